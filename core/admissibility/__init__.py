@@ -1,0 +1,1 @@
+"""Heuristics that users bring, which nothing guarantees to be admissible."""

@@ -1,0 +1,1 @@
+"""Chains of scikit-learn classifiers, and the tree that one gives to a row."""

@@ -1,0 +1,128 @@
+"""The samples that ship with the package. `sample_data/README.md` gives their sources."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_digits
+
+from core.data.dataset import Dataset
+from core.errors import InputError
+from core.tree import TableTree
+
+SEGMENTS = {
+    "top": "02356789",
+    "upper right": "01234789",
+    "lower right": "013456789",
+    "bottom": "0235689",
+    "lower left": "0268",
+    "upper left": "045689",
+    "middle": "2345689",
+}
+"""A display's seven segments, and the digits that light each."""
+
+PIXELS = [(row, column) for row in range(4, 8) for column in range(1, 7)]
+"""The central pixels of a digit's bottom half."""
+
+INKED_FROM = 8  # of 16 grey levels
+
+Tables = tuple[pd.DataFrame, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Either a worked `tree`, or a data set whose features and labels come from `read`."""
+
+    about: str
+    tree: TableTree | None = None
+    read: Callable[[], Tables] | None = None
+
+
+def _worked_tree(*probabilities: float) -> TableTree:
+    return TableTree(dict(zip(("", "0", "1", "00", "01", "10", "11"), probabilities, strict=True)))
+
+
+def _csv(file_name: str, n_labels: int, **options: Any) -> Tables:
+    with (files("sample_data") / file_name).open("rb") as stream:
+        table = pd.read_csv(stream, **options)
+    return table.iloc[:, :-n_labels], table.iloc[:, -n_labels:]
+
+
+def _solar_flare() -> Tables:
+    features, labels = _csv("solar-flare.csv.zip", 3, compression="zip")
+    # The numbered features are codes too, not quantities.
+    return pd.get_dummies(features.astype(str), prefix_sep="="), labels
+
+
+def _xor() -> Tables:
+    inputs = pd.DataFrame([(0, 0), (0, 1), (1, 0), (1, 1)] * 5, columns=["x1", "x2"])
+    a, b = inputs["x1"], inputs["x2"]
+    return inputs, pd.DataFrame({"OR": a | b, "AND": a & b, "XOR": a ^ b})
+
+
+def _top_halves(digits: Any) -> pd.DataFrame:
+    names = [f"pixel {row},{column}" for row in range(4) for column in range(8)]
+    return pd.DataFrame(digits.data[:, :32], columns=names)
+
+
+def _digit_segments() -> Tables:
+    digits = load_digits()
+    lit = {name: np.isin(digits.target, list(map(int, on))) for name, on in SEGMENTS.items()}
+    return _top_halves(digits), pd.DataFrame(lit)
+
+
+def _digit_pixels() -> Tables:
+    digits = load_digits()
+    inked = {f"pixel {r},{c}": digits.images[:, r, c] >= INKED_FROM for r, c in PIXELS}
+    return _top_halves(digits), pd.DataFrame(inked)
+
+
+SAMPLES = {
+    "paper-tree": Sample(
+        "The worked tree of the paper’s Figures 2 to 4.",
+        tree=_worked_tree(0.6, 0.8, 0.6, 0.9, 0.6, 0.9, 0.5),
+    ),
+    "greedy-trap": Sample(
+        "The tree from Read’s slides on which greedy search misses the optimum.",
+        tree=_worked_tree(0.6, 0.8, 0.3, 0.5, 0.1, 0.6, 0.5),
+    ),
+    "xor": Sample("OR, AND and XOR of two bits.", read=_xor),
+    "yeast": Sample(
+        "The 14 functional classes of yeast genes, one of the paper’s data sets.",
+        read=lambda: _csv("yeast.csv.gz", 14, compression="gzip"),
+    ),
+    "solar-flare": Sample(
+        "How many flares of three classes a region of the sun gives in a day.", read=_solar_flare
+    ),
+    "digit-segments": Sample(
+        "From the top half of a handwritten digit, which of a display’s seven segments are lit.",
+        read=_digit_segments,
+    ),
+    "digit-pixels": Sample(
+        "From the top half of a handwritten digit, the 24 central pixels of its bottom half.",
+        read=_digit_pixels,
+    ),
+}
+
+
+def sample(name: str) -> Sample:
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r:.80}. The samples are {', '.join(SAMPLES)}.")
+    return SAMPLES[name]
+
+
+def load_dataset(source: str) -> Dataset:
+    """The data set of that name.
+
+    >>> data = load_dataset("yeast")
+    >>> data.X.shape, data.Y.shape
+    ((2417, 103), (2417, 14))
+    """
+    if (read := sample(source).read) is None:
+        raise InputError(f"{source} is a single worked tree, so it has no rows to load.")
+    features, labels = read()
+    X, Y = features.to_numpy(dtype=np.float64, copy=True), labels.to_numpy(dtype=int, copy=True)
+    return Dataset(source, X, Y, list(features.columns), list(labels.columns))

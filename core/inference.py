@@ -1,0 +1,68 @@
+"""Running a search: `search` for its result, `record` for its whole story."""
+
+from numbers import Integral
+
+from core.errors import InputError
+from core.memory import MAX_EVALUATIONS
+from core.methods.method import Method
+from core.methods.run import MAX_NODES, Budget, Run
+from core.registry import as_method
+from core.trace import Event, Hook, Result, Trace
+from core.tree import Tree, adapt
+
+DEFAULT_METHOD = "astar:h_nl:2"
+
+
+def search(
+    tree: Tree,
+    method: str | Method = DEFAULT_METHOD,
+    *,
+    on_event: Hook | None = None,
+    max_nodes: int = MAX_NODES,
+    max_evaluations: int = MAX_EVALUATIONS,
+    seed: int = 0,
+) -> Result:
+    """Search `tree` for its most probable leaf.
+
+    When a budget runs out, the answer is the best leaf so far, completed greedily if need be, and
+    is not proven. A method that is sure to exceed both your budget and the default one is refused.
+
+    >>> from core import TableTree
+    >>> result = search(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), "astar:h_nl:2")
+    >>> result.prefix, round(result.probability, 2), result.proven_optimal
+    ((0, 1), 0.38, True)
+    """
+    base, chosen, budget = adapt(tree), as_method(method), Budget(max_nodes, max_evaluations)
+    if not isinstance(seed, Integral):
+        raise InputError(f"The seed is a whole number, not {seed!r}.")
+    # A small budget asks for an early answer, so it is no reason to refuse.
+    chosen.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
+    return chosen.execute(Run(base, chosen.heuristic, budget, on_event, int(seed)))
+
+
+def record(
+    tree: Tree,
+    method: str | Method = DEFAULT_METHOD,
+    *,
+    max_nodes: int = MAX_NODES,
+    max_evaluations: int = MAX_EVALUATIONS,
+    seed: int = 0,
+) -> Trace:
+    """Run `search` and keep its events.
+
+    >>> from core import TableTree
+    >>> trace = record(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), "greedy")
+    >>> [event.prefix for event in trace.events if event.kind == "visited"]
+    [(), (1,), (1, 0)]
+    """
+    events: list[Event] = []
+    chosen = as_method(method)
+    search(
+        tree,
+        chosen,
+        on_event=events.append,
+        max_nodes=max_nodes,
+        max_evaluations=max_evaluations,
+        seed=seed,
+    )
+    return Trace(chosen.name, tuple(events))

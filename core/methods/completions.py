@@ -1,0 +1,56 @@
+"""The best and the greedy way on from a node, each found by searching the tree below it."""
+
+import math
+from collections.abc import Sequence
+
+from core.errors import UnaffordableError
+from core.memory import MAX_EVALUATIONS, Memory, OutOfBudget
+from core.methods.greedy import Greedy
+from core.methods.method import Method
+from core.methods.run import Budget, Run
+from core.methods.uniform_cost import UniformCost
+from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt, check_prefix, describe
+
+
+class Subtree(BaseTree):
+    """The tree below one node."""
+
+    def __init__(self, tree: BaseTree, top: Prefix) -> None:
+        self._tree, self._top = tree, top
+        self.depth = tree.depth - len(top)
+
+    def probabilities(self, prefix: Prefix) -> Sequence[float]:
+        return self._tree.probabilities(self._top + prefix)
+
+    def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        return self._tree.log_edges([self._top + prefix for prefix in prefixes])
+
+
+def h_star(tree: Tree, prefix: Prefix) -> float:
+    """The largest product of edges from `prefix` to a leaf: the perfect heuristic.
+
+    >>> from core import TableTree
+    >>> round(h_star(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), (0,)), 3)
+    0.8
+    """
+    return _complete(tree, prefix, UniformCost())
+
+
+def greedy_completion(tree: Tree, prefix: Prefix) -> float:
+    """The product of the greedy edges below `prefix`."""
+    return _complete(tree, prefix, Greedy())
+
+
+def _complete(tree: Tree, prefix: Prefix, method: Method) -> float:
+    base = adapt(tree)
+    prefix = check_prefix(base, prefix)
+    (base.source if isinstance(base, Memory) else base).check_node(prefix)
+    budget = Budget(MAX_EVALUATIONS + 1, MAX_EVALUATIONS)
+    try:
+        return math.exp(method.solve(Run(Subtree(base, prefix), None, budget)).log_probability)
+    except OutOfBudget:
+        if isinstance(base, Memory):
+            raise  # inside a search, which answers as its budget requires
+        raise UnaffordableError(
+            f"h* below {describe(prefix)} needs more than {MAX_EVALUATIONS:,} evaluations."
+        ) from None

@@ -1,0 +1,63 @@
+"""What every search method provides."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal, NamedTuple
+
+from core.memory import OutOfBudget
+from core.methods.heuristic import Heuristic
+from core.methods.run import Budget, Node, Run, best_first
+from core.trace import Result
+from core.tree import BaseTree
+
+Moment = Literal["start", "expand", "prune", "complete", "sample", "answer"]
+
+
+class Line(NamedTuple):
+    """A line of pseudocode, and the kind of step that ends on it."""
+
+    text: str
+    moment: Moment | None = None
+
+
+class Method(ABC):
+    """A way to search a tree: `solve`, and the words that pages use to present it."""
+
+    pseudocode: ClassVar[tuple[Line, ...]]
+    frontier: ClassVar[str] = "queue"
+    """What the nodes waiting for a visit are called."""
+    why: ClassVar[str] = "it is next in line"
+    """Why a node is visited, to follow "Visit 10: "."""
+    priority: ClassVar[Literal["g", "e"] | None] = None
+    """The number by which all waiting nodes compete for the next visit, if they do."""
+
+    heuristic: Heuristic | None = None
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """The text that `search` takes for this method."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its name for people."""
+
+    @abstractmethod
+    def solve(self, run: Run) -> Result:
+        """Search from `run.root`, and return `run.finish(...)`."""
+
+    def rank(self, node: Node) -> tuple[object, ...]:
+        """Waiting nodes are visited in ascending order of this key."""
+        return best_first(node)
+
+    def check(self, tree: BaseTree, budget: Budget) -> None:
+        """Raise `UnaffordableError` if the search is sure not to fit the budget."""
+        if self.heuristic is not None:
+            self.heuristic.check(tree, budget.evaluations)
+
+    def execute(self, run: Run) -> Result:
+        """`solve`, with an answer even when a budget runs out."""
+        try:
+            return self.solve(run)
+        except OutOfBudget as spent:
+            return run.give_up(spent.budget)

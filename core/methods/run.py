@@ -1,0 +1,181 @@
+"""The bookkeeping that all methods share: nodes, counts, budgets and events."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+
+from core.errors import InputError
+from core.memory import MAX_EVALUATIONS, Memory, OutOfBudget
+from core.methods.heuristic import Heuristic
+from core.trace import Created, Estimated, Finished, Hook, Pruned, Result, Sampled, Visited
+from core.tree import BaseTree, Prefix
+
+MAX_NODES = 100_000
+
+# Equal products differ in their last bits; without rounding, that noise would break the ties.
+DECIMALS = 11
+
+
+@dataclass(frozen=True)
+class Budget:
+    nodes: int = MAX_NODES
+    evaluations: int = MAX_EVALUATIONS
+
+    def __post_init__(self) -> None:
+        for name, limit in (("max_nodes", self.nodes), ("max_evaluations", self.evaluations)):
+            if not isinstance(limit, Integral) or limit < 1:
+                raise InputError(f"{name} is a whole number from 1 up, not {limit!r}.")
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    prefix: Prefix
+    log_g: float
+    log_h: float = 0.0
+    children: "list[Node] | None" = None
+    pruned: bool = False
+
+
+def best_first(node: Node) -> tuple[float, int, Prefix]:
+    """Sorts the highest e first; ties go to the deeper node, then to the smaller prefix."""
+    return -round(node.log_g + node.log_h, DECIMALS), -len(node.prefix), node.prefix
+
+
+def exceeds(log_a: float, log_b: float) -> bool:
+    """Whether one probability is larger than another by more than rounding."""
+    return round(log_a, DECIMALS) > round(log_b, DECIMALS)
+
+
+class Run:
+    """One search in progress. A method drives it; it counts, and tells the hook if there is one."""
+
+    def __init__(
+        self,
+        tree: BaseTree,
+        heuristic: Heuristic | None,
+        budget: Budget,
+        hook: Hook | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.tree = Memory(tree, budget.evaluations)
+        self.depth = tree.depth
+        self.seed = seed
+        self.nodes = 0
+        self._heuristic = heuristic
+        self._max_nodes: float = budget.nodes
+        self._hook = hook
+        self._exhausted: str | None = None
+        self._log_bound = 0.0
+        self._created: list[Node] = []
+        self._last_visited: Node | None = None
+        self.root = self._create((), 0.0)
+
+    def is_leaf(self, node: Node) -> bool:
+        return len(node.prefix) == self.depth
+
+    def visit(self, node: Node, reason: str = "chosen") -> None:
+        self._spend(1)
+        self._last_visited = node
+        if self._hook:
+            self._hook(Visited(node.prefix, node.log_g, node.log_h, reason))
+
+    def sample(self, leaf: Node) -> None:
+        """Count a path drawn at random: one node per label."""
+        self._spend(self.depth)
+        if self._hook:
+            self._hook(Sampled(leaf.prefix, leaf.log_g))
+
+    def expand(self, node: Node) -> list[Node]:
+        """The children of an inner node, created on first use."""
+        if node.children is None:
+            prefix, log_g = node.prefix, node.log_g
+            edges = self.tree.log_edges([prefix])[0]
+            node.children = [self._create((*prefix, v), log_g + e) for v, e in enumerate(edges)]
+        return node.children
+
+    def prefetch(self, level: list[Node]) -> None:
+        """Evaluate, in one call to the link, nodes of one level that will be expanded next."""
+        room = min(self._max_nodes - self.nodes, self.tree.max_evaluations - self.tree.evaluations)
+        self.tree.log_edges([node.prefix for node in level[: int(room)]])
+
+    def prune(self, node: Node, reason: str) -> None:
+        if self._hook and not node.pruned:
+            self._hook(Pruned(node.prefix, reason))
+        node.pruned = True
+
+    def descend(self, node: Node, reason: str) -> Node:
+        """Follow the likeliest edges from a visited node down to a leaf."""
+        while not self.is_leaf(node):
+            node, *others = sorted(self.expand(node), key=best_first)
+            for other in others:
+                self.prune(other, "greedy")
+            self.visit(node, reason)
+        return node
+
+    def finish(self, leaf: Node, *, proven: bool) -> Result:
+        log_bound = leaf.log_g if proven else max(leaf.log_g, self._tighten_bound())
+        result = Result(
+            prefix=leaf.prefix,
+            labels=self.tree.source.labels(leaf.prefix),
+            probability=math.exp(leaf.log_g),
+            log_probability=leaf.log_g,
+            nodes=self.nodes,
+            evaluations=self.tree.evaluations,
+            proven_optimal=proven,
+            upper_bound=math.exp(log_bound),
+            exhausted_budget=self._exhausted,
+        )
+        if self._hook:
+            self._hook(Finished(leaf.prefix, result))
+        return result
+
+    def give_up(self, budget: str) -> Result:
+        """Answer with the best leaf so far or, lacking one, complete the best open node."""
+        self._exhausted = self._exhausted or budget
+        self._max_nodes = self.tree.max_evaluations = math.inf
+        if leaves := [node for node in self._created if self.is_leaf(node)]:
+            return self.finish(min(leaves, key=best_first), proven=False)
+        self._tighten_bound()  # now, as the completion's nodes get no estimates
+        start = min(self._open(), key=lambda node: (node.pruned, best_first(node)))
+        if start is not self._last_visited:
+            self.visit(start, "budget")
+        return self.finish(self.descend(start, "budget"), proven=False)
+
+    def _open(self) -> list[Node]:
+        """Every leaf of the tree is one of these nodes, or lies below one."""
+        return [node for node in self._created if node.children is None]
+
+    def _tighten_bound(self) -> float:
+        trusted = self._heuristic is not None and self._heuristic.admissible
+        best = max(node.log_g + (node.log_h if trusted else 0.0) for node in self._open())
+        self._log_bound = min(self._log_bound, best)
+        return self._log_bound
+
+    def _spend(self, nodes: int) -> None:
+        if self.nodes + nodes > self._max_nodes:
+            raise OutOfBudget("nodes")
+        self.nodes += nodes
+
+    def _create(self, prefix: Prefix, log_g: float) -> Node:
+        node = Node(prefix, log_g)
+        if self._heuristic and len(prefix) < self.depth and not self._exhausted:
+            node.log_h = self._estimate(self._heuristic, prefix)
+        self._created.append(node)
+        if self._hook:
+            self._hook(Created(prefix, log_g, node.log_h))
+        return node
+
+    def _estimate(self, heuristic: Heuristic, prefix: Prefix) -> float:
+        asked = self.tree.asked = {} if self._hook else None
+        try:
+            log_h = heuristic.log_h(self.tree, prefix)
+        except OutOfBudget as spent:
+            # 1 is always a bound, so this expansion can end in order; the next visit gives up.
+            log_h, self._exhausted, self._max_nodes = 0.0, spent.budget, self.nodes
+        self.tree.asked = None
+        if self._hook and asked is not None:
+            edges = () if self._exhausted else heuristic.edges(self.tree, prefix)
+            evaluated = tuple(p for p, fresh in asked.items() if fresh)
+            reused = tuple(p for p, fresh in asked.items() if not fresh)
+            self._hook(Estimated(prefix, log_h, edges, evaluated, reused))
+        return log_h

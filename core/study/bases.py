@@ -1,0 +1,85 @@
+"""The base models on offer, sized so that a chain of them fits in seconds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+
+from core.chains.coding import Indices
+from core.methods.run import Budget
+
+# Budgets that keep a search to seconds: a model's predict_proba costs some 300 times a linear link.
+LINEAR_BUDGET = Budget(nodes=40_000, evaluations=200_000)
+GENERAL_BUDGET = Budget(nodes=2_000, evaluations=20_000)
+
+
+class CalibrationFolds:
+    """Stratified folds that also train on a class too rare to spare a row of."""
+
+    def __init__(self, folds: int) -> None:
+        self.folds = folds
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.folds
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Indices, Indices]]:
+        _, classes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        fold = np.empty(len(classes), int)
+        fold[np.argsort(classes, kind="stable")] = np.arange(len(classes)) % self.folds
+        for held_out in range(self.folds):
+            test = fold == held_out
+            yield np.flatnonzero(~test | (sizes[classes] < self.folds)), np.flatnonzero(test)
+
+
+@dataclass(frozen=True)
+class Base:
+    """`make` takes the seed."""
+
+    title: str
+    make: Callable[[int], Any]
+    linear: bool = False
+
+    @property
+    def budget(self) -> Budget:
+        return LINEAR_BUDGET if self.linear else GENERAL_BUDGET
+
+
+BASES = {
+    "logistic": Base(
+        "Logistic regression", lambda seed: LogisticRegression(max_iter=1000), linear=True
+    ),
+    "svm": Base(
+        "RBF SVM",
+        lambda seed: CalibratedClassifierCV(SVC(), cv=CalibrationFolds(3), ensemble=False),
+    ),
+    "forest": Base(
+        "Random forest",
+        lambda seed: RandomForestClassifier(30, min_samples_leaf=2, random_state=seed),
+    ),
+    "boosting": Base(
+        "Gradient boosting",
+        lambda seed: HistGradientBoostingClassifier(
+            max_iter=40,
+            max_depth=4,
+            min_samples_leaf=3,
+            l2_regularization=1,
+            early_stopping=False,
+            random_state=seed,
+        ),
+    ),
+    # The default smoothing lets one nearly constant feature decide every label.
+    "bayes": Base("Naive Bayes", lambda seed: GaussianNB(var_smoothing=0.01)),
+    "neural": Base(
+        "Neural network",
+        lambda seed: MLPClassifier(
+            (32,), alpha=1, learning_rate_init=0.01, max_iter=100, random_state=seed
+        ),
+    ),
+}

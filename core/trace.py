@@ -1,0 +1,182 @@
+"""The events of a search, its result, and their recording as a file."""
+
+import json
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Any, ClassVar, get_args, get_origin
+
+from core.errors import InputError
+from core.tree import Prefix
+
+FORMAT = "pcc-explorer-trace"
+VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What a search found, and what it cost.
+
+    `prefix` is the leaf in chain order; `labels` is the same leaf in the data's own column order
+    and values. No leaf is more probable than `upper_bound`. `exhausted_budget` is "nodes" or
+    "evaluations" when that budget cut the search short.
+    """
+
+    prefix: Prefix
+    labels: tuple[Any, ...]
+    probability: float
+    log_probability: float
+    nodes: int
+    evaluations: int
+    proven_optimal: bool
+    upper_bound: float
+    exhausted_budget: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """The edge that leads to the node `prefix`."""
+
+    prefix: Prefix
+    log_probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Created:
+    kind: ClassVar[str] = "created"
+    prefix: Prefix
+    log_g: float
+    log_h: float
+
+
+@dataclass(frozen=True, slots=True)
+class Visited:
+    """`reason` is "chosen" by the method, or says why a path is being completed greedily:
+    it was a "dead-end", or the "budget" is spent."""
+
+    kind: ClassVar[str] = "visited"
+    prefix: Prefix
+    log_g: float
+    log_h: float
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Estimated:
+    """A heuristic's value. `edges` multiply to it; a user's heuristic names none."""
+
+    kind: ClassVar[str] = "estimated"
+    prefix: Prefix
+    log_h: float
+    edges: tuple[Edge, ...]
+    evaluated: tuple[Prefix, ...]
+    reused: tuple[Prefix, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    """`reason` is the rule that dropped the node: "greedy", "beam" or "epsilon"."""
+
+    kind: ClassVar[str] = "pruned"
+    prefix: Prefix
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sampled:
+    kind: ClassVar[str] = "sampled"
+    prefix: Prefix
+    log_g: float
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    kind: ClassVar[str] = "finished"
+    prefix: Prefix
+    result: Result
+
+
+Event = Created | Visited | Estimated | Pruned | Sampled | Finished
+Hook = Callable[[Event], object]
+
+_KINDS = {event.kind: event for event in get_args(Event)}
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Every event of one search, in order. `record` makes one."""
+
+    method: str
+    events: tuple[Event, ...]
+
+    def __post_init__(self) -> None:
+        if not self.events or not isinstance(self.events[-1], Finished):
+            raise InputError("A trace must end with a `finished` event.")
+
+    @property
+    def result(self) -> Result:
+        last = self.events[-1]
+        assert isinstance(last, Finished)
+        return last.result
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the trace as JSON. The file appears whole or not at all."""
+        events = [{"kind": event.kind, **to_json(event)} for event in self.events]
+        document = {"format": FORMAT, "version": VERSION, "method": self.method, "events": events}
+        target = Path(path)
+        draft = target.parent / f".{target.name}.{os.getpid()}.part"
+        try:
+            draft.write_text(json.dumps(document, allow_nan=False), encoding="utf-8")
+            draft.replace(target)
+        except OSError as error:
+            if draft.exists():
+                draft.unlink()
+            raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Trace":
+        """Read a trace that `save` wrote. Events of unknown kinds are skipped."""
+        try:
+            document = json.loads(Path(path).read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not JSON: {error}.") from error
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise InputError(f"{path} is not a PCC Explorer trace.")
+        if (version := document.get("version")) != VERSION:
+            raise InputError(
+                f"{path} has trace format {version!r}; this release reads format {VERSION}. "
+                "A newer release may open it."
+            )
+        try:
+            known = [event for event in document["events"] if event["kind"] in _KINDS]
+            events = tuple(_from_json(_KINDS[event["kind"]], event) for event in known)
+            return cls(_from_json(str, document["method"]), events)
+        except KeyError as error:
+            raise InputError(f"{path} is damaged: the field {error} is missing.") from error
+        except (TypeError, OverflowError) as error:
+            raise InputError(f"{path} is damaged: {error}.") from error
+
+
+def to_json(value: Any) -> Any:
+    """An event or a result as plain data. JSON has no -inf, so log 0 is written as null."""
+    if is_dataclass(value):
+        return {field.name: to_json(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, tuple):
+        return [to_json(item) for item in value]
+    return None if value == -math.inf else value
+
+
+def _from_json(kind: Any, value: Any) -> Any:
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(*(_from_json(field.type, value[field.name]) for field in fields(kind)))
+    if get_origin(kind) is tuple:
+        return tuple(_from_json(get_args(kind)[0], item) for item in _from_json(list, value))
+    if kind is float:
+        return -math.inf if value is None else float(_from_json(int | float, value))
+    if kind is not Any and not isinstance(value, kind):
+        raise TypeError(f"{value!r:.40} stands where {getattr(kind, '__name__', kind)} belongs")
+    return value

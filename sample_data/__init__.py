@@ -1,0 +1,1 @@
+"""The data files of the samples. `core.data.samples` reads them."""
