@@ -1,10 +1,11 @@
 """Nodes, evaluations and time of methods on rows."""
 
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from time import perf_counter
 
+import numpy as np
 import pandas as pd
 
 from core.errors import UnaffordableError
@@ -16,7 +17,9 @@ from core.study.problem import Problem, Progress, silent
 from core.trace import Hook, Result
 from core.tree import BaseTree
 
-REPEATS = 3
+FEWEST_RUNS, MOST_RUNS = 3, 5
+# A run this long averages out the machine's hiccups by itself.
+LONG_MS = 50
 
 
 def solve(
@@ -51,12 +54,21 @@ class _ClockedRun(Run):
 
 
 def timeline(problem: Problem, row: int, method: Method, seed: int) -> pd.DataFrame:
-    """One run's progress: `nodes` so far against `ms`, from before the row's set-up."""
-    start = perf_counter()
-    run = _ClockedRun(problem.tree(row), method.heuristic, problem.budget, None, seed)
-    run.readings = [(start, 0)]
-    method.execute(run)
-    return pd.DataFrame([((t - start) * 1000, n) for t, n in run.readings], columns=["ms", "nodes"])
+    """A search's progress: `nodes` so far against `ms`, from before the row's set-up.
+
+    A short search is run several times, and each step gets the median of its durations.
+    """
+    durations = []
+    for _ in range(MOST_RUNS):
+        start = perf_counter()
+        run = _ClockedRun(problem.tree(row), method.heuristic, problem.budget, None, seed)
+        run.readings = [(start, 0)]
+        method.execute(run)
+        clock, nodes = zip(*run.readings, strict=True)
+        durations.append(np.diff(clock, prepend=start) * 1000)
+        if durations[-1].sum() > LONG_MS:
+            break
+    return pd.DataFrame({"ms": np.median(durations, axis=0).cumsum(), "nodes": nodes})
 
 
 @dataclass
@@ -92,27 +104,39 @@ def measure(
     progress: Progress = silent,
 ) -> Measurements:
     """Times are medians of a few runs: no hook, nothing remembered, set-up included."""
-    lines, left_out = [], {}
+    affordable, left_out = [], {}
+    for method in methods:
+        try:
+            method.check(problem.tree(rows[0]), budget)
+            affordable.append(method)
+        except UnaffordableError as refusal:
+            left_out[method.title] = str(refusal)
+
+    lines = []
     for position, row in enumerate(rows):
+        times: list[list[float]] = [[] for _ in affordable]
+        results: dict[int, Result] = {}
+        # The methods take turns, so that a busy moment of the machine costs each at most one run.
+        turns = list(product(range(MOST_RUNS), enumerate(affordable)))
+        for turn, (repeat, (index, method)) in enumerate(turns):
+            if repeat < FEWEST_RUNS or min(times[index]) < LONG_MS:
+                progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
+                start = perf_counter()
+                tree = problem.tree(row)
+                results[index] = method.execute(Run(tree, method.heuristic, budget, None, seed))
+                times[index].append((perf_counter() - start) * 1000)
         best = optimum(problem.tree(row), problem.budget)
-        for index, method in enumerate(methods):
-            done = (position + index / len(methods)) / len(rows)
-            times = []
-            try:
-                for _ in range(REPEATS):
-                    progress(done, f"Timing the methods on row {row}")
-                    start = perf_counter()
-                    result = solve(problem.tree(row), method, budget, seed)
-                    times.append((perf_counter() - start) * 1000)
-            except UnaffordableError as refusal:
-                left_out[method.title] = str(refusal)
-                continue
-            lines.append(
-                (
-                    *(row, method.name, method.title, result.nodes, result.evaluations),
-                    *(statistics.median(times), is_optimal(result, best)),
-                    result.exhausted_budget is not None,
-                )
-            )
-    columns = ["row", "method", "title", "nodes", "evaluations", "ms", "optimal", "out_of_budget"]
-    return Measurements(pd.DataFrame(lines, columns=columns), left_out)
+        lines += [
+            {
+                "row": row,
+                "method": affordable[index].name,
+                "title": affordable[index].title,
+                "nodes": result.nodes,
+                "evaluations": result.evaluations,
+                "ms": np.median(times[index]),
+                "optimal": is_optimal(result, best),
+                "out_of_budget": result.exhausted_budget is not None,
+            }
+            for index, result in results.items()
+        ]
+    return Measurements(pd.DataFrame(lines), left_out)

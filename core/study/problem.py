@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,7 @@ class WorkedProblem:
     table: BaseTree
     held_out: tuple[int, ...] = (0,)
     budget: Budget = LINEAR_BUDGET
+    quick: bool = True
 
     @property
     def label_names(self) -> list[str]:
@@ -71,9 +73,6 @@ class WorkedProblem:
             raise InputError(f"There is no row {row}: a worked tree has only row 0.")
         return self.table
 
-    def truth(self, row: int) -> None:
-        return None
-
 
 @dataclass(frozen=True)
 class FittedProblem:
@@ -84,6 +83,8 @@ class FittedProblem:
     chain: ProbabilisticClassifierChain
     held_out: tuple[int, ...]
     budget: Budget
+    quick: bool
+    """Whether its links are read from weights, so that even many searches take little time."""
 
     @property
     def label_names(self) -> list[str]:
@@ -122,7 +123,19 @@ def prepare(setup: Setup, progress: Progress = silent) -> Problem:
         # The bases stop early on purpose.
         warnings.simplefilter("ignore", ConvergenceWarning)
         chain._fit(data.X[training], Y[training], on_link)
-    return FittedProblem(data, Y, chain, tuple(held_out), base.budget)
+    progress(1, "Fitted")
+    return FittedProblem(data, Y, chain, tuple(held_out), base.budget, base.linear)
+
+
+def held_out_rows(setup: Setup) -> tuple[int, list[int]]:
+    """How many rows there are, and which are held out; known without a fit."""
+    count = 1 if sample(setup.data).tree else _row_count(setup.data)
+    return count, split(count, setup.seed)[1]
+
+
+@cache
+def _row_count(name: str) -> int:
+    return len(load_dataset(name).Y)
 
 
 def split(n_rows: int, seed: int) -> tuple[list[int], list[int]]:
