@@ -1,0 +1,175 @@
+"""Plotly figures of nodes, evaluations and time."""
+
+import html
+import math
+import re
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from core.registry import split_name
+from explorer.drawing import callouts
+
+BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
+
+# A family of methods keeps its colour and its marker in every chart.
+_STYLES = {
+    "astar:h_nl": (BLUE, "circle"),
+    "astar:h_l": (ORANGE, "square"),
+    "astar:h_l:all": (ORANGE, "square"),
+    "astar:formula": (PURPLE, "star"),
+    "uniform-cost": (GREEN, "diamond"),
+    "exhaustive": (GREEN, "diamond"),
+}
+_APPROXIMATE = (GREY, "triangle-up")
+
+_SCATTER_HEIGHT = 440
+_SMALLEST_PLOT = 420, 330  # what the axes enclose beside the legend, on a laptop
+
+MEASURES = {"nodes": "Nodes visited", "evaluations": "Evaluations", "ms": "Time (ms)"}
+
+
+def markup(title: str) -> str:
+    """A title as Plotly text, with h_nl^2 given its sub- and superscript."""
+    text = re.sub(r"\bh_(n?l)\b(?!\()", r"h<sub>\1</sub>", html.escape(title, quote=False))
+    return re.sub(r"(?<=</sub>)\^(\w+)", r"<sup>\1</sup>", text)
+
+
+def _style(method: str) -> tuple[str, str]:
+    return _STYLES.get(split_name(method)[0].key, _APPROXIMATE)
+
+
+def _finish(figure: go.Figure, height: int) -> go.Figure:
+    figure.update_layout(
+        height=height,
+        margin={"l": 10, "r": 10, "t": 36, "b": 10},
+        font={"size": 14},
+        legend={"font": {"size": 14}},
+    )
+    text = {"tickfont": {"size": 14}, "title_font": {"size": 14}}
+    return figure.update_xaxes(**text).update_yaxes(**text)
+
+
+class _Axis:
+    """An axis with a range of our own, so that we know where a value lands on it."""
+
+    def __init__(self, values: "pd.Series[float]", title: str) -> None:
+        self.logarithmic = bool(values.max() > 20 * values.min() > 0)
+        self.places = [math.log10(v) if self.logarithmic else float(v) for v in values]
+        low, high = min(self.places) if self.logarithmic else 0.0, max(self.places)
+        room = 0.12 * (high - low)
+        low, high = low - room * self.logarithmic, high + room
+        self.shares = [(place - low) / (high - low) for place in self.places]
+        self.layout: dict[str, object] = {"title": title, "range": [low, high]}
+        if self.logarithmic:
+            ticks = [step * 10.0**power for power in range(-3, 7) for step in (1, 3)]
+            self.layout |= {"type": "log", "tickvals": ticks, "tickformat": ",~g"}
+
+
+def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
+    """One run: the nodes visited so far, against the clock."""
+    line = go.Scatter(
+        x=timeline["ms"],
+        y=timeline["nodes"],
+        mode="lines+markers" if len(timeline) <= 60 else "lines",
+        line={"shape": "hv", "color": _style(method)[0]},
+        hovertemplate="%{y} nodes after %{x:.3g} ms<extra></extra>",
+    )
+    figure = go.Figure(line)
+    figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
+    return _finish(
+        figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT
+    )
+
+
+def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
+    """A numbered point per method. Names stand in the legend, where they cannot collide."""
+    across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["nodes"], MEASURES["nodes"])
+    width, height = _SMALLEST_PLOT
+    points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
+    shifts = callouts.offsets(points, width, height)
+    figure = go.Figure()
+    for index, line in enumerate(summary.to_dict("records")):
+        colour, symbol = _style(line["method"])
+        is_chosen, name = line["method"] in chosen, markup(line["title"])
+        figures = f"{_rounded(line['nodes'])} nodes, {_rounded(line['ms'])} ms"
+        figure.add_scatter(
+            x=[line["ms"]],
+            y=[line["nodes"]],
+            name=f"{index + 1}. {f'<b>{name}</b>' if is_chosen else name}: {figures}",
+            mode="markers",
+            marker={
+                "color": colour,
+                "symbol": symbol if line["optimal"] == line["rows"] else f"{symbol}-open",
+                "size": 14 if is_chosen else 9,
+                "line": {"width": 1.5, "color": colour},
+            },
+            hovertemplate=f"{name}<br>{figures}<extra></extra>",
+        )
+        figure.add_annotation(
+            x=across.places[index],
+            y=up.places[index],
+            ax=shifts[index][0],
+            ay=shifts[index][1],
+            text=str(index + 1),
+            font={"color": colour, "size": 14, "weight": 700},
+            arrowcolor=colour,
+            arrowwidth=0.8,
+            standoff=4,
+            borderpad=0,
+        )
+    # Hiding a trace would leave its number behind.
+    figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+    return _finish(figure.update_xaxes(across.layout).update_yaxes(up.layout), _SCATTER_HEIGHT)
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def depth_sweep(table: pd.DataFrame) -> go.Figure:
+    """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
+    figure = make_subplots(1, len(MEASURES), subplot_titles=list(MEASURES.values()))
+    families = table["method"].str.rpartition(":")
+    for key, lines in table.assign(d=families[2].astype(int)).groupby(families[0], sort=False):
+        colour, symbol = _STYLES[str(key)]
+        for column, measure in enumerate(MEASURES, start=1):
+            figure.add_scatter(
+                x=lines["d"],
+                y=lines[measure],
+                name=markup(split_name(f"{key}:0")[0].title),
+                legendgroup=key,
+                showlegend=column == 1,
+                mode="lines+markers",
+                line={"color": colour, "dash": "solid" if symbol == "circle" else "dash"},
+                marker={"symbol": symbol, "size": 9},
+                row=1,
+                col=column,
+            )
+    figure.update_xaxes(title="Depth d", dtick=1).update_yaxes(rangemode="tozero")
+    return _finish(figure, 320)
+
+
+def bars(summary: pd.DataFrame) -> go.Figure:
+    """Per method: nodes, evaluations, time and the share of rows solved optimally."""
+    share = 100 * summary["optimal"] / summary["rows"]
+    panels = {title: (summary[key], "") for key, title in MEASURES.items()}
+    panels["Rows solved optimally"] = share, "%"
+    figure = make_subplots(1, len(panels), shared_yaxes=True, subplot_titles=list(panels))
+    for column, (values, unit) in enumerate(panels.values(), start=1):
+        figure.add_bar(
+            x=values,
+            y=[markup(title) for title in summary["title"]],
+            orientation="h",
+            marker_color=[_style(method)[0] for method in summary["method"]],
+            text=[_rounded(value) + unit for value in values],
+            textposition="outside",
+            textfont={"size": 14},
+            hoverinfo="skip",
+            showlegend=False,
+            row=1,
+            col=column,
+        )
+        figure.update_xaxes(range=[0, 1.3 * values.max()], visible=False, row=1, col=column)
+    return _finish(figure.update_yaxes(autorange="reversed"), 60 + 28 * len(summary))

@@ -1,0 +1,94 @@
+"""One search's part of a scene: its numbers, its nodes' states, and a frame per step."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from core.study.measure import is_optimal
+from core.trace import Result, Visited
+from core.tree import Prefix
+from explorer.drawing.annotations import Annotations, Column
+from explorer.drawing.geometry import Cell, Geometry, Json
+from explorer.drawing.graph import ROUTED_UP_TO, Curve, Hop
+from explorer.drawing.notation import Labels, probability
+from explorer.drawing.replay import Replay, Step
+from explorer.drawing.selection import Selection
+from explorer.drawing.sentences import moment, sentence
+from explorer.drawing.verdict import verdict
+
+
+def cells(notes: Annotations, columns: Sequence[Column]) -> tuple[Cell, Cell, list[Cell]]:
+    """g, e and each heuristic. Without a heuristic h is 1, so e is g and g is what is in use."""
+    used = next((column for column in columns if column.in_use), None)
+
+    def log_h(column: Column | None, prefix: Prefix) -> float | None:
+        if column is None or len(prefix) == notes.tree.depth:
+            return 0.0
+        return look.log_h if (look := column.looks.get(prefix)) else None
+
+    def log_e(prefix: Prefix) -> float | None:
+        return None if (h := log_h(used, prefix)) is None else notes.log_g[prefix] + h
+
+    return (
+        Cell("g", "g", used is None, {p: probability(g) for p, g in notes.log_g.items()}),
+        Cell("e", "e", False, {p: probability(log_e(p)) for p in notes.log_g}),
+        [
+            Cell(c.key, c.symbol, c.in_use, {p: probability(log_h(c, p)) for p in notes.log_g})
+            for c in columns
+        ],
+    )
+
+
+def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
+    """From each visit to the next, by the step that makes the hop."""
+    causes = [replay.steps[number].cause for number in selection.steps if number <= replay.last]
+    return {
+        number: (before.prefix, after.prefix)
+        for number, (before, after) in enumerate(pairwise(causes), start=1)
+        if isinstance(before, Visited)
+        and isinstance(after, Visited)
+        and selection.steps[number] == number
+    }
+
+
+def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry) -> list[Json]:
+    """Where arrows are not routed round the nodes, a jump shows only until the next one."""
+    jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
+    until = {} if len(geometry.index) <= ROUTED_UP_TO else dict(pairwise(jumps))
+    return [
+        {"step": step, "until": until.get(step), "ends": [geometry.index[end] for end in hop]}
+        | vars(curves[hop])
+        for step, hop in by_step.items()
+    ]
+
+
+def pane(
+    replay: Replay, best: Result, selection: Selection, geometry: Geometry, labels: Labels
+) -> Json:
+    method, index = replay.method, geometry.index
+    steps = [replay.steps[number] for number in selection.steps if number < replay.last]
+    missed = is_optimal(replay.result, best) is False
+    return {
+        "title": method.title,
+        "frontier": method.frontier,
+        "sampling": replay.sampling,
+        "pseudocode": [line._asdict() for line in method.pseudocode],
+        "states": [story.states if (story := replay.stories.get(p)) else [] for p in index],
+        "frames": [_frame(replay, step, index, labels) for step in [*steps, replay.steps[-1]]],
+        "answer": index[replay.result.prefix],
+        "better": index[best.prefix] if missed else None,
+        "verdict": verdict(replay, best, labels),
+    }
+
+
+def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels) -> Json:
+    return {
+        "step": step.number,
+        "current": index[step.cause.prefix] if step.cause else None,
+        "sentence": sentence(replay, step, labels),
+        "moment": moment(replay, step),
+        "nodes": step.nodes,
+        "evaluations": step.evaluations,
+        "frontier": [index[prefix] for prefix in step.frontier],
+        "frontierSize": step.frontier_size,
+        "draws": [step.draws[prefix] for prefix in step.frontier] if step.draws else [],
+    }

@@ -1,0 +1,123 @@
+"""Sentences with the numbers in them: for each step, what just happened and why."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from core.methods.method import Moment
+from core.methods.run import Node, best_first, exceeds
+from core.trace import Sampled, Visited
+from explorer.drawing.notation import Labels, counted, listed, probability, told_apart
+from explorer.drawing.replay import Replay, Step
+
+_COMPLETING = {
+    "dead-end": "the queue is empty and each dead end is completed greedily",
+    "budget": "the budget is spent and the path is completed greedily",
+}
+_DROPPED = {
+    "greedy": "dropped {} as less likely",
+    "beam": "dropped {} to fit the beam",
+    "epsilon": "dropped {} as g ≤ ε",
+}
+
+
+def sentence(replay: Replay, step: Step, labels: Labels) -> str:
+    match step.cause:
+        case None:
+            clauses = [_start(replay, step)]
+        case Visited():
+            clauses = [_visit(replay, step, step.cause, labels)]
+            clauses += _consequences(replay, step, labels)
+        case Sampled(prefix, log_g):
+            times = step.draws[prefix]
+            clauses = [
+                f"Draw {step.number} took each edge with its probability and reached "
+                f"{labels.node(prefix)} (g = {probability(log_g)}), "
+                + ("a new leaf" if times == 1 else f"now drawn {times} times")
+            ]
+    if step.number == replay.last:
+        clauses.append(_ending(replay, step, labels))
+    return "; ".join(clauses) + "."
+
+
+def moment(replay: Replay, step: Step) -> Moment:
+    """The kind of step, for marking its line in the pseudocode."""
+    if step.cause is None:
+        return "start"
+    if step.number == replay.last:
+        return "answer"
+    if isinstance(step.cause, Sampled):
+        return "sample"
+    if step.cause.reason != "chosen":
+        return "complete"
+    has_line = any(line.moment == "prune" for line in replay.method.pseudocode)
+    return "prune" if step.pruned and has_line else "expand"
+
+
+def against_uniform_cost(summary: pd.DataFrame) -> str:
+    """The paper's claim, as it came out in a summary of the line-up."""
+    means = {line["method"]: line for line in summary.to_dict("records")}
+    blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
+    return (
+        f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
+        f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
+    )
+
+
+def _start(replay: Replay, step: Step) -> str:
+    text = "The search starts at the `root`, where no label is chosen yet, so g = 1"
+    if replay.method.heuristic:
+        text += f" and e = h = {probability(step.created[0].log_h)}"
+    return text
+
+
+def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
+    method, name = replay.method, labels.node(visit.prefix)
+    if not visit.prefix:
+        return f"Visited the {name}, the only node so far"
+    if visit.reason != "chosen":
+        return f"Visited {name} (g = {probability(visit.log_g)}), as {_COMPLETING[visit.reason]}"
+    mine, rival = visit.log_g + visit.log_h, step.rival
+    if not (method.priority and rival):
+        return f"Visited {name} ({method.priority or 'g'} = {probability(mine)}), as {method.why}"
+    theirs = rival.log_g + rival.log_h
+    if exceeds(mine, theirs):
+        a, b = told_apart(mine, theirs)
+        against = f"{a}, against {b} for {labels.node(rival.prefix)}"
+    else:
+        wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else "smaller prefix"
+        against = f"{probability(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
+    return f"Visited {name}, as {method.why} ({against})"
+
+
+def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
+    def valued(node: Node) -> str:
+        value = probability(node.log_g + node.log_h)
+        estimated = replay.method.heuristic and not replay.result.exhausted_budget
+        shown = f"e = {value}" if estimated else f"g = {probability(node.log_g)}"
+        return f"{labels.node(node.prefix)} ({shown})"
+
+    clauses = []
+    if step.created:
+        clauses.append(
+            f"created {listed([valued(n) for n in sorted(step.created, key=best_first)])}"
+        )
+    dropped = defaultdict[str, list[str]](list)
+    for event in step.pruned:
+        dropped[event.reason].append(labels.node(event.prefix))
+    return clauses + [
+        _DROPPED.get(why, "dropped {}").format(listed(v)) for why, v in dropped.items()
+    ]
+
+
+def _ending(replay: Replay, step: Step, labels: Labels) -> str:
+    result = replay.result
+    answer = f"{labels.node(result.prefix)} (g = {probability(result.log_probability)})"
+    if result.exhausted_budget:
+        return f"with no {result.exhausted_budget} left to spend, the answer is {answer}"
+    if replay.sampling:
+        times = step.draws.get(result.prefix)
+        return f"the answer is {answer}" + (f", drawn {counted(times, 'time')}" if times else "")
+    if isinstance(step.cause, Visited) and step.cause.prefix == result.prefix:
+        return "this leaf is the answer"
+    return f"the answer is the best leaf reached, {answer}"

@@ -1,0 +1,95 @@
+"""The answer against the optimum and against the truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.study.measure import is_optimal
+from core.trace import Result
+from core.tree import Prefix
+from explorer.drawing.geometry import Json
+from explorer.drawing.notation import Labels, told_apart
+from explorer.drawing.replay import Replay
+
+
+@dataclass(frozen=True)
+class Loss:
+    step: int
+    how: str
+
+
+def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
+    """The step after which the search could no longer answer `optimum`."""
+    path = (optimum[:level] for level in range(len(optimum), -1, -1))
+    deepest = next(prefix for prefix in path if prefix in replay.stories)
+    (step, state), name = replay.stories[deepest].states[-1], labels.node(deepest)
+    if state == "pruned":
+        return Loss(step, f"dropped {name}")
+    if replay.result.exhausted_budget:
+        return Loss(replay.last, "spent the budget")
+    if not replay.sampling:
+        return Loss(replay.last, f"took a leaf while {name} still waited, its h being too low")
+    if deepest == optimum and state == "expanded":
+        return Loss(replay.last, "ended the draws with another leaf at least as frequent")
+    return Loss(replay.last, "ended the draws before it came up")
+
+
+def verdict(replay: Replay, best: Result, labels: Labels) -> Json:
+    """`best` is an exact search's result, which its budget may have left unproven."""
+    result = replay.result
+    mine, theirs = told_apart(result.log_probability, best.log_probability)
+    optimal, lost_at = is_optimal(result, best), None
+    if optimal is None:
+        headline = "not known to be the optimum"
+        text = (
+            "The budget did not suffice to find the optimum. No leaf is more probable than "
+            f"{min(result.upper_bound, best.upper_bound):.3g}."
+        )
+    elif not optimal:
+        loss = how_lost(replay, best.prefix, labels)
+        name = "The optimum" if best.proven_optimal else "A better leaf"
+        headline, lost_at = "not the optimum", loss.step
+        text = (
+            f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
+            f"It was lost at step {loss.step:,}, which {loss.how}."
+        )
+    elif result.proven_optimal:
+        headline, text = "proven optimum", "No label set is more probable, as this search proves."
+    else:
+        headline = "the optimum, unproven"
+        text = "An exact search confirms the answer, but this search alone does not prove it."
+    return {
+        "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}",
+        "optimal": optimal,
+        "headline": headline,
+        "text": text,
+        "lostAt": lost_at,
+    }
+
+
+def label_table(
+    result: Result, best: Result, truth: Sequence[Any] | None, labels: Labels, truth_title: str
+) -> Json:
+    """Label by label: the answer, a better leaf if there is one, and the truth if it is known."""
+    rows: list[tuple[str, Sequence[Any]]] = [("Answer", result.labels)]
+    if is_optimal(result, best) is False:
+        rows.append(("Optimum" if best.proven_optimal else "Better", best.labels))
+    summary = "A worked tree has an answer but no true labels."
+    if truth is not None:
+        rows.append((truth_title, truth))
+        right = sum(a == b for a, b in zip(result.labels, truth, strict=True))
+        summary = f"The answer has {right} of {len(truth)} labels right."
+    if any(tuple(values) != result.labels for _, values in rows):
+        summary += " Marked values differ from it."
+    return {
+        "summary": summary,
+        "names": list(labels.names),
+        "rows": [
+            {
+                "title": title,
+                "values": list(map(str, values)),
+                "differs": [a != b for a, b in zip(values, result.labels, strict=True)],
+            }
+            for title, values in rows
+        ],
+    }

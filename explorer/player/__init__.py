@@ -1,0 +1,1 @@
+"""The player: ES modules and style sheets that replay a scene in a browser."""

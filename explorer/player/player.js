@@ -1,0 +1,160 @@
+import { button, grouped, html, keep, rich } from "./dom.js";
+import { legend } from "./legend.js";
+import { PaneView } from "./pane.js";
+import { Panel } from "./panel.js";
+import { Snapshot } from "./snapshot.js";
+import { Transport, iconButton } from "./transport.js";
+/** @import { Scene } from "./types.js" */
+
+const ZOOM_STEP = 1.25;
+
+/** Replays a scene inside `root`. */
+export class Player {
+  /**
+   * @param {HTMLElement} root
+   * @param {Scene} scene
+   * @param {number | null} step Where to open; by default, at the end.
+   */
+  constructor(root, scene, step) {
+    this.root = root;
+    this.scene = scene;
+    this.transport = new Transport(scene.steps, (glide) => {
+      this.panel?.leaveStep();
+      this.#show(glide);
+    });
+    const onJump = (/** @type {number} */ to) => this.transport.seekStep(to);
+    this.panel =
+      scene.details && new Panel(scene.details, { onChange: () => this.#show(true), onJump });
+    const handlers = {
+      onPick: (/** @type {number | null} */ node) => {
+        if (node !== null && this.panel) this.transport.pause();
+        this.panel?.pick(node);
+      },
+      onSteer: () => this.#showFollowing(),
+    };
+    this.panes = scene.panes.map((pane) => new PaneView(scene.tree, pane, handlers));
+    this.followButton = button(
+      () => this.#toggleFollowing(),
+      { title: "Follow the search (C)" },
+      "Follow",
+    );
+
+    const views = this.panes.map(({ element }) => element);
+    root.replaceChildren(
+      this.#headline(),
+      html("div", { class: "controls" }, ...this.transport.elements, ...this.#cameraButtons()),
+      html("div", { class: "views" }, ...views, ...(this.panel ? [this.panel.element] : [])),
+      html("footer", {}, legend(scene), html("span", { class: "notice" }, scene.notice)),
+    );
+    root.dataset.nodes = String(scene.tree.nodes.length);
+    root.onkeydown = (event) => this.#press(event);
+    this.transport.seekStep(step ?? Infinity);
+  }
+
+  destroy() {
+    this.transport.pause();
+    for (const { stage } of this.panes) stage.destroy();
+  }
+
+  #headline() {
+    const { headline, badge, jump } = this.scene;
+    const line = html("p", { class: "headline" }, ...rich(headline), " ");
+    if (badge) line.prepend(html("span", { class: "badge" }, badge), " ");
+    if (jump !== null) {
+      line.append(
+        button(
+          () => this.transport.seekStep(jump),
+          { class: "link" },
+          `Go to step ${grouped(jump)}`,
+        ),
+      );
+    }
+    return line;
+  }
+
+  #cameraButtons() {
+    return [
+      html("span", { class: "divider" }),
+      iconButton("out", "Zoom out", "−", () => this.#zoom(1 / ZOOM_STEP)),
+      iconButton("in", "Zoom in", "+", () => this.#zoom(ZOOM_STEP)),
+      button(() => this.#fit(), { title: "Fit the whole tree (0)" }, "Fit"),
+      this.followButton,
+      iconButton("full", "Full screen", "F", () => this.#toggleFullScreen()),
+    ];
+  }
+
+  /** @param {boolean} glide */
+  #show(glide) {
+    const { scene, panel } = this;
+    for (const view of this.panes) {
+      const snapshot = new Snapshot(scene, view.pane, this.transport.position);
+      snapshot.inspection = panel?.inspection(snapshot.focus) ?? null;
+      view.show(snapshot, glide);
+      panel?.show(snapshot);
+    }
+    this.#showFollowing();
+  }
+
+  get #following() {
+    return this.panes.every(({ stage }) => stage.camera.following);
+  }
+
+  #showFollowing() {
+    keep(this.followButton, "aria-pressed", this.#following);
+  }
+
+  #toggleFollowing() {
+    const was = this.#following;
+    for (const { stage } of this.panes) {
+      if (was) stage.camera.following = false;
+      else stage.camera.resume();
+    }
+    this.#show(false);
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    for (const { stage } of this.panes) stage.camera.zoom(factor);
+    this.#show(false);
+  }
+
+  #fit() {
+    for (const { stage } of this.panes) stage.camera.fit();
+    this.#showFollowing();
+  }
+
+  #toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const { transport } = this;
+    // These keys already mean something to the control that has the focus.
+    const taken =
+      event.target instanceof HTMLSelectElement ||
+      (event.key === " " && event.target instanceof HTMLButtonElement);
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    event.stopPropagation(); // or Streamlit's own r and c would fire
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      " ": () => transport.toggle(),
+      arrowright: () => transport.seek(transport.position + 1),
+      arrowleft: () => transport.seek(transport.position - 1),
+      home: () => transport.seek(0),
+      end: () => transport.seek(transport.last),
+      "+": () => this.#zoom(ZOOM_STEP),
+      "=": () => this.#zoom(ZOOM_STEP),
+      "-": () => this.#zoom(1 / ZOOM_STEP),
+      0: () => this.#fit(),
+      c: () => this.#toggleFollowing(),
+      f: () => this.#toggleFullScreen(),
+      escape: () => this.panel?.pick(null),
+    };
+    const action = actions[event.key.toLowerCase()];
+    if (taken || !action) return;
+    event.preventDefault();
+    action();
+  }
+}

@@ -1,0 +1,49 @@
+import { button, grouped, html, rich } from "./dom.js";
+/** @import { Snapshot } from "./snapshot.js" */
+
+/**
+ * The pseudocode with its current line, and the waiting nodes.
+ * @param {Snapshot} snapshot
+ * @param {(node: number) => void} onPick
+ */
+export function searchTab({ scene, pane, frame }, onPick) {
+  const lines = pane.pseudocode.map(({ text, moment }) =>
+    html("li", moment === frame.moment ? { "aria-current": "step" } : {}, text),
+  );
+  const used = pane.cells.find((cell) => cell.inUse && cell.key !== "g");
+  const columns = used
+    ? [
+        ["g", "g"],
+        [used.key, used.symbol],
+        ["e", "e"],
+      ]
+    : [["g", "g"]];
+  const head = [
+    "Node",
+    ...columns.map(([, symbol]) => symbol),
+    ...(pane.sampling ? ["Drawn"] : []),
+  ];
+  const rows = frame.frontier.map((node, place) => {
+    const values = columns.map(([key]) => pane.values[key][node]);
+    if (pane.sampling) values.push(grouped(frame.draws[place] ?? 0));
+    const name = button(
+      () => onPick(node),
+      { class: "link" },
+      html("code", {}, scene.tree.nodes[node].name),
+    );
+    return html("tr", {}, html("td", {}, name), ...values.map((value) => html("td", {}, value)));
+  });
+  const title = pane.frontier[0].toUpperCase() + pane.frontier.slice(1);
+  const shown = rows.length < frame.frontierSize ? `the first ${rows.length} of ` : "";
+  const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
+  return [
+    html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
+    html(
+      "h3",
+      {},
+      title,
+      html("small", {}, rows.length ? shown + grouped(frame.frontierSize) : "empty"),
+    ),
+    html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
+  ];
+}

@@ -1,0 +1,46 @@
+/** @import { Inspection, Pane, Scene, State } from "./types.js" */
+
+/** How one pane stands at one position of the slider. It looks things up and decides nothing. */
+export class Snapshot {
+  /** @type {Inspection | null} */
+  inspection = null;
+
+  /**
+   * @param {Scene} scene
+   * @param {Pane} pane
+   * @param {number} position
+   */
+  constructor(scene, pane, position) {
+    this.scene = scene;
+    this.pane = pane;
+    this.finished = position >= pane.frames.length - 1;
+    this.frame = pane.frames[Math.min(position, pane.frames.length - 1)];
+    /** The node that the camera follows. */
+    this.focus = this.finished ? pane.answer : (this.frame.current ?? 0);
+    this.path = this.pathTo(this.focus);
+    this.betterPath = this.pathTo(this.finished ? pane.better : null);
+  }
+
+  /** @param {number | null} node */
+  pathTo(node) {
+    /** @type {Set<number>} */
+    const path = new Set();
+    for (let at = node; at !== null; at = this.scene.tree.nodes[at].edge?.parent ?? null) {
+      path.add(at);
+    }
+    return path;
+  }
+
+  /**
+   * @param {number} node
+   * @returns {State | null} null for a node that does not show yet
+   */
+  state(node) {
+    if (this.finished && node === this.pane.answer) return "answer";
+    if (!this.finished && node === this.frame.current) return "current";
+    const taken = this.pane.states[node].findLast(([step]) => step <= this.frame.step);
+    if (taken) return taken[1];
+    const pointedAt = this.betterPath.has(node) || this.inspection?.node === node;
+    return this.scene.whole || pointedAt || this.inspection?.marks[node] ? "unreached" : null;
+  }
+}

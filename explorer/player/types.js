@@ -1,0 +1,105 @@
+// The form of a scene, as explorer/drawing/scene.py makes it. Nodes are named by their index in
+// `tree.nodes`. Every position and every string comes from there; the player only shows them.
+
+/**
+ * @typedef {object} Scene
+ * @property {string} headline
+ * @property {number | null} jump A step that the headline speaks of.
+ * @property {string} badge
+ * @property {string} notice
+ * @property {number[]} steps The step at each slider position; a large search skips to its last.
+ * @property {boolean} whole Whether nodes show before the search has created them.
+ * @property {Tree} tree
+ * @property {Pane[]} panes
+ * @property {Details | null} details The side panel, for the first pane.
+ */
+
+/**
+ * @typedef {object} Tree
+ * @property {number} font
+ * @property {number} header The height of a node's name row.
+ * @property {number} pitch From one level to the next.
+ * @property {number} width
+ * @property {number} height
+ * @property {{name: string, y: number}[]} levels
+ * @property {TreeNode[]} nodes
+ */
+
+/**
+ * @typedef {object} TreeNode `x` and `y` are its centre.
+ * @property {string} prefix
+ * @property {string} name
+ * @property {number} level
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {TreeEdge | null} edge The edge that leads to it.
+ */
+
+/** @typedef {{parent: number, path: string, label: string, x: number, y: number, width: number}} TreeEdge */
+/** @typedef {"unreached" | "queued" | "expanded" | "pruned" | "current" | "answer"} State */
+/** @typedef {{key: string, symbol: string, inUse: boolean, left: number, value: number, right: number, y: number, height: number}} Cell */
+
+/**
+ * @typedef {object} Pane One search.
+ * @property {string} title
+ * @property {string} frontier
+ * @property {boolean} sampling
+ * @property {{text: string, moment: string | null}[]} pseudocode
+ * @property {[number, State][][]} states Per node, each state that it took, with the step.
+ * @property {Frame[]} frames
+ * @property {Cell[]} cells
+ * @property {Cell[]} leafCells
+ * @property {Record<string, string[]>} values Per cell, per node.
+ * @property {{step: number, until: number | null, ends: number[], line: string, head: string}[]} arrows
+ * @property {number} answer
+ * @property {number | null} better A leaf that beats the answer.
+ * @property {number[]} only The nodes that the other pane never visits.
+ * @property {Verdict} verdict
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} step
+ * @property {number | null} current
+ * @property {string} sentence
+ * @property {string} moment
+ * @property {number} nodes
+ * @property {number} evaluations
+ * @property {number[]} frontier
+ * @property {number} frontierSize
+ * @property {number[]} draws
+ */
+
+/** @typedef {{answer: string, optimal: boolean | null, headline: string, text: string, lostAt: number | null}} Verdict */
+
+/**
+ * @typedef {object} Details
+ * @property {string[][]} glossary
+ * @property {Lookahead} lookahead
+ * @property {{summary: string, names: string[], rows: {title: string, values: string[], differs: boolean[]}[]}} labels
+ * @property {{title: string, shapes: number[][]}[]} pictures
+ */
+
+/**
+ * @typedef {object} Lookahead
+ * @property {{symbol: string, inUse: boolean, about: string}[]} heuristics
+ * @property {Fan[]} fans By level.
+ * @property {{title: string, g: string, edges: string[], looks: (Look | null)[]}[]} nodes
+ */
+
+/** @typedef {{width: number, height: number, edges: {from: number[], to: number[], label: number[], value: string}[]}} Fan */
+
+/**
+ * @typedef {object} Look A mark is n (new), i (inherited) or - (not read); a capital is a factor.
+ * @property {string} product
+ * @property {string} cost
+ * @property {string} marks One per edge of the fan.
+ * @property {Record<number, string>} inTree By the node that an edge leads to.
+ */
+
+/** @typedef {{node: number, marks: Record<number, string>}} Inspection */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Bounds */
+
+export {};

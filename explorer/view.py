@@ -1,0 +1,72 @@
+"""Which search is on screen, and how a link spells it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from core.errors import InputError
+from core.inference import DEFAULT_METHOD
+from core.methods.bounds import Bound
+from core.registry import as_method
+from core.study.problem import Setup
+
+MAX_D = 30
+
+
+@dataclass(frozen=True)
+class View:
+    """Pages share one, caches key on it, and its fields are the URL's parameters.
+
+    `row` is None for the first held-out row. `versus` is the Compare page's other method.
+    """
+
+    data: str = Setup.data
+    base: str = Setup.base
+    noise: float = Setup.noise
+    seed: int = Setup.seed
+    row: int | None = None
+    method: str = DEFAULT_METHOD
+    versus: str = "astar:h_l:2"
+    d: int = 2
+
+    def __post_init__(self) -> None:
+        Setup(self.data, self.base, self.noise, self.seed)
+        as_method(self.method)
+        as_method(self.versus)
+        if not 0 <= self.d <= MAX_D:
+            raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.data, self.base, self.noise, self.seed)
+
+    @property
+    def depth(self) -> int:
+        """The d of the heuristics in the nodes: A*'s own, if it has one."""
+        heuristic = as_method(self.method).heuristic
+        return heuristic.d if isinstance(heuristic, Bound) and heuristic.d != "all" else self.d
+
+    def to_query(self) -> dict[str, str]:
+        """The link's parameters, with defaults left out."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: str(value) for field, value in values if value != field.default}
+
+    @classmethod
+    def from_query(cls, query: Mapping[str, str]) -> tuple["View", list[str]]:
+        """The view that a link asks for, and a notice for each value that had to be ignored."""
+        view, notices = cls(), []
+        for field in fields(cls):
+            if field.name in query:
+                try:
+                    view = replace(view, **{field.name: _parse(query[field.name], field.default)})
+                except InputError as error:
+                    notices.append(f"The link’s {field.name} was ignored. {error}")
+        return view, notices
+
+
+def _parse(text: str, default: object) -> Any:
+    kind: Any = int if default is None else type(default)
+    try:
+        return kind(text)
+    except ValueError:
+        raise InputError(f"{text!r:.40} is not a {'whole ' * (kind is int)}number.") from None

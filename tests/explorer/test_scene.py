@@ -1,0 +1,262 @@
+"""What a scene says, against brute force and against the search's own result."""
+
+import json
+import math
+import random
+from itertools import combinations, pairwise
+
+import pytest
+
+from core import TableTree, record, search
+from core.methods.run import Budget
+from core.registry import as_method, lineup
+from core.study.problem import Setup, WorkedProblem, prepare
+from explorer.drawing.layout import tidy
+from explorer.drawing.notation import Labels, probability, told_apart
+from explorer.drawing.scene import compare_scene, explore_scene
+from tests.oracle import APPROXIMATE, EXACT, PAPER, TRAP, of_kind, random_oracle
+
+
+def scene_of(table, method, d=2, **options):
+    tree = TableTree(table) if isinstance(table, dict) else table
+    return explore_scene(WorkedProblem(tree, **options), 0, as_method(method), d)
+
+
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+def prefixes(scene):
+    return [tuple(map(int, node["prefix"])) for node in scene["tree"]["nodes"]]
+
+
+def states_at(scene, step):
+    stories = zip(prefixes(scene), scene["panes"][0]["states"], strict=True)
+    return {p: state for p, story in stories for at, state in story if at <= step}
+
+
+def three_digits(value):
+    return pytest.approx(float(value), rel=5.1e-3)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0, "0"),
+        (1, "1"),
+        (0.6 * 0.6, "0.36"),
+        (0.1, "0.1"),
+        (0.001, "0.001"),
+        (0.21649, "0.216"),
+        (0.50004, "0.500"),
+        (0.99996, "1.00"),
+        (0.099996, "0.100"),
+        (0.000123456, "1.23e−4"),
+        (1e-100, "1e−100"),
+        (250, "250"),
+        (12345, "1.23e4"),
+    ],
+)
+def test_probabilities_are_written_with_three_honest_digits(value, text):
+    assert probability(math.log(value) if value else -math.inf) == text
+
+
+def test_probabilities_beyond_a_float_and_close_together():
+    assert probability(-1000 * math.log(10) + math.log(2.345678)) == "2.35e−1000"
+    assert told_apart(math.log(0.123441), math.log(0.123412)) == ("0.12344", "0.12341")
+    assert told_apart(math.log(0.4 * 0.9), math.log(0.6 * 0.6)) == ("0.36", "0.36")
+
+
+def test_nodes_are_named_by_the_labels_own_values():
+    labels = Labels("abc", [[1], [0, 5, 8], ["no", "yes"]])
+    assert labels.text((0, 2, 1)) == "181"
+    assert Labels("x" * 12, [[0, 1]] * 12).node((0,) * 10 + (1, 1)) == "`…0000011`"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_tidy_keeps_order_and_distance_and_centres_parents(seed):
+    chance, nodes = random.Random(seed), {()}
+    for _ in range(60):
+        parent = chance.choice(sorted(nodes))
+        nodes |= {(*parent, value) for value in range(chance.randint(1, 3))}
+    x = tidy(nodes, lambda prefix: 10 + len(prefix), gap=5)
+    for a, b in pairwise(sorted(nodes, key=lambda p: (len(p), p))):
+        assert len(a) < len(b) or x[b] - x[a] >= 10 + len(a) + 5 - 1e-9
+    for parent in nodes:
+        if below := [x[p] for p in nodes if p and p[:-1] == parent]:
+            assert x[parent] == pytest.approx((min(below) + max(below)) / 2)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_number_and_verdict_under_every_method(seed):
+    oracle = random_oracle(seed, depth=3 + seed % 3)
+    tree = oracle.table_tree()
+    for name in EXACT + APPROXIMATE:
+        d = int(name[-1]) if name.startswith("astar:h") and name[-1].isdigit() else 2
+        scene, result = scene_of(tree, name, d), search(tree, name)
+        json.dumps(scene, allow_nan=False)
+        [pane] = scene["panes"]
+        values = pane["values"]
+        [used] = [cell["key"] for cell in pane["cells"] if cell["inUse"]]
+        for index, (prefix, node) in enumerate(
+            zip(prefixes(scene), scene["tree"]["nodes"], strict=True)
+        ):
+            exact = {
+                "g": oracle.g[prefix],
+                "h_nl": oracle.h_nl(prefix, d),
+                "h_l": oracle.h_l(prefix, 9 if name.endswith("all") else d),
+            }
+            if used != "h":
+                exact["e"] = exact["g"] * (1 if used == "g" else exact[used])
+            for key, value in exact.items():
+                assert number(values[key][index]) == three_digits(value), (name, prefix, key)
+            if prefix:
+                edge = oracle.edges[prefix[:-1]][prefix[-1]]
+                assert number(node["edge"]["label"]) == three_digits(edge)
+        last = pane["frames"][-1]
+        assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
+        assert prefixes(scene)[pane["answer"]] == result.prefix
+        assert pane["verdict"]["optimal"] == (oracle.g[result.prefix] == oracle.optimum)
+        moments = {line["moment"] for line in pane["pseudocode"]}
+        assert {frame["moment"] for frame in pane["frames"]} <= moments
+
+
+@pytest.mark.parametrize("name", ["astar:h_l:2", "uniform-cost", "beam:3", "exhaustive", "greedy"])
+def test_the_head_of_the_queue_is_what_the_next_step_visits(name):
+    scene = scene_of(random_oracle(7, depth=5, arities=[2, 3]).table_tree(), name)
+    for before, after in pairwise(scene["panes"][0]["frames"]):
+        assert before["frontier"][0] == after["current"]
+        waiting = [p for p, state in states_at(scene, before["step"]).items() if state == "queued"]
+        assert before["frontierSize"] == len(waiting)
+
+
+def test_a_draw_is_a_step_and_owns_the_nodes_that_it_makes():
+    scene = scene_of(PAPER, "mc-mode:5")
+    draws = [event.prefix for event in of_kind(record(TableTree(PAPER), "mc-mode:5"), "sampled")]
+    frames = scene["panes"][0]["frames"]
+    assert [frame["nodes"] for frame in frames] == [0, 3, 6, 9, 12, 15]
+    assert [prefixes(scene)[frame["current"]] for frame in frames[1:]] == draws
+    assert [frames[0]["evaluations"], frames[1]["evaluations"]] == [0, 3]
+    expanded = {p for p, state in states_at(scene, 1).items() if state == "expanded"}
+    assert expanded == {draws[0][:level] for level in range(4)}
+
+
+def test_a_sentence_gives_the_reason_with_its_numbers():
+    frames = scene_of(PAPER, "astar:h_l:2")["panes"][0]["frames"]
+    assert frames[3]["sentence"] == (
+        "Visited `0`, as it has the highest e in the queue (0.288, against 0.216 for `10`); "
+        "created `01` (e = 0.192) and `00` (e = 0.072)."
+    )
+    tie = scene_of({"": 0.4, "0": 0.4, "1": 0.9}, "astar:h_nl:1")["panes"][0]["frames"]
+    assert "level with `1`: the smaller prefix wins" in tie[2]["sentence"]
+    assert "level with `1`: the deeper node wins" in tie[3]["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "step", "words"),
+    [
+        (
+            TRAP,
+            "greedy",
+            1,
+            "The optimum is `010`, with 0.288. It was lost at step 1, which dropped `0`",
+        ),
+        (PAPER, "beam:2", 3, "dropped `10`"),
+        (PAPER, "epsilon:0.25", 2, "dropped `10`"),
+        (PAPER, "astar:formula:greedy", 4, "while `1` still waited"),
+        (TRAP, "mc-best:1", 1, "before it came up"),
+    ],
+)
+def test_the_step_that_lost_the_optimum(table, name, step, words):
+    verdict = scene_of(table, name)["panes"][0]["verdict"]
+    assert (verdict["optimal"], verdict["lostAt"]) == (False, step)
+    assert words in verdict["text"]
+
+
+@pytest.mark.parametrize("name", ["uniform-cost", "astar:h_nl:2", "beam:9", "mc-best:99"])
+@pytest.mark.parametrize("budget", [Budget(nodes=20), Budget(evaluations=20)])
+def test_a_spent_budget_is_said_and_no_optimum_is_claimed(name, budget):
+    fair = TableTree({f"{n:b}"[1:]: 0.5 + n / 1e4 for n in range(1, 256)})
+    scene = scene_of(fair, name, budget=budget)
+    [pane] = scene["panes"]
+    result = search(fair, name, max_nodes=budget.nodes, max_evaluations=budget.evaluations)
+    last = pane["frames"][-1]
+    assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
+    assert "left to spend" in last["sentence"]
+    assert pane["verdict"]["optimal"] is not True
+
+
+def test_figures_2_3_and_5_behind_a_click():
+    scene = scene_of(PAPER, "astar:h_nl:2")
+    nodes = dict(zip(prefixes(scene), scene["details"]["lookahead"]["nodes"], strict=True))
+    root_l, root_nl = nodes[()]["looks"]
+    assert nodes[()]["edges"] == ["0.4", "0.6", "0.2", "0.8", "0.4", "0.6"]
+    assert (root_l["product"], root_l["marks"]) == ("h_l^2 = 0.6 × 0.8 = 0.48", "nNnNnn")
+    assert (root_nl["product"], root_nl["marks"]) == ("h_nl^2 = 0.6 × 0.6 = 0.36", "nNnnnN")
+    child = nodes[(1,)]["looks"][1]
+    assert (child["marks"], child["cost"]) == ("IinNnn", "2 new evaluations, 1 inherited.")
+    assert "by looking" in scene["details"]["lookahead"]["heuristics"][0]["about"]
+
+
+def test_figure_4():
+    def compared(left, right):
+        problem = WorkedProblem(TableTree(PAPER))
+        return compare_scene(problem, 0, as_method(left), as_method(right))
+
+    scene = compared("astar:h_l:2", "astar:h_nl:2")
+    assert scene["jump"] == 3
+    assert [[prefixes(scene)[i] for i in pane["only"]] for pane in scene["panes"]] == [[(0,)], []]
+    assert compared("greedy", "beam:1")["jump"] is None
+
+
+@pytest.mark.parametrize("data", ["yeast", "solar-flare", "digit-pixels"])
+def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
+    problem = prepare(Setup(data))
+    row = problem.held_out[1]
+    for method in lineup()[:-1]:
+        scene, result = explore_scene(problem, row, method, 2), search(problem.tree(row), method)
+        last = scene["panes"][0]["frames"][-1]
+        assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
+        table = {line["title"]: line["values"] for line in scene["details"]["labels"]["rows"]}
+        assert table["Answer"] == list(map(str, result.labels))
+        assert table["Truth"] == list(map(str, problem.data.Y[row]))
+        for a, b in combinations(scene["tree"]["nodes"][:150], 2):
+            assert a["level"] != b["level"] or abs(a["x"] - b["x"]) > a["width"]
+
+
+def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
+    problem = prepare(Setup("yeast"))
+    lookahead = explore_scene(problem, 2, as_method("greedy"), 3)["details"]["lookahead"]
+    marks = lookahead["nodes"][0]["looks"][0]["marks"]
+    assert [len(level.replace("-", "")) for level in (marks[:2], marks[2:6], marks[6:])] == [
+        2,
+        4,
+        4,
+    ]
+
+
+def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
+    monkeypatch.setattr("explorer.drawing.selection.MAX_NODES", 100)
+    tree = random_oracle(1, depth=8, arities=[2]).table_tree()
+    scene = scene_of(tree, "exhaustive")
+    assert len(scene["tree"]["nodes"]) <= 100
+    assert "skips to the last, 511" in scene["notice"]
+    assert [frame["step"] for frame in scene["panes"][0]["frames"]] == scene["steps"]
+    assert prefixes(scene)[scene["panes"][0]["answer"]] == search(tree).prefix
+
+
+def test_a_depth_too_dear_to_annotate_shows_dashes():
+    scene = explore_scene(prepare(Setup("digit-pixels")), 2, as_method("greedy"), 30)
+    assert scene["panes"][0]["values"]["h_nl"][0] == "–"
+    assert "not computed" in scene["notice"]
+
+
+def test_the_answer_is_drawn_beside_the_truth():
+    problem = prepare(Setup("digit-segments"))
+    scene = explore_scene(problem, 1, as_method("greedy"), 2)
+    row, answer, truth = scene["details"]["pictures"]
+    assert [shape[4] * 16 for shape in row["shapes"]] == list(problem.data.X[1])
+    assert [shape[0] for shape in truth["shapes"] if shape[4] == 1] == [5.4, 5.4]  # a one
+    lit = tuple(int(shape[4] == 1) for shape in answer["shapes"])
+    assert lit == search(problem.tree(1), "greedy").labels
+    assert scene["badge"] == "Training row"
