@@ -1,0 +1,1 @@
+"""Measurements of speed. They print ratios; no test depends on a time."""

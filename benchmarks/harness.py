@@ -1,0 +1,79 @@
+"""The real app in a real browser, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+START_SECONDS = 60
+
+
+@contextmanager
+def running_app(
+    command: Sequence[str] = (sys.executable, "-m", "explorer.cli.main"), port_flag: str = "--port"
+) -> Iterator[str]:
+    """Start the app on a free port, from an empty folder, and give its URL."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = [*command, port_flag, str(port)]
+        server = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+        try:
+            deadline = time.monotonic() + START_SECONDS
+            while not _listening(port):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The app did not start.")
+                time.sleep(0.1)
+            yield f"http://localhost:{port}"
+        finally:
+            server.kill()
+            server.wait()
+
+
+def _listening(port: int) -> bool:
+    try:
+        socket.create_connection(("localhost", port), timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def visit(browser: Browser, url: str, size: tuple[int, int] = (1366, 768), **options: Any) -> Page:
+    """A new visitor's page, once it has been drawn to the end."""
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+    page.set_default_timeout(START_SECONDS * 1000)
+    page.goto(url)
+    page.wait_for_selector(".tree .node")
+    settle(page)
+    return page
+
+
+def settle(page: Page) -> None:
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
+def choose(page: Page, control: str, option: str) -> None:
+    """Pick from one of Streamlit's select boxes."""
+    box = page.get_by_role("combobox", name=control, exact=True)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()

@@ -1,0 +1,1 @@
+"""The pcc-explorer command."""

@@ -1,0 +1,62 @@
+"""pcc-explorer search"""
+
+import argparse
+import json
+import sys
+
+from core import record, search
+from core.errors import InputError
+from core.registry import as_method
+from core.study.problem import FittedProblem, Problem, Setup, prepare, silent
+from core.trace import Result, to_json
+from explorer.drawing.notation import probability
+
+
+def search_command(arguments: argparse.Namespace) -> None:
+    method, seed = as_method(arguments.method), arguments.seed
+    setup = Setup(arguments.source, arguments.base, arguments.noise, seed)
+    if arguments.out is not None and not arguments.out.lower().endswith(".json"):
+        raise InputError(f"--out saves the trace as JSON, so {arguments.out!r} must end in .json.")
+    problem = prepare(setup, _progress if sys.stderr.isatty() else silent)
+    row = problem.held_out[0] if arguments.row is None else arguments.row
+    if arguments.out is None:
+        result = search(problem.tree(row), method, seed=seed)
+    else:
+        trace = record(problem.tree(row), method, seed=seed)
+        trace.save(arguments.out)
+        result = trace.result
+    if arguments.json:
+        print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
+    else:
+        lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
+        for name, value in (lines | _about_result(result)).items():
+            print(f"{name:<13}{value}")
+
+
+def _progress(share: float, doing: str) -> None:
+    # The cursor goes back, so that the next line writes over this one.
+    print(f"\x1b[K{doing}", end="\r", file=sys.stderr, flush=True)
+    if share == 1:
+        print("\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _about_row(problem: Problem, row: int) -> dict[str, str]:
+    if not isinstance(problem, FittedProblem):
+        return {}
+    return {
+        "row": f"{row} ({'held out' if row in problem.held_out else 'a training row'})",
+        "true labels": " ".join(map(str, problem.truth(row))),
+    }
+
+
+def _about_result(result: Result) -> dict[str, str]:
+    proof = "yes" if result.proven_optimal else f"no; no leaf exceeds {result.upper_bound:.6g}"
+    if result.exhausted_budget:
+        proof += f" (the budget of {result.exhausted_budget} ran out)"
+    return {
+        "answer": " ".join(map(str, result.labels)),
+        "probability": probability(result.log_probability, 6).replace("−", "-"),
+        "proven": proof,
+        "nodes": str(result.nodes),
+        "evaluations": str(result.evaluations),
+    }

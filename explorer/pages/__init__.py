@@ -1,0 +1,1 @@
+"""A file per page. Pages arrange; they never compute."""

@@ -1,0 +1,44 @@
+"""Two methods on one row, and all methods on many."""
+
+import streamlit as st
+
+from core.registry import as_method
+from explorer.drawing.scene import compare_scene
+from explorer.widgets import controls, state, timings
+from explorer.widgets.player import player
+
+ROW_COUNTS = (5, 20, 50, 200)
+
+
+def show() -> None:
+    row = controls.chosen_row(state.current())
+    view = state.current()
+    with controls.toolbar():
+        controls.data_controls(view, row)
+        controls.method_controls(view, "versus", "Left method")
+        controls.method_controls(view, "method", "Right method")
+        controls.rare_controls(view)
+
+    left, right = as_method(view.versus), as_method(view.method)
+    problem = player(
+        "compare",
+        view,
+        lambda problem, progress: compare_scene(problem, row, left, right, view.seed, progress),
+    )
+
+    st.subheader("Looking further ahead on this row", anchor=False)
+    timings.depth_sweep(problem, view, row)
+
+    st.subheader("All methods over many rows", anchor=False)
+    count: int | None = 1
+    if len(problem.held_out) == 1:
+        st.write("A worked tree has one row. Pick yeast to see many, and to add noise.")
+    else:
+        st.write(
+            "The paper’s main claim: the noisier the labels, the more nodes a look ahead saves, "
+            "until it saves time too. Raise the noise to test it."
+        )
+        with st.container(horizontal=True, gap="large"):
+            count = st.segmented_control("Rows", ROW_COUNTS, default=20, required=True)
+            controls.noise_presets(view)
+    timings.all_methods_on_rows(problem, view, count or 1)

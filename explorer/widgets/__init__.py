@@ -1,0 +1,1 @@
+"""The controls and caches that pages share."""

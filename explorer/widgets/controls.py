@@ -1,0 +1,147 @@
+"""The row of controls above the player. Each shows the view and changes it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from core.data.samples import SAMPLES
+from core.registry import DEPTH, FAMILIES, Family, split_name
+from core.study.bases import BASES
+from core.study.problem import MAX_NOISE, MAX_SEED, held_out_rows
+from explorer.view import MAX_D, View
+from explorer.widgets import state
+from explorer.widgets.row_finder import row_finder
+from explorer.widgets.text import plain
+
+_FAMILIES = {family.key: family for family in FAMILIES}
+_LARGEST_PARAMETER = 10**6
+_NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
+
+
+def toolbar() -> Any:
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
+
+
+def _bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a new one."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def chosen_row(view: View) -> int:
+    """The view's row, or the first held-out one if it names none that exists."""
+    count, held_out = held_out_rows(view.setup)
+    if view.row is not None and not 0 <= view.row < count:
+        state.notify(f"{view.data} has no row {view.row}, so this is row {held_out[0]}.")
+        state.change(row=None)
+        return held_out[0]
+    return held_out[0] if view.row is None else view.row
+
+
+def data_controls(view: View, row: int) -> None:
+    st.selectbox(
+        "Data set",
+        list(SAMPLES),
+        help=SAMPLES[view.data].about,
+        width=140,
+        **_bound("data", view.data, lambda data: state.change(data=data, row=None)),
+    )
+    worked = SAMPLES[view.data].tree is not None
+    why_not = "A worked tree is given by hand. Pick another data set to use this."
+    st.selectbox(
+        "Row",
+        sorted({*held_out_rows(view.setup)[1], row}),
+        help=why_not if worked else "The rows that were held out of training. Type to search.",
+        disabled=worked,
+        width=82,
+        **_bound("row", row, lambda row: state.change(row=row)),
+    )
+    if st.button(
+        "Find", icon=":material/search:", disabled=worked, help="Find a row worth showing"
+    ):
+        row_finder(view)
+    st.selectbox(
+        "Base model",
+        list(BASES),
+        format_func=lambda base: BASES[base].title,
+        disabled=worked,
+        width=166,
+        **_bound("base", view.base, lambda base: state.change(base=base)),
+    )
+    st.number_input(
+        "Noise %",
+        0.0,
+        MAX_NOISE * 100,
+        step=5.0,
+        format="%g",
+        help="Before the split, each label cell is changed with this probability.",
+        disabled=worked,
+        width=124,
+        **_bound(
+            "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))
+        ),
+    )
+
+
+def noise_presets(view: View) -> None:
+    """The noise again, within reach of the charts that it changes."""
+    st.segmented_control(
+        "Noise",
+        sorted({*_NOISE_PRESETS, view.noise}),
+        format_func=lambda noise: f"{noise * 100:g}%",
+        required=True,
+        **_bound("noise-preset", view.noise, lambda noise: state.change(noise=noise)),
+    )
+
+
+def method_controls(view: View, field: str, label: str) -> Family:
+    """A method and its parameter, for the view's `method` or `versus`."""
+    family, value = split_name(getattr(view, field))
+
+    def switch(key: str) -> None:
+        # The depth stays as it is, whichever method now goes by it.
+        chosen, d = _FAMILIES[key], value if family.parameter is DEPTH else view.d
+        name = f"{key}:{d}" if chosen.parameter is DEPTH else chosen.default
+        state.change(**{field: name}, d=view.depth)
+
+    st.selectbox(
+        label,
+        list(_FAMILIES),
+        format_func=lambda key: _FAMILIES[key].title,
+        width=180,
+        **_bound(field, family.key, switch),
+    )
+    if parameter := family.parameter:
+        binding = _bound(
+            f"{field}:{family.key}",
+            value,
+            lambda new: state.change(**{field: f"{family.key}:{new}"}),
+        )
+        if isinstance(value, str):
+            st.text_input(parameter.label, help=plain(parameter.help), width=200, **binding)
+        elif isinstance(value, float):
+            limits = float(parameter.low), float(parameter.high)
+            st.number_input(parameter.label, *limits, step=0.05, format="%g", width=124, **binding)
+        else:
+            high = max(value or 0, MAX_D if parameter is DEPTH else _LARGEST_PARAMETER)
+            options: dict[str, Any] = {"help": parameter.help, "width": 124}
+            st.number_input(parameter.label, int(parameter.low), high, **options, **binding)
+    return family
+
+
+def depth_control(view: View) -> None:
+    """d for the nodes' heuristics, under a method that has no depth of its own."""
+    binding = _bound("d", view.d, lambda d: state.change(d=d))
+    st.number_input(DEPTH.label, 0, MAX_D, help=DEPTH.help, width=124, **binding)
+
+
+def rare_controls(view: View) -> None:
+    with st.popover("", icon=":material/tune:", help="More settings"):
+        st.number_input(
+            "Seed",
+            0,
+            MAX_SEED,
+            help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
+            **_bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+        )

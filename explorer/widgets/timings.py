@@ -1,0 +1,103 @@
+"""Measurements below the player, and their charts."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.methods.method import Method
+from core.methods.run import Budget
+from core.registry import as_method, lineup
+from core.study.measure import Measurements, measure, timeline
+from core.study.problem import Problem
+from explorer.drawing import charts
+from explorer.drawing.notation import counted
+from explorer.drawing.sentences import against_uniform_cost
+from explorer.view import View
+from explorer.widgets.cache import remembered
+from explorer.widgets.text import plain
+
+SWEPT_DEPTHS = range(7)
+# Over many rows, one slow method would hold up all the others.
+MANY_ROWS_NODES = 10_000
+
+TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
+
+
+def this_run(problem: Problem, view: View, row: int) -> None:
+    key, method = ("timeline", view.setup, row, view.method), as_method(view.method)
+    run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
+    _chart(charts.progress(run, view.method))
+    st.caption("Timed apart from the drawing, by reading the clock once per step.")
+
+
+def all_methods_on_row(problem: Problem, view: View, row: int) -> None:
+    methods = _with_lineup(view.method)
+    if measured := _measured(problem, view, [row], methods, problem.budget, "Time all methods"):
+        _chart(charts.nodes_against_time(measured.summary(), [as_method(view.method).name]))
+        _explain(measured, f"A hollow marker did not reach a known optimum. {TIMES}")
+
+
+def depth_sweep(problem: Problem, view: View, row: int) -> None:
+    depths = SWEPT_DEPTHS[: len(problem.label_names) + 1]
+    methods = [as_method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
+    if measured := _measured(problem, view, [row], methods, problem.budget, "Sweep over d"):
+        _chart(charts.depth_sweep(measured.table))
+        _explain(measured, f"At d = 0 both are uniform-cost search. {TIMES}")
+
+
+def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
+    rows, methods = problem.held_out[:count], _with_lineup(view.versus, view.method)
+    budget = Budget(min(problem.budget.nodes, MANY_ROWS_NODES), problem.budget.evaluations)
+    if measured := _measured(problem, view, rows, methods, budget, "Time all methods"):
+        summary = measured.summary()
+        st.html(f"<p>{charts.markup(against_uniform_cost(summary))}</p>")
+        _chart(charts.bars(summary))
+        chosen = [as_method(name).name for name in (view.versus, view.method)]
+        _chart(charts.nodes_against_time(summary, chosen))
+        hollow = "A hollow marker did not reach a known optimum on every row."
+        _explain(measured, f"Means over {counted(len(rows), 'row')}. {hollow} {TIMES}")
+
+
+def _with_lineup(*names: str) -> list[Method]:
+    return list({method.name: method for method in [*lineup(), *map(as_method, names)]}.values())
+
+
+def _measured(
+    problem: Problem,
+    view: View,
+    rows: Sequence[int],
+    methods: list[Method],
+    budget: Budget,
+    action: str,
+) -> Measurements | None:
+    """What would take more than a few seconds waits to be asked for."""
+    key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
+    if not problem.quick and st.session_state.get(f"asked:{action}") != key:
+        st.button(action, on_click=st.session_state.update, args=({f"asked:{action}": key},))
+        st.caption("This takes a while with this base model, so it waits until you ask.")
+        return None
+    return remembered(
+        key, lambda progress: measure(problem, rows, methods, budget, view.seed, progress)
+    )
+
+
+def _chart(figure: go.Figure) -> None:
+    st.plotly_chart(figure, config={"displayModeBar": False})
+
+
+def _explain(measured: Measurements, caption: str) -> None:
+    st.caption(caption)
+    for title, reason in measured.left_out.items():
+        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
+    for line in measured.summary().to_dict("records"):
+        if line["out_of_budget"]:
+            rows = counted(line["out_of_budget"], "row")
+            st.caption(
+                f"**{plain(line['title'])} ran out of budget** on {rows}, counted as it stood."
+            )
+    table = measured.table
+    if unknown := table[table["optimal"].isna()]["row"].nunique():
+        st.caption(
+            f"On {counted(unknown, 'row')} the optimum is not known, so none counts as solved."
+        )

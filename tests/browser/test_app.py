@@ -1,0 +1,251 @@
+"""The app as a visitor meets it."""
+
+import json
+import math
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from core import h_l, h_nl, record, search
+from core.registry import as_method
+from core.study.problem import Setup, WorkedProblem, prepare
+from core.tree import spell
+from explorer.drawing.scene import explore_scene
+from explorer.player import assets
+from tests.oracle import of_kind
+
+expect.set_options(timeout=30_000)
+
+
+def node(page, prefix):
+    return page.locator(f'.tree .node[data-prefix="{prefix}"]')
+
+
+def in_state(page, state):
+    return page.locator(f'.tree .node[data-state="{state}"]')
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def slider(page):
+    return page.get_by_role("slider", name="Step", exact=True)
+
+
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+def test_a_first_visit_shows_the_papers_tree_finished_and_replays_it(visit):
+    page = visit("/")
+    expect(page.locator(".tree .node")).to_have_count(15)
+    expect(in_state(page, "answer")).to_have_attribute("data-prefix", "101")
+    expect(button(page, "Play")).to_be_in_viewport()
+    places = [shape.bounding_box() for shape in page.locator(".tree .name").all()]
+
+    slider(page).fill("0")
+    expect(in_state(page, "unreached")).to_have_count(14)
+    for prefix in ("", "1", "10"):
+        button(page, "Step forward").click()
+        expect(in_state(page, "current")).to_have_attribute("data-prefix", prefix)
+    expect(page.locator(".frontier code")).to_have_text(["101", "0", "11", "100"])
+    expect(page.locator(".pseudocode [aria-current]")).to_contain_text("children")
+    expect(page.locator(".tree .arrow")).to_have_count(2)
+    assert [shape.bounding_box() for shape in page.locator(".tree .name").all()] == places
+
+
+def test_a_yeast_row_is_played_stepped_and_inspected_with_cores_numbers(visit):
+    problem = prepare(Setup("yeast"))
+    row = problem.held_out[5]
+    tree = problem.tree(row)
+    trace = record(tree, "astar:h_nl:2")
+    visited = [event.prefix for event in of_kind(trace, "visited")]
+
+    page = visit("/")
+    harness.choose(page, "Data set", "yeast")
+    expect(page.locator(".levels")).to_contain_text("Class14")
+    harness.choose(page, "Row", str(row))
+    expect(page.locator(".player")).to_have_attribute("data-scene", re.compile(f"row={row},"))
+    expect(page).to_have_url(re.compile(f"data=yeast&row={row}$"))
+    expect(in_state(page, "answer")).to_have_attribute("data-prefix", spell(trace.result.prefix))
+    expect(page.locator("[data-count=evaluation] b")).to_have_text(str(trace.result.evaluations))
+
+    page.get_by_label("Speed").select_option("4")
+    button(page, "Play").click()
+    expect(button(page, "Pause")).to_be_visible()
+    expect(page.locator(".counter")).to_have_text(re.compile(r"Step [4-9] of"))
+    page.keyboard.press("Space")
+    step = int(slider(page).input_value()) - 1
+    button(page, "Step back").click()
+    current = visited[step - 1]
+    expect(in_state(page, "current")).to_have_attribute("data-prefix", spell(current))
+    expect(page.locator("[data-count=node] b")).to_have_text(str(step))
+
+    inner = page.locator(".tree .node:has([data-key=e])").all()
+    assert len(inner) >= 3
+    for shape in inner:
+        prefix = tuple(map(int, shape.get_attribute("data-prefix")))
+        g = math.prod(tree.probabilities(prefix[:j])[v] for j, v in enumerate(prefix))
+        nl = h_nl(tree, prefix, 2)
+        for key, value in {"g": g, "h_l": h_l(tree, prefix, 2), "h_nl": nl, "e": g * nl}.items():
+            drawn = shape.locator(f"[data-key={key}] .value").text_content()
+            assert number(drawn) == pytest.approx(value, rel=5.1e-3), (prefix, key)
+
+    node(page, spell(current)).click()
+    estimate = next(e for e in of_kind(trace, "estimated") if e.prefix == current)
+    factors = [math.exp(edge.log_probability) for edge in estimate.edges]
+    written = re.split(" [=×] ", page.locator(".product").text_content())[1:]
+    assert list(map(number, written)) == pytest.approx([*factors, math.prod(factors)], rel=5.1e-3)
+    expect(page.locator('.fan .edge[data-mark="n" i]')).to_have_count(2 * len(estimate.evaluated))
+    expect(page.locator('.fan .edge[data-mark="i" i]')).to_have_count(2 * len(estimate.reused))
+
+
+def test_playback_and_keys_ask_nothing_of_the_server(browser, url):
+    page, sent, hosts = browser.new_page(), [], set()
+    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
+    page.goto(url)
+    page.wait_for_selector(".js-plotly-plot")
+    harness.settle(page)
+    assert sent
+    sent.clear()
+    page.locator(".player").focus()
+    for key, step in [("Home", 0), ("ArrowRight", 1), ("r", 1), ("End", 4), ("ArrowLeft", 3)]:
+        page.keyboard.press(key)
+        expect(slider(page)).to_have_value(str(step))
+    page.keyboard.press("Space")
+    expect(slider(page)).to_have_value("4")
+    expect(button(page, "Play")).to_be_visible()
+    assert sent == []
+    assert hosts == {url.split("/")[2]}
+    page.close()
+
+
+def test_the_row_finder_leads_to_greedys_mistake_and_the_step_that_made_it(visit):
+    page = visit("/?data=digit-pixels&method=greedy")
+    page.get_by_role("button", name="Find").click()
+    button(page, "A row where greedy is wrong").click()
+    expect(page).to_have_url(re.compile("row="))
+    row = int(re.search(r"row=(\d+)", page.url)[1])
+    expect(page.locator(".player")).to_have_attribute("data-scene", re.compile(f"row={row},"))
+    expect(page.locator(".verdict")).to_contain_text("not the optimum")
+    expect(page.locator(".pictures figcaption")).to_have_text(["The row", "Answer", "Truth"])
+
+    tree = prepare(Setup("digit-pixels")).tree(row)
+    best, greedy = search(tree).prefix, search(tree, "greedy").prefix
+    parted = next(level for level in range(24) if best[level] != greedy[level]) + 1
+    button(page, f"Go to step {parted}").click()
+    expect(node(page, spell(best[:parted]))).to_have_attribute("data-state", "pruned")
+
+
+def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
+    page = visit("/compare")
+    button(page, "Go to step 3").click()
+    current = [shape.get_attribute("data-prefix") for shape in in_state(page, "current").all()]
+    assert current == ["0", "10"]
+    expect(page.locator('.tree [data-only="true"]')).to_have_attribute("data-prefix", "0")
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+
+    harness.choose(page, "Data set", "greedy-trap")
+    expect(page).to_have_url(re.compile("data=greedy-trap"))
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator(".verdict")).to_contain_text("010 with probability 0.288")
+    expect(page).to_have_url(re.compile(r"/\?data=greedy-trap"))
+
+
+def test_the_camera_fits_zooms_pans_and_follows_again(visit):
+    page = visit("/?data=digit-pixels&step=30")
+    current = in_state(page, "current")
+    start = current.bounding_box()
+    expect(page.locator(".overview")).to_be_visible()
+    button(page, "Zoom in").click()
+    assert current.bounding_box()["width"] == pytest.approx(start["width"] * 1.25, rel=0.01)
+
+    before = current.bounding_box()
+    page.mouse.move(500, 400)
+    page.mouse.down()
+    page.mouse.move(500, 370, steps=3)
+    page.mouse.up()
+    assert current.bounding_box()["y"] == pytest.approx(before["y"] - 30, abs=1)
+    expect(button(page, "Follow")).to_have_attribute("aria-pressed", "false")
+
+    button(page, "Fit").click()
+    expect(page.locator(".far")).to_be_visible()
+    button(page, "Follow").click()
+    assert current.bounding_box() == pytest.approx(start, abs=1)
+    button(page, "Full screen").click()
+    expect(page.locator(".player:fullscreen")).to_be_visible()
+
+
+MEASURE_NODES = """(viewport) => {
+  const view = viewport.getBoundingClientRect();
+  const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1
+    && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
+  return [...viewport.querySelectorAll(".node")].map((node) => {
+    const box = node.querySelector(".box").getBoundingClientRect();
+    const value = node.querySelector(".value");
+    const texts = [...node.querySelectorAll(".value, .name")];
+    return {
+      level: node.dataset.prefix.length,
+      whole: inside(box, view),
+      px: parseFloat(getComputedStyle(value).fontSize) * value.getScreenCTM().a,
+      holdsText: texts.every((text) => inside(text.getBoundingClientRect(), box)),
+    };
+  });
+}"""
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
+@pytest.mark.parametrize("path", ["/", "/compare"])
+@pytest.mark.parametrize("data", ["paper-tree", "digit-pixels"])
+def test_the_tree_is_readable_and_fits_the_screen(visit, data, path, size):
+    page = visit(f"{path}?data={data}", size=size)
+    page.wait_for_selector(".js-plotly-plot")
+    expect(page.locator(".player footer")).to_be_in_viewport(ratio=1)
+    for viewport in page.locator(".viewport").all():
+        nodes = viewport.evaluate(MEASURE_NODES)
+        assert min(shape["px"] for shape in nodes) >= 12
+        assert all(shape["holdsText"] for shape in nodes)
+        assert len({shape["level"] for shape in nodes if shape["whole"]}) >= 4
+        assert data != "paper-tree" or sum(shape["whole"] for shape in nodes) == 15
+
+
+def test_a_bad_link_is_quoted_as_typed(visit):
+    typed = "**a** <b>b</b> $c$ :red[d] :smile: www.e.org http://f.org -> [g](h)"
+    toast = visit(f"/?data={typed}").get_by_test_id("stToast")
+    assert typed in toast.text_content().replace("\u2060", "")
+    expect(toast.locator("a, b, strong, .katex")).to_have_count(0)
+
+
+def test_label_names_stay_text_in_the_player(browser):
+    names = ["</script><b>x", '"$y$" \\ *', "=1+1 中文"]
+
+    class Named(WorkedProblem):
+        label_names = names
+
+    scene = explore_scene(Named(prepare(Setup()).table), 0, as_method("greedy"), 2)
+    page = browser.new_page()
+    page.add_style_tag(content=assets.style())
+    page.add_script_tag(
+        content=assets.script("streamlit.js") + "\nself.mount = mount", type="module"
+    )
+    page.wait_for_function("Boolean(self.mount)")
+    data = {"id": "named", "scene": json.dumps(scene), "step": None}
+    page.evaluate("data => { mount({ parentElement: document.body, data }) }", data)
+    expect(page.locator(".levels span")).to_have_text(["", *names])
+    expect(page.locator(".labels td:first-child")).to_have_text(names)
+    page.close()
+
+
+def test_streamlit_run_works_too(browser):
+    script = Path(assets.__file__).parents[1] / "app" / "main.py"
+    command = [sys.executable, "-m", "streamlit", "run", str(script)]
+    with harness.running_app(command, "--server.port") as url:
+        page = harness.visit(browser, url)
+        expect(in_state(page, "answer")).to_have_attribute("data-prefix", "101")
+        page.close()

@@ -1,0 +1,91 @@
+"""The pages without a browser: links, controls, and that nothing raises."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.data.samples import SAMPLES
+from core.registry import FAMILIES
+from core.study.bases import BASES
+from explorer.view import View
+
+
+def open_page(page="explore", **query):
+    app = AppTest.from_string(
+        f"from explorer.pages import {page}\n{page}.show()", default_timeout=120
+    )
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def test_a_link_spells_the_view_without_its_defaults():
+    view = View(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
+    assert set(view.to_query()) == {"data", "row", "noise", "method"}
+    assert View.from_query(view.to_query()) == (view, [])
+    assert View().to_query() == {}
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"data": "../../etc/passwd"},
+        {"base": "<b>"},
+        {"noise": "nan"},
+        {"seed": "-1"},
+        {"row": "3.5"},
+        {"row": "99999"},
+        {"method": "astar:formula:open(1)"},
+        {"versus": "beam:0"},
+        {"d": "99"},
+        {"step": "last"},
+    ],
+)
+def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
+    app = open_page(**bad)
+    assert app.session_state.view == View()
+    assert len(app.toast) == 1
+
+
+@pytest.mark.parametrize("page", ["explore", "compare"])
+def test_every_method_and_its_controls(page):
+    app = open_page(page, data="xor")
+    for family in FAMILIES:
+        app.selectbox("method").set_value(family.key).run()
+        assert (list(app.exception), list(app.warning)) == ([], [])
+        assert app.session_state.view.method == family.default
+
+
+@pytest.mark.parametrize("data", SAMPLES)
+def test_every_sample(data):
+    assert len(open_page(data=data).get("plotly_chart")) == 2
+
+
+@pytest.mark.parametrize("base", list(BASES)[1:])
+def test_a_slower_model_is_timed_on_request(base):
+    app = open_page(data="xor", base=base)
+    assert len(app.get("plotly_chart")) == 1
+    next(button for button in app.button if button.label == "Time all methods").click().run()
+    assert len(app.get("plotly_chart")) == 2
+
+
+def test_d_follows_astars_and_outlasts_a_change_of_method():
+    app = open_page()
+    app.number_input("method:astar:h_nl").set_value(3).run()
+    app.selectbox("method").set_value("greedy").run()
+    assert app.number_input("d").value == 3
+    app.number_input("d").set_value(1).run()
+    app.selectbox("method").set_value("astar:h_l").run()
+    assert (app.session_state.view.method, app.session_state.view.depth) == ("astar:h_l:1", 1)
+
+
+@pytest.mark.parametrize(
+    ("method", "cause"),
+    [
+        ("exhaustive", "budget is"),
+        ("astar:h_nl:30", "smaller depth"),
+        ("astar:formula:1/level", "no value at the root"),
+    ],
+)
+def test_a_refusal_stands_where_the_tree_would(method, cause):
+    assert cause in open_page(data="digit-pixels", method=method).warning[0].value
