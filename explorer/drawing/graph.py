@@ -18,6 +18,7 @@ POINTS_PER_INCH = 72
 _GRAPHVIZ = threading.Lock()  # the library keeps global state
 
 Hop = tuple[Prefix, Prefix]
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,11 @@ class Box:
 
 @dataclass(frozen=True)
 class Curve:
-    """SVG path data for a line, and for its arrowhead if it has one."""
+    """SVG path data for a line and for its arrowhead; and its two ends, unless it was routed."""
 
     line: str
     head: str
+    straight: list[Point] | None
 
 
 def draw(boxes: dict[Prefix, Box], hops: Sequence[Hop]) -> tuple[dict[Prefix, Curve], list[Curve]]:
@@ -78,11 +80,19 @@ def _curves(graph: Any) -> list[Curve]:
         placed = pygraphviz.AGraph(string=graph.source)
         placed.has_layout = True  # keep our positions
         drawn = json.loads(placed.draw(format="json"))
-    edges = sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"]))
-    return [Curve(_path(e, "_draw_", "C"), _path(e, "_hdraw_", "L")) for e in edges]
+    curves = []
+    for edge in sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"])):
+        line, head = _points(edge, "_draw_"), _points(edge, "_hdraw_")
+        straight = [line[0], line[-1]] if line and drawn["splines"] == "line" else None
+        curves.append(Curve(_path(line, "C"), _path(head, "L"), straight))
+    return curves
 
 
-def _path(edge: dict[str, Any], part: str, command: str) -> str:
+def _points(edge: dict[str, Any], part: str) -> list[Point]:
     shapes = (op["points"] for op in edge.get(part, []) if "points" in op)
-    points = [f"{x:.1f} {-y:.1f}" for x, y in next(shapes, [])]
-    return f"M{points[0]}{command}{' '.join(points[1:])}" if points else ""
+    return [(round(x, 1), round(-y, 1)) for x, y in next(shapes, [])]
+
+
+def _path(points: list[Point], command: str) -> str:
+    pairs = [f"{x} {y}" for x, y in points]
+    return f"M{pairs[0]}{command}{' '.join(pairs[1:])}" if pairs else ""

@@ -19,6 +19,19 @@ function meet(a, b) {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
+/**
+ * A line, cut to near the view. The browser would work out every dot of one many screens long.
+ * @param {number[][]} line
+ * @param {Bounds} view
+ */
+function within([[x1, y1], [x2, y2]], { left, right }) {
+  const cut = (/** @type {number} */ x, /** @type {number} */ y) => {
+    const near = Math.min(Math.max(x, left - 50), right + 50);
+    return near === x || x1 === x2 ? [x, y] : [near, y1 + ((near - x1) * (y2 - y1)) / (x2 - x1)];
+  };
+  return `M${cut(x1, y1)}L${cut(x2, y2)}`;
+}
+
 /** A group that holds only the wanted shapes, which keeps a step's cost apart from the tree's size. */
 class Layer {
   element = svg("g");
@@ -100,7 +113,10 @@ export class TreeView {
       });
     }
 
-    this.arrows.show(arrows);
+    for (const [index, shape] of this.arrows.show(arrows)) {
+      const { straight } = snapshot.pane.arrows[index];
+      if (straight) keep(shape.children[0], "d", within(straight, view));
+    }
     // Half a number reads as a wrong one, so what the view cuts through is faded or left out.
     for (const [node, shape] of this.nodes.show(nodes)) {
       const { left, right } = this.nodeBounds[node];

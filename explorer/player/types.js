@@ -52,7 +52,7 @@
  * @property {Cell[]} cells
  * @property {Cell[]} leafCells
  * @property {Record<string, string[]>} values Per cell, per node.
- * @property {{step: number, until: number | null, ends: number[], line: string, head: string}[]} arrows
+ * @property {{step: number, until: number | null, ends: number[], line: string, head: string, straight: number[][] | null}[]} arrows
  * @property {number} answer
  * @property {number | null} better A leaf that beats the answer.
  * @property {number[]} only The nodes that the other pane never visits.
