@@ -20,10 +20,12 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
     only = _without(a, b), _without(b, a)
     for number in range(1, max(left.last, right.last) + 1):
         if _move(left, number) != _move(right, number):
-            moves = (_describe(replay, number, labels) for replay in (left, right))
+            names = labels.telling_apart(_move(replay, number) or () for replay in (left, right))
+            moves = (_describe(replay, number, names) for replay in (left, right))
             text = "They part at step {:,}: the left {}, the right {}.".format(number, *moves)
             for side, prefixes in zip(("left", "right"), only, strict=True):
                 text += f" Only the {side} visits {_some(prefixes, labels)}." if prefixes else ""
+            text += "" if any(only) else " In the end both visit the same nodes."
             return Comparison(number, only, text)
     return Comparison(None, only, "They never part: both take the same steps in the same order.")
 

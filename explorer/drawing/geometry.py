@@ -18,6 +18,7 @@ HEADER = 22
 PADDING = 7
 SYMBOL = 25
 MARKS = 20  # room beside a node's name for the signs of its state
+NARROW_NAME_LENGTH = 9  # for nodes with a single column of numbers
 GAP = 14
 LEVEL_GAP = 44
 
@@ -48,7 +49,9 @@ class Geometry:
         self._depth, self._labels = depth, labels
         inner = [prefix for prefix in prefixes if len(prefix) < depth]
         leaves = [prefix for prefix in prefixes if len(prefix) == depth]
-        name = 2 * PADDING + MARKS + min(depth, NAME_LENGTH) * 9.4
+        self._name_length = NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH
+        letters = min(depth, self._name_length)
+        name = 2 * PADDING + letters * 8.5 + (MARKS if letters < 5 else MARKS + 8)
         self._columns = [
             max(_width(grid[column], inner) for grid in grids) for column in range(len(grids[0]))
         ]
@@ -74,7 +77,7 @@ class Geometry:
         for prefix, box in self.boxes.items():
             node: Json = {
                 "prefix": spell(prefix),
-                "name": self._labels.text(prefix, NAME_LENGTH),
+                "name": self._labels.text(prefix, self._name_length),
                 "level": len(prefix),
                 "x": round(box.x, 1),
                 "y": box.y,

@@ -5,15 +5,15 @@ superscript.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from core.methods.run import exceeds
 from core.tree import Prefix
 
-NAME_LENGTH = 8
+NAME_LENGTH = 14
 
 DASH = "–"
 """Stands for a value that was not computed."""
@@ -69,6 +69,7 @@ class Labels:
 
     names: Sequence[str]
     values: Sequence[Sequence[Any]]
+    name_length: int | None = NAME_LENGTH
 
     @cached_property
     def _symbols(self) -> list[list[str]]:
@@ -92,7 +93,13 @@ class Labels:
 
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""
-        return f"`{self.text(prefix, NAME_LENGTH)}`"
+        return f"`{self.text(prefix, self.name_length)}`"
+
+    def telling_apart(self, prefixes: Iterable[Prefix]) -> "Labels":
+        """These labels, but cutting no name if two of `prefixes` would then read the same."""
+        distinct = set(prefixes)
+        alike = len(set(map(self.node, distinct))) < len(distinct)
+        return replace(self, name_length=None) if alike else self
 
     def in_full(self, prefix: Prefix) -> str:
         """A node with nothing cut: two answers may well end alike."""

@@ -22,6 +22,11 @@ _DROPPED = {
 
 
 def sentence(replay: Replay, step: Step, labels: Labels) -> str:
+    named = [part.prefix for part in (step.cause, step.rival, *step.created) if part]
+    named += [event.prefix for event in step.pruned]
+    labels = labels.telling_apart(
+        [*named, replay.result.prefix] if step.number == replay.last else named
+    )
     match step.cause:
         case None:
             clauses = [_start(replay, step)]

@@ -40,6 +40,8 @@ export class PaneView {
       tally(frame.nodes, "node"),
       tally(frame.evaluations, "evaluation"),
     );
-    this.sentence.replaceChildren(html("span", {}, ...rich(frame.sentence)));
+    this.sentence.replaceChildren(
+      html("span", {}, ...rich(frame.sentence.replaceAll(" = ", "\u00a0=\u00a0"))),
+    );
   }
 }

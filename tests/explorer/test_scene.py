@@ -70,7 +70,12 @@ def test_probabilities_beyond_a_float_and_close_together():
 def test_nodes_are_named_by_the_labels_own_values():
     labels = Labels("abc", [[1], [0, 5, 8], ["no", "yes"]])
     assert labels.text((0, 2, 1)) == "181"
-    assert Labels("x" * 12, [[0, 1]] * 12).node((0,) * 10 + (1, 1)) == "`…0000011`"
+
+
+def test_long_names_are_cut_unless_two_would_read_the_same():
+    labels, tail = Labels("x" * 20, [[0, 1]] * 20), (0,) * 15 + (1,)
+    assert labels.telling_apart([(0, *tail), (0,)]).node((0, *tail)) == "`…0000000000001`"
+    assert labels.telling_apart([(0, *tail), (1, *tail)]).node((1, *tail)) == "`10000000000000001`"
 
 
 @pytest.mark.parametrize("seed", range(20))
