@@ -35,6 +35,8 @@ def search(
     base, chosen, budget = adapt(tree), as_method(method), Budget(max_nodes, max_evaluations)
     if not isinstance(seed, Integral):
         raise InputError(f"The seed is a whole number, not {seed!r}.")
+    if on_event is not None and not callable(on_event):
+        raise InputError(f"on_event is a function that takes an event, not {on_event!r:.60}.")
     # A small budget asks for an early answer, so it is no reason to refuse.
     chosen.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
     return chosen.execute(Run(base, chosen.heuristic, budget, on_event, int(seed)))

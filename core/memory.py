@@ -1,12 +1,14 @@
 """What one search remembers of its tree, and the count of evaluations that follows from it."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 
-from core.errors import InputError
-from core.tree import BaseTree, LogEdges, Prefix, check_prefix, describe
+from core.tree import BaseTree, LogEdges, Prefix
 
 MAX_EVALUATIONS = 1_000_000
+
+Key = bytes | Prefix
+"""A prefix, as bytes where it fits: a vectorised bound joins those far faster than tuples."""
 
 
 class OutOfBudget(BaseException):
@@ -32,52 +34,39 @@ class Memory(BaseTree):
         self.asked: dict[Prefix, bool] | None = None
         """While a dict: each prefix asked for, and whether that was its first evaluation."""
         self._edges: dict[Prefix, LogEdges] = {}
-        self._counted: set[Hashable] = set()
+        self._counted: set[Key] = set()
 
     @property
     def evaluations(self) -> int:
         return len(self._counted)
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        prefix = check_prefix(self, prefix)
-        if prefix not in self._edges:
-            self._check_inner(prefix)
-        return tuple(map(math.exp, self.log_edges([prefix])[0]))
+        return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
 
-    def _check_inner(self, prefix: Prefix) -> None:
-        if len(prefix) == self.depth:
-            raise InputError(f"The tree has no edges below {describe(prefix)}: it is a leaf.")
-        self.source.check_node(prefix)
+    def has_values(self, prefix: Prefix) -> bool:
+        return prefix in self._edges or self.source.has_values(prefix)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         known = self._edges
-        if self.asked is not None:
-            first_time = [_key(prefix) not in self._counted for prefix in prefixes]
-        if missing := [prefix for prefix in prefixes if prefix not in known]:
-            self._spend(map(_key, missing))
+        missing = [prefix for prefix in prefixes if prefix not in known]
+        if missing or self.asked is not None:
+            self.count(list(map(_key, prefixes)))
+        if missing:
             known.update(zip(missing, self.source.log_edges(missing), strict=True))
-        if self.asked is not None:
-            for prefix, fresh in zip(prefixes, first_time, strict=True):
-                self.asked.setdefault(prefix, fresh)
         return [known[prefix] for prefix in prefixes]
 
-    def count(self, prefixes: Sequence[bytes]) -> None:
-        """Count prefixes that a vectorised bound evaluated without asking for their edges."""
-        first_time = {} if self.asked is None else {p: p not in self._counted for p in prefixes}
-        self._spend(prefixes)
-        if self.asked is not None:
-            for prefix, fresh in first_time.items():
-                self.asked.setdefault(tuple(prefix), fresh)
-
-    def _spend(self, keys: Iterable[Hashable]) -> None:
+    def count(self, keys: Sequence[Key]) -> None:
+        """Count these prefixes as evaluated: all of them or, past the budget, none."""
         fresh = set(keys) - self._counted
         if len(self._counted) + len(fresh) > self.max_evaluations:
             raise OutOfBudget("evaluations")
         self._counted |= fresh
+        if self.asked is not None:
+            for key in keys:
+                self.asked.setdefault(tuple(key), key in fresh)
 
 
-def _key(prefix: Prefix) -> Hashable:
-    """Bytes where they fit: a vectorised bound can join those far faster than tuples."""
+def _key(prefix: Prefix) -> Key:
     try:
         return bytes(prefix)
     except ValueError:

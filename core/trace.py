@@ -3,7 +3,9 @@
 import json
 import math
 import os
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, get_args, get_origin
@@ -126,12 +128,12 @@ class Trace:
         events = [{"kind": event.kind, **to_json(event)} for event in self.events]
         document = {"format": FORMAT, "version": VERSION, "method": self.method, "events": events}
         target = Path(path)
-        draft = target.parent / f".{target.name}.{os.getpid()}.part"
+        draft = target.parent / f".{uuid.uuid4().hex}.part"
         try:
-            draft.write_text(json.dumps(document, allow_nan=False), encoding="utf-8")
+            draft.write_text(json.dumps(document, allow_nan=False, default=str), encoding="utf-8")
             draft.replace(target)
         except OSError as error:
-            if draft.exists():
+            with suppress(OSError):
                 draft.unlink()
             raise InputError(f"Cannot write {target}: {error.strerror}.") from error
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral, Real
 from typing import Any, Protocol, runtime_checkable
 
@@ -43,8 +43,20 @@ class BaseTree(ABC):
         """The edges below several nodes of one level."""
         return [tuple(map(log, self.probabilities(prefix))) for prefix in prefixes]
 
-    def check_node(self, prefix: Prefix) -> None:  # noqa: B027 - optional on purpose
-        """Refuse a prefix that is no node, for trees whose `log_edges` takes that on trust."""
+    def node(self, prefix: object, *, inner: bool = False) -> Prefix:
+        """A prefix from a user, checked to be a node, and if `inner` to be no leaf."""
+        found = _parse_prefix(prefix)
+        if len(found) > self.depth:
+            raise InputError(f"The tree has {self.depth} labels, so it has no {describe(found)}.")
+        if not self.has_values(found):
+            raise InputError(f"The tree has no {describe(found)}: a value index is too large.")
+        if inner and len(found) == self.depth:
+            raise InputError(f"The tree has no edges below {describe(found)}: it is a leaf.")
+        return found
+
+    def has_values(self, prefix: Prefix) -> bool:
+        """Whether each index in `prefix` is one of its label's values, as far as is known."""
+        return True
 
     @property
     def arities(self) -> Sequence[int]:
@@ -80,6 +92,10 @@ class TableTree(BaseTree):
     """
 
     def __init__(self, table: Mapping[Any, float | Sequence[float]]) -> None:
+        if not hasattr(table, "items"):
+            raise InputError(
+                f"A table is a dict from prefixes to probabilities, not {table!r:.60}."
+            )
         self._table: dict[Prefix, tuple[float, ...]] = {}
         for key, value in table.items():
             prefix = _parse_prefix(key)
@@ -105,10 +121,13 @@ class TableTree(BaseTree):
         return arities
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        try:
-            return self._table[tuple(prefix)]
-        except KeyError:
-            raise InputError(f"The tree has no edges below {describe(prefix)}.") from None
+        return self._table[self.node(prefix, inner=True)]
+
+    def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        return [tuple(map(log, self._table[prefix])) for prefix in prefixes]
+
+    def has_values(self, prefix: Prefix) -> bool:
+        return not prefix or prefix[-1] < len(self._table.get(prefix[:-1], ()))
 
     @property
     def arities(self) -> Sequence[int]:
@@ -138,16 +157,6 @@ def adapt(tree: Tree) -> BaseTree:
     return _UserTree(tree)
 
 
-def check_prefix(tree: BaseTree, prefix: Iterable[int]) -> Prefix:
-    """`prefix` as a tuple of plain integers, if a node of `tree` could have it."""
-    values = tuple(prefix)
-    if not all(isinstance(value, Integral) and value >= 0 for value in values):
-        raise InputError(f"A prefix is a tuple of value indices such as (1, 0), not {prefix!r}.")
-    if len(values) > tree.depth:
-        raise InputError(f"The tree has {tree.depth} labels, so it has no {describe(values)}.")
-    return tuple(map(int, values))
-
-
 def log(probability: float) -> float:
     """The natural logarithm, with -inf for an edge of 0."""
     return math.log(probability) if probability > 0 else -math.inf
@@ -168,8 +177,11 @@ def describe(prefix: Sequence[int]) -> str:
 def _parse_prefix(key: object) -> Prefix:
     if isinstance(key, str) and all(digit in "0123456789" for digit in key):
         return tuple(map(int, key))
-    if isinstance(key, tuple) and all(isinstance(v, Integral) and int(v) >= 0 for v in key):
-        return tuple(map(int, key))
+    if isinstance(key, Iterable):
+        values = tuple(key)
+        # The plain type first: the abstract check is ten times slower, and this one is hot.
+        if all(isinstance(value, (int, Integral)) and int(value) >= 0 for value in values):
+            return tuple(map(int, values))
     raise InputError(f'{key!r} is no prefix: write digits such as "10", or a tuple such as (1, 0).')
 
 
@@ -183,12 +195,12 @@ def _both_sides(prefix: Prefix, value: Any) -> Any:
 
 def _distribution(prefix: Prefix, values: Any) -> tuple[float, ...]:
     try:
-        edges = () if isinstance(values, str) else tuple(map(float, values))
+        edges = () if isinstance(values, str | Mapping | Set) else tuple(map(float, values))
     except (TypeError, ValueError):
         edges = ()
     if not all(edge >= 0 for edge in edges) or abs(sum(edges) - 1) > SUM_TOLERANCE:
         raise InputError(
-            f"The edges below {describe(prefix)} must be probabilities that sum to 1, "
+            f"The edges below {describe(prefix)} must be a list of probabilities that sum to 1, "
             f"not {values!r}."
         )
     # An edge a hair above 1 would make g grow along a path, which every bound relies on not to.

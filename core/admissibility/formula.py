@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import warnings
 from collections.abc import Callable
 
 from core.errors import InputError
@@ -68,7 +69,8 @@ class Formula(Heuristic):
                 hint = "; a power is written **" if character == "^" else ""
                 raise self._error(place, f"{character!r} is not allowed{hint}")
         try:
-            expression = ast.parse(self.text, mode="eval").body
+            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+                expression = ast.parse(self.text, mode="eval").body
         except SyntaxError as error:
             raise self._error((error.offset or len(self.text) + 1) - 1, error.msg) from None
         self._term = self._compile(expression, 0)

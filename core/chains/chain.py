@@ -93,7 +93,9 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         self.estimators_ = []
         for level, arity in enumerate(coding.arities):
             on_link(level)
-            given, target = coding.augment(features, indices[:, :level]), indices[:, level]
+            given = coding.augment(features, indices[:, :level])
+            # The label's own values, to which a model's class_weight refers.
+            target = self.classes_[self.order_[level]][indices[:, level]]
             self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1])
         return self
@@ -104,7 +106,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         if isinstance(row, pd.Series):
             row = row.to_frame().T.infer_objects()
         elif np.ndim(row) == 1:
-            row = (row if sparse.issparse(row) else np.asarray(row)).reshape(1, -1)
+            row = row.reshape(1, -1) if hasattr(row, "reshape") else [list(row)]
         features = self._features(row)
         if features.shape[0] != 1:
             raise InputError(f"A tree belongs to one row, and this is {features.shape[0]} rows.")
@@ -186,7 +188,10 @@ def _label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
             values, index = np.unique(column.infer_objects().to_numpy(), return_inverse=True)
         except TypeError:
             raise InputError(f"Label {name!r} mixes numbers and text.") from None
-        check_classification_targets(values[index])
+        try:
+            check_classification_targets(values[index])
+        except ValueError as error:
+            raise InputError(f"Label {name!r} does not hold classes. {error}") from None
         classes.append(values)
         indices.append(index)
     return classes, np.column_stack(indices)

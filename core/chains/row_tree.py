@@ -1,14 +1,14 @@
 """The probability tree that a fitted chain gives to one row."""
 
 import math
+import operator
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
 from core.chains.cascade import Cascade
 from core.chains.links import Rows
-from core.errors import InputError
-from core.tree import BaseTree, LogEdges, Prefix, check_prefix, describe
+from core.tree import BaseTree, LogEdges, Prefix
 
 
 class RowTree(BaseTree):
@@ -24,19 +24,10 @@ class RowTree(BaseTree):
         self.depth = len(order)
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        prefix = check_prefix(self, prefix)
-        self.check_node(prefix)
-        if len(prefix) == self.depth:
-            raise InputError(f"The tree has no edges below {describe(prefix)}: it is a leaf.")
-        return tuple(map(math.exp, self.log_edges([prefix])[0]))
+        return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
 
-    def check_node(self, prefix: Prefix) -> None:
-        for level, (value, arity) in enumerate(zip(prefix, self.arities, strict=False)):
-            if value >= arity:
-                raise InputError(
-                    f"The tree has no {describe(prefix)}: "
-                    f"label {level + 1} of the chain has the value indices 0 to {arity - 1}."
-                )
+    def has_values(self, prefix: Prefix) -> bool:
+        return all(map(operator.lt, prefix, self.arities))
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         return self._cascade.links[len(prefixes[0])].log_edges(self._row, prefixes)

@@ -109,7 +109,7 @@ SAMPLES = {
 
 
 def sample(name: str) -> Sample:
-    if name not in SAMPLES:
+    if not isinstance(name, str) or name not in SAMPLES:
         raise InputError(f"There is no sample {name!r:.80}. The samples are {', '.join(SAMPLES)}.")
     return SAMPLES[name]
 

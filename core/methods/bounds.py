@@ -11,12 +11,13 @@ from core.errors import InputError, UnaffordableError
 from core.memory import MAX_EVALUATIONS, Memory
 from core.methods.heuristic import Heuristic
 from core.trace import Edge
-from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt, check_prefix
+from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt
 
 Depth = int | Literal["all"]
 
 # Below this many levels, numpy's overhead costs more than the plain loop.
 VECTORISE_FROM = 5
+EDGES_PER_EVALUATION = 4
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,16 @@ class Bound(Heuristic):
                 f"{self.title} needs {amount(cost)} evaluations for a single node of this tree, "
                 f"and the budget is {max_evaluations:,}. Choose a smaller depth d."
             )
+        # With many values per label, it is the edges that fill the memory.
+        if (edges := cost * max(tree.arities)) > EDGES_PER_EVALUATION * max_evaluations:
+            raise UnaffordableError(
+                f"{self.title} reads up to {amount(edges)} edges for a single node of this tree, "
+                "which is more than the budget allows. Choose a smaller depth d."
+            )
 
     def __call__(self, tree: Tree, prefix: Prefix) -> float:
         memory = tree if isinstance(tree, Memory) else Memory(adapt(tree), math.inf)
-        prefix = check_prefix(memory, prefix)
-        memory.source.check_node(prefix)
+        prefix = memory.node(prefix)
         self.check(memory.source, MAX_EVALUATIONS, len(prefix))
         return math.exp(self.log_h(memory, prefix))
 
@@ -67,20 +73,23 @@ class BestPath(Bound):
 
     symbol = "h_nl"
 
-    def _paths(self, tree: Memory, prefix: Prefix) -> tuple[list[Prefix], list[float]]:
-        ends, products = [prefix], [0.0]
+    def _paths(
+        self, tree: Memory, prefix: Prefix
+    ) -> tuple[list[float], list[Prefix], list[LogEdges]]:
+        """Each path's product; and the deepest nodes read, with their edges."""
+        products, nodes, below = [0.0], [prefix], list[LogEdges]()
         for _ in self.levels(tree, len(prefix)):
-            below = tree.log_edges(ends)
+            nodes = _children(nodes, below) if below else nodes
+            below = tree.log_edges(nodes)
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
-            ends = _children(ends, below)
-        return ends, products
+        return products, nodes, below
 
     def log_h(self, tree: Memory, prefix: Prefix) -> float:
-        return max(self._paths(tree, prefix)[1])
+        return max(self._paths(tree, prefix)[0])
 
     def edges(self, tree: Memory, prefix: Prefix) -> tuple[Edge, ...]:
-        ends, products = self._paths(tree, prefix)
-        end = ends[products.index(max(products))]
+        products, nodes, below = self._paths(tree, prefix)
+        end = _children(nodes, below)[products.index(max(products))] if below else prefix
         return tuple(
             Edge(end[: level + 1], tree.log_edges([end[:level]])[0][end[level]])
             for level in range(len(prefix), len(end))

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 from core.errors import UnaffordableError
-from core.memory import MAX_EVALUATIONS, Memory, OutOfBudget
+from core.memory import Memory, OutOfBudget
 from core.methods.greedy import Greedy
 from core.methods.method import Method
 from core.methods.run import Budget, Run
 from core.methods.uniform_cost import UniformCost
-from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt, check_prefix, describe
+from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt, describe
 
 
 class Subtree(BaseTree):
@@ -43,14 +43,12 @@ def greedy_completion(tree: Tree, prefix: Prefix) -> float:
 
 def _complete(tree: Tree, prefix: Prefix, method: Method) -> float:
     base = adapt(tree)
-    prefix = check_prefix(base, prefix)
-    (base.source if isinstance(base, Memory) else base).check_node(prefix)
-    budget = Budget(MAX_EVALUATIONS + 1, MAX_EVALUATIONS)
+    prefix = base.node(prefix)
     try:
-        return math.exp(method.solve(Run(Subtree(base, prefix), None, budget)).log_probability)
+        return math.exp(method.solve(Run(Subtree(base, prefix), None, Budget())).log_probability)
     except OutOfBudget:
         if isinstance(base, Memory):
             raise  # inside a search, which answers as its budget requires
         raise UnaffordableError(
-            f"h* below {describe(prefix)} needs more than {MAX_EVALUATIONS:,} evaluations."
+            f"Finding h* below {describe(prefix)} takes more than {Budget().nodes:,} nodes."
         ) from None

@@ -33,6 +33,7 @@ class Node:
     log_g: float
     log_h: float = 0.0
     children: "list[Node] | None" = None
+    visited: bool = False
     pruned: bool = False
 
 
@@ -67,7 +68,6 @@ class Run:
         self._exhausted: str | None = None
         self._log_bound = 0.0
         self._created: list[Node] = []
-        self._last_visited: Node | None = None
         self.root = self._create((), 0.0)
 
     def is_leaf(self, node: Node) -> bool:
@@ -75,14 +75,15 @@ class Run:
 
     def visit(self, node: Node, reason: str = "chosen") -> None:
         self._spend(1)
-        self._last_visited = node
-        if self._hook:
+        node.visited = True
+        if self._hook is not None:
             self._hook(Visited(node.prefix, node.log_g, node.log_h, reason))
 
     def sample(self, leaf: Node) -> None:
         """Count a path drawn at random: one node per label."""
         self._spend(self.depth)
-        if self._hook:
+        leaf.visited = True
+        if self._hook is not None:
             self._hook(Sampled(leaf.prefix, leaf.log_g))
 
     def expand(self, node: Node) -> list[Node]:
@@ -99,7 +100,7 @@ class Run:
         self.tree.log_edges([node.prefix for node in level[: int(room)]])
 
     def prune(self, node: Node, reason: str) -> None:
-        if self._hook and not node.pruned:
+        if self._hook is not None and not node.pruned:
             self._hook(Pruned(node.prefix, reason))
         node.pruned = True
 
@@ -125,7 +126,7 @@ class Run:
             upper_bound=math.exp(log_bound),
             exhausted_budget=self._exhausted,
         )
-        if self._hook:
+        if self._hook is not None:
             self._hook(Finished(leaf.prefix, result))
         return result
 
@@ -133,11 +134,12 @@ class Run:
         """Answer with the best leaf so far or, lacking one, complete the best open node."""
         self._exhausted = self._exhausted or budget
         self._max_nodes = self.tree.max_evaluations = math.inf
-        if leaves := [node for node in self._created if self.is_leaf(node)]:
-            return self.finish(min(leaves, key=best_first), proven=False)
         self._tighten_bound()  # now, as the completion's nodes get no estimates
-        start = min(self._open(), key=lambda node: (node.pruned, best_first(node)))
-        if start is not self._last_visited:
+        if leaves := [node for node in self._created if self.is_leaf(node)]:
+            start = min(leaves, key=best_first)
+        else:
+            start = min(self._open(), key=lambda node: (node.pruned, best_first(node)))
+        if not start.visited:
             self.visit(start, "budget")
         return self.finish(self.descend(start, "budget"), proven=False)
 
@@ -161,19 +163,19 @@ class Run:
         if self._heuristic and len(prefix) < self.depth and not self._exhausted:
             node.log_h = self._estimate(self._heuristic, prefix)
         self._created.append(node)
-        if self._hook:
+        if self._hook is not None:
             self._hook(Created(prefix, log_g, node.log_h))
         return node
 
     def _estimate(self, heuristic: Heuristic, prefix: Prefix) -> float:
-        asked = self.tree.asked = {} if self._hook else None
+        asked = self.tree.asked = None if self._hook is None else {}
         try:
             log_h = heuristic.log_h(self.tree, prefix)
         except OutOfBudget as spent:
             # 1 is always a bound, so this expansion can end in order; the next visit gives up.
             log_h, self._exhausted, self._max_nodes = 0.0, spent.budget, self.nodes
         self.tree.asked = None
-        if self._hook and asked is not None:
+        if self._hook is not None and asked is not None:
             edges = () if self._exhausted else heuristic.edges(self.tree, prefix)
             evaluated = tuple(p for p, fresh in asked.items() if fresh)
             reused = tuple(p for p, fresh in asked.items() if not fresh)

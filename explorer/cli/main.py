@@ -52,6 +52,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
     add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
+    for budget in ("nodes", "evaluations"):
+        add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--out", metavar="FILE.json", help="save the trace")
     return parser

@@ -19,10 +19,18 @@ def search_command(arguments: argparse.Namespace) -> None:
         raise InputError(f"--out saves the trace as JSON, so {arguments.out!r} must end in .json.")
     problem = prepare(setup, _progress if sys.stderr.isatty() else silent)
     row = problem.held_out[0] if arguments.row is None else arguments.row
+    if not isinstance(problem, FittedProblem) and setup != Setup(setup.data, seed=seed):
+        print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)
+    nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
+    options = {
+        "max_nodes": problem.budget.nodes if nodes is None else nodes,
+        "max_evaluations": problem.budget.evaluations if evaluations is None else evaluations,
+        "seed": seed,
+    }
     if arguments.out is None:
-        result = search(problem.tree(row), method, seed=seed)
+        result = search(problem.tree(row), method, **options)
     else:
-        trace = record(problem.tree(row), method, seed=seed)
+        trace = record(problem.tree(row), method, **options)
         trace.save(arguments.out)
         result = trace.result
     if arguments.json:
@@ -52,7 +60,7 @@ def _about_row(problem: Problem, row: int) -> dict[str, str]:
 def _about_result(result: Result) -> dict[str, str]:
     proof = "yes" if result.proven_optimal else f"no; no leaf exceeds {result.upper_bound:.6g}"
     if result.exhausted_budget:
-        proof += f" (the budget of {result.exhausted_budget} ran out)"
+        proof += f" (the budget ran out: raise --max-{result.exhausted_budget})"
     return {
         "answer": " ".join(map(str, result.labels)),
         "probability": probability(result.log_probability, 6).replace("−", "-"),

@@ -74,15 +74,14 @@ class Replay:
     def _by_step(self, events: tuple[Event, ...]) -> list[list[Event]]:
         """A visit opens its step. A draw closes its step, as the path is made while it is drawn."""
         groups: list[list[Event]] = [[]]
+        drawing, unfinished = self.sampling, list[Event]()
         for event in events[:-1]:
-            if isinstance(event, Visited):
-                groups.append([])
-            groups[-1].append(event)
-            if self.sampling and (isinstance(event, Sampled) or not event.prefix):
-                groups.append([])
-        if self.sampling:
-            unfinished_draw = groups.pop()
-            groups[-1] += unfinished_draw
+            if isinstance(event, Visited | Sampled):
+                groups.append([*unfinished, event])
+                drawing, unfinished = isinstance(event, Sampled), []
+            else:
+                (unfinished if drawing and event.prefix else groups[-1]).append(event)
+        groups[-1] += unfinished  # a draw that the budget cut short
         return groups
 
     def _apply(self, event: Event, step: Step) -> None:
@@ -124,7 +123,7 @@ class Replay:
 
     def _close(self, step: Step) -> None:
         step.evaluations = len(self._evaluated)
-        if isinstance(step.cause, Sampled):
+        if self.sampling and step.cause:
             step.draws = dict(self._draws.most_common(FRONTIER_SHOWN))
             step.frontier, step.frontier_size = list(step.draws), len(self._draws)
             step.draws[step.cause.prefix] = self._draws[step.cause.prefix]

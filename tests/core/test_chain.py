@@ -14,6 +14,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.multioutput import ClassifierChain
 from sklearn.naive_bayes import GaussianNB
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 
 from core import ProbabilisticClassifierChain as Chain
@@ -148,6 +149,19 @@ def test_any_form_of_x_gives_the_same_answers(model, form):
     dense, other = Chain(model).fit(X, Y), Chain(model).fit(form(X), Y)
     assert np.array_equal(other.predict(form(X)), dense.predict(X))
     assert search(other.tree(form(X[:1]))).prefix == search(dense.tree(X[0])).prefix
+
+
+def test_class_weights_refer_to_the_labels_own_values():
+    X, Y = make_data((2,))
+    model = LogisticRegression(class_weight={1: 20})
+    expected = clone(model).fit(X, Y[:, 0] + 1).predict(X)
+    assert np.array_equal(Chain(model).fit(X, Y[:, 0] + 1).predict(X), expected)
+
+
+def test_a_row_may_mix_text_and_numbers():
+    chain = Chain(LogisticRegression(), preprocessor=OneHotEncoder())
+    chain.fit([["a", 1], ["b", 2]] * 10, [[0, 1], [1, 0]] * 10)
+    assert search(chain.tree(["b", 2])).labels == (1, 0)
 
 
 def test_a_single_label_is_the_base_model():

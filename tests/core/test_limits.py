@@ -6,6 +6,7 @@ import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
 from core.methods import run
+from core.tree import BaseTree
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)
@@ -26,6 +27,25 @@ def test_a_deep_bound_is_refused_outside_a_search_too(h):
     with pytest.raises(ValueError, match="1,073,741,823 evaluations"):
         h(Coins(50), (), 30)
     assert h(Coins(50), (0,) * 48, 30) == pytest.approx(0.25)
+
+
+def test_the_forecast_counts_edges_where_labels_have_many_values():
+    class Letters(BaseTree):
+        depth, arities = 6, (26,) * 6
+
+        def probabilities(self, prefix):
+            return [1 / 26] * 26
+
+    with pytest.raises(ValueError, match="12,356,630 edges"):
+        search(Letters(), "astar:h_nl:5")
+
+
+def test_a_hook_that_is_falsy_still_hears():
+    class Recorder(list):
+        __call__ = list.append
+
+    search(paper, "astar:h_nl:2", on_event=(heard := Recorder()))
+    assert tuple(heard) == record(paper, "astar:h_nl:2").events
 
 
 def test_a_larger_budget_lifts_a_refusal():
@@ -123,6 +143,8 @@ def test_a_wrong_method_is_explained(method, cause):
         ({"": math.nan}, "not from 0 to 1"),
         ({"": [0.5, 0.6]}, "sum to 1"),
         ({"": "1"}, "sum to 1"),
+        ({"": {0: 0.9, 1: 0.1}}, "must be a list"),
+        ([0.5, 0.5], "is a dict"),
         ({"": 0.5, "0": 0.5, "1": 0.5, "2": 0.5}, "leads to node 2"),
         ({"a": 0.5}, "is no prefix"),
         ({"": 0.5, (): 0.5}, "twice"),
@@ -138,10 +160,13 @@ def test_a_wrong_table_is_explained(table, cause):
     [
         (lambda: search(PAPER), "dict lacks them"),
         (lambda: search(Coins(0)), "depth"),
-        (lambda: search(Coins(3, heads=2)), "below the root must be probabilities"),
+        (lambda: search(Coins(3, heads=2)), "below the root must be a list"),
         (lambda: search(paper, max_nodes=0), "max_nodes"),
         (lambda: search(paper, seed="a"), "seed"),
-        (lambda: h_nl(paper, "10", 2), "tuple of value indices"),
+        (lambda: h_nl(paper, 1, 2), "is no prefix"),
+        (lambda: h_nl(paper, (7, 7), 2), "no node 77"),
+        (lambda: paper.probabilities("101"), "it is a leaf"),
+        (lambda: search(paper, on_event=[]), "on_event"),
         (lambda: h_nl(paper, (0, 0, 0, 0), 2), "has 3 labels"),
         (lambda: h_l(paper, (), -1), "depth d"),
         (lambda: AStar("h_nl"), "takes a function"),

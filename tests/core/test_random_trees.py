@@ -83,6 +83,8 @@ def test_every_answer_is_honest_and_its_trace_replays_to_its_counts(seed, budget
         assert result == search(tree, method, seed=seed, **budget), method
         assert replayed_counts(trace) == (result.nodes, result.evaluations), method
         assert result.prefix in oracle.leaves
+        reached = of_kind(trace, "visited") + of_kind(trace, "sampled")
+        assert result.prefix in {event.prefix for event in reached}
         assert result.probability == pytest.approx(float(oracle.g[result.prefix]))
         assert float(oracle.optimum) <= result.upper_bound * SLACK <= SLACK, method
         assert not result.proven_optimal or oracle.g[result.prefix] == oracle.optimum

@@ -28,6 +28,13 @@ def test_json_has_the_results_fields(capsys):
     assert (printed["row"], printed["proven_optimal"]) == (3, False)
 
 
+def test_a_budget_can_be_set_and_its_end_is_said(capsys):
+    assert main(["search", "paper-tree", "--max-nodes", "2", "--base", "svm"]) == 0
+    printed = capsys.readouterr()
+    assert "raise --max-nodes" in printed.out
+    assert "do not apply" in printed.err
+
+
 def test_out_saves_the_trace(tmp_path):
     assert main(["search", "paper-tree", "--out", str(tmp_path / "run.json")]) == 0
     assert visits(Trace.load(tmp_path / "run.json")) == ["", "1", "10", "101"]
