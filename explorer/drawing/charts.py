@@ -76,7 +76,7 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
         line={"shape": "hv", "color": _style(method)[0]},
         hovertemplate="%{y} nodes after %{x:.3g} ms<extra></extra>",
     )
-    figure = go.Figure(line)
+    figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
     figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
     return _finish(
         figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT
@@ -130,25 +130,36 @@ def _rounded(value: float) -> str:
 
 def depth_sweep(table: pd.DataFrame) -> go.Figure:
     """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
+    families, depths = zip(*map(split_name, table["method"]), strict=True)
+    lines = table.assign(title=[family.title for family in families], x=depths)
+    return _sweep(lines).update_xaxes(title="Depth d", dtick=1)
+
+
+def noise_sweep(summaries: dict[float, pd.DataFrame]) -> go.Figure:
+    """The same against noise, for the exact methods of the paper's Figures 6 and 7."""
+    lines = pd.concat(summaries[noise].assign(x=100 * noise) for noise in sorted(summaries))
+    shown = lines["method"].isin(["uniform-cost", "astar:h_l:3", "astar:h_nl:3"])
+    return _sweep(lines[shown]).update_xaxes(title="Noise", ticksuffix="%")
+
+
+def _sweep(table: pd.DataFrame) -> go.Figure:
     figure = make_subplots(1, len(MEASURES), subplot_titles=list(MEASURES.values()))
-    families = table["method"].str.rpartition(":")
-    for key, lines in table.assign(d=families[2].astype(int)).groupby(families[0], sort=False):
-        colour, symbol = _STYLES[str(key)]
+    for title, lines in table.groupby("title", sort=False):
+        colour, symbol = _style(lines["method"].iloc[0])
         for column, measure in enumerate(MEASURES, start=1):
             figure.add_scatter(
-                x=lines["d"],
+                x=lines["x"],
                 y=lines[measure],
-                name=markup(split_name(f"{key}:0")[0].title),
-                legendgroup=key,
+                name=markup(str(title)),
+                legendgroup=title,
                 showlegend=column == 1,
                 mode="lines+markers",
-                line={"color": colour, "dash": "solid" if symbol == "circle" else "dash"},
+                line={"color": colour, "dash": "dash" if symbol == "square" else "solid"},
                 marker={"symbol": symbol, "size": 9},
                 row=1,
                 col=column,
             )
-    figure.update_xaxes(title="Depth d", dtick=1).update_yaxes(rangemode="tozero")
-    return _finish(figure, 320)
+    return _finish(figure.update_yaxes(rangemode="tozero"), 320)
 
 
 def bars(summary: pd.DataFrame) -> go.Figure:

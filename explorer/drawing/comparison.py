@@ -24,7 +24,9 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
             moves = (_describe(replay, number, names) for replay in (left, right))
             text = "They part at step {:,}: the left {}, the right {}.".format(number, *moves)
             for side, prefixes in zip(("left", "right"), only, strict=True):
-                text += f" Only the {side} visits {_some(prefixes, labels)}." if prefixes else ""
+                text += (
+                    f" Visited only on the {side}: {_some(prefixes, labels)}." if prefixes else ""
+                )
             text += "" if any(only) else " In the end both visit the same nodes."
             return Comparison(number, only, text)
     return Comparison(None, only, "They never part: both take the same steps in the same order.")

@@ -13,6 +13,7 @@ from core.tree import Prefix
 
 # Routing arrows round the nodes took 0.16 s for 61 nodes, and over a minute for 801.
 ROUTED_UP_TO = 40
+LONGEST_BOW = 1500
 POINTS_PER_INCH = 72
 
 _GRAPHVIZ = threading.Lock()  # the library keeps global state
@@ -33,7 +34,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Curve:
-    """SVG path data for a line and for its arrowhead; and its two ends, unless it was routed."""
+    """SVG path data for a line and for its arrowhead; and its two ends, if it is straight."""
 
     line: str
     head: str
@@ -47,17 +48,36 @@ def draw(boxes: dict[Prefix, Box], hops: Sequence[Hop]) -> tuple[dict[Prefix, Cu
     tree = _graph(boxes, names, routed=False)
     for index, prefix in enumerate(children):
         tree.edge(f"{names[prefix[:-1]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
-    visits = _graph(boxes, names, routed=len(boxes) <= ROUTED_UP_TO)
+    routed = len(boxes) <= ROUTED_UP_TO
+    visits, bowed = _graph(boxes, names, routed=routed), set()
     for index, (tail, head) in enumerate(hops):
-        ports = _ports(boxes[tail], boxes[head]) if head[:-1] == tail else {}
-        visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **ports)
-    return dict(zip(children, _curves(tree), strict=True)), _curves(visits) if hops else []
+        a, b = boxes[tail], boxes[head]
+        course = {}
+        if head[:-1] == tail:
+            course = _beside_the_edge(a, b)
+        elif not routed and a.y == b.y and 2 * a.width < abs(a.x - b.x) < LONGEST_BOW:
+            course = _below_the_row(a, b)
+            bowed.add(index)
+        visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **course)
+    edges = [Curve(_path(line, "C"), "", None) for line, _ in _drawn(tree)]
+    arrows = [
+        Curve(_path(line, "C"), _path(head, "L"), None if routed or i in bowed else line[::3])
+        for i, (line, head) in enumerate(_drawn(visits))
+    ]
+    return dict(zip(children, edges, strict=True)), arrows
 
 
-def _ports(parent: Box, child: Box) -> dict[str, str]:
-    """Corner to corner on the outer side, so that the arrow runs beside the edge."""
+def _beside_the_edge(parent: Box, child: Box) -> dict[str, str]:
     side = "w" if child.x < parent.x else "e"
     return {"tailport": f"s{side}", "headport": f"n{side}"}
+
+
+def _below_the_row(tail: Box, head: Box) -> dict[str, str]:
+    """A straight arrow would seem to start from the last node that it passes behind."""
+    ahead, y = (1 if head.x > tail.x else -1), -(tail.y + tail.height / 2)
+    start, end = (box.x + way * box.width * 0.4 for box, way in ((tail, ahead), (head, -ahead)))
+    points = [(start, 0), (start + 25 * ahead, 15), (end - 25 * ahead, 15), (end - 7 * ahead, 5)]
+    return {"pos": f"e,{end},{y} " + " ".join(f"{x},{y - down}" for x, down in points)}
 
 
 def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) -> Any:
@@ -75,17 +95,14 @@ def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) 
     return graph
 
 
-def _curves(graph: Any) -> list[Curve]:
+def _drawn(graph: Any) -> list[tuple[list[Point], list[Point]]]:
+    """Each edge's Bézier points and arrowhead, in the order of their ids."""
     with _GRAPHVIZ:
         placed = pygraphviz.AGraph(string=graph.source)
         placed.has_layout = True  # keep our positions
         drawn = json.loads(placed.draw(format="json"))
-    curves = []
-    for edge in sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"])):
-        line, head = _points(edge, "_draw_"), _points(edge, "_hdraw_")
-        straight = [line[0], line[-1]] if line and drawn["splines"] == "line" else None
-        curves.append(Curve(_path(line, "C"), _path(head, "L"), straight))
-    return curves
+    edges = sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"]))
+    return [(_points(edge, "_draw_"), _points(edge, "_hdraw_")) for edge in edges]
 
 
 def _points(edge: dict[str, Any], part: str) -> list[Point]:

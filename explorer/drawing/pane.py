@@ -8,7 +8,7 @@ from core.trace import Result, Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column
 from explorer.drawing.geometry import Cell, Geometry, Json
-from explorer.drawing.graph import Curve, Hop
+from explorer.drawing.graph import ROUTED_UP_TO, Curve, Hop
 from explorer.drawing.notation import Labels, probability
 from explorer.drawing.replay import Replay, Step
 from explorer.drawing.selection import Selection
@@ -53,7 +53,7 @@ def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
 def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry) -> list[Json]:
     """Where arrows are not routed round the nodes, a jump shows only until the next one."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
-    until = {step: later for step, later in pairwise(jumps) if curves[by_step[step]].straight}
+    until = {} if len(geometry.index) <= ROUTED_UP_TO else dict(pairwise(jumps))
     return [
         {"step": step, "until": until.get(step), "ends": [geometry.index[end] for end in hop]}
         | vars(curves[hop])

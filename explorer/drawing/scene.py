@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
+from core.methods.bounds import LevelMaxima
 from core.methods.method import Method
 from core.study.measure import optimum, solve
 from core.study.problem import FittedProblem, Problem, Progress, silent
@@ -22,10 +23,11 @@ INTRODUCTION = (
     "Each level of this tree decides one label, and the search looks for the leaf whose edges "
     "multiply to the highest probability, g."
 )
+MOST_FEATURES_SHOWN = 4
 GLOSSARY = (
     ("g", "The probability of the labels so far: the product of the edges from the root."),
-    ("h", "A bound on what the edges below can multiply to. h_nl is never looser than h_l."),
-    ("e", "g × h. A* visits the waiting node with the highest e."),
+    ("h", "An estimate of the best product below. h_l and h_nl never fall short of it."),
+    ("e", "g × h, by which A* ranks its queue."),
 )
 
 
@@ -56,6 +58,11 @@ class _Stage:
         self.best = optimum(tree, problem.budget)
         self.selection = select(tree, self.replays, [self.best.prefix])
         self.notes = Annotations(tree, self.selection.prefixes, problem.budget.evaluations)
+        self.h_l_looks = (
+            isinstance(problem, FittedProblem)
+            and not all(tree.monotone)
+            and any(isinstance(method.heuristic, LevelMaxima) for method in methods)
+        )
         self.training_row = row not in problem.held_out
 
     def scene(self, grids: Sequence[Grid]) -> tuple[Json, Geometry]:
@@ -72,6 +79,8 @@ class _Stage:
             for replay, grid, by_step in zip(self.replays, grids, visits, strict=True)
         ]
         notices = [selection.notice]
+        if self.h_l_looks:
+            notices.append("Here h_l is found by looking, which costs as much as h_nl.")
         if any(DASH in texts for p in panes for texts in p["values"].values()):
             notices.append(f"A dash ({DASH}) stands for a value that was not computed.")
         return {
@@ -132,7 +141,11 @@ def _answer(problem: Problem, row: int, result: Result, best: Result, labels: La
     truth = problem.truth(row)
     title = "Truth" if truth == tuple(problem.data.Y[row]) else "Noisy truth"
     shown = [("Answer", result.labels), (title, truth)]
+    table = label_table(result, best, truth, labels, title)
+    if len(names := problem.data.feature_names) <= MOST_FEATURES_SHOWN:
+        features = (f"{n} = {x:g}" for n, x in zip(names, problem.data.X[row], strict=True))
+        table["summary"] = f"This row has {', '.join(features)}. {table['summary']}"
     return {
-        "labels": label_table(result, best, truth, labels, title),
+        "labels": table,
         "pictures": digits.pictures(problem.data.name, problem.data.X[row], shown),
     }

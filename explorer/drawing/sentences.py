@@ -15,9 +15,9 @@ _COMPLETING = {
     "budget": "the budget is spent and the path is completed greedily",
 }
 _DROPPED = {
-    "greedy": "dropped {} as less likely",
-    "beam": "dropped {} to fit the beam",
-    "epsilon": "dropped {} as g ≤ ε",
+    "greedy": "as less likely",
+    "beam": "to fit the beam",
+    "epsilon": "as g ≤ ε",
 }
 
 
@@ -63,10 +63,11 @@ def against_uniform_cost(summary: pd.DataFrame) -> str:
     """The paper's claim, as it came out in a summary of the line-up."""
     means = {line["method"]: line for line in summary.to_dict("records")}
     blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
+    cut_short = blind["out_of_budget"] or guided["out_of_budget"]
     return (
         f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
         f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
-    )
+    ) + (" Some of these searches were cut short by the budget." if cut_short else "")
 
 
 def _start(replay: Replay, step: Step) -> str:
@@ -107,12 +108,20 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
         clauses.append(
             f"created {listed([valued(n) for n in sorted(step.created, key=best_first)])}"
         )
-    dropped = defaultdict[str, list[str]](list)
+    dropped = defaultdict[str, list[Node]](list)
     for event in step.pruned:
-        dropped[event.reason].append(labels.node(event.prefix))
-    return clauses + [
-        _DROPPED.get(why, "dropped {}").format(listed(v)) for why, v in dropped.items()
-    ]
+        dropped[event.reason].append(replay.stories[event.prefix].node)
+    for reason, nodes in dropped.items():
+        names = listed([labels.node(node.prefix) for node in nodes])
+        clauses.append(f"dropped {names} {_why_dropped(reason, nodes, step)}".rstrip())
+    return clauses
+
+
+def _why_dropped(reason: str, nodes: list[Node], step: Step) -> str:
+    kept = [node for node in step.created if node not in nodes]
+    if reason == "greedy" and any(not exceeds(a.log_g, b.log_g) for a in kept for b in nodes):
+        return "as no likelier, and a tie goes to the smaller prefix"
+    return _DROPPED.get(reason, "")
 
 
 def _ending(replay: Replay, step: Step, labels: Labels) -> str:

@@ -26,7 +26,9 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
     if state == "pruned":
         return Loss(step, f"dropped {name}")
     if replay.result.exhausted_budget:
-        return Loss(replay.last, "spent the budget")
+        causes = ((step.number, step.cause) for step in replay.steps)
+        within = max(n for n, cause in causes if getattr(cause, "reason", "") != "budget")
+        return Loss(within, "was the last that the budget allowed")
     if not replay.sampling:
         return Loss(replay.last, f"took a leaf while {name} still waited, its h being too low")
     if deepest == optimum and state == "expanded":
@@ -58,6 +60,8 @@ def verdict(replay: Replay, best: Result, labels: Labels) -> Json:
     else:
         headline = "the optimum, unproven"
         text = "An exact search confirms the answer, but this search alone does not prove it."
+    if result.exhausted_budget and not optimal:
+        headline = "out of budget"
     return {
         "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}",
         "optimal": optimal,
@@ -80,7 +84,7 @@ def label_table(
         right = sum(a == b for a, b in zip(result.labels, truth, strict=True))
         summary = f"The answer has {right} of {len(truth)} labels right."
     if any(tuple(values) != result.labels for _, values in rows):
-        summary += " Marked values differ from it."
+        summary += " Values that differ from the answer are marked."
     return {
         "summary": summary,
         "names": list(labels.names),

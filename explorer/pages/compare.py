@@ -36,7 +36,8 @@ def show() -> None:
     else:
         st.write(
             "The paper’s main claim: the noisier the labels, the more nodes a look ahead saves, "
-            "until it saves time too. Raise the noise to test it."
+            "until it saves time too. Raise the noise to test it: each level that you try is added "
+            "to a chart."
         )
         with st.container(horizontal=True, gap="large"):
             count = st.segmented_control("Rows", ROW_COUNTS, default=20, required=True)

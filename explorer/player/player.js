@@ -44,9 +44,14 @@ export class Player {
       this.#headline(),
       html("div", { class: "controls" }, ...this.transport.elements, ...this.#cameraButtons()),
       html("div", { class: "views" }, ...views, ...(this.panel ? [this.panel.element] : [])),
-      html("footer", {}, legend(scene), html("span", { class: "notice" }, scene.notice)),
+      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(scene.notice))),
     );
     root.dataset.nodes = String(scene.tree.nodes.length);
+    // A clicked button would keep the focus, and Space would press it again rather than play.
+    root.onclick = ({ detail, target }) => {
+      const clicked = detail > 0 && target instanceof Element && target.closest("button");
+      if (clicked) root.focus({ preventScroll: true });
+    };
     root.onkeydown = (event) => this.#press(event);
     this.transport.seekStep(step ?? Infinity);
   }

@@ -63,8 +63,11 @@ export class Stage {
     const family = [nodes[focus], ...childrenOf(focus)];
     const siblings = [...family, ...childrenOf(path[1])];
     const ancestors = [...siblings, ...path.map((node) => nodes[node])];
-    const wanted = [ancestors, siblings, family, [nodes[focus]]].map(boundsOf);
-    const centre = (wanted[1].left + wanted[1].right) / 2;
+    const better = snapshot.inspection ? [] : [...snapshot.betterPath].slice(0, 4);
+    const everything = [...ancestors, ...better.map((node) => nodes[node])];
+    const wanted = [everything, ancestors, siblings, family, [nodes[focus]]].map(boundsOf);
+    const { left, right } = boundsOf(siblings);
+    const centre = (left + right) / 2;
     this.camera.follow(wanted, centre, nodes[focus].level + (snapshot.inspection ? 2 : 1), glide);
   }
 

@@ -19,6 +19,17 @@ function meet(a, b) {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
+/** @param {Bounds} part @param {Bounds} view @param {number} slack */
+function inside(part, view, slack) {
+  const overhangs = [
+    view.left - part.left,
+    part.right - view.right,
+    view.top - part.top,
+    part.bottom - view.bottom,
+  ];
+  return Math.max(...overhangs) <= slack;
+}
+
 /**
  * A line, cut to near the view. The browser would work out every dot of one many screens long.
  * @param {number[][]} line
@@ -119,13 +130,16 @@ export class TreeView {
     }
     // Half a number reads as a wrong one, so what the view cuts through is faded or left out.
     for (const [node, shape] of this.nodes.show(nodes)) {
-      const { left, right } = this.nodeBounds[node];
-      keep(shape, "data-cut", left + 6 < view.left || right - 6 > view.right);
+      keep(shape, "data-cut", !inside(this.nodeBounds[node], view, 6));
       this.#dress(shape, node, states, snapshot);
     }
     const labelled = [...edges].filter((node) => {
-      const { x, width } = this.tree.nodes[node].edge ?? missingEdge();
-      return view.left < x - width / 2 && x + width / 2 < view.right;
+      const { x, y, width } = this.tree.nodes[node].edge ?? missingEdge();
+      return inside(
+        { left: x - width / 2, right: x + width / 2, top: y - 6, bottom: y + 6 },
+        view,
+        0,
+      );
     });
     for (const shapes of [this.edges.show(edges), this.labels.show(new Set(labelled))]) {
       for (const [node, shape] of shapes) {

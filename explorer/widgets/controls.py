@@ -15,7 +15,7 @@ from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 
 _FAMILIES = {family.key: family for family in FAMILIES}
-_LARGEST_PARAMETER = 10**6
+_LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
@@ -113,13 +113,15 @@ def method_controls(view: View, field: str, label: str) -> Family:
         **_bound(field, family.key, switch),
     )
     if parameter := family.parameter:
+        if isinstance(value, str) and (mistyped := state.refused(field)):
+            value = mistyped.removeprefix(f"{family.key}:")
         binding = _bound(
             f"{field}:{family.key}",
             value,
             lambda new: state.change(**{field: f"{family.key}:{new}"}),
         )
         if isinstance(value, str):
-            st.text_input(parameter.label, help=plain(parameter.help), width=200, **binding)
+            st.text_input(parameter.label, help=plain(parameter.help), width="stretch", **binding)
         elif isinstance(value, float):
             limits = float(parameter.low), float(parameter.high)
             st.number_input(parameter.label, *limits, step=0.05, format="%g", width=124, **binding)

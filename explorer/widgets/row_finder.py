@@ -48,15 +48,15 @@ def row_finder(view: View) -> None:
             f" In {unproven} the budget ran out: they show the best leaf found, and have more "
             "contenders than it says."
         )
-    st.write(text, "Click a heading to sort, or a cell to open its row.")
+    st.write(text, "Click a heading to sort, or tick a row to open it.")
     table = st.dataframe(
         survey if unproven else survey.drop(columns="proven"),
         column_config=_COLUMNS,
         hide_index=True,
         on_select="rerun",
-        selection_mode="single-cell",
+        selection_mode="single-row",
     )
-    for position, _ in table["selection"]["cells"]:
+    for position in table["selection"]["rows"]:
         _open(int(survey["row"].iloc[position]))
 
 

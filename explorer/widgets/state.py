@@ -31,11 +31,18 @@ def opening_step() -> int | None:
 
 def change(**values: Any) -> None:
     """Change the view, or say why not and leave it as it is."""
+    st.session_state.pop("refused", None)
     try:
         st.session_state.view = replace(current(), **values)
         st.session_state.pop("step", None)
     except InputError as error:
+        st.session_state.refused = values
         notify(str(error))
+
+
+def refused(field: str) -> Any:
+    """What the last change asked of `field`, if it was refused: typed text must not be lost."""
+    return st.session_state.get("refused", {}).get(field)
 
 
 def notify(text: str) -> None:
@@ -48,5 +55,6 @@ def publish() -> None:
     query = current().to_query() | ({} if step is None else {"step": str(step)})
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
-    for notice in st.session_state.pop("notices", []):
-        st.toast(plain(notice), icon=":material/warning:", duration="long")
+    place = st.empty()  # always there, so that the player below keeps its place
+    if notices := st.session_state.pop("notices", []):
+        place.warning(plain(" ".join(notices)), icon=":material/warning:")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -52,11 +53,22 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     if measured := _measured(problem, view, rows, methods, budget, "Time all methods"):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(against_uniform_cost(summary))}</p>")
+        if len(by_noise := _noise_so_far(view, count, summary)) > 1:
+            _chart(charts.noise_sweep(by_noise))
         _chart(charts.bars(summary))
         chosen = [as_method(name).name for name in (view.versus, view.method)]
         _chart(charts.nodes_against_time(summary, chosen))
         hollow = "A hollow marker did not reach a known optimum on every row."
         _explain(measured, f"Means over {counted(len(rows), 'row')}. {hollow} {TIMES}")
+
+
+def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
+    """The summary for each level of noise that this visitor has tried on these rows."""
+    key = view.data, view.base, view.seed, count
+    tried: dict[float, pd.DataFrame] = st.session_state.get("by-noise", {}).get(key, {})
+    tried[view.noise] = summary
+    st.session_state["by-noise"] = {key: tried}
+    return tried
 
 
 def _with_lineup(*names: str) -> list[Method]:

@@ -57,6 +57,9 @@ def test_a_first_visit_shows_the_papers_tree_finished_and_replays_it(visit):
     expect(page.locator(".pseudocode [aria-current]")).to_contain_text("children")
     expect(page.locator(".tree .arrow")).to_have_count(2)
     assert [shape.bounding_box() for shape in page.locator(".tree .name").all()] == places
+    button(page, "Step back").click()
+    page.keyboard.press("Space")
+    expect(in_state(page, "answer")).to_be_visible()
 
 
 def test_a_yeast_row_is_played_stepped_and_inspected_with_cores_numbers(visit):
@@ -217,9 +220,9 @@ def test_the_tree_is_readable_and_fits_the_screen(visit, data, path, size):
 
 def test_a_bad_link_is_quoted_as_typed(visit):
     typed = "**a** <b>b</b> $c$ :red[d] :smile: www.e.org http://f.org -> [g](h)"
-    toast = visit(f"/?data={typed}").get_by_test_id("stToast")
-    assert typed in toast.text_content().replace("\u2060", "")
-    expect(toast.locator("a, b, strong, .katex")).to_have_count(0)
+    notice = visit(f"/?data={typed}").get_by_test_id("stAlert")
+    assert typed in notice.text_content().replace("\u2060", "")
+    expect(notice.locator("a, b, strong, .katex")).to_have_count(0)
 
 
 def test_label_names_stay_text_in_the_player(browser):

@@ -14,6 +14,7 @@ SUMMARY = pd.DataFrame(
         "evaluations": [800.0, 399.0, 14.0],
         "ms": [6.0, 4.0, 0.5],
         "rows": 20,
+        "out_of_budget": 0,
         "optimal": [20, 20, 13],
     }
 )

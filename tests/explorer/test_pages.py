@@ -1,5 +1,7 @@
 """The pages without a browser: links, controls, and that nothing raises."""
 
+import json
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -44,7 +46,8 @@ def test_a_link_spells_the_view_without_its_defaults():
 def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     app = open_page(**bad)
     assert app.session_state.view == View()
-    assert len(app.toast) == 1
+    assert len(app.warning) == 1
+    assert len(app.get("plotly_chart")) == 2
 
 
 @pytest.mark.parametrize("page", ["explore", "compare"])
@@ -67,6 +70,30 @@ def test_a_slower_model_is_timed_on_request(base):
     assert len(app.get("plotly_chart")) == 1
     next(button for button in app.button if button.label == "Time all methods").click().run()
     assert len(app.get("plotly_chart")) == 2
+
+
+def test_a_mistyped_formula_is_kept_with_its_error():
+    app = open_page(method="astar:formula:greedy")
+    app.text_input[0].set_value("h_nl(2").run()
+    assert (app.text_input[0].value, app.session_state.view.method) == (
+        "h_nl(2",
+        "astar:formula:greedy",
+    )
+    assert "character 5" in app.warning[0].value
+    app.text_input[0].set_value("h_nl(2)").run()
+    assert (list(app.warning), app.session_state.view.method) == ([], "astar:formula:h_nl(2)")
+
+
+def test_each_noise_tried_joins_a_chart():
+    app = open_page("compare", data="xor")
+    app.number_input("noise").set_value(20.0).run()
+    figures = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    assert [figure["layout"]["xaxis"].get("ticksuffix") for figure in figures] == [
+        None,
+        "%",
+        None,
+        None,
+    ]
 
 
 def test_d_follows_astars_and_outlasts_a_change_of_method():

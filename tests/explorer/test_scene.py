@@ -152,6 +152,9 @@ def test_a_sentence_gives_the_reason_with_its_numbers():
         "Visited `0`, as it has the highest e in the queue (0.288, against 0.216 for `10`); "
         "created `01` (e = 0.192) and `00` (e = 0.072)."
     )
+    greedy = scene_of(PAPER, "greedy")["panes"][0]["frames"]
+    assert greedy[2]["sentence"].endswith("dropped `10` as less likely.")
+    assert greedy[3]["sentence"].endswith("a tie goes to the smaller prefix.")
     tie = scene_of({"": 0.4, "0": 0.4, "1": 0.9}, "astar:h_nl:1")["panes"][0]["frames"]
     assert "level with `1`: the smaller prefix wins" in tie[2]["sentence"]
     assert "level with `1`: the deeper node wins" in tie[3]["sentence"]
