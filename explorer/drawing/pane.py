@@ -8,10 +8,10 @@ from core.trace import Result, Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column
 from explorer.drawing.geometry import Cell, Geometry, Json
-from explorer.drawing.graph import ROUTED_UP_TO, Curve, Hop
+from explorer.drawing.graph import Curve, Hop
 from explorer.drawing.notation import Labels, probability
 from explorer.drawing.replay import Replay, Step
-from explorer.drawing.selection import Selection
+from explorer.drawing.selection import WHOLE_UP_TO, Selection
 from explorer.drawing.sentences import moment, sentence
 from explorer.drawing.verdict import verdict
 
@@ -51,9 +51,9 @@ def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
 
 
 def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry) -> list[Json]:
-    """Where arrows are not routed round the nodes, a jump shows only until the next one."""
+    """In all but the smallest trees a jump shows only until the next, or they would tangle."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
-    until = {} if len(geometry.index) <= ROUTED_UP_TO else dict(pairwise(jumps))
+    until = {} if len(geometry.index) <= WHOLE_UP_TO else dict(pairwise(jumps))
     return [
         {"step": step, "until": until.get(step), "ends": [geometry.index[end] for end in hop]}
         | vars(curves[hop])

@@ -34,14 +34,14 @@ export function legend({ panes }) {
   );
   const guided = panes.some((pane) => pane.cells.some((cell) => cell.inUse && cell.key !== "g"));
   const entries = [
-    nodeEntry("current", { "data-state": "current" }),
-    takes("queued") && nodeEntry("queued", { "data-state": "queued" }),
-    nodeEntry("expanded", { "data-state": "expanded" }),
-    takes("pruned") && nodeEntry("pruned", { "data-state": "pruned" }, SIGNS.pruned),
-    nodeEntry("answer", { "data-state": "answer" }, SIGNS.answer),
+    nodeEntry("current", { class: "node current" }),
+    takes("queued") && nodeEntry("queued", { class: "node queued" }),
+    nodeEntry("expanded", { class: "node expanded" }),
+    takes("pruned") && nodeEntry("pruned", { class: "node pruned" }, SIGNS.pruned),
+    nodeEntry("answer", { class: "node answer" }, SIGNS.answer),
     panes.some((pane) => pane.better !== null) &&
       nodeEntry("better leaf", { "data-better": "true" }, SIGNS.better),
-    nodeEntry("not reached", { "data-state": "unreached" }),
+    nodeEntry("not reached", { class: "node unreached" }),
     panes.some((pane) => pane.only.length) &&
       nodeEntry("visited only here", { "data-only": "true" }, SIGNS.only),
     panes.some((pane) => !pane.sampling) &&

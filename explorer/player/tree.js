@@ -153,6 +153,7 @@ export class TreeView {
   #dress(shape, node, states, snapshot) {
     const state = states.get(node) ?? "unreached";
     const better = snapshot.finished && node === snapshot.pane.better;
+    keep(shape, "class", `node ${state}`);
     keep(shape, "data-state", state);
     keep(shape, "data-better", better);
     keep(shape, "data-inspected", snapshot.inspection?.node === node);
