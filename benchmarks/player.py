@@ -9,7 +9,7 @@ from core.study.problem import Setup, held_out_rows
 
 SMALL = "/?method=exhaustive"
 LARGE = "/?data=digit-pixels&noise=0.15&method=uniform-cost"
-STEPS = 200
+STEPS = 1000  # enough to outlast a busy few seconds of the machine
 ROWS = 15
 
 # From the click until the frame after it is painted, so the browser's own drawing counts too.

@@ -8,13 +8,13 @@ const LINES = { unreached: 0.5, plain: 0.8, better: 2, current: 2, answer: 2 };
 const DOTS = { unreached: 2, pruned: 2.5, queued: 3, expanded: 3.5, current: 8, answer: 8 };
 
 /**
- * Paints the part `shown` of the tree over the whole canvas, and outlines the part `framed`.
+ * Paints the part `shown` of the tree over the whole canvas.
  * @param {HTMLCanvasElement} canvas
  * @param {Snapshot} snapshot
  * @param {Bounds} shown
- * @param {Bounds | null} framed
+ * @param {number} grow The dots' size, as a multiple of the overview's.
  */
-export function paintDots(canvas, snapshot, shown, framed) {
+export function paintDots(canvas, snapshot, shown, grow) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const pen = canvas.getContext("2d");
   if (!pen || !width) return;
@@ -29,7 +29,6 @@ export function paintDots(canvas, snapshot, shown, framed) {
     Object.fromEntries(Object.keys(sizes).map((role) => [role, new Path2D()]));
   const [lines, dots] = [paths(LINES), paths(DOTS)];
   const { nodes } = snapshot.scene.tree;
-  const grow = framed ? 1 : 1.6;
   // In a crowded tree many nodes share a pixel; painting each of them again would only cost time.
   /** @type {Map<number, string>} */
   const painted = new Map();
@@ -52,13 +51,4 @@ export function paintDots(canvas, snapshot, shown, framed) {
   for (const state of Object.keys(DOTS)) {
     Object.assign(pen, { fillStyle: colour(state) }).fill(dots[state]);
   }
-
-  if (!framed) return;
-  const [left, top] = [Math.max(1, toX(framed.left)), Math.max(1, toY(framed.top))];
-  const [right, bottom] = [
-    Math.min(width - 1, toX(framed.right)),
-    Math.min(height - 1, toY(framed.bottom)),
-  ];
-  Object.assign(pen, { lineWidth: 1.5, strokeStyle: style.color });
-  pen.strokeRect(left, top, Math.max(3, right - left), Math.max(3, bottom - top));
 }

@@ -43,7 +43,12 @@ export class Player {
     root.replaceChildren(
       this.#headline(),
       html("div", { class: "controls" }, ...this.transport.elements, ...this.#cameraButtons()),
-      html("div", { class: "views" }, ...views, ...(this.panel ? [this.panel.element] : [])),
+      html(
+        "div",
+        { class: this.panel ? "views with-panel" : "views" },
+        ...views,
+        ...(this.panel ? [this.panel.element] : []),
+      ),
       html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(scene.notice))),
     );
     root.dataset.nodes = String(scene.tree.nodes.length);

@@ -1,6 +1,7 @@
 import { Camera } from "./camera.js";
 import { html } from "./dom.js";
 import { paintDots } from "./dots.js";
+import { Overview } from "./overview.js";
 import { TreeView, boundsOf } from "./tree.js";
 /** @import { Pane, Tree } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
@@ -27,17 +28,13 @@ export class Stage {
     this.view = new TreeView(tree, pane);
     this.far = html("canvas", { class: "far" });
     this.viewport = html("div", { class: "viewport" }, this.far, this.view.element);
-    this.overview = html("canvas", { class: "overview", role: "img", "aria-label": "Overview" });
+    this.overview = new Overview(tree, (x, y) => {
+      this.camera.centre(x, y);
+      handlers.onSteer();
+    });
     this.names = tree.levels.map(({ name }) => html("span", { title: name }, name));
     const levels = html("div", { class: "levels" }, ...this.names);
-    this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview);
-    this.overview.hidden = true;
-    this.whole = {
-      left: -tree.width * 0.06,
-      right: tree.width * 1.06,
-      top: -tree.pitch / 2,
-      bottom: tree.height + tree.pitch / 2,
-    };
+    this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
     this.#listen();
     this.observer = new ResizeObserver(() => this.#resize());
     this.observer.observe(this.element);
@@ -77,13 +74,15 @@ export class Stage {
   }
 
   #resize() {
-    const { camera, viewport, overview } = this;
+    const { camera, viewport } = this;
+    const overview = this.overview.element;
     if (!viewport.clientWidth) return;
     camera.height = viewport.clientHeight;
     overview.hidden = camera.fitsReadably(viewport.clientWidth + overview.offsetWidth);
     camera.width = viewport.clientWidth;
     if (camera.following) this.follow(false);
     else this.#draw();
+    this.overview.repaint();
   }
 
   #draw() {
@@ -93,8 +92,8 @@ export class Stage {
     const detailed = camera.scale * tree.font >= DETAIL_FROM_PX;
     const { bounds } = camera;
     this.far.hidden = detailed;
-    if (!detailed) paintDots(this.far, snapshot, bounds, null);
-    if (!this.overview.hidden) paintDots(this.overview, snapshot, this.whole, bounds);
+    if (!detailed) paintDots(this.far, snapshot, bounds, 1.6);
+    this.overview.show(snapshot, bounds);
     this.view.draw(snapshot, camera, detailed);
 
     const every = Math.ceil(LEVEL_NAME_PX / (tree.pitch * camera.scale));
@@ -107,7 +106,7 @@ export class Stage {
   }
 
   #listen() {
-    const { camera, viewport, overview, handlers } = this;
+    const { camera, viewport, handlers } = this;
     /** @type {{x: number, y: number, cameraX: number, cameraY: number, moved: boolean} | null} */
     let drag = null;
     viewport.addEventListener("pointerdown", (event) => {
@@ -152,17 +151,5 @@ export class Stage {
       },
       { passive: false },
     );
-
-    const goTo = (/** @type {PointerEvent} */ event) => {
-      if (event.buttons !== 1) return;
-      const { left, right, top, bottom } = this.whole;
-      camera.centre(
-        left + (event.offsetX / overview.clientWidth) * (right - left),
-        top + (event.offsetY / overview.clientHeight) * (bottom - top),
-      );
-      handlers.onSteer();
-    };
-    overview.addEventListener("pointerdown", goTo);
-    overview.addEventListener("pointermove", goTo);
   }
 }

@@ -177,6 +177,9 @@ def test_the_camera_fits_zooms_pans_and_follows_again(visit):
     assert current.bounding_box()["y"] == pytest.approx(before["y"] - 30, abs=1)
     expect(button(page, "Follow")).to_have_attribute("aria-pressed", "false")
 
+    page.locator(".overview").click(position={"x": 40, "y": 430})
+    expect(page.locator(".levels span").last).to_be_visible()
+
     button(page, "Fit").click()
     expect(page.locator(".far")).to_be_visible()
     button(page, "Follow").click()
