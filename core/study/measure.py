@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from core.errors import UnaffordableError
-from core.methods.astar import AStar
-from core.methods.bounds import BestPath, LevelMaxima
 from core.methods.method import Method
-from core.methods.run import Budget, Run, exceeds
+from core.methods.run import Budget, Run
+from core.study.optimum import optimum
 from core.study.problem import Problem, Progress, silent
 from core.trace import Hook, Result
 from core.tree import BaseTree
@@ -28,19 +27,6 @@ def solve(
     """`search`, but refusing whatever is sure not to fit this very budget."""
     method.check(tree, budget)
     return method.execute(Run(tree, method.heuristic, budget, hook, seed))
-
-
-def optimum(tree: BaseTree, budget: Budget) -> Result:
-    """The best leaf by the built-in search that suits the tree; proven unless the budget ends."""
-    bound = LevelMaxima("all") if all(tree.monotone) else BestPath(2)
-    return solve(tree, AStar(bound), budget)
-
-
-def is_optimal(result: Result, best: Result) -> bool | None:
-    """Whether `result` is as probable as the optimum; None if nothing proves either way."""
-    if exceeds(best.log_probability, result.log_probability):
-        return False
-    return True if result.proven_optimal or best.proven_optimal else None
 
 
 class _ClockedRun(Run):
@@ -125,7 +111,7 @@ def measure(
                 tree = problem.tree(row)
                 results[index] = method.execute(Run(tree, method.heuristic, budget, None, seed))
                 times[index].append((perf_counter() - start) * 1000)
-        best = optimum(problem.tree(row), problem.budget)
+        best = optimum(problem, row)
         lines += [
             {
                 "row": row,
@@ -134,7 +120,7 @@ def measure(
                 "nodes": result.nodes,
                 "evaluations": result.evaluations,
                 "ms": np.median(times[index]),
-                "optimal": is_optimal(result, best),
+                "optimal": best.reached_by(result),
                 "out_of_budget": result.exhausted_budget is not None,
             }
             for index, result in results.items()

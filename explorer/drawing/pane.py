@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.study.measure import is_optimal
-from core.trace import Result, Visited
+from core.study.optimum import Optimum
+from core.trace import Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column
 from explorer.drawing.geometry import Cell, Geometry, Json
@@ -54,6 +54,8 @@ def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry
     """In all but the smallest trees a jump shows only until the next, or they would tangle."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
     until = {} if len(geometry.index) <= WHOLE_UP_TO else dict(pairwise(jumps))
+    # A straight one may cross nodes, so it goes with its step.
+    until |= {step: step + 1 for step in jumps if curves[by_step[step]].straight}
     return [
         {"step": step, "until": until.get(step), "ends": [geometry.index[end] for end in hop]}
         | vars(curves[hop])
@@ -62,11 +64,11 @@ def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry
 
 
 def pane(
-    replay: Replay, best: Result, selection: Selection, geometry: Geometry, labels: Labels
+    replay: Replay, best: Optimum, selection: Selection, geometry: Geometry, labels: Labels
 ) -> Json:
     method, index = replay.method, geometry.index
     steps = [replay.steps[number] for number in selection.steps if number < replay.last]
-    missed = is_optimal(replay.result, best) is False
+    missed = best.reached_by(replay.result) is False
     return {
         "title": method.title,
         "frontier": method.frontier,

@@ -5,7 +5,8 @@ from itertools import count
 
 from core.methods.bounds import LevelMaxima
 from core.methods.method import Method
-from core.study.measure import optimum, solve
+from core.study.measure import solve
+from core.study.optimum import Optimum, optimum
 from core.study.problem import FittedProblem, Problem, Progress, silent
 from core.trace import Event, Result, Sampled, Trace, Visited
 from explorer.drawing import digits
@@ -55,7 +56,7 @@ class _Stage:
         self.labels = Labels(problem.label_names, problem.label_values)
         self.replays = [_replay(problem, row, method, seed, progress) for method in methods]
         progress(1, "Finding the optimum and drawing the tree")
-        self.best = optimum(tree, problem.budget)
+        self.best = optimum(problem, row)
         self.selection = select(tree, self.replays, [self.best.prefix])
         self.notes = Annotations(tree, self.selection.prefixes, problem.budget.evaluations)
         self.h_l_looks = (
@@ -135,7 +136,7 @@ def compare_scene(
     return scene | {"headline": comparison.text, "jump": comparison.parting}
 
 
-def _answer(problem: Problem, row: int, result: Result, best: Result, labels: Labels) -> Json:
+def _answer(problem: Problem, row: int, result: Result, best: Optimum, labels: Labels) -> Json:
     if not isinstance(problem, FittedProblem):
         return {"labels": label_table(result, best, None, labels, ""), "pictures": []}
     truth = problem.truth(row)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.study.measure import is_optimal
+from core.study.optimum import Optimum
 from core.trace import Result
-from core.tree import Prefix
+from core.tree import Prefix, log
 from explorer.drawing.geometry import Json
-from explorer.drawing.notation import Labels, told_apart
+from explorer.drawing.notation import Labels, probability, told_apart
 from explorer.drawing.replay import Replay
 
 
@@ -36,20 +36,19 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
     return Loss(replay.last, "ended the draws before it came up")
 
 
-def verdict(replay: Replay, best: Result, labels: Labels) -> Json:
-    """`best` is an exact search's result, which its budget may have left unproven."""
+def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
     result = replay.result
     mine, theirs = told_apart(result.log_probability, best.log_probability)
-    optimal, lost_at = is_optimal(result, best), None
+    optimal, lost_at = best.reached_by(result), None
     if optimal is None:
         headline = "not known to be the optimum"
         text = (
             "The budget did not suffice to find the optimum. No leaf is more probable than "
-            f"{min(result.upper_bound, best.upper_bound):.3g}."
+            f"{probability(log(result.upper_bound))}."
         )
     elif not optimal:
         loss = how_lost(replay, best.prefix, labels)
-        name = "The optimum" if best.proven_optimal else "A better leaf"
+        name = "The optimum" if best.proven else "A better leaf"
         headline, lost_at = "not the optimum", loss.step
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
@@ -72,12 +71,12 @@ def verdict(replay: Replay, best: Result, labels: Labels) -> Json:
 
 
 def label_table(
-    result: Result, best: Result, truth: Sequence[Any] | None, labels: Labels, truth_title: str
+    result: Result, best: Optimum, truth: Sequence[Any] | None, labels: Labels, truth_title: str
 ) -> Json:
     """Label by label: the answer, a better leaf if there is one, and the truth if it is known."""
     rows: list[tuple[str, Sequence[Any]]] = [("Answer", result.labels)]
-    if is_optimal(result, best) is False:
-        rows.append(("Optimum" if best.proven_optimal else "Better", best.labels))
+    if best.reached_by(result) is False:
+        rows.append(("Optimum" if best.proven else "Better", best.labels))
     summary = "A worked tree has an answer but no true labels."
     if truth is not None:
         rows.append((truth_title, truth))

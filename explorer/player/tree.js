@@ -89,7 +89,9 @@ export class TreeView {
       return shape;
     });
     this.nodes = new Layer((node) => nodeShape(tree, pane, node));
-    const layers = [this.edges, this.arrows, this.labels, this.nodes];
+    // A jump that passes behind a node would seem to end there, so a faint line goes over it.
+    this.jumps = new Layer(() => svg("path", { class: "jump" }));
+    const layers = [this.edges, this.arrows, this.labels, this.nodes, this.jumps];
     this.world = svg("g", { "font-size": tree.font }, ...layers.map((layer) => layer.element));
     this.element = svg(
       "svg",
@@ -127,6 +129,13 @@ export class TreeView {
     for (const [index, shape] of this.arrows.show(arrows)) {
       const { straight } = snapshot.pane.arrows[index];
       if (straight) keep(shape.children[0], "d", within(straight, view));
+    }
+    const jumps = [...arrows].filter((index) => {
+      const { straight, ends } = snapshot.pane.arrows[index];
+      return straight && this.tree.nodes[ends[1]].edge?.parent !== ends[0];
+    });
+    for (const [index, shape] of this.jumps.show(new Set(jumps))) {
+      keep(shape, "d", within(snapshot.pane.arrows[index].straight ?? [], view));
     }
     // Half a number reads as a wrong one, so what the view cuts through is faded or left out.
     for (const [node, shape] of this.nodes.show(nodes)) {

@@ -10,6 +10,7 @@ from core.methods.run import Budget
 from core.registry import as_method, lineup
 from core.study.bases import BASES
 from core.study.measure import measure, timeline
+from core.study.optimum import optimum
 from core.study.problem import Setup, add_noise, prepare, split
 from core.study.rows import greedy_failures, hardest_row, survey_rows
 
@@ -105,6 +106,15 @@ def test_all_methods_leaves_out_the_unaffordable_with_a_reason(pixels):
     assert summary.loc["astar:h_nl:2", "optimal"] == 4
     hits = sum(a.prefix == b.prefix for a, b in zip(best, greedy, strict=True))
     assert summary.loc["greedy", "optimal"] == hits < 4
+
+
+@pytest.mark.parametrize("base", ["logistic", "bayes"])
+def test_the_reference_optimum_equals_exhaustive_search(base):
+    problem = prepare(Setup("digit-segments", base, noise=0.2))
+    for row in problem.held_out[:20]:
+        best, expected = optimum(problem, row), search(problem.tree(row), "exhaustive")
+        assert (best.labels, best.proven) == (expected.labels, True)
+        assert best.log_probability == pytest.approx(expected.log_probability)
 
 
 def test_a_timeline_has_a_reading_per_step():

@@ -1,0 +1,38 @@
+"""A row's best leaf, against which every method's answer is judged."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from core.inference import search
+from core.methods.run import exceeds
+from core.study.problem import FittedProblem, Problem
+from core.trace import Result
+from core.tree import Prefix
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """Only the best leaf found, where the budget did not suffice to have it `proven`."""
+
+    prefix: Prefix
+    labels: tuple[Any, ...]
+    log_probability: float
+    proven: bool
+
+    def reached_by(self, result: Result) -> bool | None:
+        """Whether `result` is as probable as the optimum; None if nothing proves either way."""
+        if exceeds(self.log_probability, result.log_probability):
+            return False
+        return True if result.proven_optimal or self.proven else None
+
+
+def optimum(problem: Problem, row: int) -> Optimum:
+    """By whichever exact search is quickest for the links."""
+    tree, budget = problem.tree(row), problem.budget
+    if isinstance(problem, FittedProblem) and not all(tree.monotone):
+        # One call to a model per level, where A* would make two per node.
+        [found] = problem.chain._sweeps(problem.data.X[row : row + 1], budget.evaluations)
+        leaf = tuple(found.best[0].tolist())
+        return Optimum(leaf, tree.labels(leaf), float(found.log_best[0]), bool(found.proven[0]))
+    best = search(tree, "astar:h_l:all", max_nodes=budget.nodes, max_evaluations=budget.evaluations)
+    return Optimum(best.prefix, best.labels, best.log_probability, best.proven_optimal)
