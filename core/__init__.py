@@ -1,5 +1,6 @@
 """Inference in probabilistic classifier chains. These names are the public interface."""
 
+from core.admissibility.audit import audit
 from core.chains.chain import ProbabilisticClassifierChain
 from core.data.samples import load_dataset
 from core.inference import record, search
@@ -15,6 +16,7 @@ __all__ = [
     "TableTree",
     "Trace",
     "Tree",
+    "audit",
     "h_l",
     "h_nl",
     "h_star",

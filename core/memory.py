@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from core.tree import BaseTree, LogEdges, Prefix
 
@@ -28,7 +29,7 @@ class Memory(BaseTree):
     """
 
     def __init__(self, source: BaseTree, max_evaluations: float = MAX_EVALUATIONS) -> None:
-        self.source = source
+        self._source = source
         self.depth = source.depth
         self.max_evaluations = max_evaluations
         self.asked: dict[Prefix, bool] | None = None
@@ -44,7 +45,24 @@ class Memory(BaseTree):
         return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
 
     def has_values(self, prefix: Prefix) -> bool:
-        return prefix in self._edges or self.source.has_values(prefix)
+        return prefix in self._edges or self._source.has_values(prefix)
+
+    @property
+    def arities(self) -> Sequence[int]:
+        return self._source.arities
+
+    @property
+    def monotone(self) -> Sequence[bool]:
+        return self._source.monotone
+
+    def candidates(self, prefix: Prefix, level: int) -> list[Prefix] | None:
+        return self._source.candidates(prefix, level)
+
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, list[bytes]] | None:
+        return self._source.level_maxima(prefix, stop)
+
+    def labels(self, prefix: Prefix) -> tuple[Any, ...]:
+        return self._source.labels(prefix)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         known = self._edges
@@ -52,7 +70,7 @@ class Memory(BaseTree):
         if missing or self.asked is not None:
             self.count(list(map(_key, prefixes)))
         if missing:
-            known.update(zip(missing, self.source.log_edges(missing), strict=True))
+            known.update(zip(missing, self._source.log_edges(missing), strict=True))
         return [known[prefix] for prefix in prefixes]
 
     def count(self, keys: Sequence[Key]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.admissibility.formula import VOCABULARY, Formula
+from core.admissibility.user_file import NamedFunction
 from core.errors import InputError
 from core.methods.astar import AStar
 from core.methods.beam import Beam
@@ -63,12 +64,14 @@ WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", 2, 
 EPSILON = Parameter("Threshold ε", "Only nodes with g above ε are queued.", 0.25, high=1)
 DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", 20, low=1)
 TEXT = Parameter("Formula for h", f"It may use {VOCABULARY}.", "0.9 * h_nl(2)")
+FUNCTION = Parameter("Function", "A function of the heuristics file.", "NAME")
 
 FAMILIES = (
     Family("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), DEPTH, (1, 2, 3)),
     Family("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), DEPTH, (2, 3)),
     Family("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
     Family("astar:formula", "A* with a formula", lambda text: AStar(Formula(text)), TEXT),
+    Family("astar:function", "A* with a function", lambda f: AStar(NamedFunction(f)), FUNCTION),
     Family("uniform-cost", "Uniform-cost", UniformCost),
     Family("greedy", "Greedy", Greedy),
     Family("beam", "Beam", Beam, WIDTH, (2, 3)),

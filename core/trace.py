@@ -2,15 +2,13 @@
 
 import json
 import math
-import os
-import uuid
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, get_args, get_origin
 
 from core.errors import InputError
+from core.files import AnyPath, write_whole
 from core.tree import Prefix
 
 FORMAT = "pcc-explorer-trace"
@@ -123,22 +121,14 @@ class Trace:
         assert isinstance(last, Finished)
         return last.result
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: AnyPath) -> None:
         """Write the trace as JSON. The file appears whole or not at all."""
         events = [{"kind": event.kind, **to_json(event)} for event in self.events]
         document = {"format": FORMAT, "version": VERSION, "method": self.method, "events": events}
-        target = Path(path)
-        draft = target.parent / f".{uuid.uuid4().hex}.part"
-        try:
-            draft.write_text(json.dumps(document, allow_nan=False, default=str), encoding="utf-8")
-            draft.replace(target)
-        except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
-            raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+        write_whole(path, json.dumps(document, allow_nan=False, default=str))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Trace":
+    def load(cls, path: AnyPath) -> "Trace":
         """Read a trace that `save` wrote. Events of unknown kinds are skipped."""
         try:
             document = json.loads(Path(path).read_bytes())

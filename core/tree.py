@@ -1,6 +1,7 @@
 """Probability trees: the protocol, what a search may ask beyond it, and trees from a table."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral, Real
@@ -96,38 +97,38 @@ class TableTree(BaseTree):
             raise InputError(
                 f"A table is a dict from prefixes to probabilities, not {table!r:.60}."
             )
-        self._table: dict[Prefix, tuple[float, ...]] = {}
+        self.table: dict[Prefix, tuple[float, ...]] = {}
         for key, value in table.items():
             prefix = _parse_prefix(key)
-            if prefix in self._table:
+            if prefix in self.table:
                 raise InputError(f"The table gives {describe(prefix)} twice.")
-            self._table[prefix] = _distribution(prefix, _both_sides(prefix, value))
-        self.depth = 1 + max(map(len, self._table), default=0)
+            self.table[prefix] = _distribution(prefix, _both_sides(prefix, value))
+        self.depth = 1 + max(map(len, self.table), default=0)
         self._arities = self._check_shape()
 
     def _check_shape(self) -> list[int]:
         arities: list[int] = []
         level: list[Prefix] = [()]
-        unreached = set(self._table)
+        unreached = set(self.table)
         for _ in range(self.depth):
             for prefix in level:
-                if prefix not in self._table:
+                if prefix not in self.table:
                     raise InputError(f"The table has no probabilities for {describe(prefix)}.")
             unreached.difference_update(level)
-            arities.append(max(len(self._table[prefix]) for prefix in level))
-            level = [(*p, value) for p in level for value in range(len(self._table[p]))]
+            arities.append(max(len(self.table[prefix]) for prefix in level))
+            level = [(*p, value) for p in level for value in range(len(self.table[p]))]
         if unreached:
             raise InputError(f"No edge in the table leads to {describe(min(unreached))}.")
         return arities
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        return self._table[self.node(prefix, inner=True)]
+        return self.table[self.node(prefix, inner=True)]
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        return [tuple(map(log, self._table[prefix])) for prefix in prefixes]
+        return [tuple(map(log, self.table[prefix])) for prefix in prefixes]
 
     def has_values(self, prefix: Prefix) -> bool:
-        return not prefix or prefix[-1] < len(self._table.get(prefix[:-1], ()))
+        return not prefix or prefix[-1] < len(self.table.get(prefix[:-1], ()))
 
     @property
     def arities(self) -> Sequence[int]:
@@ -167,6 +168,12 @@ def spell(prefix: Sequence[int]) -> str:
     if all(value < 10 for value in prefix):
         return "".join(map(str, prefix))
     return "".join(f"{value}." for value in prefix)
+
+
+def unspell(text: str) -> Prefix | None:
+    """The reverse of `spell`; None if `text` is no prefix."""
+    pieces = text.split(".")[:-1] if "." in text else list(text)
+    return tuple(map(int, pieces)) if all(re.fullmatch("[0-9]{1,6}", p) for p in pieces) else None
 
 
 def describe(prefix: Sequence[int]) -> str:

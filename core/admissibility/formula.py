@@ -6,11 +6,12 @@ import operator
 import warnings
 from collections.abc import Callable
 
+from core.admissibility.mistakes import FlippedSigns, LevelMeans
 from core.errors import InputError
 from core.memory import Memory
 from core.methods.bounds import BestPath, Bound, LevelMaxima
 from core.methods.completions import greedy_completion, h_star
-from core.methods.heuristic import Heuristic, checked_log
+from core.methods.heuristic import Heuristic, checked_log, no_probability
 from core.tree import BaseTree, Prefix, describe
 
 MAX_LENGTH = 200
@@ -30,7 +31,9 @@ _VALUES: dict[str, Term] = {
     "level": lambda tree, prefix: float(len(prefix)),
     "remaining": lambda tree, prefix: float(tree.depth - len(prefix)),
 }
-_BOUNDS: dict[str, Callable[..., Bound]] = {"h_l": LevelMaxima, "h_nl": BestPath}
+_BOUNDS: dict[str, Callable[..., Bound]] = {
+    bound.symbol: bound for bound in (LevelMaxima, BestPath, LevelMeans, FlippedSigns)
+}
 _EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max}
 # Every value is a float, so no power can grow into a huge integer.
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
@@ -83,6 +86,10 @@ class Formula(Heuristic):
     def title(self) -> str:
         return f"h = {self.text}"
 
+    @property
+    def formula(self) -> str:
+        return self.text
+
     def check(self, tree: BaseTree, max_evaluations: int) -> None:
         for bound in self._bounds:
             bound.check(tree, max_evaluations)
@@ -96,10 +103,13 @@ class Formula(Heuristic):
             raise InputError(
                 f"The formula {self.text} has no value at {describe(prefix)}: {error}."
             ) from error
-        return checked_log(value, self.text, prefix)
+        if (log_h := checked_log(value)) is None:
+            raise InputError(f"The formula {self.text} {no_probability(value, prefix)}")
+        return log_h
 
     def _error(self, place: int, cause: str) -> InputError:
-        return InputError(f"In the formula {self.text}, at character {place + 1}: {cause}.")
+        marked = f"{self.text[:place]}▸{self.text[place:]}"
+        return InputError(f"In the formula {marked}, at character {place + 1}: {cause}.")
 
     def _compile(self, node: ast.expr, nesting: int) -> Term:
         if nesting > MAX_NESTING:

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.datasets import load_digits
 
 from core.data.dataset import Dataset
+from core.data.own_tree import OWN_TREE, parse_tree
 from core.errors import InputError
 from core.tree import TableTree
 
@@ -39,10 +40,6 @@ class Sample:
     about: str
     tree: TableTree | None = None
     read: Callable[[], Tables] | None = None
-
-
-def _worked_tree(*probabilities: float) -> TableTree:
-    return TableTree(dict(zip(("", "0", "1", "00", "01", "10", "11"), probabilities, strict=True)))
 
 
 def _csv(file_name: str, n_labels: int, **options: Any) -> Tables:
@@ -80,15 +77,15 @@ def _digit_pixels() -> Tables:
     return _top_halves(digits), pd.DataFrame(inked)
 
 
+_PAPER_TREE = parse_tree("0.6_0.8_0.6_0.9_0.6_0.9_0.5")
+
 SAMPLES = {
-    "paper-tree": Sample(
-        "The worked tree of the paper’s Figures 2 to 4.",
-        tree=_worked_tree(0.6, 0.8, 0.6, 0.9, 0.6, 0.9, 0.5),
-    ),
+    "paper-tree": Sample("The worked tree of the paper’s Figures 2 to 4.", tree=_PAPER_TREE),
     "greedy-trap": Sample(
         "The tree from Read’s slides on which greedy search misses the optimum.",
-        tree=_worked_tree(0.6, 0.8, 0.3, 0.5, 0.1, 0.6, 0.5),
+        tree=parse_tree("0.6_0.8_0.3_0.5_0.1_0.6_0.5"),
     ),
+    OWN_TREE: Sample("A small tree whose probabilities you set.", tree=_PAPER_TREE),
     "xor": Sample("OR, AND and XOR of two bits.", read=_xor),
     "yeast": Sample(
         "The 14 functional classes of yeast genes, one of the paper’s data sets.",

@@ -40,6 +40,10 @@ class Bound(Heuristic):
     def title(self) -> str:
         return f"{self.symbol}^{self.d}"
 
+    @property
+    def formula(self) -> str:
+        return f"{self.symbol}({self.d})"
+
     def levels(self, tree: BaseTree, level: int) -> range:
         """The levels whose edges it reads for a node of `level`."""
         return range(level, tree.depth if self.d == "all" else min(level + self.d, tree.depth))
@@ -64,7 +68,7 @@ class Bound(Heuristic):
     def __call__(self, tree: Tree, prefix: Prefix) -> float:
         memory = tree if isinstance(tree, Memory) else Memory(adapt(tree), math.inf)
         prefix = memory.node(prefix)
-        self.check(memory.source, MAX_EVALUATIONS, len(prefix))
+        self.check(memory, MAX_EVALUATIONS, len(prefix))
         return math.exp(self.log_h(memory, prefix))
 
 
@@ -79,7 +83,7 @@ class BestPath(Bound):
         """Each path's product; and the deepest nodes read, with their edges."""
         products, nodes, below = [0.0], [prefix], list[LogEdges]()
         for _ in self.levels(tree, len(prefix)):
-            nodes = _children(nodes, below) if below else nodes
+            nodes = children(nodes, below) if below else nodes
             below = tree.log_edges(nodes)
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
         return products, nodes, below
@@ -89,7 +93,7 @@ class BestPath(Bound):
 
     def edges(self, tree: Memory, prefix: Prefix) -> tuple[Edge, ...]:
         products, nodes, below = self._paths(tree, prefix)
-        end = _children(nodes, below)[products.index(max(products))] if below else prefix
+        end = children(nodes, below)[products.index(max(products))] if below else prefix
         return tuple(
             Edge(end[: level + 1], tree.log_edges([end[:level]])[0][end[level]])
             for level in range(len(prefix), len(end))
@@ -113,15 +117,13 @@ class LevelMaxima(Bound):
         nodes, below = [prefix], list[LogEdges]()
         for level in self.levels(tree, len(prefix)):
             if level > len(prefix):
-                nodes = tree.source.candidates(prefix, level) or _children(nodes, below)
+                nodes = tree.candidates(prefix, level) or children(nodes, below)
             below = tree.log_edges(nodes)
             yield nodes, below
 
     def log_h(self, tree: Memory, prefix: Prefix) -> float:
         levels = self.levels(tree, len(prefix))
-        if len(levels) >= VECTORISE_FROM and (
-            at_once := tree.source.level_maxima(prefix, levels.stop)
-        ):
+        if len(levels) >= VECTORISE_FROM and (at_once := tree.level_maxima(prefix, levels.stop)):
             log_h, extremes = at_once
             tree.count(extremes)
             return log_h
@@ -131,7 +133,7 @@ class LevelMaxima(Bound):
         largest = []
         for nodes, below in self._levels(tree, prefix):
             edges = [edge for edges in below for edge in edges]
-            largest.append(Edge(_children(nodes, below)[edges.index(max(edges))], max(edges)))
+            largest.append(Edge(children(nodes, below)[edges.index(max(edges))], max(edges)))
         return tuple(largest)
 
     def cost(self, tree: BaseTree, level: int) -> int:
@@ -175,5 +177,6 @@ def amount(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"more than 10^{int(math.log10(count))}"
 
 
-def _children(nodes: list[Prefix], below: list[LogEdges]) -> list[Prefix]:
+def children(nodes: list[Prefix], below: list[LogEdges]) -> list[Prefix]:
+    """The next level, given the edges below each of `nodes`."""
     return [(*p, v) for p, edges in zip(nodes, below, strict=True) for v in range(len(edges))]

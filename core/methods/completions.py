@@ -1,13 +1,11 @@
-"""The best and the greedy way on from a node, each found by searching the tree below it."""
+"""The best and the greedy way on from a node."""
 
 import math
 from collections.abc import Sequence
 
 from core.errors import UnaffordableError
 from core.memory import Memory, OutOfBudget
-from core.methods.greedy import Greedy
-from core.methods.method import Method
-from core.methods.run import Budget, Run
+from core.methods.run import DECIMALS, Budget, Run
 from core.methods.uniform_cost import UniformCost
 from core.tree import BaseTree, LogEdges, Prefix, Tree, adapt, describe
 
@@ -33,22 +31,25 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     >>> round(h_star(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), (0,)), 3)
     0.8
     """
-    return _complete(tree, prefix, UniformCost())
-
-
-def greedy_completion(tree: Tree, prefix: Prefix) -> float:
-    """The product of the greedy edges below `prefix`."""
-    return _complete(tree, prefix, Greedy())
-
-
-def _complete(tree: Tree, prefix: Prefix, method: Method) -> float:
     base = adapt(tree)
     prefix = base.node(prefix)
     try:
-        return math.exp(method.solve(Run(Subtree(base, prefix), None, Budget())).log_probability)
+        best = UniformCost().solve(Run(Subtree(base, prefix), None, Budget()))
     except OutOfBudget:
-        if isinstance(base, Memory):
+        if isinstance(base, Memory) and base.max_evaluations < math.inf:
             raise  # inside a search, which answers as its budget requires
         raise UnaffordableError(
             f"Finding h* below {describe(prefix)} takes more than {Budget().nodes:,} nodes."
         ) from None
+    return best.probability
+
+
+def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
+    """The product of the greedy edges below `prefix`."""
+    total = 0.0
+    while len(prefix) < tree.depth:
+        [edges] = tree.log_edges([prefix])
+        rounded = [round(edge, DECIMALS) for edge in edges]
+        value = rounded.index(max(rounded))
+        prefix, total = (*prefix, value), total + edges[value]
+    return math.exp(total)

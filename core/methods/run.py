@@ -117,7 +117,7 @@ class Run:
         log_bound = leaf.log_g if proven else max(leaf.log_g, self._tighten_bound())
         result = Result(
             prefix=leaf.prefix,
-            labels=self.tree.source.labels(leaf.prefix),
+            labels=self.tree.labels(leaf.prefix),
             probability=math.exp(leaf.log_g),
             log_probability=leaf.log_g,
             nodes=self.nodes,

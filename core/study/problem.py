@@ -1,7 +1,6 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -13,22 +12,17 @@ from sklearn.preprocessing import StandardScaler
 
 from core.chains.chain import ProbabilisticClassifierChain
 from core.data.dataset import Dataset
+from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.samples import load_dataset, sample
 from core.errors import InputError
 from core.methods.run import Budget
+from core.progress import Progress, silent
 from core.study.bases import BASES, LINEAR_BUDGET
-from core.tree import BaseTree
+from core.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2
 MAX_NOISE = 0.5
 MAX_SEED = 2**32 - 1
-
-Progress = Callable[[float, str], object]
-"""Told the share of the work that is done, and what is under way."""
-
-
-def silent(share: float, doing: str) -> None:
-    """A `Progress` for when nobody is watching."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +33,13 @@ class Setup:
     base: str = "logistic"
     noise: float = 0.0
     seed: int = 0
+    tree: str = ""
+    """The probabilities of `own-tree`, as a link spells them."""
 
     def __post_init__(self) -> None:
         sample(self.data)
+        if self.tree:
+            parse_tree(self.tree)
         if self.base not in BASES:
             known = ", ".join(BASES)
             raise InputError(f"There is no base model {self.base!r:.60}. They are {known}.")
@@ -49,6 +47,13 @@ class Setup:
             raise InputError(f"Noise is a probability from 0 to {MAX_NOISE}, not {self.noise}.")
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed is a whole number from 0 to {MAX_SEED}, not {self.seed}.")
+
+    @property
+    def worked_tree(self) -> TableTree | None:
+        """None for a data set."""
+        if self.data == OWN_TREE and self.tree:
+            return parse_tree(self.tree)
+        return sample(self.data).tree
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,7 @@ Problem = WorkedProblem | FittedProblem
 
 def prepare(setup: Setup, progress: Progress = silent) -> Problem:
     """Load the data, add the noise, split, and fit."""
-    if (table := sample(setup.data).tree) is not None:
+    if (table := setup.worked_tree) is not None:
         return WorkedProblem(table)
     data, base = load_dataset(setup.data), BASES[setup.base]
     Y = add_noise(data.Y, setup.noise, setup.seed)
@@ -129,7 +134,7 @@ def prepare(setup: Setup, progress: Progress = silent) -> Problem:
 
 def held_out_rows(setup: Setup) -> tuple[int, list[int]]:
     """How many rows there are, and which are held out; known without a fit."""
-    count = 1 if sample(setup.data).tree else _row_count(setup.data)
+    count = 1 if setup.worked_tree else _row_count(setup.data)
     return count, split(count, setup.seed)[1]
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from core.methods.run import exceeds
-from core.study.problem import FittedProblem, Progress, silent
+from core.progress import Progress, silent
+from core.study.problem import FittedProblem
 
 
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:

@@ -179,7 +179,7 @@ def test_other_wrong_input_is_explained(call, cause):
 
 @pytest.mark.parametrize("value", [math.nan, -0.1, None, "0.5"])
 def test_a_heuristics_wrong_value_names_the_node(value):
-    with pytest.raises(ValueError, match="at node 1;"):
+    with pytest.raises(ValueError, match="at node 1,"):
         search(paper, AStar(lambda tree, prefix: value if prefix == (1,) else 1))
 
 

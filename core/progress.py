@@ -1,0 +1,15 @@
+"""How slow work reports on itself."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float, str], object]
+"""Told the share of the work that is done, and what is under way."""
+
+
+def silent(share: float, doing: str) -> None:
+    """A `Progress` for when nobody is watching."""
+
+
+def part(progress: Progress, done: int, total: int, doing: str | None = None) -> Progress:
+    """The `Progress` of one of `total` equal parts of the work."""
+    return lambda share, text: progress((done + share) / total, doing or text)

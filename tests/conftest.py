@@ -1,0 +1,19 @@
+import pytest
+
+from core.admissibility.user_file import LAUNCHED
+
+BROKEN = """from core import h_nl
+
+def mine(tree, prefix):
+    return 0.5 * h_nl(tree, prefix, 1)
+"""
+MENDED = BROKEN.replace("0.5", "1.0")
+
+
+@pytest.fixture
+def heuristics_file(tmp_path):
+    """A file with a broken heuristic. Whatever the test opens is forgotten afterwards."""
+    path = tmp_path / "mine.py"
+    path.write_text(BROKEN)
+    yield path
+    LAUNCHED.path, LAUNCHED.functions, LAUNCHED.error = None, {}, None
