@@ -6,7 +6,8 @@ from typing import Any
 
 from core.errors import InputError
 from core.inference import DEFAULT_METHOD
-from core.methods.bounds import Bound
+from core.methods.bounds import BestPath, Bound
+from core.methods.heuristic import Heuristic
 from core.registry import as_method
 from core.study.problem import Setup
 
@@ -24,13 +25,14 @@ class View:
     base: str = Setup.base
     noise: float = Setup.noise
     seed: int = Setup.seed
+    tree: str = Setup.tree
     row: int | None = None
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
     d: int = 2
 
     def __post_init__(self) -> None:
-        Setup(self.data, self.base, self.noise, self.seed)
+        Setup(self.data, self.base, self.noise, self.seed, self.tree)
         as_method(self.method)
         as_method(self.versus)
         if not 0 <= self.d <= MAX_D:
@@ -38,13 +40,17 @@ class View:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.data, self.base, self.noise, self.seed)
+        return Setup(self.data, self.base, self.noise, self.seed, self.tree)
 
     @property
     def depth(self) -> int:
         """The d of the heuristics in the nodes: A*'s own, if it has one."""
         heuristic = as_method(self.method).heuristic
         return heuristic.d if isinstance(heuristic, Bound) and heuristic.d != "all" else self.d
+
+    def heuristic(self, field: str = "method") -> Heuristic:
+        """That of `method` or `versus`; for a method without one, h_nl."""
+        return as_method(getattr(self, field)).heuristic or BestPath(self.d)
 
     def to_query(self) -> dict[str, str]:
         """The link's parameters, with defaults left out."""

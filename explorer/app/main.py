@@ -4,15 +4,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from explorer.pages import compare, explore
+from explorer.pages import compare, explore, lab
+from explorer.widgets.heuristics import watch_file
 
 HERE = Path(__file__).parent
 
 st.set_page_config(page_title="PCC Explorer", page_icon=HERE / "icon.svg", layout="wide")
 st.logo(HERE / "logo.svg", size="large")
 st.html(HERE / "page.css")
+watch_file()
 pages = [
     st.Page(explore.show, title="Explore", default=True),
     st.Page(compare.show, title="Compare", url_path="compare"),
+    st.Page(lab.show, title="Heuristic lab", url_path="lab"),
 ]
 st.navigation(pages, position="top").run()

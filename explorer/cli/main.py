@@ -1,11 +1,15 @@
 """The command's arguments. The heavy libraries load only once there is work to do."""
 
 import argparse
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import NoReturn
 
 WRONG_INPUT = 2
+
+Add = Callable[..., object]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -13,10 +17,14 @@ class _Parser(argparse.ArgumentParser):
         self.exit(WRONG_INPUT, f"{self.prog}: {message} (see --help)\n")
 
 
-def _port(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"a port is a number from 1 to 65535, not {text!r}")
-    return int(text)
+def _whole(low: int, high: float = math.inf) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            end = "up" if high == math.inf else f"to {high}"
+            raise argparse.ArgumentTypeError(f"give a whole number from {low} {end}, not {text!r}")
+        return int(text)
+
+    return parse
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -26,17 +34,31 @@ def _parser() -> argparse.ArgumentParser:
         "Without a command, it opens the app.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "--port", type=_port, help="the app's port (default: 8501, or the next free)"
-    )
-    parser.add_argument(
-        "--host", default="localhost", help="the address to listen on (default: localhost)"
-    )
+    add = parser.add_argument
+    add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
+    add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
+    add("--host", default="localhost", help="the address to listen on (default: localhost)")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    about = "search one row's tree and print the answer"
-    search = commands.add_parser("search", help=about, description=about, allow_abbrev=False)
-    add = search.add_argument
+    for name, (about, add_options) in _COMMANDS.items():
+        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        add_options(command.add_argument)
+    return parser
+
+
+def _source_options(add: Add) -> None:
     add("source", metavar="SOURCE", help="a sample, such as paper-tree or yeast")
+    add("--tree", default="", metavar="TEXT", help="own-tree's probabilities, as in its link")
+    add(
+        "--base",
+        default="logistic",
+        help="logistic (the default), svm, forest, boosting, bayes or neural",
+    )
+    add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
+    add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
+
+
+def _search_options(add: Add) -> None:
+    _source_options(add)
     add("--row", type=int, metavar="N", help="counted from 0 (default: the first held-out row)")
     add(
         "--method",
@@ -46,35 +68,56 @@ def _parser() -> argparse.ArgumentParser:
         "(default: %(default)s)",
     )
     add(
-        "--base",
-        default="logistic",
-        help="logistic (the default), svm, forest, boosting, bayes or neural",
+        "--heuristics-file",
+        default=argparse.SUPPRESS,
+        metavar="FILE.py",
+        help="for --method astar:function:NAME",
     )
-    add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
-    add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
     for budget in ("nodes", "evaluations"):
         add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--out", metavar="FILE.json", help="save the trace")
-    return parser
+
+
+def _audit_options(add: Add) -> None:
+    _source_options(add)
+    kind = "FORMULA|FILE.py:FUNCTION"
+    add("--heuristic", required=True, metavar=kind, help="such as '0.9 * h_nl(2)' or mine.py:bound")
+    add("--versus", metavar=kind, help="a second heuristic, to check dominance against")
+    add("--rows", type=_whole(1), default=10, metavar="N", help="held-out rows (default: 10)")
+    add("--row", type=int, metavar="N", help="just this row, counted from 0")
+    add(
+        "--random-trees",
+        type=_whole(0),
+        default=0,
+        metavar="N",
+        help="if the rows show nothing, try so many random small trees",
+    )
+    add("--json", action="store_true", help="print the findings as JSON")
+    add("--out", metavar="FILE.py", help="save the worst failure, shrunk, as a pytest file")
+
+
+# Each is run by the module of its name.
+_COMMANDS = {
+    "search": ("search one row's tree and print the answer", _search_options),
+    "audit": ("check a heuristic against the true optimum; exit 1 on a violation", _audit_options),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    if arguments.command is None:
-        from explorer.cli.serve import serve
+    command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
-        return serve(arguments.host, arguments.port)
-
+    from core.admissibility.user_file import LAUNCHED
     from core.errors import InputError
-    from explorer.cli.search import search_command
 
     try:
-        search_command(arguments)
+        if arguments.heuristics_file is not None:
+            LAUNCHED.open(arguments.heuristics_file)
+        return int(command.run(arguments))
     except InputError as error:
         print(f"pcc-explorer: {error}", file=sys.stderr)
         return WRONG_INPUT
-    return 0
 
 
 if __name__ == "__main__":

@@ -2,30 +2,28 @@
 
 import argparse
 import json
-import sys
+from typing import Any
 
 from core import record, search
 from core.errors import InputError
 from core.registry import as_method
-from core.study.problem import FittedProblem, Problem, Setup, prepare, silent
+from core.study.problem import FittedProblem, Problem
 from core.trace import Result, to_json
+from explorer.cli.source import open_source
 from explorer.drawing.notation import probability
 
 
-def search_command(arguments: argparse.Namespace) -> None:
-    method, seed = as_method(arguments.method), arguments.seed
-    setup = Setup(arguments.source, arguments.base, arguments.noise, seed)
+def run(arguments: argparse.Namespace) -> int:
+    method = as_method(arguments.method)
     if arguments.out is not None and not arguments.out.lower().endswith(".json"):
         raise InputError(f"--out saves the trace as JSON, so {arguments.out!r} must end in .json.")
-    problem = prepare(setup, _progress if sys.stderr.isatty() else silent)
+    setup, problem = open_source(arguments)
     row = problem.held_out[0] if arguments.row is None else arguments.row
-    if not isinstance(problem, FittedProblem) and setup != Setup(setup.data, seed=seed):
-        print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)
     nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
-    options = {
+    options: dict[str, Any] = {
         "max_nodes": problem.budget.nodes if nodes is None else nodes,
         "max_evaluations": problem.budget.evaluations if evaluations is None else evaluations,
-        "seed": seed,
+        "seed": setup.seed,
     }
     if arguments.out is None:
         result = search(problem.tree(row), method, **options)
@@ -39,13 +37,7 @@ def search_command(arguments: argparse.Namespace) -> None:
         lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
         for name, value in (lines | _about_result(result)).items():
             print(f"{name:<13}{value}")
-
-
-def _progress(share: float, doing: str) -> None:
-    # The cursor goes back, so that the next line writes over this one.
-    print(f"\x1b[K{doing}", end="\r", file=sys.stderr, flush=True)
-    if share == 1:
-        print("\x1b[K", end="", file=sys.stderr, flush=True)
+    return 0
 
 
 def _about_row(problem: Problem, row: int) -> dict[str, str]:

@@ -76,7 +76,7 @@ class Annotations:
         return self._column(heuristic, whole, in_use=True)
 
     def _column(self, bound: Bound, looks: dict[Prefix, Look], *, in_use: bool) -> Column:
-        source, left, wanted = self.tree.source, self._max_evaluations, []
+        source, left, wanted = self.tree, self._max_evaluations, []
         costs = [bound.cost(source, level) for level in range(source.depth)]
         for prefix in self._inner:
             if prefix not in looks and costs[len(prefix)] <= left:

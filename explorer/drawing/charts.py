@@ -12,6 +12,7 @@ from core.registry import split_name
 from explorer.drawing import callouts
 
 BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
+RED = "#d9453b"
 
 # A family of methods keeps its colour and its marker in every chart.
 _STYLES = {
@@ -19,6 +20,7 @@ _STYLES = {
     "astar:h_l": (ORANGE, "square"),
     "astar:h_l:all": (ORANGE, "square"),
     "astar:formula": (PURPLE, "star"),
+    "astar:function": (PURPLE, "star"),
     "uniform-cost": (GREEN, "diamond"),
     "exhaustive": (GREEN, "diamond"),
 }
@@ -40,7 +42,7 @@ def _style(method: str) -> tuple[str, str]:
     return _STYLES.get(split_name(method)[0].key, _APPROXIMATE)
 
 
-def _finish(figure: go.Figure, height: int) -> go.Figure:
+def finish(figure: go.Figure, height: int) -> go.Figure:
     figure.update_layout(
         height=height,
         margin={"l": 10, "r": 10, "t": 36, "b": 10},
@@ -78,9 +80,7 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
     )
     figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
     figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
-    return _finish(
-        figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT
-    )
+    return finish(figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT)
 
 
 def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
@@ -121,7 +121,7 @@ def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
         )
     # Hiding a trace would leave its number behind.
     figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
-    return _finish(figure.update_xaxes(across.layout).update_yaxes(up.layout), _SCATTER_HEIGHT)
+    return finish(figure.update_xaxes(across.layout).update_yaxes(up.layout), _SCATTER_HEIGHT)
 
 
 def _rounded(value: float) -> str:
@@ -159,7 +159,7 @@ def _sweep(table: pd.DataFrame) -> go.Figure:
                 row=1,
                 col=column,
             )
-    return _finish(figure.update_yaxes(rangemode="tozero"), 320)
+    return finish(figure.update_yaxes(rangemode="tozero"), 320)
 
 
 def bars(summary: pd.DataFrame) -> go.Figure:
@@ -183,4 +183,4 @@ def bars(summary: pd.DataFrame) -> go.Figure:
             col=column,
         )
         figure.update_xaxes(range=[0, 1.3 * values.max()], visible=False, row=1, col=column)
-    return _finish(figure.update_yaxes(autorange="reversed"), 60 + 28 * len(summary))
+    return finish(figure.update_yaxes(autorange="reversed"), 60 + 28 * len(summary))

@@ -152,7 +152,11 @@ def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:
 def _indent(column: Sequence[Cell]) -> float:
     """From a column's symbols to its values."""
     scripts = max(len(part) for cell in column for part in re.split("[_^]", cell.symbol))
-    return 14 if all(len(cell.symbol) == 1 for cell in column) else SYMBOL + 4 * (scripts > 2)
+    return (
+        7 + 7 * scripts
+        if all("_" not in cell.symbol for cell in column)
+        else SYMBOL + 4 * (scripts > 2)
+    )
 
 
 def _length(number: str) -> float:

@@ -56,7 +56,7 @@ def _about(notes: Annotations, column: Column) -> str:
         return f"The likeliest path through {levels}."
     how = (
         "The signs of the weights say which two nodes of a level to evaluate."
-        if all(notes.tree.source.monotone)
+        if all(notes.tree.monotone)
         else "Where no weights point to it, it is found by looking, which costs as much as h_nl."
     )
     return f"The largest edge on each of {levels}. {how}"
@@ -84,7 +84,7 @@ def _look(
         letter = {True: "n", False: "i", None: "-"}[look.asked.get(end[:-1])]
         return letter.upper() if end in factors else letter
 
-    arities, new = notes.tree.source.arities, sum(look.asked.values())
+    arities, new = notes.tree.arities, sum(look.asked.values())
     read = ((*node, value) for node in look.asked for value in range(arities[len(node)]))
     product = _product([edge.log_probability for edge in look.edges], look.log_h)
     beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
@@ -99,7 +99,7 @@ def _look(
 
 def _suffixes(notes: Annotations, level: int, d: int) -> list[Prefix]:
     """The nodes of the small tree, relative to its top: as many levels as stay readable."""
-    source = notes.tree.source
+    source = notes.tree
     levels = range(level, min(level + min(d, MOST_LEVELS), source.depth))
     found: list[Prefix] = []
     row: list[Prefix] = [()]

@@ -7,7 +7,7 @@ export function verdictBadge({ optimal, headline }) {
   return html("span", { class: "badge", "data-optimal": String(optimal) }, `${sign} ${headline}`);
 }
 
-/** @param {Details["pictures"][number]} picture */
+/** @param {NonNullable<Details["pictures"]>[number]} picture */
 function digitFigure({ title, shapes }) {
   const marks = shapes.map(([x, y, width, height, opacity]) =>
     svg("rect", { x, y, width, height, opacity }),
@@ -16,7 +16,7 @@ function digitFigure({ title, shapes }) {
   return html("figure", {}, drawing, html("figcaption", {}, title));
 }
 
-/** @param {Details["labels"]} labels */
+/** @param {NonNullable<Details["labels"]>} labels */
 function labelTable({ names, rows }) {
   const header = html(
     "tr",
@@ -39,32 +39,36 @@ function labelTable({ names, rows }) {
   return html("table", { class: "labels" }, header, ...lines);
 }
 
+/** @param {Verdict} verdict @param {(step: number) => void} onJump */
+export function verdictBlock(verdict, onJump) {
+  const { lostAt } = verdict;
+  const text = html("p", {}, ...rich(verdict.text), " ");
+  if (lostAt !== null)
+    text.append(button(() => onJump(lostAt), { class: "link" }, `Go to step ${grouped(lostAt)}`));
+  const title = html("h3", {}, ...rich(verdict.answer));
+  return html("div", { class: "verdict" }, title, verdictBadge(verdict), text);
+}
+
+/** @param {string[][]} glossary */
+export function glossaryList(glossary) {
+  return html(
+    "dl",
+    {},
+    ...glossary.flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, ...rich(text))]),
+  );
+}
+
 /**
  * The verdict, and the answer beside the truth.
  * @param {Verdict} verdict
  * @param {Details} details
  * @param {(step: number) => void} onJump
  */
-export function answerTab(verdict, { labels, pictures, glossary }, onJump) {
-  const { lostAt } = verdict;
-  const text = html("p", {}, ...rich(verdict.text), " ");
-  if (lostAt !== null)
-    text.append(button(() => onJump(lostAt), { class: "link" }, `Go to step ${grouped(lostAt)}`));
+export function answerTab(verdict, { labels, pictures = [], glossary }, onJump) {
   return [
-    html(
-      "div",
-      { class: "verdict" },
-      html("h3", {}, ...rich(verdict.answer)),
-      verdictBadge(verdict),
-      text,
-    ),
+    verdictBlock(verdict, onJump),
     ...(pictures.length ? [html("div", { class: "pictures" }, ...pictures.map(digitFigure))] : []),
-    html("p", {}, labels.summary),
-    labelTable(labels),
-    html(
-      "dl",
-      {},
-      ...glossary.flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, ...rich(text))]),
-    ),
+    ...(labels ? [html("p", {}, labels.summary), labelTable(labels)] : []),
+    glossaryList(glossary),
   ];
 }

@@ -5,7 +5,15 @@ import { edgeRole } from "./tree.js";
 
 /** In painting order, with the width of a line or the side of a dot. */
 const LINES = { unreached: 0.5, plain: 0.8, better: 2, current: 2, answer: 2 };
-const DOTS = { unreached: 2, pruned: 2.5, queued: 3, expanded: 3.5, current: 8, answer: 8 };
+const DOTS = {
+  unreached: 2,
+  pruned: 2.5,
+  queued: 3,
+  expanded: 3.5,
+  violation: 5,
+  current: 8,
+  answer: 8,
+};
 
 /**
  * Paints the part `shown` of the tree over the whole canvas.
@@ -39,8 +47,10 @@ export function paintDots(canvas, snapshot, shown, grow) {
     const pixel = Math.round(x) * 4096 + node.level;
     if (painted.get(pixel) === state && role === "plain") return;
     painted.set(pixel, state);
-    const side = DOTS[state] * grow;
-    dots[state].rect(x - side / 2, y - side / 2, side, side);
+    const kind =
+      snapshot.pane.tints[index] === "violation" && state !== "current" ? "violation" : state;
+    const side = DOTS[kind] * grow;
+    dots[kind].rect(x - side / 2, y - side / 2, side, side);
     if (!node.edge) return;
     lines[role].moveTo(toX(nodes[node.edge.parent].x), toY(nodes[node.edge.parent].y));
     lines[role].lineTo(x, y);

@@ -1,6 +1,8 @@
 import { html, svg } from "./dom.js";
-import { SIGNS, arrowShape, boxShapes } from "./shapes.js";
+import { SIGNS, arrowShape, boxShapes, tintShape } from "./shapes.js";
 /** @import { Scene } from "./types.js" */
+
+const TINT_NAMES = { violation: "h < h*", exact: "h = h*", near: "h ≤ 2 h*", loose: "h > 2 h*" };
 
 /** @param {string} text @param {SVGElement[]} shapes */
 function legendEntry(text, ...shapes) {
@@ -33,7 +35,19 @@ export function legend({ panes }) {
     svg("rect", { width: 34, height: 20, rx: 4 }),
   );
   const guided = panes.some((pane) => pane.cells.some((cell) => cell.inUse && cell.key !== "g"));
+  const tinted = new Set(Object.values(panes[0].tints));
   const entries = [
+    ...Object.entries(TINT_NAMES).map(([tint, text]) => {
+      const sign = svg(
+        "text",
+        { class: "sign", x: 17, y: 10.5 },
+        tint === "violation" ? SIGNS.violation : "",
+      );
+      return (
+        tinted.has(tint) &&
+        legendEntry(text, svg("g", { class: "node" }, tintShape(tint, 34, 20), sign))
+      );
+    }),
     nodeEntry("current", { class: "node current" }),
     takes("queued") && nodeEntry("queued", { class: "node queued" }),
     nodeEntry("expanded", { class: "node expanded" }),

@@ -1,11 +1,10 @@
 import { answerTab } from "./answer-tab.js";
+import { auditTab, auditedNodeTab } from "./audit-tab.js";
 import { button, html, keep } from "./dom.js";
 import { nodeTab } from "./node-tab.js";
 import { searchTab } from "./search-tab.js";
-/** @import { Details, Inspection } from "./types.js" */
+/** @import { Details, Inspection, Stop } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
-
-const TABS = ["Search", "Node", "Answer"];
 
 /** The side panel. Until a tab is chosen, it shows the search while it runs and then the answer. */
 export class Panel {
@@ -17,17 +16,20 @@ export class Panel {
 
   /**
    * @param {Details} details
-   * @param {{onChange: () => void, onJump: (step: number) => void}} handlers
+   * @param {{onChange: () => void, onJump: (step: number) => void, onStop: (stop: Stop) => void}} handlers
    */
   constructor(details, handlers) {
     this.details = details;
     this.handlers = handlers;
-    const { heuristics } = details.lookahead;
+    this.names = ["Search", "Node", details.audit ? "Audit" : "Answer"];
+    const heuristics = details.lookahead?.heuristics ?? [];
     this.heuristic = Math.max(
       0,
       heuristics.findIndex(({ inUse }) => inUse),
     );
-    this.tabs = TABS.map((tab) => button(() => this.#choose(tab, null), { role: "tab" }, tab));
+    this.tabs = this.names.map((tab) =>
+      button(() => this.#choose(tab, null), { role: "tab" }, tab),
+    );
     this.body = html("div", { class: "body", role: "tabpanel" });
     this.element = html(
       "aside",
@@ -35,6 +37,10 @@ export class Panel {
       html("div", { role: "tablist" }, ...this.tabs),
       this.body,
     );
+  }
+
+  get picked() {
+    return this.#picked;
   }
 
   /** Opens a node, or with null goes back to following the search. @param {number | null} node */
@@ -52,37 +58,48 @@ export class Panel {
   inspection(focus) {
     if (this.#chosen !== "Node") return null;
     const node = this.#picked ?? focus;
-    return { node, marks: this.details.lookahead.nodes[node].looks[this.heuristic]?.inTree ?? {} };
+    const { audit, lookahead } = this.details;
+    if (audit)
+      return { node, marks: Object.fromEntries(audit.nodes[node].path.map((end) => [end, "N"])) };
+    return { node, marks: lookahead?.nodes[node].looks[this.heuristic]?.inTree ?? {} };
   }
 
   /** @param {Snapshot} snapshot */
   show(snapshot) {
-    const tab = this.#chosen ?? (snapshot.finished ? "Answer" : "Search");
-    this.tabs.forEach((element, index) => keep(element, "aria-selected", TABS[index] === tab));
-    if (tab === "Answer" && this.#shown === tab) return;
+    const tab = this.#chosen ?? (snapshot.finished ? this.names[2] : "Search");
+    this.tabs.forEach((element, index) =>
+      keep(element, "aria-selected", this.names[index] === tab),
+    );
+    if (tab === this.names[2] && this.#shown === tab) return;
     if (this.#shown !== tab) this.body.scrollTop = 0;
     this.#shown = tab;
     // Replacing the focused button would send the keys back to the page.
     if (this.body.matches(":focus-within"))
-      this.tabs[TABS.indexOf(tab)].focus({ preventScroll: true });
+      this.tabs[this.names.indexOf(tab)].focus({ preventScroll: true });
     this.body.replaceChildren(...this.#content(tab, snapshot));
   }
 
   /** @param {string} tab @param {Snapshot} snapshot */
   #content(tab, snapshot) {
     if (tab === "Search") return searchTab(snapshot, (node) => this.pick(node));
-    if (tab === "Answer") {
-      return answerTab(snapshot.pane.verdict, this.details, (step) => {
-        this.#chosen = null;
-        this.handlers.onJump(step);
-      });
-    }
+    const { audit, lookahead } = this.details;
+    const onJump = (/** @type {number} */ step) => {
+      this.#chosen = null;
+      this.handlers.onJump(step);
+    };
+    if (tab === "Answer") return answerTab(snapshot.pane.verdict, this.details, onJump);
+    if (tab === "Audit" && audit)
+      return auditTab(snapshot.scene, audit, { ...this.handlers, onJump });
     const node = this.#picked ?? snapshot.focus;
     const { level } = snapshot.scene.tree.nodes[node];
-    const parts = nodeTab(this.details.lookahead, node, level, this.heuristic, (heuristic) => {
+    const onChoose = (/** @type {number} */ heuristic) => {
       this.heuristic = heuristic;
       this.handlers.onChange();
-    });
+    };
+    const parts = [
+      ...(audit ? auditedNodeTab(audit, node) : []),
+      ...(lookahead ? nodeTab(lookahead, node, level, this.heuristic, onChoose) : []),
+    ];
     const hint = html("p", { class: "quiet" }, "Click any node in the tree to open it here.");
     return this.#picked === null ? [...parts, hint] : parts;
   }

@@ -4,7 +4,7 @@ import { PaneView } from "./pane.js";
 import { Panel } from "./panel.js";
 import { Snapshot } from "./snapshot.js";
 import { Transport, iconButton } from "./transport.js";
-/** @import { Scene } from "./types.js" */
+/** @import { Host, Scene, Stop } from "./types.js" */
 
 const ZOOM_STEP = 1.25;
 
@@ -13,9 +13,10 @@ export class Player {
   /**
    * @param {HTMLElement} root
    * @param {Scene} scene
-   * @param {number | null} step Where to open; by default, at the end.
+   * @param {Host} host
    */
-  constructor(root, scene, step) {
+  constructor(root, scene, host) {
+    this.host = host;
     this.root = root;
     this.scene = scene;
     this.transport = new Transport(scene.steps, (glide) => {
@@ -23,12 +24,15 @@ export class Player {
       this.#show(glide);
     });
     const onJump = (/** @type {number} */ to) => this.transport.seekStep(to);
+    const onStop = (/** @type {Stop} */ stop) => this.#stopAt(stop);
     this.panel =
-      scene.details && new Panel(scene.details, { onChange: () => this.#show(true), onJump });
+      scene.details &&
+      new Panel(scene.details, { onChange: () => this.#show(true), onJump, onStop });
+    this.transport.mark(scene.details?.audit?.stops.map(({ step }) => step) ?? []);
     const handlers = {
       onPick: (/** @type {number | null} */ node) => {
-        if (node !== null && this.panel) this.transport.pause();
-        this.panel?.pick(node);
+        if (node === null) this.panel?.pick(null);
+        else this.#open(node);
       },
       onSteer: () => this.#showFollowing(),
     };
@@ -42,7 +46,13 @@ export class Player {
     const views = this.panes.map(({ element }) => element);
     root.replaceChildren(
       this.#headline(),
-      html("div", { class: "controls" }, ...this.transport.elements, ...this.#cameraButtons()),
+      html(
+        "div",
+        { class: "controls" },
+        ...this.transport.elements,
+        ...this.#auditButtons(),
+        ...this.#cameraButtons(),
+      ),
       html(
         "div",
         { class: this.panel ? "views with-panel" : "views" },
@@ -58,7 +68,55 @@ export class Player {
       if (clicked) root.focus({ preventScroll: true });
     };
     root.onkeydown = (event) => this.#press(event);
-    this.transport.seekStep(step ?? Infinity);
+    this.transport.seekStep(host.step ?? Infinity);
+    this.showNode(host.node);
+  }
+
+  /** @param {string | null | undefined} prefix */
+  showNode(prefix) {
+    const node = this.scene.tree.nodes.findIndex((drawn) => drawn.prefix === prefix);
+    if (node >= 0) this.panel?.pick(node);
+  }
+
+  /** @param {number} node */
+  #open(node) {
+    if (!this.panel) return;
+    this.transport.pause();
+    this.panel.pick(node);
+    const prefix = this.scene.details?.audit?.nodes[node].ask ?? null;
+    if (prefix !== null) this.host.onAsk?.(prefix, this.transport.step);
+  }
+
+  /** Opens a violation, at the step that queued it. @param {Stop} stop */
+  #stopAt({ node, prefix, step }) {
+    if (node === null) return this.host.onAsk?.(prefix, this.transport.step);
+    if (step !== null) this.transport.seekStep(step);
+    this.#open(node);
+  }
+
+  #nextViolation() {
+    const stops = this.scene.details?.audit?.stops ?? [];
+    const open = stops.findIndex(({ node }) => node !== null && node === this.panel?.picked);
+    const ahead = stops.findIndex(({ step }) => step !== null && step > this.transport.step);
+    if (stops.length)
+      this.#stopAt(stops[open < 0 ? Math.max(0, ahead) : (open + 1) % stops.length]);
+  }
+
+  #auditButtons() {
+    const audit = this.scene.details?.audit;
+    if (!audit?.stops.length) return [];
+    const [{ lostAt }, { culprit }] = [this.scene.panes[0].verdict, audit];
+    const next = button(
+      () => this.#nextViolation(),
+      { title: "Next violation (V)" },
+      "Next violation",
+    );
+    if (lostAt === null || culprit === null) return [next];
+    const jump = () => {
+      this.transport.seekStep(lostAt);
+      this.#open(culprit);
+    };
+    return [next, button(jump, { title: "The step that lost the optimum" }, "Where it was lost")];
   }
 
   destroy() {
@@ -69,7 +127,11 @@ export class Player {
   #headline() {
     const { headline, badge, jump } = this.scene;
     const line = html("p", { class: "headline" }, ...rich(headline), " ");
-    if (badge) line.prepend(html("span", { class: "badge" }, badge), " ");
+    if (badge)
+      line.prepend(
+        html("span", { class: "badge", "data-optimal": String(badge.good) }, badge.text),
+        " ",
+      );
     if (jump !== null) {
       line.append(
         button(
@@ -160,6 +222,7 @@ export class Player {
       0: () => this.#fit(),
       c: () => this.#toggleFollowing(),
       f: () => this.#toggleFullScreen(),
+      v: () => this.#nextViolation(),
       escape: () => this.panel?.pick(null),
     };
     const action = actions[event.key.toLowerCase()];

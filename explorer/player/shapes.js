@@ -3,7 +3,7 @@ import { svg, symbolParts } from "./dom.js";
 /** @import { Cell, Pane, Tree } from "./types.js" */
 
 /** The signs that tell states apart where colour cannot. */
-export const SIGNS = { answer: "★", pruned: "✕", better: "☆", only: "◆" };
+export const SIGNS = { answer: "★", pruned: "✕", better: "☆", only: "◆", violation: "!" };
 
 /** @param {Cell} cell */
 function symbolText(cell) {
@@ -42,10 +42,23 @@ export function boxShapes(width, height) {
   ];
 }
 
+/** The band behind a node's name that shows its slack. @param {string} tint @param {number} width @param {number} height */
+export function tintShape(tint, width, height) {
+  return svg("rect", {
+    class: `tint ${tint}`,
+    x: 2,
+    y: 2,
+    width: width - 4,
+    height: height - 2,
+    rx: 5,
+  });
+}
+
 /** @param {Tree} tree @param {Pane} pane @param {number} index */
 export function nodeShape(tree, pane, index) {
   const { prefix, name, level, x, y, width, height } = tree.nodes[index];
   const cells = level === tree.levels.length - 1 ? pane.leafCells : pane.cells;
+  const tint = pane.tints[index];
   const middle = tree.header / 2 + 1;
   return svg(
     "g",
@@ -56,9 +69,13 @@ export function nodeShape(tree, pane, index) {
       transform: `translate(${x - width / 2} ${y - height / 2})`,
     },
     ...boxShapes(width, height),
+    ...(tint ? [tintShape(tint, width, tree.header)] : []),
     svg("line", { x1: 5, x2: width - 5, y1: tree.header, y2: tree.header }),
     svg("text", { class: "name", x: width / 2, y: middle }, name),
     svg("text", { class: "sign only", x: 11, y: middle }, SIGNS.only),
+    ...(tint === "violation"
+      ? [svg("text", { class: "sign violation", x: 11, y: middle }, SIGNS.violation)]
+      : []),
     svg("text", { class: "sign state", x: width - 11, y: middle }),
     ...cells.map((cell) => cellShape(cell, pane.values[cell.key][index])),
   );

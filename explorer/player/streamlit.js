@@ -2,7 +2,7 @@
 import { html } from "./dom.js";
 import { Player } from "./player.js";
 
-/** @type {WeakMap<ParentNode, {id: string, player: Player}>} */
+/** @type {WeakMap<ParentNode, {id: string, calls: number, player: Player}>} */
 const mounted = new WeakMap();
 
 /**
@@ -33,18 +33,24 @@ function addRoot(parent) {
 
 /**
  * Streamlit calls this again whenever the page reruns, without cleaning up in between.
- * @param {{parentElement: ParentNode, data: {id: string, scene: string, step: number | null}}} component
+ * @param {{parentElement: ParentNode, data: {id: string, scene: string, step: number | null, node: string | null, calls: number}, setTriggerValue: (name: string, value: unknown) => void}} component
  */
-export default function mount({ parentElement, data }) {
+export default function mount({ parentElement, data, setTriggerValue }) {
   const before = mounted.get(parentElement);
-  if (before?.id !== data.id) {
-    before?.player.destroy();
-    const root = before?.player.root ?? addRoot(parentElement);
-    mounted.set(parentElement, {
-      id: data.id,
-      player: new Player(root, JSON.parse(data.scene), data.step),
+  let player = before?.player;
+  if (!player || before?.id !== data.id) {
+    player?.destroy();
+    player = new Player(player?.root ?? addRoot(parentElement), JSON.parse(data.scene), {
+      ...data,
+      onAsk: (node, step) => setTriggerValue("ask", { node, step }),
     });
-    root.dataset.scene = data.id;
+    player.root.dataset.scene = data.id;
   }
+  // Something further down the page has called for the player.
+  if (before && before.calls !== data.calls) {
+    player.showNode(data.node);
+    player.root.scrollIntoView({ block: "end" });
+  }
+  mounted.set(parentElement, { id: data.id, calls: data.calls, player });
   return () => mounted.get(parentElement)?.player.destroy();
 }

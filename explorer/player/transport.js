@@ -42,6 +42,7 @@ export class Transport {
     this.play = button(() => this.toggle(), { class: "play", title: "Play or pause (Space)" });
     this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber, false));
+    this.marks = html("div", { class: "marks", "aria-hidden": "true" });
     this.counter = html("span", { class: "counter" });
     this.counter.style.minWidth = `${7 + 2 * grouped(steps[this.last]).length}ch`;
     const options = SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`));
@@ -52,11 +53,23 @@ export class Transport {
       this.play,
       iconButton("back", "Step back", "←", () => this.seek(this.position - 1)),
       iconButton("forward", "Step forward", "→", () => this.seek(this.position + 1)),
-      this.slider,
+      html("div", { class: "timeline" }, this.slider, this.marks),
       this.counter,
       speed,
     ];
     this.pause();
+  }
+
+  get step() {
+    return this.steps[this.position];
+  }
+
+  /** Marks these steps on the timeline. @param {(number | null)[]} steps */
+  mark(steps) {
+    const places = steps.filter((step) => step !== null).map((step) => this.steps.indexOf(step));
+    for (const percent of new Set(places.map((at) => Math.round((400 * at) / this.last) / 4))) {
+      this.marks.appendChild(html("i")).style.left = `${percent}%`;
+    }
   }
 
   /** @param {number} position @param {boolean} glide */

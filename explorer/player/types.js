@@ -5,7 +5,7 @@
  * @typedef {object} Scene
  * @property {string} headline
  * @property {number | null} jump A step that the headline speaks of.
- * @property {string} badge
+ * @property {{good: boolean | null, text: string} | null} badge
  * @property {string} notice
  * @property {number[]} steps The step at each slider position; a large search skips to its last.
  * @property {boolean} whole Whether nodes show before the search has created them.
@@ -56,6 +56,7 @@
  * @property {number} answer
  * @property {number | null} better A leaf that beats the answer.
  * @property {number[]} only The nodes that the other pane never visits.
+ * @property {Record<number, string>} tints By node, its slack: violation, exact, near or loose.
  * @property {Verdict} verdict
  */
 
@@ -77,9 +78,38 @@
 /**
  * @typedef {object} Details
  * @property {string[][]} glossary
- * @property {Lookahead} lookahead
- * @property {{summary: string, names: string[], rows: {title: string, values: string[], differs: boolean[]}[]}} labels
- * @property {{title: string, shapes: number[][]}[]} pictures
+ * @property {Audit} [audit] In the lab, which has none of the following.
+ * @property {Lookahead} [lookahead]
+ * @property {{summary: string, names: string[], rows: {title: string, values: string[], differs: boolean[]}[]}} [labels]
+ * @property {{title: string, shapes: number[][]}[]} [pictures]
+ */
+
+/**
+ * @typedef {object} Audit
+ * @property {string} consistency
+ * @property {number} violations How many there are, drawn or not.
+ * @property {Stop[]} stops
+ * @property {number | null} culprit
+ * @property {AuditedNode[]} nodes
+ */
+
+/**
+ * @typedef {object} Stop A violation.
+ * @property {string} prefix
+ * @property {string} name
+ * @property {string[]} values h and h*.
+ * @property {number | null} node If it is drawn.
+ * @property {number | null} step The step that queued it, if any did.
+ */
+
+/**
+ * @typedef {object} AuditedNode
+ * @property {string} title
+ * @property {string} text
+ * @property {string} product
+ * @property {string[]} inconsistent
+ * @property {number[]} path The drawn nodes of its best path.
+ * @property {string | null} ask What to ask the host for, to have the whole path drawn.
  */
 
 /**
@@ -97,6 +127,13 @@
  * @property {string} cost
  * @property {string} marks One per edge of the fan.
  * @property {Record<number, string>} inTree By the node that an edge leads to.
+ */
+
+/**
+ * @typedef {object} Host What the page round the player says, and wants to hear.
+ * @property {number | null} [step] Where to open; by default, at the end.
+ * @property {string | null} [node] The prefix of a node to open.
+ * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's best path.
  */
 
 /** @typedef {{node: number, marks: Record<number, string>}} Inspection */

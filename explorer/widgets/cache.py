@@ -3,11 +3,16 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from core.study.problem import Problem, Progress, Setup, prepare
+from core.admissibility.audit import Audit
+from core.admissibility.user_file import LAUNCHED
+from core.methods.heuristic import Heuristic
+from core.progress import Progress
+from core.study.problem import Problem, Setup, prepare
 
 T = TypeVar("T")
 
@@ -22,23 +27,24 @@ class _Slot:
         self.value: Any = None
 
 
-# Streamlit's caches replay what was drawn inside them, so they hold the slot and not the work.
-@st.cache_resource(max_entries=12, show_spinner=False)
-def _fit_slot(key: str) -> _Slot:
-    return _Slot()
+# How many of each kind are kept. Fits are dear to lose, and audits are large.
+ROOM = {"fit": 12, "audit": 6, "result": 96}
+_SHELVES = {kind: lru_cache(room)(lambda key: _Slot()) for kind, room in ROOM.items()}
+_SHELVES_LOCK = threading.Lock()
 
 
-@st.cache_resource(max_entries=96, show_spinner=False)
-def _result_slot(key: str) -> _Slot:
-    return _Slot()
+def _slot(kind: str, key: object) -> _Slot:
+    # All but a fit may rest on the heuristics file.
+    with _SHELVES_LOCK:
+        return _SHELVES[kind](repr(key if kind == "fit" else (key, LAUNCHED.version)))
 
 
-def remembered(key: object, compute: Callable[[Progress], T], *, is_fit: bool = False) -> T:
-    """`compute`'s result for `key`, by its repr. Fits have room of their own, being dear to lose.
+def remembered(key: object, compute: Callable[[Progress], T], kind: str = "result") -> T:
+    """`compute`'s result for `key`, by its repr.
 
     A click interrupts the work at its next report of progress, and then nothing is kept.
     """
-    slot, place = (_fit_slot if is_fit else _result_slot)(repr(key)), st.empty()
+    place = st.empty()
     started = reported = time.monotonic()
 
     def progress(share: float, doing: str) -> None:
@@ -51,16 +57,43 @@ def remembered(key: object, compute: Callable[[Progress], T], *, is_fit: bool = 
         else:
             place.progress(share, doing)
 
+    value = _filled(_slot(kind, key), compute, progress)
+    place.empty()
+    return value
+
+
+def _filled(slot: _Slot, compute: Callable[[Progress], T], progress: Progress) -> T:
     while not slot.lock.acquire(timeout=BAR_AFTER_SECONDS):
         progress(0, "Waiting for the same work, begun a moment ago")
     try:
         if slot.value is None:
             slot.value = compute(progress)
+        return cast(T, slot.value)
     finally:
         slot.lock.release()
-    place.empty()
-    return cast(T, slot.value)
 
 
 def fitted(setup: Setup) -> Problem:
-    return remembered(setup, lambda progress: prepare(setup, progress), is_fit=True)
+    return remembered(setup, lambda progress: prepare(setup, progress), "fit")
+
+
+def audited(
+    problem: Problem, setup: Setup, row: int, heuristic: Heuristic, progress: Progress | None
+) -> Audit:
+    """Within other remembered work, pass its `progress`: a second bar would move the player."""
+
+    def compute(progress: Progress) -> Audit:
+        return Audit(problem.tree(row), heuristic, problem.budget, setup.seed, progress)
+
+    key = setup, row, heuristic.name
+    if progress is None:
+        return remembered(key, compute, "audit")
+    return _filled(_slot("audit", key), compute, progress)
+
+
+def on_request(action: str, key: object) -> bool:
+    """Whether the visitor has asked for this very work. Until then, the button that asks."""
+    asked = st.session_state.get(f"asked:{action}") == key
+    if not asked:
+        st.button(action, on_click=st.session_state.update, args=({f"asked:{action}": key},))
+    return asked

@@ -1,32 +1,26 @@
 """The row of controls above the player. Each shows the view and changes it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from core.data.samples import SAMPLES
-from core.registry import DEPTH, FAMILIES, Family, split_name
+from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
 from core.study.bases import BASES
 from core.study.problem import MAX_NOISE, MAX_SEED, held_out_rows
 from explorer.view import MAX_D, View
-from explorer.widgets import state
+from explorer.widgets import heuristics, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
+from explorer.widgets.tree_editor import edit_button
 
-_FAMILIES = {family.key: family for family in FAMILIES}
+_FAMILIES = {family.key: family for family in FAMILIES if family.parameter is not FUNCTION}
 _LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def toolbar() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
-
-
-def _bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a new one."""
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
 def chosen_row(view: View) -> int:
@@ -45,29 +39,26 @@ def data_controls(view: View, row: int) -> None:
         list(SAMPLES),
         help=SAMPLES[view.data].about,
         width=140,
-        **_bound("data", view.data, lambda data: state.change(data=data, row=None)),
+        **state.bound("data", view.data, lambda data: state.change(data=data, row=None)),
     )
-    worked = SAMPLES[view.data].tree is not None
-    why_not = "A worked tree is given by hand. Pick another data set to use this."
+    if (tree := view.setup.worked_tree) is not None:
+        edit_button(tree)
+        return
     st.selectbox(
         "Row",
         sorted({*held_out_rows(view.setup)[1], row}),
-        help=why_not if worked else "The rows that were held out of training. Type to search.",
-        disabled=worked,
+        help="The rows that were held out of training. Type to search.",
         width=82,
-        **_bound("row", row, lambda row: state.change(row=row)),
+        **state.bound("row", row, lambda row: state.change(row=row)),
     )
-    if st.button(
-        "Find", icon=":material/search:", disabled=worked, help="Find a row worth showing"
-    ):
+    if st.button("Find", icon=":material/search:", help="Find a row worth showing"):
         row_finder(view)
     st.selectbox(
         "Base model",
         list(BASES),
         format_func=lambda base: BASES[base].title,
-        disabled=worked,
         width=166,
-        **_bound("base", view.base, lambda base: state.change(base=base)),
+        **state.bound("base", view.base, lambda base: state.change(base=base)),
     )
     st.number_input(
         "Noise %",
@@ -76,9 +67,8 @@ def data_controls(view: View, row: int) -> None:
         step=5.0,
         format="%g",
         help="Before the split, each label cell is changed with this probability.",
-        disabled=worked,
         width=124,
-        **_bound(
+        **state.bound(
             "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))
         ),
     )
@@ -91,31 +81,32 @@ def noise_presets(view: View) -> None:
         sorted({*_NOISE_PRESETS, view.noise}),
         format_func=lambda noise: f"{noise * 100:g}%",
         required=True,
-        **_bound("noise-preset", view.noise, lambda noise: state.change(noise=noise)),
+        **state.bound("noise-preset", view.noise, lambda noise: state.change(noise=noise)),
     )
 
 
 def method_controls(view: View, field: str, label: str) -> Family:
     """A method and its parameter, for the view's `method` or `versus`."""
-    family, value = split_name(getattr(view, field))
+    family, value = split_name(method := getattr(view, field))
 
     def switch(key: str) -> None:
         # The depth stays as it is, whichever method now goes by it.
-        chosen, d = _FAMILIES[key], value if family.parameter is DEPTH else view.d
-        name = f"{key}:{d}" if chosen.parameter is DEPTH else chosen.default
+        name, d = key, value if family.parameter is DEPTH else view.d
+        if chosen := _FAMILIES.get(key):
+            name = f"{key}:{d}" if chosen.parameter is DEPTH else chosen.default
         state.change(**{field: name}, d=view.depth)
 
     st.selectbox(
         label,
-        list(_FAMILIES),
-        format_func=lambda key: _FAMILIES[key].title,
+        [*heuristics.functions(method), *_FAMILIES],
+        format_func=lambda key: (_FAMILIES.get(key) or as_method(key)).title,
         width=180,
-        **_bound(field, family.key, switch),
+        **state.bound(field, family.key if family.key in _FAMILIES else method, switch),
     )
-    if parameter := family.parameter:
+    if (parameter := family.parameter) and parameter is not FUNCTION:
         if isinstance(value, str) and (mistyped := state.refused(field)):
             value = mistyped.removeprefix(f"{family.key}:")
-        binding = _bound(
+        binding = state.bound(
             f"{field}:{family.key}",
             value,
             lambda new: state.change(**{field: f"{family.key}:{new}"}),
@@ -134,7 +125,7 @@ def method_controls(view: View, field: str, label: str) -> Family:
 
 def depth_control(view: View) -> None:
     """d for the nodes' heuristics, under a method that has no depth of its own."""
-    binding = _bound("d", view.d, lambda d: state.change(d=d))
+    binding = state.bound("d", view.d, lambda d: state.change(d=d))
     st.number_input(DEPTH.label, 0, MAX_D, help=DEPTH.help, width=124, **binding)
 
 
@@ -145,5 +136,5 @@ def rare_controls(view: View) -> None:
             0,
             MAX_SEED,
             help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
-            **_bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+            **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
         )

@@ -1,5 +1,6 @@
 """The visitor's view: read from the link once, changed by the controls, written back to the URL."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import streamlit as st
 
 from core.errors import InputError
 from explorer.view import View
-from explorer.widgets.text import plain
+from explorer.widgets.text import warn
 
 
 def current() -> View:
@@ -40,6 +41,12 @@ def change(**values: Any) -> None:
         notify(str(error))
 
 
+def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a new one."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
 def refused(field: str) -> Any:
     """What the last change asked of `field`, if it was refused: typed text must not be lost."""
     return st.session_state.get("refused", {}).get(field)
@@ -57,4 +64,5 @@ def publish() -> None:
         st.query_params.from_dict(query)
     place = st.empty()  # always there, so that the player below keeps its place
     if notices := st.session_state.pop("notices", []):
-        place.warning(plain(" ".join(notices)), icon=":material/warning:")
+        with place:
+            warn(" ".join(notices))

@@ -1,6 +1,14 @@
 """Text for Streamlit, which reads nearly every string as Markdown."""
 
+import html
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
 
 
 def plain(text: str) -> str:
@@ -11,3 +19,26 @@ def plain(text: str) -> str:
     """
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
     return re.sub(r"(\\[:@<-]|(?<=www)\\\.|\\>(?=\\=))", "\u2060\\1\u2060", escaped)
+
+
+def warn(text: str) -> None:
+    st.warning(plain(text), icon=":material/warning:")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Wrong input ends this part of the page with its reason, and the rest goes on."""
+    try:
+        yield
+    except InputError as error:
+        warn(str(error))
+
+
+def table(lines: pd.DataFrame, markup: Callable[[str], str] = html.escape) -> None:
+    """A small table at the page's own text size. `markup` must escape what it does not mark up."""
+    head = "".join(f"<th>{markup(str(name))}</th>" for name in lines.columns)
+    body = "".join(
+        f"<tr>{''.join(f'<td>{markup(str(cell))}</td>' for cell in line)}</tr>"
+        for line in lines.itertuples(index=False)
+    )
+    st.html(f'<table class="figures"><tr>{head}</tr>{body}</table>')

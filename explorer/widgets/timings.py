@@ -15,7 +15,7 @@ from explorer.drawing import charts
 from explorer.drawing.notation import counted
 from explorer.drawing.sentences import against_uniform_cost
 from explorer.view import View
-from explorer.widgets.cache import remembered
+from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.text import plain
 
 SWEPT_DEPTHS = range(7)
@@ -85,8 +85,7 @@ def _measured(
 ) -> Measurements | None:
     """What would take more than a few seconds waits to be asked for."""
     key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
-    if not problem.quick and st.session_state.get(f"asked:{action}") != key:
-        st.button(action, on_click=st.session_state.update, args=({f"asked:{action}": key},))
+    if not problem.quick and not on_request(action, key):
         st.caption("This takes a while with this base model, so it waits until you ask.")
         return None
     return remembered(

@@ -16,25 +16,8 @@ from core.study.problem import Setup, WorkedProblem, prepare
 from core.tree import spell
 from explorer.drawing.scene import explore_scene
 from explorer.player import assets
+from tests.browser.parts import button, in_state, node, slider
 from tests.oracle import of_kind
-
-expect.set_options(timeout=30_000)
-
-
-def node(page, prefix):
-    return page.locator(f'.tree .node[data-prefix="{prefix}"]')
-
-
-def in_state(page, state):
-    return page.locator(f'.tree .node[data-state="{state}"]')
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def slider(page):
-    return page.get_by_role("slider", name="Step", exact=True)
 
 
 def number(text):

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.data.samples import SAMPLES
-from core.registry import FAMILIES
+from core.registry import FAMILIES, FUNCTION
 from core.study.bases import BASES
 from explorer.view import View
 
@@ -40,6 +40,7 @@ def test_a_link_spells_the_view_without_its_defaults():
         {"method": "astar:formula:open(1)"},
         {"versus": "beam:0"},
         {"d": "99"},
+        {"tree": "0.5_2"},
         {"step": "last"},
     ],
 )
@@ -53,7 +54,7 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
 @pytest.mark.parametrize("page", ["explore", "compare"])
 def test_every_method_and_its_controls(page):
     app = open_page(page, data="xor")
-    for family in FAMILIES:
+    for family in (family for family in FAMILIES if family.parameter is not FUNCTION):
         app.selectbox("method").set_value(family.key).run()
         assert (list(app.exception), list(app.warning)) == ([], [])
         assert app.session_state.view.method == family.default

@@ -267,4 +267,4 @@ def test_the_answer_is_drawn_beside_the_truth():
     assert [shape[0] for shape in truth["shapes"] if shape[4] == 1] == [5.4, 5.4]  # a one
     lit = tuple(int(shape[4] == 1) for shape in answer["shapes"])
     assert lit == search(problem.tree(1), "greedy").labels
-    assert scene["badge"] == "Training row"
+    assert scene["badge"]["text"] == "Training row"

@@ -1,0 +1,126 @@
+"""pcc-explorer audit"""
+
+import argparse
+import json
+import math
+from dataclasses import replace
+from typing import Any
+
+from core.admissibility.audit import Audit
+from core.admissibility.counterexamples import shrink, try_random_trees
+from core.admissibility.formula import Formula
+from core.admissibility.regression import pytest_file
+from core.admissibility.report import Check
+from core.admissibility.user_file import LAUNCHED, NamedFunction
+from core.data.own_tree import OWN_TREE, spell_tree
+from core.errors import InputError
+from core.files import write_whole
+from core.methods.heuristic import Heuristic
+from core.methods.run import Budget
+from core.study.hunt import Finding, hunt
+from core.study.problem import Problem
+from explorer.cli.source import open_source, terminal
+from explorer.drawing import findings
+from explorer.drawing.notation import Labels, counted
+
+VIOLATION_FOUND = 1
+ROWS_SHOWN = 10
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.out is not None and not arguments.out.endswith(".py"):
+        raise InputError(f"--out saves a pytest file, so {arguments.out!r} must end in .py.")
+    heuristic = _heuristic(arguments.heuristic)
+    versus = None if arguments.versus is None else _heuristic(arguments.versus)
+    setup, problem = open_source(arguments)
+    rows = problem.held_out[: arguments.rows] if arguments.row is None else [arguments.row]
+    progress, seed = terminal(), setup.seed
+    found = hunt(problem, rows, heuristic, seed, progress, versus)
+    failed = bool(found[0].violations)
+    small, tried = None, 0
+    if arguments.random_trees and not failed:
+        small, tried = try_random_trees(heuristic, arguments.random_trees, seed, progress)
+    if arguments.out is not None and (failed or small):
+        tree = small or problem.tree(found[0].row)
+        report = Audit(small, heuristic, Budget()).report if small else found[0].report
+        write_whole(arguments.out, pytest_file(shrink(tree, heuristic, report, seed), heuristic))
+    progress(1, "")
+
+    if arguments.json:
+        verdicts = [finding.report.admissible for finding in found]
+        document = {
+            "data": setup.data,
+            "heuristic": arguments.heuristic,
+            "admissible": False if failed or small else all(verdicts) or None,
+            "rows": list(map(_row_json, found)),
+            "random_trees": tried,
+            "random_counterexample": small and spell_tree(small),
+        }
+        print(json.dumps(document))
+    else:
+        _print_rows(problem, found, versus)
+        if small:
+            print(f"It fails on a random tree: {OWN_TREE} --tree {spell_tree(small)}")
+        elif arguments.random_trees and not failed:
+            print(f"No violation in {counted(tried, 'random tree')}.")
+        if arguments.out is not None:
+            saved = failed or small
+            print(f"Saved {arguments.out}." if saved else "There is no failure to save.")
+    return VIOLATION_FOUND if failed or small else 0
+
+
+def _heuristic(text: str) -> Heuristic:
+    path, _, name = text.rpartition(":")
+    if not path.endswith(".py"):
+        if text.endswith(".py"):
+            raise InputError(f"Say which function to audit: {text}:FUNCTION.")
+        return Formula(text)
+    LAUNCHED.open(path)
+    return NamedFunction(name).found()
+
+
+def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None) -> None:
+    labels = replace(Labels(problem.label_names, problem.label_values), name_length=None)
+    for finding in found[:ROWS_SHOWN]:
+        report = finding.report
+        verdict = findings.verdict(report, finding.log_optimum, labels, finding.violations)
+        lines = [f"row {finding.row}: {verdict.headline}. {verdict.text}"]
+        lines.append(findings.consistency(report, finding.inconsistencies))
+        if versus is not None:
+            lines.append(findings.dominance(report, versus.title, labels))
+        print("\n  ".join(lines).translate(_ASCII))
+    if len(found) > 1:
+        failing = sum(finding.violations > 0 for finding in found)
+        changed = sum(bool(finding.report.changed_answer) for finding in found)
+        print(
+            f"Violations in {failing} of {len(found)} rows; they changed the answer in {changed}."
+            + (f" Shown are the worst {ROWS_SHOWN}." if found[ROWS_SHOWN:] else "")
+        )
+
+
+# A redirected output on Windows cannot take these.
+_ASCII = str.maketrans({"`": "", "≥": ">=", "×": "x", "’": "'", "−": "-"})
+
+
+def _row_json(finding: Finding) -> dict[str, Any]:
+    report = finding.report
+    return {
+        "row": finding.row,
+        "admissible": report.admissible,
+        "consistent": report.consistent,
+        "complete": report.complete,
+        "nodes_checked": report.nodes_checked,
+        "changed_answer": report.changed_answer,
+        "probability": report.result.probability,
+        "optimum": None if finding.log_optimum is None else math.exp(finding.log_optimum),
+        "culprit": report.culprit and _check_json(report.culprit),
+        "violation_count": finding.violations,
+        "violations": list(map(_check_json, report.violations)),
+        "inconsistency_count": finding.inconsistencies,
+        "dominates": report.dominates,
+        "dominance_fails_at": report.dominance_fails_at,
+    }
+
+
+def _check_json(check: Check) -> dict[str, Any]:
+    return {"prefix": check.prefix, "h": check.h, "h_star": check.h_star, "leaf": check.leaf}

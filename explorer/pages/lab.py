@@ -1,0 +1,51 @@
+"""Where a heuristic is inadmissible, and what that cost."""
+
+import streamlit as st
+
+from core.admissibility.audit import Audit
+from core.progress import Progress
+from core.study.problem import Problem
+from explorer.drawing.lab import lab_scene
+from explorer.drawing.notation import Labels
+from explorer.widgets import audit_views, controls, failures, heuristics, state
+from explorer.widgets.cache import audited
+from explorer.widgets.player import focus, player
+from explorer.widgets.text import explained
+
+
+def show() -> None:
+    row = controls.chosen_row(state.current())
+    view = state.current()
+    heuristic = view.heuristic()
+    with controls.toolbar():
+        controls.data_controls(view, row)
+        heuristics.heuristic_controls(heuristic, "method", "Heuristic")
+        heuristics.gallery_button()
+        controls.rare_controls(view)
+
+    def audit_of(problem: Problem, progress: Progress | None = None) -> Audit:
+        return audited(problem, view.setup, row, heuristic, progress)
+
+    problem = player(
+        "lab",
+        view,
+        lambda problem, progress: lab_scene(
+            problem, row, heuristic, audit_of(problem, progress), focus(view), progress
+        ),
+    )
+    audit, labels = audit_of(problem), Labels(problem.label_names, problem.label_values)
+
+    st.subheader("The estimate against the truth", anchor=False)
+    audit_views.charts(audit, view, labels)
+
+    st.subheader("Beside other heuristics", anchor=False)
+    audit_views.beside_others(audit, view, heuristic, labels)
+
+    left, right = st.columns([3, 2], gap="large")
+    with left, explained():
+        st.subheader("Hunt for failures", anchor=False)
+        st.write("Audit many rows. If they show nothing, random small trees are tried too.")
+        failures.hunt_rows(problem, view, heuristic)
+    with right, explained():
+        st.subheader("Shrink this failure", anchor=False)
+        failures.shrink_failure(audit, view, heuristic)

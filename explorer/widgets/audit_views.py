@@ -1,0 +1,101 @@
+"""What the lab shows of one audit, below the player."""
+
+import math
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.admissibility.audit import Audit
+from core.admissibility.formula import Formula
+from core.methods.bounds import BestPath, LevelMaxima
+from core.methods.heuristic import Heuristic
+from core.study.rivals import Rival, rivals
+from explorer.drawing import audit_charts
+from explorer.drawing.charts import markup
+from explorer.drawing.notation import DASH, Labels, probability
+from explorer.view import View
+from explorer.widgets import heuristics
+from explorer.widgets.cache import remembered
+from explorer.widgets.player import show_node
+from explorer.widgets.text import plain, table
+
+
+def charts(audit: Audit, view: View, labels: Labels) -> None:
+    groups = remembered(("points", view), lambda progress: audit_charts.thinned(audit.report))
+    shown, checked = sum(map(len, groups.values())), len(audit.report.checks)
+    if not shown:
+        st.write("The budget did not suffice to find h* at any inner node.")
+        return
+    figures = audit_charts.h_against_h_star, audit_charts.slack_by_level
+    for column, figure in zip(st.columns(2, gap="medium"), figures, strict=True):
+        with column:
+            _clickable(figure(groups, labels), figure.__name__)
+    st.caption(
+        "Click a point to see its node in the tree. Below the dashed line, h is inadmissible."
+        + (
+            f" Shown are {shown:,} of {checked:,} inner nodes, with each level’s extremes."
+            if shown < checked
+            else ""
+        )
+    )
+
+
+def _clickable(figure: go.Figure, name: str) -> None:
+    # A new key after each click forgets the selection, so that the same point works twice.
+    key = f"{name}:{st.session_state.get('clicks', 0)}"
+
+    def clicked() -> None:
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            st.session_state.clicks = st.session_state.get("clicks", 0) + 1
+            show_node(point["customdata"][0])
+
+    config = {"displayModeBar": False}
+    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=config)
+
+
+def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels) -> None:
+    second = view.heuristic("versus")
+    with st.container(horizontal=True, vertical_alignment="bottom", width=460):
+        heuristics.heuristic_controls(second, "versus", "A second heuristic")
+    others = [second, LevelMaxima(view.depth), BestPath(view.depth), Formula("h_star")]
+    distinct: dict[str, Heuristic] = {}
+    for each in (heuristic, *others):
+        distinct.setdefault(each.formula or each.name, each)
+    line_up = list(distinct.values())
+    found, left_out = remembered(
+        ("rivals", view), lambda progress: rivals(audit, line_up, progress)
+    )
+    table(pd.DataFrame([_line(rival, rival is found[0], labels) for rival in found]), markup)
+    st.caption(
+        plain(
+            "Tightness is the smaller of h and h* over the larger, averaged level by level. One "
+            "heuristic dominates another if it is nowhere above it. Nodes and evaluations are A*’s."
+        )
+    )
+    for title, reason in left_out.items():
+        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that only the perfect heuristic gets 100%."""
+    return DASH if math.isnan(share) else f"{math.floor(share * 1000 + 1e-6) / 10:g}%"
+
+
+def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
+    result, title = rival.result, rival.heuristic.title.removeprefix("h = ")
+    if rival.fails_at is not None:
+        dominance = f"no: it is higher at {labels.text(rival.fails_at, 24)}"
+    else:
+        dominance = "yes" if rival.dominated else "in the nodes checked"
+    return {
+        "Heuristic": ("h*" if title == "h_star" else title) + " (audited)" * audited,
+        "Tightness": _percent(rival.tightness),
+        "Violations": f"{rival.violations:,}",
+        "Nodes": f"{result.nodes:,}",
+        "Evaluations": f"{result.evaluations:,}"
+        + " (out of budget)" * bool(result.exhausted_budget),
+        "Answer’s probability": probability(result.log_probability),
+        "The audited one dominates it": DASH if audited else dominance,
+    }

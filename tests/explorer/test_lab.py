@@ -1,0 +1,135 @@
+"""The lab's scene, page and command."""
+
+import json
+import runpy
+
+import pytest
+
+from core.admissibility.audit import Audit
+from core.admissibility.formula import Formula
+from core.study.problem import Setup, WorkedProblem, prepare
+from core.tree import unspell
+from explorer.cli.main import main
+from explorer.drawing import audit_charts
+from explorer.drawing.lab import lab_scene
+from explorer.drawing.notation import Labels
+from tests.conftest import MENDED
+from tests.explorer.test_pages import open_page
+from tests.oracle import Oracle, random_oracle
+
+
+def scene_of(problem, row, formula, focus=None):
+    audit = Audit(problem.tree(row), Formula(formula), problem.budget)
+    return lab_scene(problem, row, Formula(formula), audit, focus), audit
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_nodes_show_brute_forces_numbers(seed):
+    oracle = random_oracle(seed, depth=4)
+    scene, _ = scene_of(WorkedProblem(oracle.table_tree()), 0, "0.9 * h_nl(1)")
+    [pane] = scene["panes"]
+    for index, node in enumerate(scene["tree"]["nodes"]):
+        if len(prefix := unspell(node["prefix"])) < 4:
+            h, best = 0.9 * oracle.h_nl(prefix, 1), oracle.h_nl(prefix, 4)
+            shown = [float(pane["values"][key][index]) for key in ("h", "h_star")]
+            assert shown == pytest.approx([h, float(best)], rel=0.006)
+            assert (pane["tints"][index] == "violation") == (h < best - 1e-12)
+
+
+def test_a_node_that_the_search_never_met_is_drawn_with_its_path_on_request():
+    problem = prepare(Setup("yeast"))
+    scene, audit = scene_of(problem, 12, "greedy")
+    stop = next(stop for stop in scene["details"]["audit"]["stops"] if stop["node"] is None)
+    prefix = unspell(stop["prefix"])
+    scene = lab_scene(problem, 12, Formula("greedy"), audit, prefix)
+    names = [node["prefix"] for node in scene["tree"]["nodes"]]
+    about = scene["details"]["audit"]["nodes"][names.index(stop["prefix"])]
+    assert (len(about["path"]), about["ask"]) == (14 - len(prefix), None)
+
+
+def test_a_partial_audit_is_never_shown_as_admissible():
+    scene, audit = scene_of(prepare(Setup("digit-pixels")), 2, "h_nl(2)")
+    text = f"No violation in {audit.report.nodes_checked:,} nodes checked"
+    assert scene["badge"] == {"good": None, "text": text}
+
+
+def test_thinned_charts_keep_the_worst_violation():
+    oracle = Oracle(12, lambda prefix: [p := (hash(prefix) % 89 + 5) / 100, 1 - p])
+    _, audit = scene_of(WorkedProblem(oracle.table_tree()), 0, "0.95 * greedy")
+    labels = Labels(["label"] * 12, [[0, 1]] * 12)
+    _, violations, _ = audit_charts.slack_by_level(audit_charts.thinned(audit.report), labels).data
+    assert len(violations.y) < len(audit.report.violations) / 2
+    assert min(violations.y) == pytest.approx(min(v.slack for v in audit.report.violations))
+
+
+def test_shrinking_opens_a_tree_that_the_editor_changes():
+    app = open_page("lab", data="digit-segments", noise="0.2", method="astar:formula:h_mean(2)")
+    click(app, "Shrink")
+    click(app, "Open it")
+    assert app.session_state.view.data == "own-tree"
+    click(app, "Edit")
+    app.number_input("edge:()").set_value(0.25).run()
+    app.segmented_control("labels").set_value(5).run()
+    tree = app.session_state.view.setup.worked_tree
+    assert (tree.depth, tree.probabilities(()), list(app.exception)) == (5, (0.75, 0.25), [])
+
+
+def test_a_hunt_that_finds_nothing_goes_on_to_random_trees():
+    app = open_page("lab", data="xor", method="astar:formula:h_signs(3)")
+    click(app, "Hunt")
+    assert any("fails on a random tree" in text.value for text in app.markdown)
+
+
+@pytest.mark.parametrize("formula", ["0", "1e308 * 10", "g", "h_star", "h_l(0)"])
+def test_odd_heuristics_draw(formula):
+    app = open_page("lab", method=f"astar:formula:{formula}")
+    assert (len(app.get("plotly_chart")), list(app.warning)) == (2, [])
+
+
+def test_the_command_exits_1_and_names_the_culprit(capsys):
+    assert main(["audit", "paper-tree", "--heuristic", "greedy", "--versus", "0.2"]) == 1
+    printed = capsys.readouterr().out
+    assert "culprit 1 (h = 0.3, h* = 0.36)" in printed
+    assert "does not dominate" in printed
+    assert main(["audit", "paper-tree", "--heuristic", "greedy", "--json"]) == 1
+    [row] = json.loads(capsys.readouterr().out)["rows"]
+    assert (row["culprit"]["prefix"], row["violation_count"]) == ([1], 2)
+
+
+def test_the_command_tries_random_trees_only_if_asked(capsys):
+    command = ["audit", "xor", "--heuristic", "h_signs(3)"]
+    assert (main(command), main([*command, "--random-trees", "300"])) == (0, 1)
+    tree = capsys.readouterr().out.split()[-1]
+    assert main(["audit", "own-tree", "--tree", tree, "--heuristic", "h_signs(3)"]) == 1
+
+
+def test_the_command_guards_a_file(heuristics_file):
+    test = heuristics_file.with_name("test_mine.py")
+    command = ["audit", "xor", "--heuristic", f"{heuristics_file}:mine", "--out", str(test)]
+    assert main(command) == 1
+    with pytest.raises(AssertionError):
+        runpy.run_path(str(test))["test_the_heuristic_is_admissible"]()
+    heuristics_file.write_text(MENDED)
+    assert main(command) == 0
+    search = ["search", "xor", "--method", "astar:function:mine"]
+    assert main([*search, "--heuristics-file", str(heuristics_file)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("heuristic", "cause"),
+    [
+        ("h_nl(2", "h_nl▸(2"),
+        ("none.py:f", "Cannot read none.py"),
+        ("{}", ":FUNCTION"),
+        ("{}:other", "It has mine"),
+        ("0 - g", "In row"),
+    ],
+)
+def test_wrong_input_to_the_command_exits_2(heuristic, cause, heuristics_file, capsys):
+    assert main(["audit", "xor", "--heuristic", heuristic.format(heuristics_file)]) == 2
+    assert cause in capsys.readouterr().err
