@@ -9,7 +9,7 @@ run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 # Needs Node, for the player's JavaScript.
 lint: $(VENV)/.lint node_modules

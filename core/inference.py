@@ -3,6 +3,7 @@
 from numbers import Integral
 
 from core.errors import InputError
+from core.excerpt import Excerpt
 from core.memory import MAX_EVALUATIONS
 from core.methods.method import Method
 from core.methods.run import MAX_NODES, Budget, Run
@@ -32,14 +33,21 @@ def search(
     >>> result.prefix, round(result.probability, 2), result.proven_optimal
     ((0, 1), 0.38, True)
     """
-    base, chosen, budget = adapt(tree), as_method(method), Budget(max_nodes, max_evaluations)
+    chosen = as_method(method)
+    return chosen.execute(_run(tree, chosen, on_event, max_nodes, max_evaluations, seed))
+
+
+def _run(
+    tree: Tree, method: Method, hook: Hook | None, max_nodes: int, max_evaluations: int, seed: int
+) -> Run:
+    base, budget = adapt(tree), Budget(max_nodes, max_evaluations)
     if not isinstance(seed, Integral):
         raise InputError(f"The seed is a whole number, not {seed!r}.")
-    if on_event is not None and not callable(on_event):
-        raise InputError(f"on_event is a function that takes an event, not {on_event!r:.60}.")
+    if hook is not None and not callable(hook):
+        raise InputError(f"on_event is a function that takes an event, not {hook!r:.60}.")
     # A small budget asks for an early answer, so it is no reason to refuse.
-    chosen.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
-    return chosen.execute(Run(base, chosen.heuristic, budget, on_event, int(seed)))
+    method.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
+    return Run(base, method.heuristic, budget, hook, int(seed))
 
 
 def record(
@@ -59,12 +67,6 @@ def record(
     """
     events: list[Event] = []
     chosen = as_method(method)
-    search(
-        tree,
-        chosen,
-        on_event=events.append,
-        max_nodes=max_nodes,
-        max_evaluations=max_evaluations,
-        seed=seed,
-    )
-    return Trace(chosen.name, tuple(events))
+    run = _run(tree, chosen, events.append, max_nodes, max_evaluations, seed)
+    chosen.execute(run)
+    return Trace(chosen.name, tuple(events), Excerpt.of(run.tree, run.tree.edges))

@@ -34,7 +34,7 @@ class Memory(BaseTree):
         self.max_evaluations = max_evaluations
         self.asked: dict[Prefix, bool] | None = None
         """While a dict: each prefix asked for, and whether that was its first evaluation."""
-        self._edges: dict[Prefix, LogEdges] = {}
+        self.edges: dict[Prefix, LogEdges] = {}
         self._counted: set[Key] = set()
 
     @property
@@ -45,7 +45,7 @@ class Memory(BaseTree):
         return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
 
     def has_values(self, prefix: Prefix) -> bool:
-        return prefix in self._edges or self._source.has_values(prefix)
+        return prefix in self.edges or self._source.has_values(prefix)
 
     @property
     def arities(self) -> Sequence[int]:
@@ -61,11 +61,20 @@ class Memory(BaseTree):
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, list[bytes]] | None:
         return self._source.level_maxima(prefix, stop)
 
-    def labels(self, prefix: Prefix) -> tuple[Any, ...]:
-        return self._source.labels(prefix)
+    @property
+    def names(self) -> Sequence[str]:
+        return self._source.names
+
+    @property
+    def order(self) -> Sequence[int]:
+        return self._source.order
+
+    @property
+    def values(self) -> Sequence[Sequence[Any]]:
+        return self._source.values
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        known = self._edges
+        known = self.edges
         missing = [prefix for prefix in prefixes if prefix not in known]
         if missing or self.asked is not None:
             self.count(list(map(_key, prefixes)))

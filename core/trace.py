@@ -3,13 +3,14 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, get_args, get_origin
 
 from core.errors import InputError
+from core.excerpt import Excerpt
 from core.files import AnyPath, write_whole
-from core.tree import Prefix
+from core.tree import LogEdges, Prefix
 
 FORMAT = "pcc-explorer-trace"
 VERSION = 1
@@ -109,11 +110,8 @@ class Trace:
     """Every event of one search, in order. `record` makes one."""
 
     method: str
-    events: tuple[Event, ...]
-
-    def __post_init__(self) -> None:
-        if not self.events or not isinstance(self.events[-1], Finished):
-            raise InputError("A trace must end with a `finished` event.")
+    events: tuple[Event, ...] = field(repr=False)
+    tree: Excerpt = field(repr=False)
 
     @property
     def result(self) -> Result:
@@ -123,40 +121,77 @@ class Trace:
 
     def save(self, path: AnyPath) -> None:
         """Write the trace as JSON. The file appears whole or not at all."""
-        events = [{"kind": event.kind, **to_json(event)} for event in self.events]
-        document = {"format": FORMAT, "version": VERSION, "method": self.method, "events": events}
-        write_whole(path, json.dumps(document, allow_nan=False, default=str))
+        write_whole(path, self.dumps())
+
+    def dumps(self) -> str:
+        tree = self.tree
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "method": self.method,
+            "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
+            "tree": {
+                "names": tree.names,
+                "order": tree.order,
+                "values": tree.values,
+                "edges": to_json(tuple(tree.edges.items())),
+                "optimum": tree.optimum,
+            },
+        }
+        return json.dumps(document, allow_nan=False, default=str)
 
     @classmethod
     def load(cls, path: AnyPath) -> "Trace":
         """Read a trace that `save` wrote. Events of unknown kinds are skipped."""
         try:
-            document = json.loads(Path(path).read_bytes())
+            content = Path(path).read_bytes()
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        return cls.loads(content, str(path))
+
+    @classmethod
+    def loads(cls, content: bytes, name: str) -> "Trace":
+        try:
+            document = json.loads(content, parse_constant=_no_number)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not JSON: {error}.") from error
+            raise InputError(f"{name} is not JSON: {error}.") from error
         if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError(f"{path} is not a PCC Explorer trace.")
+            raise InputError(f"{name} is not a PCC Explorer trace.")
         if (version := document.get("version")) != VERSION:
             raise InputError(
-                f"{path} has trace format {version!r}; this release reads format {VERSION}. "
+                f"{name} has trace format {version!r:.20}; this release reads format {VERSION}. "
                 "A newer release may open it."
             )
         try:
             known = [event for event in document["events"] if event["kind"] in _KINDS]
             events = tuple(_from_json(_KINDS[event["kind"]], event) for event in known)
-            return cls(_from_json(str, document["method"]), events)
+            if not events or not isinstance(events[-1], Finished):
+                raise InputError("it must end with a `finished` event")
+            return cls(_from_json(str, document["method"]), events, _excerpt(document["tree"]))
         except KeyError as error:
-            raise InputError(f"{path} is damaged: the field {error} is missing.") from error
-        except (TypeError, OverflowError) as error:
-            raise InputError(f"{path} is damaged: {error}.") from error
+            raise InputError(f"{name} is damaged: the field {error} is missing.") from error
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"{name} is damaged: {error}.") from error
+
+
+def _no_number(text: str) -> float:
+    raise ValueError(f"{text} is not a number")
+
+
+def _excerpt(tree: Any) -> Excerpt:
+    return Excerpt(
+        _from_json(tuple[str, ...], tree["names"]),
+        _from_json(Prefix, tree["order"]),
+        _from_json(tuple[tuple[Any, ...], ...], tree["values"]),
+        {_from_json(Prefix, node): _from_json(LogEdges, below) for node, below in tree["edges"]},
+        None if tree["optimum"] is None else _from_json(Prefix, tree["optimum"]),
+    )
 
 
 def to_json(value: Any) -> Any:
     """An event or a result as plain data. JSON has no -inf, so log 0 is written as null."""
     if is_dataclass(value):
-        return {field.name: to_json(getattr(value, field.name)) for field in fields(value)}
+        return {part.name: to_json(getattr(value, part.name)) for part in fields(value)}
     if isinstance(value, tuple):
         return [to_json(item) for item in value]
     return None if value == -math.inf else value
@@ -164,7 +199,7 @@ def to_json(value: Any) -> Any:
 
 def _from_json(kind: Any, value: Any) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(*(_from_json(field.type, value[field.name]) for field in fields(kind)))
+        return kind(*(_from_json(part.type, value[part.name]) for part in fields(kind)))
     if get_origin(kind) is tuple:
         return tuple(_from_json(get_args(kind)[0], item) for item in _from_json(list, value))
     if kind is float:

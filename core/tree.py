@@ -77,9 +77,25 @@ class BaseTree(ABC):
         """log h_l down to level `stop` in one go, and the nodes it rests on; None if unknown."""
         return None
 
+    @property
+    def names(self) -> Sequence[str]:
+        """The labels' names, in the data's own column order."""
+        return [f"label {column + 1}" for column in range(self.depth)]
+
+    @property
+    def order(self) -> Sequence[int]:
+        """The column that each level decides."""
+        return range(self.depth)
+
+    @property
+    def values(self) -> Sequence[Sequence[Any]]:
+        """What each level's value indices stand for."""
+        return [range(arity) for arity in self.arities]
+
     def labels(self, prefix: Prefix) -> tuple[Any, ...]:
         """A leaf in the data's own column order and values."""
-        return prefix
+        chosen = (values[index] for values, index in zip(self.values, prefix, strict=True))
+        return tuple(value for _, value in sorted(zip(self.order, chosen, strict=True)))
 
 
 class TableTree(BaseTree):
@@ -143,9 +159,16 @@ class _UserTree(BaseTree):
             raise InputError(f"A tree's depth is a whole number from 1 up, not {tree.depth!r}.")
         self._tree: Tree = tree
         self.depth = int(tree.depth)
+        self._seen: dict[int, int] = {}
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        return _distribution(prefix, self._tree.probabilities(prefix))
+        edges = _distribution(prefix, self._tree.probabilities(prefix))
+        self._seen[len(prefix)] = max(len(edges), self._seen.get(len(prefix), 0))
+        return edges
+
+    @property
+    def arities(self) -> Sequence[int]:
+        return [self._seen.get(level, 2) for level in range(self.depth)]
 
 
 def adapt(tree: Tree) -> BaseTree:

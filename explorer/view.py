@@ -6,12 +6,14 @@ from typing import Any
 
 from core.errors import InputError
 from core.inference import DEFAULT_METHOD
-from core.methods.bounds import BestPath, Bound
+from core.methods.bounds import BestPath
 from core.methods.heuristic import Heuristic
 from core.registry import as_method
 from core.study.problem import Setup
+from explorer.drawing.stored import depth_of
 
 MAX_D = 30
+UPLOAD = "upload:"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class View:
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
     d: int = 2
+    costs: bool = False
 
     def __post_init__(self) -> None:
         Setup(self.data, self.base, self.noise, self.seed, self.tree)
@@ -45,8 +48,7 @@ class View:
     @property
     def depth(self) -> int:
         """The d of the heuristics in the nodes: A*'s own, if it has one."""
-        heuristic = as_method(self.method).heuristic
-        return heuristic.d if isinstance(heuristic, Bound) and heuristic.d != "all" else self.d
+        return depth_of(as_method(self.method), self.d)
 
     def heuristic(self, field: str = "method") -> Heuristic:
         """That of `method` or `versus`; for a method without one, h_nl."""
@@ -55,12 +57,20 @@ class View:
     def to_query(self) -> dict[str, str]:
         """The link's parameters, with defaults left out."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
-        return {field.name: str(value) for field, value in values if value != field.default}
+        return {
+            field.name: "1" if value is True else str(value)
+            for field, value in values
+            if value != field.default
+        }
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> tuple["View", list[str]]:
         """The view that a link asks for, and a notice for each value that had to be ignored."""
         view, notices = cls(), []
+        if (data := query.get("data", "")).startswith(UPLOAD):
+            name = data.removeprefix(UPLOAD)
+            notices.append(f"This link needs an upload, {name!r:.80}, which no link can carry.")
+            query = {key: value for key, value in query.items() if key not in ("data", "row")}
         for field in fields(cls):
             if field.name in query:
                 try:
@@ -71,6 +81,10 @@ class View:
 
 
 def _parse(text: str, default: object) -> Any:
+    if isinstance(default, bool):
+        if text not in ("0", "1"):
+            raise InputError(f"It is 0 or 1, not {text!r:.40}.")
+        return text == "1"
     kind: Any = int if default is None else type(default)
     try:
         return kind(text)

@@ -126,10 +126,10 @@ class Audit:
         checks = [Check(p, known[p], *best[p]) for p in inner if p in known]
         # From the top where all are checked, so that an error names the simplest node.
         rest = [p for p in (sorted(inner, key=len) if self.complete else inner) if p not in known]
+        doing = f"Checking {len(inner):,} inner nodes"
         with suppress(OutOfBudget):
             for done, prefix in enumerate(rest):
-                if done % 64 == 0:
-                    progress(done / len(rest), f"Checking {len(inner):,} inner nodes")
+                progress(done / len(rest), doing)
                 checks.append(Check(prefix, heuristic.log_h(memory, prefix), *best[prefix]))
         return tuple(sorted(checks, key=lambda check: (len(check.prefix), check.prefix)))
 

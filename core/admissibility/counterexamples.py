@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 
 from core.admissibility.audit import Audit
@@ -32,20 +33,34 @@ def random_tables(seed: int, depth: int) -> Iterator[Table]:
         yield {node: (1 - one, one) for node, one in zip(nodes, ones, strict=True)}
 
 
+@dataclass
+class Trial:
+    """`error` is the first of those that had trees `skipped`: the heuristic had no value there."""
+
+    failing: TableTree | None = None
+    checked: int = 0
+    skipped: int = 0
+    error: str | None = None
+
+
 def try_random_trees(
     heuristic: Heuristic, count: int, seed: int, progress: Progress = silent
-) -> tuple[TableTree | None, int]:
-    """The first of `count` trees with a violation, small ones first; and how many were checked."""
-    checked = 0
+) -> Trial:
+    """Up to the first of `count` trees with a violation, small ones first."""
+    trial = Trial()
     sources = [random_tables(seed, depth) for depth in range(1, MOST_LABELS + 1)]
     for done in range(count):
         progress(done / count, f"Trying {count:,} random trees")
-        table = next(sources[done * MOST_LABELS // count])
-        if report := _report(table, heuristic):
-            checked += 1
-            if report.violations:
-                return TableTree(table), checked
-    return None, checked
+        tree = TableTree(next(sources[done * MOST_LABELS // count]))
+        try:
+            report = Audit(tree, heuristic, Budget()).report
+        except InputError as error:
+            trial.skipped, trial.error = trial.skipped + 1, trial.error or str(error)
+            continue
+        trial.checked += 1
+        if report.violations:
+            return replace(trial, failing=tree)
+    return trial
 
 
 def shrink(

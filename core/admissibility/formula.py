@@ -143,5 +143,9 @@ class Formula(Heuristic):
             ) if name in _BOUNDS:
                 self._bounds.append(bound := _BOUNDS[name](d))
                 return lambda tree, prefix: math.exp(bound.log_h(tree, prefix))
+            case ast.IfExp(condition):
+                raise self._error(
+                    condition.col_offset, "a condition is one comparison, as in level < 2"
+                )
         piece = ast.get_source_segment(self.text, node)
         raise self._error(node.col_offset, f"{piece} is not understood. It may use {VOCABULARY}")

@@ -1,5 +1,8 @@
 """A counterexample as a pytest file."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from core.admissibility.user_file import NamedFunction
 from core.methods.heuristic import Heuristic
 from core.tree import TableTree, spell
@@ -25,6 +28,13 @@ def test_the_heuristic_is_admissible():
         for v in report.violations
     )
 '''
+
+
+def is_pytest_file(path: Path) -> bool:
+    """Whether `pytest_file` wrote it."""
+    with suppress(OSError):
+        return path.read_bytes().startswith(_TEMPLATE.splitlines()[0].encode())
+    return False
 
 
 def pytest_file(tree: TableTree, heuristic: Heuristic) -> str:

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from core.chains.cascade import Cascade
 from core.chains.coding import Coding, Indices, Matrix
-from core.chains.row_tree import RowTree
+from core.chains.row_tree import ChainLabels, RowTree
 from core.chains.sweep import Answers, sweep
 from core.errors import InputError
 from core.inference import search
@@ -98,6 +98,11 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
             target = self.classes_[self.order_[level]][indices[:, level]]
             self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1])
+        self._chain_labels = ChainLabels(
+            list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None,
+            self.order_.tolist(),
+            [self.classes_[column].tolist() for column in self.order_],
+        )
         return self
 
     def tree(self, row: Any) -> RowTree:
@@ -143,7 +148,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
 
     def _tree(self, features: Matrix) -> RowTree:
         row = self._cascade.prepare(features)
-        return RowTree(self._cascade, row, self.order_.tolist(), self.classes_)
+        return RowTree(self._cascade, row, self._chain_labels)
 
     def _labels(self, leaves: Indices) -> NDArray[Any]:
         by_column = leaves[:, np.argsort(self.order_)].T

@@ -4,24 +4,27 @@ import math
 import operator
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.chains.cascade import Cascade
 from core.chains.links import Rows
 from core.tree import BaseTree, LogEdges, Prefix
 
 
+class ChainLabels(NamedTuple):
+    """`names` go by column, if Y had any; `order` and `values` by level."""
+
+    names: list[str] | None
+    order: list[int]
+    values: list[list[Any]]
+
+
 class RowTree(BaseTree):
-    """It remembers nothing, so that no search is warmed by an earlier one.
+    """It remembers nothing, so that no search is warmed by an earlier one."""
 
-    Level j holds column `order[j]`, whose values are `classes[order[j]]`.
-    """
-
-    def __init__(
-        self, cascade: Cascade, row: Rows, order: Sequence[int], classes: Sequence[Any]
-    ) -> None:
-        self._cascade, self._row, self._order, self._classes = cascade, row, order, classes
-        self.depth = len(order)
+    def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
+        self._cascade, self._row, self._labels = cascade, row, labels
+        self.depth = len(labels.order)
 
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
         return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
@@ -51,6 +54,14 @@ class RowTree(BaseTree):
             return None
         return extremes.level_maxima(self._row.scores[0], prefix, stop)
 
-    def labels(self, prefix: Prefix) -> tuple[Any, ...]:
-        by_column = sorted(zip(self._order, prefix, strict=True))
-        return tuple(self._classes[column].item(value) for column, value in by_column)
+    @property
+    def names(self) -> Sequence[str]:
+        return self._labels.names or super().names
+
+    @property
+    def order(self) -> Sequence[int]:
+        return self._labels.order
+
+    @property
+    def values(self) -> Sequence[Sequence[Any]]:
+        return self._labels.values

@@ -17,6 +17,10 @@ class Subtree(BaseTree):
         self._tree, self._top = tree, top
         self.depth = tree.depth - len(top)
 
+    @property
+    def arities(self) -> Sequence[int]:
+        return self._tree.arities[len(self._top) :]
+
     def probabilities(self, prefix: Prefix) -> Sequence[float]:
         return self._tree.probabilities(self._top + prefix)
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
@@ -65,14 +66,6 @@ class WorkedProblem:
     budget: Budget = LINEAR_BUDGET
     quick: bool = True
 
-    @property
-    def label_names(self) -> list[str]:
-        return [f"label {level + 1}" for level in range(self.table.depth)]
-
-    @property
-    def label_values(self) -> list[list[Any]]:
-        return [list(range(arity)) for arity in self.table.arities]
-
     def tree(self, row: int) -> BaseTree:
         if row != 0:
             raise InputError(f"There is no row {row}: a worked tree has only row 0.")
@@ -90,14 +83,6 @@ class FittedProblem:
     budget: Budget
     quick: bool
     """Whether its links are read from weights, so that even many searches take little time."""
-
-    @property
-    def label_names(self) -> list[str]:
-        return self.data.label_names
-
-    @property
-    def label_values(self) -> list[list[Any]]:
-        return [values.tolist() for values in self.chain.classes_]
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
@@ -127,7 +112,7 @@ def prepare(setup: Setup, progress: Progress = silent) -> Problem:
     with warnings.catch_warnings():
         # The bases stop early on purpose.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        chain._fit(data.X[training], Y[training], on_link)
+        chain._fit(data.X[training], pd.DataFrame(Y[training], columns=data.label_names), on_link)
     progress(1, "Fitted")
     return FittedProblem(data, Y, chain, tuple(held_out), base.budget, base.linear)
 

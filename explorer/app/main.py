@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from explorer.pages import compare, explore, lab
+from explorer.pages import compare, explore, lab, lessons, trace
+from explorer.widgets import state
 from explorer.widgets.heuristics import watch_file
 
 HERE = Path(__file__).parent
@@ -17,5 +18,9 @@ pages = [
     st.Page(explore.show, title="Explore", default=True),
     st.Page(compare.show, title="Compare", url_path="compare"),
     st.Page(lab.show, title="Heuristic lab", url_path="lab"),
+    st.Page(lessons.show, title="Lessons", url_path="lessons"),
+    st.Page(trace.show, title="Trace", url_path="trace"),
 ]
-st.navigation(pages, position="top").run()
+page = st.navigation(pages, position="top")
+state.arrive(page.url_path)
+page.run()

@@ -3,13 +3,16 @@
 import argparse
 import json
 import math
+import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from core.admissibility.audit import Audit
 from core.admissibility.counterexamples import shrink, try_random_trees
 from core.admissibility.formula import Formula
-from core.admissibility.regression import pytest_file
+from core.admissibility.regression import is_pytest_file, pytest_file
 from core.admissibility.report import Check
 from core.admissibility.user_file import LAUNCHED, NamedFunction
 from core.data.own_tree import OWN_TREE, spell_tree
@@ -28,23 +31,27 @@ ROWS_SHOWN = 10
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.out is not None and not arguments.out.endswith(".py"):
-        raise InputError(f"--out saves a pytest file, so {arguments.out!r} must end in .py.")
-    heuristic = _heuristic(arguments.heuristic)
-    versus = None if arguments.versus is None else _heuristic(arguments.versus)
-    setup, problem = open_source(arguments)
-    rows = problem.held_out[: arguments.rows] if arguments.row is None else [arguments.row]
-    progress, seed = terminal(), setup.seed
-    found = hunt(problem, rows, heuristic, seed, progress, versus)
-    failed = bool(found[0].violations)
-    small, tried = None, 0
-    if arguments.random_trees and not failed:
-        small, tried = try_random_trees(heuristic, arguments.random_trees, seed, progress)
-    if arguments.out is not None and (failed or small):
-        tree = small or problem.tree(found[0].row)
-        report = Audit(small, heuristic, Budget()).report if small else found[0].report
-        write_whole(arguments.out, pytest_file(shrink(tree, heuristic, report, seed), heuristic))
-    progress(1, "")
+    if arguments.out is not None:
+        _check_target(Path(arguments.out))
+    # What the user's own code prints must not end up in the JSON.
+    with redirect_stdout(sys.stderr):
+        heuristic = _heuristic(arguments.heuristic)
+        versus = None if arguments.versus is None else _heuristic(arguments.versus)
+        setup, problem = open_source(arguments)
+        rows = problem.held_out[: arguments.rows] if arguments.row is None else [arguments.row]
+        progress, seed = terminal(), setup.seed
+        found = hunt(problem, rows, heuristic, seed, progress, versus)
+        failed = bool(found[0].violations)
+        trial = try_random_trees(heuristic, 0 if failed else arguments.random_trees, seed, progress)
+        small, tried = trial.failing, trial.checked
+        if arguments.out is not None and (failed or small):
+            tree = small or problem.tree(found[0].row)
+            report = Audit(small, heuristic, Budget()).report if small else found[0].report
+            shrunk = shrink(tree, heuristic, report, seed)
+            write_whole(arguments.out, pytest_file(shrunk, heuristic))
+        progress(1, "")
+    if trial.skipped and not small:
+        raise InputError(findings.skipped(trial))
 
     if arguments.json:
         verdicts = [finding.report.admissible for finding in found]
@@ -69,6 +76,13 @@ def run(arguments: argparse.Namespace) -> int:
     return VIOLATION_FOUND if failed or small else 0
 
 
+def _check_target(path: Path) -> None:
+    if path.suffix != ".py":
+        raise InputError(f"--out saves a pytest file, so {str(path)!r} must end in .py.")
+    if path.is_file() and not is_pytest_file(path):
+        raise InputError(f"--out would overwrite {path}, which is not a test that it wrote.")
+
+
 def _heuristic(text: str) -> Heuristic:
     path, _, name = text.rpartition(":")
     if not path.endswith(".py"):
@@ -80,7 +94,7 @@ def _heuristic(text: str) -> Heuristic:
 
 
 def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None) -> None:
-    labels = replace(Labels(problem.label_names, problem.label_values), name_length=None)
+    labels = replace(Labels.of(problem.tree(found[0].row)), name_length=None)
     for finding in found[:ROWS_SHOWN]:
         report = finding.report
         verdict = findings.verdict(report, finding.log_optimum, labels, finding.violations)

@@ -36,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
+    add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
     add("--host", default="localhost", help="the address to listen on (default: localhost)")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -76,7 +77,14 @@ def _search_options(add: Add) -> None:
     for budget in ("nodes", "evaluations"):
         add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
     add("--json", action="store_true", help="print the result as JSON")
-    add("--out", metavar="FILE.json", help="save the trace")
+    add(
+        "--out",
+        metavar="FILE",
+        help="save a step as .svg, .png, .pdf or .dot; the run as .gif, .html or .json; "
+        "or the trace table as .csv or .tex",
+    )
+    add("--step", type=_whole(0), metavar="N", help="the step that --out shows (default: the last)")
+    add("--costs", action="store_true", help="have --out show -log costs")
 
 
 def _audit_options(add: Add) -> None:

@@ -2,21 +2,22 @@
 
 import argparse
 import json
+from dataclasses import replace
 from typing import Any
 
 from core import record, search
-from core.errors import InputError
+from core.files import write_whole
 from core.registry import as_method
 from core.study.problem import FittedProblem, Problem
 from core.trace import Result, to_json
 from explorer.cli.source import open_source
-from explorer.drawing.notation import probability
+from explorer.drawing.numbers import probability
+from explorer.exports.formats import Subject, format_of
 
 
 def run(arguments: argparse.Namespace) -> int:
     method = as_method(arguments.method)
-    if arguments.out is not None and not arguments.out.lower().endswith(".json"):
-        raise InputError(f"--out saves the trace as JSON, so {arguments.out!r} must end in .json.")
+    kind = None if arguments.out is None else format_of(arguments.out)
     setup, problem = open_source(arguments)
     row = problem.held_out[0] if arguments.row is None else arguments.row
     nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
@@ -25,11 +26,12 @@ def run(arguments: argparse.Namespace) -> int:
         "max_evaluations": problem.budget.evaluations if evaluations is None else evaluations,
         "seed": setup.seed,
     }
-    if arguments.out is None:
+    if kind is None:
         result = search(problem.tree(row), method, **options)
     else:
         trace = record(problem.tree(row), method, **options)
-        trace.save(arguments.out)
+        subject = Subject.of(trace, method, problem, row, arguments.costs)
+        write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
         result = trace.result
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))

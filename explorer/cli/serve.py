@@ -5,9 +5,16 @@ from pathlib import Path
 
 from streamlit.web import cli
 
+from core.errors import InputError
+from explorer.launch import LAUNCH
+
 
 def run(arguments: argparse.Namespace) -> int:
     """Runs until it is stopped. The rest of the settings are in `app/.streamlit/config.toml`."""
+    if arguments.lessons is not None:
+        LAUNCH.lessons = Path(arguments.lessons).resolve()
+        if not any(LAUNCH.lessons.glob("*.md")):
+            raise InputError(f"{arguments.lessons} is no folder with lessons, which end in .md.")
     host, port = arguments.host, arguments.port
     script = Path(__file__).parents[1] / "app" / "main.py"
     flags = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]

@@ -7,8 +7,10 @@ counts towards a search and never warms one.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from core.excerpt import NotRecordedError
 from core.memory import Memory
 from core.methods.bounds import BestPath, Bound, LevelMaxima
 from core.trace import Edge
@@ -48,6 +50,12 @@ class Annotations:
         for prefix in prefixes[1:]:
             self.log_g[prefix] = self.log_g[prefix[:-1]] + self.log_edge[prefix]
 
+    def edge(self, end: Prefix) -> float | None:
+        """The edge that leads to a node; None where a ragged tree or a trace has none."""
+        with suppress(NotRecordedError, LookupError):
+            return self.tree.log_edges([end[:-1]])[0][end[-1]]
+        return None
+
     def both_bounds(self, replay: Replay, d: int) -> list[Column]:
         """h_l and h_nl, then the heuristic in use if it is neither."""
         used = self.in_use(replay)
@@ -83,11 +91,16 @@ class Annotations:
                 left -= costs[len(prefix)]
                 wanted.append(prefix)
         if not all(source.monotone):
-            self._fetch({prefix: len(bound.levels(source, len(prefix))) for prefix in wanted})
+            with suppress(NotRecordedError):
+                self._fetch({prefix: len(bound.levels(source, len(prefix))) for prefix in wanted})
         for prefix in wanted:
             asked = self.tree.asked = dict[Prefix, bool]()
-            log_h = bound.log_h(self.tree, prefix)
-            self.tree.asked = None
+            try:
+                log_h = bound.log_h(self.tree, prefix)
+            except NotRecordedError:
+                continue
+            finally:
+                self.tree.asked = None
             parent = looks.get(prefix[:-1]) if prefix else None
             fresh = {node: parent is None or node not in parent.asked for node in asked}
             looks[prefix] = Look(log_h, bound.edges(self.tree, prefix), fresh)

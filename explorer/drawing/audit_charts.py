@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 
 import plotly.graph_objects as go
 
-from core.admissibility.report import Check, Report
+from core.admissibility.report import TOLERANCE, Check, Report
 from core.tree import spell
 from explorer.drawing.charts import BLUE, GREY, RED, finish
-from explorer.drawing.notation import Labels, told_apart
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import told_apart
 
 POINTS_PER_KIND = 900
 _HEIGHT = 380
-_LOG_RANGE = math.log(1e300)
+_LOG_RANGE = math.log(1e100)
 
 Groups = dict[bool, list[Check]]
 """The nodes to plot, by whether they are violations."""
@@ -59,7 +60,8 @@ def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
     def place(check: Check) -> tuple[float, float]:
         # Spread sideways, so that equal slacks can be told apart and clicked.
         shift = random.Random(spell(check.prefix)).uniform(-0.25, 0.25) if check.prefix else 0
-        return len(check.prefix) + shift, _plotted(check.log_h - check.log_h_star)
+        log_slack = check.log_h - check.log_h_star
+        return len(check.prefix) + shift, _plotted(log_slack if abs(log_slack) > TOLERANCE else 0)
 
     figure, depth = _points(groups, labels, place), len(labels.names)
     figure.add_scatter(
@@ -80,8 +82,11 @@ def _plotted(log_value: float) -> float:
 
 def _scale(figure: go.Figure, axis: str, title: str) -> dict[str, object]:
     values = [value for trace in figure.data for value in trace[axis]]
-    wide = max(values) > 20 * min(values) > 0
-    return {"title": title, "exponentformat": "e", "type": "log" if wide else "linear"}
+    layout: dict[str, object] = {"title": title, "exponentformat": "e"}
+    if max(values) > 20 * min(values) > 0:
+        decades = math.log10(max(values)) - math.log10(min(values))
+        return layout | {"type": "log", "dtick": math.ceil(decades / 6)}
+    return layout
 
 
 def _points(

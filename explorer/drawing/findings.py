@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from core.admissibility.counterexamples import Trial
 from core.admissibility.report import Check, Report, worst
-from explorer.drawing.notation import Labels, counted, told_apart
+from explorer.drawing.notation import Labels, counted
+from explorer.drawing.numbers import told_apart
 
 
 @dataclass(frozen=True)
@@ -61,3 +63,7 @@ def dominance(report: Report, other: str, labels: Labels) -> str:
         node = labels.node(report.dominance_fails_at)
         return f"It does not dominate {other}: it is higher at {node}."
     return f"It dominates {other}" + ("." if report.dominates else " in the nodes checked.")
+
+
+def skipped(trial: Trial) -> str:
+    return f"It has no value on {counted(trial.skipped, 'random tree')}. {trial.error}"

@@ -8,7 +8,7 @@ from typing import Any
 from core.tree import Prefix, spell
 from explorer.drawing.graph import Box, Curve, Hop, draw
 from explorer.drawing.layout import tidy
-from explorer.drawing.notation import NAME_LENGTH, Labels, probability
+from explorer.drawing.notation import NAME_LENGTH, Labels
 
 FONT = 14
 CHARACTER = 7.8  # wide enough for a digit in any of the player's fonts
@@ -89,7 +89,9 @@ class Geometry:
                 node["edge"] = {
                     "parent": self.index[prefix[:-1]],
                     "path": edges[prefix].line,
-                    **_edge_label(self.boxes[prefix[:-1]], box, probability(log_edge[prefix])),
+                    **_edge_label(
+                        self.boxes[prefix[:-1]], box, self._labels.scale.value(log_edge[prefix])
+                    ),
                 }
             nodes.append(node)
         names = ["", *self._labels.names]

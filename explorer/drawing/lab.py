@@ -16,7 +16,8 @@ from core.tree import Prefix, log, spell
 from explorer.drawing.annotations import Column, Look
 from explorer.drawing.findings import consistency, verdict
 from explorer.drawing.geometry import Json
-from explorer.drawing.notation import NAME_LENGTH, Labels, probability, told_apart
+from explorer.drawing.notation import NAME_LENGTH, Labels
+from explorer.drawing.numbers import probability, told_apart
 from explorer.drawing.pane import cells
 from explorer.drawing.stage import Stage
 
@@ -45,7 +46,7 @@ def lab_scene(
     optimum = None
     if () in best:
         optimum = Optimum(best[()][1], audit.tree.labels(best[()][1]), best[()][0], proven=True)
-    stage = Stage(problem, row, [AStar(heuristic)], 0, progress, optimum, landmarks)
+    stage = Stage(problem, row, [AStar(heuristic)], 0, progress, best=optimum, landmarks=landmarks)
     [replay], drawn = stage.replays, stage.selection.prefixes
     checked = {prefix: checks[prefix] for prefix in drawn if prefix in checks}
 
@@ -55,7 +56,7 @@ def lab_scene(
     }
     h_star = {prefix: Look(check.log_h_star, (), {}) for prefix, check in checked.items()}
     columns = [Column("h", "h", True, h, None), Column("h_star", "h*", False, h_star, None)]
-    g, e, estimates = cells(stage.notes, columns)
+    g, e, estimates = cells(stage.notes, columns, stage.labels.scale)
     scene, geometry = stage.scene([[[g, e], estimates]])
 
     index, violated = geometry.index, {check.prefix for check in report.violations}
@@ -84,6 +85,11 @@ def lab_scene(
     }
     return scene | {
         "badge": {"good": found.good, "text": found.headline},
+        "costs": None,
+        # Where A* met no violation, the tree alone would look all right.
+        "opening": spell(chief.prefix)
+        if chief and not any(v.prefix in replay.stories for v in report.violations)
+        else None,
         "headline": found.text,
         "notice": " ".join(
             filter(None, [scene["notice"], stage.training_row and "A training row."])

@@ -6,7 +6,8 @@ from core.methods.bounds import BestPath, widths
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column, Look
 from explorer.drawing.geometry import Json
-from explorer.drawing.notation import Labels, counted, probability
+from explorer.drawing.notation import Labels, counted
+from explorer.drawing.scale import Scale
 
 WIDTH = 300
 LEVEL = 52
@@ -18,7 +19,7 @@ def lookahead(
     notes: Annotations, columns: Sequence[Column], index: dict[Prefix, int], d: int, labels: Labels
 ) -> Json:
     """`fans[level]` is the small tree below any node of a level; `nodes` fill it in."""
-    depth = notes.tree.depth
+    depth, scale = notes.tree.depth, labels.scale
     suffixes = [_suffixes(notes, level, d) for level in range(depth)]
     nodes: list[Json] = []
     for prefix in index:
@@ -27,19 +28,24 @@ def lookahead(
         nodes.append(
             {
                 "title": labels.in_full(prefix),
-                "g": _g_product(notes, prefix),
-                "edges": [probability(notes.tree.log_edges([e[:-1]])[0][e[-1]]) for e in ends],
+                "g": _g_product(notes, prefix, scale),
+                "edges": [scale.value(notes.edge(end)) for end in ends],
                 "looks": [
-                    look and _look(notes, column, look, ends, index)
+                    look and _look(notes, column, look, ends, index, scale)
                     for column, look in zip(columns, looks, strict=True)
                 ],
             }
         )
     return {
         "heuristics": [
-            {"symbol": column.symbol, "inUse": column.in_use, "about": _about(notes, column)}
+            {
+                "symbol": column.symbol,
+                "inUse": column.in_use,
+                "about": scale.words(_about(notes, column)),
+            }
             for column in columns
         ],
+        "leaf": scale.words("A leaf has no edges below it, so h = 1 and e = g."),
         "fans": [_fan(level, below, labels) for level, below in enumerate(suffixes)],
         "nodes": nodes,
     }
@@ -62,20 +68,21 @@ def _about(notes: Annotations, column: Column) -> str:
     return f"The largest edge on each of {levels}. {how}"
 
 
-def _g_product(notes: Annotations, prefix: Prefix) -> str:
+def _g_product(notes: Annotations, prefix: Prefix, scale: Scale) -> str:
     if len(prefix) < 2:
-        return f"g = {probability(notes.log_g[prefix])}"
+        return f"g = {scale.value(notes.log_g[prefix])}"
     parent, edge = notes.log_g[prefix[:-1]], notes.log_edge[prefix]
-    return f"g = parent’s g × edge = {_product([parent, edge], notes.log_g[prefix])}"
-
-
-def _product(log_factors: Sequence[float], log_total: float) -> str:
-    total = probability(log_total)
-    return f"{' × '.join(map(probability, log_factors))} = {total}" if log_factors[1:] else total
+    combined = scale.combined([parent, edge], notes.log_g[prefix])
+    return f"g = parent’s g {scale.operator} edge = {combined}"
 
 
 def _look(
-    notes: Annotations, column: Column, look: Look, ends: list[Prefix], index: dict[Prefix, int]
+    notes: Annotations,
+    column: Column,
+    look: Look,
+    ends: list[Prefix],
+    index: dict[Prefix, int],
+    scale: Scale,
 ) -> Json:
     """An edge's mark is n if new, i if inherited, - if not read; a capital if it is a factor."""
     factors = {edge.prefix for edge in look.edges}
@@ -86,7 +93,7 @@ def _look(
 
     arities, new = notes.tree.arities, sum(look.asked.values())
     read = ((*node, value) for node in look.asked for value in range(arities[len(node)]))
-    product = _product([edge.log_probability for edge in look.edges], look.log_h)
+    product = scale.combined([edge.log_probability for edge in look.edges], look.log_h)
     beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
     return {
         "product": f"{column.symbol} = {product}",

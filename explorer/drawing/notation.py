@@ -1,55 +1,18 @@
-"""How numbers and nodes are written.
+"""How nodes and lists are written.
 
 Text for the player has two marks: `101` in backticks is a node, and h_nl^2 gets its sub- and
 superscript.
 """
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from core.methods.run import exceeds
-from core.tree import Prefix
+from core.tree import BaseTree, Prefix
+from explorer.drawing.scale import PROBABILITIES, Scale
 
 NAME_LENGTH = 14
-
-DASH = "–"
-"""Stands for a value that was not computed."""
-
-
-def probability(log_value: float | None, digits: int = 3) -> str:
-    """Three significant digits. Trailing zeros go only where the value is exactly that."""
-    if log_value is None:
-        return DASH
-    if log_value == -math.inf:
-        return "0"
-    # From the logarithm, because the probability itself may be too small for a float.
-    exponent = math.floor(log_value / math.log(10))
-    exact = math.exp(log_value - exponent * math.log(10))
-    mantissa = round(exact, digits - 1)
-    is_exact = abs(mantissa - exact) < 1e-12
-    if mantissa >= 10:
-        mantissa, exponent = 1.0, exponent + 1
-    plain = -3 <= exponent < digits
-    shift = exponent if plain else 0
-    text = f"{mantissa * 10**shift:.{digits - 1 - shift}f}"
-    if is_exact and "." in text:
-        text = text.rstrip("0").removesuffix(".")
-    return text if plain else f"{text}e{exponent}".replace("-", "−")
-
-
-def told_apart(log_a: float, log_b: float) -> tuple[str, str]:
-    """Two probabilities, with as many digits as it takes to see that they differ."""
-    digits = 3
-    if exceeds(log_a, log_b) or exceeds(log_b, log_a):
-        while digits < 12 and abs(log_a - log_b) < 10.0 ** (1 - digits):
-            a, b = (probability(value, digits).partition("e")[0] for value in (log_a, log_b))
-            if float(a) != float(b):
-                break
-            digits += 1
-    return probability(log_a, digits), probability(log_b, digits)
 
 
 def counted(count: int, noun: str) -> str:
@@ -65,17 +28,26 @@ def listed(items: Sequence[str], most: int = 3) -> str:
 
 @dataclass(frozen=True)
 class Labels:
-    """A tree's label names and their values, in chain order."""
+    """A tree's label names and their values, in chain order; and the scale of its numbers."""
 
     names: Sequence[str]
     values: Sequence[Sequence[Any]]
     name_length: int | None = NAME_LENGTH
+    scale: Scale = PROBABILITIES
+
+    @classmethod
+    def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
+        names = tree.names
+        return cls([names[column] for column in tree.order], tree.values, scale=scale)
 
     @cached_property
     def _symbols(self) -> list[list[str]]:
-        """A label's own values where each is one character, else their indices."""
+        """A label's own values where each is one letter or digit, else their indices."""
         texts = [[str(value) for value in values] for values in self.values]
-        return [t if all(len(v) == 1 for v in t) else list(map(str, range(len(t)))) for t in texts]
+        return [
+            t if all(len(v) == 1 and v.isalnum() for v in t) else list(map(str, range(len(t))))
+            for t in texts
+        ]
 
     @cached_property
     def _separator(self) -> str:
@@ -83,7 +55,9 @@ class Labels:
 
     def symbol(self, prefix: Prefix) -> str:
         """The last value of a prefix."""
-        return self._symbols[len(prefix) - 1][prefix[-1]]
+        symbols = self._symbols[len(prefix) - 1]
+        # A user's own class may turn out to have more values than it had shown.
+        return symbols[prefix[-1]] if prefix[-1] < len(symbols) else str(prefix[-1])
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
         """A prefix, cut to its last values if it is longer than `most` characters."""

@@ -9,14 +9,17 @@ from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column
 from explorer.drawing.geometry import Cell, Geometry, Json
 from explorer.drawing.graph import Curve, Hop
-from explorer.drawing.notation import Labels, probability
+from explorer.drawing.notation import Labels
 from explorer.drawing.replay import Replay, Step
+from explorer.drawing.scale import Scale
 from explorer.drawing.selection import WHOLE_UP_TO, Selection
 from explorer.drawing.sentences import moment, sentence
 from explorer.drawing.verdict import verdict
 
 
-def cells(notes: Annotations, columns: Sequence[Column]) -> tuple[Cell, Cell, list[Cell]]:
+def cells(
+    notes: Annotations, columns: Sequence[Column], scale: Scale
+) -> tuple[Cell, Cell, list[Cell]]:
     """g, e and each heuristic. Without a heuristic h is 1, so e is g and g is what is in use."""
     used = next((column for column in columns if column.in_use), None)
 
@@ -29,10 +32,10 @@ def cells(notes: Annotations, columns: Sequence[Column]) -> tuple[Cell, Cell, li
         return None if (h := log_h(used, prefix)) is None else notes.log_g[prefix] + h
 
     return (
-        Cell("g", "g", used is None, {p: probability(g) for p, g in notes.log_g.items()}),
-        Cell("e", "e", False, {p: probability(log_e(p)) for p in notes.log_g}),
+        Cell("g", "g", used is None, {p: scale.value(g) for p, g in notes.log_g.items()}),
+        Cell("e", scale.e, False, {p: scale.value(log_e(p)) for p in notes.log_g}),
         [
-            Cell(c.key, c.symbol, c.in_use, {p: probability(log_h(c, p)) for p in notes.log_g})
+            Cell(c.key, c.symbol, c.in_use, {p: scale.value(log_h(c, p)) for p in notes.log_g})
             for c in columns
         ],
     )
@@ -72,8 +75,11 @@ def pane(
     return {
         "title": method.title,
         "frontier": method.frontier,
+        "priority": method.priority,
         "sampling": replay.sampling,
-        "pseudocode": [line._asdict() for line in method.pseudocode],
+        "pseudocode": [
+            {"text": labels.scale.words(text), "moment": when} for text, when in method.pseudocode
+        ],
         "states": [story.states if (story := replay.stories.get(p)) else [] for p in index],
         "frames": [_frame(replay, step, index, labels) for step in [*steps, replay.steps[-1]]],
         "answer": index[replay.result.prefix],

@@ -46,7 +46,8 @@ class Step:
 
 
 class Replay:
-    def __init__(self, trace: Trace, method: Method) -> None:
+    def __init__(self, trace: Trace, method: Method, frontier_shown: int = FRONTIER_SHOWN) -> None:
+        self._shown = frontier_shown
         self.method, self.result = method, trace.result
         self.sampling = any(isinstance(event, Sampled) for event in trace.events)
         self.stories: dict[Prefix, Story] = {}
@@ -124,10 +125,10 @@ class Replay:
     def _close(self, step: Step) -> None:
         step.evaluations = len(self._evaluated)
         if self.sampling and step.cause:
-            step.draws = dict(self._draws.most_common(FRONTIER_SHOWN))
+            step.draws = dict(self._draws.most_common(self._shown))
             step.frontier, step.frontier_size = list(step.draws), len(self._draws)
             step.draws[step.cause.prefix] = self._draws[step.cause.prefix]
         else:
-            step.frontier = [prefix for _, prefix in self._waiting[:FRONTIER_SHOWN]]
+            step.frontier = [prefix for _, prefix in self._waiting[: self._shown]]
             step.frontier_size = len(self._waiting)
         self.steps.append(step)

@@ -1,40 +1,47 @@
 """Scenes: all that the player shows, as plain data. `player/types.js` describes their form."""
 
+from collections.abc import Sequence
+
 from core.methods.method import Method
 from core.progress import Progress, silent
 from core.study.optimum import Optimum
 from core.study.problem import FittedProblem, Problem
 from core.trace import Result
 from explorer.drawing import digits
+from explorer.drawing.area import area
 from explorer.drawing.comparison import compare
 from explorer.drawing.geometry import Json
 from explorer.drawing.lookahead import lookahead
-from explorer.drawing.notation import Labels
 from explorer.drawing.pane import cells
+from explorer.drawing.replay import Replay
+from explorer.drawing.scale import PROBABILITIES, Scale
 from explorer.drawing.stage import Stage
 from explorer.drawing.verdict import label_table
 
 MOST_FEATURES_SHOWN = 4
-GLOSSARY = (
-    ("g", "The probability of the labels so far: the product of the edges from the root."),
-    ("h", "An estimate of the best product below. h_l and h_nl never fall short of it."),
-    ("e", "g × h, by which A* ranks its queue."),
-)
 
 
 def explore_scene(
-    problem: Problem, row: int, method: Method, d: int, seed: int = 0, progress: Progress = silent
+    problem: Problem,
+    row: int,
+    search: Method | Replay,
+    d: int,
+    seed: int = 0,
+    progress: Progress = silent,
+    scale: Scale = PROBABILITIES,
+    best: Optimum | None = None,
 ) -> Json:
     """One search, with both of the paper's heuristics in every node, and the side panel."""
-    stage = Stage(problem, row, [method], seed, progress)
+    stage = Stage(problem, row, [search], seed, progress, scale, best)
     [replay] = stage.replays
     columns = stage.notes.both_bounds(replay, d)
-    g, e, estimates = cells(stage.notes, columns)
+    g, e, estimates = cells(stage.notes, columns, scale)
     scene, geometry = stage.scene([[[g, e], estimates]])
     scene["details"] = {
-        "glossary": GLOSSARY,
+        "glossary": scale.glossary,
+        "area": area(replay, stage.notes, stage.selection.prefixes, stage.selection.steps, scale),
         "lookahead": lookahead(stage.notes, columns, geometry.index, d, stage.labels),
-        **_answer(problem, row, replay.result, stage.best, stage.labels),
+        **_answer(problem, row, replay.result, stage.best, stage.notes.tree.names),
     }
     return scene
 
@@ -46,13 +53,14 @@ def compare_scene(
     right: Method,
     seed: int = 0,
     progress: Progress = silent,
+    scale: Scale = PROBABILITIES,
 ) -> Json:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
-    stage = Stage(problem, row, [left, right], seed, progress)
+    stage = Stage(problem, row, [left, right], seed, progress, scale)
     grids = []
     for replay in stage.replays:
         used = stage.notes.in_use(replay)
-        g, e, estimates = cells(stage.notes, [used] if used else [])
+        g, e, estimates = cells(stage.notes, [used] if used else [], scale)
         grids.append([[g, *estimates, e] if used else [g]])
     scene, geometry = stage.scene(grids)
     comparison = compare(stage.replays[0], stage.replays[1], stage.labels)
@@ -61,15 +69,17 @@ def compare_scene(
     return scene | {"headline": comparison.text, "jump": comparison.parting}
 
 
-def _answer(problem: Problem, row: int, result: Result, best: Optimum, labels: Labels) -> Json:
+def _answer(
+    problem: Problem, row: int, result: Result, best: Optimum, names: Sequence[str]
+) -> Json:
     if not isinstance(problem, FittedProblem):
-        return {"labels": label_table(result, best, None, labels, ""), "pictures": []}
+        return {"labels": label_table(result, best, None, names, ""), "pictures": []}
     truth = problem.truth(row)
     title = "Truth" if truth == tuple(problem.data.Y[row]) else "Noisy truth"
     shown = [("Answer", result.labels), (title, truth)]
-    table = label_table(result, best, truth, labels, title)
-    if len(names := problem.data.feature_names) <= MOST_FEATURES_SHOWN:
-        features = (f"{n} = {x:g}" for n, x in zip(names, problem.data.X[row], strict=True))
+    table = label_table(result, best, truth, names, title)
+    if len(given := problem.data.feature_names) <= MOST_FEATURES_SHOWN:
+        features = (f"{n} = {x:g}" for n, x in zip(given, problem.data.X[row], strict=True))
         table["summary"] = f"This row has {', '.join(features)}. {table['summary']}"
     return {
         "labels": table,

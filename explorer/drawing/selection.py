@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
+from core.excerpt import NotRecordedError
 from core.methods.bounds import widths
 from core.tree import BaseTree, Prefix
 from explorer.drawing.replay import Replay
@@ -46,7 +46,7 @@ def select(tree: BaseTree, replays: Sequence[Replay], landmarks: Iterable[Prefix
         add([replay.result.prefix, *end.frontier, *([end.cause.prefix] if end.cause else [])])
     whole = sum(widths(tree, range(tree.depth + 1))) <= WHOLE_UP_TO
     if whole:
-        add(product(*map(range, tree.arities)))
+        add(_leaves(tree))
 
     last, steps = max(replay.last for replay in replays), []
     for number in range(min(last, MAX_STEPS) + 1):
@@ -57,3 +57,12 @@ def select(tree: BaseTree, replays: Sequence[Replay], landmarks: Iterable[Prefix
         add(created)
         steps.append(number)
     return Selection(steps if steps[-1] == last else [*steps, last], list(drawn), whole)
+
+
+def _leaves(tree: BaseTree, prefix: Prefix = ()) -> list[Prefix]:
+    """Or, in a stored trace, as far down as it knows the tree."""
+    try:
+        values = range(len(tree.log_edges([prefix])[0]) if len(prefix) < tree.depth else 0)
+    except NotRecordedError:
+        return [prefix]
+    return [leaf for value in values for leaf in _leaves(tree, (*prefix, value))] or [prefix]

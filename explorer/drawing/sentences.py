@@ -7,8 +7,9 @@ import pandas as pd
 from core.methods.method import Moment
 from core.methods.run import Node, best_first, exceeds
 from core.trace import Sampled, Visited
-from explorer.drawing.notation import Labels, counted, listed, probability, told_apart
+from explorer.drawing.notation import Labels, counted, listed
 from explorer.drawing.replay import Replay, Step
+from explorer.drawing.scale import Scale
 
 _COMPLETING = {
     "dead-end": "the queue is empty and each dead end is completed greedily",
@@ -29,7 +30,7 @@ def sentence(replay: Replay, step: Step, labels: Labels) -> str:
     )
     match step.cause:
         case None:
-            clauses = [_start(replay, step)]
+            clauses = [_start(replay, step, labels.scale)]
         case Visited():
             clauses = [_visit(replay, step, step.cause, labels)]
             clauses += _consequences(replay, step, labels)
@@ -37,7 +38,7 @@ def sentence(replay: Replay, step: Step, labels: Labels) -> str:
             times = step.draws[prefix]
             clauses = [
                 f"Draw {step.number} took each edge with its probability and reached "
-                f"{labels.node(prefix)} (g = {probability(log_g)}), "
+                f"{labels.node(prefix)} (g = {labels.scale.value(log_g)}), "
                 + ("a new leaf" if times == 1 else f"now drawn {times} times")
             ]
     if step.number == replay.last:
@@ -70,10 +71,10 @@ def against_uniform_cost(summary: pd.DataFrame) -> str:
     ) + (" Some of these searches were cut short by the budget." if cut_short else "")
 
 
-def _start(replay: Replay, step: Step) -> str:
-    text = "The search starts at the `root`, where no label is chosen yet, so g = 1"
+def _start(replay: Replay, step: Step, scale: Scale) -> str:
+    text = f"The search starts at the `root`, where no label is chosen yet, so g = {scale.value(0)}"
     if replay.method.heuristic:
-        text += f" and e = h = {probability(step.created[0].log_h)}"
+        text += f" and {scale.e} = h = {scale.value(step.created[0].log_h)}"
     return text
 
 
@@ -82,25 +83,31 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
     if not visit.prefix:
         return f"Visited the {name}, the only node so far"
     if visit.reason != "chosen":
-        return f"Visited {name} (g = {probability(visit.log_g)}), as {_COMPLETING[visit.reason]}"
+        g = labels.scale.value(visit.log_g)
+        return f"Visited {name} (g = {g}), as {_COMPLETING[visit.reason]}"
+    why, by = labels.scale.words(method.why), labels.scale.e if method.priority == "e" else "g"
     mine, rival = visit.log_g + visit.log_h, step.rival
     if not (method.priority and rival):
-        return f"Visited {name} ({method.priority or 'g'} = {probability(mine)}), as {method.why}"
+        return f"Visited {name} ({by} = {labels.scale.value(mine)}), as {why}"
     theirs = rival.log_g + rival.log_h
     if exceeds(mine, theirs):
-        a, b = told_apart(mine, theirs)
+        a, b = labels.scale.apart(mine, theirs)
         against = f"{a}, against {b} for {labels.node(rival.prefix)}"
     else:
         wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else "smaller prefix"
-        against = f"{probability(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
-    return f"Visited {name}, as {method.why} ({against})"
+        against = (
+            f"{labels.scale.value(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
+        )
+    return f"Visited {name}, as {why} ({against})"
 
 
 def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
     def valued(node: Node) -> str:
-        value = probability(node.log_g + node.log_h)
+        value = labels.scale.value(node.log_g + node.log_h)
         estimated = replay.method.heuristic and not replay.result.exhausted_budget
-        shown = f"e = {value}" if estimated else f"g = {probability(node.log_g)}"
+        shown = (
+            f"{labels.scale.e} = {value}" if estimated else f"g = {labels.scale.value(node.log_g)}"
+        )
         return f"{labels.node(node.prefix)} ({shown})"
 
     clauses = []
@@ -113,7 +120,8 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
         dropped[event.reason].append(replay.stories[event.prefix].node)
     for reason, nodes in dropped.items():
         names = listed([labels.node(node.prefix) for node in nodes])
-        clauses.append(f"dropped {names} {_why_dropped(reason, nodes, step)}".rstrip())
+        why = labels.scale.words(_why_dropped(reason, nodes, step))
+        clauses.append(f"dropped {names} {why}".rstrip())
     return clauses
 
 
@@ -126,7 +134,7 @@ def _why_dropped(reason: str, nodes: list[Node], step: Step) -> str:
 
 def _ending(replay: Replay, step: Step, labels: Labels) -> str:
     result = replay.result
-    answer = f"{labels.node(result.prefix)} (g = {probability(result.log_probability)})"
+    answer = f"{labels.node(result.prefix)} (g = {labels.scale.value(result.log_probability)})"
     if result.exhausted_budget:
         return f"with no {result.exhausted_budget} left to spend, the answer is {answer}"
     if replay.sampling:

@@ -1,11 +1,14 @@
 """What all scenes share: searches recorded, their nodes chosen, and one layout."""
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
+from core.excerpt import Excerpt
+from core.memory import Memory
 from core.methods.bounds import LevelMaxima
 from core.methods.method import Method
-from core.progress import Progress
+from core.progress import Progress, silent
 from core.study.measure import solve
 from core.study.optimum import Optimum, optimum
 from core.study.problem import FittedProblem, Problem
@@ -13,20 +16,20 @@ from core.trace import Event, Sampled, Trace, Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations
 from explorer.drawing.geometry import Geometry, Grid, Json
-from explorer.drawing.notation import DASH, Labels
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import DASH
 from explorer.drawing.pane import arrows, hops, pane
 from explorer.drawing.replay import Replay
+from explorer.drawing.scale import PROBABILITIES, Scale
 from explorer.drawing.selection import select
 
-INTRODUCTION = (
-    "Each level of this tree decides one label, and the search looks for the leaf whose edges "
-    "multiply to the highest probability, g."
-)
 
-
-def _replay(problem: Problem, row: int, method: Method, seed: int, progress: Progress) -> Replay:
+def recorded(
+    problem: Problem, row: int, method: Method, seed: int, progress: Progress = silent
+) -> Trace:
+    """`record`, within the problem's budget and with progress."""
     events: list[Event] = []
-    steps, budget = count(1), problem.budget
+    steps, budget, tree = count(1), problem.budget, problem.tree(row)
 
     def note(event: Event) -> None:
         events.append(event)
@@ -34,35 +37,40 @@ def _replay(problem: Problem, row: int, method: Method, seed: int, progress: Pro
             step = next(steps)
             progress(min(1, step / budget.nodes), f"Searching: step {step:,}")
 
-    solve(problem.tree(row), method, budget, seed, note)
-    return Replay(Trace(method.name, tuple(events)), method)
+    read = Memory(tree, math.inf)
+    solve(read, method, budget, seed, note)
+    return Trace(method.name, tuple(events), Excerpt.of(tree, read.edges))
 
 
 class Stage:
-    """One or two searches of a row, recorded and ready to draw."""
+    """One or two searches of a row, ready to draw."""
 
     def __init__(
         self,
         problem: Problem,
         row: int,
-        methods: Sequence[Method],
+        searches: Sequence[Method | Replay],
         seed: int,
         progress: Progress,
+        scale: Scale = PROBABILITIES,
         best: Optimum | None = None,
         landmarks: Sequence[Prefix] = (),
     ) -> None:
         """The paths to `landmarks` are drawn too. `best` is searched for unless it is given."""
         tree = problem.tree(row)
-        self.labels = Labels(problem.label_names, problem.label_values)
-        self.replays = [_replay(problem, row, method, seed, progress) for method in methods]
+        self.replays = [
+            s if isinstance(s, Replay) else Replay(recorded(problem, row, s, seed, progress), s)
+            for s in searches
+        ]
         progress(1, "Finding the optimum and drawing the tree")
         self.best = best or optimum(problem, row)
         self.selection = select(tree, self.replays, [self.best.prefix, *landmarks])
         self.notes = Annotations(tree, self.selection.prefixes, problem.budget.evaluations)
+        self.labels = Labels.of(tree, scale)
         self.h_l_looks = (
             isinstance(problem, FittedProblem)
             and not all(tree.monotone)
-            and any(isinstance(method.heuristic, LevelMaxima) for method in methods)
+            and any(isinstance(replay.method.heuristic, LevelMaxima) for replay in self.replays)
         )
         self.training_row = row not in problem.held_out
 
@@ -85,8 +93,10 @@ class Stage:
         if any(DASH in texts for p in panes for texts in p["values"].values()):
             notices.append(f"A dash ({DASH}) stands for a value that was not computed.")
         return {
-            "headline": INTRODUCTION,
+            "headline": self.labels.scale.introduction,
+            "costs": self.labels.scale.costs,
             "jump": None,
+            "opening": None,
             "badge": {"good": None, "text": "Training row"} if self.training_row else None,
             "notice": " ".join(filter(None, notices)),
             "steps": selection.steps,

@@ -8,7 +8,8 @@ from core.study.optimum import Optimum
 from core.trace import Result
 from core.tree import Prefix, log
 from explorer.drawing.geometry import Json
-from explorer.drawing.notation import Labels, probability, told_apart
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import probability, told_apart
 from explorer.drawing.replay import Replay
 
 
@@ -30,7 +31,10 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
         within = max(n for n, cause in causes if getattr(cause, "reason", "") != "budget")
         return Loss(within, "was the last that the budget allowed")
     if not replay.sampling:
-        return Loss(replay.last, f"took a leaf while {name} still waited, its h being too low")
+        return Loss(
+            replay.last,
+            f"took a leaf while {name} still waited, its h being {labels.scale.words('too low')}",
+        )
     if deepest == optimum and state == "expanded":
         return Loss(replay.last, "ended the draws with another leaf at least as frequent")
     return Loss(replay.last, "ended the draws before it came up")
@@ -43,12 +47,13 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
     if optimal is None:
         headline = "not known to be the optimum"
         text = (
-            "The budget did not suffice to find the optimum. No leaf is more probable than "
+            "No exact search has been completed on this tree. No leaf is more probable than "
             f"{probability(log(result.upper_bound))}."
         )
     elif not optimal:
         loss = how_lost(replay, best.prefix, labels)
         name = "The optimum" if best.proven else "A better leaf"
+        theirs = "probability " * labels.scale.costs + theirs
         headline, lost_at = "not the optimum", loss.step
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
@@ -62,7 +67,8 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
     if result.exhausted_budget and not optimal:
         headline = "out of budget"
     return {
-        "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}",
+        "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}"
+        + f" (cost {labels.scale.value(result.log_probability)})" * labels.scale.costs,
         "optimal": optimal,
         "headline": headline,
         "text": text,
@@ -71,13 +77,17 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
 
 
 def label_table(
-    result: Result, best: Optimum, truth: Sequence[Any] | None, labels: Labels, truth_title: str
+    result: Result,
+    best: Optimum,
+    truth: Sequence[Any] | None,
+    names: Sequence[str],
+    truth_title: str,
 ) -> Json:
     """Label by label: the answer, a better leaf if there is one, and the truth if it is known."""
     rows: list[tuple[str, Sequence[Any]]] = [("Answer", result.labels)]
     if best.reached_by(result) is False:
         rows.append(("Optimum" if best.proven else "Better", best.labels))
-    summary = "A worked tree has an answer but no true labels."
+    summary = "There are no true labels to compare it with."
     if truth is not None:
         rows.append((truth_title, truth))
         right = sum(a == b for a, b in zip(result.labels, truth, strict=True))
@@ -86,7 +96,7 @@ def label_table(
         summary += " Values that differ from the answer are marked."
     return {
         "summary": summary,
-        "names": list(labels.names),
+        "names": list(names),
         "rows": [
             {
                 "title": title,

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from core.registry import as_method
-from explorer.drawing.scene import compare_scene
 from explorer.widgets import controls, state, timings
 from explorer.widgets.player import player
 
@@ -19,12 +17,7 @@ def show() -> None:
         controls.method_controls(view, "method", "Right method")
         controls.rare_controls(view)
 
-    left, right = as_method(view.versus), as_method(view.method)
-    problem = player(
-        "compare",
-        view,
-        lambda problem, progress: compare_scene(problem, row, left, right, view.seed, progress),
-    )
+    problem = player("compare", view).problem
 
     st.subheader("Looking further ahead on this row", anchor=False)
     timings.depth_sweep(problem, view, row)

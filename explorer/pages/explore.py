@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core.registry import DEPTH, as_method
-from explorer.drawing.scene import explore_scene
+from core.registry import DEPTH
 from explorer.widgets import controls, state, timings
 from explorer.widgets.player import player
 
@@ -17,14 +16,7 @@ def show() -> None:
             controls.depth_control(view)
         controls.rare_controls(view)
 
-    method = as_method(view.method)
-    problem = player(
-        "explore",
-        view,
-        lambda problem, progress: explore_scene(
-            problem, row, method, view.depth, view.seed, progress
-        ),
-    )
+    problem = player("explore", view).problem
 
     st.subheader("Nodes against time", anchor=False)
     left, right = st.columns([1, 2.2], gap="medium")

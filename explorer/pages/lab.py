@@ -2,14 +2,10 @@
 
 import streamlit as st
 
-from core.admissibility.audit import Audit
-from core.progress import Progress
-from core.study.problem import Problem
-from explorer.drawing.lab import lab_scene
 from explorer.drawing.notation import Labels
 from explorer.widgets import audit_views, controls, failures, heuristics, state
 from explorer.widgets.cache import audited
-from explorer.widgets.player import focus, player
+from explorer.widgets.player import player
 from explorer.widgets.text import explained
 
 
@@ -23,17 +19,9 @@ def show() -> None:
         heuristics.gallery_button()
         controls.rare_controls(view)
 
-    def audit_of(problem: Problem, progress: Progress | None = None) -> Audit:
-        return audited(problem, view.setup, row, heuristic, progress)
-
-    problem = player(
-        "lab",
-        view,
-        lambda problem, progress: lab_scene(
-            problem, row, heuristic, audit_of(problem, progress), focus(view), progress
-        ),
-    )
-    audit, labels = audit_of(problem), Labels(problem.label_names, problem.label_values)
+    problem = player("lab", view).problem
+    audit = audited(problem, view.setup, row, heuristic)
+    labels = Labels.of(audit.tree)
 
     st.subheader("The estimate against the truth", anchor=False)
     audit_views.charts(audit, view, labels)

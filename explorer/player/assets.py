@@ -22,7 +22,7 @@ def script(entry: str) -> str:
 
 
 def style() -> str:
-    return "\n".join(map(_read, ("player.css", "tree.css", "panel.css")))
+    return "\n".join(map(_read, ("player.css", "tree.css", "panel.css", "teaching.css")))
 
 
 def _read(name: str) -> str:

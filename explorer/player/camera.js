@@ -1,7 +1,9 @@
+import { settings } from "./settings.js";
 /** @import { Bounds, Tree } from "./types.js" */
 
-const READABLE_PX = 12.2;
-const LARGEST = 1.7;
+/** The smallest text that is still readable, and the largest scale: at a desk, and in a hall. */
+const DESK = { readable: 12.2, largest: 1.7 };
+const HALL = { readable: 18.2, largest: 2.6 };
 const LEVELS_IN_VIEW = 4;
 const MARGIN = 12;
 const GLIDE_MS = 260;
@@ -29,6 +31,10 @@ export class Camera {
     this.onMove = onMove;
   }
 
+  get #limits() {
+    return settings.presenting ? HALL : DESK;
+  }
+
   /** @returns {Bounds} */
   get bounds() {
     const [across, down] = [this.width / 2 / this.scale, this.height / 2 / this.scale];
@@ -43,12 +49,16 @@ export class Camera {
   /** The scale at which the whole tree is in view. @param {number} width */
   fitScale(width = this.width) {
     const [across, down] = [width - 2 * MARGIN, this.height - 2 * MARGIN];
-    return clamp(Math.min(across / this.tree.width, down / this.tree.height), 1e-4, LARGEST);
+    return clamp(
+      Math.min(across / this.tree.width, down / this.tree.height),
+      1e-4,
+      this.#limits.largest,
+    );
   }
 
   /** @param {number} width */
   fitsReadably(width = this.width) {
-    return this.fitScale(width) * this.tree.font >= READABLE_PX;
+    return this.fitScale(width) * this.tree.font >= this.#limits.readable;
   }
 
   /** Whole levels fill the height: as many as fit at a size that suits the screen. */
@@ -58,7 +68,7 @@ export class Camera {
     // A tree that is only too wide gains more from showing its breadth than from larger text.
     const scale =
       this.height / ((levels + (levels >= this.tree.levels.length ? 0.6 : 0)) * this.tree.pitch);
-    return clamp(scale, READABLE_PX / this.tree.font, LARGEST) * this.#zoom;
+    return clamp(scale, this.#limits.readable / this.tree.font, this.#limits.largest) * this.#zoom;
   }
 
   /**

@@ -26,7 +26,7 @@ export function edgeEntry(text, mark) {
 }
 
 /** What the shapes mean. It leaves out what this scene never shows. @param {Scene} scene */
-export function legend({ panes }) {
+export function legend({ panes, costs }) {
   const takes = (/** @type {string} */ state) =>
     panes.some((pane) => pane.states.some((states) => states.some(([, taken]) => taken === state)));
   const inUse = svg(
@@ -60,7 +60,7 @@ export function legend({ panes }) {
       nodeEntry("visited only here", { "data-only": "true" }, SIGNS.only),
     panes.some((pane) => !pane.sampling) &&
       legendEntry("order of visits", arrowShape({ line: "M-4 10H28", head: "M28 6L38 10 28 14" })),
-    legendEntry(guided ? "in use" : "in use (h = 1, so e = g)", inUse),
+    legendEntry(guided ? "in use" : `in use (${costs ? "h = 0, so f" : "h = 1, so e"} = g)`, inUse),
   ];
   return html("div", { class: "legend" }, ...entries.filter((entry) => entry !== false));
 }

@@ -33,11 +33,10 @@ function fanPicture({ width, height, edges }, labels, marks) {
  * @param {number} chosen Which heuristic.
  * @param {(heuristic: number) => void} onChoose
  */
-export function nodeTab({ heuristics, fans, nodes }, node, level, chosen, onChoose) {
+export function nodeTab({ heuristics, leaf, fans, nodes }, node, level, chosen, onChoose) {
   const { title, g, edges, looks } = nodes[node];
   const top = [html("h3", {}, "Node ", ...rich(title)), html("p", {}, g)];
-  if (level === fans.length)
-    return [...top, html("p", {}, "A leaf has no edges below it, so h = 1 and e = g.")];
+  if (level === fans.length) return [...top, html("p", {}, leaf)];
 
   const choices = heuristics.map(({ symbol, inUse }, index) =>
     button(

@@ -1,7 +1,7 @@
 import { verdictBadge } from "./answer-tab.js";
 import { grouped, html, rich } from "./dom.js";
 import { Stage } from "./stage.js";
-/** @import { Pane, Tree } from "./types.js" */
+/** @import { Feedback, Pane, Tree } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
 /** @param {number} count @param {string} noun */
@@ -26,22 +26,32 @@ export class PaneView {
     this.stage = new Stage(tree, pane, handlers);
     this.status = html("div", { class: "status" });
     this.sentence = html("p", { class: "sentence", "aria-live": "polite" });
-    const title = html("h2", { title: pane.title }, ...rich(pane.title));
-    const top = html("header", {}, title, this.status);
-    this.element = html("section", { class: "pane" }, top, this.stage.element, this.sentence);
+    this.title = html("h2", { title: pane.title }, ...rich(pane.title));
+    this.top = html("header");
+    this.element = html("section", { class: "pane" }, this.top, this.stage.element, this.sentence);
   }
 
-  /** @param {Snapshot} snapshot @param {boolean} glide */
-  show(snapshot, glide) {
+  /**
+   * @param {Snapshot} snapshot
+   * @param {boolean} glide
+   * @param {HTMLElement | undefined} question Stands in for the name and the counts.
+   * @param {Feedback | null} feedback
+   */
+  show(snapshot, glide, question, feedback) {
     const { frame, finished } = snapshot;
     this.stage.show(snapshot, glide);
+    if (question) this.top.replaceChildren(question);
+    else if (!this.title.parentNode) this.top.replaceChildren(this.title, this.status);
     this.status.replaceChildren(
       ...(finished ? [verdictBadge(this.pane.verdict)] : []),
       tally(frame.nodes, "node"),
       tally(frame.evaluations, "evaluation"),
     );
+    const judged = feedback
+      ? [html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text)), " "]
+      : [];
     this.sentence.replaceChildren(
-      html("span", {}, ...rich(frame.sentence.replaceAll(" = ", "\u00a0=\u00a0"))),
+      html("span", {}, ...judged, ...rich(frame.sentence.replaceAll(" = ", "\u00a0=\u00a0"))),
     );
   }
 }

@@ -1,4 +1,5 @@
 import { answerTab } from "./answer-tab.js";
+import { areaTab } from "./area-tab.js";
 import { auditTab, auditedNodeTab } from "./audit-tab.js";
 import { button, html, keep } from "./dom.js";
 import { nodeTab } from "./node-tab.js";
@@ -21,15 +22,13 @@ export class Panel {
   constructor(details, handlers) {
     this.details = details;
     this.handlers = handlers;
-    this.names = ["Search", "Node", details.audit ? "Audit" : "Answer"];
+    this.names = ["Search", "Node", ...(details.audit ? ["Audit"] : ["Area", "Answer"])];
     const heuristics = details.lookahead?.heuristics ?? [];
     this.heuristic = Math.max(
       0,
       heuristics.findIndex(({ inUse }) => inUse),
     );
-    this.tabs = this.names.map((tab) =>
-      button(() => this.#choose(tab, null), { role: "tab" }, tab),
-    );
+    this.tabs = this.names.map((tab) => button(() => this.choose(tab, null), { role: "tab" }, tab));
     this.body = html("div", { class: "body", role: "tabpanel" });
     this.element = html(
       "aside",
@@ -39,14 +38,23 @@ export class Panel {
     );
   }
 
+  get #verdictTab() {
+    return this.names[this.names.length - 1];
+  }
+
+  /** Each tab in turn, and then none. */
+  cycle() {
+    this.choose(this.names[this.names.indexOf(this.#chosen ?? "") + 1] ?? null, null);
+  }
+
   get picked() {
     return this.#picked;
   }
 
   /** Opens a node, or with null goes back to following the search. @param {number | null} node */
   pick(node) {
-    if (node !== null) this.#choose("Node", node);
-    else if (this.#chosen === "Node") this.#choose(null, null);
+    if (node !== null) this.choose("Node", node);
+    else if (this.#chosen === "Node") this.choose(null, null);
   }
 
   /** A picked node belongs to the step at which it was picked. */
@@ -66,11 +74,12 @@ export class Panel {
 
   /** @param {Snapshot} snapshot */
   show(snapshot) {
-    const tab = this.#chosen ?? (snapshot.finished ? this.names[2] : "Search");
+    const tab = this.#chosen ?? (snapshot.finished ? this.#verdictTab : "Search");
     this.tabs.forEach((element, index) =>
       keep(element, "aria-selected", this.names[index] === tab),
     );
-    if (tab === this.names[2] && this.#shown === tab) return;
+    keep(this.element, "data-chosen", this.#chosen !== null);
+    if (tab === this.#verdictTab && this.#shown === tab) return;
     if (this.#shown !== tab) this.body.scrollTop = 0;
     this.#shown = tab;
     // Replacing the focused button would send the keys back to the page.
@@ -82,7 +91,8 @@ export class Panel {
   /** @param {string} tab @param {Snapshot} snapshot */
   #content(tab, snapshot) {
     if (tab === "Search") return searchTab(snapshot, (node) => this.pick(node));
-    const { audit, lookahead } = this.details;
+    const { area, audit, lookahead } = this.details;
+    if (tab === "Area" && area) return areaTab(snapshot, area);
     const onJump = (/** @type {number} */ step) => {
       this.#chosen = null;
       this.handlers.onJump(step);
@@ -105,7 +115,7 @@ export class Panel {
   }
 
   /** @param {string | null} tab @param {number | null} node */
-  #choose(tab, node) {
+  choose(tab, node) {
     [this.#chosen, this.#picked] = [tab, node];
     this.handlers.onChange();
   }

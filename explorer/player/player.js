@@ -1,75 +1,73 @@
 import { button, grouped, html, keep, rich } from "./dom.js";
+import { bindKeys } from "./keys.js";
 import { legend } from "./legend.js";
 import { PaneView } from "./pane.js";
 import { Panel } from "./panel.js";
+import { Question } from "./predict.js";
+import { settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
-import { Transport, iconButton } from "./transport.js";
-/** @import { Host, Scene, Stop } from "./types.js" */
+import { Transport } from "./transport.js";
+import { CameraControls, Presenter, numbersMenu } from "./view-controls.js";
+import { Violations } from "./violations.js";
+/** @import { Binding } from "./keys.js" */
+/** @import { Feedback, Host, Scene } from "./types.js" */
 
-const ZOOM_STEP = 1.25;
+/** The element that holds one player after another, and so keeps the focus and the full screen. */
+export function playerRoot() {
+  return html("div", {
+    class: "player",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Search player",
+  });
+}
 
 /** Replays a scene inside `root`. */
 export class Player {
-  /**
-   * @param {HTMLElement} root
-   * @param {Scene} scene
-   * @param {Host} host
-   */
+  /** @type {Question | null} */
+  #question = null;
+  /** @type {Feedback | null} */
+  #feedback = null;
+
+  /** @param {HTMLElement} root @param {Scene} scene @param {Host} host */
   constructor(root, scene, host) {
-    this.host = host;
     this.root = root;
     this.scene = scene;
-    this.transport = new Transport(scene.steps, (glide) => {
-      this.panel?.leaveStep();
-      this.#show(glide);
-    });
-    const onJump = (/** @type {number} */ to) => this.transport.seekStep(to);
-    const onStop = (/** @type {Stop} */ stop) => this.#stopAt(stop);
+    this.host = host;
+    this.transport = new Transport(scene.steps, (glide) => this.#moved(glide));
+    this.violations = new Violations(this);
     this.panel =
       scene.details &&
-      new Panel(scene.details, { onChange: () => this.#show(true), onJump, onStop });
-    this.transport.mark(scene.details?.audit?.stops.map(({ step }) => step) ?? []);
+      new Panel(scene.details, {
+        onChange: () => this.#show(true),
+        onJump: (step) => this.transport.seekStep(step),
+        onStop: (stop) => this.violations.open(stop),
+      });
     const handlers = {
-      onPick: (/** @type {number | null} */ node) => {
-        if (node === null) this.panel?.pick(null);
-        else this.#open(node);
-      },
-      onSteer: () => this.#showFollowing(),
+      onPick: (/** @type {number | null} */ node) => this.#clicked(node),
+      onSteer: () => this.camera.refresh(),
     };
     this.panes = scene.panes.map((pane) => new PaneView(scene.tree, pane, handlers));
-    this.followButton = button(
-      () => this.#toggleFollowing(),
-      { title: "Follow the search (C)" },
-      "Follow",
+    const stages = this.panes.map(({ stage }) => stage);
+    this.camera = new CameraControls(stages, () => this.#show(false));
+    this.presenter = new Presenter(root, stages);
+    this.predict = button(
+      () => this.#togglePredicting(),
+      { title: "Ask which node comes next (P)" },
+      "Predict",
     );
-
-    const views = this.panes.map(({ element }) => element);
-    root.replaceChildren(
-      this.#headline(),
-      html(
-        "div",
-        { class: "controls" },
-        ...this.transport.elements,
-        ...this.#auditButtons(),
-        ...this.#cameraButtons(),
-      ),
-      html(
-        "div",
-        { class: this.panel ? "views with-panel" : "views" },
-        ...views,
-        ...(this.panel ? [this.panel.element] : []),
-      ),
-      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(scene.notice))),
-    );
-    root.dataset.nodes = String(scene.tree.nodes.length);
-    // A clicked button would keep the focus, and Space would press it again rather than play.
-    root.onclick = ({ detail, target }) => {
-      const clicked = detail > 0 && target instanceof Element && target.closest("button");
-      if (clicked) root.focus({ preventScroll: true });
-    };
-    root.onkeydown = (event) => this.#press(event);
+    this.switchScale =
+      host.onCosts && scene.costs !== null ? () => host.onCosts?.(this.transport.step) : undefined;
+    this.numbers = numbersMenu(root, scene, this.switchScale);
+    this.#assemble();
     this.transport.seekStep(host.step ?? Infinity);
-    this.showNode(host.node);
+    if (host.tab) this.panel?.choose(host.tab, null);
+    this.showNode(host.node ?? (typeof host.step === "number" ? null : scene.opening));
+  }
+
+  destroy() {
+    this.transport.pause();
+    for (const { stage } of this.panes) stage.destroy();
   }
 
   /** @param {string | null | undefined} prefix */
@@ -79,7 +77,7 @@ export class Player {
   }
 
   /** @param {number} node */
-  #open(node) {
+  open(node) {
     if (!this.panel) return;
     this.transport.pause();
     this.panel.pick(node);
@@ -87,51 +85,68 @@ export class Player {
     if (prefix !== null) this.host.onAsk?.(prefix, this.transport.step);
   }
 
-  /** Opens a violation, at the step that queued it. @param {Stop} stop */
-  #stopAt({ node, prefix, step }) {
-    if (node === null) return this.host.onAsk?.(prefix, this.transport.step);
-    if (step !== null) this.transport.seekStep(step);
-    this.#open(node);
-  }
-
-  #nextViolation() {
-    const stops = this.scene.details?.audit?.stops ?? [];
-    const open = stops.findIndex(({ node }) => node !== null && node === this.panel?.picked);
-    const ahead = stops.findIndex(({ step }) => step !== null && step > this.transport.step);
-    if (stops.length)
-      this.#stopAt(stops[open < 0 ? Math.max(0, ahead) : (open + 1) % stops.length]);
-  }
-
-  #auditButtons() {
-    const audit = this.scene.details?.audit;
-    if (!audit?.stops.length) return [];
-    const [{ lostAt }, { culprit }] = [this.scene.panes[0].verdict, audit];
-    const next = button(
-      () => this.#nextViolation(),
-      { title: "Next violation (V)" },
-      "Next violation",
+  #assemble() {
+    const { root, scene, host, panel, numbers } = this;
+    const keys = bindKeys(root, this.#bindings());
+    const controls = html(
+      "div",
+      { class: "controls" },
+      ...this.transport.elements,
+      this.violations.element,
+      this.camera.element,
+      this.predict,
+      numbers,
+      ...(panel
+        ? [
+            button(
+              () => panel.cycle(),
+              { class: "when-presenting", title: "The next tab (T)" },
+              "Panel",
+            ),
+          ]
+        : []),
+      ...(host.onExport
+        ? [
+            button(
+              () => this.#export(),
+              { class: "export", title: "A link or a file (E)" },
+              "Export",
+            ),
+          ]
+        : []),
+      this.presenter.element,
+      button(keys.toggle, { "aria-label": "Keys", title: "The keys (?)" }, "?"),
     );
-    if (lostAt === null || culprit === null) return [next];
-    const jump = () => {
-      this.transport.seekStep(lostAt);
-      this.#open(culprit);
+    const views = [...this.panes, ...(panel ? [panel] : [])].map(({ element }) => element);
+    const focused = root.matches(":focus-within");
+    root.replaceChildren(
+      ...(host.banner ? [host.banner] : []),
+      ...(host.banner && !scene.badge ? [] : [this.#headline()]),
+      controls,
+      html("div", { class: panel ? "views with-panel" : "views" }, ...views),
+      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(scene.notice))),
+      keys.dialog,
+    );
+    if (focused) root.focus({ preventScroll: true });
+    root.dataset.nodes = String(scene.tree.nodes.length);
+    root.onclick = ({ detail, target }) => {
+      if (!(target instanceof Element)) return;
+      if (!numbers.contains(target)) numbers.open = false;
+      // A clicked button would keep the focus, and Space would press it again rather than play.
+      if (detail > 0 && target.closest("button") && !keys.dialog.open)
+        root.focus({ preventScroll: true });
     };
-    return [next, button(jump, { title: "The step that lost the optimum" }, "Where it was lost")];
-  }
-
-  destroy() {
-    this.transport.pause();
-    for (const { stage } of this.panes) stage.destroy();
   }
 
   #headline() {
     const { headline, badge, jump } = this.scene;
     const line = html("p", { class: "headline" }, ...rich(headline), " ");
-    if (badge)
+    if (badge) {
       line.prepend(
         html("span", { class: "badge", "data-optimal": String(badge.good) }, badge.text),
         " ",
       );
+    }
     if (jump !== null) {
       line.append(
         button(
@@ -144,90 +159,154 @@ export class Player {
     return line;
   }
 
-  #cameraButtons() {
+  /** @returns {(Binding | false)[]} */
+  #bindings() {
+    const { transport, panel, host, switchScale } = this;
+    const step = (/** @type {number} */ way) => transport.seek(transport.position + way);
+    const page = host.onPage ?? step;
+    const digits = Object.fromEntries(
+      [1, 2, 3, 4, 5, 6].map((digit) => [digit, () => this.#digit(digit - 1)]),
+    );
     return [
-      html("span", { class: "divider" }),
-      iconButton("out", "Zoom out", "−", () => this.#zoom(1 / ZOOM_STEP)),
-      iconButton("in", "Zoom in", "+", () => this.#zoom(ZOOM_STEP)),
-      button(() => this.#fit(), { title: "Fit the whole tree (0)" }, "Fit"),
-      this.followButton,
-      iconButton("full", "Full screen", "F", () => this.#toggleFullScreen()),
+      { label: "Space", about: "play or pause", keys: { " ": () => transport.toggle() } },
+      {
+        label: "← →",
+        about: "a step back or forward",
+        keys: { arrowleft: () => step(-1), arrowright: () => step(1) },
+      },
+      {
+        label: "PageUp PageDown",
+        about: host.onPage ? "back or on through the lesson" : "the same, from a clicker",
+        keys: { pageup: () => page(-1), pagedown: () => page(1) },
+      },
+      {
+        label: "Home End",
+        about: "the first or the last step",
+        keys: { home: () => transport.seek(0), end: () => transport.seek(transport.last) },
+      },
+      panel !== null && {
+        label: "↑ ↓",
+        about: "open the previous or the next node",
+        keys: { arrowup: () => this.#browse(-1), arrowdown: () => this.#browse(1) },
+      },
+      panel !== null && {
+        label: "T",
+        about: "the side panel’s next tab",
+        keys: { t: () => panel.cycle() },
+      },
+      { label: "Esc", about: "close the node or the menu", keys: { escape: () => this.#close() } },
+      { label: "P", about: "predict each step", keys: { p: () => this.#togglePredicting() } },
+      { label: "1 2 3 4", about: "choose an answer", keys: digits },
+      this.violations.stops.length > 0 && {
+        label: "V",
+        about: "the next violation",
+        keys: { v: () => this.violations.next() },
+      },
+      ...this.camera.bindings,
+      { label: "N", about: "which numbers show", keys: { n: () => this.#toggleNumbers() } },
+      switchScale !== undefined && {
+        label: "L",
+        about: "−log costs, or probabilities",
+        keys: { l: switchScale },
+      },
+      host.onExport !== undefined && {
+        label: "E",
+        about: "export",
+        keys: { e: () => this.#export() },
+      },
+      { label: "F", about: "presenter mode", keys: { f: () => this.presenter.toggle() } },
     ];
   }
 
   /** @param {boolean} glide */
+  #moved(glide) {
+    this.panel?.leaveStep();
+    this.#feedback = null;
+    this.#show(glide);
+    if (this.#question) this.transport.pause();
+    const { step, position, last } = this.transport;
+    this.host.onStep?.(position === last ? null : step);
+  }
+
+  /** @param {boolean} glide */
   #show(glide) {
-    const { scene, panel } = this;
-    for (const view of this.panes) {
-      const snapshot = new Snapshot(scene, view.pane, this.transport.position);
+    const { scene, panel, transport } = this;
+    const snapshots = scene.panes.map((pane) => new Snapshot(scene, pane, transport.position));
+    const asked = settings.predicting ? snapshots.findLast(({ finished }) => !finished) : undefined;
+    this.#question = asked ? Question.after(asked) : null;
+    snapshots.forEach((snapshot, index) => {
       snapshot.inspection = panel?.inspection(snapshot.focus) ?? null;
-      view.show(snapshot, glide);
+      snapshot.asking = this.#question !== null && snapshot === asked;
+      const question = snapshot.asking
+        ? this.#question?.element((node) => this.#guess(node))
+        : undefined;
+      const feedback = this.#feedback?.pane === snapshot.pane ? this.#feedback : null;
+      this.panes[index].show(snapshot, glide, question, feedback);
       panel?.show(snapshot);
-    }
-    this.#showFollowing();
+    });
+    keep(this.predict, "aria-pressed", settings.predicting);
+    this.camera.refresh();
   }
 
-  get #following() {
-    return this.panes.every(({ stage }) => stage.camera.following);
+  /** @param {number | null} node */
+  #clicked(node) {
+    if (node === null) this.panel?.pick(null);
+    else if (this.#question) this.#guess(node);
+    else this.open(node);
   }
 
-  #showFollowing() {
-    keep(this.followButton, "aria-pressed", this.#following);
+  /** @param {number} node */
+  #guess(node) {
+    const question = this.#question;
+    if (!question) return;
+    this.transport.seek(this.transport.position + 1);
+    this.#feedback = { pane: question.snapshot.pane, ...question.judge(node) };
+    this.#show(true);
+    this.root.focus({ preventScroll: true });
   }
 
-  #toggleFollowing() {
-    const was = this.#following;
-    for (const { stage } of this.panes) {
-      if (was) stage.camera.following = false;
-      else stage.camera.resume();
-    }
-    this.#show(false);
+  /** @param {number} place */
+  #digit(place) {
+    const node = this.#question?.choices[place];
+    if (node === undefined) this.host.onDigit?.(place);
+    else this.#guess(node);
   }
 
-  /** @param {number} factor */
-  #zoom(factor) {
-    for (const { stage } of this.panes) stage.camera.zoom(factor);
-    this.#show(false);
-  }
-
-  #fit() {
-    for (const { stage } of this.panes) stage.camera.fit();
-    this.#showFollowing();
-  }
-
-  #toggleFullScreen() {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else this.root.requestFullscreen();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
+  #togglePredicting() {
     const { transport } = this;
-    // These keys already mean something to the control that has the focus.
-    const taken =
-      event.target instanceof HTMLSelectElement ||
-      (event.key === " " && event.target instanceof HTMLButtonElement);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    event.stopPropagation(); // or Streamlit's own r and c would fire
-    /** @type {Record<string, () => void>} */
-    const actions = {
-      " ": () => transport.toggle(),
-      arrowright: () => transport.seek(transport.position + 1),
-      arrowleft: () => transport.seek(transport.position - 1),
-      home: () => transport.seek(0),
-      end: () => transport.seek(transport.last),
-      "+": () => this.#zoom(ZOOM_STEP),
-      "=": () => this.#zoom(ZOOM_STEP),
-      "-": () => this.#zoom(1 / ZOOM_STEP),
-      0: () => this.#fit(),
-      c: () => this.#toggleFollowing(),
-      f: () => this.#toggleFullScreen(),
-      v: () => this.#nextViolation(),
-      escape: () => this.panel?.pick(null),
-    };
-    const action = actions[event.key.toLowerCase()];
-    if (taken || !action) return;
-    event.preventDefault();
-    action();
+    settings.predicting = !settings.predicting;
+    const nothingToAsk = transport.position === 0 || transport.position === transport.last;
+    transport.seek(settings.predicting && nothingToAsk ? 1 : transport.position, false);
+  }
+
+  /** Opens the nodes that show, level by level. @param {number} way */
+  #browse(way) {
+    const snapshot = new Snapshot(this.scene, this.scene.panes[0], this.transport.position);
+    const { nodes } = this.scene.tree;
+    const shown = [...nodes.keys()]
+      .filter((node) => snapshot.state(node))
+      .sort((a, b) => nodes[a].level - nodes[b].level || nodes[a].x - nodes[b].x);
+    const at = shown.indexOf(this.panel?.picked ?? -1);
+    this.open(at < 0 ? snapshot.focus : shown[(at + way + shown.length) % shown.length]);
+  }
+
+  #toggleNumbers() {
+    this.numbers.open = !this.numbers.open;
+    (this.numbers.open ? this.numbers.querySelector("input") : this.root)?.focus({
+      preventScroll: true,
+    });
+  }
+
+  #close() {
+    if (this.numbers.open) this.#toggleNumbers();
+    else if (this.panel?.picked !== null && this.panel) this.panel.pick(null);
+    else if (settings.presenting) this.presenter.toggle();
+  }
+
+  #export() {
+    this.transport.pause();
+    // The host's dialog cannot show above a full screen.
+    if (settings.presenting) this.presenter.toggle();
+    this.host.onExport?.(this.transport.step);
   }
 }

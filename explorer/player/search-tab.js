@@ -6,7 +6,7 @@ import { button, grouped, html, rich } from "./dom.js";
  * @param {Snapshot} snapshot
  * @param {(node: number) => void} onPick
  */
-export function searchTab({ scene, pane, frame }, onPick) {
+export function searchTab({ scene, pane, frame, asking }, onPick) {
   const lines = pane.pseudocode.map(({ text, moment }) =>
     html("li", moment === frame.moment ? { "aria-current": "step" } : {}, text),
   );
@@ -15,7 +15,7 @@ export function searchTab({ scene, pane, frame }, onPick) {
     ? [
         ["g", "g"],
         [used.key, used.symbol],
-        ["e", "e"],
+        ["e", scene.costs ? "f" : "e"],
       ]
     : [["g", "g"]];
   const head = [
@@ -23,9 +23,11 @@ export function searchTab({ scene, pane, frame }, onPick) {
     ...columns.map(([, symbol]) => symbol),
     ...(pane.sampling ? ["Drawn"] : []),
   ];
-  const rows = frame.frontier.map((node, place) => {
+  const across = (/** @type {number} */ node) => scene.tree.nodes[node].x;
+  const listed = asking ? frame.frontier.toSorted((a, b) => across(a) - across(b)) : frame.frontier;
+  const rows = listed.map((node) => {
     const values = columns.map(([key]) => pane.values[key][node]);
-    if (pane.sampling) values.push(grouped(frame.draws[place] ?? 0));
+    if (pane.sampling) values.push(grouped(frame.draws[frame.frontier.indexOf(node)] ?? 0));
     const name = button(
       () => onPick(node),
       { class: "link" },
@@ -33,7 +35,8 @@ export function searchTab({ scene, pane, frame }, onPick) {
     );
     return html("tr", {}, html("td", {}, name), ...values.map((value) => html("td", {}, value)));
   });
-  const title = pane.frontier[0].toUpperCase() + pane.frontier.slice(1);
+  const title =
+    pane.frontier[0].toUpperCase() + pane.frontier.slice(1) + (asking ? ", unsorted" : "");
   const shown = rows.length < frame.frontierSize ? `the first ${rows.length} of ` : "";
   const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
   return [

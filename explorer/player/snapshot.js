@@ -4,6 +4,8 @@
 export class Snapshot {
   /** @type {Inspection | null} */
   inspection = null;
+  /** Whether the class is to say what comes next, which nothing may then give away. */
+  asking = false;
 
   /**
    * @param {Scene} scene
@@ -13,6 +15,7 @@ export class Snapshot {
   constructor(scene, pane, position) {
     this.scene = scene;
     this.pane = pane;
+    this.position = position;
     this.finished = position >= pane.frames.length - 1;
     this.frame = pane.frames[Math.min(position, pane.frames.length - 1)];
     /** The node that the camera follows. */

@@ -2,6 +2,7 @@ import { Camera } from "./camera.js";
 import { html } from "./dom.js";
 import { paintDots } from "./dots.js";
 import { Overview } from "./overview.js";
+import { settings } from "./settings.js";
 import { TreeView, boundsOf } from "./tree.js";
 /** @import { Pane, Tree } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
@@ -36,14 +37,14 @@ export class Stage {
     const levels = html("div", { class: "levels" }, ...this.names);
     this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
     this.#listen();
-    this.observer = new ResizeObserver(() => this.#resize());
+    this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(this.element);
   }
 
   /** @param {Snapshot} snapshot @param {boolean} glide */
   show(snapshot, glide) {
     this.#snapshot = snapshot;
-    if (!this.camera.width) this.#resize();
+    if (!this.camera.width) this.resize();
     else if (this.camera.following) this.follow(glide);
     else this.#draw();
   }
@@ -73,7 +74,7 @@ export class Stage {
     this.camera.stop();
   }
 
-  #resize() {
+  resize() {
     const { camera, viewport } = this;
     const overview = this.overview.element;
     if (!viewport.clientWidth) return;
@@ -137,7 +138,7 @@ export class Stage {
       "wheel",
       (event) => {
         // The plain wheel scrolls the page, which has more below the player.
-        if (!event.ctrlKey && !event.metaKey && !document.fullscreenElement) return;
+        if (!event.ctrlKey && !event.metaKey && !settings.presenting) return;
         event.preventDefault();
         const { left, top } = viewport.getBoundingClientRect();
         const factor = Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 200);

@@ -1,4 +1,5 @@
 import { button, grouped, html, keep, svg } from "./dom.js";
+import { settings } from "./settings.js";
 
 const ICONS = {
   play: "M7 4.5v15l12-7.5z",
@@ -7,13 +8,9 @@ const ICONS = {
   forward: "M9 5l7 7-7 7",
   in: "M5 12h14M12 5v14",
   out: "M5 12h14",
-  full: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
 };
 const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 const STEP_MS = 1400;
-
-/** Kept from one scene to the next. */
-let chosenSpeed = 1;
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
@@ -39,7 +36,10 @@ export class Transport {
     this.steps = steps;
     this.last = steps.length - 1;
     this.onMove = onMove;
-    this.play = button(() => this.toggle(), { class: "play", title: "Play or pause (Space)" });
+    this.play = button(() => this.toggle(), {
+      class: "primary play",
+      title: "Play or pause (Space)",
+    });
     this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber, false));
     this.marks = html("div", { class: "marks", "aria-hidden": "true" });
@@ -47,8 +47,8 @@ export class Transport {
     this.counter.style.minWidth = `${7 + 2 * grouped(steps[this.last]).length}ch`;
     const options = SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`));
     const speed = html("select", { "aria-label": "Speed", title: "Speed" }, ...options);
-    speed.value = String(chosenSpeed);
-    speed.addEventListener("change", () => (chosenSpeed = Number(speed.value)));
+    speed.value = String(settings.speed);
+    speed.addEventListener("change", () => (settings.speed = Number(speed.value)));
     this.elements = [
       this.play,
       iconButton("back", "Step back", "←", () => this.seek(this.position - 1)),
@@ -100,10 +100,11 @@ export class Transport {
 
   #schedule() {
     this.#timer = setTimeout(() => {
-      this.#move(this.position + 1, chosenSpeed <= 4);
-      if (this.position < this.last) this.#schedule();
+      this.#move(this.position + 1, settings.speed <= 4);
+      // The move itself may have paused, to ask a question.
+      if (this.#timer && this.position < this.last) this.#schedule();
       else this.pause();
-    }, STEP_MS / chosenSpeed);
+    }, STEP_MS / settings.speed);
   }
 
   /** @param {number} position @param {boolean} glide */

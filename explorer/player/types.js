@@ -7,6 +7,8 @@
  * @property {number | null} jump A step that the headline speaks of.
  * @property {{good: boolean | null, text: string} | null} badge
  * @property {string} notice
+ * @property {string | null} opening The prefix of a node to open, unless the host asks for a step or a node.
+ * @property {boolean | null} costs Whether its numbers are −log costs; null if they cannot be.
  * @property {number[]} steps The step at each slider position; a large search skips to its last.
  * @property {boolean} whole Whether nodes show before the search has created them.
  * @property {Tree} tree
@@ -45,6 +47,7 @@
  * @typedef {object} Pane One search.
  * @property {string} title
  * @property {string} frontier
+ * @property {string | null} priority The cell by which the waiting nodes compete.
  * @property {boolean} sampling
  * @property {{text: string, moment: string | null}[]} pseudocode
  * @property {[number, State][][]} states Per node, each state that it took, with the step.
@@ -79,6 +82,7 @@
  * @typedef {object} Details
  * @property {string[][]} glossary
  * @property {Audit} [audit] In the lab, which has none of the following.
+ * @property {Area} [area]
  * @property {Lookahead} [lookahead]
  * @property {{summary: string, names: string[], rows: {title: string, values: string[], differs: boolean[]}[]}} [labels]
  * @property {{title: string, shapes: number[][]}[]} [pictures]
@@ -115,6 +119,7 @@
 /**
  * @typedef {object} Lookahead
  * @property {{symbol: string, inUse: boolean, about: string}[]} heuristics
+ * @property {string} leaf What to say of a leaf.
  * @property {Fan[]} fans By level.
  * @property {{title: string, g: string, edges: string[], looks: (Look | null)[]}[]} nodes
  */
@@ -133,9 +138,30 @@
  * @typedef {object} Host What the page round the player says, and wants to hear.
  * @property {number | null} [step] Where to open; by default, at the end.
  * @property {string | null} [node] The prefix of a node to open.
+ * @property {string | null} [tab]
+ * @property {HTMLElement} [banner] Stands in for the headline.
+ * @property {(step: number | null) => void} [onStep] null at the end.
  * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's best path.
+ * @property {(step: number) => void} [onCosts] For this scene on the other scale.
+ * @property {(step: number) => void} [onExport]
+ * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
+ * @property {(place: number) => void} [onDigit]
  */
 
+/** @typedef {{title: string, goal: string, slides: Slide[], scenes: Scene[]}} Lesson */
+/** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, hide: string[], variants: Variant[]}} Slide */
+/** @typedef {{title: string, scene: number, link: string, text: string, options: {right: boolean, text: string, reason: string}[]}} Variant */
+/** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void}} LessonHost */
+/** @typedef {{pane: Pane, right: boolean, text: string}} Feedback */
+
+/**
+ * @typedef {object} Area
+ * @property {[number, number, [number, string][]][]} blocks Per node: its left end, its width, and from which step it is of which kind.
+ * @property {Level} answer
+ * @property {{shares: string[], bound: Level, leaf: Level}[]} frames
+ */
+
+/** @typedef {{text: string, height: number | null}} Level A value, and its height in the chart from 0 to 1. */
 /** @typedef {{node: number, marks: Record<number, string>}} Inspection */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Bounds */
 

@@ -14,12 +14,13 @@ from core.methods.heuristic import Heuristic
 from core.study.rivals import Rival, rivals
 from explorer.drawing import audit_charts
 from explorer.drawing.charts import markup
-from explorer.drawing.notation import DASH, Labels, probability
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import DASH, probability
 from explorer.view import View
-from explorer.widgets import heuristics
+from explorer.widgets import heuristics, state
 from explorer.widgets.cache import remembered
 from explorer.widgets.player import show_node
-from explorer.widgets.text import plain, table
+from explorer.widgets.text import plain, table, warn
 
 
 def charts(audit: Audit, view: View, labels: Labels) -> None:
@@ -59,6 +60,8 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
     second = view.heuristic("versus")
     with st.container(horizontal=True, vertical_alignment="bottom", width=460):
         heuristics.heuristic_controls(second, "versus", "A second heuristic")
+    if state.refused("versus"):
+        warn(st.session_state.refusal)
     others = [second, LevelMaxima(view.depth), BestPath(view.depth), Formula("h_star")]
     distinct: dict[str, Heuristic] = {}
     for each in (heuristic, *others):
@@ -70,8 +73,9 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
     table(pd.DataFrame([_line(rival, rival is found[0], labels) for rival in found]), markup)
     st.caption(
         plain(
-            "Tightness is the smaller of h and h* over the larger, averaged level by level. One "
-            "heuristic dominates another if it is nowhere above it. Nodes and evaluations are A*’s."
+            "Tightness is the smaller of h and h* over the larger, averaged level by level. An "
+            "admissible heuristic that is nowhere above another dominates it. "
+            "Nodes and evaluations are A*’s."
         )
     )
     for title, reason in left_out.items():
@@ -86,9 +90,9 @@ def _percent(share: float) -> str:
 def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
     result, title = rival.result, rival.heuristic.title.removeprefix("h = ")
     if rival.fails_at is not None:
-        dominance = f"no: it is higher at {labels.text(rival.fails_at, 24)}"
+        dominance = f"no, not at {labels.text(rival.fails_at, 24)}"
     else:
-        dominance = "yes" if rival.dominated else "in the nodes checked"
+        dominance = "yes" if rival.dominated else "yes, in the nodes checked"
     return {
         "Heuristic": ("h*" if title == "h_star" else title) + " (audited)" * audited,
         "Tightness": _percent(rival.tightness),
@@ -97,5 +101,5 @@ def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
         "Evaluations": f"{result.evaluations:,}"
         + " (out of budget)" * bool(result.exhausted_budget),
         "Answer’s probability": probability(result.log_probability),
-        "The audited one dominates it": DASH if audited else dominance,
+        "Audited h ≤ this one, everywhere": DASH if audited else dominance,
     }

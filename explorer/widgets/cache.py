@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 import streamlit as st
@@ -27,8 +27,8 @@ class _Slot:
         self.value: Any = None
 
 
-# How many of each kind are kept. Fits are dear to lose, and audits are large.
-ROOM = {"fit": 12, "audit": 6, "result": 96}
+# How many of each kind are kept. Fits are dear to lose, and audits and traces are large.
+ROOM = {"fit": 12, "large": 6, "result": 96}
 _SHELVES = {kind: lru_cache(room)(lambda key: _Slot()) for kind, room in ROOM.items()}
 _SHELVES_LOCK = threading.Lock()
 
@@ -44,7 +44,7 @@ def remembered(key: object, compute: Callable[[Progress], T], kind: str = "resul
 
     A click interrupts the work at its next report of progress, and then nothing is kept.
     """
-    place = st.empty()
+    place, version = st.empty(), LAUNCHED.version
     started = reported = time.monotonic()
 
     def progress(share: float, doing: str) -> None:
@@ -52,6 +52,8 @@ def remembered(key: object, compute: Callable[[Progress], T], kind: str = "resul
         if (now := time.monotonic()) - reported < BAR_EVERY_SECONDS:
             return
         reported = now
+        if kind != "fit" and LAUNCHED.refresh() != version:
+            st.rerun()  # the file has been saved, so this work is of no use any more
         if now - started < BAR_AFTER_SECONDS:
             place.empty()  # any Streamlit call is a chance to be interrupted
         else:
@@ -73,22 +75,24 @@ def _filled(slot: _Slot, compute: Callable[[Progress], T], progress: Progress) -
         slot.lock.release()
 
 
-def fitted(setup: Setup) -> Problem:
-    return remembered(setup, lambda progress: prepare(setup, progress), "fit")
+def _within(
+    progress: Progress | None, kind: str, key: object, compute: Callable[[Progress], T]
+) -> T:
+    """Inside other remembered work, its `progress` serves: a second bar would move the player."""
+    if progress is None:
+        return remembered(key, compute, kind)
+    return _filled(_slot(kind, key), compute, progress)
+
+
+def fitted(setup: Setup, progress: Progress | None = None) -> Problem:
+    return _within(progress, "fit", setup, partial(prepare, setup))
 
 
 def audited(
-    problem: Problem, setup: Setup, row: int, heuristic: Heuristic, progress: Progress | None
+    problem: Problem, setup: Setup, row: int, heuristic: Heuristic, progress: Progress | None = None
 ) -> Audit:
-    """Within other remembered work, pass its `progress`: a second bar would move the player."""
-
-    def compute(progress: Progress) -> Audit:
-        return Audit(problem.tree(row), heuristic, problem.budget, setup.seed, progress)
-
-    key = setup, row, heuristic.name
-    if progress is None:
-        return remembered(key, compute, "audit")
-    return _filled(_slot("audit", key), compute, progress)
+    compute = partial(Audit, problem.tree(row), heuristic, problem.budget, setup.seed)
+    return _within(progress, "large", (setup, row, heuristic.name), compute)
 
 
 def on_request(action: str, key: object) -> bool:

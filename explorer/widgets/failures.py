@@ -11,11 +11,14 @@ from core.methods.heuristic import Heuristic
 from core.study.hunt import Finding, hunt
 from core.study.problem import Problem
 from core.tree import TableTree
-from explorer.drawing.notation import DASH, counted, told_apart
+from explorer.drawing.findings import skipped
+from explorer.drawing.notation import counted
+from explorer.drawing.numbers import DASH, told_apart
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.player import scroll_to_player
+from explorer.widgets.text import warn
 from explorer.widgets.tree_editor import open_tree
 
 ROW_COUNTS = (10, 50, 200)
@@ -37,7 +40,7 @@ def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
         changed = sum(bool(finding.report.changed_answer) for finding in findings)
         st.write(
             f"Violations in {len(failing)} of {counted(len(rows), 'row')}; they changed the answer "
-            f"in {changed}. The worst comes first."
+            f"in {changed}." + " The worst comes first." * (len(failing) > 1)
         )
         _table(failing)
         return
@@ -86,15 +89,17 @@ def _table(findings: list[Finding]) -> None:
 
 
 def _random_trees(heuristic: Heuristic, seed: int) -> None:
-    tree, checked = remembered(
+    trial = remembered(
         ("random", heuristic.name, seed),
         lambda progress: try_random_trees(heuristic, RANDOM_TREES, seed, progress),
     )
-    if tree is None:
-        st.write(f"Nor in {checked:,} random trees of up to five labels. That is still no proof.")
-    else:
+    if tree := trial.failing:
         st.write(f"But it fails on a random tree of {counted(tree.depth, 'label')}.")
         _offer(tree, heuristic, "random")
+    elif checked := trial.checked:
+        st.write(f"Nor in {checked:,} random trees of up to five labels. That is still no proof.")
+    if trial.skipped:
+        warn(skipped(trial))
 
 
 def shrink_failure(audit: Audit, view: View, heuristic: Heuristic) -> None:

@@ -40,7 +40,7 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
     if heuristic.formula is not None:
         typed = (state.refused(field) or FORMULA + heuristic.formula).removeprefix(FORMULA)
         st.text_input(
-            "Formula for h" if options or field == "method" else label,
+            "Formula for h" if field == "method" else "Its formula" if options else label,
             help=plain(f"It may use {VOCABULARY}. Press Enter to audit it."),
             **state.bound(
                 f"{field}:formula", typed, lambda text: state.change(**{field: FORMULA + text})

@@ -1,23 +1,25 @@
 """The player on a page."""
 
 import json
+import re
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from core.admissibility.user_file import LAUNCHED
-from core.errors import InputError
-from core.progress import Progress
-from core.study.problem import Problem
-from core.tree import Prefix, unspell
-from explorer.drawing.geometry import Json
+from core.tree import unspell
+from explorer.exports.formats import Subject
 from explorer.player import assets
+from explorer.scenes import Shown
 from explorer.view import View
 from explorer.widgets import state
-from explorer.widgets.cache import fitted, remembered
-from explorer.widgets.text import warn
+from explorer.widgets.cache import audited, fitted, remembered
+from explorer.widgets.export import export_dialog
+from explorer.widgets.text import or_stop
 
 
 @cache
@@ -25,55 +27,68 @@ def _assets() -> tuple[str, str]:
     return assets.script("streamlit.js"), assets.style()
 
 
-def player(page: str, view: View, draw: Callable[[Problem, Progress], Json]) -> Problem:
+def player(page: str, view: View) -> Shown:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
-    state.publish()
-    asked = _asked(view)
-    key = page, view, focus(view), LAUNCHED.version
-    try:
-        problem = fitted(view.setup)
-        scene = remembered(key, lambda progress: json.dumps(draw(problem, progress)))
-    except InputError as error:
-        warn(str(error))
-        st.stop()
+    state.publish(view.to_query(), apart="versus" if page == "lab" else "")
+    # A step or a node that was asked for holds until another search is on screen.
+    search = page, replace(view, costs=False)
+    node = state.asked(search).get("node")
+    with or_stop():
+        shown = Shown(page, view, fitted(view.setup), focus=None if node is None else unspell(node))
+        audit = partial(audited, shown.problem, view.setup, shown.row, view.heuristic())
+        shown = replace(shown, audit=audit)
+        key = page, view, shown.focus, LAUNCHED.version
+        scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
+    stem = re.sub(r"[^\w.]+", "-", f"{view.data} {shown.method.name}").strip("-")[:80]
+    play_scene(search, key, scene, Subject(shown.scene, shown.trace, shown.scale), stem, view)
+    return shown
+
+
+def play_scene(
+    search: object, key: object, scene: str, subject: Subject, stem: str, view: View | None
+) -> None:
+    """`search` names what is searched, and `key` this very scene of it. A link needs a `view`."""
+
+    def on_ask(message: Any) -> None:
+        match message:
+            case {"node": str(node), "step": int(step)}:
+                state.ask(node=node, step=step)
+
+    def on_costs(message: Any) -> None:
+        match message:
+            case {"costs": bool(costs), "step": int(step)}:
+                state.change(costs=costs)
+                state.ask(step=step)
+
+    data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}
+    told = mount(key, data | state.asked(search), ask=on_ask, costs=on_costs, export=lambda _: None)
+    match told.get("export"):
+        case {"step": int(step)}:
+            link = None
+            if view is not None:
+                query = urlencode(view.to_query() | {"step": step}, safe=":")
+                link = f"{st.context.url}?{query}"
+            export_dialog(replace(subject, step=step), stem, link)
+
+
+def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None]) -> Any:
+    """The component. Each listener hears the player's message of its name."""
+
+    def hear(name: str) -> None:
+        listeners[name](st.session_state.player.get(name))
+
     script, style = _assets()
-    st.components.v2.component("player", js=script, css=style)(
-        key="player",
-        data={
-            "id": repr(key),
-            "scene": scene,
-            "step": asked.get("step", state.opening_step()),
-            "node": asked.get("node"),
-            "calls": st.session_state.get("calls", 0),
-        },
-        on_ask_change=_answer_player,
+    callbacks: dict[str, Any] = {f"on_{name}_change": partial(hear, name) for name in listeners}
+    return st.components.v2.component("player", js=script, css=style)(
+        key="player", data={"id": repr(key), **data}, **callbacks
     )
-    return problem
 
 
 def show_node(node: str) -> None:
     """Have the player draw and open a node, given as `spell` writes it."""
-    st.session_state.asked = state.current(), {"node": node}
+    state.ask(node=node)
     scroll_to_player()
 
 
 def scroll_to_player() -> None:
     st.session_state.calls = st.session_state.get("calls", 0) + 1
-
-
-def focus(view: View) -> Prefix | None:
-    node = _asked(view).get("node")
-    return None if node is None else unspell(node)
-
-
-def _asked(view: View) -> dict[str, Any]:
-    """What was asked for while this very view was on screen."""
-    of, asked = st.session_state.get("asked", (None, {}))
-    return asked if of == view else {}
-
-
-def _answer_player() -> None:
-    """It asks for a node whose best path its scene lacks."""
-    match st.session_state.player.get("ask"):
-        case {"node": str(node), "step": int(step)}:
-            st.session_state.asked = state.current(), {"node": node, "step": step}

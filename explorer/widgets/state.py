@@ -14,37 +14,63 @@ from explorer.widgets.text import warn
 def current() -> View:
     if "view" not in st.session_state:
         st.session_state.view, notices = View.from_query(st.query_params.to_dict())
-        step = st.query_params.get("step", "")
-        if step.isascii() and step.isdigit() and len(step) < 10:
-            st.session_state.step = int(step)
-        elif step:
-            notices.append(f"The link’s step was ignored. {step!r:.40} is not a step’s number.")
+        st.session_state.asked = {"step": whole_number("step")}
         for notice in notices:
             notify(notice)
     view: View = st.session_state.view
     return view
 
 
-def opening_step() -> int | None:
-    """The step that the link asked for, for as long as the view is the link's."""
-    return st.session_state.get("step")
+def whole_number(name: str) -> int | None:
+    """The link's step or slide, if it has a good one."""
+    text = st.query_params.get(name, "")
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
+    if text:
+        notify(f"The link’s {name} was ignored. {text!r:.40} is not a whole number.")
+    return None
+
+
+def ask(**values: Any) -> None:
+    """Have the player open at a `step` or a `node` of the search that is on screen."""
+    st.session_state.asked = values
+
+
+def asked(search: object) -> dict[str, Any]:
+    """What the link or a click asked for, until another search comes on screen."""
+    if st.session_state.setdefault("on-screen", search) != search:
+        st.session_state["on-screen"], st.session_state.asked = search, {}
+    return dict(st.session_state.asked)
 
 
 def change(**values: Any) -> None:
     """Change the view, or say why not and leave it as it is."""
     st.session_state.pop("refused", None)
+    st.session_state.pop("refusal", None)
     try:
         st.session_state.view = replace(current(), **values)
-        st.session_state.pop("step", None)
     except InputError as error:
         st.session_state.refused = values
-        notify(str(error))
+        st.session_state.refusal = f"{error} The page still shows what it showed before."
 
 
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show `value` and report a new one."""
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def changed() -> None:
+        # A widget that has just left the page may still report the value that it had.
+        if (new := st.session_state.get(key, value)) != value:
+            on_change(new)
+
+    return {"key": key, "on_change": changed}
+
+
+def arrive(page: str) -> None:
+    """A refused entry stays behind with its page."""
+    if st.session_state.setdefault("page", page) != page:
+        st.session_state.page = page
+        change()
 
 
 def refused(field: str) -> Any:
@@ -56,13 +82,19 @@ def notify(text: str) -> None:
     st.session_state.setdefault("notices", []).append(text)
 
 
-def publish() -> None:
-    """Put the view in the address bar, and show the notices that have gathered."""
-    step = opening_step()
-    query = current().to_query() | ({} if step is None else {"step": str(step)})
-    if query != st.query_params.to_dict():
+def publish(query: dict[str, str], apart: str = "") -> None:
+    """Put `query` in the address bar, and show the notices that have gathered.
+
+    The player adds its own step or slide there, which changes without the server. A refusal of
+    the field `apart` is left to be shown beside its own control.
+    """
+    shown = {key: value for key, value in st.query_params.items() if key not in ("step", "slide")}
+    if query != shown:
         st.query_params.from_dict(query)
     place = st.empty()  # always there, so that the player below keeps its place
-    if notices := st.session_state.pop("notices", []):
+    notices = st.session_state.pop("notices", [])
+    if "refusal" in st.session_state and not refused(apart):
+        notices.append(st.session_state.refusal)
+    if notices:
         with place:
             warn(" ".join(notices))

@@ -34,6 +34,15 @@ def explained() -> Iterator[None]:
         warn(str(error))
 
 
+@contextmanager
+def or_stop() -> Iterator[None]:
+    """Wrong input ends the page, with its reason."""
+    with explained():
+        yield
+        return
+    st.stop()
+
+
 def table(lines: pd.DataFrame, markup: Callable[[str], str] = html.escape) -> None:
     """A small table at the page's own text size. `markup` must escape what it does not mark up."""
     head = "".join(f"<th>{markup(str(name))}</th>" for name in lines.columns)

@@ -40,7 +40,7 @@ def all_methods_on_row(problem: Problem, view: View, row: int) -> None:
 
 
 def depth_sweep(problem: Problem, view: View, row: int) -> None:
-    depths = SWEPT_DEPTHS[: len(problem.label_names) + 1]
+    depths = SWEPT_DEPTHS[: problem.tree(row).depth + 1]
     methods = [as_method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
     if measured := _measured(problem, view, [row], methods, problem.budget, "Sweep over d"):
         _chart(charts.depth_sweep(measured.table))

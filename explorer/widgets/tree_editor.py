@@ -52,7 +52,7 @@ def _editor(tree: TableTree) -> None:
                     1.0,
                     step=0.05,
                     format="%g",
-                    width=124,
+                    width=116,
                     **state.bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
                 )
     if max(tree.arities) > 2:

@@ -1,6 +1,5 @@
 """The app as a visitor meets it."""
 
-import json
 import math
 import re
 import sys
@@ -11,10 +10,8 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import h_l, h_nl, record, search
-from core.registry import as_method
-from core.study.problem import Setup, WorkedProblem, prepare
+from core.study.problem import Setup, prepare
 from core.tree import spell
-from explorer.drawing.scene import explore_scene
 from explorer.player import assets
 from tests.browser.parts import button, in_state, node, slider
 from tests.oracle import of_kind
@@ -167,8 +164,6 @@ def test_the_camera_fits_zooms_pans_and_follows_again(visit):
     expect(page.locator(".far")).to_be_visible()
     button(page, "Follow").click()
     assert current.bounding_box() == pytest.approx(start, abs=1)
-    button(page, "Full screen").click()
-    expect(page.locator(".player:fullscreen")).to_be_visible()
 
 
 MEASURE_NODES = """(viewport) => {
@@ -209,26 +204,6 @@ def test_a_bad_link_is_quoted_as_typed(visit):
     notice = visit(f"/?data={typed}").get_by_test_id("stAlert")
     assert typed in notice.text_content().replace("\u2060", "")
     expect(notice.locator("a, b, strong, .katex")).to_have_count(0)
-
-
-def test_label_names_stay_text_in_the_player(browser):
-    names = ["</script><b>x", '"$y$" \\ *', "=1+1 中文"]
-
-    class Named(WorkedProblem):
-        label_names = names
-
-    scene = explore_scene(Named(prepare(Setup()).table), 0, as_method("greedy"), 2)
-    page = browser.new_page()
-    page.add_style_tag(content=assets.style())
-    page.add_script_tag(
-        content=assets.script("streamlit.js") + "\nself.mount = mount", type="module"
-    )
-    page.wait_for_function("Boolean(self.mount)")
-    data = {"id": "named", "scene": json.dumps(scene), "step": None}
-    page.evaluate("data => { mount({ parentElement: document.body, data }) }", data)
-    expect(page.locator(".levels span")).to_have_text(["", *names])
-    expect(page.locator(".labels td:first-child")).to_have_text(names)
-    page.close()
 
 
 def test_streamlit_run_works_too(browser):

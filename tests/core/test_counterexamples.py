@@ -6,7 +6,7 @@ import pytest
 
 from core import TableTree, audit, h_l, search
 from core.admissibility.audit import as_heuristic
-from core.admissibility.counterexamples import shrink, try_random_trees
+from core.admissibility.counterexamples import Trial, shrink, try_random_trees
 from core.admissibility.formula import Formula
 from core.admissibility.gallery import GALLERY
 from core.admissibility.regression import pytest_file
@@ -80,14 +80,17 @@ def test_a_failure_of_one_tree_alone_says_that_it_does_not_shrink(segments):
 def test_random_trees_catch_what_linear_data_cannot(segments):
     signs = Formula("h_signs(3)")
     assert not hunt(segments, segments.held_out[:5], signs)[0].violations
-    tree, _ = try_random_trees(signs, 200, seed=0)
+    tree = try_random_trees(signs, 200, seed=0).failing
     assert audit(tree, signs).admissible is False
-    assert tree.table == try_random_trees(signs, 200, seed=0)[0].table
-    assert try_random_trees(as_heuristic(lambda t, at: h_l(t, at, 2)), 200, seed=0) == (None, 200)
+    assert tree.table == try_random_trees(signs, 200, seed=0).failing.table
+    assert try_random_trees(as_heuristic(lambda t, at: h_l(t, at, 2)), 200, seed=0) == Trial(
+        None, 200
+    )
 
 
 def test_random_trees_on_which_the_heuristic_has_no_value_are_not_counted():
-    assert try_random_trees(Formula("1 / level"), 50, seed=0) == (None, 0)
+    trial = try_random_trees(Formula("1 / level"), 50, seed=0)
+    assert (trial.checked, trial.skipped, "at the root" in trial.error) == (0, 50, True)
 
 
 @pytest.mark.parametrize("seed", range(10))

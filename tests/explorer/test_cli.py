@@ -50,7 +50,7 @@ def test_out_saves_the_trace(tmp_path):
         ("search xor --method best", "no method"),
         ("search xor --base knn", "no base model"),
         ("search xor --noise 10", "from 0 to 0.5"),
-        ("search xor --out run.svg", "must end in .json"),
+        ("search xor --out run.doc", "must end in one of"),
         ("search xor --out no/such/folder/run.json", "Cannot write"),
         ("search digit-pixels --method exhaustive", "33,554,431 nodes"),
         ("search", "SOURCE"),

@@ -133,3 +133,19 @@ def test_the_command_guards_a_file(heuristics_file):
 def test_wrong_input_to_the_command_exits_2(heuristic, cause, heuristics_file, capsys):
     assert main(["audit", "xor", "--heuristic", heuristic.format(heuristics_file)]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_the_command_never_overwrites_the_heuristic_and_keeps_its_prints_out(
+    heuristics_file, capsys
+):
+    heuristics_file.write_text(source := MENDED + "print('loaded')")
+    command = ["audit", "paper-tree", "--heuristic", f"{heuristics_file}:mine"]
+    assert main([*command, "--out", str(heuristics_file)]) == 2
+    assert heuristics_file.read_text() == source
+    assert main([*command, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["admissible"]
+
+
+def test_an_error_on_a_random_tree_does_not_pass(capsys):
+    assert main(["audit", "paper-tree", "--heuristic", "1 / g", "--random-trees", "200"]) == 2
+    assert "has no value on" in capsys.readouterr().err

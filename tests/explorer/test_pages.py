@@ -40,6 +40,8 @@ def test_a_link_spells_the_view_without_its_defaults():
         {"method": "astar:formula:open(1)"},
         {"versus": "beam:0"},
         {"d": "99"},
+        {"costs": "yes"},
+        {"data": "upload:mine.csv", "row": "3"},
         {"tree": "0.5_2"},
         {"step": "last"},
     ],

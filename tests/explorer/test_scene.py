@@ -12,7 +12,8 @@ from core.methods.run import Budget
 from core.registry import as_method, lineup
 from core.study.problem import Setup, WorkedProblem, prepare
 from explorer.drawing.layout import tidy
-from explorer.drawing.notation import Labels, probability, told_apart
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import probability, told_apart
 from explorer.drawing.scene import compare_scene, explore_scene
 from tests.oracle import APPROXIMATE, EXACT, PAPER, TRAP, of_kind, random_oracle
 

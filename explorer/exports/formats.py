@@ -1,0 +1,81 @@
+"""The kinds of file on offer. The page, the command and `show` all go by this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from core.errors import InputError
+from core.files import AnyPath
+from core.methods.method import Method
+from core.study.problem import Problem
+from core.trace import Trace
+from explorer.drawing.geometry import Json
+from explorer.drawing.replay import Replay
+from explorer.drawing.scale import COSTS, PROBABILITIES, Scale
+from explorer.drawing.scene import explore_scene
+from explorer.drawing.stored import depth_of, with_its_picture
+from explorer.exports import dot, figure, images, page, table
+from explorer.exports.still import Still
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is exported. `step` is None for the last."""
+
+    scene: Callable[[Scale], Json]
+    trace: Callable[[], Trace]
+    scale: Scale = PROBABILITIES
+    step: int | None = None
+
+    @classmethod
+    def of(cls, trace: Trace, method: Method, problem: Problem, row: int, costs: bool) -> "Subject":
+        """A search that has been recorded already."""
+
+        @cache
+        def scene(scale: Scale) -> Json:
+            return explore_scene(problem, row, Replay(trace, method), depth_of(method), scale=scale)
+
+        scale = COSTS if costs else PROBABILITIES
+        return cls(scene, lambda: with_its_picture(trace, problem, row), scale)
+
+    def stills(self) -> list[Still]:
+        return Still.at(self.scene(self.scale), self.step)
+
+    def html(self) -> str:
+        """With the other scale too, so that the player's switch works offline."""
+        first = self.scene(self.scale)
+        other = PROBABILITIES if self.scale.costs else COSTS
+        scenes = [first] if first["costs"] is None else [first, self.scene(other)]
+        return page.html(first["panes"][-1]["title"], {"scenes": scenes, "step": self.step})
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    group: str
+    mime: str
+    write: Callable[[Subject], str | bytes]
+
+
+STEP, RUN, TABLE = "This step", "The whole run", "The trace table"
+
+FORMATS = {
+    ".svg": Format("SVG", STEP, "image/svg+xml", lambda it: figure.svg(it.stills())),
+    ".png": Format("PNG", STEP, "image/png", lambda it: images.png(it.stills())),
+    ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
+    ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
+    ".gif": Format("GIF", RUN, "image/gif", lambda it: images.gif(it.scene(it.scale))),
+    ".html": Format("HTML player", RUN, "text/html", Subject.html),
+    ".json": Format("JSON trace", RUN, "application/json", lambda it: it.trace().dumps()),
+    ".csv": Format("CSV", TABLE, "text/csv", lambda it: table.csv(it.trace(), it.scale)),
+    ".tex": Format(
+        "LaTeX", TABLE, "application/x-tex", lambda it: table.latex(it.trace(), it.scale)
+    ),
+}
+
+
+def format_of(path: AnyPath) -> Format:
+    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+        raise InputError(f"{str(path)!r} must end in one of {', '.join(FORMATS)}.")
+    return FORMATS[suffix]

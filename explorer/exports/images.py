@@ -1,0 +1,74 @@
+"""The figure as PNG and PDF, and a run of figures as a GIF."""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+
+import vl_convert
+from PIL import Image
+
+from explorer.drawing.geometry import Json
+from explorer.exports import figure
+from explorer.exports.figure import MARGIN, TITLE, Window
+from explorer.exports.still import Still
+
+PNG_SCALE = 3
+MOST_PIXELS, LONGEST_SIDE = 20_000_000, 30_000
+LONGEST_PAGE = 14_000  # points; readers refuse more
+
+FRAME_WIDTH, TREE_HEIGHT, CAPTION = 920, 470, 70
+SMALLEST_SCALE = 0.85
+MOST_FRAMES = 100
+SLOW_MS, TOTAL_MS, LAST_MS = 1600, 40_000, 4000
+
+
+def png(stills: Sequence[Still]) -> bytes:
+    width, height, content = figure.body(stills)
+    scale = min(
+        PNG_SCALE, math.sqrt(MOST_PIXELS / width / height), LONGEST_SIDE / max(width, height)
+    )
+    return vl_convert.svg_to_png(figure.document(width, height, content, scale))
+
+
+def pdf(stills: Sequence[Still]) -> bytes:
+    width, height, content = figure.body(stills)
+    scale = min(1, LONGEST_PAGE / max(width, height))
+    return vl_convert.svg_to_pdf(figure.document(width, height, content, scale))
+
+
+def gif(scene: Json) -> bytes:
+    """The first steps and the last, each with its sentence. A large tree is followed."""
+    last = len(scene["steps"]) - 1
+    frames = []
+    for position in [*range(min(last, MOST_FRAMES - 1)), last]:
+        panes = [_frame(Still(scene, pane, position)) for pane in scene["panes"]]
+        content = "".join(figure.group(FRAME_WIDTH * i, 0, pane) for i, pane in enumerate(panes))
+        size = FRAME_WIDTH * len(panes), TITLE + TREE_HEIGHT + CAPTION
+        drawn = Image.open(io.BytesIO(vl_convert.svg_to_png(figure.document(*size, content))))
+        frames.append(drawn.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE))
+    durations = [min(SLOW_MS, TOTAL_MS // len(frames))] * (len(frames) - 1) + [LAST_MS]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return file.getvalue()
+
+
+def _frame(still: Still) -> str:
+    tree, focus = still.tree, still.tree["nodes"][still.focus]
+    room = FRAME_WIDTH - figure.names_width(still)
+    whole = tree["width"] + 2 * MARGIN, tree["height"] + 2 * MARGIN
+    scale = max(SMALLEST_SCALE, min(room / whole[0], TREE_HEIGHT / whole[1], 1.4))
+    width, height = room / scale, TREE_HEIGHT / scale
+
+    def start(wanted: float, size: float, extent: float) -> float:
+        centred = (extent - size) / 2
+        return (centred if centred <= 0 else min(max(wanted, 0), extent - size)) - MARGIN
+
+    top = (focus["level"] + 2 - height // tree["pitch"]) * tree["pitch"] - MARGIN
+    left = start(focus["x"] - width / 2, width, whole[0])
+    window = Window(left, start(top, height, whole[1]), width, height)
+    lines = textwrap.wrap(still.frame["sentence"].replace("`", ""), 124, max_lines=3)
+    return figure.pane(still, window, scale) + "".join(
+        figure.text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, figure.marked(line), font_size=15)
+        for row, line in enumerate(lines)
+    )

@@ -1,0 +1,53 @@
+"""The trace table of the textbooks: a line per step, with the queue that it leaves."""
+
+import math
+
+from core.trace import Trace, Visited
+from core.tree import Prefix
+from explorer.drawing.notation import Labels
+from explorer.drawing.replay import Replay
+from explorer.drawing.scale import Scale
+from explorer.drawing.stored import method_of
+from explorer.exports.quoting import csv_text, latex_table, latex_text
+
+QUEUE_SHOWN = 40
+
+
+def csv(trace: Trace, scale: Scale) -> str:
+    lines = _lines(trace, scale, 6)
+    plain = [[*line[:2], *(n.replace("−", "-") for n in line[2:5]), line[5]] for line in lines]
+    numbers = [
+        [step, node, *(math.inf if n == "∞" else _number(n) for n in values), queue]
+        for step, node, *values, queue in plain
+    ]
+    return csv_text(["step", "node", "g", "h", scale.e, "queue"], numbers)
+
+
+def _number(text: str) -> float | str:
+    # Below the range of a float, the text is all there is.
+    return text if float(text) == 0 and text != "0" else float(text)
+
+
+def latex(trace: Trace, scale: Scale) -> str:
+    rows = [list(map(latex_text, line)) for line in _lines(trace, scale, 3)]
+    head = ["step", "node", "$g$", "$h$", f"${scale.e}$", "queue"]
+    return latex_table("rlrrrp{0.45\\linewidth}", head, rows)
+
+
+def _lines(trace: Trace, scale: Scale, digits: int) -> list[list[str]]:
+    replay, labels = Replay(trace, method_of(trace), QUEUE_SHOWN), Labels.of(trace.tree)
+
+    def name(prefix: Prefix) -> str:
+        # The brackets keep a spreadsheet from reading 011 as eleven.
+        return f"[{labels.text(prefix)}]"
+
+    lines = []
+    for step in replay.steps[1:]:
+        assert step.cause is not None
+        log_g, log_h = step.cause.log_g, step.cause.log_h if isinstance(step.cause, Visited) else 0
+        nodes = [replay.stories[prefix].node for prefix in step.frontier]
+        queue = [f"{name(n.prefix)} {scale.value(n.log_g + n.log_h)}" for n in nodes]
+        queue += [f"and {more:,} more" for more in [step.frontier_size - len(queue)] if more]
+        values = [scale.value(value, digits) for value in (log_g, log_h, log_g + log_h)]
+        lines.append([str(step.number), name(step.cause.prefix), *values, ", ".join(queue)])
+    return lines

@@ -1,0 +1,1 @@
+"""Lessons: text files, and how they become slides on the live tree."""

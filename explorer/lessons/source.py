@@ -1,0 +1,136 @@
+"""Reading a lesson's file. `docs/teaching.md` gives the format."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from core.errors import InputError
+from explorer.scenes import PATHS
+from explorer.view import View
+
+BUNDLED = Path(__file__).parent / "texts"
+TABS = ("Search", "Node", "Area", "Answer", "Audit")
+NUMBERS = ("g", "e", "h", "h_l", "h_nl", "h_star", "edges")
+_SETTING = re.compile(r"(goal|show|until|tab|node|hide|choose): *(.*)")
+_OPTION = re.compile(r"- \[([ x])\] +(.*?)(?: +=> +(.*))?")
+
+
+@dataclass(frozen=True)
+class Option:
+    right: bool
+    text: str
+    reason: str
+
+
+@dataclass
+class Slide:
+    """`views` has one entry, or one for each value of the thing to change."""
+
+    title: str
+    line: int
+    page: str = ""
+    views: dict[str, View] = field(default_factory=dict)
+    step: int | None = None
+    settings: dict[str, str] = field(default_factory=dict)
+    text: str = ""
+    options: list[Option] = field(default_factory=list)
+
+
+@dataclass
+class Lesson:
+    file: str
+    title: str = ""
+    goal: str = ""
+    slides: list[Slide] = field(default_factory=list)
+
+
+def lesson_files(extra: Path | None) -> dict[str, Path]:
+    """By the name that a link uses: the file's, less its ending and any number in front."""
+    files = [path for folder in (BUNDLED, extra) if folder for path in sorted(folder.glob("*.md"))]
+    return {re.sub(r"^\d+-", "", path.stem): path for path in files}
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"Cannot read {path.name} as UTF-8 text: {error}.") from error
+    lesson = Lesson(path.name)
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        with at_line(lesson, number):
+            _take(lesson, line, number)
+    if not (lesson.title and lesson.goal and lesson.slides):
+        raise InputError(
+            f"{path.name} needs a title (#), a goal: line and at least one slide (##)."
+        )
+    lasting = {"show": "", "hide": ""}  # these hold until a slide gives them anew
+    for slide in lesson.slides:
+        slide.settings = lasting | slide.settings
+        lasting = {name: slide.settings[name] for name in lasting}
+        with at_line(lesson, slide.line):
+            _settle(slide)
+    return lesson
+
+
+@contextmanager
+def at_line(lesson: Lesson, number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{lesson.file}, line {number}: {error}") from error
+
+
+def _take(lesson: Lesson, line: str, number: int) -> None:
+    setting = _SETTING.fullmatch(line)
+    if line.startswith("## "):
+        lesson.slides.append(Slide(line[3:].strip(), number))
+    elif line.startswith("# "):
+        lesson.title = line[2:].strip()
+    elif setting and setting[1] == "goal":
+        lesson.goal = setting[2]
+    elif line and not lesson.slides:
+        raise InputError("Text belongs to a slide, and a slide begins with ##.")
+    elif setting:
+        lesson.slides[-1].settings[setting[1]] = setting[2]
+    elif option := _OPTION.fullmatch(line):
+        lesson.slides[-1].options.append(Option(option[1] == "x", option[2], option[3] or ""))
+    elif line:
+        lesson.slides[-1].text += f" {line}" if lesson.slides[-1].text else line
+
+
+def _settle(slide: Slide) -> None:
+    parts = urlsplit(slide.settings["show"])
+    pages = {path: page for page, path in PATHS.items()}
+    if parts.path not in pages:
+        raise InputError(f"A slide needs show: and a link to one of {', '.join(pages)}.")
+    slide.page, query = pages[parts.path], dict(parse_qsl(parts.query))
+    if unknown := set(query) - {*vars(View()), "step"}:
+        raise InputError(f"A link has no parameter {min(unknown)}.")
+    for name, text in (("step", query.get("step")), ("until", slide.settings.get("until"))):
+        if text is not None and not re.fullmatch(r"[0-9]{1,9}" + "|end" * (name == "until"), text):
+            raise InputError(f"{name} is a step’s number, not {text!r}.")
+    slide.step = int(query["step"]) if "step" in query else None
+    if slide.settings.get("tab", TABS[0]) not in TABS:
+        raise InputError(f"tab is one of {', '.join(TABS)}.")
+    if set(slide.settings["hide"].split()) - set(NUMBERS):
+        raise InputError(f"hide takes any of {', '.join(NUMBERS)}, with spaces between.")
+    if slide.options and not any(option.right for option in slide.options):
+        raise InputError("A question needs a right answer, marked - [x].")
+    for title, change in _choices(slide.settings.get("choose")).items():
+        slide.views[title], notices = View.from_query(query | change)
+        if notices:
+            raise InputError(notices[0])
+
+
+def _choices(text: str | None) -> dict[str, dict[str, str]]:
+    """`method = greedy | Wide => beam:3` as each button's title and what it changes."""
+    if text is None:
+        return {"": {}}
+    name, _, values = map(str.strip, text.partition("="))
+    if name not in vars(View()) or not values:
+        raise InputError("choose: takes a link’s parameter and its values, as in d = 1 | 2 | 3.")
+    pairs = (value.rpartition("=>") for value in values.split("|"))
+    return {title.strip() or value.strip(): {name: value.strip()} for title, _, value in pairs}

@@ -1,0 +1,34 @@
+"""A saved trace, played without its data or its model."""
+
+import hashlib
+import json
+
+import streamlit as st
+
+from core.trace import Trace
+from explorer.drawing.scale import COSTS, PROBABILITIES
+from explorer.drawing.stored import stored_scene
+from explorer.exports.formats import Subject
+from explorer.widgets import state
+from explorer.widgets.cache import remembered
+from explorer.widgets.player import play_scene
+from explorer.widgets.text import or_stop
+from explorer.widgets.uploads import kept_upload
+
+
+def show() -> None:
+    upload = kept_upload("trace", "Open a trace", ["json"])
+    state.publish({})
+    if upload is None:
+        st.write(
+            "A trace holds one whole search, and plays here without its data or its model. "
+            "Save one with **Export** in any player, or with `pcc-explorer search --out FILE.json`."
+        )
+        return
+    scale = COSTS if state.current().costs else PROBABILITIES
+    key = hashlib.sha256(upload.content).hexdigest()
+    with or_stop():
+        trace = remembered(key, lambda progress: Trace.loads(upload.content, upload.name), "large")
+        scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
+    subject = Subject(lambda scale: stored_scene(trace, scale), lambda: trace, scale)
+    play_scene(key, (key, scale.costs), scene, subject, "trace", None)

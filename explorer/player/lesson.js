@@ -1,0 +1,151 @@
+import { button, html, rich } from "./dom.js";
+import { Player } from "./player.js";
+import { settings } from "./settings.js";
+/** @import { Lesson, LessonHost, Variant } from "./types.js" */
+
+/** A lesson's slides, each a player under a banner. A clicker's two keys lead through all of it. */
+export class LessonPlayer {
+  /** @type {Player | null} */
+  #player = null;
+  #slide = 0;
+  #variant = 0;
+  /** @type {number | null} */
+  #answered = null;
+  #banner = html("section", { class: "lesson", "aria-label": "Lesson" });
+
+  /** @param {HTMLElement} root @param {Lesson} lesson @param {LessonHost} host */
+  constructor(root, lesson, host) {
+    this.root = root;
+    this.lesson = lesson;
+    this.host = host;
+    this.#go(Math.min(Math.max((host.slide ?? 1) - 1, 0), lesson.slides.length - 1), 0);
+  }
+
+  destroy() {
+    this.#player?.destroy();
+    settings.hidden = new Set();
+  }
+
+  get #current() {
+    return this.lesson.slides[this.#slide];
+  }
+
+  /** @param {number} slide @param {number} variant */
+  #go(slide, variant) {
+    const { step, tab, node, hide, variants } = this.lesson.slides[slide];
+    // What the lecturer has switched stays so, until a slide asks for something else.
+    if (!this.#player || `${hide}` !== `${this.#current.hide}`) settings.hidden = new Set(hide);
+    [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
+    this.#player?.destroy();
+    this.#write();
+    this.#player = new Player(this.root, this.lesson.scenes[variants[variant].scene], {
+      step,
+      tab,
+      node,
+      banner: this.#banner,
+      onPage: (way) => this.#page(way),
+      onDigit: (place) => this.#choose(place),
+    });
+    this.root.focus({ preventScroll: true });
+    this.host.onSlide?.(slide + 1);
+  }
+
+  /** The search's steps first, then the things to change, then the answer. @param {number} way */
+  #page(way) {
+    const { step, until, variants } = this.#current;
+    const transport = this.#player?.transport;
+    const { options } = variants[this.#variant];
+    if (!transport) return;
+    const end = transport.steps[transport.last];
+    const more =
+      way > 0 ? transport.step < Math.min(until ?? end, end) : transport.step > (step ?? end);
+    if (more) transport.seek(transport.position + way);
+    else if (variants[this.#variant + way]) this.#go(this.#slide, this.#variant + way);
+    else if (way > 0 && options.length && !this.#solved)
+      this.#choose(options.findIndex(({ right }) => right));
+    else this.#turn(way);
+  }
+
+  get #solved() {
+    const { options } = this.#current.variants[this.#variant];
+    return !options.length || (this.#answered !== null && options[this.#answered].right);
+  }
+
+  /** @param {number} way */
+  #turn(way) {
+    if (this.lesson.slides[this.#slide + way]) this.#go(this.#slide + way, 0);
+    else if (way > 0) this.host.onNext?.();
+  }
+
+  /** @param {number} place */
+  #choose(place) {
+    const { variants } = this.#current;
+    if (variants[this.#variant].options[place]) {
+      this.#answered = place;
+      this.#write();
+      this.root.focus({ preventScroll: true });
+    } else if (variants.length > 1 && variants[place]) this.#go(this.#slide, place);
+  }
+
+  #write() {
+    const { slides } = this.lesson;
+    const { title, variants } = this.#current;
+    const variant = variants[this.#variant];
+    const last = this.#slide === slides.length - 1;
+    const back = button(() => this.#turn(-1), {}, "Back");
+    const next = button(() => this.#turn(1), { class: "primary" }, last ? "Next lesson" : "Next");
+    back.disabled = this.#slide === 0;
+    next.hidden = last && !this.host.onNext;
+    const free = html(
+      "a",
+      { href: `.${variant.link}`, target: "_blank", title: "Open this search in a new tab" },
+      "Try it yourself",
+    );
+    const place =
+      last && this.#solved ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
+    this.#banner.replaceChildren(
+      html(
+        "div",
+        { "aria-live": "polite" },
+        ...(this.#slide
+          ? []
+          : [html("p", { class: "quiet" }, "Goal: ", ...rich(this.lesson.goal))]),
+        html("p", {}, html("b", {}, ...rich(title)), " ", ...rich(variant.text)),
+        ...this.#choices(variant),
+      ),
+      html(
+        "nav",
+        { "aria-label": "Slides" },
+        html("span", { class: "group" }, back, next),
+        html(
+          "span",
+          { class: "quiet" },
+          place,
+          ...(this.host.linked ? [html("span", { class: "free" }, " · ", free)] : []),
+        ),
+      ),
+    );
+  }
+
+  /** @param {Variant} variant */
+  #choices({ options }) {
+    const { variants } = this.#current;
+    const titles = options.length
+      ? options.map(({ text }) => text)
+      : variants.map(({ title }) => title);
+    if (titles.length < 2) return [];
+    const chosen = options.length ? this.#answered : this.#variant;
+    const buttons = titles.map((text, place) =>
+      button(
+        () => this.#choose(place),
+        { "aria-pressed": String(place === chosen), title: `Key ${place + 1}` },
+        html("span", {}, ...rich(text)),
+      ),
+    );
+    const row = html("div", { class: "group" }, ...buttons);
+    if (!options.length || chosen === null) return [row];
+    const { right, reason } = options[chosen];
+    const sign = html("b", { "data-right": String(right) }, right ? "✓ Right." : "✕ Not quite.");
+    return [row, html("p", { class: "reason" }, sign, " ", ...rich(reason))];
+  }
+}

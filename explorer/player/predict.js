@@ -1,0 +1,82 @@
+// Predict, then reveal: the question before a step, and what to say of a guess.
+import { button, html } from "./dom.js";
+/** @import { Snapshot } from "./snapshot.js" */
+
+const CHOICES = 4;
+const NOT_NEXT = {
+  unreached: "it is not in the queue yet",
+  pruned: "it was dropped",
+  expanded: "it has been visited already",
+  current: "it has just been visited",
+  answer: "",
+  queued: "its turn comes later",
+};
+
+export class Question {
+  /**
+   * The question about the step after `snapshot`, if there is one worth asking.
+   * @param {Snapshot} snapshot
+   */
+  static after(snapshot) {
+    const { pane, frame, position, finished } = snapshot;
+    const next = finished ? null : pane.frames[position + 1];
+    // The root is no riddle, and nobody can guess across a skip.
+    if (!next?.current || next.step !== frame.step + 1) return null;
+    return new Question(snapshot, next.current);
+  }
+
+  /** @param {Snapshot} snapshot @param {number} right */
+  constructor(snapshot, right) {
+    const { nodes } = snapshot.scene.tree;
+    this.snapshot = snapshot;
+    this.right = right;
+    const beside = (/** @type {number} */ node) =>
+      [...nodes.keys()].filter((other) => nodes[other].edge?.parent === nodes[node].edge?.parent);
+    // A draw ends far below what shows, so there the choice is its first edge.
+    const target = snapshot.pane.sampling ? ([...snapshot.pathTo(right)].at(-2) ?? right) : right;
+    const rivals = snapshot.pane.sampling ? [] : snapshot.frame.frontier;
+    this.choices = [...new Set([target, ...rivals, ...beside(target)])]
+      .slice(0, CHOICES)
+      .sort((a, b) => nodes[a].x - nodes[b].x);
+  }
+
+  /** @param {(node: number) => void} onGuess */
+  element(onGuess) {
+    const { scene, pane } = this.snapshot;
+    const text = pane.sampling ? "Which way will the next draw go?" : "Which node comes next?";
+    const buttons = this.choices.map((node, place) =>
+      button(
+        () => onGuess(node),
+        { title: `Key ${place + 1}` },
+        html("code", {}, scene.tree.nodes[node].name),
+      ),
+    );
+    return html(
+      "div",
+      { class: "question", role: "group", "aria-label": text },
+      html("b", {}, text),
+      ...buttons,
+    );
+  }
+
+  /** The step's own sentence goes on to say why the right node was taken. @param {number} node */
+  judge(node) {
+    const { snapshot } = this;
+    const { pane, scene } = snapshot;
+    const name = `\`${scene.tree.nodes[node].name}\``;
+    const value = (/** @type {string} */ key) =>
+      `its ${pane.cells.find((cell) => cell.key === key)?.symbol} is ${pane.values[key][node]}`;
+    if (pane.sampling) {
+      const right = snapshot.pathTo(this.right).has(node);
+      return {
+        right,
+        text: `${right ? "✓ Through" : "✕ Not through"} ${name}, by chance: ${value("g")}.`,
+      };
+    }
+    if (node === this.right) return { right: true, text: "✓ Right." };
+    const state = snapshot.state(node) ?? "unreached";
+    const key = pane.priority && pane.values[pane.priority] ? pane.priority : null;
+    const why = state === "queued" && key ? value(key) : NOT_NEXT[state];
+    return { right: false, text: `✕ Not ${name}: ${why}.` };
+  }
+}

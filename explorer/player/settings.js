@@ -1,0 +1,8 @@
+/** What the viewer has chosen. It outlasts a change of scene. */
+export const settings = {
+  speed: 1,
+  predicting: false,
+  presenting: false,
+  /** @type {Set<string>} The numbers that are switched off, by key. */
+  hidden: new Set(),
+};

@@ -1,0 +1,149 @@
+// How the tree is looked at: the camera, presenter mode, and which numbers show.
+import { button, html, keep, rich } from "./dom.js";
+import { settings } from "./settings.js";
+import { iconButton } from "./transport.js";
+/** @import { Binding } from "./keys.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Scene } from "./types.js" */
+
+const ZOOM_STEP = 1.25;
+const PAN_PX = 160;
+
+export class CameraControls {
+  /** @param {Stage[]} stages @param {() => void} redraw */
+  constructor(stages, redraw) {
+    this.cameras = stages.map(({ camera }) => camera);
+    this.redraw = redraw;
+    this.follow = button(() => this.#toggle(), { title: "Follow the search (C)" }, "Follow");
+    this.element = html(
+      "span",
+      { class: "group camera" },
+      iconButton("out", "Zoom out", "−", () => this.#zoom(1 / ZOOM_STEP)),
+      iconButton("in", "Zoom in", "+", () => this.#zoom(ZOOM_STEP)),
+      button(() => this.#fit(), { title: "Fit the whole tree (0)" }, "Fit"),
+      this.follow,
+    );
+  }
+
+  /** @returns {Binding[]} */
+  get bindings() {
+    const closer = () => this.#zoom(ZOOM_STEP);
+    const further = () => this.#zoom(1 / ZOOM_STEP);
+    const moves = {
+      "shift+arrowleft": () => this.#pan(-1, 0),
+      "shift+arrowright": () => this.#pan(1, 0),
+      "shift+arrowup": () => this.#pan(0, -1),
+      "shift+arrowdown": () => this.#pan(0, 1),
+    };
+    return [
+      { label: "+ −", about: "zoom", keys: { "+": closer, "=": closer, "-": further } },
+      { label: "Shift + arrows", about: "move the view", keys: moves },
+      { label: "0", about: "fit the whole tree", keys: { 0: () => this.#fit() } },
+      { label: "C", about: "follow the search, or stop", keys: { c: () => this.#toggle() } },
+    ];
+  }
+
+  get #following() {
+    return this.cameras.every((camera) => camera.following);
+  }
+
+  refresh() {
+    keep(this.follow, "aria-pressed", this.#following);
+  }
+
+  #toggle() {
+    const was = this.#following;
+    for (const camera of this.cameras) {
+      if (was) camera.following = false;
+      else camera.resume();
+    }
+    this.redraw();
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    for (const camera of this.cameras) camera.zoom(factor);
+    this.redraw();
+  }
+
+  /** @param {number} across @param {number} down */
+  #pan(across, down) {
+    for (const camera of this.cameras) {
+      const reach = PAN_PX / camera.scale;
+      camera.centre(camera.x + across * reach, camera.y + down * reach);
+    }
+    this.refresh();
+  }
+
+  #fit() {
+    for (const camera of this.cameras) camera.fit();
+    this.refresh();
+  }
+}
+
+/** Presenter mode. Where full screen is refused, it fills the window instead. */
+export class Presenter {
+  /** @param {HTMLElement} root @param {Stage[]} stages */
+  constructor(root, stages) {
+    this.root = root;
+    this.stages = stages;
+    this.element = button(() => this.toggle(), { title: "Presenter mode (F)" }, "Present");
+    root.onfullscreenchange = () => document.fullscreenElement || this.#set(false);
+    this.#mark();
+  }
+
+  toggle() {
+    this.#set(!settings.presenting);
+    if (settings.presenting) this.root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} on */
+  #set(on) {
+    settings.presenting = on;
+    this.#mark();
+    for (const stage of this.stages) {
+      stage.camera.resume();
+      stage.resize();
+    }
+  }
+
+  #mark() {
+    keep(this.root, "data-presenting", settings.presenting);
+    keep(this.element, "aria-pressed", settings.presenting);
+  }
+}
+
+/**
+ * A menu of the numbers in the tree, with the switch to costs.
+ * @param {HTMLElement} root
+ * @param {Scene} scene
+ * @param {(() => void) | undefined} onCosts
+ */
+export function numbersMenu(root, scene, onCosts) {
+  const apply = () => keep(root, "data-hide", [...settings.hidden].join(" "));
+  const tick = (
+    /** @type {string} */ text,
+    /** @type {boolean} */ checked,
+    /** @type {() => void} */ onchange,
+  ) => {
+    const box = Object.assign(html("input", { type: "checkbox" }), { checked, onchange });
+    return html("label", {}, box, html("span", {}, ...rich(text)));
+  };
+  const cells = scene.panes.flatMap((pane) => pane.cells);
+  const symbols = new Map([
+    ...cells.map(({ key, symbol }) => /** @type {const} */ ([key, symbol])),
+    ["edges", "edges"],
+  ]);
+  const ticks = [...symbols].map(([key, symbol]) =>
+    tick(symbol, !settings.hidden.has(key), () => {
+      if (!settings.hidden.delete(key)) settings.hidden.add(key);
+      apply();
+    }),
+  );
+  if (onCosts) ticks.push(tick("as −log costs", Boolean(scene.costs), onCosts));
+  apply();
+  const summary = html("summary", { title: "Which numbers show (N)" }, "Numbers");
+  return html("details", { class: "menu" }, summary, html("div", {}, ...ticks));
+}

@@ -1,0 +1,75 @@
+"""Choosing a lesson, and playing it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.admissibility.user_file import LAUNCHED
+from core.errors import InputError
+from core.progress import Progress
+from explorer.exports import page
+from explorer.launch import LAUNCH
+from explorer.lessons.slides import slides
+from explorer.lessons.source import lesson_files, read_lesson
+from explorer.widgets import state
+from explorer.widgets.cache import fitted, remembered
+from explorer.widgets.player import mount
+from explorer.widgets.text import or_stop
+
+
+def picker() -> str:
+    files = lesson_files(LAUNCH.lessons)
+    if "lesson" not in st.session_state:
+        st.session_state.lesson = st.query_params.get("lesson", next(iter(files)))
+        st.session_state.slide = state.whole_number("slide")
+    if st.session_state.lesson not in files:
+        state.notify(f"There is no lesson {st.session_state.lesson!r:.60}, so this is the first.")
+        _open(next(iter(files)))
+    titles = {name: f"{n}. {_title(path)}" for n, (name, path) in enumerate(files.items(), 1)}
+    name: str = st.session_state.lesson
+    st.selectbox(
+        "Lesson",
+        list(files),
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        width=290,
+        **state.bound("lesson-picker", name, _open),
+    )
+    return name
+
+
+def play(name: str, toolbar: Any) -> None:
+    state.publish({"lesson": name})
+    files = lesson_files(LAUNCH.lessons)
+    following = dict(zip(files, list(files)[1:], strict=False)).get(name)
+    with or_stop():
+        lesson = read_lesson(files[name])
+
+        def build(progress: Progress) -> str:
+            return json.dumps(slides(lesson, fitted, progress))
+
+        content = remembered(lesson, build)
+    with toolbar:
+        st.download_button(
+            "Take it home",
+            lambda: page.html(lesson.title, {"lesson": json.loads(content)}),
+            f"{name}.html",
+            help="The lesson as one HTML file that works offline",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    data = {"lesson": content, "slide": st.session_state.slide, "hasNext": following is not None}
+    mount((name, hash(content), LAUNCHED.version), data, next=lambda _: _open(following or name))
+
+
+def _open(name: str) -> None:
+    st.session_state.lesson, st.session_state.slide = name, None
+
+
+def _title(path: Path) -> str:
+    try:
+        return read_lesson(path).title
+    except InputError:
+        return path.name
