@@ -12,7 +12,7 @@ class Beam(Method):
     width: int
 
     frontier = "beam, then its children"
-    why = "it is next in the beam"
+    why = "the beam goes level by level, highest g first"
     pseudocode = (
         Line("beam ← {root}", "start"),
         Line("for each level:"),

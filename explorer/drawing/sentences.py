@@ -7,7 +7,7 @@ import pandas as pd
 from core.methods.method import Moment
 from core.methods.run import Node, best_first, exceeds
 from core.trace import Sampled, Visited
-from explorer.drawing.notation import Labels, counted, listed
+from explorer.drawing.notation import Labels, listed
 from explorer.drawing.replay import Replay, Step
 from explorer.drawing.scale import Scale
 
@@ -138,8 +138,8 @@ def _ending(replay: Replay, step: Step, labels: Labels) -> str:
     if result.exhausted_budget:
         return f"with no {result.exhausted_budget} left to spend, the answer is {answer}"
     if replay.sampling:
-        times = step.draws.get(result.prefix)
-        return f"the answer is {answer}" + (f", drawn {counted(times, 'time')}" if times else "")
+        times = step.draws.get(result.prefix, 0)
+        return f"the answer is {answer}" + (f", drawn {times:,} times" if times > 1 else "")
     if isinstance(step.cause, Visited) and step.cause.prefix == result.prefix:
         return "this leaf is the answer"
     return f"the answer is the best leaf reached, {answer}"

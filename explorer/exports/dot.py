@@ -52,7 +52,7 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
 
 def _label(still: Still, index: int) -> str:
     name = f"<B>{_text(still.tree['nodes'][index]['name'])}</B>"
-    name = f"<S>{name}</S>" if still.states[index] == "pruned" else name
+    name = f"{name} ×" if still.states[index] == "pruned" else name
     name = f"! {name}" if still.pane["tints"].get(index) == "violation" else name
     rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']
     for cell, value in still.cells(index):

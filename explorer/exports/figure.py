@@ -171,8 +171,9 @@ def _node(still: Still, index: int, state: str) -> Iterable[str]:
         yield _box(2, 2, width - 4, header - 2, rx=5, fill=palette.TINTS[tint])
     style: Json = {"font_weight": "bold", "text_anchor": "middle"}
     style["fill"] = PAPER if tint == "violation" else ink
-    struck = {"text_decoration": "line-through"} if state == "pruned" else {}
-    yield text(width / 2, header / 2 + 1, escape(printable(node["name"])), **style, **struck)
+    yield text(width / 2, header / 2 + 1, escape(printable(node["name"])), **style)
+    if state == "pruned":
+        yield text(width - 11, header / 2 + 1, "×", **style | {"fill": pen.colour})
     if tint == "violation":
         yield text(11, header / 2 + 1, "!", **style)
     for cell, value in still.cells(index):

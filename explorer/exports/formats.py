@@ -40,11 +40,17 @@ class Subject:
         return cls(scene, lambda: with_its_picture(trace, problem, row), scale)
 
     def stills(self) -> list[Still]:
-        return Still.at(self.scene(self.scale), self.step)
+        return Still.at(self._first_scene(), self.step)
+
+    def _first_scene(self) -> Json:
+        scene = self.scene(self.scale)
+        if (self.step or 0) > (last := scene["steps"][-1]):
+            raise InputError(f"There is no step {self.step}: the search has {last:,}.")
+        return scene
 
     def html(self) -> str:
         """With the other scale too, so that the player's switch works offline."""
-        first = self.scene(self.scale)
+        first = self._first_scene()
         other = PROBABILITIES if self.scale.costs else COSTS
         scenes = [first] if first["costs"] is None else [first, self.scene(other)]
         return page.html(first["panes"][-1]["title"], {"scenes": scenes, "step": self.step})

@@ -20,6 +20,8 @@ _PAGE = """<!doctype html>
   color-scheme: light dark;
   --st-background-color: light-dark(#fff, #16181d);
   --st-text-color: light-dark(#1f2430, #f2f3f5);
+  --st-font: "Source Sans 3", Arial, "Liberation Sans";
+  --st-code-font: Consolas, Menlo, "Liberation Mono";
   --player-top: 20px;
 }}
 body {{ margin: 10px 14px; background: var(--st-background-color); }}

@@ -34,7 +34,7 @@ function icicle({ scene, frame, focus }, { blocks }) {
     const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
     paths[kind] += box;
     if (node === focus) paths.focus = box;
-    if (row >= 16 && width > 7.6 * nodes[node].name.length + 2) {
+    if (row >= 16 && width > 8.5 * nodes[node].name.length + 2) {
       names.push(svg("text", { x: x + width / 2, y: y + row / 2 }, nodes[node].name));
     }
   });
@@ -70,11 +70,12 @@ function boundChart({ frames, answer }, position) {
     "svg",
     {
       class: "bounds",
-      viewBox: `-5 -6 ${WIDTH + 10} ${CHART_HEIGHT + 12}`,
+      viewBox: `-5 -6 ${WIDTH + 10} ${CHART_HEIGHT + 26}`,
       role: "img",
       "aria-label": "The best remaining bound, step by step",
     },
     svg("g", { class: "goal" }, svg("path", { d: `M0 ${toY(answer.height ?? 0)}H${WIDTH}` })),
+    svg("text", { class: "axis", x: WIDTH, y: CHART_HEIGHT + 12 }, "steps →"),
     line("leaf"),
     line("bound"),
   );
@@ -102,7 +103,7 @@ export function areaTab(snapshot, area) {
     html(
       "table",
       { class: "bounds" },
-      keyedLine(sample("bound"), "best remaining bound", bound.text),
+      keyedLine(sample("bound"), "bound on every leaf", bound.text),
       keyedLine(sample("leaf"), "best leaf so far", leaf.height === null ? "none" : leaf.text),
       keyedLine(sample("goal"), "the answer", area.answer.text),
     ),

@@ -30,16 +30,16 @@ export class LessonPlayer {
     return this.lesson.slides[this.#slide];
   }
 
-  /** @param {number} slide @param {number} variant */
-  #go(slide, variant) {
-    const { step, tab, node, hide, variants } = this.lesson.slides[slide];
+  /** @param {number} slide @param {number} variant @param {boolean} backwards Opens at its end. */
+  #go(slide, variant, backwards = false) {
+    const { step, until, tab, node, hide, variants } = this.lesson.slides[slide];
     // What the lecturer has switched stays so, until a slide asks for something else.
     if (!this.#player || `${hide}` !== `${this.#current.hide}`) settings.hidden = new Set(hide);
     [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
     this.#player?.destroy();
     this.#write();
     this.#player = new Player(this.root, this.lesson.scenes[variants[variant].scene], {
-      step,
+      step: backwards ? until : step,
       tab,
       node,
       banner: this.#banner,
@@ -60,7 +60,7 @@ export class LessonPlayer {
     const more =
       way > 0 ? transport.step < Math.min(until ?? end, end) : transport.step > (step ?? end);
     if (more) transport.seek(transport.position + way);
-    else if (variants[this.#variant + way]) this.#go(this.#slide, this.#variant + way);
+    else if (variants[this.#variant + way]) this.#go(this.#slide, this.#variant + way, way < 0);
     else if (way > 0 && options.length && !this.#solved)
       this.#choose(options.findIndex(({ right }) => right));
     else this.#turn(way);
@@ -73,7 +73,8 @@ export class LessonPlayer {
 
   /** @param {number} way */
   #turn(way) {
-    if (this.lesson.slides[this.#slide + way]) this.#go(this.#slide + way, 0);
+    const next = this.lesson.slides[this.#slide + way];
+    if (next) this.#go(this.#slide + way, way < 0 ? next.variants.length - 1 : 0, way < 0);
     else if (way > 0) this.host.onNext?.();
   }
 
@@ -94,6 +95,7 @@ export class LessonPlayer {
     const last = this.#slide === slides.length - 1;
     const back = button(() => this.#turn(-1), {}, "Back");
     const next = button(() => this.#turn(1), { class: "primary" }, last ? "Next lesson" : "Next");
+    this.#banner.dataset.solved = String(this.#solved);
     back.disabled = this.#slide === 0;
     next.hidden = last && !this.host.onNext;
     const free = html(

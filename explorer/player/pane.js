@@ -34,14 +34,14 @@ export class PaneView {
   /**
    * @param {Snapshot} snapshot
    * @param {boolean} glide
-   * @param {HTMLElement | undefined} question Stands in for the name and the counts.
+   * @param {HTMLElement | undefined} question Stands in for the counts.
    * @param {Feedback | null} feedback
    */
   show(snapshot, glide, question, feedback) {
     const { frame, finished } = snapshot;
     this.stage.show(snapshot, glide);
-    if (question) this.top.replaceChildren(question);
-    else if (!this.title.parentNode) this.top.replaceChildren(this.title, this.status);
+    if (question || !this.status.parentNode)
+      this.top.replaceChildren(this.title, question ?? this.status);
     this.status.replaceChildren(
       ...(finished ? [verdictBadge(this.pane.verdict)] : []),
       tally(frame.nodes, "node"),

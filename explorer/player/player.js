@@ -118,13 +118,14 @@ export class Player {
       button(keys.toggle, { "aria-label": "Keys", title: "The keys (?)" }, "?"),
     );
     const views = [...this.panes, ...(panel ? [panel] : [])].map(({ element }) => element);
+    const beyond = !host.banner && (host.step ?? 0) > this.transport.steps[this.transport.last];
+    const notice = `${beyond ? `There is no step ${host.step}, so this opened at the end. ` : ""}${scene.notice}`;
     const focused = root.matches(":focus-within");
     root.replaceChildren(
-      ...(host.banner ? [host.banner] : []),
-      ...(host.banner && !scene.badge ? [] : [this.#headline()]),
+      host.banner ?? this.#headline(),
       controls,
       html("div", { class: panel ? "views with-panel" : "views" }, ...views),
-      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(scene.notice))),
+      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(notice))),
       keys.dialog,
     );
     if (focused) root.focus({ preventScroll: true });
@@ -244,6 +245,7 @@ export class Player {
       this.panes[index].show(snapshot, glide, question, feedback);
       panel?.show(snapshot);
     });
+    keep(this.root, "data-predicting", this.#question !== null);
     keep(this.predict, "aria-pressed", settings.predicting);
     this.camera.refresh();
   }

@@ -3,14 +3,6 @@ import { button, html } from "./dom.js";
 /** @import { Snapshot } from "./snapshot.js" */
 
 const CHOICES = 4;
-const NOT_NEXT = {
-  unreached: "it is not in the queue yet",
-  pruned: "it was dropped",
-  expanded: "it has been visited already",
-  current: "it has just been visited",
-  answer: "",
-  queued: "its turn comes later",
-};
 
 export class Question {
   /**
@@ -35,7 +27,13 @@ export class Question {
     // A draw ends far below what shows, so there the choice is its first edge.
     const target = snapshot.pane.sampling ? ([...snapshot.pathTo(right)].at(-2) ?? right) : right;
     const rivals = snapshot.pane.sampling ? [] : snapshot.frame.frontier;
-    this.choices = [...new Set([target, ...rivals, ...beside(target)])]
+    const unvisited = (/** @type {number} */ node) =>
+      !["expanded", "current"].includes(snapshot.state(node) ?? "");
+    const others =
+      rivals.length > 1
+        ? []
+        : beside(target).filter((node) => snapshot.pane.sampling || unvisited(node));
+    this.choices = [...new Set([target, ...rivals, ...others])]
       .slice(0, CHOICES)
       .sort((a, b) => nodes[a].x - nodes[b].x);
   }
@@ -76,7 +74,16 @@ export class Question {
     if (node === this.right) return { right: true, text: "✓ Right." };
     const state = snapshot.state(node) ?? "unreached";
     const key = pane.priority && pane.values[pane.priority] ? pane.priority : null;
-    const why = state === "queued" && key ? value(key) : NOT_NEXT[state];
+    const later = pane.states[node].some(([, taken]) => taken === "expanded");
+    const whenever = later ? "its turn comes later" : "its turn never comes";
+    const why = {
+      unreached: "it is not in the queue",
+      queued: key ? value(key) : whenever,
+      pruned: later ? whenever : "it was dropped",
+      expanded: "it has been visited already",
+      current: "it has just been visited",
+      answer: "",
+    }[state];
     return { right: false, text: `✕ Not ${name}: ${why}.` };
   }
 }

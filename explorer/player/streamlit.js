@@ -40,6 +40,24 @@ function writeAddress(name, value) {
   }, ADDRESS_MS);
 }
 
+/** A clicker cannot click the player first to give it the keys. @param {HTMLElement} root */
+function listenForClicker(root) {
+  const hear = (/** @type {KeyboardEvent} */ event) => {
+    if (!root.isConnected) return document.removeEventListener("keydown", hear, true);
+    const [target] = event.composedPath();
+    if (!(target instanceof Element) || root.contains(target)) return;
+    const paging = event.key === "PageUp" || event.key === "PageDown";
+    const typing = target.matches("input, textarea, select");
+    const busy = document.querySelector('[role="dialog"], [role="listbox"]');
+    // Further down, these keys should go on scrolling the page.
+    const inView = root.getBoundingClientRect().top >= 0;
+    if (busy || !inView || !(paging || (!typing && /^[fp?]$/i.test(event.key)))) return;
+    root.focus({ preventScroll: true });
+    root.onkeydown?.(event);
+  };
+  document.addEventListener("keydown", hear, true);
+}
+
 /**
  * A root that ends where the window does, however many lines the controls above it take.
  * @param {ParentNode} parent
@@ -47,6 +65,7 @@ function writeAddress(name, value) {
 function addRoot(parent) {
   const root = parent.appendChild(playerRoot());
   settings.presenting = false; // the full screen went with the last root
+  listenForClicker(root);
   const page = document.querySelector('[data-testid="stMainBlockContainer"]');
   if (!page) return root;
   const observer = new ResizeObserver(() => requestAnimationFrame(fillWindow));

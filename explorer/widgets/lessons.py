@@ -41,11 +41,14 @@ def picker() -> str:
 
 
 def play(name: str, toolbar: Any) -> None:
-    state.publish({"lesson": name})
     files = lesson_files(LAUNCH.lessons)
     following = dict(zip(files, list(files)[1:], strict=False)).get(name)
     with or_stop():
         lesson = read_lesson(files[name])
+        if (slide := st.session_state.slide) is not None and not 0 < slide <= len(lesson.slides):
+            state.notify(f"This lesson has no slide {slide}, so this is the first.")
+            _open(name)
+        state.publish({"lesson": name})
 
         def build(progress: Progress) -> str:
             return json.dumps(slides(lesson, fitted, progress))

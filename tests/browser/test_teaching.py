@@ -44,7 +44,9 @@ def test_a_clicker_finishes_a_lesson_and_goes_on_to_the_next(visit, browser, tmp
     expect(page).to_have_url(re.compile("lesson=tree&slide=6"))
     button(page, "When its leaf has g above one half").click()
     expect(banner).to_contain_text("Lesson finished")
-    press(page, "PageDown")
+    press(page, "PageUp")
+    expect(banner).to_contain_text("first edge of 0.8")
+    press(page, "PageDown", "PageDown", "PageDown")
     expect(banner).to_contain_text("Keep every path")
     expect(page.locator(".player")).to_have_attribute("data-presenting", "true")
 
@@ -81,8 +83,7 @@ def test_the_address_follows_the_step_and_reopens_it(visit):
 
 def test_the_presenter_is_driven_by_keys_alone(visit):
     page = visit("/?data=digit-segments&step=0")
-    page.locator(".player").focus()
-    press(page, "f", "PageDown", "PageDown", "PageDown", "PageUp")
+    press(page, "PageDown", "f", "PageDown", "PageDown", "PageUp")
     expect(slider(page)).to_have_value("2")
     page.wait_for_function("document.fullscreenElement")
     sizes = page.locator(".tree :is(.name, .value, .label text)").evaluate_all(

@@ -55,6 +55,8 @@ def test_show_is_the_one_public_name():
         explorer.show(TableTree(PAPER), row=[1])
     with pytest.raises(ValueError, match=r"must end in one of \.svg"):
         explorer.show(TableTree(PAPER)).save("x.doc")
+    with pytest.raises(ValueError, match="no step 99"):
+        explorer.show(TableTree(PAPER)).save("x.svg", step=99)
 
 
 def test_hostile_names_stay_text_in_every_export(tmp_path):
