@@ -24,6 +24,7 @@ check-wheel: $(VENV)/.lint
 
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks.audit
+	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 
 $(BIN)/python:

@@ -2,7 +2,7 @@
 
 from core.admissibility.audit import audit
 from core.chains.chain import ProbabilisticClassifierChain
-from core.data.samples import load_dataset
+from core.data.sources import load_dataset
 from core.inference import record, search
 from core.methods.astar import AStar
 from core.methods.bounds import h_l, h_nl

@@ -1,12 +1,38 @@
 """What the app was started with. Only the command line names a place on the server."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+
+from core.data.dataset import Dataset
+from core.data.samples import SAMPLES
+from core.data.sources import FOLDER_VARIABLE, data_files, load_dataset
 
 
 @dataclass
 class Launch:
     lessons: Path | None = None
+    data: dict[str, Path | str] = field(default_factory=dict)
+    """From --data: each data set's name in the picker, and its source."""
+    labels: str | None = None
+    start: dict[str, str] = field(default_factory=dict)
+    """What a link without `data` opens on."""
+
+    @cached_property
+    def sources(self) -> dict[str, Path | str]:
+        """All that a link may name, the user's own first."""
+        own = self.data | listed(os.environ.get(FOLDER_VARIABLE)) | self.data
+        return own | {name: name for name in SAMPLES}
+
+    def load(self, name: str) -> Dataset:
+        return load_dataset(self.sources[name], labels=self.labels if name in self.data else None)
+
+
+def listed(folder: str | None) -> dict[str, Path | str]:
+    """Each of a folder's data sets once, by its shortest name."""
+    names = {path: name for name, path in reversed(data_files(folder).items())}
+    return {name: path.resolve() for path, name in sorted(names.items())}
 
 
 LAUNCH = Launch()

@@ -9,8 +9,10 @@ from core.inference import DEFAULT_METHOD
 from core.methods.bounds import BestPath
 from core.methods.heuristic import Heuristic
 from core.registry import as_method
+from core.study import saved_chain
 from core.study.problem import Setup
 from explorer.drawing.stored import depth_of
+from explorer.launch import LAUNCH
 
 MAX_D = 30
 UPLOAD = "upload:"
@@ -36,6 +38,10 @@ class View:
 
     def __post_init__(self) -> None:
         Setup(self.data, self.base, self.noise, self.seed, self.tree)
+        if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
+            raise InputError(f"There is no data set {self.data!r:.60} in the picker.")
+        if self.base == saved_chain.BASE and saved_chain.SAVED.chain is None:
+            raise InputError("A saved chain needs its file: name that with --chain.")
         as_method(self.method)
         as_method(self.versus)
         if not 0 <= self.d <= MAX_D:
@@ -55,12 +61,12 @@ class View:
         return as_method(getattr(self, field)).heuristic or BestPath(self.d)
 
     def to_query(self) -> dict[str, str]:
-        """The link's parameters, with defaults left out."""
+        """The link's parameters, with defaults left out, unless the app opens on other data."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {
             field.name: "1" if value is True else str(value)
             for field, value in values
-            if value != field.default
+            if value != field.default or (field.name == "data" and LAUNCH.start)
         }
 
     @classmethod
@@ -68,8 +74,8 @@ class View:
         """The view that a link asks for, and a notice for each value that had to be ignored."""
         view, notices = cls(), []
         if (data := query.get("data", "")).startswith(UPLOAD):
-            name = data.removeprefix(UPLOAD)
-            notices.append(f"This link needs an upload, {name!r:.80}, which no link can carry.")
+            name = upload_title(data)
+            notices.append(f"This link needs an upload, {name!r:.80}. Add it on the Data page.")
             query = {key: value for key, value in query.items() if key not in ("data", "row")}
         for field in fields(cls):
             if field.name in query:
@@ -78,6 +84,10 @@ class View:
                 except InputError as error:
                     notices.append(f"The link’s {field.name} was ignored. {error}")
         return view, notices
+
+
+def upload_title(name: str) -> str:
+    return name.removeprefix(UPLOAD).rsplit("@", 1)[0]
 
 
 def _parse(text: str, default: object) -> Any:

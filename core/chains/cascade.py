@@ -43,8 +43,10 @@ class Cascade:
 
     def prepare(self, features: Matrix) -> Rows:
         """One matrix product gives every linear link's score for the features."""
+        if not len(self._intercepts):
+            return Rows(features, np.empty((features.shape[0], 0)))
         with np.errstate(invalid="ignore", over="ignore"):
-            scores = features @ self._weights + self._intercepts
+            scores = np.asarray(features @ self._weights + self._intercepts, dtype=np.float64)
         if not np.isfinite(scores).all():
             raise InputError(
                 "The features contain NaN or infinity, which a linear model cannot take. "

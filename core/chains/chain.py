@@ -1,9 +1,8 @@
 """The probabilistic classifier chain, as a scikit-learn estimator."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from numbers import Integral
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,20 +11,34 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from core.chains.adoption import check_adoptable
 from core.chains.cascade import Cascade
-from core.chains.coding import Coding, Indices, Matrix
+from core.chains.coding import Coding, Floats, Indices, Matrix, take
+from core.chains.inputs import checked_order, label_indices, sees_parents, wants_frame
 from core.chains.row_tree import ChainLabels, RowTree
 from core.chains.sweep import Answers, sweep
 from core.errors import InputError
 from core.inference import search
 from core.methods.method import Method
 from core.methods.run import MAX_NODES, Budget
+from core.progress import Progress, silent
 from core.registry import as_method
 
 ROWS_PER_SWEEP = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """One entry per row. `labels` is what `predict` gives."""
+
+    labels: NDArray[Any]
+    probability: Floats
+    log_probability: Floats
+    proven_optimal: NDArray[np.bool_]
 
 
 class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -47,7 +60,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
     Attributes
     ----------
     classes_ : list of arrays
-        Each label's values, in column order.
+        Each label's values, in column order; for a one-dimensional Y, just the one array.
     order_ : array of shape (n_labels,)
     estimators_ : list
         The fitted links in chain order; None for a label that was constant.
@@ -61,6 +74,8 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
     >>> chain.predict([[0, 1], [1, 1]]).tolist()
     [[1, 0, 1], [1, 1, 0]]
     """
+
+    preprocessor_: Any
 
     def __init__(
         self,
@@ -77,32 +92,57 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         self.method = method
         self.max_nodes = max_nodes
 
-    def fit(self, X: Any, Y: Any) -> Self:
-        """X is (n_rows, n_features); Y is (n_rows, n_labels), with any values in each column."""
-        return self._fit(X, Y, lambda done: None)
+    def fit(self, X: Any, y: Any) -> Self:
+        """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column."""
+        return self._fit(X, y, lambda done: None)
 
     def _fit(self, X: Any, Y: Any, on_link: Callable[[int], object]) -> Self:
         """`fit`, telling `on_link` how many links are done before it fits the next."""
         self._check_parameters()
         features = self._features(X, reset=True)
-        self.classes_, indices = _label_indices(Y, features.shape[0])
-        self.order_ = _checked_order(self.order, indices.shape[1])
-        self._one_column = np.ndim(Y) == 1
-        indices = indices[:, self.order_]
-        coding = Coding([len(self.classes_[column]) for column in self.order_])
+        classes, indices = label_indices(Y, features.shape[0])
+        names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
+        order = checked_order(self.order, len(classes))
+        coding = self._take_labels(
+            classes,
+            order,
+            names,
+            one_column=len(getattr(Y, "shape", None) or np.asarray(Y).shape) == 1,
+        )
+        indices = indices[:, order]
         self.estimators_ = []
         for level, arity in enumerate(coding.arities):
             on_link(level)
             given = coding.augment(features, indices[:, :level])
             # The label's own values, to which a model's class_weight refers.
-            target = self.classes_[self.order_[level]][indices[:, level]]
+            target = classes[order[level]][indices[:, level]]
             self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1])
-        self._chain_labels = ChainLabels(
-            list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None,
-            self.order_.tolist(),
-            [self.classes_[column].tolist() for column in self.order_],
-        )
+        links = enumerate(self.estimators_)
+        if blind := [n + 1 for n, link in links if not sees_parents(link, coding, features, n)]:
+            warnings.warn(
+                f"Link {', '.join(map(str, blind))} of the chain never sees its parent labels: the "
+                "pipeline drops the columns that follow X's. Give its ColumnTransformer "
+                "remainder='passthrough', or pass it as the chain's preprocessor.",
+                stacklevel=3,
+            )
+        return self
+
+    @classmethod
+    def from_sklearn(cls, chain: Any) -> Self:
+        """Adopt a fitted `sklearn.multioutput.ClassifierChain`, in any order, without refitting."""
+        check_adoptable(chain)
+        order = np.array(chain.order_, dtype=np.intp)
+        self = cls(chain.estimator, order=order.tolist())
+        self._check_parameters()
+        self.preprocessor_, self._keeps_frame = None, False
+        self.n_features_in_ = chain.n_features_in_
+        if hasattr(chain, "feature_names_in_"):
+            self.feature_names_in_ = chain.feature_names_in_
+        classes = [chain.estimators_[level].classes_ for level in np.argsort(order)]
+        coding = self._take_labels(classes, order, None, as_numbers=True)
+        self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
+        self._cascade = Cascade(self.estimators_, coding, self.n_features_in_)
         return self
 
     def tree(self, row: Any) -> RowTree:
@@ -119,40 +159,80 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's most probable labels, of shape (n_rows, n_labels), in Y's own values."""
-        check_is_fitted(self, "_cascade")
-        self._check_parameters()
-        if self.method is None:
-            parts = list(self._sweeps(X, self.max_nodes))
-            leaves = np.vstack([part.best for part in parts])
-            cut_short = sum(int((~part.proven).sum()) for part in parts)
-        else:
-            features = self._features(X)
-            trees = (self._tree(features[row : row + 1]) for row in range(features.shape[0]))
-            results = [search(tree, self.method, max_nodes=self.max_nodes) for tree in trees]
-            leaves = np.array([result.prefix for result in results])
-            cut_short = sum(result.exhausted_budget is not None for result in results)
+        found, cut_short = self._infer(X)
         if cut_short:
             message = (
-                f"{cut_short} of {len(leaves)} rows ran out of budget (max_nodes="
+                f"{cut_short} of {len(found.labels)} rows ran out of budget (max_nodes="
                 f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return self._labels(leaves)
+        return found.labels
 
-    def _sweeps(self, X: Any, max_nodes: int) -> Iterator[Answers]:
+    def infer(self, X: Any) -> Inference:
+        """`predict`, with each row's probability and whether it is proven to be the highest."""
+        return self._infer(X)[0]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose labels are all right."""
+        predicted = self.predict(X)
+        truth = np.asarray(y.toarray() if sparse.issparse(y) else y, dtype=object)
+        right = (predicted == truth.reshape(predicted.shape)).reshape(len(predicted), -1)
+        return float(np.average(right.all(axis=1), weights=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        tags, base = super().__sklearn_tags__(), get_tags(self.estimator).input_tags
+        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
+        tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
+        return tags
+
+    def _infer(self, X: Any, progress: Progress = silent) -> tuple[Inference, int]:
+        """And how many rows ran out of budget."""
+        check_is_fitted(self, "_cascade")
+        self._check_parameters()
+        if self.method is None:
+            found = Answers.joined(self._sweeps(X, self.max_nodes, progress))
+            leaves, logs, proven = found.best, found.log_best, found.proven
+            cut_short = int((~proven).sum())
+        else:
+            features = self._features(X)
+            trees = (self._tree(take(features, [row])) for row in range(features.shape[0]))
+            results = [search(tree, self.method, max_nodes=self.max_nodes) for tree in trees]
+            leaves = np.array([result.prefix for result in results])
+            logs = np.array([result.log_probability for result in results])
+            proven = np.array([result.proven_optimal for result in results])
+            cut_short = sum(result.exhausted_budget is not None for result in results)
+        return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
+
+    def _sweeps(self, X: Any, max_nodes: int, progress: Progress = silent) -> Iterator[Answers]:
         """The exact answers, for a block of rows at a time."""
         features = self._features(X)
-        for start in range(0, features.shape[0], ROWS_PER_SWEEP):
-            rows = self._cascade.prepare(features[start : start + ROWS_PER_SWEEP])
+        for start in range(0, count := features.shape[0], ROWS_PER_SWEEP):
+            progress(start / count, f"Searched {start:,} of {count:,} rows")
+            rows = self._cascade.prepare(take(features, slice(start, start + ROWS_PER_SWEEP)))
             yield sweep(self._cascade, rows, max_nodes)
 
     def _tree(self, features: Matrix) -> RowTree:
-        row = self._cascade.prepare(features)
-        return RowTree(self._cascade, row, self._chain_labels)
+        return RowTree(self._cascade, self._cascade.prepare(features), self._chain_labels)
+
+    def _take_labels(
+        self,
+        classes: list[NDArray[Any]],
+        order: Indices,
+        names: list[str] | None,
+        *,
+        one_column: bool = False,
+        as_numbers: bool = False,
+    ) -> Coding:
+        self._classes, self._one_column, self.order_ = classes, one_column, order
+        self.classes_ = classes[0] if one_column else classes
+        values = [classes[column].tolist() for column in order]
+        self._chain_labels = ChainLabels(names, order.tolist(), values)
+        titles = [names[column] if names else f"y{column}" for column in order]
+        return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
 
     def _labels(self, leaves: Indices) -> NDArray[Any]:
         by_column = leaves[:, np.argsort(self.order_)].T
-        columns = [values[index] for values, index in zip(self.classes_, by_column, strict=True)]
+        columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
         if self._one_column:
             return np.asarray(columns[0])
         alike = len({column.dtype.kind for column in columns}) == 1
@@ -168,50 +248,33 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         if self.method is not None:
             as_method(self.method)
 
+    def _put_behind(self, steps: Any) -> None:
+        """Take the fitted steps of a pipeline that ended in this chain as its preprocessor."""
+        own = [] if self.preprocessor_ is None else [("the chain's own", self.preprocessor_)]
+        self.preprocessor_ = Pipeline([*steps.steps, *own])
+        self.__dict__.pop("feature_names_in_", None)
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(steps, name):
+                setattr(self, name, getattr(steps, name))
+
     def _features(self, X: Any, *, reset: bool = False) -> Matrix:
-        # NaN passes: the preprocessor or the base model may well accept it.
-        numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
         if reset:
             self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
-        if self.preprocessor_ is None:
+        elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
+            names = list(self.feature_names_in_)
+            X = X[names] if list(X.columns) != names and set(X.columns) == set(names) else X
+        given = X
+        if self.preprocessor_ is not None:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            given = (self.preprocessor_.fit_transform if reset else self.preprocessor_.transform)(X)
+        if reset:
+            self._keeps_frame = wants_frame(self.estimator, given)
+        # NaN passes: the base model may well accept it.
+        numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
+        if self.preprocessor_ is not None:
+            return given if self._keeps_frame else check_array(given, **numeric)
+        if not self._keeps_frame:
             return validate_data(self, X, reset=reset, **numeric)
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        transform = self.preprocessor_.fit_transform if reset else self.preprocessor_.transform
-        return check_array(transform(X), **numeric)
-
-
-def _label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
-    """Each label's values, and Y as indices into them."""
-    table = pd.DataFrame(Y.toarray() if sparse.issparse(Y) else Y)
-    if len(table) != n_rows or table.shape[1] == 0:
-        raise InputError(f"X has {n_rows} rows, and Y has {len(table)} by {table.shape[1]} labels.")
-    classes, indices = [], []
-    for name, column in table.items():
-        if missing := int(column.isna().sum()):
-            raise InputError(f"Label {name!r} is missing in {missing} rows; training needs it all.")
-        try:
-            values, index = np.unique(column.infer_objects().to_numpy(), return_inverse=True)
-        except TypeError:
-            raise InputError(f"Label {name!r} mixes numbers and text.") from None
-        try:
-            check_classification_targets(values[index])
-        except ValueError as error:
-            raise InputError(f"Label {name!r} does not hold classes. {error}") from None
-        classes.append(values)
-        indices.append(index)
-    return classes, np.column_stack(indices)
-
-
-def _checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:
-    if order is None:
-        return np.arange(n_labels)
-    rule = f"order must hold each of the columns 0 to {n_labels - 1} once"
-    if np.ndim(order) != 1 or not all(isinstance(column, Integral) for column in order):
-        raise InputError(f"{rule}, not {order!r}.")
-    times = Counter(map(int, order))
-    for column in (*times, *range(n_labels)):
-        if not 0 <= column < n_labels:
-            raise InputError(f"{rule}; there is no column {column}.")
-        if times[column] != 1:
-            raise InputError(f"{rule}; {column} is {'repeated' if times[column] else 'missing'}.")
-    return np.array(order, dtype=np.intp)
+        if not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame(X, columns=self.feature_names_in_)
+        return validate_data(self, X, reset=reset, skip_check_array=True)

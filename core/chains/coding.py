@@ -4,26 +4,42 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
 Matrix = Any
-"""Rows of features: a numpy array, or a sparse matrix in CSR form."""
+"""Rows of features: a numpy array, a sparse matrix in CSR form, or a DataFrame."""
 
 
 class Coding:
-    """One 0/1 column for a two-valued label, one per value for more, none for a constant."""
+    """One 0/1 column for a two-valued label, one per value for more, none for a constant.
 
-    def __init__(self, arities: Sequence[int]) -> None:
-        self.arities = tuple(arities)
-        columns = [
-            (parent, value)
-            for parent, arity in enumerate(arities)
-            for value in range(0 if arity > 2 else 1, arity)
-        ]
-        self._parent, self._value = np.array(columns, dtype=np.intp).reshape(-1, 2).T
+    With `as_numbers` it is scikit-learn's coding instead: one column that holds the value itself.
+    `labels` has each level's name and values.
+    """
+
+    def __init__(
+        self, labels: Sequence[tuple[str, Sequence[Any]]], *, as_numbers: bool = False
+    ) -> None:
+        self.arities = tuple(len(values) for _, values in labels)
+        parents, self.names, rows = [], [], []
+        for parent, (name, values) in enumerate(labels):
+            arity = len(values)
+            if as_numbers:
+                columns = {name: np.array(values, dtype=np.float64)}
+            elif arity <= 2:
+                columns = {name: np.array([0.0, 1.0])} if arity == 2 else {}
+            else:
+                columns = {f"{name}={v}": row for v, row in zip(values, np.eye(arity), strict=True)}
+            parents += [parent] * len(columns)
+            self.names += list(columns)
+            rows += [np.pad(row, (0, max(self.arities) - arity)) for row in columns.values()]
+        self._parent = np.array(parents, dtype=np.intp)
+        # [column, value]: what that column holds when its parent has that value.
+        self._table = np.array(rows).reshape(len(rows), max(self.arities))
 
     def width(self, level: int) -> int:
         """How many columns the first `level` labels take."""
@@ -32,18 +48,29 @@ class Coding:
     def encode(self, prefixes: Indices) -> Floats:
         """(n, level) value indices as (n, width) columns."""
         width = self.width(prefixes.shape[1])
-        columns: Floats = (prefixes[:, self._parent[:width]] == self._value[:width]).astype(float)
+        columns: Floats = self._table[np.arange(width), prefixes[:, self._parent[:width]]]
         return columns
 
     def augment(self, features: Matrix, prefixes: Indices) -> Matrix:
         """What a link is given: each row's features, then its prefix."""
+        coded = self.encode(prefixes)
+        if isinstance(features, pd.DataFrame):
+            names = [f"label {n}" if n in features else n for n in self.names[: coded.shape[1]]]
+            parents = pd.DataFrame(coded, columns=names)
+            return pd.concat([features.reset_index(drop=True), parents], axis=1)
         if sparse.issparse(features):
-            return sparse.hstack([features, sparse.csr_array(self.encode(prefixes))], format="csr")
-        return np.hstack([features, self.encode(prefixes)])
+            return sparse.hstack([features, sparse.csr_array(coded)], format="csr")
+        return np.hstack([features, coded])
 
     def by_value(self, weights: Floats, level: int) -> list[list[float]]:
         """Column weights as, for each parent, what each of its values adds to a score."""
-        added = [[0.0] * arity for arity in self.arities[:level]]
-        for parent, value, weight in zip(self._parent, self._value, weights.tolist(), strict=False):
-            added[parent][value] = weight
-        return added
+        added = np.zeros((level, self._table.shape[1]))
+        np.add.at(
+            added, self._parent[: len(weights)], weights[:, None] * self._table[: len(weights)]
+        )
+        return [row[:arity] for row, arity in zip(added.tolist(), self.arities, strict=False)]
+
+
+def take(features: Matrix, rows: Any) -> Matrix:
+    """Rows by their positions, from any kind of matrix."""
+    return features.iloc[rows] if isinstance(features, pd.DataFrame) else features[rows]

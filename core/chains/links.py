@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.special import log_softmax
 
-from core.chains.coding import Coding, Floats, Indices, Matrix
+from core.chains.coding import Coding, Floats, Indices, Matrix, take
 from core.errors import InputError
 from core.tree import LogEdges, Prefix
 
@@ -56,7 +56,7 @@ class ModelLink(Link):
         blocks = []
         for start in range(0, len(which), size):
             block = slice(start, start + size)
-            given = self._coding.augment(rows.features[which[block]], prefixes[block])
+            given = self._coding.augment(take(rows.features, which[block]), prefixes[block])
             blocks.append(self._model.predict_proba(given))
         probabilities = np.concatenate(blocks, dtype=np.float64)
         if np.isnan(probabilities).any():

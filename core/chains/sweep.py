@@ -6,6 +6,7 @@ better can have been dropped; until then the floor is lowered. Without a floor, 
 would let a deep tree's levels grow beyond all memory.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,10 @@ class Answers:
     log_best: Floats
     proven: NDArray[np.bool_]
     contenders: Indices
+
+    @classmethod
+    def joined(cls, parts: Iterable["Answers"]) -> "Answers":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
 def sweep(cascade: Cascade, rows: Rows, max_nodes: int) -> Answers:

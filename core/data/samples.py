@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits
 
+from core.data.binary_formats import read_frame
 from core.data.dataset import Dataset
+from core.data.features import Feature, encode
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.errors import InputError
 from core.tree import TableTree
@@ -51,7 +53,7 @@ def _csv(file_name: str, n_labels: int, **options: Any) -> Tables:
 def _solar_flare() -> Tables:
     features, labels = _csv("solar-flare.csv.zip", 3, compression="zip")
     # The numbered features are codes too, not quantities.
-    return pd.get_dummies(features.astype(str), prefix_sep="="), labels
+    return features.astype(str), labels
 
 
 def _xor() -> Tables:
@@ -105,21 +107,21 @@ SAMPLES = {
 }
 
 
-def sample(name: str) -> Sample:
-    if not isinstance(name, str) or name not in SAMPLES:
-        raise InputError(f"There is no sample {name!r:.80}. The samples are {', '.join(SAMPLES)}.")
-    return SAMPLES[name]
-
-
-def load_dataset(source: str) -> Dataset:
-    """The data set of that name.
-
-    >>> data = load_dataset("yeast")
-    >>> data.X.shape, data.Y.shape
-    ((2417, 103), (2417, 14))
-    """
-    if (read := sample(source).read) is None:
-        raise InputError(f"{source} is a single worked tree, so it has no rows to load.")
-    features, labels = read()
-    X, Y = features.to_numpy(dtype=np.float64, copy=True), labels.to_numpy(dtype=int, copy=True)
-    return Dataset(source, X, Y, list(features.columns), list(labels.columns))
+def load_sample(name: str, labels: object = None) -> Dataset:
+    if (read := SAMPLES[name].read) is None:
+        raise InputError(f"{name} is a single worked tree, so it has no rows to load.")
+    if labels is not None:
+        raise InputError(f"{name} is a sample, whose labels are fixed. For a file, give its path.")
+    features, targets = read()
+    if any(map(pd.api.types.is_string_dtype, features.dtypes)):
+        table = read_frame(features.astype("category"))
+        described = list(map(Feature.of, table.columns))
+        X = encode(table, described, [])
+    else:
+        described, X = (
+            list(map(Feature, features.columns)),
+            features.to_numpy(np.float64, copy=True),
+        )
+    return Dataset(
+        name, X, targets.to_numpy(dtype=int, copy=True), list(targets.columns), described
+    )

@@ -45,6 +45,7 @@ class Base:
     title: str
     make: Callable[[int], Any]
     linear: bool = False
+    takes_sparse: bool = True
 
     @property
     def budget(self) -> Budget:
@@ -73,9 +74,10 @@ BASES = {
             early_stopping=False,
             random_state=seed,
         ),
+        takes_sparse=False,
     ),
     # The default smoothing lets one nearly constant feature decide every label.
-    "bayes": Base("Naive Bayes", lambda seed: GaussianNB(var_smoothing=0.01)),
+    "bayes": Base("Naive Bayes", lambda seed: GaussianNB(var_smoothing=0.01), takes_sparse=False),
     "neural": Base(
         "Neural network",
         lambda seed: MLPClassifier(

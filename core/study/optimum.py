@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from core.chains.coding import take
 from core.inference import search
 from core.methods.run import exceeds
 from core.study.problem import FittedProblem, Problem
@@ -31,7 +32,7 @@ def optimum(problem: Problem, row: int) -> Optimum:
     tree, budget = problem.tree(row), problem.budget
     if isinstance(problem, FittedProblem) and not all(tree.monotone):
         # One call to a model per level, where A* would make two per node.
-        [found] = problem.chain._sweeps(problem.data.X[row : row + 1], budget.evaluations)
+        [found] = problem.chain._sweeps(take(problem.X, [row]), budget.evaluations)
         leaf = tuple(found.best[0].tolist())
         return Optimum(leaf, tree.labels(leaf), float(found.log_best[0]), bool(found.proven[0]))
     best = search(tree, "astar:h_l:all", max_nodes=budget.nodes, max_evaluations=budget.evaluations)

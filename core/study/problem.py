@@ -1,24 +1,24 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
-import warnings
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import StandardScaler
 
 from core.chains.chain import ProbabilisticClassifierChain
+from core.chains.coding import take
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
-from core.data.samples import load_dataset, sample
+from core.data.samples import SAMPLES
+from core.data.sources import load_dataset
 from core.errors import InputError
 from core.methods.run import Budget
 from core.progress import Progress, silent
-from core.study.bases import BASES, LINEAR_BUDGET
+from core.study import saved_chain
+from core.study.bases import BASES, GENERAL_BUDGET, LINEAR_BUDGET
+from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2
@@ -38,10 +38,9 @@ class Setup:
     """The probabilities of `own-tree`, as a link spells them."""
 
     def __post_init__(self) -> None:
-        sample(self.data)
         if self.tree:
             parse_tree(self.tree)
-        if self.base not in BASES:
+        if self.base not in BASES and self.base != saved_chain.BASE:
             known = ", ".join(BASES)
             raise InputError(f"There is no base model {self.base!r:.60}. They are {known}.")
         if not 0 <= self.noise <= MAX_NOISE:
@@ -54,7 +53,7 @@ class Setup:
         """None for a data set."""
         if self.data == OWN_TREE and self.tree:
             return parse_tree(self.tree)
-        return sample(self.data).tree
+        return SAMPLES[self.data].tree if self.data in SAMPLES else None
 
 
 @dataclass(frozen=True)
@@ -74,58 +73,62 @@ class WorkedProblem:
 
 @dataclass(frozen=True)
 class FittedProblem:
-    """A chain fitted on all rows but `held_out`. `Y` is the labels after noise."""
+    """A chain and the rows on offer. `X` and `Y` are as the chain knows them, with any noise."""
 
     data: Dataset
+    X: Any
     Y: NDArray[Any]
     chain: ProbabilisticClassifierChain
     held_out: tuple[int, ...]
+    """For a saved chain, all rows: which of them it was trained on is not known."""
     budget: Budget
     quick: bool
     """Whether its links are read from weights, so that even many searches take little time."""
+    noisy: bool = False
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
             last = len(self.Y) - 1
             raise InputError(f"There is no row {row}: {self.data.name} has rows 0 to {last}.")
-        return self.chain.tree(self.data.X[row])
+        return self.chain.tree(take(self.X, [row]))
 
-    def truth(self, row: int) -> tuple[Any, ...]:
-        return tuple(self.Y[row].tolist())
+    def truth(self, row: int) -> tuple[Any, ...] | None:
+        """None if the row lacks a label."""
+        if pd.isna(self.Y[row]).any():
+            return None
+        return tuple(int(v) if isinstance(v, float) else v for v in self.Y[row].tolist())
 
 
 Problem = WorkedProblem | FittedProblem
 
 
-def prepare(setup: Setup, progress: Progress = silent) -> Problem:
-    """Load the data, add the noise, split, and fit."""
+def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = None) -> Problem:
+    """Load the data unless it is given, add the noise, split, and fit."""
     if (table := setup.worked_tree) is not None:
         return WorkedProblem(table)
-    data, base = load_dataset(setup.data), BASES[setup.base]
-    Y = add_noise(data.Y, setup.noise, setup.seed)
-    training, held_out = split(len(Y), setup.seed)
-    chain = ProbabilisticClassifierChain(base.make(setup.seed), preprocessor=StandardScaler())
-
-    def on_link(done: int) -> None:
-        progress(done / Y.shape[1], f"Fitting link {done + 1} of {Y.shape[1]}")
-
-    with warnings.catch_warnings():
-        # The bases stop early on purpose.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        chain._fit(data.X[training], pd.DataFrame(Y[training], columns=data.label_names), on_link)
-    progress(1, "Fitted")
-    return FittedProblem(data, Y, chain, tuple(held_out), base.budget, base.linear)
-
-
-def held_out_rows(setup: Setup) -> tuple[int, list[int]]:
-    """How many rows there are, and which are held out; known without a fit."""
-    count = 1 if setup.worked_tree else _row_count(setup.data)
-    return count, split(count, setup.seed)[1]
+    data = data or load_dataset(setup.data)
+    held_out = tuple(held_out_rows(setup, data))
+    if setup.base == saved_chain.BASE:
+        chain, X, Y = saved_chain.SAVED.on(data)
+        linear = all(chain.tree(take(X, [0])).monotone)
+        budget = LINEAR_BUDGET if linear else GENERAL_BUDGET
+        return FittedProblem(data, X, Y, chain, held_out, budget, linear)
+    base, Y = BASES[setup.base], data.Y
+    if setup.noise:
+        Y = Y.copy()
+        Y[data.labelled] = add_noise(Y[data.labelled], setup.noise, setup.seed)
+    chain = train(data, Y, np.setdiff1d(data.labelled, held_out), base, setup.seed, progress)
+    return FittedProblem(
+        data, data.X, Y, chain, held_out, base.budget, base.linear, setup.noise > 0
+    )
 
 
-@cache
-def _row_count(name: str) -> int:
-    return len(load_dataset(name).Y)
+def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
+    """Known without a fit. A row that lacks a label is neither trained on nor held out."""
+    if setup.base == saved_chain.BASE:
+        return list(range(len(data.Y)))
+    rows = trainable(data)
+    return [int(row) for row in rows[split(len(rows), setup.seed)[1]]]
 
 
 def split(n_rows: int, seed: int) -> tuple[list[int], list[int]]:

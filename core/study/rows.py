@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from core.chains.coding import take
+from core.chains.sweep import Answers
 from core.methods.run import exceeds
 from core.progress import Progress, silent
 from core.study.problem import FittedProblem
@@ -10,24 +12,20 @@ from core.study.problem import FittedProblem
 
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:
     """A line per held-out row. Where `proven` is false, `optimum` is only the best leaf found."""
-    rows, chain, parts = list(problem.held_out), problem.chain, []
-    progress(0, f"Searching {len(rows)} rows")
-    for answers in chain._sweeps(problem.data.X[rows], problem.budget.nodes):
-        parts.append(answers)
-        done = sum(len(part.proven) for part in parts)
-        progress(done / len(rows), f"Searched {done} of {len(rows)} rows")
-    log_best = np.concatenate([part.log_best for part in parts])
-    log_greedy = np.concatenate([part.log_greedy for part in parts])
-    best = chain._labels(np.vstack([part.best for part in parts]))
+    rows, chain = list(problem.held_out), problem.chain
+    found = Answers.joined(chain._sweeps(take(problem.X, rows), problem.budget.nodes, progress))
+    log_best, log_greedy, best = found.log_best, found.log_greedy, chain._labels(found.best)
+    truth = problem.Y[rows]
+    wrong = (best.reshape(truth.shape) != truth).sum(axis=1)
     return pd.DataFrame(
         {
             "row": rows,
             "optimum": np.exp(log_best),
             "greedy": np.exp(log_greedy),
             "greedy_misses": list(map(exceeds, log_best.tolist(), log_greedy.tolist())),
-            "contenders": np.concatenate([part.contenders for part in parts]),
-            "wrong_labels": (best != problem.Y[rows]).sum(axis=1),
-            "proven": np.concatenate([part.proven for part in parts]),
+            "contenders": found.contenders,
+            "wrong_labels": np.where(pd.isna(truth).any(axis=1), np.nan, wrong),
+            "proven": found.proven,
         }
     )
 

@@ -1,6 +1,7 @@
 """The command's arguments. The heavy libraries load only once there is work to do."""
 
 import argparse
+import io
 import math
 import sys
 from collections.abc import Callable, Sequence
@@ -35,6 +36,9 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
+    add("--data", metavar="FILE_OR_DIR", help="put a file, a folder or openml:ID in the picker")
+    add("--labels", help=_LABELS)
+    add("--chain", metavar="FILE", help=_CHAIN)
     add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
@@ -46,16 +50,46 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _source_options(add: Add) -> None:
-    add("source", metavar="SOURCE", help="a sample, such as paper-tree or yeast")
-    add("--tree", default="", metavar="TEXT", help="own-tree's probabilities, as in its link")
+_LABELS = "where the file does not say: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
+_CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
+
+
+def _data_options(add: Add) -> None:
+    add(
+        "source",
+        metavar="SOURCE",
+        help="a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID",
+    )
+    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
+
+
+def _model_options(add: Add) -> None:
     add(
         "--base",
         default="logistic",
         help="logistic (the default), svm, forest, boosting, bayes or neural",
     )
-    add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
     add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
+
+
+def _source_options(add: Add) -> None:
+    _data_options(add)
+    _model_options(add)
+    add("--chain", default=argparse.SUPPRESS, metavar="FILE", help=f"in place of --base: {_CHAIN}")
+    add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
+    add("--tree", default="", metavar="TEXT", help="own-tree's probabilities, as in its link")
+
+
+def _inspect_options(add: Add) -> None:
+    _data_options(add)
+    add("--json", action="store_true", help="print the figures as JSON")
+
+
+def _predict_options(add: Add) -> None:
+    _data_options(add)
+    add("new", metavar="NEW", help="the rows to predict for; its columns are matched by name")
+    _model_options(add)
+    add("--out", required=True, metavar="FILE.csv", help="labels, probability and proof, per row")
 
 
 def _search_options(add: Add) -> None:
@@ -109,19 +143,28 @@ def _audit_options(add: Add) -> None:
 _COMMANDS = {
     "search": ("search one row's tree and print the answer", _search_options),
     "audit": ("check a heuristic against the true optimum; exit 1 on a violation", _audit_options),
+    "inspect": ("say how a data set is read", _inspect_options),
+    "predict": ("fit a chain to SOURCE, and predict the labels of NEW", _predict_options),
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
     from core.admissibility.user_file import LAUNCHED
     from core.errors import InputError
+    from core.study.saved_chain import SAVED
+    from explorer.cli.source import tell
 
     try:
         if arguments.heuristics_file is not None:
             LAUNCHED.open(arguments.heuristics_file)
+        if arguments.chain is not None:
+            SAVED.open(arguments.chain)
+            tell(SAVED.name, SAVED.warnings)
         return int(command.run(arguments))
     except InputError as error:
         print(f"pcc-explorer: {error}", file=sys.stderr)

@@ -45,10 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
 def _about_row(problem: Problem, row: int) -> dict[str, str]:
     if not isinstance(problem, FittedProblem):
         return {}
-    return {
-        "row": f"{row} ({'held out' if row in problem.held_out else 'a training row'})",
-        "true labels": " ".join(map(str, problem.truth(row))),
-    }
+    if (truth := problem.truth(row)) is None:
+        return {"row": f"{row} (it lacks a label)"}
+    kind = " (held out)" if row in problem.held_out else " (a training row)"
+    saved = len(problem.held_out) == len(problem.Y)
+    return {"row": f"{row}{'' if saved else kind}", "true labels": " ".join(map(str, truth))}
 
 
 def _about_result(result: Result) -> dict[str, str]:

@@ -3,19 +3,36 @@
 import argparse
 import sys
 
+from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE
+from core.data.sources import load_dataset
 from core.progress import Progress, silent
+from core.study import saved_chain
 from core.study.problem import FittedProblem, Problem, Setup, prepare
+from explorer.drawing.notation import listed
 
 
 def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
-    setup = Setup(arguments.source, arguments.base, arguments.noise, arguments.seed, arguments.tree)
-    problem = prepare(setup, terminal())
+    base = arguments.base if arguments.chain is None else saved_chain.BASE
+    setup = Setup(arguments.source, base, arguments.noise, arguments.seed, arguments.tree)
+    problem = prepare(setup, terminal(), None if setup.worked_tree else read_source(arguments))
     if not isinstance(problem, FittedProblem) and (setup.base, setup.noise) != (Setup.base, 0):
         print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)
     if setup.tree and setup.data != OWN_TREE:
         print(f"--tree applies only to {OWN_TREE}.", file=sys.stderr)
     return setup, problem
+
+
+def read_source(arguments: argparse.Namespace) -> Dataset:
+    data = load_dataset(arguments.source, labels=arguments.labels)
+    aside = listed([f"{name} ({why})" for name, why in data.set_aside.items()], 8)
+    tell(data.name, [*data.notes, *([f"Set aside: {aside}."] if aside else [])])
+    return data
+
+
+def tell(name: str, notes: list[str]) -> None:
+    for note in notes:
+        print(f"{name}: {note}", file=sys.stderr)
 
 
 def terminal() -> Progress:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from scipy import sparse
+
 from core.methods.method import Method
 from core.progress import Progress, silent
 from core.study.optimum import Optimum
@@ -75,13 +78,16 @@ def _answer(
     if not isinstance(problem, FittedProblem):
         return {"labels": label_table(result, best, None, names, ""), "pictures": []}
     truth = problem.truth(row)
-    title = "Truth" if truth == tuple(problem.data.Y[row]) else "Noisy truth"
-    shown = [("Answer", result.labels), (title, truth)]
+    changed = problem.noisy and truth != tuple(problem.data.Y[row])
+    title = "Noisy truth" if changed else "Truth"
+    shown = [("Answer", result.labels), *([(title, truth)] if truth else [])]
+    cells = problem.data.X[[row]]
+    features = np.ravel(cells.toarray() if sparse.issparse(cells) else cells)
     table = label_table(result, best, truth, names, title)
     if len(given := problem.data.feature_names) <= MOST_FEATURES_SHOWN:
-        features = (f"{n} = {x:g}" for n, x in zip(given, problem.data.X[row], strict=True))
-        table["summary"] = f"This row has {', '.join(features)}. {table['summary']}"
+        values = (f"{name} = {x:g}" for name, x in zip(given, features, strict=True))
+        table["summary"] = f"This row has {', '.join(values)}. {table['summary']}"
     return {
         "labels": table,
-        "pictures": digits.pictures(problem.data.name, problem.data.X[row], shown),
+        "pictures": digits.pictures(problem.data.name, features, shown),
     }

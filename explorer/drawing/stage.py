@@ -72,7 +72,9 @@ class Stage:
             and not all(tree.monotone)
             and any(isinstance(replay.method.heuristic, LevelMaxima) for replay in self.replays)
         )
-        self.training_row = row not in problem.held_out
+        self.training_row = row not in problem.held_out and (
+            isinstance(problem, FittedProblem) and problem.truth(row) is not None
+        )
 
     def scene(self, grids: Sequence[Grid]) -> tuple[Json, Geometry]:
         selection = self.selection

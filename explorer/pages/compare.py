@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from explorer.widgets import controls, state, timings
+from core.study.bases import BASES
+from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 
 ROW_COUNTS = (5, 20, 50, 200)
 
 
 def show() -> None:
-    row = controls.chosen_row(state.current())
-    view = state.current()
     with controls.toolbar():
-        controls.data_controls(view, row)
+        view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
         controls.rare_controls(view)
 
-    problem = player("compare", view).problem
+    shown = player("compare", view)
+    problem, row = shown.problem, shown.row
 
     st.subheader("Looking further ahead on this row", anchor=False)
     timings.depth_sweep(problem, view, row)
@@ -34,5 +34,6 @@ def show() -> None:
         )
         with st.container(horizontal=True, gap="large"):
             count = st.segmented_control("Rows", ROW_COUNTS, default=20, required=True)
-            controls.noise_presets(view)
+            if view.base in BASES:
+                controls.noise_presets(view)
     timings.all_methods_on_rows(problem, view, count or 1)

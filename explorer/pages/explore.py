@@ -3,20 +3,19 @@
 import streamlit as st
 
 from core.registry import DEPTH
-from explorer.widgets import controls, state, timings
+from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 
 
 def show() -> None:
-    row = controls.chosen_row(state.current())
-    view = state.current()
     with controls.toolbar():
-        controls.data_controls(view, row)
+        view = controls.data_controls()
         if controls.method_controls(view, "method", "Method").parameter is not DEPTH:
             controls.depth_control(view)
         controls.rare_controls(view)
 
-    problem = player("explore", view).problem
+    shown = player("explore", view)
+    problem, row = shown.problem, shown.row
 
     st.subheader("Nodes against time", anchor=False)
     left, right = st.columns([1, 2.2], gap="medium")

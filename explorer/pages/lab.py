@@ -3,23 +3,22 @@
 import streamlit as st
 
 from explorer.drawing.notation import Labels
-from explorer.widgets import audit_views, controls, failures, heuristics, state
-from explorer.widgets.cache import audited
+from explorer.widgets import audit_views, controls, failures, heuristics
+from explorer.widgets.fits import audited
 from explorer.widgets.player import player
 from explorer.widgets.text import explained
 
 
 def show() -> None:
-    row = controls.chosen_row(state.current())
-    view = state.current()
-    heuristic = view.heuristic()
     with controls.toolbar():
-        controls.data_controls(view, row)
+        view = controls.data_controls()
+        heuristic = view.heuristic()
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
         controls.rare_controls(view)
 
-    problem = player("lab", view).problem
+    shown = player("lab", view)
+    problem, row = shown.problem, shown.row
     audit = audited(problem, view.setup, row, heuristic)
     labels = Labels.of(audit.tree)
 

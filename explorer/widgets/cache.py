@@ -3,16 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from core.admissibility.audit import Audit
 from core.admissibility.user_file import LAUNCHED
-from core.methods.heuristic import Heuristic
 from core.progress import Progress
-from core.study.problem import Problem, Setup, prepare
 
 T = TypeVar("T")
 
@@ -28,22 +25,31 @@ class _Slot:
 
 
 # How many of each kind are kept. Fits are dear to lose, and audits and traces are large.
-ROOM = {"fit": 12, "large": 6, "result": 96}
+ROOM = {"data": 8, "fit": 12, "large": 6, "result": 96}
+_LASTING = ("data", "fit")
 _SHELVES = {kind: lru_cache(room)(lambda key: _Slot()) for kind, room in ROOM.items()}
 _SHELVES_LOCK = threading.Lock()
 
 
 def _slot(kind: str, key: object) -> _Slot:
-    # All but a fit may rest on the heuristics file.
+    # All else may rest on the heuristics file.
     with _SHELVES_LOCK:
-        return _SHELVES[kind](repr(key if kind == "fit" else (key, LAUNCHED.version)))
+        return _SHELVES[kind](repr(key if kind in _LASTING else (key, LAUNCHED.version)))
 
 
-def remembered(key: object, compute: Callable[[Progress], T], kind: str = "result") -> T:
+def remembered(
+    key: object,
+    compute: Callable[[Progress], T],
+    kind: str = "result",
+    within: Progress | None = None,
+) -> T:
     """`compute`'s result for `key`, by its repr.
 
-    A click interrupts the work at its next report of progress, and then nothing is kept.
+    A click interrupts the work at its next report of progress, and then nothing is kept. Inside
+    other remembered work, pass its progress as `within`: a second bar would move the player.
     """
+    if within is not None:
+        return _filled(_slot(kind, key), compute, within)
     place, version = st.empty(), LAUNCHED.version
     started = reported = time.monotonic()
 
@@ -52,7 +58,7 @@ def remembered(key: object, compute: Callable[[Progress], T], kind: str = "resul
         if (now := time.monotonic()) - reported < BAR_EVERY_SECONDS:
             return
         reported = now
-        if kind != "fit" and LAUNCHED.refresh() != version:
+        if kind not in _LASTING and LAUNCHED.refresh() != version:
             st.rerun()  # the file has been saved, so this work is of no use any more
         if now - started < BAR_AFTER_SECONDS:
             place.empty()  # any Streamlit call is a chance to be interrupted
@@ -73,26 +79,6 @@ def _filled(slot: _Slot, compute: Callable[[Progress], T], progress: Progress) -
         return cast(T, slot.value)
     finally:
         slot.lock.release()
-
-
-def _within(
-    progress: Progress | None, kind: str, key: object, compute: Callable[[Progress], T]
-) -> T:
-    """Inside other remembered work, its `progress` serves: a second bar would move the player."""
-    if progress is None:
-        return remembered(key, compute, kind)
-    return _filled(_slot(kind, key), compute, progress)
-
-
-def fitted(setup: Setup, progress: Progress | None = None) -> Problem:
-    return _within(progress, "fit", setup, partial(prepare, setup))
-
-
-def audited(
-    problem: Problem, setup: Setup, row: int, heuristic: Heuristic, progress: Progress | None = None
-) -> Audit:
-    compute = partial(Audit, problem.tree(row), heuristic, problem.budget, setup.seed)
-    return _within(progress, "large", (setup, row, heuristic.name), compute)
 
 
 def on_request(action: str, key: object) -> bool:

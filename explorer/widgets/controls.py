@@ -5,16 +5,20 @@ from typing import Any
 import streamlit as st
 
 from core.data.samples import SAMPLES
+from core.errors import InputError
+from core.progress import silent
 from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
+from core.study import saved_chain
 from core.study.bases import BASES
 from core.study.problem import MAX_NOISE, MAX_SEED, held_out_rows
 from explorer.view import MAX_D, View
-from explorer.widgets import heuristics, state
+from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
 
 _FAMILIES = {family.key: family for family in FAMILIES if family.parameter is not FUNCTION}
+_ROWS_OFFERED = 5_000  # a link can name any other
 _LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
@@ -23,31 +27,56 @@ def toolbar() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
 
 
-def chosen_row(view: View) -> int:
-    """The view's row, or the first held-out one if it names none that exists."""
-    count, held_out = held_out_rows(view.setup)
-    if view.row is not None and not 0 <= view.row < count:
-        state.notify(f"{view.data} has no row {view.row}, so this is row {held_out[0]}.")
-        state.change(row=None)
-        return held_out[0]
-    return held_out[0] if view.row is None else view.row
-
-
-def data_controls(view: View, row: int) -> None:
+def data_picker(view: View, width: int = 140) -> None:
     st.selectbox(
         "Data set",
-        list(SAMPLES),
-        help=SAMPLES[view.data].about,
-        width=140,
+        library.names(),
+        format_func=library.title,
+        help=SAMPLES[view.data].about if view.data in SAMPLES else None,
+        width=width,
         **state.bound("data", view.data, lambda data: state.change(data=data, row=None)),
     )
+
+
+def _rows(view: View) -> tuple[int, list[int]]:
+    """How many there are, and which are on offer."""
+    if view.setup.worked_tree is not None:
+        return 1, [0]
+    data = library.dataset(view.data, silent)
+    return len(data.Y), held_out_rows(view.setup, data)
+
+
+def data_controls() -> View:
+    """The data, the row and the model. It gives the view, with a row that exists."""
+    view = state.current()
+    data_picker(view)
+    try:
+        count, held_out = _rows(view)
+    except InputError:
+        return view  # the player says what is wrong with the data
+    if view.row is not None and not 0 <= view.row < count:
+        name = library.title(view.data)
+        state.notify(f"{name} has no row {view.row}, so this is row {held_out[0]}.")
+        state.change(row=None)
+        view = state.current()
     if (tree := view.setup.worked_tree) is not None:
         edit_button(tree)
-        return
+    else:
+        _row_and_model(view, held_out)
+    return view
+
+
+def _row_and_model(view: View, held_out: list[int]) -> None:
+    row, saved = held_out[0] if view.row is None else view.row, saved_chain.SAVED
+    bases = {saved_chain.BASE: saved.name} if saved.chain else {}
+    bases |= {key: base.title for key, base in BASES.items()}
+    own = view.base == saved_chain.BASE
     st.selectbox(
         "Row",
-        sorted({*held_out_rows(view.setup)[1], row}),
-        help="The rows that were held out of training. Type to search.",
+        sorted({*held_out[:_ROWS_OFFERED], row}),
+        help="Any row, whether or not the saved chain was trained on it."
+        if own
+        else "The rows that were held out of training. Type to search.",
         width=82,
         **state.bound("row", row, lambda row: state.change(row=row)),
     )
@@ -55,8 +84,9 @@ def data_controls(view: View, row: int) -> None:
         row_finder(view)
     st.selectbox(
         "Base model",
-        list(BASES),
-        format_func=lambda base: BASES[base].title,
+        list(bases),
+        format_func=bases.__getitem__,
+        help=plain(" ".join(saved.warnings)) if own and saved.warnings else None,
         width=166,
         **state.bound("base", view.base, lambda base: state.change(base=base)),
     )
@@ -67,6 +97,7 @@ def data_controls(view: View, row: int) -> None:
         step=5.0,
         format="%g",
         help="Before the split, each label cell is changed with this probability.",
+        disabled=own,
         width=124,
         **state.bound(
             "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))

@@ -14,7 +14,8 @@ from explorer.launch import LAUNCH
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.widgets import state
-from explorer.widgets.cache import fitted, remembered
+from explorer.widgets.cache import remembered
+from explorer.widgets.fits import fitted
 from explorer.widgets.player import mount
 from explorer.widgets.text import or_stop
 

@@ -15,10 +15,11 @@ from core.tree import unspell
 from explorer.exports.formats import Subject
 from explorer.player import assets
 from explorer.scenes import Shown
-from explorer.view import View
-from explorer.widgets import state
-from explorer.widgets.cache import audited, fitted, remembered
+from explorer.view import UPLOAD, View
+from explorer.widgets import library, state
+from explorer.widgets.cache import remembered
 from explorer.widgets.export import export_dialog
+from explorer.widgets.fits import audited, fitted
 from explorer.widgets.text import or_stop
 
 
@@ -39,7 +40,9 @@ def player(page: str, view: View) -> Shown:
         shown = replace(shown, audit=audit)
         key = page, view, shown.focus, LAUNCHED.version
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
-    stem = re.sub(r"[^\w.]+", "-", f"{view.data} {shown.method.name}").strip("-")[:80]
+    stem = re.sub(r"[^\w.]+", "-", f"{library.title(view.data)} {shown.method.name}").strip("-")[
+        :80
+    ]
     play_scene(search, key, scene, Subject(shown.scene, shown.trace, shown.scale), stem, view)
     return shown
 
@@ -65,7 +68,7 @@ def play_scene(
     match told.get("export"):
         case {"step": int(step)}:
             link = None
-            if view is not None:
+            if view is not None and not view.data.startswith(UPLOAD):
                 query = urlencode(view.to_query() | {"step": step}, safe=":")
                 link = f"{st.context.url}?{query}"
             export_dialog(replace(subject, step=step), stem, link)

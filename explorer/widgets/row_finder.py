@@ -8,7 +8,8 @@ from core.study.problem import FittedProblem
 from core.study.rows import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
 from explorer.widgets import state
-from explorer.widgets.cache import fitted, remembered
+from explorer.widgets.cache import remembered
+from explorer.widgets.fits import fitted
 
 _PROBABILITY: dict[str, Any] = {"format": "%.3g"}
 _COLUMNS = {
@@ -42,7 +43,7 @@ def row_finder(view: View) -> None:
             _open(hardest_row(survey))
         if st.button("The easiest row"):
             _open(int(survey["row"].iloc[survey["optimum"].argmax()]))
-    text = f"Greedy misses the optimum on {len(failures)} of {len(survey)} held-out rows."
+    text = f"Greedy misses the optimum on {len(failures)} of {len(survey)} rows."
     if unproven:
         text += (
             f" In {unproven} the budget ran out: they show the best leaf found, and have more "

@@ -7,13 +7,16 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
+from explorer.launch import LAUNCH
 from explorer.view import View
 from explorer.widgets.text import warn
 
 
 def current() -> View:
     if "view" not in st.session_state:
-        st.session_state.view, notices = View.from_query(st.query_params.to_dict())
+        query = st.query_params.to_dict()
+        query = query if "data" in query else LAUNCH.start | query
+        st.session_state.view, notices = View.from_query(query)
         st.session_state.asked = {"step": whole_number("step")}
         for notice in notices:
             notify(notice)

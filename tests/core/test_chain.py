@@ -208,7 +208,7 @@ def test_cloning_and_pickling():
         (lambda X, Y: Chain(GaussianNB(), order=[0, 1, 3]).fit(X, Y), "no column 3"),
         (lambda X, Y: Chain(GaussianNB(), method="best").fit(X, Y), "no method"),
         (lambda X, Y: Chain(GaussianNB()).fit(X, Y[1:]), "150 rows"),
-        (lambda X, Y: Chain(GaussianNB()).fit(X, Y * np.nan), "missing in 150 rows"),
+        (lambda X, Y: Chain(GaussianNB()).fit(X, Y * np.nan), r"missing \(NaN\) in 150 rows"),
         (lambda X, Y: Chain(GaussianNB()).fit(X, X), "continuous"),
         (lambda X, Y: Chain(GaussianNB()).tree(X[0]), "not fitted"),
         (lambda X, Y: Chain(GaussianNB()).fit(X, Y).tree(X[:2]), "one row"),

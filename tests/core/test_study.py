@@ -30,7 +30,8 @@ def test_solar_flare_is_multi_target_with_one_hot_features():
     data = load_dataset("solar-flare")
     assert [len(set(column)) for column in data.Y.T] == [8, 6, 3]
     assert data.X.shape == (1066, len(data.feature_names))
-    assert set(data.X.sum(axis=1)) == {10}
+    zurich = [name.startswith(f"{data.features[0].name}=") for name in data.feature_names]
+    assert (len(data.features), sum(zurich), set(data.X[:, zurich].sum(axis=1))) == (10, 6, {1})
 
 
 def test_the_digit_samples_follow_from_the_images():
@@ -64,7 +65,9 @@ def test_held_out_rows_teach_nothing(pixels):
     assert (
         tuple(held_out) == pixels.held_out == prepare(Setup("digit-segments", noise=0.1)).held_out
     )
-    assert pixels.chain.preprocessor_.mean_ == pytest.approx(pixels.data.X[training].mean(axis=0))
+    assert pixels.chain.preprocessor_[-1].mean_ == pytest.approx(
+        pixels.data.X[training].mean(axis=0)
+    )
     assert split(1797, seed=1)[1] != held_out
 
 

@@ -43,7 +43,7 @@ def test_out_saves_the_trace(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("search yest", "no sample 'yest'"),
+        ("search yest", "'yest' is no sample"),
         ("search xor --row 20", "rows 0 to 19"),
         ("search paper-tree --row 1", "only row 0"),
         ("search xor --row one", "invalid int"),

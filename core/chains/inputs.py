@@ -1,0 +1,86 @@
+"""Checking what a chain is given."""
+
+from collections import Counter
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.pipeline import Pipeline
+from sklearn.utils.multiclass import check_classification_targets
+
+from core.chains.coding import Coding, Indices, Matrix, take
+from core.errors import InputError
+
+
+def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
+    """Each label's values, and Y as indices into them."""
+    if Y is None:
+        raise InputError("A chain requires y to be passed, but the target y is None.")
+    if sparse.issparse(Y):
+        Y = Y.toarray()
+    table = pd.DataFrame(Y if isinstance(Y, pd.DataFrame | pd.Series | list) else np.asarray(Y))
+    if len(table) != n_rows or table.shape[1] == 0:
+        raise InputError(f"X has {n_rows} rows, and Y has {len(table)} by {table.shape[1]} labels.")
+    classes, indices = [], []
+    for name, column in table.items():
+        if missing := int(column.isna().sum()):
+            raise InputError(
+                f"Label {name!r} is missing (NaN) in {missing} rows; training needs it all."
+            )
+        try:
+            values, index = np.unique(column.infer_objects().to_numpy(), return_inverse=True)
+        except TypeError:
+            raise InputError(f"Label {name!r} mixes numbers and text.") from None
+        try:
+            with np.errstate(invalid="ignore"):
+                check_classification_targets(values[index])
+        except ValueError as error:
+            raise InputError(f"Label {name!r} does not hold classes. {error}") from None
+        classes.append(values)
+        indices.append(index.astype(np.min_scalar_type(len(values))))
+    return classes, np.column_stack(indices)
+
+
+def checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:
+    if order is None:
+        return np.arange(n_labels)
+    rule = f"order must hold each of the columns 0 to {n_labels - 1} once"
+    if np.ndim(order) != 1 or not all(isinstance(column, Integral) for column in order):
+        raise InputError(f"{rule}, not {order!r}.")
+    times = Counter(map(int, order))
+    for column in (*times, *range(n_labels)):
+        if not 0 <= column < n_labels:
+            raise InputError(f"{rule}; there is no column {column}.")
+        if times[column] != 1:
+            raise InputError(f"{rule}; {column} is {'repeated' if times[column] else 'missing'}.")
+    return np.array(order, dtype=np.intp)
+
+
+def wants_frame(estimator: Any, X: Any) -> bool:
+    """Whether links should get X as the DataFrame that it is. Arrays are several times faster."""
+    if not isinstance(X, pd.DataFrame) or not all(isinstance(name, str) for name in X.columns):
+        return False
+    parts = [estimator, *estimator.get_params().values()]
+    numeric = all(map(pd.api.types.is_numeric_dtype, X.dtypes))
+    return not numeric or any(isinstance(part, Pipeline) for part in parts)
+
+
+def sees_parents(model: Any, coding: Coding, features: Matrix, level: int) -> bool:
+    """False if a pipeline's steps give the same output whatever the earlier labels are."""
+    while not isinstance(model, Pipeline):
+        calibrated = getattr(model, "calibrated_classifiers_", None)
+        model = calibrated[0].estimator if calibrated else getattr(model, "best_estimator_", None)
+        if model is None:
+            return True
+    if len(model) < 2 or not coding.width(level):
+        return True
+    # The plain prefix, and each with one label changed.
+    prefixes = np.eye(level + 1, level, dtype=np.intp) * (np.array(coding.arities[:level]) > 1)
+    seen = model[:-1].transform(coding.augment(take(features, [0] * len(prefixes)), prefixes))
+    return (
+        len(pd.DataFrame(seen.toarray() if sparse.issparse(seen) else seen).drop_duplicates()) > 1
+    )

@@ -1,0 +1,129 @@
+"""A table's other columns as X: numbers as they are, and nominal values one-hot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from core.data.limits import within
+from core.data.table import Column, Floats, Table, canonical, truth_values
+from core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A nominal one has `values`. Two of them take one column of X, which is 1 for the last."""
+
+    name: str
+    values: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, column: Column) -> "Feature":
+        if column.values is None:
+            return cls(column.name)
+        backwards = len(column.values) == 2 and truth_values(column.values) == [1, 0]
+        return cls(column.name, tuple(column.values[::-1] if backwards else column.values))
+
+    @property
+    def names(self) -> list[str]:
+        """Of its columns in X."""
+        if self.values is None or (len(self.values) == 2 and truth_values(list(self.values))):
+            return [self.name]
+        return [f"{self.name}={value}" for value in self.values[len(self.values) == 2 :]]
+
+
+def encode(table: Table, features: Sequence[Feature], notes: list[str]) -> Any:
+    """X from this table, or from another that has the features by name. Sparse stays sparse."""
+    positions = [table.find(feature.name) for feature in features]
+    lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
+    if lacking and not table.omits_zeros:
+        more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
+        raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}.")
+    is_sparse = sparse.issparse(table.cells)
+    width = sum(1 if feature.values is None else len(feature.names) for feature in features)
+    within("columns", width, "Coded one-hot, it")
+    within("cells", 0 if is_sparse else width * len(table), "Coded one-hot, it")
+
+    def as_stored(pair: tuple[Feature, int | None]) -> bool:
+        feature, at = pair
+        if at is None or table.columns[at].problem:
+            return False
+        values = table.columns[at].values
+        return feature.values == (values and tuple(values)) and len(values or "01") == 2
+
+    blocks = []
+    for unchanged, pairs in groupby(zip(features, positions, strict=True), as_stored):
+        if unchanged:
+            blocks.append(table.cells[:, [at for _, at in pairs]])
+        else:
+            blocks += [_recoded(table, feature, at, notes) for feature, at in pairs]
+    if not is_sparse:
+        return np.ascontiguousarray(
+            np.hstack([b.toarray() if sparse.issparse(b) else b for b in blocks])
+        )
+    X = sparse.csr_array(sparse.hstack(list(map(sparse.csc_array, blocks)), format="csc"))
+    # scikit-learn's liblinear and SVMs take no other index type.
+    return sparse.csr_array(
+        (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), X.shape
+    )
+
+
+def _recoded(table: Table, feature: Feature, at: int | None, notes: list[str]) -> Any:
+    if at is None:
+        return sparse.csc_array((len(table), len(feature.names)))
+    column = table.columns[at]
+    if column.problem and (feature.values is None or tuple(column.values or ()) == feature.values):
+        raise InputError(column.problem)
+    if feature.values is None and column.values is None:
+        return table.numbers(at)[:, None]
+    texts, codes = table.texts(at)
+    if feature.values is None:
+        return np.array([*(_number(text, feature) for text in texts), np.nan])[codes, None]
+    known = {key: code for code, v in enumerate(feature.values) for key in (canonical(v),)}
+    known |= {value: code for code, value in enumerate(feature.values)}
+    if (truths := truth_values(texts)) and truth_values(list(feature.values)) == [0, 1]:
+        known |= dict(zip(texts, truths, strict=True))
+    found = [known.get(text, known.get(canonical(text), -1)) for text in texts]
+    if new := [texts[code] for code in np.unique(codes[codes >= 0]) if found[code] < 0]:
+        notes.append(
+            f"Column {feature.name!r:.60} has {len(new):,} value(s) that training did not, such as "
+            f"{new[0]!r:.40}. They count as missing."
+        )
+    return _one_hot(np.array([*found, -1])[codes], len(feature.values))
+
+
+def _one_hot(codes: Any, count: int) -> Any:
+    given, missing = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    within("cells", len(missing) * count, "Coded one-hot, it")
+    rows = np.concatenate([given, np.repeat(missing, count)])
+    columns = np.concatenate([codes[given], np.tile(np.arange(count), len(missing))])
+    cells = np.concatenate([np.ones(len(given)), np.full(len(missing) * count, np.nan)])
+    return sparse.csc_array((cells, (rows, columns)), (len(codes), count))[:, int(count == 2) :]
+
+
+def _number(text: str, feature: Feature) -> float:
+    try:
+        return float(text or "nan")
+    except ValueError:
+        raise InputError(
+            f"{text!r:.40}, in column {feature.name!r:.60}, is not a number."
+        ) from None
+
+
+def decode(X: Any, features: Sequence[Feature]) -> pd.DataFrame:
+    """The features under their own names and values again, for a model that does its own coding."""
+    within("cells", X.shape[0] * X.shape[1])
+    cells: Floats = X.toarray() if sparse.issparse(X) else X
+    columns, start = {}, 0
+    for feature in features:
+        block = cells[:, start : (start := start + len(feature.names))]
+        column: Any = block[:, 0]
+        if feature.values is not None:
+            codes = np.nan_to_num(column) if len(feature.values) == 2 else block.argmax(axis=1)
+            column = pd.Series(np.array(feature.values)[codes.astype(int)]).where(~np.isnan(column))
+        columns[feature.name] = column
+    return pd.DataFrame(columns)

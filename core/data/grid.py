@@ -1,0 +1,119 @@
+"""Rows of cells as people lay them out: perhaps a title, a header, the data, and a total."""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.data.cells import typed_table
+from core.data.limits import within
+from core.data.table import Table
+from core.errors import InputError
+
+Row = tuple[int, list[str]]
+"""The number of a line, and its cells."""
+
+LOOKED_AT = 60
+CELLS_PER_BLOCK = 500_000
+
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
+_NOTHING = ("", "-", "–", "—")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean)\s*:?", re.IGNORECASE)
+
+
+def read_grid(rows: Iterable[Row], noun: str, decimal: str | None) -> Table:
+    """`noun` is what the file calls a row; in a sheet, a row may end early."""
+    filled = ((number, cells) for number, cells in rows if not _blank(cells))
+    start, notes = list(islice(filled, LOOKED_AT)), list[str]()
+    if not start:
+        raise InputError("It is empty.")
+    top = _header_position(start)
+    if top:
+        notes.append(f"What stands above {noun} {start[top][0]} was taken for a title.")
+    names = [unicodedata.normalize("NFC", name).strip() for name in start[top][1]]
+    within("columns", len(names))
+    if start[top + 1 :] and _is_data(names, start[top + 1][1]):
+        notes.append("It has no header, so its columns are numbered.")
+        names, top = [""] * len(names), top - 1
+    numbers = array("q")
+    body = _checked(chain(start[top + 1 :], filled), names, noun, numbers, notes)
+    blocks = []
+    while block := list(islice(body, CELLS_PER_BLOCK // len(names) + 1)):
+        blocks.append(pa.array(list(chain.from_iterable(block)), pa.large_string()))
+    if not blocks:
+        raise InputError("It has a header, but no rows.")
+    columns = _columns(blocks, names)
+    table = typed_table(columns, lambda row: f"{noun} {numbers[row]:,}", decimal)
+    if _ends_in_sums(table):
+        raise InputError(f"Its last {noun}, {numbers[-1]:,}, is the sum of the others. Delete it.")
+    table.notes[:0] = notes
+    return table
+
+
+def _blank(cells: list[str]) -> bool:
+    return all(cell.strip() in _NOTHING for cell in cells)
+
+
+def _header_position(start: list[Row]) -> int:
+    """The first row that fills nearly all the columns that the later rows use."""
+    later = start[len(start) // 2 :]
+    used = {at for _, cells in later for at, cell in enumerate(cells) if cell.strip()}
+    # One name may lack, as over an index; a title has a single cell.
+    needed = min(len(used), max(2, len(used) - 1), max(2, round(0.8 * len(used))))
+    counts = (sum(bool(cell.strip()) for cell in cells) for _, cells in start)
+    return next((position for position, count in enumerate(counts) if count >= needed), 0)
+
+
+def _is_data(first: list[str], second: list[str]) -> bool:
+    """Whether the first row has numbers wherever the second has."""
+    counting = [[str(n + start) for n in range(len(first))] for start in (0, 1)]
+    above = [a for a, b in zip(first, second, strict=False) if _NUMBER.fullmatch(b.strip())]
+    numeric = [bool(_NUMBER.fullmatch(cell)) for cell in above if cell]
+    return bool(numeric) and all(numeric) and not (len(first) > 2 and first in counting)
+
+
+def _checked(
+    rows: Iterator[Row], names: list[str], noun: str, numbers: "array[int]", notes: list[str]
+) -> Iterator[list[str]]:
+    width = len(names)
+    needed = max((at + 1 for at, name in enumerate(names) if name), default=width)
+    row = next(rows, None)
+    while row is not None:
+        (number, cells), row = row, next(rows, None)
+        if row is None and _TOTAL.fullmatch(next(filter(None, map(str.strip, cells)))):
+            notes.append(f"The last {noun}, {number:,}, was taken for a total and left out.")
+            return
+        if any(map(str.strip, cells[width:])) or (len(cells) < needed and noun == "line"):
+            raise InputError(
+                f"{noun.capitalize()} {number:,} has {len(cells)} cell(s), and the header has "
+                f"{needed}: {', '.join(cells)!r:.60}."
+            )
+        numbers.append(number)
+        within("rows", len(numbers))
+        within("cells", len(numbers) * width)
+        yield cells if len(cells) == width else (cells + [""] * width)[:width]
+
+
+def _columns(blocks: list[pa.Array], names: list[str]) -> Iterator["pd.Series[str]"]:
+    cells = pa.concat_arrays(blocks)
+    blocks.clear()
+    for at, name in enumerate(names):
+        texts = cells.take(np.arange(at, len(cells), len(names)))
+        column = pd.Series(texts, dtype="string[pyarrow]", name=name or f"column {at + 1}")
+        if name or (column.str.strip() != "").any():
+            yield column
+
+
+def _ends_in_sums(table: Table) -> bool:
+    numeric = [at for at, column in enumerate(table.columns) if column.values is None]
+    last = table.cells[-1, numeric]
+    telling = np.abs(last) > 1
+    if len(table) < 5 or telling.sum() < 2:
+        return False
+    sums = [np.nansum(table.cells[:-1, at]) for at in np.array(numeric)[telling]]
+    return bool(np.allclose(sums, last[telling], rtol=1e-3))

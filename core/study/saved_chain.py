@@ -1,0 +1,101 @@
+"""A chain from a file that was named on the command line. Nothing else is ever unpickled."""
+
+import warnings
+from copy import copy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from core.chains.chain import ProbabilisticClassifierChain
+from core.data.dataset import Dataset
+from core.data.features import decode
+from core.errors import InputError
+
+BASE = "chain"
+"""Its name among the base models."""
+
+
+@dataclass
+class SavedChain:
+    name: str = ""
+    chain: ProbabilisticClassifierChain | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def open(self, path: str | Path) -> None:
+        """Ours or scikit-learn's, perhaps at the end of a pipeline or in a grid search."""
+        name = Path(path).name
+        with warnings.catch_warnings(record=True, action="always") as raised:
+            try:
+                saved = joblib.load(path)
+            except Exception as error:  # a pickle can raise anything
+                raise InputError(f"Cannot open {name} as a pickle: {error!r:.200}.") from error
+            saved = getattr(saved, "best_estimator_", saved)
+            chain = saved[-1] if isinstance(saved, Pipeline) else saved
+            if not isinstance(chain, ProbabilisticClassifierChain):
+                try:
+                    chain = ProbabilisticClassifierChain.from_sklearn(chain)
+                except InputError as error:
+                    raise InputError(f"{name} holds no chain that can be used: {error}") from error
+        if not hasattr(chain, "estimators_"):
+            raise InputError(f"The chain in {name} is not fitted.")
+        if isinstance(saved, Pipeline) and len(saved) > 1:
+            chain._put_behind(saved[:-1])
+        self.name, self.chain = name, chain
+        self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
+
+    def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
+        """The chain with names for its labels; and X and Y in the form that it knows."""
+        if self.chain is None:
+            raise InputError("A saved chain needs its file: name that with --chain.")
+        chain, X = copy(self.chain), self._features(self.chain, data)
+        names = chain._chain_labels.names
+        if not (names and set(names) <= set(data.label_names)):
+            names = data.label_names
+        if len(names) != len(chain.order_):
+            raise InputError(
+                f"{self.name} has {len(chain.order_)} labels, and {data.name} has {len(names)}."
+            )
+        chain._chain_labels = chain._chain_labels._replace(names=names)
+        Y = np.empty((len(data.Y), len(names)), object)
+        for column, (name, classes) in enumerate(zip(names, chain._classes, strict=True)):
+            label = data.label_names.index(name)
+            own = {str(value).casefold(): value for value in classes.tolist()}
+            Y[:, column] = [
+                own.get(str(data.as_written(label, value)).casefold(), value)
+                for value in data.Y[:, label].tolist()
+            ]
+        try:
+            chain.tree(X[:1]).probabilities(())
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError(f"{self.name} cannot take the rows of {data.name}: {error}") from error
+        return chain, X, Y
+
+    def _features(self, chain: ProbabilisticClassifierChain, data: Dataset) -> Any:
+        wanted = list(getattr(chain, "feature_names_in_", []))
+        if not wanted:
+            if (count := chain.n_features_in_) != data.X.shape[1]:
+                raise InputError(
+                    f"{self.name} takes {count} features, and {data.name} has {data.X.shape[1]}."
+                )
+            return data.X
+        frame = decode(data.X, data.features)
+        for at, name in enumerate(data.feature_names):
+            if name in wanted:
+                column = data.X[:, [at]]
+                frame[name] = np.ravel(
+                    column if isinstance(column, np.ndarray) else column.toarray()
+                )
+        if lacking := [name for name in wanted if name not in frame]:
+            raise InputError(
+                f"{self.name} takes the feature {lacking[0]!r}, which {data.name} lacks."
+            )
+        return pd.DataFrame(frame[wanted])
+
+
+SAVED = SavedChain()
+"""The chain that this process was started with, if any."""

@@ -1,0 +1,74 @@
+"""Fitting a chain of one of the base models to rows of a data set."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
+
+from core.chains.chain import ProbabilisticClassifierChain
+from core.data.dataset import Dataset
+from core.data.limits import within
+from core.errors import InputError
+from core.progress import Progress, silent
+from core.study.bases import Base
+
+FEWEST_ROWS = 3
+
+
+def trainable(data: Dataset) -> NDArray[np.intp]:
+    """The rows with all their labels, if there are enough to learn from."""
+    if len(data.labelled) < FEWEST_ROWS:
+        raise InputError(
+            f"{data.name} cannot be trained on: {len(data.labelled)} of its {len(data.Y):,} rows "
+            f"have all their labels, and it takes {FEWEST_ROWS}. It can still be predicted for."
+        )
+    return data.labelled
+
+
+def train(
+    data: Dataset, Y: NDArray[Any], rows: Any, base: Base, seed: int, progress: Progress = silent
+) -> ProbabilisticClassifierChain:
+    """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
+    chain = ProbabilisticClassifierChain(base.make(seed), preprocessor=_preprocessor(data.X, base))
+    labels = pd.DataFrame(Y[rows], columns=data.label_names)
+    if Y.dtype.kind == "f":  # only because other rows lack labels
+        labels = labels.astype(np.int64)
+
+    def on_link(done: int) -> None:
+        progress(done / Y.shape[1], f"Fitting link {done + 1} of {Y.shape[1]}")
+
+    with warnings.catch_warnings():
+        # The bases stop early on purpose, and rare classes are routine.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        try:
+            chain._fit(data.X[rows], labels, on_link)
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(f"{base.title} cannot be fitted to {data.name}: {error}") from error
+    progress(1, "Fitted")
+    return chain
+
+
+def _preprocessor(X: Any, base: Base) -> Any:
+    # Always an imputer: rows to come may have gaps where these have none.
+    steps = [SimpleImputer(keep_empty_features=True)]
+    if not sparse.issparse(X):
+        return make_pipeline(*steps, StandardScaler())
+    steps.append(MaxAbsScaler())  # centring would fill in the zeros
+    if not base.takes_sparse:
+        within("cells", X.shape[0] * X.shape[1], f"Made dense for {base.title}, the data")
+        steps.append(FunctionTransformer(_dense, accept_sparse=True))
+    return make_pipeline(*steps)
+
+
+def _dense(X: Any) -> Any:
+    return X.toarray() if sparse.issparse(X) else X

@@ -1,0 +1,46 @@
+"""pcc-explorer inspect"""
+
+import argparse
+import json
+
+from scipy import sparse
+
+from core.data.sources import load_dataset
+from core.data.summary import Summary
+from explorer.drawing.notation import listed
+
+NAMES_SHOWN = 20
+
+
+def run(arguments: argparse.Namespace) -> int:
+    data = load_dataset(arguments.source, labels=arguments.labels)
+    summary = Summary.of(data)
+    facts = {
+        "name": data.name,
+        "rows": len(data.Y),
+        "features": len(data.features),
+        "coded_features": data.X.shape[1],
+        "sparse": sparse.issparse(data.X),
+        "missing_cells": summary.missing_cells,
+        "labels": len(data.label_names),
+        "label_names": data.label_names,
+        "positives": summary.positives,
+        "cardinality": summary.cardinality,
+        "label_sets": summary.label_sets,
+        "set_aside": data.set_aside,
+        "notes": data.notes,
+    }
+    if arguments.json:
+        print(json.dumps(facts))
+        return 0
+    facts |= {
+        "sparse": "yes" if facts["sparse"] else "no",
+        "label_names": listed(data.label_names, NAMES_SHOWN),
+        "cardinality": f"{summary.cardinality:.3f}",
+        "set_aside": listed([f"{n} ({why})" for n, why in data.set_aside.items()], NAMES_SHOWN),
+        "notes": " ".join(data.notes),
+    }
+    for name, value in facts.items():
+        if value != "":
+            print(f"{name.replace('_', ' '):<16}{value}")
+    return 0

@@ -1,0 +1,69 @@
+"""pcc-explorer predict"""
+
+import argparse
+from pathlib import Path
+
+from core.data.dataset import Dataset
+from core.data.features import encode
+from core.data.reading import about
+from core.data.samples import SAMPLES
+from core.data.sources import load_table, locate
+from core.data.table import Table
+from core.errors import InputError
+from core.files import write_whole
+from core.study.bases import BASES
+from core.study.problem import Setup
+from core.study.training import train, trainable
+from explorer.cli.source import read_source, tell, terminal
+from explorer.drawing.notation import counted
+from explorer.exports.quoting import csv_text
+
+
+def run(arguments: argparse.Namespace) -> int:
+    setup = Setup(arguments.source, arguments.base, seed=arguments.seed)
+    if setup.base not in BASES:
+        raise InputError(f"predict fits a chain of its own: --base is one of {', '.join(BASES)}.")
+    out = _target(arguments)
+    data, notes = read_source(arguments), list[str]()
+    rows, table = trainable(data), load_table(arguments.new)
+    with about(Path(arguments.new).name):
+        X = encode(table, data.features, notes)
+    tell(Path(arguments.new).name, [*table.notes, *notes])
+
+    progress = terminal()
+    chain = train(data, data.Y, rows, BASES[setup.base], setup.seed, progress)
+    found, _ = chain._infer(X, progress)
+    progress(1, "")
+    columns: dict[str, list[object]] = {"row": list(range(len(table))), **_identifiers(data, table)}
+    for label, (name, values) in enumerate(zip(data.label_names, found.labels.T, strict=True)):
+        own = f"{name} (label)" if name in (*columns, "probability", "proven") else name
+        columns[own] = [data.as_written(label, value) for value in values.tolist()]
+    columns |= {"probability": found.probability.tolist(), "proven": found.proven_optimal.tolist()}
+    write_whole(out, csv_text(list(columns), zip(*columns.values(), strict=True)))
+    print(f"Wrote {counted(len(table), 'row')} to {out}; {found.proven_optimal.sum():,} proven.")
+    return 0
+
+
+def _target(arguments: argparse.Namespace) -> Path:
+    """Checked before the fit, which may take long."""
+    out = Path(arguments.out)
+    if out.suffix.lower() != ".csv":
+        raise InputError(
+            f"The predictions are saved as CSV, so {arguments.out!r} must end in .csv."
+        )
+    if not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
+    sources = [arguments.new, *([] if arguments.source in SAMPLES else [arguments.source])]
+    if out.exists() and any(path and out.samefile(path) for path in map(locate, sources)):
+        raise InputError(f"--out would overwrite {out}, which is an input.")
+    return out
+
+
+def _identifiers(data: Dataset, table: Table) -> dict[str, list[object]]:
+    """They are copied, so that the predictions can be joined to the rows."""
+    copied: dict[str, list[object]] = {}
+    for name, why in data.set_aside.items():
+        if why == "an identifier" and name != "row" and (at := table.find(name)) is not None:
+            texts, codes = table.texts(at)
+            copied[name] = [texts[code] if code >= 0 else "" for code in codes]
+    return copied

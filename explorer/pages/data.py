@@ -1,0 +1,29 @@
+"""Bring a data set, and see what its labels are like."""
+
+import streamlit as st
+
+from explorer.widgets import controls, data_import, state
+from explorer.widgets.data_summary import data_summary
+from explorer.widgets.text import explained
+
+
+def show() -> None:
+    upload = data_import.pending()
+    view = state.current()
+    state.publish(view.to_query())
+    if upload is not None:
+        with explained():
+            data_import.confirm(upload)
+        st.divider()
+
+    with controls.toolbar():
+        controls.data_picker(view, width=260)
+        if explore := st.session_state.get("pages", {}).get("Explore"):
+            st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
+    if view.setup.worked_tree is not None:
+        st.write(
+            "This is a single tree, with no rows. Pick a data set, such as yeast, or add yours."
+        )
+        return
+    with explained():
+        data_summary(view.data)

@@ -1,0 +1,40 @@
+"""A data set in figures and charts."""
+
+import pandas as pd
+import streamlit as st
+
+from core.data.summary import Summary
+from explorer.drawing import data_charts
+from explorer.widgets import library
+from explorer.widgets.cache import remembered
+from explorer.widgets.data_import import show_notes
+from explorer.widgets.text import table
+
+
+def data_summary(name: str) -> None:
+    data = library.dataset(name)
+    summary = remembered(("summary", name), lambda progress: Summary.of(data), "large")
+    figures = {
+        "Rows": f"{len(data.Y):,}",
+        "Features": f"{len(data.features):,}",
+        "Labels": f"{len(data.label_names):,}",
+        "Cardinality (labels on per row)": f"{summary.cardinality:.3f}",
+        "Distinct label sets": f"{summary.label_sets:,}",
+        "Missing cells": f"{summary.missing_cells:,}",
+    }
+    table(pd.DataFrame([figures]))
+    show_notes(data)
+    if not summary.on.any():
+        st.write("No label is on in any row, so there is nothing to chart.")
+        return
+    charts = {
+        "How often each label is on": data_charts.frequencies,
+        "How often two are on together": data_charts.co_occurrence,
+    }
+    for column, (title, chart) in zip(st.columns([2, 3], gap="large"), charts.items(), strict=True):
+        column.markdown(f"**{title}**")
+        column.plotly_chart(chart(summary, data.label_names), config={"displayModeBar": False})
+    if len(data.label_names) > data_charts.LABELS_SHOWN:
+        st.caption(f"Shown are the {data_charts.LABELS_SHOWN} commonest labels.")
+    if not all(summary.two_valued):
+        st.caption("A label with classes counts as on wherever it is not at its commonest class.")

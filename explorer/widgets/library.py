@@ -1,0 +1,45 @@
+"""The data sets that this visitor can pick: the app's own, and the visitor's uploads."""
+
+import hashlib
+
+import streamlit as st
+
+from core.data.dataset import Dataset
+from core.errors import InputError
+from core.progress import Progress
+from explorer.launch import LAUNCH
+from explorer.view import UPLOAD, upload_title
+from explorer.widgets.cache import remembered
+
+UPLOADS_KEPT = 4
+
+
+def _uploads() -> dict[str, Dataset]:
+    uploads: dict[str, Dataset] = st.session_state.setdefault("uploads", {})
+    return uploads
+
+
+def names() -> list[str]:
+    return [*_uploads(), *LAUNCH.sources]
+
+
+def title(name: str) -> str:
+    return upload_title(name) if name.startswith(UPLOAD) else name
+
+
+def add(data: Dataset, origin: object) -> str:
+    """Its name. That holds a digest of `origin`, as fits are shared between visitors by name."""
+    digest = hashlib.sha256(repr(origin).encode()).hexdigest()[:24]
+    uploads, name = _uploads(), f"{UPLOAD}{data.name}@{digest}"
+    # The same file with other labels takes the place of the first reading.
+    others = [(key, kept) for key, kept in uploads.items() if kept.name != data.name]
+    st.session_state.uploads = dict([(name, data), *others][:UPLOADS_KEPT])
+    return name
+
+
+def dataset(name: str, progress: Progress | None = None) -> Dataset:
+    if name.startswith(UPLOAD):
+        if name not in _uploads():
+            raise InputError(f"The upload {title(name)} is gone. Upload it again on the Data page.")
+        return _uploads()[name]
+    return remembered(name, lambda _: LAUNCH.load(name), "data", progress)

@@ -1,0 +1,35 @@
+"""From a file on disk to a search on screen."""
+
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from tests.browser.parts import button, in_state, slider, type_into
+from tests.explorer.test_own_data import NAMES, frame
+
+
+def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
+    frame().to_csv(
+        path := tmp_path / "own.csv", sep=";", decimal=",", encoding="utf-16", index=False
+    )
+    page = visit("/")
+    page.get_by_role("link", name="Data").click()
+    page.locator("input[type=file]").set_input_files(path)
+    type_into(page, "How many", "3")
+    expect(page.get_by_text("2 features, and 3 labels")).to_be_visible()
+    expect(page.get_by_text("Set aside")).to_contain_text("id (an identifier)")
+    button(page, "Use this data set").click()
+    ticks = page.locator(".js-plotly-plot").first.locator(".ytick text")
+    expect(ticks).to_have_count(3)
+    assert sorted(ticks.all_text_contents()) == sorted(NAMES)
+
+    page.get_by_role("link", name="Watch a search on it").click()
+    expect(page.locator(".levels span")).to_have_text(["", *NAMES])
+    harness.settle(page)
+    type_into(page, "Noise %", "10")
+    expect(page.locator('.player[data-scene*="noise=0.1"]')).to_be_visible()
+    slider(page).fill("1")
+    page.get_by_role("combobox", name="Speed").select_option("16")
+    button(page, "Play").click()
+    expect(in_state(page, "answer")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".levels span")).to_have_text(["", *NAMES] * 2)

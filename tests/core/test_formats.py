@@ -1,0 +1,272 @@
+"""ARFF, svmlight, Parquet, compression, OpenML and the limits, on small files of our own."""
+
+import bz2
+import gzip
+import io
+import random
+from email.message import Message
+from importlib.resources import files
+from urllib.error import URLError
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.datasets import _openml, dump_svmlight_file
+
+from core import load_dataset
+from core.data.dataset import Dataset
+from core.data.label_choice import choose_labels
+from core.data.limits import LIMITS
+from core.data.reading import read_table
+from core.errors import InputError
+
+NAN = np.nan
+DENSE = """\ufeff% a comment
+@RELATION 'trees: -C -2 -x' %50
+@attribute 'girth, in cm' INTEGER [0,9]
+@attribute kind {é,b,"class A"}
+@attribute windy {TRUE, FALSE}
+@attribute remark string
+@attribute c{0,1}
+@attribute size {s,m,l}
+
+@data
+1,é,TRUE,'it\\'s {tall}, 5%',1,l
+% another
+ ?, "class A" ,FALSE,?,0,s,{2}
+3\tb\tTRUE\tx\t0\tm % the end
+"""
+SPARSE = """@relation 'r: -C 2'
+@attribute y {0,1}
+@attribute z {1,0}
+@attribute n numeric
+@attribute kind {b,"class A",c}
+@data
+{0 1,1 0,2 2.5}
+{}
+{3 "class A"}, {0.5}
+1,1,?,c
+"""
+SVMLIGHT = "# comment\n1,0 2:2.5 4:-1\n 1:3\n2 3:1 # end\n"
+XML = """<labels xmlns="http://mulan.sourceforge.net/labels">
+<label name="windy"><label name="c"/></label></labels>"""
+
+
+def read(content, labels=None, xml=None):
+    table = read_table(content.encode() if isinstance(content, str) else content)
+    return Dataset.of("t", table, choose_labels(table, labels, xml))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_dense_arff(pack, end):
+    data = read(pack(DENSE.replace("\n", end).encode()))
+    assert data.feature_names == ["girth, in cm", "kind=é", "kind=b", "kind=class A", "windy"]
+    np.testing.assert_equal(data.X, [[1, 1, 0, 0, 1], [NAN, 0, 0, 1, 0], [3, 0, 1, 0, 1]])
+    assert (data.label_names, data.Y.tolist()) == (["c", "size"], [[1, "l"], [0, "s"], [0, "m"]])
+    assert (data.set_aside, "weights" in data.notes[0]) == ({"remark": "free text"}, True)
+
+
+def test_sparse_arff_stays_sparse_and_an_omitted_nominal_is_its_first_value():
+    data = read(SPARSE)
+    assert (data.X.format, data.Y.tolist()) == ("csr", [[1, 0], [0, 1], [0, 1], [1, 1]])
+    np.testing.assert_equal(
+        data.X.toarray(), [[2.5, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [NAN, 0, 0, 1]]
+    )
+
+
+def test_the_xml_beside_a_file_wins_over_its_relation_and_the_user_over_both(tmp_path):
+    (path := tmp_path / "t.arff.gz").write_bytes(gzip.compress(DENSE.encode()))
+    (tmp_path / "t.xml").write_text(XML)
+    data = load_dataset(path)
+    assert (data.name, data.label_names, "XML was followed" in data.notes[1]) == (
+        "t",
+        ["windy", "c"],
+        True,
+    )
+    assert load_dataset(str(path), labels=["size"]).label_names == ["size"]
+    assert load_dataset(path, labels=(tmp_path / "t.xml").rename(tmp_path / "u.xml")).Y.shape == (
+        3,
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("1,é", "1,e", "Line 11: 'e', in column 'kind', is not one of its declared"),
+        ("1,é", "1_0,é", "Line 11: '1_0'.* is not a number"),
+        ("1,é", "inf,é", "Line 11: a number is infinite"),
+        ("1,é", "é", "Line 11: it has 5 values, for 6"),
+        ("5%'", "5%", "Line 11: a quote is not closed"),
+        ("string", "relational", "Line 6: 'remark' is a relational"),
+        ("string", "strng", "unknown type"),
+        ("remark", "kind", "two columns named 'kind'"),
+        ("-C -2", "", "--labels"),
+    ],
+)
+def test_a_fault_in_arff_is_named_with_its_line(old, new, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(DENSE.replace(old, new))
+
+
+@pytest.mark.parametrize("zero_based", [True, False])
+@pytest.mark.parametrize("header", ["", "30 5 4\n"])
+def test_svmlight_gives_back_what_scikit_learn_wrote(zero_based, header):
+    chance, file = np.random.default_rng(0), io.BytesIO()
+    X, Y = chance.integers(0, 3, (30, 5)) / 2, chance.integers(0, 2, (30, 4))
+    X[:, 2] += 1
+    dump_svmlight_file(X, Y, file, multilabel=True, zero_based=zero_based)
+    data = read(header.encode() + file.getvalue())
+    assert (data.X.toarray().tolist(), data.Y.tolist()) == (X.tolist(), Y.tolist())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (SVMLIGHT.replace("3:1", "3:x"), "Line 4 is not"),
+        (f"9 5 3\n{SVMLIGHT}", "says 9 rows"),
+        (f"3 5 1\n{SVMLIGHT}", "says 1 labels"),
+        (SVMLIGHT.replace("2 3", "0.5 3"), "whole numbers"),
+        (SVMLIGHT.replace("2 3", "99999999999 3"), "1,000 labels"),
+        (SVMLIGHT.replace("3:1", "2000000000:1"), "200,000 columns"),
+    ],
+)
+def test_a_fault_in_svmlight_is_named(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("text", [DENSE, SPARSE, SVMLIGHT, f"3 5 3\n{SVMLIGHT}"], ids=range(4))
+def test_mangled_text_is_a_data_set_or_our_own_error(text):
+    chance, outcomes = random.Random(0), set()
+    pieces = [
+        *"{},'\"%?:\\ \t\n-.09e\x00é",
+        "@data",
+        "@attribute x ",
+        "nan",
+        "1e999",
+        "9" * 30,
+        "-C 9",
+    ]
+    for _ in range(1_200):
+        mangled = text
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(mangled) + 1)
+            put = chance.choice([*pieces, "", "", mangled[chance.randrange(at + 1) : at]])
+            mangled = mangled[:at] + put + mangled[at + chance.choice([0, 1, 1, 4, 30]) :]
+        try:
+            data = read(mangled)
+        except InputError:
+            outcomes.add("refused")
+        else:
+            outcomes.add("read")
+            assert data.X.shape == (len(data.Y), len(data.feature_names)), mangled
+            assert not np.isinf(sparse.csr_array(data.X).data).any(), mangled
+    assert outcomes == {"read", "refused"}
+
+
+def test_parquet_keeps_its_types():
+    frame = pd.DataFrame(
+        {
+            "x": [1.234, None, 3.0],
+            "code": pd.Categorical(["7", "8", "9"]),
+            "when": pd.date_range("2024-01-01", periods=3),
+            "flag": [True, False, True],
+            "tags": [["a", "b c"], [], None],
+        }
+    )
+    data = read(frame.to_parquet(), "tags:tags")
+    assert (data.feature_names, data.set_aside) == (
+        ["x", "code=7", "code=8", "code=9", "flag"],
+        {"when": "a date"},
+    )
+    np.testing.assert_equal(data.X[:, [0, 4]], [[1.234, 1], [NAN, 0], [3, 1]])
+    assert (data.label_names, data.Y.tolist()) == (["a", "b c"], [[1, 1], [0, 0], [0, 0]])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (gzip.compress(DENSE.encode())[:-20], "cut short"),
+        (b"PK\x03\x04junk", "damaged xlsx"),
+        (b"PAR1\x00junk", "damaged Parquet"),
+        (b"\xd0\xcf\x11\xe0", "Save it as plain xlsx"),
+        (b"\x80\x04\x95\x01\x02\x03\x04\x05cos\nsystem\n", "neither text"),
+        (b"just some words\nand more", "not ARFF or svmlight"),
+    ],
+    ids=range(7),
+)
+def test_what_is_no_data_is_refused(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        (XML.replace("windy", "windi"), "Did you mean 'windy'"),
+        (XML[:-3], "damaged"),
+        ('<!DOCTYPE l [<!ENTITY a "b">]><l/>', "entities"),
+        ("<labels/>", "no column"),
+    ],
+)
+def test_a_wrong_xml_is_explained(xml, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(DENSE, xml=xml.encode())
+
+
+@pytest.mark.parametrize(
+    ("limit", "most"),
+    [("bytes", 900), ("rows", 2), ("columns", 3), ("cells", 10), ("labels", 1), ("classes", 2)],
+)
+@pytest.mark.parametrize(
+    "text", [DENSE, "x,y,c,size\n1,2,0,s\n2,1,1,m\n4,4,0,l\n"], ids=["arff", "csv"]
+)
+def test_past_a_limit_it_is_refused(limit, most, text, monkeypatch):
+    content = gzip.compress((text + "\n" * 1000).encode())
+    assert len(content) < 900
+    assert read(content, "last:2").Y.shape == (3, 2)
+    monkeypatch.setitem(LIMITS, limit, most)
+    with pytest.raises(ValueError, match=f"more than {most} {limit}"):
+        read(content, "last:2")
+
+
+@pytest.fixture
+def openml(monkeypatch, tmp_path):
+    """Sets what answers in OpenML's place. Nothing goes out."""
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+    monkeypatch.setattr(_openml.time, "sleep", lambda seconds: None)
+    return lambda answer: monkeypatch.setattr(_openml, "urlopen", answer)
+
+
+def test_openml_from_the_replies_that_scikit_learn_recorded(openml):
+    recorded = files("sklearn.datasets.tests.data.openml") / "id_40589"
+    replies = {"/features/": "api-v1-jdf", "/qualities/": "api-v1-jdq", "/json/data/": "api-v1-jd-"}
+
+    class Reply(io.BytesIO):
+        def info(self):
+            (headers := Message())["Content-Encoding"] = "gzip"
+            return headers
+
+    def answer(request, *arguments, **options):
+        url = request.get_full_url()
+        start = next((name for part, name in replies.items() if part in url), "data-v1-dl")
+        return Reply(next(f for f in recorded.iterdir() if f.name.startswith(start)).read_bytes())
+
+    openml(answer)
+    data = load_dataset("openml:40589")
+    assert (data.X.shape, data.Y.shape, data.Y.sum()) == ((13, 72), (13, 6), 22)
+
+
+def test_openml_says_when_it_is_offline(openml):
+    def answer(*arguments, **options):
+        raise URLError("no route")
+
+    openml(answer)
+    with pytest.raises(ValueError, match=r"openml:40589: OpenML cannot be reached \(no route"):
+        load_dataset("openml:40589")
+    with pytest.raises(ValueError, match="by its number"):
+        load_dataset("openml:emotions")

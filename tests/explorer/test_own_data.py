@@ -1,0 +1,194 @@
+"""A user's own file and chain, through the command and the pages."""
+
+import argparse
+import csv
+import json
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.multioutput import ClassifierChain
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+from core import ProbabilisticClassifierChain, load_dataset, search
+from core.study.bases import BASES
+from core.study.problem import Setup, prepare
+from core.study.saved_chain import SAVED
+from explorer.cli.main import main
+from explorer.cli.serve import configure
+from explorer.launch import LAUNCH, Launch
+from tests.core.test_formats import SPARSE
+from tests.explorer.test_lab import click
+from tests.explorer.test_pages import open_page
+
+NAMES = ["=1+1", "<b>$x$ 标签", "size"]
+
+
+def frame(rows=60):
+    chance = np.random.default_rng(0)
+    x, kind = chance.normal(size=rows).round(2), chance.choice(["u", "v", "w"], rows)
+    labels = (
+        np.where(x > 0, "yes", "no"),
+        (kind == "u") * 1,
+        np.where(x > 0.8, "l", np.where(x > -0.5, "m", "s")),
+    )
+    return pd.DataFrame(
+        {
+            "id": [f"R{n}" for n in range(rows)],
+            "x": x,
+            "kind": kind,
+            **dict(zip(NAMES, labels, strict=True)),
+        }
+    )
+
+
+@pytest.fixture
+def own(tmp_path):
+    """A file of the user's. What the test launches with is forgotten afterwards."""
+    frame().to_csv(path := tmp_path / "own.csv", index=False)
+    yield path
+    vars(LAUNCH).clear()
+    vars(LAUNCH).update(vars(Launch()))
+    SAVED.chain = None
+
+
+def launch(**options):
+    vars(LAUNCH).pop("sources", None)
+    defaults = dict.fromkeys(["lessons", "data", "labels", "chain"])
+    configure(argparse.Namespace(**defaults | options))
+
+
+def test_inspect(own, capsys):
+    assert main(["inspect", str(own)]) == 2
+    assert "--labels" in capsys.readouterr().err
+    assert main(["inspect", str(own), "--labels", "last:3", "--json"]) == 0
+    facts, table = json.loads(capsys.readouterr().out), frame()
+    assert (facts["rows"], facts["features"], facts["label_names"]) == (60, 2, NAMES)
+    assert facts["positives"] == (table["x"] > 0).sum() + (table["kind"] == "u").sum()
+
+
+def test_predict_matches_columns_and_values_by_name_and_answers_in_the_files_words(own, capsys):
+    new, out = own.with_name("new.csv"), own.with_name("out.csv")
+    new.write_text("kind;extra;x;id\nw;1;2,5;A\nu;2;-2,5;B\nq;3;;C\n")
+    command = ["predict", str(own), str(new), "--labels", "last:3", "--out"]
+    assert main([*command, str(out)]) == 0
+    assert "such as 'q'" in capsys.readouterr().err
+    head, *rows = csv.reader(out.read_text(encoding="utf-8").splitlines())
+    assert head == ["row", "id", "'=1+1", *NAMES[1:], "probability", "proven"]
+    assert [row[:5] for row in rows[:2]] == [
+        ["0", "A", "yes", "0", "l"],
+        ["1", "B", "no", "1", "s"],
+    ]
+    assert [(0 < float(row[5]) <= 1, row[6]) for row in rows] == [(True, "True")] * 3
+
+    before = out.read_bytes(), new.read_bytes()
+    assert main([*command, str(new)]) == 2
+    assert new.read_bytes() == before[1]
+    new.write_text("kind,y\nw,1\n")
+    assert main([*command, str(out)]) == 2
+    assert "lacks the feature 'x'" in capsys.readouterr().err
+    assert (out.read_bytes(), len(list(own.parent.iterdir()))) == (before[0], 3)
+
+
+def test_a_file_without_any_label_is_predicted_for_but_not_trained_on(own, capsys):
+    blank, out = own.with_name("blank.csv"), str(own.with_name("out.csv"))
+    frame().assign(**dict.fromkeys(NAMES, "?")).to_csv(blank, index=False)
+    assert main(["predict", str(own), str(blank), "--labels", "last:3", "--out", out]) == 0
+    assert main(["search", str(blank), "--labels", "last:3"]) == 2
+    assert "0 of its 60 rows have all their labels" in capsys.readouterr().err
+
+
+def test_imputing_and_scaling_are_learnt_from_training_rows_alone(own):
+    data = load_dataset(own, labels="last:3")
+    first = prepare(Setup("own"), data=data)
+    row, other = first.held_out[:2]
+    data.X[other, 0], data.X[row, 0] = 1e6, np.nan
+    second = prepare(Setup("own"), data=data)
+    filled = data.X[row].copy()
+    filled[0] = np.delete(data.X[:, 0], first.held_out).mean()
+    assert second.tree(row).probabilities(()) == pytest.approx(
+        first.chain.tree(filled).probabilities(())
+    )
+
+
+@pytest.mark.parametrize("base", BASES)
+def test_every_base_takes_sparse_rows_with_gaps(base, tmp_path):
+    head, rows = SPARSE.split("@data\n")
+    (path := tmp_path / "s.arff").write_text(f"{head}@data\n{rows * 6}?,1,2,c\n")
+    assert main(["search", str(path), "--base", base, "--noise", "0.1"]) == 0
+
+
+def test_a_folder_fills_the_picker_and_no_link_names_a_path(own, monkeypatch):
+    own.with_name("yeast.arff").write_text(SPARSE + SPARSE.split("@data\n")[1] * 3)
+    monkeypatch.setenv("PCC_DATA_DIR", str(own.parent))
+    launch()
+    app = open_page(data="yeast.arff")
+    assert (app.selectbox("data").options[:3], list(app.warning)) == (
+        ["own", "yeast.arff", "paper-tree"],
+        [],
+    )
+    app.selectbox("data").set_value("own").run()
+    assert "which are labels" in app.warning[0].value
+    for name in (str(own), "openml:40589"):
+        assert "no data set" in open_page(data=name).warning[0].value
+
+
+@pytest.mark.parametrize("page", ["explore", "compare", "lab", "data"])
+def test_each_page_opens_on_the_file_named_at_launch(own, page):
+    launch(data=str(own), labels="last:3")
+    app = open_page(page)
+    assert (app.session_state.view.data, list(app.warning)) == ("own", [])
+
+
+def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
+    table, path = frame(), own.with_name("chain.pkl")
+    coder = make_column_transformer((OneHotEncoder(), ["kind"]), remainder="passthrough")
+    chain = ProbabilisticClassifierChain(LogisticRegression(), order=[2, 0, 1])
+    joblib.dump(
+        saved := make_pipeline(coder, chain).fit(table[["kind", "x"]], table[NAMES[::-1]]), path
+    )
+    SAVED.open(path)
+    launch(data=str(own), labels="last:3", chain=path)
+    app = open_page()
+    assert (app.session_state.view.base, list(app.warning)) == ("chain", [])
+    problem = prepare(app.session_state.view.setup, data=LAUNCH.load("own"))
+    assert [list(search(problem.tree(row)).labels) for row in range(9)] == saved.predict(
+        table[["kind", "x"]][:9]
+    ).tolist()
+    assert list(problem.truth(4)) == table[NAMES[::-1]].iloc[4].tolist()
+
+
+def test_a_chain_of_scikit_learns_finds_its_sample_or_says_what_differs(own, capsys):
+    data, path = load_dataset("xor"), own.with_name("chain.pkl")
+    joblib.dump(ClassifierChain(LogisticRegression(), order=[1, 0, 2]).fit(data.X, data.Y), path)
+    assert main(["search", "xor", "--chain", str(path), "--row", "1"]) == 0
+    assert "answer       1 0 1" in capsys.readouterr().out
+    launch(chain=path)
+    assert LAUNCH.start == {"data": "xor", "base": "chain"}
+    assert main(["search", "yeast", "--chain", str(path)]) == 2
+    assert "takes 2 features, and yeast has 103" in capsys.readouterr().err
+    assert main(["search", "xor", "--chain", str(own)]) == 2
+
+
+def test_an_upload_is_proposed_confirmed_and_this_visitors_alone(own):
+    app = open_page("data")
+    app.file_uploader[0].set_value([("own.csv", own.read_bytes(), "text/csv")]).run()
+    assert "check this proposal" in app.segmented_control[0].label
+    assert app.session_state.view.data == "paper-tree"
+    app.number_input[0].set_value(3).run()
+    click(app, "Use this data set")
+    name = app.session_state.view.data
+    assert (app.selectbox("data").options[0], len(app.get("plotly_chart"))) == ("own", 2)
+    stranger = open_page(data=name)
+    assert "needs an upload" in stranger.warning[0].value
+    assert "own" not in stranger.selectbox("data").options
+
+
+def test_an_uploaded_pickle_is_only_refused():
+    app = open_page("data")
+    app.file_uploader[0].set_value([("c.pkl", b"\x80\x04\x95\x01\x02\x03\x04\x05N.", "x/y")]).run()
+    assert "neither text" in app.warning[0].value
