@@ -38,7 +38,10 @@ def read_arff(text: str) -> Table:
     table = Table(parser.columns, cells)
     if parser.weighted:
         table.notes.append("Its rows have weights, which are not used.")
-    if (hint := _MEKA.search(relation)) and 0 < abs(count := int(hint[1])) < len(parser.columns):
+    # Weka appends each filter that it applied, and some have a -C of their own.
+    if (hint := _MEKA.search(relation.partition("weka.")[0])) and 0 < abs(
+        count := int(hint[1])
+    ) < len(parser.columns):
         positions = list(range(len(parser.columns)))
         table.labels = positions[:count] if count > 0 else positions[count:]
     return table

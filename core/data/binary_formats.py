@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from core.data.cells import typed_table
 from core.data.grid import LOOKED_AT, Row, read_grid
 from core.data.limits import within
-from core.data.table import Table, number_text
+from core.data.table import LIST_MARK, Table, number_text
 from core.errors import InputError
 
 
@@ -30,7 +30,7 @@ def read_xlsx(content: bytes) -> Table:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheet = max(sheets, key=_fullness)
-            table = read_grid(_sheet_rows(sheet), "row", ".")
+            table = read_grid(_sheet_rows(sheet), "row")
     except InputError:
         raise
     except Exception as error:  # a damaged workbook can raise nearly anything
@@ -78,7 +78,7 @@ def read_parquet(content: bytes) -> Table:
 
 def read_frame(frame: pd.DataFrame) -> Table:
     columns = (_plain(column) for _, column in frame.items())
-    table = typed_table(columns, lambda row: f"row {row + 1:,}", ".")
+    table = typed_table(columns, lambda row: f"row {row + 1:,}")
     for at, (_, column) in enumerate(frame.items()):
         found = table.columns[at]
         if isinstance(column.dtype, pd.CategoricalDtype) and found.aside is None:
@@ -91,9 +91,14 @@ def read_frame(frame: pd.DataFrame) -> Table:
 def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Numbers, or text. A list becomes a cell of tags."""
     if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        return column
+        too_long = pd.api.types.is_integer_dtype(column) and (column.abs() > 2**53).any()
+        return column.astype("string[pyarrow]") if too_long else column
+    if pd.api.types.is_timedelta64_dtype(column):
+        return pd.Series(column.dt.total_seconds())
     if column.dtype == object:
         column = column.map(
-            lambda cell: ";".join(map(str, cell)) if getattr(cell, "ndim", 0) else cell
+            lambda cell: (
+                "".join(f"{item}{LIST_MARK}" for item in cell) if getattr(cell, "ndim", 0) else cell
+            )
         )
     return column.astype("string[pyarrow]")

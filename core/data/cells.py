@@ -20,7 +20,9 @@ MISSING_NUMBER = MISSING | {"na", "none", "-", "–", "—", "."}
 FEW_CODES = 12
 MOST_CATEGORIES = 1_000
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$)|[a-z]I[dD]$")
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
+)
 _DATE_NAME = re.compile(r"(^|[\W_])(date|day)$", re.IGNORECASE)
 _TIME = r"([ T]\d{1,2}:\d\d.*)?"
 _DATE = (
@@ -41,7 +43,8 @@ class _Cells:
         self.given = ~self.texts.str.lower().isin(MISSING_NUMBER).to_numpy()
         self.readings = Readings.of(self.texts[self.given])
         self.numeric = self.counts[self.given][self.readings.numeric].sum()
-        self.mostly_numeric = self.numeric > self.counts[self.given].sum() / 2
+        many = self.readings.numeric.sum() > max(FEW_CODES, self.given.sum() / 2)
+        self.mostly_numeric = many or self.numeric > self.counts[self.given].sum() / 2
 
     def first(self, among_given: NDArray[np.bool_], place: Place) -> str:
         """The first cell with one of these texts, and where it is."""
@@ -51,8 +54,8 @@ class _Cells:
         return f"{text!r:.40} in {place(row)}, column {self.name!r:.60},"
 
 
-def typed_table(columns: Iterable["pd.Series[str]"], place: Place, usual: str | None) -> Table:
-    """Each series has its column's name. `usual` is the decimal mark where no cell shows which."""
+def typed_table(columns: Iterable["pd.Series[str]"], place: Place) -> Table:
+    """Each series has its column's name."""
     given = [_distinct(each) if pd.api.types.is_string_dtype(each) else each for each in columns]
     marks = {
         mark
@@ -64,7 +67,8 @@ def typed_table(columns: Iterable["pd.Series[str]"], place: Place, usual: str | 
     found, matrix = [], None
     for position, cells in enumerate(given):
         if isinstance(cells, _Cells):
-            column, numbers = _typed(cells, marks, usual, place, notes)
+            column, numbers = _typed(cells, marks, place, notes)
+            column.written = cells.texts, cells.codes
         else:
             column, numbers = Column(str(cells.name)), cells.to_numpy(np.float64, na_value=np.nan)
         _judge(column, numbers, position, place)
@@ -84,18 +88,19 @@ def _distinct(cells: "pd.Series[str]") -> _Cells:
     return _Cells(str(cells.name), texts, codes.astype(np.min_scalar_type(len(texts))))
 
 
-def _typed(
-    cells: _Cells, marks: set[str], usual: str | None, place: Place, notes: list[str]
-) -> tuple[Column, Floats]:
+def _typed(cells: _Cells, marks: set[str], place: Place, notes: list[str]) -> tuple[Column, Floats]:
     if not cells.given.any():
         return Column(cells.name), np.full(len(cells.codes), np.nan)
     words, counts = ~cells.readings.numeric, cells.counts[cells.given]
     if not words.any():
-        return _numbers(cells, marks, usual, place, notes)
+        return _numbers(cells, marks, place, notes)
     column, numbers = _categories(cells, notes)
     # Codes such as 1, 2, 3 and 4+ are few, and each is common.
     coded = len(words) <= FEW_CODES and counts[words].min() > max(1, counts.sum() / 50)
-    if cells.mostly_numeric and not coded:
+    errors = cells.texts.str.fullmatch("#[A-Z/0]+[!?]").any()  # a spreadsheet's
+    if cells.mostly_numeric and coded and not errors:
+        notes.append(f"{cells.first(words, place)} is no number, so that column holds categories.")
+    elif cells.mostly_numeric:
         column.problem = (
             f"{cells.first(words, place)} is not a number, as most of that column is. "
             "Mend it, or leave the cell empty."
@@ -104,13 +109,11 @@ def _typed(
 
 
 def _numbers(
-    cells: _Cells, marks: set[str], usual: str | None, place: Place, notes: list[str]
+    cells: _Cells, marks: set[str], place: Place, notes: list[str]
 ) -> tuple[Column, Floats]:
     point, comma = cells.readings.point, cells.readings.comma
     column, own = Column(cells.name), cells.readings.marks
     commas = bool(cells.texts.str.contains(",").any())
-    if commas:
-        column.written = cells.texts.where(cells.given).iloc[cells.codes].to_numpy(object)
     shown, in_doubt = own or marks, point != comma
     if len(own) == 2:
         column.problem = (
@@ -123,7 +126,7 @@ def _numbers(
                 f"{cells.first(in_doubt, place)} may have a decimal mark or a thousands mark. "
                 "Save the file without thousands marks, and with decimal points."
             )
-        elif usual != ".":
+        else:
             notes.append(f"{cells.first(in_doubt, place)} was read as having a decimal point.")
     values = np.full(len(cells.texts), np.nan)
     values[cells.given] = comma if shown == {","} else point
@@ -138,7 +141,9 @@ def _categories(cells: _Cells, notes: list[str]) -> tuple[Column, Floats]:
     usual: dict[str, int] = {}
     meant: dict[str, str] = {}
     for at in sorted(range(len(texts)), key=lambda at: -counts[at]):
-        if (text := texts[at]).lower() not in missing:
+        if (text := texts[at]) == "NA" and not truths:
+            notes.append(f"In column {cells.name!r:.60}, 'NA' was read as missing.")
+        elif text.lower() not in missing:
             common = usual.setdefault(text.casefold().removesuffix("."), at)
             slip = truths or counts[at] <= counts[common] / 4
             meant[text] = texts[common] if slip else text
@@ -167,7 +172,9 @@ def _judge(column: Column, numbers: Floats, position: int, place: Place) -> None
     elif column.values is None:
         counting = position == 0 and count >= 10 and (np.diff(present) == 1).all()
         whole = named_so and count > 2 and (present % 1 == 0).all()
-        if counting or (whole and len(np.unique(present)) == count):
+        # Long ones may differ only beyond a float's digits.
+        distinct = len(column.written[0] if column.written else np.unique(present))
+        if counting or (whole and distinct >= count):
             column.aside = "an identifier"
         elif _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000:
             column.aside = "a date"  # a spreadsheet's count of days

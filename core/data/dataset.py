@@ -46,7 +46,8 @@ class Dataset:
 
     @classmethod
     def of(cls, name: str, table: Table, choice: LabelChoice) -> "Dataset":
-        label_names, Y, spellings = read_labels(table, choice)
+        notes = [*table.notes, *filter(None, [choice.note])]
+        label_names, Y, spellings = read_labels(table, choice, notes)
         taken = set(choice.positions)
         others = [column for at, column in enumerate(table.columns) if at not in taken]
         set_aside = {column.name: column.aside for column in others if column.aside}
@@ -54,9 +55,11 @@ class Dataset:
         if not features:
             why = "".join(f" {n!r:.40} is {reason}." for n, reason in list(set_aside.items())[:3])
             raise InputError(f"Beside the labels, it has no column that can be a feature.{why}")
-        notes = [*table.notes, *filter(None, [choice.note])]
         X = encode(table, features, notes)
         data = cls(name, X, Y, label_names, features, notes, set_aside, spellings)
         if lacking := len(Y) - len(data.labelled):
-            notes.append(f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}.")
+            notes.append(
+                f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}."
+                " If an empty cell means 0, write the 0."
+            )
         return data

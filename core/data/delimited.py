@@ -19,12 +19,8 @@ SEPARATORS = "\t;|,"
 def read_delimited(text: str) -> Table:
     stated = re.match(r'"?sep=(.)"?[\r\n]', text)
     separator = stated[1] if stated else max(SEPARATORS, key=lambda mark: _fit(text, mark))
-    if not stated and not _fit(text, separator)[0]:
-        raise InputError(
-            "It is not ARFF or svmlight, and no commas, semicolons or tabs separate columns in it."
-        )
     rows = islice(_rows(text, separator), bool(stated), None)
-    return read_grid(rows, "line", None if separator == ";" else ".")
+    return read_grid(rows, "line")
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

@@ -40,7 +40,7 @@ def encode(table: Table, features: Sequence[Feature], notes: list[str]) -> Any:
     """X from this table, or from another that has the features by name. Sparse stays sparse."""
     positions = [table.find(feature.name) for feature in features]
     lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
-    if lacking and not table.omits_zeros:
+    if lacking and (not table.omits_zeros or len(lacking) == len(features)):
         more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
         raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}.")
     is_sparse = sparse.issparse(table.cells)
@@ -81,9 +81,12 @@ def _recoded(table: Table, feature: Feature, at: int | None, notes: list[str]) -
     if feature.values is None and column.values is None:
         return table.numbers(at)[:, None]
     texts, codes = table.texts(at)
+    if column.values is None:
+        texts, written = table.written(at)
+        codes = np.where(codes < 0, -1, written)
     if feature.values is None:
         return np.array([*(_number(text, feature) for text in texts), np.nan])[codes, None]
-    known = {key: code for code, v in enumerate(feature.values) for key in (canonical(v),)}
+    known = {canonical(value): code for code, value in enumerate(feature.values)}
     known |= {value: code for code, value in enumerate(feature.values)}
     if (truths := truth_values(texts)) and truth_values(list(feature.values)) == [0, 1]:
         known |= dict(zip(texts, truths, strict=True))

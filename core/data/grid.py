@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from core.data.cells import typed_table
+from core.data.cells import MISSING, typed_table
 from core.data.limits import within
-from core.data.table import Table
+from core.data.table import Table, truth_values
 from core.errors import InputError
 
 Row = tuple[int, list[str]]
@@ -26,9 +26,10 @@ _NOTHING = ("", "-", "–", "—")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean)\s*:?", re.IGNORECASE)
 
 
-def read_grid(rows: Iterable[Row], noun: str, decimal: str | None) -> Table:
+def read_grid(rows: Iterable[Row], noun: str) -> Table:
     """`noun` is what the file calls a row; in a sheet, a row may end early."""
-    filled = ((number, cells) for number, cells in rows if not _blank(cells))
+    blanks: list[int] = []
+    filled = _filled(rows, blanks)
     start, notes = list(islice(filled, LOOKED_AT)), list[str]()
     if not start:
         raise InputError("It is empty.")
@@ -40,6 +41,10 @@ def read_grid(rows: Iterable[Row], noun: str, decimal: str | None) -> Table:
     if start[top + 1 :] and _is_data(names, start[top + 1][1]):
         notes.append("It has no header, so its columns are numbered.")
         names, top = [""] * len(names), top - 1
+    elif all(len(cells) == len(names) + 1 and cells[-1] for _, cells in start[top + 1 :]):
+        names.insert(0, "")  # R gives its row names no header
+    if any(names) and not names[0]:
+        names[0] = "row index"
     numbers = array("q")
     body = _checked(chain(start[top + 1 :], filled), names, noun, numbers, notes)
     blocks = []
@@ -47,16 +52,22 @@ def read_grid(rows: Iterable[Row], noun: str, decimal: str | None) -> Table:
         blocks.append(pa.array(list(chain.from_iterable(block)), pa.large_string()))
     if not blocks:
         raise InputError("It has a header, but no rows.")
+    if skipped := sum(numbers[0] < number < numbers[-1] for number in blanks):
+        notes.append(f"{skipped:,} row(s) of empty cells were skipped, and are not counted.")
     columns = _columns(blocks, names)
-    table = typed_table(columns, lambda row: f"{noun} {numbers[row]:,}", decimal)
+    table = typed_table(columns, lambda row: f"{noun} {numbers[row]:,}")
     if _ends_in_sums(table):
         raise InputError(f"Its last {noun}, {numbers[-1]:,}, is the sum of the others. Delete it.")
     table.notes[:0] = notes
     return table
 
 
-def _blank(cells: list[str]) -> bool:
-    return all(cell.strip() in _NOTHING for cell in cells)
+def _filled(rows: Iterable[Row], blanks: list[int]) -> Iterator[Row]:
+    for number, cells in rows:
+        if not all(cell.strip() in _NOTHING for cell in cells):
+            yield number, cells
+        elif len(cells) > 1:
+            blanks.append(number)
 
 
 def _header_position(start: list[Row]) -> int:
@@ -71,10 +82,16 @@ def _header_position(start: list[Row]) -> int:
 
 def _is_data(first: list[str], second: list[str]) -> bool:
     """Whether the first row has numbers wherever the second has."""
-    counting = [[str(n + start) for n in range(len(first))] for start in (0, 1)]
-    above = [a for a, b in zip(first, second, strict=False) if _NUMBER.fullmatch(b.strip())]
-    numeric = [bool(_NUMBER.fullmatch(cell)) for cell in above if cell]
-    return bool(numeric) and all(numeric) and not (len(first) > 2 and first in counting)
+    named = list(filter(None, first))
+    if len(named) > 2 and named in ([str(n + at) for n in range(len(named))] for at in (0, 1)):
+        return False  # pandas' own names for columns without any
+    pairs = [
+        (a, b.strip()) for a, b in zip(first, second, strict=False) if a.lower() not in MISSING
+    ]
+    if any(b.isalpha() and truth_values([b]) and not truth_values([a]) for a, b in pairs):
+        return False
+    numeric = [bool(_NUMBER.fullmatch(a)) for a, b in pairs if _NUMBER.fullmatch(b)]
+    return bool(numeric) and all(numeric)
 
 
 def _checked(
@@ -105,7 +122,7 @@ def _columns(blocks: list[pa.Array], names: list[str]) -> Iterator["pd.Series[st
     for at, name in enumerate(names):
         texts = cells.take(np.arange(at, len(cells), len(names)))
         column = pd.Series(texts, dtype="string[pyarrow]", name=name or f"column {at + 1}")
-        if name or (column.str.strip() != "").any():
+        if name not in ("", "row index") or (column.str.strip() != "").any():
             yield column
 
 

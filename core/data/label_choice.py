@@ -26,6 +26,10 @@ def choose_labels(
     table: Table, labels: str | Sequence[str] | None, xml: bytes | None
 ) -> LabelChoice:
     """What the user says comes first, then a Mulan XML, then the file itself. Never a guess."""
+    if len(table.columns) < 2:
+        raise InputError(
+            "It is not ARFF or svmlight, and no commas, semicolons or tabs separate columns in it."
+        )
     if isinstance(labels, str):
         return _spelled(table, labels)
     if labels is not None:

@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 or 1.234,5, with a sign and perhaps a unit."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from core.data.table import Floats
 
-_UNIT = r"[%$€£¥]"
+_UNIT = r"[%$€£¥]| [a-zA-Zµμ°/]{1,6}$"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -29,10 +30,12 @@ class Readings:
             return cls(whole, whole)
         texts = texts.str.replace("−", "-")
         # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
-        units = texts.str.replace(f"[^{_UNIT[1:]}", "", regex=True)
-        if units.nunique() == 1 and units.iloc[0]:
-            texts = texts.str.replace(f" ?{_UNIT} ?", "", regex=True)
-        return cls(_values(texts, ".", ","), _values(texts, ",", "."))
+        found = re.search(_UNIT, texts.iloc[0])
+        if not found or not texts.str.contains(unit := found[0], regex=False).all():
+            return cls(_values(texts, ".", ","), _values(texts, ",", "."))
+        # A spreadsheet holds 5% as 0.05.
+        texts, size = texts.str.replace(unit, "").str.strip(), 100 if unit == "%" else 1
+        return cls(_values(texts, ".", ",") / size, _values(texts, ",", ".") / size)
 
     @property
     def numeric(self) -> "np.typing.NDArray[np.bool_]":

@@ -28,6 +28,7 @@ def is_svmlight(text: str) -> bool:
 
 
 def read_svmlight(text: str) -> Table:
+    blank = len(re.findall(r"^ +\r?$", text, re.MULTILINE))
     rows = [line.rstrip() for line in lines(text)]
     first = next(number for number, row in enumerate(rows) if row.strip()[:1] not in ("", "#"))
     if header := _HEADER.fullmatch(rows[first]):
@@ -56,6 +57,7 @@ def read_svmlight(text: str) -> Table:
     return Table(
         list(map(Column, names)),
         sparse.hstack([positives, sparse.csr_array(features)[:, columns.start :]], format="csc"),
+        [f"{blank:,} row(s) with no label and no feature were skipped."] if blank else [],
         labels=list(range(len(labels))) or None,
         omits_zeros=True,
     )

@@ -14,7 +14,14 @@ from core.errors import InputError
 
 Floats = NDArray[np.float64]
 
-_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("-1", "1"), ("f", "t"), ("n", "y"))
+_TRUTHS = (
+    {"0": 0, "1": 1},
+    {"-1": 0, "1": 1},
+    {"false": 0, "f": 0, "true": 1, "t": 1},
+    {"no": 0, "n": 0, "yes": 1, "y": 1},
+)
+LIST_MARK = "␞"
+"""Ends each item of a cell that was a list, whose items may hold any other separator."""
 
 
 @dataclass(slots=True)
@@ -27,8 +34,8 @@ class Column:
     """Why it is no feature, such as "an identifier"."""
     problem: str | None = None
     """Why it cannot be read. That matters only if it is used."""
-    written: Any = None
-    """The cells as typed, where its numbers may yet turn out to be lists of tags."""
+    written: "tuple[pd.Series[str], NDArray[np.intp]] | None" = None
+    """Its distinct cells as typed, and each row's index into them."""
 
 
 @dataclass
@@ -79,21 +86,23 @@ class Table:
     def texts(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
         """A column's distinct cells as text, and each row's index into them; -1 if missing."""
         column, numbers = self.columns[position], self.numbers(position)[:rows]
-        if column.written is not None:
-            codes, written = pd.factorize(column.written[:rows])
-            return list(written), codes
         if column.values is not None:
             return column.values, np.nan_to_num(numbers, nan=-1).astype(np.intp)
         codes, distinct = pd.factorize(numbers, sort=True)
         return list(map(number_text, distinct)), codes
 
+    def written(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
+        """`texts`, but as typed: an identifier or a tag such as 007 is not the number 7."""
+        if (written := self.columns[position].written) is None:
+            texts, codes = self.texts(position, rows)
+            return [*texts, ""], np.where(codes < 0, len(texts), codes)
+        used, codes = np.unique(written[1][:rows], return_inverse=True)
+        return written[0].iloc[used].tolist(), codes
+
     def preview(self, rows: int, positions: list[int]) -> pd.DataFrame:
-        shown = {self.columns[at].name: self.texts(at, rows) for at in positions}
+        shown = {self.columns[at].name: self.written(at, rows) for at in positions}
         return pd.DataFrame(
-            {
-                name: [texts[i] if i >= 0 else "" for i in codes]
-                for name, (texts, codes) in shown.items()
-            }
+            {name: [texts[i] for i in codes] for name, (texts, codes) in shown.items()}
         )
 
 
@@ -113,5 +122,5 @@ def canonical(text: str) -> str:
 def truth_values(texts: list[str]) -> list[int] | None:
     """0 or 1 for each text, if all are of one pair such as yes and no."""
     words = list(map(canonical, texts))
-    pair = next((pair for pair in _PAIRS if set(words) <= set(pair)), None)
-    return pair and [pair.index(word) for word in words]
+    truths = next((truths for truths in _TRUTHS if set(words) <= set(truths)), None)
+    return None if truths is None else [truths[word] for word in words]

@@ -52,7 +52,7 @@ class SavedChain:
         """The chain with names for its labels; and X and Y in the form that it knows."""
         if self.chain is None:
             raise InputError("A saved chain needs its file: name that with --chain.")
-        chain, X = copy(self.chain), self._features(self.chain, data)
+        chain = copy(self.chain)
         names = chain._chain_labels.names
         if not (names and set(names) <= set(data.label_names)):
             names = data.label_names
@@ -69,13 +69,19 @@ class SavedChain:
                 own.get(str(data.as_written(label, value)).casefold(), value)
                 for value in data.Y[:, label].tolist()
             ]
-        try:
-            chain.tree(X[:1]).probabilities(())
-        except (ValueError, TypeError, KeyError) as error:
-            raise InputError(f"{self.name} cannot take the rows of {data.name}: {error}") from error
-        return chain, X, Y
+        # Whether it wants yes and no as words or as numbers shows only by trying.
+        for as_numbers in (False, True):
+            X = self._features(chain, data, as_numbers)
+            try:
+                chain.tree(X[:1]).probabilities(())
+                return chain, X, Y
+            except (ValueError, TypeError, KeyError) as error:
+                cause = str(error)
+        raise InputError(f"{self.name} cannot take the rows of {data.name}: {cause}")
 
-    def _features(self, chain: ProbabilisticClassifierChain, data: Dataset) -> Any:
+    def _features(
+        self, chain: ProbabilisticClassifierChain, data: Dataset, as_numbers: bool
+    ) -> Any:
         wanted = list(getattr(chain, "feature_names_in_", []))
         if not wanted:
             if (count := chain.n_features_in_) != data.X.shape[1]:
@@ -84,11 +90,14 @@ class SavedChain:
                 )
             return data.X
         frame = decode(data.X, data.features)
-        for at, name in enumerate(data.feature_names):
-            if name in wanted:
-                column = data.X[:, [at]]
-                frame[name] = np.ravel(
-                    column if isinstance(column, np.ndarray) else column.toarray()
+        if set(wanted) - set(frame):  # it may have been fitted on one-hot columns
+            dummies = (pd.get_dummies(frame, prefix_sep=mark, dtype=float) for mark in "=_")
+            frame = pd.concat([frame, *dummies], axis=1)
+            frame = frame.loc[:, ~frame.columns.duplicated()]
+        for feature in data.features:
+            if feature.values and feature.names == [feature.name] and as_numbers:
+                frame[feature.name] = frame[feature.name].map(
+                    dict(zip(feature.values, (0.0, 1.0), strict=True))
                 )
         if lacking := [name for name in wanted if name not in frame]:
             raise InputError(

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from scipy import sparse
+
 from core.data.dataset import Dataset
 from core.data.features import encode
 from core.data.reading import about
@@ -28,6 +30,14 @@ def run(arguments: argparse.Namespace) -> int:
     rows, table = trainable(data), load_table(arguments.new)
     with about(Path(arguments.new).name):
         X = encode(table, data.features, notes)
+    if sparse.issparse(X) != sparse.issparse(data.X):
+        X = X.toarray() if sparse.issparse(X) else sparse.csr_matrix(X)
+    if table.omits_zeros:
+        known = {*data.label_names, *(feature.name for feature in data.features)}
+        new = [c.name for c in table.columns if c.name not in known and "label" not in c.name]
+        notes += (
+            [f"Training had no {new[0]}. Do both files count from the same index?"] if new else []
+        )
     tell(Path(arguments.new).name, [*table.notes, *notes])
 
     progress = terminal()
@@ -64,6 +74,6 @@ def _identifiers(data: Dataset, table: Table) -> dict[str, list[object]]:
     copied: dict[str, list[object]] = {}
     for name, why in data.set_aside.items():
         if why == "an identifier" and name != "row" and (at := table.find(name)) is not None:
-            texts, codes = table.texts(at)
-            copied[name] = [texts[code] if code >= 0 else "" for code in codes]
+            texts, codes = table.written(at)
+            copied[name] = [texts[code] for code in codes]
     return copied

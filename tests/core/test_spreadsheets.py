@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from tests.core.test_formats import read
@@ -63,6 +64,7 @@ SAME = {
     "empty rows": text().replace("S3,", "\n , ,,,,,,\nS3,") + ",,,,,,,\n\n",
     "stray spaces": text(" , "),
     "quoted, with spaces": "\n".join(" , ".join(f'"{c}"' for c in row) for row in [HEAD, *ROWS]),
+    "row names without a header, as from R": text("\t").removeprefix("id\t"),
     "trailing separators": text().replace("\n", ",\n"),
     "letter case": text()
     .replace("yes", "YES", 3)
@@ -81,7 +83,7 @@ def test_a_variant_gives_the_clean_result(variant):
     data = read(SAME[variant], "last:3")
     assert data.feature_names == ["size", "share", "colour=grün", "colour=red", "colour=sky blue"]
     assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
-    assert data.set_aside == {"id": "an identifier", "note": "free text"}
+    assert list(data.set_aside.values()) == ["an identifier", "free text"]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +139,9 @@ def test_a_wrong_choice_of_labels_is_explained(labels, cause):
         (['"new york, a"', "", "new york"], ["a", "new york"]),
         (["b a", "", "a"], ["a", "b"]),
         (["\"['b', 'a']\"", "[]", "['a']"], ["a", "b"]),
+        (['"a, b;c (d)"', "", "c (d)"], ["a, b", "c (d)"]),
+        (['"c(""a, b"", ""q"")"', "character(0)", "q"], ["a, b", "q"]),
+        (["042;250.00", "set()", "042"], ["042", "250.00"]),
         (['"1,20"', "", "1"], ["1", "20"]),
     ],
 )
@@ -147,13 +152,13 @@ def test_a_column_of_tags(cells, names):
 
 def test_classes_missing_values_codes_and_units():
     lines = [
-        f"{n * 3}%,{['1', '2', '4+'][n % 3]},{['NA', 'EU', '?'][n % 3]},{n % 3 * 10},TRUE"
+        f"{n * 3}%,{['1', '2', '4+'][n % 3]},{['US', 'EU', 'NA'][n % 3]},{n % 3 * 10},TRUE"
         for n in range(9)
     ]
     data = read("\n".join(["rate,rooms,region,k,t", *lines, "NA,1,EU,10,"]), "k,t")
-    assert data.feature_names == ["rate", "rooms=1", "rooms=2", "rooms=4+", "region=NA"]
+    assert data.feature_names == ["rate", "rooms=1", "rooms=2", "rooms=4+", "region=US"]
     np.testing.assert_equal(
-        data.X[[0, 2, 9]], [[0, 1, 0, 0, 1], [6, 0, 0, 1, np.nan], [np.nan, 1, 0, 0, 0]]
+        data.X[[0, 2, 9]], [[0, 1, 0, 0, 1], [0.06, 0, 0, 1, np.nan], [np.nan, 1, 0, 0, 0]]
     )
     np.testing.assert_equal(data.Y[[2, 9]], [[20, 1], [10, np.nan]])
     assert (len(data.labelled), data.as_written(1, 1)) == (9, "TRUE")
@@ -166,3 +171,23 @@ def test_a_file_without_a_header_loses_no_row():
 
 def test_a_lone_point_beside_semicolons_is_not_read_silently():
     assert "decimal point" in read("x;y\n1.234;1\n5;0\n", "y").notes[0]
+
+
+def test_a_shuffled_index_of_pandas_is_no_feature_and_its_default_names_are_no_row():
+    frame = pd.DataFrame(np.array(Y, dtype=int)).sample(frac=1, random_state=0)
+    data = read(frame.to_csv(), "last:2")
+    assert (data.X.shape, data.set_aside) == ((24, 1), {"row index": "an identifier"})
+
+
+def test_a_stray_digit_in_a_label_and_a_skipped_row_are_noted():
+    notes = read(
+        text().replace("day 3,1", "day 3,11").replace("S5,", ",,,,,,,\nS5,"), "last:3"
+    ).notes
+    assert "1 row(s) of empty cells" in notes[0]
+    assert "11 (1 rows)" in notes[1]
+
+
+def test_many_numbers_among_one_common_word_are_no_categories():
+    cells = "".join(f"{n / 8 if n % 3 == 0 else '<0.1'},{n % 2}\n" for n in range(90))
+    with pytest.raises(ValueError, match=r"'<0\.1' in line 3"):
+        read(f"x,y\n{cells}", "y")
