@@ -23,6 +23,7 @@ check-wheel: $(VENV)/.lint
 	bash .ci/check-wheel $(BIN)/python
 
 bench: $(VENV)/.test
+	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player

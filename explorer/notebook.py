@@ -12,7 +12,7 @@ from core.files import AnyPath, write_whole
 from core.inference import DEFAULT_METHOD
 from core.methods.method import Method
 from core.registry import as_method
-from core.study.bases import GENERAL_BUDGET, LINEAR_BUDGET
+from core.study.bases import budget_for
 from core.study.problem import WorkedProblem
 from core.tree import Tree, adapt
 from explorer.exports.formats import Subject, format_of
@@ -56,8 +56,7 @@ def show(
     if isinstance(tree, ProbabilisticClassifierChain) != (row is not None):
         raise InputError("Give either a tree, or a fitted chain and row=, one row of features.")
     base = tree.tree(row) if isinstance(tree, ProbabilisticClassifierChain) else adapt(tree)
-    slow = isinstance(base, RowTree) and not all(base.monotone)
-    budget = GENERAL_BUDGET if slow else LINEAR_BUDGET
+    budget = budget_for(not isinstance(base, RowTree) or base.quick)
     budget = budget if max_nodes is None else replace(budget, nodes=max_nodes)
     chosen, problem = as_method(method), WorkedProblem(base, budget=budget)
     limits = {"max_nodes": budget.nodes, "max_evaluations": budget.evaluations}

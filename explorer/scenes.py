@@ -55,11 +55,17 @@ class Shown:
         view, problem, row, scale = self.view, self.problem, self.row, scale or self.scale
         if self.page == "lab":
             audit = self.audited(progress)
-            return lab_scene(problem, row, view.heuristic(), audit, self.focus, progress)
+            return lab_scene(
+                problem, row, view.heuristic(), audit, self.focus, progress, view.compact
+            )
         if self.page == "compare":
             left = as_method(view.versus)
-            return compare_scene(problem, row, left, self.method, view.seed, progress, scale)
-        return explore_scene(problem, row, self.method, view.depth, view.seed, progress, scale)
+            return compare_scene(
+                problem, row, left, self.method, view.seed, progress, scale, fold=view.compact
+            )
+        return explore_scene(
+            problem, row, self.method, view.depth, view.seed, progress, scale, fold=view.compact
+        )
 
     def trace(self) -> Trace:
         """On the Compare page, of the right-hand search."""

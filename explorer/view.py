@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, get_args
 
 from core.errors import InputError
 from core.inference import DEFAULT_METHOD
@@ -22,7 +22,8 @@ UPLOAD = "upload:"
 class View:
     """Pages share one, caches key on it, and its fields are the URL's parameters.
 
-    `row` is None for the first held-out row. `versus` is the Compare page's other method.
+    `row` is None for the first held-out row. `versus` is the Compare page's other method. `compact`
+    is None to fold forced steps in deep trees only.
     """
 
     data: str = Setup.data
@@ -35,6 +36,7 @@ class View:
     versus: str = "astar:h_l:2"
     d: int = 2
     costs: bool = False
+    compact: bool | None = None
 
     def __post_init__(self) -> None:
         Setup(self.data, self.base, self.noise, self.seed, self.tree)
@@ -64,7 +66,7 @@ class View:
         """The link's parameters, with defaults left out, unless the app opens on other data."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {
-            field.name: "1" if value is True else str(value)
+            field.name: str(int(value) if isinstance(value, bool) else value)
             for field, value in values
             if value != field.default or (field.name == "data" and LAUNCH.start)
         }
@@ -80,7 +82,7 @@ class View:
         for field in fields(cls):
             if field.name in query:
                 try:
-                    view = replace(view, **{field.name: _parse(query[field.name], field.default)})
+                    view = replace(view, **{field.name: _parse(query[field.name], field.type)})
                 except InputError as error:
                     notices.append(f"The link’s {field.name} was ignored. {error}")
         return view, notices
@@ -90,12 +92,12 @@ def upload_title(name: str) -> str:
     return name.removeprefix(UPLOAD).rsplit("@", 1)[0]
 
 
-def _parse(text: str, default: object) -> Any:
-    if isinstance(default, bool):
+def _parse(text: str, annotation: Any) -> Any:
+    kind = (*get_args(annotation), annotation)[0]
+    if kind is bool:
         if text not in ("0", "1"):
             raise InputError(f"It is 0 or 1, not {text!r:.40}.")
         return text == "1"
-    kind: Any = int if default is None else type(default)
     try:
         return kind(text)
     except ValueError:

@@ -26,6 +26,12 @@ def check_adoptable(chain: Any) -> None:
             "no joint probability. Fit it with cv=None.",
             stacklevel=3,
         )
+    elif getattr(chain.estimator, "probability", None) is True:
+        warnings.warn(
+            "An SVM's predict does not always take its likeliest class, so greedy search may "
+            "differ from this chain's own predict.",
+            stacklevel=3,
+        )
     elif chain.chain_method_ != "predict":
         warnings.warn(
             f"This chain predicts by passing on {chain.chain_method_}, not labels. Its links are "

@@ -1,16 +1,25 @@
-"""All the links of a fitted chain, with the linear ones read from their weights."""
+"""All the links of a fitted chain, each by the quickest exact route."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, SGDClassifier
 
 from core.chains.coding import Coding, Floats, Matrix
 from core.chains.extremes import Extremes
-from core.chains.links import ConstantLink, Link, ModelLink, Rows, SigmoidLink, SoftmaxLink
+from core.chains.flips import Flips
+from core.chains.kernels import Kernels, RadialLink
+from core.chains.links import (
+    AveragedLink,
+    ConstantLink,
+    Link,
+    ModelLink,
+    Rows,
+    SigmoidLink,
+    SoftmaxLink,
+)
+from core.chains.recognition import Linear, Radial, log_odds
 from core.errors import InputError
 
 
@@ -18,45 +27,64 @@ class Cascade:
     """`models[j]` predicts label j from the features and the labels before it; None if constant."""
 
     def __init__(self, models: Sequence[Any], coding: Coding, n_features: int) -> None:
-        self.coding = coding
+        self.coding, self._n_features = coding, n_features
+        scores = [None if model is None else log_odds(model) for model in models]
+        # The linear scores come first, so that one matrix product fills their columns.
+        linear = [part for parts in scores for part in parts or () if isinstance(part, Linear)]
+        none = Linear(np.empty((n_features, 0)), np.empty(0))
+        self._weights: Floats = np.hstack([s.weights[:n_features] for s in (none, *linear)])
+        self._intercepts: Floats = np.concatenate([s.intercepts for s in (none, *linear)])
+        self._next_linear, self.columns = 0, len(self._intercepts)
+        self._radial: dict[bytes, list[tuple[RadialLink, Radial]]] = {}
         self.links: list[Link] = []
-        weights, intercepts, column = [np.empty((n_features, 0))], [np.empty(0)], 0
-        for level, model in enumerate(models):
-            if model is None:
-                self.links.append(ConstantLink())
-            elif not _is_linear(model):
-                self.links.append(ModelLink(model, coding))
+        for level, (model, parts) in enumerate(zip(models, scores, strict=True)):
+            if parts is None:
+                self.links.append(ConstantLink() if model is None else ModelLink(model, coding))
             else:
-                both = np.asarray(model.coef_, dtype=np.float64).T
-                count = both.shape[1]
-                weights.append(both[:n_features])
-                intercepts.append(np.broadcast_to(model.intercept_, count))
-                parts = slice(column, column + count), both[n_features:], coding
-                self.links.append(SigmoidLink(*parts, level) if count == 1 else SoftmaxLink(*parts))
-                column += count
-        self._weights: Floats = np.hstack(weights)
-        self._intercepts: Floats = np.concatenate(intercepts)
+                links = [self._link(part, level) for part in parts]
+                self.links.append(links[0] if len(links) == 1 else AveragedLink(links))
+        self._kernels = [Kernels(alike, n_features) for alike in self._radial.values()]
+        del self._radial
+        self.quick = not any(isinstance(link, ModelLink) for link in self.links)
+        """Whether no link has to be asked through `predict_proba`."""
+
+    def _link(self, score: Linear | Radial, level: int) -> Link:
+        features = self._n_features
+        if isinstance(score, Radial):
+            link = RadialLink(self.columns, score, features, self.coding)
+            scaling = score.scale[:features].tobytes() + score.shift[:features].tobytes()
+            self._radial.setdefault(scaling, []).append((link, score))
+            self.columns = link.columns.stop
+            return link
+        start, count = self._next_linear, len(score.intercepts)
+        self._next_linear += count
+        parts = slice(start, start + count), score.weights[features:], self.coding
+        return SigmoidLink(*parts, level) if count == 1 else SoftmaxLink(*parts)
 
     @cached_property
     def extremes(self) -> Extremes:
         return Extremes(self.links, self.coding)
 
+    @cached_property
+    def flips(self) -> Flips | None:
+        return Flips.of(self.links, self.coding)
+
+    @property
+    def cells_per_row(self) -> int:
+        """How much memory `prepare` takes."""
+        return self._n_features + self.columns + sum(kernels.size for kernels in self._kernels)
+
     def prepare(self, features: Matrix) -> Rows:
-        """One matrix product gives every linear link's score for the features."""
-        if not len(self._intercepts):
-            return Rows(features, np.empty((features.shape[0], 0)))
+        """All that the links need of the features, computed once."""
+        scores, linear = np.empty((features.shape[0], self.columns)), len(self._intercepts)
         with np.errstate(invalid="ignore", over="ignore"):
-            scores = np.asarray(features @ self._weights + self._intercepts, dtype=np.float64)
+            if linear:
+                scores[:, :linear] = features @ self._weights + self._intercepts
+            for kernels in self._kernels:
+                kernels.fill(features, scores)
         if not np.isfinite(scores).all():
             raise InputError(
-                "The features contain NaN or infinity, which a linear model cannot take. "
+                "The features contain NaN or infinity, which this model cannot take. "
                 "Fill them in with preprocessor=SimpleImputer()."
             )
         return Rows(features, scores)
-
-
-def _is_linear(model: Any) -> bool:
-    """Whether `predict_proba` is the sigmoid or softmax of `coef_`. A subclass may differ."""
-    if type(model) is SGDClassifier:
-        return bool(model.loss == "log_loss" and len(model.classes_) == 2)
-    return type(model) in (LogisticRegression, LogisticRegressionCV, LinearDiscriminantAnalysis)

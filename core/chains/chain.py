@@ -16,11 +16,13 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from core.chains.adoption import check_adoptable
+from core.chains.answers import FIRST_FLOOR, Answers
 from core.chains.cascade import Cascade
 from core.chains.coding import Coding, Floats, Indices, Matrix, take
-from core.chains.inputs import checked_order, label_indices, sees_parents, wants_frame
+from core.chains.inputs import checked_order, label_indices, wants_frame, warn_of_blind_links
+from core.chains.links import Rows
 from core.chains.row_tree import ChainLabels, RowTree
-from core.chains.sweep import Answers, sweep
+from core.chains.sweep import Survey, Sweep, rows_at_once
 from core.errors import InputError
 from core.inference import search
 from core.methods.method import Method
@@ -28,7 +30,8 @@ from core.methods.run import MAX_NODES, Budget
 from core.progress import Progress, silent
 from core.registry import as_method
 
-ROWS_PER_SWEEP = 128
+ROWS_PER_BLOCK = 2_048
+CELLS_PER_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,14 +121,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
             target = classes[order[level]][indices[:, level]]
             self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1])
-        links = enumerate(self.estimators_)
-        if blind := [n + 1 for n, link in links if not sees_parents(link, coding, features, n)]:
-            warnings.warn(
-                f"Link {', '.join(map(str, blind))} of the chain never sees its parent labels: the "
-                "pipeline drops the columns that follow X's. Give its ColumnTransformer "
-                "remainder='passthrough', or pass it as the chain's preprocessor.",
-                stacklevel=3,
-            )
+        warn_of_blind_links(self.estimators_, coding, features)
         return self
 
     @classmethod
@@ -143,6 +139,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         coding = self._take_labels(classes, order, None, as_numbers=True)
         self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
         self._cascade = Cascade(self.estimators_, coding, self.n_features_in_)
+        warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)))
         return self
 
     def tree(self, row: Any) -> RowTree:
@@ -174,7 +171,9 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all right."""
-        predicted = self.predict(X)
+        predicted, names = self.predict(X), self._chain_labels.names
+        if isinstance(y, pd.DataFrame) and names and set(names) == set(map(str, y.columns)):
+            y = y.rename(columns=str)[names]
         truth = np.asarray(y.toarray() if sparse.issparse(y) else y, dtype=object)
         right = (predicted == truth.reshape(predicted.shape)).reshape(len(predicted), -1)
         return float(np.average(right.all(axis=1), weights=sample_weight))
@@ -190,7 +189,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         check_is_fitted(self, "_cascade")
         self._check_parameters()
         if self.method is None:
-            found = Answers.joined(self._sweeps(X, self.max_nodes, progress))
+            found = self._exact(X, self.max_nodes, progress)
             leaves, logs, proven = found.best, found.log_best, found.proven
             cut_short = int((~proven).sum())
         else:
@@ -203,13 +202,31 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
             cut_short = sum(result.exhausted_budget is not None for result in results)
         return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
 
-    def _sweeps(self, X: Any, max_nodes: int, progress: Progress = silent) -> Iterator[Answers]:
-        """The exact answers, for a block of rows at a time."""
+    def _blocks(self, X: Any, most_rows: int, progress: Progress) -> Iterator[Rows]:
+        """The rows a block at a time, so that memory does not grow with their number."""
         features = self._features(X)
-        for start in range(0, count := features.shape[0], ROWS_PER_SWEEP):
+        size = max(1, min(most_rows, CELLS_PER_BLOCK // self._cascade.cells_per_row))
+        for start in range(0, count := features.shape[0], size):
             progress(start / count, f"Searched {start:,} of {count:,} rows")
-            rows = self._cascade.prepare(take(features, slice(start, start + ROWS_PER_SWEEP)))
-            yield sweep(self._cascade, rows, max_nodes)
+            yield self._cascade.prepare(take(features, slice(start, start + size)))
+
+    def _exact(self, X: Any, max_nodes: int, progress: Progress = silent) -> Answers:
+        if (flips := self._cascade.flips) is None:
+            return self._survey(X, max_nodes, progress)
+
+        def solve(rows: Rows) -> Answers:
+            if flips.suits(rows):
+                return flips.solve(rows, max_nodes)
+            found = Sweep(self._cascade.links, rows, max_nodes).found
+            return Answers(found.best, found.log_best, found.proven)
+
+        return Answers.joined(map(solve, self._blocks(X, ROWS_PER_BLOCK, progress)))
+
+    def _survey(self, X: Any, max_nodes: int, progress: Progress = silent) -> Survey:
+        links = self._cascade.links
+        most = min(ROWS_PER_BLOCK, rows_at_once(len(links), FIRST_FLOOR, max_nodes))
+        blocks = self._blocks(X, most, progress)
+        return Survey.joined(Sweep(links, rows, max_nodes).found for rows in blocks)
 
     def _tree(self, features: Matrix) -> RowTree:
         return RowTree(self._cascade, self._cascade.prepare(features), self._chain_labels)

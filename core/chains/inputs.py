@@ -1,5 +1,6 @@
 """Checking what a chain is given."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from numbers import Integral
@@ -69,7 +70,18 @@ def wants_frame(estimator: Any, X: Any) -> bool:
     return not numeric or any(isinstance(part, Pipeline) for part in parts)
 
 
-def sees_parents(model: Any, coding: Coding, features: Matrix, level: int) -> bool:
+def warn_of_blind_links(models: Sequence[Any], coding: Coding, features: Matrix) -> None:
+    links = enumerate(models)
+    if blind := [n + 1 for n, link in links if not _sees_parents(link, coding, features, n)]:
+        warnings.warn(
+            f"Link {', '.join(map(str, blind))} of the chain never sees its parent labels: the "
+            "pipeline drops the columns that follow X's. Give its ColumnTransformer "
+            "remainder='passthrough', or pass it as the chain's preprocessor.",
+            stacklevel=4,
+        )
+
+
+def _sees_parents(model: Any, coding: Coding, features: Matrix, level: int) -> bool:
     """False if a pipeline's steps give the same output whatever the earlier labels are."""
     while not isinstance(model, Pipeline):
         calibrated = getattr(model, "calibrated_classifiers_", None)

@@ -21,7 +21,7 @@ CELLS_PER_CALL = 2_000_000
 
 @dataclass(frozen=True)
 class Rows:
-    """Rows ready for the links: their features, and each linear link's scores for those."""
+    """Rows ready for the links: their features, and what the quick links have made of those."""
 
     features: Matrix
     scores: Floats
@@ -96,13 +96,30 @@ class SigmoidLink(SoftmaxLink):
         return self._coding.by_value(self.label_weights[:, 0], self._level)
 
     def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        logs: Floats = -np.logaddexp(0, self._scores(rows, which, prefixes) * [1, -1])
-        return logs
+        return log_sigmoids(self._scores(rows, which, prefixes)[:, 0])
 
     def log_edges(self, row: Rows, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         # A search asks for a prefix or two at a time, where plain Python beats numpy tenfold.
         start, added = row.scores.item(self.columns.start), self.added
         return [_log_sigmoids(sum(map(getitem, added, prefix), start)) for prefix in prefixes]
+
+
+class AveragedLink(Link):
+    """The mean of several calibrated models. It is not monotone in any one score."""
+
+    def __init__(self, parts: Sequence[Link]) -> None:
+        self._parts = parts
+
+    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        logs = [part.log_probabilities(rows, which, prefixes) for part in self._parts]
+        mean: Floats = np.minimum(np.logaddexp.reduce(logs) - math.log(len(logs)), 0)
+        return mean
+
+
+def log_sigmoids(scores: Floats) -> Floats:
+    """(n, 2) logarithms of P(0) and P(1)."""
+    likelier = -np.log1p(np.exp(-np.abs(scores)))
+    return np.stack([likelier - np.maximum(scores, 0), likelier + np.minimum(scores, 0)], axis=1)
 
 
 def _log_sigmoids(score: float) -> LogEdges:

@@ -40,6 +40,11 @@ class RowTree(BaseTree):
         return self._cascade.coding.arities
 
     @property
+    def quick(self) -> bool:
+        """Whether every link is read from its parameters."""
+        return self._cascade.quick
+
+    @property
     def monotone(self) -> Sequence[bool]:
         return self._cascade.extremes.monotone
 

@@ -16,8 +16,13 @@ from core.chains.coding import Indices
 from core.methods.run import Budget
 
 # Budgets that keep a search to seconds: a model's predict_proba costs some 300 times a linear link.
-LINEAR_BUDGET = Budget(nodes=40_000, evaluations=200_000)
+QUICK_BUDGET = Budget(nodes=40_000, evaluations=200_000)
 GENERAL_BUDGET = Budget(nodes=2_000, evaluations=20_000)
+
+
+def budget_for(quick: bool) -> Budget:
+    """`quick` is whether the links are read from their parameters."""
+    return QUICK_BUDGET if quick else GENERAL_BUDGET
 
 
 class CalibrationFolds:
@@ -44,18 +49,11 @@ class Base:
 
     title: str
     make: Callable[[int], Any]
-    linear: bool = False
     takes_sparse: bool = True
-
-    @property
-    def budget(self) -> Budget:
-        return LINEAR_BUDGET if self.linear else GENERAL_BUDGET
 
 
 BASES = {
-    "logistic": Base(
-        "Logistic regression", lambda seed: LogisticRegression(max_iter=1000), linear=True
-    ),
+    "logistic": Base("Logistic regression", lambda seed: LogisticRegression(max_iter=1000)),
     "svm": Base(
         "RBF SVM",
         lambda seed: CalibratedClassifierCV(SVC(), cv=CalibrationFolds(3), ensemble=False),

@@ -28,12 +28,13 @@ class Optimum:
 
 
 def optimum(problem: Problem, row: int) -> Optimum:
-    """By whichever exact search is quickest for the links."""
+    """By the chain's own exact search, which is far quicker than any traced one."""
     tree, budget = problem.tree(row), problem.budget
-    if isinstance(problem, FittedProblem) and not all(tree.monotone):
-        # One call to a model per level, where A* would make two per node.
-        [found] = problem.chain._sweeps(take(problem.X, [row]), budget.evaluations)
+    if isinstance(problem, FittedProblem):
+        found = problem.chain._exact(take(problem.X, [row]), budget.evaluations)
         leaf = tuple(found.best[0].tolist())
         return Optimum(leaf, tree.labels(leaf), float(found.log_best[0]), bool(found.proven[0]))
-    best = search(tree, "astar:h_l:all", max_nodes=budget.nodes, max_evaluations=budget.evaluations)
+    # The tail bound pays only where it is one vector operation.
+    method = "astar:h_l:all" if all(tree.monotone) else "uniform-cost"
+    best = search(tree, method, max_nodes=budget.nodes, max_evaluations=budget.evaluations)
     return Optimum(best.prefix, best.labels, best.log_probability, best.proven_optimal)

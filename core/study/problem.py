@@ -1,6 +1,7 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,12 @@ from core.errors import InputError
 from core.methods.run import Budget
 from core.progress import Progress, silent
 from core.study import saved_chain
-from core.study.bases import BASES, GENERAL_BUDGET, LINEAR_BUDGET
+from core.study.bases import BASES, QUICK_BUDGET, budget_for
 from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2
+BRISK_UP_TO = 32  # labels
 MAX_NOISE = 0.5
 MAX_SEED = 2**32 - 1
 
@@ -62,7 +64,7 @@ class WorkedProblem:
 
     table: BaseTree
     held_out: tuple[int, ...] = (0,)
-    budget: Budget = LINEAR_BUDGET
+    budget: Budget = QUICK_BUDGET
     quick: bool = True
 
     def tree(self, row: int) -> BaseTree:
@@ -83,14 +85,19 @@ class FittedProblem:
     """For a saved chain, all rows: which of them it was trained on is not known."""
     budget: Budget
     quick: bool
-    """Whether its links are read from weights, so that even many searches take little time."""
+    """Whether even many searches take little time: few labels, and links read from parameters."""
     noisy: bool = False
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
             last = len(self.Y) - 1
             raise InputError(f"There is no row {row}: {self.data.name} has rows 0 to {last}.")
-        return self.chain.tree(take(self.X, [row]))
+        return self.chain._tree(take(self._features, [row]))
+
+    @cached_property
+    def _features(self) -> Any:
+        """Scaled once for all rows: row by row, that would take longer than most searches."""
+        return self.chain._features(self.X)
 
     def truth(self, row: int) -> tuple[Any, ...] | None:
         """None if the row lacks a label."""
@@ -108,19 +115,24 @@ def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = No
         return WorkedProblem(table)
     data = data or load_dataset(setup.data)
     held_out = tuple(held_out_rows(setup, data))
+    noisy = setup.noise > 0 and setup.base != saved_chain.BASE
     if setup.base == saved_chain.BASE:
         chain, X, Y = saved_chain.SAVED.on(data)
-        linear = all(chain.tree(take(X, [0])).monotone)
-        budget = LINEAR_BUDGET if linear else GENERAL_BUDGET
-        return FittedProblem(data, X, Y, chain, held_out, budget, linear)
-    base, Y = BASES[setup.base], data.Y
-    if setup.noise:
-        Y = Y.copy()
-        Y[data.labelled] = add_noise(Y[data.labelled], setup.noise, setup.seed)
-    chain = train(data, Y, np.setdiff1d(data.labelled, held_out), base, setup.seed, progress)
-    return FittedProblem(
-        data, data.X, Y, chain, held_out, base.budget, base.linear, setup.noise > 0
-    )
+    else:
+        X, Y = data.X, noisy_labels(data, setup.noise, setup.seed)
+        training = np.setdiff1d(data.labelled, held_out)
+        chain = train(data, Y, training, BASES[setup.base], setup.seed, progress)
+    quick = chain._cascade.quick
+    brisk = quick and len(chain.order_) <= BRISK_UP_TO
+    return FittedProblem(data, X, Y, chain, held_out, budget_for(quick), brisk, noisy)
+
+
+def noisy_labels(data: Dataset, noise: float, seed: int) -> NDArray[Any]:
+    if not noise:
+        return data.Y
+    Y = data.Y.copy()
+    Y[data.labelled] = add_noise(Y[data.labelled], noise, seed)
+    return Y
 
 
 def held_out_rows(setup: Setup, data: Dataset) -> list[int]:

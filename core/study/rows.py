@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from core.chains.coding import take
-from core.chains.sweep import Answers
 from core.methods.run import exceeds
 from core.progress import Progress, silent
 from core.study.problem import FittedProblem
@@ -13,7 +12,7 @@ from core.study.problem import FittedProblem
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:
     """A line per held-out row. Where `proven` is false, `optimum` is only the best leaf found."""
     rows, chain = list(problem.held_out), problem.chain
-    found = Answers.joined(chain._sweeps(take(problem.X, rows), problem.budget.nodes, progress))
+    found = chain._survey(take(problem.X, rows), problem.budget.nodes, progress)
     log_best, log_greedy, best = found.log_best, found.log_greedy, chain._labels(found.best)
     truth = problem.Y[rows]
     wrong = (best.reshape(truth.shape) != truth).sum(axis=1)

@@ -6,7 +6,6 @@ counts towards a search and never warms one.
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from core.methods.bounds import BestPath, Bound, LevelMaxima
 from core.trace import Edge
 from core.tree import BaseTree, Prefix
 from explorer.drawing.replay import Replay
+from explorer.drawing.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,25 @@ class Column:
 
 
 class Annotations:
-    def __init__(self, tree: BaseTree, prefixes: Sequence[Prefix], max_evaluations: int) -> None:
-        """`prefixes` has parents before children; the earlier ones are served first."""
+    def __init__(self, tree: BaseTree, selection: Selection, max_evaluations: int) -> None:
+        """Where the budget does not reach, the selection's earlier nodes are served first."""
+        prefixes, drawn = selection.covered, selection.parents
         self.tree = Memory(tree, math.inf)
-        self._inner = [prefix for prefix in prefixes if len(prefix) < tree.depth]
+        # What a node inherits is known only from its parent, even if that is folded away.
+        wanted = {*drawn, *(prefix[:-1] for prefix in drawn)}
+        self._inner = [p for p in prefixes if len(p) < tree.depth and p in wanted]
         self._max_evaluations = max_evaluations
         self._fetch({prefix[:-1]: 1 for prefix in prefixes if prefix})
         self.log_edge = {p: self.tree.log_edges([p[:-1]])[0][p[-1]] for p in prefixes if p}
         self.log_g: dict[Prefix, float] = {(): 0.0}
         for prefix in prefixes[1:]:
             self.log_g[prefix] = self.log_g[prefix[:-1]] + self.log_edge[prefix]
+        self.drawn = list(drawn)
+        self.log_drawn_edge = {
+            p: sum(self.log_edge[p[:end]] for end in range(len(above) + 1, len(p) + 1))
+            for p, above in drawn.items()
+        }
+        """Of the line that leads to each drawn node, which may stand for a folded run."""
 
     def edge(self, end: Prefix) -> float | None:
         """The edge that leads to a node; None where a ragged tree or a trace has none."""

@@ -3,7 +3,6 @@
 import heapq
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
 from itertools import accumulate
 
 from core.methods.run import DECIMALS, exceeds
@@ -12,6 +11,7 @@ from explorer.drawing.annotations import Annotations
 from explorer.drawing.geometry import Json
 from explorer.drawing.replay import Replay, Story
 from explorer.drawing.scale import Scale
+from explorer.drawing.selection import Selection
 
 KINDS = ("explored", "waiting", "out")
 
@@ -19,10 +19,10 @@ Life = list[tuple[int, str]]
 """From which step a node's mass is of which kind, or "split" among its children."""
 
 
-def area(
-    replay: Replay, notes: Annotations, prefixes: Sequence[Prefix], steps: list[int], scale: Scale
-) -> Json:
+def area(replay: Replay, notes: Annotations, selection: Selection, scale: Scale) -> Json:
     """`blocks` has, per drawn node, its left end, its width and its life."""
+    # A folded tree would leave holes in the icicle, so it has none.
+    prefixes = [] if selection.folded else selection.prefixes
     depth = notes.tree.depth
     best = _best_leaves(replay, depth)
     lives = {p: _life(replay, story, best, depth) for p, story in replay.stories.items()}
@@ -50,7 +50,7 @@ def area(
                 "bound": {"text": scale.value(bounds[step]), "height": height(bounds[step])},
                 "leaf": {"text": scale.value(best[step]), "height": height(best[step])},
             }
-            for step in steps
+            for step in selection.steps
         ],
     }
 

@@ -43,8 +43,11 @@ class Geometry:
     """One layout for one or two panes, so that a node has the same place in both."""
 
     def __init__(
-        self, prefixes: Sequence[Prefix], depth: int, grids: Sequence[Grid], labels: Labels
+        self, parents: dict[Prefix, Prefix], depth: int, grids: Sequence[Grid], labels: Labels
     ) -> None:
+        prefixes, self._parents = list(parents), parents
+        self.rows = {level: row for row, level in enumerate(sorted(set(map(len, prefixes))))}
+        """Each level's row. One that is folded away everywhere has none."""
         self.index = {prefix: index for index, prefix in enumerate(prefixes)}
         self._depth, self._labels = depth, labels
         inner = [prefix for prefix in prefixes if len(prefix) < depth]
@@ -61,24 +64,27 @@ class Geometry:
         self._leaf_cell = _width(grids[0][0][:1], leaves)
         self._leaf = max(self._leaf_cell, name), HEADER + self._line + 4
         self.pitch = self._inner[1] + LEVEL_GAP
-        x = tidy(prefixes, lambda prefix: self._size(prefix)[0], GAP)
+        x = tidy(parents, self.rows, lambda prefix: self._size(prefix)[0], GAP)
         self.boxes = {p: Box(x[p], self._y(len(p)), *self._size(p)) for p in prefixes}
 
     def _size(self, prefix: Prefix) -> tuple[float, float]:
         return self._leaf if len(prefix) == self._depth else self._inner
 
     def _y(self, level: int) -> float:
-        return level * self.pitch + (self._leaf if level == self._depth else self._inner)[1] / 2
+        return (
+            self.rows[level] * self.pitch
+            + (self._leaf if level == self._depth else self._inner)[1] / 2
+        )
 
     def tree(self, log_edge: dict[Prefix, float], hops: Sequence[Hop]) -> tuple[Json, list[Curve]]:
         """The part of a scene that its panes share, and the arrow for each hop."""
-        edges, arrows = draw(self.boxes, hops)
+        edges, arrows = draw(self.boxes, self._parents, hops)
         nodes = []
         for prefix, box in self.boxes.items():
             node: Json = {
                 "prefix": spell(prefix),
                 "name": self._labels.text(prefix, self._name_length),
-                "level": len(prefix),
+                "level": self.rows[len(prefix)],
                 "x": round(box.x, 1),
                 "y": box.y,
                 "width": round(box.width, 1),
@@ -86,12 +92,14 @@ class Geometry:
                 "edge": None,
             }
             if prefix:
+                parent = self._parents[prefix]
+                steps = len(prefix) - len(parent)
+                text = self._labels.scale.value(log_edge[prefix])
+                text += f" over {steps} edges" * (steps > 1)
                 node["edge"] = {
-                    "parent": self.index[prefix[:-1]],
+                    "parent": self.index[parent],
                     "path": edges[prefix].line,
-                    **_edge_label(
-                        self.boxes[prefix[:-1]], box, self._labels.scale.value(log_edge[prefix])
-                    ),
+                    **_edge_label(self.boxes[parent], box, text),
                 }
             nodes.append(node)
         names = ["", *self._labels.names]
@@ -100,8 +108,8 @@ class Geometry:
             "header": HEADER,
             "pitch": self.pitch,
             "width": max(box.x + box.width / 2 for box in self.boxes.values()),
-            "height": self._depth * self.pitch + self._leaf[1],
-            "levels": [{"name": name, "y": self._y(level)} for level, name in enumerate(names)],
+            "height": self.rows[self._depth] * self.pitch + self._leaf[1],
+            "levels": [{"name": names[level], "y": self._y(level)} for level in self.rows],
             "nodes": nodes,
         }, arrows
 

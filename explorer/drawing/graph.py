@@ -41,13 +41,15 @@ class Curve:
     straight: list[Point] | None
 
 
-def draw(boxes: dict[Prefix, Box], hops: Sequence[Hop]) -> tuple[dict[Prefix, Curve], list[Curve]]:
+def draw(
+    boxes: dict[Prefix, Box], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
+) -> tuple[dict[Prefix, Curve], list[Curve]]:
     """The edge that leads to each node, and an arrow for each hop."""
     names = {prefix: f"n{index}" for index, prefix in enumerate(boxes)}
     children = [prefix for prefix in boxes if prefix]
     tree = _graph(boxes, names, routed=False)
     for index, prefix in enumerate(children):
-        tree.edge(f"{names[prefix[:-1]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
+        tree.edge(f"{names[parents[prefix]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
     routed = len(boxes) <= ROUTED_UP_TO
     visits, bowed = _graph(boxes, names, routed=routed), set()
     for index, (tail, head) in enumerate(hops):

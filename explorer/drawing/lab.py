@@ -37,16 +37,20 @@ def lab_scene(
     audit: Audit,
     focus: Prefix | None = None,
     progress: Progress = silent,
+    fold: bool | None = None,
 ) -> Json:
     """`focus` is a node to draw, with its best path, whether or not the search reaches it."""
     report, best = audit.report, audit.perfect.best
     checks = {check.prefix: check for check in report.checks}
     chief = report.culprit or worst(report.violations)
-    landmarks = [best[p][1] for p in (chief and chief.prefix, focus) if p is not None and p in best]
+    asked = [p for p in (chief and chief.prefix, focus) if p is not None and p in best]
+    landmarks = [*asked, *(best[prefix][1] for prefix in asked)]
     optimum = None
     if () in best:
         optimum = Optimum(best[()][1], audit.tree.labels(best[()][1]), best[()][0], proven=True)
-    stage = Stage(problem, row, [AStar(heuristic)], 0, progress, best=optimum, landmarks=landmarks)
+    stage = Stage(
+        problem, row, [AStar(heuristic)], 0, progress, best=optimum, landmarks=landmarks, fold=fold
+    )
     [replay], drawn = stage.replays, stage.selection.prefixes
     checked = {prefix: checks[prefix] for prefix in drawn if prefix in checks}
 

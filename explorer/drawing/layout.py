@@ -2,7 +2,7 @@
 off-centre."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 
 from core.tree import Prefix
 
@@ -11,13 +11,19 @@ Contour = list[tuple[float, float]]
 
 
 def tidy(
-    prefixes: Iterable[Prefix], width: Callable[[Prefix], float], gap: float
+    parents: Mapping[Prefix, Prefix],
+    rows: Mapping[int, int],
+    width: Callable[[Prefix], float],
+    gap: float,
 ) -> dict[Prefix, float]:
-    """Each node's x: subtrees as close as `gap` allows, and parents midway over their children."""
-    nodes = sorted(prefixes, key=lambda prefix: (len(prefix), prefix))
+    """Each node's x: subtrees as close as `gap` allows, and parents midway over their children.
+
+    `rows` gives each level's row in the picture.
+    """
+    nodes = sorted(parents, key=lambda prefix: (len(prefix), prefix))
     children = defaultdict[Prefix, list[Prefix]](list)
     for prefix in nodes[1:]:
-        children[prefix[:-1]].append(prefix)
+        children[parents[prefix]].append(prefix)
 
     offset: dict[Prefix, float] = {}
     contours: dict[Prefix, Contour] = {}
@@ -25,7 +31,9 @@ def tidy(
         below: Contour = []
         shifts = []
         for child in children[prefix]:
-            contour = contours.pop(child)
+            # A folded edge passes through the rows between.
+            passed = rows[len(child)] - rows[len(prefix)] - 1
+            contour = [(-gap, gap)] * passed + contours.pop(child)
             clearances = (a[1] + gap - b[0] for a, b in zip(below, contour, strict=False))
             shifts.append(max(clearances, default=0.0))
             below = _join(below, _moved(contour, shifts[-1]))
@@ -37,7 +45,7 @@ def tidy(
 
     x: dict[Prefix, float] = {(): -min(left for left, _ in contours[()])}
     for prefix in nodes[1:]:
-        x[prefix] = x[prefix[:-1]] + offset[prefix]
+        x[prefix] = x[parents[prefix]] + offset[prefix]
     return x
 
 

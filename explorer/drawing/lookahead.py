@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.methods.bounds import BestPath, widths
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column, Look
-from explorer.drawing.geometry import Json
+from explorer.drawing.geometry import Geometry, Json
 from explorer.drawing.notation import Labels, counted
 from explorer.drawing.scale import Scale
 
@@ -16,11 +16,11 @@ MOST_EDGES = 8
 
 
 def lookahead(
-    notes: Annotations, columns: Sequence[Column], index: dict[Prefix, int], d: int, labels: Labels
+    notes: Annotations, columns: Sequence[Column], geometry: Geometry, d: int, labels: Labels
 ) -> Json:
-    """`fans[level]` is the small tree below any node of a level; `nodes` fill it in."""
-    depth, scale = notes.tree.depth, labels.scale
-    suffixes = [_suffixes(notes, level, d) for level in range(depth)]
+    """`fans[row]` is the small tree below any node of a row; `nodes` fill it in."""
+    index, scale = geometry.index, labels.scale
+    suffixes = {level: _suffixes(notes, level, d) for level in list(geometry.rows)[:-1]}
     nodes: list[Json] = []
     for prefix in index:
         looks = [column.looks.get(prefix) for column in columns]
@@ -46,7 +46,7 @@ def lookahead(
             for column in columns
         ],
         "leaf": scale.words("A leaf has no edges below it, so h = 1 and e = g."),
-        "fans": [_fan(level, below, labels) for level, below in enumerate(suffixes)],
+        "fans": [_fan(level, below, labels) for level, below in suffixes.items()],
         "nodes": nodes,
     }
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from core.tree import BaseTree, Prefix
+from explorer.drawing.folding import FOLDS_FROM
 from explorer.drawing.scale import PROBABILITIES, Scale
 
 NAME_LENGTH = 14
@@ -42,16 +43,27 @@ class Labels:
 
     @cached_property
     def _symbols(self) -> list[list[str]]:
-        """A label's own values where each is one letter or digit, else their indices."""
-        texts = [[str(value) for value in values] for values in self.values]
-        return [
-            t if all(len(v) == 1 and v.isalnum() for v in t) else list(map(str, range(len(t))))
-            for t in texts
-        ]
+        """A label's own digits, or its values' first letters, where those tell them apart."""
+        symbols = []
+        for values in self.values:
+            firsts = [text[:1] if text[:1].isalpha() else text for text in map(str, values)]
+            fit = all(len(first) == 1 and first.isalnum() for first in firsts)
+            distinct = len(set(firsts)) == len(firsts)
+            symbols.append(firsts if fit and distinct else list(map(str, range(len(firsts)))))
+        return symbols
 
     @cached_property
     def _separator(self) -> str:
         return "." if any(len(symbols) > 10 for symbols in self._symbols) else ""
+
+    @cached_property
+    def _by_ones(self) -> bool:
+        """Hundreds of digits, nearly all 0, would tell no two nodes apart."""
+        return len(self.values) >= FOLDS_FROM and all(len(v) <= 2 for v in self.values)
+
+    @property
+    def notice(self) -> str:
+        return "`9[2,7]` is the node of level 9 whose labels 2 and 7 are 1." * self._by_ones
 
     def symbol(self, prefix: Prefix) -> str:
         """The last value of a prefix."""
@@ -61,6 +73,11 @@ class Labels:
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
         """A prefix, cut to its last values if it is longer than `most` characters."""
+        if self._by_ones and prefix:
+            ones = ",".join(str(level + 1) for level, value in enumerate(prefix) if value)
+            room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
+            ones = ones if len(ones) <= room else f"…{ones[len(ones) - room :].partition(',')[2]}"
+            return f"{len(prefix)}[{ones}]"
         symbols = (self._symbols[level][value] for level, value in enumerate(prefix))
         text = self._separator.join(symbols) or "root"
         return text if most is None or len(text) <= most else f"…{text[1 - most :]}"

@@ -32,10 +32,10 @@ def cells(
         return None if (h := log_h(used, prefix)) is None else notes.log_g[prefix] + h
 
     return (
-        Cell("g", "g", used is None, {p: scale.value(g) for p, g in notes.log_g.items()}),
-        Cell("e", scale.e, False, {p: scale.value(log_e(p)) for p in notes.log_g}),
+        Cell("g", "g", used is None, {p: scale.value(notes.log_g[p]) for p in notes.drawn}),
+        Cell("e", scale.e, False, {p: scale.value(log_e(p)) for p in notes.drawn}),
         [
-            Cell(c.key, c.symbol, c.in_use, {p: scale.value(log_h(c, p)) for p in notes.log_g})
+            Cell(c.key, c.symbol, c.in_use, {p: scale.value(log_h(c, p)) for p in notes.drawn})
             for c in columns
         ],
     )
@@ -43,6 +43,8 @@ def cells(
 
 def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
     """From each visit to the next, by the step that makes the hop."""
+    if selection.folded:
+        return {}
     causes = [replay.steps[number].cause for number in selection.steps if number <= replay.last]
     return {
         number: (before.prefix, after.prefix)
@@ -89,14 +91,15 @@ def pane(
 
 
 def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels) -> Json:
+    waiting = [prefix for prefix in step.frontier if prefix in index]
     return {
         "step": step.number,
-        "current": index[step.cause.prefix] if step.cause else None,
+        "current": index.get(step.cause.prefix) if step.cause else None,
         "sentence": sentence(replay, step, labels),
         "moment": moment(replay, step),
         "nodes": step.nodes,
         "evaluations": step.evaluations,
-        "frontier": [index[prefix] for prefix in step.frontier],
+        "frontier": [index[prefix] for prefix in waiting],
         "frontierSize": step.frontier_size,
-        "draws": [step.draws[prefix] for prefix in step.frontier] if step.draws else [],
+        "draws": [step.draws[prefix] for prefix in waiting] if step.draws else [],
     }

@@ -33,17 +33,18 @@ def explore_scene(
     progress: Progress = silent,
     scale: Scale = PROBABILITIES,
     best: Optimum | None = None,
+    fold: bool | None = None,
 ) -> Json:
     """One search, with both of the paper's heuristics in every node, and the side panel."""
-    stage = Stage(problem, row, [search], seed, progress, scale, best)
+    stage = Stage(problem, row, [search], seed, progress, scale, best, fold=fold)
     [replay] = stage.replays
     columns = stage.notes.both_bounds(replay, d)
     g, e, estimates = cells(stage.notes, columns, scale)
     scene, geometry = stage.scene([[[g, e], estimates]])
     scene["details"] = {
         "glossary": scale.glossary,
-        "area": area(replay, stage.notes, stage.selection.prefixes, stage.selection.steps, scale),
-        "lookahead": lookahead(stage.notes, columns, geometry.index, d, stage.labels),
+        "area": area(replay, stage.notes, stage.selection, scale),
+        "lookahead": lookahead(stage.notes, columns, geometry, d, stage.labels),
         **_answer(problem, row, replay.result, stage.best, stage.notes.tree.names),
     }
     return scene
@@ -57,9 +58,10 @@ def compare_scene(
     seed: int = 0,
     progress: Progress = silent,
     scale: Scale = PROBABILITIES,
+    fold: bool | None = None,
 ) -> Json:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
-    stage = Stage(problem, row, [left, right], seed, progress, scale)
+    stage = Stage(problem, row, [left, right], seed, progress, scale, fold=fold)
     grids = []
     for replay in stage.replays:
         used = stage.notes.in_use(replay)

@@ -15,6 +15,7 @@ from core.study.problem import FittedProblem, Problem
 from core.trace import Event, Sampled, Trace, Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations
+from explorer.drawing.folding import FOLDS_FROM
 from explorer.drawing.geometry import Geometry, Grid, Json
 from explorer.drawing.notation import Labels
 from explorer.drawing.numbers import DASH
@@ -55,6 +56,7 @@ class Stage:
         scale: Scale = PROBABILITIES,
         best: Optimum | None = None,
         landmarks: Sequence[Prefix] = (),
+        fold: bool | None = None,
     ) -> None:
         """The paths to `landmarks` are drawn too. `best` is searched for unless it is given."""
         tree = problem.tree(row)
@@ -64,8 +66,9 @@ class Stage:
         ]
         progress(1, "Finding the optimum and drawing the tree")
         self.best = best or optimum(problem, row)
-        self.selection = select(tree, self.replays, [self.best.prefix, *landmarks])
-        self.notes = Annotations(tree, self.selection.prefixes, problem.budget.evaluations)
+        fold = tree.depth >= FOLDS_FROM if fold is None else fold
+        self.selection = select(tree, self.replays, [self.best.prefix, *landmarks], fold=fold)
+        self.notes = Annotations(tree, self.selection, problem.budget.evaluations)
         self.labels = Labels.of(tree, scale)
         self.h_l_looks = (
             isinstance(problem, FittedProblem)
@@ -78,10 +81,10 @@ class Stage:
 
     def scene(self, grids: Sequence[Grid]) -> tuple[Json, Geometry]:
         selection = self.selection
-        geometry = Geometry(selection.prefixes, self.notes.tree.depth, grids, self.labels)
+        geometry = Geometry(selection.parents, self.notes.tree.depth, grids, self.labels)
         visits = [hops(replay, selection) for replay in self.replays]
         distinct = list(dict.fromkeys(hop for by_step in visits for hop in by_step.values()))
-        tree, drawn = geometry.tree(self.notes.log_edge, distinct)
+        tree, drawn = geometry.tree(self.notes.log_drawn_edge, distinct)
         curves = dict(zip(distinct, drawn, strict=True))
         panes: list[Json] = [
             pane(replay, self.best, selection, geometry, self.labels)
@@ -89,7 +92,7 @@ class Stage:
             | {"only": [], "tints": {}, "arrows": arrows(by_step, curves, geometry)}
             for replay, grid, by_step in zip(self.replays, grids, visits, strict=True)
         ]
-        notices = [selection.notice]
+        notices = [selection.notice, self.labels.notice]
         if self.h_l_looks:
             notices.append("Here h_l is found by looking, which costs as much as h_nl.")
         if any(DASH in texts for p in panes for texts in p["values"].values()):
@@ -102,6 +105,7 @@ class Stage:
             "badge": {"good": None, "text": "Training row"} if self.training_row else None,
             "notice": " ".join(filter(None, notices)),
             "steps": selection.steps,
+            "folded": selection.folded,
             "whole": selection.whole,
             "tree": tree,
             "panes": panes,

@@ -97,7 +97,14 @@ export function areaTab(snapshot, area) {
   const sample = (/** @type {string} */ kind) =>
     svg("g", { class: kind }, svg("path", { d: "M0 7H22" }));
   return [
-    icicle(snapshot, area),
+    area.blocks.length
+      ? icicle(snapshot, area)
+      : html(
+          "p",
+          { class: "quiet" },
+          "A folded tree has no picture by area.",
+          svg("svg", { class: "icicle", height: 0 }, hatching()),
+        ),
     html("table", { class: "icicle masses" }, ...masses),
     boundChart(area, position),
     html(

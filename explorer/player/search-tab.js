@@ -37,7 +37,10 @@ export function searchTab({ scene, pane, frame, asking }, onPick) {
   });
   const title =
     pane.frontier[0].toUpperCase() + pane.frontier.slice(1) + (asking ? ", unsorted" : "");
-  const shown = rows.length < frame.frontierSize ? `the first ${rows.length} of ` : "";
+  const shown =
+    rows.length < frame.frontierSize
+      ? `${scene.folded ? "" : "the first "}${rows.length} ${scene.folded ? "drawn, " : ""}of `
+      : "";
   const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
   return [
     html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
@@ -45,7 +48,7 @@ export function searchTab({ scene, pane, frame, asking }, onPick) {
       "h3",
       {},
       title,
-      html("small", {}, rows.length ? shown + grouped(frame.frontierSize) : "empty"),
+      html("small", {}, frame.frontierSize ? shown + grouped(frame.frontierSize) : "empty"),
     ),
     html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
   ];

@@ -33,8 +33,15 @@ export class Stage {
       this.camera.centre(x, y);
       handlers.onSteer();
     });
-    this.names = tree.levels.map(({ name }) => html("span", { title: name }, name));
+    this.names = tree.levels.map(({ name }) =>
+      html(
+        "span",
+        { title: name },
+        ...name.split(/(?<=[_.-])/).flatMap((part) => [part, html("wbr")]),
+      ),
+    );
     const levels = html("div", { class: "levels" }, ...this.names);
+    if (tree.levels.some(({ name }) => name.length > 14)) levels.classList.add("wide");
     this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
     this.#listen();
     this.observer = new ResizeObserver(() => this.resize());

@@ -10,6 +10,7 @@
  * @property {string | null} opening The prefix of a node to open, unless the host asks for a step or a node.
  * @property {boolean | null} costs Whether its numbers are −log costs; null if they cannot be.
  * @property {number[]} steps The step at each slider position; a large search skips to its last.
+ * @property {boolean} folded Whether runs of forced steps, and the nodes beside them, are left out.
  * @property {boolean} whole Whether nodes show before the search has created them.
  * @property {Tree} tree
  * @property {Pane[]} panes

@@ -18,6 +18,7 @@ from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
 
 _FAMILIES = {family.key: family for family in FAMILIES if family.parameter is not FUNCTION}
+_FOLDING = {"In deep trees": None, "Always": True, "Never": False}
 _ROWS_OFFERED = 5_000  # a link can name any other
 _LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
@@ -168,4 +169,15 @@ def rare_controls(view: View) -> None:
             MAX_SEED,
             help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
             **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+        )
+        st.segmented_control(
+            "Fold runs of forced steps",
+            list(_FOLDING),
+            required=True,
+            help="Where the search only ever takes one way down, a single edge stands for the run.",
+            **state.bound(
+                "compact",
+                next(title for title, fold in _FOLDING.items() if fold is view.compact),
+                lambda title: state.change(compact=_FOLDING[title]),
+            ),
         )

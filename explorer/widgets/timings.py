@@ -86,7 +86,7 @@ def _measured(
     """What would take more than a few seconds waits to be asked for."""
     key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
     if not problem.quick and not on_request(action, key):
-        st.caption("This takes a while with this base model, so it waits until you ask.")
+        st.caption("This takes a while with this model and data, so it waits until you ask.")
         return None
     return remembered(
         key, lambda progress: measure(problem, rows, methods, budget, view.seed, progress)

@@ -213,3 +213,19 @@ def test_streamlit_run_works_too(browser):
         page = harness.visit(browser, url)
         expect(in_state(page, "answer")).to_have_attribute("data-prefix", "101")
         page.close()
+
+
+def test_ten_tabs_at_once_get_their_own_answers(browser, url):
+    setups = [Setup("digit-segments", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
+    pages = [browser.new_page() for _ in setups]
+    for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
+        page.goto(f"{url}/?data={setup.data}&noise={setup.noise}&row={row}", wait_until="commit")
+    problems = {setup: prepare(setup) for setup in set(setups)}
+    for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
+        best = search(problems[setup].tree(row), "exhaustive")
+        expect(in_state(page, "answer")).to_have_attribute(
+            "data-prefix", spell(best.prefix), timeout=120_000
+        )
+        shown = page.locator(".verdict h3").text_content().split()[-1]
+        assert number(shown) == pytest.approx(best.probability, rel=0.006)
+        page.close()

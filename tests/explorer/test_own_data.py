@@ -73,15 +73,15 @@ def test_inspect(own, capsys):
 
 def test_predict_matches_columns_and_values_by_name_and_answers_in_the_files_words(own, capsys):
     new, out = own.with_name("new.csv"), own.with_name("out.csv")
-    new.write_text("kind;extra;x;id\nw;1;2,5;A\nu;2;-2,5;B\nq;3;;C\n")
+    new.write_text("kind;extra;x;id\nw;1;2,5;007\nu;2;-2,5;8\nq;3;;9\n")
     command = ["predict", str(own), str(new), "--labels", "last:3", "--out"]
     assert main([*command, str(out)]) == 0
     assert "such as 'q'" in capsys.readouterr().err
     head, *rows = csv.reader(out.read_text(encoding="utf-8").splitlines())
     assert head == ["row", "id", "'=1+1", *NAMES[1:], "probability", "proven"]
     assert [row[:5] for row in rows[:2]] == [
-        ["0", "A", "yes", "0", "l"],
-        ["1", "B", "no", "1", "s"],
+        ["0", "007", "yes", "0", "l"],
+        ["1", "8", "no", "1", "s"],
     ]
     assert [(0 < float(row[5]) <= 1, row[6]) for row in rows] == [(True, "True")] * 3
 
@@ -92,6 +92,15 @@ def test_predict_matches_columns_and_values_by_name_and_answers_in_the_files_wor
     assert main([*command, str(out)]) == 2
     assert "lacks the feature 'x'" in capsys.readouterr().err
     assert (out.read_bytes(), len(list(own.parent.iterdir()))) == (before[0], 3)
+
+
+def test_new_rows_may_be_stored_otherwise_than_the_training_rows(own):
+    new = own.with_name("new.arff")
+    new.write_text("@relation r\n@attribute kind {w,u}\n@attribute x real\n@data\n{1 2.5}\n")
+    assert main(["predict", str(own), str(new), "--labels", "last:3", "--out", f"{new}.csv"]) == 0
+    assert (
+        new.with_name("new.arff.csv").read_text(encoding="utf-8").splitlines()[1][:9] == "0,yes,0,l"
+    )
 
 
 def test_a_file_without_any_label_is_predicted_for_but_not_trained_on(own, capsys):
@@ -170,7 +179,7 @@ def test_a_chain_of_scikit_learns_finds_its_sample_or_says_what_differs(own, cap
     launch(chain=path)
     assert LAUNCH.start == {"data": "xor", "base": "chain"}
     assert main(["search", "yeast", "--chain", str(path)]) == 2
-    assert "takes 2 features, and yeast has 103" in capsys.readouterr().err
+    assert "has 3 labels, and yeast has 14" in capsys.readouterr().err
     assert main(["search", "xor", "--chain", str(own)]) == 2
 
 

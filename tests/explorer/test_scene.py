@@ -70,7 +70,7 @@ def test_probabilities_beyond_a_float_and_close_together():
 
 def test_nodes_are_named_by_the_labels_own_values():
     labels = Labels("abc", [[1], [0, 5, 8], ["no", "yes"]])
-    assert labels.text((0, 2, 1)) == "181"
+    assert labels.text((0, 2, 1)) == "18y"
 
 
 def test_long_names_are_cut_unless_two_would_read_the_same():
@@ -85,7 +85,12 @@ def test_tidy_keeps_order_and_distance_and_centres_parents(seed):
     for _ in range(60):
         parent = chance.choice(sorted(nodes))
         nodes |= {(*parent, value) for value in range(chance.randint(1, 3))}
-    x = tidy(nodes, lambda prefix: 10 + len(prefix), gap=5)
+    x = tidy(
+        {p: p[:-1] for p in nodes},
+        {n: n for n in range(62)},
+        lambda prefix: 10 + len(prefix),
+        gap=5,
+    )
     for a, b in pairwise(sorted(nodes, key=lambda p: (len(p), p))):
         assert len(a) < len(b) or x[b] - x[a] >= 10 + len(a) + 5 - 1e-9
     for parent in nodes:

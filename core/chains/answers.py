@@ -1,0 +1,28 @@
+"""What a search of many rows gives, and how it lowers its sights."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.chains.coding import Floats, Indices
+
+# A round looks only at nodes whose g reaches a floor. Once a row's best leaf reaches it too,
+# nothing better was left out. Without a floor, a poor first leaf would let the work explode.
+FIRST_FLOOR = 1 / 128
+FLOOR_STEP = 4
+
+
+@dataclass
+class Answers:
+    """One entry per row. Leaves are value indices in chain order."""
+
+    best: Indices
+    log_best: Floats
+    proven: NDArray[np.bool_]
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
