@@ -13,6 +13,7 @@ from core.data.sources import FOLDER_VARIABLE, data_files, load_dataset
 @dataclass
 class Launch:
     lessons: Path | None = None
+    study: Path | None = None
     data: dict[str, Path | str] = field(default_factory=dict)
     """From --data: each data set's name in the picker, and its source."""
     labels: str | None = None

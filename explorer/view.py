@@ -31,6 +31,8 @@ class View:
     noise: float = Setup.noise
     seed: int = Setup.seed
     tree: str = Setup.tree
+    protocol: str = Setup.protocol
+    fold: int | None = Setup.fold
     row: int | None = None
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
@@ -39,7 +41,7 @@ class View:
     compact: bool | None = None
 
     def __post_init__(self) -> None:
-        Setup(self.data, self.base, self.noise, self.seed, self.tree)
+        Setup(self.data, self.base, self.noise, self.seed, self.tree, self.protocol, self.fold)
         if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.60} in the picker.")
         if self.base == saved_chain.BASE and saved_chain.SAVED.chain is None:
@@ -51,7 +53,9 @@ class View:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.data, self.base, self.noise, self.seed, self.tree)
+        return Setup(
+            self.data, self.base, self.noise, self.seed, self.tree, self.protocol, self.fold
+        )
 
     @property
     def depth(self) -> int:

@@ -11,6 +11,7 @@ from core.tree import BaseTree
 class Exhaustive(Method):
     name = "exhaustive"
     title = "Exhaustive"
+    exact = True
     pseudocode = (
         Line("level ← {root}", "start"),
         Line("for each level:"),

@@ -33,6 +33,11 @@ class Method(ABC):
     heuristic: Heuristic | None = None
 
     @property
+    def exact(self) -> bool:
+        """Whether it always finds the optimum, given the budget."""
+        return self.heuristic is not None and self.heuristic.admissible
+
+    @property
     @abstractmethod
     def name(self) -> str:
         """The text that `search` takes for this method."""

@@ -9,6 +9,7 @@ from core.trace import Result
 class UniformCost(Method):
     name = "uniform-cost"
     title = "Uniform-cost"
+    exact = True
     why = "it has the highest g in the queue"
     priority = "g"
     pseudocode = (

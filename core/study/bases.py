@@ -50,6 +50,7 @@ class Base:
     title: str
     make: Callable[[int], Any]
     takes_sparse: bool = True
+    scaled: bool = True
 
 
 BASES = {

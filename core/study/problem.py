@@ -19,6 +19,7 @@ from core.methods.run import Budget
 from core.progress import Progress, silent
 from core.study import saved_chain
 from core.study.bases import BASES, QUICK_BUDGET, budget_for
+from core.study.protocols import PROTOCOLS, base_model
 from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
 
@@ -38,8 +39,17 @@ class Setup:
     seed: int = 0
     tree: str = ""
     """The probabilities of `own-tree`, as a link spells them."""
+    protocol: str = "quick"
+    fold: int | None = None
+    """Which of the protocol's folds is held out; None for a fifth of the rows."""
 
     def __post_init__(self) -> None:
+        if self.protocol not in PROTOCOLS:
+            raise InputError(
+                f"The protocol is {' or '.join(PROTOCOLS)}, not {self.protocol!r:.60}."
+            )
+        if self.fold is not None and not 0 <= self.fold < (folds := PROTOCOLS[self.protocol].folds):
+            raise InputError(f"This protocol's folds are 0 to {folds - 1}, not {self.fold}.")
         if self.tree:
             parse_tree(self.tree)
         if self.base not in BASES and self.base != saved_chain.BASE:
@@ -121,7 +131,9 @@ def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = No
     else:
         X, Y = data.X, noisy_labels(data, setup.noise, setup.seed)
         training = np.setdiff1d(data.labelled, held_out)
-        chain = train(data, Y, training, BASES[setup.base], setup.seed, progress)
+        two_valued = all(len(pd.unique(column)) <= 2 for column in Y[training].T)
+        base = base_model(setup.base, setup.protocol, two_valued)
+        chain = train(data, Y, training, base, setup.seed, progress)
     quick = chain._cascade.quick
     brisk = quick and len(chain.order_) <= BRISK_UP_TO
     return FittedProblem(data, X, Y, chain, held_out, budget_for(quick), brisk, noisy)
@@ -140,7 +152,12 @@ def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
     if setup.base == saved_chain.BASE:
         return list(range(len(data.Y)))
     rows = trainable(data)
-    return [int(row) for row in rows[split(len(rows), setup.seed)[1]]]
+    if setup.fold is None:
+        return [int(row) for row in rows[split(len(rows), setup.seed)[1]]]
+    if len(rows) < (folds := PROTOCOLS[setup.protocol].folds):
+        raise InputError(f"{data.name} has fewer labelled rows than the {folds} folds.")
+    shuffled = np.random.default_rng([setup.seed, 2]).permutation(rows)
+    return sorted(shuffled[setup.fold :: folds].tolist())
 
 
 def split(n_rows: int, seed: int) -> tuple[list[int], list[int]]:

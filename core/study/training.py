@@ -61,6 +61,8 @@ def train(
 def _preprocessor(X: Any, base: Base) -> Any:
     # Always an imputer: rows to come may have gaps where these have none.
     steps = [SimpleImputer(keep_empty_features=True)]
+    if not base.scaled:
+        return steps[0]
     if not sparse.issparse(X):
         return make_pipeline(*steps, StandardScaler())
     steps.append(MaxAbsScaler())  # centring would fill in the zeros

@@ -40,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--labels", help=_LABELS)
     add("--chain", metavar="FILE", help=_CHAIN)
     add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
+    add("--study", metavar="DIR", help="open this study on the Experiments page")
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
     add("--host", default="localhost", help="the address to listen on (default: localhost)")
@@ -139,12 +140,27 @@ def _audit_options(add: Add) -> None:
     add("--out", metavar="FILE.py", help="save the worst failure, shrunk, as a pytest file")
 
 
+def _study_options(add: Add) -> None:
+    add("sources", nargs="+", metavar="SOURCE", help="data sets, as for search")
+    add("--out", required=True, metavar="DIR", help="the study's folder; a run in it resumes")
+    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
+    add("--base", default="logistic", help="one or more, such as logistic,svm (default: logistic)")
+    add("--protocol", default="quick", help="quick (the default), or paper: 10 folds, tuned links")
+    add("--noise", default="0", help="levels such as 0,0.1; or paper, for up to 0.26 (default: 0)")
+    add("--method", action="append", metavar="NAME", help="repeat for more (default: the paper's)")
+    add("--rows", type=_whole(1), metavar="N", help="rows to time in each fold")
+    add("--seed", type=int, default=0, help="for the folds, the noise and the fits")
+    add("--jobs", type=_whole(1), default=1, metavar="N", help="pieces to run at once (default: 1)")
+    add("--scheduler", metavar="ADDRESS", help="run the pieces on this Dask cluster")
+
+
 # Each is run by the module of its name.
 _COMMANDS = {
     "search": ("search one row's tree and print the answer", _search_options),
     "audit": ("check a heuristic against the true optimum; exit 1 on a violation", _audit_options),
     "inspect": ("say how a data set is read", _inspect_options),
     "predict": ("fit a chain to SOURCE, and predict the labels of NEW", _predict_options),
+    "study": ("cross-validate the methods, as in the paper's section 5", _study_options),
 }
 
 

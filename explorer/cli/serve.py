@@ -11,6 +11,7 @@ from core.data.samples import SAMPLES
 from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
 from core.study import saved_chain
+from core.study.folder import Folder
 from explorer.launch import LAUNCH, listed
 
 
@@ -30,6 +31,9 @@ def configure(arguments: argparse.Namespace) -> None:
         LAUNCH.lessons = Path(arguments.lessons).resolve()
         if not any(LAUNCH.lessons.glob("*.md")):
             raise InputError(f"{arguments.lessons} is no folder with lessons, which end in .md.")
+    if arguments.study is not None:
+        LAUNCH.study = Path(arguments.study).resolve()
+        Folder(LAUNCH.study).about()
     if arguments.data is not None:
         LAUNCH.labels, LAUNCH.data = arguments.labels, _data(arguments.data)
         LAUNCH.start = {"data": next(iter(LAUNCH.data))}

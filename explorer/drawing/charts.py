@@ -38,7 +38,7 @@ def markup(title: str) -> str:
     return re.sub(r"(?<=</sub>)\^(\w+)", r"<sup>\1</sup>", text)
 
 
-def _style(method: str) -> tuple[str, str]:
+def style(method: str) -> tuple[str, str]:
     return _STYLES.get(split_name(method)[0].key, _APPROXIMATE)
 
 
@@ -56,12 +56,13 @@ def finish(figure: go.Figure, height: int) -> go.Figure:
 class _Axis:
     """An axis with a range of our own, so that we know where a value lands on it."""
 
-    def __init__(self, values: "pd.Series[float]", title: str) -> None:
+    def __init__(self, values: "pd.Series[float]", title: str, from_zero: bool = True) -> None:
         self.logarithmic = bool(values.max() > 20 * values.min() > 0)
         self.places = [math.log10(v) if self.logarithmic else float(v) for v in values]
-        low, high = min(self.places) if self.logarithmic else 0.0, max(self.places)
-        room = 0.12 * (high - low)
-        low, high = low - room * self.logarithmic, high + room
+        floating = self.logarithmic or not from_zero
+        low, high = min(self.places) if floating else 0.0, max(self.places)
+        room = 0.12 * (high - low) or 1
+        low, high = low - room * floating, high + room
         self.shares = [(place - low) / (high - low) for place in self.places]
         self.layout: dict[str, object] = {"title": title, "range": [low, high]}
         if self.logarithmic:
@@ -75,7 +76,7 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
         x=timeline["ms"],
         y=timeline["nodes"],
         mode="lines+markers" if len(timeline) <= 60 else "lines",
-        line={"shape": "hv", "color": _style(method)[0]},
+        line={"shape": "hv", "color": style(method)[0]},
         hovertemplate="%{y} nodes after %{x:.3g} ms<extra></extra>",
     )
     figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
@@ -84,24 +85,31 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
 
 
 def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
-    """A numbered point per method. Names stand in the legend, where they cannot collide."""
-    across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["nodes"], MEASURES["nodes"])
+    points = summary.assign(value=summary["nodes"], solid=summary["optimal"] == summary["rows"])
+    return numbered_points(points, MEASURES["nodes"], " nodes", chosen)
+
+
+def numbered_points(
+    summary: pd.DataFrame, title: str, unit: str, chosen: list[str], *, from_zero: bool = True
+) -> go.Figure:
+    """Each method's `value` against its time. Names stand in the legend, where none collide."""
+    across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["value"], title, from_zero)
     width, height = _SMALLEST_PLOT
     points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
     shifts = callouts.offsets(points, width, height)
     figure = go.Figure()
     for index, line in enumerate(summary.to_dict("records")):
-        colour, symbol = _style(line["method"])
+        colour, symbol = style(line["method"])
         is_chosen, name = line["method"] in chosen, markup(line["title"])
-        figures = f"{_rounded(line['nodes'])} nodes, {_rounded(line['ms'])} ms"
+        figures = f"{_rounded(line['value'])}{unit}, {_rounded(line['ms'])} ms"
         figure.add_scatter(
             x=[line["ms"]],
-            y=[line["nodes"]],
+            y=[line["value"]],
             name=f"{index + 1}. {f'<b>{name}</b>' if is_chosen else name}: {figures}",
             mode="markers",
             marker={
                 "color": colour,
-                "symbol": symbol if line["optimal"] == line["rows"] else f"{symbol}-open",
+                "symbol": symbol if line["solid"] else f"{symbol}-open",
                 "size": 14 if is_chosen else 9,
                 "line": {"width": 1.5, "color": colour},
             },
@@ -145,7 +153,7 @@ def noise_sweep(summaries: dict[float, pd.DataFrame]) -> go.Figure:
 def _sweep(table: pd.DataFrame) -> go.Figure:
     figure = make_subplots(1, len(MEASURES), subplot_titles=list(MEASURES.values()))
     for title, lines in table.groupby("title", sort=False):
-        colour, symbol = _style(lines["method"].iloc[0])
+        colour, symbol = style(lines["method"].iloc[0])
         for column, measure in enumerate(MEASURES, start=1):
             figure.add_scatter(
                 x=lines["x"],
@@ -173,7 +181,7 @@ def bars(summary: pd.DataFrame) -> go.Figure:
             x=values,
             y=[markup(title) for title in summary["title"]],
             orientation="h",
-            marker_color=[_style(method)[0] for method in summary["method"]],
+            marker_color=[style(method)[0] for method in summary["method"]],
             text=[_rounded(value) + unit for value in values],
             textposition="outside",
             textfont={"size": 14},

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.admissibility.audit import Audit
@@ -19,6 +18,7 @@ from explorer.drawing.numbers import DASH, probability
 from explorer.view import View
 from explorer.widgets import heuristics, state
 from explorer.widgets.cache import remembered
+from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
 from explorer.widgets.text import plain, table, warn
 
@@ -32,7 +32,7 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
     figures = audit_charts.h_against_h_star, audit_charts.slack_by_level
     for column, figure in zip(st.columns(2, gap="medium"), figures, strict=True):
         with column:
-            _clickable(figure(groups, labels), figure.__name__)
+            on_click(figure(groups, labels), figure.__name__, show_node)
     st.caption(
         "Click a point to see its node in the tree. Below the dashed line, h is inadmissible."
         + (
@@ -41,19 +41,6 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
             else ""
         )
     )
-
-
-def _clickable(figure: go.Figure, name: str) -> None:
-    # A new key after each click forgets the selection, so that the same point works twice.
-    key = f"{name}:{st.session_state.get('clicks', 0)}"
-
-    def clicked() -> None:
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            st.session_state.clicks = st.session_state.get("clicks", 0) + 1
-            show_node(point["customdata"][0])
-
-    config = {"displayModeBar": False}
-    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=config)
 
 
 def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels) -> None:

@@ -2,14 +2,17 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from core.admissibility.user_file import LAUNCHED
+from core.errors import InputError
 from core.progress import Progress
+from explorer.widgets.text import plain
 
 T = TypeVar("T")
 
@@ -50,6 +53,13 @@ def remembered(
     """
     if within is not None:
         return _filled(_slot(kind, key), compute, within)
+    with progress_bar(watching=kind not in _LASTING) as progress:
+        return _filled(_slot(kind, key), compute, progress)
+
+
+@contextmanager
+def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
+    """If `watching`, a save of the heuristics file starts the page again."""
     place, version = st.empty(), LAUNCHED.version
     started = reported = time.monotonic()
 
@@ -58,16 +68,19 @@ def remembered(
         if (now := time.monotonic()) - reported < BAR_EVERY_SECONDS:
             return
         reported = now
-        if kind not in _LASTING and LAUNCHED.refresh() != version:
-            st.rerun()  # the file has been saved, so this work is of no use any more
+        if watching and LAUNCHED.refresh() != version:
+            st.rerun()
         if now - started < BAR_AFTER_SECONDS:
             place.empty()  # any Streamlit call is a chance to be interrupted
         else:
-            place.progress(share, doing)
+            place.progress(share, plain(doing))
 
-    value = _filled(_slot(kind, key), compute, progress)
+    try:
+        yield progress
+    except InputError:
+        place.empty()
+        raise
     place.empty()
-    return value
 
 
 def _filled(slot: _Slot, compute: Callable[[Progress], T], progress: Progress) -> T:

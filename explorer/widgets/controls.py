@@ -11,6 +11,7 @@ from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_na
 from core.study import saved_chain
 from core.study.bases import BASES
 from core.study.problem import MAX_NOISE, MAX_SEED, held_out_rows
+from core.study.protocols import PROTOCOLS
 from explorer.view import MAX_D, View
 from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder
@@ -162,13 +163,37 @@ def depth_control(view: View) -> None:
 
 
 def rare_controls(view: View) -> None:
-    with st.popover("", icon=":material/tune:", help="More settings"):
+    # What a link or a study has set here must not go unseen.
+    unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
+    unusual += [] if view.fold is None else [f"fold {view.fold}"]
+    with st.popover(", ".join(unusual), icon=":material/tune:", help="More settings"):
         st.number_input(
             "Seed",
             0,
             MAX_SEED,
             help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
             **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+        )
+        st.segmented_control(
+            "Protocol",
+            list(PROTOCOLS),
+            required=True,
+            help="The paper’s leaves features unscaled and tunes each link, which is slow.",
+            **state.bound(
+                "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
+            ),
+        )
+        st.selectbox(
+            "Held out",
+            range(-1, PROTOCOLS[view.protocol].folds),
+            format_func=lambda fold: (
+                "a fifth of the rows" if fold < 0 else f"fold {fold} of a study"
+            ),
+            **state.bound(
+                "fold",
+                -1 if view.fold is None else view.fold,
+                lambda fold: state.change(fold=None if fold < 0 else fold, row=None),
+            ),
         )
         st.segmented_control(
             "Fold runs of forced steps",

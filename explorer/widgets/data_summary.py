@@ -7,6 +7,7 @@ from core.data.summary import Summary
 from explorer.drawing import data_charts
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
+from explorer.widgets.charts import chart
 from explorer.widgets.data_import import show_notes
 from explorer.widgets.text import table
 
@@ -31,9 +32,12 @@ def data_summary(name: str) -> None:
         "How often each label is on": data_charts.frequencies,
         "How often two are on together": data_charts.co_occurrence,
     }
-    for column, (title, chart) in zip(st.columns([2, 3], gap="large"), charts.items(), strict=True):
-        column.markdown(f"**{title}**")
-        column.plotly_chart(chart(summary, data.label_names), config={"displayModeBar": False})
+    for column, (title, figure) in zip(
+        st.columns([2, 3], gap="large"), charts.items(), strict=True
+    ):
+        with column:
+            st.markdown(f"**{title}**")
+            chart(figure(summary, data.label_names))
     if len(data.label_names) > data_charts.LABELS_SHOWN:
         st.caption(f"Shown are the {data_charts.LABELS_SHOWN} commonest labels.")
     if not all(summary.two_valued):

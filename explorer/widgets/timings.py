@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.methods.method import Method
@@ -16,6 +15,7 @@ from explorer.drawing.notation import counted
 from explorer.drawing.sentences import against_uniform_cost
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
+from explorer.widgets.charts import chart
 from explorer.widgets.text import plain
 
 SWEPT_DEPTHS = range(7)
@@ -28,14 +28,14 @@ TIMES = "Times are the median of a few runs on this machine, with the row’s se
 def this_run(problem: Problem, view: View, row: int) -> None:
     key, method = ("timeline", view.setup, row, view.method), as_method(view.method)
     run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
-    _chart(charts.progress(run, view.method))
+    chart(charts.progress(run, view.method))
     st.caption("Timed apart from the drawing, by reading the clock once per step.")
 
 
 def all_methods_on_row(problem: Problem, view: View, row: int) -> None:
     methods = _with_lineup(view.method)
     if measured := _measured(problem, view, [row], methods, problem.budget, "Time all methods"):
-        _chart(charts.nodes_against_time(measured.summary(), [as_method(view.method).name]))
+        chart(charts.nodes_against_time(measured.summary(), [as_method(view.method).name]))
         _explain(measured, f"A hollow marker did not reach a known optimum. {TIMES}")
 
 
@@ -43,7 +43,7 @@ def depth_sweep(problem: Problem, view: View, row: int) -> None:
     depths = SWEPT_DEPTHS[: problem.tree(row).depth + 1]
     methods = [as_method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
     if measured := _measured(problem, view, [row], methods, problem.budget, "Sweep over d"):
-        _chart(charts.depth_sweep(measured.table))
+        chart(charts.depth_sweep(measured.table))
         _explain(measured, f"At d = 0 both are uniform-cost search. {TIMES}")
 
 
@@ -54,10 +54,10 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
         summary = measured.summary()
         st.html(f"<p>{charts.markup(against_uniform_cost(summary))}</p>")
         if len(by_noise := _noise_so_far(view, count, summary)) > 1:
-            _chart(charts.noise_sweep(by_noise))
-        _chart(charts.bars(summary))
+            chart(charts.noise_sweep(by_noise))
+        chart(charts.bars(summary))
         chosen = [as_method(name).name for name in (view.versus, view.method)]
-        _chart(charts.nodes_against_time(summary, chosen))
+        chart(charts.nodes_against_time(summary, chosen))
         hollow = "A hollow marker did not reach a known optimum on every row."
         _explain(measured, f"Means over {counted(len(rows), 'row')}. {hollow} {TIMES}")
 
@@ -91,10 +91,6 @@ def _measured(
     return remembered(
         key, lambda progress: measure(problem, rows, methods, budget, view.seed, progress)
     )
-
-
-def _chart(figure: go.Figure) -> None:
-    st.plotly_chart(figure, config={"displayModeBar": False})
 
 
 def _explain(measured: Measurements, caption: str) -> None:

@@ -58,7 +58,7 @@ def own(tmp_path):
 
 def launch(**options):
     vars(LAUNCH).pop("sources", None)
-    defaults = dict.fromkeys(["lessons", "data", "labels", "chain"])
+    defaults = dict.fromkeys(["lessons", "study", "data", "labels", "chain"])
     configure(argparse.Namespace(**defaults | options))
 
 

@@ -1,0 +1,135 @@
+"""One piece of a study: every method on one fold of one data set, base model and noise."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from core.chains.coding import take
+from core.data.dataset import Dataset
+from core.errors import UnaffordableError
+from core.methods.method import Method
+from core.methods.run import Run
+from core.progress import Progress, part, silent
+from core.registry import as_method
+from core.study.problem import FittedProblem, Setup, prepare
+from core.study.protocols import PROTOCOLS
+from core.trace import Result
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`digest` stands for the data. `rows` is how many to time, if not as the protocol says."""
+
+    setup: Setup
+    digest: str
+    methods: tuple[str, ...]
+    rows: int | None = None
+
+    @property
+    def key(self) -> str:
+        """The same for the same data and settings, and otherwise not."""
+        setup = self.setup
+        settings = [
+            setup.data,
+            setup.base,
+            float(setup.noise),
+            setup.seed,
+            setup.protocol,
+            setup.fold,
+        ]
+        text = json.dumps([self.digest, *settings, self.methods, self.rows])
+        return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def digest(data: Dataset) -> str:
+    X = sparse.csr_array(data.X) if sparse.issparse(data.X) else None
+    parts = [data.X] if X is None else [X.data, X.indices, X.indptr]
+    found = hashlib.sha256(repr((data.X.shape, data.Y.shape)).encode())
+    for numbers in parts:
+        found.update(np.ascontiguousarray(numbers, np.float64).data)
+    labels = data.Y.astype(str) if data.Y.dtype == object else data.Y.astype(np.float64)
+    found.update(labels.tobytes())
+    return found.hexdigest()[:20]
+
+
+def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
+    """Losses are over all the fold's rows; nodes, evaluations and time over its timed rows."""
+    # One thread, so that times and last digits do not depend on how many pieces run at once.
+    with threadpool_limits(1):
+        problem = prepare(piece.setup, part(progress, 0, 3), data)
+        assert isinstance(problem, FittedProblem)
+        rows = list(problem.held_out)
+        count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(data.Y.shape[1])
+        chance = np.random.default_rng([piece.setup.seed, 4])
+        timed = sorted(chance.permutation(rows)[:count].tolist())
+        methods, left_out = _affordable(problem, piece.methods)
+        runs = _timed(problem, timed, methods, piece.setup.seed, part(progress, 1, 3))
+        found = {}
+        for done, method in enumerate(methods):
+            results = dict(zip(timed, (result for result, _ in runs[method.name]), strict=True))
+            step = part(part(progress, 2, 3), done, len(methods))
+            wrong = _answers(problem, method, results, piece.setup.seed, step) != problem.Y[rows]
+            found[method.name] = {
+                "subset_loss": float(wrong.any(axis=1).mean()),
+                "hamming_loss": float(wrong.mean()),
+                "nodes": [result.nodes for result in results.values()],
+                "evaluations": [result.evaluations for result in results.values()],
+                "ms": [float(f"{ms:.3g}") for _, ms in runs[method.name]],
+                "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
+            }
+    about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
+    return about | {"methods": found, "left_out": left_out}
+
+
+def _affordable(problem: FittedProblem, names: tuple[str, ...]) -> tuple[list[Method], Json]:
+    methods, left_out = [], {}
+    for method in map(as_method, names):
+        try:
+            method.check(problem.tree(0), problem.budget)
+            methods.append(method)
+        except UnaffordableError as refusal:
+            left_out[method.name] = str(refusal)
+    return methods, left_out
+
+
+def _search(problem: FittedProblem, row: int, method: Method, seed: int) -> Result:
+    return method.execute(Run(problem.tree(row), method.heuristic, problem.budget, None, seed))
+
+
+def _timed(
+    problem: FittedProblem, rows: list[int], methods: list[Method], seed: int, progress: Progress
+) -> dict[str, list[tuple[Result, float]]]:
+    runs: dict[str, list[tuple[Result, float]]] = {method.name: [] for method in methods}
+    # The methods take turns, so that a busy moment costs each alike. The first round only warms up.
+    for done, row in enumerate([rows[0], *rows]):
+        progress(done / (len(rows) + 1), "Timing the searches")
+        for method in methods:
+            start = perf_counter()
+            result = _search(problem, row, method, seed)
+            runs[method.name].append((result, 1000 * (perf_counter() - start)))
+    return {name: found[1:] for name, found in runs.items()}
+
+
+def _answers(
+    problem: FittedProblem, method: Method, known: dict[int, Result], seed: int, progress: Progress
+) -> Any:
+    """For every held-out row. Exact methods all give the optimum, which is far quicker to find."""
+    answers = np.empty((len(problem.held_out), problem.Y.shape[1]), object)
+    if method.exact and len(known) < len(answers):
+        leaves = problem.chain._exact(take(problem.X, list(problem.held_out)), problem.budget.nodes)
+        answers[:] = problem.chain._labels(leaves.best)
+    for at, row in enumerate(problem.held_out):
+        if row in known:
+            answers[at] = known[row].labels
+        elif not method.exact:
+            progress(at / len(answers), f"Predicting with {method.title}")
+            answers[at] = _search(problem, row, method, seed).labels
+    return answers

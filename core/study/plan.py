@@ -1,0 +1,73 @@
+"""Which pieces a study has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.data.dataset import Dataset
+from core.errors import InputError
+from core.registry import as_method
+from core.study.bases import BASES
+from core.study.pieces import Piece, digest
+from core.study.problem import Setup, held_out_rows
+from core.study.protocols import PROTOCOLS, base_model
+
+METHODS = (
+    "uniform-cost",
+    *(f"astar:{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)),
+    "astar:h_l:all",
+    "epsilon:0.25",
+    "greedy",
+    "beam:2",
+    "beam:3",
+)
+PAPER_NOISE = (0.0, 0.04, 0.08, 0.1, 0.15, 0.2, 0.26)
+# From so many labels on, the most noise: the paper's limits for enron, mediamill and bibtex, and
+# none for corel5k, which it left out.
+NOISE_LIMITS = ((50, 0.1), (100, 0.08), (150, 0.04), (300, 0.0))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A `noise` of None is the paper's range."""
+
+    datasets: Sequence[Dataset]
+    bases: Sequence[str] = ("logistic",)
+    noise: Sequence[float] | None = (0.0,)
+    protocol: str = "quick"
+    methods: Sequence[str] = METHODS
+    rows: int | None = None
+    seed: int = 0
+
+    def pieces(self) -> list[tuple[Piece, Dataset]]:
+        """Whatever is wrong with the plan shows here, before any work."""
+        Setup(protocol=self.protocol)
+        folds, names = PROTOCOLS[self.protocol].folds, [data.name for data in self.datasets]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"Two of the data sets are named {twice[0]}. Rename one file.")
+        for base in self.bases:
+            if base not in BASES:
+                raise InputError(
+                    f"There is no base model {base!r:.60}. They are {', '.join(BASES)}."
+                )
+            base_model(base, self.protocol, two_valued=True)
+        methods = tuple(dict.fromkeys(as_method(name).name for name in self.methods))
+        if any(name.startswith("astar:function:") for name in methods):
+            raise InputError(
+                "A study takes formulas, but no function: its pieces may run elsewhere."
+            )
+        found = []
+        for data in self.datasets:
+            held_out_rows(Setup(data.name, protocol=self.protocol, fold=0), data)
+            known = digest(data)
+            for base in dict.fromkeys(self.bases):
+                for noise in self._levels(data):
+                    for fold in range(folds):
+                        setup = Setup(data.name, base, noise, self.seed, "", self.protocol, fold)
+                        found.append((Piece(setup, known, methods, self.rows), data))
+        return found
+
+    def _levels(self, data: Dataset) -> list[float]:
+        if self.noise is not None:
+            return sorted(set(self.noise))
+        most = min((top for labels, top in NOISE_LIMITS if data.Y.shape[1] >= labels), default=1)
+        return [noise for noise in PAPER_NOISE if noise <= most]

@@ -1,0 +1,59 @@
+"""A study's folder as tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.study.folder import Folder
+from core.study.pieces import Json
+
+KEYS = ["dataset", "base", "noise", "fold", "method"]
+LOSSES, COSTS = ["subset_loss", "hamming_loss"], ["nodes", "evaluations", "ms"]
+COLUMNS = [*KEYS, *LOSSES, *COSTS, "protocol", "rows", "timed_rows", "out_of_budget"]
+
+
+@dataclass(frozen=True)
+class Results:
+    """`folds` has a line per piece and method; `rows`, one per timed row and method."""
+
+    about: Json
+    folds: pd.DataFrame
+    rows: pd.DataFrame
+    left_out: dict[tuple[str, str, str], str]
+    missing: int
+    """How many pieces are not finished."""
+
+    @classmethod
+    def of(cls, folder: Folder) -> "Results":
+        about = folder.about()
+        folds: list[Json] = []
+        rows: list[tuple[Any, ...]] = []
+        left_out: dict[tuple[str, str, str], str] = {}
+        try:
+            pieces = [piece for key in about["pieces"] if (piece := folder.piece(key))]
+            for piece in pieces:
+                setup, timed = piece["setup"], piece["timed"]
+                place = setup["data"], setup["base"], float(setup["noise"]), setup["fold"]
+                left_out |= {(*place[:2], name): why for name, why in piece["left_out"].items()}
+                for method, found in piece["methods"].items():
+                    cut = set(found["out_of_budget"])
+                    means = [np.mean(found[cost]) for cost in COSTS]
+                    counts = setup["protocol"], piece["rows"], len(timed), len(cut)
+                    values = *place, method, *map(found.__getitem__, LOSSES), *means, *counts
+                    folds.append(dict(zip(COLUMNS, values, strict=True)))
+                    each = zip(timed, *map(found.__getitem__, COSTS), strict=True)
+                    rows += [(*place, method, setup["seed"], row[0] in cut, *row) for row in each]
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"The study in {folder.path} is damaged: {error!r}.") from error
+        by_row = pd.DataFrame(rows, columns=[*KEYS, "seed", "out_of_budget", "row", *COSTS])
+        missing = len(about["pieces"]) - len(pieces)
+        return cls(about, pd.DataFrame(folds, columns=COLUMNS), by_row, left_out, missing)
+
+    def means(self) -> pd.DataFrame:
+        """Over the folds: a line per data set, base model, noise and method."""
+        how = dict.fromkeys([*LOSSES, *COSTS], "mean") | dict.fromkeys(COLUMNS[-3:], "sum")
+        groups = self.folds.groupby(["dataset", "base", "noise", "method"], sort=False)
+        return groups.agg(how).reset_index()

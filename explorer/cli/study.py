@@ -1,0 +1,82 @@
+"""pcc-explorer study"""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+from time import monotonic
+
+from core.errors import InputError
+from core.files import write_whole
+from core.progress import Progress
+from core.study.folder import Folder
+from core.study.plan import METHODS, Plan
+from core.study.results import Results
+from core.study.runner import run_study
+from core.study.tables import by_method
+from explorer.cli.source import read_source, terminal
+from explorer.exports.study_tables import results_csv, shown
+
+CANCELLED = 130
+LOG_SECONDS = 30
+
+
+def run(arguments: argparse.Namespace) -> int:
+    datasets = [
+        read_source(argparse.Namespace(source=s, labels=arguments.labels))
+        for s in arguments.sources
+    ]
+    methods = arguments.method or METHODS
+    noise, bases = _noise(arguments.noise), arguments.base.split(",")
+    plan = Plan(datasets, bases, noise, arguments.protocol, methods, arguments.rows, arguments.seed)
+    folder = Folder(arguments.out)
+    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
+    try:
+        run_study(plan, folder, _command(arguments), progress=_progress(), **options)
+    except KeyboardInterrupt:
+        print("\nCancelled. The finished pieces are saved: run it again to go on.", file=sys.stderr)
+        return CANCELLED
+    results = Results.of(folder)
+    write_whole(folder.path / "results.csv", results_csv(results))
+    lowest = results.folds["noise"].min()
+    for base in results.folds["base"].unique():
+        print(f"Subset 0/1 loss in %: {base}, {lowest:.0%} noise, {plan.protocol} protocol")
+        print(
+            shown(by_method(results, base, "subset_loss", lowest), "{:.2f}").to_string(), end="\n\n"
+        )
+    if cut := results.folds["out_of_budget"].sum():
+        print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
+    print(f"Wrote {folder.path / 'results.csv'}. To see it all: pcc-explorer --study {folder.path}")
+    return 0
+
+
+def _noise(text: str) -> list[float] | None:
+    try:
+        return None if text == "paper" else list(map(float, text.split(",")))
+    except ValueError:
+        raise InputError(f"--noise is paper, or levels such as 0,0.1,0.26; not {text!r}.") from None
+
+
+def _command(arguments: argparse.Namespace) -> str:
+    """With files by their names alone, as the folder may be passed on."""
+    words = [Path(source).name for source in arguments.sources]
+    for name in ("labels", "base", "noise", "protocol", "rows", "seed", "jobs"):
+        if (value := getattr(arguments, name)) is not None:
+            words += [f"--{name}", Path(value).name if name == "labels" else str(value)]
+    words += [word for method in arguments.method or () for word in ("--method", method)]
+    return f"pcc-explorer study {shlex.join(words)} --out DIR"
+
+
+def _progress() -> Progress:
+    """In a log, a line now and then."""
+    if sys.stderr.isatty():
+        return terminal()
+    last = monotonic()
+
+    def log(share: float, doing: str) -> None:
+        nonlocal last
+        if monotonic() - last > LOG_SECONDS:
+            last = monotonic()
+            print(doing, file=sys.stderr, flush=True)
+
+    return log

@@ -1,0 +1,32 @@
+"""Plotly figures on a page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+_CONFIG = {"displayModeBar": False}
+
+
+def chart(figure: go.Figure) -> None:
+    st.plotly_chart(figure, config=_CONFIG)
+
+
+def on_click(figure: go.Figure, name: str, action: Callable[[Any], object]) -> None:
+    """`action` gets the first item of the clicked point's custom data, before the page is drawn."""
+    # A new key after each click forgets the selection, so that the same point works twice.
+    key = f"{name}:{st.session_state.get('clicks', 0)}"
+
+    def clicked() -> None:
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            st.session_state.clicks = st.session_state.get("clicks", 0) + 1
+            action(point["customdata"][0])
+
+    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=_CONFIG)
+
+
+def clicked_point(figure: go.Figure, name: str) -> Any:
+    """The same, for what cannot be done in a callback; None unless it was just clicked."""
+    on_click(figure, name, lambda value: st.session_state.update({f"clicked:{name}": value}))
+    return st.session_state.pop(f"clicked:{name}", None)

@@ -1,0 +1,166 @@
+"""Studies: their numbers, their folder, and running them in other ways."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from sklearn.metrics import hamming_loss, zero_one_loss
+
+from core import load_dataset, search
+from core.methods.run import Budget
+from core.study import published, tables
+from core.study.folder import Folder
+from core.study.plan import Plan
+from core.study.problem import Setup, held_out_rows, prepare
+from core.study.results import Results
+from explorer.cli.main import main
+
+SMALL = [
+    "study",
+    "solar-flare",
+    "xor",
+    "--rows",
+    "3",
+    "--method",
+    "astar:h_nl:2",
+    "--method",
+    "greedy",
+]
+
+
+def untimed(folder):
+    return pd.read_csv(folder / "results.csv").drop(columns="ms")
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    assert main([*SMALL, "--noise", "0,0.2", "--out", str(folder)]) == 0
+    return folder
+
+
+@pytest.mark.parametrize("base", ["svm", "logistic"])
+def test_the_wilcoxon_tests_of_the_published_losses_are_the_published_tests(base):
+    found = tables.p_values(published.FIGURES[base, "subset_loss"]).round(4).to_dict()
+    # From Table 4's rounded figures, one comes out otherwise.
+    assert found == published.P_VALUES[base] | (
+        {"epsilon:0.25": 0.0156} if base == "logistic" else {}
+    )
+
+
+@pytest.mark.parametrize(("protocol", "folds"), [("quick", 5), ("paper", 10)])
+def test_the_folds_hold_out_each_row_once(protocol, folds):
+    data = load_dataset("solar-flare")
+    held = [held_out_rows(Setup("", protocol=protocol, fold=fold), data) for fold in range(folds)]
+    assert sorted(np.concatenate(held)) == list(range(1066))
+
+
+def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(small):
+    table = pd.read_csv(small / "results.csv")
+    assert ",".join(table.columns[:10]) == (
+        "dataset,base,noise,fold,method,subset_loss,hamming_loss,nodes,evaluations,ms"
+    )
+    assert len(table) == 2 * 2 * 5 * 2
+    rows = Results.of(Folder(small)).rows.query("dataset == 'xor' and noise == 0.2 and fold == 3")
+    problem = prepare(Setup("xor", noise=0.2, fold=3))
+    for line in table.query("dataset == 'xor' and noise == 0.2 and fold == 3").itertuples():
+        results = {row: search(problem.tree(row), line.method) for row in problem.held_out}
+        answers, truth = np.array([r.labels for r in results.values()]), problem.Y[list(results)]
+        losses = zero_one_loss(truth, answers), hamming_loss(truth, answers)
+        assert (line.subset_loss, line.hamming_loss) == pytest.approx(losses)
+        timed = rows[rows["method"] == line.method]["row"]
+        assert line.nodes == pytest.approx(np.mean([results[row].nodes for row in timed]))
+
+
+@pytest.mark.parametrize(("base", "grid"), [("logistic", 7), ("svm", 16)])
+def test_the_papers_protocol_tunes_each_link_even_with_one_positive_row(base, grid):
+    data = load_dataset("xor")
+    data.Y[:, 1:] = 0
+    data.Y[
+        np.setdiff1d(
+            range(20), held_out_rows(setup := Setup("xor", base, protocol="paper", fold=0), data)
+        )[0],
+        1,
+    ] = 1
+    problem = prepare(setup, data=data)
+    link = problem.chain.estimators_[1]
+    assert (len(link.cv_results_["params"]), link.n_splits_, problem.quick) == (grid, 10, True)
+    assert problem.chain.preprocessor_.transform(data.X).tolist() == data.X.tolist()
+
+
+def test_a_killed_study_resumes_to_the_uninterrupted_result(small, tmp_path):
+    arguments = [*SMALL, "--noise", "0,0.2", "--out", str(tmp_path)]
+    with subprocess.Popen([sys.executable, "-m", "explorer.cli.main", *arguments]) as process:
+        while len(list(tmp_path.glob("pieces/*.json"))) < 2 and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    kept = {path: path.stat().st_mtime_ns for path in tmp_path.glob("pieces/*.json")}
+    assert 0 < Results.of(Folder(tmp_path)).missing == 20 - len(kept) < 20
+    assert not (tmp_path / "results.csv").exists()
+    assert main(arguments) == 0
+    pd.testing.assert_frame_equal(untimed(tmp_path), untimed(small))
+    assert kept == {path: path.stat().st_mtime_ns for path in kept}
+
+
+def test_several_processes_give_the_same(small, tmp_path):
+    assert main([*SMALL, "--noise", "0,0.2", "--jobs", "2", "--out", str(tmp_path)]) == 0
+    pd.testing.assert_frame_equal(untimed(tmp_path), untimed(small))
+
+
+def test_a_dask_cluster_gives_the_same(small, tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster:
+        where = ["--scheduler", cluster.scheduler_address, "--out", str(tmp_path)]
+        assert main([*SMALL, "--noise", "0,0.2", *where]) == 0
+        assert cluster.scheduler.n_tasks >= 20
+    pd.testing.assert_frame_equal(untimed(tmp_path), untimed(small))
+
+
+def test_other_data_or_settings_have_other_keys():
+    data, changed = load_dataset("xor"), load_dataset("xor")
+    changed.X[0, 0] += 1
+    plans = Plan([data]), Plan([changed]), Plan([data], seed=1), Plan([data], rows=2)
+    keys = [piece.key for plan in plans for piece, _ in plan.pieces()]
+    assert len(set(keys)) == 20
+    assert [piece.key for piece, _ in Plan([load_dataset("xor")]).pieces()] == keys[:5]
+
+
+def test_searches_out_of_budget_are_counted_and_what_cannot_fit_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("core.study.problem.budget_for", lambda quick: Budget(5, 100))
+    methods = ["--method", "uniform-cost", "--method", "exhaustive"]
+    assert main(["study", "xor", "--noise", "0.4", *methods, "--out", str(tmp_path)]) == 0
+    results = Results.of(Folder(tmp_path))
+    assert 0 < results.folds["out_of_budget"].sum() == results.rows["out_of_budget"].sum()
+    assert (len(results.rows), list(results.left_out)) == (20, [("xor", "logistic", "exhaustive")])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["paper-tree"], "no rows"),
+        (["xor", "xor"], "Two of the data sets"),
+        (["xor", "--protocol", "paper", "--base", "forest"], "not forest"),
+        (["xor", "--protocol", "slow"], "quick or paper"),
+        (["xor", "--noise", "0.9"], "0 to 0.5"),
+        (["xor", "--method", "bean:2"], "Did you mean"),
+    ],
+)
+def test_a_wrong_plan_is_refused_before_anything_is_written(arguments, cause, tmp_path, capsys):
+    assert main(["study", *arguments, "--out", str(tmp_path)]) == 2
+    assert (cause in capsys.readouterr().err, list(tmp_path.iterdir())) == (True, [])
+
+
+def test_a_folder_of_format_1_still_opens_and_a_later_one_says_so(tmp_path):
+    stored = Path(__file__).parents[1] / "fixtures" / "study-v1"
+    results = Results.of(Folder(stored))
+    assert (results.missing, len(results.folds), len(results.rows)) == (0, 10, 40)
+    about = json.loads((stored / "study.json").read_text()) | {"version": 2}
+    (tmp_path / "study.json").write_text(json.dumps(about))
+    with pytest.raises(ValueError, match="format 2"):
+        Results.of(Folder(tmp_path))

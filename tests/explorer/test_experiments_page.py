@@ -1,0 +1,61 @@
+"""The Experiments page and its tables."""
+
+import io
+
+import pandas as pd
+import pytest
+
+from core.study import tables
+from core.study.results import Results
+from explorer.exports import study_tables
+from explorer.pages.experiments import PARTS
+from explorer.widgets.study_run import STORED
+from tests.explorer.test_lab import click
+from tests.explorer.test_pages import open_page
+
+
+@pytest.fixture(scope="module")
+def stored():
+    return Results.of(STORED)
+
+
+def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
+    figures = tables.by_method(stored, "logistic", "subset_loss")
+    ours = (
+        100
+        * stored.folds.query("dataset == 'yeast' and noise == 0 and method == 'greedy'")[
+            "subset_loss"
+        ].mean()
+    )
+    shown = study_tables.shown(figures, "{:.2f}")
+    assert shown.loc["yeast", "greedy"] == f"{ours:.2f} (79.77)"
+    assert "(" not in shown.loc["solar-flare", "greedy"]
+    line = pd.read_csv(io.StringIO(study_tables.csv(figures, "quick")), index_col=0).loc["yeast"]
+    assert line[["greedy", "greedy (published)", "protocol"]].tolist() == [
+        pytest.approx(ours),
+        79.77,
+        "quick",
+    ]
+    assert "(79.77)" in study_tables.latex(figures, "{:.2f}", "quick")
+    assert tables.by_method(stored, "logistic", "subset_loss", 0.1).paper.isna().all(axis=None)
+    assert tables.significance(stored, "logistic").paper.isna().all(axis=None)
+
+
+def test_the_page_opens_on_the_stored_study_with_every_part(stored):
+    app = open_page("experiments")
+    assert (stored.missing, list(app.warning)) == (0, [])
+    assert any("Made by pcc" in caption.value for caption in app.caption)
+    for part, charts in zip(PARTS, (0, 1, 2, 1), strict=True):
+        app.segmented_control[0].set_value(part).run()
+        assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
+
+
+def test_a_study_runs_from_the_page():
+    app = open_page("experiments")
+    app.multiselect[0].set_value(["xor"])
+    click(app, "Run")
+    assert (app.segmented_control[0].value, list(app.warning)) == ("Your run", [])
+    app.multiselect[1].set_value(["forest"])
+    app.selectbox[0].set_value("paper")
+    click(app, "Run")
+    assert "not forest" in app.warning[0].value
