@@ -8,8 +8,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
 
+# One thread each, or the two processes' threads wait for one another.
 test: $(VENV)/.test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 # Needs Node, for the player's JavaScript.
 lint: $(VENV)/.lint node_modules

@@ -2,6 +2,8 @@
 
 from core.admissibility.audit import audit
 from core.chains.chain import ProbabilisticClassifierChain
+from core.chains.ensemble import ChainEnsemble
+from core.chains.network import DependencyNetwork
 from core.data.sources import load_dataset
 from core.inference import record, search
 from core.methods.astar import AStar
@@ -12,6 +14,8 @@ from core.tree import TableTree, Tree
 
 __all__ = [
     "AStar",
+    "ChainEnsemble",
+    "DependencyNetwork",
     "ProbabilisticClassifierChain",
     "TableTree",
     "Trace",

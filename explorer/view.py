@@ -33,6 +33,8 @@ class View:
     tree: str = Setup.tree
     protocol: str = Setup.protocol
     fold: int | None = Setup.fold
+    order: str = Setup.order
+    structure: str = Setup.structure
     row: int | None = None
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
@@ -41,7 +43,7 @@ class View:
     compact: bool | None = None
 
     def __post_init__(self) -> None:
-        Setup(self.data, self.base, self.noise, self.seed, self.tree, self.protocol, self.fold)
+        replace(self.setup)  # which checks its own
         if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.60} in the picker.")
         if self.base == saved_chain.BASE and saved_chain.SAVED.chain is None:
@@ -53,9 +55,7 @@ class View:
 
     @property
     def setup(self) -> Setup:
-        return Setup(
-            self.data, self.base, self.noise, self.seed, self.tree, self.protocol, self.fold
-        )
+        return Setup(**{field.name: getattr(self, field.name) for field in fields(Setup)})
 
     @property
     def depth(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.chains.coding import Coding, Floats, Matrix
+from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.extremes import Extremes
 from core.chains.flips import Flips
 from core.chains.kernels import Kernels, RadialLink
@@ -24,11 +24,25 @@ from core.errors import InputError
 
 
 class Cascade:
-    """`models[j]` predicts label j from the features and the labels before it; None if constant."""
+    """`models[j]` predicts label j from the features and the coded labels `seen[j]`, or is None.
 
-    def __init__(self, models: Sequence[Any], coding: Coding, n_features: int) -> None:
+    A link is handed its prefix, or if `undirected` all labels, and ignores what it does not see.
+    """
+
+    def __init__(
+        self,
+        models: Sequence[Any],
+        coding: Coding,
+        n_features: int,
+        seen: Sequence[Indices],
+        undirected: bool = False,
+    ) -> None:
         self.coding, self._n_features = coding, n_features
         scores = [None if model is None else log_odds(model) for model in models]
+        for level, parts in enumerate(scores):
+            inputs = np.concatenate([np.arange(n_features), n_features + seen[level]])
+            count = n_features + coding.width(len(models) if undirected else level)
+            scores[level] = parts and [part.among(inputs, count) for part in parts]
         # The linear scores come first, so that one matrix product fills their columns.
         linear = [part for parts in scores for part in parts or () if isinstance(part, Linear)]
         none = Linear(np.empty((n_features, 0)), np.empty(0))
@@ -39,7 +53,9 @@ class Cascade:
         self.links: list[Link] = []
         for level, (model, parts) in enumerate(zip(models, scores, strict=True)):
             if parts is None:
-                self.links.append(ConstantLink() if model is None else ModelLink(model, coding))
+                self.links.append(
+                    ConstantLink() if model is None else ModelLink(model, coding, seen[level])
+                )
             else:
                 links = [self._link(part, level) for part in parts]
                 self.links.append(links[0] if len(links) == 1 else AveragedLink(links))

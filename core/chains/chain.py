@@ -1,37 +1,41 @@
 """The probabilistic classifier chain, as a scikit-learn estimator."""
 
+import math
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from core.chains.adoption import check_adoptable
 from core.chains.answers import FIRST_FLOOR, Answers
 from core.chains.cascade import Cascade
-from core.chains.coding import Coding, Floats, Indices, Matrix, take
-from core.chains.inputs import checked_order, label_indices, wants_frame, warn_of_blind_links
+from core.chains.coding import Floats, Indices, Matrix, take
+from core.chains.inputs import (
+    check_choice,
+    check_count,
+    check_probabilities,
+    seed_of,
+    warn_of_blind_links,
+)
+from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
 from core.chains.links import Rows
-from core.chains.row_tree import ChainLabels, RowTree
+from core.chains.many_leaves import decisions, log_joint, weighted_leaves
+from core.chains.row_tree import RowTree
+from core.chains.structures import Designer, Structure, check_names
 from core.chains.sweep import Survey, Sweep, rows_at_once
+from core.distribution import marginals, most_probable
 from core.errors import InputError
 from core.inference import search
 from core.methods.method import Method
 from core.methods.run import MAX_NODES, Budget
 from core.progress import Progress, silent
 from core.registry import as_method
-
-ROWS_PER_BLOCK = 2_048
-CELLS_PER_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +48,36 @@ class Inference:
     proven_optimal: NDArray[np.bool_]
 
 
-class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+class ProbabilisticClassifierChain(LabelModel):
     """One classifier per label, each given the features and the labels before it.
 
     Parameters
     ----------
     estimator : classifier with `predict_proba`
         Cloned for each link.
-    order : sequence of int, optional
-        The label columns in chain order; by default, as they stand.
+    order : sequence of int or str, optional
+        The label columns in chain order; by default, as they stand. Or how to choose it: "random",
+        "easiest", "dependence", or "search", which tries `order_steps` swaps.
+    structure : str or dict
+        Which earlier labels a link sees: "full"; "none", which is binary relevance; "tree:BY" or
+        "graph:BY:K", with BY "marginal", "conditional" or "random"; or each label's parents.
+    loss : "subset", "hamming" or "f1"
+        What `predict` is best for. The first asks for the most probable label set.
     preprocessor : transformer, optional
         Imputing or scaling. Fitted once, on the training features alone.
     method : str or AStar, optional
         How `predict` searches, such as "beam:3". By default it is exact.
     max_nodes : int
         The budget of one row in `predict`.
+    order_steps, random_state : int
 
     Attributes
     ----------
     classes_ : list of arrays
         Each label's values, in column order; for a one-dimensional Y, just the one array.
     order_ : array of shape (n_labels,)
+    parents_ : dict
+        Each label's parents.
     estimators_ : list
         The fitted links in chain order; None for a label that was constant.
 
@@ -78,51 +91,67 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
     [[1, 0, 1], [1, 1, 0]]
     """
 
-    preprocessor_: Any
-
     def __init__(
         self,
         estimator: Any,
         *,
-        order: Sequence[int] | None = None,
+        order: Sequence[int] | str | None = None,
+        structure: str | Mapping[int, Sequence[int]] = "full",
+        loss: str = "subset",
         preprocessor: Any = None,
         method: str | Method | None = None,
         max_nodes: int = MAX_NODES,
+        order_steps: int = 20,
+        random_state: int = 0,
     ) -> None:
         self.estimator = estimator
         self.order = order
+        self.structure = structure
+        self.loss = loss
+        self.order_steps = order_steps
+        self.random_state = random_state
         self.preprocessor = preprocessor
         self.method = method
         self.max_nodes = max_nodes
 
     def fit(self, X: Any, y: Any) -> Self:
         """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column."""
-        return self._fit(X, y, lambda done: None)
+        return self._fit(X, y, silent)
 
-    def _fit(self, X: Any, Y: Any, on_link: Callable[[int], object]) -> Self:
-        """`fit`, telling `on_link` how many links are done before it fits the next."""
+    def _fit(self, X: Any, Y: Any, progress: Progress) -> Self:
         self._check_parameters()
-        features = self._features(X, reset=True)
-        classes, indices = label_indices(Y, features.shape[0])
-        names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
-        order = checked_order(self.order, len(classes))
-        coding = self._take_labels(
-            classes,
-            order,
-            names,
-            one_column=len(getattr(Y, "shape", None) or np.asarray(Y).shape) == 1,
-        )
-        indices = indices[:, order]
-        self.estimators_ = []
-        for level, arity in enumerate(coding.arities):
-            on_link(level)
-            given = coding.augment(features, indices[:, :level])
-            # The label's own values, to which a model's class_weight refers.
-            target = classes[order[level]][indices[:, level]]
-            self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
-        self._cascade = Cascade(self.estimators_, coding, features.shape[1])
-        warn_of_blind_links(self.estimators_, coding, features)
+        features, classes, values, about = self._read(X, Y)
+        designer = self._designer(features, classes, values, about["names"], progress)
+        self.parents_ = designer.design(self.order, self.structure, self.order_steps)
+        self.order_trials_ = designer.trials
+        self._fit_links(features, classes, values, self.parents_, about, progress)
         return self
+
+    def _designer(
+        self,
+        features: Matrix,
+        classes: list[NDArray[Any]],
+        values: Indices,
+        names: list[str] | None,
+        progress: Progress,
+    ) -> Designer:
+        def predict(structure: Structure, rest: Indices, held: Indices) -> Indices:
+            trial = type(self)(self.estimator, order=list(structure), structure=structure)
+            Y: Any = pd.DataFrame({n: each[values[rest, n]] for n, each in enumerate(classes)})
+            Y = Y.set_axis(names, axis=1) if names else Y.to_numpy(object)
+            trial._fit(
+                take(features, rest), Y, lambda *_: progress(0, "Trying orders and structures")
+            )
+            found = trial.infer(take(features, held)).labels
+            return np.stack(
+                [
+                    each.searchsorted(found[:, n].astype(each.dtype))
+                    for n, each in enumerate(classes)
+                ],
+                1,
+            )
+
+        return Designer(values, predict, seed_of(self.random_state))
 
     @classmethod
     def from_sklearn(cls, chain: Any) -> Self:
@@ -138,8 +167,10 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         classes = [chain.estimators_[level].classes_ for level in np.argsort(order)]
         coding = self._take_labels(classes, order, None, as_numbers=True)
         self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
-        self._cascade = Cascade(self.estimators_, coding, self.n_features_in_)
-        warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)))
+        self.parents_ = {int(label): tuple(order[:at].tolist()) for at, label in enumerate(order)}
+        seen = [np.arange(level) for level in range(len(order))]
+        self._cascade = Cascade(self.estimators_, coding, self.n_features_in_, seen)
+        warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
         return self
 
     def tree(self, row: Any) -> RowTree:
@@ -155,7 +186,7 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         return self._tree(features)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's most probable labels, of shape (n_rows, n_labels), in Y's own values."""
+        """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values."""
         found, cut_short = self._infer(X)
         if cut_short:
             message = (
@@ -169,26 +200,57 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
         """`predict`, with each row's probability and whether it is proven to be the highest."""
         return self._infer(X)[0]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows whose labels are all right."""
-        predicted, names = self.predict(X), self._chain_labels.names
-        if isinstance(y, pd.DataFrame) and names and set(names) == set(map(str, y.columns)):
-            y = y.rename(columns=str)[names]
-        truth = np.asarray(y.toarray() if sparse.issparse(y) else y, dtype=object)
-        right = (predicted == truth.reshape(predicted.shape)).reshape(len(predicted), -1)
-        return float(np.average(right.all(axis=1), weights=sample_weight))
+    def predict_proba(self, X: Any) -> Any:
+        """True marginals: exact on small trees, and from 1,000 seeded draws on large ones.
 
-    def __sklearn_tags__(self) -> Any:
-        tags, base = super().__sklearn_tags__(), get_tags(self.estimator).input_tags
-        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
-        tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
-        return tags
+        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
+        list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
+        """
+        arities = self._fitted().coding.arities
+        blocks = [marginals(*block, arities) for block in self._weighted_leaves(X)]
+        return self._as_proba(list(map(np.concatenate, zip(*blocks, strict=True))))
+
+    def label_set_proba(self, X: Any, y: Any) -> Floats:
+        """The probability of each row's given labels; 0 for a value that training did not have."""
+        self._fitted()
+        return np.exp(self._log_joint(X, self._indices(y)))
+
+    def top_k(self, row: Any, k: int) -> list[tuple[tuple[Any, ...], float]]:
+        """One row's k most probable label sets, with their probabilities; the best first."""
+        tree = self.tree(row)
+        found = most_probable(tree, check_count("k", k, 1), self.max_nodes)
+        if len(found) < min(k, math.prod(tree.arities)):
+            message = f"max_nodes={self.max_nodes:,} sufficed for only {len(found)} label sets."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
+
+    def _fitted(self) -> Cascade:
+        check_is_fitted(self, "_cascade")
+        return self._cascade
+
+    def _f1_positive(self) -> list[int] | None:
+        if self.loss == "f1" and self._positive() is None:
+            raise InputError("F1 needs labels of two values, and one of these has more.")
+        return self._positive() if self.loss == "f1" else None
+
+    def _weighted_leaves(self, X: Any) -> Iterator[tuple[Indices, Floats]]:
+        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
+            yield from weighted_leaves(self._cascade, rows, seed_of(self.random_state))
+
+    def _log_joint(self, X: Any, leaves: Indices) -> Floats:
+        return log_joint(self._cascade, self._blocks(X, ROWS_PER_BLOCK, silent), leaves)
 
     def _infer(self, X: Any, progress: Progress = silent) -> tuple[Inference, int]:
         """And how many rows ran out of budget."""
         check_is_fitted(self, "_cascade")
         self._check_parameters()
-        if self.method is None:
+        if self.loss != "subset":
+            leaves, cut_short = (
+                decisions(self._weighted_leaves(X), self._cascade, self._f1_positive()),
+                0,
+            )
+            logs, proven = self._log_joint(X, leaves), np.zeros(len(leaves), bool)
+        elif self.method is None:
             found = self._exact(X, self.max_nodes, progress)
             leaves, logs, proven = found.best, found.log_best, found.proven
             cut_short = int((~proven).sum())
@@ -201,14 +263,6 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
             proven = np.array([result.proven_optimal for result in results])
             cut_short = sum(result.exhausted_budget is not None for result in results)
         return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
-
-    def _blocks(self, X: Any, most_rows: int, progress: Progress) -> Iterator[Rows]:
-        """The rows a block at a time, so that memory does not grow with their number."""
-        features = self._features(X)
-        size = max(1, min(most_rows, CELLS_PER_BLOCK // self._cascade.cells_per_row))
-        for start in range(0, count := features.shape[0], size):
-            progress(start / count, f"Searched {start:,} of {count:,} rows")
-            yield self._cascade.prepare(take(features, slice(start, start + size)))
 
     def _exact(self, X: Any, max_nodes: int, progress: Progress = silent) -> Answers:
         if (flips := self._cascade.flips) is None:
@@ -231,67 +285,11 @@ class ProbabilisticClassifierChain(ClassifierMixin, MetaEstimatorMixin, BaseEsti
     def _tree(self, features: Matrix) -> RowTree:
         return RowTree(self._cascade, self._cascade.prepare(features), self._chain_labels)
 
-    def _take_labels(
-        self,
-        classes: list[NDArray[Any]],
-        order: Indices,
-        names: list[str] | None,
-        *,
-        one_column: bool = False,
-        as_numbers: bool = False,
-    ) -> Coding:
-        self._classes, self._one_column, self.order_ = classes, one_column, order
-        self.classes_ = classes[0] if one_column else classes
-        values = [classes[column].tolist() for column in order]
-        self._chain_labels = ChainLabels(names, order.tolist(), values)
-        titles = [names[column] if names else f"y{column}" for column in order]
-        return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
-
-    def _labels(self, leaves: Indices) -> NDArray[Any]:
-        by_column = leaves[:, np.argsort(self.order_)].T
-        columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
-        if self._one_column:
-            return np.asarray(columns[0])
-        alike = len({column.dtype.kind for column in columns}) == 1
-        return np.stack(columns, axis=1, dtype=None if alike else object)
-
     def _check_parameters(self) -> None:
-        if not hasattr(self.estimator, "predict_proba"):
-            raise InputError(
-                f"{type(self.estimator).__name__} has no predict_proba, and a chain's edges are "
-                "probabilities. Wrap it in CalibratedClassifierCV."
-            )
+        check_probabilities(self.estimator)
+        check_names(self.order, self.structure)
+        check_choice("loss", self.loss, ("subset", "hamming", "f1"))
+        check_count("order_steps", self.order_steps, 0)
         Budget(self.max_nodes)
         if self.method is not None:
             as_method(self.method)
-
-    def _put_behind(self, steps: Any) -> None:
-        """Take the fitted steps of a pipeline that ended in this chain as its preprocessor."""
-        own = [] if self.preprocessor_ is None else [("the chain's own", self.preprocessor_)]
-        self.preprocessor_ = Pipeline([*steps.steps, *own])
-        self.__dict__.pop("feature_names_in_", None)
-        for name in ("n_features_in_", "feature_names_in_"):
-            if hasattr(steps, name):
-                setattr(self, name, getattr(steps, name))
-
-    def _features(self, X: Any, *, reset: bool = False) -> Matrix:
-        if reset:
-            self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
-        elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            names = list(self.feature_names_in_)
-            X = X[names] if list(X.columns) != names and set(X.columns) == set(names) else X
-        given = X
-        if self.preprocessor_ is not None:
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            given = (self.preprocessor_.fit_transform if reset else self.preprocessor_.transform)(X)
-        if reset:
-            self._keeps_frame = wants_frame(self.estimator, given)
-        # NaN passes: the base model may well accept it.
-        numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
-        if self.preprocessor_ is not None:
-            return given if self._keeps_frame else check_array(given, **numeric)
-        if not self._keeps_frame:
-            return validate_data(self, X, reset=reset, **numeric)
-        if not isinstance(X, pd.DataFrame):
-            X = pd.DataFrame(X, columns=self.feature_names_in_)
-        return validate_data(self, X, reset=reset, skip_check_array=True)

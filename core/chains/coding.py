@@ -51,11 +51,17 @@ class Coding:
         columns: Floats = self._table[np.arange(width), prefixes[:, self._parent[:width]]]
         return columns
 
-    def augment(self, features: Matrix, prefixes: Indices) -> Matrix:
-        """What a link is given: each row's features, then its prefix."""
-        coded = self.encode(prefixes)
+    def columns(self, parents: Indices) -> Indices:
+        """Those that stand for the labels of these levels."""
+        return np.flatnonzero(np.isin(self._parent, parents))
+
+    def augment(self, features: Matrix, prefixes: Indices, seen: Indices) -> Matrix:
+        """What a link is given: each row's features, then the columns `seen` of its prefix."""
+        coded = self._table[seen, prefixes[:, self._parent[seen]]]
         if isinstance(features, pd.DataFrame):
-            names = [f"label {n}" if n in features else n for n in self.names[: coded.shape[1]]]
+            names = [
+                f"label {n}" if n in features else n for n in map(self.names.__getitem__, seen)
+            ]
             parents = pd.DataFrame(coded, columns=names)
             return pd.concat([features.reset_index(drop=True), parents], axis=1)
         if sparse.issparse(features):

@@ -46,6 +46,29 @@ def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
     return classes, np.column_stack(indices)
 
 
+def check_probabilities(estimator: Any) -> None:
+    if not hasattr(estimator, "predict_proba"):
+        raise InputError(
+            f"{type(estimator).__name__} has no predict_proba, and a chain's edges are "
+            "probabilities. Wrap it in CalibratedClassifierCV."
+        )
+
+
+def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} is one of {', '.join(choices)}; not {value!r:.40}.")
+
+
+def check_count(name: str, value: object, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} is a whole number from {least} up, not {value!r:.40}.")
+    return int(value)
+
+
+def seed_of(random_state: object) -> int:
+    return check_count("random_state", random_state, 0)
+
+
 def checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:
     if order is None:
         return np.arange(n_labels)
@@ -70,29 +93,32 @@ def wants_frame(estimator: Any, X: Any) -> bool:
     return not numeric or any(isinstance(part, Pipeline) for part in parts)
 
 
-def warn_of_blind_links(models: Sequence[Any], coding: Coding, features: Matrix) -> None:
+def warn_of_blind_links(
+    models: Sequence[Any], coding: Coding, features: Matrix, seen: Sequence[Indices]
+) -> None:
     links = enumerate(models)
-    if blind := [n + 1 for n, link in links if not _sees_parents(link, coding, features, n)]:
+    if blind := [n + 1 for n, link in links if not _sees_parents(link, coding, features, seen[n])]:
         warnings.warn(
             f"Link {', '.join(map(str, blind))} of the chain never sees its parent labels: the "
             "pipeline drops the columns that follow X's. Give its ColumnTransformer "
             "remainder='passthrough', or pass it as the chain's preprocessor.",
-            stacklevel=4,
+            stacklevel=5,
         )
 
 
-def _sees_parents(model: Any, coding: Coding, features: Matrix, level: int) -> bool:
+def _sees_parents(model: Any, coding: Coding, features: Matrix, seen: Indices) -> bool:
     """False if a pipeline's steps give the same output whatever the earlier labels are."""
     while not isinstance(model, Pipeline):
         calibrated = getattr(model, "calibrated_classifiers_", None)
         model = calibrated[0].estimator if calibrated else getattr(model, "best_estimator_", None)
         if model is None:
             return True
-    if len(model) < 2 or not coding.width(level):
+    if len(model) < 2 or not len(seen):
         return True
     # The plain prefix, and each with one label changed.
-    prefixes = np.eye(level + 1, level, dtype=np.intp) * (np.array(coding.arities[:level]) > 1)
-    seen = model[:-1].transform(coding.augment(take(features, [0] * len(prefixes)), prefixes))
+    depth = len(coding.arities)
+    prefixes = np.eye(depth + 1, depth, dtype=np.intp) * (np.array(coding.arities) > 1)
+    made = model[:-1].transform(coding.augment(take(features, [0] * len(prefixes)), prefixes, seen))
     return (
-        len(pd.DataFrame(seen.toarray() if sparse.issparse(seen) else seen).drop_duplicates()) > 1
+        len(pd.DataFrame(made.toarray() if sparse.issparse(made) else made).drop_duplicates()) > 1
     )

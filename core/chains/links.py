@@ -48,15 +48,17 @@ class ConstantLink(Link):
 class ModelLink(Link):
     """Any classifier, asked through `predict_proba`."""
 
-    def __init__(self, model: Any, coding: Coding) -> None:
-        self._model, self._coding = model, coding
+    def __init__(self, model: Any, coding: Coding, seen: Indices) -> None:
+        self._model, self._coding, self._seen = model, coding, seen
 
     def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
         size = max(1, CELLS_PER_CALL // (rows.features.shape[1] + prefixes.shape[1]))
         blocks = []
         for start in range(0, len(which), size):
             block = slice(start, start + size)
-            given = self._coding.augment(take(rows.features, which[block]), prefixes[block])
+            given = self._coding.augment(
+                take(rows.features, which[block]), prefixes[block], self._seen
+            )
             blocks.append(self._model.predict_proba(given))
         probabilities = np.concatenate(blocks, dtype=np.float64)
         if np.isnan(probabilities).any():

@@ -11,7 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
-from core.chains.coding import Floats
+from core.chains.coding import Floats, Indices
 
 _LOGISTIC = (
     linear_model.LogisticRegression,
@@ -35,6 +35,10 @@ class Linear:
     def calibrated(self, slope: float, offset: float) -> "Linear":
         return Linear(slope * self.weights, slope * self.intercepts + offset)
 
+    def among(self, inputs: Indices, count: int) -> "Linear":
+        """The same score of `count` inputs, of which it sees only `inputs`."""
+        return Linear(_spread(self.weights.T, inputs, count).T, self.intercepts)
+
 
 @dataclass(frozen=True)
 class Radial:
@@ -54,6 +58,17 @@ class Radial:
         return replace(
             self, weights=slope * self.weights, intercept=slope * self.intercept + offset
         )
+
+    def among(self, inputs: Indices, count: int) -> "Radial":
+        scale, shift = (_spread(part[None], inputs, count)[0] for part in (self.scale, self.shift))
+        return replace(self, vectors=_spread(self.vectors, inputs, count), scale=scale, shift=shift)
+
+
+def _spread(matrix: Any, columns: Indices, count: int) -> Any:
+    """With its columns moved to these places, and 0 in the others."""
+    if len(columns) == count:
+        return matrix
+    return matrix @ sparse.eye_array(count, format="csr")[columns]
 
 
 Score = Linear | Radial

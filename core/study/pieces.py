@@ -45,7 +45,9 @@ class Piece:
             setup.protocol,
             setup.fold,
         ]
-        text = json.dumps([self.digest, *settings, self.methods, self.rows])
+        design = [setup.order, setup.structure]
+        design = [] if design == [Setup.order, Setup.structure] else design
+        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design])
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 

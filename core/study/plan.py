@@ -37,6 +37,8 @@ class Plan:
     methods: Sequence[str] = METHODS
     rows: int | None = None
     seed: int = 0
+    order: str = Setup.order
+    structure: str = Setup.structure
 
     def pieces(self) -> list[tuple[Piece, Dataset]]:
         """Whatever is wrong with the plan shows here, before any work."""
@@ -62,7 +64,17 @@ class Plan:
             for base in dict.fromkeys(self.bases):
                 for noise in self._levels(data):
                     for fold in range(folds):
-                        setup = Setup(data.name, base, noise, self.seed, "", self.protocol, fold)
+                        setup = Setup(
+                            data.name,
+                            base,
+                            noise,
+                            self.seed,
+                            "",
+                            self.protocol,
+                            fold,
+                            self.order,
+                            self.structure,
+                        )
                         found.append((Piece(setup, known, methods, self.rows), data))
         return found
 

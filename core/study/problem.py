@@ -1,5 +1,6 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.chains.chain import ProbabilisticClassifierChain
 from core.chains.coding import take
+from core.chains.structures import check_names
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.samples import SAMPLES
@@ -42,6 +44,10 @@ class Setup:
     protocol: str = "quick"
     fold: int | None = None
     """Which of the protocol's folds is held out; None for a fifth of the rows."""
+    order: str = "given"
+    """A name, or columns as in 2,0,1."""
+    structure: str = "full"
+    """A name, or edges from parent to child as in 0-1,0-2."""
 
     def __post_init__(self) -> None:
         if self.protocol not in PROTOCOLS:
@@ -50,6 +56,7 @@ class Setup:
             )
         if self.fold is not None and not 0 <= self.fold < (folds := PROTOCOLS[self.protocol].folds):
             raise InputError(f"This protocol's folds are 0 to {folds - 1}, not {self.fold}.")
+        check_names(**self.design)
         if self.tree:
             parse_tree(self.tree)
         if self.base not in BASES and self.base != saved_chain.BASE:
@@ -59,6 +66,19 @@ class Setup:
             raise InputError(f"Noise is a probability from 0 to {MAX_NOISE}, not {self.noise}.")
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed is a whole number from 0 to {MAX_SEED}, not {self.seed}.")
+
+    @property
+    def design(self) -> dict[str, Any]:
+        """The order and the structure, as the chain takes them."""
+        order: Any = None if self.order == "given" else self.order
+        structure: Any = self.structure
+        if re.fullmatch(r"[0-9]{1,4}(,[0-9]{1,4})*", self.order):
+            order = list(map(int, self.order.split(",")))
+        if re.fullmatch(r"([0-9]{1,4}-[0-9]{1,4}(,(?!$)|$))+", self.structure):
+            structure = {}
+            for parent, child in re.findall(r"(\d+)-(\d+)", self.structure):
+                structure.setdefault(int(child), []).append(int(parent))
+        return {"order": order, "structure": structure}
 
     @property
     def worked_tree(self) -> TableTree | None:
@@ -133,7 +153,7 @@ def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = No
         training = np.setdiff1d(data.labelled, held_out)
         two_valued = all(len(pd.unique(column)) <= 2 for column in Y[training].T)
         base = base_model(setup.base, setup.protocol, two_valued)
-        chain = train(data, Y, training, base, setup.seed, progress)
+        chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
     quick = chain._cascade.quick
     brisk = quick and len(chain.order_) <= BRISK_UP_TO
     return FittedProblem(data, X, Y, chain, held_out, budget_for(quick), brisk, noisy)

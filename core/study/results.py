@@ -9,7 +9,9 @@ import pandas as pd
 from core.errors import InputError
 from core.study.folder import Folder
 from core.study.pieces import Json
+from core.study.problem import Setup
 
+DEFAULT_DESIGN = {"order": Setup.order, "structure": Setup.structure}
 KEYS = ["dataset", "base", "noise", "fold", "method"]
 LOSSES, COSTS = ["subset_loss", "hamming_loss"], ["nodes", "evaluations", "ms"]
 COLUMNS = [*KEYS, *LOSSES, *COSTS, "protocol", "rows", "timed_rows", "out_of_budget"]
@@ -51,6 +53,10 @@ class Results:
         by_row = pd.DataFrame(rows, columns=[*KEYS, "seed", "out_of_budget", "row", *COSTS])
         missing = len(about["pieces"]) - len(pieces)
         return cls(about, pd.DataFrame(folds, columns=COLUMNS), by_row, left_out, missing)
+
+    @property
+    def design(self) -> dict[str, str]:
+        return DEFAULT_DESIGN | dict(self.about.get("design", {}))
 
     def means(self) -> pd.DataFrame:
         """Over the folds: a line per data set, base model, noise and method."""

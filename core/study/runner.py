@@ -38,6 +38,7 @@ def run_study(
             "command": command,
             "machine": _machine() + " (pieces on a Dask cluster)" * bool(scheduler),
             "protocol": plan.protocol,
+            "design": {"order": plan.order, "structure": plan.structure},
             "datasets": {
                 d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets
             },

@@ -8,7 +8,7 @@ from scipy.stats import wilcoxon
 
 from core.registry import as_method
 from core.study import published
-from core.study.results import LOSSES, Results
+from core.study.results import DEFAULT_DESIGN, LOSSES, Results
 
 EXACT = "exact"
 
@@ -72,7 +72,7 @@ def significance(results: Results, base: str, noise: float = 0) -> Figures | Non
 
 def _beside(ours: pd.DataFrame, paper: pd.DataFrame | None, results: Results) -> Figures:
     """A data set counts as the paper's if it has that one's name, features and labels."""
-    if paper is None:
+    if paper is None or results.design != DEFAULT_DESIGN:
         return Figures(ours, ours * np.nan)
     known, datasets = published.PROPERTIES, results.about["datasets"]
     same = [

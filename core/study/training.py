@@ -1,6 +1,8 @@
 """Fitting a chain of one of the base models to rows of a data set."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -33,29 +35,47 @@ def trainable(data: Dataset) -> NDArray[np.intp]:
 
 
 def train(
-    data: Dataset, Y: NDArray[Any], rows: Any, base: Base, seed: int, progress: Progress = silent
+    data: Dataset,
+    Y: NDArray[Any],
+    rows: Any,
+    base: Base,
+    seed: int,
+    progress: Progress = silent,
+    **design: Any,
 ) -> ProbabilisticClassifierChain:
     """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
-    chain = ProbabilisticClassifierChain(base.make(seed), preprocessor=_preprocessor(data.X, base))
+    chain = new_chain(data, base, seed, **design)
+    with fitting(data, base):
+        chain._fit(data.X[rows], label_frame(data, Y, rows), progress)
+    progress(1, "Fitted")
+    return chain
+
+
+def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> ProbabilisticClassifierChain:
+    steps = _preprocessor(data.X, base)
+    return ProbabilisticClassifierChain(
+        base.make(seed), preprocessor=steps, random_state=seed, **design
+    )
+
+
+def label_frame(data: Dataset, Y: NDArray[Any], rows: Any) -> pd.DataFrame:
     labels = pd.DataFrame(Y[rows], columns=data.label_names)
-    if Y.dtype.kind == "f":  # only because other rows lack labels
-        labels = labels.astype(np.int64)
+    # Floats only because other rows lack labels.
+    return labels.astype(np.int64) if Y.dtype.kind == "f" else labels
 
-    def on_link(done: int) -> None:
-        progress(done / Y.shape[1], f"Fitting link {done + 1} of {Y.shape[1]}")
 
+@contextmanager
+def fitting(data: Dataset, base: Base) -> Iterator[None]:
     with warnings.catch_warnings():
         # The bases stop early on purpose, and rare classes are routine.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
         try:
-            chain._fit(data.X[rows], labels, on_link)
+            yield
         except InputError:
             raise
         except ValueError as error:
             raise InputError(f"{base.title} cannot be fitted to {data.name}: {error}") from error
-    progress(1, "Fitted")
-    return chain
 
 
 def _preprocessor(X: Any, base: Base) -> Any:

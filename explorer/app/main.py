@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from explorer.pages import compare, data, experiments, explore, lab, lessons, trace
+from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
 from explorer.widgets import state
 from explorer.widgets.heuristics import watch_file
 
@@ -18,6 +18,7 @@ pages = [
     st.Page(explore.show, title="Explore", default=True),
     st.Page(compare.show, title="Compare", url_path="compare"),
     st.Page(lab.show, title="Heuristic lab", url_path="lab"),
+    st.Page(chains.show, title="Chains", url_path="chains"),
     st.Page(lessons.show, title="Lessons", url_path="lessons"),
     st.Page(experiments.show, title="Experiments", url_path="experiments"),
     st.Page(data.show, title="Data", url_path="data"),

@@ -64,7 +64,17 @@ def _data_options(add: Add) -> None:
     add("--labels", default=argparse.SUPPRESS, help=_LABELS)
 
 
+def _design_options(add: Add) -> None:
+    add("--order", default="given", help="random, easiest, dependence, search, or columns: 2,0,1")
+    add(
+        "--structure",
+        default="full",
+        help="none, tree:BY or graph:BY:K (BY: marginal, conditional, random), or edges: 0-1,0-2",
+    )
+
+
 def _model_options(add: Add) -> None:
+    _design_options(add)
     add(
         "--base",
         default="logistic",
@@ -145,6 +155,7 @@ def _study_options(add: Add) -> None:
     add("--out", required=True, metavar="DIR", help="the study's folder; a run in it resumes")
     add("--labels", default=argparse.SUPPRESS, help=_LABELS)
     add("--base", default="logistic", help="one or more, such as logistic,svm (default: logistic)")
+    _design_options(add)
     add("--protocol", default="quick", help="quick (the default), or paper: 10 folds, tuned links")
     add("--noise", default="0", help="levels such as 0,0.1; or paper, for up to 0.26 (default: 0)")
     add("--method", action="append", metavar="NAME", help="repeat for more (default: the paper's)")

@@ -22,7 +22,13 @@ from explorer.exports.quoting import csv_text
 
 
 def run(arguments: argparse.Namespace) -> int:
-    setup = Setup(arguments.source, arguments.base, seed=arguments.seed)
+    setup = Setup(
+        arguments.source,
+        arguments.base,
+        seed=arguments.seed,
+        order=arguments.order,
+        structure=arguments.structure,
+    )
     if setup.base not in BASES:
         raise InputError(f"predict fits a chain of its own: --base is one of {', '.join(BASES)}.")
     out = _target(arguments)
@@ -41,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     tell(Path(arguments.new).name, [*table.notes, *notes])
 
     progress = terminal()
-    chain = train(data, data.Y, rows, BASES[setup.base], setup.seed, progress)
+    chain = train(data, data.Y, rows, BASES[setup.base], setup.seed, progress, **setup.design)
     found, _ = chain._infer(X, progress)
     progress(1, "")
     columns: dict[str, list[object]] = {"row": list(range(len(table))), **_identifiers(data, table)}

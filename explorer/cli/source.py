@@ -14,7 +14,15 @@ from explorer.drawing.notation import listed
 
 def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
     base = arguments.base if arguments.chain is None else saved_chain.BASE
-    setup = Setup(arguments.source, base, arguments.noise, arguments.seed, arguments.tree)
+    setup = Setup(
+        arguments.source,
+        base,
+        arguments.noise,
+        arguments.seed,
+        arguments.tree,
+        order=arguments.order,
+        structure=arguments.structure,
+    )
     problem = prepare(setup, terminal(), None if setup.worked_tree else read_source(arguments))
     if not isinstance(problem, FittedProblem) and (setup.base, setup.noise) != (Setup.base, 0):
         print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)

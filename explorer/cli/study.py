@@ -28,7 +28,17 @@ def run(arguments: argparse.Namespace) -> int:
     ]
     methods = arguments.method or METHODS
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
-    plan = Plan(datasets, bases, noise, arguments.protocol, methods, arguments.rows, arguments.seed)
+    plan = Plan(
+        datasets,
+        bases,
+        noise,
+        arguments.protocol,
+        methods,
+        arguments.rows,
+        arguments.seed,
+        arguments.order,
+        arguments.structure,
+    )
     folder = Folder(arguments.out)
     options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
     try:
@@ -60,7 +70,17 @@ def _noise(text: str) -> list[float] | None:
 def _command(arguments: argparse.Namespace) -> str:
     """With files by their names alone, as the folder may be passed on."""
     words = [Path(source).name for source in arguments.sources]
-    for name in ("labels", "base", "noise", "protocol", "rows", "seed", "jobs"):
+    for name in (
+        "labels",
+        "base",
+        "noise",
+        "protocol",
+        "order",
+        "structure",
+        "rows",
+        "seed",
+        "jobs",
+    ):
         if (value := getattr(arguments, name)) is not None:
             words += [f"--{name}", Path(value).name if name == "labels" else str(value)]
     words += [word for method in arguments.method or () for word in ("--method", method)]

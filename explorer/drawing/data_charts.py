@@ -10,6 +10,7 @@ from explorer.drawing.charts import BLUE, finish
 
 LABELS_SHOWN = 25
 NAME_LENGTH = 24
+SHADES = [[0, "rgba(43, 123, 209, 0.06)"], [1, BLUE]]
 
 
 def commonest(summary: Summary) -> list[int]:
@@ -32,7 +33,9 @@ def frequencies(summary: Summary, names: list[str]) -> go.Figure:
         hoverinfo="skip",
     )
     figure = go.Figure(bars).update_xaxes(title="Rows", range=[0, 1.2 * max(*counts, 1)])
-    return finish(figure.update_yaxes(_named(labels, names), autorange="reversed"), _height(labels))
+    return finish(
+        figure.update_yaxes(named_axis(labels, names), autorange="reversed"), _height(labels)
+    )
 
 
 def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
@@ -45,19 +48,19 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
         z=counts,
         zmin=0,
         text=[[f"{a} and {b}" for a in shown] for b in shown],
-        colorscale=[[0, "rgba(43, 123, 209, 0.06)"], [1, BLUE]],
+        colorscale=SHADES,
         colorbar={"title": "Rows", "thickness": 12},
         hovertemplate="%{text}: %{z:,} rows<extra></extra>",
         hoverongaps=False,
         xgap=1,
         ygap=1,
     )
-    axis = _named(labels, names) | {"showgrid": False, "zeroline": False}
+    axis = named_axis(labels, names) | {"showgrid": False, "zeroline": False}
     figure = go.Figure(cells).update_xaxes(axis).update_yaxes(axis, autorange="reversed")
     return finish(figure, _height(labels))
 
 
-def _named(labels: list[int], names: list[str]) -> dict[str, object]:
+def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
     def tick(name: str) -> str:
         cut = name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…"
         # Plotly reads tags, and text between dollar signs as mathematics.

@@ -5,6 +5,7 @@ import streamlit as st
 from core.study.bases import BASES
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
+from explorer.widgets.settings import rare_controls
 
 ROW_COUNTS = (5, 20, 50, 200)
 
@@ -14,7 +15,7 @@ def show() -> None:
         view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
-        controls.rare_controls(view)
+        rare_controls(view)
 
     shown = player("compare", view)
     problem, row = shown.problem, shown.row

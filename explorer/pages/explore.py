@@ -4,7 +4,9 @@ import streamlit as st
 
 from core.registry import DEPTH
 from explorer.widgets import controls, timings
+from explorer.widgets.distribution import beyond_the_mode
 from explorer.widgets.player import player
+from explorer.widgets.settings import rare_controls
 
 
 def show() -> None:
@@ -12,10 +14,13 @@ def show() -> None:
         view = controls.data_controls()
         if controls.method_controls(view, "method", "Method").parameter is not DEPTH:
             controls.depth_control(view)
-        controls.rare_controls(view)
+        rare_controls(view)
 
     shown = player("explore", view)
     problem, row = shown.problem, shown.row
+
+    st.subheader("More than the best leaf", anchor=False)
+    beyond_the_mode(shown)
 
     st.subheader("Nodes against time", anchor=False)
     left, right = st.columns([1, 2.2], gap="medium")

@@ -6,6 +6,7 @@ from explorer.drawing.notation import Labels
 from explorer.widgets import audit_views, controls, failures, heuristics
 from explorer.widgets.fits import audited
 from explorer.widgets.player import player
+from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
 
 
@@ -15,7 +16,7 @@ def show() -> None:
         heuristic = view.heuristic()
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
-        controls.rare_controls(view)
+        rare_controls(view)
 
     shown = player("lab", view)
     problem, row = shown.problem, shown.row

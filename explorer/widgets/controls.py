@@ -10,8 +10,7 @@ from core.progress import silent
 from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
 from core.study import saved_chain
 from core.study.bases import BASES
-from core.study.problem import MAX_NOISE, MAX_SEED, held_out_rows
-from core.study.protocols import PROTOCOLS
+from core.study.problem import MAX_NOISE, held_out_rows
 from explorer.view import MAX_D, View
 from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder
@@ -19,7 +18,6 @@ from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
 
 _FAMILIES = {family.key: family for family in FAMILIES if family.parameter is not FUNCTION}
-_FOLDING = {"In deep trees": None, "Always": True, "Never": False}
 _ROWS_OFFERED = 5_000  # a link can name any other
 _LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
@@ -36,8 +34,16 @@ def data_picker(view: View, width: int = 140) -> None:
         format_func=library.title,
         help=SAMPLES[view.data].about if view.data in SAMPLES else None,
         width=width,
-        **state.bound("data", view.data, lambda data: state.change(data=data, row=None)),
+        **state.bound(
+            "data", view.data, lambda data: state.change(data=data, row=None, **_for_any_data(view))
+        ),
     )
+
+
+def _for_any_data(view: View) -> dict[str, str]:
+    """An order or a structure that was typed fits only the labels that it was typed for."""
+    typed = (name for name in ("order", "structure") if getattr(view, name)[:1].isdigit())
+    return {name: getattr(View, name) for name in typed}
 
 
 def _rows(view: View) -> tuple[int, list[int]]:
@@ -160,49 +166,3 @@ def depth_control(view: View) -> None:
     """d for the nodes' heuristics, under a method that has no depth of its own."""
     binding = state.bound("d", view.d, lambda d: state.change(d=d))
     st.number_input(DEPTH.label, 0, MAX_D, help=DEPTH.help, width=124, **binding)
-
-
-def rare_controls(view: View) -> None:
-    # What a link or a study has set here must not go unseen.
-    unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
-    unusual += [] if view.fold is None else [f"fold {view.fold}"]
-    with st.popover(", ".join(unusual), icon=":material/tune:", help="More settings"):
-        st.number_input(
-            "Seed",
-            0,
-            MAX_SEED,
-            help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
-            **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
-        )
-        st.segmented_control(
-            "Protocol",
-            list(PROTOCOLS),
-            required=True,
-            help="The paper’s leaves features unscaled and tunes each link, which is slow.",
-            **state.bound(
-                "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
-            ),
-        )
-        st.selectbox(
-            "Held out",
-            range(-1, PROTOCOLS[view.protocol].folds),
-            format_func=lambda fold: (
-                "a fifth of the rows" if fold < 0 else f"fold {fold} of a study"
-            ),
-            **state.bound(
-                "fold",
-                -1 if view.fold is None else view.fold,
-                lambda fold: state.change(fold=None if fold < 0 else fold, row=None),
-            ),
-        )
-        st.segmented_control(
-            "Fold runs of forced steps",
-            list(_FOLDING),
-            required=True,
-            help="Where the search only ever takes one way down, a single edge stands for the run.",
-            **state.bound(
-                "compact",
-                next(title for title, fold in _FOLDING.items() if fold is view.compact),
-                lambda title: state.change(compact=_FOLDING[title]),
-            ),
-        )

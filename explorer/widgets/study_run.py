@@ -2,6 +2,7 @@
 
 import tempfile
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from core.study.runner import run_study
 from explorer.launch import LAUNCH
 from explorer.widgets import library
 from explorer.widgets.cache import progress_bar, remembered
+from explorer.widgets.settings import ORDERS, STRUCTURES
 from explorer.widgets.text import explained, plain
 
 STORED = Folder(str(files("sample_data") / "study"))
@@ -45,13 +47,19 @@ def chosen_study() -> Results:
 def _form() -> None:
     names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
     with st.form("study", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = {
+        wanted: dict[str, Any] = {
             "data": st.multiselect("Data sets", names, ["yeast"], format_func=library.title),
             "bases": st.multiselect(
                 "Base models", list(BASES), ["logistic"], lambda b: BASES[b].title
             ),
             "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
             "noise": st.checkbox("With noise, 0 to 26%"),
+        }
+        wanted["design"] = {
+            "order": st.selectbox("Order", list(ORDERS), format_func=ORDERS.__getitem__, width=150),
+            "structure": st.selectbox(
+                "Structure", list(STRUCTURES), format_func=STRUCTURES.__getitem__, width=190
+            ),
         }
         if st.form_submit_button("Run", type="primary") and wanted["data"] and wanted["bases"]:
             st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
@@ -71,7 +79,13 @@ def _go_on(folder: Folder) -> None:
     place.button("Cancel", on_click=st.session_state.update, args=({"study-running": False},))
     try:
         datasets = list(map(library.dataset, wanted["data"]))
-        plan = Plan(datasets, wanted["bases"], None if wanted["noise"] else [0], wanted["protocol"])
+        plan = Plan(
+            datasets,
+            wanted["bases"],
+            None if wanted["noise"] else [0],
+            wanted["protocol"],
+            **wanted["design"],
+        )
         with progress_bar() as progress:
             run_study(plan, folder, "the Experiments page", progress=progress)
     except ValueError:

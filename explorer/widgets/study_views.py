@@ -140,7 +140,10 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
         line = rows.loc[[point]].to_dict("records")[0]
         settings = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}
         state.change(
-            data=_source(results, line["dataset"]), protocol=results.about["protocol"], **settings
+            **results.design,
+            data=_source(results, line["dataset"]),
+            protocol=results.about["protocol"],
+            **settings,
         )
         st.switch_page(st.session_state.pages["Explore"])
 

@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from core import ChainEnsemble, DependencyNetwork, audit, load_dataset, search
 from core import ProbabilisticClassifierChain as Chain
-from core import audit, load_dataset, search
 from core.study.bases import BASES
 
 DATA = load_dataset("digit-segments")
@@ -25,7 +25,19 @@ FRAME = pd.DataFrame(X[:, 2:6], columns=list("pqrs")).assign(
 )
 
 
-@parametrize_with_checks([Chain(LogisticRegression())])
+def expected_failures(estimator):
+    why = "the most probable label set is not the rounded marginals"
+    return {"check_classifier_multioutput": why} if isinstance(estimator, Chain) else {}
+
+
+@parametrize_with_checks(
+    [
+        Chain(LogisticRegression()),
+        ChainEnsemble(Chain(LogisticRegression()), n_chains=3),
+        DependencyNetwork(LogisticRegression(), sweeps=5, burn_in=1),
+    ],
+    expected_failed_checks=expected_failures,
+)
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 

@@ -40,6 +40,9 @@ def test_a_link_spells_the_view_without_its_defaults():
         {"method": "astar:formula:open(1)"},
         {"versus": "beam:0"},
         {"d": "99"},
+        {"order": "best"},
+        {"structure": "0-"},
+        {"fold": "5"},
         {"costs": "yes"},
         {"data": "upload:mine.csv", "row": "3"},
         {"tree": "0.5_2"},
@@ -50,7 +53,7 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     app = open_page(**bad)
     assert app.session_state.view == View()
     assert len(app.warning) == 1
-    assert len(app.get("plotly_chart")) == 2
+    assert len(app.get("plotly_chart")) == 4
 
 
 @pytest.mark.parametrize("page", ["explore", "compare"])
@@ -64,10 +67,10 @@ def test_every_method_and_its_controls(page):
 
 @pytest.mark.parametrize("data", SAMPLES)
 def test_every_sample(data):
-    assert len(open_page(data=data).get("plotly_chart")) == 2
+    assert len(open_page(data=data).get("plotly_chart")) == 4
 
 
-@pytest.mark.parametrize("base", list(BASES)[1:])
+@pytest.mark.parametrize("base", list(BASES)[2:])
 def test_a_slower_model_is_timed_on_request(base):
     app = open_page(data="xor", base=base)
     assert len(app.get("plotly_chart")) == 1

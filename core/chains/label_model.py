@@ -1,0 +1,181 @@
+"""What the estimators share: reading X and Y, fitting links, and answering in Y's own values."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_array, validate_data
+
+from core.chains.cascade import Cascade
+from core.chains.coding import Coding, Floats, Indices, Matrix, take
+from core.chains.inputs import check_probabilities, label_indices, wants_frame, warn_of_blind_links
+from core.chains.links import Rows
+from core.chains.row_tree import ChainLabels
+from core.chains.structures import Structure
+from core.errors import InputError
+from core.progress import Progress
+
+ROWS_PER_BLOCK = 2_048
+CELLS_PER_BLOCK = 2_000_000
+
+
+class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+    """Inside, labels go by level, and their values by index."""
+
+    preprocessor_: Any
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose labels are all right."""
+        right = self._indices(self.predict(X)) == self._indices(y)
+        return float(np.average(right.all(axis=1), weights=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        tags, base = super().__sklearn_tags__(), self._input_tags()
+        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
+        tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
+        return tags
+
+    def _input_tags(self) -> Any:
+        return get_tags(self.estimator).input_tags
+
+    def _read(self, X: Any, Y: Any) -> tuple[Matrix, list[NDArray[Any]], Indices, dict[str, Any]]:
+        """The features; each label's values; Y as indices into those; and Y's names and form."""
+        check_probabilities(self.estimator)
+        features = self._features(X, reset=True)
+        classes, values = label_indices(Y, features.shape[0])
+        about = {
+            "names": list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None,
+            "one_column": len(getattr(Y, "shape", None) or np.asarray(Y).shape) == 1,
+        }
+        return features, classes, values, about
+
+    def _fit_links(
+        self,
+        features: Matrix,
+        classes: list[NDArray[Any]],
+        values: Indices,
+        structure: Structure,
+        about: dict[str, Any],
+        progress: Progress,
+        *,
+        undirected: bool = False,
+    ) -> None:
+        order = np.array(list(structure))
+        coding, levels = self._take_labels(classes, order, **about), np.argsort(order)
+        values = values[:, order]
+        seen = [coding.columns(levels[list(parents)]) for parents in structure.values()]
+        self.estimators_ = []
+        for level, arity in enumerate(coding.arities):
+            progress(level / len(order), f"Fitting link {level + 1} of {len(order)}")
+            given = coding.augment(features, values, seen[level])
+            # The label's own values, to which a model's class_weight refers.
+            target = classes[order[level]][values[:, level]]
+            self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
+        self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
+        warn_of_blind_links(self.estimators_, coding, features, seen)
+
+    def _blocks(self, X: Any, most_rows: int, progress: Progress) -> Iterator[Rows]:
+        """The rows a block at a time, so that memory does not grow with their number."""
+        features = self._features(X)
+        size = max(1, min(most_rows, CELLS_PER_BLOCK // self._cascade.cells_per_row))
+        for start in range(0, count := features.shape[0], size):
+            progress(start / count, f"Searched {start:,} of {count:,} rows")
+            yield self._cascade.prepare(take(features, slice(start, start + size)))
+
+    def _take_labels(
+        self,
+        classes: list[NDArray[Any]],
+        order: Indices,
+        names: list[str] | None,
+        *,
+        one_column: bool = False,
+        as_numbers: bool = False,
+    ) -> Coding:
+        self._classes, self._one_column, self.order_ = classes, one_column, order
+        self.classes_ = classes[0] if one_column else classes
+        values = [classes[column].tolist() for column in order]
+        self._chain_labels = ChainLabels(names, order.tolist(), values)
+        titles = [names[column] if names else f"y{column}" for column in order]
+        return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
+
+    def _labels(self, leaves: Indices) -> NDArray[Any]:
+        by_column = leaves[:, np.argsort(self.order_)].T
+        columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
+        if self._one_column:
+            return np.asarray(columns[0])
+        alike = len({column.dtype.kind for column in columns}) == 1
+        return np.stack(columns, axis=1, dtype=None if alike else object)
+
+    def _indices(self, Y: Any) -> Indices:
+        """The reverse of `_labels`, with -1 for a value that training did not have."""
+        names = self._chain_labels.names
+        if isinstance(Y, pd.DataFrame) and names and set(names) == set(map(str, Y.columns)):
+            Y = Y.rename(columns=str)[names]
+        table = np.asarray(Y.toarray() if sparse.issparse(Y) else Y, dtype=object)
+        table = table.reshape(len(table), -1)
+        if table.shape[1] != len(self._classes):
+            raise InputError(f"There are {len(self._classes)} labels, and Y has {table.shape[1]}.")
+        places = [{value: at for at, value in enumerate(each.tolist())} for each in self._classes]
+        return np.array(
+            [[places[n].get(row[n], -1) for n in self.order_] for row in table], np.intp
+        )
+
+    def _likeliest(self, shares: list[Floats]) -> NDArray[Any]:
+        return self._labels(np.stack([each.argmax(axis=1) for each in shares], axis=1))
+
+    def _positive(self) -> list[int] | None:
+        """For each level, the index of the value that counts as on; None if a label has classes.
+
+        A constant label is on if its value is the other labels' larger one.
+        """
+        values = self._chain_labels.values
+        larger = {each[1] for each in values if len(each) == 2} or {1}
+        if max(map(len, values)) > 2:
+            return None
+        return [0 if len(each) == 1 and each[0] in larger else 1 for each in values]
+
+    def _as_proba(self, shares: list[Floats]) -> Any:
+        """From each level's (rows, values) probabilities to scikit-learn's forms."""
+        levels, positive = np.argsort(self.order_), self._positive()
+        if self._one_column:
+            return shares[0]
+        if positive is None:
+            return [shares[level] for level in levels]
+        return np.stack([shares[n][:, positive[n] :].sum(axis=1) for n in levels], axis=1)
+
+    def _put_behind(self, steps: Any) -> None:
+        """Take the fitted steps of a pipeline that ended in this chain as its preprocessor."""
+        own = [] if self.preprocessor_ is None else [("the chain's own", self.preprocessor_)]
+        self.preprocessor_ = Pipeline([*steps.steps, *own])
+        self.__dict__.pop("feature_names_in_", None)
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(steps, name):
+                setattr(self, name, getattr(steps, name))
+
+    def _features(self, X: Any, *, reset: bool = False) -> Matrix:
+        if reset:
+            self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
+        elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
+            names = list(self.feature_names_in_)
+            X = X[names] if list(X.columns) != names and set(X.columns) == set(names) else X
+        given = X
+        if self.preprocessor_ is not None:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            given = (self.preprocessor_.fit_transform if reset else self.preprocessor_.transform)(X)
+        if reset:
+            self._keeps_frame = wants_frame(self.estimator, given)
+        # NaN passes: the base model may well accept it.
+        numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
+        if self.preprocessor_ is not None:
+            return given if self._keeps_frame else check_array(given, **numeric)
+        if not self._keeps_frame:
+            return validate_data(self, X, reset=reset, **numeric)
+        if not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame(X, columns=self.feature_names_in_)
+        return validate_data(self, X, reset=reset, skip_check_array=True)

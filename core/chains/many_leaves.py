@@ -1,0 +1,60 @@
+"""A chain's rows beyond their best leaf: all leaves or a sample, and decisions for other losses."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from core.chains.cascade import Cascade
+from core.chains.coding import Floats, Indices
+from core.chains.links import Rows
+from core.distribution import DRAWS, best_for_f1, drawn_leaves, every_leaf, exact_up_to, marginals
+from core.errors import InputError
+
+CELLS_AT_ONCE = 2_000_000
+
+
+def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[tuple[Indices, Floats]]:
+    """For a few rows at a time."""
+
+    def edges(which: Indices, prefixes: Indices) -> Floats:
+        return cascade.links[prefixes.shape[1]].log_probabilities(rows, which, prefixes)
+
+    depth, leaves = len(cascade.links), math.prod(cascade.coding.arities)
+    exact = leaves <= exact_up_to(cascade.quick)
+    size = max(1, CELLS_AT_ONCE // ((leaves if exact else DRAWS) * depth))
+    for start in range(0, len(rows.scores), size):
+        some = np.arange(start, min(start + size, len(rows.scores)))
+        yield every_leaf(edges, some, depth) if exact else drawn_leaves(edges, some, depth, seed)
+
+
+def decisions(
+    blocks: Iterable[tuple[Indices, Floats]], cascade: Cascade, positive: list[int] | None
+) -> Indices:
+    """The best leaves for Hamming loss; or for F1, given each level's `positive` value."""
+    arities, found = cascade.coding.arities, []
+    for leaves, weights in blocks:
+        if positive is None:
+            found.append(
+                np.stack([m.argmax(axis=1) for m in marginals(leaves, weights, arities)], 1)
+            )
+        else:
+            on = np.array(list(map(best_for_f1, leaves == positive, weights)))
+            found.append((on & (np.array(arities) > 1)).astype(np.intp))
+    return np.concatenate(found)
+
+
+def log_joint(cascade: Cascade, blocks: Iterable[Rows], leaves: Indices) -> Floats:
+    """The log g of one leaf for each row."""
+    total, start = np.where((leaves < 0).any(axis=1), -np.inf, 0), 0
+    for rows in blocks:
+        which = np.arange(len(rows.scores))
+        if (start := start + len(which)) > len(leaves):
+            break
+        own = leaves[start - len(which) : start].clip(0)
+        for level, link in enumerate(cascade.links):
+            logs = link.log_probabilities(rows, which, own[:, :level])
+            total[start - len(which) : start] += logs[which, own[:, level]]
+    if start != len(leaves):
+        raise InputError(f"Y has {len(leaves)} rows, and X has another number.")
+    return total

@@ -1,0 +1,102 @@
+"""The undirected member of the family: a conditional dependency network, with Gibbs sampling."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from core.chains.coding import Floats
+from core.chains.dependence import mutual_information, strongest
+from core.chains.inputs import check_count, seed_of
+from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
+from core.chains.links import Rows
+from core.distribution import drawn
+from core.progress import silent
+
+
+class DependencyNetwork(LabelModel):
+    """Each link sees all the other labels, or its neighbours. There is no tree to search.
+
+    Parameters
+    ----------
+    estimator : classifier with `predict_proba`
+    neighbours : int, optional
+        Each label is joined to so many others, those of the most mutual information; a join holds
+        both ways. By default, to all.
+    preprocessor : transformer, optional
+    sweeps, burn_in : int
+        A sweep draws each label once. The marginals are means over `sweeps`, after `burn_in` more.
+    random_state : int
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        neighbours: int | None = None,
+        preprocessor: Any = None,
+        sweeps: int = 300,
+        burn_in: int = 50,
+        random_state: int = 0,
+    ) -> None:
+        self.estimator = estimator
+        self.neighbours = neighbours
+        self.preprocessor = preprocessor
+        self.sweeps = sweeps
+        self.burn_in = burn_in
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_count("sweeps", self.sweeps, 1)
+        check_count("burn_in", self.burn_in, 0)
+        features, classes, values, about = self._read(X, y)
+        labels = list(range(len(classes)))
+        count = (
+            len(labels)
+            if self.neighbours is None
+            else check_count("neighbours", self.neighbours, 0)
+        )
+        weights = mutual_information(values)
+        near = [strongest(weights[n], [m for m in labels if m != n], count) for n in labels]
+        self.neighbours_ = {
+            n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
+        }
+        self._fit_links(features, classes, values, self.neighbours_, about, silent, undirected=True)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each label's likeliest value."""
+        return self._likeliest(self._marginals(X))
+
+    def predict_proba(self, X: Any) -> Any:
+        """Sampled marginals, in the form of the chain's `predict_proba`."""
+        return self._as_proba(self._marginals(X))
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        check_is_fitted(self, "_cascade")
+        blocks = []
+        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
+            for means in self._running(rows):
+                last = means
+            blocks.append(last)
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _running(self, rows: Rows) -> Iterator[list[Floats]]:
+        """The marginals so far, after each sweep that counts.
+
+        It averages the probabilities that the draws were made from, which vary less than the draws.
+        All rows get the same random numbers, so none depends on the others.
+        """
+        chance, links = np.random.default_rng([seed_of(self.random_state), 6]), self._cascade.links
+        which = np.arange(len(rows.scores))
+        state = np.zeros((len(which), len(links)), np.intp)
+        sums = [np.zeros((len(which), arity)) for arity in self._cascade.coding.arities]
+        for done in range(1 - self.burn_in, self.sweeps + 1):
+            for label, link in enumerate(links):
+                logs = link.log_probabilities(rows, which, state)
+                state[:, label] = drawn(logs, chance.random())
+                sums[label] += np.exp(logs) * (done > 0)
+            if done > 0:
+                yield [total / done for total in sums]

@@ -1,0 +1,34 @@
+"""The family of chains: order, structure, ensembles and the undirected network."""
+
+import streamlit as st
+
+from core.study.families import Family
+from core.study.problem import held_out_rows
+from explorer.widgets import controls, family, library, state
+from explorer.widgets.family import Parts
+from explorer.widgets.text import explained
+
+PARTS = {
+    "Dependence": Parts.dependence,
+    "Models": Parts.models,
+    "Order": Parts.order,
+    "Structure": Parts.structures,
+    "Gibbs": Parts.gibbs,
+}
+
+
+def show() -> None:
+    with controls.toolbar():
+        view = controls.data_controls()
+        part = st.segmented_control("Show", [*PARTS, "XOR"], default="Dependence", required=True)
+    state.publish(view.to_query())
+    if part == "XOR":
+        family.xor()
+    elif view.setup.worked_tree is not None:
+        st.write("A worked tree has no data to fit chains to. Pick a data set above, or:")
+        st.button("Use yeast", type="primary", on_click=state.change, kwargs={"data": "yeast"})
+    else:
+        with explained():
+            data = library.dataset(view.data)
+            row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
+            PARTS[part](Parts(view, Family(view.setup, data), row))

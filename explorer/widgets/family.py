@@ -1,0 +1,174 @@
+"""The parts of the Chains page."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from core.distribution import most_probable
+from core.progress import Progress
+from core.study import families
+from core.study.families import Family
+from core.study.problem import FittedProblem, Setup
+from explorer.drawing import chain_charts
+from explorer.drawing.notation import Labels
+from explorer.drawing.numbers import DASH
+from explorer.view import View
+from explorer.widgets.cache import remembered
+from explorer.widgets.charts import chart
+from explorer.widgets.fits import fitted
+from explorer.widgets.settings import design_control
+from explorer.widgets.text import table
+
+T = TypeVar("T")
+
+MOST_EDGES = 150
+_SCORES = {"exact": "Exact match (%)", "hamming": "Hamming accuracy (%)", "f1": "F1 (%)"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    view: View
+    family: Family
+    row: int
+
+    def _once(self, name: str, compute: Callable[[Progress], T]) -> T:
+        """None of this depends on the order or the structure that is picked."""
+        return remembered(
+            (name, replace(self.view.setup, order=Setup.order, structure=Setup.structure)), compute
+        )
+
+    def _problem(self, **changes: Any) -> FittedProblem:
+        problem = fitted(replace(self.view, **changes).setup)
+        assert isinstance(problem, FittedProblem)
+        return problem
+
+    def dependence(self) -> None:
+        names = self.family.data.label_names
+        chart(chain_charts.dependence_maps(self._once("maps", self.family.dependence), names))
+        st.caption(
+            "Mutual information on the training rows. What remains between the errors of binary "
+            "relevance is what the features do not explain."
+        )
+        st.subheader("Which labels each link sees", anchor=False)
+        with st.container(horizontal=True):
+            design_control(self.view, "order")
+            design_control(self.view, "structure")
+        parents = self._problem().chain.parents_
+        if self.view.structure == "full":
+            order = list(parents)
+            parents = {label: tuple(order[:at][-1:]) for at, label in enumerate(order)}
+            st.caption(
+                "In the full chain each link sees all labels before it; this is their order."
+            )
+        if sum(map(len, parents.values())) > MOST_EDGES:
+            st.write(f"This structure has more than {MOST_EDGES} edges, too many to draw.")
+        else:
+            st.graphviz_chart(chain_charts.structure_dot(parents, names))
+        st.caption("The other pages now search this chain.")
+
+    def models(self) -> None:
+        lines = self._once("models", self.family.models)
+        shown = {"Model": lines["model"], **_percentages(lines)}
+        shown["Fit (s)"], shown["Predict (ms a row)"] = (
+            lines[n].map("{:.2f}".format) for n in ("seconds", "ms")
+        )
+        table(pd.DataFrame(shown))
+        st.caption(
+            f"On {self._rows()}. F1 is by row. Greedy goes row by row, the others at once. "
+            f"{self._error(lines)}"
+        )
+
+    def order(self) -> None:
+        left, right = st.columns(2, gap="large")
+        with left:
+            st.markdown(f"**{families.RANDOM_ORDERS} random orders**")
+            chart(
+                chain_charts.order_spread(lines := self._once("orders", self.family.random_orders))
+            )
+            st.caption(f"On {self._rows()}. {self._error(lines)}")
+        with right:
+            st.markdown("**A search for a better order**")
+            chart(chain_charts.order_search(self._once("search", self.family.order_search)))
+            st.caption("Scored on a third of the training rows, so the gain is an optimistic one.")
+        st.markdown(f"**Row {self.row} under two orders**")
+        backwards = ",".join(map(str, reversed(range(len(self.family.data.label_names)))))
+        given, other = (self._problem(order=o, structure="full") for o in ("given", backwards))
+        trees = [problem.tree(self.row) for problem in (given, other)]
+        best = [most_probable(tree, 5, given.budget.nodes) for tree in trees]
+        leaves = list(
+            dict.fromkeys([*(n.prefix for n in best[0]), *(n.prefix[::-1] for n in best[1])])
+        )
+        series = {
+            title: [
+                math.prod(tree.probabilities(leaf[::way][:j])[v] for j, v in enumerate(leaf[::way]))
+                for leaf in leaves
+            ]
+            for title, tree, way in zip(("as given", "reversed"), trees, (1, -1), strict=True)
+        }
+        chart(
+            chain_charts.probability_bars([Labels.of(trees[0]).text(n, 24) for n in leaves], series)
+        )
+        st.caption(
+            "The five best label sets of each. With perfect links, the order would not matter."
+        )
+
+    def structures(self) -> None:
+        lines = self._once("structures", self.family.structures)
+        chart(chain_charts.structure_scores(lines))
+        means = lines.groupby(lines["by"] == "random")["exact"].mean()
+        st.write(
+            f"The slides report no gain from learning the structure. Here the learnt ones average "
+            f"{means[False]:.1f}% exact match, and the random ones {means[True]:.1f}%."
+        )
+        st.caption(f"On {self._rows()}. {self._error(lines)}")
+
+    def gibbs(self) -> None:
+        st.write(
+            "In the undirected network each link sees all the other labels, so there is no tree. "
+            f"Gibbs sampling draws one label after another; here, for row {self.row}."
+        )
+        network = self._once("network", lambda _: self.family.network())
+        running = self._once(
+            f"gibbs {self.row}", lambda progress: self.family.gibbs(network, self.row, progress)
+        )
+        pairs = zip(self.family.data.label_names, network.classes_, strict=True)
+        chart(chain_charts.running_marginals(running, [f"{name} = {v[-1]}" for name, v in pairs]))
+        st.caption(
+            "Up to eight labels, the least certain. Labels that nearly always agree mix slowly."
+        )
+
+    def _rows(self) -> str:
+        return f"{len(self.family.held_out[1]):,} held-out rows"
+
+    def _error(self, lines: pd.DataFrame) -> str:
+        share, rows = lines["exact"].mean() / 100, len(self.family.held_out[1])
+        error = 100 * math.sqrt(share * (1 - share) / rows)
+        return f"An exact match has a standard error of about {error:.1f} points."
+
+
+def xor() -> None:
+    st.write(
+        "The labels are OR, AND and XOR of two bits. No line separates XOR in those bits, so "
+        "binary relevance with logistic regression can only guess it. The chain’s third link also "
+        "sees OR and AND, and XOR is OR less AND."
+    )
+    lines = remembered("xor", lambda _: families.xor())
+    chances = {
+        f"P(XOR) at {bits}": [f"{p[at]:.2f}" for p in lines["xor"]]
+        for at, bits in enumerate(("0,0", "0,1", "1,0", "1,1"))
+    }
+    scores = _percentages(lines[["exact", "hamming"]])
+    table(pd.DataFrame({"Model": lines["model"], **scores, **chances}))
+    st.caption("Fitted and scored on all twenty rows, as in the slides.")
+
+
+def _percentages(lines: pd.DataFrame) -> "dict[str, pd.Series[str]]":
+    return {
+        title: lines[key].map(lambda value: DASH if math.isnan(value) else f"{value:.1f}")
+        for key, title in _SCORES.items()
+        if key in lines
+    }

@@ -1,0 +1,100 @@
+"""The settings that are rarely changed, folded away in a menu."""
+
+import streamlit as st
+
+from core.study.problem import MAX_SEED
+from core.study.protocols import PROTOCOLS
+from explorer.view import View
+from explorer.widgets import state
+from explorer.widgets.text import plain
+
+ORDERS = {
+    "given": "As given",
+    "random": "Random",
+    "easiest": "Easiest first",
+    "dependence": "By dependence",
+    "search": "Searched",
+}
+STRUCTURES = {
+    "full": "Full chain",
+    "none": "Binary relevance",
+    **{
+        f"{kind}:{by}": f"{kind.capitalize()}, {by}"
+        for kind in ("tree", "graph")
+        for by in ("marginal", "conditional", "random")
+    },
+}
+_TYPED = {
+    "order": "columns from 0, as in 2,0,1",
+    "structure": "edges from parent to child, as in 0-1,0-2",
+}
+_FOLDING = {"In deep trees": None, "Always": True, "Never": False}
+
+
+def design_control(view: View, field: str) -> None:
+    """The chain's `order` or its `structure`."""
+    titles, value = {"order": ORDERS, "structure": STRUCTURES}[field], getattr(view, field)
+    st.selectbox(
+        field.capitalize(),
+        list(dict.fromkeys([*titles, value])),
+        format_func=lambda name: titles.get(name, name),
+        accept_new_options=True,
+        help=f"Or type your own: {_TYPED[field]}.",
+        width=200,
+        **state.bound(field, value, lambda new: state.change(**{field: new.replace(" ", "")})),
+    )
+
+
+def rare_controls(view: View) -> None:
+    # What a link or a study has set here must not go unseen.
+    unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
+    unusual += [] if view.fold is None else [f"fold {view.fold}"]
+    unusual += [ORDERS.get(view.order, "own order")] * (view.order != View.order)
+    unusual += [STRUCTURES.get(view.structure, "own structure")] * (
+        view.structure != View.structure
+    )
+    with st.popover(
+        plain(", ".join(unusual).lower()), icon=":material/tune:", help="More settings"
+    ):
+        with st.container(horizontal=True):
+            design_control(view, "order")
+            design_control(view, "structure")
+        st.number_input(
+            "Seed",
+            0,
+            MAX_SEED,
+            help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
+            **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+        )
+        st.segmented_control(
+            "Protocol",
+            list(PROTOCOLS),
+            required=True,
+            help="The paper’s leaves features unscaled and tunes each link, which is slow.",
+            **state.bound(
+                "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
+            ),
+        )
+        st.selectbox(
+            "Held out",
+            range(-1, PROTOCOLS[view.protocol].folds),
+            format_func=lambda fold: (
+                "a fifth of the rows" if fold < 0 else f"fold {fold} of a study"
+            ),
+            **state.bound(
+                "fold",
+                -1 if view.fold is None else view.fold,
+                lambda fold: state.change(fold=None if fold < 0 else fold, row=None),
+            ),
+        )
+        st.segmented_control(
+            "Fold runs of forced steps",
+            list(_FOLDING),
+            required=True,
+            help="Where the search only ever takes one way down, a single edge stands for the run.",
+            **state.bound(
+                "compact",
+                next(title for title, fold in _FOLDING.items() if fold is view.compact),
+                lambda title: state.change(compact=_FOLDING[title]),
+            ),
+        )
