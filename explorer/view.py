@@ -45,7 +45,7 @@ class View:
     def __post_init__(self) -> None:
         replace(self.setup)  # which checks its own
         if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
-            raise InputError(f"There is no data set {self.data!r:.60} in the picker.")
+            raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
         if self.base == saved_chain.BASE and saved_chain.SAVED.chain is None:
             raise InputError("A saved chain needs its file: name that with --chain.")
         as_method(self.method)

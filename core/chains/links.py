@@ -17,6 +17,7 @@ from core.tree import LogEdges, Prefix
 
 # Feature cells handed to a model at a time, which bounds the memory of a wide level.
 CELLS_PER_CALL = 2_000_000
+_SIGNS = np.array([-1.0, 1.0])
 
 
 @dataclass(frozen=True)
@@ -120,8 +121,9 @@ class AveragedLink(Link):
 
 def log_sigmoids(scores: Floats) -> Floats:
     """(n, 2) logarithms of P(0) and P(1)."""
-    likelier = -np.log1p(np.exp(-np.abs(scores)))
-    return np.stack([likelier - np.maximum(scores, 0), likelier + np.minimum(scores, 0)], axis=1)
+    logs: Floats = np.minimum(scores[:, None] * _SIGNS, 0)
+    logs -= np.log1p(np.exp(-np.abs(scores)))[:, None]
+    return logs
 
 
 def _log_sigmoids(score: float) -> LogEdges:

@@ -104,6 +104,10 @@ class Sweep:
         found, deferred, fresh = self.found, [], None
         for link, nodes in zip([*self._links, None], waiting, strict=True):
             nodes = nodes if fresh is None else nodes.plus(fresh)
+            if not len(nodes.rows):
+                deferred.append(nodes)
+                fresh = None
+                continue
             # A leaf costs nothing more to take, however low it lies.
             due = nodes.log_g >= (-np.inf if link is None else log_floor)
             deferred.append(nodes.where(~due))

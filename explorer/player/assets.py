@@ -22,7 +22,9 @@ def script(entry: str) -> str:
 
 
 def style() -> str:
-    return "\n".join(map(_read, ("player.css", "tree.css", "panel.css", "teaching.css")))
+    return "\n".join(
+        map(_read, ("player.css", "stage.css", "tree.css", "panel.css", "teaching.css"))
+    )
 
 
 def _read(name: str) -> str:

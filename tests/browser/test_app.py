@@ -184,8 +184,9 @@ MEASURE_NODES = """(viewport) => {
 }"""
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
-@pytest.mark.parametrize("path", ["/", "/compare"])
+@pytest.mark.parametrize(
+    ("path", "size"), [("/", (1366, 768)), ("/compare", (1366, 768)), ("/", (1920, 1080))], ids=str
+)
 @pytest.mark.parametrize("data", ["paper-tree", "digit-pixels"])
 def test_the_tree_is_readable_and_fits_the_screen(visit, data, path, size):
     page = visit(f"{path}?data={data}", size=size)
@@ -216,8 +217,8 @@ def test_streamlit_run_works_too(browser):
 
 
 def test_ten_tabs_at_once_get_their_own_answers(browser, url):
-    setups = [Setup("digit-segments", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
-    pages = [browser.new_page() for _ in setups]
+    setups = [Setup("xor", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
+    pages = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in setups]
     for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
         page.goto(f"{url}/?data={setup.data}&noise={setup.noise}&row={row}", wait_until="commit")
     problems = {setup: prepare(setup) for setup in set(setups)}

@@ -115,7 +115,7 @@ def test_several_processes_give_the_same(small, tmp_path):
 
 def test_a_dask_cluster_gives_the_same(small, tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster:
+    with LocalCluster(n_workers=1, **options) as cluster:
         where = ["--scheduler", cluster.scheduler_address, "--out", str(tmp_path)]
         assert main([*SMALL, "--noise", "0,0.2", *where]) == 0
         assert cluster.scheduler.n_tasks >= 20

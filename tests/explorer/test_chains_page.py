@@ -55,4 +55,4 @@ def test_a_study_takes_a_structure(tmp_path):
 
 def test_the_xor_lesson_shows_binary_relevance_failing_and_the_chain_not():
     change = slides(read_lesson(lesson_files(None)["xor"]))["slides"][2]["variants"]
-    assert [variant["text"][-6:] for variant in change[::2]] == ["`111`.", "`110`."]
+    assert [variant["text"][-6:] for variant in change[::2]] == ["`100`.", "`101`."]
