@@ -23,6 +23,7 @@ lint: $(VENV)/.lint node_modules
 check-wheel: $(VENV)/.lint
 	bash .ci/check-wheel $(BIN)/python
 
+bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.audit

@@ -236,7 +236,7 @@ export class Player {
     const asked = settings.predicting ? snapshots.findLast(({ finished }) => !finished) : undefined;
     this.#question = asked ? Question.after(asked) : null;
     snapshots.forEach((snapshot, index) => {
-      snapshot.inspection = panel?.inspection(snapshot.focus) ?? null;
+      snapshot.inspect(panel?.inspection(snapshot.focus) ?? null);
       snapshot.asking = this.#question !== null && snapshot === asked;
       const question = snapshot.asking
         ? this.#question?.element((node) => this.#guess(node))

@@ -4,6 +4,8 @@
 export class Snapshot {
   /** @type {Inspection | null} */
   inspection = null;
+  /** @type {Set<number>} The way down to the open node, which the search may never have taken. */
+  #inspectedPath = new Set();
   /** Whether the class is to say what comes next, which nothing may then give away. */
   asking = false;
 
@@ -22,6 +24,12 @@ export class Snapshot {
     this.focus = this.finished ? pane.answer : (this.frame.current ?? 0);
     this.path = this.pathTo(this.focus);
     this.betterPath = this.pathTo(this.finished ? pane.better : null);
+  }
+
+  /** @param {Inspection | null} inspection */
+  inspect(inspection) {
+    this.inspection = inspection;
+    this.#inspectedPath = this.pathTo(inspection?.node ?? null);
   }
 
   /** @param {number | null} node */
@@ -43,7 +51,7 @@ export class Snapshot {
     if (!this.finished && node === this.frame.current) return "current";
     const taken = this.pane.states[node].findLast(([step]) => step <= this.frame.step);
     if (taken) return taken[1];
-    const pointedAt = this.betterPath.has(node) || this.inspection?.node === node;
+    const pointedAt = this.betterPath.has(node) || this.#inspectedPath.has(node);
     return this.scene.whole || pointedAt || this.inspection?.marks[node] ? "unreached" : null;
   }
 }
