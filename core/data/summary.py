@@ -18,7 +18,6 @@ class Summary:
     two_valued: list[bool]
     label_sets: int
     missing_cells: int
-    rows: int
 
     @classmethod
     def of(cls, data: Dataset) -> "Summary":
@@ -31,7 +30,7 @@ class Summary:
             codes.append(index[data.labelled].astype(np.int8))
         label_sets = len({row.tobytes() for row in np.stack(codes, axis=1)})
         missing = _missing_features(data) + int(pd.isna(data.Y).sum())
-        return cls(on, two_valued, label_sets, missing, len(data.labelled))
+        return cls(on, two_valued, label_sets, missing)
 
     @property
     def positives(self) -> int:
