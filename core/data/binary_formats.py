@@ -11,12 +11,15 @@ from typing import Any
 import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
+from openpyxl.utils import column_index_from_string
 
 from core.data.cells import typed_table
 from core.data.grid import LOOKED_AT, Row, read_grid
 from core.data.limits import within
 from core.data.table import LIST_MARK, Table, number_text
 from core.errors import InputError
+
+_MERGED_DOWN = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 
 
 def read_xlsx(content: bytes) -> Table:
@@ -30,7 +33,7 @@ def read_xlsx(content: bytes) -> Table:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheet = max(sheets, key=_fullness)
-            table = read_grid(_sheet_rows(sheet), "row")
+            table = read_grid(_unmerged(_sheet_rows(sheet), _merged_down(sheet)), "row")
     except InputError:
         raise
     except Exception as error:  # a damaged workbook can raise nearly anything
@@ -48,6 +51,29 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers state them wrongly
     for number, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
         yield number, list(map(_cell_text, cells))
+
+
+def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
+    """Cells merged within a column: by first row, each column's last row."""
+    found: dict[int, dict[int, int]] = {}
+    with sheet._get_source() as source:  # openpyxl's streaming reader does not list them
+        xml = source.read()
+    for column, first, last in _MERGED_DOWN.findall(xml, max(0, xml.find(b"mergeCells"))):
+        found.setdefault(int(first), {})[column_index_from_string(column.decode()) - 1] = int(last)
+    return found
+
+
+def _unmerged(rows: Iterator[Row], merged: dict[int, dict[int, int]]) -> Iterator[Row]:
+    """A merged cell's value belongs to every row that it spans, but is saved in the first."""
+    spanning: dict[int, tuple[int, str]] = {}
+    for number, cells in rows:
+        spanning = {at: span for at, span in spanning.items() if number <= span[0]}
+        starting = merged.get(number, {}).items()
+        spanning |= {at: (last, cells[at]) for at, last in starting if at < len(cells)}
+        for at, (_, text) in spanning.items() if any(cells) else ():
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = text
+        yield number, cells
 
 
 def _cell_text(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Rows of cells as people lay them out: perhaps a title, a header, the data, and a total."""
+"""Rows of cells as people lay them out: perhaps a title, a header, the data, and a summary."""
 
 import re
 import unicodedata
@@ -23,7 +23,11 @@ CELLS_PER_BLOCK = 500_000
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
 _NOTHING = ("", "-", "–", "—")
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean)\s*:?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|count|average|avg|mean|mittelwert|median|variance|sd"
+    r"|std|st(d|andard)?\.? ?dev(iation)?|min(imum)?|max(imum)?)\.?\s*:?",
+    re.IGNORECASE,
+)
 
 
 def read_grid(rows: Iterable[Row], noun: str) -> Table:
@@ -38,15 +42,17 @@ def read_grid(rows: Iterable[Row], noun: str) -> Table:
         notes.append(f"What stands above {noun} {start[top][0]} was taken for a title.")
     names = [unicodedata.normalize("NFC", name).strip() for name in start[top][1]]
     within("columns", len(names))
-    if start[top + 1 :] and _is_data(names, start[top + 1][1]):
+    below = [cells for _, cells in start[top + 1 :]]
+    if below and (_is_data(names, below[0]) or _recurs(names, below)):
         notes.append("It has no header, so its columns are numbered.")
         names, top = [""] * len(names), top - 1
-    elif all(len(cells) == len(names) + 1 and cells[-1] for _, cells in start[top + 1 :]):
+    elif all(len(cells) == len(names) + 1 and cells[-1] for cells in below):
         names.insert(0, "")  # R gives its row names no header
     if any(names) and not names[0]:
         names[0] = "row index"
     numbers = array("q")
-    body = _checked(chain(start[top + 1 :], filled), names, noun, numbers, notes)
+    data = _without_summary(chain(start[top + 1 :], filled), noun, notes)
+    body = _checked(data, names, noun, numbers)
     blocks = []
     while block := list(islice(body, CELLS_PER_BLOCK // len(names) + 1)):
         blocks.append(pa.array(list(chain.from_iterable(block)), pa.large_string()))
@@ -94,17 +100,39 @@ def _is_data(first: list[str], second: list[str]) -> bool:
     return bool(numeric) and all(numeric)
 
 
+def _recurs(first: list[str], below: list[list[str]]) -> bool:
+    """Whether most of the first row's cells come again in their columns, as no names would."""
+    rows = ([cell.strip() for cell in cells] for cells in below)
+    columns = zip(*(row for row in rows if row != first), strict=False)  # not a repeated header
+    again = sum(name in column for name, column in zip(first, columns, strict=False) if name)
+    return again > len(first) / 2
+
+
+def _without_summary(rows: Iterator[Row], noun: str, notes: list[str]) -> Iterator[Row]:
+    """Drops last rows such as Total, Mean and SD, unless the data has those words too."""
+    held: dict[str, Row] = {}
+    in_data: set[str] = set()
+    for row in rows:
+        word = next(filter(None, map(str.strip, row[1])))
+        if word not in in_data and word not in held and _SUMMARY.fullmatch(word):
+            held[word] = row
+            continue
+        in_data.update(held)
+        yield from held.values()
+        yield row
+        held.clear()
+    notes += [
+        f"{noun.capitalize()} {number:,}, {word!r}, was taken for a summary and left out."
+        for word, (number, _) in held.items()
+    ]
+
+
 def _checked(
-    rows: Iterator[Row], names: list[str], noun: str, numbers: "array[int]", notes: list[str]
+    rows: Iterator[Row], names: list[str], noun: str, numbers: "array[int]"
 ) -> Iterator[list[str]]:
     width = len(names)
     needed = max((at + 1 for at, name in enumerate(names) if name), default=width)
-    row = next(rows, None)
-    while row is not None:
-        (number, cells), row = row, next(rows, None)
-        if row is None and _TOTAL.fullmatch(next(filter(None, map(str.strip, cells)))):
-            notes.append(f"The last {noun}, {number:,}, was taken for a total and left out.")
-            return
+    for number, cells in rows:
         if any(map(str.strip, cells[width:])) or (len(cells) < needed and noun == "line"):
             raise InputError(
                 f"{noun.capitalize()} {number:,} has {len(cells)} cell(s), and the header has "

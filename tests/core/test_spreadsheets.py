@@ -72,6 +72,7 @@ SAME = {
     .replace("red", "Red", 1),
     "plus signs": text().replace(",1\n", ",+1\n").replace("-1", "−1"),
     "total": text() + "Total,29904,34.5,,,12,,4\n",
+    "mean and SD": text() + "Mean,1246,1.4,,,0.5,,0.2\nStd. dev.,7.1,0.9,,,0.5,,1\n",
     "xlsx": workbook([HEAD, *ROWS]),
     "xlsx, moved": workbook([["Read me"]], [["Survey"], [], *([None, *r] for r in [HEAD, *ROWS])]),
     "xlsx, as text": workbook([line.split(";") for line in text(";", german).splitlines()]),
@@ -167,6 +168,37 @@ def test_classes_missing_values_codes_and_units():
 def test_a_file_without_a_header_loses_no_row():
     data = read("0.5,7,1\n0.25,3,0\n", "last:1")
     assert (data.X.tolist(), data.label_names) == ([[0.5, 7], [0.25, 3]], ["column 3"])
+
+
+def test_a_file_of_words_without_a_header_loses_no_row_either():
+    rows = "red,big,cat\nblue,big,dog\nred,small,dog\nblue,small,cat\n"
+    assert read(rows, "last:1").Y.ravel().tolist() == ["cat", "dog", "dog", "cat"]
+    assert read(f"colour,size,pet\n{rows}", "last:1").label_names == ["pet"]
+
+
+def test_summary_words_are_data_where_the_data_has_them_too():
+    data = read("how,y\nmin,0\nmax,1\nmode,0\nmin,1\nmax,1\nTotal,3\n", "y")
+    assert data.Y.ravel().tolist() == [0, 1, 0, 1, 1]
+    assert data.notes == ["Line 7, 'Total', was taken for a summary and left out."]
+
+
+def test_a_merged_cell_counts_in_every_row_that_it_spans():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [
+        ["Survey"],
+        ["dose", "x", "y"],
+        [5, 0.5, 1],
+        [5, 1.5, 1],
+        [7, 2.5, 1],
+        [None, 9, 0],
+    ]:
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A4", "C3:C5"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    data = read(file.getvalue(), "y")
+    np.testing.assert_equal(data.X[:, 0], [5, 5, 7, np.nan])
+    assert data.Y.ravel().tolist() == [1, 1, 1, 0]
 
 
 def test_a_lone_point_beside_semicolons_is_not_read_silently():
