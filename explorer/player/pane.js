@@ -50,8 +50,10 @@ export class PaneView {
     const judged = feedback
       ? [html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text)), " "]
       : [];
+    // The clauses after the visit would tell which of the candidates were dropped.
+    const told = snapshot.undecided.length ? frame.sentence.replace(/;.*/, ".") : frame.sentence;
     this.sentence.replaceChildren(
-      html("span", {}, ...judged, ...rich(frame.sentence.replaceAll(" = ", "\u00a0=\u00a0"))),
+      html("span", {}, ...judged, ...rich(told.replaceAll(" = ", "\u00a0=\u00a0"))),
     );
   }
 }

@@ -237,7 +237,6 @@ export class Player {
     this.#question = asked ? Question.after(asked) : null;
     snapshots.forEach((snapshot, index) => {
       snapshot.inspect(panel?.inspection(snapshot.focus) ?? null);
-      snapshot.asking = this.#question !== null && snapshot === asked;
       const question = snapshot.asking
         ? this.#question?.element((node) => this.#guess(node))
         : undefined;

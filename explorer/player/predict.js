@@ -36,6 +36,8 @@ export class Question {
     this.choices = [...new Set([target, ...rivals, ...others])]
       .slice(0, CHOICES)
       .sort((a, b) => nodes[a].x - nodes[b].x);
+    snapshot.asking = true;
+    if (rivals.length === 1) snapshot.undecided = this.choices;
   }
 
   /** @param {(node: number) => void} onGuess */

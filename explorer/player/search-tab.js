@@ -6,7 +6,7 @@ import { button, grouped, html, rich } from "./dom.js";
  * @param {Snapshot} snapshot
  * @param {(node: number) => void} onPick
  */
-export function searchTab({ scene, pane, frame, asking }, onPick) {
+export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
   const lines = pane.pseudocode.map(({ text, moment }) =>
     html("li", moment === frame.moment ? { "aria-current": "step" } : {}, text),
   );
@@ -24,7 +24,9 @@ export function searchTab({ scene, pane, frame, asking }, onPick) {
     ...(pane.sampling ? ["Drawn"] : []),
   ];
   const across = (/** @type {number} */ node) => scene.tree.nodes[node].x;
-  const listed = asking ? frame.frontier.toSorted((a, b) => across(a) - across(b)) : frame.frontier;
+  const waiting = undecided.length ? undecided : frame.frontier;
+  const size = undecided.length || frame.frontierSize;
+  const listed = asking ? waiting.toSorted((a, b) => across(a) - across(b)) : waiting;
   const rows = listed.map((node) => {
     const values = columns.map(([key]) => pane.values[key][node]);
     if (pane.sampling) values.push(grouped(frame.draws[frame.frontier.indexOf(node)] ?? 0));
@@ -35,21 +37,16 @@ export function searchTab({ scene, pane, frame, asking }, onPick) {
     );
     return html("tr", {}, html("td", {}, name), ...values.map((value) => html("td", {}, value)));
   });
-  const title =
-    pane.frontier[0].toUpperCase() + pane.frontier.slice(1) + (asking ? ", unsorted" : "");
+  const named = undecided.length ? "candidates" : pane.frontier;
+  const title = named[0].toUpperCase() + named.slice(1) + (asking ? ", unsorted" : "");
   const shown =
-    rows.length < frame.frontierSize
+    rows.length < size
       ? `${scene.folded ? "" : "the first "}${rows.length} ${scene.folded ? "drawn, " : ""}of `
       : "";
   const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
   return [
     html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
-    html(
-      "h3",
-      {},
-      title,
-      html("small", {}, frame.frontierSize ? shown + grouped(frame.frontierSize) : "empty"),
-    ),
+    html("h3", {}, title, html("small", {}, size ? shown + grouped(size) : "empty")),
     html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
   ];
 }

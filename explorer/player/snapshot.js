@@ -8,6 +8,8 @@ export class Snapshot {
   #inspectedPath = new Set();
   /** Whether the class is to say what comes next, which nothing may then give away. */
   asking = false;
+  /** @type {number[]} The choices where all but one were just dropped; each shows as waiting. */
+  undecided = [];
 
   /**
    * @param {Scene} scene
@@ -49,6 +51,7 @@ export class Snapshot {
   state(node) {
     if (this.finished && node === this.pane.answer) return "answer";
     if (!this.finished && node === this.frame.current) return "current";
+    if (this.undecided.includes(node)) return "queued";
     const taken = this.pane.states[node].findLast(([step]) => step <= this.frame.step);
     if (taken) return taken[1];
     const pointedAt = this.betterPath.has(node) || this.#inspectedPath.has(node);

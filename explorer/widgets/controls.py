@@ -50,7 +50,8 @@ def _rows(view: View) -> tuple[int, list[int]]:
     """How many there are, and which are on offer."""
     if view.setup.worked_tree is not None:
         return 1, [0]
-    data = library.dataset(view.data, silent)
+    with st.spinner("Reading the data"):
+        data = library.dataset(view.data, silent)
     return len(data.Y), held_out_rows(view.setup, data)
 
 

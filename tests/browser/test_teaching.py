@@ -68,6 +68,17 @@ def test_the_class_predicts_and_gets_the_reason(visit):
     expect(sentence).to_contain_text("Right. Visited 10")
 
 
+def test_greedy_does_not_give_away_what_it_has_dropped(visit):
+    page = visit("/?method=greedy")
+    button(page, "Predict").click()
+    expect(in_state(page, "queued")).to_have_count(2)
+    expect(page.locator(".frontier code")).to_have_text(["0", "1"])
+    expect(page.locator(".sentence")).to_have_text("Visited the root, the only node so far.")
+    node(page, "0").click()
+    expect(page.locator(".sentence")).to_contain_text("Not 0")
+    expect(node(page, "0")).to_have_attribute("data-state", "pruned")
+
+
 def test_the_address_follows_the_step_and_reopens_it(visit):
     page = visit("/?method=astar:formula:greedy&data=own-tree&tree=0.6_0.8_0.6_0.9_0.6_0.9_0.5")
     slider(page).fill("2")
