@@ -1,12 +1,15 @@
 """More than the mode: a tree's leaves with their weights, and the decisions that follow."""
 
 import heapq
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.memory import MAX_EVALUATIONS
 from core.methods.run import Node, best_first
 from core.tree import BaseTree
 
@@ -23,24 +26,45 @@ def exact_up_to(quick: bool) -> int:
     return 2**14 if quick else 2**10
 
 
-def every_leaf(edges: Edges, rows: Indices, depth: int) -> tuple[Indices, Floats]:
-    """(rows, leaves, depth) value indices, and (rows, leaves) probabilities."""
-    prefixes, log_g = np.zeros((1, 0), np.int16), np.zeros((len(rows), 1))
+@dataclass(frozen=True)
+class Leaves:
+    """All the leaves of some rows' trees, or a sample of them."""
+
+    values: Indices
+    """(rows, leaves, depth) value indices."""
+    weights: Floats
+    """(rows, leaves); a row's add up to 1."""
+    marginals: list[Floats]
+    """For each level, (rows, values) probabilities."""
+
+
+def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
+    prefixes, g, marginals = np.zeros((1, 0), np.int16), np.ones((len(rows), 1)), []
     for _ in range(depth):
         logs = edges(np.repeat(rows, len(prefixes)), np.tile(prefixes, (len(rows), 1)))
-        log_g = (log_g.reshape(-1, 1) + logs).reshape(len(rows), -1)
+        below = g[..., None] * np.exp(logs).reshape(*g.shape, -1)
+        marginals.append(below.sum(axis=1))
+        g = below.reshape(len(rows), -1)
         values = np.tile(np.arange(logs.shape[1], dtype=np.int16), len(prefixes))
         prefixes = np.column_stack([np.repeat(prefixes, logs.shape[1], axis=0), values])
-    return np.broadcast_to(prefixes, (len(rows), *prefixes.shape)), np.exp(log_g)
+    return Leaves(np.broadcast_to(prefixes, (len(rows), *prefixes.shape)), g, marginals)
 
 
-def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> tuple[Indices, Floats]:
-    """The same from draws. All rows get the same random numbers, so none depends on the others."""
-    chances = np.random.default_rng([seed, 5]).random((depth, DRAWS))
+def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> Leaves:
+    """All rows get the same random numbers, so none depends on the others.
+
+    Those are spread evenly from 0 to 1, and a marginal averages the probabilities that the draws
+    were made from. Both lower the error, and a label without parents has none.
+    """
+    chance, marginals = np.random.default_rng([seed, 5]), []
     which, leaves = np.repeat(rows, DRAWS), np.zeros((len(rows) * DRAWS, depth), np.int16)
-    for level, chance in enumerate(chances):
-        leaves[:, level] = drawn(edges(which, leaves[:, :level]), np.tile(chance, len(rows)))
-    return leaves.reshape(len(rows), DRAWS, depth), np.full((len(rows), DRAWS), 1 / DRAWS)
+    for level in range(depth):
+        chances = (chance.permutation(DRAWS) + chance.random(DRAWS)) / DRAWS
+        logs = edges(which, leaves[:, :level])
+        leaves[:, level] = drawn(logs, np.tile(chances, len(rows)))
+        marginals.append(np.exp(logs).reshape(len(rows), DRAWS, -1).mean(axis=1))
+    weights = np.full((len(rows), DRAWS), 1 / DRAWS)
+    return Leaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals)
 
 
 def drawn(logs: Floats, chances: Floats | float) -> Indices:
@@ -61,14 +85,6 @@ def tree_edges(tree: BaseTree) -> Edges:
     return edges
 
 
-def marginals(leaves: Indices, weights: Floats, arities: Sequence[int]) -> list[Floats]:
-    """For each level, (rows, values) probabilities."""
-    return [
-        np.stack([(weights * (leaves[..., level] == v)).sum(axis=1) for v in range(arity)], axis=1)
-        for level, arity in enumerate(arities)
-    ]
-
-
 def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
     """Which labels to turn on for the highest expected F1, given one row's leaves.
 
@@ -87,7 +103,17 @@ def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
 
 
 def most_probable(tree: BaseTree, count: int, max_nodes: int) -> list[Node]:
-    """The best leaves, in order: uniform-cost search that goes on. Fewer, if the budget ends it."""
+    """The best leaves, in order. Fewer, if the budget ends the search."""
+    found = _leaves_in_order(tree, count, max_nodes, bounded=False)
+    if len(found) < min(count, math.prod(tree.arities)) and tree.level_maxima((), tree.depth):
+        # The tail bound costs far more a node, so it pays only where g alone was not enough.
+        nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
+        return max(found, _leaves_in_order(tree, count, nodes, bounded=True), key=len)
+    return found
+
+
+def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: bool) -> list[Node]:
+    """Best-first search that goes on after its first leaf."""
     root = Node((), 0.0)
     queue, found = [(best_first(root), root)], list[Node]()
     for _ in range(max_nodes):
@@ -98,6 +124,8 @@ def most_probable(tree: BaseTree, count: int, max_nodes: int) -> list[Node]:
             found.append(node)
             continue
         for value, edge in enumerate(tree.log_edges([node.prefix])[0]):
-            child = Node((*node.prefix, value), node.log_g + edge)
+            prefix = (*node.prefix, value)
+            tail = bounded and len(prefix) < tree.depth and tree.level_maxima(prefix, tree.depth)
+            child = Node(prefix, node.log_g + edge, tail[0] if tail else 0.0)
             heapq.heappush(queue, (best_first(child), child))
     return found

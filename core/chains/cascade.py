@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.extremes import Extremes
@@ -38,6 +39,8 @@ class Cascade:
         undirected: bool = False,
     ) -> None:
         self.coding, self._n_features = coding, n_features
+        self.independent = not any(map(len, seen))
+        """Whether no link sees a label, so that greedy's answer is the best."""
         scores = [None if model is None else log_odds(model) for model in models]
         for level, parts in enumerate(scores):
             inputs = np.concatenate([np.arange(n_features), n_features + seen[level]])
@@ -93,11 +96,14 @@ class Cascade:
     def prepare(self, features: Matrix) -> Rows:
         """All that the links need of the features, computed once."""
         scores, linear = np.empty((features.shape[0], self.columns)), len(self._intercepts)
+        numbers = features
+        if self.columns and isinstance(features, pd.DataFrame):
+            numbers = features.to_numpy(np.float64, na_value=np.nan)
         with np.errstate(invalid="ignore", over="ignore"):
             if linear:
-                scores[:, :linear] = features @ self._weights + self._intercepts
+                scores[:, :linear] = numbers @ self._weights + self._intercepts
             for kernels in self._kernels:
-                kernels.fill(features, scores)
+                kernels.fill(numbers, scores)
         if not np.isfinite(scores).all():
             raise InputError(
                 "The features contain NaN or infinity, which this model cannot take. "

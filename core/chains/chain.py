@@ -16,7 +16,9 @@ from core.chains.adoption import check_adoptable
 from core.chains.answers import FIRST_FLOOR, Answers
 from core.chains.cascade import Cascade
 from core.chains.coding import Floats, Indices, Matrix, take
+from core.chains.exact import best_leaves
 from core.chains.inputs import (
+    Seed,
     check_choice,
     check_count,
     check_probabilities,
@@ -24,12 +26,11 @@ from core.chains.inputs import (
     warn_of_blind_links,
 )
 from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
-from core.chains.links import Rows
 from core.chains.many_leaves import decisions, log_joint, weighted_leaves
 from core.chains.row_tree import RowTree
 from core.chains.structures import Designer, Structure, check_names
 from core.chains.sweep import Survey, Sweep, rows_at_once
-from core.distribution import marginals, most_probable
+from core.distribution import Leaves, most_probable
 from core.errors import InputError
 from core.inference import search
 from core.methods.method import Method
@@ -64,12 +65,13 @@ class ProbabilisticClassifierChain(LabelModel):
     loss : "subset", "hamming" or "f1"
         What `predict` is best for. The first asks for the most probable label set.
     preprocessor : transformer, optional
-        Imputing or scaling. Fitted once, on the training features alone.
+        Imputing or scaling. Fitted once, on the training rows.
     method : str or AStar, optional
-        How `predict` searches, such as "beam:3". By default it is exact.
+        How `predict` searches, such as "beam:3". By default it is exact. Only for "subset".
     max_nodes : int
         The budget of one row in `predict`.
-    order_steps, random_state : int
+    order_steps : int
+    random_state : int, RandomState or None
 
     Attributes
     ----------
@@ -102,7 +104,7 @@ class ProbabilisticClassifierChain(LabelModel):
         method: str | Method | None = None,
         max_nodes: int = MAX_NODES,
         order_steps: int = 20,
-        random_state: int = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.estimator = estimator
         self.order = order
@@ -125,6 +127,7 @@ class ProbabilisticClassifierChain(LabelModel):
         self.parents_ = designer.design(self.order, self.structure, self.order_steps)
         self.order_trials_ = designer.trials
         self._fit_links(features, classes, values, self.parents_, about, progress)
+        self._f1_positive()
         return self
 
     def _designer(
@@ -178,7 +181,7 @@ class ProbabilisticClassifierChain(LabelModel):
         check_is_fitted(self, "_cascade")
         if isinstance(row, pd.Series):
             row = row.to_frame().T.infer_objects()
-        elif np.ndim(row) == 1:
+        elif np.ndim(row) == 1 and hasattr(self, "n_features_in_"):  # texts have no features yet
             row = row.reshape(1, -1) if hasattr(row, "reshape") else [list(row)]
         features = self._features(row)
         if features.shape[0] != 1:
@@ -187,14 +190,7 @@ class ProbabilisticClassifierChain(LabelModel):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values."""
-        found, cut_short = self._infer(X)
-        if cut_short:
-            message = (
-                f"{cut_short} of {len(found.labels)} rows ran out of budget (max_nodes="
-                f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
-            )
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return found.labels
+        return self._infer_or_warn(X).labels
 
     def infer(self, X: Any) -> Inference:
         """`predict`, with each row's probability and whether it is proven to be the highest."""
@@ -206,8 +202,8 @@ class ProbabilisticClassifierChain(LabelModel):
         For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
         list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
         """
-        arities = self._fitted().coding.arities
-        blocks = [marginals(*block, arities) for block in self._weighted_leaves(X)]
+        self._fitted()
+        blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
         return self._as_proba(list(map(np.concatenate, zip(*blocks, strict=True))))
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
@@ -233,12 +229,22 @@ class ProbabilisticClassifierChain(LabelModel):
             raise InputError("F1 needs labels of two values, and one of these has more.")
         return self._positive() if self.loss == "f1" else None
 
-    def _weighted_leaves(self, X: Any) -> Iterator[tuple[Indices, Floats]]:
+    def _weighted_leaves(self, X: Any) -> Iterator[Leaves]:
         for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
             yield from weighted_leaves(self._cascade, rows, seed_of(self.random_state))
 
     def _log_joint(self, X: Any, leaves: Indices) -> Floats:
         return log_joint(self._cascade, self._blocks(X, ROWS_PER_BLOCK, silent), leaves)
+
+    def _infer_or_warn(self, X: Any) -> Inference:
+        found, cut_short = self._infer(X)
+        if cut_short:
+            message = (
+                f"{cut_short} of {len(found.labels)} rows ran out of budget (max_nodes="
+                f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return found
 
     def _infer(self, X: Any, progress: Progress = silent) -> tuple[Inference, int]:
         """And how many rows ran out of budget."""
@@ -257,7 +263,8 @@ class ProbabilisticClassifierChain(LabelModel):
         else:
             features = self._features(X)
             trees = (self._tree(take(features, [row])) for row in range(features.shape[0]))
-            results = [search(tree, self.method, max_nodes=self.max_nodes) for tree in trees]
+            options: Any = {"max_nodes": self.max_nodes, "seed": seed_of(self.random_state)}
+            results = [search(tree, self.method, **options) for tree in trees]
             leaves = np.array([result.prefix for result in results])
             logs = np.array([result.log_probability for result in results])
             proven = np.array([result.proven_optimal for result in results])
@@ -265,16 +272,13 @@ class ProbabilisticClassifierChain(LabelModel):
         return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
 
     def _exact(self, X: Any, max_nodes: int, progress: Progress = silent) -> Answers:
-        if (flips := self._cascade.flips) is None:
-            return self._survey(X, max_nodes, progress)
-
-        def solve(rows: Rows) -> Answers:
-            if flips.suits(rows):
-                return flips.solve(rows, max_nodes)
-            found = Sweep(self._cascade.links, rows, max_nodes).found
-            return Answers(found.best, found.log_best, found.proven)
-
-        return Answers.joined(map(solve, self._blocks(X, ROWS_PER_BLOCK, progress)))
+        cascade, most = self._cascade, ROWS_PER_BLOCK
+        if cascade.flips is None:
+            most = min(most, rows_at_once(len(cascade.links), FIRST_FLOOR, max_nodes))
+        blocks = self._blocks(X, most, progress)
+        return Answers.joined(
+            best_leaves(cascade, rows, self._chain_labels, max_nodes) for rows in blocks
+        )
 
     def _survey(self, X: Any, max_nodes: int, progress: Progress = silent) -> Survey:
         links = self._cascade.links

@@ -11,11 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from core.chains.chain import ProbabilisticClassifierChain
 from core.chains.coding import Floats
-from core.chains.inputs import check_choice, check_count, seed_of
+from core.chains.inputs import Seed, check_choice, check_count, seed_of
 from core.chains.label_model import LabelModel
 from core.errors import InputError
 
 COMBINATIONS = ("vote", "best", "most-probable", "weighted")
+
+
+def _model(chain: ProbabilisticClassifierChain) -> object:
+    """The same for two chains whose links see the same labels."""
+    return frozenset((label, frozenset(parents)) for label, parents in chain.parents_.items())
 
 
 class ChainEnsemble(LabelModel):
@@ -30,11 +35,11 @@ class ChainEnsemble(LabelModel):
     combine : "vote", "best", "most-probable" or "weighted"
         A vote on each label; the chain of the best score; for each row, the chain whose answer is
         most probable; or a vote weighted by score.
-    random_state : int
+    random_state : int, RandomState or None
     """
 
     def __init__(
-        self, chain: Any, *, n_chains: int = 10, combine: str = "vote", random_state: int = 0
+        self, chain: Any, *, n_chains: int = 10, combine: str = "vote", random_state: Seed = 0
     ) -> None:
         self.chain = chain
         self.n_chains = n_chains
@@ -44,6 +49,7 @@ class ChainEnsemble(LabelModel):
     def fit(self, X: Any, y: Any) -> Self:
         if not isinstance(self.chain, ProbabilisticClassifierChain):
             raise InputError(f"chain is a ProbabilisticClassifierChain, not {self.chain!r:.60}.")
+        self.chain._check_parameters()
         check_count("n_chains", self.n_chains, 1)
         check_choice("combine", self.combine, COMBINATIONS)
         seeds = np.random.default_rng(seed_of(self.random_state)).integers(
@@ -53,18 +59,10 @@ class ChainEnsemble(LabelModel):
         order = "search" if searched else "random"
         first = self._member(order, seeds[0]).fit(X, y)
         if searched:
-            scores = {trial.order: trial.score for trial in first.order_trials_}
-            population = sorted(scores, key=lambda order: -scores[order])[: self.n_chains]
-            # The same seed, so that a structure comes out as it was scored.
-            others = [
-                self._member(None if isinstance(first.structure, Mapping) else o, seeds[0])
-                for o in population[1:]
-            ]
-            self.scores_ = np.array([scores[order] for order in population])
+            self.chains_, self.scores_ = self._population(first, X, y)
         else:
-            others = [self._member(order, seed) for seed in seeds[1:]]
+            self.chains_ = [first, *(self._member(order, seed).fit(X, y) for seed in seeds[1:])]
             self.scores_ = np.ones(self.n_chains)
-        self.chains_ = [first, *(chain.fit(X, y) for chain in others)]
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(first, name):
                 setattr(self, name, getattr(first, name))
@@ -77,6 +75,19 @@ class ChainEnsemble(LabelModel):
     def predict(self, X: Any) -> NDArray[Any]:
         return self._likeliest(self._shares(X))
 
+    def _population(self, first: Any, X: Any, y: Any) -> tuple[list[Any], Floats]:
+        """The best that the search tried. Orders that give the same model count once."""
+        tried = {trial.order: trial.score for trial in first.order_trials_}
+        best, *others = sorted(tried, key=lambda order: -tried[order])
+        found = {_model(first): (first, tried[best])}
+        for order in () if isinstance(first.structure, Mapping) else others:
+            if len(found) < self.n_chains:
+                # The same seed, so that a structure comes out as it was scored.
+                chain = self._member(order, first.random_state).fit(X, y)
+                found.setdefault(_model(chain), (chain, tried[order]))
+        chains, scores = zip(*found.values(), strict=True)
+        return list(chains), np.array(scores)
+
     def _member(self, order: Any, seed: Any) -> Any:
         return clone(self.chain).set_params(order=order, random_state=int(seed))
 
@@ -86,7 +97,8 @@ class ChainEnsemble(LabelModel):
     def _shares(self, X: Any) -> list[Floats]:
         check_is_fitted(self, "chains_")
         check_choice("combine", self.combine, COMBINATIONS)
-        found = [chain.infer(X) for chain in self.chains_[: 1 if self.combine == "best" else None]]
+        asked = self.chains_[: 1 if self.combine == "best" else None]
+        found = [chain._infer_or_warn(X) for chain in asked]
         logs = np.array([each.log_probability for each in found])
         weights = np.ones(logs.shape)
         if self.combine == "most-probable":

@@ -11,10 +11,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.pipeline import Pipeline
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 
 from core.chains.coding import Coding, Indices, Matrix, take
 from core.errors import InputError
+
+Seed = int | np.random.RandomState | None
 
 
 def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
@@ -46,6 +49,24 @@ def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
     return classes, np.column_stack(indices)
 
 
+def known_indices(name: object, given: "pd.Series[Any]", values: NDArray[Any]) -> Indices:
+    """A label's column as indices into its values, with -1 for one that training did not have."""
+    if missing := int(given.isna().sum()):
+        raise InputError(f"Label {name!r} is missing (NaN) in {missing} rows.")
+    cells, known = given.tolist(), values.tolist()
+    if cells and isinstance(cells[0], str) != isinstance(known[0], str):
+        raise InputError(f"Label {name!r} has {cells[0]!r}, and was fitted to {known!r:.60}.")
+    places = {value: at for at, value in enumerate(known)}
+    return np.array([places.get(cell, -1) for cell in cells], np.intp)
+
+
+def checked_frame(X: pd.DataFrame) -> pd.DataFrame:
+    """What `check_array` would see to, for a frame that the links get as it is."""
+    if not len(X):
+        raise InputError("X has no rows.")
+    return X.astype({name: np.float64 for name, kind in X.dtypes.items() if kind == np.float32})
+
+
 def check_probabilities(estimator: Any) -> None:
     if not hasattr(estimator, "predict_proba"):
         raise InputError(
@@ -66,6 +87,8 @@ def check_count(name: str, value: object, least: int) -> int:
 
 
 def seed_of(random_state: object) -> int:
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(2**31 - 1))
     return check_count("random_state", random_state, 0)
 
 

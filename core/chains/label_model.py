@@ -14,7 +14,14 @@ from sklearn.utils.validation import check_array, validate_data
 
 from core.chains.cascade import Cascade
 from core.chains.coding import Coding, Floats, Indices, Matrix, take
-from core.chains.inputs import check_probabilities, label_indices, wants_frame, warn_of_blind_links
+from core.chains.inputs import (
+    check_probabilities,
+    checked_frame,
+    known_indices,
+    label_indices,
+    wants_frame,
+    warn_of_blind_links,
+)
 from core.chains.links import Rows
 from core.chains.row_tree import ChainLabels
 from core.chains.structures import Structure
@@ -32,8 +39,10 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all right."""
-        right = self._indices(self.predict(X)) == self._indices(y)
-        return float(np.average(right.all(axis=1), weights=sample_weight))
+        found, truth = self._indices(self.predict(X)), self._indices(y)
+        if len(found) != len(truth):
+            raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")
+        return float(np.average((found == truth).all(axis=1), weights=sample_weight))
 
     def __sklearn_tags__(self) -> Any:
         tags, base = super().__sklearn_tags__(), self._input_tags()
@@ -47,7 +56,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _read(self, X: Any, Y: Any) -> tuple[Matrix, list[NDArray[Any]], Indices, dict[str, Any]]:
         """The features; each label's values; Y as indices into those; and Y's names and form."""
         check_probabilities(self.estimator)
-        features = self._features(X, reset=True)
+        features = self._features(X, Y, reset=True)
         classes, values = label_indices(Y, features.shape[0])
         about = {
             "names": list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None,
@@ -109,21 +118,26 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
         if self._one_column:
             return np.asarray(columns[0])
-        alike = len({column.dtype.kind for column in columns}) == 1
+        kinds = {column.dtype.kind for column in columns}
+        alike = len(kinds) == 1 or kinds <= set("biuf")
         return np.stack(columns, axis=1, dtype=None if alike else object)
 
     def _indices(self, Y: Any) -> Indices:
         """The reverse of `_labels`, with -1 for a value that training did not have."""
         names = self._chain_labels.names
-        if isinstance(Y, pd.DataFrame) and names and set(names) == set(map(str, Y.columns)):
-            Y = Y.rename(columns=str)[names]
-        table = np.asarray(Y.toarray() if sparse.issparse(Y) else Y, dtype=object)
-        table = table.reshape(len(table), -1)
+        if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
+            if set(given) == set(names):
+                Y = Y.set_axis(given, axis=1)[names]
+            elif set(given) & set(names):
+                raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
+        table = pd.DataFrame(np.asarray(Y.toarray() if sparse.issparse(Y) else Y, dtype=object))
         if table.shape[1] != len(self._classes):
             raise InputError(f"There are {len(self._classes)} labels, and Y has {table.shape[1]}.")
-        places = [{value: at for at, value in enumerate(each.tolist())} for each in self._classes]
-        return np.array(
-            [[places[n].get(row[n], -1) for n in self.order_] for row in table], np.intp
+        return np.column_stack(
+            [
+                known_indices(names[n] if names else n, table[n], self._classes[n])
+                for n in self.order_.tolist()
+            ]
         )
 
     def _likeliest(self, shares: list[Floats]) -> NDArray[Any]:
@@ -158,7 +172,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             if hasattr(steps, name):
                 setattr(self, name, getattr(steps, name))
 
-    def _features(self, X: Any, *, reset: bool = False) -> Matrix:
+    def _features(self, X: Any, Y: Any = None, *, reset: bool = False) -> Matrix:
         if reset:
             self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
         elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
@@ -167,15 +181,17 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         given = X
         if self.preprocessor_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)
-            given = (self.preprocessor_.fit_transform if reset else self.preprocessor_.transform)(X)
+            steps = self.preprocessor_
+            given = steps.fit_transform(X, Y) if reset else steps.transform(X)
         if reset:
             self._keeps_frame = wants_frame(self.estimator, given)
         # NaN passes: the base model may well accept it.
         numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
         if self.preprocessor_ is not None:
-            return given if self._keeps_frame else check_array(given, **numeric)
+            return checked_frame(given) if self._keeps_frame else check_array(given, **numeric)
         if not self._keeps_frame:
             return validate_data(self, X, reset=reset, **numeric)
         if not isinstance(X, pd.DataFrame):
+            X = X.toarray() if sparse.issparse(X) else X
             X = pd.DataFrame(X, columns=self.feature_names_in_)
-        return validate_data(self, X, reset=reset, skip_check_array=True)
+        return checked_frame(validate_data(self, X, reset=reset, skip_check_array=True))

@@ -8,13 +8,13 @@ import numpy as np
 from core.chains.cascade import Cascade
 from core.chains.coding import Floats, Indices
 from core.chains.links import Rows
-from core.distribution import DRAWS, best_for_f1, drawn_leaves, every_leaf, exact_up_to, marginals
+from core.distribution import DRAWS, Leaves, best_for_f1, drawn_leaves, every_leaf, exact_up_to
 from core.errors import InputError
 
 CELLS_AT_ONCE = 2_000_000
 
 
-def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[tuple[Indices, Floats]]:
+def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[Leaves]:
     """For a few rows at a time."""
 
     def edges(which: Indices, prefixes: Indices) -> Floats:
@@ -28,18 +28,14 @@ def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[tuple[I
         yield every_leaf(edges, some, depth) if exact else drawn_leaves(edges, some, depth, seed)
 
 
-def decisions(
-    blocks: Iterable[tuple[Indices, Floats]], cascade: Cascade, positive: list[int] | None
-) -> Indices:
+def decisions(blocks: Iterable[Leaves], cascade: Cascade, positive: list[int] | None) -> Indices:
     """The best leaves for Hamming loss; or for F1, given each level's `positive` value."""
     arities, found = cascade.coding.arities, []
-    for leaves, weights in blocks:
+    for leaves in blocks:
         if positive is None:
-            found.append(
-                np.stack([m.argmax(axis=1) for m in marginals(leaves, weights, arities)], 1)
-            )
+            found.append(np.stack([shares.argmax(axis=1) for shares in leaves.marginals], 1))
         else:
-            on = np.array(list(map(best_for_f1, leaves == positive, weights)))
+            on = np.array(list(map(best_for_f1, leaves.values == positive, leaves.weights)))
             found.append((on & (np.array(arities) > 1)).astype(np.intp))
     return np.concatenate(found)
 

@@ -9,9 +9,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from core.chains.coding import Floats
 from core.chains.dependence import mutual_information, strongest
-from core.chains.inputs import check_count, seed_of
+from core.chains.inputs import Seed, check_count, seed_of
 from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
 from core.chains.links import Rows
+from core.chains.sweep import Sweep
 from core.distribution import drawn
 from core.progress import silent
 
@@ -28,7 +29,7 @@ class DependencyNetwork(LabelModel):
     preprocessor : transformer, optional
     sweeps, burn_in : int
         A sweep draws each label once. The marginals are means over `sweeps`, after `burn_in` more.
-    random_state : int
+    random_state : int, RandomState or None
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class DependencyNetwork(LabelModel):
         preprocessor: Any = None,
         sweeps: int = 300,
         burn_in: int = 50,
-        random_state: int = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.estimator = estimator
         self.neighbours = neighbours
@@ -49,8 +50,7 @@ class DependencyNetwork(LabelModel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_count("sweeps", self.sweeps, 1)
-        check_count("burn_in", self.burn_in, 0)
+        self._check_parameters()
         features, classes, values, about = self._read(X, y)
         labels = list(range(len(classes)))
         count = (
@@ -63,6 +63,8 @@ class DependencyNetwork(LabelModel):
         self.neighbours_ = {
             n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
         }
+        self._fit_links(features, classes, values, dict.fromkeys(labels, ()), about, silent)
+        self._alone = self._cascade
         self._fit_links(features, classes, values, self.neighbours_, about, silent, undirected=True)
         return self
 
@@ -74,8 +76,13 @@ class DependencyNetwork(LabelModel):
         """Sampled marginals, in the form of the chain's `predict_proba`."""
         return self._as_proba(self._marginals(X))
 
+    def _check_parameters(self) -> None:
+        check_count("sweeps", self.sweeps, 1)
+        check_count("burn_in", self.burn_in, 0)
+
     def _marginals(self, X: Any) -> list[Floats]:
         check_is_fitted(self, "_cascade")
+        self._check_parameters()
         blocks = []
         for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
             for means in self._running(rows):
@@ -91,7 +98,9 @@ class DependencyNetwork(LabelModel):
         """
         chance, links = np.random.default_rng([seed_of(self.random_state), 6]), self._cascade.links
         which = np.arange(len(rows.scores))
-        state = np.zeros((len(which), len(links)), np.intp)
+        # Sure links never let it leave a bad start, so it starts from binary relevance's answer.
+        start = Sweep(self._alone.links, self._alone.prepare(rows.features), 1)
+        state = start.found.best.astype(np.intp)
         sums = [np.zeros((len(which), arity)) for arity in self._cascade.coding.arities]
         for done in range(1 - self.burn_in, self.sweeps + 1):
             for label, link in enumerate(links):

@@ -20,6 +20,8 @@ _LOGISTIC = (
 )
 _LINEAR = (*_LOGISTIC, linear_model.SGDClassifier, linear_model.RidgeClassifier, svm.LinearSVC)
 _SEARCHES = (model_selection.GridSearchCV, model_selection.RandomizedSearchCV)
+# Folding a centre into the intercept loses digits; past so many spreads from 0, too many.
+LARGEST_SHIFT = 1e5
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ def _unwrapped(model: Any) -> tuple[Any, list[tuple[Floats, Floats]]]:
         elif type(model) is Pipeline:
             steps = [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
             found = list(filter(None, map(_scaling, steps)))
-            if len(found) < len(steps):
+            if len(found) < len(steps) or any(abs(s).max() > LARGEST_SHIFT for _, s in found):
                 return model, scalings
             model, scalings = model[-1], scalings + found
         else:

@@ -10,7 +10,6 @@ from core.distribution import (
     drawn_leaves,
     every_leaf,
     exact_up_to,
-    marginals,
     most_probable,
     tree_edges,
 )
@@ -39,7 +38,7 @@ class RowDistribution:
             every_leaf(edges, row, tree.depth) if exact else drawn_leaves(edges, row, tree.depth, 0)
         )
         best = {n.prefix: math.exp(n.log_g) for n in most_probable(tree, SHOWN, budget.nodes)}
-        return cls(best, [each[0].tolist() for each in marginals(*leaves, tree.arities)], exact)
+        return cls(best, [each[0].tolist() for each in leaves.marginals], exact)
 
 
 def frequencies(tree: BaseTree, method: Method, budget: Budget, seed: int) -> dict[Prefix, float]:

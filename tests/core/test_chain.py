@@ -187,7 +187,7 @@ def test_missing_features_need_a_model_or_a_preprocessor_that_takes_them():
 @pytest.mark.parametrize("method", [None, "uniform-cost"])
 def test_predict_warns_of_rows_that_ran_out_of_budget(method):
     X, Y = np.zeros((200, 1)), np.random.default_rng(0).integers(2, size=(200, 12))
-    chain = Chain(LogisticRegression(), method=method, max_nodes=50).fit(X, Y)
+    chain = Chain(LogisticRegression(), method=method, max_nodes=5).fit(X, Y)
     with pytest.warns(ConvergenceWarning, match="3 of 3 rows"):
         assert chain.predict(X[:3]).shape == (3, 12)
 

@@ -7,6 +7,8 @@ from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.multioutput import ClassifierChain
@@ -138,3 +140,51 @@ def test_infer_gives_each_rows_probability_and_proof(method):
     assert found.probability == pytest.approx([result.probability for result in results])
     assert found.labels.tolist() == [list(result.labels) for result in results]
     assert set(found.proven_optimal) == {method != "greedy"}
+
+
+ROWS = pd.DataFrame(np.random.default_rng(3).normal(size=(80, 3)), columns=list("abc"))
+NAMED = (ROWS + np.random.default_rng(4).normal(size=(80, 3)) > 0).set_axis(list("pqr"), axis=1) * 1
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        (NAMED[:1], "X has 80 rows, and Y has 1"),
+        (NAMED.astype(str), "'p' has '1', and was fitted to"),
+        (NAMED.rename(columns={"p": "P"}), "and Y has .'P'"),
+        (NAMED.where(NAMED > 0), "'p' is missing"),
+    ],
+)
+def test_labels_that_do_not_match_get_no_score(labels, cause):
+    with pytest.raises(ValueError, match=cause):
+        Chain(LogisticRegression()).fit(ROWS, NAMED).score(ROWS, labels)
+
+
+def test_labels_of_mixed_numeric_types_suit_scikit_learns_metrics():
+    labels = NAMED.astype({"p": float, "q": "uint8"})
+    scores = cross_validate(Chain(LogisticRegression()), ROWS, labels, scoring="f1_micro", cv=2)
+    assert scores["test_score"].min() > 0.5
+
+
+@pytest.mark.parametrize("rows", [(ROWS + 100).astype("float32"), ROWS + 1.7e12])
+def test_no_digits_are_lost_behind_a_scaler(rows):
+    chain = Chain(make_pipeline(StandardScaler(), LogisticRegression())).fit(rows, NAMED["p"])
+    own = chain.estimators_[0].predict_proba(rows.astype(float))
+    assert np.abs(chain.predict_proba(rows) - own).max() < 1e-9
+
+
+def test_the_seed_reaches_monte_carlo_and_may_be_a_generator():
+    def drawn(seed):
+        chain = Chain(LogisticRegression(), method="mc-best:1", random_state=seed)
+        return chain.fit(ROWS, NAMED).infer(ROWS).probability.sum()
+
+    assert drawn(0) == drawn(0) != drawn(1)
+    assert drawn(np.random.RandomState(2)) == drawn(np.random.RandomState(2))
+
+
+def test_a_preprocessor_gets_the_labels_and_may_read_text():
+    chain = Chain(LogisticRegression(), preprocessor=SelectKBest(k=1)).fit(ROWS, NAMED["q"])
+    assert chain.preprocessor_.get_feature_names_out().tolist() == ["b"]
+    chain = Chain(LogisticRegression(), preprocessor=TfidfVectorizer())
+    chain.fit(["good film", "bad film"], [[1, 0], [0, 1]])
+    assert chain.top_k(["good film"], 1)[0][0] == (1, 0)

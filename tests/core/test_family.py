@@ -9,15 +9,18 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, mutual_info_score
 from sklearn.multioutput import MultiOutputClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset
 from core import ProbabilisticClassifierChain as Chain
 from core.chains import many_leaves
 from core.chains.dependence import mutual_information, spanning_tree
-from core.distribution import best_for_f1, every_leaf, marginals, most_probable, tree_edges
+from core.distribution import best_for_f1, every_leaf, most_probable, tree_edges
 from core.study import families
 from core.study.bases import BASES
 from tests.oracle import random_oracle
@@ -29,6 +32,7 @@ Y = (
     X @ CHANCE.normal(size=(3, 4)) + CHANCE.normal(size=(240, 1)) + CHANCE.normal(size=(240, 4))
     > 0.5
 ) * 1
+MANY = (X @ CHANCE.normal(size=(3, 30)) / 2 + CHANCE.normal(size=(240, 30)) > 0) * 1
 CLASSES = pd.DataFrame(
     {"a": Y[:, 0], "b": np.array(["u", "v", "w"])[Y[:, 1] + Y[:, 2]], "c": Y[:, 3] * 5}
 )
@@ -60,13 +64,13 @@ def test_top_k_marginals_and_the_f1_decision_equal_brute_force_on_random_trees(s
     tree, g = oracle.table_tree(), {leaf: float(oracle.g[leaf]) for leaf in oracle.leaves}
     best = most_probable(tree, 5, 10_000)
     assert [g[node.prefix] for node in best] == pytest.approx(sorted(g.values(), reverse=True)[:5])
-    leaves, weights = every_leaf(tree_edges(tree), np.zeros(1, int), tree.depth)
-    for level, shares in enumerate(marginals(leaves, weights, tree.arities)):
+    leaves = every_leaf(tree_edges(tree), np.zeros(1, int), tree.depth)
+    for level, shares in enumerate(leaves.marginals):
         sums = [sum(p for leaf, p in g.items() if leaf[level] == v) for v in range(shares.shape[1])]
         assert shares[0] == pytest.approx(sums)
     if seed % 3:
         expected = {answer: sum(p * f1(answer, leaf) for leaf, p in g.items()) for answer in g}
-        chosen = tuple(best_for_f1(leaves[0] == 1, weights[0]) * 1)
+        chosen = tuple(best_for_f1(leaves.values[0] == 1, leaves.weights[0]) * 1)
         assert expected[chosen] == pytest.approx(max(expected.values()))
 
 
@@ -105,7 +109,7 @@ def test_sampled_marginals_are_close_and_do_not_depend_on_the_other_rows(monkeyp
     exact = chain.predict_proba(X[:20])
     monkeypatch.setattr(many_leaves, "exact_up_to", lambda quick: 1)
     sampled = chain.predict_proba(X[:20])
-    assert 0 < np.abs(sampled - exact).max() < 0.06
+    assert 0 < np.abs(sampled - exact).max() < 0.02
     assert (chain.predict_proba(X[7:8]) == sampled[7]).all()
 
 
@@ -116,6 +120,28 @@ def test_binary_relevance_equals_scikit_learns(form):
     assert ours.predict(form(X)).T.tolist() == [m.predict(form(X)).ravel().tolist() for m in alone]
     for mine, model in zip(ours.predict_proba(form(X)), alone, strict=True):
         assert mine == pytest.approx(model.predict_proba(form(X))[0])
+
+
+@pytest.mark.parametrize("model", [LR, GaussianNB()], ids=["linear", "general"])
+def test_binary_relevance_is_exact_and_proven_on_any_number_of_labels(model):
+    ours, theirs = Chain(model, structure="none", max_nodes=1), MultiOutputClassifier(model)
+    found = ours.fit(X, MANY).infer(X)
+    assert found.proven_optimal.all()
+    assert (found.labels == theirs.fit(X, MANY).predict(X)).all()
+    assert ours.predict_proba(X[:9]) == pytest.approx(
+        np.array(theirs.predict_proba(X[:9]))[..., 1].T
+    )
+
+
+def test_the_tail_bound_finds_the_best_where_g_alone_runs_out_of_budget():
+    chain = Chain(LogisticRegression(C=0.01), max_nodes=300).fit(X, MANY[:, :14])
+    assert not chain._survey(X[:6], 300).proven.any()
+    found = chain.infer(X[:6])
+    assert found.proven_optimal.all()
+    for row, probability in zip(X, found.probability, strict=False):
+        g = every_leaf(tree_edges(chain.tree(row)), np.zeros(1, int), 14).weights[0]
+        assert probability == pytest.approx(g.max())
+        assert [p for _, p in chain.top_k(row, 2)] == pytest.approx(np.sort(g)[:-3:-1])
 
 
 def test_mutual_information_and_its_tree_equal_scikit_learns_and_scipys():
@@ -185,6 +211,17 @@ def test_the_four_ways_to_combine_chains():
         assert (ensemble.set_params(combine=combine).predict(X) == labels).all()
 
 
+def test_orders_that_give_the_same_tree_vote_once():
+    ensemble = ChainEnsemble(Chain(LR, order="search", structure="tree:marginal")).fit(X, Y)
+    roots = [chain.order_[0] for chain in ensemble.chains_]
+    assert 1 < len(roots) == len(set(roots)) == len(ensemble.scores_)
+
+
+def test_an_ensemble_warns_of_rows_that_ran_out_of_budget():
+    with pytest.warns(ConvergenceWarning, match="of 240 rows"):
+        ChainEnsemble(Chain(LR, max_nodes=1), n_chains=2).fit(X, Y).predict(X)
+
+
 def test_an_ensemble_of_random_orders_votes_on_classes():
     ensemble = ChainEnsemble(Chain(LR), n_chains=5).fit(X, CLASSES)
     votes = np.array([chain.predict(X) for chain in ensemble.chains_])
@@ -206,6 +243,14 @@ def test_gibbs_converges_to_the_marginals_of_a_known_joint(neighbours):
     found = network.fit(np.zeros((len(labels), 1)), labels).predict_proba([[0]])
     for column, shares in zip(states.T, found, strict=True):
         assert shares[0] == pytest.approx(np.bincount(column, known), abs=0.015)
+
+
+def test_links_that_are_sure_of_each_other_do_not_trap_the_sampler():
+    twins = np.column_stack([X[:, 0] > 0] * 2)
+    network = DependencyNetwork(DecisionTreeClassifier(random_state=1), sweeps=2, burn_in=0)
+    assert network.fit(X, twins).score(X, twins) == 1
+    one_of_three = np.eye(3, dtype=int)[X.argmax(axis=1)]
+    assert network.fit(X, one_of_three).score(X, one_of_three) == 1
 
 
 def test_a_network_without_neighbours_is_binary_relevance():

@@ -1,0 +1,32 @@
+"""The most probable leaf of each of many rows, by the quickest search that the links allow."""
+
+import numpy as np
+
+from core.chains.answers import Answers
+from core.chains.cascade import Cascade
+from core.chains.coding import take
+from core.chains.links import Rows
+from core.chains.row_tree import ChainLabels, RowTree
+from core.chains.sweep import ROUNDING, Sweep
+from core.inference import search
+
+
+def best_leaves(cascade: Cascade, rows: Rows, labels: ChainLabels, max_nodes: int) -> Answers:
+    if cascade.independent:
+        greedy = Sweep(cascade.links, rows, 1).found
+        return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
+    if (flips := cascade.flips) is not None and flips.suits(rows):
+        found = flips.solve(rows, max_nodes)
+    else:
+        swept = Sweep(cascade.links, rows, max_nodes).found
+        found = Answers(swept.best, swept.log_best, swept.proven)
+    if found.proven.all() or not cascade.extremes.vectorised:
+        return found
+    # The tail bound costs far more a node, so it pays only where g alone was not enough.
+    for row in np.flatnonzero(~found.proven):
+        tree = RowTree(cascade, Rows(take(rows.features, [row]), rows.scores[[row]]), labels)
+        again = search(tree, "astar:h_l:all", max_nodes=max_nodes)
+        found.proven[row] = again.proven_optimal
+        if again.log_probability > found.log_best[row] + ROUNDING:
+            found.best[row], found.log_best[row] = again.prefix, again.log_probability
+    return found
