@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class UnaffordableError(InputError):
     """A request that is known, before it starts, not to fit its budget."""
+
+
+class UnlabelledError(InputError):
+    """A file that does not say which of its columns are labels."""

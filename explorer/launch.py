@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
-from core.data.sources import FOLDER_VARIABLE, data_files, load_dataset
+from core.data.sources import FOLDER_VARIABLE, data_files, load_one_of
 
 
 @dataclass
@@ -27,7 +27,8 @@ class Launch:
         return own | {name: name for name in SAMPLES}
 
     def load(self, name: str) -> Dataset:
-        return load_dataset(self.sources[name], labels=self.labels if name in self.data else None)
+        labels = self.labels if name in self.data else None
+        return load_one_of(len(self.data), self.sources[name], labels)
 
 
 def listed(folder: str | None) -> dict[str, Path | str]:

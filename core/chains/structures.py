@@ -48,6 +48,17 @@ def check_names(order: object, structure: object) -> None:
         )
 
 
+def check_columns(order: Any, structure: Any, n_labels: int) -> None:
+    """An order and a structure that are spelled out must fit the labels, and each other."""
+    spelled = order is not None and not isinstance(order, str)
+    columns = checked_order(order if spelled else None, n_labels).tolist()
+    if not isinstance(structure, Mapping):
+        return
+    for label, parents in _given(structure, columns).items():
+        if spelled and (late := [p for p in parents if columns.index(p) > columns.index(label)]):
+            raise InputError(f"order puts column {label} before one of its parents, {late[0]}.")
+
+
 class Designer:
     """Chooses from the training rows' `values` alone, and from what `predict` makes of them."""
 
@@ -57,13 +68,10 @@ class Designer:
         self.trials: list[Trial] = []
 
     def design(self, order: Any, structure: Any, steps: int) -> Structure:
-        if isinstance(order, str) and order == "search":
-            return self._along(self._search(structure, steps), structure)
-        found = self._along(self._order(order), structure)
-        explicit = order is not None and not isinstance(order, str)
-        if explicit and isinstance(structure, Mapping) and list(found) != list(order):
-            raise InputError("order puts a label before one of its parents.")
-        return found
+        check_columns(order, structure, len(self._labels))
+        searched = isinstance(order, str) and order == "search"
+        chosen = self._search(structure, steps) if searched else self._order(order)
+        return self._along(chosen, structure)
 
     def dependence(self, by: str) -> Floats:
         if by == "random":

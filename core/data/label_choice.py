@@ -8,7 +8,7 @@ from itertools import takewhile
 from xml.etree import ElementTree
 
 from core.data.table import Table, truth_values
-from core.errors import InputError
+from core.errors import InputError, UnlabelledError
 
 FORMS = "first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
 
@@ -42,7 +42,7 @@ def choose_labels(
     if table.labels is not None:
         return LabelChoice(tuple(table.labels))
     guess = proposal(table)
-    raise InputError(
+    raise UnlabelledError(
         f"It has {len(table):,} rows and {len(table.columns):,} columns, but does not say which "
         f"are labels. Give --labels (in Python, labels=) as {FORMS}."
         + (f" If they are all the two-valued columns at one end, that is {guess}." if guess else "")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from core.data.dataset import Dataset
@@ -12,7 +13,7 @@ from core.data.openml import PREFIX, read_openml
 from core.data.reading import about, read_table
 from core.data.samples import SAMPLES, load_sample
 from core.data.table import Table
-from core.errors import InputError
+from core.errors import InputError, UnlabelledError
 from core.files import AnyPath
 
 FOLDER_VARIABLE = "PCC_DATA_DIR"
@@ -48,6 +49,14 @@ def load_dataset(source: AnyPath, *, labels: Labels = None) -> Dataset:
     table, name = load_table(source), str(source) if path is None else path.name
     with about(name):
         return Dataset.of(stem(name), table, choose_labels(table, labels, xml))
+
+
+def load_one_of(count: int, source: AnyPath, labels: Labels) -> Dataset:
+    """Among several data sets, `labels` is only for those that do not say which theirs are."""
+    if count > 1 and labels is not None:
+        with suppress(UnlabelledError):
+            return load_dataset(source)
+    return load_dataset(source, labels=labels)
 
 
 def load_table(source: AnyPath) -> Table:

@@ -1,5 +1,6 @@
 """The family of chains on one data set: fitted to its training rows, and scored on the others."""
 
+import math
 from time import perf_counter
 from typing import Any
 
@@ -17,7 +18,7 @@ from core.data.samples import load_sample
 from core.errors import InputError
 from core.progress import Progress, silent
 from core.study.bases import BASES, budget_for
-from core.study.problem import Setup, held_out_rows, noisy_labels
+from core.study.problem import Setup, base_for, held_out_rows, noisy_labels
 from core.study.training import fitting, label_frame, new_chain
 
 RANDOM_ORDERS = 12
@@ -49,26 +50,34 @@ def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
     }
 
 
+def standard_error(percent: float, rows: int) -> float:
+    """Of an exact match, in points. Agresti and Coull's four added rows keep it above 0."""
+    share = (percent / 100 * rows + 2) / (rows + 4)
+    return 100 * math.sqrt(share * (1 - share) / (rows + 4))
+
+
 def xor() -> pd.DataFrame:
-    """The slides' table: fitted and scored on all twenty rows."""
+    """The slides' table: fitted and scored on all twenty rows. With P(XOR | bits, OR, AND)."""
     data = load_sample("xor")
     lines = []
     for title, structure in (("Binary relevance", "none"), ("Chain", "full")):
         model = ProbabilisticClassifierChain(LogisticRegression(), structure=structure)
-        xor_of = model.fit(data.X, data.Y).predict_proba(data.X[:4])[:, 2]
-        lines.append({"model": title, "xor": xor_of.tolist(), **scores(model, data.X, data.Y)})
+        model.fit(data.X, data.Y)
+        truths = zip(data.X[:4], data.Y[:4].tolist(), strict=True)
+        xor_of = [model.tree(bits).probabilities(tuple(truth[:2]))[1] for bits, truth in truths]
+        lines.append({"model": title, "xor": xor_of, **scores(model, data.X, data.Y)})
     return pd.DataFrame(lines)
 
 
 class Family:
-    """Untuned models of the setup's base, on its split and its noise."""
+    """Models of the setup's base and protocol, on its split and its noise."""
 
     def __init__(self, setup: Setup, data: Dataset) -> None:
         if setup.base not in BASES:
             raise InputError("These comparisons fit chains of their own: pick another base model.")
-        self.data, self._base, self._seed = data, BASES[setup.base], setup.seed
         Y, held_out = noisy_labels(data, setup.noise, setup.seed), held_out_rows(setup, data)
         training, held_out = np.setdiff1d(data.labelled, held_out), held_out[:SCORED_ROWS]
+        self.data, self._base, self._seed = data, base_for(setup, Y[training]), setup.seed
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
 
@@ -95,14 +104,19 @@ class Family:
         )
         return self.fitted(model)
 
-    def gibbs(self, network: Any, row: int, progress: Progress = silent) -> Floats:
-        """(sweeps, labels): the running probability that each label has its last value."""
+    def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
+        """Each label's running marginal: of its larger value, or its likeliest if it has more."""
         [rows] = network._blocks(self.data.X[[row]], 1, silent)
-        running = []
+        sweeps = []
         for means in network._running(rows):
-            running.append([each[0, -1] for each in means])
-            progress(len(running) / network.sweeps, "Sampling")
-        return np.array(running)
+            sweeps.append(means)
+            progress(len(sweeps) / network.sweeps, "Sampling")
+        found = {}
+        for label, name in enumerate(self.data.label_names):
+            running = np.concatenate([means[label] for means in sweeps])
+            value = running[-1].argmax() if running.shape[1] > 2 else -1
+            found[f"{name} = {network.classes_[label][value]}"] = running[:, value]
+        return found
 
     def models(self, progress: Progress = silent) -> pd.DataFrame:
         """A line per model. Those that differ only in how they answer share a fit."""
@@ -125,8 +139,8 @@ class Family:
             (self.chain(order="dependence"), {"Chain, ordered by dependence": {}}),
             (ChainEnsemble(self.chain(), **options), {f"Vote of {MEMBERS} random orders": {}}),
             (ChainEnsemble(self.chain(order="search", order_steps=10), **options), uses),
-            (self.chain(structure="tree:marginal"), {"Tree": {}}),
-            (self.chain(structure="graph:marginal"), {"Graph, up to 2 parents": {}}),
+            (self.chain(structure="tree:marginal"), {"Tree, by marginal dependence": {}}),
+            (self.chain(structure="graph:marginal"), {"Graph of 2 parents, likewise": {}}),
             (None, {"Network, Gibbs sampling": {}}),
         ]
         lines = []

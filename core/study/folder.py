@@ -15,9 +15,13 @@ class Folder:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
 
+    @property
+    def begun(self) -> bool:
+        return (self.path / "study.json").exists()
+
     def begin(self, about: Json) -> None:
         """Pieces of earlier runs stay, whether or not this one needs them."""
-        if (self.path / "study.json").exists():
+        if self.begun:
             self.about()
         elif (self.path / "results.csv").exists():
             raise InputError(f"{self.path} has a results.csv that no study wrote. Choose another.")

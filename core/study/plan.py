@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.chains.structures import check_columns
 from core.data.dataset import Dataset
+from core.data.reading import about
 from core.errors import InputError
 from core.registry import as_method
 from core.study.bases import BASES
@@ -42,7 +44,7 @@ class Plan:
 
     def pieces(self) -> list[tuple[Piece, Dataset]]:
         """Whatever is wrong with the plan shows here, before any work."""
-        Setup(protocol=self.protocol)
+        design = Setup(protocol=self.protocol, order=self.order, structure=self.structure).design
         folds, names = PROTOCOLS[self.protocol].folds, [data.name for data in self.datasets]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two of the data sets are named {twice[0]}. Rename one file.")
@@ -60,6 +62,8 @@ class Plan:
         found = []
         for data in self.datasets:
             held_out_rows(Setup(data.name, protocol=self.protocol, fold=0), data)
+            with about(data.name):
+                check_columns(**design, n_labels=data.Y.shape[1])
             known = digest(data)
             for base in dict.fromkeys(self.bases):
                 for noise in self._levels(data):

@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.methods.run import Budget
 from core.progress import Progress, silent
 from core.study import saved_chain
-from core.study.bases import BASES, QUICK_BUDGET, budget_for
+from core.study.bases import BASES, QUICK_BUDGET, Base, budget_for
 from core.study.protocols import PROTOCOLS, base_model
 from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
@@ -151,12 +151,16 @@ def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = No
     else:
         X, Y = data.X, noisy_labels(data, setup.noise, setup.seed)
         training = np.setdiff1d(data.labelled, held_out)
-        two_valued = all(len(pd.unique(column)) <= 2 for column in Y[training].T)
-        base = base_model(setup.base, setup.protocol, two_valued)
+        base = base_for(setup, Y[training])
         chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
     quick = chain._cascade.quick
     brisk = quick and len(chain.order_) <= BRISK_UP_TO
     return FittedProblem(data, X, Y, chain, held_out, budget_for(quick), brisk, noisy)
+
+
+def base_for(setup: Setup, Y: NDArray[Any]) -> Base:
+    two_valued = all(len(pd.unique(column)) <= 2 for column in Y.T)
+    return base_model(setup.base, setup.protocol, two_valued)
 
 
 def noisy_labels(data: Dataset, noise: float, seed: int) -> NDArray[Any]:

@@ -20,6 +20,7 @@ from core.trace import Event, Sampled
 from core.tree import BaseTree, Prefix
 
 SHOWN = 8
+COMPARED = 5
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,19 @@ class RowDistribution:
         )
         best = {n.prefix: math.exp(n.log_g) for n in most_probable(tree, SHOWN, budget.nodes)}
         return cls(best, [each[0].tolist() for each in leaves.marginals], exact)
+
+
+def both_ways(given: BaseTree, backwards: BaseTree, budget: Budget) -> dict[Prefix, list[float]]:
+    """The best leaves of a chain and of its reverse, spelled as given; and their g in each."""
+    ways = (given, 1), (backwards, -1)
+    best = (
+        n.prefix[::way] for tree, way in ways for n in most_probable(tree, COMPARED, budget.nodes)
+    )
+    return {leaf: [_g(tree, leaf[::way]) for tree, way in ways] for leaf in best}
+
+
+def _g(tree: BaseTree, leaf: Prefix) -> float:
+    return math.prod(tree.probabilities(leaf[:level])[value] for level, value in enumerate(leaf))
 
 
 def frequencies(tree: BaseTree, method: Method, budget: Budget, seed: int) -> dict[Prefix, float]:

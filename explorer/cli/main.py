@@ -3,12 +3,14 @@
 import argparse
 import io
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
 WRONG_INPUT = 2
+BROKEN_PIPE = 141
 
 Add = Callable[..., object]
 
@@ -51,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-_LABELS = "where the file does not say: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
+_LABELS = "which columns are labels: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
 
 
@@ -192,7 +194,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.chain is not None:
             SAVED.open(arguments.chain)
             tell(SAVED.name, SAVED.warnings)
-        return int(command.run(arguments))
+        status = int(command.run(arguments))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as head, has all that it wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
     except InputError as error:
         print(f"pcc-explorer: {error}", file=sys.stderr)
         return WRONG_INPUT

@@ -32,7 +32,10 @@ def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
 
 
 def read_source(arguments: argparse.Namespace) -> Dataset:
-    data = load_dataset(arguments.source, labels=arguments.labels)
+    return with_its_notes(load_dataset(arguments.source, labels=arguments.labels))
+
+
+def with_its_notes(data: Dataset) -> Dataset:
     aside = listed([f"{name} ({why})" for name, why in data.set_aside.items()], 8)
     tell(data.name, [*data.notes, *([f"Set aside: {aside}."] if aside else [])])
     return data

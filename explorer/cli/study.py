@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from time import monotonic
 
+from core.data.sources import load_one_of
 from core.errors import InputError
 from core.files import write_whole
 from core.progress import Progress
@@ -14,7 +15,7 @@ from core.study.plan import METHODS, Plan
 from core.study.results import Results
 from core.study.runner import run_study
 from core.study.tables import by_method
-from explorer.cli.source import read_source, terminal
+from explorer.cli.source import terminal, with_its_notes
 from explorer.exports.study_tables import results_csv, shown
 
 CANCELLED = 130
@@ -22,10 +23,8 @@ LOG_SECONDS = 30
 
 
 def run(arguments: argparse.Namespace) -> int:
-    datasets = [
-        read_source(argparse.Namespace(source=s, labels=arguments.labels))
-        for s in arguments.sources
-    ]
+    sources = arguments.sources
+    datasets = [with_its_notes(load_one_of(len(sources), s, arguments.labels)) for s in sources]
     methods = arguments.method or METHODS
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
     plan = Plan(
@@ -40,20 +39,28 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.structure,
     )
     folder = Folder(arguments.out)
+    command, earlier = _command(arguments), folder.about() if folder.begun else None
     options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
     try:
-        run_study(plan, folder, _command(arguments), progress=_progress(), **options)
+        run_study(plan, folder, command, progress=_progress(), **options)
     except KeyboardInterrupt:
         print("\nCancelled. The finished pieces are saved: run it again to go on.", file=sys.stderr)
         return CANCELLED
+    finally:
+        if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
+            print(
+                "This folder showed another study. Its pieces are kept, and this brings it back: "
+                f"{earlier['command']}",
+                file=sys.stderr,
+            )
     results = Results.of(folder)
     write_whole(folder.path / "results.csv", results_csv(results))
     lowest = results.folds["noise"].min()
     for base in results.folds["base"].unique():
-        print(f"Subset 0/1 loss in %: {base}, {lowest:.0%} noise, {plan.protocol} protocol")
-        print(
-            shown(by_method(results, base, "subset_loss", lowest), "{:.2f}").to_string(), end="\n\n"
-        )
+        figures = by_method(results, base, "subset_loss", lowest)
+        print(f"Subset 0/1 loss in %: {base}, {100 * lowest:g}% noise, {plan.protocol} protocol")
+        print(shown(figures, "{:.2f}").to_string())
+        print("In brackets: the paper's figure.\n" * bool(figures.paper.notna().any(axis=None)))
     if cut := results.folds["out_of_budget"].sum():
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
     print(f"Wrote {folder.path / 'results.csv'}. To see it all: pcc-explorer --study {folder.path}")

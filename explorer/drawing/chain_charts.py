@@ -20,6 +20,7 @@ from explorer.drawing.numbers import probability
 
 _ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
 _EXACT_MATCH = "Exact match (%)"
+_FAINT = 0.02  # nats; a scale that ended lower would show chance as dependence
 
 
 def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) -> go.Figure:
@@ -64,7 +65,9 @@ def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> go.Figure:
         )
     axis = named_axis(list(range(len(names))), names) if len(names) <= 30 else {}
     axis |= {"showgrid": False, "zeroline": False}
-    scale = {"colorscale": SHADES, "cmin": 0, "colorbar": {"title": "Nats", "thickness": 12}}
+    most = max(np.triu(weights, 1).max() for weights in maps.values())
+    scale = {"colorscale": SHADES, "cmin": 0, "cmax": max(most, _FAINT)}
+    scale["colorbar"] = {"title": "Nats", "thickness": 12}
     figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed").update_layout(
         coloraxis=scale
     )
@@ -85,24 +88,47 @@ def structure_dot(parents: Mapping[int, Sequence[int]], names: list[str]) -> str
         edge_attr={"color": GREY},
     )
     for label, own in parents.items():
-        graph.node(str(label), graphviz.escape(html.escape(names[label], quote=False)))
+        graph.node(
+            str(label), graphviz.escape(html.escape(f"{label}: {names[label]}", quote=False))
+        )
         graph.edges((str(parent), str(label)) for parent in own)
     return str(graph.source)
 
 
-def order_spread(lines: pd.DataFrame) -> go.Figure:
-    figure = go.Figure()
-    for given, title, colour, symbol in (
-        (False, "random", GREY, "circle"),
-        (True, "as given", BLUE, "star"),
-    ):
-        some = lines[lines["given"] == given]
-        marker = {"color": colour, "symbol": symbol, "size": 15 if given else 10}
-        figure.add_scatter(
-            x=some["nodes"], y=some["exact"], name=title, mode="markers", marker=marker
-        )
-    figure.update_xaxes(title="Nodes per row, uniform-cost").update_yaxes(title=_EXACT_MATCH)
-    return finish(figure.update_layout(legend=_ABOVE), 340)
+def _around(low: float, high: float) -> list[float]:
+    """The range of an axis in percent."""
+    room = max(0.12 * (high - low), 1)
+    return [max(low, 0) - room, min(high, 100) + room]
+
+
+def _with_band(figure: go.Figure, scores: "pd.Series[float]", error: float, axis: str) -> go.Figure:
+    """The exact-match axis. Without the band, a difference of one row could fill the chart."""
+    low, high = max(scores.mean() - error, 0), min(scores.mean() + error, 100)
+    look = {"fillcolor": GREY, "opacity": 0.15, "line_width": 0, "layer": "below"}
+    band = figure.add_vrect if axis == "x" else figure.add_hrect
+    band(low, high, name="mean ± standard error", showlegend=True, **look)
+    shown = {"title": _EXACT_MATCH, "range": _around(min(low, *scores), max(high, *scores))}
+    return figure.update_layout({f"{axis}axis": shown}, legend=_ABOVE)
+
+
+def order_spread(lines: pd.DataFrame, error: float) -> go.Figure:
+    random = lines[~lines["given"]].value_counts(["nodes", "exact"]).reset_index()
+    given = lines[lines["given"]]
+    figure = go.Figure().add_scatter(
+        x=random["nodes"],
+        y=random["exact"],
+        name="random",
+        text=[f" {count} orders" * (count > 1) for count in random["count"]],
+        textposition="top center",
+        mode="markers+text",
+        marker={"color": GREY, "size": 10},
+    )
+    star = {"color": BLUE, "symbol": "star", "size": 15}
+    figure.add_scatter(
+        x=given["nodes"], y=given["exact"], name="as given", mode="markers", marker=star
+    )
+    figure.update_xaxes(title="Nodes per row, uniform-cost")
+    return finish(_with_band(figure, lines["exact"], error, "y"), 340)
 
 
 def order_search(trials: Sequence[Trial]) -> go.Figure:
@@ -114,39 +140,53 @@ def order_search(trials: Sequence[Trial]) -> go.Figure:
         mode="lines",
         line={"color": BLUE, "shape": "hv"},
     )
-    figure.update_xaxes(title="Swap").update_yaxes(title="Exact match in validation (%)")
+    figure.update_xaxes(title="Swap").update_yaxes(
+        title="Exact match in validation (%)", range=_around(min(scores), max(scores))
+    )
     return finish(figure.update_layout(legend=_ABOVE), 340)
 
 
-def structure_scores(lines: pd.DataFrame) -> go.Figure:
-    figure = go.Figure()
+def structure_scores(lines: pd.DataFrame, error: float) -> go.Figure:
+    """Each structure at a height of its own, so that equal scores do not hide each other."""
+    figure, kinds = go.Figure(), lines.groupby("kind")
+    places = (lines["kind"] == "graph") + 0.7 * (kinds.cumcount() / (kinds.size().max() - 1) - 0.5)
     looks = {
-        "random": (GREY, "circle", 0),
-        "marginal": (GREEN, "diamond", -0.2),
-        "conditional": (PURPLE, "square", 0.2),
+        "marginal": (GREEN, "diamond"),
+        "conditional": (PURPLE, "square"),
+        "random": (GREY, "circle"),
     }
-    for by, (colour, symbol, shift) in looks.items():
-        some = lines[lines["by"] == by]
-        marker = {"color": colour, "symbol": symbol, "size": 13, "opacity": 0.8}
-        places = (some["kind"] == "graph") + shift
+    for by, (colour, symbol) in looks.items():
+        chosen, marker = lines["by"] == by, {"color": colour, "symbol": symbol, "size": 12}
         figure.add_scatter(
-            x=some["exact"], y=places, name=by, mode="markers", marker=marker, hoverinfo="x"
+            x=lines["exact"][chosen],
+            y=places[chosen],
+            name=by,
+            mode="markers",
+            marker=marker,
+            hoverinfo="x",
         )
     figure.update_yaxes(
-        tickvals=[0, 1], ticktext=["Tree", "Graph"], range=[1.5, -0.5], zeroline=False
+        tickvals=[0, 1],
+        ticktext=["Tree", "Graph"],
+        range=[1.5, -0.5],
+        zeroline=False,
+        showgrid=False,
     )
-    return finish(figure.update_xaxes(title=_EXACT_MATCH).update_layout(legend=_ABOVE), 300)
+    figure.add_hline(0.5, line={"color": GREY, "width": 1})
+    return finish(_with_band(figure, lines["exact"], error, "x"), 420)
 
 
-def running_marginals(running: Floats, names: list[str]) -> go.Figure:
+def running_marginals(running: Mapping[str, Floats]) -> go.Figure:
     """The labels that are least certain, since the others lie flat along the edges."""
-    figure, sweeps = go.Figure(), np.arange(1, len(running) + 1)
-    chosen = np.argsort(np.abs(running[-1] - 0.5), kind="stable")[:8]
-    for place, label in enumerate(sorted(chosen, key=lambda label: -running[-1, label])):
-        line = {"color": px.colors.qualitative.T10[place], "dash": ("solid", "dash")[place % 2]}
-        name = f"{html.escape(names[label], quote=False)}: {running[-1, label]:.2f}"
-        figure.add_scatter(x=sweeps, y=running[:, label], name=name, line=line, showlegend=True)
-    figure.update_xaxes(title="Sweeps after burn-in").update_yaxes(
-        title="Running marginal", range=[0, 1]
-    )
-    return finish(figure, 420)
+    figure, last = go.Figure(), {name: shares[-1] for name, shares in running.items()}
+    chosen = sorted(last, key=lambda name: abs(last[name] - 0.5))[:8]
+    for place, name in enumerate(sorted(chosen, key=lambda name: -last[name])):
+        figure.add_scatter(
+            x0=1,
+            y=running[name],
+            name=f"{html.escape(name, quote=False)}: {last[name]:.2f}",
+            line={"color": px.colors.qualitative.T10[place], "dash": ("solid", "dash")[place % 2]},
+            showlegend=True,
+        )
+    figure.update_xaxes(title="Sweeps after burn-in")
+    return finish(figure.update_yaxes(title="Running marginal", range=[-0.02, 1.02]), 420)

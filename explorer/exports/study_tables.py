@@ -1,21 +1,31 @@
 """A study's tables as text, CSV and LaTeX. A published figure stands beside ours, in brackets."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from core.registry import as_method
 from core.study.results import Results
-from core.study.tables import Figures
+from core.study.tables import EXACT, Figures
 from explorer.drawing.numbers import DASH
 from explorer.exports.quoting import csv_text, latex_table, latex_text
 
 Form = str | Mapping[str, str]
 """A format string, or one for each column."""
 
+PROPERTIES = {
+    "rows": "{:,.0f}",
+    "features": "{:,.0f}",
+    "labels": "{:,.0f}",
+    "cardinality": "{:.2f}",
+}
+
 
 def results_csv(results: Results) -> str:
-    return csv_text(list(results.folds.columns), results.folds.to_numpy(object).tolist())
+    lines = results.folds.assign(**results.design)
+    return csv_text(list(lines.columns), lines.to_numpy(object).tolist())
 
 
 def shown(figures: Figures, form: Form) -> pd.DataFrame:
@@ -33,20 +43,33 @@ def shown(figures: Figures, form: Form) -> pd.DataFrame:
     return pd.DataFrame(columns, index=list(figures.ours.index))
 
 
-def csv(figures: Figures, protocol: str) -> str:
-    """Each published column follows ours."""
+def csv(figures: Figures, settings: Mapping[str, object]) -> str:
+    """Each published column follows ours, and the `settings` come last."""
     columns: dict[str, list[Any]] = {"": list(figures.ours.index)}
     for name in figures.ours:
         columns[str(name)] = figures.ours[name].tolist()
         if figures.paper[name].notna().any():
             columns[f"{name} (published)"] = figures.paper[name].tolist()
     rows = (["" if pd.isna(v) else v for v in row] for row in zip(*columns.values(), strict=True))
-    return csv_text([*columns, "protocol"], ([*row, protocol] for row in rows))
+    return csv_text([*columns, *settings], ([*row, *settings.values()] for row in rows))
 
 
-def latex(figures: Figures, form: Form, protocol: str) -> str:
+def heading(column: str) -> str:
+    if column == EXACT or column in PROPERTIES:
+        return column.capitalize()
+    return as_method(column).title.removeprefix("A* with ").removeprefix("ε-approximate, ")
+
+
+def latex(title: str, figures: Figures, form: Form, settings: Mapping[str, object]) -> str:
     table = shown(figures, form)
     rows = [[latex_text(str(cell)) for cell in line] for line in table.itertuples()]
-    head = ["", *(latex_text(str(name)) for name in table)]
-    note = f"% Protocol: {latex_text(protocol)}. In brackets: the published figure.\n"
+    head = ["", *(_latex_heading(heading(str(name))) for name in table)]
+    about = ", ".join(f"{name} {value}" for name, value in settings.items())
+    note = f"% {latex_text(f'{title}; {about}')}. In brackets: the published figure.\n"
     return note + latex_table("l" + "r" * table.shape[1], head, rows)
+
+
+def _latex_heading(text: str) -> str:
+    if bound := re.fullmatch(r"h_(n?l)\^([0-9]+|all)", text):
+        return f"$h_{{{bound[1]}}}^{{{bound[2]}}}$"
+    return latex_text(text)

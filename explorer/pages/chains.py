@@ -6,6 +6,7 @@ from core.study.families import Family
 from core.study.problem import held_out_rows
 from explorer.widgets import controls, family, library, state
 from explorer.widgets.family import Parts
+from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
 
 PARTS = {
@@ -21,6 +22,7 @@ def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
         part = st.segmented_control("Show", [*PARTS, "XOR"], default="Dependence", required=True)
+        rare_controls(view, design=False)
     state.publish(view.to_query())
     if part == "XOR":
         family.xor()

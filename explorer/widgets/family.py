@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.distribution import most_probable
 from core.progress import Progress
 from core.study import families
 from core.study.families import Family
 from core.study.problem import FittedProblem, Setup
+from core.study.row_distribution import COMPARED, both_ways
 from explorer.drawing import chain_charts
-from explorer.drawing.notation import Labels
+from explorer.drawing.notation import Labels, counted
 from explorer.drawing.numbers import DASH
 from explorer.view import View
 from explorer.widgets.cache import remembered
@@ -47,7 +47,9 @@ class Parts:
         return problem
 
     def dependence(self) -> None:
-        names = self.family.data.label_names
+        if len(names := self.family.data.label_names) < 2:
+            st.write("This data set has one label, so there is no dependence and no structure.")
+            return
         chart(chain_charts.dependence_maps(self._once("maps", self.family.dependence), names))
         st.caption(
             "Mutual information on the training rows. What remains between the errors of binary "
@@ -68,7 +70,7 @@ class Parts:
             st.write(f"This structure has more than {MOST_EDGES} edges, too many to draw.")
         else:
             st.graphviz_chart(chain_charts.structure_dot(parents, names))
-        st.caption("The other pages now search this chain.")
+        st.caption("The other pages now search this chain. To type your own, use the numbers.")
 
     def models(self) -> None:
         lines = self._once("models", self.family.models)
@@ -78,18 +80,17 @@ class Parts:
         )
         table(pd.DataFrame(shown))
         st.caption(
-            f"On {self._rows()}. F1 is by row. Greedy goes row by row, the others at once. "
-            f"{self._error(lines)}"
+            f"{self._doubt(lines)} F1 is by row. Greedy is slow here because it searches one row "
+            "at a time, and the others take all rows at once."
         )
 
     def order(self) -> None:
         left, right = st.columns(2, gap="large")
         with left:
             st.markdown(f"**{families.RANDOM_ORDERS} random orders**")
-            chart(
-                chain_charts.order_spread(lines := self._once("orders", self.family.random_orders))
-            )
-            st.caption(f"On {self._rows()}. {self._error(lines)}")
+            lines = self._once("orders", self.family.random_orders)
+            chart(chain_charts.order_spread(lines, self._error(lines)))
+            st.caption(self._doubt(lines))
         with right:
             st.markdown("**A search for a better order**")
             chart(chain_charts.order_search(self._once("search", self.family.order_search)))
@@ -97,34 +98,23 @@ class Parts:
         st.markdown(f"**Row {self.row} under two orders**")
         backwards = ",".join(map(str, reversed(range(len(self.family.data.label_names)))))
         given, other = (self._problem(order=o, structure="full") for o in ("given", backwards))
-        trees = [problem.tree(self.row) for problem in (given, other)]
-        best = [most_probable(tree, 5, given.budget.nodes) for tree in trees]
-        leaves = list(
-            dict.fromkeys([*(n.prefix for n in best[0]), *(n.prefix[::-1] for n in best[1])])
-        )
-        series = {
-            title: [
-                math.prod(tree.probabilities(leaf[::way][:j])[v] for j, v in enumerate(leaf[::way]))
-                for leaf in leaves
-            ]
-            for title, tree, way in zip(("as given", "reversed"), trees, (1, -1), strict=True)
-        }
-        chart(
-            chain_charts.probability_bars([Labels.of(trees[0]).text(n, 24) for n in leaves], series)
-        )
+        tree = given.tree(self.row)
+        found = both_ways(tree, other.tree(self.row), given.budget)
+        series = dict(zip(("as given", "reversed"), zip(*found.values(), strict=True), strict=True))
+        chart(chain_charts.probability_bars([Labels.of(tree).text(n, 24) for n in found], series))
         st.caption(
-            "The five best label sets of each. With perfect links, the order would not matter."
+            f"The {COMPARED} best label sets of each. With perfect links, order would not matter."
         )
 
     def structures(self) -> None:
         lines = self._once("structures", self.family.structures)
-        chart(chain_charts.structure_scores(lines))
+        chart(chain_charts.structure_scores(lines, self._error(lines)))
         means = lines.groupby(lines["by"] == "random")["exact"].mean()
         st.write(
             f"The slides report no gain from learning the structure. Here the learnt ones average "
             f"{means[False]:.1f}% exact match, and the random ones {means[True]:.1f}%."
         )
-        st.caption(f"On {self._rows()}. {self._error(lines)}")
+        st.caption(self._doubt(lines))
 
     def gibbs(self) -> None:
         st.write(
@@ -135,19 +125,19 @@ class Parts:
         running = self._once(
             f"gibbs {self.row}", lambda progress: self.family.gibbs(network, self.row, progress)
         )
-        pairs = zip(self.family.data.label_names, network.classes_, strict=True)
-        chart(chain_charts.running_marginals(running, [f"{name} = {v[-1]}" for name, v in pairs]))
+        chart(chain_charts.running_marginals(running))
         st.caption(
             "Up to eight labels, the least certain. Labels that nearly always agree mix slowly."
         )
 
-    def _rows(self) -> str:
-        return f"{len(self.family.held_out[1]):,} held-out rows"
+    def _error(self, lines: pd.DataFrame) -> float:
+        return families.standard_error(lines["exact"].mean(), len(self.family.held_out[1]))
 
-    def _error(self, lines: pd.DataFrame) -> str:
-        share, rows = lines["exact"].mean() / 100, len(self.family.held_out[1])
-        error = 100 * math.sqrt(share * (1 - share) / rows)
-        return f"An exact match has a standard error of about {error:.1f} points."
+    def _doubt(self, lines: pd.DataFrame) -> str:
+        return (
+            f"On {counted(len(self.family.held_out[1]), 'held-out row')}, where an exact match has "
+            f"a standard error of about {self._error(lines):.1f} points."
+        )
 
 
 def xor() -> None:
@@ -163,7 +153,10 @@ def xor() -> None:
     }
     scores = _percentages(lines[["exact", "hamming"]])
     table(pd.DataFrame({"Model": lines["model"], **scores, **chances}))
-    st.caption("Fitted and scored on all twenty rows, as in the slides.")
+    st.caption(
+        "Fitted and scored on all twenty rows, as in the slides. P(XOR) is the third link’s, given "
+        "the bits and their true OR and AND: above one half, it answers 1."
+    )
 
 
 def _percentages(lines: pd.DataFrame) -> "dict[str, pd.Series[str]]":

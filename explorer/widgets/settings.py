@@ -10,10 +10,10 @@ from explorer.widgets.text import plain
 
 ORDERS = {
     "given": "As given",
-    "random": "Random",
+    "random": "Random order",
     "easiest": "Easiest first",
     "dependence": "By dependence",
-    "search": "Searched",
+    "search": "Searched order",
 }
 STRUCTURES = {
     "full": "Full chain",
@@ -45,20 +45,25 @@ def design_control(view: View, field: str) -> None:
     )
 
 
-def rare_controls(view: View) -> None:
+def unusual_design(order: str, structure: str) -> list[str]:
+    """In words, how a chain differs from the full one in the given order."""
+    words = [ORDERS.get(order, "own order")] * (order != View.order)
+    return words + [STRUCTURES.get(structure, "own structure")] * (structure != View.structure)
+
+
+def rare_controls(view: View, *, design: bool = True) -> None:
+    """Without the order and the structure, for a page that shows those itself."""
     # What a link or a study has set here must not go unseen.
     unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
     unusual += [] if view.fold is None else [f"fold {view.fold}"]
-    unusual += [ORDERS.get(view.order, "own order")] * (view.order != View.order)
-    unusual += [STRUCTURES.get(view.structure, "own structure")] * (
-        view.structure != View.structure
-    )
+    unusual += unusual_design(view.order, view.structure) * design
     with st.popover(
         plain(", ".join(unusual).lower()), icon=":material/tune:", help="More settings"
     ):
-        with st.container(horizontal=True):
-            design_control(view, "order")
-            design_control(view, "structure")
+        if design:
+            with st.container(horizontal=True):
+                design_control(view, "order")
+                design_control(view, "structure")
         st.number_input(
             "Seed",
             0,

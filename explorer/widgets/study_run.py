@@ -33,11 +33,16 @@ def chosen_study() -> Results:
         own = Folder(scratch.name)
         with explained():
             _go_on(own)
-        folders = ({"Your run": own} if (own.path / "study.json").exists() else {}) | folders
+        folders = ({"Your run": own} if own.begun else {}) | folders
     title = next(iter(folders))
     if len(folders) > 1:
         title = st.segmented_control(
-            "Study", list(folders), format_func=plain, default=title, required=True
+            "Study",
+            list(folders),
+            format_func=plain,
+            default=title,
+            required=True,
+            key=f"study:{st.session_state.get('study-runs')}",  # a new run is shown at once
         )
     folder = folders[title]
     state = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
@@ -63,6 +68,7 @@ def _form() -> None:
         }
         if st.form_submit_button("Run", type="primary") and wanted["data"] and wanted["bases"]:
             st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
+            st.session_state["study-runs"] = st.session_state.get("study-runs", 0) + 1
             # It lasts as long as this visitor does.
             st.session_state.setdefault("study-folder", tempfile.TemporaryDirectory())
     st.caption(

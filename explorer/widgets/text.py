@@ -18,7 +18,15 @@ def plain(text: str) -> str:
     word joiner, which has no width, breaks those up.
     """
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
-    return re.sub(r"(\\[:@<-]|(?<=www)\\\.|\\>(?=\\=))", "\u2060\\1\u2060", escaped)
+    return re.sub(
+        r"(\\[:@<]|\\-(?=\\>|\\-(?!\w))|(?<=www)\\\.|\\>(?=\\=))", "\u2060\\1\u2060", escaped
+    )
+
+
+def code(text: str) -> str:
+    """The same in code type, and fit to be copied."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"
 
 
 def warn(text: str) -> None:

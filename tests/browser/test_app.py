@@ -201,7 +201,7 @@ def test_the_tree_is_readable_and_fits_the_screen(visit, data, path, size):
 
 
 def test_a_bad_link_is_quoted_as_typed(visit):
-    typed = "**a** <b>b</b> $c$ :red[d] :smile: www.e.org http://f.org -> [g](h)"
+    typed = "**a** <b>b</b> $c$ :red[d] :smile: www.e.org http://f.org -> -- <- [g](h)"
     notice = visit(f"/?data={typed}").get_by_test_id("stAlert")
     assert typed in notice.text_content().replace("\u2060", "")
     expect(notice.locator("a, b, strong, .katex")).to_have_count(0)

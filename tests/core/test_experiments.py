@@ -149,11 +149,33 @@ def test_searches_out_of_budget_are_counted_and_what_cannot_fit_is_named(tmp_pat
         (["xor", "--protocol", "slow"], "quick or paper"),
         (["xor", "--noise", "0.9"], "0 to 0.5"),
         (["xor", "--method", "bean:2"], "Did you mean"),
+        (["xor", "--order", "0,1"], "xor: order must hold each"),
+        (
+            ["xor", "--order", "1,0,2", "--structure", "0-1"],
+            "column 1 before one of its parents, 0",
+        ),
     ],
 )
 def test_a_wrong_plan_is_refused_before_anything_is_written(arguments, cause, tmp_path, capsys):
     assert main(["study", *arguments, "--out", str(tmp_path)]) == 2
     assert (cause in capsys.readouterr().err, list(tmp_path.iterdir())) == (True, [])
+
+
+def test_labels_hold_only_for_the_files_that_do_not_name_theirs(tmp_path):
+    rows = "".join(f"{n % 2},{n % 3 // 2},{n},{n // 5}\n" for n in range(10))
+    columns = "".join(f"@attribute {name} numeric\n" for name in "abcd")
+    (tmp_path / "said.arff").write_text(f"@relation 'said: -C 2'\n{columns}@data\n{rows}")
+    (tmp_path / "silent.csv").write_text(f"a,b,c,d\n{rows}")
+    sources = ["xor", str(tmp_path / "said.arff"), str(tmp_path / "silent.csv")]
+    options = ["--labels", "last:1", "--method", "greedy", "--out", str(tmp_path)]
+    assert main(["study", *sources, *options]) == 0
+    assert [data["labels"] for data in Folder(tmp_path).about()["datasets"].values()] == [3, 2, 1]
+
+
+def test_another_study_in_the_same_folder_says_how_to_get_the_first_back(tmp_path, capsys):
+    for more in (["--seed", "5"], ["--seed", "5", "--noise", "0,0.1"], []):
+        assert main(["study", "xor", "--method", "greedy", *more, "--out", str(tmp_path)]) == 0
+        assert ("--seed 5" in capsys.readouterr().err) == (not more)
 
 
 def test_a_folder_of_format_1_still_opens_and_a_later_one_says_so(tmp_path):

@@ -21,8 +21,11 @@ from core import ProbabilisticClassifierChain as Chain
 from core.chains import many_leaves
 from core.chains.dependence import mutual_information, spanning_tree
 from core.distribution import best_for_f1, every_leaf, most_probable, tree_edges
+from core.methods.run import Budget
 from core.study import families
 from core.study.bases import BASES
+from core.study.problem import Setup
+from core.study.row_distribution import both_ways
 from tests.oracle import random_oracle
 
 LR = LogisticRegression()
@@ -56,6 +59,7 @@ def joint(chain, row):
 def test_xor_gives_the_slides_four_figures():
     table = families.xor()
     assert (table[["hamming", "exact"]] / 100).round(2).to_numpy().tolist() == [[0.83, 0.5], [1, 1]]
+    assert np.round(table["xor"][1]).tolist() == [0, 1, 1, 0]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -258,6 +262,22 @@ def test_a_network_without_neighbours_is_binary_relevance():
     assert network.predict_proba(X) == pytest.approx(
         Chain(LR, structure="none").fit(X, Y).predict_proba(X)
     )
+
+
+def test_the_running_marginals_are_of_a_labels_likeliest_class():
+    family = families.Family(Setup("solar-flare"), data := load_dataset("solar-flare"))
+    network = family.network().set_params(sweeps=5)
+    last = [shares[-1] for shares in family.gibbs(network, 3).values()]
+    assert last == pytest.approx([shares.max() for shares in network.predict_proba(data.X[[3]])])
+
+
+def test_a_label_set_has_each_orders_own_probability():
+    chains = [Chain(LR, order=order).fit(X, Y) for order in ([0, 1, 2, 3], [3, 2, 1, 0])]
+    found = both_ways(*(chain.tree(X[0]) for chain in chains), Budget())
+    joints = [joint(chain, X[0]) for chain in chains]
+    assert set(found) == {leaf for g in joints for leaf in sorted(g, key=g.get)[-5:]}
+    for leaf, both in found.items():
+        assert both == pytest.approx([g[leaf] for g in joints])
 
 
 def test_the_pages_scores_are_scikit_learns():

@@ -27,16 +27,22 @@ def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
             "subset_loss"
         ].mean()
     )
+    settings = {"protocol": "quick"}
     shown = study_tables.shown(figures, "{:.2f}")
     assert shown.loc["yeast", "greedy"] == f"{ours:.2f} (79.77)"
     assert "(" not in shown.loc["solar-flare", "greedy"]
-    line = pd.read_csv(io.StringIO(study_tables.csv(figures, "quick")), index_col=0).loc["yeast"]
+    line = pd.read_csv(io.StringIO(study_tables.csv(figures, settings)), index_col=0).loc["yeast"]
     assert line[["greedy", "greedy (published)", "protocol"]].tolist() == [
         pytest.approx(ours),
         79.77,
         "quick",
     ]
-    assert "(79.77)" in study_tables.latex(figures, "{:.2f}", "quick")
+    assert "(79.77)" in study_tables.latex("Loss", figures, "{:.2f}", settings)
+    nodes = study_tables.latex(
+        "Nodes", tables.by_method(stored, "logistic", "nodes"), "{}", settings
+    )
+    assert nodes.startswith("% Nodes; protocol quick.")
+    assert "& Uniform-cost & $h_{nl}^{1}$ &" in nodes
     assert tables.by_method(stored, "logistic", "subset_loss", 0.1).paper.isna().all(axis=None)
     assert tables.significance(stored, "logistic").paper.isna().all(axis=None)
 
@@ -44,7 +50,7 @@ def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
 def test_the_page_opens_on_the_stored_study_with_every_part(stored):
     app = open_page("experiments")
     assert (stored.missing, list(app.warning)) == (0, [])
-    assert any("Made by pcc" in caption.value for caption in app.caption)
+    assert any("Made by ` pcc-explorer study yeast" in caption.value for caption in app.caption)
     for part, charts in zip(PARTS, (0, 1, 2, 1), strict=True):
         app.segmented_control[0].set_value(part).run()
         assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
@@ -55,6 +61,11 @@ def test_a_study_runs_from_the_page():
     app.multiselect[0].set_value(["xor"])
     click(app, "Run")
     assert (app.segmented_control[0].value, list(app.warning)) == ("Your run", [])
+    app.segmented_control[0].set_value("The stored study").run()
+    app.selectbox[2].set_value("none")
+    click(app, "Run")
+    assert app.segmented_control[0].value == "Your run"
+    assert any("binary relevance" in text.value for text in app.markdown)
     app.multiselect[1].set_value(["forest"])
     app.selectbox[0].set_value("paper")
     click(app, "Run")
