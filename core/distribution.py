@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.memory import MAX_EVALUATIONS
+from core.methods.bounds import tail_bound
 from core.methods.run import Node, best_first
 from core.tree import BaseTree
 
@@ -125,7 +126,6 @@ def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: boo
             continue
         for value, edge in enumerate(tree.log_edges([node.prefix])[0]):
             prefix = (*node.prefix, value)
-            tail = bounded and len(prefix) < tree.depth and tree.level_maxima(prefix, tree.depth)
-            child = Node(prefix, node.log_g + edge, tail[0] if tail else 0.0)
+            child = Node(prefix, node.log_g + edge, tail_bound(tree, prefix) if bounded else 0.0)
             heapq.heappush(queue, (best_first(child), child))
     return found

@@ -1,7 +1,7 @@
 """What one search remembers of its tree, and the count of evaluations that follows from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from core.tree import BaseTree, LogEdges, Prefix
@@ -58,7 +58,7 @@ class Memory(BaseTree):
     def candidates(self, prefix: Prefix, level: int) -> list[Prefix] | None:
         return self._source.candidates(prefix, level)
 
-    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, list[bytes]] | None:
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         return self._source.level_maxima(prefix, stop)
 
     @property

@@ -73,7 +73,7 @@ class BaseTree(ABC):
         """Nodes of `level` below `prefix`, one of which has the largest edge; None if unknown."""
         return None
 
-    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, list[bytes]] | None:
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         """log h_l down to level `stop` in one go, and the nodes it rests on; None if unknown."""
         return None
 

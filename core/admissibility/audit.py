@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from numbers import Integral
 
 from core.admissibility.formula import Formula
@@ -24,6 +25,7 @@ AnyHeuristic = str | Heuristic | Callable[[Tree, Prefix], float]
 SAMPLE = 200
 # No single node of a partial audit may take more than this share of what is left.
 SHARE_PER_NODE = 0.1
+EXTRA_LEVELS = 8
 
 
 def audit(
@@ -78,8 +80,12 @@ class Audit:
         self.complete = self.perfect.solve_all(part(progress, 0, 3))
         self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
         result, created = self.search(heuristic, part(progress, int(self.complete), 3))
-        if not self.complete:
-            self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
+        if self.complete:
+            # From the top, so that an error names the simplest node.
+            nodes = sorted(self.perfect.best, key=len)
+        else:
+            nodes = self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
+        self._inner = [prefix for prefix in nodes if len(prefix) < tree.depth]
         # The search's own values where it has them, should the function not repeat itself.
         known = {} if result.exhausted_budget else {p: n.log_h for p, n in created.items()}
         checks = self.check(heuristic, part(progress, 2, 3), known)
@@ -118,14 +124,12 @@ class Audit:
         progress: Progress = silent,
         known: dict[Prefix, float] | None = None,
     ) -> tuple[Check, ...]:
-        """h at each inner node whose h* is known, as far as the budget goes."""
+        """h at the audit's inner nodes, as far as the budget goes."""
         heuristic.check(self.tree, self.budget.evaluations)
         memory = self.tree if self.complete else Memory(self.tree, self.budget.evaluations)
-        best, known = self.perfect.best, known or {}
-        inner = [prefix for prefix in best if len(prefix) < memory.depth]
+        best, known, inner = self.perfect.best, known or {}, self._inner
         checks = [Check(p, known[p], *best[p]) for p in inner if p in known]
-        # From the top where all are checked, so that an error names the simplest node.
-        rest = [p for p in (sorted(inner, key=len) if self.complete else inner) if p not in known]
+        rest = [prefix for prefix in inner if prefix not in known]
         doing = f"Checking {len(inner):,} inner nodes"
         with suppress(OutOfBudget):
             for done, prefix in enumerate(rest):
@@ -157,14 +161,19 @@ class Audit:
             nodes.append(node)
         return nodes
 
-    def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> None:
+    def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> list[Prefix]:
+        """The nodes to check: the optimal path, `nodes`, then some of the paths below those."""
         progress(0, "Finding the optimum")
         self.perfect.solve((), self.budget.nodes)
-        left = self.budget.nodes
+        best, left = self.perfect.best, self.budget.nodes
+        wanted = [*best, *nodes]
         # The deepest first: they cost least, and shorten the searches from above them.
         for done, node in enumerate(sorted(nodes, key=len, reverse=True)):
             progress(done / len(nodes), f"Finding h* for {len(nodes):,} nodes")
             left -= self.perfect.solve(node, math.ceil(left * SHARE_PER_NODE))
+        # A node's cost grows with the depth, so a deep tree gets fewer of the extra ones.
+        extra = islice(reversed(best), self.budget.nodes * EXTRA_LEVELS // self.tree.depth)
+        return [node for node in dict.fromkeys([*wanted, *extra]) if node in best]
 
     def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
         best = self.perfect.best

@@ -4,7 +4,7 @@ import heapq
 import math
 
 from core.memory import Memory
-from core.methods.bounds import LevelMaxima, widths
+from core.methods.bounds import tail_bound, widths
 from core.methods.run import DECIMALS
 from core.progress import Progress, silent
 from core.tree import BaseTree, Prefix
@@ -19,8 +19,6 @@ class Perfect:
     def __init__(self, tree: BaseTree) -> None:
         self.tree = Memory(tree, math.inf)
         self.best: dict[Prefix, tuple[float, Prefix]] = {}
-        # Cheap only where it is one vector operation.
-        self._guide = LevelMaxima("all" if tree.level_maxima((), tree.depth) else 0)
 
     def solve_all(self, progress: Progress = silent) -> bool:
         """Every node, from the leaves up. False, with nothing solved, if there are too many."""
@@ -68,7 +66,7 @@ class Perfect:
             for value, edge in enumerate(self.tree.log_edges([node])[0]):
                 child = (*node, value)
                 known = self.best.get(child)
-                log_h = known[0] if known else self._guide.log_h(self.tree, child)
+                log_h = known[0] if known else tail_bound(self.tree, child)
                 rank = -round(log_g + edge + log_h, DECIMALS)
                 heapq.heappush(queue, (rank, -len(child), child, log_g + edge))
         rest, leaf = self.best[node]

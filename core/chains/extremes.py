@@ -1,6 +1,6 @@
 """The weight-sign shortcut of h_l (eq. 10): the prefixes that push a link's score furthest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -40,7 +40,9 @@ class Extremes:
         low, high = (prefix + values[len(prefix) :] for values in self._values[level])
         return [low] if low == high else [low, high]
 
-    def level_maxima(self, scores: Floats, prefix: Prefix, stop: int) -> tuple[float, list[bytes]]:
+    def level_maxima(
+        self, scores: Floats, prefix: Prefix, stop: int
+    ) -> tuple[float, Iterable[bytes]]:
         """log h_l down to `stop` for a row's `scores`, and the extreme prefixes it stands for."""
         start, coded = len(prefix), self._coding.encode(np.array([prefix], dtype=np.intp))[0]
         levels = slice(start, stop)
@@ -48,5 +50,5 @@ class Extremes:
         low, high = known + self._from_parent_on[:, levels, start]
         margins = np.maximum(-low, high)[~self._constant[levels]]
         head = bytes(prefix)
-        used = [head + values[start:] for both in self._bytes[levels] for values in both]
+        used = (head + values[start:] for both in self._bytes[levels] for values in both)
         return -float(np.logaddexp(0, -margins).sum()), used

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -53,7 +53,7 @@ class RowTree(BaseTree):
             return self._cascade.extremes.prefixes(prefix, level)
         return [prefix + rest for rest in product(*map(range, self.arities[len(prefix) : level]))]
 
-    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, list[bytes]] | None:
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         extremes = self._cascade.extremes
         if not extremes.vectorised:
             return None

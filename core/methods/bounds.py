@@ -125,7 +125,7 @@ class LevelMaxima(Bound):
         levels = self.levels(tree, len(prefix))
         if len(levels) >= VECTORISE_FROM and (at_once := tree.level_maxima(prefix, levels.stop)):
             log_h, extremes = at_once
-            tree.count(extremes)
+            tree.count(list(extremes))
             return log_h
         return sum((max(map(max, below)) for _, below in self._levels(tree, prefix)), 0.0)
 
@@ -142,6 +142,12 @@ class LevelMaxima(Bound):
             min(width, 2) if monotone[level] else width
             for level, width in zip(levels, widths(tree, levels), strict=True)
         )
+
+
+def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
+    """log h_l down to the leaves where that is one vector operation, else 0. It counts nothing."""
+    at_once = tree.level_maxima(prefix, tree.depth) if len(prefix) < tree.depth else None
+    return at_once[0] if at_once else 0.0
 
 
 def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:

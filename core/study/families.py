@@ -105,7 +105,7 @@ class Family:
         return self.fitted(model)
 
     def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
-        """Each label's running marginal: of its larger value, or its likeliest if it has more."""
+        """Each label's running marginal: of its larger value, or its likeliest among classes."""
         [rows] = network._blocks(self.data.X[[row]], 1, silent)
         sweeps = []
         for means in network._running(rows):
@@ -114,7 +114,7 @@ class Family:
         found = {}
         for label, name in enumerate(self.data.label_names):
             running = np.concatenate([means[label] for means in sweeps])
-            value = running[-1].argmax() if running.shape[1] > 2 else -1
+            value = running[-1].argmax() if network._positive() is None else -1
             found[f"{name} = {network.classes_[label][value]}"] = running[:, value]
         return found
 

@@ -92,4 +92,4 @@ def spread(rows: pd.DataFrame, measure: str) -> go.Figure:
     figure.update_xaxes({"type": "log", "dtick": 1} if wide else {}, title=MEASURES[measure])
     ticks = {"tickvals": list(range(len(titles))), "ticktext": titles, "zeroline": False}
     figure.update_yaxes(ticks, autorange="reversed").update_layout(dragmode="pan")
-    return finish(figure, 100 + 26 * len(titles))
+    return finish(figure, 100 + 30 * len(titles))

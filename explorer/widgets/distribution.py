@@ -33,7 +33,8 @@ def beyond_the_mode(shown: Shown) -> None:
     bars = [
         (f"{name} = {value}", share)
         for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True)
-        for value, share in list(zip(values, shares, strict=True))[len(values) == 2 :]
+        # The first of two values follows from the second, and a constant has nothing to show.
+        for value, share in list(zip(values, shares, strict=True))[len(values) <= 2 :]
     ]
     if cut := len(bars) > LABELS_SHOWN:
         bars = sorted(bars, key=lambda bar: -bar[1])[:LABELS_SHOWN]

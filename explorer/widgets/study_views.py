@@ -118,9 +118,10 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
             required=True,
             label_visibility="collapsed",
         )
+        some, timed = shown["row"].nunique(), rows["row"].nunique()
         st.caption(
-            f"Click a point to watch that very search. Shown are {shown['row'].nunique():,} of "
-            f"{counted(rows['row'].nunique(), 'timed row')}, the hardest among them."
+            "Click a point to watch that very search."
+            + f" Shown are {some:,} of {timed:,} timed rows, the hardest included." * (some < timed)
         )
     point = clicked_point(study_charts.spread(shown, measure), "spread")
     if point is not None and point in rows.index:
