@@ -202,13 +202,13 @@ class ProbabilisticClassifierChain(LabelModel):
         For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
         list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
         """
-        self._fitted()
+        check_is_fitted(self, "_cascade")
         blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
         return self._as_proba(list(map(np.concatenate, zip(*blocks, strict=True))))
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row's given labels; 0 for a value that training did not have."""
-        self._fitted()
+        check_is_fitted(self, "_cascade")
         return np.exp(self._log_joint(X, self._indices(y)))
 
     def top_k(self, row: Any, k: int) -> list[tuple[tuple[Any, ...], float]]:
@@ -219,10 +219,6 @@ class ProbabilisticClassifierChain(LabelModel):
             message = f"max_nodes={self.max_nodes:,} sufficed for only {len(found)} label sets."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
-
-    def _fitted(self) -> Cascade:
-        check_is_fitted(self, "_cascade")
-        return self._cascade
 
     def _f1_positive(self) -> list[int] | None:
         if self.loss == "f1" and self._positive() is None:

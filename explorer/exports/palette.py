@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-INK, QUIET, FAINT, PAPER = "#1f2430", "#62666e", "#a9acb2", "#ffffff"
+INK, QUIET, PAPER = "#1f2430", "#62666e", "#ffffff"
 CURRENT, ANSWER, PRUNED, VISIT, LOOK = "#1565c0", "#087a55", "#b3261e", "#c2570a", "#7b3fb3"
 IN_USE = "#ffe9a3"
 TINTS = {"violation": PRUNED, "exact": "#a1ccbe", "near": "#dcece7", "loose": "#f2dac9"}
