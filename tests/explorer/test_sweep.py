@@ -1,0 +1,98 @@
+"""Every page with every sample, base model and method, and each control at its ends.
+
+By default each of those comes up at least once. `make sweep` tries every combination.
+"""
+
+import os
+from itertools import cycle, product
+
+import pytest
+
+from core.admissibility.gallery import GALLERY
+from core.data.samples import SAMPLES
+from core.registry import FAMILIES, FUNCTION
+from core.study.bases import BASES
+from tests.explorer.test_pages import open_page
+
+FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
+TREES = [name for name, sample in SAMPLES.items() if sample.tree]
+DATA = [name for name in SAMPLES if name not in TREES]
+METHODS = [family.default for family in FAMILIES if family.parameter is not FUNCTION]
+HEURISTICS = ["astar:h_nl:2", "astar:h_l:all", *(f"astar:formula:{m.formula}" for m in GALLERY)]
+PLAYERS = {"explore": METHODS, "compare": METHODS, "lab": HEURISTICS}
+PAGES = [*PLAYERS, "chains", "lessons", "experiments", "data", "trace"]
+
+
+def cases():
+    if FULL:
+        fits = [*product(TREES, ["logistic"]), *product(DATA, BASES)]
+        return [(page, *fit, PLAYERS[page]) for fit in fits for page in PLAYERS]
+    fits = [*product(SAMPLES, ["logistic"]), *product(["xor"], list(BASES)[1:])]
+    return [
+        (page, *fit, PLAYERS[page] if fit[0] == "greedy-trap" else [method])
+        for page in PLAYERS
+        for fit, method in zip(fits, cycle(PLAYERS[page]))
+    ]
+
+
+def check(app, page):
+    """No traceback; and the page shows its subject, or says why not."""
+    assert not app.exception
+    if page in (*PLAYERS, "lessons"):
+        assert app.get("bidi_component") or app.warning
+    else:
+        assert app.get("plotly_chart") or app.get("html") or app.markdown or app.warning
+
+
+@pytest.mark.parametrize(("page", "data", "base", "methods"), cases(), ids=str)
+def test_a_search_is_drawn(page, data, base, methods):
+    for method in methods:
+        app = open_page(page, data=data, base=base, method=method)
+        check(app, page)
+        if not app.get("bidi_component"):
+            assert "budget" in app.warning[0].value
+
+
+@pytest.mark.parametrize("base", BASES if FULL else ["logistic"])
+@pytest.mark.parametrize("data", SAMPLES if FULL else ["paper-tree", "xor"])
+@pytest.mark.parametrize("page", ["chains", "data"])
+def test_a_data_set_is_described(page, data, base):
+    app = open_page(page, data=data, base=base)
+    check(app, page)
+    if page == "chains" and (base == "logistic" or data == "xor"):
+        for part in app.segmented_control[0].options:
+            check(app.segmented_control[0].set_value(part).run(), page)
+
+
+def ends(app):
+    """Each control's kind and label, with its lowest and with its highest value."""
+    for box in app.number_input:
+        yield from ((box.type, box.label, type(box.value)(end)) for end in (box.min, box.max))
+    for box in [*app.selectbox, *app.segmented_control]:
+        if box.label != "Data set":  # each of those comes up above
+            yield from ((box.type, box.label, box.options[end]) for end in (0, -1))
+
+
+def at_the_ends(page, only=None, **query):
+    for kind, label, end in list(ends(open_page(page, **query))):
+        if only in (None, label):
+            app = open_page(page, **query)
+            box = next(box for box in app.get(kind) if box.label == label)
+            if kind == "selectbox":
+                box.select_index(box.options.index(end))
+            else:
+                box.set_value(end)
+            check(box.run(), page)
+
+
+@pytest.mark.parametrize("data", ["greedy-trap", *DATA] if FULL else ["xor"])
+@pytest.mark.parametrize("page", PAGES)
+def test_each_control_at_its_ends(page, data):
+    check(open_page(page, data=data), page)
+    at_the_ends(page, data=data)
+
+
+@pytest.mark.parametrize("data", ["greedy-trap", *DATA] if FULL else ["greedy-trap"])
+@pytest.mark.parametrize("family", [f for f in FAMILIES if f.lineup], ids=lambda f: f.key)
+def test_each_methods_parameter_at_its_ends(family, data):
+    at_the_ends("explore", family.parameter.label, data=data, method=family.default)
