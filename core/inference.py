@@ -1,8 +1,6 @@
 """Running a search: `search` for its result, `record` for its whole story."""
 
-from numbers import Integral
-
-from core.errors import InputError
+from core.errors import InputError, check_count
 from core.excerpt import Excerpt
 from core.memory import MAX_EVALUATIONS
 from core.methods.method import Method
@@ -41,13 +39,12 @@ def _run(
     tree: Tree, method: Method, hook: Hook | None, max_nodes: int, max_evaluations: int, seed: int
 ) -> Run:
     base, budget = adapt(tree), Budget(max_nodes, max_evaluations)
-    if not isinstance(seed, Integral):
-        raise InputError(f"The seed is a whole number, not {seed!r}.")
+    seed = check_count("seed", seed, 0)
     if hook is not None and not callable(hook):
         raise InputError(f"on_event is a function that takes an event, not {hook!r:.60}.")
     # A small budget asks for an early answer, so it is no reason to refuse.
     method.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
-    return Run(base, method.heuristic, budget, hook, int(seed))
+    return Run(base, method.heuristic, budget, hook, seed)
 
 
 def record(

@@ -1,4 +1,4 @@
-"""The methods by name. A family listed here appears in `search`, the pages and the command."""
+"""The methods by name. A family listed here appears in the pages, the command and studies."""
 
 import difflib
 import math
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.admissibility.formula import VOCABULARY, Formula
-from core.admissibility.user_file import NamedFunction
+from core.admissibility.user_file import LAUNCHED, NamedFunction
 from core.errors import InputError
 from core.methods.astar import AStar
 from core.methods.beam import Beam
@@ -46,17 +46,29 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Family:
-    """A method before its parameter is chosen. `lineup` is its part in a view of all methods."""
+    """A method before its parameter is chosen.
+
+    `lineup` has the parameter's values for a view of all methods; by default, just its default.
+    `studied` is whether a study that names no methods takes those too.
+    """
 
     key: str
     title: str
     make: Callable[..., Method]
     parameter: Parameter | None = None
-    lineup: tuple[Any, ...] = ()
+    lineup: tuple[Any, ...] | None = None
+    studied: bool = True
 
     @property
     def default(self) -> str:
         return f"{self.key}:{self.parameter.default}" if self.parameter else self.key
+
+    @property
+    def methods(self) -> list[Method]:
+        if self.parameter is None:
+            return [self.make()]
+        values = (self.parameter.default,) if self.lineup is None else self.lineup
+        return list(map(self.make, values))
 
 
 DEPTH = Parameter("Depth d", "How many levels the heuristics look ahead.", 2)
@@ -66,19 +78,26 @@ DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", 20, low=1)
 TEXT = Parameter("Formula for h", f"It may use {VOCABULARY}.", "0.9 * h_nl(2)")
 FUNCTION = Parameter("Function", "A function of the heuristics file.", "NAME")
 
+OWN_FORMULA = Family("astar:formula", "A* with a formula", lambda t: AStar(Formula(t)), TEXT, ())
+OWN_FUNCTION = Family(
+    "astar:function", "A* with a function", lambda f: AStar(NamedFunction(f)), FUNCTION, ()
+)
+
+# In the order of every picker, table and legend.
 FAMILIES = (
-    Family("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), DEPTH, (1, 2, 3)),
-    Family("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), DEPTH, (2, 3)),
-    Family("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
-    Family("astar:formula", "A* with a formula", lambda text: AStar(Formula(text)), TEXT),
-    Family("astar:function", "A* with a function", lambda f: AStar(NamedFunction(f)), FUNCTION),
     Family("uniform-cost", "Uniform-cost", UniformCost),
+    Family("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), DEPTH, (1, 2, 3)),
+    Family("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), DEPTH, (1, 2, 3)),
+    Family("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
+    OWN_FORMULA,
+    OWN_FUNCTION,
+    Family("epsilon", "ε-approximate", Epsilon, EPSILON),
     Family("greedy", "Greedy", Greedy),
     Family("beam", "Beam", Beam, WIDTH, (2, 3)),
-    Family("epsilon", "ε-approximate", Epsilon, EPSILON, (0.25,)),
-    Family("mc-mode", "Monte Carlo mode", MostFrequent, DRAWS, (20,)),
-    Family("mc-best", "Monte Carlo best", MostProbable, DRAWS, (20,)),
-    Family("exhaustive", "Exhaustive", Exhaustive),
+    # The paper's tables leave these out.
+    Family("mc-mode", "Monte Carlo mode", MostFrequent, DRAWS, studied=False),
+    Family("mc-best", "Monte Carlo best", MostProbable, DRAWS, studied=False),
+    Family("exhaustive", "Exhaustive", Exhaustive, studied=False),
 )
 
 
@@ -106,9 +125,11 @@ def as_method(method: str | Method) -> Method:
     return family.make() if value is None else family.make(value)
 
 
-def lineup() -> list[Method]:
-    """The methods that a view of all methods shows."""
-    methods: list[Method] = []
-    for family in FAMILIES:
-        methods += map(family.make, family.lineup) if family.parameter else [family.make()]
-    return methods
+def lineup(*, study: bool = False) -> list[Method]:
+    """The methods that a view of all methods shows, or that a study takes by default."""
+    return [m for family in FAMILIES if family.studied or not study for m in family.methods]
+
+
+def functions() -> list[str]:
+    """A* with each function of the heuristics file."""
+    return [f"{OWN_FUNCTION.key}:{name}" for name in LAUNCHED.functions]

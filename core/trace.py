@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, get_args, get_origin
 
-from core.errors import InputError
+from core.errors import InputError, check_version
 from core.excerpt import Excerpt
 from core.files import AnyPath, write_whole
 from core.tree import LogEdges, Prefix
@@ -78,7 +78,7 @@ class Estimated:
 
 @dataclass(frozen=True, slots=True)
 class Pruned:
-    """`reason` is the rule that dropped the node: "greedy", "beam" or "epsilon"."""
+    """`reason` is the rule that dropped the node, such as "greedy", "beam" or "epsilon"."""
 
     kind: ClassVar[str] = "pruned"
     prefix: Prefix
@@ -157,11 +157,7 @@ class Trace:
             raise InputError(f"{name} is not JSON: {error}.") from error
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise InputError(f"{name} is not a PCC Explorer trace.")
-        if (version := document.get("version")) != VERSION:
-            raise InputError(
-                f"{name} has trace format {version!r:.20}; this release reads format {VERSION}. "
-                "A newer release may open it."
-            )
+        check_version(f"{name} has trace", document.get("version"), VERSION)
         try:
             known = [event for event in document["events"] if event["kind"] in _KINDS]
             events = tuple(_from_json(_KINDS[event["kind"]], event) for event in known)

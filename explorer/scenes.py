@@ -61,10 +61,10 @@ class Shown:
         if self.page == "compare":
             left = as_method(view.versus)
             return compare_scene(
-                problem, row, left, self.method, view.seed, progress, scale, fold=view.compact
+                problem, row, left, self.method, view.seed, progress, scale, compact=view.compact
             )
         return explore_scene(
-            problem, row, self.method, view.depth, view.seed, progress, scale, fold=view.compact
+            problem, row, self.method, view.depth, view.seed, progress, scale, compact=view.compact
         )
 
     def trace(self) -> Trace:

@@ -46,8 +46,8 @@ class View:
         replace(self.setup)  # which checks its own
         if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
-        if self.base == saved_chain.BASE and saved_chain.SAVED.chain is None:
-            raise InputError("A saved chain needs its file: name that with --chain.")
+        if self.base == saved_chain.BASE:
+            saved_chain.SAVED.required()
         as_method(self.method)
         as_method(self.versus)
         if not 0 <= self.d <= MAX_D:

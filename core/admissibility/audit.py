@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from numbers import Integral
 
 from core.admissibility.formula import Formula
 from core.admissibility.perfect import WHOLE_UP_TO, Perfect
 from core.admissibility.report import Check, Inconsistency, Report, falls_short
-from core.errors import InputError
+from core.errors import InputError, check_count
 from core.memory import MAX_EVALUATIONS, Memory, OutOfBudget
 from core.methods.astar import AStar
 from core.methods.heuristic import Heuristic
-from core.methods.run import MAX_NODES, Budget, Node, Run
+from core.methods.run import MAX_NODES, Budget, Node
 from core.progress import Progress, part, silent
 from core.trace import Created, Event, Result, Visited
 from core.tree import BaseTree, Prefix, Tree, adapt
@@ -47,10 +46,9 @@ def audit(
     >>> report.admissible, report.changed_answer, report.culprit.prefix
     (False, True, (0,))
     """
-    if not isinstance(seed, Integral):
-        raise InputError(f"The seed is a whole number, not {seed!r}.")
+    seed = check_count("seed", seed, 0)
     first, second = as_heuristic(heuristic), None if versus is None else as_heuristic(versus)
-    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), int(seed))
+    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
     return done.report if second is None else done.against(second)
 
 
@@ -116,7 +114,7 @@ class Audit:
                 progress(min(1, len(created) / 2 / self.budget.nodes), "Running A*")
 
         heuristic.check(self.tree, self.budget.evaluations)
-        return AStar(heuristic).execute(Run(self.tree, heuristic, self.budget, note)), created
+        return AStar(heuristic).search(self.tree, self.budget, hook=note), created
 
     def check(
         self,

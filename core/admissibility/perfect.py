@@ -5,12 +5,11 @@ import math
 
 from core.memory import Memory
 from core.methods.bounds import tail_bound, widths
-from core.methods.run import DECIMALS
+from core.methods.run import DECIMALS, ROUNDING
 from core.progress import Progress, silent
 from core.tree import BaseTree, Prefix
 
 WHOLE_UP_TO = 2**17 - 1  # the nodes of 16 two-valued labels
-ROUNDING = 10.0**-DECIMALS
 
 
 class Perfect:

@@ -19,8 +19,6 @@ from core.chains.coding import Floats, Indices, Matrix, take
 from core.chains.exact import best_leaves
 from core.chains.inputs import (
     Seed,
-    check_choice,
-    check_count,
     check_probabilities,
     seed_of,
     warn_of_blind_links,
@@ -31,7 +29,7 @@ from core.chains.row_tree import RowTree
 from core.chains.structures import Designer, Structure, check_names
 from core.chains.sweep import Survey, Sweep, rows_at_once
 from core.distribution import Leaves, most_probable
-from core.errors import InputError
+from core.errors import InputError, check_choice, check_count
 from core.inference import search
 from core.methods.method import Method
 from core.methods.run import MAX_NODES, Budget

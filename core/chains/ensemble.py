@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from core.chains.chain import ProbabilisticClassifierChain
 from core.chains.coding import Floats
-from core.chains.inputs import Seed, check_choice, check_count, seed_of
+from core.chains.inputs import Seed, seed_of
 from core.chains.label_model import LabelModel
-from core.errors import InputError
+from core.errors import InputError, check_choice, check_count
 
 COMBINATIONS = ("vote", "best", "most-probable", "weighted")
 

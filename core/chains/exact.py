@@ -7,8 +7,9 @@ from core.chains.cascade import Cascade
 from core.chains.coding import take
 from core.chains.links import Rows
 from core.chains.row_tree import ChainLabels, RowTree
-from core.chains.sweep import ROUNDING, Sweep
+from core.chains.sweep import Sweep
 from core.inference import search
+from core.methods.run import ROUNDING
 
 
 def best_leaves(cascade: Cascade, rows: Rows, labels: ChainLabels, max_nodes: int) -> Answers:

@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 
 from core.chains.coding import Coding, Indices, Matrix, take
-from core.errors import InputError
+from core.errors import InputError, check_count
 
 Seed = int | np.random.RandomState | None
 
@@ -73,17 +73,6 @@ def check_probabilities(estimator: Any) -> None:
             f"{type(estimator).__name__} has no predict_proba, and a chain's edges are "
             "probabilities. Wrap it in CalibratedClassifierCV."
         )
-
-
-def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} is one of {', '.join(choices)}; not {value!r:.40}.")
-
-
-def check_count(name: str, value: object, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is a whole number from {least} up, not {value!r:.40}.")
-    return int(value)
 
 
 def seed_of(random_state: object) -> int:

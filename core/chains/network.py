@@ -9,11 +9,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from core.chains.coding import Floats
 from core.chains.dependence import mutual_information, strongest
-from core.chains.inputs import Seed, check_count, seed_of
+from core.chains.inputs import Seed, seed_of
 from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
 from core.chains.links import Rows
 from core.chains.sweep import Sweep
 from core.distribution import drawn
+from core.errors import check_count
 from core.progress import silent
 
 

@@ -14,10 +14,9 @@ import numpy as np
 from core.chains.answers import FIRST_FLOOR, FLOOR_STEP, Answers
 from core.chains.coding import Floats, Indices
 from core.chains.links import Link, Rows
-from core.methods.run import DECIMALS
+from core.methods.run import DECIMALS, ROUNDING
 
 MOST_NODES = 4_000_000  # in one round, over all its rows
-ROUNDING = 10.0**-DECIMALS
 
 
 @dataclass

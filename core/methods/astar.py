@@ -52,6 +52,10 @@ class AStar(Method):
             raise InputError(f"AStar takes a function of (tree, prefix), not {heuristic!r}.")
 
     @property
+    def exact(self) -> bool:
+        return self.heuristic.admissible
+
+    @property
     def name(self) -> str:
         return f"astar:{self.heuristic.name}"
 
@@ -60,4 +64,4 @@ class AStar(Method):
         return f"A* with {self.heuristic.title}"
 
     def solve(self, run: Run) -> Result:
-        return best_first_search(run, proves=self.heuristic.admissible)
+        return best_first_search(run, proves=self.exact)

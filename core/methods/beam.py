@@ -13,6 +13,7 @@ class Beam(Method):
 
     frontier = "beam, then its children"
     why = "the beam goes level by level, highest g first"
+    why_dropped = "to fit the beam"
     pseudocode = (
         Line("beam ← {root}", "start"),
         Line("for each level:"),

@@ -14,6 +14,7 @@ class Epsilon(Method):
     epsilon: float
 
     why = "it has the highest g in the queue"
+    why_dropped = "as g ≤ ε"
     priority = "g"
     pseudocode = (
         Line("queue ← {root}", "start"),

@@ -6,10 +6,10 @@ from typing import ClassVar, Literal, NamedTuple
 from core.memory import OutOfBudget
 from core.methods.heuristic import Heuristic
 from core.methods.run import Budget, Node, Run, best_first
-from core.trace import Result
+from core.trace import Hook, Result
 from core.tree import BaseTree
 
-Moment = Literal["start", "expand", "prune", "complete", "sample", "answer"]
+Moment = Literal["start", "expand", "prune", "leaf", "complete", "sample", "answer"]
 
 
 class Line(NamedTuple):
@@ -26,7 +26,9 @@ class Method(ABC):
     frontier: ClassVar[str] = "queue"
     """What the nodes waiting for a visit are called."""
     why: ClassVar[str] = "it is next in line"
-    """Why a node is visited, to follow "Visit 10: "."""
+    """Why a node is visited, to follow "Visited 10, as "."""
+    why_dropped: ClassVar[str] = ""
+    """Why a node is pruned, to follow "dropped 10 "."""
     priority: ClassVar[Literal["g", "e"] | None] = None
     """The number by which all waiting nodes compete for the next visit, if they do."""
 
@@ -34,8 +36,8 @@ class Method(ABC):
 
     @property
     def exact(self) -> bool:
-        """Whether it always finds the optimum, given the budget."""
-        return self.heuristic is not None and self.heuristic.admissible
+        """Whether it always finds the optimum, given the budget. Studies take this on trust."""
+        return False
 
     @property
     @abstractmethod
@@ -59,6 +61,12 @@ class Method(ABC):
         """Raise `UnaffordableError` if the search is sure not to fit the budget."""
         if self.heuristic is not None:
             self.heuristic.check(tree, budget.evaluations)
+
+    def search(
+        self, tree: BaseTree, budget: Budget, seed: int = 0, hook: Hook | None = None
+    ) -> Result:
+        """One run, without `check`."""
+        return self.execute(Run(tree, self.heuristic, budget, hook, seed))
 
     def execute(self, run: Run) -> Result:
         """`solve`, with an answer even when a budget runs out."""

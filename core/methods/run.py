@@ -2,9 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral
 
-from core.errors import InputError
+from core.errors import check_count
 from core.memory import MAX_EVALUATIONS, Memory, OutOfBudget
 from core.methods.heuristic import Heuristic
 from core.trace import Created, Estimated, Finished, Hook, Pruned, Result, Sampled, Visited
@@ -14,6 +13,7 @@ MAX_NODES = 100_000
 
 # Equal products differ in their last bits; without rounding, that noise would break the ties.
 DECIMALS = 11
+ROUNDING = 10.0**-DECIMALS
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,8 @@ class Budget:
     evaluations: int = MAX_EVALUATIONS
 
     def __post_init__(self) -> None:
-        for name, limit in (("max_nodes", self.nodes), ("max_evaluations", self.evaluations)):
-            if not isinstance(limit, Integral) or limit < 1:
-                raise InputError(f"{name} is a whole number from 1 up, not {limit!r}.")
+        check_count("max_nodes", self.nodes, 1)
+        check_count("max_evaluations", self.evaluations, 1)
 
 
 @dataclass(slots=True, eq=False)

@@ -13,6 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from core.chains.coding import Indices
+from core.errors import InputError
 from core.methods.run import Budget
 
 # Budgets that keep a search to seconds: a model's predict_proba costs some 300 times a linear link.
@@ -84,3 +85,8 @@ BASES = {
         ),
     ),
 }
+
+
+def check_base(name: str) -> None:
+    if name not in BASES:
+        raise InputError(f"There is no base model {name!r:.60}. They are {', '.join(BASES)}.")

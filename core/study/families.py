@@ -69,7 +69,7 @@ def xor() -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
-class Family:
+class Comparison:
     """Models of the setup's base and protocol, on its split and its noise."""
 
     def __init__(self, setup: Setup, data: Dataset) -> None:

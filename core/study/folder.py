@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from core.errors import InputError
+from core.errors import InputError, check_version
 from core.files import AnyPath, write_whole
 from core.study.pieces import Json
 
@@ -37,11 +37,7 @@ class Folder:
         document = _read(self.path / "study.json")
         if document is None or document.get("format") != FORMAT:
             raise InputError(f"{self.path} is no study: it has no study.json that can be read.")
-        if (version := document.get("version")) != VERSION:
-            raise InputError(
-                f"{self.path} has study format {version!r:.20}; this release reads format "
-                f"{VERSION}. A newer release may open it."
-            )
+        check_version(f"{self.path} has study", document.get("version"), VERSION)
         return document
 
     def piece(self, key: str) -> Json | None:

@@ -1,6 +1,6 @@
 """Nodes, evaluations and time of methods on rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from time import perf_counter
@@ -27,7 +27,21 @@ def solve(
 ) -> Result:
     """`search`, but refusing whatever is sure not to fit this very budget."""
     method.check(tree, budget)
-    return method.execute(Run(tree, method.heuristic, budget, hook, seed))
+    return method.search(tree, budget, seed, hook)
+
+
+def within_budget(
+    methods: Iterable[Method], tree: BaseTree, budget: Budget
+) -> tuple[list[Method], list[tuple[Method, str]]]:
+    """The methods that may fit; and the others, each with why not."""
+    affordable, refused = [], []
+    for method in methods:
+        try:
+            method.check(tree, budget)
+            affordable.append(method)
+        except UnaffordableError as refusal:
+            refused.append((method, str(refusal)))
+    return affordable, refused
 
 
 class _ClockedRun(Run):
@@ -91,14 +105,8 @@ def measure(
     progress: Progress = silent,
 ) -> Measurements:
     """Times are medians of a few runs: no hook, nothing remembered, set-up included."""
-    affordable, left_out = [], {}
-    for method in methods:
-        try:
-            method.check(problem.tree(rows[0]), budget)
-            affordable.append(method)
-        except UnaffordableError as refusal:
-            left_out[method.title] = str(refusal)
-
+    affordable, refused = within_budget(methods, problem.tree(rows[0]), budget)
+    left_out = {method.title: why for method, why in refused}
     lines = []
     for position, row in enumerate(rows):
         times: list[list[float]] = [[] for _ in affordable]
@@ -109,8 +117,7 @@ def measure(
             if repeat < FEWEST_RUNS or min(times[index]) < LONG_MS:
                 progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
                 start = perf_counter()
-                tree = problem.tree(row)
-                results[index] = method.execute(Run(tree, method.heuristic, budget, None, seed))
+                results[index] = method.search(problem.tree(row), budget, seed)
                 times[index].append((perf_counter() - start) * 1000)
         best = optimum(problem, row)
         lines += [

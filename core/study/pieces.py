@@ -12,11 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from core.chains.coding import take
 from core.data.dataset import Dataset
-from core.errors import UnaffordableError
 from core.methods.method import Method
-from core.methods.run import Run
 from core.progress import Progress, part, silent
 from core.registry import as_method
+from core.study.measure import within_budget
 from core.study.problem import FittedProblem, Setup, prepare
 from core.study.protocols import PROTOCOLS
 from core.trace import Result
@@ -72,7 +71,9 @@ def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
         count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(data.Y.shape[1])
         chance = np.random.default_rng([piece.setup.seed, 4])
         timed = sorted(chance.permutation(rows)[:count].tolist())
-        methods, left_out = _affordable(problem, piece.methods)
+        methods, refused = within_budget(
+            map(as_method, piece.methods), problem.tree(0), problem.budget
+        )
         runs = _timed(problem, timed, methods, piece.setup.seed, part(progress, 1, 3))
         found = {}
         for done, method in enumerate(methods):
@@ -88,22 +89,7 @@ def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
                 "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
             }
     about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
-    return about | {"methods": found, "left_out": left_out}
-
-
-def _affordable(problem: FittedProblem, names: tuple[str, ...]) -> tuple[list[Method], Json]:
-    methods, left_out = [], {}
-    for method in map(as_method, names):
-        try:
-            method.check(problem.tree(0), problem.budget)
-            methods.append(method)
-        except UnaffordableError as refusal:
-            left_out[method.name] = str(refusal)
-    return methods, left_out
-
-
-def _search(problem: FittedProblem, row: int, method: Method, seed: int) -> Result:
-    return method.execute(Run(problem.tree(row), method.heuristic, problem.budget, None, seed))
+    return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
 
 
 def _timed(
@@ -115,7 +101,7 @@ def _timed(
         progress(done / (len(rows) + 1), "Timing the searches")
         for method in methods:
             start = perf_counter()
-            result = _search(problem, row, method, seed)
+            result = method.search(problem.tree(row), problem.budget, seed)
             runs[method.name].append((result, 1000 * (perf_counter() - start)))
     return {name: found[1:] for name, found in runs.items()}
 
@@ -133,5 +119,5 @@ def _answers(
             answers[at] = known[row].labels
         elif not method.exact:
             progress(at / len(answers), f"Predicting with {method.title}")
-            answers[at] = _search(problem, row, method, seed).labels
+            answers[at] = method.search(problem.tree(row), problem.budget, seed).labels
     return answers

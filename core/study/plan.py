@@ -7,21 +7,13 @@ from core.chains.structures import check_columns
 from core.data.dataset import Dataset
 from core.data.reading import about
 from core.errors import InputError
-from core.registry import as_method
-from core.study.bases import BASES
+from core.registry import as_method, lineup
+from core.study.bases import check_base
 from core.study.pieces import Piece, digest
 from core.study.problem import Setup, held_out_rows
 from core.study.protocols import PROTOCOLS, base_model
 
-METHODS = (
-    "uniform-cost",
-    *(f"astar:{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)),
-    "astar:h_l:all",
-    "epsilon:0.25",
-    "greedy",
-    "beam:2",
-    "beam:3",
-)
+METHODS = tuple(method.name for method in lineup(study=True))
 PAPER_NOISE = (0.0, 0.04, 0.08, 0.1, 0.15, 0.2, 0.26)
 # From so many labels on, the most noise: the paper's limits for enron, mediamill and bibtex, and
 # none for corel5k, which it left out.
@@ -49,10 +41,7 @@ class Plan:
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two of the data sets are named {twice[0]}. Rename one file.")
         for base in self.bases:
-            if base not in BASES:
-                raise InputError(
-                    f"There is no base model {base!r:.60}. They are {', '.join(BASES)}."
-                )
+            check_base(base)
             base_model(base, self.protocol, two_valued=True)
         methods = tuple(dict.fromkeys(as_method(name).name for name in self.methods))
         if any(name.startswith("astar:function:") for name in methods):

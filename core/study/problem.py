@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.methods.run import Budget
 from core.progress import Progress, silent
 from core.study import saved_chain
-from core.study.bases import BASES, QUICK_BUDGET, Base, budget_for
+from core.study.bases import QUICK_BUDGET, Base, budget_for, check_base
 from core.study.protocols import PROTOCOLS, base_model
 from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
@@ -59,9 +59,8 @@ class Setup:
         check_names(**self.design)
         if self.tree:
             parse_tree(self.tree)
-        if self.base not in BASES and self.base != saved_chain.BASE:
-            known = ", ".join(BASES)
-            raise InputError(f"There is no base model {self.base!r:.60}. They are {known}.")
+        if self.base != saved_chain.BASE:
+            check_base(self.base)
         if not 0 <= self.noise <= MAX_NOISE:
             raise InputError(f"Noise is a probability from 0 to {MAX_NOISE}, not {self.noise}.")
         if not 0 <= self.seed <= MAX_SEED:

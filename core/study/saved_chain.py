@@ -48,11 +48,14 @@ class SavedChain:
         self.name, self.chain = name, chain
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
 
-    def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
-        """The chain with names for its labels; and X and Y in the form that it knows."""
+    def required(self) -> ProbabilisticClassifierChain:
         if self.chain is None:
             raise InputError("A saved chain needs its file: name that with --chain.")
-        chain = copy(self.chain)
+        return self.chain
+
+    def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
+        """The chain with names for its labels; and X and Y in the form that it knows."""
+        chain = copy(self.required())
         names = chain._chain_labels.names
         if not (names and set(names) <= set(data.label_names)):
             names = data.label_names

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from core.registry import split_name
+from core.registry import FAMILIES, as_method, split_name
 from explorer.drawing import callouts
 
 BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
@@ -21,10 +21,18 @@ _STYLES = {
     "astar:h_l:all": (ORANGE, "square"),
     "astar:formula": (PURPLE, "star"),
     "astar:function": (PURPLE, "star"),
-    "uniform-cost": (GREEN, "diamond"),
-    "exhaustive": (GREEN, "diamond"),
 }
-_APPROXIMATE = (GREY, "triangle-up")
+# Any other is green if it is exact and grey if not, and takes the next of these.
+_MARKERS = (
+    "diamond",
+    "triangle-down",
+    "triangle-up",
+    "cross",
+    "x",
+    "hourglass",
+    "hexagon",
+    "bowtie",
+)
 
 _SCATTER_HEIGHT = 440
 _SMALLEST_PLOT = 420, 330  # what the axes enclose beside the legend, on a laptop
@@ -39,7 +47,10 @@ def markup(title: str) -> str:
 
 
 def style(method: str) -> tuple[str, str]:
-    return _STYLES.get(split_name(method)[0].key, _APPROXIMATE)
+    if (key := split_name(method)[0].key) in _STYLES:
+        return _STYLES[key]
+    place = [family.key for family in FAMILIES if family.key not in _STYLES].index(key)
+    return GREEN if as_method(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
 
 
 def finish(figure: go.Figure, height: int) -> go.Figure:
@@ -168,6 +179,17 @@ def _sweep(table: pd.DataFrame) -> go.Figure:
                 col=column,
             )
     return finish(figure.update_yaxes(rangemode="tozero"), 320)
+
+
+def against_uniform_cost(summary: pd.DataFrame) -> str:
+    """The paper's claim, as it came out in a summary of the line-up."""
+    means = {line["method"]: line for line in summary.to_dict("records")}
+    blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
+    cut_short = blind["out_of_budget"] or guided["out_of_budget"]
+    return (
+        f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
+        f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
+    ) + (" Some of these searches were cut short by the budget." if cut_short else "")
 
 
 def bars(summary: pd.DataFrame) -> go.Figure:

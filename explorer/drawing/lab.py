@@ -37,7 +37,7 @@ def lab_scene(
     audit: Audit,
     focus: Prefix | None = None,
     progress: Progress = silent,
-    fold: bool | None = None,
+    compact: bool | None = None,
 ) -> Json:
     """`focus` is a node to draw, with its best path, whether or not the search reaches it."""
     report, best = audit.report, audit.perfect.best
@@ -49,7 +49,14 @@ def lab_scene(
     if () in best:
         optimum = Optimum(best[()][1], audit.tree.labels(best[()][1]), best[()][0], proven=True)
     stage = Stage(
-        problem, row, [AStar(heuristic)], 0, progress, best=optimum, landmarks=landmarks, fold=fold
+        problem,
+        row,
+        [AStar(heuristic)],
+        0,
+        progress,
+        best=optimum,
+        landmarks=landmarks,
+        compact=compact,
     )
     [replay], drawn = stage.replays, stage.selection.prefixes
     checked = {prefix: checks[prefix] for prefix in drawn if prefix in checks}

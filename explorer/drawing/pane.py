@@ -12,7 +12,7 @@ from explorer.drawing.graph import Curve, Hop
 from explorer.drawing.notation import Labels
 from explorer.drawing.replay import Replay, Step
 from explorer.drawing.scale import Scale
-from explorer.drawing.selection import WHOLE_UP_TO, Selection
+from explorer.drawing.selection import DRAWN_WHOLE_UP_TO, Selection
 from explorer.drawing.sentences import moment, sentence
 from explorer.drawing.verdict import verdict
 
@@ -58,7 +58,7 @@ def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
 def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry) -> list[Json]:
     """In all but the smallest trees a jump shows only until the next, or they would tangle."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
-    until = {} if len(geometry.index) <= WHOLE_UP_TO else dict(pairwise(jumps))
+    until = {} if len(geometry.index) <= DRAWN_WHOLE_UP_TO else dict(pairwise(jumps))
     # A straight one may cross nodes, so it goes with its step.
     until |= {step: step + 1 for step in jumps if curves[by_step[step]].straight}
     return [

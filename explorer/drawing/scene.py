@@ -33,10 +33,10 @@ def explore_scene(
     progress: Progress = silent,
     scale: Scale = PROBABILITIES,
     best: Optimum | None = None,
-    fold: bool | None = None,
+    compact: bool | None = None,
 ) -> Json:
     """One search, with both of the paper's heuristics in every node, and the side panel."""
-    stage = Stage(problem, row, [search], seed, progress, scale, best, fold=fold)
+    stage = Stage(problem, row, [search], seed, progress, scale, best, compact=compact)
     [replay] = stage.replays
     columns = stage.notes.both_bounds(replay, d)
     g, e, estimates = cells(stage.notes, columns, scale)
@@ -58,10 +58,10 @@ def compare_scene(
     seed: int = 0,
     progress: Progress = silent,
     scale: Scale = PROBABILITIES,
-    fold: bool | None = None,
+    compact: bool | None = None,
 ) -> Json:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
-    stage = Stage(problem, row, [left, right], seed, progress, scale, fold=fold)
+    stage = Stage(problem, row, [left, right], seed, progress, scale, compact=compact)
     grids = []
     for replay in stage.replays:
         used = stage.notes.in_use(replay)

@@ -10,10 +10,10 @@ from explorer.drawing.folding import unfolded
 from explorer.drawing.notation import counted
 from explorer.drawing.replay import Replay
 
-MAX_NODES = 3_200
+MOST_DRAWN = 3_200
 MAX_STEPS = 3_000
 MAX_FOLDED_STEPS = 6_000
-WHOLE_UP_TO = 15
+DRAWN_WHOLE_UP_TO = 15
 
 
 @dataclass(frozen=True)
@@ -51,18 +51,18 @@ class Selection:
 
 
 def select(
-    tree: BaseTree, replays: Sequence[Replay], landmarks: Sequence[Prefix], *, fold: bool = False
+    tree: BaseTree, replays: Sequence[Replay], landmarks: Sequence[Prefix], *, compact: bool = False
 ) -> Selection:
     """The first steps, as many as fit, and the last; with the paths to `landmarks` in any case."""
     ends = [*landmarks, *(replay.result.prefix for replay in replays)]
     ends += [cause.prefix for replay in replays if (cause := replay.steps[-1].cause)]
-    if sum(widths(tree, range(tree.depth + 1))) <= WHOLE_UP_TO:
+    if sum(widths(tree, range(tree.depth + 1))) <= DRAWN_WHOLE_UP_TO:
         return _plain(replays, [*ends, *_leaves(tree)], whole=True)
-    if not fold:
+    if not compact:
         return _plain(replays, [*ends, *(p for r in replays for p in r.steps[-1].frontier)])
     last = max(replay.last for replay in replays)
     upto = min(last, MAX_FOLDED_STEPS)
-    while len((found := _folded(replays, ends, upto, last)).parents) > MAX_NODES and upto > 1:
+    while len((found := _folded(replays, ends, upto, last)).parents) > MOST_DRAWN and upto > 1:
         upto //= 2
     return found
 
@@ -83,7 +83,7 @@ def _plain(replays: Sequence[Replay], ends: list[Prefix], *, whole: bool = False
     for number in range(1, min(last, MAX_STEPS) + 1):
         going = [replay.steps[number] for replay in replays if number <= replay.last]
         created = [node.prefix for step in going for node in step.created]
-        if len(drawn) + len(created) > MAX_NODES:
+        if len(drawn) + len(created) > MOST_DRAWN:
             break
         _add(drawn, created)
         steps.append(number)

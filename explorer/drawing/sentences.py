@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 
-import pandas as pd
-
-from core.methods.method import Moment
+from core.methods.method import Method, Moment
 from core.methods.run import Node, best_first, exceeds
 from core.trace import Sampled, Visited
 from explorer.drawing.notation import Labels, listed
@@ -14,11 +12,6 @@ from explorer.drawing.scale import Scale
 _COMPLETING = {
     "dead-end": "the queue is empty and each dead end is completed greedily",
     "budget": "the budget is spent and the path is completed greedily",
-}
-_DROPPED = {
-    "greedy": "as less likely",
-    "beam": "to fit the beam",
-    "epsilon": "as g ≤ ε",
 }
 
 
@@ -56,19 +49,10 @@ def moment(replay: Replay, step: Step) -> Moment:
         return "sample"
     if step.cause.reason != "chosen":
         return "complete"
-    has_line = any(line.moment == "prune" for line in replay.method.pseudocode)
-    return "prune" if step.pruned and has_line else "expand"
-
-
-def against_uniform_cost(summary: pd.DataFrame) -> str:
-    """The paper's claim, as it came out in a summary of the line-up."""
-    means = {line["method"]: line for line in summary.to_dict("records")}
-    blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
-    cut_short = blind["out_of_budget"] or guided["out_of_budget"]
-    return (
-        f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
-        f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
-    ) + (" Some of these searches were cut short by the budget." if cut_short else "")
+    has_line = {line.moment for line in replay.method.pseudocode}
+    if "leaf" in has_line and len(step.cause.prefix) == len(replay.result.prefix):
+        return "leaf"
+    return "prune" if step.pruned and "prune" in has_line else "expand"
 
 
 def _start(replay: Replay, step: Step, scale: Scale) -> str:
@@ -85,7 +69,7 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
     if visit.reason != "chosen":
         g = labels.scale.value(visit.log_g)
         return f"Visited {name} (g = {g}), as {_COMPLETING[visit.reason]}"
-    why, by = labels.scale.words(method.why), labels.scale.e if method.priority == "e" else "g"
+    why, by = labels.scale.words(method.why), labels.scale.e if method.heuristic else "g"
     mine, rival = visit.log_g + visit.log_h, step.rival
     if not (method.priority and rival):
         return f"Visited {name} ({by} = {labels.scale.value(mine)}), as {why}"
@@ -120,16 +104,18 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
         dropped[event.reason].append(replay.stories[event.prefix].node)
     for reason, nodes in dropped.items():
         names = listed([labels.node(node.prefix) for node in nodes])
-        why = labels.scale.words(_why_dropped(reason, nodes, step))
+        why = labels.scale.words(_why_dropped(replay.method, reason, nodes, step))
         clauses.append(f"dropped {names} {why}".rstrip())
     return clauses
 
 
-def _why_dropped(reason: str, nodes: list[Node], step: Step) -> str:
+def _why_dropped(method: Method, reason: str, nodes: list[Node], step: Step) -> str:
+    if reason != "greedy":
+        return method.why_dropped
     kept = [node for node in step.created if node not in nodes]
-    if reason == "greedy" and any(not exceeds(a.log_g, b.log_g) for a in kept for b in nodes):
+    if any(not exceeds(a.log_g, b.log_g) for a in kept for b in nodes):
         return "as no likelier, and a tie goes to the smaller prefix"
-    return _DROPPED.get(reason, "")
+    return "as less likely"
 
 
 def _ending(replay: Replay, step: Step, labels: Labels) -> str:

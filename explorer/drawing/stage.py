@@ -56,7 +56,7 @@ class Stage:
         scale: Scale = PROBABILITIES,
         best: Optimum | None = None,
         landmarks: Sequence[Prefix] = (),
-        fold: bool | None = None,
+        compact: bool | None = None,
     ) -> None:
         """The paths to `landmarks` are drawn too. `best` is searched for unless it is given."""
         tree = problem.tree(row)
@@ -66,8 +66,8 @@ class Stage:
         ]
         progress(1, "Finding the optimum and drawing the tree")
         self.best = best or optimum(problem, row)
-        fold = tree.depth >= FOLDS_FROM if fold is None else fold
-        self.selection = select(tree, self.replays, [self.best.prefix, *landmarks], fold=fold)
+        compact = tree.depth >= FOLDS_FROM if compact is None else compact
+        self.selection = select(tree, self.replays, [self.best.prefix, *landmarks], compact=compact)
         self.notes = Annotations(tree, self.selection, problem.budget.evaluations)
         self.labels = Labels.of(tree, scale)
         self.h_l_looks = (

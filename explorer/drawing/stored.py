@@ -10,7 +10,7 @@ from core.memory import Memory
 from core.methods.astar import AStar
 from core.methods.bounds import Bound
 from core.methods.method import Method
-from core.registry import DEPTH, as_method
+from core.registry import DEPTH, OWN_FUNCTION, as_method
 from core.study.optimum import Optimum, optimum
 from core.study.problem import Problem, WorkedProblem
 from core.trace import Trace
@@ -22,7 +22,7 @@ from explorer.drawing.scene import explore_scene
 
 def method_of(trace: Trace) -> Method:
     """For its words and its order alone: a user's function is not there to be called."""
-    _, found, name = trace.method.partition("astar:function:")
+    _, found, name = trace.method.partition(f"{OWN_FUNCTION.key}:")
     if found:
         return AStar(NamedFunction(name if name.isidentifier() else "a_function"))
     return as_method(trace.method)

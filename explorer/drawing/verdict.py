@@ -31,10 +31,8 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
         within = max(n for n, cause in causes if getattr(cause, "reason", "") != "budget")
         return Loss(within, "was the last that the budget allowed")
     if not replay.sampling:
-        return Loss(
-            replay.last,
-            f"took a leaf while {name} still waited, its h being {labels.scale.words('too low')}",
-        )
+        blame = labels.scale.words(", its h being too low") * (replay.method.priority == "e")
+        return Loss(replay.last, f"took a leaf while {name} still waited{blame}")
     if deepest == optimum and state == "expanded":
         return Loss(replay.last, "ended the draws with another leaf at least as frequent")
     return Loss(replay.last, "ended the draws before it came up")

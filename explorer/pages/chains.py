@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.families import Family
+from core.study.families import Comparison
 from core.study.problem import held_out_rows
 from explorer.widgets import controls, family, library, state
 from explorer.widgets.family import Parts
@@ -33,4 +33,4 @@ def show() -> None:
         with explained():
             data = library.dataset(view.data)
             row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
-            PARTS[part](Parts(view, Family(view.setup, data), row))
+            PARTS[part](Parts(view, Comparison(view.setup, data), row))

@@ -20,7 +20,7 @@ from explorer.widgets import heuristics, state
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
-from explorer.widgets.text import plain, table, warn
+from explorer.widgets.text import plain, say_left_out, table, warn
 
 
 def charts(audit: Audit, view: View, labels: Labels) -> None:
@@ -65,8 +65,7 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
             "Nodes and evaluations are A*’s."
         )
     )
-    for title, reason in left_out.items():
-        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
+    say_left_out(left_out)
 
 
 def _percent(share: float) -> str:

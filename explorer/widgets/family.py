@@ -10,7 +10,7 @@ import streamlit as st
 
 from core.progress import Progress
 from core.study import families
-from core.study.families import Family
+from core.study.families import Comparison
 from core.study.problem import FittedProblem, Setup
 from core.study.row_distribution import COMPARED, both_ways
 from explorer.drawing import chain_charts
@@ -32,7 +32,7 @@ _SCORES = {"exact": "Exact match (%)", "hamming": "Hamming accuracy (%)", "f1": 
 @dataclass(frozen=True)
 class Parts:
     view: View
-    family: Family
+    family: Comparison
     row: int
 
     def _once(self, name: str, compute: Callable[[Progress], T]) -> T:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core import registry
 from core.admissibility.formula import VOCABULARY
 from core.admissibility.gallery import GALLERY, Mistake
 from core.admissibility.user_file import LAUNCHED, NamedFunction
@@ -10,16 +11,15 @@ from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain
 
-FORMULA = "astar:formula:"
+FORMULA = f"{registry.OWN_FORMULA.key}:"
 WATCH_SECONDS = 1
 
 
 def functions(chosen: str) -> list[str]:
     """The file's functions as methods; and the chosen one, even if it is gone for the moment."""
-    names = [f"astar:function:{name}" for name in LAUNCHED.functions]
-    return (
-        [*names, chosen] if chosen.startswith("astar:function:") and chosen not in names else names
-    )
+    names = registry.functions()
+    gone = registry.split_name(chosen)[0] is registry.OWN_FUNCTION and chosen not in names
+    return [*names, chosen] if gone else names
 
 
 def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:

@@ -22,7 +22,7 @@ from explorer.exports.study_tables import PROPERTIES, Form, heading
 from explorer.widgets import library, state
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.settings import unusual_design
-from explorer.widgets.text import code, plain, table
+from explorer.widgets.text import code, plain, say_left_out, table
 
 _LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
 
@@ -68,7 +68,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         show("out_of_budget", title, cut, "{:,.0f}")
     for (data, model, method), why in results.left_out.items():
         if model == base:
-            st.caption(plain(f"On {data}, {as_method(method).title} is left out. {why}"))
+            say_left_out({f"On {data}, {as_method(method).title}": why})
     _table("data_sets", "The data sets (Table 1)", tables.properties(results), PROPERTIES, {})
 
 

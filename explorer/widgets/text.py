@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import pandas as pd
@@ -31,6 +31,11 @@ def code(text: str) -> str:
 
 def warn(text: str) -> None:
     st.warning(plain(text), icon=":material/warning:")
+
+
+def say_left_out(reasons: Mapping[str, str]) -> None:
+    for title, reason in reasons.items():
+        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Measurements below the player, and their charts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -12,11 +13,10 @@ from core.study.measure import Measurements, measure, timeline
 from core.study.problem import Problem
 from explorer.drawing import charts
 from explorer.drawing.notation import counted
-from explorer.drawing.sentences import against_uniform_cost
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
-from explorer.widgets.text import plain
+from explorer.widgets.text import plain, say_left_out
 
 SWEPT_DEPTHS = range(7)
 # Over many rows, one slow method would hold up all the others.
@@ -52,7 +52,7 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     budget = Budget(min(problem.budget.nodes, MANY_ROWS_NODES), problem.budget.evaluations)
     if measured := _measured(problem, view, rows, methods, budget, "Time all methods"):
         summary = measured.summary()
-        st.html(f"<p>{charts.markup(against_uniform_cost(summary))}</p>")
+        st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
         if len(by_noise := _noise_so_far(view, count, summary)) > 1:
             chart(charts.noise_sweep(by_noise))
         chart(charts.bars(summary))
@@ -64,7 +64,7 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
 
 def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
     """The summary for each level of noise that this visitor has tried on these rows."""
-    key = view.data, view.base, view.seed, count
+    key = replace(view.setup, noise=0), count
     tried: dict[float, pd.DataFrame] = st.session_state.get("by-noise", {}).get(key, {})
     tried[view.noise] = summary
     st.session_state["by-noise"] = {key: tried}
@@ -95,8 +95,7 @@ def _measured(
 
 def _explain(measured: Measurements, caption: str) -> None:
     st.caption(caption)
-    for title, reason in measured.left_out.items():
-        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
+    say_left_out(measured.left_out)
     for line in measured.summary().to_dict("records"):
         if line["out_of_budget"]:
             rows = counted(line["out_of_budget"], "row")

@@ -265,7 +265,7 @@ def test_a_network_without_neighbours_is_binary_relevance():
 
 
 def test_the_running_marginals_are_of_a_labels_likeliest_class():
-    family = families.Family(Setup("solar-flare"), data := load_dataset("solar-flare"))
+    family = families.Comparison(Setup("solar-flare"), data := load_dataset("solar-flare"))
     network = family.network().set_params(sweeps=5)
     last = [shares[-1] for shares in family.gibbs(network, 3).values()]
     assert last == pytest.approx([shares.max() for shares in network.predict_proba(data.X[[3]])])

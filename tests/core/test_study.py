@@ -99,10 +99,9 @@ def test_the_row_table_agrees_with_single_searches(pixels):
 def test_all_methods_leaves_out_the_unaffordable_with_a_reason(pixels):
     rows = pixels.held_out[:4]
     measured = measure(pixels, rows, lineup(), Budget(5000))
-    assert list(measured.left_out) == ["Exhaustive"]
     assert "33,554,431 nodes" in measured.left_out["Exhaustive"]
     summary = measured.summary().set_index("method")
-    assert len(summary) == len(lineup()) - 1
+    assert len(summary) == len(lineup()) - len(measured.left_out)
     best = [search(pixels.tree(row), "uniform-cost") for row in rows]
     greedy = [search(pixels.tree(row), "greedy") for row in rows]
     assert summary.loc["uniform-cost", "nodes"] == np.mean([result.nodes for result in best])

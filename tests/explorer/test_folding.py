@@ -34,7 +34,7 @@ def scene_of(method, **options):
     "method", ["uniform-cost", "astar:h_nl:2", "greedy", "beam:2", "mc-best:9"]
 )
 def test_a_fold_stands_for_the_product_of_its_edges_and_keeps_every_fork(method):
-    folded, whole = scene_of(method), scene_of(method, fold=False)
+    folded, whole = scene_of(method), scene_of(method, compact=False)
     nodes = folded["tree"]["nodes"]
     assert (len(nodes) < len(whole["tree"]["nodes"]) / 3, "Folded away" in folded["notice"]) == (
         True,

@@ -10,6 +10,7 @@ import pytest
 from core import TableTree, record, search
 from core.methods.run import Budget
 from core.registry import as_method, lineup
+from core.study.measure import within_budget
 from core.study.problem import Setup, WorkedProblem, prepare
 from explorer.drawing.layout import tidy
 from explorer.drawing.notation import Labels
@@ -227,7 +228,7 @@ def test_figure_4():
 def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
     problem = prepare(Setup(data))
     row = problem.held_out[1]
-    for method in lineup()[:-1]:
+    for method in within_budget(lineup(), problem.tree(row), Budget(10_000))[0]:
         scene, result = explore_scene(problem, row, method, 2), search(problem.tree(row), method)
         last = scene["panes"][0]["frames"][-1]
         assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
@@ -250,7 +251,7 @@ def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
 
 
 def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
-    monkeypatch.setattr("explorer.drawing.selection.MAX_NODES", 100)
+    monkeypatch.setattr("explorer.drawing.selection.MOST_DRAWN", 100)
     tree = random_oracle(1, depth=8, arities=[2]).table_tree()
     scene = scene_of(tree, "exhaustive")
     assert len(scene["tree"]["nodes"]) <= 100

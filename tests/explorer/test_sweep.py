@@ -93,6 +93,8 @@ def test_each_control_at_its_ends(page, data):
 
 
 @pytest.mark.parametrize("data", ["greedy-trap", *DATA] if FULL else ["greedy-trap"])
-@pytest.mark.parametrize("family", [f for f in FAMILIES if f.lineup], ids=lambda f: f.key)
+@pytest.mark.parametrize(
+    "family", [f for f in FAMILIES if f.parameter and f.methods], ids=lambda f: f.key
+)
 def test_each_methods_parameter_at_its_ends(family, data):
     at_the_ends("explore", family.parameter.label, data=data, method=family.default)
