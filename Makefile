@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test lint check-wheel bench
+.PHONY: run test lint check-wheel sweep bench
 
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
@@ -22,6 +22,9 @@ lint: $(VENV)/.lint node_modules
 
 check-wheel: $(VENV)/.lint
 	bash .ci/check-wheel $(BIN)/python
+
+sweep:
+	PCC_FULL_SWEEP=1 $(MAKE) test ARGS="tests/explorer/test_sweep.py --dist load"
 
 bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
 bench: $(VENV)/.test

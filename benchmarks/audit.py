@@ -7,7 +7,7 @@ from time import perf_counter
 
 from core import Tree, audit, h_nl, search
 from core.admissibility.audit import AnyHeuristic
-from core.study.problem import Setup, prepare
+from core.problems.problem import Setup, prepare
 from core.tree import Prefix
 
 ROWS = 5

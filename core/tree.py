@@ -177,7 +177,10 @@ def adapt(tree: Tree) -> BaseTree:
         return tree
     if not isinstance(tree, Tree):
         kind = type(tree).__name__
-        raise InputError(f"A tree needs `depth` and `probabilities(prefix)`; {kind} lacks them.")
+        hint = " For one row of a chain, give chain.tree(X[row])." * hasattr(tree, "fit")
+        raise InputError(
+            f"A tree needs `depth` and `probabilities(prefix)`; {kind} lacks them.{hint}"
+        )
     return _UserTree(tree)
 
 

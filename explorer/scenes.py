@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from core.admissibility.audit import Audit
 from core.methods.astar import AStar
 from core.methods.method import Method
+from core.problems.problem import Problem
 from core.progress import Progress, silent
 from core.registry import as_method
-from core.study.problem import Problem
 from core.trace import Trace
 from core.tree import Prefix
 from explorer.drawing.geometry import Json

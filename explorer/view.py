@@ -8,9 +8,9 @@ from core.errors import InputError
 from core.inference import DEFAULT_METHOD
 from core.methods.bounds import BestPath
 from core.methods.heuristic import Heuristic
+from core.problems import saved_chain
+from core.problems.problem import Setup
 from core.registry import as_method
-from core.study import saved_chain
-from core.study.problem import Setup
 from explorer.drawing.stored import depth_of
 from explorer.launch import LAUNCH
 

@@ -1,5 +1,6 @@
 """Heuristics from a Python file that was named on the command line. No other code is ever run."""
 
+import hashlib
 import inspect
 import sys
 import threading
@@ -55,6 +56,11 @@ class HeuristicsFile:
                 self._source = source
                 self.version += 1
             return self.version
+
+    @property
+    def digest(self) -> str:
+        """Stands for the file's text, as it was last run."""
+        return hashlib.sha256(repr(self._source).encode()).hexdigest()[:20]
 
     def function(self, name: str) -> Function:
         if self.path is None:

@@ -114,6 +114,11 @@ class ProbabilisticClassifierChain(LabelModel):
         self.method = method
         self.max_nodes = max_nodes
 
+    @property
+    def order_(self) -> Indices:
+        check_is_fitted(self, "_cascade")
+        return self._order
+
     def fit(self, X: Any, y: Any) -> Self:
         """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column."""
         return self._fit(X, y, silent)

@@ -106,7 +106,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         one_column: bool = False,
         as_numbers: bool = False,
     ) -> Coding:
-        self._classes, self._one_column, self.order_ = classes, one_column, order
+        self._classes, self._one_column, self._order = classes, one_column, order
         self.classes_ = classes[0] if one_column else classes
         values = [classes[column].tolist() for column in order]
         self._chain_labels = ChainLabels(names, order.tolist(), values)
@@ -114,7 +114,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
 
     def _labels(self, leaves: Indices) -> NDArray[Any]:
-        by_column = leaves[:, np.argsort(self.order_)].T
+        by_column = leaves[:, np.argsort(self._order)].T
         columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
         if self._one_column:
             return np.asarray(columns[0])
@@ -136,7 +136,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return np.column_stack(
             [
                 known_indices(names[n] if names else n, table[n], self._classes[n])
-                for n in self.order_.tolist()
+                for n in self._order.tolist()
             ]
         )
 
@@ -156,7 +156,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _as_proba(self, shares: list[Floats]) -> Any:
         """From each level's (rows, values) probabilities to scikit-learn's forms."""
-        levels, positive = np.argsort(self.order_), self._positive()
+        levels, positive = np.argsort(self._order), self._positive()
         if self._one_column:
             return shares[0]
         if positive is None:

@@ -24,12 +24,12 @@ class DependencyNetwork(LabelModel):
     Parameters
     ----------
     estimator : classifier with `predict_proba`
-    neighbours : int, optional
+    n_neighbours : int, optional
         Each label is joined to so many others, those of the most mutual information; a join holds
         both ways. By default, to all.
     preprocessor : transformer, optional
-    sweeps, burn_in : int
-        A sweep draws each label once. The marginals are means over `sweeps`, after `burn_in` more.
+    n_sweeps, burn_in : int
+        A sweep draws each label once. Marginals are means over `n_sweeps`, after `burn_in` more.
     random_state : int, RandomState or None
     """
 
@@ -37,16 +37,16 @@ class DependencyNetwork(LabelModel):
         self,
         estimator: Any,
         *,
-        neighbours: int | None = None,
+        n_neighbours: int | None = None,
         preprocessor: Any = None,
-        sweeps: int = 300,
+        n_sweeps: int = 300,
         burn_in: int = 50,
         random_state: Seed = 0,
     ) -> None:
         self.estimator = estimator
-        self.neighbours = neighbours
+        self.n_neighbours = n_neighbours
         self.preprocessor = preprocessor
-        self.sweeps = sweeps
+        self.n_sweeps = n_sweeps
         self.burn_in = burn_in
         self.random_state = random_state
 
@@ -56,8 +56,8 @@ class DependencyNetwork(LabelModel):
         labels = list(range(len(classes)))
         count = (
             len(labels)
-            if self.neighbours is None
-            else check_count("neighbours", self.neighbours, 0)
+            if self.n_neighbours is None
+            else check_count("n_neighbours", self.n_neighbours, 0)
         )
         weights = mutual_information(values)
         near = [strongest(weights[n], [m for m in labels if m != n], count) for n in labels]
@@ -78,7 +78,7 @@ class DependencyNetwork(LabelModel):
         return self._as_proba(self._marginals(X))
 
     def _check_parameters(self) -> None:
-        check_count("sweeps", self.sweeps, 1)
+        check_count("n_sweeps", self.n_sweeps, 1)
         check_count("burn_in", self.burn_in, 0)
 
     def _marginals(self, X: Any) -> list[Floats]:
@@ -103,7 +103,7 @@ class DependencyNetwork(LabelModel):
         start = Sweep(self._alone.links, self._alone.prepare(rows.features), 1)
         state = start.found.best.astype(np.intp)
         sums = [np.zeros((len(which), arity)) for arity in self._cascade.coding.arities]
-        for done in range(1 - self.burn_in, self.sweeps + 1):
+        for done in range(1 - self.burn_in, self.n_sweeps + 1):
             for label, link in enumerate(links):
                 logs = link.log_probabilities(rows, which, state)
                 state[:, label] = drawn(logs, chance.random())

@@ -1,1 +1,1 @@
-"""From a choice of data and model to trees, and measurements of the searches on them."""
+"""Measurements of the searches over rows, and the paper's experiments."""

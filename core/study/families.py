@@ -16,10 +16,10 @@ from core.chains.structures import Trial
 from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
+from core.problems.bases import BASES, budget_for
+from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels
+from core.problems.training import fitting, label_frame, new_chain
 from core.progress import Progress, silent
-from core.study.bases import BASES, budget_for
-from core.study.problem import Setup, base_for, held_out_rows, noisy_labels
-from core.study.training import fitting, label_frame, new_chain
 
 RANDOM_ORDERS = 12
 RANDOM_STRUCTURES = 5
@@ -110,7 +110,7 @@ class Comparison:
         sweeps = []
         for means in network._running(rows):
             sweeps.append(means)
-            progress(len(sweeps) / network.sweeps, "Sampling")
+            progress(len(sweeps) / network.n_sweeps, "Sampling")
         found = {}
         for label, name in enumerate(self.data.label_names):
             running = np.concatenate([means[label] for means in sweeps])

@@ -8,8 +8,8 @@ from core.admissibility.report import Check, Report, worst
 from core.errors import InputError
 from core.methods.heuristic import Heuristic
 from core.methods.run import DECIMALS
+from core.problems.problem import Problem
 from core.progress import Progress, part, silent
-from core.study.problem import Problem
 
 VIOLATIONS_KEPT = 100
 

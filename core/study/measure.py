@@ -11,9 +11,9 @@ import pandas as pd
 from core.errors import UnaffordableError
 from core.methods.method import Method
 from core.methods.run import Budget, Run
+from core.problems.optimum import optimum
+from core.problems.problem import Problem
 from core.progress import Progress, silent
-from core.study.optimum import optimum
-from core.study.problem import Problem
 from core.trace import Hook, Result
 from core.tree import BaseTree
 

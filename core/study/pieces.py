@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -10,14 +11,16 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from core.admissibility.user_file import LAUNCHED
 from core.chains.coding import take
 from core.data.dataset import Dataset
+from core.errors import InputError
 from core.methods.method import Method
+from core.problems.problem import FittedProblem, Setup, prepare
+from core.problems.protocols import PROTOCOLS
 from core.progress import Progress, part, silent
 from core.registry import as_method
 from core.study.measure import within_budget
-from core.study.problem import FittedProblem, Setup, prepare
-from core.study.protocols import PROTOCOLS
 from core.trace import Result
 
 Json = dict[str, Any]
@@ -31,6 +34,8 @@ class Piece:
     digest: str
     methods: tuple[str, ...]
     rows: int | None = None
+    heuristics: tuple[Path, str] | None = None
+    """The heuristics file and its digest, if a method is one of its functions."""
 
     @property
     def key(self) -> str:
@@ -46,7 +51,8 @@ class Piece:
         ]
         design = [setup.order, setup.structure]
         design = [] if design == [Setup.order, Setup.structure] else design
-        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design])
+        code = [self.heuristics[1]] if self.heuristics else []
+        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design, *code])
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -63,6 +69,8 @@ def digest(data: Dataset) -> str:
 
 def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
     """Losses are over all the fold's rows; nodes, evaluations and time over its timed rows."""
+    if piece.heuristics:
+        _open_heuristics(*piece.heuristics)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1):
         problem = prepare(piece.setup, part(progress, 0, 3), data)
@@ -90,6 +98,14 @@ def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
             }
     about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
     return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
+
+
+def _open_heuristics(path: Path, planned: str) -> None:
+    """Another process has yet to run the file."""
+    if LAUNCHED.digest != planned:
+        LAUNCHED.open(path)
+    if LAUNCHED.digest != planned:
+        raise InputError(f"{path.name} was changed during the study. Run the study again.")
 
 
 def _timed(

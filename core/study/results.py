@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
+from core.problems.problem import Setup
 from core.study.folder import Folder
 from core.study.pieces import Json
-from core.study.problem import Setup
 
 DEFAULT_DESIGN = {"order": Setup.order, "structure": Setup.structure}
 KEYS = ["dataset", "base", "noise", "fold", "method"]

@@ -5,8 +5,8 @@ import pandas as pd
 
 from core.chains.coding import take
 from core.methods.run import exceeds
+from core.problems.problem import FittedProblem
 from core.progress import Progress, silent
-from core.study.problem import FittedProblem
 
 
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:

@@ -32,6 +32,8 @@ def run_study(
 ) -> None:
     """Only the pieces that the folder lacks."""
     work = plan.pieces()
+    if scheduler is not None and any(piece.heuristics for piece, _ in work):
+        raise InputError("A cluster lacks the heuristics file. Use --jobs, or a formula.")
     digests = {data.name: piece.digest for piece, data in work}
     folder.begin(
         {

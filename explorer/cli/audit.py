@@ -20,8 +20,8 @@ from core.errors import InputError
 from core.files import write_whole
 from core.methods.heuristic import Heuristic
 from core.methods.run import Budget
+from core.problems.problem import Problem
 from core.study.hunt import Finding, hunt
-from core.study.problem import Problem
 from explorer.cli.source import open_source, terminal
 from explorer.drawing import findings
 from explorer.drawing.notation import Labels, counted
@@ -126,7 +126,9 @@ def _row_json(finding: Finding) -> dict[str, Any]:
         "nodes_checked": report.nodes_checked,
         "changed_answer": report.changed_answer,
         "probability": report.result.probability,
-        "optimum": None if finding.log_optimum is None else math.exp(finding.log_optimum),
+        "optimum_probability": None
+        if finding.log_optimum is None
+        else math.exp(finding.log_optimum),
         "culprit": report.culprit and _check_json(report.culprit),
         "violation_count": finding.violations,
         "violations": list(map(_check_json, report.violations)),

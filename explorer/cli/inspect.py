@@ -16,13 +16,12 @@ def run(arguments: argparse.Namespace) -> int:
     data = load_dataset(arguments.source, labels=arguments.labels)
     summary = Summary.of(data)
     facts = {
-        "name": data.name,
+        "data": data.name,
         "rows": len(data.Y),
         "features": len(data.features),
         "coded_features": data.X.shape[1],
         "sparse": sparse.issparse(data.X),
         "missing_cells": summary.missing_cells,
-        "labels": len(data.label_names),
         "label_names": data.label_names,
         "positives": summary.positives,
         "cardinality": summary.cardinality,
@@ -35,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     facts |= {
         "sparse": "yes" if facts["sparse"] else "no",
-        "label_names": listed(data.label_names, NAMES_SHOWN),
+        "label_names": f"{len(data.label_names):,}: {listed(data.label_names, NAMES_SHOWN)}",
         "cardinality": f"{summary.cardinality:.3f}",
         "set_aside": listed([f"{n} ({why})" for n, why in data.set_aside.items()], NAMES_SHOWN),
         "notes": " ".join(data.notes),

@@ -1,191 +1,25 @@
-"""The command's arguments. The heavy libraries load only once there is work to do."""
+"""The command. The heavy libraries load only once there is work to do."""
 
-import argparse
 import io
-import math
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
-WRONG_INPUT = 2
+from explorer.cli.arguments import WRONG_INPUT, parse
+
 BROKEN_PIPE = 141
-
-Add = Callable[..., object]
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(WRONG_INPUT, f"{self.prog}: {message} (see --help)\n")
-
-
-def _whole(low: int, high: float = math.inf) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and low <= int(text) <= high):
-            end = "up" if high == math.inf else f"to {high}"
-            raise argparse.ArgumentTypeError(f"give a whole number from {low} {end}, not {text!r}")
-        return int(text)
-
-    return parse
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="pcc-explorer",
-        description="See and debug search in probabilistic classifier chains. "
-        "Without a command, it opens the app.",
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    add("--data", metavar="FILE_OR_DIR", help="put a file, a folder or openml:ID in the picker")
-    add("--labels", help=_LABELS)
-    add("--chain", metavar="FILE", help=_CHAIN)
-    add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
-    add("--study", metavar="DIR", help="open this study on the Experiments page")
-    add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
-    add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
-    add("--host", default="localhost", help="the address to listen on (default: localhost)")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, (about, add_options) in _COMMANDS.items():
-        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
-        add_options(command.add_argument)
-    return parser
-
-
-_LABELS = "which columns are labels: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
-_CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
-
-
-def _data_options(add: Add) -> None:
-    add(
-        "source",
-        metavar="SOURCE",
-        help="a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID",
-    )
-    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
-
-
-def _design_options(add: Add) -> None:
-    add("--order", default="given", help="random, easiest, dependence, search, or columns: 2,0,1")
-    add(
-        "--structure",
-        default="full",
-        help="none, tree:BY or graph:BY:K (BY: marginal, conditional, random), or edges: 0-1,0-2",
-    )
-
-
-def _model_options(add: Add) -> None:
-    _design_options(add)
-    add(
-        "--base",
-        default="logistic",
-        help="logistic (the default), svm, forest, boosting, bayes or neural",
-    )
-    add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
-
-
-def _source_options(add: Add) -> None:
-    _data_options(add)
-    _model_options(add)
-    add("--chain", default=argparse.SUPPRESS, metavar="FILE", help=f"in place of --base: {_CHAIN}")
-    add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
-    add("--tree", default="", metavar="TEXT", help="own-tree's probabilities, as in its link")
-
-
-def _inspect_options(add: Add) -> None:
-    _data_options(add)
-    add("--json", action="store_true", help="print the figures as JSON")
-
-
-def _predict_options(add: Add) -> None:
-    _data_options(add)
-    add("new", metavar="NEW", help="the rows to predict for; its columns are matched by name")
-    _model_options(add)
-    add("--out", required=True, metavar="FILE.csv", help="labels, probability and proof, per row")
-
-
-def _search_options(add: Add) -> None:
-    _source_options(add)
-    add("--row", type=int, metavar="N", help="counted from 0 (default: the first held-out row)")
-    add(
-        "--method",
-        default="astar:h_nl:2",
-        metavar="NAME",
-        help="such as greedy, beam:3, epsilon:0.25, mc-best:100, uniform-cost or astar:h_l:all "
-        "(default: %(default)s)",
-    )
-    add(
-        "--heuristics-file",
-        default=argparse.SUPPRESS,
-        metavar="FILE.py",
-        help="for --method astar:function:NAME",
-    )
-    for budget in ("nodes", "evaluations"):
-        add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
-    add("--json", action="store_true", help="print the result as JSON")
-    add(
-        "--out",
-        metavar="FILE",
-        help="save a step as .svg, .png, .pdf or .dot; the run as .gif, .html or .json; "
-        "or the trace table as .csv or .tex",
-    )
-    add("--step", type=_whole(0), metavar="N", help="the step that --out shows (default: the last)")
-    add("--costs", action="store_true", help="have --out show -log costs")
-
-
-def _audit_options(add: Add) -> None:
-    _source_options(add)
-    kind = "FORMULA|FILE.py:FUNCTION"
-    add("--heuristic", required=True, metavar=kind, help="such as '0.9 * h_nl(2)' or mine.py:bound")
-    add("--versus", metavar=kind, help="a second heuristic, to check dominance against")
-    add("--rows", type=_whole(1), default=10, metavar="N", help="held-out rows (default: 10)")
-    add("--row", type=int, metavar="N", help="just this row, counted from 0")
-    add(
-        "--random-trees",
-        type=_whole(0),
-        default=0,
-        metavar="N",
-        help="if the rows show nothing, try so many random small trees",
-    )
-    add("--json", action="store_true", help="print the findings as JSON")
-    add("--out", metavar="FILE.py", help="save the worst failure, shrunk, as a pytest file")
-
-
-def _study_options(add: Add) -> None:
-    add("sources", nargs="+", metavar="SOURCE", help="data sets, as for search")
-    add("--out", required=True, metavar="DIR", help="the study's folder; a run in it resumes")
-    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
-    add("--base", default="logistic", help="one or more, such as logistic,svm (default: logistic)")
-    _design_options(add)
-    add("--protocol", default="quick", help="quick (the default), or paper: 10 folds, tuned links")
-    add("--noise", default="0", help="levels such as 0,0.1; or paper, for up to 0.26 (default: 0)")
-    add("--method", action="append", metavar="NAME", help="repeat for more (default: the paper's)")
-    add("--rows", type=_whole(1), metavar="N", help="rows to time in each fold")
-    add("--seed", type=int, default=0, help="for the folds, the noise and the fits")
-    add("--jobs", type=_whole(1), default=1, metavar="N", help="pieces to run at once (default: 1)")
-    add("--scheduler", metavar="ADDRESS", help="run the pieces on this Dask cluster")
-
-
-# Each is run by the module of its name.
-_COMMANDS = {
-    "search": ("search one row's tree and print the answer", _search_options),
-    "audit": ("check a heuristic against the true optimum; exit 1 on a violation", _audit_options),
-    "inspect": ("say how a data set is read", _inspect_options),
-    "predict": ("fit a chain to SOURCE, and predict the labels of NEW", _predict_options),
-    "study": ("cross-validate the methods, as in the paper's section 5", _study_options),
-}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = parse(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
     from core.admissibility.user_file import LAUNCHED
     from core.errors import InputError
-    from core.study.saved_chain import SAVED
+    from core.problems.saved_chain import SAVED
     from explorer.cli.source import tell
 
     try:

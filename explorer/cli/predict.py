@@ -13,9 +13,9 @@ from core.data.sources import load_table, locate
 from core.data.table import Table
 from core.errors import InputError
 from core.files import write_whole
-from core.study.bases import BASES
-from core.study.problem import Setup
-from core.study.training import train, trainable
+from core.problems.bases import BASES
+from core.problems.problem import Setup
+from core.problems.training import train, trainable
 from explorer.cli.source import read_source, tell, terminal
 from explorer.drawing.notation import counted
 from explorer.exports.quoting import csv_text
@@ -52,9 +52,12 @@ def run(arguments: argparse.Namespace) -> int:
     progress(1, "")
     columns: dict[str, list[object]] = {"row": list(range(len(table))), **_identifiers(data, table)}
     for label, (name, values) in enumerate(zip(data.label_names, found.labels.T, strict=True)):
-        own = f"{name} (label)" if name in (*columns, "probability", "proven") else name
+        own = f"{name} (label)" if name in (*columns, "probability", "proven_optimal") else name
         columns[own] = [data.as_written(label, value) for value in values.tolist()]
-    columns |= {"probability": found.probability.tolist(), "proven": found.proven_optimal.tolist()}
+    columns |= {
+        "probability": found.probability.tolist(),
+        "proven_optimal": found.proven_optimal.tolist(),
+    }
     write_whole(out, csv_text(list(columns), zip(*columns.values(), strict=True)))
     print(f"Wrote {counted(len(table), 'row')} to {out}; {found.proven_optimal.sum():,} proven.")
     return 0

@@ -7,8 +7,8 @@ from typing import Any
 
 from core import record, search
 from core.files import write_whole
+from core.problems.problem import FittedProblem, Problem
 from core.registry import as_method
-from core.study.problem import FittedProblem, Problem
 from core.trace import Result, to_json
 from explorer.cli.source import open_source
 from explorer.drawing.numbers import probability

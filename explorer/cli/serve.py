@@ -10,7 +10,7 @@ from streamlit.web import cli
 from core.data.samples import SAMPLES
 from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
-from core.study import saved_chain
+from core.problems import saved_chain
 from core.study.folder import Folder
 from explorer.launch import LAUNCH, listed
 

@@ -6,9 +6,9 @@ import sys
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE
 from core.data.sources import load_dataset
+from core.problems import saved_chain
+from core.problems.problem import FittedProblem, Problem, Setup, prepare
 from core.progress import Progress, silent
-from core.study import saved_chain
-from core.study.problem import FittedProblem, Problem, Setup, prepare
 from explorer.drawing.notation import listed
 
 

@@ -10,11 +10,13 @@ from core.data.sources import load_one_of
 from core.errors import InputError
 from core.files import write_whole
 from core.progress import Progress
+from core.registry import functions
 from core.study.folder import Folder
 from core.study.plan import METHODS, Plan
 from core.study.results import Results
 from core.study.runner import run_study
 from core.study.tables import by_method
+from explorer.cli.arguments import parser
 from explorer.cli.source import terminal, with_its_notes
 from explorer.exports.study_tables import results_csv, shown
 
@@ -25,7 +27,7 @@ LOG_SECONDS = 30
 def run(arguments: argparse.Namespace) -> int:
     sources = arguments.sources
     datasets = [with_its_notes(load_one_of(len(sources), s, arguments.labels)) for s in sources]
-    methods = arguments.method or METHODS
+    methods = arguments.method or [*METHODS, *functions()]
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
     plan = Plan(
         datasets,
@@ -33,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
         noise,
         arguments.protocol,
         methods,
-        arguments.rows,
+        arguments.timed_rows,
         arguments.seed,
         arguments.order,
         arguments.structure,
@@ -75,22 +77,16 @@ def _noise(text: str) -> list[float] | None:
 
 
 def _command(arguments: argparse.Namespace) -> str:
-    """With files by their names alone, as the folder may be passed on."""
+    """Less its defaults, and with files by their names alone, as the folder may be passed on."""
     words = [Path(source).name for source in arguments.sources]
-    for name in (
-        "labels",
-        "base",
-        "noise",
-        "protocol",
-        "order",
-        "structure",
-        "rows",
-        "seed",
-        "jobs",
-    ):
-        if (value := getattr(arguments, name)) is not None:
-            words += [f"--{name}", Path(value).name if name == "labels" else str(value)]
-    words += [word for method in arguments.method or () for word in ("--method", method)]
+    for name, default in vars(parser().parse_args(["study", "", "--out", ""])).items():
+        if (
+            name not in ("sources", "out", "scheduler")
+            and (value := getattr(arguments, name)) != default
+        ):
+            for each in value if isinstance(value, list) else [value]:
+                is_file = name in ("labels", "heuristics_file")
+                words += [f"--{name.replace('_', '-')}", Path(each).name if is_file else str(each)]
     return f"pcc-explorer study {shlex.join(words)} --out DIR"
 
 

@@ -9,9 +9,9 @@ from core.admissibility.audit import Audit
 from core.admissibility.report import TOLERANCE, Check, Inconsistency, Report, worst
 from core.methods.astar import AStar
 from core.methods.heuristic import Heuristic
+from core.problems.optimum import Optimum
+from core.problems.problem import Problem
 from core.progress import Progress, silent
-from core.study.optimum import Optimum
-from core.study.problem import Problem
 from core.tree import Prefix, log, spell
 from explorer.drawing.annotations import Column, Look
 from explorer.drawing.findings import consistency, verdict

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.study.optimum import Optimum
+from core.problems.optimum import Optimum
 from core.trace import Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations, Column

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from core.methods.method import Method
+from core.problems.optimum import Optimum
+from core.problems.problem import FittedProblem, Problem
 from core.progress import Progress, silent
-from core.study.optimum import Optimum
-from core.study.problem import FittedProblem, Problem
 from core.trace import Result
 from explorer.drawing import digits
 from explorer.drawing.area import area

@@ -8,10 +8,10 @@ from core.excerpt import Excerpt
 from core.memory import Memory
 from core.methods.bounds import LevelMaxima
 from core.methods.method import Method
+from core.problems.optimum import Optimum, optimum
+from core.problems.problem import FittedProblem, Problem
 from core.progress import Progress, silent
 from core.study.measure import solve
-from core.study.optimum import Optimum, optimum
-from core.study.problem import FittedProblem, Problem
 from core.trace import Event, Sampled, Trace, Visited
 from core.tree import Prefix
 from explorer.drawing.annotations import Annotations

@@ -10,9 +10,9 @@ from core.memory import Memory
 from core.methods.astar import AStar
 from core.methods.bounds import Bound
 from core.methods.method import Method
+from core.problems.optimum import Optimum, optimum
+from core.problems.problem import Problem, WorkedProblem
 from core.registry import DEPTH, OWN_FUNCTION, as_method
-from core.study.optimum import Optimum, optimum
-from core.study.problem import Problem, WorkedProblem
 from core.trace import Trace
 from explorer.drawing.geometry import Json
 from explorer.drawing.replay import Replay

@@ -1,6 +1,7 @@
 """Plotly figures of a study, for one data set and base model."""
 
 import random
+from itertools import cycle
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -18,14 +19,17 @@ def _title(method: str) -> str:
 
 
 def against_noise(means: pd.DataFrame) -> go.Figure:
-    """The paper's Figures 6 and 7: nodes and time of the exact methods."""
+    """The paper's Figures 6 and 7: nodes and time of the exact methods, and of any other A*."""
     panels = ("nodes", "ms")
     figure = make_subplots(1, 2, subplot_titles=[MEASURES[measure] for measure in panels])
+    own_dashes = cycle(("solid", "dash", "dot", "dashdot"))
     for name, lines in means.groupby("method", sort=False):
-        if not (method := as_method(str(name))).exact:
+        if not ((method := as_method(str(name))).exact or method.heuristic):
             continue
         (colour, symbol), (_, d) = style(method.name), split_name(method.name)
         dash = _DASHES.get(d, "solid") if method.heuristic else "solid"
+        if not method.exact:  # these share a colour
+            dash = next(own_dashes)
         cut = lines["out_of_budget"].tolist()
         for column, measure in enumerate(panels, start=1):
             figure.add_scatter(

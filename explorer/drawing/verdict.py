@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.study.optimum import Optimum
+from core.problems.optimum import Optimum
 from core.trace import Result
 from core.tree import Prefix, log
 from explorer.drawing.geometry import Json

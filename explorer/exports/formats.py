@@ -8,7 +8,7 @@ from pathlib import Path
 from core.errors import InputError
 from core.files import AnyPath
 from core.methods.method import Method
-from core.study.problem import Problem
+from core.problems.problem import Problem
 from core.trace import Trace
 from explorer.drawing.geometry import Json
 from explorer.drawing.replay import Replay

@@ -9,9 +9,9 @@ from core import h_l, h_nl, h_star
 from core.admissibility.report import Report
 from core.errors import InputError
 from core.memory import Memory
+from core.problems.optimum import Optimum, optimum
 from core.registry import as_method
 from core.study.measure import solve
-from core.study.optimum import Optimum, optimum
 from core.trace import Result
 from core.tree import Prefix, log
 from explorer.drawing.notation import Labels

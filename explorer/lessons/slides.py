@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from urllib.parse import urlencode
 
+from core.problems.problem import Problem, Setup, prepare
 from core.progress import Progress, part, silent
-from core.study.problem import Problem, Setup, prepare
 from explorer.drawing.geometry import Json
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line

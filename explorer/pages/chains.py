@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from core.problems.problem import held_out_rows
 from core.study.families import Comparison
-from core.study.problem import held_out_rows
 from explorer.widgets import controls, family, library, state
 from explorer.widgets.family import Parts
 from explorer.widgets.settings import rare_controls

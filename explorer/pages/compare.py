@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.bases import BASES
+from core.problems.bases import BASES
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 from explorer.widgets.settings import rare_controls

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.bases import BASES
+from core.problems.bases import BASES
 from explorer.exports.study_tables import results_csv
 from explorer.widgets import controls, state, study_views
 from explorer.widgets.study_run import chosen_study

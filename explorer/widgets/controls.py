@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.data.samples import SAMPLES
 from core.errors import InputError
+from core.problems import saved_chain
+from core.problems.bases import BASES
+from core.problems.problem import MAX_NOISE, held_out_rows
 from core.progress import silent
 from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
-from core.study import saved_chain
-from core.study.bases import BASES
-from core.study.problem import MAX_NOISE, held_out_rows
 from explorer.view import MAX_D, View
 from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder

@@ -8,8 +8,8 @@ from core.admissibility.counterexamples import shrink, try_random_trees
 from core.admissibility.regression import pytest_file
 from core.data.own_tree import MOST_CHARACTERS, spell_tree
 from core.methods.heuristic import Heuristic
+from core.problems.problem import Problem
 from core.study.hunt import Finding, hunt
-from core.study.problem import Problem
 from core.tree import TableTree
 from explorer.drawing.findings import skipped
 from explorer.drawing.notation import counted

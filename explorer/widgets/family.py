@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from core.problems.problem import FittedProblem, Setup
 from core.progress import Progress
 from core.study import families
 from core.study.families import Comparison
-from core.study.problem import FittedProblem, Setup
 from core.study.row_distribution import COMPARED, both_ways
 from explorer.drawing import chain_charts
 from explorer.drawing.notation import Labels, counted

@@ -4,8 +4,8 @@ from functools import partial
 
 from core.admissibility.audit import Audit
 from core.methods.heuristic import Heuristic
+from core.problems.problem import Problem, Setup, prepare
 from core.progress import Progress
-from core.study.problem import Problem, Setup, prepare
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.study.problem import MAX_SEED
-from core.study.protocols import PROTOCOLS
+from core.problems.problem import MAX_SEED
+from core.problems.protocols import PROTOCOLS
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain
@@ -31,12 +31,17 @@ _TYPED = {
 _FOLDING = {"In deep trees": None, "Always": True, "Never": False}
 
 
-def design_control(view: View, field: str) -> None:
-    """The chain's `order` or its `structure`."""
+def design_titles(view: View, field: str) -> dict[str, str]:
+    """The choices for the chain's `order` or its `structure`, with any that was typed."""
     titles, value = {"order": ORDERS, "structure": STRUCTURES}[field], getattr(view, field)
+    return titles | {value: titles.get(value, value)}
+
+
+def design_control(view: View, field: str) -> None:
+    titles, value = design_titles(view, field), getattr(view, field)
     st.selectbox(
         field.capitalize(),
-        list(dict.fromkeys([*titles, value])),
+        list(titles),
         format_func=lambda name: titles.get(name, name),
         accept_new_options=True,
         help=f"Or type your own: {_TYPED[field]}.",

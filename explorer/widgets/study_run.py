@@ -7,16 +7,18 @@ from typing import Any
 import streamlit as st
 
 from core.data.samples import SAMPLES
-from core.study.bases import BASES
+from core.problems.bases import BASES
+from core.problems.protocols import PROTOCOLS
+from core.registry import as_method, functions
 from core.study.folder import Folder
-from core.study.plan import Plan
-from core.study.protocols import PROTOCOLS
+from core.study.plan import METHODS, Plan
 from core.study.results import Results
 from core.study.runner import run_study
 from explorer.launch import LAUNCH
-from explorer.widgets import library
+from explorer.view import View
+from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
-from explorer.widgets.settings import ORDERS, STRUCTURES
+from explorer.widgets.settings import design_titles
 from explorer.widgets.text import explained, plain
 
 STORED = Folder(str(files("sample_data") / "study"))
@@ -45,27 +47,42 @@ def chosen_study() -> Results:
             key=f"study:{st.session_state.get('study-runs')}",  # a new run is shown at once
         )
     folder = folders[title]
-    state = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
-    return remembered((folder.path, state), lambda progress: Results.of(folder), "large")
+    saved = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
+    return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
 
 
 def _form() -> None:
+    """It starts from what the other pages show."""
+    view = state.current()
     names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
+    own = [name for name in (view.method, *functions()) if as_method(name).name not in METHODS]
     with st.form("study", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        data = view.data if view.data in names else "yeast"
+        base = view.base if view.base in BASES else View.base
         wanted: dict[str, Any] = {
-            "data": st.multiselect("Data sets", names, ["yeast"], format_func=library.title),
-            "bases": st.multiselect(
-                "Base models", list(BASES), ["logistic"], lambda b: BASES[b].title
-            ),
-            "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
-            "noise": st.checkbox("With noise, 0 to 26%"),
+            "data": st.multiselect("Data sets", names, [data], format_func=library.title),
+            "bases": st.multiselect("Base models", list(BASES), [base], lambda b: BASES[b].title),
+            "more": [],
         }
+        if own:
+            wanted["more"] = st.multiselect(
+                "Beside the paper’s methods",
+                list(dict.fromkeys(own)),
+                [view.method] if view.method in own else [],
+                lambda name: as_method(name).title,
+            )
+        wanted["protocol"] = st.selectbox("Protocol", list(PROTOCOLS), width=110)
         wanted["design"] = {
-            "order": st.selectbox("Order", list(ORDERS), format_func=ORDERS.__getitem__, width=150),
-            "structure": st.selectbox(
-                "Structure", list(STRUCTURES), format_func=STRUCTURES.__getitem__, width=190
-            ),
+            field: st.selectbox(
+                field.capitalize(),
+                options := list(titles := design_titles(view, field)),
+                options.index(getattr(view, field)),
+                titles.__getitem__,
+                width=170,
+            )
+            for field in ("order", "structure")
         }
+        wanted["noise"] = st.checkbox("With noise, 0 to 26%")
         if st.form_submit_button("Run", type="primary") and wanted["data"] and wanted["bases"]:
             st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
             st.session_state["study-runs"] = st.session_state.get("study-runs", 0) + 1
@@ -90,9 +107,10 @@ def _go_on(folder: Folder) -> None:
             wanted["bases"],
             None if wanted["noise"] else [0],
             wanted["protocol"],
+            [*METHODS, *wanted["more"]],
             **wanted["design"],
         )
-        with progress_bar() as progress:
+        with progress_bar(watching=True) as progress:
             run_study(plan, folder, "the Experiments page", progress=progress)
     except ValueError:
         st.session_state["study-running"] = False

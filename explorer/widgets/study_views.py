@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
+from core.problems.protocols import PROTOCOLS
 from core.registry import as_method
 from core.study import tables
 from core.study.pieces import digest
-from core.study.protocols import PROTOCOLS
 from core.study.results import Results
 from core.study.tables import Figures
 from explorer.drawing import study_charts

@@ -8,9 +8,9 @@ import streamlit as st
 
 from core.methods.method import Method
 from core.methods.run import Budget
+from core.problems.problem import Problem
 from core.registry import as_method, lineup
 from core.study.measure import Measurements, measure, timeline
-from core.study.problem import Problem
 from explorer.drawing import charts
 from explorer.drawing.notation import counted
 from explorer.view import View

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import h_l, h_nl, record, search
-from core.study.problem import Setup, prepare
+from core.problems.problem import Setup, prepare
 from core.tree import spell
 from explorer.player import assets
 from tests.browser.parts import button, in_state, node, slider

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from core import AStar, ProbabilisticClassifierChain, TableTree, audit, h_l, h_nl, h_star, search
 from core.admissibility.perfect import Perfect
 from core.admissibility.report import tightness
-from core.study.bases import BASES
-from core.study.problem import Setup, prepare
+from core.problems.bases import BASES
+from core.problems.problem import Setup, prepare
 from tests.oracle import PAPER, Coins, Oracle, random_oracle
 
 

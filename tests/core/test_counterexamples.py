@@ -12,8 +12,8 @@ from core.admissibility.gallery import GALLERY
 from core.admissibility.regression import pytest_file
 from core.admissibility.user_file import LAUNCHED, NamedFunction
 from core.data.own_tree import parse_tree, spell_tree
+from core.problems.problem import Setup, prepare
 from core.study.hunt import hunt
-from core.study.problem import Setup, prepare
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.oracle import PAPER, random_oracle

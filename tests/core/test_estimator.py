@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset, search
 from core import ProbabilisticClassifierChain as Chain
-from core.study.bases import BASES
+from core.problems.bases import BASES
 
 DATA = load_dataset("digit-segments")
 X, Y = DATA.X[:300] / 16, DATA.Y[:300, :4]
@@ -36,7 +36,7 @@ def expected_failures(estimator):
     [
         Chain(LogisticRegression()),
         ChainEnsemble(Chain(LogisticRegression()), n_chains=3),
-        DependencyNetwork(LogisticRegression(), sweeps=5, burn_in=1),
+        DependencyNetwork(LogisticRegression(), n_sweeps=5, burn_in=1),
     ],
     expected_failed_checks=expected_failures,
 )

@@ -13,19 +13,21 @@ from distributed import LocalCluster
 from sklearn.metrics import hamming_loss, zero_one_loss
 
 from core import load_dataset, search
+from core.admissibility.user_file import LAUNCHED
 from core.methods.run import Budget
+from core.problems.problem import Setup, held_out_rows, prepare
 from core.study import published, tables
 from core.study.folder import Folder
 from core.study.plan import Plan
-from core.study.problem import Setup, held_out_rows, prepare
 from core.study.results import Results
 from explorer.cli.main import main
+from tests.conftest import BROKEN, MENDED
 
 SMALL = [
     "study",
     "solar-flare",
     "xor",
-    "--rows",
+    "--timed-rows",
     "3",
     "--method",
     "astar:h_nl:2",
@@ -132,7 +134,7 @@ def test_other_data_or_settings_have_other_keys():
 
 
 def test_searches_out_of_budget_are_counted_and_what_cannot_fit_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("core.study.problem.budget_for", lambda quick: Budget(5, 100))
+    monkeypatch.setattr("core.problems.problem.budget_for", lambda quick: Budget(5, 100))
     methods = ["--method", "uniform-cost", "--method", "exhaustive"]
     assert main(["study", "xor", "--noise", "0.4", *methods, "--out", str(tmp_path)]) == 0
     results = Results.of(Folder(tmp_path))
@@ -186,3 +188,27 @@ def test_a_folder_of_format_1_still_opens_and_a_later_one_says_so(tmp_path):
     (tmp_path / "study.json").write_text(json.dumps(about))
     with pytest.raises(ValueError, match="format 2"):
         Results.of(Folder(tmp_path))
+
+
+def test_a_function_of_ones_own_is_studied_as_it_stands_in_its_file(heuristics_file, tmp_path):
+    command = ["study", "xor", "--noise", "0.3", "--heuristics-file", str(heuristics_file)]
+    for scale, more in ((0.5, []), (1.0, ["--jobs", "2", "--method", "astar:function:mine"])):
+        heuristics_file.write_text(BROKEN.replace("0.5", str(scale)))
+        assert main([*command, *more, "--out", str(tmp_path / "study")]) == 0
+        lines = untimed(tmp_path / "study").query("method == 'astar:function:mine' and fold == 0")
+        problem = prepare(Setup("xor", noise=0.3, fold=0))
+        same = [search(problem.tree(r), f"astar:formula:{scale}*h_nl(1)") for r in problem.held_out]
+        assert lines["nodes"].tolist() == [np.mean([result.nodes for result in same])]
+
+
+def test_editing_the_heuristics_file_renews_only_the_pieces_that_use_it(heuristics_file):
+    def keys():
+        LAUNCHED.open(heuristics_file)
+        plans = (
+            Plan([load_dataset("xor")], methods=[m]) for m in ("astar:function:mine", "greedy")
+        )
+        return [plan.pieces()[0][0].key for plan in plans]
+
+    before = keys()
+    heuristics_file.write_text(MENDED)
+    assert [a == b for a, b in zip(before, keys(), strict=True)] == [False, True]

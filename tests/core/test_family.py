@@ -22,9 +22,9 @@ from core.chains import many_leaves
 from core.chains.dependence import mutual_information, spanning_tree
 from core.distribution import best_for_f1, every_leaf, most_probable, tree_edges
 from core.methods.run import Budget
+from core.problems.bases import BASES
+from core.problems.problem import Setup
 from core.study import families
-from core.study.bases import BASES
-from core.study.problem import Setup
 from core.study.row_distribution import both_ways
 from tests.oracle import random_oracle
 
@@ -243,7 +243,7 @@ def test_gibbs_converges_to_the_marginals_of_a_known_joint(neighbours):
     known = np.exp(1.5 * a * (b == 2) - 1.0 * c * (b == 0) + 1.2 * a * c - 0.7 * a + 0.4 * (b == 1))
     known /= known.sum()
     labels = np.repeat(states, np.round(known * 5000).astype(int), axis=0)
-    network = DependencyNetwork(LogisticRegression(C=1e4), neighbours=neighbours, sweeps=4000)
+    network = DependencyNetwork(LogisticRegression(C=1e4), n_neighbours=neighbours, n_sweeps=4000)
     found = network.fit(np.zeros((len(labels), 1)), labels).predict_proba([[0]])
     for column, shares in zip(states.T, found, strict=True):
         assert shares[0] == pytest.approx(np.bincount(column, known), abs=0.015)
@@ -251,14 +251,14 @@ def test_gibbs_converges_to_the_marginals_of_a_known_joint(neighbours):
 
 def test_links_that_are_sure_of_each_other_do_not_trap_the_sampler():
     twins = np.column_stack([X[:, 0] > 0] * 2)
-    network = DependencyNetwork(DecisionTreeClassifier(random_state=1), sweeps=2, burn_in=0)
+    network = DependencyNetwork(DecisionTreeClassifier(random_state=1), n_sweeps=2, burn_in=0)
     assert network.fit(X, twins).score(X, twins) == 1
     one_of_three = np.eye(3, dtype=int)[X.argmax(axis=1)]
     assert network.fit(X, one_of_three).score(X, one_of_three) == 1
 
 
 def test_a_network_without_neighbours_is_binary_relevance():
-    network = DependencyNetwork(LR, neighbours=0, sweeps=2).fit(X, Y)
+    network = DependencyNetwork(LR, n_neighbours=0, n_sweeps=2).fit(X, Y)
     assert network.predict_proba(X) == pytest.approx(
         Chain(LR, structure="none").fit(X, Y).predict_proba(X)
     )
@@ -266,7 +266,7 @@ def test_a_network_without_neighbours_is_binary_relevance():
 
 def test_the_running_marginals_are_of_a_labels_likeliest_class():
     family = families.Comparison(Setup("solar-flare"), data := load_dataset("solar-flare"))
-    network = family.network().set_params(sweeps=5)
+    network = family.network().set_params(n_sweeps=5)
     last = [shares[-1] for shares in family.gibbs(network, 3).values()]
     assert last == pytest.approx([shares.max() for shares in network.predict_proba(data.X[[3]])])
 

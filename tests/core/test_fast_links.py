@@ -15,7 +15,7 @@ from core import ProbabilisticClassifierChain as Chain
 from core import audit, search
 from core.chains import chain as chain_module
 from core.chains import sweep
-from core.study.problem import Setup, prepare
+from core.problems.problem import Setup, prepare
 from tests.oracle import Oracle
 
 CHANCE = np.random.default_rng(0)

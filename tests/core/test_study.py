@@ -7,11 +7,11 @@ from sklearn.linear_model import LogisticRegression
 
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.methods.run import Budget
+from core.problems.bases import BASES
+from core.problems.optimum import optimum
+from core.problems.problem import Setup, add_noise, prepare, split
 from core.registry import as_method, lineup
-from core.study.bases import BASES
 from core.study.measure import measure, timeline
-from core.study.optimum import optimum
-from core.study.problem import Setup, add_noise, prepare, split
 from core.study.rows import greedy_failures, hardest_row, survey_rows
 
 

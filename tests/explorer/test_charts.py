@@ -4,7 +4,7 @@ from itertools import combinations
 import pandas as pd
 
 from explorer.drawing import callouts, charts
-from explorer.drawing.sentences import against_uniform_cost
+from explorer.drawing.charts import against_uniform_cost
 
 SUMMARY = pd.DataFrame(
     {

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from core import Trace, search
-from core.study.problem import Setup, prepare
+from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
 from tests.oracle import visits
 

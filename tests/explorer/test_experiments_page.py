@@ -70,3 +70,11 @@ def test_a_study_runs_from_the_page():
     app.selectbox[0].set_value("paper")
     click(app, "Run")
     assert "not forest" in app.warning[0].value
+
+
+def test_a_study_starts_from_the_data_and_the_heuristic_on_screen():
+    app = open_page("experiments", data="xor", method="astar:formula:greedy")
+    click(app, "Run")
+    assert app.segmented_control[0].value == "Your run"
+    nodes = app.get("html")[2].proto.body
+    assert ("h = greedy" in nodes, "xor" in nodes, "yeast" in nodes) == (True, True, False)

@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
 from core.errors import InputError
-from core.study.problem import Setup, prepare
+from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.drawing.stored import stored_scene
 from explorer.exports.formats import FORMATS, Subject
@@ -37,7 +37,7 @@ def hostile_player():
     data = load_dataset("xor")
     labels = pd.DataFrame(data.Y, columns=HOSTILE)
     chain = ProbabilisticClassifierChain(LogisticRegression(), order=[1, 0, 2]).fit(data.X, labels)
-    return explorer.show(chain, "astar:h_nl:2", row=[0, 1])
+    return explorer.show(chain.tree([0, 1]), "astar:h_nl:2")
 
 
 def saved(player, tmp_path, suffix, **options):
@@ -51,8 +51,8 @@ def svg_texts(source):
 
 def test_show_is_the_one_public_name():
     assert explorer.__all__ == ["show"]
-    with pytest.raises(ValueError, match="row="):
-        explorer.show(TableTree(PAPER), row=[1])
+    with pytest.raises(ValueError, match=r"chain\.tree"):
+        explorer.show(ProbabilisticClassifierChain(LogisticRegression()))
     with pytest.raises(ValueError, match=r"must end in one of \.svg"):
         explorer.show(TableTree(PAPER)).save("x.doc")
     with pytest.raises(ValueError, match="no step 99"):

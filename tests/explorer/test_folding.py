@@ -5,8 +5,8 @@ import math
 import pytest
 
 from core import record
+from core.problems.problem import WorkedProblem
 from core.registry import as_method
-from core.study.problem import WorkedProblem
 from core.tree import adapt, unspell
 from explorer.drawing.notation import Labels
 from explorer.drawing.scene import compare_scene, explore_scene

@@ -7,7 +7,7 @@ import pytest
 
 from core.admissibility.audit import Audit
 from core.admissibility.formula import Formula
-from core.study.problem import Setup, WorkedProblem, prepare
+from core.problems.problem import Setup, WorkedProblem, prepare
 from core.tree import unspell
 from explorer.cli.main import main
 from explorer.drawing import audit_charts

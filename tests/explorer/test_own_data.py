@@ -15,9 +15,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from core import ProbabilisticClassifierChain, load_dataset, search
-from core.study.bases import BASES
-from core.study.problem import Setup, prepare
-from core.study.saved_chain import SAVED
+from core.problems.bases import BASES
+from core.problems.problem import Setup, prepare
+from core.problems.saved_chain import SAVED
 from explorer.cli.main import main
 from explorer.cli.serve import configure
 from explorer.launch import LAUNCH, Launch
@@ -78,7 +78,7 @@ def test_predict_matches_columns_and_values_by_name_and_answers_in_the_files_wor
     assert main([*command, str(out)]) == 0
     assert "such as 'q'" in capsys.readouterr().err
     head, *rows = csv.reader(out.read_text(encoding="utf-8").splitlines())
-    assert head == ["row", "id", "'=1+1", *NAMES[1:], "probability", "proven"]
+    assert head == ["row", "id", "'=1+1", *NAMES[1:], "probability", "proven_optimal"]
     assert [row[:5] for row in rows[:2]] == [
         ["0", "007", "yes", "0", "l"],
         ["1", "8", "no", "1", "s"],

@@ -6,8 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.data.samples import SAMPLES
+from core.problems.bases import BASES
 from core.registry import FAMILIES, FUNCTION
-from core.study.bases import BASES
 from explorer.view import View
 
 

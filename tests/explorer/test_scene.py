@@ -9,9 +9,9 @@ import pytest
 
 from core import TableTree, record, search
 from core.methods.run import Budget
+from core.problems.problem import Setup, WorkedProblem, prepare
 from core.registry import as_method, lineup
 from core.study.measure import within_budget
-from core.study.problem import Setup, WorkedProblem, prepare
 from explorer.drawing.layout import tidy
 from explorer.drawing.notation import Labels
 from explorer.drawing.numbers import probability, told_apart

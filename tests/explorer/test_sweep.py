@@ -10,8 +10,8 @@ import pytest
 
 from core.admissibility.gallery import GALLERY
 from core.data.samples import SAMPLES
+from core.problems.bases import BASES
 from core.registry import FAMILIES, FUNCTION
-from core.study.bases import BASES
 from tests.explorer.test_pages import open_page
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from core import TableTree
+from core.problems.problem import WorkedProblem
 from core.registry import as_method
-from core.study.problem import WorkedProblem
 from core.tree import unspell
 from explorer.drawing.scale import COSTS
 from explorer.drawing.scene import explore_scene

@@ -18,8 +18,8 @@ from core.chains.chain import ProbabilisticClassifierChain
 from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
+from core.problems.bases import Base
 from core.progress import Progress, silent
-from core.study.bases import Base
 
 FEWEST_ROWS = 3
 

@@ -18,11 +18,11 @@ from core.data.samples import SAMPLES
 from core.data.sources import load_dataset
 from core.errors import InputError
 from core.methods.run import Budget
+from core.problems import saved_chain
+from core.problems.bases import QUICK_BUDGET, Base, budget_for, check_base
+from core.problems.protocols import PROTOCOLS, base_model
+from core.problems.training import train, trainable
 from core.progress import Progress, silent
-from core.study import saved_chain
-from core.study.bases import QUICK_BUDGET, Base, budget_for, check_base
-from core.study.protocols import PROTOCOLS, base_model
-from core.study.training import train, trainable
 from core.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2

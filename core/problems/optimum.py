@@ -6,7 +6,7 @@ from typing import Any
 from core.chains.coding import take
 from core.inference import search
 from core.methods.run import exceeds
-from core.study.problem import FittedProblem, Problem
+from core.problems.problem import FittedProblem, Problem
 from core.trace import Result
 from core.tree import Prefix
 

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 
 from core.chains.coding import Indices
 from core.errors import InputError
-from core.study.bases import BASES, Base, CalibrationFolds
+from core.problems.bases import BASES, Base, CalibrationFolds
 
 REPEATS = 5
 

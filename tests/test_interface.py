@@ -1,0 +1,136 @@
+"""The public interface is kept for good. Additions belong here; nothing may go or be renamed."""
+
+import inspect
+import json
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import core
+import explorer
+from explorer.cli.main import main
+from explorer.view import View
+
+MANUAL = "".join(
+    path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md")
+)
+BUDGETS = "max_nodes max_evaluations seed"
+ARGUMENTS = {
+    "AStar": "heuristic",
+    "ChainEnsemble": "chain n_chains combine random_state",
+    "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state",
+    "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
+    "order_steps random_state",
+    "TableTree": "table",
+    "audit": f"tree heuristic versus {BUDGETS}",
+    "h_l": "tree prefix d",
+    "h_nl": "tree prefix d",
+    "h_star": "tree prefix",
+    "load_dataset": "source labels",
+    "record": f"tree method {BUDGETS}",
+    "search": f"tree method on_event {BUDGETS}",
+}
+MODEL = "labels order structure base seed"
+FLAGS = {
+    "": "data labels chain heuristics-file study lessons port host",
+    "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
+    "out step costs",
+    "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out",
+    "inspect": "labels json",
+    "predict": f"{MODEL} out",
+    "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
+}
+RESULT = (
+    "prefix labels probability log_probability nodes evaluations proven_optimal upper_bound "
+    "exhausted_budget"
+)
+
+
+def assert_kept(found, names):
+    assert sorted(found) == sorted(names.split())
+    assert [name for name in found if not re.search(rf"\b{name}\b", MANUAL)] == []
+
+
+def test_the_exports():
+    assert_kept(core.__all__, " ".join([*ARGUMENTS, "Trace", "Tree"]))
+    assert explorer.__all__ == ["show"]
+    assert_kept(inspect.signature(explorer.show).parameters, "tree method costs max_nodes seed")
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_the_arguments(name):
+    assert list(inspect.signature(getattr(core, name)).parameters) == ARGUMENTS[name].split()
+
+
+def test_what_the_functions_give():
+    data = core.load_dataset("xor")
+    chain = core.ProbabilisticClassifierChain(LogisticRegression()).fit(data.X, data.Y)
+    tree = chain.tree(data.X[0])
+    report = core.audit(tree, "0.5 * h_nl(1)")
+    given = [
+        (data, "name X Y feature_names label_names notes set_aside"),
+        (chain, "fit predict predict_proba score infer tree top_k label_set_proba from_sklearn"),
+        (chain, "classes_ estimators_ order_ order_trials_ parents_"),
+        (chain.infer(data.X), "labels probability log_probability proven_optimal"),
+        (tree, "depth probabilities"),
+        (core.search(tree), RESULT),
+        (core.record(tree), "method events result save load"),
+        (report, "admissible consistent complete nodes_checked checks violations inconsistencies"),
+        (report, "result changed_answer culprit dominates dominance_fails_at"),
+        (report.violations[0], "prefix h h_star log_h log_h_star slack leaf"),
+    ]
+    for value, names in given:
+        assert_kept([name for name in names.split() if hasattr(value, name)], names)
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_the_flags(command, capsys):
+    with pytest.raises(SystemExit):
+        main([*command.split(), "--help"])
+    usage = capsys.readouterr().out.split("\n\n")[0]
+    assert_kept(re.findall(r"--([a-z-]+)", usage), FLAGS[command])
+
+
+def test_the_keys_of_json(capsys):
+    def printed(*words):
+        main([*words, "xor", "--json"])
+        return json.loads(capsys.readouterr().out)
+
+    assert_kept(printed("search"), f"data row method {RESULT}")
+    assert_kept(
+        printed("inspect"),
+        "data rows features coded_features sparse missing_cells label_names positives cardinality "
+        "label_sets set_aside notes",
+    )
+    audit = printed("audit", "--heuristic", "0.5 * h_nl(1)")
+    assert_kept(audit, "data heuristic admissible rows random_trees random_counterexample")
+    assert_kept(
+        audit["rows"][0],
+        "row admissible consistent complete nodes_checked changed_answer probability "
+        "optimum_probability culprit violation_count violations inconsistency_count dominates "
+        "dominance_fails_at",
+    )
+
+
+def test_the_parameters_of_a_link():
+    assert_kept(
+        [field.name for field in fields(View)],
+        "data tree row base noise seed protocol fold order structure method versus d costs compact",
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--port 8000 search xor", "search does not take --port"),
+        ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
+        ("search xor --step 2", "need --out"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(words, cause, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+    assert cause in capsys.readouterr().err
