@@ -33,7 +33,7 @@ def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
     for name, column in table.items():
         if missing := int(column.isna().sum()):
             raise InputError(
-                f"Label {name!r} is missing (NaN) in {missing} rows; training needs it all."
+                f"Label {name!r} is missing (NaN) in {missing} rows; fit on the other rows."
             )
         try:
             values, index = np.unique(column.infer_objects().to_numpy(), return_inverse=True)

@@ -28,7 +28,7 @@ class Protocol:
 
 PROTOCOLS = {
     "quick": Protocol(
-        "5 folds; scaled features and untuned models; nodes and time from a sample of rows",
+        "5 folds; scaled features and untuned models; nodes and time from up to 200 rows a fold",
         5,
         False,
     ),

@@ -59,7 +59,10 @@ class Results:
         return DEFAULT_DESIGN | dict(self.about.get("design", {}))
 
     def means(self) -> pd.DataFrame:
-        """Over the folds: a line per data set, base model, noise and method."""
-        how = dict.fromkeys([*LOSSES, *COSTS], "mean") | dict.fromkeys(COLUMNS[-3:], "sum")
-        groups = self.folds.groupby(["dataset", "base", "noise", "method"], sort=False)
-        return groups.agg(how).reset_index()
+        """A line per data set, base model, noise and method. Each row counts once, so a fold
+        weighs as much as it has rows."""
+        weights = dict.fromkeys(LOSSES, "rows") | dict.fromkeys(COSTS, "timed_rows")
+        totals = self.folds.assign(**{m: self.folds[m] * self.folds[w] for m, w in weights.items()})
+        groups = totals.groupby(["dataset", "base", "noise", "method"], sort=False)
+        sums = groups[[*weights, *COLUMNS[-3:]]].sum().reset_index()
+        return sums.assign(**{m: sums[m] / sums[w] for m, w in weights.items()})

@@ -20,6 +20,10 @@ class Figures:
     ours: pd.DataFrame
     paper: pd.DataFrame
 
+    @property
+    def published(self) -> bool:
+        return bool(self.paper.notna().any(axis=None))
+
 
 def properties(results: Results) -> Figures:
     ours = pd.DataFrame.from_dict(results.about["datasets"], orient="index").drop(columns="digest")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from explorer.launch import LAUNCH
 from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
 from explorer.widgets import state
 from explorer.widgets.heuristics import watch_file
@@ -26,5 +27,8 @@ pages = [
 ]
 st.session_state.pages = {page.title: page for page in pages}
 page = st.navigation(pages, position="top")
+first = "page" not in st.session_state
 state.arrive(page.url_path)
+if first and LAUNCH.study is not None and not page.url_path and not st.query_params:
+    st.switch_page(st.session_state.pages["Experiments"])
 page.run()

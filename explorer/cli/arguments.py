@@ -155,7 +155,12 @@ def _study_options(add: Add) -> None:
     _design_options(add)
     add("--protocol", default="quick", help="quick (the default), or paper: 10 folds, tuned links")
     add("--noise", default="0", help="levels such as 0,0.1; or paper, for up to 0.26 (default: 0)")
-    add("--method", action="append", metavar="NAME", help="repeat for more (default: the paper's)")
+    add(
+        "--method",
+        action="append",
+        metavar="NAME",
+        help="repeat for more; default stands for the paper's",
+    )
     add(
         "--heuristics-file",
         default=argparse.SUPPRESS,

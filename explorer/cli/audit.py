@@ -108,7 +108,11 @@ def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None
         changed = sum(bool(finding.report.changed_answer) for finding in found)
         print(
             f"Violations in {failing} of {len(found)} rows; they changed the answer in {changed}."
-            + (f" Shown are the worst {ROWS_SHOWN}." if found[ROWS_SHOWN:] else "")
+            + (
+                f" Shown are {ROWS_SHOWN}{', the worst' * bool(failing)}."
+                if found[ROWS_SHOWN:]
+                else ""
+            )
         )
 
 

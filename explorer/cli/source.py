@@ -9,7 +9,7 @@ from core.data.sources import load_dataset
 from core.problems import saved_chain
 from core.problems.problem import FittedProblem, Problem, Setup, prepare
 from core.progress import Progress, silent
-from explorer.drawing.notation import listed
+from explorer.drawing.notation import all_notes
 
 
 def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
@@ -36,8 +36,7 @@ def read_source(arguments: argparse.Namespace) -> Dataset:
 
 
 def with_its_notes(data: Dataset) -> Dataset:
-    aside = listed([f"{name} ({why})" for name, why in data.set_aside.items()], 8)
-    tell(data.name, [*data.notes, *([f"Set aside: {aside}."] if aside else [])])
+    tell(data.name, all_notes(data))
     return data
 
 

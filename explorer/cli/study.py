@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from time import monotonic
 
+from core.data.samples import SAMPLES
 from core.data.sources import load_one_of
 from core.errors import InputError
 from core.files import write_whole
@@ -22,12 +23,14 @@ from explorer.exports.study_tables import results_csv, shown
 
 CANCELLED = 130
 LOG_SECONDS = 30
+_PRINTED = ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"), ("nodes", "Nodes per row", "{:,.1f}")
 
 
 def run(arguments: argparse.Namespace) -> int:
     sources = arguments.sources
     datasets = [with_its_notes(load_one_of(len(sources), s, arguments.labels)) for s in sources]
-    methods = arguments.method or [*METHODS, *functions()]
+    named = arguments.method or ["default"]
+    methods = [m for n in named for m in ([*METHODS, *functions()] if n == "default" else [n])]
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
     plan = Plan(
         datasets,
@@ -59,13 +62,14 @@ def run(arguments: argparse.Namespace) -> int:
     write_whole(folder.path / "results.csv", results_csv(results))
     lowest = results.folds["noise"].min()
     for base in results.folds["base"].unique():
-        figures = by_method(results, base, "subset_loss", lowest)
-        print(f"Subset 0/1 loss in %: {base}, {100 * lowest:g}% noise, {plan.protocol} protocol")
-        print(shown(figures, "{:.2f}").to_string())
-        print("In brackets: the paper's figure.\n" * bool(figures.paper.notna().any(axis=None)))
+        for measure, title, form in _PRINTED:
+            figures = by_method(results, base, measure, lowest)
+            print(f"{title}: {base}, {100 * lowest:g}% noise, {plan.protocol} protocol")
+            print(shown(figures, form).T.to_string())
+            print("In brackets: the paper's figure.\n" * figures.published)
     if cut := results.folds["out_of_budget"].sum():
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
-    print(f"Wrote {folder.path / 'results.csv'}. To see it all: pcc-explorer --study {folder.path}")
+    print(f"Wrote {folder.path / 'results.csv'}. To see it all: {_app_command(arguments)}")
     return 0
 
 
@@ -88,6 +92,16 @@ def _command(arguments: argparse.Namespace) -> str:
                 is_file = name in ("labels", "heuristics_file")
                 words += [f"--{name.replace('_', '-')}", Path(each).name if is_file else str(each)]
     return f"pcc-explorer study {shlex.join(words)} --out DIR"
+
+
+def _app_command(arguments: argparse.Namespace) -> str:
+    """With what a click on a row needs, as far as the app can take it."""
+    words = ["--study", arguments.out]
+    if len(own := [source for source in arguments.sources if source not in SAMPLES]) == 1:
+        words += ["--data", own[0], *(["--labels", arguments.labels] if arguments.labels else [])]
+    if arguments.heuristics_file:
+        words += ["--heuristics-file", arguments.heuristics_file]
+    return f"pcc-explorer {shlex.join(words)}"
 
 
 def _progress() -> Progress:

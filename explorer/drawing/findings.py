@@ -36,7 +36,7 @@ def verdict(report: Report, log_optimum: float | None, labels: Labels, violation
             instead = f", and answered {mine} instead of {best}"
         text = f"A* left the culprit {shortfall(culprit, labels)} in its queue{instead}."
         return Verdict(False, "Inadmissible, and it changed the answer", f"{text} {count}.")
-    text = f"{count}, most of all at {shortfall(deepest, labels)}."
+    text = f"{count}{', most of all at' if violations > 1 else ':'} {shortfall(deepest, labels)}."
     if report.changed_answer is None:
         unknown = "The budget did not suffice to tell whether that changed the answer."
         return Verdict(False, "Inadmissible", f"{text} {unknown}")
@@ -62,7 +62,9 @@ def dominance(report: Report, other: str, labels: Labels) -> str:
     if report.dominance_fails_at is not None:
         node = labels.node(report.dominance_fails_at)
         return f"It does not dominate {other}: it is higher at {node}."
-    return f"It dominates {other}" + ("." if report.dominates else " in the nodes checked.")
+    # Being lower is a merit only in a bound that holds.
+    verb = "is nowhere above" if report.violations else "dominates"
+    return f"It {verb} {other}" + ("." if report.dominates else " in the nodes checked.")
 
 
 def skipped(trial: Trial) -> str:

@@ -17,13 +17,14 @@ from explorer.drawing.annotations import Column, Look
 from explorer.drawing.findings import consistency, verdict
 from explorer.drawing.geometry import Json
 from explorer.drawing.notation import NAME_LENGTH, Labels
-from explorer.drawing.numbers import probability, told_apart
+from explorer.drawing.numbers import digits_apart, probability, told_apart
 from explorer.drawing.pane import cells
 from explorer.drawing.stage import Stage
 
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
 UNMET_LISTED = 40
+NODE_DIGITS = 5  # at most, to show a slight violation: every node grows with the widest
 GLOSSARY = (
     ("h*", "The best product of edges below a node. An admissible h is never less."),
     ("slack", "h ÷ h*. At 1 the bound is exact; below 1 it is violated."),
@@ -68,9 +69,14 @@ def lab_scene(
     h_star = {prefix: Look(check.log_h_star, (), {}) for prefix, check in checked.items()}
     columns = [Column("h", "h", True, h, None), Column("h_star", "h*", False, h_star, None)]
     g, e, estimates = cells(stage.notes, columns, stage.labels.scale)
+    violated = {check.prefix for check in report.violations}
+    for prefix in violated & checked.keys():
+        logs = checked[prefix].log_h, checked[prefix].log_h_star
+        for cell, value in zip(estimates, logs, strict=True):
+            cell.values[prefix] = probability(value, min(digits_apart(*logs), NODE_DIGITS))
     scene, geometry = stage.scene([[[g, e], estimates]])
 
-    index, violated = geometry.index, {check.prefix for check in report.violations}
+    index = geometry.index
     scene["panes"][0]["tints"] = {
         index[prefix]: "violation" if prefix in violated else _tint(check)
         for prefix, check in checked.items()
@@ -154,7 +160,8 @@ def _node(
     else:
         text = f"h = {h} holds, with a slack of {slack}. The best path leads to {leaf}."
     path = [check.leaf[: level + 1] for level in range(len(prefix), len(check.leaf))]
-    edges = [probability(audit.tree.log_edges([end[:-1]])[0][end[-1]]) for end in path[:7]]
+    digits = digits_apart(check.log_h, check.log_h_star)
+    edges = [probability(audit.tree.log_edges([end[:-1]])[0][end[-1]], digits) for end in path[:7]]
     factors = " × ".join(edges if len(path) <= 7 else [*edges[:5], "…"])
     return about | {
         "text": text,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from core.data.dataset import Dataset
 from core.tree import BaseTree, Prefix
 from explorer.drawing.folding import FOLDS_FROM
 from explorer.drawing.scale import PROBABILITIES, Scale
@@ -95,3 +96,9 @@ class Labels:
     def in_full(self, prefix: Prefix) -> str:
         """A node with nothing cut: two answers may well end alike."""
         return f"`{self.text(prefix)}`"
+
+
+def all_notes(data: Dataset) -> list[str]:
+    """How a file was read, beginning with the columns that were set aside."""
+    aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
+    return [f"Set aside: {listed(aside, 12)}.", *data.notes] if aside else data.notes

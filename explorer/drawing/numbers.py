@@ -31,6 +31,11 @@ def probability(log_value: float | None, digits: int = 3) -> str:
 
 def told_apart(log_a: float, log_b: float) -> tuple[str, str]:
     """Two probabilities, with as many digits as it takes to see that they differ."""
+    digits = digits_apart(log_a, log_b)
+    return probability(log_a, digits), probability(log_b, digits)
+
+
+def digits_apart(log_a: float, log_b: float) -> int:
     digits = 3
     if exceeds(log_a, log_b) or exceeds(log_b, log_a):
         while digits < 12 and abs(log_a - log_b) < 10.0 ** (1 - digits):
@@ -38,4 +43,4 @@ def told_apart(log_a: float, log_b: float) -> tuple[str, str]:
             if float(a) != float(b):
                 break
             digits += 1
-    return probability(log_a, digits), probability(log_b, digits)
+    return digits

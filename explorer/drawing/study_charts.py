@@ -1,6 +1,7 @@
 """Plotly figures of a study, for one data set and base model."""
 
 import random
+from collections.abc import Iterable
 from itertools import cycle
 
 import pandas as pd
@@ -8,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from core.registry import as_method, split_name
-from explorer.drawing.charts import MEASURES, finish, markup, numbered_points, style
+from explorer.drawing.charts import MEASURES, RED, finish, markup, numbered_points, style
 
 POINTS_PER_METHOD = 150
 _DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", None: "longdashdot"}
@@ -16,6 +17,10 @@ _DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", None: "longdashdo
 
 def _title(method: str) -> str:
     return as_method(method).title
+
+
+def _outlines(out_of_budget: Iterable[int]) -> dict[str, object]:
+    return {"color": RED, "width": [3 * bool(count) for count in out_of_budget]}
 
 
 def against_noise(means: pd.DataFrame) -> go.Figure:
@@ -40,7 +45,7 @@ def against_noise(means: pd.DataFrame) -> go.Figure:
                 showlegend=column == 1,
                 mode="lines+markers",
                 line={"color": colour, "dash": dash},
-                marker={"symbol": [symbol + "-open" * bool(n) for n in cut], "size": 8},
+                marker={"symbol": symbol, "size": 8, "line": _outlines(cut)},
                 text=[f"; {n:,} out of budget" * bool(n) for n in cut],
                 hovertemplate="%{y:.3~g} at %{x}% noise%{text}",
                 row=1,
@@ -51,12 +56,12 @@ def against_noise(means: pd.DataFrame) -> go.Figure:
 
 
 def against_time(means: pd.DataFrame, measure: str) -> go.Figure:
-    """A point per method: its nodes, or its subset 0/1 loss. Hollow if a budget ran out."""
+    """A point per method: its nodes, or its subset 0/1 loss."""
     loss = measure == "subset_loss"
     points = means.assign(
         title=means["method"].map(_title),
         value=means[measure] * (100 if loss else 1),
-        solid=means["out_of_budget"] == 0,
+        solid=True,
     )
     if loss:
         return numbered_points(points, "Subset 0/1 loss (%)", "% loss", [], from_zero=False)
@@ -81,12 +86,16 @@ def spread(rows: pd.DataFrame, measure: str) -> go.Figure:
             x=lines[measure],
             y=[place + random.Random(row).uniform(-0.3, 0.3) for row in lines["row"]],
             customdata=[[index] for index in lines.index],
-            text=[f"row {row}" for row in lines["row"]],
+            text=[
+                f"row {row}" + ", out of budget" * cut
+                for row, cut in zip(lines["row"], lines["out_of_budget"], strict=True)
+            ],
             mode="markers",
             marker={
                 "color": colour,
-                "symbol": [symbol + "-open" * cut for cut in lines["out_of_budget"]],
+                "symbol": symbol,
                 "size": 7,
+                "line": _outlines(lines["out_of_budget"]),
                 "opacity": 0.6,
             },
             hovertemplate="%{text}: %{x:,}<extra></extra>",

@@ -65,7 +65,8 @@ def latex(title: str, figures: Figures, form: Form, settings: Mapping[str, objec
     rows = [[latex_text(str(cell)) for cell in line] for line in table.itertuples()]
     head = ["", *(_latex_heading(heading(str(name))) for name in table)]
     about = ", ".join(f"{name} {value}" for name, value in settings.items())
-    note = f"% {latex_text(f'{title}; {about}')}. In brackets: the published figure.\n"
+    brackets = " In brackets: the published figure." * figures.published
+    note = f"% {latex_text(f'{title}; {about}')}.{brackets}\n"
     return note + latex_table("l" + "r" * table.shape[1], head, rows)
 
 

@@ -21,14 +21,20 @@ PARTS = {
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        part = st.segmented_control("Show", [*PARTS, "XOR"], default="Dependence", required=True)
+        part = st.segmented_control(
+            "Show",
+            [*PARTS, "XOR"],
+            default="Dependence",
+            required=True,
+            **state.kept("chains-part"),
+        )
         rare_controls(view, design=False)
     state.publish(view.to_query())
     if part == "XOR":
         family.xor()
     elif view.setup.worked_tree is not None:
         st.write("A worked tree has no data to fit chains to. Pick a data set above, or:")
-        st.button("Use yeast", type="primary", on_click=state.change, kwargs={"data": "yeast"})
+        st.button("Use yeast", type="primary", on_click=state.change_data, args=("yeast",))
     else:
         with explained():
             data = library.dataset(view.data)

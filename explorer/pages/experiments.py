@@ -21,16 +21,32 @@ def show() -> None:
         return
     means = results.means()
     with controls.toolbar():
-        part = st.segmented_control("Show", PARTS, default=PARTS[0], required=True)
+        part = st.segmented_control(
+            "Show", PARTS, default=PARTS[0], required=True, **state.kept("study-part")
+        )
         bases = list(means["base"].unique())
-        base = st.selectbox("Base model", bases, format_func=lambda b: BASES[b].title, width=180)
+        base = st.selectbox(
+            "Base model",
+            bases,
+            format_func=lambda b: BASES[b].title,
+            width=180,
+            **state.kept("study-base"),
+        )
         means = means[means["base"] == base]
         if part != "Tables":
-            data = st.selectbox("Data set", list(means["dataset"].unique()), width=180)
+            data = st.selectbox(
+                "Data set", list(means["dataset"].unique()), width=180, **state.kept("study-data")
+            )
             means = means[means["dataset"] == data]
         levels = sorted(means["noise"].unique().tolist())
         if part != "Against noise":
-            noise = st.selectbox("Noise", levels, format_func=lambda n: f"{100 * n:g}%", width=100)
+            noise = st.selectbox(
+                "Noise",
+                levels,
+                format_func=lambda n: f"{100 * n:g}%",
+                width=100,
+                **state.kept("study-noise"),
+            )
         st.download_button(
             "results.csv",
             lambda: results_csv(results),

@@ -34,16 +34,8 @@ def data_picker(view: View, width: int = 140) -> None:
         format_func=library.title,
         help=SAMPLES[view.data].about if view.data in SAMPLES else None,
         width=width,
-        **state.bound(
-            "data", view.data, lambda data: state.change(data=data, row=None, **_for_any_data(view))
-        ),
+        **state.bound("data", view.data, state.change_data),
     )
-
-
-def _for_any_data(view: View) -> dict[str, str]:
-    """An order or a structure that was typed fits only the labels that it was typed for."""
-    typed = (name for name in ("order", "structure") if getattr(view, name)[:1].isdigit())
-    return {name: getattr(View, name) for name in typed}
 
 
 def _rows(view: View) -> tuple[int, list[int]]:
@@ -133,13 +125,16 @@ def method_controls(view: View, field: str, label: str) -> Family:
         # The depth stays as it is, whichever method now goes by it.
         name, d = key, value if family.parameter is DEPTH else view.d
         if chosen := _FAMILIES.get(key):
-            name = f"{key}:{d}" if chosen.parameter is DEPTH else chosen.default
+            name = f"{key}:{d}" if chosen.parameter is DEPTH else state.last_of(chosen)
         state.change(**{field: name}, d=view.depth)
 
     st.selectbox(
         label,
         [*heuristics.functions(method), *_FAMILIES],
-        format_func=lambda key: (_FAMILIES.get(key) or as_method(key)).title,
+        # The brackets keep a function named h_l apart from the built-in one.
+        format_func=lambda key: (
+            _FAMILIES[key].title if key in _FAMILIES else f"{as_method(key).title}()"
+        ),
         width=180,
         **state.bound(field, family.key if family.key in _FAMILIES else method, switch),
     )

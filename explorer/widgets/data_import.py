@@ -12,7 +12,7 @@ from core.data.label_choice import LabelChoice, choose_labels, proposal
 from core.data.reading import about, read_table
 from core.data.sources import stem
 from core.data.table import Table
-from explorer.drawing.notation import counted, listed
+from explorer.drawing.notation import all_notes, counted, listed
 from explorer.widgets import library, state
 from explorer.widgets.text import plain
 
@@ -85,11 +85,7 @@ def confirm(upload: Pending) -> None:
 
 
 def show_notes(data: Dataset) -> None:
-    notes = list(data.notes)
-    if data.set_aside:
-        aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
-        notes.insert(0, f"Set aside: {listed(aside, 12)}.")
-    if notes:
+    if notes := all_notes(data):
         st.info("  \n".join(map(plain, notes[:12])), icon=":material/info:")
 
 
@@ -141,7 +137,7 @@ def _choice(table: Table, upload: Pending) -> LabelChoice | None:
 
 
 def _use(data: Dataset, origin: object) -> None:
-    state.change(data=library.add(data, origin), row=None)
+    state.change_data(library.add(data, origin))
     for slot in ("pending", "table", "draft"):
         st.session_state.pop(slot, None)
     st.session_state.imports = st.session_state.get("imports", 0) + 1  # empties the uploader

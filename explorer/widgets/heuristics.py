@@ -30,11 +30,13 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
             label,
             [FORMULA, *options],
             format_func=lambda name: name.rpartition(":")[2] or "A formula",
-            width=150,
+            width=190,
             **state.bound(
                 f"{field}:kind",
                 chosen,
-                lambda name: state.change(**{field: name + "h_nl(2)" * (name == FORMULA)}),
+                lambda name: state.change(
+                    **{field: state.last_of(registry.OWN_FORMULA) if name == FORMULA else name}
+                ),
             ),
         )
     if heuristic.formula is not None:

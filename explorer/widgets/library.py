@@ -24,7 +24,13 @@ def names() -> list[str]:
 
 
 def title(name: str) -> str:
-    return upload_title(name) if name.startswith(UPLOAD) else name
+    """No two are the same: a picker tells its options apart by their titles."""
+    if not name.startswith(UPLOAD):
+        return name
+    own = upload_title(name)
+    while own in LAUNCH.sources:
+        own += " (upload)"
+    return own
 
 
 def add(data: Dataset, origin: object) -> str:

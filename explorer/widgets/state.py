@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
+from core.registry import Family, split_name
 from explorer.launch import LAUNCH
 from explorer.view import View
 from explorer.widgets.text import warn
@@ -50,11 +51,32 @@ def change(**values: Any) -> None:
     """Change the view, or say why not and leave it as it is."""
     st.session_state.pop("refused", None)
     st.session_state.pop("refusal", None)
+    view = current()
+    st.session_state.setdefault("last", {}).update(
+        (split_name(name)[0].key, name) for name in (view.versus, view.method)
+    )
     try:
-        st.session_state.view = replace(current(), **values)
+        st.session_state.view = replace(view, **values)
     except InputError as error:
         st.session_state.refused = values
         st.session_state.refusal = f"{error} The page still shows what it showed before."
+
+
+def change_data(name: str) -> None:
+    """An order or a structure that was typed fits only the labels that it was typed for."""
+    typed = (field for field in ("order", "structure") if getattr(current(), field)[:1].isdigit())
+    change(data=name, row=None, **{field: getattr(View, field) for field in typed})
+
+
+def last_of(family: Family) -> str:
+    """The method as the visitor last had it, so that a typed formula outlasts trying another."""
+    name: str = st.session_state.get("last", {}).get(family.key, family.default)
+    return name
+
+
+def kept(key: str) -> dict[str, Any]:
+    """The arguments that make a page's own control outlast a change of page."""
+    return {"key": key, "persist_state": "session"}
 
 
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:

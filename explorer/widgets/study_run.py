@@ -44,7 +44,9 @@ def chosen_study() -> Results:
             format_func=plain,
             default=title,
             required=True,
-            key=f"study:{st.session_state.get('study-runs')}",  # a new run is shown at once
+            **state.kept(
+                f"study:{st.session_state.get('study-runs')}"
+            ),  # a new run is shown at once
         )
     folder = folders[title]
     saved = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]

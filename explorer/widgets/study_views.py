@@ -16,7 +16,7 @@ from core.study.results import Results
 from core.study.tables import Figures
 from explorer.drawing import study_charts
 from explorer.drawing.charts import MEASURES, markup
-from explorer.drawing.notation import counted
+from explorer.drawing.notation import counted, listed
 from explorer.exports import study_tables
 from explorer.exports.study_tables import PROPERTIES, Form, heading
 from explorer.widgets import library, state
@@ -47,9 +47,10 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
     show = partial(_table, settings=settings | results.design)
     by_method = partial(tables.by_method, results, base, noise=noise)
-    st.caption(
-        "In brackets: the paper’s figure, where it has one. Its times are of another machine."
-    )
+    if tables.properties(results).published:
+        st.caption(
+            "In brackets: the paper’s figure, where it has one. Its times are of another machine."
+        )
     number = {"svm": (2, 3), "logistic": (4, 5)}.get(base) if noise == 0 else None
     for measure, title in _LOSSES.items():
         published = f" (Table {number[0]})" if number and measure == "subset_loss" else ""
@@ -94,17 +95,24 @@ def noise_figures(means: pd.DataFrame) -> None:
     chart(study_charts.against_noise(means))
     cut = means.groupby("noise")["out_of_budget"].sum()
     counts = ", ".join(f"{n:,} at {100 * float(str(noise)):g}%" for noise, n in cut.items() if n)
+    both = {"astar:h_l:1", "astar:h_nl:1"} <= set(means["method"])
     st.caption(
-        "Means per row. At d = 1 the two heuristics are the same, so their nodes coincide. Under a "
-        "hollow marker, searches ran out of budget and count as they stood: "
-        f"{counts or 'here, none did'}."
+        "Means per row, of the exact methods and of any other A*."
+        + " At d = 1 the two heuristics are the same, so their nodes coincide." * both
+        + f" Outlined in red, searches ran out of budget and count as they stood: {counts}."
+        * bool(counts)
     )
 
 
 def trade_offs(means: pd.DataFrame) -> None:
     for measure in ("nodes", "subset_loss"):
         chart(study_charts.against_time(means, measure))
-    st.caption("Means per row. Under a hollow marker, some searches ran out of budget.")
+    cut = means[means["out_of_budget"] > 0]["method"].map(lambda name: as_method(name).title)
+    st.caption(
+        plain(
+            "Means per row." + f" Out of budget on some rows: {listed(list(cut))}." * bool(len(cut))
+        )
+    )
 
 
 def rows_spread(results: Results, rows: pd.DataFrame) -> None:
@@ -117,11 +125,13 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
             default="nodes",
             required=True,
             label_visibility="collapsed",
+            **state.kept("study-measure"),
         )
         some, timed = shown["row"].nunique(), rows["row"].nunique()
         st.caption(
             "Click a point to watch that very search."
             + f" Shown are {some:,} of {timed:,} timed rows, the hardest included." * (some < timed)
+            + " Outlined in red: out of budget." * bool(shown["out_of_budget"].any())
         )
     point = clicked_point(study_charts.spread(shown, measure), "spread")
     if point is not None and point in rows.index:

@@ -212,3 +212,12 @@ def test_editing_the_heuristics_file_renews_only_the_pieces_that_use_it(heuristi
     before = keys()
     heuristics_file.write_text(MENDED)
     assert [a == b for a, b in zip(before, keys(), strict=True)] == [False, True]
+
+
+def test_a_mean_loss_is_the_share_of_all_rows_though_folds_differ_in_size(small):
+    results = Results.of(Folder(small))
+    line = results.means().query("dataset == 'solar-flare' and noise == 0").iloc[0]
+    folds = [prepare(Setup("solar-flare", fold=fold)) for fold in range(5)]
+    wrong = [search(p.tree(row)).labels != p.truth(row) for p in folds for row in p.held_out]
+    assert len({len(p.held_out) for p in folds}) > 1
+    assert line["subset_loss"] == pytest.approx(np.mean(wrong), abs=1e-12)

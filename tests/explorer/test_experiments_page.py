@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -21,12 +22,8 @@ def stored():
 
 def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
     figures = tables.by_method(stored, "logistic", "subset_loss")
-    ours = (
-        100
-        * stored.folds.query("dataset == 'yeast' and noise == 0 and method == 'greedy'")[
-            "subset_loss"
-        ].mean()
-    )
+    folds = stored.folds.query("dataset == 'yeast' and noise == 0 and method == 'greedy'")
+    ours = 100 * np.average(folds["subset_loss"], weights=folds["rows"])
     settings = {"protocol": "quick"}
     shown = study_tables.shown(figures, "{:.2f}")
     assert shown.loc["yeast", "greedy"] == f"{ours:.2f} (79.77)"

@@ -13,6 +13,8 @@ from explorer.cli.main import main
 from explorer.drawing import audit_charts
 from explorer.drawing.lab import lab_scene
 from explorer.drawing.notation import Labels
+from explorer.scenes import Shown
+from explorer.view import View
 from tests.conftest import MENDED
 from tests.explorer.test_pages import open_page
 from tests.oracle import Oracle, random_oracle
@@ -149,3 +151,9 @@ def test_the_command_never_overwrites_the_heuristic_and_keeps_its_prints_out(
 def test_an_error_on_a_random_tree_does_not_pass(capsys):
     assert main(["audit", "paper-tree", "--heuristic", "1 / g", "--random-trees", "200"]) == 2
     assert "has no value on" in capsys.readouterr().err
+
+
+def test_a_slight_violation_shows_two_different_numbers():
+    view = View(method="astar:formula:0.9999 * h_star")
+    values = Shown("lab", view, prepare(view.setup)).scene()["panes"][0]["values"]
+    assert (values["h"][0], values["h_star"][0]) == ("0.21598", "0.216")

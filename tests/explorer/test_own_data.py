@@ -201,3 +201,13 @@ def test_an_uploaded_pickle_is_only_refused():
     app = open_page("data")
     app.file_uploader[0].set_value([("c.pkl", b"\x80\x04\x95\x01\x02\x03\x04\x05N.", "x/y")]).run()
     assert "neither text" in app.warning[0].value
+
+
+def test_an_upload_named_like_another_data_set_stays_apart_from_it(own):
+    app = open_page("data", data="xor", order="2,0,1")
+    app.file_uploader[0].set_value([("yeast.csv", own.read_bytes(), "text/csv")]).run()
+    click(app, "Use this data set")
+    options = app.selectbox("data").options
+    assert (options[0], len(set(options))) == ("yeast (upload)", len(options))
+    view = app.run().session_state.view
+    assert (view.data.startswith("upload:"), view.order) == (True, "given")

@@ -122,3 +122,16 @@ def test_d_follows_astars_and_outlasts_a_change_of_method():
 )
 def test_a_refusal_stands_where_the_tree_would(method, cause):
     assert cause in open_page(data="digit-pixels", method=method).warning[0].value
+
+
+def test_a_typed_formula_outlasts_trying_another_method():
+    app = open_page(method="astar:formula:g + 0.1")
+    app.selectbox("method").set_value("greedy").run()
+    app.selectbox("method").set_value("astar:formula").run()
+    assert app.text_input[0].value == "g + 0.1"
+
+
+def test_the_chart_of_noise_does_not_mix_two_chains():
+    app = open_page("compare", data="xor")
+    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 4
+    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 3
