@@ -17,6 +17,7 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 START_SECONDS = 60
+PAGES = ("Explore", "Compare", "Heuristic lab", "Chains", "Lessons", "Experiments", "Data", "Trace")
 
 
 @contextmanager
@@ -77,3 +78,11 @@ def choose(page: Page, control: str, option: str) -> None:
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def go_to(page: Page, title: str) -> None:
+    """By the menu, and once the page has been drawn."""
+    link = page.get_by_test_id("stTopNavLink").filter(has_text=title)
+    link.click()
+    link.and_(page.locator('[aria-current="page"]')).wait_for()
+    settle(page)

@@ -32,6 +32,8 @@ class Shown:
     problem: Problem
     audit: Callable[[Progress], Audit] | None = None
     focus: Prefix | None = None
+    bounds: bool = True
+    """Whether Explore's nodes have room for more than g."""
 
     @property
     def row(self) -> int:
@@ -64,7 +66,15 @@ class Shown:
                 problem, row, left, self.method, view.seed, progress, scale, compact=view.compact
             )
         return explore_scene(
-            problem, row, self.method, view.depth, view.seed, progress, scale, compact=view.compact
+            problem,
+            row,
+            self.method,
+            view.depth,
+            view.seed,
+            progress,
+            scale,
+            compact=view.compact,
+            bounds=self.bounds,
         )
 
     def trace(self) -> Trace:

@@ -1,6 +1,6 @@
 """Which search is on screen, and how a link spells it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, get_args
 
@@ -76,10 +76,12 @@ class View:
         }
 
     @classmethod
-    def from_query(cls, query: Mapping[str, str]) -> tuple["View", list[str]]:
+    def from_query(
+        cls, query: Mapping[str, str], uploads: Container[str] = ()
+    ) -> tuple["View", list[str]]:
         """The view that a link asks for, and a notice for each value that had to be ignored."""
         view, notices = cls(), []
-        if (data := query.get("data", "")).startswith(UPLOAD):
+        if (data := query.get("data", "")).startswith(UPLOAD) and data not in uploads:
             name = upload_title(data)
             notices.append(f"This link needs an upload, {name!r:.80}. Add it on the Data page.")
             query = {key: value for key, value in query.items() if key not in ("data", "row")}

@@ -52,4 +52,5 @@ def _describe(replay: Replay, number: int, labels: Labels) -> str:
 def _some(prefixes: list[Prefix], labels: Labels) -> str:
     if len(prefixes) > 3:
         return f"{counted(len(prefixes), 'node')} (◆)"
-    return f"{listed([labels.node(prefix) for prefix in prefixes])} (◆)"
+    names = listed([labels.node(prefix) for prefix in prefixes])
+    return f"{'nodes' if prefixes[1:] else 'node'} {names} (◆)"

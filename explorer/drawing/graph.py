@@ -52,12 +52,14 @@ def draw(
         tree.edge(f"{names[parents[prefix]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
     routed = len(boxes) <= ROUTED_UP_TO
     visits, bowed = _graph(boxes, names, routed=routed), set()
+    bottom = max(box.y for box in boxes.values())
     for index, (tail, head) in enumerate(hops):
         a, b = boxes[tail], boxes[head]
         course = {}
         if head[:-1] == tail:
             course = _beside_the_edge(a, b)
-        elif not routed and a.y == b.y and 2 * a.width < abs(a.x - b.x) < LONGEST_BOW:
+        # Below the last row, Graphviz's own route would leave the picture.
+        elif a.y == b.y and (not routed or a.y == bottom) and _apart(a, b):
             course = _below_the_row(a, b)
             bowed.add(index)
         visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **course)
@@ -67,6 +69,10 @@ def draw(
         for i, (line, head) in enumerate(_drawn(visits))
     ]
     return dict(zip(children, edges, strict=True)), arrows
+
+
+def _apart(a: Box, b: Box) -> bool:
+    return 2 * a.width < abs(a.x - b.x) < LONGEST_BOW
 
 
 def _beside_the_edge(parent: Box, child: Box) -> dict[str, str]:

@@ -173,7 +173,7 @@ def _node(
 
 def _inconsistent(edges: Sequence[Inconsistency], labels: Labels) -> list[str]:
     return [
-        "Inconsistent towards {}: h = {}, but edge × that child’s h = {}.".format(
+        "Inconsistent towards {}: h = {} is below {}, the edge times that child’s h.".format(
             labels.node(edge.child), *told_apart(log(edge.h), log(edge.needed))
         )
         for edge in edges[:3]

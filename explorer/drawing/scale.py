@@ -13,12 +13,16 @@ class Scale:
     e = "e"
     operator = "×"
     introduction = (
-        "Each level of this tree decides one label, and the search looks for the leaf whose edges "
-        "multiply to the highest probability, g."
+        "A probabilistic classifier chain (PCC) decides one label on each level of this tree. "
+        "The search looks for the leaf whose edges multiply to the highest probability, g."
     )
     glossary = (
         ("g", "The probability of the labels so far: the product of the edges from the root."),
-        ("h", "An estimate of the best product below. h_l and h_nl never fall short of it."),
+        (
+            "h",
+            "A bound on the best product below. h_nl follows the best path for d levels; h_l takes "
+            "each level’s largest edge.",
+        ),
         ("e", "g × h, by which A* ranks its queue."),
     )
 

@@ -34,13 +34,14 @@ def explore_scene(
     scale: Scale = PROBABILITIES,
     best: Optimum | None = None,
     compact: bool | None = None,
+    bounds: bool = True,
 ) -> Json:
-    """One search, with both of the paper's heuristics in every node, and the side panel."""
+    """One search and its side panel. Nodes hold g and, with `bounds`, the paper's heuristics."""
     stage = Stage(problem, row, [search], seed, progress, scale, best, compact=compact)
     [replay] = stage.replays
     columns = stage.notes.both_bounds(replay, d)
     g, e, estimates = cells(stage.notes, columns, scale)
-    scene, geometry = stage.scene([[[g, e], estimates]])
+    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]])
     scene["details"] = {
         "glossary": scale.glossary,
         "area": area(replay, stage.notes, stage.selection, scale),

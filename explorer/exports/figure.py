@@ -8,15 +8,15 @@ from html import escape
 
 from explorer.drawing.geometry import Json
 from explorer.exports import palette
-from explorer.exports.palette import EDGES, INK, NODES, PAPER, QUIET, Pen
-from explorer.exports.still import Still, pieces, printable
+from explorer.exports.legend import LEGEND, legend
+from explorer.exports.markup import LETTER, box, group, marked, star, stroke, text
+from explorer.exports.palette import EDGES, INK, NODES, PAPER, QUIET
+from explorer.exports.still import Still, printable
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14
 TITLE = 34
 NAME_LETTERS = 18
-LETTER = 7.6
-BASELINE = 4.8  # from a line's middle
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,15 @@ def svg(stills: Sequence[Still]) -> str:
 
 
 def body(stills: Sequence[Still]) -> tuple[float, float, str]:
-    """All that shows, with the panes side by side; after its width and height."""
+    """All that shows, with the panes side by side over a legend; after its width and height."""
     parts, x, height = [], 0.0, 0.0
     for still in stills:
         window = around(still)
         width = max(window.width + names_width(still), LETTER * 1.15 * len(still.title))
         parts.append(group(x, 0, pane(still, window)))
         x, height = x + width + MARGIN, max(height, window.height + TITLE)
-    return x, height, "".join(parts)
+    key, lines = legend(stills, x - 2 * MARGIN)
+    return x, height + LEGEND * lines + 10, "".join(parts) + group(MARGIN, height + 4, key)
 
 
 def document(width: float, height: float, content: str, scale: float = 1) -> str:
@@ -101,31 +102,6 @@ def pane(still: Still, window: Window, scale: float = 1) -> str:
     )
 
 
-def text(x: float, y: float, content: str, **attributes: object) -> str:
-    """`content` is markup already. `y` is the middle of the line."""
-    return f'<text x="{x:.1f}" y="{y + BASELINE:.1f}"{_attributes(attributes)}>{content}</text>'
-
-
-def marked(sentence: str) -> str:
-    """One of our own sentences as markup, with h_nl^2 given its sub- and superscript."""
-    parts = []
-    for run, sub, sup in pieces(sentence):
-        parts.append(f'<tspan font-style="italic">{run}</tspan>' if sub else escape(printable(run)))
-        if sub:
-            below = 2.5 + 6.1 * (len(sub) - 1)  # an l, and before it perhaps an n
-            back, on = (0.8 - below) * bool(sup), max(0, below - 6.1 * len(sup))
-            parts.append(
-                f'<tspan font-size="11" dy="4" font-style="italic">{sub}</tspan>'
-                f'<tspan font-size="11" dx="{back:.1f}" dy="-9">{sup or "&#8202;"}</tspan>'
-                f'<tspan dx="{on * bool(sup):.1f}" dy="5">&#8202;</tspan>'
-            )
-    return "".join(parts)
-
-
-def group(x: float, y: float, content: str) -> str:
-    return f'<g transform="translate({x:.1f} {y:.1f})">{content}</g>'
-
-
 def _tree(still: Still, window: Window) -> Iterable[str]:
     nodes = still.tree["nodes"]
     edges = {
@@ -134,8 +110,8 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
         if (edge := nodes[index]["edge"]) and window.meets(nodes[index], nodes[edge["parent"]])
     }
     for index, edge in edges.items():
-        yield f'<path d="{edge["path"]}" fill="none"{_stroke(EDGES[still.role(index)])}/>'
-    dots = _stroke(Pen(palette.VISIT, 2.4, "0.1 5"))
+        yield f'<path d="{edge["path"]}" fill="none"{stroke(EDGES[still.role(index)])}/>'
+    dots = stroke(palette.ARROW)
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
             yield f'<path d="{arrow["line"]}" fill="none" stroke-linecap="round"{dots}/>'
@@ -144,7 +120,7 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
         x, y, width = edge["x"], edge["y"], edge["width"]
         if not window.holds(x, width):
             continue
-        yield _box(x - width / 2, y - 8.5, width, 17, rx=5, fill=PAPER)
+        yield box(x - width / 2, y - 8.5, width, 17, rx=5, fill=PAPER)
         ink = QUIET if still.role(index) == "unreached" else INK
         yield text(x, y, escape(edge["label"]), text_anchor="middle", fill=ink)
     for index, state in still.states.items():
@@ -164,15 +140,17 @@ def _node(still: Still, index: int, state: str) -> Iterable[str]:
     ink = QUIET if state in ("unreached", "pruned") and not better else INK
     if state == "answer" or better:
         ring = EDGES["better"] if better else pen
-        yield _box(-4, -4, width + 8, height + 8, _stroke(ring), rx=10, fill="none")
-    yield _box(0, 0, width, height, _stroke(pen), rx=0 if state == "pruned" else 7, fill=pen.fill)
+        yield box(-4, -4, width + 8, height + 8, stroke(ring), rx=10, fill="none")
+    yield box(0, 0, width, height, stroke(pen), rx=0 if state == "pruned" else 7, fill=pen.fill)
     yield f'<path d="M5 {header}H{width - 5}" stroke="#c9cbce"/>'
     if tint:
-        yield _box(2, 2, width - 4, header - 2, rx=5, fill=palette.TINTS[tint])
+        yield box(2, 2, width - 4, header - 2, rx=5, fill=palette.TINTS[tint])
     style: Json = {"font_weight": "bold", "text_anchor": "middle"}
     style["fill"] = PAPER if tint == "violation" else ink
     yield text(width / 2, header / 2 + 1, escape(printable(node["name"])), **style)
-    if state == "pruned":
+    if state == "answer" or better:
+        yield star(width - 10, header / 2, ring.colour, filled=not better)
+    elif state == "pruned":
         yield text(width - 11, header / 2 + 1, "×", **style | {"fill": pen.colour})
     if tint == "violation":
         yield text(11, header / 2 + 1, "!", **style)
@@ -180,23 +158,9 @@ def _node(still: Still, index: int, state: str) -> Iterable[str]:
         used = cell["inUse"] and state != "unreached"
         if used:
             x, top = cell["left"] - 4, cell["y"] - cell["height"] / 2
-            yield _box(x, top, cell["right"] - x + 4, cell["height"], rx=4, fill=palette.IN_USE)
+            yield box(x, top, cell["right"] - x + 4, cell["height"], rx=4, fill=palette.IN_USE)
         style = {"fill": ink, "font_weight": "bold" if used else "normal"}
         symbol = marked(cell["symbol"]) if "_" in cell["symbol"] else None
         italic = {} if symbol else {"font_style": "italic"}
         yield text(cell["left"], cell["y"], symbol or escape(cell["symbol"]), **style, **italic)
         yield text(cell["value"], cell["y"], escape(value), **style)
-
-
-def _box(x: float, y: float, width: float, height: float, pen: str = "", **more: object) -> str:
-    place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
-    return f"<rect {place}{pen}{_attributes(more)}/>"
-
-
-def _stroke(pen: Pen) -> str:
-    dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
-    return _attributes({"stroke": pen.colour, "stroke_width": pen.width, **dashes})
-
-
-def _attributes(attributes: dict[str, object]) -> str:
-    return "".join(f' {name.replace("_", "-")}="{value}"' for name, value in attributes.items())

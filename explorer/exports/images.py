@@ -11,6 +11,8 @@ from PIL import Image
 from explorer.drawing.geometry import Json
 from explorer.exports import figure
 from explorer.exports.figure import MARGIN, TITLE, Window
+from explorer.exports.legend import LEGEND, legend
+from explorer.exports.markup import group, marked, text
 from explorer.exports.still import Still
 
 PNG_SCALE = 3
@@ -40,11 +42,14 @@ def pdf(stills: Sequence[Still]) -> bytes:
 def gif(scene: Json) -> bytes:
     """The first steps and the last, each with its sentence. A large tree is followed."""
     last = len(scene["steps"]) - 1
-    frames = []
-    for position in [*range(min(last, MOST_FRAMES - 1)), last]:
-        panes = [_frame(Still(scene, pane, position)) for pane in scene["panes"]]
-        content = "".join(figure.group(FRAME_WIDTH * i, 0, pane) for i, pane in enumerate(panes))
-        size = FRAME_WIDTH * len(panes), TITLE + TREE_HEIGHT + CAPTION
+    positions = [*range(min(last, MOST_FRAMES - 1)), last]
+    moments = [[Still(scene, pane, at) for pane in scene["panes"]] for at in positions]
+    width, height = FRAME_WIDTH * len(scene["panes"]), TITLE + TREE_HEIGHT + CAPTION
+    key, lines = legend([still for stills in moments for still in stills], width - 2 * MARGIN)
+    frames, size = [], (width, height + LEGEND * lines + 4)
+    for stills in moments:
+        panes = (group(FRAME_WIDTH * i, 0, _frame(still)) for i, still in enumerate(stills))
+        content = "".join(panes) + group(MARGIN, height, key)
         drawn = Image.open(io.BytesIO(vl_convert.svg_to_png(figure.document(*size, content))))
         frames.append(drawn.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE))
     durations = [min(SLOW_MS, TOTAL_MS // len(frames))] * (len(frames) - 1) + [LAST_MS]
@@ -69,6 +74,6 @@ def _frame(still: Still) -> str:
     window = Window(left, start(top, height, whole[1]), width, height)
     lines = textwrap.wrap(still.frame["sentence"].replace("`", ""), 124, max_lines=3)
     return figure.pane(still, window, scale) + "".join(
-        figure.text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, figure.marked(line), font_size=15)
+        text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
         for row, line in enumerate(lines)
     )

@@ -23,6 +23,7 @@ NODES = {
     "current": Pen(CURRENT, 4, fill="#d7e5f4"),
     "answer": Pen(ANSWER, 1.8, fill="#d5e8e2"),
 }
+ARROW = Pen(VISIT, 2.4, "0.1 5")
 EDGES = {
     "unreached": Pen("#d0d2d5", 1.3),
     "plain": Pen("#8b8d93", 1.3),

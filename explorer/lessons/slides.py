@@ -17,13 +17,15 @@ def slides(
     fit: Callable[[Setup, Progress], Problem] = prepare,
     progress: Progress = silent,
 ) -> Json:
-    scenes: dict[tuple[str, View], Json] = {}
+    scenes: dict[tuple[str, View, bool], Json] = {}
     built = []
     for done, slide in enumerate(lesson.slides):
         step, variants = part(progress, done, len(lesson.slides), "Preparing the lesson"), []
+        bounds = not {"e", "h_l", "h_nl"} <= set(slide.settings["hide"].split())
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
-                shown, key = Shown(slide.page, view, fit(view.setup, step)), (slide.page, view)
+                shown = Shown(slide.page, view, fit(view.setup, step), bounds=bounds)
+                key = slide.page, view, bounds
                 if key not in scenes:
                     scenes[key] = shown.scene(progress=step)
                 variant = {"title": title, "scene": list(scenes).index(key)}

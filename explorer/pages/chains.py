@@ -30,11 +30,14 @@ def show() -> None:
         )
         rare_controls(view, design=False)
     state.publish(view.to_query())
+    st.write(
+        "A chain may take its labels in any order, and let each link see any of the earlier ones. "
+        "See how the labels depend on each other, and what those choices gain."
+    )
     if part == "XOR":
         family.xor()
     elif view.setup.worked_tree is not None:
-        st.write("A worked tree has no data to fit chains to. Pick a data set above, or:")
-        st.button("Use yeast", type="primary", on_click=state.change_data, args=("yeast",))
+        controls.needs_data()
     else:
         with explained():
             data = library.dataset(view.data)

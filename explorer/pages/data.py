@@ -21,9 +21,7 @@ def show() -> None:
         if explore := st.session_state.get("pages", {}).get("Explore"):
             st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
     if view.setup.worked_tree is not None:
-        st.write(
-            "This is a single tree, with no rows. Pick a data set, such as yeast, or add yours."
-        )
+        controls.needs_data()
         return
     with explained():
         data_summary(view.data)

@@ -12,8 +12,11 @@ PARTS = ("Tables", "Against noise", "Against time", "Row by row")
 
 
 def show() -> None:
-    state.current()
     state.publish({})
+    st.write(
+        "What does exact search gain, and what does it cost? A study cross-validates every method, "
+        "as in the paper that introduced h\\_nl (Mena, Quevedo, Montañés and del Coz)."
+    )
     with or_stop():
         results = chosen_study()
     study_views.origin(results)

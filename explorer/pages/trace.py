@@ -22,7 +22,7 @@ def show() -> None:
     if upload is None:
         st.write(
             "A trace holds one whole search, and plays here without its data or its model. "
-            "Save one with **Export** in any player, or with `pcc-explorer search --out FILE.json`."
+            "Save one with **Export** on Explore, or with `pcc-explorer search --out FILE.json`."
         )
         return
     scale = COSTS if state.current().costs else PROBABILITIES

@@ -11,6 +11,7 @@ export class LessonPlayer {
   #variant = 0;
   /** @type {number | null} */
   #answered = null;
+  #revealed = false;
   #banner = html("section", { class: "lesson", "aria-label": "Lesson" });
 
   /** @param {HTMLElement} root @param {Lesson} lesson @param {LessonHost} host */
@@ -62,7 +63,10 @@ export class LessonPlayer {
     if (more) transport.seek(transport.position + way);
     else if (variants[this.#variant + way]) this.#go(this.#slide, this.#variant + way, way < 0);
     else if (way > 0 && options.length && !this.#solved)
-      this.#choose(options.findIndex(({ right }) => right));
+      this.#choose(
+        options.findIndex(({ right }) => right),
+        true,
+      );
     else this.#turn(way);
   }
 
@@ -75,14 +79,14 @@ export class LessonPlayer {
   #turn(way) {
     const next = this.lesson.slides[this.#slide + way];
     if (next) this.#go(this.#slide + way, way < 0 ? next.variants.length - 1 : 0, way < 0);
-    else if (way > 0) this.host.onNext?.();
+    else (way > 0 ? this.host.onNext : this.host.onPrevious)?.();
   }
 
-  /** @param {number} place */
-  #choose(place) {
+  /** @param {number} place @param {boolean} revealed By the clicker, and so nobody's answer. */
+  #choose(place, revealed = false) {
     const { variants } = this.#current;
     if (variants[this.#variant].options[place]) {
-      this.#answered = place;
+      [this.#answered, this.#revealed] = [place, revealed];
       this.#write();
       this.root.focus({ preventScroll: true });
     } else if (variants.length > 1 && variants[place]) this.#go(this.#slide, place);
@@ -96,7 +100,7 @@ export class LessonPlayer {
     const back = button(() => this.#turn(-1), {}, "Back");
     const next = button(() => this.#turn(1), { class: "primary" }, last ? "Next lesson" : "Next");
     this.#banner.dataset.solved = String(this.#solved);
-    back.disabled = this.#slide === 0;
+    back.disabled = this.#slide === 0 && !this.host.onPrevious;
     next.hidden = last && !this.host.onNext;
     const free = html(
       "a",
@@ -141,13 +145,15 @@ export class LessonPlayer {
       button(
         () => this.#choose(place),
         { "aria-pressed": String(place === chosen), title: `Key ${place + 1}` },
+        ...(options.length ? [html("kbd", { "aria-hidden": "true" }, String(place + 1))] : []),
         html("span", {}, ...rich(text)),
       ),
     );
     const row = html("div", { class: "group" }, ...buttons);
     if (!options.length || chosen === null) return [row];
     const { right, reason } = options[chosen];
-    const sign = html("b", { "data-right": String(right) }, right ? "✓ Right." : "✕ Not quite.");
+    const judged = this.#revealed ? "The answer." : right ? "✓ Right." : "✕ Not quite.";
+    const sign = html("b", { "data-right": String(right) }, judged);
     return [row, html("p", { class: "reason" }, sign, " ", ...rich(reason))];
   }
 }

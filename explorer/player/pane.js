@@ -4,11 +4,11 @@ import { Stage } from "./stage.js";
 /** @import { Feedback, Pane, Tree } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
-/** @param {number} count @param {string} noun */
-function tally(count, noun) {
+/** @param {number} count @param {string} noun @param {string} meaning */
+function tally(count, noun, meaning) {
   return html(
     "span",
-    { "data-count": noun },
+    { "data-count": noun, title: meaning },
     html("b", {}, grouped(count)),
     ` ${noun}${count === 1 ? "" : "s"}`,
   );
@@ -44,8 +44,16 @@ export class PaneView {
       this.top.replaceChildren(this.title, question ?? this.status);
     this.status.replaceChildren(
       ...(finished ? [verdictBadge(this.pane.verdict)] : []),
-      tally(frame.nodes, "node"),
-      tally(frame.evaluations, "evaluation"),
+      tally(
+        frame.nodes,
+        "node",
+        this.pane.sampling ? "One per label in each draw" : "Visited so far",
+      ),
+      tally(
+        frame.evaluations,
+        "evaluation",
+        "Calls to a label’s model, by the search or by its heuristic",
+      ),
     );
     const judged = feedback
       ? [html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text)), " "]

@@ -197,7 +197,7 @@ export class Player {
       },
       { label: "Esc", about: "close the node or the menu", keys: { escape: () => this.#close() } },
       { label: "P", about: "predict each step", keys: { p: () => this.#togglePredicting() } },
-      { label: "1 2 3 4", about: "choose an answer", keys: digits },
+      { label: "1 to 6", about: "choose an answer", keys: digits },
       this.violations.stops.length > 0 && {
         label: "V",
         about: "the next violation",

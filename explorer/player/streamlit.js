@@ -14,6 +14,7 @@ import { settings } from "./settings.js";
  * @property {string} [lesson]
  * @property {number | null} [slide]
  * @property {boolean} [hasNext]
+ * @property {boolean} [hasPrevious]
  */
 
 /** @typedef {(name: string, value: unknown) => void} Tell */
@@ -87,6 +88,7 @@ function start(root, data, tell) {
       linked: true,
       onSlide: (slide) => writeAddress("slide", slide > 1 ? slide : null),
       onNext: data.hasNext ? () => tell("next", true) : undefined,
+      onPrevious: data.hasPrevious ? () => tell("previous", true) : undefined,
     });
   }
   const scene = JSON.parse(data.scene ?? "");

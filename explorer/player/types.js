@@ -152,7 +152,7 @@
 /** @typedef {{title: string, goal: string, slides: Slide[], scenes: Scene[]}} Lesson */
 /** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, hide: string[], variants: Variant[]}} Slide */
 /** @typedef {{title: string, scene: number, link: string, text: string, options: {right: boolean, text: string, reason: string}[]}} Variant */
-/** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void}} LessonHost */
+/** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void, onPrevious?: () => void}} LessonHost */
 /** @typedef {{pane: Pane, right: boolean, text: string}} Feedback */
 
 /**

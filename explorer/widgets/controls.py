@@ -38,6 +38,11 @@ def data_picker(view: View, width: int = 140) -> None:
     )
 
 
+def needs_data() -> None:
+    st.write("A worked tree has no rows of data. Pick a data set above, or:")
+    st.button("Use yeast", type="primary", on_click=state.change_data, args=("yeast",))
+
+
 def _rows(view: View) -> tuple[int, list[int]]:
     """How many there are, and which are on offer."""
     if view.setup.worked_tree is not None:

@@ -19,6 +19,8 @@ from explorer.widgets.fits import fitted
 from explorer.widgets.player import mount
 from explorer.widgets.text import or_stop
 
+LAST = -1
+
 
 def picker() -> str:
     files = lesson_files(LAUNCH.lessons)
@@ -43,9 +45,12 @@ def picker() -> str:
 
 def play(name: str, toolbar: Any) -> None:
     files = lesson_files(LAUNCH.lessons)
-    following = dict(zip(files, list(files)[1:], strict=False)).get(name)
+    names = [None, *files, None]
+    previous, following = names[names.index(name) - 1], names[names.index(name) + 1]
     with or_stop():
         lesson = read_lesson(files[name])
+        if st.session_state.slide == LAST:
+            st.session_state.slide = len(lesson.slides)
         if (slide := st.session_state.slide) is not None and not 0 < slide <= len(lesson.slides):
             state.notify(f"This lesson has no slide {slide}, so this is the first.")
             _open(name)
@@ -64,12 +69,22 @@ def play(name: str, toolbar: Any) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-    data = {"lesson": content, "slide": st.session_state.slide, "hasNext": following is not None}
-    mount((name, hash(content), LAUNCHED.version), data, next=lambda _: _open(following or name))
+    data = {
+        "lesson": content,
+        "slide": st.session_state.slide,
+        "hasNext": following is not None,
+        "hasPrevious": previous is not None,
+    }
+    mount(
+        (name, hash(content), LAUNCHED.version),
+        data,
+        next=lambda _: _open(following or name),
+        previous=lambda _: _open(previous or name, LAST),
+    )
 
 
-def _open(name: str) -> None:
-    st.session_state.lesson, st.session_state.slide = name, None
+def _open(name: str, slide: int | None = None) -> None:
+    st.session_state.lesson, st.session_state.slide = name, slide
 
 
 def _title(path: Path) -> str:

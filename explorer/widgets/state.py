@@ -1,4 +1,4 @@
-"""The visitor's view: read from the link once, changed by the controls, written back to the URL."""
+"""The visitor's view: read from the link, changed by the controls, written back to the URL."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,19 +10,30 @@ from core.errors import InputError
 from core.registry import Family, split_name
 from explorer.launch import LAUNCH
 from explorer.view import View
+from explorer.widgets import library
 from explorer.widgets.text import warn
 
 
 def current() -> View:
     if "view" not in st.session_state:
-        query = st.query_params.to_dict()
-        query = query if "data" in query else LAUNCH.start | query
-        st.session_state.view, notices = View.from_query(query)
-        st.session_state.asked = {"step": whole_number("step")}
-        for notice in notices:
-            notify(notice)
+        _open_link()
     view: View = st.session_state.view
     return view
+
+
+def _open_link() -> None:
+    query = st.query_params.to_dict()
+    query = query if "data" in query else LAUNCH.start | query
+    st.session_state.view, notices = View.from_query(query, library.names())
+    st.session_state.asked = {"step": whole_number("step")}
+    st.session_state.pop("on-screen", None)
+    for notice in notices:
+        notify(notice)
+
+
+def _address() -> dict[str, str]:
+    """Less the player's step or slide, which it adds without the server."""
+    return {key: value for key, value in st.query_params.items() if key not in ("step", "slide")}
 
 
 def whole_number(name: str) -> int | None:
@@ -92,10 +103,23 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
 
 
 def arrive(page: str) -> None:
-    """A refused entry stays behind with its page."""
-    if st.session_state.setdefault("page", page) != page:
-        st.session_state.page = page
+    """Follow the browser's Back and Forward. A refused entry stays behind with its page."""
+    session, address = st.session_state, _address()
+    moved, session.page = session.get("page", page) != page, page
+    view, bare = current(), session.setdefault("bare", {})
+    written, of_view = session.get("published", (address, view))
+    if moved:
         change()
+    if not address and (moved or page not in bare):
+        bare[page] = view  # the menu's links have no parameters, and the browser remembers those
+    # While a change waits to be published, the address is merely behind.
+    elif (moved or address != written) and view == of_view:
+        if "lesson" in address:
+            session.pop("lesson", None)
+        elif address:
+            _open_link()
+        else:
+            session.view = bare[page]
 
 
 def refused(field: str) -> Any:
@@ -110,11 +134,10 @@ def notify(text: str) -> None:
 def publish(query: dict[str, str], apart: str = "") -> None:
     """Put `query` in the address bar, and show the notices that have gathered.
 
-    The player adds its own step or slide there, which changes without the server. A refusal of
-    the field `apart` is left to be shown beside its own control.
+    A refusal of the field `apart` is left to be shown beside its own control.
     """
-    shown = {key: value for key, value in st.query_params.items() if key not in ("step", "slide")}
-    if query != shown:
+    st.session_state.published = query, current()
+    if query != _address():
         st.query_params.from_dict(query)
     place = st.empty()  # always there, so that the player below keeps its place
     notices = st.session_state.pop("notices", [])

@@ -22,8 +22,10 @@ from core.errors import InputError
 from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.drawing.stored import stored_scene
+from explorer.exports import figure
 from explorer.exports.formats import FORMATS, Subject
 from explorer.exports.quoting import csv_text, latex_text
+from explorer.exports.still import Still
 from explorer.scenes import Shown
 from explorer.view import View
 from tests.explorer.test_pages import open_page
@@ -208,3 +210,17 @@ def test_a_users_own_class_and_a_ragged_table_can_be_shown(tmp_path):
     ragged = TableTree({"": 0.6, "0": 0.95, "1": [0.5, 0.3, 0.2]})
     for tree, answer in ((Dice(), "222"), (ragged, "01")):
         assert answer in svg_texts(saved(explorer.show(tree), tmp_path, ".svg").read_text())
+
+
+def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
+    scene = Shown("explore", View(method="epsilon:0.25"), prepare(Setup())).scene()
+    [still] = Still.at(scene, None)
+    words = set(ET.fromstring(figure.svg([still])).itertext())
+    assert {"pruned", "answer", "better leaf"} <= words
+    assert "queued" not in words
+    window = figure.around(still)
+    for arrow in still.arrows():
+        ys = list(map(float, re.findall(r"-?[\d.]+", arrow["line"])))[1::2]
+        for at in range(0, len(ys) - 1, 3):  # the middle of each Bézier segment
+            middle = (ys[at] + 3 * ys[at + 1] + 3 * ys[at + 2] + ys[at + 3]) / 8
+            assert middle < window.top + window.height

@@ -1,0 +1,52 @@
+"""From page to page, back again, and in both themes."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import PAGES, choose, go_to, settle
+from tests.browser.parts import button, slider
+
+
+def on_screen(page, pattern):
+    expect(page.locator(".player")).to_have_attribute("data-scene", re.compile(pattern))
+    settle(page)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_choice_outlasts_a_tour_of_every_page(visit, theme):
+    link = "/?data=xor&row=3&method=beam%3A3"
+    page = visit(link, color_scheme=theme)
+    for title in [*PAGES[1:], PAGES[0]]:
+        go_to(page, title)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    on_screen(page, "data='xor'.*row=3, method='beam:3'")
+    assert page.url.endswith(link)
+
+
+def test_back_and_forward_undo_and_redo(visit):
+    page = visit("/")
+    choose(page, "Method", "Greedy")
+    on_screen(page, "method='greedy'")
+    button(page, "Step back").click()
+    expect(page).to_have_url(re.compile("step=3"))
+    choose(page, "Data set", "xor")
+    on_screen(page, "data='xor'")
+    page.go_back()
+    on_screen(page, "data='paper-tree'.*method='greedy'")
+    expect(slider(page)).to_have_value("3")
+    page.go_back()
+    on_screen(page, "method='astar:h_nl:2'")
+    page.go_forward()
+    on_screen(page, "method='greedy'")
+
+
+def test_page_up_goes_back_into_the_lesson_before(visit):
+    page = visit("/lessons?lesson=sampling")
+    page.keyboard.press("PageUp")
+    banner = page.get_by_role("region", name="Lesson")
+    expect(banner).to_contain_text("Here ε is 0.2")
+    page.keyboard.press("PageDown")
+    expect(banner).to_contain_text("The answer.")
