@@ -27,14 +27,8 @@ class Protocol:
 
 
 PROTOCOLS = {
-    "quick": Protocol(
-        "5 folds; scaled features and untuned models; nodes and time from up to 200 rows a fold",
-        5,
-        False,
-    ),
-    "paper": Protocol(
-        "10 folds; unscaled features; each link tuned on Brier loss; every row timed", 10, True
-    ),
+    "quick": Protocol("5 folds; scaled features and untuned models", 5, False),
+    "paper": Protocol("10 folds; unscaled features; each link tuned on Brier loss", 10, True),
 }
 
 

@@ -43,6 +43,16 @@ def recorded(
     return Trace(method.name, tuple(events), Excerpt.of(tree, read.edges))
 
 
+def _shows_a_dash(pane: Json, *, every_node: bool) -> bool:
+    """Beside another pane, it leaves out that one's nodes, unless they lead to a better leaf."""
+    every_node = every_node or pane["better"] is not None
+    return any(
+        text == DASH and (every_node or states)
+        for texts in pane["values"].values()
+        for text, states in zip(texts, pane["states"], strict=True)
+    )
+
+
 class Stage:
     """One or two searches of a row, ready to draw."""
 
@@ -95,7 +105,7 @@ class Stage:
         notices = [selection.notice, self.labels.notice]
         if self.h_l_looks:
             notices.append("Here h_l is found by looking, which costs as much as h_nl.")
-        if any(DASH in texts for p in panes for texts in p["values"].values()):
+        if any(_shows_a_dash(p, every_node=selection.whole or len(panes) == 1) for p in panes):
             notices.append(f"A dash ({DASH}) stands for a value that was not computed.")
         return {
             "headline": self.labels.scale.introduction,

@@ -19,7 +19,7 @@ from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
 from explorer.widgets.settings import design_titles
-from explorer.widgets.text import explained, plain
+from explorer.widgets.text import explained, plain, warn
 
 STORED = Folder(str(files("sample_data") / "study"))
 
@@ -56,44 +56,55 @@ def chosen_study() -> Results:
 def _form() -> None:
     """It starts from what the other pages show."""
     view = state.current()
-    names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
-    own = [name for name in (view.method, *functions()) if as_method(name).name not in METHODS]
-    with st.form("study", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        data = view.data if view.data in names else "yeast"
-        base = view.base if view.base in BASES else View.base
-        wanted: dict[str, Any] = {
-            "data": st.multiselect("Data sets", names, [data], format_func=library.title),
-            "bases": st.multiselect("Base models", list(BASES), [base], lambda b: BASES[b].title),
-            "more": [],
-        }
-        if own:
-            wanted["more"] = st.multiselect(
-                "Beside the paper’s methods",
-                list(dict.fromkeys(own)),
-                [view.method] if view.method in own else [],
-                lambda name: as_method(name).title,
-            )
-        wanted["protocol"] = st.selectbox("Protocol", list(PROTOCOLS), width=110)
-        wanted["design"] = {
-            field: st.selectbox(
-                field.capitalize(),
-                options := list(titles := design_titles(view, field)),
-                options.index(getattr(view, field)),
-                titles.__getitem__,
-                width=170,
-            )
-            for field in ("order", "structure")
-        }
-        wanted["noise"] = st.checkbox("With noise, 0 to 26%")
-        if st.form_submit_button("Run", type="primary") and wanted["data"] and wanted["bases"]:
-            st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
-            st.session_state["study-runs"] = st.session_state.get("study-runs", 0) + 1
-            # It lasts as long as this visitor does.
-            st.session_state.setdefault("study-folder", tempfile.TemporaryDirectory())
+    with st.form("study", border=False):
+        with st.container(horizontal=True):
+            wanted = _subjects(view)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            wanted |= _settings(view)
+            run = st.form_submit_button("Run", type="primary")
+    if run and not (wanted["data"] and wanted["bases"]):
+        warn("A study needs at least one data set and one base model.")
+    elif run:
+        st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
+        st.session_state["study-runs"] = st.session_state.get("study-runs", 0) + 1
+        # It lasts as long as this visitor does.
+        st.session_state.setdefault("study-folder", tempfile.TemporaryDirectory())
     st.caption(
         "Quick takes about half a minute on yeast; the paper’s protocol, several minutes. A run "
         "from here lasts as long as this tab: to keep one, use `pcc-explorer study`."
     )
+
+
+def _subjects(view: View) -> dict[str, Any]:
+    names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
+    data = view.data if view.data in names else "yeast"
+    base = view.base if view.base in BASES else View.base
+    wanted = {
+        "data": st.multiselect("Data sets", names, [data], library.title),
+        "bases": st.multiselect("Base models", list(BASES), [base], lambda b: BASES[b].title),
+        "more": [],
+    }
+    if own := [name for name in (view.method, *functions()) if as_method(name).name not in METHODS]:
+        wanted["more"] = st.multiselect(
+            "Beside the paper’s methods",
+            list(dict.fromkeys(own)),
+            [view.method] if view.method in own else [],
+            lambda name: as_method(name).title,
+        )
+    return wanted
+
+
+def _settings(view: View) -> dict[str, Any]:
+    def design(field: str) -> str:
+        titles = design_titles(view, field)
+        now = list(titles).index(getattr(view, field))
+        return st.selectbox(field.capitalize(), list(titles), now, titles.__getitem__, width=200)
+
+    return {
+        "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
+        "design": {field: design(field) for field in ("order", "structure")},
+        "noise": st.checkbox("With noise, 0 to 26%"),
+    }
 
 
 def _go_on(folder: Folder) -> None:

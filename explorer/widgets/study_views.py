@@ -30,6 +30,8 @@ _LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss
 def origin(results: Results) -> None:
     about, protocol = results.about, results.about["protocol"]
     text = f"**The {plain(protocol)} protocol**: {plain(PROTOCOLS[protocol].about)}."
+    if (results.folds["timed_rows"] < results.folds["rows"]).any():
+        text += " Nodes and time are from a sample of the rows."
     if design := unusual_design(**results.design):
         text += f" **Not the paper’s chain**: {plain(', '.join(design).lower())}."
     st.markdown(text)
@@ -53,15 +55,22 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         )
     number = {"svm": (2, 3), "logistic": (4, 5)}.get(base) if noise == 0 else None
     for measure, title in _LOSSES.items():
-        published = f" (Table {number[0]})" if number and measure == "subset_loss" else ""
+        published = (
+            f" (the paper’s Table {number[0]})" if number and measure == "subset_loss" else ""
+        )
         show(measure, title + published, by_method(measure), "{:.2f}")
     title = "Wilcoxon tests of exact against approximate methods"
     if (tests := tables.significance(results, base, noise)) is None:
         st.markdown(f"**{title}** need several data sets.")
     else:
-        show("wilcoxon", title + (f" (Table {number[1]})" if number else ""), tests, "{:.4f}")
+        show(
+            "wilcoxon",
+            title + (f" (the paper’s Table {number[1]})" if number else ""),
+            tests,
+            "{:.4f}",
+        )
     for measure, title in MEASURES.items():
-        published = " (Table 6)" * (measure != "evaluations")
+        published = " (the paper’s Table 6)" * (measure != "evaluations")
         form = "{:,.2f}" if measure == "ms" else "{:,.1f}"
         show(measure, f"{title} per row{published}", by_method(measure), form)
     if (cut := by_method("out_of_budget")).ours.sum(axis=None):
@@ -70,7 +79,13 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     for (data, model, method), why in results.left_out.items():
         if model == base:
             say_left_out({f"On {data}, {as_method(method).title}": why})
-    _table("data_sets", "The data sets (Table 1)", tables.properties(results), PROPERTIES, {})
+    _table(
+        "data_sets",
+        "The data sets (the paper’s Table 1)",
+        tables.properties(results),
+        PROPERTIES,
+        {},
+    )
 
 
 def _table(
