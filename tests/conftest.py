@@ -1,6 +1,8 @@
 import pytest
 
 from core.admissibility.user_file import LAUNCHED
+from core.problems.saved_chain import SAVED
+from explorer.launch import LAUNCH, Launch
 
 BROKEN = """from core import h_nl
 
@@ -17,3 +19,12 @@ def heuristics_file(tmp_path):
     path.write_text(BROKEN)
     yield path
     LAUNCHED.path, LAUNCHED.functions, LAUNCHED.error = None, {}, None
+
+
+@pytest.fixture
+def fresh_launch():
+    """What the test launches with is forgotten afterwards."""
+    yield
+    vars(LAUNCH).clear()
+    vars(LAUNCH).update(vars(Launch()))
+    SAVED.chain = None

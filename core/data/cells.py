@@ -171,10 +171,10 @@ def _judge(column: Column, numbers: Floats, position: int, place: Place) -> None
         column.aside = "empty"
     elif column.values is None:
         counting = position == 0 and count >= 10 and (np.diff(present) == 1).all()
-        whole = named_so and count > 2 and (present % 1 == 0).all()
+        whole = (present % 1 == 0).all()
         # Long ones may differ only beyond a float's digits.
         distinct = len(column.written[0] if column.written else np.unique(present))
-        if counting or (whole and distinct >= count):
+        if whole and (counting or (named_so and count > 2 and distinct >= count)):
             column.aside = "an identifier"
         elif _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000:
             column.aside = "a date"  # a spreadsheet's count of days

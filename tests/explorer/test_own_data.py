@@ -20,7 +20,7 @@ from core.problems.problem import Setup, prepare
 from core.problems.saved_chain import SAVED
 from explorer.cli.main import main
 from explorer.cli.serve import configure
-from explorer.launch import LAUNCH, Launch
+from explorer.launch import LAUNCH
 from tests.core.test_formats import SPARSE
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page
@@ -47,13 +47,10 @@ def frame(rows=60):
 
 
 @pytest.fixture
-def own(tmp_path):
-    """A file of the user's. What the test launches with is forgotten afterwards."""
+def own(tmp_path, fresh_launch):
+    """A file of the user's."""
     frame().to_csv(path := tmp_path / "own.csv", index=False)
-    yield path
-    vars(LAUNCH).clear()
-    vars(LAUNCH).update(vars(Launch()))
-    SAVED.chain = None
+    return path
 
 
 def launch(**options):

@@ -1,0 +1,67 @@
+"""The manual's commands and links. Its Python examples run as doctests."""
+
+import doctest
+import pickle
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.multioutput import ClassifierChain
+
+from explorer.cli import serve
+from explorer.cli.arguments import parse
+from explorer.cli.main import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def commands(page):
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", read(page), re.DOTALL))
+    lines = re.findall("^pcc-explorer(.*)", blocks, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+@pytest.fixture
+def own_files(tmp_path, monkeypatch, heuristics_file, fresh_launch):
+    """Those that the manual supposes, in the current folder."""
+    chance = np.random.default_rng(0)
+    X = chance.normal(size=(60, 3)).round(2)
+    Y = (X @ chance.normal(size=(3, 6)) + chance.normal(size=(60, 6)) > 0) * 1
+    table = pd.DataFrame(X, columns=list("abc")).join(pd.DataFrame(Y).add_prefix("label"))
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("mine.csv", index=False)
+    table[list("abc")].to_csv("new.csv", index=False)
+    columns = "".join(f"@attribute {name} numeric\n" for name in table)
+    rows = table.to_csv(index=False, header=False)
+    Path("mine.arff").write_text(f"@relation 'mine: -C -6'\n{columns}@data\n{rows}")
+    Path("chain.pkl").write_bytes(pickle.dumps(ClassifierChain(LogisticRegression()).fit(X, Y)))
+    examples = doctest.DocTestParser().get_examples(read(ROOT / "docs/heuristics.md"))
+    heuristics_file.write_text("".join(e.source for e in examples if e.source.startswith("def ")))
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_the_commands_run(page, own_files, monkeypatch):
+    monkeypatch.setattr(serve.cli, "main", lambda *_, **__: None)  # all but the listening
+    for words in commands(page):
+        takes_hours = page.name == "results.md" or "paper" in words
+        assert parse(words).command == "study" if takes_hours else main(words) == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', read(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall("^#+ (.*)", read(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
