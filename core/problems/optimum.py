@@ -31,6 +31,7 @@ def optimum(problem: Problem, row: int) -> Optimum:
     """By the chain's own exact search, which is far quicker than any traced one."""
     tree, budget = problem.tree(row), problem.budget
     if isinstance(problem, FittedProblem):
+        # A node of that search costs no more than an evaluation.
         found = problem.chain._exact(take(problem.X, [row]), budget.evaluations)
         leaf = tuple(found.best[0].tolist())
         return Optimum(leaf, tree.labels(leaf), float(found.log_best[0]), bool(found.proven[0]))

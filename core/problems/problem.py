@@ -26,7 +26,7 @@ from core.progress import Progress, silent
 from core.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2
-BRISK_UP_TO = 32  # labels
+QUICK_UP_TO = 32  # labels
 MAX_NOISE = 0.5
 MAX_SEED = 2**32 - 1
 
@@ -152,9 +152,9 @@ def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = No
         training = np.setdiff1d(data.labelled, held_out)
         base = base_for(setup, Y[training])
         chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
-    quick = chain._cascade.quick
-    brisk = quick and len(chain.order_) <= BRISK_UP_TO
-    return FittedProblem(data, X, Y, chain, held_out, budget_for(quick), brisk, noisy)
+    quick_links = chain._cascade.quick
+    quick = quick_links and len(chain.order_) <= QUICK_UP_TO
+    return FittedProblem(data, X, Y, chain, held_out, budget_for(quick_links), quick, noisy)
 
 
 def base_for(setup: Setup, Y: NDArray[Any]) -> Base:

@@ -41,7 +41,8 @@ export class Stage {
       ),
     );
     const levels = html("div", { class: "levels" }, ...this.names);
-    if (tree.levels.some(({ name }) => name.length > 14)) levels.classList.add("wide");
+    const longest = Math.max(...tree.levels.map(({ name }) => name.length));
+    if (longest > 14 || longest < 4) levels.classList.add(longest > 14 ? "wide" : "narrow");
     this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
     this.#listen();
     this.observer = new ResizeObserver(() => this.resize());

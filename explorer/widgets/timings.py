@@ -50,7 +50,8 @@ def depth_sweep(problem: Problem, view: View, row: int) -> None:
 def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     rows, methods = problem.held_out[:count], _with_lineup(view.versus, view.method)
     budget = Budget(min(problem.budget.nodes, MANY_ROWS_NODES), problem.budget.evaluations)
-    if measured := _measured(problem, view, rows, methods, budget, "Time all methods"):
+    hard = problem.quick and _is_hard(problem, view, budget)
+    if measured := _measured(problem, view, rows, methods, budget, "Time all methods", hard=hard):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
         if len(by_noise := _noise_so_far(view, count, summary)) > 1:
@@ -60,6 +61,13 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
         chart(charts.nodes_against_time(summary, chosen))
         hollow = "A hollow marker did not reach a known optimum on every row."
         _explain(measured, f"Means over {counted(len(rows), 'row')}. {hollow} {TIMES}")
+
+
+def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
+    """Where a blind search spends its whole budget, timing many rows takes minutes."""
+    tree, blind = problem.tree(problem.held_out[0]), as_method("uniform-cost")
+    result = remembered(("blind", view.setup), lambda _: blind.search(tree, budget))
+    return result.exhausted_budget is not None
 
 
 def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
@@ -82,10 +90,12 @@ def _measured(
     methods: list[Method],
     budget: Budget,
     action: str,
+    *,
+    hard: bool = False,
 ) -> Measurements | None:
     """What would take more than a few seconds waits to be asked for."""
     key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
-    if not problem.quick and not on_request(action, key):
+    if (hard or not problem.quick) and not on_request(action, key):
         st.caption("This takes a while with this model and data, so it waits until you ask.")
         return None
     return remembered(

@@ -1,8 +1,7 @@
-"""From page to page, back again, and in both themes."""
+"""From page to page, and back again."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PAGES, choose, go_to, settle
@@ -14,10 +13,9 @@ def on_screen(page, pattern):
     settle(page)
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_choice_outlasts_a_tour_of_every_page(visit, theme):
+def test_the_choice_outlasts_a_tour_of_every_page(visit):
     link = "/?data=xor&row=3&method=beam%3A3"
-    page = visit(link, color_scheme=theme)
+    page = visit(link, color_scheme="dark")  # the other tests open each page in the light theme
     for title in [*PAGES[1:], PAGES[0]]:
         go_to(page, title)
         expect(page.get_by_test_id("stException")).to_have_count(0)

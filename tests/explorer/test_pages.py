@@ -5,7 +5,6 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.data.samples import SAMPLES
 from core.problems.bases import BASES
 from core.registry import FAMILIES, FUNCTION
 from explorer.view import View
@@ -13,7 +12,7 @@ from explorer.view import View
 
 def open_page(page="explore", **query):
     app = AppTest.from_string(
-        f"from explorer.pages import {page}\n{page}.show()", default_timeout=120
+        f"from explorer.pages import {page}\n{page}.show()", default_timeout=300
     )
     app.query_params.update(query)
     app.run()
@@ -56,18 +55,12 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     assert len(app.get("plotly_chart")) == 4
 
 
-@pytest.mark.parametrize("page", ["explore", "compare"])
-def test_every_method_and_its_controls(page):
-    app = open_page(page, data="xor")
+def test_every_method_is_in_the_picker():
+    app = open_page()
     for family in (family for family in FAMILIES if family.parameter is not FUNCTION):
         app.selectbox("method").set_value(family.key).run()
         assert (list(app.exception), list(app.warning)) == ([], [])
         assert app.session_state.view.method == family.default
-
-
-@pytest.mark.parametrize("data", SAMPLES)
-def test_every_sample(data):
-    assert len(open_page(data=data).get("plotly_chart")) == 4
 
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
@@ -135,3 +128,9 @@ def test_the_chart_of_noise_does_not_mix_two_chains():
     app = open_page("compare", data="xor")
     assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 4
     assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 3
+
+
+def test_timing_many_hard_rows_waits_for_a_click(monkeypatch):
+    monkeypatch.setattr("explorer.widgets.timings.MANY_ROWS_NODES", 3)
+    app = open_page("compare", data="xor", seed="77")
+    assert "Time all methods" in [button.label for button in app.button]

@@ -51,6 +51,8 @@ def test_a_search_is_drawn(page, data, base, methods):
         check(app, page)
         if not app.get("bidi_component"):
             assert "budget" in app.warning[0].value
+        elif (page, base) == ("explore", "logistic"):
+            assert len(app.get("plotly_chart")) == 4
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])
@@ -85,8 +87,12 @@ def at_the_ends(page, only=None, **query):
             check(box.run(), page)
 
 
-@pytest.mark.parametrize("data", ["greedy-trap", *DATA] if FULL else ["xor"])
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    ("page", "data"),
+    list(product(PAGES, ["greedy-trap", *DATA]))
+    if FULL
+    else [(page, "xor" if page == "explore" else "greedy-trap") for page in PAGES],
+)
 def test_each_control_at_its_ends(page, data):
     check(open_page(page, data=data), page)
     at_the_ends(page, data=data)
