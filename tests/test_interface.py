@@ -128,6 +128,8 @@ def test_the_parameters_of_a_link():
         ("--port 8000 search xor", "search does not take --port"),
         ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
         ("search xor --step 2", "need --out"),
+        ("search xor --chain c.pkl --base svm", "in place of --base"),
+        ("audit xor --heuristic g --row 1 --rows 3", "in place of --rows"),
     ],
 )
 def test_a_flag_that_would_do_nothing_is_refused(words, cause, capsys):

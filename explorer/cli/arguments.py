@@ -3,7 +3,7 @@
 import argparse
 import math
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 WRONG_INPUT = 2
 
@@ -134,7 +134,7 @@ def _audit_options(add: Add) -> None:
     kind = "FORMULA|FILE.py:FUNCTION"
     add("--heuristic", required=True, metavar=kind, help="such as '0.9 * h_nl(2)' or mine.py:bound")
     add("--versus", metavar=kind, help="a second heuristic, to check dominance against")
-    add("--rows", type=_whole(1), default=10, metavar="N", help="held-out rows (default: 10)")
+    add("--rows", type=_whole(1), metavar="N", help="held-out rows (default: 10)")
     add("--row", type=int, metavar="N", help="just this row, counted from 0")
     add(
         "--random-trees",
@@ -195,7 +195,20 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
             flag = f"--{name.replace('_', '-')}"
             if name != "command" and flag not in flags and getattr(arguments, name) != default:
                 whole.error(f"{arguments.command} does not take {flag}")
-    unsaved = arguments.command == "search" and arguments.out is None
-    if unsaved and (arguments.costs or arguments.step is not None):
-        whole.error("--step and --costs say what --out saves, so they need --out")
+    if idle := _idle(vars(arguments)):
+        whole.error(idle)
     return arguments
+
+
+def _idle(given: dict[str, Any]) -> str | None:
+    """Why one flag would do nothing beside the others."""
+    unsaved = given["command"] == "search" and given["out"] is None
+    if unsaved and (given["costs"] or given["step"] is not None):
+        return "--step and --costs say what --out saves, so they need --out"
+    if given["chain"] and given.get("base", "logistic") != "logistic":
+        return "--chain stands in place of --base: give one of them"
+    if given.get("scheduler") and given["jobs"] != 1:
+        return "--scheduler stands in place of --jobs: give one of them"
+    if given["command"] == "audit" and None not in (given["row"], given["rows"]):
+        return "--row stands in place of --rows: give one of them"
+    return None

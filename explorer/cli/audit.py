@@ -27,7 +27,7 @@ from explorer.drawing import findings
 from explorer.drawing.notation import Labels, counted
 
 VIOLATION_FOUND = 1
-ROWS_SHOWN = 10
+ROWS = ROWS_SHOWN = 10
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -38,7 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
         heuristic = _heuristic(arguments.heuristic)
         versus = None if arguments.versus is None else _heuristic(arguments.versus)
         setup, problem = open_source(arguments)
-        rows = problem.held_out[: arguments.rows] if arguments.row is None else [arguments.row]
+        first = problem.held_out[: arguments.rows or ROWS]
+        rows = first if arguments.row is None else [arguments.row]
         progress, seed = terminal(), setup.seed
         found = hunt(problem, rows, heuristic, seed, progress, versus)
         failed = bool(found[0].violations)

@@ -53,11 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         return CANCELLED
     finally:
         if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
-            print(
-                "This folder showed another study. Its pieces are kept, and this brings it back: "
-                f"{earlier['command']}",
-                file=sys.stderr,
-            )
+            print(_replaced(earlier["command"], command), file=sys.stderr)
     results = Results.of(folder)
     write_whole(folder.path / "results.csv", results_csv(results))
     lowest = results.folds["noise"].min()
@@ -71,6 +67,14 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
     print(f"Wrote {folder.path / 'results.csv'}. To see it all: {_app_command(arguments)}")
     return 0
+
+
+def _replaced(earlier: str, command: str) -> str:
+    if earlier == command:
+        return "The data, the heuristics file or the default methods had changed, so it ran anew."
+    return (
+        f"This folder showed another study. Its pieces are kept, and this brings it back: {earlier}"
+    )
 
 
 def _noise(text: str) -> list[float] | None:
@@ -89,7 +93,7 @@ def _command(arguments: argparse.Namespace) -> str:
             and (value := getattr(arguments, name)) != default
         ):
             for each in value if isinstance(value, list) else [value]:
-                is_file = name in ("labels", "heuristics_file")
+                is_file = name == "heuristics_file" or str(each).lower().endswith(".xml")
                 words += [f"--{name.replace('_', '-')}", Path(each).name if is_file else str(each)]
     return f"pcc-explorer study {shlex.join(words)} --out DIR"
 

@@ -106,20 +106,21 @@ def arrive(page: str) -> None:
     """Follow the browser's Back and Forward. A refused entry stays behind with its page."""
     session, address = st.session_state, _address()
     moved, session.page = session.get("page", page) != page, page
-    view, bare = current(), session.setdefault("bare", {})
+    # The menu's links have no parameters, and yet the browser remembers them.
+    view, by_menu = current(), session.setdefault("by-menu", {})
     written, of_view = session.get("published", (address, view))
     if moved:
         change()
-    if not address and (moved or page not in bare):
-        bare[page] = view  # the menu's links have no parameters, and the browser remembers those
+    if moved and not address:
+        by_menu[page] = view
     # While a change waits to be published, the address is merely behind.
     elif (moved or address != written) and view == of_view:
-        if "lesson" in address:
+        if not address and page in by_menu:
+            session.view = by_menu.pop(page)
+        elif "lesson" in (address or written):
             session.pop("lesson", None)
-        elif address:
-            _open_link()
         else:
-            session.view = bare[page]
+            _open_link()
 
 
 def refused(field: str) -> Any:
@@ -137,6 +138,8 @@ def publish(query: dict[str, str], apart: str = "") -> None:
     A refusal of the field `apart` is left to be shown beside its own control.
     """
     st.session_state.published = query, current()
+    if not query:  # so this page's bare address stands for its defaults again
+        st.session_state.get("by-menu", {}).pop(st.session_state.get("page"), None)
     if query != _address():
         st.query_params.from_dict(query)
     place = st.empty()  # always there, so that the player below keeps its place

@@ -48,3 +48,15 @@ def test_page_up_goes_back_into_the_lesson_before(visit):
     expect(banner).to_contain_text("Here ε is 0.2")
     page.keyboard.press("PageDown")
     expect(banner).to_contain_text("The answer.")
+
+
+def test_back_tells_the_defaults_from_a_link_of_the_menu(visit):
+    page = visit("/?data=xor")
+    go_to(page, "Compare")
+    on_screen(page, "compare.*data='xor'")
+    choose(page, "Data set", "paper-tree")
+    on_screen(page, "data='paper-tree'")
+    choose(page, "Right method", "Greedy")
+    on_screen(page, "method='greedy'")
+    page.go_back()
+    on_screen(page, "data='paper-tree'.*method='astar:h_nl:2'")

@@ -65,8 +65,9 @@ def test_the_folds_hold_out_each_row_once(protocol, folds):
 
 def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(small):
     table = pd.read_csv(small / "results.csv")
-    assert ",".join(table.columns[:10]) == (
-        "dataset,base,noise,fold,method,subset_loss,hamming_loss,nodes,evaluations,ms"
+    assert ",".join(table.columns) == (
+        "dataset,base,noise,fold,method,subset_loss,hamming_loss,nodes,evaluations,ms,"
+        "protocol,rows,timed_rows,out_of_budget,order,structure"
     )
     assert len(table) == 2 * 2 * 5 * 2
     rows = Results.of(Folder(small)).rows.query("dataset == 'xor' and noise == 0.2 and fold == 3")
@@ -221,3 +222,12 @@ def test_a_mean_loss_is_the_share_of_all_rows_though_folds_differ_in_size(small)
     wrong = [search(p.tree(row)).labels != p.truth(row) for p in folds for row in p.held_out]
     assert len({len(p.held_out) for p in folds}) > 1
     assert line["subset_loss"] == pytest.approx(np.mean(wrong), abs=1e-12)
+
+
+def test_the_saved_command_keeps_labels_whole_and_leaves_out_folders_and_defaults(tmp_path):
+    path = tmp_path / "own.csv"
+    path.write_text("x,a/b\n" + "".join(f"{n / 7},{n % 2}\n" for n in range(10)))
+    options = ["--labels", "a/b", "--method", "greedy", "--seed", "0"]
+    assert main(["study", str(path), *options, "--out", str(tmp_path)]) == 0
+    saved = Folder(tmp_path).about()["command"]
+    assert saved == "pcc-explorer study own.csv --labels a/b --method greedy --out DIR"
