@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import fields
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -13,6 +14,7 @@ import core
 import explorer
 from explorer.cli.main import main
 from explorer.view import View
+from tests.explorer.test_pages import open_page
 
 MANUAL = "".join(
     path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md")
@@ -120,6 +122,24 @@ def test_the_parameters_of_a_link():
         [field.name for field in fields(View)],
         "data tree row base noise seed protocol fold order structure method versus d costs compact",
     )
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "explore?data=yeast&row=3&method=astar:h_nl:3&step=5",
+        "explore?data=own-tree&tree=0.6_0.2~0.3~0.5~_0.1~0.1~0.8~&method=beam:2&d=1&costs=1",
+        "compare?data=xor&base=bayes&noise=0.1&seed=2&fold=1&versus=epsilon:0.25&compact=1",
+        "lab?data=xor&protocol=paper&order=2,0,1&structure=2-0&method=astar:formula:h_mean(2)",
+        "lessons?lesson=two-bounds&slide=2",
+    ],
+)
+def test_a_stored_link_opens_whole(link):
+    page, query = link.split("?")
+    asked = dict(parse_qsl(query))
+    app = open_page(page, **asked)
+    assert (len(app.get("bidi_component")), list(app.warning)) == (1, [])
+    assert asked == {key: app.query_params[key] for key in asked}
 
 
 @pytest.mark.parametrize(
