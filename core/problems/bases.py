@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
@@ -51,7 +51,7 @@ class Base:
     title: str
     make: Callable[[int], Any]
     takes_sparse: bool = True
-    scaled: bool = True
+    scaling: Literal["standard", "0 to 1", "none"] = "standard"
 
 
 BASES = {

@@ -28,7 +28,7 @@ class Protocol:
 
 PROTOCOLS = {
     "quick": Protocol("5 folds; scaled features and untuned models", 5, False),
-    "paper": Protocol("10 folds; unscaled features; each link tuned on Brier loss", 10, True),
+    "paper": Protocol("10 folds; each link tuned on Brier loss", 10, True),
 }
 
 
@@ -56,6 +56,11 @@ def _minus_brier(model: Any, X: Any, y: Any) -> float:
     return -float(np.square(model.predict_proba(X) - truth).sum(axis=1).mean())
 
 
+def fit_version(base: str, protocol: str) -> int:
+    """Raise it when the same settings come to give another fit, so that no old piece is reused."""
+    return 2 if (base, protocol) == ("svm", "paper") else 1
+
+
 def base_model(name: str, protocol: str, two_valued: bool) -> Base:
     base = BASES[name]
     if not PROTOCOLS[protocol].tuned:
@@ -76,4 +81,5 @@ def base_model(name: str, protocol: str, two_valued: bool) -> Base:
             model, grid, scoring=_minus_brier, cv=_Halves(seed), error_score="raise"
         )
 
-    return Base(base.title, make, scaled=False)
+    # On unscaled features the kernel is all but 0, for every gamma of the paper's grid.
+    return Base(base.title, make, scaling="0 to 1" if name == "svm" else "none")

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScaler, StandardScaler
 
 from core.chains.chain import ProbabilisticClassifierChain
 from core.data.dataset import Dataset
@@ -81,10 +81,12 @@ def fitting(data: Dataset, base: Base) -> Iterator[None]:
 def _preprocessor(X: Any, base: Base) -> Any:
     # Always an imputer: rows to come may have gaps where these have none.
     steps = [SimpleImputer(keep_empty_features=True)]
-    if not base.scaled:
+    if base.scaling == "none":
         return steps[0]
     if not sparse.issparse(X):
-        return make_pipeline(*steps, StandardScaler())
+        return make_pipeline(
+            *steps, MinMaxScaler() if base.scaling == "0 to 1" else StandardScaler()
+        )
     steps.append(MaxAbsScaler())  # centring would fill in the zeros
     if not base.takes_sparse:
         within("cells", X.shape[0] * X.shape[1], f"Made dense for {base.title}, the data")

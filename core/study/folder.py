@@ -1,7 +1,11 @@
 """A study on disk: `study.json` lists its pieces, `pieces/` has those that are finished."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from core.errors import InputError, check_version
 from core.files import AnyPath, write_whole
@@ -14,22 +18,39 @@ VERSION = 1
 class Folder:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
+        self.table = self.path / "results.csv"
 
     @property
     def begun(self) -> bool:
         return (self.path / "study.json").exists()
 
-    def begin(self, about: Json) -> None:
-        """Pieces of earlier runs stay, whether or not this one needs them."""
-        if self.begun:
-            self.about()
-        elif (self.path / "results.csv").exists():
-            raise InputError(f"{self.path} has a results.csv that no study wrote. Choose another.")
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other studies out. The lock ends with its process, however that ends."""
         try:
             (self.path / "pieces").mkdir(parents=True, exist_ok=True)
-            (self.path / "results.csv").unlink(missing_ok=True)  # it was of the earlier settings
+            held = FileLock(self.path / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"Another study is running in {self.path}. Wait for it, or choose another folder."
+            ) from None
         except OSError as error:
             raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from error
+        with held:
+            yield
+
+    def begin(self, about: Json) -> None:
+        """A finished study stays on show, with its table, until the new one is finished too."""
+        finished = self.table.exists()
+        if self.begun:
+            self.about()  # refuses a study.json that is not ours to replace
+        elif finished:
+            raise InputError(f"{self.path} has a results.csv that no study wrote. Choose another.")
+        if not finished:
+            self.describe(about)
+
+    def describe(self, about: Json) -> None:
+        """Pieces of earlier runs stay, whether or not this one needs them."""
         document = {"format": FORMAT, "version": VERSION, **about}
         write_whole(self.path / "study.json", json.dumps(document, indent=1))
 

@@ -17,7 +17,7 @@ from core.data.dataset import Dataset
 from core.errors import InputError
 from core.methods.method import Method
 from core.problems.problem import FittedProblem, Setup, prepare
-from core.problems.protocols import PROTOCOLS
+from core.problems.protocols import PROTOCOLS, fit_version
 from core.progress import Progress, part, silent
 from core.registry import as_method
 from core.study.measure import within_budget
@@ -52,7 +52,9 @@ class Piece:
         design = [setup.order, setup.structure]
         design = [] if design == [Setup.order, Setup.structure] else design
         code = [self.heuristics[1]] if self.heuristics else []
-        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design, *code])
+        fit = [fit_version(setup.base, setup.protocol)]
+        fit = [] if fit == [1] else fit
+        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design, *code, *fit])
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -97,6 +99,7 @@ def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
                 "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
             }
     about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
+    about["fit_version"] = fit_version(piece.setup.base, piece.setup.protocol)
     return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
 
 

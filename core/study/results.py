@@ -8,6 +8,7 @@ import pandas as pd
 
 from core.errors import InputError
 from core.problems.problem import Setup
+from core.problems.protocols import fit_version
 from core.study.folder import Folder
 from core.study.pieces import Json
 
@@ -27,18 +28,24 @@ class Results:
     left_out: dict[tuple[str, str, str], str]
     missing: int
     """How many pieces are not finished."""
+    outdated: set[str]
+    """The base models whose pieces come from an earlier release's way of fitting them."""
 
     @classmethod
-    def of(cls, folder: Folder) -> "Results":
-        about = folder.about()
+    def of(cls, folder: Folder, about: Json | None = None) -> "Results":
+        """Of the study that the folder shows, or of the one that `about` describes."""
+        about = about or folder.about()
         folds: list[Json] = []
         rows: list[tuple[Any, ...]] = []
         left_out: dict[tuple[str, str, str], str] = {}
+        outdated: set[str] = set()
         try:
             pieces = [piece for key in about["pieces"] if (piece := folder.piece(key))]
             for piece in pieces:
                 setup, timed = piece["setup"], piece["timed"]
                 place = setup["data"], setup["base"], float(setup["noise"]), setup["fold"]
+                if piece.get("fit_version", 1) < fit_version(setup["base"], setup["protocol"]):
+                    outdated.add(setup["base"])
                 left_out |= {(*place[:2], name): why for name, why in piece["left_out"].items()}
                 for method, found in piece["methods"].items():
                     cut = set(found["out_of_budget"])
@@ -52,7 +59,7 @@ class Results:
             raise InputError(f"The study in {folder.path} is damaged: {error!r}.") from error
         by_row = pd.DataFrame(rows, columns=[*KEYS, "seed", "out_of_budget", "row", *COSTS])
         missing = len(about["pieces"]) - len(pieces)
-        return cls(about, pd.DataFrame(folds, columns=COLUMNS), by_row, left_out, missing)
+        return cls(about, pd.DataFrame(folds, columns=COLUMNS), by_row, left_out, missing, outdated)
 
     @property
     def design(self) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from time import monotonic
 
@@ -12,13 +12,13 @@ import sklearn
 from core.data.dataset import Dataset
 from core.data.summary import Summary
 from core.errors import InputError
+from core.files import write_whole
 from core.progress import Progress, silent
+from core.study.cluster import Work, on_cluster, run_tagged
 from core.study.folder import Folder
 from core.study.pieces import Json, Piece, run_piece
 from core.study.plan import Plan
-
-Work = Sequence[tuple[Piece, Dataset]]
-CONNECT_SECONDS = 10
+from core.study.results import Results
 
 
 def run_study(
@@ -29,62 +29,46 @@ def run_study(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> None:
-    """Only the pieces that the folder lacks."""
+    as_csv: Callable[[Results], str] | None = None,
+) -> Results:
+    """Runs the pieces that the folder lacks. With `as_csv`, it writes results.csv at the end."""
     work = plan.pieces()
     if scheduler is not None and any(piece.heuristics for piece, _ in work):
         raise InputError("A cluster lacks the heuristics file. Use --jobs, or a formula.")
     digests = {data.name: piece.digest for piece, data in work}
-    folder.begin(
-        {
-            "command": command,
-            "machine": _machine() + " (pieces on a Dask cluster)" * bool(scheduler),
-            "protocol": plan.protocol,
-            "design": {"order": plan.order, "structure": plan.structure},
-            "datasets": {
-                d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets
-            },
-            "pieces": [piece.key for piece, _ in work],
-        }
-    )
-    left = [(piece, data) for piece, data in work if folder.piece(piece.key) is None]
-    clock = _Clock(progress, len(work), left)
-    clock.report(0, "")
-    if scheduler is not None:
-        finished = _on_cluster(left, scheduler)
-    elif jobs == 1:
-        finished = ((p, run_piece(p, data, clock.within(p))) for p, data in left)
-    else:
-        parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        finished = parallel(joblib.delayed(_tagged)(piece, data) for piece, data in left)
-    for piece, result in finished:
-        folder.save(piece.key, result)
-        clock.finish(piece)
+    about = {
+        "command": command,
+        "machine": _machine() + " (pieces on a Dask cluster)" * bool(scheduler),
+        "protocol": plan.protocol,
+        "design": {"order": plan.order, "structure": plan.structure},
+        "datasets": {d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets},
+        "pieces": [piece.key for piece, _ in work],
+    }
+    with folder.locked():
+        folder.begin(about)
+        left = [(piece, data) for piece, data in work if folder.piece(piece.key) is None]
+        clock = _Clock(progress, len(work), left)
+        clock.report(0, "")
+        for piece, result in _finished(left, jobs, scheduler, clock):
+            folder.save(piece.key, result)
+            clock.finish(piece)
+        results = Results.of(folder, about)
+        # The table first: while a spreadsheet has it open, Windows refuses to replace it.
+        if as_csv is not None:
+            write_whole(folder.table, as_csv(results))
+        folder.describe(about)
+    return results
 
 
-def _tagged(piece: Piece, data: Dataset) -> tuple[Piece, Json]:
-    return piece, run_piece(piece, data)
-
-
-def _on_cluster(work: Work, address: str) -> Iterator[tuple[Piece, Json]]:
-    try:
-        from distributed import Client, as_completed
-    except ImportError:
-        raise InputError('--scheduler needs Dask: pip install "pcc-explorer[cluster]".') from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
-        sent = {
-            data.name: client.scatter(data, hash=False)
-            for data in {d.name: d for _, d in work}.values()
-        }
-        futures = [
-            client.submit(_tagged, piece, sent[data.name], pure=False) for piece, data in work
-        ]
-        for future in as_completed(futures, loop=client.loop):
-            yield future.result()
+def _finished(
+    work: Work, jobs: int, scheduler: str | None, clock: "_Clock"
+) -> Iterable[tuple[Piece, Json]]:
+    if scheduler is not None and work:
+        return on_cluster(work, scheduler, lambda doing: clock.report(0, f" {doing}."))
+    if jobs == 1:
+        return ((piece, run_piece(piece, data, clock.within(piece))) for piece, data in work)
+    parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
+    return iter(parallel(joblib.delayed(run_tagged)(piece, data) for piece, data in work))
 
 
 @dataclass

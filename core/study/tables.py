@@ -53,12 +53,13 @@ def p_values(losses: pd.DataFrame) -> "pd.Series[float]":
     """Wilcoxon's signed-rank test of the first column against each other, over the data sets.
 
     As in the paper, the differences are of percentages with two decimals, and zeros are dropped.
+    The method is named because SciPy's own choice, where differences tie, varies with its version.
     """
     found = {}
     for method in losses.columns[1:]:
         differences = (losses[method].round(2) - losses.iloc[:, 0].round(2)).round(2).dropna()
         differing = differences[differences != 0]
-        found[method] = wilcoxon(differing).pvalue if len(differing) else 1.0
+        found[method] = wilcoxon(differing, method="exact").pvalue if len(differing) else 1.0
     return pd.Series(found, dtype=float)
 
 

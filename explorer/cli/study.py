@@ -1,7 +1,6 @@
 """pcc-explorer study"""
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 from time import monotonic
@@ -9,15 +8,14 @@ from time import monotonic
 from core.data.samples import SAMPLES
 from core.data.sources import load_one_of
 from core.errors import InputError
-from core.files import write_whole
 from core.progress import Progress
 from core.registry import functions
 from core.study.folder import Folder
 from core.study.plan import METHODS, Plan
-from core.study.results import Results
 from core.study.runner import run_study
 from core.study.tables import by_method
 from explorer.cli.arguments import parser
+from explorer.cli.shell import command_line
 from explorer.cli.source import terminal, with_its_notes
 from explorer.exports.study_tables import results_csv, shown
 
@@ -45,17 +43,15 @@ def run(arguments: argparse.Namespace) -> int:
     )
     folder = Folder(arguments.out)
     command, earlier = _command(arguments), folder.about() if folder.begun else None
-    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
+    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler, "as_csv": results_csv}
     try:
-        run_study(plan, folder, command, progress=_progress(), **options)
+        results = run_study(plan, folder, command, progress=_progress(), **options)
     except KeyboardInterrupt:
         print("\nCancelled. The finished pieces are saved: run it again to go on.", file=sys.stderr)
         return CANCELLED
     finally:
         if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
             print(_replaced(earlier["command"], command), file=sys.stderr)
-    results = Results.of(folder)
-    write_whole(folder.path / "results.csv", results_csv(results))
     lowest = results.folds["noise"].min()
     for base in results.folds["base"].unique():
         for measure, title, form in _PRINTED:
@@ -65,13 +61,13 @@ def run(arguments: argparse.Namespace) -> int:
             print("In brackets: the paper's figure.\n" * figures.published)
     if cut := results.folds["out_of_budget"].sum():
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
-    print(f"Wrote {folder.path / 'results.csv'}. To see it all: {_app_command(arguments)}")
+    print(f"Wrote {folder.table}. To see it all: {_app_command(arguments)}")
     return 0
 
 
 def _replaced(earlier: str, command: str) -> str:
     if earlier == command:
-        return "The data, the heuristics file or the default methods had changed, so it ran anew."
+        return "The data, the heuristics file or the release had changed, so it ran anew."
     return (
         f"This folder showed another study. Its pieces are kept, and this brings it back: {earlier}"
     )
@@ -95,7 +91,7 @@ def _command(arguments: argparse.Namespace) -> str:
             for each in value if isinstance(value, list) else [value]:
                 is_file = name == "heuristics_file" or str(each).lower().endswith(".xml")
                 words += [f"--{name.replace('_', '-')}", Path(each).name if is_file else str(each)]
-    return f"pcc-explorer study {shlex.join(words)} --out DIR"
+    return f"pcc-explorer study {command_line(words)} --out DIR"
 
 
 def _app_command(arguments: argparse.Namespace) -> str:
@@ -105,7 +101,7 @@ def _app_command(arguments: argparse.Namespace) -> str:
         words += ["--data", own[0], *(["--labels", arguments.labels] if arguments.labels else [])]
     if arguments.heuristics_file:
         words += ["--heuristics-file", arguments.heuristics_file]
-    return f"pcc-explorer {shlex.join(words)}"
+    return f"pcc-explorer {command_line(words)}"
 
 
 def _progress() -> Progress:

@@ -22,7 +22,7 @@ from explorer.exports.study_tables import PROPERTIES, Form, heading
 from explorer.widgets import library, state
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.settings import unusual_design
-from explorer.widgets.text import code, plain, say_left_out, table
+from explorer.widgets.text import code, plain, say_left_out, table, warn
 
 _LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
 
@@ -38,6 +38,11 @@ def origin(results: Results) -> None:
     command = about["command"]
     maker = code(command) if command.startswith("pcc-explorer ") else plain(command)
     st.caption(f"Made by {maker}, on {plain(about['machine'])}.")
+    for base in sorted(results.outdated):
+        warn(
+            f"An earlier release made the {base} figures, and this one fits that model otherwise, "
+            "so a row opens another search than was counted. Run the study again to renew them."
+        )
     if results.missing:
         unfinished = counted(results.missing, "piece")
         st.warning(

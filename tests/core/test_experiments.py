@@ -1,10 +1,13 @@
 """Studies: their numbers, their folder, and running them in other ways."""
 
 import json
+import shlex
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -21,8 +24,10 @@ from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.results import Results
 from explorer.cli.main import main
+from explorer.cli.shell import command_line
 from tests.conftest import BROKEN, MENDED
 
+STORED = Path(__file__).parents[1] / "fixtures" / "study-v1"
 SMALL = [
     "study",
     "solar-flare",
@@ -50,10 +55,7 @@ def small(tmp_path_factory):
 @pytest.mark.parametrize("base", ["svm", "logistic"])
 def test_the_wilcoxon_tests_of_the_published_losses_are_the_published_tests(base):
     found = tables.p_values(published.FIGURES[base, "subset_loss"]).round(4).to_dict()
-    # From Table 4's rounded figures, one comes out otherwise.
-    assert found == published.P_VALUES[base] | (
-        {"epsilon:0.25": 0.0156} if base == "logistic" else {}
-    )
+    assert found == published.P_VALUES[base]
 
 
 @pytest.mark.parametrize(("protocol", "folds"), [("quick", 5), ("paper", 10)])
@@ -84,6 +86,7 @@ def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(sma
 @pytest.mark.parametrize(("base", "grid"), [("logistic", 7), ("svm", 16)])
 def test_the_papers_protocol_tunes_each_link_even_with_one_positive_row(base, grid):
     data = load_dataset("xor")
+    data.X[:] = data.X * 200 + 7
     data.Y[:, 1:] = 0
     data.Y[
         np.setdiff1d(
@@ -94,7 +97,8 @@ def test_the_papers_protocol_tunes_each_link_even_with_one_positive_row(base, gr
     problem = prepare(setup, data=data)
     link = problem.chain.estimators_[1]
     assert (len(link.cv_results_["params"]), link.n_splits_, problem.quick) == (grid, 10, True)
-    assert problem.chain.preprocessor_.transform(data.X).tolist() == data.X.tolist()
+    given = load_dataset("xor").X if base == "svm" else data.X  # the SVM's run from 0 to 1
+    assert problem.chain.preprocessor_.transform(data.X) == pytest.approx(given)
 
 
 def test_a_killed_study_resumes_to_the_uninterrupted_result(small, tmp_path):
@@ -182,10 +186,9 @@ def test_another_study_in_the_same_folder_says_how_to_get_the_first_back(tmp_pat
 
 
 def test_a_folder_of_format_1_still_opens_and_a_later_one_says_so(tmp_path):
-    stored = Path(__file__).parents[1] / "fixtures" / "study-v1"
-    results = Results.of(Folder(stored))
+    results = Results.of(Folder(STORED))
     assert (results.missing, len(results.folds), len(results.rows)) == (0, 10, 40)
-    about = json.loads((stored / "study.json").read_text()) | {"version": 2}
+    about = json.loads((STORED / "study.json").read_text()) | {"version": 2}
     (tmp_path / "study.json").write_text(json.dumps(about))
     with pytest.raises(ValueError, match="format 2"):
         Results.of(Folder(tmp_path))
@@ -231,3 +234,68 @@ def test_the_saved_command_keeps_labels_whole_and_leaves_out_folders_and_default
     assert main(["study", str(path), *options, "--out", str(tmp_path)]) == 0
     saved = Folder(tmp_path).about()["command"]
     assert saved == "pcc-explorer study own.csv --labels a/b --method greedy --out DIR"
+
+
+def test_only_the_unscaled_svm_pieces_of_the_first_release_are_not_reused(tmp_path):
+    def first_key(base, protocol):
+        plan = Plan([load_dataset("xor")], [base], protocol=protocol, methods=["greedy"])
+        return plan.pieces()[0][0].key
+
+    assert first_key("svm", "paper") != "b404d6efcf8adc2011b4"
+    assert (first_key("svm", "quick"), first_key("logistic", "paper")) == (
+        "7bebf8dfd27bccb8eeb0",
+        "4a3724228b7607d33b9e",
+    )
+
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    assert Results.of(Folder(tmp_path)).outdated == set()
+    for path in tmp_path.glob("pieces/*.json"):
+        path.write_text(path.read_text().replace("logistic", "svm").replace("quick", "paper"))
+    assert Results.of(Folder(tmp_path)).outdated == {"svm"}
+
+
+def test_a_folder_takes_one_study_at_a_time_and_is_free_once_that_is_killed(tmp_path, capsys):
+    hold = (
+        "import sys; from core.study.folder import Folder\n"
+        "with Folder(sys.argv[1]).locked(): print(flush=True); sys.stdin.read()"
+    )
+    command = ["study", "xor", "--method", "greedy", "--out", str(tmp_path)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold, tmp_path], **pipes) as other:
+        other.stdout.readline()
+        assert main(command) == 2
+        assert "Another study is running" in capsys.readouterr().err
+        assert not Folder(tmp_path).begun
+        other.kill()
+    assert main(command) == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "status"), [("astar:formula:1/level", 2), ("astar:function:mine", 130)]
+)
+def test_a_rerun_that_fails_leaves_the_finished_study_whole(method, status, heuristics_file):
+    heuristics_file.write_text("def mine(tree, prefix):\n    raise KeyboardInterrupt\n")
+    shutil.copytree(STORED, folder := heuristics_file.with_name("study"))
+    options = ["--method", method, "--heuristics-file", str(heuristics_file)]
+    assert main(["study", "xor", *options, "--out", str(folder)]) == status
+    for name in ("results.csv", "study.json"):
+        assert (folder / name).read_bytes() == (STORED / name).read_bytes()
+
+
+def test_a_cluster_without_workers_is_named_as_the_cause(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("core.study.cluster.WORKER_SECONDS", 0.2)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        assert main([*SMALL, "--scheduler", cluster.scheduler_address, "--out", str(tmp_path)]) == 2
+    assert "has no workers" in capsys.readouterr().err
+
+
+def test_a_printed_command_is_quoted_as_every_shell_reads_it(monkeypatch):
+    words = ["my data.csv", "a,b", "astar:formula:0.9*h_nl(2)", "it's", r"C:\data\x.csv", "--out"]
+    line = command_line(words)
+    assert (
+        line == r""""my data.csv" "a,b" "astar:formula:0.9*h_nl(2)" "it's" "C:\data\x.csv" --out"""
+    )
+    hard = ["$x", 'say "a"', "dir\\"]
+    assert shlex.split(command_line([*words, *hard])) == [*words, *hard]
+    monkeypatch.setattr("explorer.cli.shell.os", SimpleNamespace(name="nt"))
+    assert command_line(hard) == r'"$x" "say \"a\"" "dir\\"'
