@@ -23,8 +23,9 @@ def search(
 ) -> Result:
     """Search `tree` for its most probable leaf.
 
-    When a budget runs out, the answer is the best leaf so far, completed greedily if need be, and
-    is not proven. A method that is sure to exceed both your budget and the default one is refused.
+    When a budget runs out, the answer is the best leaf so far, completed greedily if need be. It is
+    not proven, but never worse than greedy's. A method that is sure to exceed both your budget and
+    the default one is refused.
 
     >>> from core import TableTree
     >>> result = search(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), "astar:h_nl:2")

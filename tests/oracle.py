@@ -63,6 +63,12 @@ class Oracle:
             for level in range(len(prefix), min(len(prefix) + d, self.depth))
         )
 
+    def greedy_leaf(self):
+        prefix = ()
+        while edges := self.edges.get(prefix):
+            prefix += (edges.index(max(edges)),)
+        return prefix
+
     def astar_visits(self, h):
         """Exact arithmetic makes ties real ties."""
         queue, visits = [()], []

@@ -41,6 +41,11 @@ def best_first(node: Node) -> tuple[float, int, Prefix]:
     return -round(node.log_g + node.log_h, DECIMALS), -len(node.prefix), node.prefix
 
 
+def _likeliest_first(node: Node) -> tuple[float, Prefix]:
+    """Greedy's order among siblings, which takes no notice of h."""
+    return -round(node.log_g, DECIMALS), node.prefix
+
+
 def exceeds(log_a: float, log_b: float) -> bool:
     """Whether one probability is larger than another by more than rounding."""
     return round(log_a, DECIMALS) > round(log_b, DECIMALS)
@@ -130,7 +135,10 @@ class Run:
         return result
 
     def give_up(self, budget: str) -> Result:
-        """Answer with the best leaf so far or, lacking one, complete the best open node."""
+        """Answer with the best leaf so far, or with greedy's if that is better.
+
+        Lacking any leaf, it first completes the most promising open node.
+        """
         self._exhausted = self._exhausted or budget
         self._max_nodes = self.tree.max_evaluations = math.inf
         self._tighten_bound()  # now, as the completion's nodes get no estimates
@@ -138,9 +146,17 @@ class Run:
             start = min(leaves, key=best_first)
         else:
             start = min(self._open(), key=lambda node: (node.pruned, best_first(node)))
-        if not start.visited:
-            self.visit(start, "budget")
-        return self.finish(self.descend(start, "budget"), proven=False)
+        best, on_greedys_path = self._complete(start), self.root
+        while on_greedys_path.children:
+            on_greedys_path = min(on_greedys_path.children, key=_likeliest_first)
+        if exceeds(on_greedys_path.log_g, best.log_g):
+            best = min(best, self._complete(on_greedys_path), key=best_first)
+        return self.finish(best, proven=False)
+
+    def _complete(self, node: Node) -> Node:
+        if not node.visited:
+            self.visit(node, "budget")
+        return self.descend(node, "budget")
 
     def _open(self) -> list[Node]:
         """Every leaf of the tree is one of these nodes, or lies below one."""

@@ -1,6 +1,7 @@
 """Budgets, refusals and wrong input."""
 
 import math
+import random
 
 import pytest
 
@@ -64,6 +65,21 @@ def test_a_spent_budget_gives_an_unproven_leaf(method, budget):
     assert result.exhausted_budget == budget
     assert result.probability == pytest.approx(2**-40)
     assert result.probability < result.upper_bound <= 0.5
+
+
+@pytest.mark.parametrize("budget", ["max_nodes", "max_evaluations"])
+@pytest.mark.parametrize("method", ["uniform-cost", "astar:h_nl:2", "astar:h_l:3", "epsilon:0"])
+def test_a_spent_budget_never_answers_below_greedy(method, budget):
+    class Uneven:
+        depth = 40
+
+        def probabilities(self, prefix):
+            one = random.Random(str(prefix)).choice([0.3, 0.45, 0.55, 0.8])
+            return 1 - one, one
+
+    greedy = search(Uneven(), "greedy").probability
+    found = [search(Uneven(), method, **{budget: size}).probability for size in range(20, 400, 20)]
+    assert greedy == min(found) < max(found)
 
 
 def test_a_budget_that_just_suffices_changes_nothing():

@@ -89,8 +89,10 @@ def test_every_answer_is_honest_and_its_trace_replays_to_its_counts(seed, budget
         assert float(oracle.optimum) <= result.upper_bound * SLACK <= SLACK, method
         assert not result.proven_optimal or oracle.g[result.prefix] == oracle.optimum
         assert not (result.proven_optimal and result.exhausted_budget)
-        assert result.nodes <= budget.get("max_nodes", math.inf) + oracle.depth + 1
-        assert result.evaluations <= budget.get("max_evaluations", math.inf) + oracle.depth
+        assert result.nodes <= budget.get("max_nodes", math.inf) + 2 * oracle.depth
+        assert result.evaluations <= budget.get("max_evaluations", math.inf) + 2 * oracle.depth
+        if result.exhausted_budget:
+            assert oracle.g[result.prefix] >= oracle.g[oracle.greedy_leaf()], method
         created = [event.prefix for event in of_kind(trace, "created")]
         assert len(set(created)) == len(created)
         assert len(set(visits(trace))) == len(visits(trace))
