@@ -7,13 +7,16 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, ClassVar, get_args, get_origin
 
-from core.errors import InputError, check_version
+from core.errors import InputError, check_count, check_version
 from core.excerpt import Excerpt
 from core.files import AnyPath, write_whole
 from core.tree import LogEdges, Prefix
 
 FORMAT = "pcc-explorer-trace"
 VERSION = 1
+# As for an upload. In memory a trace takes some ten times its file's size.
+MAX_BYTES = 200 * 2**20
+MAX_D = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +115,8 @@ class Trace:
     method: str
     events: tuple[Event, ...] = field(repr=False)
     tree: Excerpt = field(repr=False)
+    d: int | None = field(default=None, repr=False)
+    """The depth of the heuristics in its nodes, as chosen for a method without one of its own."""
 
     @property
     def result(self) -> Result:
@@ -129,6 +134,7 @@ class Trace:
             "format": FORMAT,
             "version": VERSION,
             "method": self.method,
+            "d": self.d,
             "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
             "tree": {
                 "names": tree.names,
@@ -141,9 +147,14 @@ class Trace:
         return json.dumps(document, allow_nan=False, default=str)
 
     @classmethod
-    def load(cls, path: AnyPath) -> "Trace":
+    def load(cls, path: AnyPath, *, max_bytes: int = MAX_BYTES) -> "Trace":
         """Read a trace that `save` wrote. Events of unknown kinds are skipped."""
         try:
+            if (size := Path(path).stat().st_size) > check_count("max_bytes", max_bytes, 1):
+                raise InputError(
+                    f"{path} has {size:,} bytes, and the limit for a trace is {max_bytes:,}. "
+                    "Record it with a smaller max_nodes, or give Trace.load a larger max_bytes."
+                )
             content = Path(path).read_bytes()
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
@@ -163,7 +174,9 @@ class Trace:
             events = tuple(_from_json(_KINDS[event["kind"]], event) for event in known)
             if not events or not isinstance(events[-1], Finished):
                 raise InputError("it must end with a `finished` event")
-            return cls(_from_json(str, document["method"]), events, _excerpt(document["tree"]))
+            if (d := _from_json(int | None, document.get("d"))) not in (None, *range(MAX_D + 1)):
+                raise InputError(f"its depth d must be from 0 to {MAX_D}")
+            return cls(_from_json(str, document["method"]), events, _excerpt(document["tree"]), d)
         except KeyError as error:
             raise InputError(f"{name} is damaged: the field {error} is missing.") from error
         except (TypeError, ValueError, OverflowError) as error:

@@ -1,7 +1,7 @@
 """From a view to its page's scene, and to what can be exported of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.admissibility.audit import Audit
 from core.methods.astar import AStar
@@ -80,4 +80,4 @@ class Shown:
     def trace(self) -> Trace:
         """On the Compare page, of the right-hand search."""
         trace = recorded(self.problem, self.row, self.method, self.view.seed)
-        return with_its_picture(trace, self.problem, self.row)
+        return with_its_picture(replace(trace, d=self.view.d), self.problem, self.row)

@@ -11,10 +11,10 @@ from core.methods.heuristic import Heuristic
 from core.problems import saved_chain
 from core.problems.problem import Setup
 from core.registry import as_method
+from core.trace import MAX_D
 from explorer.drawing.stored import depth_of
 from explorer.launch import LAUNCH
 
-MAX_D = 30
 UPLOAD = "upload:"
 
 

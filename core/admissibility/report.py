@@ -4,7 +4,7 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
 
 from core.trace import Result
@@ -54,7 +54,7 @@ class Inconsistency:
     needed: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """Nodes are listed level by level. `result` is A*'s, with the audited heuristic.
 
@@ -63,16 +63,22 @@ class Report:
 
     complete: bool
     nodes_checked: int
-    checks: tuple[Check, ...] = field(repr=False)
-    violations: tuple[Check, ...] = field(repr=False)
-    inconsistencies: tuple[Inconsistency, ...] = field(repr=False)
-    result: Result = field(repr=False)
+    checks: tuple[Check, ...]
+    violations: tuple[Check, ...]
+    inconsistencies: tuple[Inconsistency, ...]
+    result: Result
     changed_answer: bool | None
     culprit: Check | None
     """The node above a better leaf that A* left in its queue."""
     dominates: bool | None = None
     """Whether h is nowhere above the second heuristic; None, too, if there is none."""
     dominance_fails_at: Prefix | None = None
+
+    def __repr__(self) -> str:
+        """The verdicts come first, and the long lists are left out."""
+        names = ["admissible", "consistent", "complete", "nodes_checked", "changed_answer"]
+        names += ["culprit", "dominates", "dominance_fails_at"]
+        return f"Report({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     @property
     def admissible(self) -> bool | None:

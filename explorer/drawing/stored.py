@@ -28,10 +28,12 @@ def method_of(trace: Trace) -> Method:
     return as_method(trace.method)
 
 
-def depth_of(method: Method, otherwise: int = int(DEPTH.default)) -> int:
-    """The d of the heuristics in the nodes: A*'s own, if it has one."""
+def depth_of(method: Method, chosen: int | None = None) -> int:
+    """The d of the heuristics in the nodes: A*'s own if it has one, or else the `chosen` one."""
     heuristic = method.heuristic
-    return heuristic.d if isinstance(heuristic, Bound) and heuristic.d != "all" else otherwise
+    if isinstance(heuristic, Bound) and heuristic.d != "all":
+        return heuristic.d
+    return int(DEPTH.default) if chosen is None else chosen
 
 
 def with_its_picture(trace: Trace, problem: Problem, row: int) -> Trace:
@@ -42,7 +44,7 @@ def with_its_picture(trace: Trace, problem: Problem, row: int) -> Trace:
         WorkedProblem(read, budget=problem.budget),
         0,
         Replay(trace, method),
-        depth_of(method),
+        depth_of(method, trace.d),
         best=best,
     )
     edges = trace.tree.edges | read.edges
@@ -57,7 +59,7 @@ def stored_scene(trace: Trace, scale: Scale = PROBABILITIES) -> Json:
         proven = result.proven_optimal or tree.optimum is not None
         best = Optimum(leaf, tree.labels(leaf), log_g, proven)
         problem, replay = WorkedProblem(tree), Replay(trace, method)
-        return explore_scene(problem, 0, replay, depth_of(method), scale=scale, best=best)
+        return explore_scene(problem, 0, replay, depth_of(method, trace.d), scale=scale, best=best)
     except (LookupError, ValueError, ArithmeticError, StopIteration) as error:
         # Each event was well formed, and yet together they tell of no search.
         raise InputError("The trace is damaged: its events do not fit together.") from error

@@ -5,7 +5,7 @@ import json
 
 import streamlit as st
 
-from core.trace import Trace
+from core.trace import MAX_BYTES, Trace
 from explorer.drawing.scale import COSTS, PROBABILITIES
 from explorer.drawing.stored import stored_scene
 from explorer.exports.formats import Subject
@@ -17,7 +17,7 @@ from explorer.widgets.uploads import kept_upload
 
 
 def show() -> None:
-    upload = kept_upload("trace", "Open a trace", ["json"])
+    upload = kept_upload("trace", "Open a trace", ["json"], MAX_BYTES)
     state.publish({})
     if upload is None:
         st.write(

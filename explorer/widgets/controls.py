@@ -11,7 +11,8 @@ from core.problems.bases import BASES
 from core.problems.problem import MAX_NOISE, held_out_rows
 from core.progress import silent
 from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
-from explorer.view import MAX_D, View
+from core.trace import MAX_D
+from explorer.view import View
 from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain

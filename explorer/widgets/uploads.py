@@ -13,7 +13,7 @@ class Upload:
     content: bytes
 
 
-def kept_upload(key: str, label: str, types: list[str]) -> Upload | None:
+def kept_upload(key: str, label: str, types: list[str], max_bytes: int) -> Upload | None:
     """The uploader until there is a file; then one line, with a way to close it."""
     kept: Upload | None = st.session_state.get(f"kept:{key}")
 
@@ -22,7 +22,10 @@ def kept_upload(key: str, label: str, types: list[str]) -> Upload | None:
             st.session_state[f"kept:{key}"] = Upload(file.name, file.getvalue())
 
     if kept is None:
-        st.file_uploader(label, types, key=f"upload:{key}", on_change=keep)
+        megabytes = max_bytes // 2**20
+        st.file_uploader(
+            label, types, key=f"upload:{key}", on_change=keep, max_upload_size=megabytes
+        )
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(kept.name)}**")

@@ -190,3 +190,9 @@ def test_an_exception_is_reported_at_the_users_line_not_at_ours():
 def test_what_is_no_heuristic_is_refused():
     with pytest.raises(ValueError, match="function of"):
         audit(TableTree(PAPER), 0.5)
+
+
+@pytest.mark.parametrize(("formula", "verdict"), [("0.9 * h_nl(2)", False), ("h_nl(2)", True)])
+def test_a_printed_report_begins_with_its_verdicts(formula, verdict):
+    printed = repr(audit(TableTree(PAPER), formula))
+    assert printed.startswith(f"Report(admissible={verdict}, consistent={verdict}, complete=True")

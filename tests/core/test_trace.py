@@ -46,6 +46,7 @@ def test_unknown_kinds_are_skipped(tmp_path):
         ('"prefix": []', '"prefix": "x"', "damaged"),
         ('"finished"', '"over"', "must end with"),
         ("{", "", "not JSON"),
+        ('"method"', '"d": 9999, "method"', "depth d must be from 0 to 30"),
     ],
 )
 def test_a_damaged_file_is_explained(old, new, cause, tmp_path):
@@ -59,3 +60,14 @@ def test_a_missing_place_is_explained(tmp_path):
         Trace.load(tmp_path / "none.json")
     with pytest.raises(ValueError, match="Cannot write"):
         Trace.load(STORED).save(tmp_path / "none" / "t.json")
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "t.json").open("wb") as file:
+        file.truncate(200 * 2**20 + 1)
+    with pytest.raises(ValueError, match="the limit for a trace is 209,715,200"):
+        Trace.load(tmp_path / "t.json")
+    size = STORED.stat().st_size
+    assert Trace.load(STORED, max_bytes=size) == Trace.load(STORED)
+    with pytest.raises(ValueError, match="a larger max_bytes"):
+        Trace.load(STORED, max_bytes=size - 1)

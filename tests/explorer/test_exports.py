@@ -139,6 +139,9 @@ def test_the_other_pages_export_too(page):
 @pytest.mark.parametrize(
     "view",
     [
+        View("yeast", method="beam:2", d=3),
+        View("yeast", method="astar:h_l:all", d=1),
+        View(method="astar:formula:greedy", d=0),
         View("yeast", method="astar:h_l:3"),
         View("yeast", method="astar:h_l:all"),
         View("digit-pixels", method="greedy"),
