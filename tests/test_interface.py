@@ -75,6 +75,7 @@ def test_what_the_functions_give():
     given = [
         (data, "name X Y feature_names label_names notes set_aside"),
         (chain, "fit predict predict_proba score infer tree top_k label_set_proba from_sklearn"),
+        (chain, "predict_log_proba decision_function"),
         (chain, "classes_ estimators_ order_ order_trials_ parents_"),
         (chain.infer(data.X), "labels probability log_probability proven_optimal"),
         (tree, "depth probabilities"),

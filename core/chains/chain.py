@@ -19,13 +19,15 @@ from core.chains.coding import Floats, Indices, Matrix, take
 from core.chains.exact import best_leaves
 from core.chains.inputs import (
     Seed,
+    by_position,
     check_probabilities,
     seed_of,
     warn_of_blind_links,
 )
-from core.chains.label_model import ROWS_PER_BLOCK, LabelModel
+from core.chains.label_model import ROWS_PER_BLOCK, LabelModel, Training
 from core.chains.many_leaves import decisions, log_joint, weighted_leaves
 from core.chains.row_tree import RowTree
+from core.chains.rows import as_one_row
 from core.chains.structures import Designer, Structure, check_names
 from core.chains.sweep import Survey, Sweep, rows_at_once
 from core.distribution import Leaves, most_probable
@@ -55,8 +57,9 @@ class ProbabilisticClassifierChain(LabelModel):
     estimator : classifier with `predict_proba`
         Cloned for each link.
     order : sequence of int or str, optional
-        The label columns in chain order; by default, as they stand. Or how to choose it: "random",
-        "easiest", "dependence", or "search", which tries `order_steps` swaps.
+        The labels in chain order, by column or, if Y is a DataFrame, by name; by default, as they
+        stand. Or how to choose it: "random", "easiest", "dependence", or "search", which tries
+        `order_steps` swaps.
     structure : str or dict
         Which earlier labels a link sees: "full"; "none", which is binary relevance; "tree:BY" or
         "graph:BY:K", with BY "marginal", "conditional" or "random"; or each label's parents.
@@ -95,8 +98,8 @@ class ProbabilisticClassifierChain(LabelModel):
         self,
         estimator: Any,
         *,
-        order: Sequence[int] | str | None = None,
-        structure: str | Mapping[int, Sequence[int]] = "full",
+        order: Sequence[int | str] | str | None = None,
+        structure: str | Mapping[Any, Sequence[int | str]] = "full",
         loss: str = "subset",
         preprocessor: Any = None,
         method: str | Method | None = None,
@@ -119,34 +122,37 @@ class ProbabilisticClassifierChain(LabelModel):
         check_is_fitted(self, "_cascade")
         return self._order
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column."""
-        return self._fit(X, y, silent)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column.
 
-    def _fit(self, X: Any, Y: Any, progress: Progress) -> Self:
+        `sample_weight` has a weight for each row: one of 2 counts as that row twice.
+        """
+        return self._fit(X, y, silent, sample_weight)
+
+    def _fit(self, X: Any, Y: Any, progress: Progress, sample_weight: Any = None) -> Self:
         self._check_parameters()
-        features, classes, values, about = self._read(X, Y)
-        designer = self._designer(features, classes, values, about["names"], progress)
-        self.parents_ = designer.design(self.order, self.structure, self.order_steps)
+        training = self._read(X, Y, sample_weight)
+        designer = self._designer(training, progress)
+        order, structure = (by_position(x, training.names) for x in (self.order, self.structure))
+        self.parents_ = designer.design(order, structure, self.order_steps)
         self.order_trials_ = designer.trials
-        self._fit_links(features, classes, values, self.parents_, about, progress)
+        self._fit_links(training, self.parents_, progress)
         self._f1_positive()
         return self
 
-    def _designer(
-        self,
-        features: Matrix,
-        classes: list[NDArray[Any]],
-        values: Indices,
-        names: list[str] | None,
-        progress: Progress,
-    ) -> Designer:
+    def _designer(self, training: Training, progress: Progress) -> Designer:
+        features, classes, values = training.features, training.classes, training.values
+        names, weights = training.names, training.weights
+
         def predict(structure: Structure, rest: Indices, held: Indices) -> Indices:
             trial = type(self)(self.estimator, order=list(structure), structure=structure)
             Y: Any = pd.DataFrame({n: each[values[rest, n]] for n, each in enumerate(classes)})
             Y = Y.set_axis(names, axis=1) if names else Y.to_numpy(object)
             trial._fit(
-                take(features, rest), Y, lambda *_: progress(0, "Trying orders and structures")
+                take(features, rest),
+                Y,
+                lambda *_: progress(0, "Trying orders and structures"),
+                None if weights is None else weights[rest],
             )
             found = trial.infer(take(features, held)).labels
             return np.stack(
@@ -157,7 +163,7 @@ class ProbabilisticClassifierChain(LabelModel):
                 1,
             )
 
-        return Designer(values, predict, seed_of(self.random_state))
+        return Designer(values, weights, predict, seed_of(self.random_state))
 
     @classmethod
     def from_sklearn(cls, chain: Any) -> Self:
@@ -180,13 +186,9 @@ class ProbabilisticClassifierChain(LabelModel):
         return self
 
     def tree(self, row: Any) -> RowTree:
-        """The probability tree of one row, of shape (n_features,) or (1, n_features)."""
+        """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too."""
         check_is_fitted(self, "_cascade")
-        if isinstance(row, pd.Series):
-            row = row.to_frame().T.infer_objects()
-        elif np.ndim(row) == 1 and hasattr(self, "n_features_in_"):  # texts have no features yet
-            row = row.reshape(1, -1) if hasattr(row, "reshape") else [list(row)]
-        features = self._features(row)
+        features = self._features(as_one_row(row, self))
         if features.shape[0] != 1:
             raise InputError(f"A tree belongs to one row, and this is {features.shape[0]} rows.")
         return self._tree(features)
@@ -198,16 +200,6 @@ class ProbabilisticClassifierChain(LabelModel):
     def infer(self, X: Any) -> Inference:
         """`predict`, with each row's probability and whether it is proven to be the highest."""
         return self._infer(X)[0]
-
-    def predict_proba(self, X: Any) -> Any:
-        """True marginals: exact on small trees, and from 1,000 seeded draws on large ones.
-
-        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
-        list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
-        """
-        check_is_fitted(self, "_cascade")
-        blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
-        return self._as_proba(list(map(np.concatenate, zip(*blocks, strict=True))))
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row's given labels; 0 for a value that training did not have."""
@@ -227,6 +219,12 @@ class ProbabilisticClassifierChain(LabelModel):
         if self.loss == "f1" and self._positive() is None:
             raise InputError("F1 needs labels of two values, and one of these has more.")
         return self._positive() if self.loss == "f1" else None
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        """Exact on small trees, and from 1,000 seeded draws on large ones."""
+        check_is_fitted(self, "_cascade")
+        blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
 
     def _weighted_leaves(self, X: Any) -> Iterator[Leaves]:
         for rows in self._blocks(X, ROWS_PER_BLOCK, silent):

@@ -5,13 +5,14 @@ import numpy as np
 from core.chains.coding import Floats, Indices
 
 
-def mutual_information(values: Indices) -> Floats:
+def mutual_information(values: Indices, weights: Floats | None = None) -> Floats:
     """Between each two columns of value indices, in nats; 0 on the diagonal."""
     arities = values.max(axis=0).astype(np.intp) + 1
     starts = np.cumsum(arities) - arities
     marks = np.zeros((len(values), arities.sum()))
     marks[np.arange(len(values))[:, None], starts + values] = 1
-    joint, alone = marks.T @ marks / len(values), marks.mean(axis=0)
+    weights = np.ones(len(values)) if weights is None else weights
+    joint, alone = (marks.T * weights) @ marks / weights.sum(), weights @ marks / weights.sum()
     ratio = np.divide(joint, np.outer(alone, alone), out=np.ones_like(joint), where=joint > 0)
     summed = np.add.reduceat(np.add.reduceat(joint * np.log(ratio), starts), starts, axis=1)
     information: Floats = np.maximum(summed, 0)

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from core.chains.chain import ProbabilisticClassifierChain
+from core.chains.chain import Inference, ProbabilisticClassifierChain
 from core.chains.coding import Floats
 from core.chains.inputs import Seed, seed_of
 from core.chains.label_model import LabelModel
@@ -46,7 +46,7 @@ class ChainEnsemble(LabelModel):
         self.combine = combine
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if not isinstance(self.chain, ProbabilisticClassifierChain):
             raise InputError(f"chain is a ProbabilisticClassifierChain, not {self.chain!r:.60}.")
         self.chain._check_parameters()
@@ -57,11 +57,12 @@ class ChainEnsemble(LabelModel):
         )
         searched = isinstance(self.chain.order, str) and self.chain.order == "search"
         order = "search" if searched else "random"
-        first = self._member(order, seeds[0]).fit(X, y)
+        rows = X, y, sample_weight
+        first = self._member(order, seeds[0]).fit(*rows)
         if searched:
-            self.chains_, self.scores_ = self._population(first, X, y)
+            self.chains_, self.scores_ = self._population(first, rows)
         else:
-            self.chains_ = [first, *(self._member(order, seed).fit(X, y) for seed in seeds[1:])]
+            self.chains_ = [first, *(self._member(order, seed).fit(*rows) for seed in seeds[1:])]
             self.scores_ = np.ones(self.n_chains)
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(first, name):
@@ -73,9 +74,18 @@ class ChainEnsemble(LabelModel):
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self._likeliest(self._shares(X))
+        """Each label is put to the vote of the chains' answers."""
+        chains = self._asked()
+        found = [chain._infer_or_warn(X) for chain in chains]
+        weights, votes = self._weights(found), np.array([self._indices(f.labels) for f in found])
+        return self._likeliest(
+            [
+                (weights * np.eye(len(values))[votes[..., label]]).sum(axis=0)
+                for label, values in enumerate(self._classes)
+            ]
+        )
 
-    def _population(self, first: Any, X: Any, y: Any) -> tuple[list[Any], Floats]:
+    def _population(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
         """The best that the search tried. Orders that give the same model count once."""
         tried = {trial.order: trial.score for trial in first.order_trials_}
         best, *others = sorted(tried, key=lambda order: -tried[order])
@@ -83,7 +93,7 @@ class ChainEnsemble(LabelModel):
         for order in () if isinstance(first.structure, Mapping) else others:
             if len(found) < self.n_chains:
                 # The same seed, so that a structure comes out as it was scored.
-                chain = self._member(order, first.random_state).fit(X, y)
+                chain = self._member(order, first.random_state).fit(*rows)
                 found.setdefault(_model(chain), (chain, tried[order]))
         chains, scores = zip(*found.values(), strict=True)
         return list(chains), np.array(scores)
@@ -94,20 +104,28 @@ class ChainEnsemble(LabelModel):
     def _input_tags(self) -> Any:
         return get_tags(self.chain).input_tags
 
-    def _shares(self, X: Any) -> list[Floats]:
+    def _marginals(self, X: Any) -> list[Floats]:
+        """The mean of the chains' marginals, each with the weight of its vote."""
+        chains = self._asked()
+        by_row = self.combine == "most-probable"
+        weights = self._weights([chain._infer_or_warn(X) for chain in chains if by_row])
+        each = [(chain._marginals(X), np.argsort(chain.order_)) for chain in chains]
+        return [
+            (weights * [shares[levels[label]] for shares, levels in each]).sum(axis=0)
+            / weights.sum(axis=0)
+            for label in range(len(self._classes))
+        ]
+
+    def _asked(self) -> list[ProbabilisticClassifierChain]:
         check_is_fitted(self, "chains_")
         check_choice("combine", self.combine, COMBINATIONS)
-        asked = self.chains_[: 1 if self.combine == "best" else None]
-        found = [chain._infer_or_warn(X) for chain in asked]
-        logs = np.array([each.log_probability for each in found])
-        weights = np.ones(logs.shape)
+        return list(self.chains_[: 1 if self.combine == "best" else None])
+
+    def _weights(self, found: list[Inference]) -> Floats:
+        """By chain, row and value. Only "most-probable" needs what the chains `found`."""
+        weights: Floats = np.ones((len(self._asked()), 1))
         if self.combine == "most-probable":
-            weights = np.eye(len(found))[logs.argmax(axis=0)].T
+            weights = np.eye(len(found))[np.argmax([f.log_probability for f in found], axis=0)].T
         elif self.combine == "weighted" and self.scores_.any():
-            weights *= self.scores_[:, None]
-        votes = np.array([self._indices(each.labels) for each in found])
-        return [
-            np.stack([(weights * (votes[..., at] == v)).sum(axis=0) for v in range(len(values))], 1)
-            / weights.sum(axis=0)[:, None]
-            for at, values in enumerate(self._classes)
-        ]
+            weights = self.scores_[:, None]
+        return weights[..., None]

@@ -2,13 +2,14 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
@@ -19,14 +20,32 @@ from core.errors import InputError, check_count
 
 Seed = int | np.random.RandomState | None
 
+_LISTS_OF_TAGS = (
+    "y holds a list of tags for each row, and a chain needs a column for each label. "
+    "Convert it with sklearn.preprocessing.MultiLabelBinarizer().fit_transform(y)."
+)
 
-def label_indices(Y: Any, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
-    """Each label's values, and Y as indices into them."""
+
+def label_table(Y: Any) -> pd.DataFrame:
+    """Y in any of its forms, as a column for each label."""
     if Y is None:
         raise InputError("A chain requires y to be passed, but the target y is None.")
     if sparse.issparse(Y):
         Y = Y.toarray()
+    if isinstance(Y, list | tuple):
+        Y = list(Y)
+        lengths = {len(row) for row in Y if is_list_like(row)}
+        if len(lengths) > 1 or any(isinstance(row, Set) for row in Y):
+            raise InputError(_LISTS_OF_TAGS)
     table = pd.DataFrame(Y if isinstance(Y, pd.DataFrame | pd.Series | list) else np.asarray(Y))
+    objects = table.loc[:, [kind.kind == "O" for kind in table.dtypes]]
+    if any(map(is_list_like, objects.to_numpy().flat)):
+        raise InputError(_LISTS_OF_TAGS)
+    return table
+
+
+def label_indices(table: pd.DataFrame, n_rows: int) -> tuple[list[NDArray[Any]], Indices]:
+    """Each label's values, and the table as indices into them."""
     if len(table) != n_rows or table.shape[1] == 0:
         raise InputError(f"X has {n_rows} rows, and Y has {len(table)} by {table.shape[1]} labels.")
     classes, indices = [], []
@@ -79,6 +98,23 @@ def seed_of(random_state: object) -> int:
     if random_state is None or isinstance(random_state, np.random.RandomState):
         return int(check_random_state(random_state).randint(2**31 - 1))
     return check_count("random_state", random_state, 0)
+
+
+def by_position(given: Any, names: list[str] | None) -> Any:
+    """An order or a structure, with each label's name replaced by its column."""
+
+    def column(label: Any) -> Any:
+        if not isinstance(label, str):
+            return label
+        if names is None or label not in names:
+            known = f"They are {names!r:.200}" if names else "Only a DataFrame Y gives them names"
+            raise InputError(f"There is no label {label!r:.60}. {known}.")
+        return names.index(label)
+
+    if isinstance(given, Mapping):
+        return {column(label): by_position(parents, names) for label, parents in given.items()}
+    named = is_list_like(given) and any(isinstance(label, str) for label in given)
+    return list(map(column, given)) if named else given
 
 
 def checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:

@@ -1,15 +1,17 @@
 """What the estimators share: reading X and Y, fitting links, and answering in Y's own values."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
+from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_array, validate_data
 
 from core.chains.cascade import Cascade
@@ -19,12 +21,15 @@ from core.chains.inputs import (
     checked_frame,
     known_indices,
     label_indices,
+    label_table,
     wants_frame,
     warn_of_blind_links,
 )
 from core.chains.links import Rows
 from core.chains.row_tree import ChainLabels
+from core.chains.rows import check_takes_columns
 from core.chains.structures import Structure
+from core.chains.weights import check_weighable, checked_weights, weight_arguments
 from core.errors import InputError
 from core.progress import Progress
 
@@ -32,10 +37,62 @@ ROWS_PER_BLOCK = 2_048
 CELLS_PER_BLOCK = 2_000_000
 
 
+@dataclass(frozen=True)
+class Training:
+    """The training rows: `classes` has each label's values, and `values` is Y as their indices."""
+
+    features: Matrix
+    classes: list[NDArray[Any]]
+    values: Indices
+    weights: Floats | None
+    names: list[str] | None
+    one_column: bool
+
+
+class ClassesByLabel(list[NDArray[Any]]):
+    """A list, as in scikit-learn's own chain. Some of its tools take `classes_` for an array:
+    `cross_val_predict` reads its `shape`, and its checks index it by rows of value indices."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if np.ndim(index) != 2:
+            return super().__getitem__(index)
+        return np.column_stack([values[at] for values, at in zip(self, index.T, strict=True)])
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+
 class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     """Inside, labels go by level, and their values by index."""
 
     preprocessor_: Any
+    # Under scikit-learn's metadata routing, weights reach the fit without being asked for.
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
+
+    def predict_proba(self, X: Any) -> Any:
+        """Each label's marginal probabilities. Rounding them need not give `predict`.
+
+        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
+        list with (n_rows, n_values) for each label.
+        """
+        return self._as_proba(self._marginals(X))
+
+    def predict_log_proba(self, X: Any) -> Any:
+        """The logarithms of `predict_proba`, in the same form."""
+        found = self.predict_proba(X)
+        with np.errstate(divide="ignore"):
+            return list(map(np.log, found)) if isinstance(found, list) else np.log(found)
+
+    def decision_function(self, X: Any) -> Any:
+        """The log odds of `predict_proba`, kept finite. One two-valued label gives one a row."""
+
+        def log_odds(shares: Floats) -> Any:
+            return logit(shares.clip(np.finfo(float).tiny, 1 - np.finfo(float).epsneg))
+
+        if isinstance(found := self.predict_proba(X), list):
+            return list(map(log_odds, found))
+        return log_odds(found[:, 1] if self._one_column and found.shape[1] == 2 else found)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all right."""
@@ -53,31 +110,40 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _input_tags(self) -> Any:
         return get_tags(self.estimator).input_tags
 
-    def _read(self, X: Any, Y: Any) -> tuple[Matrix, list[NDArray[Any]], Indices, dict[str, Any]]:
-        """The features; each label's values; Y as indices into those; and Y's names and form."""
+    def _marginals(self, X: Any) -> list[Floats]:
+        """For each level, (rows, values) probabilities."""
+        raise NotImplementedError
+
+    def _read(self, X: Any, Y: Any, sample_weight: Any = None) -> Training:
         check_probabilities(self.estimator)
-        features = self._features(X, Y, reset=True)
-        classes, values = label_indices(Y, features.shape[0])
-        about = {
-            "names": list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None,
-            "one_column": len(getattr(Y, "shape", None) or np.asarray(Y).shape) == 1,
-        }
-        return features, classes, values, about
+        check_takes_columns(self.estimator, X if self.preprocessor is None else None)
+        table, weights = label_table(Y), None
+        one_column = len(getattr(Y, "shape", None) or np.asarray(Y, dtype=object).shape) == 1
+        names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
+        if sample_weight is not None:
+            check_weighable(self.estimator)
+            weights = checked_weights(sample_weight, len(table))
+            # A row of weight 0 is as if absent: a value that only it has is no class.
+            if len(kept := np.flatnonzero(weights)) < len(weights):
+                X, Y = (_safe_indexing(part, kept) for part in indexable(X, Y))
+                table, weights = table.iloc[kept], weights[kept]
+        features = self._features(X, Y, weights, reset=True)
+        classes, values = label_indices(table, features.shape[0])
+        return Training(features, classes, values, weights, names, one_column)
 
     def _fit_links(
         self,
-        features: Matrix,
-        classes: list[NDArray[Any]],
-        values: Indices,
+        training: Training,
         structure: Structure,
-        about: dict[str, Any],
         progress: Progress,
         *,
         undirected: bool = False,
     ) -> None:
+        features, classes = training.features, training.classes
+        weighted = weight_arguments(self.estimator, training.weights)
         order = np.array(list(structure))
-        coding, levels = self._take_labels(classes, order, **about), np.argsort(order)
-        values = values[:, order]
+        coding = self._take_labels(classes, order, training.names, one_column=training.one_column)
+        levels, values = np.argsort(order), training.values[:, order]
         seen = [coding.columns(levels[list(parents)]) for parents in structure.values()]
         self.estimators_ = []
         for level, arity in enumerate(coding.arities):
@@ -85,7 +151,8 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             given = coding.augment(features, values, seen[level])
             # The label's own values, to which a model's class_weight refers.
             target = classes[order[level]][values[:, level]]
-            self.estimators_.append(clone(self.estimator).fit(given, target) if arity > 1 else None)
+            link = clone(self.estimator).fit(given, target, **weighted) if arity > 1 else None
+            self.estimators_.append(link)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
         warn_of_blind_links(self.estimators_, coding, features, seen)
 
@@ -107,7 +174,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         as_numbers: bool = False,
     ) -> Coding:
         self._classes, self._one_column, self._order = classes, one_column, order
-        self.classes_ = classes[0] if one_column else classes
+        self.classes_ = classes[0] if one_column else ClassesByLabel(classes)
         values = [classes[column].tolist() for column in order]
         self._chain_labels = ChainLabels(names, order.tolist(), values)
         titles = [names[column] if names else f"y{column}" for column in order]
@@ -130,12 +197,12 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 Y = Y.set_axis(given, axis=1)[names]
             elif set(given) & set(names):
                 raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
-        table = pd.DataFrame(np.asarray(Y.toarray() if sparse.issparse(Y) else Y, dtype=object))
+        table = label_table(Y)
         if table.shape[1] != len(self._classes):
             raise InputError(f"There are {len(self._classes)} labels, and Y has {table.shape[1]}.")
         return np.column_stack(
             [
-                known_indices(names[n] if names else n, table[n], self._classes[n])
+                known_indices(names[n] if names else n, table.iloc[:, n], self._classes[n])
                 for n in self._order.tolist()
             ]
         )
@@ -172,7 +239,9 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             if hasattr(steps, name):
                 setattr(self, name, getattr(steps, name))
 
-    def _features(self, X: Any, Y: Any = None, *, reset: bool = False) -> Matrix:
+    def _features(
+        self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False
+    ) -> Matrix:
         if reset:
             self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
         elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
@@ -182,7 +251,8 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if self.preprocessor_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)
             steps = self.preprocessor_
-            given = steps.fit_transform(X, Y) if reset else steps.transform(X)
+            weighted = weight_arguments(steps, weights)
+            given = steps.fit_transform(X, Y, **weighted) if reset else steps.transform(X)
         if reset:
             self._keeps_frame = wants_frame(self.estimator, given)
         # NaN passes: the base model may well accept it.

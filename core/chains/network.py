@@ -50,32 +50,28 @@ class DependencyNetwork(LabelModel):
         self.burn_in = burn_in
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self._check_parameters()
-        features, classes, values, about = self._read(X, y)
-        labels = list(range(len(classes)))
+        training = self._read(X, y, sample_weight)
+        labels = list(range(len(training.classes)))
         count = (
             len(labels)
             if self.n_neighbours is None
             else check_count("n_neighbours", self.n_neighbours, 0)
         )
-        weights = mutual_information(values)
+        weights = mutual_information(training.values, training.weights)
         near = [strongest(weights[n], [m for m in labels if m != n], count) for n in labels]
         self.neighbours_ = {
             n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
         }
-        self._fit_links(features, classes, values, dict.fromkeys(labels, ()), about, silent)
+        self._fit_links(training, dict.fromkeys(labels, ()), silent)
         self._alone = self._cascade
-        self._fit_links(features, classes, values, self.neighbours_, about, silent, undirected=True)
+        self._fit_links(training, self.neighbours_, silent, undirected=True)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each label's likeliest value."""
         return self._likeliest(self._marginals(X))
-
-    def predict_proba(self, X: Any) -> Any:
-        """Sampled marginals, in the form of the chain's `predict_proba`."""
-        return self._as_proba(self._marginals(X))
 
     def _check_parameters(self) -> None:
         check_count("n_sweeps", self.n_sweeps, 1)

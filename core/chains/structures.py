@@ -38,7 +38,8 @@ class Trial:
 def check_names(order: object, structure: object) -> None:
     if isinstance(order, str) and order not in ORDERS:
         raise InputError(
-            f"order is a list of columns or one of {', '.join(ORDERS)}; not {order!r:.40}."
+            f"order is a list of columns or label names, or one of {', '.join(ORDERS)}; "
+            f"not {order!r:.40}."
         )
     named = isinstance(structure, str) and _NAMED.fullmatch(structure)
     if not isinstance(structure, Mapping) and not (named and not (named[1] == "tree" and named[3])):
@@ -62,7 +63,10 @@ def check_columns(order: Any, structure: Any, n_labels: int) -> None:
 class Designer:
     """Chooses from the training rows' `values` alone, and from what `predict` makes of them."""
 
-    def __init__(self, values: Indices, predict: Predict, seed: int) -> None:
+    def __init__(
+        self, values: Indices, weights: Floats | None, predict: Predict, seed: int
+    ) -> None:
+        self._weights = np.ones(len(values)) if weights is None else weights
         self._values, self._predict, self._seed = values, predict, seed
         self._labels = list(range(values.shape[1]))
         self.trials: list[Trial] = []
@@ -77,7 +81,7 @@ class Designer:
         if by == "random":
             upper = np.triu(self._chance(1).random((len(self._labels),) * 2), 1)
             return upper + upper.T
-        return mutual_information(self._values if by == "marginal" else self._errors)
+        return mutual_information(self._values if by == "marginal" else self._errors, self._weights)
 
     def _chance(self, purpose: int) -> np.random.Generator:
         return np.random.default_rng([self._seed, purpose])
@@ -105,7 +109,7 @@ class Designer:
         if order == "random":
             return list(map(int, self._chance(0).permutation(self._labels)))
         if order == "easiest":
-            return list(map(int, np.argsort(self._errors.mean(axis=0), kind="stable")))
+            return list(map(int, np.argsort(self._weights @ self._errors, kind="stable")))
         weights = self.dependence("marginal")
         return list(spanning_tree(weights, int(weights.sum(axis=1).argmax())))
 
@@ -115,7 +119,8 @@ class Designer:
 
         def tried(order: list[int]) -> Trial:
             found = self._predict(self._along(order, structure), rest, held)
-            score = float((found == self._values[held]).all(axis=1).mean())
+            right = (found == self._values[held]).all(axis=1)
+            score = float(np.average(right, weights=self._weights[held]))
             self.trials.append(Trial(tuple(order), score))
             return self.trials[-1]
 

@@ -93,8 +93,7 @@ class Comparison:
     def dependence(self, progress: Progress = silent) -> dict[str, Floats]:
         chain = self.chain()
         with fitting(self.data, self._base):
-            features, classes, values, about = chain._read(*self._training)
-            designer = chain._designer(features, classes, values, about["names"], progress)
+            designer = chain._designer(chain._read(*self._training), progress)
             return {by: designer.dependence(by) for by in ("marginal", "conditional")}
 
     def network(self) -> Any:

@@ -64,11 +64,12 @@ def _finished(
     work: Work, jobs: int, scheduler: str | None, clock: "_Clock"
 ) -> Iterable[tuple[Piece, Json]]:
     if scheduler is not None and work:
-        return on_cluster(work, scheduler, lambda doing: clock.report(0, f" {doing}."))
-    if jobs == 1:
-        return ((piece, run_piece(piece, data, clock.within(piece))) for piece, data in work)
-    parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
-    return iter(parallel(joblib.delayed(run_tagged)(piece, data) for piece, data in work))
+        yield from on_cluster(work, scheduler, lambda doing: clock.report(0, f" {doing}."))
+    elif jobs == 1:
+        yield from ((piece, run_piece(piece, data, clock.within(piece))) for piece, data in work)
+    else:
+        parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
+        yield from parallel(joblib.delayed(run_tagged)(piece, data) for piece, data in work)
 
 
 @dataclass
