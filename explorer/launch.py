@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
@@ -16,7 +17,8 @@ class Launch:
     study: Path | None = None
     data: dict[str, Path | str] = field(default_factory=dict)
     """From --data: each data set's name in the picker, and its source."""
-    labels: str | None = None
+    label_options: dict[str, Any] = field(default_factory=dict)
+    """How to read the labels of those."""
     start: dict[str, str] = field(default_factory=dict)
     """What a link without `data` opens on."""
 
@@ -27,8 +29,8 @@ class Launch:
         return own | {name: name for name in SAMPLES}
 
     def load(self, name: str) -> Dataset:
-        labels = self.labels if name in self.data else None
-        return load_one_of(len(self.data), self.sources[name], labels)
+        options = self.label_options if name in self.data else {}
+        return load_one_of(len(self.data), self.sources[name], **options)
 
 
 def listed(folder: str | None) -> dict[str, Path | str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.data.aside import restating_labels
 from core.data.features import Feature, encode
 from core.data.label_choice import LabelChoice
 from core.data.labels import Spellings, read_labels
@@ -40,6 +41,22 @@ class Dataset:
         """The rows that have all their labels."""
         return np.flatnonzero(~pd.isna(self.Y).any(axis=1))
 
+    @cached_property
+    def on_values(self) -> dict[str, Any]:
+        """For each two-valued label, the value that counts as on, in the file's own words."""
+        return {self.label_names[at]: self.as_written(at, on) for at, (_, on) in self.pairs.items()}
+
+    @cached_property
+    def pairs(self) -> dict[int, list[Any]]:
+        """Each two-valued label's values in Y. The larger is on, as in `predict_proba`."""
+        found = (sorted(pd.unique(column[~pd.isna(column)]).tolist()) for column in self.Y.T)
+        pairs = {at: [0, 1] if set(values) <= {0, 1} else values for at, values in enumerate(found)}
+        return {
+            at: [int(value) if isinstance(value, float) else value for value in values]
+            for at, values in pairs.items()
+            if len(values) == 2
+        }
+
     def as_written(self, label: int, value: Any) -> Any:
         """A label's value in the file's own words, such as "yes" for 1."""
         return self.spellings[label].get(value, value) if self.spellings else value
@@ -49,9 +66,13 @@ class Dataset:
         notes = [*table.notes, *filter(None, [choice.note])]
         label_names, Y, spellings = read_labels(table, choice, notes)
         taken = set(choice.positions)
-        others = [column for at, column in enumerate(table.columns) if at not in taken]
-        set_aside = {column.name: column.aside for column in others if column.aside}
-        features = [Feature.of(column) for column in others if not column.aside]
+        others = [at for at in range(len(table.columns)) if at not in taken]
+        usable = [at for at in others if not table.columns[at].aside]
+        restated = restating_labels(table, usable, label_names, Y, notes)
+        reasons = {at: table.columns[at].aside for at in others}
+        reasons |= dict.fromkeys(restated, "the labels over again")
+        set_aside = {table.columns[at].name: why for at, why in reasons.items() if why}
+        features = [Feature.of(table.columns[at]) for at in usable if not reasons[at]]
         if not features:
             why = "".join(f" {n!r:.40} is {reason}." for n, reason in list(set_aside.items())[:3])
             raise InputError(f"Beside the labels, it has no column that can be a feature.{why}")
@@ -60,6 +81,15 @@ class Dataset:
         if lacking := len(Y) - len(data.labelled):
             notes.append(
                 f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}."
-                " If an empty cell means 0, write the 0."
+                + " If a blank means no, there is an option to say so (--blank-means-no)."
+                * (not choice.blank_means_no and not choice.tags)
+            )
+        if unsure := [(at, pair) for at, pair in data.pairs.items() if pair != [0, 1]]:
+            at, (off, on) = unsure[0]
+            notes.append(
+                f"In the label {label_names[at]!r:.60}, {on!r:.40} counts as on and {off!r:.40} as "
+                "off, only because it sorts later"
+                + f"; likewise in {len(unsure) - 1:,} more" * (len(unsure) > 1)
+                + ". The Data page and --on can swap them."
             )
         return data

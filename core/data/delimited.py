@@ -1,48 +1,90 @@
-"""CSV and TSV, with whichever separator they have."""
+"""CSV and TSV, with whichever separator they have. pyarrow parses the cells."""
 
-import csv
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
 
-from core.data.grid import LOOKED_AT, Row, read_grid
-from core.data.table import Table
-from core.data.text import lines
-from core.errors import InputError
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from core.data.grid import Grid
+from core.data.layout import LOOKED_AT
+from core.data.limits import within
+from core.data.quotes import Splitter
 
 # Of two that fit equally, the earlier wins: commas also stand in numbers and in lists of tags.
 SEPARATORS = "\t;|,"
+BLOCK_BYTES = 2**25
 
 
-def read_delimited(text: str) -> Table:
-    stated = re.match(r'"?sep=(.)"?[\r\n]', text)
-    separator = stated[1] if stated else max(SEPARATORS, key=lambda mark: _fit(text, mark))
-    rows = islice(_rows(text, separator), bool(stated), None)
-    return read_grid(rows, "line")
+def delimited_grid(text: str, notes: list[str]) -> Grid:
+    # Files that were joined end to end have a byte-order mark in the middle.
+    text = text.replace("\ufeff", "")
+    text = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
+    stated = re.match(r'"?sep=([\t !#-~])"?\n', text)
+    start = stated.end() if stated else 0
+    fits = {mark: _usual_width(text, start, mark) for mark in (stated[1] if stated else SEPARATORS)}
+    separator = max(fits, key=lambda mark: fits[mark][1])
+    within("columns", width := fits[separator][0])
+    numbers, widths, blocks, block = array("q"), array("i"), [], bytearray()
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        for number, count, line in _even_lines(text, start, separator, width, notes):
+            numbers.append(number)
+            widths.append(count)
+            within("rows", len(numbers) - 1)
+            within("cells", (len(numbers) - 1) * width)
+            block += line.encode()
+            if len(block) > BLOCK_BYTES:
+                blocks.append(pool.submit(_parsed, block, separator, width))
+                block = bytearray()
+        blocks += [pool.submit(_parsed, block, separator, width)] if block else []
+    columns = pa.concat_tables([each.result() for each in blocks]).columns if blocks else []
+    return Grid(columns, numbers, np.array(widths, np.intc), "line")
 
 
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first lines split into the same number of cells, if into several."""
-    widths = Counter[int]()
-    with suppress(InputError):
-        for _, cells in islice(_rows(text, separator), LOOKED_AT):
-            widths[len(cells)] += len(cells) > 1
-    return max(widths.values(), default=0), -SEPARATORS.index(separator)
+def _usual_width(text: str, at: int, separator: str) -> tuple[int, int]:
+    """Into how many cells the first rows split, and how many of them do."""
+    widths, splitter = Counter[int](), Splitter(separator)
+    for _ in range(LOOKED_AT):
+        cells, at = splitter.split(text, at)
+        widths[len(cells)] += len(cells) > 1
+    # By cells and not by rows, so that a few lines of title do not outvote a short table.
+    return max(widths.items(), key=lambda item: (item[0] * item[1], item[0]))
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    # Spaces between a closing quote and the separator would trip the strict reader.
-    gap = re.compile(rf'(?<=[^"{re.escape(separator)}])" +(?={re.escape(separator)}|\r?$)')
-    tidy = (gap.sub('"', line) if '" ' in line else line for line in lines(text))
-    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
-    start = 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"Line {start:,} has a quote that is not closed properly ({error})."
-        ) from None
+def _even_lines(
+    text: str, at: int, separator: str, width: int, notes: list[str]
+) -> Iterator[tuple[int, int, str]]:
+    """Each row's number and count of cells, and the row as strict CSV of exactly `width` cells."""
+    mark, splitter, number = re.escape(separator), Splitter(separator), 1 + bool(at)
+    cell = rf'(?>"(?:[^"]++|"")*+"|(?! *")[^{mark}\n]*)'
+    strict, said = re.compile(rf"{cell}(?:{mark}{cell}){{{width - 1}}}\n"), set()
+    while at < len(text):
+        end, taken = text.find("\n", at) + 1 or len(text), 1
+        line = text[at:end]
+        if strict.fullmatch(line) if '"' in line else line.count(separator) == width - 1:
+            yield number, width, line
+        elif line.strip():
+            cells, end, remark = splitter.row(text, at, width)
+            if remark and remark not in said:
+                said.add(remark)
+                notes.append(f"Line {number:,} {remark}.")
+            count = len(cells) if "".join(cells[width:]).strip() else min(width, len(cells))
+            last = separator.join(cells[width - 1 : count])
+            quoted = (c.replace('"', '""') for c in [*(cells + [""] * width)[: width - 1], last])
+            yield number, count, '"' + f'"{separator}"'.join(quoted) + '"\n'
+            taken = text.count("\n", at, end)
+        at, number = end, number + taken
+
+
+def _parsed(block: bytearray, separator: str, width: int) -> pa.Table:
+    names = list(map(str, range(width)))
+    return csv.read_csv(
+        pa.BufferReader(block),
+        csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
+        csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )

@@ -10,8 +10,13 @@ import pandas as pd
 from scipy import sparse
 
 from core.data.limits import within
-from core.data.table import Column, Floats, Table, canonical, truth_values
+from core.data.table import Column, Floats, Table
+from core.data.truths import canonical, truth_values
 from core.errors import InputError
+
+# A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
+WIDE, MOST_WIDE_CELLS = 100, 10_000_000
+BAND = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +25,12 @@ class Feature:
 
     name: str
     values: tuple[str, ...] | None = None
+    unit: str = ""
 
     @classmethod
     def of(cls, column: Column) -> "Feature":
         if column.values is None:
-            return cls(column.name)
+            return cls(column.name, unit=column.unit)
         backwards = len(column.values) == 2 and truth_values(column.values) == [1, 0]
         return cls(column.name, tuple(column.values[::-1] if backwards else column.values))
 
@@ -36,35 +42,50 @@ class Feature:
         return [f"{self.name}={value}" for value in self.values[len(self.values) == 2 :]]
 
 
-def encode(table: Table, features: Sequence[Feature], notes: list[str]) -> Any:
-    """X from this table, or from another that has the features by name. Sparse stays sparse."""
+def encode(
+    table: Table, features: Sequence[Feature], notes: list[str], *, as_sparse: bool | None = None
+) -> Any:
+    """X from this table, or from another that has the features by name.
+
+    By default it is sparse if the table is, or if its one-hot blocks would be huge.
+    """
     positions = [table.find(feature.name) for feature in features]
     lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
     if lacking and (not table.omits_zeros or len(lacking) == len(features)):
         more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
-        raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}.")
-    is_sparse = sparse.issparse(table.cells)
-    width = sum(1 if feature.values is None else len(feature.names) for feature in features)
-    within("columns", width, "Coded one-hot, it")
-    within("cells", 0 if is_sparse else width * len(table), "Coded one-hot, it")
+        raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}. {table.listing()}")
+    widths = [1 if feature.values is None else len(feature.names) for feature in features]
+    if as_sparse is None:
+        wide_cells = len(table) * sum(width for width in widths if width > WIDE)
+        as_sparse = sparse.issparse(table.cells) or wide_cells > MOST_WIDE_CELLS
+    within("columns", sum(widths), "Coded one-hot, it")
+    within("cells", 0 if as_sparse else sum(widths) * len(table), "Coded one-hot, it")
 
-    def as_stored(pair: tuple[Feature, int | None]) -> bool:
-        feature, at = pair
-        if at is None or table.columns[at].problem:
-            return False
-        values = table.columns[at].values
-        return feature.values == (values and tuple(values)) and len(values or "01") == 2
+    def shift(index: int) -> int | None:
+        """The same along a run of features that stand in the table just as X needs them."""
+        feature, at = features[index], positions[index]
+        if at is None or (column := table.columns[at]).problem or widths[index] > 1:
+            return None
+        same = (feature.values, feature.unit) == (
+            column.values and tuple(column.values),
+            column.unit,
+        )
+        return at - index if same and len(feature.values or "01") == 2 else None
 
     blocks = []
-    for unchanged, pairs in groupby(zip(features, positions, strict=True), as_stored):
-        if unchanged:
-            blocks.append(table.cells[:, [at for _, at in pairs]])
+    for offset, group in groupby(range(len(features)), shift):
+        run = list(group)
+        if offset is None:
+            blocks += [_recoded(table, features[i], positions[i], as_sparse, notes) for i in run]
         else:
-            blocks += [_recoded(table, feature, at, notes) for feature, at in pairs]
-    if not is_sparse:
-        return np.ascontiguousarray(
-            np.hstack([b.toarray() if sparse.issparse(b) else b for b in blocks])
-        )
+            blocks.append(table.cells[:, offset + run[0] : offset + run[-1] + 1])
+    if not as_sparse:
+        dense = [block.toarray() if sparse.issparse(block) else block for block in blocks]
+        X = np.empty((len(table), sum(widths)))
+        # The table is stored by column and X by row: a band at a time stays in the cache.
+        for band in (slice(row, row + BAND) for row in range(0, len(X), BAND)):
+            np.concatenate([block[band] for block in dense], axis=1, out=X[band])
+        return X
     X = sparse.csr_array(sparse.hstack(list(map(sparse.csc_array, blocks)), format="csc"))
     # scikit-learn's liblinear and SVMs take no other index type.
     return sparse.csr_array(
@@ -72,13 +93,20 @@ def encode(table: Table, features: Sequence[Feature], notes: list[str]) -> Any:
     )
 
 
-def _recoded(table: Table, feature: Feature, at: int | None, notes: list[str]) -> Any:
+def _recoded(
+    table: Table, feature: Feature, at: int | None, as_sparse: bool, notes: list[str]
+) -> Any:
     if at is None:
         return sparse.csc_array((len(table), len(feature.names)))
     column = table.columns[at]
     if column.problem and (feature.values is None or tuple(column.values or ()) == feature.values):
         raise InputError(column.problem)
     if feature.values is None and column.values is None:
+        if len({unit.strip().rstrip("s") for unit in (feature.unit, column.unit) if unit}) > 1:
+            raise InputError(
+                f"Column {feature.name!r:.60} is in {column.unit.strip()}, and in training it was "
+                f"in {feature.unit.strip()}."
+            )
         return table.numbers(at)[:, None]
     texts, codes = table.texts(at)
     if column.values is None:
@@ -96,15 +124,19 @@ def _recoded(table: Table, feature: Feature, at: int | None, notes: list[str]) -
             f"Column {feature.name!r:.60} has {len(new):,} value(s) that training did not, such as "
             f"{new[0]!r:.40}. They count as missing."
         )
-    return _one_hot(np.array([*found, -1])[codes], len(feature.values))
+    count = len(feature.values)
+    # NaN all across a wide block would fill it, so there the first column alone marks a gap.
+    return _one_hot(
+        np.array([*found, -1])[codes], count, 1 if as_sparse and count > WIDE else count
+    )
 
 
-def _one_hot(codes: Any, count: int) -> Any:
+def _one_hot(codes: Any, count: int, gap_width: int) -> Any:
     given, missing = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
-    within("cells", len(missing) * count, "Coded one-hot, it")
-    rows = np.concatenate([given, np.repeat(missing, count)])
-    columns = np.concatenate([codes[given], np.tile(np.arange(count), len(missing))])
-    cells = np.concatenate([np.ones(len(given)), np.full(len(missing) * count, np.nan)])
+    within("cells", len(missing) * gap_width, "Coded one-hot, it")
+    rows = np.concatenate([given, np.repeat(missing, gap_width)])
+    columns = np.concatenate([codes[given], np.tile(np.arange(gap_width), len(missing))])
+    cells = np.concatenate([np.ones(len(given)), np.full(len(missing) * gap_width, np.nan)])
     return sparse.csc_array((cells, (rows, columns)), (len(codes), count))[:, int(count == 2) :]
 
 

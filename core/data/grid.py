@@ -1,157 +1,144 @@
-"""Rows of cells as people lay them out: perhaps a title, a header, the data, and a summary."""
+"""A sheet or a delimited file as columns of text, and from those its table."""
 
-import re
 import unicodedata
-from array import array
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from core.data.cells import MISSING, typed_table
-from core.data.limits import within
-from core.data.table import Table, truth_values
+from core.data.cells import typed_table
+from core.data.layout import LOOKED_AT, Cells, header_rows, may_be_footer, naming_row
+from core.data.table import Table, Texts
 from core.errors import InputError
 
-Row = tuple[int, list[str]]
-"""The number of a line, and its cells."""
+Positions = NDArray[np.intp]
 
-LOOKED_AT = 60
-CELLS_PER_BLOCK = 500_000
-
-_NUMBER = re.compile(r"[-+−]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
+_SPACE = " \t\r\n\xa0\x1a"
 _NOTHING = ("", "-", "–", "—")
-_SUMMARY = re.compile(
-    r"((grand )?totals?|sum|summe|gesamt|count|average|avg|mean|mittelwert|median|variance|sd"
-    r"|std|st(d|andard)?\.? ?dev(iation)?|min(imum)?|max(imum)?)\.?\s*:?",
-    re.IGNORECASE,
-)
 
 
-def read_grid(rows: Iterable[Row], noun: str) -> Table:
-    """`noun` is what the file calls a row; in a sheet, a row may end early."""
-    blanks: list[int] = []
-    filled = _filled(rows, blanks)
-    start, notes = list(islice(filled, LOOKED_AT)), list[str]()
-    if not start:
+@dataclass
+class Grid:
+    """Each row has its number in the file, and `widths` says how many cells it had there."""
+
+    columns: list[Texts]
+    numbers: Sequence[int]
+    widths: NDArray[np.intc]
+    noun: str
+    """What the file calls a row."""
+
+    def place(self, row: int) -> str:
+        return f"{self.noun} {self.numbers[row]:,}"
+
+    def cells(self, rows: Positions) -> list[Cells]:
+        found = zip(*(_taken(column, rows).to_pylist() for column in self.columns), strict=True)
+        return [
+            [*cells, *[""] * (width - len(cells))][:width]
+            for cells, width in zip(found, self.widths[rows], strict=True)
+        ]
+
+    def holding(
+        self, rows: Positions, wanted: Sequence[Sequence[str]], start: int = 0
+    ) -> Positions:
+        """Those of `rows` whose every cell, from column `start` on, is one that is wanted there."""
+        for column, texts in zip(self.columns[start:], wanted, strict=False):
+            if len(rows):
+                found = pc.is_in(pc.utf8_trim(_taken(column, rows), _SPACE), pa.array(texts))
+                rows = rows[np.asarray(found)]
+        return rows
+
+
+def _taken(column: Texts, rows: Positions) -> Texts:
+    """`rows` ascend, and are most often one run, which needs no copy."""
+    span = column[rows[0] : rows[-1] + 1] if len(rows) else column[:0]
+    return span if len(span) == len(rows) else span.take(rows - rows[0])
+
+
+def read_grid(grid: Grid) -> Table:
+    every, notes = np.arange(len(grid.numbers)), list[str]()
+    blank = grid.holding(every, [_NOTHING] * len(grid.columns))
+    if not len(rows := np.setdiff1d(every, blank)):
         raise InputError("It is empty.")
-    top = _header_position(start)
-    if top:
-        notes.append(f"What stands above {noun} {start[top][0]} was taken for a title.")
-    names = [unicodedata.normalize("NFC", name).strip() for name in start[top][1]]
-    within("columns", len(names))
-    below = [cells for _, cells in start[top + 1 :]]
-    if below and (_is_data(names, below[0]) or _recurs(names, below)):
-        notes.append("It has no header, so its columns are numbered.")
-        names, top = [""] * len(names), top - 1
-    elif all(len(cells) == len(names) + 1 and cells[-1] for cells in below):
-        names.insert(0, "")  # R gives its row names no header
-    if any(names) and not names[0]:
-        names[0] = "row index"
-    numbers = array("q")
-    data = _without_summary(chain(start[top + 1 :], filled), noun, notes)
-    body = _checked(data, names, noun, numbers)
-    blocks = []
-    while block := list(islice(body, CELLS_PER_BLOCK // len(names) + 1)):
-        blocks.append(pa.array(list(chain.from_iterable(block)), pa.large_string()))
-    if not blocks:
+    names, rows = _below_header(grid, _without_footer(grid, rows, notes), notes)
+    if not len(rows):
         raise InputError("It has a header, but no rows.")
-    if skipped := sum(numbers[0] < number < numbers[-1] for number in blanks):
+    _check_widths(grid, rows, names)
+    if skipped := ((rows[0] < blank) & (blank < rows[-1]) & (grid.widths[blank] > 1)).sum():
         notes.append(f"{skipped:,} row(s) of empty cells were skipped, and are not counted.")
-    columns = _columns(blocks, names)
-    table = typed_table(columns, lambda row: f"{noun} {numbers[row]:,}")
+    table = typed_table(_named_columns(grid, rows, names), lambda row: grid.place(rows[row]))
     if _ends_in_sums(table):
-        raise InputError(f"Its last {noun}, {numbers[-1]:,}, is the sum of the others. Delete it.")
+        last = f"{grid.noun}, {grid.numbers[rows[-1]]:,}"
+        raise InputError(f"Its last {last}, is the sum of the others. Delete it.")
     table.notes[:0] = notes
     return table
 
 
-def _filled(rows: Iterable[Row], blanks: list[int]) -> Iterator[Row]:
-    for number, cells in rows:
-        if not all(cell.strip() in _NOTHING for cell in cells):
-            yield number, cells
-        elif len(cells) > 1:
-            blanks.append(number)
+def _without_footer(grid: Grid, rows: Positions, notes: list[str]) -> Positions:
+    """Drops last rows such as Total, SD and a source, unless the data has their words too."""
+    for cells in reversed(grid.cells(rows[1:][-LOOKED_AT:])):
+        at = next(at for at, cell in enumerate(cells) if cell.strip())
+        word = cells[at].strip()
+        if not may_be_footer(cells, len(grid.columns)) or len(grid.holding(rows, [[word]], at)) > 1:
+            break
+        place, rows = grid.place(rows[-1]).capitalize(), rows[:-1]
+        kind = "summary" if word.isalpha() else "footer"
+        notes.insert(0, f"{place}, {word!r:.60}, was taken for a {kind} and left out.")
+    return rows
 
 
-def _header_position(start: list[Row]) -> int:
-    """The first row that fills nearly all the columns that the later rows use."""
-    later = start[len(start) // 2 :]
-    used = {at for _, cells in later for at, cell in enumerate(cells) if cell.strip()}
-    # One name may lack, as over an index; a title has a single cell.
-    needed = min(len(used), max(2, len(used) - 1), max(2, round(0.8 * len(used))))
-    counts = (sum(bool(cell.strip()) for cell in cells) for _, cells in start)
-    return next((position for position, count in enumerate(counts) if count >= needed), 0)
+def _below_header(grid: Grid, rows: Positions, notes: list[str]) -> tuple[Cells, Positions]:
+    """The columns' names, and the rows of data."""
+    start, width = grid.cells(rows[:LOOKED_AT]), len(grid.columns)
+    header = header_rows(start, width)
+    body = rows[header.stop :]
+    if header.start:
+        notes.insert(
+            0, f"What stands above {grid.place(rows[header.start])} was taken for a title."
+        )
+    if not header:
+        notes.insert(0, "It has no header, so its columns are numbered.")
+        return [""] * width, body
+    naming = naming_row(start, header, width)
+    if len(header) > 1:
+        notes.insert(
+            0,
+            f"Its header, with any title, takes {len(header)} rows. The columns have the names "
+            f"in {grid.place(rows[naming])}.",
+        )
+    for cells in start[: header.stop]:
+        padded = [*cells, *[""] * width]
+        if len(again := grid.holding(body, [[cell.strip(_SPACE)] for cell in padded])):
+            notes.append(f"The header is repeated in {grid.place(again[0])}, and was skipped.")
+            body = np.setdiff1d(body, again)
+    names = [unicodedata.normalize("NFC", name).strip() for name in start[naming]]
+    if all(len(cells) == len(names) + 1 and cells[-1].strip() for cells in start[header.stop :]):
+        names.insert(0, "")  # R gives its row names no header
+    return [names[0] or "row index", *names[1:]], body
 
 
-def _is_data(first: list[str], second: list[str]) -> bool:
-    """Whether the first row has numbers wherever the second has."""
-    named = list(filter(None, first))
-    if len(named) > 2 and named in ([str(n + at) for n in range(len(named))] for at in (0, 1)):
-        return False  # pandas' own names for columns without any
-    pairs = [
-        (a, b.strip()) for a, b in zip(first, second, strict=False) if a.lower() not in MISSING
-    ]
-    if any(b.isalpha() and truth_values([b]) and not truth_values([a]) for a, b in pairs):
-        return False
-    numeric = [bool(_NUMBER.fullmatch(a)) for a, b in pairs if _NUMBER.fullmatch(b)]
-    return bool(numeric) and all(numeric)
+def _check_widths(grid: Grid, rows: Positions, names: Cells) -> None:
+    """Cells may be lacking or extra only where they would be empty."""
+    needed = max((at + 1 for at, name in enumerate(names) if name), default=len(names))
+    fitting = rows[(needed <= grid.widths[rows]) & (grid.widths[rows] <= len(grid.columns))]
+    wrong = np.setdiff1d(rows, grid.holding(fitting, [[""]] * len(grid.columns), len(names)))
+    if len(wrong) or needed > len(grid.columns):
+        [cells] = grid.cells(first := (wrong if len(wrong) else rows)[:1])
+        raise InputError(
+            f"{grid.place(first[0]).capitalize()} has {len(cells)} cell(s), and the header has "
+            f"{needed}: {', '.join(cells)!r:.60}."
+        )
 
 
-def _recurs(first: list[str], below: list[list[str]]) -> bool:
-    """Whether most of the first row's cells come again in their columns, as no names would."""
-    rows = ([cell.strip() for cell in cells] for cells in below)
-    columns = zip(*(row for row in rows if row != first), strict=False)  # not a repeated header
-    again = sum(name in column for name, column in zip(first, columns, strict=False) if name)
-    return again > len(first) / 2
-
-
-def _without_summary(rows: Iterator[Row], noun: str, notes: list[str]) -> Iterator[Row]:
-    """Drops last rows such as Total, Mean and SD, unless the data has those words too."""
-    held: dict[str, Row] = {}
-    in_data: set[str] = set()
-    for row in rows:
-        word = next(filter(None, map(str.strip, row[1])))
-        if word not in in_data and word not in held and _SUMMARY.fullmatch(word):
-            held[word] = row
-            continue
-        in_data.update(held)
-        yield from held.values()
-        yield row
-        held.clear()
-    notes += [
-        f"{noun.capitalize()} {number:,}, {word!r}, was taken for a summary and left out."
-        for word, (number, _) in held.items()
-    ]
-
-
-def _checked(
-    rows: Iterator[Row], names: list[str], noun: str, numbers: "array[int]"
-) -> Iterator[list[str]]:
-    width = len(names)
-    needed = max((at + 1 for at, name in enumerate(names) if name), default=width)
-    for number, cells in rows:
-        if any(map(str.strip, cells[width:])) or (len(cells) < needed and noun == "line"):
-            raise InputError(
-                f"{noun.capitalize()} {number:,} has {len(cells)} cell(s), and the header has "
-                f"{needed}: {', '.join(cells)!r:.60}."
-            )
-        numbers.append(number)
-        within("rows", len(numbers))
-        within("cells", len(numbers) * width)
-        yield cells if len(cells) == width else (cells + [""] * width)[:width]
-
-
-def _columns(blocks: list[pa.Array], names: list[str]) -> Iterator["pd.Series[str]"]:
-    cells = pa.concat_arrays(blocks)
-    blocks.clear()
-    for at, name in enumerate(names):
-        texts = cells.take(np.arange(at, len(cells), len(names)))
-        column = pd.Series(texts, dtype="string[pyarrow]", name=name or f"column {at + 1}")
-        if name not in ("", "row index") or (column.str.strip() != "").any():
-            yield column
+def _named_columns(grid: Grid, rows: Positions, names: Cells) -> Iterator[tuple[str, Texts]]:
+    """The grid gives up each column as it is read, which halves the memory."""
+    for at, name in enumerate(names[: len(grid.columns)]):
+        empty = name in ("", "row index") and len(grid.holding(rows, [[""]], at)) == len(rows)
+        texts, grid.columns[at] = _taken(grid.columns[at], rows), None
+        if not empty:
+            yield name or f"column {at + 1}", texts
 
 
 def _ends_in_sums(table: Table) -> bool:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from xml.etree import ElementTree
 
-from core.data.table import Table, truth_values
+from core.data.table import Table
+from core.data.truths import label_truths
 from core.errors import InputError, UnlabelledError
 
 FORMS = "first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
@@ -20,6 +21,11 @@ class LabelChoice:
     positions: tuple[int, ...]
     tags: bool = False
     note: str | None = None
+    blank_means_no: bool = False
+    on: tuple[str, ...] = ()
+    """Values that count as on, each as VALUE or LABEL=VALUE."""
+    shared: bool = False
+    """Whether `on` is for several data sets, so that this one need not have those values."""
 
 
 def choose_labels(
@@ -54,7 +60,7 @@ def proposal(table: Table) -> str | None:
 
     def two_valued(position: int) -> bool:
         texts = table.texts(position)[0]
-        return table.columns[position].aside is None and bool(texts and truth_values(texts))
+        return table.columns[position].aside is None and bool(texts and label_truths(texts))
 
     inner = range(min(len(table.columns) - 1, 1_000))
     runs = {
@@ -89,7 +95,9 @@ def _named(table: Table, names: Iterable[str], who: str = "The labels include") 
             known = [column.name for column in table.columns[:5_000]]
             close = difflib.get_close_matches(name[:80], known, n=1)
             hint = f"Did you mean {close[0]!r:.60}?" if close else f"The forms are {FORMS}."
-            raise InputError(f"{who} {name!r:.60}, and there is no such column. {hint}")
+            raise InputError(
+                f"{who} {name!r:.60}, and there is no such column. {hint} {table.listing()}"
+            )
         if position in positions:
             raise InputError(f"{who} {name!r:.60} twice.")
         positions[position] = None

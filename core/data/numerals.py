@@ -1,19 +1,27 @@
 """Numbers as people write them: 1,234.5 or 1.234,5, with a sign and perhaps a unit."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from core.data.table import Floats
+from core.data.table import Floats, Texts
 
-_UNIT = r"[%$€£¥]| [a-zA-Zµμ°/]{1,6}$"
+# A sign of money or per cent, or else a word after the number: kg, °C, km/h, m2.
+UNIT = re.compile(r"[%$€£¥₹]|(?<=\d) ?(?![eE]\d)(?:°|[^\W\d_])(?:[/°]|[^\W\d_]){0,11}[23]?$")
 
 
 def _pattern(decimal: str, thousands: str) -> str:
     whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
-    return rf"[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return rf"^[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?$"
+
+
+def matches(texts: Texts, pattern: str) -> NDArray[np.bool_]:
+    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
 @dataclass(frozen=True)
@@ -22,23 +30,33 @@ class Readings:
 
     point: Floats
     comma: Floats
+    unit: str = ""
 
     @classmethod
-    def of(cls, texts: "pd.Series[str]") -> "Readings":
-        if texts.str.fullmatch(r"-?\d+").all():
-            whole: Floats = np.asarray(texts.astype(np.float64), dtype=np.float64)
-            return cls(whole, whole)
-        texts = texts.str.replace("−", "-")
+    def of(cls, texts: Texts) -> "Readings":
+        with suppress(pa.ArrowInvalid):  # most columns are plain numbers, for pyarrow's own parser
+            point, dot = (
+                np.asarray(texts.cast("float64")),
+                np.asarray(pc.find_substring(texts, ".")),
+            )
+            comma = np.where(dot < 0, point, np.nan)
+            if (grouped := (dot > 0) & (dot == np.asarray(pc.binary_length(texts)) - 4)).any():
+                comma[grouped] = _values(texts.filter(grouped), ",", ".")
+            if np.isfinite(point).all():
+                return cls(point, comma)
+        texts, unit = pc.replace_substring(texts, "−", "-"), ""
         # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
-        found = re.search(_UNIT, texts.iloc[0])
-        if not found or not texts.str.contains(unit := found[0], regex=False).all():
-            return cls(_values(texts, ".", ","), _values(texts, ",", "."))
-        # A spreadsheet holds 5% as 0.05.
-        texts, size = texts.str.replace(unit, "").str.strip(), 100 if unit == "%" else 1
-        return cls(_values(texts, ".", ",") / size, _values(texts, ",", ".") / size)
+        if found := UNIT.search(texts[0].as_py()):
+            word = found[0].strip()
+            pattern = f"[{word}]" if word in "%$€£¥₹" else f"{word.removesuffix('s') or word}s?$"
+            bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, pattern, ""))
+            if matches(texts, pattern).all() and matches(bare, r"\d\.?$").all():
+                texts, unit = bare, found[0]
+        size = 100 if unit == "%" else 1  # a spreadsheet holds 5% as 0.05
+        return cls(_values(texts, ".", ",") / size, _values(texts, ",", ".") / size, unit)
 
     @property
-    def numeric(self) -> "np.typing.NDArray[np.bool_]":
+    def numeric(self) -> NDArray[np.bool_]:
         return ~(np.isnan(self.point) & np.isnan(self.comma))
 
     @property
@@ -49,9 +67,9 @@ class Readings:
         return {mark for mark, proof in proofs.items() if proof.any()}
 
 
-def _values(texts: "pd.Series[str]", decimal: str, thousands: str) -> Floats:
-    fits = texts.str.fullmatch(_pattern(decimal, thousands)).to_numpy(dtype=bool)
-    plain = texts[fits].str.replace(f"[{thousands} '’]", "", regex=True).str.replace(decimal, ".")
+def _values(texts: Texts, decimal: str, thousands: str) -> Floats:
+    fits = matches(texts, _pattern(decimal, thousands))
+    plain = pc.replace_substring_regex(texts.filter(fits), f"[{thousands} '’]", "")
     values = np.full(len(texts), np.nan)
-    values[fits] = plain.astype(np.float64)
+    values[fits] = pc.replace_substring(plain, decimal, ".").cast("float64")
     return values

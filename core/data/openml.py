@@ -1,18 +1,22 @@
-"""Data sets from OpenML, through scikit-learn, which keeps each for later."""
+"""Data sets from OpenML. scikit-learn fetches and keeps the files, and our ARFF reader reads them.
 
+`fetch_openml` itself is not used: it leaves what a sparse row omits as uninitialised memory.
+"""
+
+import hashlib
 import re
 import warnings
+import zlib
 from http.client import HTTPException
+from pathlib import Path
+from typing import Any
 from urllib.error import HTTPError
 
-import numpy as np
-import pandas as pd
-from scipy import sparse
-from sklearn.datasets import fetch_openml
+from sklearn.datasets import _openml, get_data_home
 
-from core.data.binary_formats import read_frame
-from core.data.limits import within
-from core.data.table import Column, Table
+from core.data.limits import LIMITS, within
+from core.data.reading import read_table
+from core.data.table import Table
 from core.errors import InputError
 
 PREFIX = "openml:"
@@ -21,10 +25,20 @@ PREFIX = "openml:"
 def read_openml(source: str) -> Table:
     if not re.fullmatch(r"[0-9]{1,9}", number := source.removeprefix(PREFIX)):
         raise InputError("An OpenML data set is named by its number, as in openml:40589.")
+    home = str(Path(get_data_home(), "openml"))
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            # Its default parser fails on labels that are TRUE or FALSE, as emotions' are.
-            found = fetch_openml(data_id=int(number), parser="liac-arff", n_retries=1)
+        with warnings.catch_warnings(action="ignore"):  # of each retry
+            about = _openml._get_data_description_by_id(int(number), home, n_retries=1)
+            features = _openml._get_data_features(int(number), home, n_retries=1)
+            # A download that fails its checksum is deleted, and tried once more.
+            retry = _openml._retry_with_clean_cache(
+                _openml._openml_path_from_url(about["url"]), home, InputError
+            )
+            content = retry(_download)(about, home)
+        targets = [f["name"] for f in features if f["is_target"] == "true"]
+        unused = [f["name"] for f in features if "true" in (f["is_ignore"], f["is_row_identifier"])]
+    except InputError:
+        raise
     except HTTPError as error:
         raise InputError(f"OpenML answered {error.code}, {error.reason}.") from error
     except (OSError, HTTPException) as error:
@@ -32,19 +46,22 @@ def read_openml(source: str) -> Table:
             f"OpenML cannot be reached ({getattr(error, 'reason', error)}). "
             "If this machine is offline, download the ARFF file elsewhere and open that."
         ) from error
-    except ValueError as error:
+    except (ValueError, LookupError, EOFError, zlib.error) as error:
         raise InputError(
             f"OpenML has no data that can be used under that number: {error}"
         ) from error
-    within("rows", found.data.shape[0])
-    within("columns", found.data.shape[1])
-    if sparse.issparse(found.data):
-        targets = np.empty((found.data.shape[0], 0)) if found.target is None else found.target
-        labels = read_frame(pd.DataFrame(targets, columns=found.target_names))
-        cells = sparse.hstack([found.data, sparse.csc_array(labels.cells)], format="csc")
-        table = Table([*map(Column, found.feature_names), *labels.columns], cells)
-    else:
-        table = read_frame(found.frame)
-    positions = (table.find(name) for name in found.target_names)
-    table.labels = [position for position in positions if position is not None] or None
+    table = read_table(content)
+    for at in map(table.find, set(unused) - set(targets)):
+        if at is not None:
+            table.columns[at].aside = "marked by OpenML as no feature"
+    table.labels = [at for at in map(table.find, targets) if at is not None] or table.labels
     return table
+
+
+def _download(about: dict[str, Any], home: str) -> bytes:
+    with _openml._open_openml_url(about["url"], home, n_retries=1) as file:
+        content: bytes = file.read(LIMITS["bytes"] + 1)
+    within("bytes", len(content))
+    if hashlib.md5(content, usedforsecurity=False).hexdigest() != about["md5_checksum"]:
+        raise ValueError("its file does not have the checksum that OpenML gives.")
+    return content

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sklearn.datasets import load_digits
 
-from core.data.binary_formats import read_frame
 from core.data.dataset import Dataset
 from core.data.features import Feature, encode
 from core.data.own_tree import OWN_TREE, parse_tree
+from core.data.parquet import read_arrow
 from core.errors import InputError
 from core.tree import TableTree
 
@@ -107,14 +108,12 @@ SAMPLES = {
 }
 
 
-def load_sample(name: str, labels: object = None) -> Dataset:
+def load_sample(name: str) -> Dataset:
     if (read := SAMPLES[name].read) is None:
         raise InputError(f"{name} is a single worked tree, so it has no rows to load.")
-    if labels is not None:
-        raise InputError(f"{name} is a sample, whose labels are fixed. For a file, give its path.")
     features, targets = read()
     if any(map(pd.api.types.is_string_dtype, features.dtypes)):
-        table = read_frame(features.astype("category"))
+        table = read_arrow(pa.table(features.astype("category")))
         described = list(map(Feature.of, table.columns))
         X = encode(table, described, [])
     else:

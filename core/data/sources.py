@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+from pandas.api.types import is_list_like
 
 from core.data.dataset import Dataset
-from core.data.label_choice import choose_labels
+from core.data.label_choice import LabelChoice, choose_labels
 from core.data.limits import within
 from core.data.openml import PREFIX, read_openml
 from core.data.reading import about, read_table
@@ -21,49 +25,85 @@ ENDINGS = ("arff", "csv", "tsv", "tab", "txt", "svm", "libsvm", "svmlight", "xls
 _ENDING = re.compile(rf"\.({'|'.join(ENDINGS)})(\.gz|\.bz2)?$", re.IGNORECASE)
 
 Labels = str | os.PathLike[str] | Sequence[str] | None
+On = Any
+"""A value, a list of values, or a dict from labels to values."""
 
 
-def load_dataset(source: AnyPath, *, labels: Labels = None) -> Dataset:
+def load_dataset(
+    source: AnyPath, *, labels: Labels = None, blank_means_no: bool = False, on: On = None
+) -> Dataset:
     """A sample, a file, a name in the folder PCC_DATA_DIR, or `openml:ID`.
 
     Where the file does not say which columns are labels, `labels` does: "first:6", "last:14",
     "a,b,c" or a list of names, "tags:COLUMN", or the path of a Mulan XML.
 
+    With `blank_means_no`, an empty cell of a two-valued label means no, and not unknown. `on` says
+    which of a label's two values counts as on: a value or a list of values, for every label that
+    has one of them, or a dict from labels to values.
+
     >>> data = load_dataset("yeast")
     >>> data.X.shape, data.Y.shape
     ((2417, 103), (2417, 14))
     """
+    return load_one_of(1, source, labels, blank_means_no=blank_means_no, on=on)
+
+
+def load_one_of(
+    count: int,
+    source: AnyPath,
+    labels: Labels = None,
+    *,
+    blank_means_no: bool = False,
+    on: On = None,
+) -> Dataset:
+    """Among several data sets, `labels` is only for those that do not say which theirs are."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A data set is given by a name or a path, not by {source!r:.60}.")
+    wanted = _spelt(on)
     if isinstance(source, str) and source in SAMPLES:
-        return load_sample(source, labels)
-    path = locate(source)
-    xml_path = None if path is None else path.with_name(f"{stem(path.name)}.xml")
-    xml: bytes | None
+        if count == 1 and (labels is not None or blank_means_no or wanted):
+            raise InputError(
+                f"{source} is a sample, whose labels are fixed. For a file, give its path."
+            )
+        return load_sample(source)
+    path, table = locate(source), load_table(source)
+    name = str(source) if path is None else path.name
+    with about(name):
+        choice = None
+        if count > 1 and labels is not None:
+            with suppress(UnlabelledError):
+                choice = _choice(table, path, None)
+        choice = choice or _choice(table, path, labels)
+        choice = replace(choice, blank_means_no=blank_means_no, on=wanted, shared=count > 1)
+        return Dataset.of(stem(name), table, choice)
+
+
+def _spelt(on: On) -> tuple[str, ...]:
+    if isinstance(on, Mapping):
+        return tuple(f"{label}={value}" for label, value in on.items())
+    return () if on is None else tuple(map(str, on if is_list_like(on) else [on]))
+
+
+def _choice(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
     if isinstance(labels, os.PathLike) or (
         isinstance(labels, str) and labels.lower().endswith(".xml")
     ):
-        xml, labels = _content(Path(labels)), None
-    else:
-        xml = _content(xml_path) if labels is None and xml_path and xml_path.is_file() else None
-    table, name = load_table(source), str(source) if path is None else path.name
-    with about(name):
-        return Dataset.of(stem(name), table, choose_labels(table, labels, xml))
-
-
-def load_one_of(count: int, source: AnyPath, labels: Labels) -> Dataset:
-    """Among several data sets, `labels` is only for those that do not say which theirs are."""
-    if count > 1 and labels is not None:
-        with suppress(UnlabelledError):
-            return load_dataset(source)
-    return load_dataset(source, labels=labels)
+        return choose_labels(table, None, _content(Path(labels)))
+    if labels is not None or path is None:
+        return choose_labels(table, labels, None)
+    # Mulan ships birds-train.arff and birds-test.arff beside one birds.xml.
+    own = stem(path.name)
+    for name in [own, *(own[: cut.start()] for cut in list(re.finditer("[-_. ]", own))[::-1])]:
+        if (xml := path.with_name(f"{name}.xml")).is_file():
+            with suppress(*([] if name == own else [InputError])):  # it may be another file's
+                return choose_labels(table, None, _content(xml))
+    return choose_labels(table, None, None)
 
 
 def load_table(source: AnyPath) -> Table:
     path = locate(source)
-    content = b"" if path is None else _content(path)
     with about(str(source) if path is None else path.name):
-        return read_openml(str(source)) if path is None else read_table(content)
+        return read_openml(str(source)) if path is None else read_table(_content(path))
 
 
 def locate(source: AnyPath) -> Path | None:
@@ -97,7 +137,7 @@ def stem(name: str) -> str:
 
 def _content(path: Path) -> bytes:
     try:
-        within("bytes", path.stat().st_size, path.name)
+        within("bytes", path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error

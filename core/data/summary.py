@@ -12,35 +12,33 @@ from core.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Summary:
-    """A label is *on* where it is 1; one with classes, where it is not at its commonest class."""
+    """A two-valued label is *on* at its larger value; one with more, where not at its commonest.
+
+    `on` has the labelled rows only. `positives` counts the 1s of the 0/1 labels, in all rows.
+    """
 
     on: NDArray[np.bool_]
-    two_valued: list[bool]
+    positives: int
     label_sets: int
     missing_cells: int
 
     @classmethod
     def of(cls, data: Dataset) -> "Summary":
-        on, two_valued, codes = np.zeros(data.Y.shape, bool), [], []
-        for label, column in enumerate(data.Y.T):
-            index, values = pd.factorize(column)
-            two_valued.append(set(values.tolist()) <= {0, 1})
-            usual = np.bincount(index[index >= 0], minlength=1).argmax()
-            on[:, label] = column == 1 if two_valued[-1] else (index != usual) & (index >= 0)
-            codes.append(index[data.labelled].astype(np.int8))
+        on, codes = np.zeros((len(data.labelled), data.Y.shape[1]), bool), []
+        for label, column in enumerate(data.Y[data.labelled].T):
+            index = pd.factorize(column)[0]
+            usual = np.bincount(index, minlength=1).argmax()
+            on[:, label] = column == data.pairs[label][1] if label in data.pairs else index != usual
+            codes.append(index.astype(np.int8))
+        positives = sum((data.Y[:, at] == 1).sum() for at, p in data.pairs.items() if p == [0, 1])
         label_sets = len({row.tobytes() for row in np.stack(codes, axis=1)})
         missing = _missing_features(data) + int(pd.isna(data.Y).sum())
-        return cls(on, two_valued, label_sets, missing)
-
-    @property
-    def positives(self) -> int:
-        """The cells that are 1, over the two-valued labels."""
-        return int(self.on[:, self.two_valued].sum())
+        return cls(on, int(positives), label_sets, missing)
 
     @property
     def cardinality(self) -> float:
-        """How many labels are on in a row, on average."""
-        return float(self.on.sum(axis=1).mean())
+        """How many labels are on in a labelled row, on average; 0 without any such row."""
+        return float(self.on.sum() / max(1, len(self.on)))
 
     def together(self, labels: list[int]) -> NDArray[Any]:
         """For each two of `labels`, the rows in which both are on."""
@@ -50,7 +48,7 @@ class Summary:
 
 
 def _missing_features(data: Dataset) -> int:
-    # A missing nominal is NaN in all of its columns, and counts once.
+    # A missing nominal is NaN in its first column, whatever the others hold.
     firsts = np.cumsum([0, *(len(feature.names) for feature in data.features[:-1])])
     cells = data.X[:, firsts]
     return int(np.isnan(cells if isinstance(cells, np.ndarray) else cells.data).sum())

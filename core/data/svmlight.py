@@ -28,23 +28,23 @@ def is_svmlight(text: str) -> bool:
 
 
 def read_svmlight(text: str) -> Table:
-    blank = len(re.findall(r"^ +\r?$", text, re.MULTILINE))
-    rows = [line.rstrip() for line in lines(text)]
+    rows = [line.rstrip("\r\n") for line in lines(text)]
     first = next(number for number, row in enumerate(rows) if row.strip()[:1] not in ("", "#"))
     if header := _HEADER.fullmatch(rows[first]):
-        rows[first] = ""
+        rows[: first + 1] = ["#"] * (first + 1)
     within("rows", len(rows) - 1)
-    features, label_sets = _load(rows)
+    stated = [None] * 3 if header is None else list(map(int, header.groups()))
+    notes: list[str] = []
+    features, label_sets = _with_bare_rows(rows, stated[0], notes)
     if not np.isfinite(features.data).all():
         raise InputError("A feature's value is infinite or NaN.")
     used = sorted({label for labels in label_sets for label in labels})
-    if used == [-1, 1] and all(len(labels) == 1 for labels in label_sets):
+    if used == [-1, 1] and all(len(labels) <= 1 for labels in label_sets):
         used, label_sets = [1], [labels * (labels == (1,)) for labels in label_sets]
     if wrong := [label for label in used if not (label >= 0 and float(label).is_integer())]:
         raise InputError(f"Its labels are whole numbers from 0 up, and one is {wrong[0]:g}.")
 
     seen = np.unique(features.indices).tolist()
-    stated = [None] * 3 if header is None else list(map(int, header.groups()))
     if stated[0] not in (None, len(label_sets)):
         raise InputError(f"Its first line says {stated[0]:,} rows, and it has {len(label_sets):,}.")
     labels, columns = _span(used, stated[2], "labels"), _span(seen, stated[1], "columns")
@@ -57,10 +57,28 @@ def read_svmlight(text: str) -> Table:
     return Table(
         list(map(Column, names)),
         sparse.hstack([positives, sparse.csr_array(features)[:, columns.start :]], format="csc"),
-        [f"{blank:,} row(s) with no label and no feature were skipped."] if blank else [],
+        notes,
         labels=list(range(len(labels))) or None,
         omits_zeros=True,
     )
+
+
+def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tuple[Any, list[Any]]:
+    """scikit-learn writes a row with no label and no feature as a space, and then skips it.
+
+    An empty line is such a row only where the count in the first line needs it.
+    """
+    features, label_sets = _load(rows)
+    full = np.array([bool(row.partition("#")[0].strip(" \t\f\v")) for row in rows])
+    spaces, empty = np.array([row.isspace() for row in rows]), np.array([not row for row in rows])
+    blank = [*np.flatnonzero(spaces & ~full), *np.flatnonzero(empty)]
+    bare = np.array(blank[: spaces.sum() if stated is None else max(0, stated - full.sum())], int)
+    if skipped := empty[full.argmax() : len(rows) - full[::-1].argmax()].sum() * (stated is None):
+        notes.append(f"{skipped:,} empty line(s) were skipped, and are not counted as rows.")
+    order = np.argsort([*np.flatnonzero(full), *bare])
+    features.resize(len(order), features.shape[1])
+    label_sets += [()] * len(bare)
+    return features[order], [label_sets[at] for at in order]
 
 
 def _span(used: list[Any], stated: int | None, limit: str) -> range:

@@ -1,6 +1,5 @@
 """A file's rows and columns, whatever its format, before any column is called a label."""
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,18 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core.data.truths import number_text
 from core.errors import InputError
 
 Floats = NDArray[np.float64]
-
-_TRUTHS = (
-    {"0": 0, "1": 1},
-    {"-1": 0, "1": 1},
-    {"false": 0, "f": 0, "true": 1, "t": 1},
-    {"no": 0, "n": 0, "yes": 1, "y": 1},
-)
-LIST_MARK = "␞"
-"""Ends each item of a cell that was a list, whose items may hold any other separator."""
+Texts = Any
+"""A pyarrow array of strings."""
 
 
 @dataclass(slots=True)
@@ -34,8 +27,10 @@ class Column:
     """Why it is no feature, such as "an identifier"."""
     problem: str | None = None
     """Why it cannot be read. That matters only if it is used."""
-    written: "tuple[pd.Series[str], NDArray[np.intp]] | None" = None
+    written: tuple[Texts, NDArray[np.intp]] | None = None
     """Its distinct cells as typed, and each row's index into them."""
+    unit: str = ""
+    """What all its numbers were written with, and any space before that."""
 
 
 @dataclass
@@ -55,7 +50,10 @@ class Table:
             raise InputError("It has no rows.")
         if len(self._positions) < len(self.columns):
             twice = next(c for i, c in enumerate(self.columns) if self._positions[c.name] != i)
-            raise InputError(f"It has two columns named {twice.name!r:.60}.")
+            raise InputError(
+                f"It has two columns named {twice.name!r:.60}. Rename one or, if it has two header "
+                "rows, keep a single one."
+            )
 
     def __len__(self) -> int:
         return int(self.cells.shape[0])
@@ -78,6 +76,12 @@ class Table:
         alike = self._by_folded_name.get(name.strip().casefold(), [])
         return alike[0] if len(alike) == 1 else None
 
+    def listing(self) -> str:
+        """Names the columns at both ends, for whoever asked for one that it lacks."""
+        names = [f"{column.name!r:.40}" for column in self.columns]
+        shown = names if len(names) <= 20 else [*names[:8], "…", *names[-12:]]
+        return " ".join([f"Its columns are {', '.join(shown)}.", *self.notes[:1]])
+
     def numbers(self, position: int) -> Floats:
         cells = self.cells[:, [position]]
         numbers: Floats = (cells.toarray() if sparse.issparse(cells) else cells).ravel()
@@ -97,30 +101,10 @@ class Table:
             texts, codes = self.texts(position, rows)
             return [*texts, ""], np.where(codes < 0, len(texts), codes)
         used, codes = np.unique(written[1][:rows], return_inverse=True)
-        return written[0].iloc[used].tolist(), codes
+        return written[0].take(used).to_pylist(), codes
 
     def preview(self, rows: int, positions: list[int]) -> pd.DataFrame:
         shown = {self.columns[at].name: self.written(at, rows) for at in positions}
         return pd.DataFrame(
             {name: [texts[i] for i in codes] for name, (texts, codes) in shown.items()}
         )
-
-
-def number_text(number: float) -> str:
-    return repr(float(number)).removesuffix(".0")
-
-
-def canonical(text: str) -> str:
-    """The same for 1, +1 and 1.0, and for any letter case."""
-    try:
-        number = float(text.replace("−", "-"))
-    except ValueError:
-        return text.casefold()
-    return number_text(number) if math.isfinite(number) else text.casefold()
-
-
-def truth_values(texts: list[str]) -> list[int] | None:
-    """0 or 1 for each text, if all are of one pair such as yes and no."""
-    words = list(map(canonical, texts))
-    truths = next((truths for truths in _TRUTHS if set(words) <= set(truths)), None)
-    return None if truths is None else [truths[word] for word in words]

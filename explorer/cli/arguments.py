@@ -34,7 +34,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add = whole.add_argument
     add("--data", metavar="FILE_OR_DIR", help="put a file, a folder or openml:ID in the picker")
-    add("--labels", help=_LABELS)
+    _label_options(add)
     add("--chain", metavar="FILE", help=_CHAIN)
     add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
     add("--study", metavar="DIR", help="open this study on the Experiments page")
@@ -48,8 +48,25 @@ def parser() -> argparse.ArgumentParser:
     return whole
 
 
-_LABELS = "which columns are labels: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
+
+
+def _label_options(add: Add, **common: Any) -> None:
+    forms = "first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"
+    add("--labels", help=f"which columns are labels: {forms}", **common)
+    add(
+        "--blank-means-no",
+        action="store_true",
+        help="an empty label cell means no, and not unknown",
+        **common,
+    )
+    add(
+        "--on",
+        action="append",
+        metavar="[LABEL=]VALUE",
+        help="which of a label's two values counts as on; repeat for more",
+        **common,
+    )
 
 
 def _data_options(add: Add) -> None:
@@ -58,7 +75,7 @@ def _data_options(add: Add) -> None:
         metavar="SOURCE",
         help="a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID",
     )
-    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
+    _label_options(add, default=argparse.SUPPRESS)
 
 
 def _design_options(add: Add) -> None:
@@ -150,7 +167,7 @@ def _audit_options(add: Add) -> None:
 def _study_options(add: Add) -> None:
     add("sources", nargs="+", metavar="SOURCE", help="data sets, as for search")
     add("--out", required=True, metavar="DIR", help="the study's folder; a run in it resumes")
-    add("--labels", default=argparse.SUPPRESS, help=_LABELS)
+    _label_options(add, default=argparse.SUPPRESS)
     add("--base", default="logistic", help="one or more, such as logistic,svm (default: logistic)")
     _design_options(add)
     add("--protocol", default="quick", help="quick (the default), or paper: 10 folds, tuned links")

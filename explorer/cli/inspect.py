@@ -7,13 +7,14 @@ from scipy import sparse
 
 from core.data.sources import load_dataset
 from core.data.summary import Summary
-from explorer.drawing.notation import listed
+from explorer.cli.source import label_options
+from explorer.drawing.notation import counting_as_on, listed
 
 NAMES_SHOWN = 20
 
 
 def run(arguments: argparse.Namespace) -> int:
-    data = load_dataset(arguments.source, labels=arguments.labels)
+    data = load_dataset(arguments.source, **label_options(arguments))
     summary = Summary.of(data)
     facts = {
         "data": data.name,
@@ -23,6 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
         "sparse": sparse.issparse(data.X),
         "missing_cells": summary.missing_cells,
         "label_names": data.label_names,
+        "on_values": data.on_values,
         "positives": summary.positives,
         "cardinality": summary.cardinality,
         "label_sets": summary.label_sets,
@@ -35,6 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     facts |= {
         "sparse": "yes" if facts["sparse"] else "no",
         "label_names": f"{len(data.label_names):,}: {listed(data.label_names, NAMES_SHOWN)}",
+        "on_values": counting_as_on(data),
         "cardinality": f"{summary.cardinality:.3f}",
         "set_aside": listed([f"{n} ({why})" for n, why in data.set_aside.items()], NAMES_SHOWN),
         "notes": " ".join(data.notes),

@@ -37,6 +37,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"pcc-explorer: {error}", file=sys.stderr)
         return WRONG_INPUT
+    except MemoryError as error:
+        advice = "Try fewer rows, or --base logistic, which keeps sparse data sparse."
+        print(f"pcc-explorer: Memory ran out. {error} {advice}", file=sys.stderr)
+        return WRONG_INPUT
 
 
 if __name__ == "__main__":

@@ -35,9 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     data, notes = read_source(arguments), list[str]()
     rows, table = trainable(data), load_table(arguments.new)
     with about(Path(arguments.new).name):
-        X = encode(table, data.features, notes)
-    if sparse.issparse(X) != sparse.issparse(data.X):
-        X = X.toarray() if sparse.issparse(X) else sparse.csr_matrix(X)
+        X = encode(table, data.features, notes, as_sparse=sparse.issparse(data.X))
     if table.omits_zeros:
         known = {*data.label_names, *(feature.name for feature in data.features)}
         new = [c.name for c in table.columns if c.name not in known and "label" not in c.name]

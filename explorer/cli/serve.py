@@ -12,6 +12,7 @@ from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
 from core.problems import saved_chain
 from core.study.folder import Folder
+from explorer.cli.source import label_options
 from explorer.launch import LAUNCH, listed
 
 
@@ -35,12 +36,13 @@ def configure(arguments: argparse.Namespace) -> None:
         LAUNCH.study = Path(arguments.study).resolve()
         Folder(LAUNCH.study).about()
     if arguments.data is not None:
-        LAUNCH.labels, LAUNCH.data = arguments.labels, _data(arguments.data)
+        LAUNCH.label_options, LAUNCH.data = label_options(arguments), _data(arguments.data)
         LAUNCH.start = {"data": next(iter(LAUNCH.data))}
         if len(LAUNCH.data) == 1:
             LAUNCH.load(LAUNCH.start["data"])
-    elif arguments.labels is not None:
-        raise InputError("--labels says which columns of --data are labels, so it needs --data.")
+    elif given := [name for name, value in label_options(arguments).items() if value]:
+        flag = f"--{given[0].replace('_', '-')}"
+        raise InputError(f"{flag} says how to read the labels of --data, so it needs --data.")
     if arguments.chain is not None:
         LAUNCH.start = {"data": _fitting_data(), "base": saved_chain.BASE}
     listed(os.environ.get(FOLDER_VARIABLE))

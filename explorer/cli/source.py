@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE
@@ -10,6 +11,8 @@ from core.problems import saved_chain
 from core.problems.problem import FittedProblem, Problem, Setup, prepare
 from core.progress import Progress, silent
 from explorer.drawing.notation import all_notes
+
+LABEL_OPTIONS = ("labels", "blank_means_no", "on")
 
 
 def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
@@ -32,7 +35,11 @@ def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
 
 
 def read_source(arguments: argparse.Namespace) -> Dataset:
-    return with_its_notes(load_dataset(arguments.source, labels=arguments.labels))
+    return with_its_notes(load_dataset(arguments.source, **label_options(arguments)))
+
+
+def label_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in LABEL_OPTIONS}
 
 
 def with_its_notes(data: Dataset) -> Dataset:

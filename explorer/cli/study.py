@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 
@@ -16,17 +18,18 @@ from core.study.runner import run_study
 from core.study.tables import by_method
 from explorer.cli.arguments import parser
 from explorer.cli.shell import command_line
-from explorer.cli.source import terminal, with_its_notes
+from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
 from explorer.exports.study_tables import results_csv, shown
 
 CANCELLED = 130
 LOG_SECONDS = 30
 _PRINTED = ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"), ("nodes", "Nodes per row", "{:,.1f}")
+_DEFAULTS = vars(parser().parse_args(["study", "", "--out", ""]))
 
 
 def run(arguments: argparse.Namespace) -> int:
-    sources = arguments.sources
-    datasets = [with_its_notes(load_one_of(len(sources), s, arguments.labels)) for s in sources]
+    sources, reading = arguments.sources, label_options(arguments)
+    datasets = [with_its_notes(load_one_of(len(sources), s, **reading)) for s in sources]
     named = arguments.method or ["default"]
     methods = [m for n in named for m in ([*METHODS, *functions()] if n == "default" else [n])]
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
@@ -83,25 +86,27 @@ def _noise(text: str) -> list[float] | None:
 def _command(arguments: argparse.Namespace) -> str:
     """Less its defaults, and with files by their names alone, as the folder may be passed on."""
     words = [Path(source).name for source in arguments.sources]
-    for name, default in vars(parser().parse_args(["study", "", "--out", ""])).items():
-        if (
-            name not in ("sources", "out", "scheduler")
-            and (value := getattr(arguments, name)) != default
-        ):
-            for each in value if isinstance(value, list) else [value]:
-                is_file = name == "heuristics_file" or str(each).lower().endswith(".xml")
-                words += [f"--{name.replace('_', '-')}", Path(each).name if is_file else str(each)]
+    names = [name for name in _DEFAULTS if name not in ("sources", "out", "scheduler")]
+    for flag, *values in _flags(arguments, names):
+        is_file = flag == "--heuristics-file" or "".join(values).lower().endswith(".xml")
+        words += [flag, *(Path(value).name if is_file else value for value in values)]
     return f"pcc-explorer study {command_line(words)} --out DIR"
 
 
 def _app_command(arguments: argparse.Namespace) -> str:
     """With what a click on a row needs, as far as the app can take it."""
-    words = ["--study", arguments.out]
+    words, names = ["--study", arguments.out], ["heuristics_file"]
     if len(own := [source for source in arguments.sources if source not in SAMPLES]) == 1:
-        words += ["--data", own[0], *(["--labels", arguments.labels] if arguments.labels else [])]
-    if arguments.heuristics_file:
-        words += ["--heuristics-file", arguments.heuristics_file]
-    return f"pcc-explorer {command_line(words)}"
+        words, names = [*words, "--data", own[0]], [*LABEL_OPTIONS, *names]
+    return f"pcc-explorer {command_line(chain(words, *_flags(arguments, names)))}"
+
+
+def _flags(arguments: argparse.Namespace, names: list[str]) -> Iterator[list[str]]:
+    """Each of these that was given, with its value if it takes one."""
+    for name in names:
+        if (value := getattr(arguments, name)) != _DEFAULTS[name]:
+            for each in value if isinstance(value, list) else [value]:
+                yield [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
 
 
 def _progress() -> Progress:

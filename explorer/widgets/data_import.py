@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+import numpy as np
 import streamlit as st
 
 from core.data.dataset import Dataset
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 24
 PICKED_FROM = 3_000  # a longer list of columns would stall the browser
+MOST_SWITCHES = 24
 MODES = {
     "file": "As the file says",
     "first": "The first columns",
@@ -76,11 +78,12 @@ def confirm(upload: Pending) -> None:
         choice = _choice(table, upload)
         if choice is None:
             return
-        origin = upload.digest, choice.positions, choice.tags
-        data = _own("draft", origin, lambda: Dataset.of(stem(upload.name), table, choice))
+        data, choice = _drafted(table, choice, upload)
     labels = f"{counted(len(data.label_names), 'label')}: {listed(data.label_names, 16)}"
     st.markdown(plain(f"{counted(len(data.features), 'feature')}, and {labels}."))
-    st.button("Use this data set", type="primary", on_click=_use, args=(data, origin))
+    st.button(
+        "Use this data set", type="primary", on_click=_use, args=(data, (upload.digest, choice))
+    )
     show_notes(data)
 
 
@@ -136,8 +139,52 @@ def _choice(table: Table, upload: Pending) -> LabelChoice | None:
     return None if labels == [] else choose_labels(table, labels, upload.xml)
 
 
+def _drafted(table: Table, chosen: LabelChoice, upload: Pending) -> tuple[Dataset, LabelChoice]:
+    """The data set, and the choice with what the visitor says of blanks and of what is on."""
+
+    def read(slot: str, choice: LabelChoice) -> Dataset:
+        name = stem(upload.name)
+        return _own(slot, (upload.digest, choice), lambda: Dataset.of(name, table, choice))
+
+    if _has_blanks(table, chosen):
+        hint = "Otherwise a blank is unknown, and its row is not trained on."
+        blank_means_no = st.checkbox("Blank means no", help=hint, key=f"blank:{upload.digest}")
+        chosen = replace(chosen, blank_means_no=blank_means_no)
+    data = read("draft", chosen)
+    if on := _values_turned_on(data, f"{upload.digest}:{chosen.positions}"):
+        chosen = replace(chosen, on=on)
+        data = read("swapped", chosen)
+    return data, chosen
+
+
+def _has_blanks(table: Table, choice: LabelChoice) -> bool:
+    return not choice.tags and any(np.isnan(table.numbers(at)).any() for at in choice.positions)
+
+
+def _values_turned_on(data: Dataset, key: str) -> tuple[str, ...]:
+    """A switch for each pair of values among the labels. Gives what `--on` would be given."""
+    pairs: dict[tuple[str, str], list[str]] = {}
+    for at, values in data.pairs.items():
+        off, on = (str(data.as_written(at, value)) for value in values)
+        if (off, on) != ("0", "1") and off and len(data.spellings[at]) != 1:
+            pairs.setdefault((off, on), []).append(data.label_names[at])
+    turned_on: list[str] = []
+    with st.container(horizontal=True):
+        for (off, on), names in list(pairs.items())[:MOST_SWITCHES]:
+            chosen = st.segmented_control(
+                plain(f"What counts as on in {listed(names, 3)}"),
+                [on, off],
+                format_func=plain,
+                default=on,
+                required=True,
+                key=f"on:{key}:{off}:{on}",
+            )
+            turned_on += [f"{name}={off}" for name in names if chosen == off]
+    return tuple(turned_on)
+
+
 def _use(data: Dataset, origin: object) -> None:
     state.change_data(library.add(data, origin))
-    for slot in ("pending", "table", "draft"):
+    for slot in ("pending", "table", "draft", "swapped"):
         st.session_state.pop(slot, None)
     st.session_state.imports = st.session_state.get("imports", 0) + 1  # empties the uploader

@@ -5,11 +5,12 @@ import streamlit as st
 
 from core.data.summary import Summary
 from explorer.drawing import data_charts
+from explorer.drawing.notation import counting_as_on
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import chart
 from explorer.widgets.data_import import show_notes
-from explorer.widgets.text import table
+from explorer.widgets.text import plain, table
 
 
 def data_summary(name: str) -> None:
@@ -24,6 +25,8 @@ def data_summary(name: str) -> None:
         "Missing cells": f"{summary.missing_cells:,}",
     }
     table(pd.DataFrame([figures]))
+    if set(map(str, data.on_values.values())) - {"1"}:
+        st.caption(plain(f"What counts as on: {counting_as_on(data)}."))
     show_notes(data)
     if not summary.on.any():
         st.write("No label is on in any row, so there is nothing to chart.")
@@ -40,5 +43,7 @@ def data_summary(name: str) -> None:
             chart(figure(summary, data.label_names))
     if len(data.label_names) > data_charts.LABELS_SHOWN:
         st.caption(f"Shown are the {data_charts.LABELS_SHOWN} commonest labels.")
-    if not all(summary.two_valued):
-        st.caption("A label with classes counts as on wherever it is not at its commonest class.")
+    if len(data.pairs) < len(data.label_names):
+        st.caption(
+            "A label with more than two values counts as on wherever it is not at its commonest."
+        )

@@ -4,15 +4,17 @@ import bz2
 import gzip
 import io
 import random
-from email.message import Message
-from importlib.resources import files
-from urllib.error import URLError
+import zipfile
+from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from scipy import sparse
-from sklearn.datasets import _openml, dump_svmlight_file
+from sklearn.datasets import dump_svmlight_file
 
 from core import load_dataset
 from core.data.dataset import Dataset
@@ -53,9 +55,15 @@ XML = """<labels xmlns="http://mulan.sourceforge.net/labels">
 <label name="windy"><label name="c"/></label></labels>"""
 
 
-def read(content, labels=None, xml=None):
+def read(content, labels=None, xml=None, **options):
     table = read_table(content.encode() if isinstance(content, str) else content)
-    return Dataset.of("t", table, choose_labels(table, labels, xml))
+    return Dataset.of("t", table, replace(choose_labels(table, labels, xml), **options))
+
+
+def zipped(name):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "a,b")
+    return file.getvalue()
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
@@ -196,8 +204,16 @@ def test_parquet_keeps_its_types():
         (b"\xd0\xcf\x11\xe0", "Save it as plain xlsx"),
         (b"\x80\x04\x95\x01\x02\x03\x04\x05cos\nsystem\n", "neither text"),
         (b"just some words\nand more", "not ARFF or svmlight"),
+        (b'[{"a": 1, "b": 0}, {"a": 2, "b": 1}]', "JSON or JSON Lines. Save it as"),
+        (b'{\n "a": [1, 2],\n "b": [0, 1]\n}', "JSON or JSON Lines"),
+        (b'{"a":1,"b":0}\n{"a":2,"b":1}\n', "JSON or JSON Lines"),
+        (b"\n<!DOCTYPE html>\n<html><body>404, not found</body></html>", "HTML web page"),
+        (b"<html>a,b\nc,d</html>", "HTML web page"),
+        (XML.encode(), "only names the labels"),
+        (zipped("content.xml"), r"\(ODS\) file. Save it as xlsx"),
+        (zipped("data.csv"), "Unpack it first"),
     ],
-    ids=range(7),
+    ids=range(15),
 )
 def test_what_is_no_data_is_refused(content, cause):
     with pytest.raises(ValueError, match=cause):
@@ -234,39 +250,58 @@ def test_past_a_limit_it_is_refused(limit, most, text, monkeypatch):
         read(content, "last:2")
 
 
-@pytest.fixture
-def openml(monkeypatch, tmp_path):
-    """Sets what answers in OpenML's place. Nothing goes out."""
-    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
-    monkeypatch.setattr(_openml.time, "sleep", lambda seconds: None)
-    return lambda answer: monkeypatch.setattr(_openml, "urlopen", answer)
+@pytest.mark.parametrize("header", ["", "5 2 2\n"])
+def test_a_row_of_svmlight_with_no_label_and_no_feature_is_kept(header):
+    X, Y = [[0, 0], [1, 0], [0, 0], [0, 2], [0, 0]], [[0, 0], [1, 0], [0, 0], [1, 1], [0, 0]]
+    dump_svmlight_file(np.array(X), np.array(Y), file := io.BytesIO(), multilabel=True)
+    written = header.encode() + file.getvalue()
+    trimmed = written.replace(b"\n \n", b"\n\n")  # as an editor leaves it
+    for content in [written, trimmed] if header else [written]:
+        data = read(content)
+        assert (data.X.toarray().tolist(), data.Y.tolist()) == (X, Y)
+    assert header or "1 empty line(s) were skipped" in read(trimmed).notes[0]
 
 
-def test_openml_from_the_replies_that_scikit_learn_recorded(openml):
-    recorded = files("sklearn.datasets.tests.data.openml") / "id_40589"
-    replies = {"/features/": "api-v1-jdf", "/qualities/": "api-v1-jdq", "/json/data/": "api-v1-jd-"}
-
-    class Reply(io.BytesIO):
-        def info(self):
-            (headers := Message())["Content-Encoding"] = "gzip"
-            return headers
-
-    def answer(request, *arguments, **options):
-        url = request.get_full_url()
-        start = next((name for part, name in replies.items() if part in url), "data-v1-dl")
-        return Reply(next(f for f in recorded.iterdir() if f.name.startswith(start)).read_bytes())
-
-    openml(answer)
-    data = load_dataset("openml:40589")
-    assert (data.X.shape, data.Y.shape, data.Y.sum()) == ((13, 72), (13, 6), 22)
+def test_a_part_of_a_split_finds_the_xml_of_the_whole_if_that_fits(tmp_path):
+    (path := tmp_path / "birds-test-1.arff").write_text(DENSE, encoding="utf-8")
+    (tmp_path / "birds.xml").write_text(XML)
+    assert load_dataset(path).label_names == ["windy", "c"]
+    (tmp_path / "birds.xml").write_text(XML.replace("windy", "other"))
+    assert load_dataset(path).label_names == ["c", "size"]
 
 
-def test_openml_says_when_it_is_offline(openml):
-    def answer(*arguments, **options):
-        raise URLError("no route")
+def test_typed_columns_of_parquet_are_not_swayed_by_its_text():
+    columns = {
+        "price": pa.array([Decimal("1.234"), None, Decimal("2.500")]),
+        "typed": ["1,5", "2,5", "3"],
+        "wait": pa.array([1500, 2000, None], pa.duration("ms")),
+        "photo": [b"\xff\x00", b"\xfe", None],
+        "at": pa.array([1, 2, 3], pa.time32("s")),
+        "vector": [[0.5, 1], [2], []],
+        "about": [{"a": 1}, {"a": 2}, None],
+        "id": [2**60, 2**60 + 1, 2**60 + 2],
+        "p": [True, None, False],
+    }
+    pq.write_table(pa.table(columns), file := io.BytesIO())
+    data = read(file.getvalue(), "p")
+    np.testing.assert_equal(data.X, [[1.234, 1.5, 1.5], [NAN, 2.5, 2], [2.5, 3, NAN]])
+    np.testing.assert_equal(data.Y.ravel(), [1, NAN, 0])
+    assert list(data.set_aside.values()) == [
+        "of the type binary",
+        "a date",
+        "a list",
+        "a list",
+        "an identifier",
+    ]
 
-    openml(answer)
-    with pytest.raises(ValueError, match=r"openml:40589: OpenML cannot be reached \(no route"):
-        load_dataset("openml:40589")
-    with pytest.raises(ValueError, match="by its number"):
-        load_dataset("openml:emotions")
+
+@pytest.mark.parametrize("ids", [[3, 4, 5], [9, 2, 7]])
+@pytest.mark.parametrize("drop", [True, False])
+def test_parquet_with_an_index_and_arrows_own_lists(ids, drop):
+    tags = pd.Series([["b, c", "a"], [], ["a"]], dtype=pd.ArrowDtype(pa.list_(pa.string())))
+    frame = pd.DataFrame({"id": ids, "x": [0.5, 1, 2], "tags": tags}).set_index("id", drop=drop)
+    table = read_table(frame.to_parquet())
+    assert [column.name for column in table.columns] == ["id", "x", "tags"]
+    assert table.numbers(0).tolist() == ids
+    data = read(frame.to_parquet(), "tags:tags")
+    assert (data.label_names, data.Y.tolist()) == (["a", "b, c"], [[1, 1], [0, 0], [1, 0]])

@@ -1,12 +1,14 @@
 """Tables as people save them give the clean table's result, or say what is in doubt."""
 
 import io
+import random
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+from core.data.reading import read_table
 from tests.core.test_formats import read
 
 HEAD = ["id", "size", "share", "colour", "note", "a", "b", "c"]
@@ -73,6 +75,24 @@ SAME = {
     "plus signs": text().replace(",1\n", ",+1\n").replace("-1", "−1"),
     "total": text() + "Total,29904,34.5,,,12,,4\n",
     "mean and SD": text() + "Mean,1246,1.4,,,0.5,,0.2\nStd. dev.,7.1,0.9,,,0.5,,1\n",
+    "a title with as many commas": "Trees, north, east, 2024, by us, draft, v2, all\n" + text(),
+    "a title with more commas": "a,b,c,d,e,f,g,h,i,j\n\n" + text(),
+    "groups over the names": "x,x,x,x,x,y,y,y\n" + text(),
+    "groups with gaps": "row,features,,,,labels,,\n" + text(),
+    "units under the names": text().replace("c\n", "c\n,kg,%,,,,,\n", 1),
+    "descriptions under the names": text(rows=[HEAD, [f"The {n} we saw" for n in HEAD], *ROWS]),
+    "two files joined": text(rows=[HEAD, *ROWS[:9]]) + "\ufeff" + text(rows=[HEAD, *ROWS[9:]]),
+    "a header on every page": text(
+        rows=[r for n in range(0, 24, 3) for r in [HEAD, *ROWS[n:][:3]]]
+    ),
+    "a source": text() + "\nSource: our survey\n",
+    "a source with commas": text() + "Source: our survey, 2024, p. 3\n* as counted, by us\n",
+    "a source in a full row": text()
+    + "Total,29904,34.5,,,12,,4\nSource:,us,,,,,,\nAll in kg,,,,,,,\n",
+    "every cell quoted": "".join(",".join(f'"{c}"' for c in r) + "\r\n" for r in [HEAD, *ROWS]),
+    "old Mac line ends": text().replace("\n", "\r"),
+    "a long cell": text().replace("day 3,", "day " + "three " * 30_000 + ","),
+    "xlsx, grouped, with a source": workbook([list("xxxxxyyy"), HEAD, *ROWS, [], ["Source: us"]]),
     "xlsx": workbook([HEAD, *ROWS]),
     "xlsx, moved": workbook([["Read me"]], [["Survey"], [], *([None, *r] for r in [HEAD, *ROWS])]),
     "xlsx, as text": workbook([line.split(";") for line in text(";", german).splitlines()]),
@@ -102,7 +122,7 @@ def test_a_variant_gives_the_clean_result(variant):
         (text(";", lambda n: "1,234"), "'1,234' in line 2, column 'size', may have a decimal mark"),
         (text().replace("1237.5", "1237,5"), "Line 5 has 9 cell"),
         (text().replace("1237.5,", ""), "Line 5 has 7 cell"),
-        (text().replace("S3,", '"S3,'), "Line 5 has a quote that is not closed"),
+        (text().replace("1237.5", '"1237.5'), "'\"1237.5' in line 5, column 'size'"),
         (text().replace("day 3,1,yes", "day 3,1,yse"), "'yse' in row 4"),
         (text().replace("day 3,1", "day 3,x"), "'x' in line 5, column 'a'"),
         (text().replace("day 3,1", "day 3,0.5"), "quantities such as 0.5"),
@@ -124,6 +144,7 @@ def test_what_is_in_doubt_is_named_with_its_place(content, cause):
         ("last:8", "from 1 to 7"),
         ("a,a", "twice"),
         ("colur", "Did you mean 'colour'"),
+        ("tags:topics", "Its columns are 'id', 'size', 'share', 'colour', 'note', 'a', 'b', 'c'"),
         ("first:1", "is an identifier"),
         ("size", "quantities"),
     ],
@@ -131,24 +152,6 @@ def test_what_is_in_doubt_is_named_with_its_place(content, cause):
 def test_a_wrong_choice_of_labels_is_explained(labels, cause):
     with pytest.raises(ValueError, match=cause):
         read(text(), labels)
-
-
-@pytest.mark.parametrize(
-    ("cells", "names"),
-    [
-        (["b;a", "", "a"], ["a", "b"]),
-        (['"new york, a"', "", "new york"], ["a", "new york"]),
-        (["b a", "", "a"], ["a", "b"]),
-        (["\"['b', 'a']\"", "[]", "['a']"], ["a", "b"]),
-        (['"a, b;c (d)"', "", "c (d)"], ["a, b", "c (d)"]),
-        (['"c(""a, b"", ""q"")"', "character(0)", "q"], ["a, b", "q"]),
-        (["042;250.00", "set()", "042"], ["042", "250.00"]),
-        (['"1,20"', "", "1"], ["1", "20"]),
-    ],
-)
-def test_a_column_of_tags(cells, names):
-    data = read("x,tags\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells)), "tags:tags")
-    assert (data.label_names, data.Y.sum(axis=1).tolist()) == (names, [2, 0, 1])
 
 
 def test_classes_missing_values_codes_and_units():
@@ -223,3 +226,58 @@ def test_many_numbers_among_one_common_word_are_no_categories():
     cells = "".join(f"{n / 8 if n % 3 == 0 else '<0.1'},{n % 2}\n" for n in range(90))
     with pytest.raises(ValueError, match=r"'<0\.1' in line 3"):
         read(f"x,y\n{cells}", "y")
+
+
+QUOTES = ['"open', 'screen 24"', '"Best" film', 'say "a" now', '"', '""', '"a" and "b"', "plain"]
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_quotes_that_are_part_of_the_text_lose_no_row(separator):
+    chance = random.Random(0)
+    for _ in range(60):
+        place, texts = chance.randrange(4), [chance.choices(QUOTES, k=2) for _ in range(6)]
+        rows = [["x", "p", "q"], *([n + 0.5, n % 2, n // 3] for n in range(6))]
+        for row, (one, other) in zip(rows, [("t", "u"), *texts], strict=True):
+            row[place:place] = [one]
+            row.insert(0, other.replace('"', "") if place < 2 else other)
+        table = read_table(text(separator, rows=rows).encode())
+        assert table.numbers(table.find("x")).tolist() == [n + 0.5 for n in range(6)], rows
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_what_a_csv_writer_wrote_is_read_back_cell_for_cell(separator):
+    chance = random.Random(0)
+    pieces = [*QUOTES, "\n", "\r\n", ", ", ", ", "; ", "word", "7"]
+    for _ in range(100):
+        texts = [f"a{''.join(chance.choices(pieces, k=chance.randrange(7)))}z" for _ in range(8)]
+        frame = pd.DataFrame({"x": np.arange(8) / 4, "p": [0, 1] * 4})
+        frame.insert(chance.randrange(3), "t", texts)
+        table = read_table(frame.to_csv(sep=separator, index=False).encode())
+        assert table.preview(9, [table.find("t")])["t"].tolist() == [
+            t.replace("\r", "") for t in texts
+        ]
+
+
+@pytest.mark.parametrize("cell", ['"He said "no", then left"', r'"He said \"no\", then left"'])
+def test_a_quoted_cell_whose_own_quotes_are_not_doubled(cell):
+    table = read_table(f"x,t,p\n1,{cell},0\n2,fine,1\n3,fine,1\n".encode())
+    assert table.preview(3, [1, 2]).to_numpy().tolist()[0] == [cell[1:-1], "0"]
+
+
+def test_a_fault_after_a_cell_of_several_lines_has_its_true_line():
+    with pytest.raises(ValueError, match="'x' in line 7, column 'size'"):
+        read('t,size,p\n"a\n\nb",1,0\n\nc,2,1\nd,x,0\ne,4,1\n', "p")
+
+
+def test_a_file_larger_than_a_block_is_read_whole(monkeypatch):
+    monkeypatch.setattr("core.data.delimited.BLOCK_BYTES", 100)
+    data = read(SAME["a header on every page"], "last:3")
+    assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_two_header_rows_as_pandas_writes_them(index):
+    parts = pd.DataFrame({"a": [0.5, 1.5, 0.2]}), pd.DataFrame({"p": [1, 0, 1], "q": [0, 1, 1]})
+    frame = pd.concat(parts, axis=1, keys=["in", "out"]).set_axis(pd.Index([7, 8, 9], name="id"))
+    data = read(frame.to_csv(index=index), "p,q")
+    assert (data.X.tolist(), data.Y.tolist()) == ([[0.5], [1.5], [0.2]], parts[1].values.tolist())

@@ -55,7 +55,9 @@ def own(tmp_path, fresh_launch):
 
 def launch(**options):
     vars(LAUNCH).pop("sources", None)
-    defaults = dict.fromkeys(["lessons", "study", "data", "labels", "chain"])
+    defaults = dict.fromkeys(
+        ["lessons", "study", "data", "labels", "blank_means_no", "on", "chain"]
+    )
     configure(argparse.Namespace(**defaults | options))
 
 

@@ -1,23 +1,27 @@
-"""xlsx and Parquet, and any other table whose columns come with their types."""
+"""Excel workbooks."""
 
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
+import numpy as np
 import openpyxl
-import pandas as pd
-import pyarrow.parquet as pq
+import pyarrow as pa
 from openpyxl.utils import column_index_from_string
 
-from core.data.cells import typed_table
-from core.data.grid import LOOKED_AT, Row, read_grid
+from core.data.grid import Grid, read_grid
+from core.data.layout import LOOKED_AT
 from core.data.limits import within
-from core.data.table import LIST_MARK, Table, number_text
+from core.data.table import Table
+from core.data.truths import number_text
 from core.errors import InputError
+
+Row = tuple[int, list[str]]
+"""The number of a row, and its cells."""
 
 _MERGED_DOWN = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 
@@ -27,20 +31,35 @@ def read_xlsx(content: bytes) -> Table:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             within("bytes", sum(part.file_size for part in archive.infolist()), "Unpacked, it")
+            if "content.xml" in archive.namelist():
+                raise InputError("It is an OpenDocument (ODS) file. Save it as xlsx or CSV.")
             if "xl/workbook.xml" not in archive.namelist():
                 raise InputError("It is a zip archive, but no xlsx workbook. Unpack it first.")
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheet = max(sheets, key=_fullness)
-            table = read_grid(_unmerged(_sheet_rows(sheet), _merged_down(sheet)), "row")
+            grid = _grid(_unmerged(_sheet_rows(sheet), _merged_down(sheet)))
     except InputError:
         raise
     except Exception as error:  # a damaged workbook can raise nearly anything
         raise InputError(f"It is a damaged xlsx file: {error}.") from error
+    table = read_grid(grid)
     if len(sheets) > 1:
         table.notes.insert(0, f"Of its {len(sheets)} sheets, {sheet.title!r} was read.")
     return table
+
+
+def _grid(rows: Iterator[Row]) -> Grid:
+    kept, width = {}, 0
+    for number, cells in rows:
+        if cells:
+            used = max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
+            kept[number], width = cells[:used], max(width, used)
+            within("rows", len(kept) - 1)
+            within("cells", (len(kept) - 1) * width)
+    columns = [pa.chunked_array([cells]) for cells in zip_longest(*kept.values(), fillvalue="")]
+    return Grid(columns, list(kept), np.full(len(kept), width, np.intc), "row")
 
 
 def _fullness(sheet: Any) -> int:
@@ -82,49 +101,3 @@ def _cell_text(value: object) -> str:
     text = number_text(value)
     # A fourth decimal, so that a true number cannot be taken for one with a thousands point.
     return f"{text}0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text
-
-
-def read_parquet(content: bytes) -> Table:
-    try:
-        file = pq.ParquetFile(io.BytesIO(content))
-        about = file.metadata
-        within("rows", about.num_rows)
-        within("columns", about.num_columns)
-        within("cells", about.num_rows * about.num_columns)
-        groups = map(about.row_group, range(about.num_row_groups))
-        within("bytes", sum(group.total_byte_size for group in groups), "Decompressed, it")
-        frame = file.read().to_pandas()
-    except InputError:
-        raise
-    except Exception as error:  # likewise
-        raise InputError(f"It is a damaged Parquet file: {error}.") from error
-    named_index = any(name is not None for name in frame.index.names)
-    return read_frame(frame.reset_index() if named_index else frame)
-
-
-def read_frame(frame: pd.DataFrame) -> Table:
-    columns = (_plain(column) for _, column in frame.items())
-    table = typed_table(columns, lambda row: f"row {row + 1:,}")
-    for at, (_, column) in enumerate(frame.items()):
-        found = table.columns[at]
-        if isinstance(column.dtype, pd.CategoricalDtype) and found.aside is None:
-            # Categories they are, even if written as numbers.
-            found.values, found.problem = list(map(str, column.cat.categories)), None
-            table.cells[:, at] = column.cat.codes.where(column.notna())
-    return table
-
-
-def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Numbers, or text. A list becomes a cell of tags."""
-    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        too_long = pd.api.types.is_integer_dtype(column) and (column.abs() > 2**53).any()
-        return column.astype("string[pyarrow]") if too_long else column
-    if pd.api.types.is_timedelta64_dtype(column):
-        return pd.Series(column.dt.total_seconds())
-    if column.dtype == object:
-        column = column.map(
-            lambda cell: (
-                "".join(f"{item}{LIST_MARK}" for item in cell) if getattr(cell, "ndim", 0) else cell
-            )
-        )
-    return column.astype("string[pyarrow]")

@@ -1,0 +1,64 @@
+"""A cell that holds a list, as JSON, Python, NumPy or R print one."""
+
+import ast
+import io
+import json
+import tokenize
+import warnings
+from typing import Any
+
+_LITERALS = (tokenize.STRING, tokenize.NUMBER, tokenize.NAME)
+_NAMES = {"nan": None, "NA": None}
+# Calls that only wrap their first argument, or that stand for a list without any.
+_WRAPPERS = ("array", "list", "set", "frozenset", "tuple", "dict_keys", "Index")
+
+
+def parsed(text: str) -> list[Any] | dict[Any, Any] | None:
+    """None if the text is no printed list or object. Nothing in it is ever run."""
+    if not text.endswith(("]", "}", ")")):
+        return None
+    for parse in (json.loads, _python):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of backslashes
+                found = parse(text)
+        except (
+            ValueError,
+            TypeError,
+            SyntaxError,
+            RecursionError,
+            MemoryError,
+            tokenize.TokenError,
+        ):
+            continue
+        return found if isinstance(found, list | dict) else None
+    return None
+
+
+def _python(text: str) -> Any:
+    """NumPy prints no commas, and Python would join its strings into one."""
+    pieces, after_item = [], False
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.string.strip():
+            item = token.type in _LITERALS or token.string == "..."
+            pieces.append("," * (after_item and item) + token.string)
+            after_item = item or token.string in ")]}"
+    return _value(ast.parse("".join(pieces), mode="eval").body)
+
+
+def _value(node: ast.expr | None) -> Any:
+    match node:
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Call(ast.Name("c"), items):
+            return list(map(_value, items))
+        case ast.Dict(keys, values):
+            return dict(zip(map(_value, keys), map(_value, values), strict=True))
+        case ast.Call(ast.Name("character" | "integer"), [ast.Constant(0)]):  # R's empty lists
+            return []
+        case ast.Call(ast.Name(name), arguments) if name in _WRAPPERS:
+            return _value(arguments[0]) if arguments else []
+        case ast.Call(ast.Attribute(ast.Name("np")), [argument, *_]):  # np.str_('oak')
+            return _value(argument)
+        case ast.Name(name) if name in _NAMES:
+            return _NAMES[name]
+        case ast.Constant() | ast.UnaryOp():
+            return ast.literal_eval(node)
+    raise ValueError("no literal")
