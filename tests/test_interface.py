@@ -31,17 +31,18 @@ ARGUMENTS = {
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",
     "h_star": "tree prefix",
-    "load_dataset": "source labels",
+    "load_dataset": "source labels blank_means_no on",
     "record": f"tree method {BUDGETS}",
     "search": f"tree method on_event {BUDGETS}",
 }
-MODEL = "labels order structure base seed"
+LABELS = "labels blank-means-no on"
+MODEL = f"{LABELS} order structure base seed"
 FLAGS = {
-    "": "data labels chain heuristics-file study lessons port host",
+    "": f"data {LABELS} chain heuristics-file study lessons port host",
     "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
     "out step costs",
     "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out",
-    "inspect": "labels json",
+    "inspect": f"{LABELS} json",
     "predict": f"{MODEL} out",
     "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
 }
@@ -73,7 +74,7 @@ def test_what_the_functions_give():
     tree = chain.tree(data.X[0])
     report = core.audit(tree, "0.5 * h_nl(1)")
     given = [
-        (data, "name X Y feature_names label_names notes set_aside"),
+        (data, "name X Y feature_names label_names notes set_aside on_values"),
         (chain, "fit predict predict_proba score infer tree top_k label_set_proba from_sklearn"),
         (chain, "predict_log_proba decision_function"),
         (chain, "classes_ estimators_ order_ order_trials_ parents_"),
@@ -106,7 +107,7 @@ def test_the_keys_of_json(capsys):
     assert_kept(
         printed("inspect"),
         "data rows features coded_features sparse missing_cells label_names positives cardinality "
-        "label_sets set_aside notes",
+        "label_sets set_aside notes on_values",
     )
     audit = printed("audit", "--heuristic", "0.5 * h_nl(1)")
     assert_kept(audit, "data heuristic admissible rows random_trees random_counterexample")

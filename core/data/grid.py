@@ -16,7 +16,6 @@ from core.errors import InputError
 
 Positions = NDArray[np.intp]
 
-_SPACE = " \t\r\n\xa0\x1a"
 _NOTHING = ("", "-", "–", "—")
 
 
@@ -46,7 +45,7 @@ class Grid:
         """Those of `rows` whose every cell, from column `start` on, is one that is wanted there."""
         for column, texts in zip(self.columns[start:], wanted, strict=False):
             if len(rows):
-                found = pc.is_in(pc.utf8_trim(_taken(column, rows), _SPACE), pa.array(texts))
+                found = pc.is_in(pc.utf8_trim_whitespace(_taken(column, rows)), pa.array(texts))
                 rows = rows[np.asarray(found)]
         return rows
 
@@ -110,7 +109,7 @@ def _below_header(grid: Grid, rows: Positions, notes: list[str]) -> tuple[Cells,
         )
     for cells in start[: header.stop]:
         padded = [*cells, *[""] * width]
-        if len(again := grid.holding(body, [[cell.strip(_SPACE)] for cell in padded])):
+        if len(again := grid.holding(body, [[cell.strip()] for cell in padded])):
             notes.append(f"The header is repeated in {grid.place(again[0])}, and was skipped.")
             body = np.setdiff1d(body, again)
     names = [unicodedata.normalize("NFC", name).strip() for name in start[naming]]

@@ -32,7 +32,7 @@ def may_be_footer(cells: Cells, width: int) -> bool:
     """Whether a last row begins with a word such as Total, or is a sentence and no row at all."""
     first, *others = filter(str.strip, cells)
     incomplete = len(cells) != width or len(others) < width - 2
-    remark = incomplete and _is_sentence(cells) and re.search(r"\S \S|\D:", first)
+    remark = incomplete and _is_sentence(cells) and re.search(r"\S \S|\D:|^\W+$", first)
     return bool(remark or _FOOTER.fullmatch(first.strip()))
 
 

@@ -13,6 +13,7 @@ from core.data.table import Floats, Texts
 
 # A sign of money or per cent, or else a word after the number: kg, °C, km/h, m2.
 UNIT = re.compile(r"[%$€£¥₹]|(?<=\d) ?(?![eE]\d)(?:°|[^\W\d_])(?:[/°]|[^\W\d_]){0,11}[23]?$")
+_ACCOUNTANTS_MINUS = r"^\((\d[\d.,]+)\)$|^(\d[\d.,]+)-$"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -45,6 +46,8 @@ class Readings:
             if np.isfinite(point).all():
                 return cls(point, comma)
         texts, unit = pc.replace_substring(texts, "−", "-"), ""
+        if not matches(texts, _ACCOUNTANTS_MINUS).all():
+            texts = pc.replace_substring_regex(texts, _ACCOUNTANTS_MINUS, r"-\1\2")
         # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
         if found := UNIT.search(texts[0].as_py()):
             word = found[0].strip()

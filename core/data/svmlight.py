@@ -66,16 +66,19 @@ def read_svmlight(text: str) -> Table:
 def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tuple[Any, list[Any]]:
     """scikit-learn writes a row with no label and no feature as a space, and then skips it.
 
-    An empty line is such a row only where the count in the first line needs it.
+    Any other blank line is such a row only where the count in the first line needs it.
     """
     features, label_sets = _load(rows)
-    full = np.array([bool(row.partition("#")[0].strip(" \t\f\v")) for row in rows])
-    spaces, empty = np.array([row.isspace() for row in rows]), np.array([not row for row in rows])
-    blank = [*np.flatnonzero(spaces & ~full), *np.flatnonzero(empty)]
-    bare = np.array(blank[: spaces.sum() if stated is None else max(0, stated - full.sum())], int)
-    if skipped := empty[full.argmax() : len(rows) - full[::-1].argmax()].sum() * (stated is None):
+    full = [at for at, row in enumerate(rows) if row.partition("#")[0].encode().strip()]
+    blank = sorted(
+        (at for at, row in enumerate(rows) if not row.strip()), key=lambda at: rows[at] != " "
+    )
+    bare = blank[: rows.count(" ") if stated is None else max(0, stated - len(full))]
+    if bare:
+        notes.append(f"{len(bare):,} blank line(s) were read as rows with no label and no feature.")
+    if skipped := sum(full[0] < at < full[-1] for at in blank[len(bare) :] if full):
         notes.append(f"{skipped:,} empty line(s) were skipped, and are not counted as rows.")
-    order = np.argsort([*np.flatnonzero(full), *bare])
+    order = np.argsort([*full, *bare])
     features.resize(len(order), features.shape[1])
     label_sets += [()] * len(bare)
     return features[order], [label_sets[at] for at in order]

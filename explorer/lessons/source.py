@@ -102,7 +102,10 @@ def _take(lesson: Lesson, line: str, number: int) -> None:
 
 
 def _settle(slide: Slide) -> None:
-    parts = urlsplit(slide.settings["show"])
+    try:
+        parts = urlsplit(slide.settings["show"])
+    except ValueError as error:
+        raise InputError(f"show: is no link ({error}).") from None
     pages = {path: page for page, path in PATHS.items()}
     if parts.path not in pages:
         raise InputError(f"A slide needs show: and a link to one of {', '.join(pages)}.")

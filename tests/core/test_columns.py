@@ -28,6 +28,12 @@ def test_a_column_in_one_unit_is_numbers(form, step):
     assert data.X[:, 1].tolist() == [n // step - 2 for n in ROWS]
 
 
+@pytest.mark.parametrize("form", ["({})", "{}-"])
+def test_negative_numbers_as_accountants_write_them(form):
+    data = with_column(lambda n: form.format(n / 2) if n % 2 else n / 2)
+    assert data.X[:, 1].tolist() == [n / 2 * (-1) ** n for n in ROWS]
+
+
 def test_units_that_differ_are_never_dropped():
     data = with_column(lambda n: f"{n}{'kg' if n % 2 else 'g'}")
     assert data.set_aside == {"col": "numbers that are not all in one unit"}

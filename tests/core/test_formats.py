@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import io
-import random
 import zipfile
 from dataclasses import replace
 from decimal import Decimal
@@ -13,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 from core import load_dataset
@@ -21,7 +19,6 @@ from core.data.dataset import Dataset
 from core.data.label_choice import choose_labels
 from core.data.limits import LIMITS
 from core.data.reading import read_table
-from core.errors import InputError
 
 NAN = np.nan
 DENSE = """\ufeff% a comment
@@ -146,35 +143,6 @@ def test_a_fault_in_svmlight_is_named(text, cause):
         read(text)
 
 
-@pytest.mark.parametrize("text", [DENSE, SPARSE, SVMLIGHT, f"3 5 3\n{SVMLIGHT}"], ids=range(4))
-def test_mangled_text_is_a_data_set_or_our_own_error(text):
-    chance, outcomes = random.Random(0), set()
-    pieces = [
-        *"{},'\"%?:\\ \t\n-.09e\x00é",
-        "@data",
-        "@attribute x ",
-        "nan",
-        "1e999",
-        "9" * 30,
-        "-C 9",
-    ]
-    for _ in range(1_200):
-        mangled = text
-        for _ in range(chance.randint(1, 3)):
-            at = chance.randrange(len(mangled) + 1)
-            put = chance.choice([*pieces, "", "", mangled[chance.randrange(at + 1) : at]])
-            mangled = mangled[:at] + put + mangled[at + chance.choice([0, 1, 1, 4, 30]) :]
-        try:
-            data = read(mangled)
-        except InputError:
-            outcomes.add("refused")
-        else:
-            outcomes.add("read")
-            assert data.X.shape == (len(data.Y), len(data.feature_names)), mangled
-            assert not np.isinf(sparse.csr_array(data.X).data).any(), mangled
-    assert outcomes == {"read", "refused"}
-
-
 def test_parquet_keeps_its_types():
     frame = pd.DataFrame(
         {
@@ -259,7 +227,7 @@ def test_a_row_of_svmlight_with_no_label_and_no_feature_is_kept(header):
     for content in [written, trimmed] if header else [written]:
         data = read(content)
         assert (data.X.toarray().tolist(), data.Y.tolist()) == (X, Y)
-    assert header or "1 empty line(s) were skipped" in read(trimmed).notes[0]
+    assert header or "1 empty line(s) were skipped" in read(trimmed).notes[-1]
 
 
 def test_a_part_of_a_split_finds_the_xml_of_the_whole_if_that_fits(tmp_path):

@@ -63,7 +63,7 @@ SAME = {
     "windows-1252": text().replace("\n", "\r\n").encode("cp1252"),
     "title": "Survey, spring\n\n,,,,,,,\n" + text(),
     "sep line": "sep=;\n" + text(";"),
-    "empty rows": text().replace("S3,", "\n , ,,,,,,\nS3,") + ",,,,,,,\n\n",
+    "empty rows": text().replace("S3,", "\n , ,,,,,,\nS3,") + ",,,\u2003,,,,\n\n",
     "stray spaces": text(" , "),
     "quoted, with spaces": "\n".join(" , ".join(f'"{c}"' for c in row) for row in [HEAD, *ROWS]),
     "row names without a header, as from R": text("\t").removeprefix("id\t"),

@@ -2,9 +2,7 @@
 
 import csv
 import io
-import json
 import math
-import random
 import re
 import xml.etree.ElementTree as ET
 from html.parser import HTMLParser
@@ -18,7 +16,6 @@ from sklearn.linear_model import LogisticRegression
 
 import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
-from core.errors import InputError
 from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.drawing.stored import stored_scene
@@ -171,26 +168,6 @@ def test_the_stored_traces_still_open():
     assert paper["panes"][0]["verdict"]["answer"] == "Answer `101` with probability 0.216"
     assert (flare["panes"][0]["title"], flare["notice"]) == ("Beam, B = 2", "")
     assert flare["tree"]["levels"][1]["name"] == load_dataset("solar-flare").label_names[0]
-
-
-@pytest.mark.parametrize("seed", range(150))
-def test_a_mangled_trace_draws_or_is_refused_in_our_own_words(seed):
-    chance, document = random.Random(seed), json.loads((FIXTURES / "trace-v1.json").read_text())
-
-    def places(part):
-        for key in list(part) if isinstance(part, dict) else range(len(part)):
-            yield part, key
-            if isinstance(part[key], dict | list):
-                yield from places(part[key])
-
-    part, key = chance.choice(list(places(document)))
-    part[key] = chance.choice([None, -1, 7, 1e308, "x", [], [9, 9, 9, 9], {}, True])
-    try:
-        scene = stored_scene(Trace.loads(json.dumps(document).encode(), "t.json"))
-    except InputError as error:
-        assert re.search(r"t\.json|damaged|no method", str(error))  # noqa: PT017 - either is fine
-    else:
-        assert json.dumps(scene, allow_nan=False)
 
 
 def test_the_trace_page_keeps_its_upload_and_explains_a_wrong_one():

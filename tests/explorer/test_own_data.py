@@ -210,3 +210,50 @@ def test_an_upload_named_like_another_data_set_stays_apart_from_it(own):
     assert (options[0], len(set(options))) == ("yeast (upload)", len(options))
     view = app.run().session_state.view
     assert (view.data.startswith("upload:"), view.order) == (True, "given")
+
+
+TICKS = "x,p,q\n" + "".join(
+    f"{n / 4 - 3},{'x' * (n > 12)},{['cat', 'dog'][n < 6]}\n" for n in range(25)
+)
+
+
+def test_every_command_takes_what_blanks_mean_and_what_is_on(own, capsys):
+    own.write_text(TICKS)
+    out, options = own.with_name("out.csv"), ["--labels", "p,q", "--blank-means-no", "--on", "cat"]
+    assert main(["predict", str(own), str(own), *options[:2], "--out", str(out)]) == 2
+    assert "--blank-means-no" in capsys.readouterr().err
+    assert main(["predict", str(own), str(own), *options, "--out", str(out)]) == 0
+    lines = [line.split(",")[1:3] for line in out.read_text().splitlines()]
+    assert (lines[1], lines[-1]) == (["", "dog"], ["x", "cat"])
+    capsys.readouterr()
+    assert main(["inspect", str(own), *options, "--json"]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["on_values"], facts["positives"]) == ({"p": "x", "q": "cat"}, 12 + 19)
+    study = [
+        "study",
+        str(own),
+        "xor",
+        *options,
+        "--method",
+        "greedy",
+        "--out",
+        str(own.parent / "s"),
+    ]
+    assert main(study) == 0
+    assert '--labels "p,q" --blank-means-no --on cat' in capsys.readouterr().out
+    assert main(["search", "xor", "--blank-means-no"]) == 2
+    launch(data=str(own), labels="p,q", blank_means_no=True, on=["cat"])
+    assert LAUNCH.load("own").on_values == {"p": "x", "q": "cat"}
+
+
+def test_the_page_asks_about_blanks_and_swaps_what_is_on():
+    app = open_page("data")
+    app.file_uploader[0].set_value([("ticks.csv", TICKS.encode(), "text/csv")]).run()
+    app.number_input[0].set_value(2).run()
+    assert "Blank means no" in app.warning[0].value
+    app.checkbox[0].check().run()
+    assert (list(app.warning), app.segmented_control[1].value) == ([], "dog")
+    app.segmented_control[1].set_value("cat").run()
+    click(app, "Use this data set")
+    [data] = app.session_state.uploads.values()
+    assert data.Y.tolist() == [[n > 12, n >= 6] for n in range(25)]
