@@ -90,6 +90,6 @@ class Dataset:
                 f"In the label {label_names[at]!r:.60}, {on!r:.40} counts as on and {off!r:.40} as "
                 "off, only because it sorts later"
                 + f"; likewise in {len(unsure) - 1:,} more" * (len(unsure) > 1)
-                + ". The Data page and --on can swap them."
+                + ". To swap them, use the switch beside an upload, or --on."
             )
         return data

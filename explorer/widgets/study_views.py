@@ -40,8 +40,8 @@ def origin(results: Results) -> None:
     st.caption(f"Made by {maker}, on {plain(about['machine'])}.")
     for base in sorted(results.outdated):
         warn(
-            f"An earlier release made the {base} figures, and this one fits that model otherwise, "
-            "so a row opens another search than was counted. Run the study again to renew them."
+            f"These {base} figures are from an earlier release, which fitted that model in another "
+            "way. A click on a row opens today’s search. Run the study again to renew them."
         )
     if results.missing:
         unfinished = counted(results.missing, "piece")

@@ -64,6 +64,7 @@ def test_the_manuals_example_gets_the_slides_numbers(tmp_path):
     ("old", "new", "cause"),
     [
         ("{answer}", "{anser}", "line 4: There is no fact {anser}"),
+        ("show: /", "show: //[", "line 4: show: is no link"),
         ("{g 0}", "{g 7}", "line 15: The tree has no node 7"),
         ("beam:2", "beem:2", "line 10: .*Did you mean"),
         ("show: /?", "show: /nowhere?", "line 4: A slide needs show"),
