@@ -28,7 +28,7 @@ from core.chains.label_model import ROWS_PER_BLOCK, LabelModel, Training
 from core.chains.many_leaves import decisions, log_joint, weighted_leaves
 from core.chains.row_tree import RowTree
 from core.chains.rows import as_one_row
-from core.chains.structures import Designer, Structure, check_names
+from core.chains.structures import Designer, Structure, check_columns, check_names
 from core.chains.sweep import Survey, Sweep, rows_at_once
 from core.distribution import Leaves, most_probable
 from core.errors import InputError, check_choice, check_count
@@ -134,6 +134,7 @@ class ProbabilisticClassifierChain(LabelModel):
         training = self._read(X, Y, sample_weight)
         designer = self._designer(training, progress)
         order, structure = (by_position(x, training.names) for x in (self.order, self.structure))
+        check_columns(order, structure, len(training.classes), training.names)
         self.parents_ = designer.design(order, structure, self.order_steps)
         self.order_trials_ = designer.trials
         self._fit_links(training, self.parents_, progress)

@@ -20,6 +20,10 @@ from core.errors import InputError, check_count
 
 Seed = int | np.random.RandomState | None
 
+_NO_NAMES = (
+    "Only a DataFrame Y gives them names, and cross_val_predict drops those when it is asked for "
+    "probabilities: give the columns' positions there"
+)
 _LISTS_OF_TAGS = (
     "y holds a list of tags for each row, and a chain needs a column for each label. "
     "Convert it with sklearn.preprocessing.MultiLabelBinarizer().fit_transform(y)."
@@ -107,7 +111,7 @@ def by_position(given: Any, names: list[str] | None) -> Any:
         if not isinstance(label, str):
             return label
         if names is None or label not in names:
-            known = f"They are {names!r:.200}" if names else "Only a DataFrame Y gives them names"
+            known = f"They are {names!r:.200}" if names else _NO_NAMES
             raise InputError(f"There is no label {label!r:.60}. {known}.")
         return names.index(label)
 
@@ -117,7 +121,9 @@ def by_position(given: Any, names: list[str] | None) -> Any:
     return list(map(column, given)) if named else given
 
 
-def checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:
+def checked_order(
+    order: Sequence[int] | None, n_labels: int, names: list[str] | None = None
+) -> Indices:
     if order is None:
         return np.arange(n_labels)
     rule = f"order must hold each of the columns 0 to {n_labels - 1} once"
@@ -128,7 +134,8 @@ def checked_order(order: Sequence[int] | None, n_labels: int) -> Indices:
         if not 0 <= column < n_labels:
             raise InputError(f"{rule}; there is no column {column}.")
         if times[column] != 1:
-            raise InputError(f"{rule}; {column} is {'repeated' if times[column] else 'missing'}.")
+            which = f"{column} ({names[column]!r:.60})" if names else column
+            raise InputError(f"{rule}; {which} is {'repeated' if times[column] else 'missing'}.")
     return np.array(order, dtype=np.intp)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -30,14 +31,22 @@ def check_takes_columns(estimator: Any, X: Any) -> None:
 def as_one_row(row: Any, fitted: Any) -> Any:
     """`X[i]`, `X[i:i + 1]` or `X.iloc[i]`, as an X of the form that `fitted` was trained on."""
     if not hasattr(fitted, "n_features_in_"):  # documents, which have no columns
-        return row if isinstance(row, list | tuple | np.ndarray | pd.Series) else [row]
-    names = getattr(fitted, "feature_names_in_", None)
-    if isinstance(row, Mapping | pd.Series):
-        frame = pd.Series(row).to_frame().T.infer_objects()
-        return frame if names is not None else frame.set_axis(range(len(row)), axis=1)
+        return row if is_list_like(row) and not isinstance(row, Mapping) else [row]
     if isinstance(row, pd.DataFrame) or sparse.issparse(row):
         return row.reshape(1, -1) if row.ndim == 1 else row
+    if isinstance(row, list) and len(row) == 1 and is_list_like(row[0]):
+        row = row[0]
+    names = getattr(fitted, "feature_names_in_", None)
+    if isinstance(row, np.void):  # a record of NumPy's
+        row = dict(zip(row.dtype.names or (), row.item(), strict=True))
+    elif names is not None and set(getattr(row, "_fields", ())) == set(names):
+        row = row._asdict()
+    if isinstance(row, Mapping | pd.Series):
+        row = pd.Series(row)
+        names = None if names is None else row.index
     cells = np.atleast_2d(row if isinstance(row, np.ndarray) else np.array(row, dtype=object))
     if names is None or cells.shape[1:] != names.shape:
         return cells
-    return pd.DataFrame(cells, columns=names).infer_objects()
+    frame = pd.DataFrame(cells, columns=names).infer_objects()
+    # One NaN does not show that its column holds numbers, and an encoder of texts would choke.
+    return frame.astype(dict.fromkeys(frame.columns[frame.isna().all()], object))

@@ -49,10 +49,12 @@ def check_names(order: object, structure: object) -> None:
         )
 
 
-def check_columns(order: Any, structure: Any, n_labels: int) -> None:
+def check_columns(
+    order: Any, structure: Any, n_labels: int, names: list[str] | None = None
+) -> None:
     """An order and a structure that are spelled out must fit the labels, and each other."""
     spelled = order is not None and not isinstance(order, str)
-    columns = checked_order(order if spelled else None, n_labels).tolist()
+    columns = checked_order(order if spelled else None, n_labels, names).tolist()
     if not isinstance(structure, Mapping):
         return
     for label, parents in _given(structure, columns).items():
@@ -72,7 +74,6 @@ class Designer:
         self.trials: list[Trial] = []
 
     def design(self, order: Any, structure: Any, steps: int) -> Structure:
-        check_columns(order, structure, len(self._labels))
         searched = isinstance(order, str) and order == "search"
         chosen = self._search(structure, steps) if searched else self._order(order)
         return self._along(chosen, structure)

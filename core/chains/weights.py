@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import get_config
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
@@ -15,7 +16,10 @@ WEIGHT = "sample_weight"
 
 
 def checked_weights(given: Any, n_rows: int) -> Floats:
-    weights = np.asarray(given, dtype=np.float64)
+    try:
+        weights = np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"sample_weight is a number for each row, not {given!r:.60}.") from None
     if weights.shape not in ((), (n_rows,)):
         raise InputError(f"X has {n_rows} rows, and sample_weight has the shape {weights.shape}.")
     if not (np.isfinite(weights) & (weights >= 0)).all():
@@ -45,7 +49,7 @@ def check_weighable(classifier: Any) -> None:
 def _keywords(model: Any) -> list[str]:
     if model is None or isinstance(model, str):  # a pipeline's step that is switched off
         return []
-    if has_fit_parameter(model, WEIGHT):
+    if has_fit_parameter(model, WEIGHT) or isinstance(model, VotingClassifier | StackingClassifier):
         return [WEIGHT]
     if isinstance(model, Pipeline):
         return [f"{name}__{keyword}" for name, step in model.steps for keyword in _keywords(step)]

@@ -20,7 +20,7 @@ FEWEST_REPEATS = 10
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
 )
-_DATE_NAME = re.compile(r"(^|[\W_])(date|day)$", re.IGNORECASE)
+_DATE_NAME = re.compile(r"(^|(?<!per)[\W_])(date|day)$", re.IGNORECASE)
 _DAYS = datetime(2000, 1, 1), datetime(2004, 3, 2)
 
 

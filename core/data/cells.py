@@ -14,7 +14,7 @@ from core.data.aside import why_aside
 from core.data.numerals import Readings, matches
 from core.data.spelling import usual_spellings
 from core.data.table import Column, Floats, Table, Texts
-from core.data.truths import canonical, truth_values
+from core.data.truths import canonical, label_truths, truth_values
 
 Place = Callable[[int], str]
 """Where a row stands in its file, such as "line 12"."""
@@ -22,7 +22,7 @@ Place = Callable[[int], str]
 Given = tuple[str, Texts] | tuple[Column, Floats]
 """A column's name and its texts; or, if its file gave it a type, the column as read."""
 
-MISSING = {"", "?", "n/a", "#n/a", "nan", "null"}
+MISSING = {"", "?", "n/a", "#n/a", "nan", "null", "<na>"}
 # These are missing among numbers and truth values, but may well be categories.
 MISSING_NUMBER = MISSING | {"na", "none", "-", "–", "—", "."}
 FEW_CODES = 12
@@ -146,7 +146,7 @@ def _categories(column: Column, cells: _Cells, notes: list[str]) -> Floats:
         for text, count in zip(texts, cells.counts.tolist(), strict=True)
         if text != "NA" and text.lower() not in missing
     }
-    if truths:  # Y and y are no two codes
+    if label_truths(list(counts)):  # Y and y are no two codes
         usual = {canonical(text): text for text in sorted(counts, key=lambda t: -counts[t])[::-1]}
         meant = {text: usual[canonical(text)] for text in counts}
     else:

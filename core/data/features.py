@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from core.data.limits import within
+from core.data.numerals import singular
 from core.data.table import Column, Floats, Table
 from core.data.truths import canonical, truth_values
 from core.errors import InputError
@@ -102,7 +103,7 @@ def _recoded(
     if column.problem and (feature.values is None or tuple(column.values or ()) == feature.values):
         raise InputError(column.problem)
     if feature.values is None and column.values is None:
-        if len({unit.strip().rstrip("s") for unit in (feature.unit, column.unit) if unit}) > 1:
+        if len({singular(unit) for unit in (feature.unit, column.unit) if unit}) > 1:
             raise InputError(
                 f"Column {feature.name!r:.60} is in {column.unit.strip()}, and in training it was "
                 f"in {feature.unit.strip()}."

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.data.cells import typed_table
-from core.data.layout import LOOKED_AT, Cells, header_rows, may_be_footer, naming_row
+from core.data.layout import LOOKED_AT, Cells, header_rows, is_footer, naming_row
 from core.data.table import Table, Texts
 from core.errors import InputError
 
@@ -65,7 +65,7 @@ def read_grid(grid: Grid) -> Table:
     if not len(rows):
         raise InputError("It has a header, but no rows.")
     _check_widths(grid, rows, names)
-    if skipped := ((rows[0] < blank) & (blank < rows[-1]) & (grid.widths[blank] > 1)).sum():
+    if skipped := ((rows[0] < blank) & (blank < rows[-1])).sum():
         notes.append(f"{skipped:,} row(s) of empty cells were skipped, and are not counted.")
     table = typed_table(_named_columns(grid, rows, names), lambda row: grid.place(rows[row]))
     if _ends_in_sums(table):
@@ -77,15 +77,20 @@ def read_grid(grid: Grid) -> Table:
 
 def _without_footer(grid: Grid, rows: Positions, notes: list[str]) -> Positions:
     """Drops last rows such as Total, SD and a source, unless the data has their words too."""
-    for cells in reversed(grid.cells(rows[1:][-LOOKED_AT:])):
+    words, end = {}, len(rows)
+    for row, cells in zip(range(end - 1, 0, -1), grid.cells(rows[-LOOKED_AT:])[::-1], strict=False):
         at = next(at for at, cell in enumerate(cells) if cell.strip())
-        word = cells[at].strip()
-        if not may_be_footer(cells, len(grid.columns)) or len(grid.holding(rows, [[word]], at)) > 1:
+        words[row], footer = cells[at].strip(), is_footer(cells, len(grid.columns))
+        if footer is False or len(grid.holding(rows, [[words[row]]], at)) > 1:
             break
-        place, rows = grid.place(rows[-1]).capitalize(), rows[:-1]
-        kind = "summary" if word.isalpha() else "footer"
-        notes.insert(0, f"{place}, {word!r:.60}, was taken for a {kind} and left out.")
-    return rows
+        # What may be a row is a footer only below another, or below an empty line.
+        end = row if footer or grid.numbers[rows[row]] > grid.numbers[rows[row - 1]] + 1 else end
+    for row in range(end, len(rows)):
+        place, kind = grid.place(rows[row]), "summary" if words[row].isalpha() else "footer"
+        notes.append(
+            f"{place.capitalize()}, {words[row]!r:.60}, was taken for a {kind} and left out."
+        )
+    return rows[:end]
 
 
 def _below_header(grid: Grid, rows: Positions, notes: list[str]) -> tuple[Cells, Positions]:

@@ -49,12 +49,12 @@ def read_labels(
     within("labels", len(choice.positions))
     within("cells", len(table) * len(choice.positions), "Its table of labels")
     labels = [_read(table, at) for at in choice.positions]
+    _turn_on(labels, choice, notes)
     if choice.blank_means_no:
         for label, at in zip(labels, choice.positions, strict=True):
             _fill_blanks(label, *table.written(at))
     else:
         _refuse_ticks(labels)
-    _turn_on(labels, choice, notes)
     columns = [_values(label, notes) for label in labels]
     kind = np.result_type(*{column.dtype for column in columns})
     spellings = [dict(zip(label.truths or (), label.texts, strict=False)) for label in labels]
@@ -118,13 +118,14 @@ def _fill_blanks(label: _Label, written: list[str], rows: NDArray[np.intp]) -> N
 
 def _turn_on(labels: list[_Label], choice: LabelChoice, notes: list[str]) -> None:
     """Each of `choice.on` is LABEL=VALUE, or a VALUE for every two-valued label that has it."""
-    wanted, met = {text.casefold(): text for text in choice.on}, set()
+    parts = ((text, *text.rpartition("=")) for text in choice.on)
+    wanted, met = {(a + b).casefold() + canonical(c): text for text, a, b, c in parts}, set()
     for label in labels if wanted else ():
         keys: list[Any] = label.truths or [canonical(text) for text in label.texts]
         if len({keys[at] for at in label.used}) > 2:
             continue
         for form in (f"{label.name}=", ""):
-            named = {at: f"{form}{text}".casefold() for at, text in enumerate(label.texts)}
+            named = {at: form.casefold() + canonical(text) for at, text in enumerate(label.texts)}
             chosen = {keys[at] for at, text in named.items() if text in wanted}
             met |= wanted.keys() & named.values()
             if len(chosen) > 1:

@@ -8,9 +8,7 @@ import warnings
 from typing import Any
 
 _LITERALS = (tokenize.STRING, tokenize.NUMBER, tokenize.NAME)
-_NAMES = {"nan": None, "NA": None}
-# Calls that only wrap their first argument, or that stand for a list without any.
-_WRAPPERS = ("array", "list", "set", "frozenset", "tuple", "dict_keys", "Index")
+_NAMES = {"nan": None, "NA": None, "NULL": None, "TRUE": True, "FALSE": False}
 
 
 def parsed(text: str) -> list[Any] | dict[Any, Any] | None:
@@ -47,16 +45,17 @@ def _python(text: str) -> Any:
 
 def _value(node: ast.expr | None) -> Any:
     match node:
-        case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Call(ast.Name("c"), items):
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             return list(map(_value, items))
         case ast.Dict(keys, values):
             return dict(zip(map(_value, keys), map(_value, values), strict=True))
+        # array([...]), tensor([...]), frozenset({...}), and np.str_('oak') inside a list
+        case ast.Call(_, [ast.List() | ast.Set() as inner]) | ast.Call(ast.Attribute(), [inner]):
+            return _value(inner)
+        case ast.Call(ast.Name("c" | "list" | "set" | "frozenset"), items, named):  # R's, or empty
+            return {entry.arg: _value(entry.value) for entry in named} or list(map(_value, items))
         case ast.Call(ast.Name("character" | "integer"), [ast.Constant(0)]):  # R's empty lists
             return []
-        case ast.Call(ast.Name(name), arguments) if name in _WRAPPERS:
-            return _value(arguments[0]) if arguments else []
-        case ast.Call(ast.Attribute(ast.Name("np")), [argument, *_]):  # np.str_('oak')
-            return _value(argument)
         case ast.Name(name) if name in _NAMES:
             return _NAMES[name]
         case ast.Constant() | ast.UnaryOp():

@@ -21,6 +21,11 @@ def _pattern(decimal: str, thousands: str) -> str:
     return rf"^[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?$"
 
 
+def singular(unit: str) -> str:
+    """The same for day and days, but not for m and ms."""
+    return re.sub(r"(?<=..)s$", "", unit.strip())
+
+
 def matches(texts: Texts, pattern: str) -> NDArray[np.bool_]:
     return np.asarray(pc.match_substring_regex(texts, pattern))
 
@@ -50,8 +55,8 @@ class Readings:
             texts = pc.replace_substring_regex(texts, _ACCOUNTANTS_MINUS, r"-\1\2")
         # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
         if found := UNIT.search(texts[0].as_py()):
-            word = found[0].strip()
-            pattern = f"[{word}]" if word in "%$€£¥₹" else f"{word.removesuffix('s') or word}s?$"
+            word = singular(found[0])
+            pattern = f"[{word}]" if word in "%$€£¥₹" else f"{word}{'s?' * (len(word) > 1)}$"
             bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, pattern, ""))
             if matches(texts, pattern).all() and matches(bare, r"\d\.?$").all():
                 texts, unit = bare, found[0]

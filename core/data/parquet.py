@@ -45,12 +45,14 @@ def _index_first(table: pa.Table) -> pa.Table:
 
 
 def read_arrow(table: pa.Table) -> Table:
-    columns = map(_by_type, table.column_names, table.columns)
+    columns = map(_by_type, table.schema, table.columns)
     return typed_table(columns, lambda row: f"row {row + 1:,}")
 
 
-def _by_type(name: str, cells: pa.ChunkedArray) -> Given:
-    kind, types = cells.type, pa.types
+def _by_type(field: pa.Field, cells: pa.ChunkedArray) -> Given:
+    name, kind, types = field.name, field.type, pa.types
+    if "pandas.period" in f"{kind}{field.metadata}":  # saved as a count, such as of months
+        return Column(name, aside="a date"), np.full(len(cells), np.nan)
     if types.is_dictionary(kind):  # categories they are, even if written as numbers
         coded = cells.combine_chunks()
         return Column(name, list(map(str, coded.dictionary.to_pylist()))), _floats(coded.indices)
@@ -65,7 +67,7 @@ def _by_type(name: str, cells: pa.ChunkedArray) -> Given:
         return Column(name, written=distinct(cells.cast(pa.string())) if long else None), numbers
     if types.is_nested(kind):  # as JSON, in which it can be chosen as the tags
         texts = [
-            c if c is None else json.dumps(c, default=str)
+            c if c is None else json.dumps(c, default=str, skipkeys=True)
             for c in cells.to_pylist(maps_as_pydicts="lossy")
         ]
         return _set_aside(name, "a list", pa.chunked_array([texts], pa.large_string()))

@@ -34,7 +34,7 @@ class Splitter:
         if more:
             apart = [self._line(line, width) for line in (first, *more) if line.strip()]
             whole = [row for row in apart if len(row) == width]
-            could_be_rows = len(whole) >= max(2, len(apart) - 1)
+            could_be_rows = width > 1 and len(whole) >= max(2, len(apart) - 1)
             if len(cells) == width and not (could_be_rows and self._alike(*whole[-2:])):
                 return cells, end, _RUNS_ON if could_be_rows else None
         cells = self._line(first, width)
@@ -48,13 +48,14 @@ class Splitter:
         return next((way for way in ways if len(way) == width), cells)
 
     def _alike(self, a: Cells, b: Cells) -> bool:
-        """Prose has commas, but it has no tabs, and no numbers in the same places line by line."""
-        same = [
-            value_kind(x) == value_kind(y) and (x[0] == " ") == (y[0] == " ")
+        """Rows have their numbers in the same places, and prose has a space after its commas."""
+        if len(a) < 3 and not (self._separator == "\t" and all([*a, *b])):
+            return False  # a single comma proves too little
+        return all(
+            (x[0] == " ") == (y[0] == " ") and ('"' in x + y or value_kind(x) == value_kind(y))
             for x, y in zip(a, b, strict=True)
-            if None not in (kinds := {value_kind(x), value_kind(y)}) and kinds != {"word"}
-        ]
-        return self._separator == "\t" or (bool(same) and all(same))
+            if value_kind(x) and value_kind(y)
+        )
 
     def _rejoined(self, cells: Cells, surplus: int) -> Cells:
         """Some writers quote a cell, but do not double the quotes inside it."""

@@ -21,10 +21,10 @@ _ROW = re.compile(
 
 
 def is_svmlight(text: str) -> bool:
-    start = list(islice((line for line in lines(text) if line.strip()[:1] not in ("", "#")), 20))
+    start = list(islice((line for line in lines(text) if line.strip()[:1] not in ("", "#")), 200))
     rows = sum(bool(_ROW.match(line)) for line in start)
     # Its first line is never a header of words.
-    return rows > 0 and not re.match(r"\s*[^\s\d+-]", start[0])
+    return rows > 0 and not re.match(r"\s*(?!qid:)[^\s\d+-]", start[0])
 
 
 def read_svmlight(text: str) -> Table:

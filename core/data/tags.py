@@ -12,13 +12,17 @@ from core.data.limits import within
 from core.data.list_cells import parsed
 from core.data.spelling import usual_spellings
 from core.data.table import Table
-from core.data.truths import canonical, number_text
+from core.data.truths import canonical, number_text, truth_values
 from core.errors import InputError
 
 # The first of these that the column uses is its separator; failing all, spaces are.
 SEPARATORS = ";|,\n"
-_BRACKETED = re.compile(r"\[([^][{}]*)\]|\{([^][{}]*)\}|\(([^()]*)\)")
+_BRACKETED = re.compile(r"\[([^][{}]*)\]|\{([^][{}]*)\}|(?:\w*(?:Array|List)\w*)?\(([^()]*)\)")
 _ENCLOSED = r""""[^"]*"|\([^()]*\)|(?<!\w)'(?!\d)[^']*'(?!\w)"""
+# Quotes beside brackets or beside each other, calls, maps, <a><b> and an ellipsis.
+_LEFTOVER = re.compile(
+    r"""[][{}(]['"]|['"][]})]|['"]\s*[:,]?\s+['"]|\w\(.*,|\s[-=]>\s|><|^\.{3}(\s|$)"""
+)
 
 
 class _UnclearError(Exception):
@@ -61,9 +65,11 @@ def _lists(
     lists = []
     for at, (text, value) in enumerate(zip(texts, found, strict=True)):
         try:
+            if any(found) and re.fullmatch(r"\d+:\d+", text):
+                raise _UnclearError("it may be R's way to print a run of numbers")
             nothing = text in ("-", "–", "—") or (text == "None" and any(found))
             lists.append([] if nothing else _split(text, mark) if value is None else _tags(value))
-        except _UnclearError as error:
+        except (_UnclearError, RecursionError) as error:
             raise InputError(
                 f"{text!r:.60}, in row {int((codes == at).argmax()) + 1:,} of column {name!r:.60}, "
                 f"is no clear list of tags: {error}. Write each row's tags with ; between them."
@@ -83,20 +89,20 @@ def _split(text: str, mark: str | None) -> list[str]:
     tags = [re.sub(r"""^(["'])([^"]*)\1$""", r"\2", piece.strip()).strip() for piece in pieces]
     for tag in tags:
         unpaired = any(tag.count(a) > tag.count(b) for a, b in ("[]", "][", "{}", "}{", "()"))
-        if unpaired or re.search(r"""^"|[][{}(]['"]|['"][]})]|['"]\s*[:,]?\s+['"]|^\.\.\.""", tag):
-            raise _UnclearError(
-                f"{tag!r:.40} looks like a piece of a list that is cut short or mistyped"
-            )
-    return list(filter(None, tags))
+        if unpaired or tag.rfind('"') == 0 or _LEFTOVER.search(tag):
+            raise _UnclearError(f"{tag!r:.40} looks like a piece of something else")
+    return [tag for tag in tags if tag.lower() not in MISSING]
 
 
 def _tags(value: Any) -> list[str]:
     """Of a list; of an object with one entry of texts; or of an object of names and truths."""
     if isinstance(value, list):
+        if any(not isinstance(x, str) for item in value if isinstance(item, list) for x in item):
+            raise _UnclearError("it has lists of numbers inside its list")
         return [tag for item in value for tag in _tags(item)]
     if isinstance(value, dict):
-        if all(item in (0, 1) for item in value.values()):
-            return [str(key) for key, on in value.items() if on]
+        if (truths := truth_values(list(map(str, value.values())))) is not None:
+            return [str(key) for key, on in zip(value, truths, strict=True) if on]
         if len(named := [v for v in value.values() if isinstance(v, str | list | dict)]) != 1:
             raise _UnclearError("it does not say which of its entries are the tags")
         return _tags(named[0])

@@ -10,13 +10,15 @@ _PAIRS = (
     {"no": 0, "n": 0, "yes": 1, "y": 1},
 )
 # What forms write, and spreadsheets in other languages.
-_OFF = """0 - no n false f off absent negative neg fail failed disabled ✗ ✘ ✕ ❌ ☐ ×
-    falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis yanliş ложь
+_OFF = """0 - no n false f off absent negative neg fail failed disabled ☐
+    falsch faux falso onwaar falskt falsk usann usant epätosi fałsz nepravda hamis yanliş ложь
     nein non não nao nee nej nei nie ne nem ei hayır нет ні 否 假 いいえ 아니오 아니요"""  # noqa: RUF001
 _ON = """1 + yes y true t on present positive pos pass passed enabled checked selected x ✓ ✔ ✅ ☑
     wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz doğru истина
     ja j oui sí si sì sim tak ano igen kyllä evet да так 是 真 はい 예 네"""
 _TRUTH_OF = {word.casefold(): on for on, words in enumerate((_OFF, _ON)) for word in words.split()}
+# A cross means no beside a tick, and is itself the tick beside a blank.
+_CROSSES = "✗✘✕✖❌☒×"
 _NEGATION = r"(not?|non|un|in|dis|nicht)[-_ ]?"
 
 
@@ -47,11 +49,12 @@ def label_truths(texts: list[str]) -> list[int] | None:
     """`truth_values`, or else by any word for no and any for yes, or a word and its negation."""
     if (plain := truth_values(texts)) is not None:
         return plain
-    words = list(map(canonical, texts))
+    words = [canonical(text).removesuffix("\ufe0f") for text in texts]  # an emoji's variant
     if len(distinct := sorted(set(words), key=len)) > 2:
         return None
     negated = re.fullmatch(_NEGATION + re.escape(distinct[0]), distinct[-1])
     truths = {distinct[0]: 1, distinct[-1]: 0} if negated else _TRUTH_OF
+    truths = truths | dict.fromkeys(_CROSSES, int(1 not in map(truths.get, distinct)))
     if len({truths[word] for word in distinct if word in truths}) < len(distinct):
         return None
     return [truths[word] for word in words]

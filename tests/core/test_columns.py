@@ -37,6 +37,7 @@ def test_negative_numbers_as_accountants_write_them(form):
 def test_units_that_differ_are_never_dropped():
     data = with_column(lambda n: f"{n}{'kg' if n % 2 else 'g'}")
     assert data.set_aside == {"col": "numbers that are not all in one unit"}
+    assert "col" not in with_column(lambda n: f"{n}m{'s' * (n % 2)}").feature_names
     features = with_column(lambda n: f"{n} day{'s' * (n != 1)}").features
     assert encode(read_table(b"x,col\n1,1 day\n"), features, []).tolist() == [[1, 1]]
     with pytest.raises(ValueError, match="is in h, and in training it was in days"):

@@ -134,6 +134,7 @@ CODER = make_column_transformer(
 def slices(rows):
     if isinstance(rows, pd.DataFrame):
         plain = [rows.to_numpy()[5], rows.to_numpy()[5:6], rows.iloc[5].tolist()]
+        plain += [rows.to_records(index=False)[5], rows[5:6].to_dict("records"), [rows.iloc[5]]]
         return [*slices(rows.iloc), *plain, rows.iloc[5].to_dict(), list(rows.itertuples(False))[5]]
     return slices(rows.iloc) if isinstance(rows, pd.Series) else [rows[5], rows[5:6]]
 
@@ -150,12 +151,14 @@ def slices(rows):
         (pd.DataFrame(X), None),
         (pd.DataFrame(X, columns=list("abc")), StandardScaler()),
         (FRAME, CODER),
+        (FRAME.assign(kind=FRAME["kind"].mask(FRAME.index % 5 == 0)), CODER),
+        (pd.array(TEXTS), TfidfVectorizer()),
         (TEXTS, TfidfVectorizer()),
         (np.array(TEXTS), TfidfVectorizer()),
         (pd.Series(TEXTS, index=range(100, 160), name="text"), TfidfVectorizer()),
         (FRAME.to_dict("records"), DictVectorizer()),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_one_row_in_any_form_that_x_is_sliced_to(rows, preprocessor):
     chain = Chain(BASE, preprocessor=preprocessor).fit(rows, Y)

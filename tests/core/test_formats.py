@@ -149,6 +149,7 @@ def test_parquet_keeps_its_types():
             "x": [1.234, None, 3.0],
             "code": pd.Categorical(["7", "8", "9"]),
             "when": pd.date_range("2024-01-01", periods=3),
+            "month": pd.period_range("2024-01", periods=3, freq="M"),
             "flag": [True, False, True],
             "tags": [["a", "b c"], [], None],
         }
@@ -156,7 +157,7 @@ def test_parquet_keeps_its_types():
     data = read(frame.to_parquet(), "tags:tags")
     assert (data.feature_names, data.set_aside) == (
         ["x", "code=7", "code=8", "code=9", "flag"],
-        {"when": "a date"},
+        {"when": "a date", "month": "a date"},
     )
     np.testing.assert_equal(data.X[:, [0, 4]], [[1.234, 1], [NAN, 0], [3, 1]])
     assert (data.label_names, data.Y.tolist()) == (["a", "b c"], [[1, 1], [0, 0], [0, 0]])

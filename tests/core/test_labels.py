@@ -60,6 +60,10 @@ def test_a_printed_list_gives_its_own_tags(write):
         (['"a, b", "q"', "", "q"], ["a, b", "q"]),
         (["['b', 'a', nan]", "None", "['a']"], ["a", "b"]),
         (["'80s|kids'", "", "'80s"], ["'80s", "kids'"]),
+        (['"Other" things;...and more', "", "...and more"], ['"Other" things', "...and more"]),
+        (["WrappedArray(a, b)", "[null]", "List(a)"], ["a", "b"]),
+        (['{"a": "yes", "b": "yes"}', '{"a": "no"}', "c(a = 1, b = 0)"], ["a", "b"]),
+        (['list("a", "b")', "list()", "a"], ["a", "b"]),
         (["oak|Elm", "", "Oak"], ["Elm", "oak"]),
         (["042;250.00", "set()", "042"], ["042", "250.00"]),
         (["1,20", "", "1"], ["1", "20"]),
@@ -96,6 +100,11 @@ def test_vectors_of_0s_and_1s_are_read_by_position(kind, write):
         (["[0.9, 0.1]", "[0.25, 0.75]"], "neither tags nor 0s and 1s"),
         (["[0, 2, 0]", "[1, 0, 3]"], "neither tags nor 0s and 1s"),
         (["[0, 1, 0]", "[1, 0]"], "neither tags nor 0s and 1s"),
+        (["(3,[0,2],[1.0,1.0])", "(3,[],[])"], "lists of numbers inside"),
+        (["[('a', 0.9), ('b', 0.8)]", "[]"], "lists of numbers inside"),
+        (["{a -> 1, b -> 0}", "{}"], "no clear list"),
+        (["<a><b>", "<a>"], "no clear list"),
+        (["c(1, 4)", "1:3"], "run of numbers"),
         (["a;b", "a,b", "a"], "one tag or several"),
         (["[__import__('os').getcwd()]", "a"], "no clear list"),
     ],
@@ -115,7 +124,17 @@ def marked(off, on):
 
 @pytest.mark.parametrize(
     ("blank", "tick"),
-    [("", "1"), ("", "1.0"), (" ", "x"), ("", "✓"), ("", "oak"), ("-", "yes"), ("NA", "TRUE")],
+    [
+        ("", "1"),
+        ("", "1.0"),
+        (" ", "x"),
+        ("", "✓"),
+        ("", "×"),
+        ("", "✗"),
+        ("", "oak"),
+        ("-", "yes"),
+        ("NA", "TRUE"),
+    ],
 )
 def test_ticks_are_refused_until_blank_is_said_to_mean_no(blank, tick):
     with pytest.raises(ValueError, match=r"or blank.*--blank-means-no.*blank_means_no=True"):
@@ -124,7 +143,7 @@ def test_ticks_are_refused_until_blank_is_said_to_mean_no(blank, tick):
 
 
 def test_ticks_beside_a_full_label_are_refused_but_unlabelled_rows_are_no_ticks():
-    with pytest.raises(ValueError, match="'q' is 'X' or blank"):
+    with pytest.raises(ValueError, match="'q' is 'x' or blank"):
         read("n,p,q\n1,0,x\n2,1,\n3,0,X\n4,1,\n", "p,q")
     assert read("n,p,q\n1,0,1\n2,1,1\n3,,\n4,,\n", "p,q").labelled.tolist() == [0, 1]
 
@@ -140,7 +159,7 @@ def test_where_blank_means_no_a_question_mark_and_a_class_stay_unknown():
     [
         *["FALSCH/WAHR", "FAUX/VRAI", "FALSO/VERDADERO", "ONWAAR/WAAR", "ЛОЖЬ/ИСТИНА", "Nein/Ja"],
         *["non/oui", "No/Sí", "否/是", "Off/On", "Unchecked/Checked", "Not selected/Selected"],
-        *["absent/present", "inactive/active", "-/+", "0/x", "✗/✓", "Disagree/Agree"],
+        *["absent/present", "inactive/active", "-/+", "0/x", "✗/✓", "❌/✔\ufe0f", "Disagree/Agree"],
     ],
 )
 def test_a_pair_of_words_has_the_right_one_on(pair):

@@ -281,3 +281,25 @@ def test_two_header_rows_as_pandas_writes_them(index):
     frame = pd.concat(parts, axis=1, keys=["in", "out"]).set_axis(pd.Index([7, 8, 9], name="id"))
     data = read(frame.to_csv(index=index), "p,q")
     assert (data.X.tolist(), data.Y.tolist()) == ([[0.5], [1.5], [0.2]], parts[1].values.tolist())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,addr\n1,ok\n2,"Rose House\n12, Baker Street"\n3,fine\n',
+        'id,n,addr\n1,1,ok\n2,2,"Rose House\n12, 3, Baker Street"\n3,3,fine\n',
+        'id\tcode\n1\tok\n2\t"if x:\n\treturn 1"\n3\tfine\n',
+        'note\n"line one\nline two"\nfine\nok\n',
+        'title,kind,tags\n"open,film,a\nthird,film,b\nscreen 24",book,a\n',
+        "city,x,z\nParis,1,2\nRome,2,3\nNew York,,\n",
+        "text,x,z\nfine,1,2\ngood,2,3\nNote: call me back,1,2\n",
+        "city,x,z\nParis,n.d.,n.d.\nRome,1,2\nRome,2,2\n",
+        "rooms,kids,city\n4+,3+,Rome\n1,2,Paris\n2,0,Paris\n",
+        "x,y\n?,high\n1,2\n2,0\n",
+        "y\nyes\nno\nyes\n",
+        "1.5,,,1,0\n2.5,3,4,0,1\n3.5,5,6,1,1\n",
+        "Q1,Q2\nHow so?,And why?\n" + "Agree,cost\n" * 6 + "Agree,time\n" * 2,
+    ],
+)
+def test_no_row_is_lost_or_invented(content):
+    assert len(read_table(content.encode())) == (8 if content.startswith("Q1") else 3)
