@@ -66,7 +66,8 @@ def typed_table(columns: Iterable[Given], place: Place) -> Table:
     notes: list[str] = []
     found, matrix = [], np.empty((0, 0))
     for position, cells in enumerate(given):
-        column, numbers = _typed(cells, marks, place, notes) if isinstance(cells, _Cells) else cells
+        said: list[str] = []
+        column, numbers = _typed(cells, marks, place, said) if isinstance(cells, _Cells) else cells
         if np.isinf(numbers).any():
             where = place(int(np.isinf(numbers).argmax()))
             column.problem = f"The number in {where}, column {column.name!r:.60}, is infinite."
@@ -75,6 +76,7 @@ def typed_table(columns: Iterable[Given], place: Place) -> Table:
         matrix = matrix if position else np.empty((len(numbers), len(given)), order="F")
         matrix[:, position] = numbers
         found.append(column)
+        notes += [] if column.aside else said
     return Table(found, matrix, notes)
 
 

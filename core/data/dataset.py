@@ -48,14 +48,16 @@ class Dataset:
 
     @cached_property
     def pairs(self) -> dict[int, list[Any]]:
-        """Each two-valued label's values in Y. The larger is on, as in `predict_proba`."""
-        found = (sorted(pd.unique(column[~pd.isna(column)]).tolist()) for column in self.Y.T)
-        pairs = {at: [0, 1] if set(values) <= {0, 1} else values for at, values in enumerate(found)}
-        return {
-            at: [int(value) if isinstance(value, float) else value for value in values]
-            for at, values in pairs.items()
-            if len(values) == 2
-        }
+        """Each two-valued label's values in Y, off and then on: 1, or else the rarer."""
+        pairs: dict[int, list[Any]] = {}
+        for at, column in enumerate(self.Y.T):
+            counts = pd.Series(column).value_counts().to_dict()
+            values = sorted(counts, key=lambda value: (-counts[value], value))
+            if set(values) <= {0, 1}:
+                pairs[at] = [0, 1]
+            elif len(values) == 2:
+                pairs[at] = [int(value) if isinstance(value, float) else value for value in values]
+        return pairs
 
     def as_written(self, label: int, value: Any) -> Any:
         """A label's value in the file's own words, such as "yes" for 1."""
@@ -88,8 +90,10 @@ class Dataset:
             at, (off, on) = unsure[0]
             notes.append(
                 f"In the label {label_names[at]!r:.60}, {on!r:.40} counts as on and {off!r:.40} as "
-                "off, only because it sorts later"
-                + f"; likewise in {len(unsure) - 1:,} more" * (len(unsure) > 1)
-                + ". To swap them, use the switch beside an upload, or --on."
+                "off, only because it is rarer"
+                + f"; likewise in {len(unsure) - 1:,} more"
+                * (len(unsure) > 1)
+                + ". A chain’s probabilities and F1 go by the value that sorts later. To settle "
+                "both, give --on VALUE (in Python, on=)."
             )
         return data

@@ -12,7 +12,7 @@ from core.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Summary:
-    """A two-valued label is *on* at its larger value; one with more, where not at its commonest.
+    """A two-valued label is *on* as `Dataset.pairs` says; any other, where not at its commonest.
 
     `on` has the labelled rows only. `positives` counts the 1s of the 0/1 labels, in all rows.
     """

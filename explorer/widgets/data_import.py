@@ -179,7 +179,7 @@ def _values_turned_on(data: Dataset, key: str) -> tuple[str, ...]:
                 required=True,
                 key=f"on:{key}:{off}:{on}",
             )
-            turned_on += [f"{name}={off}" for name in names if chosen == off]
+            turned_on += [f"{name}={chosen}" for name in names]
     return tuple(turned_on)
 
 

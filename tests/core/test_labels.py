@@ -172,9 +172,9 @@ def test_a_pair_of_words_has_the_right_one_on(pair):
 def test_of_an_unknown_pair_the_one_that_is_on_is_said_and_can_be_swapped(tmp_path):
     (path := tmp_path / "pets.csv").write_text(marked("dog", "cat"))
     data = load_dataset(path, labels="p,q")
-    assert (data.on_values, data.Y[0].tolist()) == ({"p": "dog", "q": "dog"}, ["dog", "cat"])
+    assert (data.on_values, data.Y[0].tolist()) == ({"p": "dog", "q": "cat"}, ["dog", "cat"])
     assert "'dog' counts as on and 'cat' as off" in data.notes[0]
-    assert Summary.of(data).cardinality == pytest.approx(2 - np.sum(ON) / 12)
+    assert Summary.of(data).cardinality == pytest.approx((6 + 4) / 12)
     assert load_dataset(path, labels="p,q", on="Cat").Y.tolist() == ON
     data = load_dataset(path, labels="p,q", on={"p": "cat", "q": "dog"})
     assert data.Y.tolist() == [[p, not q] for p, q in ON]
