@@ -17,7 +17,6 @@ from core.errors import InputError
 
 # A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
 WIDE, MOST_WIDE_CELLS = 100, 10_000_000
-BAND = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +81,7 @@ def encode(
             blocks.append(table.cells[:, offset + run[0] : offset + run[-1] + 1])
     if not as_sparse:
         dense = [block.toarray() if sparse.issparse(block) else block for block in blocks]
-        X = np.empty((len(table), sum(widths)))
-        # The table is stored by column and X by row: a band at a time stays in the cache.
-        for band in (slice(row, row + BAND) for row in range(0, len(X), BAND)):
-            np.concatenate([block[band] for block in dense], axis=1, out=X[band])
-        return X
+        return dense[0] if len(dense) == 1 else np.hstack(dense)  # one run needs no copy
     X = sparse.csr_array(sparse.hstack(list(map(sparse.csc_array, blocks)), format="csc"))
     # scikit-learn's liblinear and SVMs take no other index type.
     return sparse.csr_array(
