@@ -11,6 +11,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 from sklearn.datasets import _openml, get_data_home
 
@@ -31,10 +32,10 @@ def read_openml(source: str) -> Table:
             about = _openml._get_data_description_by_id(int(number), home, n_retries=1)
             features = _openml._get_data_features(int(number), home, n_retries=1)
             # A download that fails its checksum is deleted, and tried once more.
-            retry = _openml._retry_with_clean_cache(
-                _openml._openml_path_from_url(about["url"]), home, InputError
+            cached = urlsplit(about["url"]).path.lstrip("/")
+            content = _openml._retry_with_clean_cache(cached, home, InputError)(_download)(
+                about, home
             )
-            content = retry(_download)(about, home)
         targets = [f["name"] for f in features if f["is_target"] == "true"]
         unused = [f["name"] for f in features if "true" in (f["is_ignore"], f["is_row_identifier"])]
     except InputError:
