@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test lint check-wheel sweep bench
+.PHONY: run test lint player check-wheel sweep bench
 
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
@@ -19,6 +19,12 @@ lint: $(VENV)/.lint node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent lint
+	npm run --silent bundle -- --outdir=build/player
+	@diff -rq build/player explorer/player/built || { echo "The bundles are stale: make player"; exit 1; }
+
+# The bundles are committed, so that users need no Node.
+player: node_modules
+	npm run --silent bundle -- --outdir=explorer/player/built
 
 check-wheel: $(VENV)/.lint
 	bash .ci/check-wheel $(BIN)/python

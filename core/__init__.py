@@ -1,17 +1,31 @@
 """Inference in probabilistic classifier chains. These names are the public interface."""
 
-from core.admissibility.audit import audit
-from core.chains.chain import ProbabilisticClassifierChain
-from core.chains.ensemble import ChainEnsemble
-from core.chains.network import DependencyNetwork
-from core.data.sources import load_dataset
-from core.inference import record, search
-from core.methods.astar import AStar
-from core.methods.bounds import h_l, h_nl
-from core.methods.completions import h_star
-from core.trace import Trace
-from core.tree import TableTree, Tree
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+# These need only the standard library. `audit` and `search` are also the names of folders, and
+# importing the functions here, after the folders, is what makes the names mean the functions.
+from core.audit.audit import audit
+from core.heuristics.bounds import h_l, h_nl
+from core.heuristics.completions import h_star
+from core.inference import record, search
+from core.moved import keep_old_names
+from core.search.methods.astar import AStar
+from core.search.trace import Trace
+from core.search.tree import TableTree, Tree
+
+if TYPE_CHECKING:
+    from core.chains.estimators.chain import ProbabilisticClassifierChain
+    from core.chains.estimators.ensemble import ChainEnsemble
+    from core.chains.estimators.network import DependencyNetwork
+    from core.data.sources import load_dataset
+
+_ON_FIRST_USE = {
+    "ChainEnsemble": "core.chains.estimators.ensemble",
+    "DependencyNetwork": "core.chains.estimators.network",
+    "ProbabilisticClassifierChain": "core.chains.estimators.chain",
+    "load_dataset": "core.data.sources",
+}
 __all__ = [
     "AStar",
     "ChainEnsemble",
@@ -28,3 +42,16 @@ __all__ = [
     "record",
     "search",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'core' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+keep_old_names()

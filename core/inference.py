@@ -1,13 +1,13 @@
 """Running a search: `search` for its result, `record` for its whole story."""
 
+from core.catalogue import as_method
 from core.errors import InputError, check_count
-from core.excerpt import Excerpt
-from core.memory import MAX_EVALUATIONS
-from core.methods.method import Method
-from core.methods.run import MAX_NODES, Budget, Run
-from core.registry import as_method
-from core.trace import Event, Hook, Result, Trace
-from core.tree import Tree, adapt
+from core.search.cache import MAX_EVALUATIONS
+from core.search.excerpt import Excerpt
+from core.search.method import Method
+from core.search.run import MAX_NODES, Budget, Run
+from core.search.trace import Event, Hook, Result, Trace
+from core.search.tree import Tree, adapt
 
 DEFAULT_METHOD = "astar:h_nl:2"
 

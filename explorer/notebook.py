@@ -4,16 +4,16 @@ from dataclasses import replace
 from html import escape
 
 from core import record
+from core.catalogue import as_method
 from core.chains.row_tree import RowTree
 from core.errors import check_count
 from core.files import AnyPath, write_whole
 from core.inference import DEFAULT_METHOD
-from core.methods.method import Method
 from core.problems.bases import budget_for
 from core.problems.problem import WorkedProblem
-from core.registry import as_method
-from core.tree import Tree, adapt
-from explorer.exports.formats import Subject, format_of
+from core.search.method import Method
+from core.search.tree import Tree, adapt
+from explorer.exports.formats import Exportable, format_of
 
 HEIGHT = 700
 
@@ -21,7 +21,7 @@ HEIGHT = 700
 class Player:
     """Shows itself in a notebook."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Exportable) -> None:
         self._subject = subject
 
     def save(self, path: AnyPath, *, step: int | None = None) -> None:
@@ -55,4 +55,4 @@ def show(
     chosen, problem = as_method(method), WorkedProblem(base, budget=budget)
     limits = {"max_nodes": budget.nodes, "max_evaluations": budget.evaluations}
     trace = record(base, chosen, seed=seed, **limits)
-    return Player(Subject.of(trace, chosen, problem, 0, costs))
+    return Player(Exportable.of(trace, chosen, problem, 0, costs))

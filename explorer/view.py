@@ -4,16 +4,16 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, get_args
 
+from core.catalogue import as_method
 from core.errors import InputError
+from core.heuristics.bounds import BestPath
 from core.inference import DEFAULT_METHOD
-from core.methods.bounds import BestPath
-from core.methods.heuristic import Heuristic
 from core.problems import saved_chain
 from core.problems.problem import Setup
-from core.registry import as_method
-from core.trace import MAX_D
-from explorer.drawing.stored import depth_of
+from core.search.heuristic import Heuristic
+from core.search.trace import MAX_D
 from explorer.launch import LAUNCH
+from explorer.scene.stored import depth_of
 
 UPLOAD = "upload:"
 

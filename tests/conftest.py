@@ -1,6 +1,6 @@
 import pytest
 
-from core.admissibility.user_file import LAUNCHED
+from core.plugins import LAUNCHED
 from core.problems.saved_chain import SAVED
 from explorer.launch import LAUNCH, Launch
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from core import record, search
+from core.annotation.replay import Replay
+from core.catalogue import FAMILIES, as_method, lineup
 from core.data.own_tree import parse_tree
-from core.registry import FAMILIES, as_method, lineup
-from explorer.drawing.replay import Replay
 
 ROOT = Path(__file__).parents[1]
 TREES = [

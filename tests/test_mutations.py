@@ -16,12 +16,12 @@ from scipy import sparse
 from core import TableTree, Trace, audit, record
 from core.data.summary import Summary
 from core.errors import InputError
-from explorer.drawing.scale import COSTS, PROBABILITIES
-from explorer.drawing.stored import stored_scene
 from explorer.exports import figure, table
 from explorer.exports.still import Still
 from explorer.lessons.slides import slides
 from explorer.lessons.source import read_lesson
+from explorer.scene.scale import COSTS, PROBABILITIES
+from explorer.scene.stored import stored_scene
 from tests.core.test_formats import DENSE, SPARSE, SVMLIGHT, read
 from tests.oracle import PAPER
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.chains.batch.flips import Flips
 from core.chains.coding import Coding, Floats, Indices, Matrix
-from core.chains.extremes import Extremes
-from core.chains.flips import Flips
-from core.chains.kernels import Kernels, RadialLink
-from core.chains.links import (
+from core.chains.links.extremes import Extremes
+from core.chains.links.kernels import Kernels, RadialLink
+from core.chains.links.link import (
     AveragedLink,
     ConstantLink,
     Link,
@@ -20,7 +20,7 @@ from core.chains.links import (
     SigmoidLink,
     SoftmaxLink,
 )
-from core.chains.recognition import Linear, Radial, log_odds
+from core.chains.links.recognition import Linear, Radial, log_odds
 from core.errors import InputError
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.chains.answers import Answers
+from core.chains.batch.answers import Answers
+from core.chains.batch.sweep import Sweep
 from core.chains.cascade import Cascade
 from core.chains.coding import take
-from core.chains.links import Rows
+from core.chains.links.link import Rows
 from core.chains.row_tree import ChainLabels, RowTree
-from core.chains.sweep import Sweep
 from core.inference import search
-from core.methods.run import ROUNDING
+from core.search.run import ROUNDING
 
 
 def best_leaves(cascade: Cascade, rows: Rows, labels: ChainLabels, max_nodes: int) -> Answers:

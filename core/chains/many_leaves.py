@@ -5,10 +5,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from core.chains.batch.distribution import (
+    DRAWS,
+    Leaves,
+    best_for_f1,
+    drawn_leaves,
+    every_leaf,
+    exact_up_to,
+)
 from core.chains.cascade import Cascade
 from core.chains.coding import Floats, Indices
-from core.chains.links import Rows
-from core.distribution import DRAWS, Leaves, best_for_f1, drawn_leaves, every_leaf, exact_up_to
+from core.chains.links.link import Rows
 from core.errors import InputError
 
 CELLS_AT_ONCE = 2_000_000

@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from core.chains.cascade import Cascade
-from core.chains.links import Rows
-from core.tree import BaseTree, LogEdges, Prefix
+from core.chains.links.link import Rows
+from core.search.tree import BaseTree, LogEdges, Prefix
 
 
 class ChainLabels(NamedTuple):

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.data.aside import restating_labels
-from core.data.features import Feature, encode
-from core.data.label_choice import LabelChoice
-from core.data.labels import Spellings, read_labels
-from core.data.table import Table
+from core.data.tables.aside import restating_labels
+from core.data.tables.features import Feature, encode
+from core.data.tables.label_choice import LabelChoice
+from core.data.tables.labels import Spellings, read_labels
+from core.data.tables.table import Table
 from core.errors import InputError
 
 

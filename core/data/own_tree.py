@@ -7,7 +7,7 @@ of values their probabilities, each followed by `~`.
 from itertools import product
 
 from core.errors import InputError
-from core.tree import Prefix, TableTree
+from core.search.tree import Prefix, TableTree
 
 OWN_TREE = "own-tree"
 MOST_CHARACTERS = 4_000

@@ -11,11 +11,11 @@ import pyarrow as pa
 from sklearn.datasets import load_digits
 
 from core.data.dataset import Dataset
-from core.data.features import Feature, encode
+from core.data.formats.parquet import read_arrow
 from core.data.own_tree import OWN_TREE, parse_tree
-from core.data.parquet import read_arrow
+from core.data.tables.features import Feature, encode
 from core.errors import InputError
-from core.tree import TableTree
+from core.search.tree import TableTree
 
 SEGMENTS = {
     "top": "02356789",

@@ -11,12 +11,12 @@ from typing import Any
 from pandas.api.types import is_list_like
 
 from core.data.dataset import Dataset
-from core.data.label_choice import LabelChoice, choose_labels
+from core.data.formats.openml import PREFIX, read_openml
+from core.data.formats.reading import about, read_table
 from core.data.limits import within
-from core.data.openml import PREFIX, read_openml
-from core.data.reading import about, read_table
 from core.data.samples import SAMPLES, load_sample
-from core.data.table import Table
+from core.data.tables.label_choice import LabelChoice, choose_labels
+from core.data.tables.table import Table
 from core.errors import InputError, UnlabelledError
 from core.files import AnyPath
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from core.chains.coding import Indices
 from core.errors import InputError
-from core.methods.run import Budget
+from core.search.run import Budget
 
 # Budgets that keep a search to seconds: a model's predict_proba costs some 300 times a linear link.
 QUICK_BUDGET = Budget(nodes=40_000, evaluations=200_000)

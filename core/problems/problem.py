@@ -9,21 +9,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.chains.chain import ProbabilisticClassifierChain
 from core.chains.coding import take
-from core.chains.structures import check_names
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.structures import check_names
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.samples import SAMPLES
 from core.data.sources import load_dataset
 from core.errors import InputError
-from core.methods.run import Budget
 from core.problems import saved_chain
 from core.problems.bases import QUICK_BUDGET, Base, budget_for, check_base
 from core.problems.protocols import PROTOCOLS, base_model
 from core.problems.training import train, trainable
 from core.progress import Progress, silent
-from core.tree import BaseTree, TableTree
+from core.search.run import Budget
+from core.search.tree import BaseTree, TableTree
 
 HELD_OUT_SHARE = 0.2
 QUICK_UP_TO = 32  # labels

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from core.chains.chain import ProbabilisticClassifierChain
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.data.dataset import Dataset
-from core.data.features import decode
+from core.data.tables.features import decode
 from core.errors import InputError
 
 BASE = "chain"

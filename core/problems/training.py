@@ -14,7 +14,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScaler, StandardScaler
 
-from core.chains.chain import ProbabilisticClassifierChain
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError

@@ -8,14 +8,14 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
+from core.annotation.optimum import optimum
 from core.errors import UnaffordableError
-from core.methods.method import Method
-from core.methods.run import Budget, Run
-from core.problems.optimum import optimum
 from core.problems.problem import Problem
 from core.progress import Progress, silent
-from core.trace import Hook, Result
-from core.tree import BaseTree
+from core.search.method import Method
+from core.search.run import Budget, Run
+from core.search.trace import Hook, Result
+from core.search.tree import BaseTree
 
 FEWEST_RUNS, MOST_RUNS = 3, 5
 # A run this long averages out the machine's hiccups by itself.

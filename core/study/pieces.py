@@ -11,17 +11,17 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from core.admissibility.user_file import LAUNCHED
+from core.catalogue import as_method
 from core.chains.coding import take
 from core.data.dataset import Dataset
 from core.errors import InputError
-from core.methods.method import Method
+from core.plugins import LAUNCHED
 from core.problems.problem import FittedProblem, Setup, prepare
 from core.problems.protocols import PROTOCOLS, fit_version
 from core.progress import Progress, part, silent
-from core.registry import as_method
+from core.search.method import Method
+from core.search.trace import Result
 from core.study.measure import within_budget
-from core.trace import Result
 
 Json = dict[str, Any]
 

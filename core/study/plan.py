@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from core.admissibility.user_file import LAUNCHED, NamedFunction
-from core.chains.structures import check_columns
+from core.catalogue import as_method, lineup
+from core.chains.estimators.structures import check_columns
 from core.data.dataset import Dataset
-from core.data.reading import about
+from core.data.formats.reading import about
 from core.errors import InputError
+from core.plugins import LAUNCHED, NamedFunction
 from core.problems.bases import check_base
 from core.problems.problem import Setup, held_out_rows
 from core.problems.protocols import PROTOCOLS, base_model
-from core.registry import as_method, lineup
 from core.study.pieces import Piece, digest
 
 METHODS = tuple(method.name for method in lineup(study=True))

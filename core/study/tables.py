@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
 
-from core.registry import as_method
+from core.catalogue import as_method
 from core.study import published
 from core.study.results import DEFAULT_DESIGN, LOSSES, Results
 

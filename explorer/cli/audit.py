@@ -9,22 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core.admissibility.audit import Audit
-from core.admissibility.counterexamples import shrink, try_random_trees
-from core.admissibility.formula import Formula
-from core.admissibility.regression import is_pytest_file, pytest_file
-from core.admissibility.report import Check
-from core.admissibility.user_file import LAUNCHED, NamedFunction
+from core.audit.audit import Audit
+from core.audit.counterexamples import shrink, try_random_trees
+from core.audit.hunt import Finding, hunt
+from core.audit.regression import is_pytest_file, pytest_file
+from core.audit.report import Check
 from core.data.own_tree import OWN_TREE, spell_tree
 from core.errors import InputError
 from core.files import write_whole
-from core.methods.heuristic import Heuristic
-from core.methods.run import Budget
+from core.heuristics.formula import Formula
+from core.plugins import LAUNCHED, NamedFunction
 from core.problems.problem import Problem
-from core.study.hunt import Finding, hunt
+from core.search.heuristic import Heuristic
+from core.search.run import Budget
 from explorer.cli.source import open_source, terminal
-from explorer.drawing import findings
-from explorer.drawing.notation import Labels, counted
+from explorer.scene import findings
+from explorer.scene.notation import Labels, counted
 
 VIOLATION_FOUND = 1
 ROWS = ROWS_SHOWN = 10

@@ -8,7 +8,7 @@ from scipy import sparse
 from core.data.sources import load_dataset
 from core.data.summary import Summary
 from explorer.cli.source import label_options
-from explorer.drawing.notation import counting_as_on, listed
+from explorer.scene.notation import counting_as_on, listed
 
 NAMES_SHOWN = 20
 

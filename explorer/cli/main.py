@@ -17,8 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
-    from core.admissibility.user_file import LAUNCHED
     from core.errors import InputError
+    from core.plugins import LAUNCHED
     from core.problems.saved_chain import SAVED
     from explorer.cli.source import tell
 

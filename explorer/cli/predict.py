@@ -6,19 +6,19 @@ from pathlib import Path
 from scipy import sparse
 
 from core.data.dataset import Dataset
-from core.data.features import encode
-from core.data.reading import about
+from core.data.formats.reading import about
 from core.data.samples import SAMPLES
 from core.data.sources import load_table, locate
-from core.data.table import Table
+from core.data.tables.features import encode
+from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
 from core.problems.bases import BASES
 from core.problems.problem import Setup
 from core.problems.training import train, trainable
 from explorer.cli.source import read_source, tell, terminal
-from explorer.drawing.notation import counted
 from explorer.exports.quoting import csv_text
+from explorer.scene.notation import counted
 
 
 def run(arguments: argparse.Namespace) -> int:

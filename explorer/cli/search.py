@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from core import record, search
+from core.catalogue import as_method
 from core.files import write_whole
 from core.problems.problem import FittedProblem, Problem
-from core.registry import as_method
-from core.trace import Result, to_json
+from core.search.trace import Result, to_json
 from explorer.cli.source import open_source
-from explorer.drawing.numbers import probability
-from explorer.exports.formats import Subject, format_of
+from explorer.exports.formats import Exportable, format_of
+from explorer.scene.numbers import probability
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = search(problem.tree(row), method, **options)
     else:
         trace = record(problem.tree(row), method, **options)
-        subject = Subject.of(trace, method, problem, row, arguments.costs)
+        subject = Exportable.of(trace, method, problem, row, arguments.costs)
         write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
         result = trace.result
     if arguments.json:

@@ -10,7 +10,7 @@ from core.data.sources import load_dataset
 from core.problems import saved_chain
 from core.problems.problem import FittedProblem, Problem, Setup, prepare
 from core.progress import Progress, silent
-from explorer.drawing.notation import all_notes
+from explorer.scene.notation import all_notes
 
 LABEL_OPTIONS = ("labels", "blank_means_no", "on")
 

@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from time import monotonic
 
+from core.catalogue import functions
 from core.data.samples import SAMPLES
 from core.data.sources import load_one_of
 from core.errors import InputError
 from core.progress import Progress
-from core.registry import functions
 from core.study.folder import Folder
 from core.study.plan import METHODS, Plan
 from core.study.runner import run_study

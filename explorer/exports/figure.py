@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from explorer.drawing.geometry import Json
 from explorer.exports import palette
 from explorer.exports.legend import LEGEND, legend
 from explorer.exports.markup import LETTER, box, group, marked, star, stroke, text
 from explorer.exports.palette import EDGES, INK, NODES, PAPER, QUIET
 from explorer.exports.still import Still, printable
+from explorer.scene.geometry import Json
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14

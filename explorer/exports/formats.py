@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from core.annotation.replay import Replay
 from core.errors import InputError
 from core.files import AnyPath
-from core.methods.method import Method
 from core.problems.problem import Problem
-from core.trace import Trace
-from explorer.drawing.geometry import Json
-from explorer.drawing.replay import Replay
-from explorer.drawing.scale import COSTS, PROBABILITIES, Scale
-from explorer.drawing.scene import explore_scene
-from explorer.drawing.stored import depth_of, with_its_picture
+from core.search.method import Method
+from core.search.trace import Trace
 from explorer.exports import dot, figure, images, page, table
 from explorer.exports.still import Still
+from explorer.scene.geometry import Json
+from explorer.scene.scale import COSTS, PROBABILITIES, Scale
+from explorer.scene.scenes import explore_scene
+from explorer.scene.stored import depth_of, with_its_picture
 
 
 @dataclass(frozen=True)
-class Subject:
+class Exportable:
     """What is exported. `step` is None for the last."""
 
     scene: Callable[[Scale], Json]
@@ -29,7 +29,9 @@ class Subject:
     step: int | None = None
 
     @classmethod
-    def of(cls, trace: Trace, method: Method, problem: Problem, row: int, costs: bool) -> "Subject":
+    def of(
+        cls, trace: Trace, method: Method, problem: Problem, row: int, costs: bool
+    ) -> "Exportable":
         """A search that has been recorded already."""
 
         @cache
@@ -61,7 +63,7 @@ class Format:
     title: str
     group: str
     mime: str
-    write: Callable[[Subject], str | bytes]
+    write: Callable[[Exportable], str | bytes]
 
 
 STEP, RUN, TABLE = "This step", "The whole run", "The trace table"
@@ -72,7 +74,7 @@ FORMATS = {
     ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
     ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
     ".gif": Format("GIF", RUN, "image/gif", lambda it: images.gif(it.scene(it.scale))),
-    ".html": Format("HTML player", RUN, "text/html", Subject.html),
+    ".html": Format("HTML player", RUN, "text/html", Exportable.html),
     ".json": Format("JSON trace", RUN, "application/json", lambda it: it.trace().dumps()),
     ".csv": Format("CSV", TABLE, "text/csv", lambda it: table.csv(it.trace(), it.scale)),
     ".tex": Format(

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import vl_convert
 from PIL import Image
 
-from explorer.drawing.geometry import Json
 from explorer.exports import figure
 from explorer.exports.figure import MARGIN, TITLE, Window
 from explorer.exports.legend import LEGEND, legend
 from explorer.exports.markup import group, marked, text
 from explorer.exports.still import Still
+from explorer.scene.geometry import Json
 
 PNG_SCALE = 3
 MOST_PIXELS, LONGEST_SIDE = 20_000_000, 30_000

@@ -3,8 +3,8 @@
 import json
 from html import escape
 
-from explorer.drawing.geometry import Json
 from explorer.player import assets
+from explorer.scene.geometry import Json
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -40,5 +40,5 @@ def html(title: str, content: Json) -> str:
     """`content` has `scenes` and a `step`, or a `lesson`."""
     # With no < left, nothing in the data can end its script element.
     data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
-    script, style = assets.script("standalone.js"), assets.style()
+    script, style = assets.script("file"), assets.style()
     return _PAGE.format(title=escape(title), style=style, content=data, script=script)

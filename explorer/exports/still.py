@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from explorer.drawing.geometry import Json
+from explorer.scene.geometry import Json
 
 _MARKS = re.compile(r"(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)")
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from core.registry import as_method
+from core.catalogue import as_method
 from core.study.results import Results
 from core.study.tables import EXACT, Figures
-from explorer.drawing.numbers import DASH
 from explorer.exports.quoting import csv_text, latex_table, latex_text
+from explorer.scene.numbers import DASH
 
 Form = str | Mapping[str, str]
 """A format string, or one for each column."""

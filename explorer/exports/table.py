@@ -2,13 +2,13 @@
 
 import math
 
-from core.trace import Trace, Visited
-from core.tree import Prefix
-from explorer.drawing.notation import Labels
-from explorer.drawing.replay import Replay
-from explorer.drawing.scale import Scale
-from explorer.drawing.stored import method_of
+from core.annotation.replay import Replay
+from core.search.trace import Trace, Visited
+from core.search.tree import Prefix
 from explorer.exports.quoting import csv_text, latex_table, latex_text
+from explorer.scene.notation import Labels
+from explorer.scene.scale import Scale
+from explorer.scene.stored import method_of
 
 QUEUE_SHOWN = 40
 

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from functools import cached_property
 
 from core import h_l, h_nl, h_star
-from core.admissibility.report import Report
+from core.annotation.optimum import Optimum, optimum
+from core.audit.report import Report
+from core.catalogue import as_method
 from core.errors import InputError
-from core.memory import Memory
-from core.problems.optimum import Optimum, optimum
-from core.registry import as_method
+from core.search.cache import CachedTree
+from core.search.trace import Result
+from core.search.tree import Prefix, log
 from core.study.measure import solve
-from core.trace import Result
-from core.tree import Prefix, log
-from explorer.drawing.notation import Labels
-from explorer.scenes import Shown
+from explorer.scene.notation import Labels
+from explorer.searches import PageSearch
 
 
 class Facts:
-    def __init__(self, shown: Shown) -> None:
+    def __init__(self, shown: PageSearch) -> None:
         self._shown, self._scale = shown, shown.scale
-        self._tree = Memory(shown.problem.tree(shown.row), math.inf)
+        self._tree = CachedTree(shown.problem.tree(shown.row), math.inf)
         self._labels = Labels.of(self._tree)
 
     def fill(self, text: str) -> str:

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from core.problems.problem import Problem, Setup, prepare
 from core.progress import Progress, part, silent
-from explorer.drawing.geometry import Json
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line
-from explorer.scenes import PATHS, Shown
+from explorer.scene.geometry import Json
+from explorer.searches import PATHS, PageSearch
 from explorer.view import View
 
 
@@ -24,7 +24,7 @@ def slides(
         bounds = not {"e", "h_l", "h_nl"} <= set(slide.settings["hide"].split())
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
-                shown = Shown(slide.page, view, fit(view.setup, step), bounds=bounds)
+                shown = PageSearch(slide.page, view, fit(view.setup, step), bounds=bounds)
                 key = slide.page, view, bounds
                 if key not in scenes:
                     scenes[key] = shown.scene(progress=step)
@@ -39,7 +39,7 @@ def slides(
     }
 
 
-def _texts(slide: Slide, shown: Shown) -> Json:
+def _texts(slide: Slide, shown: PageSearch) -> Json:
     facts = Facts(shown)
     return {
         "link": f"{PATHS[slide.page]}?{urlencode(shown.view.to_query())}",

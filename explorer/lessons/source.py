@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InputError
-from explorer.scenes import PATHS
+from explorer.searches import PATHS
 from explorer.view import View
 
 BUNDLED = Path(__file__).parent / "texts"

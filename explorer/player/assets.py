@@ -1,31 +1,20 @@
-"""The player's files as the single script and style sheet that a host page can inline."""
+"""The player's script and style sheet, for a host page to inline."""
 
-import re
+from functools import cache
 from importlib.resources import files
 
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_SHEETS = ("player.css", "tree/stage.css", "tree/tree.css", "tabs/panel.css", "teaching.css")
 
 
-def script(entry: str) -> str:
-    """`entry` after the modules that it imports. They share one scope, so names must be unique."""
-    sources: dict[str, str] = {}
-
-    def include(name: str) -> None:
-        if name not in sources:
-            source = _read(name)
-            for imported in _IMPORT.findall(source):
-                include(imported)
-            sources[name] = _IMPORT.sub("", source)
-
-    include(entry)
-    return "\n".join(sources.values())
+def script(host: str) -> str:
+    """A module of `hosts/` with all that it imports, as `make player` has bundled it."""
+    return _read(f"built/{host}.js")
 
 
 def style() -> str:
-    return "\n".join(
-        map(_read, ("player.css", "stage.css", "tree.css", "panel.css", "teaching.css"))
-    )
+    return "\n".join(map(_read, _SHEETS))
 
 
+@cache
 def _read(name: str) -> str:
     return (files("explorer.player") / name).read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
-import { verdictBadge } from "./answer-tab.js";
+import { verdictBadge } from "./tabs/answer.js";
 import { grouped, html, rich } from "./dom.js";
-import { Stage } from "./stage.js";
+import { Stage } from "./tree/stage.js";
 /** @import { Feedback, Pane, Tree } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 

@@ -1,8 +1,8 @@
 import { button, grouped, html, keep, rich } from "./dom.js";
 import { bindKeys } from "./keys.js";
-import { legend } from "./legend.js";
+import { legend } from "./tree/legend.js";
 import { PaneView } from "./pane.js";
-import { Panel } from "./panel.js";
+import { Panel } from "./tabs/panel.js";
 import { Question } from "./predict.js";
 import { settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";

@@ -3,7 +3,7 @@ import { button, html, keep, rich } from "./dom.js";
 import { settings } from "./settings.js";
 import { iconButton } from "./transport.js";
 /** @import { Binding } from "./keys.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Stage } from "./tree/stage.js" */
 /** @import { Scene } from "./types.js" */
 
 const ZOOM_STEP = 1.25;

@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from core.admissibility.user_file import LAUNCHED
 from core.errors import InputError
+from core.plugins import LAUNCHED
 from core.progress import Progress
 from explorer.widgets.text import plain
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import streamlit as st
 
+from core.catalogue import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.problems import saved_chain
 from core.problems.bases import BASES
 from core.problems.problem import MAX_NOISE, held_out_rows
 from core.progress import silent
-from core.registry import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
-from core.trace import MAX_D
+from core.search.trace import MAX_D
 from explorer.view import View
 from explorer.widgets import heuristics, library, state
 from explorer.widgets.row_finder import row_finder

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.exports.formats import FORMATS, RUN, STEP, TABLE, Subject
+from explorer.exports.formats import FORMATS, RUN, STEP, TABLE, Exportable
 from explorer.exports.images import MOST_FRAMES
 
 _ABOUT = {
@@ -16,7 +16,7 @@ _ABOUT = {
 
 
 @st.dialog("Export")
-def export_dialog(subject: Subject, stem: str, link: str | None) -> None:
+def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:

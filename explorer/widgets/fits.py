@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from core.admissibility.audit import Audit
-from core.methods.heuristic import Heuristic
+from core.audit.audit import Audit
 from core.problems.problem import Problem, Setup, prepare
 from core.progress import Progress
+from core.search.heuristic import Heuristic
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core import registry
-from core.admissibility.formula import VOCABULARY
-from core.admissibility.gallery import GALLERY, Mistake
-from core.admissibility.user_file import LAUNCHED, NamedFunction
-from core.methods.heuristic import Heuristic
+from core import catalogue as registry
+from core.heuristics.formula import VOCABULARY
+from core.heuristics.gallery import GALLERY, Mistake
+from core.plugins import LAUNCHED, NamedFunction
+from core.search.heuristic import Heuristic
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain

@@ -4,17 +4,17 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.admissibility.user_file import LAUNCHED
-from core.tree import unspell
-from explorer.exports.formats import Subject
+from core.plugins import LAUNCHED
+from core.search.tree import unspell
+from explorer.exports.formats import Exportable
 from explorer.player import assets
-from explorer.scenes import Shown
+from explorer.searches import PageSearch
 from explorer.view import UPLOAD, View
 from explorer.widgets import library, state
 from explorer.widgets.cache import remembered
@@ -23,19 +23,16 @@ from explorer.widgets.fits import audited, fitted
 from explorer.widgets.text import or_stop
 
 
-@cache
-def _assets() -> tuple[str, str]:
-    return assets.script("streamlit.js"), assets.style()
-
-
-def player(page: str, view: View) -> Shown:
+def player(page: str, view: View) -> PageSearch:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
     state.publish(view.to_query(), apart="versus" if page == "lab" else "")
     # A step or a node that was asked for holds until another search is on screen.
     search = page, replace(view, costs=False)
     node = state.asked(search).get("node")
     with or_stop():
-        shown = Shown(page, view, fitted(view.setup), focus=None if node is None else unspell(node))
+        shown = PageSearch(
+            page, view, fitted(view.setup), focus=None if node is None else unspell(node)
+        )
         audit = partial(audited, shown.problem, view.setup, shown.row, view.heuristic())
         shown = replace(shown, audit=audit)
         key = page, view, shown.focus, LAUNCHED.version
@@ -43,12 +40,12 @@ def player(page: str, view: View) -> Shown:
     stem = re.sub(r"[^\w.]+", "-", f"{library.title(view.data)} {shown.method.name}").strip("-")[
         :80
     ]
-    play_scene(search, key, scene, Subject(shown.scene, shown.trace, shown.scale), stem, view)
+    play_scene(search, key, scene, Exportable(shown.scene, shown.trace, shown.scale), stem, view)
     return shown
 
 
 def play_scene(
-    search: object, key: object, scene: str, subject: Subject, stem: str, view: View | None
+    search: object, key: object, scene: str, subject: Exportable, stem: str, view: View | None
 ) -> None:
     """`search` names what is searched, and `key` this very scene of it. A link needs a `view`."""
 
@@ -80,7 +77,7 @@ def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None])
     def hear(name: str) -> None:
         listeners[name](st.session_state.player.get(name))
 
-    script, style = _assets()
+    script, style = assets.script("streamlit"), assets.style()
     callbacks: dict[str, Any] = {f"on_{name}_change": partial(hear, name) for name in listeners}
     return st.components.v2.component("player", js=script, css=style)(
         key="player", data={"id": repr(key), **data}, **callbacks

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.problems.problem import FittedProblem
-from core.study.rows import greedy_failures, hardest_row, survey_rows
+from core.problems.survey import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import remembered

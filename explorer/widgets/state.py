@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from core.catalogue import Family, split_name
 from core.errors import InputError
-from core.registry import Family, split_name
 from explorer.launch import LAUNCH
 from explorer.view import View
 from explorer.widgets import library

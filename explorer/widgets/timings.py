@@ -6,13 +6,13 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.methods.method import Method
-from core.methods.run import Budget
+from core.catalogue import as_method, lineup
 from core.problems.problem import Problem
-from core.registry import as_method, lineup
+from core.search.method import Method
+from core.search.run import Budget
 from core.study.measure import Measurements, measure, timeline
-from explorer.drawing import charts
-from explorer.drawing.notation import counted
+from explorer.charts import timings as charts
+from explorer.scene.notation import counted
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart

@@ -6,7 +6,7 @@ from itertools import product
 import streamlit as st
 
 from core.data.own_tree import OWN_TREE, spell_tree
-from core.tree import Prefix, TableTree, spell
+from core.search.tree import Prefix, TableTree, spell
 from explorer.widgets import state
 
 MOST_LABELS = 5

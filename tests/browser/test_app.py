@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from core import h_l, h_nl, record, search
 from core.problems.problem import Setup, prepare
-from core.tree import spell
+from core.search.tree import spell
 from explorer.player import assets
 from tests.browser.parts import button, in_state, node, slider
 from tests.oracle import of_kind
@@ -207,8 +207,12 @@ def test_a_bad_link_is_quoted_as_typed(visit):
     expect(notice.locator("a, b, strong, .katex")).to_have_count(0)
 
 
-def test_streamlit_run_works_too(browser):
-    script = Path(assets.__file__).parents[1] / "app" / "main.py"
+@pytest.mark.parametrize("name", ["explorer/app/main.py", "streamlit_app.py"])
+def test_streamlit_run_works_too(browser, name):
+    script = Path(assets.__file__).parents[2] / name
+    settings = (script.parent / ".streamlit/config.toml").read_text()
+    assert settings == (script.parents[name.count("/")] / ".streamlit/config.toml").read_text()
+    assert 'address = "localhost"' in settings
     command = [sys.executable, "-m", "streamlit", "run", str(script)]
     with harness.running_app(command, "--server.port") as url:
         page = harness.visit(browser, url)

@@ -9,8 +9,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from core import AStar, ProbabilisticClassifierChain, TableTree, audit, h_l, h_nl, h_star, search
-from core.admissibility.perfect import Perfect
-from core.admissibility.report import tightness
+from core.audit.best_leaves import BestLeaves
+from core.audit.report import tightness
 from core.problems.bases import BASES
 from core.problems.problem import Setup, prepare
 from tests.oracle import PAPER, Coins, Oracle, random_oracle
@@ -81,7 +81,7 @@ def test_every_finding_equals_brute_force(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_h_star_node_by_node_equals_brute_force_in_any_order(seed):
     oracle = random_oracle(seed)
-    perfect, nodes = Perfect(oracle.table_tree()), list(oracle.g)
+    perfect, nodes = BestLeaves(oracle.table_tree()), list(oracle.g)
     random.Random(seed).shuffle(nodes)
     for node in nodes:
         perfect.solve(node, 10_000)

@@ -115,7 +115,7 @@ def test_h_l_takes_at_most_2d_minus_1_evaluations_and_counts_each_once(d, monkey
     assert max(len(e.evaluated + e.reused) for e in of_kind(trace, "estimated")) == 2 * d - 1
     assert replayed_counts(trace) == (trace.result.nodes, trace.result.evaluations)
     assert search(tree, f"astar:h_l:{d}") == trace.result
-    monkeypatch.setattr("core.methods.bounds.VECTORISE_FROM", 99)
+    monkeypatch.setattr("core.heuristics.bounds.VECTORISE_FROM", 99)
     assert search(tree, f"astar:h_l:{d}") == trace.result
 
 

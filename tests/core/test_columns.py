@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from core.data.features import encode
-from core.data.reading import read_table
+from core.data.formats.reading import read_table
 from core.data.summary import Summary
+from core.data.tables.features import encode
 from tests.core.test_formats import read
 
 ROWS = range(30)

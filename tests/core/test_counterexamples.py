@@ -5,15 +5,15 @@ import runpy
 import pytest
 
 from core import TableTree, audit, h_l, search
-from core.admissibility.audit import as_heuristic
-from core.admissibility.counterexamples import Trial, shrink, try_random_trees
-from core.admissibility.formula import Formula
-from core.admissibility.gallery import GALLERY
-from core.admissibility.regression import pytest_file
-from core.admissibility.user_file import LAUNCHED, NamedFunction
+from core.audit.audit import as_heuristic
+from core.audit.counterexamples import Trial, shrink, try_random_trees
+from core.audit.hunt import hunt
+from core.audit.regression import pytest_file
 from core.data.own_tree import parse_tree, spell_tree
+from core.heuristics.formula import Formula
+from core.heuristics.gallery import GALLERY
+from core.plugins import LAUNCHED, NamedFunction
 from core.problems.problem import Setup, prepare
-from core.study.hunt import hunt
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.oracle import PAPER, random_oracle

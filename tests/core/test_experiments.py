@@ -16,9 +16,9 @@ from distributed import LocalCluster
 from sklearn.metrics import hamming_loss, zero_one_loss
 
 from core import load_dataset, search
-from core.admissibility.user_file import LAUNCHED
-from core.methods.run import Budget
+from core.plugins import LAUNCHED
 from core.problems.problem import Setup, held_out_rows, prepare
+from core.search.run import Budget
 from core.study import published, tables
 from core.study.folder import Folder
 from core.study.plan import Plan

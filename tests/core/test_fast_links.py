@@ -13,8 +13,8 @@ from sklearn.svm import SVC, LinearSVC, NuSVC
 
 from core import ProbabilisticClassifierChain as Chain
 from core import audit, search
-from core.chains import chain as chain_module
-from core.chains import sweep
+from core.chains.batch import sweep
+from core.chains.estimators import chain as chain_module
 from core.problems.problem import Setup, prepare
 from tests.oracle import Oracle
 

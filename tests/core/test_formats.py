@@ -16,9 +16,9 @@ from sklearn.datasets import dump_svmlight_file
 
 from core import load_dataset
 from core.data.dataset import Dataset
-from core.data.label_choice import choose_labels
+from core.data.formats.reading import read_table
 from core.data.limits import LIMITS
-from core.data.reading import read_table
+from core.data.tables.label_choice import choose_labels
 
 NAN = np.nan
 DENSE = """\ufeff% a comment

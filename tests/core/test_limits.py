@@ -6,8 +6,8 @@ import random
 import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
-from core.methods import run
-from core.tree import BaseTree
+from core.search import run
+from core.search.tree import BaseTree
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core.data.reading import read_table
+from core.data.formats.reading import read_table
 from tests.core.test_formats import read
 
 HEAD = ["id", "size", "share", "colour", "note", "a", "b", "c"]
@@ -270,7 +270,7 @@ def test_a_fault_after_a_cell_of_several_lines_has_its_true_line():
 
 
 def test_a_file_larger_than_a_block_is_read_whole(monkeypatch):
-    monkeypatch.setattr("core.data.delimited.BLOCK_BYTES", 100)
+    monkeypatch.setattr("core.data.formats.delimited.BLOCK_BYTES", 100)
     data = read(SAME["a header on every page"], "last:3")
     assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
 

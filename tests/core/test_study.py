@@ -6,13 +6,13 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 from core import ProbabilisticClassifierChain, load_dataset, search
-from core.methods.run import Budget
+from core.annotation.optimum import optimum
+from core.catalogue import as_method, lineup
 from core.problems.bases import BASES
-from core.problems.optimum import optimum
 from core.problems.problem import Setup, add_noise, prepare, split
-from core.registry import as_method, lineup
+from core.problems.survey import greedy_failures, hardest_row, survey_rows
+from core.search.run import Budget
 from core.study.measure import measure, timeline
-from core.study.rows import greedy_failures, hardest_row, survey_rows
 
 
 @pytest.fixture(scope="module")

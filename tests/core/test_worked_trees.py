@@ -6,7 +6,7 @@ import pytest
 
 from core import AStar, TableTree, h_l, h_nl, h_star, record, search
 from core.data.samples import SAMPLES
-from core.methods.completions import greedy_completion
+from core.heuristics.completions import greedy_completion
 from tests.oracle import EXACT, PAPER, TRAP, of_kind, visits
 
 paper, trap = TableTree(PAPER), TableTree(TRAP)

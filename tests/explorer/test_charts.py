@@ -3,8 +3,9 @@ from itertools import combinations
 
 import pandas as pd
 
-from explorer.drawing import callouts, charts
-from explorer.drawing.charts import against_uniform_cost
+from explorer.charts import callouts
+from explorer.charts import timings as charts
+from explorer.charts.timings import against_uniform_cost
 
 SUMMARY = pd.DataFrame(
     {

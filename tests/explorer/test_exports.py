@@ -18,12 +18,12 @@ import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
 from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
-from explorer.drawing.stored import stored_scene
 from explorer.exports import figure
-from explorer.exports.formats import FORMATS, Subject
+from explorer.exports.formats import FORMATS, Exportable
 from explorer.exports.quoting import csv_text, latex_text
 from explorer.exports.still import Still
-from explorer.scenes import Shown
+from explorer.scene.stored import stored_scene
+from explorer.searches import PageSearch
 from explorer.view import View
 from tests.explorer.test_pages import open_page
 from tests.oracle import APPROXIMATE, EXACT, PAPER, random_oracle
@@ -124,8 +124,8 @@ def test_the_command_writes_each_kind(suffix, tmp_path):
 
 @pytest.mark.parametrize("page", ["compare", "lab"])
 def test_the_other_pages_export_too(page):
-    shown = Shown(page, View(method="astar:formula:greedy"), prepare(Setup()))
-    subject = Subject(shown.scene, shown.trace)
+    shown = PageSearch(page, View(method="astar:formula:greedy"), prepare(Setup()))
+    subject = Exportable(shown.scene, shown.trace)
     texts = svg_texts(FORMATS[".svg"].write(subject))
     assert texts.count("root") == {"compare": 2, "lab": 1}[page]
     assert texts.count("!") == {"compare": 0, "lab": 2}[page]
@@ -147,7 +147,7 @@ def test_the_other_pages_export_too(page):
     ids=lambda view: view.method,
 )
 def test_an_exported_trace_draws_the_same_picture_without_the_model(view):
-    shown = Shown("explore", view, prepare(view.setup))
+    shown = PageSearch("explore", view, prepare(view.setup))
     live, stored = shown.scene(), stored_scene(Trace.loads(shown.trace().dumps().encode(), "t"))
     assert (stored["tree"], stored["panes"]) == (live["tree"], live["panes"])
 
@@ -193,7 +193,7 @@ def test_a_users_own_class_and_a_ragged_table_can_be_shown(tmp_path):
 
 
 def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
-    scene = Shown("explore", View(method="epsilon:0.25"), prepare(Setup())).scene()
+    scene = PageSearch("explore", View(method="epsilon:0.25"), prepare(Setup())).scene()
     [still] = Still.at(scene, None)
     words = set(ET.fromstring(figure.svg([still])).itertext())
     assert {"pruned", "answer", "better leaf"} <= words

@@ -5,13 +5,13 @@ import math
 import pytest
 
 from core import record
+from core.catalogue import as_method
 from core.problems.problem import WorkedProblem
-from core.registry import as_method
-from core.tree import adapt, unspell
-from explorer.drawing.notation import Labels
-from explorer.drawing.scene import compare_scene, explore_scene
+from core.search.tree import adapt, unspell
 from explorer.exports.figure import svg
 from explorer.exports.still import Still
+from explorer.scene.notation import Labels
+from explorer.scene.scenes import compare_scene, explore_scene
 from tests.explorer.test_pages import open_page
 from tests.oracle import of_kind
 

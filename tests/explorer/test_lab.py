@@ -5,15 +5,15 @@ import runpy
 
 import pytest
 
-from core.admissibility.audit import Audit
-from core.admissibility.formula import Formula
+from core.audit.audit import Audit
+from core.heuristics.formula import Formula
 from core.problems.problem import Setup, WorkedProblem, prepare
-from core.tree import unspell
+from core.search.tree import unspell
+from explorer.charts import audit as audit_charts
 from explorer.cli.main import main
-from explorer.drawing import audit_charts
-from explorer.drawing.lab import lab_scene
-from explorer.drawing.notation import Labels
-from explorer.scenes import Shown
+from explorer.scene.lab import lab_scene
+from explorer.scene.notation import Labels
+from explorer.searches import PageSearch
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.explorer.test_pages import open_page
@@ -155,5 +155,5 @@ def test_an_error_on_a_random_tree_does_not_pass(capsys):
 
 def test_a_slight_violation_shows_two_different_numbers():
     view = View(method="astar:formula:0.9999 * h_star")
-    values = Shown("lab", view, prepare(view.setup)).scene()["panes"][0]["values"]
+    values = PageSearch("lab", view, prepare(view.setup)).scene()["panes"][0]["values"]
     assert (values["h"][0], values["h_star"][0]) == ("0.21598", "0.216")

@@ -5,8 +5,8 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.catalogue import FAMILIES, FUNCTION
 from core.problems.bases import BASES
-from core.registry import FAMILIES, FUNCTION
 from explorer.view import View
 
 

@@ -8,14 +8,14 @@ from itertools import combinations, pairwise
 import pytest
 
 from core import TableTree, record, search
-from core.methods.run import Budget
+from core.catalogue import as_method, lineup
 from core.problems.problem import Setup, WorkedProblem, prepare
-from core.registry import as_method, lineup
+from core.search.run import Budget
 from core.study.measure import within_budget
-from explorer.drawing.layout import tidy
-from explorer.drawing.notation import Labels
-from explorer.drawing.numbers import probability, told_apart
-from explorer.drawing.scene import compare_scene, explore_scene
+from explorer.scene.layout import tidy
+from explorer.scene.notation import Labels
+from explorer.scene.numbers import probability, told_apart
+from explorer.scene.scenes import compare_scene, explore_scene
 from tests.oracle import APPROXIMATE, EXACT, PAPER, TRAP, of_kind, random_oracle
 
 
@@ -251,7 +251,7 @@ def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
 
 
 def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
-    monkeypatch.setattr("explorer.drawing.selection.MOST_DRAWN", 100)
+    monkeypatch.setattr("core.annotation.selection.MOST_DRAWN", 100)
     tree = random_oracle(1, depth=8, arities=[2]).table_tree()
     scene = scene_of(tree, "exhaustive")
     assert len(scene["tree"]["nodes"]) <= 100

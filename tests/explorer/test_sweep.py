@@ -8,10 +8,10 @@ from itertools import cycle, product
 
 import pytest
 
-from core.admissibility.gallery import GALLERY
+from core.catalogue import FAMILIES, FUNCTION
 from core.data.samples import SAMPLES
+from core.heuristics.gallery import GALLERY
 from core.problems.bases import BASES
-from core.registry import FAMILIES, FUNCTION
 from tests.explorer.test_pages import open_page
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))

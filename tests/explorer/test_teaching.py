@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from core import TableTree
+from core.catalogue import as_method
 from core.problems.problem import WorkedProblem
-from core.registry import as_method
-from core.tree import unspell
-from explorer.drawing.scale import COSTS
-from explorer.drawing.scene import explore_scene
+from core.search.tree import unspell
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
+from explorer.scene.scale import COSTS
+from explorer.scene.scenes import explore_scene
 from tests.explorer.test_pages import open_page
 from tests.oracle import APPROXIMATE, EXACT, PAPER, random_oracle
 

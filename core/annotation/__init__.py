@@ -1,0 +1,1 @@
+"""From a trace to all the numbers that its picture shows."""

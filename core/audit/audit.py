@@ -1,0 +1,195 @@
+"""A heuristic held against the exact h*."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from core.audit.best_leaves import WHOLE_UP_TO, BestLeaves
+from core.audit.report import Check, Inconsistency, Report, falls_short
+from core.errors import InputError, check_count
+from core.heuristics.formula import Formula
+from core.progress import Progress, part, silent
+from core.search.cache import MAX_EVALUATIONS, CachedTree, OutOfBudget
+from core.search.heuristic import Heuristic
+from core.search.methods.astar import AStar
+from core.search.run import MAX_NODES, Budget, Node
+from core.search.trace import Created, Event, Result, Visited
+from core.search.tree import BaseTree, Prefix, Tree, adapt
+
+AnyHeuristic = str | Heuristic | Callable[[Tree, Prefix], float]
+
+SAMPLE = 200
+# No single node of a partial audit may take more than this share of what is left.
+SHARE_PER_NODE = 0.1
+EXTRA_LEVELS = 8
+
+
+def audit(
+    tree: Tree,
+    heuristic: AnyHeuristic,
+    *,
+    versus: AnyHeuristic | None = None,
+    max_nodes: int = MAX_NODES,
+    max_evaluations: int = MAX_EVALUATIONS,
+    seed: int = 0,
+) -> Report:
+    """Check a function or a formula against h*, and for dominance against `versus`.
+
+    A tree of up to 131,071 nodes is checked whole. In a larger one, the budgets limit the work to
+    the optimal path, the nodes that A* creates and a sample drawn with `seed`.
+
+    >>> from core import TableTree
+    >>> report = audit(TableTree({"": 0.6, "0": 0.95, "1": 0.6}), "h_mean(1)")
+    >>> report.admissible, report.changed_answer, report.culprit.prefix
+    (False, True, (0,))
+    """
+    seed = check_count("seed", seed, 0)
+    first, second = as_heuristic(heuristic), None if versus is None else as_heuristic(versus)
+    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
+    return done.report if second is None else done.against(second)
+
+
+def as_heuristic(heuristic: AnyHeuristic) -> Heuristic:
+    if isinstance(heuristic, str):
+        return Formula(heuristic)
+    if isinstance(heuristic, Heuristic) or callable(heuristic):
+        return AStar(heuristic).heuristic
+    raise InputError(
+        f"A heuristic is a function of (tree, prefix) or a formula, not {heuristic!r:.60}."
+    )
+
+
+class Audit:
+    """One heuristic's `report`. Others can then be checked on the same nodes."""
+
+    def __init__(
+        self,
+        tree: BaseTree,
+        heuristic: Heuristic,
+        budget: Budget,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> None:
+        self.perfect = BestLeaves(tree)
+        self.tree = self.perfect.tree
+        self.complete = self.perfect.solve_all(part(progress, 0, 3))
+        self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
+        result, created = self.search(heuristic, part(progress, int(self.complete), 3))
+        if self.complete:
+            # From the top, so that an error names the simplest node.
+            nodes = sorted(self.perfect.best, key=len)
+        else:
+            nodes = self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
+        self._inner = [prefix for prefix in nodes if len(prefix) < tree.depth]
+        # The search's own values where it has them, should the function not repeat itself.
+        known = {} if result.exhausted_budget else {p: n.log_h for p, n in created.items()}
+        checks = self.check(heuristic, part(progress, 2, 3), known)
+        culprit = None if result.exhausted_budget else self._culprit(result, created.values())
+        settled = () in self.perfect.best and not result.exhausted_budget
+        self.report = Report(
+            complete=self.complete,
+            nodes_checked=len(checks) + sum(len(p) == tree.depth for p in self.perfect.best),
+            checks=checks,
+            violations=tuple(c for c in checks if falls_short(c.log_h, c.log_h_star)),
+            inconsistencies=self._inconsistencies(checks),
+            result=result,
+            changed_answer=True if culprit else False if settled else None,
+            culprit=culprit,
+        )
+
+    def search(
+        self, heuristic: Heuristic, progress: Progress = silent
+    ) -> tuple[Result, dict[Prefix, Node]]:
+        """A*, and the nodes that it created. It counts afresh, whatever the audit has read."""
+        created: dict[Prefix, Node] = {}
+
+        def note(event: Event) -> None:
+            if isinstance(event, Created):
+                created[event.prefix] = Node(event.prefix, event.log_g, event.log_h)
+            elif isinstance(event, Visited):
+                created[event.prefix].visited = True
+                progress(min(1, len(created) / 2 / self.budget.nodes), "Running A*")
+
+        heuristic.check(self.tree, self.budget.evaluations)
+        return AStar(heuristic).search(self.tree, self.budget, hook=note), created
+
+    def check(
+        self,
+        heuristic: Heuristic,
+        progress: Progress = silent,
+        known: dict[Prefix, float] | None = None,
+    ) -> tuple[Check, ...]:
+        """h at the audit's inner nodes, as far as the budget goes."""
+        heuristic.check(self.tree, self.budget.evaluations)
+        memory = self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
+        best, known, inner = self.perfect.best, known or {}, self._inner
+        checks = [Check(p, known[p], *best[p]) for p in inner if p in known]
+        rest = [prefix for prefix in inner if prefix not in known]
+        doing = f"Checking {len(inner):,} inner nodes"
+        with suppress(OutOfBudget):
+            for done, prefix in enumerate(rest):
+                progress(done / len(rest), doing)
+                checks.append(Check(prefix, heuristic.log_h(memory, prefix), *best[prefix]))
+        return tuple(sorted(checks, key=lambda check: (len(check.prefix), check.prefix)))
+
+    def against(self, second: Heuristic) -> Report:
+        """The report, with whether its heuristic dominates `second`."""
+        dominates, fails_at = self.dominance(self.check(second))
+        return replace(self.report, dominates=dominates, dominance_fails_at=fails_at)
+
+    def dominance(self, second: Sequence[Check]) -> tuple[bool | None, Prefix | None]:
+        """Whether the audited h is nowhere above `second`; if it is, the highest such node."""
+        first = self.report.checks
+        other = {check.prefix: check.log_h for check in second}
+        above = (c.prefix for c in first if falls_short(other.get(c.prefix, math.inf), c.log_h))
+        fails_at = next(above, None)
+        return (self.complete or None) if fails_at is None else False, fails_at
+
+    def _sample(self, seed: int) -> list[Prefix]:
+        """Any level and any values: a heuristic must hold off the likely paths too."""
+        chance, tree = random.Random(seed), self.tree
+        nodes = []
+        for _ in range(min(SAMPLE, self.budget.nodes // tree.depth)):
+            node: Prefix = ()
+            for _ in range(chance.randrange(tree.depth)):
+                node = (*node, chance.randrange(len(tree.log_edges([node])[0])))
+            nodes.append(node)
+        return nodes
+
+    def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> list[Prefix]:
+        """The nodes to check: the optimal path, `nodes`, then some of the paths below those."""
+        progress(0, "Finding the optimum")
+        self.perfect.solve((), self.budget.nodes)
+        best, left = self.perfect.best, self.budget.nodes
+        wanted = [*best, *nodes]
+        # The deepest first: they cost least, and shorten the searches from above them.
+        for done, node in enumerate(sorted(nodes, key=len, reverse=True)):
+            progress(done / len(nodes), f"Finding h* for {len(nodes):,} nodes")
+            left -= self.perfect.solve(node, math.ceil(left * SHARE_PER_NODE))
+        # A node's cost grows with the depth, so a deep tree gets fewer of the extra ones.
+        extra = islice(reversed(best), self.budget.nodes * EXTRA_LEVELS // self.tree.depth)
+        return [node for node in dict.fromkeys([*wanted, *extra]) if node in best]
+
+    def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
+        best = self.perfect.best
+        waiting = [node for node in created if not node.visited and node.prefix in best]
+        optimum = best[()][1] if () in best else ()
+        on_path = [node for node in waiting if node.prefix == optimum[: len(node.prefix)]]
+        node = max(on_path or waiting, key=lambda n: n.log_g + best[n.prefix][0], default=None)
+        if node and falls_short(result.log_probability, node.log_g + best[node.prefix][0]):
+            return Check(node.prefix, node.log_h, *best[node.prefix])
+        return None
+
+    def _inconsistencies(self, checks: Sequence[Check]) -> tuple[Inconsistency, ...]:
+        log_h, last = {check.prefix: check.log_h for check in checks}, self.tree.depth - 1
+        found = []
+        for prefix, mine in log_h.items():
+            for value, edge in enumerate(self.tree.log_edges([prefix])[0]):
+                child = (*prefix, value)
+                needed = edge + (0.0 if len(prefix) == last else log_h.get(child, -math.inf))
+                if falls_short(mine, needed):
+                    found.append(Inconsistency(prefix, child, math.exp(mine), math.exp(needed)))
+        return tuple(found)

@@ -1,0 +1,75 @@
+"""One heuristic audited on many rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.audit.audit import Audit
+from core.audit.report import Check, Report, worst
+from core.errors import InputError
+from core.problems.problem import Problem
+from core.progress import Progress, part, silent
+from core.search.heuristic import Heuristic
+from core.search.run import DECIMALS
+
+VIOLATIONS_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A row's audit in brief: its `report` lists only the violations of least slack."""
+
+    row: int
+    report: Report
+    violations: int
+    inconsistencies: int
+    worst: Check | None
+    log_optimum: float | None
+
+    @property
+    def log_kept(self) -> float | None:
+        """The answer's probability over the optimum's, where that is known."""
+        if self.log_optimum is None:
+            return None
+        return min(0.0, round(self.report.result.log_probability - self.log_optimum, DECIMALS))
+
+
+def hunt(
+    problem: Problem,
+    rows: Sequence[int],
+    heuristic: Heuristic,
+    seed: int = 0,
+    progress: Progress = silent,
+    versus: Heuristic | None = None,
+) -> list[Finding]:
+    """The worst row first: by the probability that was lost, then by how far h fell short."""
+    findings = []
+    for done, row in enumerate(rows):
+        step = part(progress, done, len(rows), f"Auditing row {done + 1} of {len(rows)}")
+        tree = problem.tree(row)
+        try:
+            audit = Audit(tree, heuristic, problem.budget, seed, step)
+            report = audit.report if versus is None else audit.against(versus)
+        except InputError as error:
+            raise InputError(f"In row {row}: {error}" if len(rows) > 1 else error) from error
+        optimum = audit.perfect.best.get(())
+        findings.append(_finding(row, report, optimum[0] if optimum else None))
+    return sorted(
+        findings,
+        key=lambda f: (
+            not f.report.changed_answer,
+            (f.log_kept or 0) if f.report.changed_answer else 0,
+            round(f.worst.slack, 9) if f.worst else 1,
+        ),
+    )
+
+
+def _finding(row: int, report: Report, log_optimum: float | None) -> Finding:
+    worst_first = sorted(report.violations, key=lambda check: round(check.slack, 9))
+    brief = replace(
+        report,
+        checks=(),
+        violations=tuple(worst_first[:VIOLATIONS_KEPT]),
+        inconsistencies=report.inconsistencies[:VIOLATIONS_KEPT],
+    )
+    counts = len(report.violations), len(report.inconsistencies)
+    return Finding(row, brief, *counts, worst(report.violations), log_optimum)

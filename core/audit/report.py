@@ -1,0 +1,105 @@
+"""What an audit finds."""
+
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from core.search.trace import Result
+from core.search.tree import Prefix
+
+# On logarithms, and so relative: it means the same at 0.5 and at 1e-100.
+TOLERANCE = 1e-9
+_LOG_SMALLEST = math.log(sys.float_info.min)
+_LOG_LARGEST = math.log(sys.float_info.max)
+
+
+def falls_short(log_value: float, log_needed: float) -> bool:
+    """By more than rounding. No function can be blamed for 0 where a float holds nothing else."""
+    return log_value < log_needed - TOLERANCE and log_needed > _LOG_SMALLEST
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """h against h* at one inner node. The edges from it to `leaf` multiply to h*."""
+
+    prefix: Prefix
+    log_h: float
+    log_h_star: float
+    leaf: Prefix
+
+    @property
+    def h(self) -> float:
+        return math.exp(self.log_h)
+
+    @property
+    def h_star(self) -> float:
+        return math.exp(self.log_h_star)
+
+    @property
+    def slack(self) -> float:
+        """h / h*: 1 is perfect, more is loose, and less is inadmissible."""
+        return math.exp(min(self.log_h - self.log_h_star, _LOG_LARGEST))
+
+
+@dataclass(frozen=True, slots=True)
+class Inconsistency:
+    """An edge from `prefix` to `child` where h is below `needed`, the edge times the child's h."""
+
+    prefix: Prefix
+    child: Prefix
+    h: float
+    needed: float
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """Nodes are listed level by level. `result` is A*'s, with the audited heuristic.
+
+    A verdict is None where only part of the tree was checked, and that part did not settle it.
+    """
+
+    complete: bool
+    nodes_checked: int
+    checks: tuple[Check, ...]
+    violations: tuple[Check, ...]
+    inconsistencies: tuple[Inconsistency, ...]
+    result: Result
+    changed_answer: bool | None
+    culprit: Check | None
+    """The node above a better leaf that A* left in its queue."""
+    dominates: bool | None = None
+    """Whether h is nowhere above the second heuristic; None, too, if there is none."""
+    dominance_fails_at: Prefix | None = None
+
+    def __repr__(self) -> str:
+        """The verdicts come first, and the long lists are left out."""
+        names = ["admissible", "consistent", "complete", "nodes_checked", "changed_answer"]
+        names += ["culprit", "dominates", "dominance_fails_at"]
+        return f"Report({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+    @property
+    def admissible(self) -> bool | None:
+        return False if self.violations else self.complete or None
+
+    @property
+    def consistent(self) -> bool | None:
+        return False if self.inconsistencies or self.violations else self.complete or None
+
+
+def worst(violations: Iterable[Check]) -> Check | None:
+    """The one of least slack; among equals, the first."""
+    return min(violations, key=lambda check: round(check.slack, 9), default=None)
+
+
+def tightness(checks: Iterable[Check]) -> float:
+    """The smaller of h and h* over the larger, averaged: 1 is perfect.
+
+    Each level counts the same, or the deepest two would be three quarters of it.
+    """
+    levels = defaultdict[int, list[float]](list)
+    for check in checks:
+        levels[len(check.prefix)].append(math.exp(-abs(check.log_h - check.log_h_star)))
+    return fmean(map(fmean, levels.values())) if levels else math.nan

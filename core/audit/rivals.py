@@ -1,0 +1,47 @@
+"""An audited heuristic beside others, on the same nodes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.audit.audit import Audit
+from core.audit.report import Check, falls_short, tightness
+from core.errors import InputError
+from core.progress import Progress, part, silent
+from core.search.heuristic import Heuristic
+from core.search.trace import Result
+from core.search.tree import Prefix
+
+
+@dataclass(frozen=True)
+class Rival:
+    """`dominated` is whether the audited h is nowhere above this one; `fails_at`, where it is."""
+
+    heuristic: Heuristic
+    tightness: float
+    violations: int
+    result: Result
+    dominated: bool | None
+    fails_at: Prefix | None
+
+
+def rivals(
+    audit: Audit, heuristics: Sequence[Heuristic], progress: Progress = silent
+) -> tuple[list[Rival], dict[str, str]]:
+    """Those that could be measured; and by title, why the others could not."""
+    found, left_out = [], {}
+    for done, heuristic in enumerate(heuristics):
+        step = part(progress, done, len(heuristics), f"Measuring {heuristic.title}")
+        try:
+            result, _ = audit.search(heuristic, part(step, 0, 2))
+            if heuristic.formula == "h_star":
+                known = audit.report.checks
+                checks = tuple(Check(c.prefix, c.log_h_star, c.log_h_star, c.leaf) for c in known)
+            else:
+                checks = audit.check(heuristic, part(step, 1, 2))
+        except InputError as error:
+            left_out[heuristic.title] = str(error)
+            continue
+        violations = sum(falls_short(check.log_h, check.log_h_star) for check in checks)
+        dominance = audit.dominance(checks)
+        found.append(Rival(heuristic, tightness(checks), violations, result, *dominance))
+    return found, left_out

@@ -1,0 +1,1 @@
+"""Inference for many rows at once."""

@@ -1,0 +1,131 @@
+"""More than the mode: a tree's leaves with their weights, and the decisions that follow."""
+
+import heapq
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.heuristics.bounds import tail_bound
+from core.search.cache import MAX_EVALUATIONS
+from core.search.run import Node, best_first
+from core.search.tree import BaseTree
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.integer[Any]]
+Edges = Callable[[Indices, Indices], Floats]
+"""The logarithms of the edges of row `which[i]` below `prefixes[i]`, which are of one level."""
+
+DRAWS = 1_000
+
+
+def exact_up_to(quick: bool) -> int:
+    """The most leaves that are all read. `quick` is whether the links are read from parameters."""
+    return 2**14 if quick else 2**10
+
+
+@dataclass(frozen=True)
+class Leaves:
+    """All the leaves of some rows' trees, or a sample of them."""
+
+    values: Indices
+    """(rows, leaves, depth) value indices."""
+    weights: Floats
+    """(rows, leaves); a row's add up to 1."""
+    marginals: list[Floats]
+    """For each level, (rows, values) probabilities."""
+
+
+def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
+    prefixes, g, marginals = np.zeros((1, 0), np.int16), np.ones((len(rows), 1)), []
+    for _ in range(depth):
+        logs = edges(np.repeat(rows, len(prefixes)), np.tile(prefixes, (len(rows), 1)))
+        below = g[..., None] * np.exp(logs).reshape(*g.shape, -1)
+        marginals.append(below.sum(axis=1))
+        g = below.reshape(len(rows), -1)
+        values = np.tile(np.arange(logs.shape[1], dtype=np.int16), len(prefixes))
+        prefixes = np.column_stack([np.repeat(prefixes, logs.shape[1], axis=0), values])
+    return Leaves(np.broadcast_to(prefixes, (len(rows), *prefixes.shape)), g, marginals)
+
+
+def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> Leaves:
+    """All rows get the same random numbers, so none depends on the others.
+
+    Those are spread evenly from 0 to 1, and a marginal averages the probabilities that the draws
+    were made from. Both lower the error, and a label without parents has none.
+    """
+    chance, marginals = np.random.default_rng([seed, 5]), []
+    which, leaves = np.repeat(rows, DRAWS), np.zeros((len(rows) * DRAWS, depth), np.int16)
+    for level in range(depth):
+        chances = (chance.permutation(DRAWS) + chance.random(DRAWS)) / DRAWS
+        logs = edges(which, leaves[:, :level])
+        leaves[:, level] = drawn(logs, np.tile(chances, len(rows)))
+        marginals.append(np.exp(logs).reshape(len(rows), DRAWS, -1).mean(axis=1))
+    weights = np.full((len(rows), DRAWS), 1 / DRAWS)
+    return Leaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals)
+
+
+def drawn(logs: Floats, chances: Floats | float) -> Indices:
+    """A value for each line of `logs`, given a number from 0 to 1."""
+    values: Indices = (chances >= np.exp(logs[:, :-1]).cumsum(axis=1).T).sum(axis=0)
+    return values
+
+
+def tree_edges(tree: BaseTree) -> Edges:
+    """For a tree whose nodes of one level have equally many children."""
+
+    def edges(which: Indices, prefixes: Indices) -> Floats:
+        nodes = list(map(tuple, prefixes.tolist()))
+        distinct = list(dict.fromkeys(nodes))
+        below = dict(zip(distinct, tree.log_edges(distinct), strict=True))
+        return np.array([below[node] for node in nodes])
+
+    return edges
+
+
+def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
+    """Which labels to turn on for the highest expected F1, given one row's leaves.
+
+    For each count k, the best k labels are those of the largest gain (the general F-measure
+    maximiser). An empty answer scores 1 against an empty truth.
+    """
+    sizes, depth = on.sum(axis=1), on.shape[1]
+    occurring, which = np.unique(sizes, return_inverse=True)
+    by_size = on.T @ (np.eye(len(occurring))[which] * weights[:, None])
+    gains = by_size @ (2 / (occurring[:, None] + np.arange(1, depth + 1)))
+    expected = np.sort(gains, axis=0)[::-1].cumsum(axis=0).diagonal()
+    count = int(np.argmax([weights[sizes == 0].sum(), *expected]))
+    answer = np.zeros(depth, bool)
+    answer[np.argsort(-gains[:, count - 1], kind="stable")[:count]] = True
+    return answer
+
+
+def most_probable(tree: BaseTree, count: int, max_nodes: int) -> list[Node]:
+    """The best leaves, in order. Fewer, if the budget ends the search."""
+    found = _leaves_in_order(tree, count, max_nodes, bounded=False)
+    if len(found) < min(count, math.prod(tree.arities)) and tree.level_maxima((), tree.depth):
+        # The tail bound costs far more a node, so it pays only where g alone was not enough.
+        nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
+        return max(found, _leaves_in_order(tree, count, nodes, bounded=True), key=len)
+    return found
+
+
+def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: bool) -> list[Node]:
+    """Best-first search that goes on after its first leaf."""
+    root = Node((), 0.0)
+    queue, found = [(best_first(root), root)], list[Node]()
+    for _ in range(max_nodes):
+        if not queue or len(found) == count:
+            break
+        _, node = heapq.heappop(queue)
+        if len(node.prefix) == tree.depth:
+            found.append(node)
+            continue
+        for value, edge in enumerate(tree.log_edges([node.prefix])[0]):
+            prefix = (*node.prefix, value)
+            child = Node(prefix, node.log_g + edge, tail_bound(tree, prefix) if bounded else 0.0)
+            heapq.heappush(queue, (best_first(child), child))
+    return found

@@ -1,0 +1,297 @@
+"""The probabilistic classifier chain, as a scikit-learn estimator."""
+
+import math
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from core.catalogue import as_method
+from core.chains.batch.answers import FIRST_FLOOR, Answers
+from core.chains.batch.distribution import Leaves, most_probable
+from core.chains.batch.sweep import Survey, Sweep, rows_at_once
+from core.chains.cascade import Cascade
+from core.chains.coding import Floats, Indices, Matrix, take
+from core.chains.estimators.adoption import check_adoptable
+from core.chains.estimators.inputs import (
+    Seed,
+    by_position,
+    check_probabilities,
+    seed_of,
+    warn_of_blind_links,
+)
+from core.chains.estimators.label_model import ROWS_PER_BLOCK, LabelModel, Training
+from core.chains.estimators.rows import as_one_row
+from core.chains.estimators.structures import Designer, Structure, check_columns, check_names
+from core.chains.exact import best_leaves
+from core.chains.many_leaves import decisions, log_joint, weighted_leaves
+from core.chains.row_tree import RowTree
+from core.errors import InputError, check_choice, check_count
+from core.inference import search
+from core.progress import Progress, silent
+from core.search.method import Method
+from core.search.run import MAX_NODES, Budget
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """One entry per row. `labels` is what `predict` gives."""
+
+    labels: NDArray[Any]
+    probability: Floats
+    log_probability: Floats
+    proven_optimal: NDArray[np.bool_]
+
+
+class ProbabilisticClassifierChain(LabelModel):
+    """One classifier per label, each given the features and the labels before it.
+
+    Parameters
+    ----------
+    estimator : classifier with `predict_proba`
+        Cloned for each link.
+    order : sequence of int or str, optional
+        The labels in chain order, by column or, if Y is a DataFrame, by name; by default, as they
+        stand. Or how to choose it: "random", "easiest", "dependence", or "search", which tries
+        `order_steps` swaps.
+    structure : str or dict
+        Which earlier labels a link sees: "full"; "none", which is binary relevance; "tree:BY" or
+        "graph:BY:K", with BY "marginal", "conditional" or "random"; or each label's parents.
+    loss : "subset", "hamming" or "f1"
+        What `predict` is best for. The first asks for the most probable label set.
+    preprocessor : transformer, optional
+        Imputing or scaling. Fitted once, on the training rows.
+    method : str or AStar, optional
+        How `predict` searches, such as "beam:3". By default it is exact. Only for "subset".
+    max_nodes : int
+        The budget of one row in `predict`.
+    order_steps : int
+    random_state : int, RandomState or None
+
+    Attributes
+    ----------
+    classes_ : list of arrays
+        Each label's values, in column order; for a one-dimensional Y, just the one array.
+    order_ : array of shape (n_labels,)
+    parents_ : dict
+        Each label's parents.
+    estimators_ : list
+        The fitted links in chain order; None for a label that was constant.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from core import load_dataset
+    >>> data = load_dataset("xor")
+    >>> chain = ProbabilisticClassifierChain(LogisticRegression()).fit(data.X, data.Y)
+    >>> chain.predict([[0, 1], [1, 1]]).tolist()
+    [[1, 0, 1], [1, 1, 0]]
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        order: Sequence[int | str] | str | None = None,
+        structure: str | Mapping[Any, Sequence[int | str]] = "full",
+        loss: str = "subset",
+        preprocessor: Any = None,
+        method: str | Method | None = None,
+        max_nodes: int = MAX_NODES,
+        order_steps: int = 20,
+        random_state: Seed = 0,
+    ) -> None:
+        self.estimator = estimator
+        self.order = order
+        self.structure = structure
+        self.loss = loss
+        self.order_steps = order_steps
+        self.random_state = random_state
+        self.preprocessor = preprocessor
+        self.method = method
+        self.max_nodes = max_nodes
+
+    @property
+    def order_(self) -> Indices:
+        check_is_fitted(self, "_cascade")
+        return self._order
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column.
+
+        `sample_weight` has a weight for each row: one of 2 counts as that row twice.
+        """
+        return self._fit(X, y, silent, sample_weight)
+
+    def _fit(self, X: Any, Y: Any, progress: Progress, sample_weight: Any = None) -> Self:
+        self._check_parameters()
+        training = self._read(X, Y, sample_weight)
+        designer = self._designer(training, progress)
+        order, structure = (by_position(x, training.names) for x in (self.order, self.structure))
+        check_columns(order, structure, len(training.classes), training.names)
+        self.parents_ = designer.design(order, structure, self.order_steps)
+        self.order_trials_ = designer.trials
+        self._fit_links(training, self.parents_, progress)
+        self._f1_positive()
+        return self
+
+    def _designer(self, training: Training, progress: Progress) -> Designer:
+        features, classes, values = training.features, training.classes, training.values
+        names, weights = training.names, training.weights
+
+        def predict(structure: Structure, rest: Indices, held: Indices) -> Indices:
+            trial = type(self)(self.estimator, order=list(structure), structure=structure)
+            Y: Any = pd.DataFrame({n: each[values[rest, n]] for n, each in enumerate(classes)})
+            Y = Y.set_axis(names, axis=1) if names else Y.to_numpy(object)
+            trial._fit(
+                take(features, rest),
+                Y,
+                lambda *_: progress(0, "Trying orders and structures"),
+                None if weights is None else weights[rest],
+            )
+            found = trial.infer(take(features, held)).labels
+            return np.stack(
+                [
+                    each.searchsorted(found[:, n].astype(each.dtype))
+                    for n, each in enumerate(classes)
+                ],
+                1,
+            )
+
+        return Designer(values, weights, predict, seed_of(self.random_state))
+
+    @classmethod
+    def from_sklearn(cls, chain: Any) -> Self:
+        """Adopt a fitted `sklearn.multioutput.ClassifierChain`, in any order, without refitting."""
+        check_adoptable(chain)
+        order = np.array(chain.order_, dtype=np.intp)
+        self = cls(chain.estimator, order=order.tolist())
+        self._check_parameters()
+        self.preprocessor_, self._keeps_frame = None, False
+        self.n_features_in_ = chain.n_features_in_
+        if hasattr(chain, "feature_names_in_"):
+            self.feature_names_in_ = chain.feature_names_in_
+        classes = [chain.estimators_[level].classes_ for level in np.argsort(order)]
+        coding = self._take_labels(classes, order, None, as_numbers=True)
+        self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
+        self.parents_ = {int(label): tuple(order[:at].tolist()) for at, label in enumerate(order)}
+        seen = [np.arange(level) for level in range(len(order))]
+        self._cascade = Cascade(self.estimators_, coding, self.n_features_in_, seen)
+        warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
+        return self
+
+    def tree(self, row: Any) -> RowTree:
+        """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too."""
+        check_is_fitted(self, "_cascade")
+        features = self._features(as_one_row(row, self))
+        if features.shape[0] != 1:
+            raise InputError(f"A tree belongs to one row, and this is {features.shape[0]} rows.")
+        return self._tree(features)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values."""
+        return self._infer_or_warn(X).labels
+
+    def infer(self, X: Any) -> Inference:
+        """`predict`, with each row's probability and whether it is proven to be the highest."""
+        return self._infer(X)[0]
+
+    def label_set_proba(self, X: Any, y: Any) -> Floats:
+        """The probability of each row's given labels; 0 for a value that training did not have."""
+        check_is_fitted(self, "_cascade")
+        return np.exp(self._log_joint(X, self._indices(y)))
+
+    def top_k(self, row: Any, k: int) -> list[tuple[tuple[Any, ...], float]]:
+        """One row's k most probable label sets, with their probabilities; the best first."""
+        tree = self.tree(row)
+        found = most_probable(tree, check_count("k", k, 1), self.max_nodes)
+        if len(found) < min(k, math.prod(tree.arities)):
+            message = f"max_nodes={self.max_nodes:,} sufficed for only {len(found)} label sets."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
+
+    def _f1_positive(self) -> list[int] | None:
+        if self.loss == "f1" and self._positive() is None:
+            raise InputError("F1 needs labels of two values, and one of these has more.")
+        return self._positive() if self.loss == "f1" else None
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        """Exact on small trees, and from 1,000 seeded draws on large ones."""
+        check_is_fitted(self, "_cascade")
+        blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _weighted_leaves(self, X: Any) -> Iterator[Leaves]:
+        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
+            yield from weighted_leaves(self._cascade, rows, seed_of(self.random_state))
+
+    def _log_joint(self, X: Any, leaves: Indices) -> Floats:
+        return log_joint(self._cascade, self._blocks(X, ROWS_PER_BLOCK, silent), leaves)
+
+    def _infer_or_warn(self, X: Any) -> Inference:
+        found, cut_short = self._infer(X)
+        if cut_short:
+            message = (
+                f"{cut_short} of {len(found.labels)} rows ran out of budget (max_nodes="
+                f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return found
+
+    def _infer(self, X: Any, progress: Progress = silent) -> tuple[Inference, int]:
+        """And how many rows ran out of budget."""
+        check_is_fitted(self, "_cascade")
+        self._check_parameters()
+        if self.loss != "subset":
+            leaves, cut_short = (
+                decisions(self._weighted_leaves(X), self._cascade, self._f1_positive()),
+                0,
+            )
+            logs, proven = self._log_joint(X, leaves), np.zeros(len(leaves), bool)
+        elif self.method is None:
+            found = self._exact(X, self.max_nodes, progress)
+            leaves, logs, proven = found.best, found.log_best, found.proven
+            cut_short = int((~proven).sum())
+        else:
+            features = self._features(X)
+            trees = (self._tree(take(features, [row])) for row in range(features.shape[0]))
+            options: Any = {"max_nodes": self.max_nodes, "seed": seed_of(self.random_state)}
+            results = [search(tree, self.method, **options) for tree in trees]
+            leaves = np.array([result.prefix for result in results])
+            logs = np.array([result.log_probability for result in results])
+            proven = np.array([result.proven_optimal for result in results])
+            cut_short = sum(result.exhausted_budget is not None for result in results)
+        return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
+
+    def _exact(self, X: Any, max_nodes: int, progress: Progress = silent) -> Answers:
+        cascade, most = self._cascade, ROWS_PER_BLOCK
+        if cascade.flips is None:
+            most = min(most, rows_at_once(len(cascade.links), FIRST_FLOOR, max_nodes))
+        blocks = self._blocks(X, most, progress)
+        return Answers.joined(
+            best_leaves(cascade, rows, self._chain_labels, max_nodes) for rows in blocks
+        )
+
+    def _survey(self, X: Any, max_nodes: int, progress: Progress = silent) -> Survey:
+        links = self._cascade.links
+        most = min(ROWS_PER_BLOCK, rows_at_once(len(links), FIRST_FLOOR, max_nodes))
+        blocks = self._blocks(X, most, progress)
+        return Survey.joined(Sweep(links, rows, max_nodes).found for rows in blocks)
+
+    def _tree(self, features: Matrix) -> RowTree:
+        return RowTree(self._cascade, self._cascade.prepare(features), self._chain_labels)
+
+    def _check_parameters(self) -> None:
+        check_probabilities(self.estimator)
+        check_names(self.order, self.structure)
+        check_choice("loss", self.loss, ("subset", "hamming", "f1"))
+        check_count("order_steps", self.order_steps, 0)
+        Budget(self.max_nodes)
+        if self.method is not None:
+            as_method(self.method)

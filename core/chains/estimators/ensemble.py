@@ -1,0 +1,131 @@
+"""Several chains in different orders, and the ways to make one answer of theirs."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_is_fitted
+
+from core.chains.coding import Floats
+from core.chains.estimators.chain import Inference, ProbabilisticClassifierChain
+from core.chains.estimators.inputs import Seed, seed_of
+from core.chains.estimators.label_model import LabelModel
+from core.errors import InputError, check_choice, check_count
+
+COMBINATIONS = ("vote", "best", "most-probable", "weighted")
+
+
+def _model(chain: ProbabilisticClassifierChain) -> object:
+    """The same for two chains whose links see the same labels."""
+    return frozenset((label, frozenset(parents)) for label, parents in chain.parents_.items())
+
+
+class ChainEnsemble(LabelModel):
+    """Copies of `chain`, in random orders or in the best orders that its search tried.
+
+    Parameters
+    ----------
+    chain : ProbabilisticClassifierChain
+        With `order="search"`, the members are the search's population; otherwise their orders are
+        random, and their scores equal.
+    n_chains : int
+    combine : "vote", "best", "most-probable" or "weighted"
+        A vote on each label; the chain of the best score; for each row, the chain whose answer is
+        most probable; or a vote weighted by score.
+    random_state : int, RandomState or None
+    """
+
+    def __init__(
+        self, chain: Any, *, n_chains: int = 10, combine: str = "vote", random_state: Seed = 0
+    ) -> None:
+        self.chain = chain
+        self.n_chains = n_chains
+        self.combine = combine
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        if not isinstance(self.chain, ProbabilisticClassifierChain):
+            raise InputError(f"chain is a ProbabilisticClassifierChain, not {self.chain!r:.60}.")
+        self.chain._check_parameters()
+        check_count("n_chains", self.n_chains, 1)
+        check_choice("combine", self.combine, COMBINATIONS)
+        seeds = np.random.default_rng(seed_of(self.random_state)).integers(
+            2**31, size=self.n_chains
+        )
+        searched = isinstance(self.chain.order, str) and self.chain.order == "search"
+        order = "search" if searched else "random"
+        rows = X, y, sample_weight
+        first = self._member(order, seeds[0]).fit(*rows)
+        if searched:
+            self.chains_, self.scores_ = self._population(first, rows)
+        else:
+            self.chains_ = [first, *(self._member(order, seed).fit(*rows) for seed in seeds[1:])]
+            self.scores_ = np.ones(self.n_chains)
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(first, name):
+                setattr(self, name, getattr(first, name))
+        columns = np.arange(len(first._classes))
+        self._take_labels(
+            first._classes, columns, first._chain_labels.names, one_column=first._one_column
+        )
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each label is put to the vote of the chains' answers."""
+        chains = self._asked()
+        found = [chain._infer_or_warn(X) for chain in chains]
+        weights, votes = self._weights(found), np.array([self._indices(f.labels) for f in found])
+        return self._likeliest(
+            [
+                (weights * np.eye(len(values))[votes[..., label]]).sum(axis=0)
+                for label, values in enumerate(self._classes)
+            ]
+        )
+
+    def _population(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
+        """The best that the search tried. Orders that give the same model count once."""
+        tried = {trial.order: trial.score for trial in first.order_trials_}
+        best, *others = sorted(tried, key=lambda order: -tried[order])
+        found = {_model(first): (first, tried[best])}
+        for order in () if isinstance(first.structure, Mapping) else others:
+            if len(found) < self.n_chains:
+                # The same seed, so that a structure comes out as it was scored.
+                chain = self._member(order, first.random_state).fit(*rows)
+                found.setdefault(_model(chain), (chain, tried[order]))
+        chains, scores = zip(*found.values(), strict=True)
+        return list(chains), np.array(scores)
+
+    def _member(self, order: Any, seed: Any) -> Any:
+        return clone(self.chain).set_params(order=order, random_state=int(seed))
+
+    def _input_tags(self) -> Any:
+        return get_tags(self.chain).input_tags
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        """The mean of the chains' marginals, each with the weight of its vote."""
+        chains = self._asked()
+        by_row = self.combine == "most-probable"
+        weights = self._weights([chain._infer_or_warn(X) for chain in chains if by_row])
+        each = [(chain._marginals(X), np.argsort(chain.order_)) for chain in chains]
+        return [
+            (weights * [shares[levels[label]] for shares, levels in each]).sum(axis=0)
+            / weights.sum(axis=0)
+            for label in range(len(self._classes))
+        ]
+
+    def _asked(self) -> list[ProbabilisticClassifierChain]:
+        check_is_fitted(self, "chains_")
+        check_choice("combine", self.combine, COMBINATIONS)
+        return list(self.chains_[: 1 if self.combine == "best" else None])
+
+    def _weights(self, found: list[Inference]) -> Floats:
+        """By chain, row and value. Only "most-probable" needs what the chains `found`."""
+        weights: Floats = np.ones((len(self._asked()), 1))
+        if self.combine == "most-probable":
+            weights = np.eye(len(found))[np.argmax([f.log_probability for f in found], axis=0)].T
+        elif self.combine == "weighted" and self.scores_.any():
+            weights = self.scores_[:, None]
+        return weights[..., None]

@@ -1,0 +1,267 @@
+"""What the estimators share: reading X and Y, fitting links, and answering in Y's own values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import logit
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.utils.validation import check_array, validate_data
+
+from core.chains.cascade import Cascade
+from core.chains.coding import Coding, Floats, Indices, Matrix, take
+from core.chains.estimators.inputs import (
+    check_probabilities,
+    checked_frame,
+    known_indices,
+    label_indices,
+    label_table,
+    wants_frame,
+    warn_of_blind_links,
+)
+from core.chains.estimators.rows import check_takes_columns
+from core.chains.estimators.structures import Structure
+from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
+from core.chains.links.link import Rows
+from core.chains.row_tree import ChainLabels
+from core.errors import InputError
+from core.progress import Progress
+
+ROWS_PER_BLOCK = 2_048
+CELLS_PER_BLOCK = 2_000_000
+
+
+@dataclass(frozen=True)
+class Training:
+    """The training rows: `classes` has each label's values, and `values` is Y as their indices."""
+
+    features: Matrix
+    classes: list[NDArray[Any]]
+    values: Indices
+    weights: Floats | None
+    names: list[str] | None
+    one_column: bool
+
+
+class ClassesByLabel(list[NDArray[Any]]):
+    """A list, as in scikit-learn's own chain. Some of its tools take `classes_` for an array:
+    `cross_val_predict` reads its `shape`, and its checks index it by rows of value indices."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if np.ndim(index) != 2:
+            return super().__getitem__(index)
+        return np.column_stack([values[at] for values, at in zip(self, index.T, strict=True)])
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+
+class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+    """Inside, labels go by level, and their values by index."""
+
+    preprocessor_: Any
+    # Under scikit-learn's metadata routing, weights reach the fit without being asked for.
+    __metadata_request__fit: ClassVar = {"sample_weight": True}
+
+    def predict_proba(self, X: Any) -> Any:
+        """Each label's marginal probabilities. Rounding them need not give `predict`.
+
+        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
+        list with (n_rows, n_values) for each label.
+        """
+        return self._as_proba(self._marginals(X))
+
+    def predict_log_proba(self, X: Any) -> Any:
+        """The logarithms of `predict_proba`, in the same form."""
+        found = self.predict_proba(X)
+        with np.errstate(divide="ignore"):
+            return list(map(np.log, found)) if isinstance(found, list) else np.log(found)
+
+    def decision_function(self, X: Any) -> Any:
+        """The log odds of `predict_proba`, kept finite. One two-valued label gives one a row."""
+
+        def log_odds(shares: Floats) -> Any:
+            return logit(shares.clip(np.finfo(float).tiny, 1 - np.finfo(float).epsneg))
+
+        if isinstance(found := self.predict_proba(X), list):
+            return list(map(log_odds, found))
+        return log_odds(found[:, 1] if self._one_column and found.shape[1] == 2 else found)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose labels are all right."""
+        found, truth = self._indices(self.predict(X)), self._indices(y)
+        if len(found) != len(truth):
+            raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")
+        return float(np.average((found == truth).all(axis=1), weights=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        tags, base = super().__sklearn_tags__(), self._input_tags()
+        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
+        tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
+        return tags
+
+    def _input_tags(self) -> Any:
+        return get_tags(self.estimator).input_tags
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        """For each level, (rows, values) probabilities."""
+        raise NotImplementedError
+
+    def _read(self, X: Any, Y: Any, sample_weight: Any = None) -> Training:
+        check_probabilities(self.estimator)
+        check_takes_columns(self.estimator, X if self.preprocessor is None else None)
+        table, weights = label_table(Y), None
+        one_column = len(getattr(Y, "shape", None) or np.asarray(Y, dtype=object).shape) == 1
+        names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
+        if sample_weight is not None:
+            check_weighable(self.estimator)
+            weights = checked_weights(sample_weight, len(table))
+            # A row of weight 0 is as if absent: a value that only it has is no class.
+            if len(kept := np.flatnonzero(weights)) < len(weights):
+                X, Y = (_safe_indexing(part, kept) for part in indexable(X, Y))
+                table, weights = table.iloc[kept], weights[kept]
+        features = self._features(X, Y, weights, reset=True)
+        classes, values = label_indices(table, features.shape[0])
+        return Training(features, classes, values, weights, names, one_column)
+
+    def _fit_links(
+        self,
+        training: Training,
+        structure: Structure,
+        progress: Progress,
+        *,
+        undirected: bool = False,
+    ) -> None:
+        features, classes = training.features, training.classes
+        weighted = weight_arguments(self.estimator, training.weights)
+        order = np.array(list(structure))
+        coding = self._take_labels(classes, order, training.names, one_column=training.one_column)
+        levels, values = np.argsort(order), training.values[:, order]
+        seen = [coding.columns(levels[list(parents)]) for parents in structure.values()]
+        self.estimators_ = []
+        for level, arity in enumerate(coding.arities):
+            progress(level / len(order), f"Fitting link {level + 1} of {len(order)}")
+            given = coding.augment(features, values, seen[level])
+            # The label's own values, to which a model's class_weight refers.
+            target = classes[order[level]][values[:, level]]
+            link = clone(self.estimator).fit(given, target, **weighted) if arity > 1 else None
+            self.estimators_.append(link)
+        self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
+        warn_of_blind_links(self.estimators_, coding, features, seen)
+
+    def _blocks(self, X: Any, most_rows: int, progress: Progress) -> Iterator[Rows]:
+        """The rows a block at a time, so that memory does not grow with their number."""
+        features = self._features(X)
+        size = max(1, min(most_rows, CELLS_PER_BLOCK // self._cascade.cells_per_row))
+        for start in range(0, count := features.shape[0], size):
+            progress(start / count, f"Searched {start:,} of {count:,} rows")
+            yield self._cascade.prepare(take(features, slice(start, start + size)))
+
+    def _take_labels(
+        self,
+        classes: list[NDArray[Any]],
+        order: Indices,
+        names: list[str] | None,
+        *,
+        one_column: bool = False,
+        as_numbers: bool = False,
+    ) -> Coding:
+        self._classes, self._one_column, self._order = classes, one_column, order
+        self.classes_ = classes[0] if one_column else ClassesByLabel(classes)
+        values = [classes[column].tolist() for column in order]
+        self._chain_labels = ChainLabels(names, order.tolist(), values)
+        titles = [names[column] if names else f"y{column}" for column in order]
+        return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
+
+    def _labels(self, leaves: Indices) -> NDArray[Any]:
+        by_column = leaves[:, np.argsort(self._order)].T
+        columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
+        if self._one_column:
+            return np.asarray(columns[0])
+        kinds = {column.dtype.kind for column in columns}
+        alike = len(kinds) == 1 or kinds <= set("biuf")
+        return np.stack(columns, axis=1, dtype=None if alike else object)
+
+    def _indices(self, Y: Any) -> Indices:
+        """The reverse of `_labels`, with -1 for a value that training did not have."""
+        names = self._chain_labels.names
+        if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
+            if set(given) == set(names):
+                Y = Y.set_axis(given, axis=1)[names]
+            elif set(given) & set(names):
+                raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
+        table = label_table(Y)
+        if table.shape[1] != len(self._classes):
+            raise InputError(f"There are {len(self._classes)} labels, and Y has {table.shape[1]}.")
+        return np.column_stack(
+            [
+                known_indices(names[n] if names else n, table.iloc[:, n], self._classes[n])
+                for n in self._order.tolist()
+            ]
+        )
+
+    def _likeliest(self, shares: list[Floats]) -> NDArray[Any]:
+        return self._labels(np.stack([each.argmax(axis=1) for each in shares], axis=1))
+
+    def _positive(self) -> list[int] | None:
+        """For each level, the index of the value that counts as on; None if a label has classes.
+
+        A constant label is on if its value is the other labels' larger one.
+        """
+        values = self._chain_labels.values
+        larger = {each[1] for each in values if len(each) == 2} or {1}
+        if max(map(len, values)) > 2:
+            return None
+        return [0 if len(each) == 1 and each[0] in larger else 1 for each in values]
+
+    def _as_proba(self, shares: list[Floats]) -> Any:
+        """From each level's (rows, values) probabilities to scikit-learn's forms."""
+        levels, positive = np.argsort(self._order), self._positive()
+        if self._one_column:
+            return shares[0]
+        if positive is None:
+            return [shares[level] for level in levels]
+        return np.stack([shares[n][:, positive[n] :].sum(axis=1) for n in levels], axis=1)
+
+    def _put_behind(self, steps: Any) -> None:
+        """Take the fitted steps of a pipeline that ended in this chain as its preprocessor."""
+        own = [] if self.preprocessor_ is None else [("the chain's own", self.preprocessor_)]
+        self.preprocessor_ = Pipeline([*steps.steps, *own])
+        self.__dict__.pop("feature_names_in_", None)
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(steps, name):
+                setattr(self, name, getattr(steps, name))
+
+    def _features(
+        self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False
+    ) -> Matrix:
+        if reset:
+            self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
+        elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
+            names = list(self.feature_names_in_)
+            X = X[names] if list(X.columns) != names and set(X.columns) == set(names) else X
+        given = X
+        if self.preprocessor_ is not None:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            steps = self.preprocessor_
+            weighted = weight_arguments(steps, weights)
+            given = steps.fit_transform(X, Y, **weighted) if reset else steps.transform(X)
+        if reset:
+            self._keeps_frame = wants_frame(self.estimator, given)
+        # NaN passes: the base model may well accept it.
+        numeric = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
+        if self.preprocessor_ is not None:
+            return checked_frame(given) if self._keeps_frame else check_array(given, **numeric)
+        if not self._keeps_frame:
+            return validate_data(self, X, reset=reset, **numeric)
+        if not isinstance(X, pd.DataFrame):
+            X = X.toarray() if sparse.issparse(X) else X
+            X = pd.DataFrame(X, columns=self.feature_names_in_)
+        return checked_frame(validate_data(self, X, reset=reset, skip_check_array=True))

@@ -1,0 +1,108 @@
+"""The undirected member of the family: a conditional dependency network, with Gibbs sampling."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from core.chains.batch.distribution import drawn
+from core.chains.batch.sweep import Sweep
+from core.chains.coding import Floats
+from core.chains.estimators.dependence import mutual_information, strongest
+from core.chains.estimators.inputs import Seed, seed_of
+from core.chains.estimators.label_model import ROWS_PER_BLOCK, LabelModel
+from core.chains.links.link import Rows
+from core.errors import check_count
+from core.progress import silent
+
+
+class DependencyNetwork(LabelModel):
+    """Each link sees all the other labels, or its neighbours. There is no tree to search.
+
+    Parameters
+    ----------
+    estimator : classifier with `predict_proba`
+    n_neighbours : int, optional
+        Each label is joined to so many others, those of the most mutual information; a join holds
+        both ways. By default, to all.
+    preprocessor : transformer, optional
+    n_sweeps, burn_in : int
+        A sweep draws each label once. Marginals are means over `n_sweeps`, after `burn_in` more.
+    random_state : int, RandomState or None
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        n_neighbours: int | None = None,
+        preprocessor: Any = None,
+        n_sweeps: int = 300,
+        burn_in: int = 50,
+        random_state: Seed = 0,
+    ) -> None:
+        self.estimator = estimator
+        self.n_neighbours = n_neighbours
+        self.preprocessor = preprocessor
+        self.n_sweeps = n_sweeps
+        self.burn_in = burn_in
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self._check_parameters()
+        training = self._read(X, y, sample_weight)
+        labels = list(range(len(training.classes)))
+        count = (
+            len(labels)
+            if self.n_neighbours is None
+            else check_count("n_neighbours", self.n_neighbours, 0)
+        )
+        weights = mutual_information(training.values, training.weights)
+        near = [strongest(weights[n], [m for m in labels if m != n], count) for n in labels]
+        self.neighbours_ = {
+            n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
+        }
+        self._fit_links(training, dict.fromkeys(labels, ()), silent)
+        self._alone = self._cascade
+        self._fit_links(training, self.neighbours_, silent, undirected=True)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each label's likeliest value."""
+        return self._likeliest(self._marginals(X))
+
+    def _check_parameters(self) -> None:
+        check_count("n_sweeps", self.n_sweeps, 1)
+        check_count("burn_in", self.burn_in, 0)
+
+    def _marginals(self, X: Any) -> list[Floats]:
+        check_is_fitted(self, "_cascade")
+        self._check_parameters()
+        blocks = []
+        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
+            for means in self._running(rows):
+                last = means
+            blocks.append(last)
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _running(self, rows: Rows) -> Iterator[list[Floats]]:
+        """The marginals so far, after each sweep that counts.
+
+        It averages the probabilities that the draws were made from, which vary less than the draws.
+        All rows get the same random numbers, so none depends on the others.
+        """
+        chance, links = np.random.default_rng([seed_of(self.random_state), 6]), self._cascade.links
+        which = np.arange(len(rows.scores))
+        # Sure links never let it leave a bad start, so it starts from binary relevance's answer.
+        start = Sweep(self._alone.links, self._alone.prepare(rows.features), 1)
+        state = start.found.best.astype(np.intp)
+        sums = [np.zeros((len(which), arity)) for arity in self._cascade.coding.arities]
+        for done in range(1 - self.burn_in, self.n_sweeps + 1):
+            for label, link in enumerate(links):
+                logs = link.log_probabilities(rows, which, state)
+                state[:, label] = drawn(logs, chance.random())
+                sums[label] += np.exp(logs) * (done > 0)
+            if done > 0:
+                yield [total / done for total in sums]

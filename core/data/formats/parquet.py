@@ -1,0 +1,87 @@
+"""Parquet, and any other table whose columns come with their types. Only text is read as text."""
+
+import io
+import json
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from core.data.limits import within
+from core.data.tables.cells import Given, distinct, typed_table
+from core.data.tables.table import Column, Floats, Table, Texts
+from core.errors import InputError
+
+
+def read_parquet(content: bytes) -> Table:
+    try:
+        file = pq.ParquetFile(io.BytesIO(content))
+        about = file.metadata
+        within("rows", about.num_rows)
+        within("columns", about.num_columns)
+        within("cells", about.num_rows * about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        within("bytes", sum(group.total_byte_size for group in groups), "Decompressed, it")
+        (table := _index_first(file.read())).validate(full=True)
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can raise nearly anything
+        raise InputError(f"It is a damaged Parquet file: {error}.") from error
+    return read_arrow(table)
+
+
+def _index_first(table: pa.Table) -> pa.Table:
+    """pandas saves its index last, where labels are looked for. One without a name is left out."""
+    for index in reversed((table.schema.pandas_metadata or {}).get("index_columns", [])):
+        if isinstance(index, str):
+            name, cells, table = index, table[index], table.drop_columns(index)
+        else:  # a range, saved as its ends
+            name, cells = index["name"], index["start"] + index["step"] * np.arange(len(table))
+        if name and not str(name).startswith("__index_level_") and name not in table.column_names:
+            table = table.add_column(
+                0, str(name), pa.chunked_array([cells]) if isinstance(index, dict) else cells
+            )
+    return table
+
+
+def read_arrow(table: pa.Table) -> Table:
+    columns = map(_by_type, table.schema, table.columns)
+    return typed_table(columns, lambda row: f"row {row + 1:,}")
+
+
+def _by_type(field: pa.Field, cells: pa.ChunkedArray) -> Given:
+    name, kind, types = field.name, field.type, pa.types
+    if "pandas.period" in f"{kind}{field.metadata}":  # saved as a count, such as of months
+        return Column(name, aside="a date"), np.full(len(cells), np.nan)
+    if types.is_dictionary(kind):  # categories they are, even if written as numbers
+        coded = cells.combine_chunks()
+        return Column(name, list(map(str, coded.dictionary.to_pylist()))), _floats(coded.indices)
+    if types.is_boolean(kind):
+        return Column(name, ["False", "True"]), _floats(cells)
+    if types.is_duration(kind):
+        return Column(name), np.asarray(cells.to_numpy() / np.timedelta64(1, "s"))
+    if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
+        numbers = _floats(cells)
+        # An identifier may have more digits than a float keeps.
+        long = not types.is_floating(kind) and (np.abs(numbers) >= 2**53).any()
+        return Column(name, written=distinct(cells.cast(pa.string())) if long else None), numbers
+    if types.is_nested(kind):  # as JSON, in which it can be chosen as the tags
+        texts = [
+            c if c is None else json.dumps(c, default=str, skipkeys=True)
+            for c in cells.to_pylist(maps_as_pydicts="lossy")
+        ]
+        return _set_aside(name, "a list", pa.chunked_array([texts], pa.large_string()))
+    try:
+        texts = cells.cast(pa.large_string())
+    except pa.ArrowException:
+        return Column(name, aside=f"of the type {kind}"), np.full(len(cells), np.nan)
+    return _set_aside(name, "a date", texts) if types.is_temporal(kind) else (name, texts)
+
+
+def _floats(cells: Texts) -> Floats:
+    return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+
+
+def _set_aside(name: str, why: str, cells: Texts) -> tuple[Column, Floats]:
+    texts, codes = distinct(cells)
+    return Column(name, texts.to_pylist(), why), np.where(cells.is_null(), np.nan, codes)

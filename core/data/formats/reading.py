@@ -1,0 +1,60 @@
+"""From a file's content to a table, by what the content is, whatever its name."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from core.data.formats.arff import is_arff, read_arff
+from core.data.formats.delimited import delimited_grid
+from core.data.formats.grid import read_grid
+from core.data.formats.parquet import read_parquet
+from core.data.formats.svmlight import is_svmlight, read_svmlight
+from core.data.formats.text import decoded, decompressed
+from core.data.formats.xlsx import read_xlsx
+from core.data.tables.table import Table
+from core.errors import InputError
+
+# How other kinds of text begin, and what to do with each.
+_NOT_TABLES = {
+    r"<(!--|(!doctype html|html|head|body|table|h1|title)\b)": "It is an HTML web page. If it was "
+    "downloaded, it may be an error or a sign-in page: fetch the data file itself, as CSV or xlsx.",
+    r"<\?xml|<labels\b": "It is XML. A Mulan XML only names the labels: open the ARFF file that "
+    "it belongs to. Save any other XML as CSV or xlsx.",
+    r'(\[\s*)?\{\s*"[^\n]*"\s*:|\[\s*\[': "It is JSON or JSON Lines. Save it as CSV or Parquet, as "
+    'with pandas.read_json(FILE).to_parquet("data.parquet"); for JSON Lines, add lines=True.',
+}
+
+
+def read_table(content: bytes) -> Table:
+    content = decompressed(content)
+    if content.startswith(b"PK\x03\x04"):
+        return read_xlsx(content)
+    if content.startswith(b"PAR1") and b"\x00" in content[:4000]:
+        return read_parquet(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("It is an old or a password-protected Excel file. Save it as plain xlsx.")
+    notes: list[str] = []
+    text = decoded(content, notes)
+    del content  # each form is let go once the next is made, as a file may be large
+    for start, message in _NOT_TABLES.items():
+        if re.match(start, text[:4000].lstrip(), re.IGNORECASE):
+            raise InputError(message)
+    if is_arff(text):
+        table = read_arff(text)
+    elif is_svmlight(text):
+        table = read_svmlight(text)
+    else:
+        grid = delimited_grid(text, notes)
+        del text
+        table = read_grid(grid)
+    table.notes += notes
+    return table
+
+
+@contextmanager
+def about(name: str) -> Iterator[None]:
+    """Puts the file's name before what is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from error

@@ -1,0 +1,99 @@
+"""Columns that are no features: identifiers, dates, free text, and the labels over again."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dateutil import parser
+from numpy.typing import NDArray
+
+from core.data.tables.numerals import UNIT
+from core.data.tables.table import Column, Floats, Table
+
+MOST_CATEGORIES = 1_000
+SAMPLED = 30
+FEWEST_REPEATS = 10
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
+)
+_DATE_NAME = re.compile(r"(^|(?<!per)[\W_])(date|day)$", re.IGNORECASE)
+_DAYS = datetime(2000, 1, 1), datetime(2004, 3, 2)
+
+
+def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
+    present = numbers[~np.isnan(numbers)]
+    count, named_so = len(present), bool(_ID_NAME.search(column.name))
+    if not count:
+        return "empty"
+    if column.values is None:
+        counting = position == 0 and count >= 10 and (np.diff(present) == 1).all()
+        # Long ones may differ only beyond a float's digits.
+        unique = (
+            named_so and len(column.written[0] if column.written else set(present)) >= count > 2
+        )
+        if (counting or unique) and (present % 1 == 0).all():
+            return "an identifier"
+        # A spreadsheet counts days from 1900.
+        days = _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000
+        return "a date" if days else None
+    distinct, sample = len(column.values), column.values[:: len(column.values) // SAMPLED + 1]
+    if np.mean(list(map(_is_date, sample))) > 0.8:
+        return "a date"
+    many = distinct > MOST_CATEGORIES or distinct == count > 4 or 20 < distinct > count / 2
+    if not many or (column.problem and not named_so):
+        return None
+    measures = [re.fullmatch(r"[-.,\d]+!", UNIT.sub("!", text)) is not None for text in sample]
+    if np.mean(measures) > 0.8 and not named_so:
+        return "numbers that are not all in one unit"
+    wordy = sum(value.count(" ") for value in column.values) > distinct
+    return "free text" if wordy else "an identifier"
+
+
+def _is_date(text: str) -> bool:
+    """dateutil fills in what a text leaves out, so asking twice shows how much of a date it has."""
+    # Between a day and a year, an unknown word is a month in another language.
+    fuzzy = bool(re.fullmatch(r"\d\d?\W+\w+\W+\d{4}", text))
+    try:
+        a, b = (parser.parse(text[:80], default=d, fuzzy=fuzzy, ignoretz=True) for d in _DAYS)
+    except (ValueError, ArithmeticError):
+        return False
+    given = (a.year == b.year) + (a.month == b.month) + (a.day == b.day)
+    # 10-20 may be a range of ages, and 1.2.3 a version.
+    return given >= 2 if re.search(r"\d{4}|[a-zA-Z]{3}", text) else given == 3 and len(text) > 5
+
+
+def restating_labels(
+    table: Table, positions: Sequence[int], names: list[str], Y: NDArray[Any], notes: list[str]
+) -> list[int]:
+    """Those of the columns that only spell out the labels. A chain would learn nothing else.
+
+    Any other column that gives away every label may be a true cause of them, so it is only noted.
+    """
+    by_name = {name.casefold(): label for label, name in enumerate(names)}
+    rows = np.flatnonzero(~pd.isna(Y).any(axis=1))
+    label_sets = pd.util.hash_pandas_object(pd.DataFrame(Y), index=False).to_numpy()[rows]
+    found, words, sets = [], _words(" ".join(names)), len(pd.unique(label_sets))
+    for at in positions:
+        column = table.columns[at]
+        if (label := by_name.get(column.name.casefold())) is not None:  # beside a column of tags
+            found += [at] * np.array_equal(np.nan_to_num(table.numbers(at))[rows], Y[rows, label])
+        elif column.values and 1 < sets <= len(column.values) + 1:
+            pairs = pd.DataFrame({"value": table.texts(at)[1][rows], "labels": label_sets})
+            usual = pairs.value_counts().groupby("value").max()
+            naming = np.mean([_words(value) <= words for value in column.values]) >= 0.5
+            if naming and usual.sum() >= 0.9 * len(rows):
+                found.append(at)
+            elif usual.sum() == len(rows) >= len(usual) + FEWEST_REPEATS:
+                notes.append(
+                    f"Column {column.name!r:.60} gives away every label of every row. If it was "
+                    "made from the labels, delete it."
+                )
+    return found
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))

@@ -1,0 +1,158 @@
+"""What a column of text is: numbers, or categories."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from unicodedata import normalize
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.data.tables.aside import why_aside
+from core.data.tables.numerals import Readings, matches
+from core.data.tables.spelling import usual_spellings
+from core.data.tables.table import Column, Floats, Table, Texts
+from core.data.tables.truths import canonical, label_truths, truth_values
+
+Place = Callable[[int], str]
+"""Where a row stands in its file, such as "line 12"."""
+
+Given = tuple[str, Texts] | tuple[Column, Floats]
+"""A column's name and its texts; or, if its file gave it a type, the column as read."""
+
+MISSING = {"", "?", "n/a", "#n/a", "nan", "null", "<na>"}
+# These are missing among numbers and truth values, but may well be categories.
+MISSING_NUMBER = MISSING | {"na", "none", "-", "–", "—", "."}
+FEW_CODES = 12
+_NO_NUMBER = pa.array(MISSING_NUMBER)
+
+
+@dataclass
+class _Cells:
+    """A column's distinct texts, tidied; and each row's index into them."""
+
+    name: str
+    texts: Texts
+    codes: NDArray[np.intp]
+
+    def __post_init__(self) -> None:
+        self.counts = np.bincount(self.codes, minlength=len(self.texts))
+        self.given = ~np.asarray(pc.is_in(pc.ascii_lower(self.texts), _NO_NUMBER))
+        self.readings = Readings.of(self.texts.filter(self.given))
+        numeric = self.counts[self.given][self.readings.numeric].sum()
+        many = self.readings.numeric.sum() > max(FEW_CODES, self.given.sum() / 2)
+        self.mostly_numeric = many or numeric > self.counts[self.given].sum() / 2
+
+    def first(self, among_given: NDArray[np.bool_], place: Place) -> str:
+        """The first cell with one of these texts, and where it is."""
+        chosen = np.flatnonzero(self.given)[among_given]
+        row = int(np.isin(self.codes, chosen).argmax())
+        text = self.texts[self.codes[row]].as_py()
+        return f"{text!r:.40} in {place(row)}, column {self.name!r:.60},"
+
+
+def typed_table(columns: Iterable[Given], place: Place) -> Table:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # pyarrow works outside Python's lock
+        given = list(pool.map(_prepared, columns))
+    pa.default_memory_pool().release_unused()
+    marks = {
+        mark
+        for cells in given
+        if isinstance(cells, _Cells) and cells.mostly_numeric
+        for mark in cells.readings.marks
+    }
+    notes: list[str] = []
+    found, matrix = [], np.empty((0, 0))
+    for position, cells in enumerate(given):
+        said: list[str] = []
+        column, numbers = _typed(cells, marks, place, said) if isinstance(cells, _Cells) else cells
+        if np.isinf(numbers).any():
+            where = place(int(np.isinf(numbers).argmax()))
+            column.problem = f"The number in {where}, column {column.name!r:.60}, is infinite."
+        elif why := column.aside or why_aside(column, numbers, position):
+            column.aside, column.problem = why, None
+        matrix = matrix if position else np.empty((len(numbers), len(given)), order="F")
+        matrix[:, position] = numbers
+        found.append(column)
+        notes += [] if column.aside else said
+    return Table(found, matrix, notes)
+
+
+def _prepared(column: Given) -> _Cells | tuple[Column, Floats]:
+    head, cells = column
+    return _Cells(head, *distinct(cells)) if isinstance(head, str) else (head, cells)
+
+
+def distinct(cells: Texts) -> tuple[Texts, NDArray[np.intp]]:
+    """The distinct texts, tidied; and each row's index into them."""
+    coded = cells.fill_null("").dictionary_encode().combine_chunks()
+    texts, codes = coded.dictionary, np.asarray(coded.indices)
+    if not pc.all(pc.and_not(pc.ascii_is_printable(texts), pc.match_substring(texts, " "))).as_py():
+        tidy = [normalize("NFKC", text.replace("\x00", "")).strip() for text in texts.to_pylist()]
+        coded = pa.array(tidy, pa.large_string()).dictionary_encode()
+        texts, codes = coded.dictionary, np.asarray(coded.indices)[codes]
+    return texts, codes.astype(np.min_scalar_type(len(texts)))
+
+
+def _typed(cells: _Cells, marks: set[str], place: Place, notes: list[str]) -> tuple[Column, Floats]:
+    column = Column(cells.name, written=(cells.texts, cells.codes))
+    words, counts = ~cells.readings.numeric, cells.counts[cells.given]
+    if not words.any():
+        return column, _numbers(column, cells, marks, place, notes)[cells.codes]
+    # Codes such as 1, 2, 3 and 4+ are few, and each is common.
+    coded = len(words) <= FEW_CODES and counts[words].min() > max(1, counts.sum() / 50)
+    errors = matches(cells.texts, "^#[A-Z/0]+[!?]$").any()  # a spreadsheet's
+    if cells.mostly_numeric and coded and not errors:
+        notes.append(f"{cells.first(words, place)} is no number, so that column holds categories.")
+    elif cells.mostly_numeric:
+        column.problem = (
+            f"{cells.first(words, place)} is not a number, as most of that column is. Mend it, "
+            "leave the cell empty, or delete the row if it is a further header or a footer."
+        )
+    return column, _categories(column, cells, notes)[cells.codes]
+
+
+def _numbers(
+    column: Column, cells: _Cells, marks: set[str], place: Place, notes: list[str]
+) -> Floats:
+    point, comma, own = cells.readings.point, cells.readings.comma, cells.readings.marks
+    shown, in_doubt, column.unit = own or marks, point != comma, cells.readings.unit
+    if len(own) == 2:
+        column.problem = (
+            f"{cells.first(np.isnan(point), place)} has a decimal comma, while "
+            f"{cells.first(np.isnan(comma), place)} has a decimal point."
+        )
+    elif len(shown) != 1 and in_doubt.any():
+        if shown or matches(cells.texts, ",").any():
+            column.problem = (
+                f"{cells.first(in_doubt, place)} may have a decimal mark or a thousands mark. "
+                "Save the file without thousands marks, and with decimal points."
+            )
+        else:
+            notes.append(f"{cells.first(in_doubt, place)} was read as having a decimal point.")
+    values = np.full(len(cells.texts), np.nan)
+    values[cells.given] = comma if shown == {","} else point
+    return values
+
+
+def _categories(column: Column, cells: _Cells, notes: list[str]) -> Floats:
+    texts = cells.texts.to_pylist()
+    truths = truth_values(cells.texts.filter(cells.given).to_pylist()) is not None
+    missing = MISSING_NUMBER if truths else MISSING
+    if "NA" in texts and not truths:
+        notes.append(f"In column {cells.name!r:.60}, 'NA' was read as missing.")
+    counts = {
+        text: count
+        for text, count in zip(texts, cells.counts.tolist(), strict=True)
+        if text != "NA" and text.lower() not in missing
+    }
+    if label_truths(list(counts)):  # Y and y are no two codes
+        usual = {canonical(text): text for text in sorted(counts, key=lambda t: -counts[t])[::-1]}
+        meant = {text: usual[canonical(text)] for text in counts}
+    else:
+        meant = usual_spellings(counts, cells.name, notes)
+    column.values = sorted(set(meant.values()))
+    index = {value: code for code, value in enumerate(column.values)}
+    return np.array([index[meant[text]] if text in meant else np.nan for text in texts])

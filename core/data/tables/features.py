@@ -1,0 +1,160 @@
+"""A table's other columns as X: numbers as they are, and nominal values one-hot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from core.data.limits import within
+from core.data.tables.numerals import singular
+from core.data.tables.table import Column, Floats, Table
+from core.data.tables.truths import canonical, truth_values
+from core.errors import InputError
+
+# A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
+WIDE, MOST_WIDE_CELLS = 100, 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A nominal one has `values`. Two of them take one column of X, which is 1 for the last."""
+
+    name: str
+    values: tuple[str, ...] | None = None
+    unit: str = ""
+
+    @classmethod
+    def of(cls, column: Column) -> "Feature":
+        if column.values is None:
+            return cls(column.name, unit=column.unit)
+        backwards = len(column.values) == 2 and truth_values(column.values) == [1, 0]
+        return cls(column.name, tuple(column.values[::-1] if backwards else column.values))
+
+    @property
+    def names(self) -> list[str]:
+        """Of its columns in X."""
+        if self.values is None or (len(self.values) == 2 and truth_values(list(self.values))):
+            return [self.name]
+        return [f"{self.name}={value}" for value in self.values[len(self.values) == 2 :]]
+
+
+def encode(
+    table: Table, features: Sequence[Feature], notes: list[str], *, as_sparse: bool | None = None
+) -> Any:
+    """X from this table, or from another that has the features by name.
+
+    By default it is sparse if the table is, or if its one-hot blocks would be huge.
+    """
+    positions = [table.find(feature.name) for feature in features]
+    lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
+    if lacking and (not table.omits_zeros or len(lacking) == len(features)):
+        more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
+        raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}. {table.listing()}")
+    widths = [1 if feature.values is None else len(feature.names) for feature in features]
+    if as_sparse is None:
+        wide_cells = len(table) * sum(width for width in widths if width > WIDE)
+        as_sparse = sparse.issparse(table.cells) or wide_cells > MOST_WIDE_CELLS
+    within("columns", sum(widths), "Coded one-hot, it")
+    within("cells", 0 if as_sparse else sum(widths) * len(table), "Coded one-hot, it")
+
+    def shift(index: int) -> int | None:
+        """The same along a run of features that stand in the table just as X needs them."""
+        feature, at = features[index], positions[index]
+        if at is None or (column := table.columns[at]).problem or widths[index] > 1:
+            return None
+        same = (feature.values, feature.unit) == (
+            column.values and tuple(column.values),
+            column.unit,
+        )
+        return at - index if same and len(feature.values or "01") == 2 else None
+
+    blocks = []
+    for offset, group in groupby(range(len(features)), shift):
+        run = list(group)
+        if offset is None:
+            blocks += [_recoded(table, features[i], positions[i], as_sparse, notes) for i in run]
+        else:
+            blocks.append(table.cells[:, offset + run[0] : offset + run[-1] + 1])
+    if not as_sparse:
+        dense = [block.toarray() if sparse.issparse(block) else block for block in blocks]
+        return dense[0] if len(dense) == 1 else np.hstack(dense)  # one run needs no copy
+    X = sparse.csr_array(sparse.hstack(list(map(sparse.csc_array, blocks)), format="csc"))
+    # scikit-learn's liblinear and SVMs take no other index type.
+    return sparse.csr_array(
+        (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), X.shape
+    )
+
+
+def _recoded(
+    table: Table, feature: Feature, at: int | None, as_sparse: bool, notes: list[str]
+) -> Any:
+    if at is None:
+        return sparse.csc_array((len(table), len(feature.names)))
+    column = table.columns[at]
+    if column.problem and (feature.values is None or tuple(column.values or ()) == feature.values):
+        raise InputError(column.problem)
+    if feature.values is None and column.values is None:
+        if len({singular(unit) for unit in (feature.unit, column.unit) if unit}) > 1:
+            raise InputError(
+                f"Column {feature.name!r:.60} is in {column.unit.strip()}, and in training it was "
+                f"in {feature.unit.strip()}."
+            )
+        return table.numbers(at)[:, None]
+    texts, codes = table.texts(at)
+    if column.values is None:
+        texts, written = table.written(at)
+        codes = np.where(codes < 0, -1, written)
+    if feature.values is None:
+        return np.array([*(_number(text, feature) for text in texts), np.nan])[codes, None]
+    known = {canonical(value): code for code, value in enumerate(feature.values)}
+    known |= {value: code for code, value in enumerate(feature.values)}
+    if (truths := truth_values(texts)) and truth_values(list(feature.values)) == [0, 1]:
+        known |= dict(zip(texts, truths, strict=True))
+    found = [known.get(text, known.get(canonical(text), -1)) for text in texts]
+    if new := [texts[code] for code in np.unique(codes[codes >= 0]) if found[code] < 0]:
+        notes.append(
+            f"Column {feature.name!r:.60} has {len(new):,} value(s) that training did not, such as "
+            f"{new[0]!r:.40}. They count as missing."
+        )
+    count = len(feature.values)
+    # NaN all across a wide block would fill it, so there the first column alone marks a gap.
+    return _one_hot(
+        np.array([*found, -1])[codes], count, 1 if as_sparse and count > WIDE else count
+    )
+
+
+def _one_hot(codes: Any, count: int, gap_width: int) -> Any:
+    given, missing = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    within("cells", len(missing) * gap_width, "Coded one-hot, it")
+    rows = np.concatenate([given, np.repeat(missing, gap_width)])
+    columns = np.concatenate([codes[given], np.tile(np.arange(gap_width), len(missing))])
+    cells = np.concatenate([np.ones(len(given)), np.full(len(missing) * gap_width, np.nan)])
+    return sparse.csc_array((cells, (rows, columns)), (len(codes), count))[:, int(count == 2) :]
+
+
+def _number(text: str, feature: Feature) -> float:
+    try:
+        return float(text or "nan")
+    except ValueError:
+        raise InputError(
+            f"{text!r:.40}, in column {feature.name!r:.60}, is not a number."
+        ) from None
+
+
+def decode(X: Any, features: Sequence[Feature]) -> pd.DataFrame:
+    """The features under their own names and values again, for a model that does its own coding."""
+    within("cells", X.shape[0] * X.shape[1])
+    cells: Floats = X.toarray() if sparse.issparse(X) else X
+    columns, start = {}, 0
+    for feature in features:
+        block = cells[:, start : (start := start + len(feature.names))]
+        column: Any = block[:, 0]
+        if feature.values is not None:
+            codes = np.nan_to_num(column) if len(feature.values) == 2 else block.argmax(axis=1)
+            column = pd.Series(np.array(feature.values)[codes.astype(int)]).where(~np.isnan(column))
+        columns[feature.name] = column
+    return pd.DataFrame(columns)

@@ -1,0 +1,171 @@
+"""A table's label columns as Y."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.data.limits import within
+from core.data.tables.label_choice import LabelChoice
+from core.data.tables.table import Table
+from core.data.tables.tags import read_tags
+from core.data.tables.truths import canonical, label_truths, truth_values
+from core.errors import InputError
+
+Spellings = dict[int, str]
+"""How the file writes a two-valued label's 0 and 1."""
+
+
+@dataclass
+class _Label:
+    """Its distinct texts, and each row's index into them; -1 where it is missing."""
+
+    name: str
+    texts: list[str]
+    codes: NDArray[np.intp]
+    truths: list[int] | None
+
+    @property
+    def used(self) -> list[int]:
+        return [int(at) for at in np.flatnonzero(np.bincount(self.codes + 1)[1:])]
+
+    @property
+    def ticked(self) -> bool:
+        """Whether it has just one value, and that does not mean no."""
+        values = {self.truths[at] if self.truths else canonical(self.texts[at]) for at in self.used}
+        return len(values) == 1 and values != {0}
+
+
+def read_labels(
+    table: Table, choice: LabelChoice, notes: list[str]
+) -> tuple[list[str], NDArray[Any], list[Spellings]]:
+    """Two-valued labels become 0 and 1; classes keep their values. What is missing is NaN."""
+    if choice.tags:
+        _turn_on([], choice, notes)
+        names, Y = read_tags(table, choice.positions[0], notes)
+        return names, Y, [{} for _ in names]
+    within("labels", len(choice.positions))
+    within("cells", len(table) * len(choice.positions), "Its table of labels")
+    labels = [_read(table, at) for at in choice.positions]
+    _turn_on(labels, choice, notes)
+    if choice.blank_means_no:
+        for label, at in zip(labels, choice.positions, strict=True):
+            _fill_blanks(label, *table.written(at))
+    else:
+        _refuse_ticks(labels)
+    columns = [_values(label, notes) for label in labels]
+    kind = np.result_type(*{column.dtype for column in columns})
+    spellings = [dict(zip(label.truths or (), label.texts, strict=False)) for label in labels]
+    return [label.name for label in labels], np.stack(columns, axis=1, dtype=kind), spellings
+
+
+def _read(table: Table, position: int) -> _Label:
+    column = table.columns[position]
+    if column.problem:
+        raise InputError(column.problem)
+    texts, codes = table.texts(position)
+    what = f"The label {column.name!r:.60}"
+    if column.aside not in (None, "empty") and (
+        column.aside == "a list" or len(texts) > max(2, len(table) / 2)
+    ):
+        raise InputError(f"{what} is {column.aside}. If it lists tags, choose it as tags:COLUMN.")
+    if column.unit[:1].isalpha():  # as classes, 2D and 3D are names
+        texts = [text + column.unit for text in texts]
+    elif column.values is None and (odd := [text for text in texts if not _is_whole(text)]):
+        raise InputError(f"{what} holds quantities such as {odd[0]}, and a label holds classes.")
+    within("classes", len(texts), what)
+    return _Label(column.name, list(texts), codes, label_truths(texts))
+
+
+def _is_whole(text: str) -> bool:
+    return bool(re.fullmatch("-?[0-9]{1,15}", canonical(text)))
+
+
+def _refuse_ticks(labels: list[_Label]) -> None:
+    """Without its blank rows, such a label would be on in every row, and for certain.
+
+    Rows that lack another label too are just unlabelled, and a lone blank is just a gap.
+    """
+    ticked = [label for label in labels if (label.codes < 0).any() and label.ticked]
+    others = [label.codes >= 0 for label in labels if label.used and not label.ticked]
+    blanks = [(label.codes < 0) & np.all(others, axis=0) for label in ticked]
+    if np.sum(blanks) > 1:
+        label = ticked[int(np.sum(blanks, axis=1).argmax())]
+        raise InputError(
+            f"The label {label.name!r:.60} is {label.texts[label.used[0]]!r:.40} or blank, and a "
+            "blank may mean no or unknown. If it means no, tick “Blank means no” beside an upload, "
+            "or give --blank-means-no (in Python, blank_means_no=True)."
+        )
+
+
+def _fill_blanks(label: _Label, written: list[str], rows: NDArray[np.intp]) -> None:
+    """A cell such as `?` stays unknown, unless it is all that stands between the ticks."""
+    missing, ticked = label.codes < 0, label.ticked
+    if not missing.any() or (label.truths is None and not ticked):
+        return
+    blank = missing & (np.array(written) == "")[rows]
+    truths = label.truths if label.truths is not None else [1] * len(label.texts)
+    if 0 not in truths:
+        label.texts.append("0" if set(label.texts) <= {"1"} else "")
+        truths = [*truths, 0]
+    label.codes = np.where(
+        missing if ticked and not blank.any() else blank, truths.index(0), label.codes
+    )
+    label.truths = truths
+
+
+def _turn_on(labels: list[_Label], choice: LabelChoice, notes: list[str]) -> None:
+    """Each of `choice.on` is LABEL=VALUE, or a VALUE for every two-valued label that has it."""
+    parts = ((text, *text.rpartition("=")) for text in choice.on)
+    wanted, met = {(a + b).casefold() + canonical(c): text for text, a, b, c in parts}, set()
+    for label in labels if wanted else ():
+        keys: list[Any] = label.truths or [canonical(text) for text in label.texts]
+        if len({keys[at] for at in label.used}) > 2:
+            continue
+        for form in (f"{label.name}=", ""):
+            named = {at: form.casefold() + canonical(text) for at, text in enumerate(label.texts)}
+            chosen = {keys[at] for at, text in named.items() if text in wanted}
+            met |= wanted.keys() & named.values()
+            if len(chosen) > 1:
+                raise InputError(f"Only one value of the label {label.name!r:.60} can count as on.")
+            if chosen:
+                label.truths = [int(key in chosen) for key in keys]
+                break
+    if unmet := [text for key, text in wanted.items() if key not in met]:
+        seen = list(
+            dict.fromkeys(t for label in labels if len(label.used) <= 2 for t in label.texts)
+        )
+        message = f"{unmet[0]!r:.60} cannot count as on: no two-valued label has that value."
+        if not choice.shared:
+            raise InputError(f"{message} Theirs are {seen!r:.200}." if seen else message)
+        notes.append(message)
+
+
+def _values(label: _Label, notes: list[str]) -> NDArray[Any]:
+    values: list[Any] = label.truths or label.texts
+    if label.truths is None:
+        _check_classes(label, notes)
+        values = [int(canonical(v)) for v in values] if all(map(_is_whole, values)) else values
+    kind = object if any(isinstance(value, str) for value in values) else np.int64
+    if (label.codes < 0).any():
+        values, kind = [*values, np.nan], object if kind is object else np.float64
+    return np.array(values, dtype=kind)[label.codes]
+
+
+def _check_classes(label: _Label, notes: list[str]) -> None:
+    """One slip would turn a two-valued label into three classes, so these never pass unseen."""
+    what, texts, codes = f"The label {label.name!r:.60}", label.texts, label.codes
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+    ranked = [int(at) for at in np.argsort(-counts, kind="stable") if counts[at]]
+    usual, others = [texts[at] for at in ranked[:2]], ranked[2:]
+    if not others or not label_truths(usual):
+        return
+    if truth_values(usual) and usual[0].isalpha() and counts[others].sum() <= 1 + counts.sum() / 50:
+        raise InputError(
+            f"{what} is {usual[0]} or {usual[1]}, but {texts[others[0]]!r:.40} in row "
+            f"{int((codes == others[0]).argmax()) + 1:,} of the data."
+        )
+    listed = ", ".join(f"{texts[at]:.20} ({counts[at]:,} rows)" for at in ranked[:8])
+    notes.append(f"{what} has {len(ranked)} classes: {listed}.")

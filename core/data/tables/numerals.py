@@ -1,0 +1,83 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5, with a sign and perhaps a unit."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.data.tables.table import Floats, Texts
+
+# A sign of money or per cent, or else a word after the number: kg, °C, km/h, m2.
+UNIT = re.compile(r"[%$€£¥₹]|(?<=\d) ?(?![eE]\d)(?:°|[^\W\d_])(?:[/°]|[^\W\d_]){0,11}[23]?$")
+_ACCOUNTANTS_MINUS = r"^\((\d[\d.,]+)\)$|^(\d[\d.,]+)-$"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
+    return rf"^[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?$"
+
+
+def singular(unit: str) -> str:
+    """The same for day and days, but not for m and ms."""
+    return re.sub(r"(?<=..)s$", "", unit.strip())
+
+
+def matches(texts: Texts, pattern: str) -> NDArray[np.bool_]:
+    return np.asarray(pc.match_substring_regex(texts, pattern))
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Each text's value with a decimal point, and with a decimal comma; NaN where it has none."""
+
+    point: Floats
+    comma: Floats
+    unit: str = ""
+
+    @classmethod
+    def of(cls, texts: Texts) -> "Readings":
+        with suppress(pa.ArrowInvalid):  # most columns are plain numbers, for pyarrow's own parser
+            point, dot = (
+                np.asarray(texts.cast("float64")),
+                np.asarray(pc.find_substring(texts, ".")),
+            )
+            comma = np.where(dot < 0, point, np.nan)
+            if (grouped := (dot > 0) & (dot == np.asarray(pc.binary_length(texts)) - 4)).any():
+                comma[grouped] = _values(texts.filter(grouped), ",", ".")
+            if np.isfinite(point).all():
+                return cls(point, comma)
+        texts, unit = pc.replace_substring(texts, "−", "-"), ""
+        if not matches(texts, _ACCOUNTANTS_MINUS).all():
+            texts = pc.replace_substring_regex(texts, _ACCOUNTANTS_MINUS, r"-\1\2")
+        # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
+        if found := UNIT.search(texts[0].as_py()):
+            word = singular(found[0])
+            pattern = f"[{word}]" if word in "%$€£¥₹" else f"{word}{'s?' * (len(word) > 1)}$"
+            bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, pattern, ""))
+            if matches(texts, pattern).all() and matches(bare, r"\d\.?$").all():
+                texts, unit = bare, found[0]
+        size = 100 if unit == "%" else 1  # a spreadsheet holds 5% as 0.05
+        return cls(_values(texts, ".", ",") / size, _values(texts, ",", ".") / size, unit)
+
+    @property
+    def numeric(self) -> NDArray[np.bool_]:
+        return ~(np.isnan(self.point) & np.isnan(self.comma))
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that some text here proves to be in use."""
+        no_point, no_comma = np.isnan(self.point), np.isnan(self.comma)
+        proofs = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
+        return {mark for mark, proof in proofs.items() if proof.any()}
+
+
+def _values(texts: Texts, decimal: str, thousands: str) -> Floats:
+    fits = matches(texts, _pattern(decimal, thousands))
+    plain = pc.replace_substring_regex(texts.filter(fits), f"[{thousands} '’]", "")
+    values = np.full(len(texts), np.nan)
+    values[fits] = pc.replace_substring(plain, decimal, ".").cast("float64")
+    return values

@@ -1,0 +1,110 @@
+"""A file's rows and columns, whatever its format, before any column is called a label."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.data.tables.truths import number_text
+from core.errors import InputError
+
+Floats = NDArray[np.float64]
+Texts = Any
+"""A pyarrow array of strings."""
+
+
+@dataclass(slots=True)
+class Column:
+    """Numbers; or, if it has `values`, indices into those."""
+
+    name: str
+    values: list[str] | None = None
+    aside: str | None = None
+    """Why it is no feature, such as "an identifier"."""
+    problem: str | None = None
+    """Why it cannot be read. That matters only if it is used."""
+    written: tuple[Texts, NDArray[np.intp]] | None = None
+    """Its distinct cells as typed, and each row's index into them."""
+    unit: str = ""
+    """What all its numbers were written with, and any space before that."""
+
+
+@dataclass
+class Table:
+    """`cells` has NaN for what is missing. It is sparse, by column, if the file was."""
+
+    columns: list[Column]
+    cells: Any
+    notes: list[str] = field(default_factory=list)
+    labels: list[int] | None = None
+    """The label columns, if the file names them."""
+    omits_zeros: bool = False
+    """Whether a column that it lacks is simply all 0."""
+
+    def __post_init__(self) -> None:
+        if not self.cells.shape[0]:
+            raise InputError("It has no rows.")
+        if len(self._positions) < len(self.columns):
+            twice = next(c for i, c in enumerate(self.columns) if self._positions[c.name] != i)
+            raise InputError(
+                f"It has two columns named {twice.name!r:.60}. Rename one or, if it has two header "
+                "rows, keep a single one."
+            )
+
+    def __len__(self) -> int:
+        return int(self.cells.shape[0])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {column.name: position for position, column in enumerate(self.columns)}
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for name, position in self._positions.items():
+            found.setdefault(name.casefold(), []).append(position)
+        return found
+
+    def find(self, name: str) -> int | None:
+        """A column by its name; in another letter case, if only one fits."""
+        if name in self._positions:
+            return self._positions[name]
+        alike = self._by_folded_name.get(name.strip().casefold(), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def listing(self) -> str:
+        """Names the columns at both ends, for whoever asked for one that it lacks."""
+        names = [f"{column.name!r:.40}" for column in self.columns]
+        shown = names if len(names) <= 20 else [*names[:8], "…", *names[-12:]]
+        return " ".join([f"Its columns are {', '.join(shown)}.", *self.notes[:1]])
+
+    def numbers(self, position: int) -> Floats:
+        cells = self.cells[:, [position]]
+        numbers: Floats = (cells.toarray() if sparse.issparse(cells) else cells).ravel()
+        return numbers
+
+    def texts(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
+        """A column's distinct cells as text, and each row's index into them; -1 if missing."""
+        column, numbers = self.columns[position], self.numbers(position)[:rows]
+        if column.values is not None:
+            return column.values, np.nan_to_num(numbers, nan=-1).astype(np.intp)
+        codes, distinct = pd.factorize(numbers, sort=True)
+        return list(map(number_text, distinct)), codes
+
+    def written(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
+        """`texts`, but as typed: an identifier or a tag such as 007 is not the number 7."""
+        if (written := self.columns[position].written) is None:
+            texts, codes = self.texts(position, rows)
+            return [*texts, ""], np.where(codes < 0, len(texts), codes)
+        used, codes = np.unique(written[1][:rows], return_inverse=True)
+        return written[0].take(used).to_pylist(), codes
+
+    def preview(self, rows: int, positions: list[int]) -> pd.DataFrame:
+        shown = {self.columns[at].name: self.written(at, rows) for at in positions}
+        return pd.DataFrame(
+            {name: [texts[i] for i in codes] for name, (texts, codes) in shown.items()}
+        )

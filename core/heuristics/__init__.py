@@ -1,0 +1,1 @@
+"""Estimates of the best product below a node: bounds, formulas and tempting mistakes."""

@@ -1,0 +1,151 @@
+"""A heuristic typed as a formula. Python's parser reads it; nothing runs it as Python."""
+
+import ast
+import math
+import operator
+import warnings
+from collections.abc import Callable
+
+from core.errors import InputError
+from core.heuristics.bounds import BestPath, Bound, LevelMaxima
+from core.heuristics.completions import greedy_completion, h_star
+from core.heuristics.mistakes import FlippedSigns, LevelMeans
+from core.search.cache import CachedTree
+from core.search.heuristic import Heuristic, checked_log, no_probability
+from core.search.tree import BaseTree, Prefix, describe
+
+MAX_LENGTH = 200
+MAX_NESTING = 20
+
+Term = Callable[[CachedTree, Prefix], float]
+
+
+def _g(tree: CachedTree, prefix: Prefix) -> float:
+    return math.exp(sum(tree.log_edges([prefix[:j]])[0][v] for j, v in enumerate(prefix)))
+
+
+_VALUES: dict[str, Term] = {
+    "h_star": h_star,
+    "greedy": greedy_completion,
+    "g": _g,
+    "level": lambda tree, prefix: float(len(prefix)),
+    "remaining": lambda tree, prefix: float(tree.depth - len(prefix)),
+}
+_BOUNDS: dict[str, Callable[..., Bound]] = {
+    bound.symbol: bound for bound in (LevelMaxima, BestPath, LevelMeans, FlippedSigns)
+}
+_EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max}
+# Every value is a float, so no power can grow into a huge integer.
+_ARITHMETIC: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_COMPARISONS: dict[type, Callable[[float, float], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+VOCABULARY = (
+    "h_l(d), h_nl(d), h_star, greedy, g, level, remaining, numbers, + - * / **, min, max, "
+    "and a if level < 2 else b"
+)
+
+
+class Formula(Heuristic):
+    """For example `0.9 * h_nl(2)`, or `h_l(3) if level < 4 else 1`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = " ".join(text.split())
+        self._bounds: list[Bound] = []
+        if not self.text:
+            raise InputError(f"The formula is empty. It may use {VOCABULARY}.")
+        if len(self.text) > MAX_LENGTH:
+            raise InputError(f"The formula is longer than {MAX_LENGTH} characters.")
+        for place, character in enumerate(self.text):
+            if not (character.isascii() and (character.isalnum() or character in " _.,()+-*/<>=!")):
+                hint = "; a power is written **" if character == "^" else ""
+                raise self._error(place, f"{character!r} is not allowed{hint}")
+        try:
+            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+                expression = ast.parse(self.text, mode="eval").body
+        except SyntaxError as error:
+            raise self._error((error.offset or len(self.text) + 1) - 1, error.msg) from None
+        self._term = self._compile(expression, 0)
+
+    @property
+    def name(self) -> str:
+        return f"formula:{self.text}"
+
+    @property
+    def title(self) -> str:
+        return f"h = {self.text}"
+
+    @property
+    def formula(self) -> str:
+        return self.text
+
+    def check(self, tree: BaseTree, max_evaluations: int) -> None:
+        for bound in self._bounds:
+            bound.check(tree, max_evaluations)
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        try:
+            value = self._term(tree, prefix)
+        except InputError:
+            raise
+        except (ArithmeticError, ValueError) as error:
+            raise InputError(
+                f"The formula {self.text} has no value at {describe(prefix)}: {error}."
+            ) from error
+        if (log_h := checked_log(value)) is None:
+            raise InputError(f"The formula {self.text} {no_probability(value, prefix)}")
+        return log_h
+
+    def _error(self, place: int, cause: str) -> InputError:
+        marked = f"{self.text[:place]}▸{self.text[place:]}"
+        return InputError(f"In the formula {marked}, at character {place + 1}: {cause}.")
+
+    def _compile(self, node: ast.expr, nesting: int) -> Term:
+        if nesting > MAX_NESTING:
+            raise self._error(node.col_offset, f"it is nested more than {MAX_NESTING} deep")
+
+        def parts(*nodes: ast.expr) -> list[Term]:
+            return [self._compile(part, nesting + 1) for part in nodes]
+
+        match node:
+            case ast.Constant(int() | float() as number):
+                return lambda tree, prefix: float(number)
+            case ast.Name(name) if name in _VALUES:
+                return _VALUES[name]
+            case ast.UnaryOp(ast.USub(), operand):
+                [inner] = parts(operand)
+                return lambda tree, prefix: -inner(tree, prefix)
+            case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
+                apply, (a, b) = _ARITHMETIC[type(op)], parts(left, right)
+                return lambda tree, prefix: apply(a(tree, prefix), b(tree, prefix))
+            case ast.IfExp(ast.Compare(left, [test], [right]), yes, no) if (
+                type(test) in _COMPARISONS
+            ):
+                holds = _COMPARISONS[type(test)]
+                a, b, then, otherwise = parts(left, right, yes, no)
+                return lambda t, p: (then if holds(a(t, p), b(t, p)) else otherwise)(t, p)
+            case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in _EXTREMES:
+                pick, terms = _EXTREMES[name], parts(*arguments)
+                return lambda tree, prefix: pick([term(tree, prefix) for term in terms])
+            case ast.Call(
+                ast.Name(name), [ast.Constant(int() as d) | ast.Name("all" as d)], []
+            ) if name in _BOUNDS:
+                self._bounds.append(bound := _BOUNDS[name](d))
+                return lambda tree, prefix: math.exp(bound.log_h(tree, prefix))
+            case ast.IfExp(condition):
+                raise self._error(
+                    condition.col_offset, "a condition is one comparison, as in level < 2"
+                )
+        piece = ast.get_source_segment(self.text, node)
+        raise self._error(node.col_offset, f"{piece} is not understood. It may use {VOCABULARY}")

@@ -1,0 +1,59 @@
+"""Two tempting relatives of h_l. Neither is admissible; formulas offer them to be shown up."""
+
+import math
+from statistics import fmean
+
+from core.heuristics.bounds import BestPath, Bound, children
+from core.search.cache import CachedTree
+from core.search.tree import BaseTree, Prefix
+
+
+class LevelMeans(BestPath):
+    """h_mean: h_l with each level's mean edge in place of its largest."""
+
+    admissible = False
+    symbol = "h_mean"
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        nodes, total = [prefix], 0.0
+        for _ in self.levels(tree, len(prefix)):
+            below = tree.log_edges(nodes)
+            total += math.log(fmean(math.exp(edge) for edges in below for edge in edges))
+            nodes = children(nodes, below)
+        return total
+
+
+class FlippedSigns(Bound):
+    """h_signs: h_l's weight-sign shortcut, for a link that may have no weights.
+
+    Each sign comes from flipping that parent once. That finds a linear link's largest edge, but
+    misses one that needs two parents to change together.
+    """
+
+    admissible = False
+    symbol = "h_signs"
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        start, total = len(prefix), 0.0
+        arities: list[int] = []
+        for level in self.levels(tree, start):
+            plain = prefix + (0,) * (level - start)
+            flips = [
+                tree.log_edges([(*plain[:at], value, *plain[at + 1 :]) for value in range(arity)])
+                for at, arity in enumerate(arities, start)
+            ]
+            arities.append(len(tree.log_edges([plain])[0]))
+            extremes = [
+                prefix + tuple(_argmax([edges[value] for edges in flip]) for flip in flips)
+                for value in range(arities[-1])
+            ]
+            total += max(map(max, tree.log_edges(extremes)))
+        return total
+
+    def cost(self, tree: BaseTree, level: int) -> int:
+        levels = self.levels(tree, level)
+        return sum(sum(tree.arities[level : deeper + 1]) for deeper in levels)
+
+
+def _argmax(values: list[float]) -> int:
+    return values.index(max(values))

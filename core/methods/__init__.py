@@ -1,1 +1,0 @@
-"""The search methods, one to a file, and the heuristics. `core.registry` names them."""

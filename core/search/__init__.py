@@ -1,0 +1,1 @@
+"""Probability trees, and the methods that search them."""

@@ -1,0 +1,1 @@
+"""The search methods, one to a file, and the heuristics. `core.catalogue` names them."""

@@ -1,0 +1,73 @@
+"""Plotly figures of a data set's labels."""
+
+import html
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.data.summary import Summary
+from explorer.charts.timings import BLUE, finish
+
+LABELS_SHOWN = 25
+NAME_LENGTH = 24
+SHADES = [[0, "rgba(43, 123, 209, 0.06)"], [1, BLUE]]
+
+
+def commonest(summary: Summary) -> list[int]:
+    """As many labels as can be read in one chart."""
+    return list(map(int, np.argsort(-summary.on.sum(axis=0), kind="stable")[:LABELS_SHOWN]))
+
+
+def frequencies(summary: Summary, names: list[str]) -> go.Figure:
+    labels = commonest(summary)
+    counts = summary.on[:, labels].sum(axis=0).tolist()
+    bars = go.Bar(
+        x=counts,
+        y=list(range(len(labels))),
+        orientation="h",
+        marker_color=BLUE,
+        text=[f"{count:,}" for count in counts],
+        textposition="outside",
+        textfont={"size": 14},
+        constraintext="none",
+        hoverinfo="skip",
+    )
+    figure = go.Figure(bars).update_xaxes(title="Rows", range=[0, 1.2 * max(*counts, 1)])
+    return finish(
+        figure.update_yaxes(named_axis(labels, names), autorange="reversed"), _height(labels)
+    )
+
+
+def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
+    labels = commonest(summary)
+    counts = summary.together(labels).astype(float)
+    # A label with itself would outshine every pair.
+    np.fill_diagonal(counts, np.nan)
+    shown = [html.escape(names[label], quote=False) for label in labels]
+    cells = go.Heatmap(
+        z=counts,
+        zmin=0,
+        text=[[f"{a} and {b}" for a in shown] for b in shown],
+        colorscale=SHADES,
+        colorbar={"title": "Rows", "thickness": 12},
+        hovertemplate="%{text}: %{z:,} rows<extra></extra>",
+        hoverongaps=False,
+        xgap=1,
+        ygap=1,
+    )
+    axis = named_axis(labels, names) | {"showgrid": False, "zeroline": False}
+    figure = go.Figure(cells).update_xaxes(axis).update_yaxes(axis, autorange="reversed")
+    return finish(figure, _height(labels))
+
+
+def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
+    def tick(name: str) -> str:
+        cut = name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…"
+        # Plotly reads tags, and text between dollar signs as mathematics.
+        return html.escape(cut, quote=False).replace("$", "&#36;")
+
+    return {"tickvals": list(range(len(labels))), "ticktext": [tick(names[n]) for n in labels]}
+
+
+def _height(labels: list[int]) -> int:
+    return 200 + 19 * len(labels)

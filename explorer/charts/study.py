@@ -1,0 +1,108 @@
+"""Plotly figures of a study, for one data set and base model."""
+
+import random
+from collections.abc import Iterable
+from itertools import cycle
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from core.catalogue import as_method, split_name
+from explorer.charts.timings import MEASURES, RED, finish, markup, numbered_points, style
+
+POINTS_PER_METHOD = 150
+_DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", None: "longdashdot"}
+
+
+def _title(method: str) -> str:
+    return as_method(method).title
+
+
+def _outlines(out_of_budget: Iterable[int]) -> dict[str, object]:
+    return {"color": RED, "width": [3 * bool(count) for count in out_of_budget]}
+
+
+def against_noise(means: pd.DataFrame) -> go.Figure:
+    """The paper's Figures 6 and 7: nodes and time of the exact methods, and of any other A*."""
+    panels = ("nodes", "ms")
+    figure = make_subplots(1, 2, subplot_titles=[MEASURES[measure] for measure in panels])
+    own_dashes = cycle(("solid", "dash", "dot", "dashdot"))
+    for name, lines in means.groupby("method", sort=False):
+        if not ((method := as_method(str(name))).exact or method.heuristic):
+            continue
+        (colour, symbol), (_, d) = style(method.name), split_name(method.name)
+        dash = _DASHES.get(d, "solid") if method.heuristic else "solid"
+        if not method.exact:  # these share a colour
+            dash = next(own_dashes)
+        cut = lines["out_of_budget"].tolist()
+        for column, measure in enumerate(panels, start=1):
+            figure.add_scatter(
+                x=100 * lines["noise"],
+                y=lines[measure],
+                name=markup(method.title),
+                legendgroup=method.name,
+                showlegend=column == 1,
+                mode="lines+markers",
+                line={"color": colour, "dash": dash},
+                marker={"symbol": symbol, "size": 8, "line": _outlines(cut)},
+                text=[f"; {n:,} out of budget" * bool(n) for n in cut],
+                hovertemplate="%{y:.3~g} at %{x}% noise%{text}",
+                row=1,
+                col=column,
+            )
+    figure.update_xaxes(title="Noise", ticksuffix="%").update_yaxes(rangemode="tozero")
+    return finish(figure.update_layout(legend={"itemwidth": 50}), 400)
+
+
+def against_time(means: pd.DataFrame, measure: str) -> go.Figure:
+    """A point per method: its nodes, or its subset 0/1 loss."""
+    loss = measure == "subset_loss"
+    points = means.assign(
+        title=means["method"].map(_title),
+        value=means[measure] * (100 if loss else 1),
+        solid=True,
+    )
+    if loss:
+        return numbered_points(points, "Subset 0/1 loss (%)", "% loss", [], from_zero=False)
+    return numbered_points(points, MEASURES["nodes"], " nodes", [])
+
+
+def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """The hardest rows and a sample of the others, the same for every method."""
+    hardest = rows.groupby("row")["nodes"].max().sort_values(ascending=False).index.tolist()
+    top, rest = hardest[: POINTS_PER_METHOD // 10], hardest[POINTS_PER_METHOD // 10 :]
+    sample = random.Random(0).sample(rest, min(len(rest), POINTS_PER_METHOD - len(top)))
+    return rows[rows["row"].isin([*top, *sample])]
+
+
+def spread(rows: pd.DataFrame, measure: str) -> go.Figure:
+    """A point per row and method. Its custom data is its line's index in `rows`."""
+    figure, titles = go.Figure(), []
+    for place, (method, lines) in enumerate(rows.groupby("method", sort=False)):
+        titles.append(markup(_title(str(method))))
+        colour, symbol = style(str(method))
+        figure.add_scatter(
+            x=lines[measure],
+            y=[place + random.Random(row).uniform(-0.3, 0.3) for row in lines["row"]],
+            customdata=[[index] for index in lines.index],
+            text=[
+                f"row {row}" + ", out of budget" * cut
+                for row, cut in zip(lines["row"], lines["out_of_budget"], strict=True)
+            ],
+            mode="markers",
+            marker={
+                "color": colour,
+                "symbol": symbol,
+                "size": 7,
+                "line": _outlines(lines["out_of_budget"]),
+                "opacity": 0.6,
+            },
+            hovertemplate="%{text}: %{x:,}<extra></extra>",
+            showlegend=False,
+        )
+    wide = rows[measure].max() > 30 * rows[measure].min() > 0
+    figure.update_xaxes({"type": "log", "dtick": 1} if wide else {}, title=MEASURES[measure])
+    ticks = {"tickvals": list(range(len(titles))), "ticktext": titles, "zeroline": False}
+    figure.update_yaxes(ticks, autorange="reversed").update_layout(dragmode="pan")
+    return finish(figure, 100 + 30 * len(titles))

@@ -1,0 +1,216 @@
+"""Plotly figures of nodes, evaluations and time."""
+
+import html
+import math
+import re
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from core.catalogue import FAMILIES, as_method, split_name
+from explorer.charts import callouts
+
+BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
+RED = "#d9453b"
+
+# A family of methods keeps its colour and its marker in every chart.
+_STYLES = {
+    "astar:h_nl": (BLUE, "circle"),
+    "astar:h_l": (ORANGE, "square"),
+    "astar:h_l:all": (ORANGE, "square"),
+    "astar:formula": (PURPLE, "star"),
+    "astar:function": (PURPLE, "star"),
+}
+# Any other is green if it is exact and grey if not, and takes the next of these.
+_MARKERS = (
+    "diamond",
+    "triangle-down",
+    "triangle-up",
+    "cross",
+    "x",
+    "hourglass",
+    "hexagon",
+    "bowtie",
+)
+
+_SCATTER_HEIGHT = 440
+_SMALLEST_PLOT = 420, 330  # what the axes enclose beside the legend, on a laptop
+
+MEASURES = {"nodes": "Nodes visited", "evaluations": "Evaluations", "ms": "Time (ms)"}
+
+
+def markup(title: str) -> str:
+    """A title as Plotly text, with h_nl^2 given its sub- and superscript."""
+    text = re.sub(r"\bh_(n?l)\b(?!\()", r"h<sub>\1</sub>", html.escape(title, quote=False))
+    return re.sub(r"(?<=</sub>)\^(\w+)", r"<sup>\1</sup>", text)
+
+
+def style(method: str) -> tuple[str, str]:
+    if (key := split_name(method)[0].key) in _STYLES:
+        return _STYLES[key]
+    place = [family.key for family in FAMILIES if family.key not in _STYLES].index(key)
+    return GREEN if as_method(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
+
+
+def finish(figure: go.Figure, height: int) -> go.Figure:
+    figure.update_layout(
+        height=height,
+        margin={"l": 10, "r": 10, "t": 36, "b": 10},
+        font={"size": 14},
+        legend={"font": {"size": 14}},
+    )
+    text = {"tickfont": {"size": 14}, "title_font": {"size": 14}}
+    return figure.update_xaxes(**text).update_yaxes(**text)
+
+
+class _Axis:
+    """An axis with a range of our own, so that we know where a value lands on it."""
+
+    def __init__(self, values: "pd.Series[float]", title: str, from_zero: bool = True) -> None:
+        self.logarithmic = bool(values.max() > 20 * values.min() > 0)
+        self.places = [math.log10(v) if self.logarithmic else float(v) for v in values]
+        floating = self.logarithmic or not from_zero
+        low, high = min(self.places) if floating else 0.0, max(self.places)
+        room = 0.12 * (high - low) or 1
+        low, high = low - room * floating, high + room
+        self.shares = [(place - low) / (high - low) for place in self.places]
+        self.layout: dict[str, object] = {"title": title, "range": [low, high]}
+        if self.logarithmic:
+            ticks = [step * 10.0**power for power in range(-3, 7) for step in (1, 3)]
+            self.layout |= {"type": "log", "tickvals": ticks, "tickformat": ",~g"}
+
+
+def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
+    """One run: the nodes visited so far, against the clock."""
+    line = go.Scatter(
+        x=timeline["ms"],
+        y=timeline["nodes"],
+        mode="lines+markers" if len(timeline) <= 60 else "lines",
+        line={"shape": "hv", "color": style(method)[0]},
+        hovertemplate="%{y} nodes after %{x:.3g} ms<extra></extra>",
+    )
+    figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
+    figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
+    return finish(figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT)
+
+
+def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
+    points = summary.assign(value=summary["nodes"], solid=summary["optimal"] == summary["rows"])
+    return numbered_points(points, MEASURES["nodes"], " nodes", chosen)
+
+
+def numbered_points(
+    summary: pd.DataFrame, title: str, unit: str, chosen: list[str], *, from_zero: bool = True
+) -> go.Figure:
+    """Each method's `value` against its time. Names stand in the legend, where none collide."""
+    across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["value"], title, from_zero)
+    width, height = _SMALLEST_PLOT
+    points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
+    shifts = callouts.offsets(points, width, height)
+    figure = go.Figure()
+    for index, line in enumerate(summary.to_dict("records")):
+        colour, symbol = style(line["method"])
+        is_chosen, name = line["method"] in chosen, markup(line["title"])
+        figures = f"{_rounded(line['value'])}{unit}, {_rounded(line['ms'])} ms"
+        figure.add_scatter(
+            x=[line["ms"]],
+            y=[line["value"]],
+            name=f"{index + 1}. {f'<b>{name}</b>' if is_chosen else name}: {figures}",
+            mode="markers",
+            marker={
+                "color": colour,
+                "symbol": symbol if line["solid"] else f"{symbol}-open",
+                "size": 14 if is_chosen else 9,
+                "line": {"width": 1.5, "color": colour},
+            },
+            hovertemplate=f"{name}<br>{figures}<extra></extra>",
+        )
+        figure.add_annotation(
+            x=across.places[index],
+            y=up.places[index],
+            ax=shifts[index][0],
+            ay=shifts[index][1],
+            text=str(index + 1),
+            font={"color": colour, "size": 14, "weight": 700},
+            arrowcolor=colour,
+            arrowwidth=0.8,
+            standoff=4,
+            borderpad=0,
+        )
+    # Hiding a trace would leave its number behind.
+    figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+    return finish(figure.update_xaxes(across.layout).update_yaxes(up.layout), _SCATTER_HEIGHT)
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def depth_sweep(table: pd.DataFrame) -> go.Figure:
+    """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
+    families, depths = zip(*map(split_name, table["method"]), strict=True)
+    lines = table.assign(title=[family.title for family in families], x=depths)
+    return _sweep(lines).update_xaxes(title="Depth d", dtick=1)
+
+
+def noise_sweep(summaries: dict[float, pd.DataFrame]) -> go.Figure:
+    """The same against noise, for the exact methods of the paper's Figures 6 and 7."""
+    lines = pd.concat(summaries[noise].assign(x=100 * noise) for noise in sorted(summaries))
+    shown = lines["method"].isin(["uniform-cost", "astar:h_l:3", "astar:h_nl:3"])
+    return _sweep(lines[shown]).update_xaxes(title="Noise", ticksuffix="%")
+
+
+def _sweep(table: pd.DataFrame) -> go.Figure:
+    figure = make_subplots(1, len(MEASURES), subplot_titles=list(MEASURES.values()))
+    for title, lines in table.groupby("title", sort=False):
+        colour, symbol = style(lines["method"].iloc[0])
+        for column, measure in enumerate(MEASURES, start=1):
+            figure.add_scatter(
+                x=lines["x"],
+                y=lines[measure],
+                name=markup(str(title)),
+                legendgroup=title,
+                showlegend=column == 1,
+                mode="lines+markers",
+                line={"color": colour, "dash": "dash" if symbol == "square" else "solid"},
+                marker={"symbol": symbol, "size": 9},
+                row=1,
+                col=column,
+            )
+    return finish(figure.update_yaxes(rangemode="tozero"), 320)
+
+
+def against_uniform_cost(summary: pd.DataFrame) -> str:
+    """The paper's claim, as it came out in a summary of the line-up."""
+    means = {line["method"]: line for line in summary.to_dict("records")}
+    blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
+    cut_short = blind["out_of_budget"] or guided["out_of_budget"]
+    return (
+        f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
+        f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
+    ) + (" Some of these searches were cut short by the budget." if cut_short else "")
+
+
+def bars(summary: pd.DataFrame) -> go.Figure:
+    """Per method: nodes, evaluations, time and the share of rows solved optimally."""
+    share = 100 * summary["optimal"] / summary["rows"]
+    panels = {title: (summary[key], "") for key, title in MEASURES.items()}
+    panels["Rows solved optimally"] = share, "%"
+    figure = make_subplots(1, len(panels), shared_yaxes=True, subplot_titles=list(panels))
+    for column, (values, unit) in enumerate(panels.values(), start=1):
+        figure.add_bar(
+            x=values,
+            y=[markup(title) for title in summary["title"]],
+            orientation="h",
+            marker_color=[style(method)[0] for method in summary["method"]],
+            text=[_rounded(value) + unit for value in values],
+            textposition="outside",
+            textfont={"size": 14},
+            hoverinfo="skip",
+            showlegend=False,
+            row=1,
+            col=column,
+        )
+        figure.update_xaxes(range=[0, 1.3 * values.max()], visible=False, row=1, col=column)
+    return finish(figure.update_yaxes(autorange="reversed"), 60 + 28 * len(summary))

@@ -1,0 +1,45 @@
+"""The family of chains: order, structure, ensembles and the undirected network."""
+
+import streamlit as st
+
+from core.problems.problem import held_out_rows
+from explorer.pages.chains.family import Comparison
+from explorer.pages.chains.parts import Parts, xor
+from explorer.widgets import controls, library, state
+from explorer.widgets.settings import rare_controls
+from explorer.widgets.text import explained
+
+PARTS = {
+    "Dependence": Parts.dependence,
+    "Models": Parts.models,
+    "Order": Parts.order,
+    "Structure": Parts.structures,
+    "Gibbs": Parts.gibbs,
+}
+
+
+def show() -> None:
+    with controls.toolbar():
+        view = controls.data_controls()
+        part = st.segmented_control(
+            "Show",
+            [*PARTS, "XOR"],
+            default="Dependence",
+            required=True,
+            **state.kept("chains-part"),
+        )
+        rare_controls(view, design=False)
+    state.publish(view.to_query())
+    st.write(
+        "A chain may take its labels in any order, and let each link see any of the earlier ones. "
+        "See how the labels depend on each other, and what those choices gain."
+    )
+    if part == "XOR":
+        xor()
+    elif view.setup.worked_tree is not None:
+        controls.needs_data()
+    else:
+        with explained():
+            data = library.dataset(view.data)
+            row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
+            PARTS[part](Parts(view, Comparison(view.setup, data), row))

@@ -1,0 +1,186 @@
+"""The family of chains on one data set: fitted to its training rows, and scored on the others."""
+
+import math
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from core.chains.coding import Floats
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.ensemble import ChainEnsemble
+from core.chains.estimators.network import DependencyNetwork
+from core.chains.estimators.structures import Trial
+from core.data.dataset import Dataset
+from core.data.samples import load_sample
+from core.errors import InputError
+from core.problems.bases import BASES, budget_for
+from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels
+from core.problems.training import fitting, label_frame, new_chain
+from core.progress import Progress, silent
+
+RANDOM_ORDERS = 12
+RANDOM_STRUCTURES = 5
+MEMBERS = 5
+SCORED_ROWS = 500
+
+
+def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
+    """In percent. F1 is example-wise, and NaN where a label has classes."""
+    start = perf_counter()
+    labels = model.predict(X)
+    ms = 1000 * (perf_counter() - start) / len(labels)
+    found, truth, positive = model._indices(labels), model._indices(Y), model._positive()
+    f1 = np.nan
+    if positive is not None:
+        mine, true = (
+            found == positive,
+            np.where(truth < 0, np.equal(positive, 1), truth == positive),
+        )
+        sizes = mine.sum(axis=1) + true.sum(axis=1)
+        f1 = np.where(sizes, 2 * (mine & true).sum(axis=1) / sizes.clip(1), 1).mean()
+    right = found == truth
+    return {
+        "exact": 100 * right.all(axis=1).mean(),
+        "hamming": 100 * right.mean(),
+        "f1": 100 * f1,
+        "ms": ms,
+    }
+
+
+def standard_error(percent: float, rows: int) -> float:
+    """Of an exact match, in points. Agresti and Coull's four added rows keep it above 0."""
+    share = (percent / 100 * rows + 2) / (rows + 4)
+    return 100 * math.sqrt(share * (1 - share) / (rows + 4))
+
+
+def xor() -> pd.DataFrame:
+    """The slides' table: fitted and scored on all twenty rows. With P(XOR | bits, OR, AND)."""
+    data = load_sample("xor")
+    lines = []
+    for title, structure in (("Binary relevance", "none"), ("Chain", "full")):
+        model = ProbabilisticClassifierChain(LogisticRegression(), structure=structure)
+        model.fit(data.X, data.Y)
+        truths = zip(data.X[:4], data.Y[:4].tolist(), strict=True)
+        xor_of = [model.tree(bits).probabilities(tuple(truth[:2]))[1] for bits, truth in truths]
+        lines.append({"model": title, "xor": xor_of, **scores(model, data.X, data.Y)})
+    return pd.DataFrame(lines)
+
+
+class Comparison:
+    """Models of the setup's base and protocol, on its split and its noise."""
+
+    def __init__(self, setup: Setup, data: Dataset) -> None:
+        if setup.base not in BASES:
+            raise InputError("These comparisons fit chains of their own: pick another base model.")
+        Y, held_out = noisy_labels(data, setup.noise, setup.seed), held_out_rows(setup, data)
+        training, held_out = np.setdiff1d(data.labelled, held_out), held_out[:SCORED_ROWS]
+        self.data, self._base, self._seed = data, base_for(setup, Y[training]), setup.seed
+        self._training = data.X[training], label_frame(data, Y, training)
+        self.held_out = data.X[held_out], label_frame(data, Y, held_out)
+
+    def chain(self, **design: Any) -> ProbabilisticClassifierChain:
+        chain = new_chain(self.data, self._base, self._seed, **design)
+        chain.max_nodes = budget_for(quick=True).nodes
+        return chain
+
+    def fitted(self, model: Any) -> Any:
+        with fitting(self.data, self._base):
+            return model.fit(*self._training)
+
+    def dependence(self, progress: Progress = silent) -> dict[str, Floats]:
+        chain = self.chain()
+        with fitting(self.data, self._base):
+            designer = chain._designer(chain._read(*self._training), progress)
+            return {by: designer.dependence(by) for by in ("marginal", "conditional")}
+
+    def network(self) -> Any:
+        chain = self.chain()
+        model = DependencyNetwork(
+            chain.estimator, preprocessor=chain.preprocessor, random_state=self._seed
+        )
+        return self.fitted(model)
+
+    def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
+        """Each label's running marginal: of its larger value, or its likeliest among classes."""
+        [rows] = network._blocks(self.data.X[[row]], 1, silent)
+        sweeps = []
+        for means in network._running(rows):
+            sweeps.append(means)
+            progress(len(sweeps) / network.n_sweeps, "Sampling")
+        found = {}
+        for label, name in enumerate(self.data.label_names):
+            running = np.concatenate([means[label] for means in sweeps])
+            value = running[-1].argmax() if network._positive() is None else -1
+            found[f"{name} = {network.classes_[label][value]}"] = running[:, value]
+        return found
+
+    def models(self, progress: Progress = silent) -> pd.DataFrame:
+        """A line per model. Those that differ only in how they answer share a fit."""
+        options: dict[str, Any] = {"n_chains": MEMBERS, "random_state": self._seed}
+        uses = {
+            "Searched order: the best chain": {"combine": "best"},
+            "Searched orders: most probable answer": {"combine": "most-probable"},
+            "Searched orders: weighted by score": {"combine": "weighted"},
+        }
+        answers: dict[str, dict[str, Any]] = {
+            "Chain, greedy": {"method": "greedy"},
+            "Chain, exact": {"method": None},
+            "Chain, best for Hamming": {"loss": "hamming"},
+            "Chain, best for F1": {"loss": "f1"},
+        }
+        fits: list[tuple[Any, dict[str, Any]]] = [
+            (self.chain(structure="none"), {"Binary relevance": {}}),
+            (self.chain(), answers),
+            (self.chain(order="easiest"), {"Chain, easiest label first": {}}),
+            (self.chain(order="dependence"), {"Chain, ordered by dependence": {}}),
+            (ChainEnsemble(self.chain(), **options), {f"Vote of {MEMBERS} random orders": {}}),
+            (ChainEnsemble(self.chain(order="search", order_steps=10), **options), uses),
+            (self.chain(structure="tree:marginal"), {"Tree, by marginal dependence": {}}),
+            (self.chain(structure="graph:marginal"), {"Graph of 2 parents, likewise": {}}),
+            (None, {"Network, Gibbs sampling": {}}),
+        ]
+        lines = []
+        for done, (model, variants) in enumerate(fits):
+            progress(done / len(fits), f"Fitting: {next(iter(variants))}")
+            start = perf_counter()
+            model = self.network() if model is None else self.fitted(model)
+            seconds = perf_counter() - start
+            for title, settings in variants.items():
+                progress((done + 0.5) / len(fits), f"Predicting: {title}")
+                if settings.get("loss") != "f1" or model._positive() is not None:
+                    found = self._scores(model.set_params(**settings))
+                    lines.append({"model": title, "seconds": seconds, **found})
+        return pd.DataFrame(lines)
+
+    def random_orders(self, progress: Progress = silent) -> pd.DataFrame:
+        """The given order first. Nodes are those that uniform-cost search must visit."""
+        lines = []
+        for done in range(RANDOM_ORDERS + 1):
+            progress(done / (RANDOM_ORDERS + 1), f"Fitting order {done + 1} of {RANDOM_ORDERS + 1}")
+            chain = self.chain(order="random" if done else None)
+            self.fitted(chain.set_params(random_state=self._seed + done))
+            nodes = chain._survey(self.held_out[0], chain.max_nodes).contenders.mean()
+            lines.append({"given": not done, "nodes": nodes, **self._scores(chain)})
+        return pd.DataFrame(lines)
+
+    def order_search(self, progress: Progress = silent) -> list[Trial]:
+        with fitting(self.data, self._base):
+            return self.chain(order="search")._fit(*self._training, progress).order_trials_
+
+    def structures(self, progress: Progress = silent) -> pd.DataFrame:
+        ways = ["marginal", "conditional", *["random"] * RANDOM_STRUCTURES]
+        tries = [(kind, by) for kind in ("tree", "graph") for by in ways]
+        lines = []
+        for done, (kind, by) in enumerate(tries):
+            progress(done / len(tries), f"Fitting structure {done + 1} of {len(tries)}")
+            chain = self.chain(structure=f"{kind}:{by}")
+            chain.set_params(random_state=self._seed + done * (by == "random"))
+            lines.append({"kind": kind, "by": by, **self._scores(self.fitted(chain))})
+        return pd.DataFrame(lines)
+
+    def _scores(self, model: Any) -> dict[str, float]:
+        with fitting(self.data, self._base):
+            return scores(model, *self.held_out)

@@ -1,0 +1,167 @@
+"""The parts of the Chains page."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from core.problems.problem import FittedProblem, Setup
+from core.progress import Progress
+from explorer.charts import chains as chain_charts
+from explorer.pages.chains import family as families
+from explorer.pages.chains.family import Comparison
+from explorer.pages.explore.row_distribution import COMPARED, both_ways
+from explorer.scene.notation import Labels, counted
+from explorer.scene.numbers import DASH
+from explorer.view import View
+from explorer.widgets.cache import remembered
+from explorer.widgets.charts import chart
+from explorer.widgets.fits import fitted
+from explorer.widgets.settings import design_control
+from explorer.widgets.text import table
+
+T = TypeVar("T")
+
+MOST_EDGES = 150
+_SCORES = {"exact": "Exact match (%)", "hamming": "Hamming accuracy (%)", "f1": "F1 (%)"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    view: View
+    family: Comparison
+    row: int
+
+    def _once(self, name: str, compute: Callable[[Progress], T]) -> T:
+        """None of this depends on the order or the structure that is picked."""
+        return remembered(
+            (name, replace(self.view.setup, order=Setup.order, structure=Setup.structure)), compute
+        )
+
+    def _problem(self, **changes: Any) -> FittedProblem:
+        problem = fitted(replace(self.view, **changes).setup)
+        assert isinstance(problem, FittedProblem)
+        return problem
+
+    def dependence(self) -> None:
+        if len(names := self.family.data.label_names) < 2:
+            st.write("This data set has one label, so there is no dependence and no structure.")
+            return
+        chart(chain_charts.dependence_maps(self._once("maps", self.family.dependence), names))
+        st.caption(
+            "Mutual information on the training rows. What remains between the errors of binary "
+            "relevance is what the features do not explain."
+        )
+        st.subheader("Which labels each link sees", anchor=False)
+        with st.container(horizontal=True):
+            design_control(self.view, "order")
+            design_control(self.view, "structure")
+        parents = self._problem().chain.parents_
+        if self.view.structure == "full":
+            order = list(parents)
+            parents = {label: tuple(order[:at][-1:]) for at, label in enumerate(order)}
+            st.caption(
+                "In the full chain each link sees all labels before it; this is their order."
+            )
+        if sum(map(len, parents.values())) > MOST_EDGES:
+            st.write(f"This structure has more than {MOST_EDGES} edges, too many to draw.")
+        else:
+            st.graphviz_chart(chain_charts.structure_dot(parents, names))
+        st.caption("The other pages now search this chain. To type your own, use the numbers.")
+
+    def models(self) -> None:
+        lines = self._once("models", self.family.models)
+        shown = {"Model": lines["model"], **_percentages(lines)}
+        shown["Fit (s)"], shown["Predict (ms a row)"] = (
+            lines[n].map("{:.2f}".format) for n in ("seconds", "ms")
+        )
+        table(pd.DataFrame(shown))
+        st.caption(
+            f"{self._doubt(lines)} F1 is by row. Greedy is slow here because it searches one row "
+            "at a time, and the others take all rows at once."
+        )
+
+    def order(self) -> None:
+        left, right = st.columns(2, gap="large")
+        with left:
+            st.markdown(f"**{families.RANDOM_ORDERS} random orders**")
+            lines = self._once("orders", self.family.random_orders)
+            chart(chain_charts.order_spread(lines, self._error(lines)))
+            st.caption(self._doubt(lines))
+        with right:
+            st.markdown("**A search for a better order**")
+            chart(chain_charts.order_search(self._once("search", self.family.order_search)))
+            st.caption("Scored on a third of the training rows, so the gain is an optimistic one.")
+        st.markdown(f"**Row {self.row} under two orders**")
+        backwards = ",".join(map(str, reversed(range(len(self.family.data.label_names)))))
+        given, other = (self._problem(order=o, structure="full") for o in ("given", backwards))
+        tree = given.tree(self.row)
+        found = both_ways(tree, other.tree(self.row), given.budget)
+        series = dict(zip(("as given", "reversed"), zip(*found.values(), strict=True), strict=True))
+        chart(chain_charts.probability_bars([Labels.of(tree).text(n, 24) for n in found], series))
+        st.caption(
+            f"The {COMPARED} best label sets of each. With perfect links, order would not matter."
+        )
+
+    def structures(self) -> None:
+        lines = self._once("structures", self.family.structures)
+        chart(chain_charts.structure_scores(lines, self._error(lines)))
+        means = lines.groupby(lines["by"] == "random")["exact"].mean()
+        st.write(
+            f"The slides report no gain from learning the structure. Here the learnt ones average "
+            f"{means[False]:.1f}% exact match, and the random ones {means[True]:.1f}%."
+        )
+        st.caption(self._doubt(lines))
+
+    def gibbs(self) -> None:
+        st.write(
+            "In the undirected network each link sees all the other labels, so there is no tree. "
+            f"Gibbs sampling draws one label after another; here, for row {self.row}."
+        )
+        network = self._once("network", lambda _: self.family.network())
+        running = self._once(
+            f"gibbs {self.row}", lambda progress: self.family.gibbs(network, self.row, progress)
+        )
+        chart(chain_charts.running_marginals(running))
+        st.caption(
+            "Up to eight labels, the least certain. Labels that nearly always agree mix slowly."
+        )
+
+    def _error(self, lines: pd.DataFrame) -> float:
+        return families.standard_error(lines["exact"].mean(), len(self.family.held_out[1]))
+
+    def _doubt(self, lines: pd.DataFrame) -> str:
+        return (
+            f"On {counted(len(self.family.held_out[1]), 'held-out row')}, where an exact match has "
+            f"a standard error of about {self._error(lines):.1f} points."
+        )
+
+
+def xor() -> None:
+    st.write(
+        "The labels are OR, AND and XOR of two bits. No line separates XOR in those bits, so "
+        "binary relevance with logistic regression can only guess it. The chain’s third link also "
+        "sees OR and AND, and XOR is OR less AND."
+    )
+    lines = remembered("xor", lambda _: families.xor())
+    chances = {
+        f"P(XOR) at {bits}": [f"{p[at]:.2f}" for p in lines["xor"]]
+        for at, bits in enumerate(("0,0", "0,1", "1,0", "1,1"))
+    }
+    scores = _percentages(lines[["exact", "hamming"]])
+    table(pd.DataFrame({"Model": lines["model"], **scores, **chances}))
+    st.caption(
+        "Fitted and scored on all twenty rows, as in the slides. P(XOR) is the third link’s, given "
+        "the bits and their true OR and AND: above one half, it answers 1."
+    )
+
+
+def _percentages(lines: pd.DataFrame) -> "dict[str, pd.Series[str]]":
+    return {
+        title: lines[key].map(lambda value: DASH if math.isnan(value) else f"{value:.1f}")
+        for key, title in _SCORES.items()
+        if key in lines
+    }

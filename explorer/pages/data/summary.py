@@ -1,0 +1,49 @@
+"""A data set in figures and charts."""
+
+import pandas as pd
+import streamlit as st
+
+from core.data.summary import Summary
+from explorer.charts import data as data_charts
+from explorer.pages.data.upload import show_notes
+from explorer.scene.notation import counting_as_on
+from explorer.widgets import library
+from explorer.widgets.cache import remembered
+from explorer.widgets.charts import chart
+from explorer.widgets.text import plain, table
+
+
+def data_summary(name: str) -> None:
+    data = library.dataset(name)
+    summary = remembered(("summary", name), lambda progress: Summary.of(data), "large")
+    figures = {
+        "Rows": f"{len(data.Y):,}",
+        "Features": f"{len(data.features):,}",
+        "Labels": f"{len(data.label_names):,}",
+        "Cardinality (labels on per row)": f"{summary.cardinality:.3f}",
+        "Distinct label sets": f"{summary.label_sets:,}",
+        "Missing cells": f"{summary.missing_cells:,}",
+    }
+    table(pd.DataFrame([figures]))
+    if set(map(str, data.on_values.values())) - {"1"}:
+        st.caption(plain(f"What counts as on: {counting_as_on(data)}."))
+    show_notes(data)
+    if not summary.on.any():
+        st.write("No label is on in any row, so there is nothing to chart.")
+        return
+    charts = {
+        "How often each label is on": data_charts.frequencies,
+        "How often two are on together": data_charts.co_occurrence,
+    }
+    for column, (title, figure) in zip(
+        st.columns([2, 3], gap="large"), charts.items(), strict=True
+    ):
+        with column:
+            st.markdown(f"**{title}**")
+            chart(figure(summary, data.label_names))
+    if len(data.label_names) > data_charts.LABELS_SHOWN:
+        st.caption(f"Shown are the {data_charts.LABELS_SHOWN} commonest labels.")
+    if len(data.pairs) < len(data.label_names):
+        st.caption(
+            "A label with more than two values counts as on wherever it is not at its commonest."
+        )

@@ -1,0 +1,72 @@
+"""The paper's section 5, on its data or on yours."""
+
+import streamlit as st
+
+from core.problems.bases import BASES
+from explorer.exports.study_tables import results_csv
+from explorer.pages.experiments import study_views
+from explorer.pages.experiments.study_run import chosen_study
+from explorer.widgets import controls, state
+from explorer.widgets.text import explained, or_stop
+
+PARTS = ("Tables", "Against noise", "Against time", "Row by row")
+
+
+def show() -> None:
+    state.publish({})
+    st.write(
+        "What does exact search gain, and what does it cost? A study cross-validates every method, "
+        "as in the paper that introduced h\\_nl (Mena, Quevedo, Montañés and del Coz)."
+    )
+    with or_stop():
+        results = chosen_study()
+    study_views.origin(results)
+    if results.folds.empty:
+        return
+    means = results.means()
+    with controls.toolbar():
+        part = st.segmented_control(
+            "Show", PARTS, default=PARTS[0], required=True, **state.kept("study-part")
+        )
+        bases = list(means["base"].unique())
+        base = st.selectbox(
+            "Base model",
+            bases,
+            format_func=lambda b: BASES[b].title,
+            width=180,
+            **state.kept("study-base"),
+        )
+        means = means[means["base"] == base]
+        if part != "Tables":
+            data = st.selectbox(
+                "Data set", list(means["dataset"].unique()), width=180, **state.kept("study-data")
+            )
+            means = means[means["dataset"] == data]
+        levels = sorted(means["noise"].unique().tolist())
+        if part != "Against noise":
+            noise = st.selectbox(
+                "Noise",
+                levels,
+                format_func=lambda n: f"{100 * n:g}%",
+                width=100,
+                **state.kept("study-noise"),
+            )
+        st.download_button(
+            "results.csv",
+            lambda: results_csv(results),
+            "results.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+    with explained():
+        if part == "Tables":
+            study_views.paper_tables(results, base, noise)
+        elif part == "Against noise":
+            study_views.noise_figures(means)
+        elif part == "Against time":
+            study_views.trade_offs(means[means["noise"] == noise])
+        else:
+            rows = results.rows
+            chosen = (rows["dataset"] == data) & (rows["base"] == base) & (rows["noise"] == noise)
+            study_views.rows_spread(results, rows[chosen])

@@ -1,0 +1,133 @@
+"""Choosing which study is shown, and running one from the page."""
+
+import tempfile
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from core.catalogue import as_method, functions
+from core.data.samples import SAMPLES
+from core.problems.bases import BASES
+from core.problems.protocols import PROTOCOLS
+from core.study.folder import Folder
+from core.study.plan import METHODS, Plan
+from core.study.results import Results
+from core.study.runner import run_study
+from explorer.launch import LAUNCH
+from explorer.view import View
+from explorer.widgets import library, state
+from explorer.widgets.cache import progress_bar, remembered
+from explorer.widgets.settings import design_titles
+from explorer.widgets.text import explained, plain, warn
+
+STORED = Folder(str(files("sample_data") / "study"))
+
+
+def chosen_study() -> Results:
+    """The visitor's own run if there is one, else the one named at launch, else the stored one."""
+    with st.expander("Run a study", icon=":material/play_arrow:"):
+        _form()
+    folders = {"The stored study": STORED}
+    if LAUNCH.study is not None:
+        folders = {LAUNCH.study.name: Folder(LAUNCH.study)} | folders
+    if (scratch := st.session_state.get("study-folder")) is not None:
+        own = Folder(scratch.name)
+        with explained():
+            _go_on(own)
+        folders = ({"Your run": own} if own.begun else {}) | folders
+    title = next(iter(folders))
+    if len(folders) > 1:
+        title = st.segmented_control(
+            "Study",
+            list(folders),
+            format_func=plain,
+            default=title,
+            required=True,
+            **state.kept(
+                f"study:{st.session_state.get('study-runs')}"
+            ),  # a new run is shown at once
+        )
+    folder = folders[title]
+    saved = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
+    return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
+
+
+def _form() -> None:
+    """It starts from what the other pages show."""
+    view = state.current()
+    with st.form("study", border=False):
+        with st.container(horizontal=True):
+            wanted = _subjects(view)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            wanted |= _settings(view)
+            run = st.form_submit_button("Run", type="primary")
+    if run and not (wanted["data"] and wanted["bases"]):
+        warn("A study needs at least one data set and one base model.")
+    elif run:
+        st.session_state["study-wanted"], st.session_state["study-running"] = wanted, True
+        st.session_state["study-runs"] = st.session_state.get("study-runs", 0) + 1
+        # It lasts as long as this visitor does.
+        st.session_state.setdefault("study-folder", tempfile.TemporaryDirectory())
+    st.caption(
+        "Quick takes about half a minute on yeast; the paper’s protocol, several minutes. A run "
+        "from here lasts as long as this tab: to keep one, use `pcc-explorer study`."
+    )
+
+
+def _subjects(view: View) -> dict[str, Any]:
+    names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
+    data = view.data if view.data in names else "yeast"
+    base = view.base if view.base in BASES else View.base
+    wanted = {
+        "data": st.multiselect("Data sets", names, [data], library.title),
+        "bases": st.multiselect("Base models", list(BASES), [base], lambda b: BASES[b].title),
+        "more": [],
+    }
+    if own := [name for name in (view.method, *functions()) if as_method(name).name not in METHODS]:
+        wanted["more"] = st.multiselect(
+            "Beside the paper’s methods",
+            list(dict.fromkeys(own)),
+            [view.method] if view.method in own else [],
+            lambda name: as_method(name).title,
+        )
+    return wanted
+
+
+def _settings(view: View) -> dict[str, Any]:
+    def design(field: str) -> str:
+        titles = design_titles(view, field)
+        now = list(titles).index(getattr(view, field))
+        return st.selectbox(field.capitalize(), list(titles), now, titles.__getitem__, width=200)
+
+    return {
+        "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
+        "design": {field: design(field) for field in ("order", "structure")},
+        "noise": st.checkbox("With noise, 0 to 26%"),
+    }
+
+
+def _go_on(folder: Folder) -> None:
+    """Any click interrupts the run, and it resumes with the piece that it was in."""
+    if not st.session_state.get("study-running"):
+        return
+    wanted, place = st.session_state["study-wanted"], st.empty()
+    place.button("Cancel", on_click=st.session_state.update, args=({"study-running": False},))
+    try:
+        datasets = list(map(library.dataset, wanted["data"]))
+        plan = Plan(
+            datasets,
+            wanted["bases"],
+            None if wanted["noise"] else [0],
+            wanted["protocol"],
+            [*METHODS, *wanted["more"]],
+            **wanted["design"],
+        )
+        with progress_bar(watching=True) as progress:
+            run_study(plan, folder, "the Experiments page", progress=progress)
+    except ValueError:
+        st.session_state["study-running"] = False
+        place.empty()
+        raise
+    st.session_state["study-running"] = False
+    place.empty()

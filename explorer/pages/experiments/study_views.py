@@ -1,0 +1,180 @@
+"""A study's tables and charts."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.catalogue import as_method
+from core.errors import InputError
+from core.problems.protocols import PROTOCOLS
+from core.study import tables
+from core.study.pieces import digest
+from core.study.results import Results
+from core.study.tables import Figures
+from explorer.charts import study as study_charts
+from explorer.charts.timings import MEASURES, markup
+from explorer.exports import study_tables
+from explorer.exports.study_tables import PROPERTIES, Form, heading
+from explorer.scene.notation import counted, listed
+from explorer.widgets import library, state
+from explorer.widgets.charts import chart, clicked_point
+from explorer.widgets.settings import unusual_design
+from explorer.widgets.text import code, plain, say_left_out, table, warn
+
+_LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
+
+
+def origin(results: Results) -> None:
+    about, protocol = results.about, results.about["protocol"]
+    text = f"**The {plain(protocol)} protocol**: {plain(PROTOCOLS[protocol].about)}."
+    if (results.folds["timed_rows"] < results.folds["rows"]).any():
+        text += " Nodes and time are from a sample of the rows."
+    if design := unusual_design(**results.design):
+        text += f" **Not the paper’s chain**: {plain(', '.join(design).lower())}."
+    st.markdown(text)
+    command = about["command"]
+    maker = code(command) if command.startswith("pcc-explorer ") else plain(command)
+    st.caption(f"Made by {maker}, on {plain(about['machine'])}.")
+    for base in sorted(results.outdated):
+        warn(
+            f"These {base} figures are from an earlier release, which fitted that model in another "
+            "way. A click on a row opens today’s search. Run the study again to renew them."
+        )
+    if results.missing:
+        unfinished = counted(results.missing, "piece")
+        st.warning(
+            f"With {unfinished} not finished, means are over the others. Run again to resume."
+        )
+
+
+def paper_tables(results: Results, base: str, noise: float) -> None:
+    settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
+    show = partial(_table, settings=settings | results.design)
+    by_method = partial(tables.by_method, results, base, noise=noise)
+    if tables.properties(results).published:
+        st.caption(
+            "In brackets: the paper’s figure, where it has one. Its times are of another machine."
+        )
+    number = {"svm": (2, 3), "logistic": (4, 5)}.get(base) if noise == 0 else None
+    for measure, title in _LOSSES.items():
+        published = (
+            f" (the paper’s Table {number[0]})" if number and measure == "subset_loss" else ""
+        )
+        show(measure, title + published, by_method(measure), "{:.2f}")
+    title = "Wilcoxon tests of exact against approximate methods"
+    if (tests := tables.significance(results, base, noise)) is None:
+        st.markdown(f"**{title}** need several data sets.")
+    else:
+        show(
+            "wilcoxon",
+            title + (f" (the paper’s Table {number[1]})" if number else ""),
+            tests,
+            "{:.4f}",
+        )
+    for measure, title in MEASURES.items():
+        published = " (the paper’s Table 6)" * (measure != "evaluations")
+        form = "{:,.2f}" if measure == "ms" else "{:,.1f}"
+        show(measure, f"{title} per row{published}", by_method(measure), form)
+    if (cut := by_method("out_of_budget")).ours.sum(axis=None):
+        title = "Timed rows that ran out of budget, counted above as they stood"
+        show("out_of_budget", title, cut, "{:,.0f}")
+    for (data, model, method), why in results.left_out.items():
+        if model == base:
+            say_left_out({f"On {data}, {as_method(method).title}": why})
+    _table(
+        "data_sets",
+        "The data sets (the paper’s Table 1)",
+        tables.properties(results),
+        PROPERTIES,
+        {},
+    )
+
+
+def _table(
+    name: str, title: str, figures: Figures, form: Form, settings: Mapping[str, object]
+) -> None:
+    files: dict[str, tuple[str, Callable[[], str]]] = {
+        "CSV": (f"{name}.csv", lambda: study_tables.csv(figures, settings)),
+        "LaTeX": (f"{name}.tex", lambda: study_tables.latex(title, figures, form, settings)),
+    }
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.markdown(f"**{plain(title)}**", width="content")
+        for label, (file, write) in files.items():
+            look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
+            st.download_button(label, write, file, key=file, on_click="ignore", **look)
+    table(study_tables.shown(figures, form).rename(columns=heading).reset_index(names=""), markup)
+
+
+def noise_figures(means: pd.DataFrame) -> None:
+    if means["noise"].nunique() < 2:
+        st.write("This study has one level of noise. The paper’s Figures 6 and 7 need several.")
+        return
+    chart(study_charts.against_noise(means))
+    cut = means.groupby("noise")["out_of_budget"].sum()
+    counts = ", ".join(f"{n:,} at {100 * float(str(noise)):g}%" for noise, n in cut.items() if n)
+    both = {"astar:h_l:1", "astar:h_nl:1"} <= set(means["method"])
+    st.caption(
+        "Means per row, of the exact methods and of any other A*."
+        + " At d = 1 the two heuristics are the same, so their nodes coincide." * both
+        + f" Outlined in red, searches ran out of budget and count as they stood: {counts}."
+        * bool(counts)
+    )
+
+
+def trade_offs(means: pd.DataFrame) -> None:
+    for measure in ("nodes", "subset_loss"):
+        chart(study_charts.against_time(means, measure))
+    cut = means[means["out_of_budget"] > 0]["method"].map(lambda name: as_method(name).title)
+    st.caption(
+        plain(
+            "Means per row." + f" Out of budget on some rows: {listed(list(cut))}." * bool(len(cut))
+        )
+    )
+
+
+def rows_spread(results: Results, rows: pd.DataFrame) -> None:
+    shown, titles = study_charts.shown_rows(rows), MEASURES.__getitem__
+    with st.container(horizontal=True, vertical_alignment="center"):
+        measure = st.segmented_control(
+            "Per row",
+            list(MEASURES),
+            format_func=titles,
+            default="nodes",
+            required=True,
+            label_visibility="collapsed",
+            **state.kept("study-measure"),
+        )
+        some, timed = shown["row"].nunique(), rows["row"].nunique()
+        st.caption(
+            "Click a point to watch that very search."
+            + f" Shown are {some:,} of {timed:,} timed rows, the hardest included." * (some < timed)
+            + " Outlined in red: out of budget." * bool(shown["out_of_budget"].any())
+        )
+    point = clicked_point(study_charts.spread(shown, measure), "spread")
+    if point is not None and point in rows.index:
+        line = rows.loc[[point]].to_dict("records")[0]
+        settings = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}
+        state.change(
+            **results.design,
+            data=_source(results, line["dataset"]),
+            protocol=results.about["protocol"],
+            **settings,
+        )
+        st.switch_page(st.session_state.pages["Explore"])
+
+
+def _source(results: Results, name: str) -> str:
+    """The data set in the picker that the study was made of."""
+    for candidate in sorted(library.names(), key=lambda own: library.title(own) != name):
+        if library.title(candidate).startswith(name):
+            try:
+                if digest(library.dataset(candidate)) == results.about["datasets"][name]["digest"]:
+                    return candidate
+            except InputError:
+                continue
+    raise InputError(
+        f"The picker does not have this study’s {name}. Start the app with --data as well."
+    )

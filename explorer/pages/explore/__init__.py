@@ -1,0 +1,32 @@
+"""Pick a row and a method, and watch the search."""
+
+import streamlit as st
+
+from core.catalogue import DEPTH
+from explorer.pages.explore.distribution import beyond_the_mode
+from explorer.widgets import controls, timings
+from explorer.widgets.player import player
+from explorer.widgets.settings import rare_controls
+
+
+def show() -> None:
+    with controls.toolbar():
+        view = controls.data_controls()
+        if controls.method_controls(view, "method", "Method").parameter is not DEPTH:
+            controls.depth_control(view)
+        rare_controls(view)
+
+    shown = player("explore", view)
+    problem, row = shown.problem, shown.row
+
+    st.subheader("More than the best leaf", anchor=False)
+    beyond_the_mode(shown)
+
+    st.subheader("Nodes against time", anchor=False)
+    left, right = st.columns([1, 2.2], gap="medium")
+    with left:
+        st.markdown("**This run**")
+        timings.this_run(problem, view, row)
+    with right:
+        st.markdown("**All methods on this row**")
+        timings.all_methods_on_row(problem, view, row)

@@ -1,0 +1,45 @@
+"""A row's most probable label sets, and its marginals."""
+
+import streamlit as st
+
+from core.chains.batch.distribution import DRAWS
+from explorer.charts.chains import probability_bars
+from explorer.charts.data import LABELS_SHOWN
+from explorer.pages.explore.row_distribution import RowDistribution, frequencies
+from explorer.scene.notation import Labels
+from explorer.searches import PageSearch
+from explorer.widgets.cache import on_request, remembered
+from explorer.widgets.charts import chart
+
+
+def beyond_the_mode(shown: PageSearch) -> None:
+    problem, view, tree = shown.problem, shown.view, shown.problem.tree(shown.row)
+    key = "distribution", view.setup, shown.row
+    if not (problem.quick or on_request("Show label sets and marginals", key)):
+        return
+    found = remembered(key, lambda _: RowDistribution.of(tree, problem.budget, problem.quick))
+    labels, series = Labels.of(tree), {"exact": list(found.best.values())}
+    if any(line.moment == "sample" for line in shown.method.pseudocode):
+        drawn = remembered(
+            (*key, view.method),
+            lambda _: frequencies(tree, shown.method, problem.budget, view.seed),
+        )
+        series["share of the draws"] = [drawn.get(leaf, 0) for leaf in found.best]
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**The most probable label sets**")
+        chart(probability_bars([labels.text(leaf, 24) for leaf in found.best], series))
+        st.caption(f"Together they hold {sum(found.best.values()):.1%} of the probability.")
+    bars = [
+        (f"{name} = {value}", share)
+        for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True)
+        # The first of two values follows from the second, and a constant has nothing to show.
+        for value, share in list(zip(values, shares, strict=True))[len(values) <= 2 :]
+    ]
+    if cut := len(bars) > LABELS_SHOWN:
+        bars = sorted(bars, key=lambda bar: -bar[1])[:LABELS_SHOWN]
+    with right:
+        st.markdown("**Marginals**")
+        chart(probability_bars([name for name, _ in bars], {"": [share for _, share in bars]}))
+        how = "Summed over all leaves." if found.exact else f"Estimated from {DRAWS:,} draws."
+        st.caption(how + f" Shown are the largest {LABELS_SHOWN}." * cut)

@@ -1,0 +1,40 @@
+"""Where a heuristic is inadmissible, and what that cost."""
+
+import streamlit as st
+
+from explorer.pages.lab import audit_views, failures
+from explorer.scene.notation import Labels
+from explorer.widgets import controls, heuristics
+from explorer.widgets.fits import audited
+from explorer.widgets.player import player
+from explorer.widgets.settings import rare_controls
+from explorer.widgets.text import explained
+
+
+def show() -> None:
+    with controls.toolbar():
+        view = controls.data_controls()
+        heuristic = view.heuristic()
+        heuristics.heuristic_controls(heuristic, "method", "Heuristic")
+        heuristics.gallery_button()
+        rare_controls(view)
+
+    shown = player("lab", view)
+    problem, row = shown.problem, shown.row
+    audit = audited(problem, view.setup, row, heuristic)
+    labels = Labels.of(audit.tree)
+
+    st.subheader("The estimate against the truth", anchor=False)
+    audit_views.charts(audit, view, labels)
+
+    st.subheader("Beside other heuristics", anchor=False)
+    audit_views.beside_others(audit, view, heuristic, labels)
+
+    left, right = st.columns([3, 2], gap="large")
+    with left, explained():
+        st.subheader("Hunt for failures", anchor=False)
+        st.write("Audit many rows. If they show nothing, random small trees are tried too.")
+        failures.hunt_rows(problem, view, heuristic)
+    with right, explained():
+        st.subheader("Shrink this failure", anchor=False)
+        failures.shrink_failure(audit, view, heuristic)

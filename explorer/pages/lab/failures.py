@@ -1,0 +1,139 @@
+"""Hunting for a heuristic's failures, and shrinking one."""
+
+import pandas as pd
+import streamlit as st
+
+from core.audit.audit import Audit
+from core.audit.counterexamples import shrink, try_random_trees
+from core.audit.hunt import Finding, hunt
+from core.audit.regression import pytest_file
+from core.data.own_tree import MOST_CHARACTERS, spell_tree
+from core.problems.problem import Problem
+from core.search.heuristic import Heuristic
+from core.search.tree import TableTree
+from explorer.scene.findings import skipped
+from explorer.scene.notation import counted
+from explorer.scene.numbers import DASH, told_apart
+from explorer.view import View
+from explorer.widgets import state
+from explorer.widgets.cache import on_request, remembered
+from explorer.widgets.player import scroll_to_player
+from explorer.widgets.text import warn
+from explorer.widgets.tree_editor import open_tree
+
+ROW_COUNTS = (10, 50, 200)
+RANDOM_TREES = 1_000
+_COUNTS = ("Violations", "Nodes checked")
+
+
+def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
+    count: int | None = 1
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(problem.held_out) > 1:
+            count = st.segmented_control("Held-out rows", ROW_COUNTS, default=10, required=True)
+        rows = problem.held_out[:count]
+        key = "hunt", view.setup, heuristic.name, rows
+        if not on_request("Hunt", key):
+            return
+    findings = remembered(key, lambda progress: hunt(problem, rows, heuristic, view.seed, progress))
+    if failing := [finding for finding in findings if finding.violations]:
+        changed = sum(bool(finding.report.changed_answer) for finding in findings)
+        st.write(
+            f"Violations in {len(failing)} of {counted(len(rows), 'row')}; they changed the answer "
+            f"in {changed}." + " The worst comes first." * (len(failing) > 1)
+        )
+        _table(failing)
+        return
+    nodes = sum(finding.report.nodes_checked for finding in findings)
+    st.write(f"No violation in the {nodes:,} nodes checked in {counted(len(rows), 'row')}.")
+    _random_trees(heuristic, view.seed)
+
+
+def _table(findings: list[Finding]) -> None:
+    lines = [
+        {
+            "Row": finding.row,
+            "Changed the answer": {True: "yes", False: "no", None: "not known"}[
+                finding.report.changed_answer
+            ],
+            "Answer ÷ optimum": DASH
+            if finding.log_kept is None
+            else told_apart(finding.log_kept, 0)[0],
+            "Violations": finding.violations,
+            "Least slack": finding.worst
+            and told_apart(finding.worst.log_h - finding.worst.log_h_star, 0)[0],
+            "Nodes checked": finding.report.nodes_checked,
+        }
+        for finding in findings
+    ]
+
+    def picked() -> None:
+        for position, _ in st.session_state["findings"]["selection"]["cells"]:
+            state.change(row=findings[position].row)
+            scroll_to_player()
+
+    st.dataframe(
+        pd.DataFrame(lines),
+        hide_index=True,
+        column_config={
+            name: st.column_config.Column(alignment="right")
+            if name not in _COUNTS
+            else st.column_config.NumberColumn(format="%,d")
+            for name in lines[0]
+        },
+        key="findings",
+        on_select=picked,
+        selection_mode="single-cell",
+    )
+    st.caption("Click a row to open it.")
+
+
+def _random_trees(heuristic: Heuristic, seed: int) -> None:
+    trial = remembered(
+        ("random", heuristic.name, seed),
+        lambda progress: try_random_trees(heuristic, RANDOM_TREES, seed, progress),
+    )
+    if tree := trial.failing:
+        st.write(f"But it fails on a random tree of {counted(tree.depth, 'label')}.")
+        _offer(tree, heuristic, "random")
+    elif checked := trial.checked:
+        st.write(f"Nor in {checked:,} random trees of up to five labels. That is still no proof.")
+    if trial.skipped:
+        warn(skipped(trial))
+
+
+def shrink_failure(audit: Audit, view: View, heuristic: Heuristic) -> None:
+    if not audit.report.violations:
+        st.write("There is no violation in this tree to shrink.")
+        return
+    st.write("Cut this failure down to a tree that is small enough to read and to keep as a test.")
+    key = "shrink", view.setup, view.row, heuristic.name
+    if on_request("Shrink", key):
+        tree = remembered(
+            key, lambda progress: shrink(audit.tree, heuristic, audit.report, view.seed, progress)
+        )
+        labels = counted(sum(arity > 1 for arity in tree.arities), "label")
+        forced = sum(arity == 1 for arity in tree.arities)
+        st.write(
+            f"It still fails on a tree of {labels}"
+            + (f", with {forced} more that have one value each." if forced else ".")
+        )
+        _offer(tree, heuristic, "shrunk")
+
+
+def _offer(tree: TableTree, heuristic: Heuristic, key: str) -> None:
+    def opened() -> None:
+        open_tree(tree)
+        scroll_to_player()
+
+    with st.container(horizontal=True):
+        too_long = len(spell_tree(tree)) > MOST_CHARACTERS
+        st.button("Open it", key=f"open:{key}", type="primary", on_click=opened, disabled=too_long)
+        st.download_button(
+            "Download as a pytest file",
+            pytest_file(tree, heuristic),
+            "test_heuristic.py",
+            key=f"download:{key}",
+            icon=":material/download:",
+            on_click="ignore",
+        )

@@ -1,0 +1,34 @@
+"""A saved trace, played without its data or its model."""
+
+import hashlib
+import json
+
+import streamlit as st
+
+from core.search.trace import MAX_BYTES, Trace
+from explorer.exports.formats import Exportable
+from explorer.pages.trace.uploads import kept_upload
+from explorer.scene.scale import COSTS, PROBABILITIES
+from explorer.scene.stored import stored_scene
+from explorer.widgets import state
+from explorer.widgets.cache import remembered
+from explorer.widgets.player import play_scene
+from explorer.widgets.text import or_stop
+
+
+def show() -> None:
+    upload = kept_upload("trace", "Open a trace", ["json"], MAX_BYTES)
+    state.publish({})
+    if upload is None:
+        st.write(
+            "A trace holds one whole search, and plays here without its data or its model. "
+            "Save one with **Export** on Explore, or with `pcc-explorer search --out FILE.json`."
+        )
+        return
+    scale = COSTS if state.current().costs else PROBABILITIES
+    key = hashlib.sha256(upload.content).hexdigest()
+    with or_stop():
+        trace = remembered(key, lambda progress: Trace.loads(upload.content, upload.name), "large")
+        scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
+    subject = Exportable(lambda scale: stored_scene(trace, scale), lambda: trace, scale)
+    play_scene(key, (key, scale.costs), scene, subject, "trace", None)

@@ -1,0 +1,123 @@
+// The player as a Streamlit component.
+import { LessonPlayer } from "../lesson.js";
+import { Player, playerRoot } from "../player.js";
+import { settings } from "../settings.js";
+
+/**
+ * @typedef {object} Data Either a scene or a lesson, as JSON.
+ * @property {string} id
+ * @property {string} [scene]
+ * @property {number | null} [step]
+ * @property {string} [node]
+ * @property {number} [calls] Rises when something further down the page calls for the player.
+ * @property {boolean} [linked] Whether the address bar spells this scene.
+ * @property {string} [lesson]
+ * @property {number | null} [slide]
+ * @property {boolean} [hasNext]
+ * @property {boolean} [hasPrevious]
+ */
+
+/** @typedef {(name: string, value: unknown) => void} Tell */
+
+/** Browsers refuse a page that rewrites its address many times a second. */
+const ADDRESS_MS = 200;
+
+/** @type {WeakMap<ParentNode, {data: Data, player: Player | LessonPlayer}>} */
+const mounted = new WeakMap();
+let addressTimer = 0;
+
+/** @param {string} name @param {number | null} value */
+function writeAddress(name, value) {
+  const { pathname } = location;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => {
+    if (location.pathname !== pathname) return;
+    const kept = location.search
+      .slice(1)
+      .split("&")
+      .filter((pair) => pair && !pair.startsWith(`${name}=`));
+    const query = [...kept, ...(value === null ? [] : [`${name}=${value}`])].join("&");
+    history.replaceState(history.state, "", pathname + (query && `?${query}`));
+  }, ADDRESS_MS);
+}
+
+/** A clicker cannot click the player first to give it the keys. @param {HTMLElement} root */
+function listenForClicker(root) {
+  const hear = (/** @type {KeyboardEvent} */ event) => {
+    if (!root.isConnected) return document.removeEventListener("keydown", hear, true);
+    const [target] = event.composedPath();
+    if (!(target instanceof Element) || root.contains(target)) return;
+    const paging = event.key === "PageUp" || event.key === "PageDown";
+    const typing = target.matches("input, textarea, select");
+    const busy = document.querySelector('[role="dialog"], [role="listbox"]');
+    // Further down, these keys should go on scrolling the page.
+    const inView = root.getBoundingClientRect().top >= 0;
+    if (busy || !inView || !(paging || (!typing && /^[fp?]$/i.test(event.key)))) return;
+    root.focus({ preventScroll: true });
+    root.onkeydown?.(event);
+  };
+  document.addEventListener("keydown", hear, true);
+}
+
+/**
+ * A root that ends where the window does, however many lines the controls above it take.
+ * @param {ParentNode} parent
+ */
+function addRoot(parent) {
+  const root = parent.appendChild(playerRoot());
+  settings.presenting = false; // the full screen went with the last root
+  listenForClicker(root);
+  const page = document.querySelector('[data-testid="stMainBlockContainer"]');
+  if (!page) return root;
+  const observer = new ResizeObserver(() => requestAnimationFrame(fillWindow));
+  const fillWindow = () => {
+    if (!root.isConnected) return observer.disconnect();
+    const top = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    if (!settings.presenting) root.style.setProperty("--player-top", `${Math.round(top) + 4}px`);
+  };
+  observer.observe(page);
+  fillWindow();
+  return root;
+}
+
+/** @param {HTMLElement} root @param {Data} data @param {Tell} tell */
+function start(root, data, tell) {
+  if (data.lesson) {
+    return new LessonPlayer(root, JSON.parse(data.lesson), {
+      slide: data.slide,
+      linked: true,
+      onSlide: (slide) => writeAddress("slide", slide > 1 ? slide : null),
+      onNext: data.hasNext ? () => tell("next", true) : undefined,
+      onPrevious: data.hasPrevious ? () => tell("previous", true) : undefined,
+    });
+  }
+  const scene = JSON.parse(data.scene ?? "");
+  return new Player(root, scene, {
+    step: data.step,
+    node: data.node,
+    onStep: data.linked ? (step) => writeAddress("step", step) : undefined,
+    onAsk: (node, step) => tell("ask", { node, step }),
+    onCosts: (step) => tell("costs", { costs: !scene.costs, step }),
+    onExport: (step) => tell("export", { step }),
+  });
+}
+
+/**
+ * Streamlit calls this again whenever the page reruns, without cleaning up in between.
+ * @param {{parentElement: ParentNode, data: Data, setTriggerValue: Tell}} component
+ */
+export default function mount({ parentElement, data, setTriggerValue }) {
+  const before = mounted.get(parentElement);
+  let player = before?.player;
+  if (!player || before?.data.id !== data.id) {
+    player?.destroy();
+    player = start(player?.root ?? addRoot(parentElement), data, setTriggerValue);
+    player.root.dataset.scene = data.id;
+  }
+  if (before && before.data.calls !== data.calls && player instanceof Player) {
+    player.showNode(data.node);
+    player.root.scrollIntoView({ block: "end" });
+  }
+  mounted.set(parentElement, { data, player });
+  return () => mounted.get(parentElement)?.player.destroy();
+}

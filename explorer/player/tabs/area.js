@@ -1,0 +1,118 @@
+// Probability as area: an icicle in which width is g, and the bound that closes on the answer.
+import { html, svg } from "../dom.js";
+/** @import { Area } from "../types.js" */
+/** @import { Snapshot } from "../snapshot.js" */
+
+const WIDTH = 300;
+const ICICLE_HEIGHT = 176;
+const CHART_HEIGHT = 84;
+const KIND_NAMES = { explored: "leaves explored", waiting: "waiting", out: "ruled out" };
+
+/** Stripes, so that what is ruled out shows without colour. */
+function hatching() {
+  const attributes = { id: "hatch", width: 6, height: 6, patternUnits: "userSpaceOnUse" };
+  return svg(
+    "pattern",
+    { ...attributes, patternTransform: "rotate(45)" },
+    svg("path", { d: "M1 0V6" }),
+  );
+}
+
+/** @param {Snapshot} snapshot @param {Area} area */
+function icicle({ scene, frame, focus }, { blocks }) {
+  const { nodes, levels } = scene.tree;
+  const row = ICICLE_HEIGHT / levels.length;
+  /** @type {Record<string, string>} */
+  const paths = { split: "", waiting: "", out: "", explored: "", focus: "" };
+  /** @type {SVGElement[]} */
+  const names = [];
+  blocks.forEach(([left, share, life], node) => {
+    const kind = life.findLast(([step]) => step <= frame.step)?.[1];
+    const [x, y, width] = [left * WIDTH, nodes[node].level * row, share * WIDTH];
+    if (!kind || (width < 0.2 && node !== focus)) return;
+    // A node that is not split yet holds all the mass below it.
+    const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
+    paths[kind] += box;
+    if (node === focus) paths.focus = box;
+    if (row >= 16 && width > 8.5 * nodes[node].name.length + 2) {
+      names.push(svg("text", { x: x + width / 2, y: y + row / 2 }, nodes[node].name));
+    }
+  });
+  return svg(
+    "svg",
+    {
+      class: "icicle",
+      viewBox: `-2 -2 ${WIDTH + 4} ${ICICLE_HEIGHT + 4}`,
+      role: "img",
+      "aria-label": "The tree with each node as wide as its probability",
+    },
+    hatching(),
+    ...Object.entries(paths).map(([kind, d]) => svg("path", { "data-kind": kind, d })),
+    ...names,
+  );
+}
+
+/** @param {Area} area @param {number} position */
+function boundChart({ frames, answer }, position) {
+  const toY = (/** @type {number} */ height) => (1 - height) * CHART_HEIGHT;
+  const toX = (/** @type {number} */ at) => (at / (frames.length - 1)) * WIDTH;
+  const line = (/** @type {"bound" | "leaf"} */ key) => {
+    const points = frames.slice(0, position + 1).flatMap((frame, at) => {
+      const { height } = frame[key];
+      return height === null ? [] : [[toX(at), toY(height)]];
+    });
+    const [cx, cy] = points.at(-1) ?? [];
+    if (cx === undefined) return svg("g");
+    const d = `M${points[0]}${points.map(([x, y]) => `H${x}V${y}`).join("")}`;
+    return svg("g", { class: key }, svg("path", { d }), svg("circle", { cx, cy, r: 3.5 }));
+  };
+  return svg(
+    "svg",
+    {
+      class: "bounds",
+      viewBox: `-5 -6 ${WIDTH + 10} ${CHART_HEIGHT + 26}`,
+      role: "img",
+      "aria-label": "The best remaining bound, step by step",
+    },
+    svg("g", { class: "goal" }, svg("path", { d: `M0 ${toY(answer.height ?? 0)}H${WIDTH}` })),
+    svg("text", { class: "axis", x: WIDTH, y: CHART_HEIGHT + 12 }, "steps →"),
+    line("leaf"),
+    line("bound"),
+  );
+}
+
+/** @param {SVGElement} sample @param {string} name @param {string} value */
+function keyedLine(sample, name, value) {
+  const swatch = svg("svg", { viewBox: "0 0 22 14", "aria-hidden": "true" }, sample);
+  return html("tr", {}, html("td", {}, swatch, name), html("td", {}, value));
+}
+
+/** @param {Snapshot} snapshot @param {Area} area */
+export function areaTab(snapshot, area) {
+  const position = Math.min(snapshot.position, area.frames.length - 1);
+  const { shares, bound, leaf } = area.frames[position];
+  const masses = Object.entries(KIND_NAMES).map(([kind, name], index) =>
+    keyedLine(svg("path", { "data-kind": kind, d: "M1 1h20v12H1z" }), name, shares[index]),
+  );
+  const sample = (/** @type {string} */ kind) =>
+    svg("g", { class: kind }, svg("path", { d: "M0 7H22" }));
+  return [
+    area.blocks.length
+      ? icicle(snapshot, area)
+      : html(
+          "p",
+          { class: "quiet" },
+          "A folded tree has no picture by area.",
+          svg("svg", { class: "icicle", height: 0 }, hatching()),
+        ),
+    html("table", { class: "icicle masses" }, ...masses),
+    boundChart(area, position),
+    html(
+      "table",
+      { class: "bounds" },
+      keyedLine(sample("bound"), "bound on every leaf", bound.text),
+      keyedLine(sample("leaf"), "best leaf so far", leaf.height === null ? "none" : leaf.text),
+      keyedLine(sample("goal"), "the answer", area.answer.text),
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+import { button, html, rich, svg } from "../dom.js";
+import { edgeEntry } from "../tree/legend.js";
+import { labelShape } from "../tree/shapes.js";
+/** @import { Fan, Lookahead } from "../types.js" */
+
+/** @param {Fan} fan @param {string[]} labels @param {string} marks */
+function fanPicture({ width, height, edges }, labels, marks) {
+  const picture = svg("svg", {
+    class: "fan",
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": "The edges below the node",
+  });
+  picture.append(
+    ...edges.map(({ from, to }, i) =>
+      svg("path", { class: "edge", "data-mark": marks[i], d: `M${from}L${to}` }),
+    ),
+    svg("circle", { class: "top", cx: edges[0].from[0], cy: edges[0].from[1], r: 8 }),
+  );
+  edges.forEach(({ to: [cx, cy], label: [x, y], value }, i) => {
+    const label = labelShape(labels[i], x, y, labels[i].length * 6.4 + 6);
+    label.dataset.mark = marks[i];
+    picture.append(svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, value), label);
+  });
+  return picture;
+}
+
+/**
+ * How a node's h came about.
+ * @param {Lookahead} lookahead
+ * @param {number} node
+ * @param {number} level
+ * @param {number} chosen Which heuristic.
+ * @param {(heuristic: number) => void} onChoose
+ */
+export function nodeTab({ heuristics, leaf, fans, nodes }, node, level, chosen, onChoose) {
+  const { title, g, edges, looks } = nodes[node];
+  const top = [html("h3", {}, "Node ", ...rich(title)), html("p", {}, g)];
+  if (level === fans.length) return [...top, html("p", {}, leaf)];
+
+  const choices = heuristics.map(({ symbol, inUse }, index) =>
+    button(
+      () => onChoose(index),
+      { "aria-pressed": String(index === chosen) },
+      html("span", {}, ...rich(inUse ? `${symbol} (in use)` : symbol)),
+    ),
+  );
+  const parts = [
+    ...top,
+    html("div", { class: "choices" }, ...choices),
+    html("p", {}, ...rich(heuristics[chosen].about)),
+  ];
+  const look = looks[chosen];
+  if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
+  const key = html(
+    "div",
+    { class: "legend" },
+    edgeEntry("new", "n"),
+    edgeEntry("inherited", "i"),
+    edgeEntry("not read", "-"),
+  );
+  return [
+    ...parts,
+    ...(edges.length ? [fanPicture(fans[level], edges, look.marks), key] : []),
+    html("p", { class: "product" }, ...rich(look.product)),
+    html("p", { class: "quiet" }, look.cost),
+  ];
+}

@@ -1,0 +1,52 @@
+import { button, grouped, html, rich } from "../dom.js";
+/** @import { Snapshot } from "../snapshot.js" */
+
+/**
+ * The pseudocode with its current line, and the waiting nodes.
+ * @param {Snapshot} snapshot
+ * @param {(node: number) => void} onPick
+ */
+export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
+  const lines = pane.pseudocode.map(({ text, moment }) =>
+    html("li", moment === frame.moment ? { "aria-current": "step" } : {}, text),
+  );
+  const used = pane.cells.find((cell) => cell.inUse && cell.key !== "g");
+  const columns = used
+    ? [
+        ["g", "g"],
+        [used.key, used.symbol],
+        ["e", scene.costs ? "f" : "e"],
+      ]
+    : [["g", "g"]];
+  const head = [
+    "Node",
+    ...columns.map(([, symbol]) => symbol),
+    ...(pane.sampling ? ["Drawn"] : []),
+  ];
+  const across = (/** @type {number} */ node) => scene.tree.nodes[node].x;
+  const waiting = undecided.length ? undecided : frame.frontier;
+  const size = undecided.length || frame.frontierSize;
+  const listed = asking ? waiting.toSorted((a, b) => across(a) - across(b)) : waiting;
+  const rows = listed.map((node) => {
+    const values = columns.map(([key]) => pane.values[key][node]);
+    if (pane.sampling) values.push(grouped(frame.draws[frame.frontier.indexOf(node)] ?? 0));
+    const name = button(
+      () => onPick(node),
+      { class: "link" },
+      html("code", {}, scene.tree.nodes[node].name),
+    );
+    return html("tr", {}, html("td", {}, name), ...values.map((value) => html("td", {}, value)));
+  });
+  const named = undecided.length ? "candidates" : pane.frontier;
+  const title = named[0].toUpperCase() + named.slice(1) + (asking ? ", unsorted" : "");
+  const shown =
+    rows.length < size
+      ? `${scene.folded ? "" : "the first "}${rows.length} ${scene.folded ? "drawn, " : ""}of `
+      : "";
+  const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
+  return [
+    html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
+    html("h3", {}, title, html("small", {}, size ? shown + grouped(size) : "empty")),
+    html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
+  ];
+}

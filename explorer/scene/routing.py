@@ -1,0 +1,123 @@
+"""The tree as a Graphviz graph: boxes at tidy positions, joined by Graphviz's curves."""
+
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import graphviz
+import pygraphviz
+
+from core.search.tree import Prefix
+
+# Routing arrows round the nodes took 0.16 s for 61 nodes, and over a minute for 801.
+ROUTED_UP_TO = 40
+LONGEST_BOW = 1500
+POINTS_PER_INCH = 72
+
+_GRAPHVIZ = threading.Lock()  # the library keeps global state
+
+Hop = tuple[Prefix, Prefix]
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Box:
+    """A node's centre and size. y grows downwards."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """SVG path data for a line and for its arrowhead; and its two ends, if it is straight."""
+
+    line: str
+    head: str
+    straight: list[Point] | None
+
+
+def draw(
+    boxes: dict[Prefix, Box], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
+) -> tuple[dict[Prefix, Curve], list[Curve]]:
+    """The edge that leads to each node, and an arrow for each hop."""
+    names = {prefix: f"n{index}" for index, prefix in enumerate(boxes)}
+    children = [prefix for prefix in boxes if prefix]
+    tree = _graph(boxes, names, routed=False)
+    for index, prefix in enumerate(children):
+        tree.edge(f"{names[parents[prefix]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
+    routed = len(boxes) <= ROUTED_UP_TO
+    visits, bowed = _graph(boxes, names, routed=routed), set()
+    bottom = max(box.y for box in boxes.values())
+    for index, (tail, head) in enumerate(hops):
+        a, b = boxes[tail], boxes[head]
+        course = {}
+        if head[:-1] == tail:
+            course = _beside_the_edge(a, b)
+        # Below the last row, Graphviz's own route would leave the picture.
+        elif a.y == b.y and (not routed or a.y == bottom) and _apart(a, b):
+            course = _below_the_row(a, b)
+            bowed.add(index)
+        visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **course)
+    edges = [Curve(_path(line, "C"), "", None) for line, _ in _drawn(tree)]
+    arrows = [
+        Curve(_path(line, "C"), _path(head, "L"), None if routed or i in bowed else line[::3])
+        for i, (line, head) in enumerate(_drawn(visits))
+    ]
+    return dict(zip(children, edges, strict=True)), arrows
+
+
+def _apart(a: Box, b: Box) -> bool:
+    return 2 * a.width < abs(a.x - b.x) < LONGEST_BOW
+
+
+def _beside_the_edge(parent: Box, child: Box) -> dict[str, str]:
+    side = "w" if child.x < parent.x else "e"
+    return {"tailport": f"s{side}", "headport": f"n{side}"}
+
+
+def _below_the_row(tail: Box, head: Box) -> dict[str, str]:
+    """A straight arrow would seem to start from the last node that it passes behind."""
+    ahead, y = (1 if head.x > tail.x else -1), -(tail.y + tail.height / 2)
+    start, end = (box.x + way * box.width * 0.4 for box, way in ((tail, ahead), (head, -ahead)))
+    points = [(start, 0), (start + 25 * ahead, 15), (end - 25 * ahead, 15), (end - 7 * ahead, 5)]
+    return {"pos": f"e,{end},{y} " + " ".join(f"{x},{y - down}" for x, down in points)}
+
+
+def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) -> Any:
+    graph = graphviz.Digraph(
+        graph_attr={"notranslate": "true", "splines": "true" if routed else "line", "esep": "+6"},
+        node_attr={"shape": "box", "fixedsize": "true", "label": ""},
+    )
+    for prefix, box in boxes.items():
+        graph.node(
+            names[prefix],
+            pos=f"{box.x:.1f},{-box.y:.1f}",
+            width=f"{box.width / POINTS_PER_INCH:.4f}",
+            height=f"{box.height / POINTS_PER_INCH:.4f}",
+        )
+    return graph
+
+
+def _drawn(graph: Any) -> list[tuple[list[Point], list[Point]]]:
+    """Each edge's Bézier points and arrowhead, in the order of their ids."""
+    with _GRAPHVIZ:
+        placed = pygraphviz.AGraph(string=graph.source)
+        placed.has_layout = True  # keep our positions
+        drawn = json.loads(placed.draw(format="json"))
+    edges = sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"]))
+    return [(_points(edge, "_draw_"), _points(edge, "_hdraw_")) for edge in edges]
+
+
+def _points(edge: dict[str, Any], part: str) -> list[Point]:
+    shapes = (op["points"] for op in edge.get(part, []) if "points" in op)
+    return [(round(x, 1), round(-y, 1)) for x, y in next(shapes, [])]
+
+
+def _path(points: list[Point], command: str) -> str:
+    pairs = [f"{x} {y}" for x, y in points]
+    return f"M{pairs[0]}{command}{' '.join(pairs[1:])}" if pairs else ""
