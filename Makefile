@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+SCENE_SCHEMA := import json, msgspec, explorer.scene.types as t; print(json.dumps(msgspec.json.schema(t.Scene)))
 
 .PHONY: run test lint player check-wheel sweep bench
 
@@ -18,6 +19,7 @@ lint: $(VENV)/.lint node_modules
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -c '$(SCENE_SCHEMA)' | npm run --silent types > explorer/player/scene.d.ts
 	npm run --silent lint
 	npm run --silent bundle -- --outdir=build/player
 	@diff -rq build/player explorer/player/built || { echo "The bundles are stale: make player"; exit 1; }

@@ -1,6 +1,5 @@
 """Lets a bare `streamlit run` open the app in a clone."""
 
-import runpy
-from pathlib import Path
+from explorer.app.main import main
 
-runpy.run_path(str(Path(__file__).parent / "explorer" / "app" / "main.py"))
+main(__file__)

@@ -6,9 +6,9 @@ from functools import partial
 from time import perf_counter
 
 from core import Tree, audit, h_nl, search
-from core.audit.audit import AnyHeuristic
+from core.inference import AnyHeuristic
 from core.problems.problem import Setup, prepare
-from core.search.tree import Prefix
+from core.search.prefixes import Prefix
 
 ROWS = 5
 

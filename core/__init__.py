@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 # These need only the standard library. `audit` and `search` are also the names of folders, and
 # importing the functions here, after the folders, is what makes the names mean the functions.
-from core.audit.audit import audit
 from core.heuristics.bounds import h_l, h_nl
 from core.heuristics.completions import h_star
-from core.inference import record, search
+from core.inference import audit, record, search
 from core.moved import keep_old_names
+from core.search.method import Method
 from core.search.methods.astar import AStar
+from core.search.own_trees import TableTree
+from core.search.run import Run
 from core.search.trace import Trace
-from core.search.tree import TableTree, Tree
+from core.search.tree import Tree
 
 if TYPE_CHECKING:
     from core.chains.estimators.chain import ProbabilisticClassifierChain
@@ -30,7 +32,9 @@ __all__ = [
     "AStar",
     "ChainEnsemble",
     "DependencyNetwork",
+    "Method",
     "ProbabilisticClassifierChain",
+    "Run",
     "TableTree",
     "Trace",
     "Tree",

@@ -1,28 +1,40 @@
-"""The methods by name. A family listed here appears in the pages, the command and studies."""
+"""Methods and heuristics by name. A kind listed here appears in the pages, commands and studies."""
 
 import difflib
+import inspect
 import math
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from core.errors import InputError
-from core.heuristics.bounds import BestPath, LevelMaxima
+from core.heuristics.bounds import BestPath, Bound, LevelMaxima
 from core.heuristics.formula import VOCABULARY, Formula
-from core.plugins import LAUNCHED, NamedFunction
-from core.search.method import Method
+from core.plugins import Plugins
+from core.search.heuristic import Heuristic, UserHeuristic
+from core.search.method import Method, MethodInfo, info_of
 from core.search.methods.astar import AStar
 from core.search.methods.beam import Beam
+from core.search.methods.depth_first import DepthFirst
+from core.search.methods.discrepancy import Discrepancy
 from core.search.methods.epsilon import Epsilon
 from core.search.methods.exhaustive import Exhaustive
 from core.search.methods.greedy import Greedy
+from core.search.methods.ida import IterativeDeepening
 from core.search.methods.monte_carlo import MostFrequent, MostProbable
 from core.search.methods.uniform_cost import UniformCost
+from core.search.methods.weighted import WeightedAStar
+
+DEFAULT_METHOD = "astar:h_nl:2"
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """What follows the last colon of a name. The type of `default` is the parameter's type."""
+    """A part of a method's name, after a colon. It has the type of its `default`."""
 
     label: str
     help: str
@@ -30,106 +42,175 @@ class Parameter:
     low: float = 0
     high: float = math.inf
 
-    def parse(self, text: str, name: str) -> int | float | str:
-        if isinstance(self.default, str):
-            return text
-        try:
+    def parse(self, text: str, name: str) -> Any:
+        with suppress(ValueError):
             value = type(self.default)(text)
-        except ValueError:
-            value = math.nan
-        if not self.low <= value <= self.high:
-            kind = "a whole number" if isinstance(self.default, int) else "a number"
-            end = "up" if self.high == math.inf else f"to {self.high}"
-            raise InputError(f"In {name!r:.60}, {self.label} must be {kind} from {self.low} {end}.")
-        return value
+            if isinstance(value, str) or self.low <= value <= self.high:
+                return value
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        end = "up" if self.high == math.inf else f"to {self.high}"
+        raise InputError(f"In {name!r:.60}, {self.label} must be {kind} from {self.low} {end}.")
 
 
 @dataclass(frozen=True)
-class Family:
-    """A method before its parameter is chosen.
-
-    `lineup` has the parameter's values for a view of all methods; by default, just its default.
-    `studied` is whether a study that names no methods takes those too.
-    """
+class MethodKind:
+    """A method before its parameters are chosen."""
 
     key: str
     title: str
     make: Callable[..., Method]
-    parameter: Parameter | None = None
-    lineup: tuple[Any, ...] | None = None
-    studied: bool = True
+    parameters: tuple[Parameter, ...] = ()
 
     @property
     def default(self) -> str:
-        return f"{self.key}:{self.parameter.default}" if self.parameter else self.key
+        return self.named(*(parameter.default for parameter in self.parameters))
 
-    @property
-    def methods(self) -> list[Method]:
-        if self.parameter is None:
-            return [self.make()]
-        values = (self.parameter.default,) if self.lineup is None else self.lineup
-        return list(map(self.make, values))
+    def named(self, *values: object) -> str:
+        return ":".join([self.key, *map(str, values)])
 
 
 DEPTH = Parameter("Depth d", "How many levels the heuristics look ahead.", 2)
 WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", 2, low=1)
 EPSILON = Parameter("Threshold ε", "Only nodes with g above ε are queued.", 0.25, high=1)
 DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", 20, low=1)
+WEIGHT = Parameter("Weight W", "The answer costs at most W times the optimum.", 1.5, 1, 100)
+ALLOWED = Parameter("Limit K", "How often a path may leave greedy’s choice.", 1)
 TEXT = Parameter("Formula for h", f"It may use {VOCABULARY}.", "0.9 * h_nl(2)")
-FUNCTION = Parameter("Function", "A function of the heuristics file.", "NAME")
-
-OWN_FORMULA = Family("astar:formula", "A* with a formula", lambda t: AStar(Formula(t)), TEXT, ())
-OWN_FUNCTION = Family(
-    "astar:function", "A* with a function", lambda f: AStar(NamedFunction(f)), FUNCTION, ()
+HEURISTIC = Parameter(
+    "Heuristic",
+    "It estimates the best product below a node. Pick one, or type a formula.",
+    "h_nl:2",
 )
 
-# In the order of every picker, table and legend.
-FAMILIES = (
-    Family("uniform-cost", "Uniform-cost", UniformCost),
-    Family("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), DEPTH, (1, 2, 3)),
-    Family("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), DEPTH, (1, 2, 3)),
-    Family("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
+OWN_FORMULA = MethodKind("astar:formula", "A* with a formula", lambda t: AStar(Formula(t)), (TEXT,))
+ANY_ASTAR = MethodKind("astar", "A*", AStar, (HEURISTIC,))
+KINDS = (  # in the order of the pickers
+    MethodKind("uniform-cost", "Uniform-cost", UniformCost),
+    MethodKind("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), (DEPTH,)),
+    MethodKind("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), (DEPTH,)),
+    MethodKind("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
     OWN_FORMULA,
-    OWN_FUNCTION,
-    Family("epsilon", "ε-approximate", Epsilon, EPSILON),
-    Family("greedy", "Greedy", Greedy),
-    Family("beam", "Beam", Beam, WIDTH, (2, 3)),
-    # The paper's tables leave these out.
-    Family("mc-mode", "Monte Carlo mode", MostFrequent, DRAWS, studied=False),
-    Family("mc-best", "Monte Carlo best", MostProbable, DRAWS, studied=False),
-    Family("exhaustive", "Exhaustive", Exhaustive, studied=False),
+    MethodKind("epsilon", "ε-approximate", Epsilon, (EPSILON,)),
+    MethodKind("greedy", "Greedy", Greedy),
+    MethodKind("beam", "Beam", Beam, (WIDTH,)),
+    MethodKind("mc-mode", "Monte Carlo mode", MostFrequent, (DRAWS,)),
+    MethodKind("mc-best", "Monte Carlo best", MostProbable, (DRAWS,)),
+    MethodKind("exhaustive", "Exhaustive", Exhaustive),
+    MethodKind("depth-first", "Depth-first", DepthFirst, (HEURISTIC,)),
+    MethodKind("ida", "IDA*", IterativeDeepening, (HEURISTIC,)),
+    MethodKind("weighted", "Weighted A*", WeightedAStar, (WEIGHT, HEURISTIC)),
+    MethodKind("discrepancy", "Limited discrepancy", Discrepancy, (ALLOWED,)),
 )
+BOUNDS = (*(f"{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)), "h_l:all")
+PAPERS_METHODS = (
+    "uniform-cost",
+    *(f"astar:{bound}" for bound in BOUNDS),
+    *("epsilon:0.25", "greedy", "beam:2", "beam:3"),
+)
+LINEUP = (*PAPERS_METHODS, "mc-mode:20", "mc-best:20", "exhaustive")
+"""The methods that a chart of all methods shows."""
 
 
-def split_name(name: str) -> tuple[Family, int | float | str | None]:
-    """A method's family, and its parameter if it takes one."""
-    for family in FAMILIES:
-        if family.key == name and not family.parameter:
-            return family, None
-    for family in FAMILIES:
-        if family.parameter and name.startswith(f"{family.key}:"):
-            return family, family.parameter.parse(name.removeprefix(f"{family.key}:"), name)
-    examples = [family.default for family in FAMILIES]
-    close = difflib.get_close_matches(name[:60], examples, n=1)
-    hint = f"Did you mean {close[0]!r}?" if close else f"Methods look like: {', '.join(examples)}."
-    raise InputError(f"There is no method {name!r:.60}. {hint}")
+def as_bound(name: str | None) -> Bound | None:
+    """The built-in bound that a heuristic's name stands for, if it is one."""
+    if found := re.fullmatch(r"(h_n?l):([0-9]{1,9}|all)", name or ""):
+        d: Any = int(found[2]) if found[2].isdigit() else found[2]
+        return BestPath(d) if found[1] == "h_nl" else LevelMaxima(d)
+    return None
 
 
-def as_method(method: str | Method) -> Method:
-    """The method that a name stands for; a method as it is."""
-    if isinstance(method, Method):
+def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
+    """A method's kind and its parameters' values."""
+    for kind in KINDS:
+        if name == kind.key and not kind.parameters:
+            return kind, []
+    for kind in (*KINDS, ANY_ASTAR):
+        texts = name.removeprefix(f"{kind.key}:").split(":", len(kind.parameters) - 1)
+        if name.startswith(f"{kind.key}:") and len(texts) == len(kind.parameters):
+            return kind, [
+                p.parse(text, name) for p, text in zip(kind.parameters, texts, strict=True)
+            ]
+    return None
+
+
+def info_by_name(name: str) -> MethodInfo:
+    """For a stored name. It runs no plug-in, so of a user's method it knows only the name."""
+    with suppress(InputError):
+        if (found := built_in_kind(name)) is not None:
+            return info_of(_built_in(*found, lambda text: _heuristic(text, lambda _: max)))
+    return MethodInfo(name)
+
+
+class Catalogue:
+    """The built-in methods and those of `plugins`, which are by default the installed ones."""
+
+    def __init__(self, plugins: Plugins | None = None) -> None:
+        self._plugins = plugins
+
+    @cached_property
+    def plugins(self) -> Plugins:
+        return self._plugins or Plugins()
+
+    @property
+    def own_names(self) -> list[str]:
+        """The plug-ins' methods, and A* with each of their functions."""
+        return [*self.plugins.methods, *(f"astar:function:{f}" for f in self.plugins.functions)]
+
+    def method(self, method: str | Method) -> Method:
+        """The method that a name stands for. A method's own heuristic is looked up too."""
+        if isinstance(method, str) and (found := built_in_kind(method)):
+            return _built_in(*found, self.heuristic)
+        if isinstance(method, str):
+            method = self._own_method(method)
+        if not isinstance(method, Method):
+            hint = " Call the class, to make one." * inspect.isclass(method)
+            raise InputError(
+                f'A method is a name such as "beam:2" or a Method, not {method!r}.{hint}'
+            )
+        if isinstance(given := method.heuristic, Heuristic | None):
+            return method
+        # A function of (tree, prefix) in a class's body is taken by Python for a method.
+        unbound = inspect.ismethod(given) and len(inspect.signature(given).parameters) < 2
+        (method := copy(method)).heuristic = self.heuristic(given.__func__ if unbound else given)
         return method
-    if not isinstance(method, str):
-        raise InputError(f'A method is a name such as "beam:2" or AStar(function), not {method!r}.')
-    family, value = split_name(method)
-    return family.make() if value is None else family.make(value)
+
+    def heuristic(self, heuristic: object) -> Heuristic:
+        """From a name, a formula or a function."""
+        if isinstance(heuristic, str):
+            try:
+                return _heuristic(heuristic, self._function)
+            except InputError:
+                if heuristic not in self.plugins.functions:
+                    raise
+                return UserHeuristic(self._function(heuristic), heuristic)
+        if isinstance(heuristic, Heuristic) or callable(heuristic):
+            return AStar(heuristic).heuristic
+        raise InputError(
+            f"A heuristic is a function of (tree, prefix) or a formula, not {heuristic!r:.60}."
+        )
+
+    def _own_method(self, name: str) -> Method:
+        if name in self.plugins.methods:
+            made: Method = self.plugins.methods[name]()
+            return made
+        known = [*(kind.default for kind in KINDS), *self.own_names]
+        close = difflib.get_close_matches(name[:60], known, n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"Methods look like: {', '.join(known)}."
+        raise InputError(f"There is no method {name!r:.60}. {hint}")
+
+    def _function(self, name: str) -> Any:
+        if name in (functions := self.plugins.functions):
+            return functions[name]
+        hint = f"They have {', '.join(functions)}" if functions else "Name its file with --plugin"
+        raise InputError(f"The plug-ins have no heuristic {name!r:.60}. {hint}.")
 
 
-def lineup(*, study: bool = False) -> list[Method]:
-    """The methods that a view of all methods shows, or that a study takes by default."""
-    return [m for family in FAMILIES if family.studied or not study for m in family.methods]
+def _built_in(kind: MethodKind, values: list[Any], heuristic: Callable[[str], Heuristic]) -> Method:
+    given = zip(kind.parameters, values, strict=True)
+    return kind.make(*(heuristic(value) if p is HEURISTIC else value for p, value in given))
 
 
-def functions() -> list[str]:
-    """A* with each function of the heuristics file."""
-    return [f"{OWN_FUNCTION.key}:{name}" for name in LAUNCHED.functions]
+def _heuristic(text: str, function_named: Callable[[str], Any]) -> Heuristic:
+    if (name := text.removeprefix("function:")) != text:
+        return UserHeuristic(function_named(name), name)
+    return as_bound(text) or Formula(text.removeprefix("formula:"))

@@ -1,7 +1,11 @@
 """What core raises when its input is wrong, and the commonest checks."""
 
+import linecache
+import math
+import traceback
 from collections.abc import Sequence
 from numbers import Integral
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -27,10 +31,28 @@ def check_count(name: str, value: object, least: int) -> int:
     return int(value)
 
 
-def check_version(what: str, version: object, known: int) -> None:
-    """`what` reads as in "x.json has trace"."""
-    if version != known:
+def check_version(what: str, version: object, newest: int) -> None:
+    """`what` begins the message, as in "x.json has trace"."""
+    if version not in range(1, newest + 1):
         raise InputError(
-            f"{what} format {version!r:.20}; this release reads format {known}. "
+            f"{what} format {version!r:.20}; this release reads up to format {newest}. "
             "A newer release may open it."
         )
+
+
+def amount(count: int) -> str:
+    """A count that may be astronomical."""
+    return f"{count:,}" if count < 10**12 else f"more than 10^{int(math.log10(count))}"
+
+
+def line_of(error: BaseException, file_name: str) -> str:
+    """The last line of that file that the error passed through, to go in a message."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file_name]
+    return quoted_line(file_name, lines[-1]) if lines else ""
+
+
+def quoted_line(file_name: str, line: int) -> str:
+    linecache.checkcache(file_name)
+    text = linecache.getline(file_name, line).strip()[:100]
+    return f", in line {line} of {Path(file_name).name}" + (f" ({text})" if text else "")

@@ -1,15 +1,20 @@
-"""Running a search: `search` for its result, `record` for its whole story."""
+"""The public ways in: `search` for a result, `record` for the whole story, and `audit`."""
 
-from core.catalogue import as_method
+from collections.abc import Callable
+
+from core.audit.audit import Audit
+from core.audit.report import Report
+from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_count
-from core.search.cache import MAX_EVALUATIONS
-from core.search.excerpt import Excerpt
-from core.search.method import Method
-from core.search.run import MAX_NODES, Budget, Run
-from core.search.trace import Event, Hook, Result, Trace
-from core.search.tree import Tree, adapt
+from core.search.budget import MAX_EVALUATIONS, MAX_NODES, Budget
+from core.search.events import Hook, Result
+from core.search.method import Method, run_search
+from core.search.own_trees import adapt
+from core.search.prefixes import Prefix
+from core.search.trace import Trace, record_search
+from core.search.tree import BaseTree, Tree
 
-DEFAULT_METHOD = "astar:h_nl:2"
+AnyHeuristic = str | Callable[[Tree, Prefix], float]
 
 
 def search(
@@ -21,31 +26,38 @@ def search(
     max_evaluations: int = MAX_EVALUATIONS,
     seed: int = 0,
 ) -> Result:
-    """Search `tree` for its most probable leaf.
+    """Search a tree for its most probable leaf.
 
-    When a budget runs out, the answer is the best leaf so far, completed greedily if need be. It is
-    not proven, but never worse than greedy's. A method that is sure to exceed both your budget and
-    the default one is refused.
+    Parameters
+    ----------
+    tree : Tree
+        A `TableTree`, a fitted chain's `tree(row)`, or an object of your own.
+    method : str or Method
+        A name such as "greedy", "beam:3" or "astar:h_nl:2", or a method of your own.
+    on_event : function, optional
+        Called with each event of the search.
+    max_nodes, max_evaluations : int
+        The budgets for visits, and for calls to the tree. When one runs out, the answer is not
+        proven, but never worse than greedy's. A method that is sure to exceed both your budget
+        and the default one is refused.
+    seed : int
+        For methods that draw at random.
 
+    Returns
+    -------
+    Result
+        With `labels`, `prefix`, `probability`, `nodes`, `evaluations` and `proven_optimal`.
+
+    Examples
+    --------
     >>> from core import TableTree
     >>> result = search(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), "astar:h_nl:2")
     >>> result.prefix, round(result.probability, 2), result.proven_optimal
     ((0, 1), 0.38, True)
     """
-    chosen = as_method(method)
-    return chosen.execute(_run(tree, chosen, on_event, max_nodes, max_evaluations, seed))
-
-
-def _run(
-    tree: Tree, method: Method, hook: Hook | None, max_nodes: int, max_evaluations: int, seed: int
-) -> Run:
-    base, budget = adapt(tree), Budget(max_nodes, max_evaluations)
-    seed = check_count("seed", seed, 0)
-    if hook is not None and not callable(hook):
-        raise InputError(f"on_event is a function that takes an event, not {hook!r:.60}.")
-    # A small budget asks for an early answer, so it is no reason to refuse.
-    method.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
-    return Run(base, method.heuristic, budget, hook, seed)
+    if on_event is not None and not callable(on_event):
+        raise InputError(f"on_event is a function that takes an event, not {on_event!r:.60}.")
+    return run_search(*_checked(tree, method, max_nodes, max_evaluations, seed), on_event)[0]
 
 
 def record(
@@ -56,15 +68,63 @@ def record(
     max_evaluations: int = MAX_EVALUATIONS,
     seed: int = 0,
 ) -> Trace:
-    """Run `search` and keep its events.
+    """Run `search`, whose parameters it takes, and keep the events as a `Trace`.
 
+    Examples
+    --------
     >>> from core import TableTree
     >>> trace = record(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), "greedy")
     >>> [event.prefix for event in trace.events if event.kind == "visited"]
     [(), (1,), (1, 0)]
     """
-    events: list[Event] = []
-    chosen = as_method(method)
-    run = _run(tree, chosen, events.append, max_nodes, max_evaluations, seed)
-    chosen.execute(run)
-    return Trace(chosen.name, tuple(events), Excerpt.of(run.tree, run.tree.edges))
+    return record_search(*_checked(tree, method, max_nodes, max_evaluations, seed))
+
+
+def audit(
+    tree: Tree,
+    heuristic: AnyHeuristic,
+    *,
+    versus: AnyHeuristic | None = None,
+    max_nodes: int = MAX_NODES,
+    max_evaluations: int = MAX_EVALUATIONS,
+    seed: int = 0,
+) -> Report:
+    """Check whether a heuristic ever falls below h*, the true best product, and what that costs A*.
+
+    Parameters
+    ----------
+    tree : Tree
+    heuristic : str or function
+        A formula such as "0.9 * h_nl(2)", or a function of (tree, prefix).
+    versus : str or function, optional
+        A second heuristic. The report then says whether the first is nowhere above it.
+    max_nodes, max_evaluations, seed : int
+        A tree of up to 131,071 nodes is checked whole. In a larger one, the budgets limit the work
+        to the optimal path, the nodes that A* creates and a sample drawn with `seed`.
+
+    Returns
+    -------
+    Report
+        With `admissible`, `consistent`, `violations`, `changed_answer` and `culprit`.
+
+    Examples
+    --------
+    >>> from core import TableTree
+    >>> report = audit(TableTree({"": 0.6, "0": 0.95, "1": 0.6}), "h_mean(1)")
+    >>> report.admissible, report.changed_answer, report.culprit.prefix
+    (False, True, (0,))
+    """
+    seed, named = check_count("seed", seed, 0), Catalogue().heuristic
+    first, second = named(heuristic), None if versus is None else named(versus)
+    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
+    return done.report if second is None else done.against(second)
+
+
+def _checked(
+    tree: Tree, method: str | Method, max_nodes: int, max_evaluations: int, seed: int
+) -> tuple[BaseTree, Method, Budget, int]:
+    chosen, base = Catalogue().method(method), adapt(tree)
+    budget, seed = Budget(max_nodes, max_evaluations), check_count("seed", seed, 0)
+    # A small budget asks for an early answer, so it is no reason to refuse.
+    chosen.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
+    return base, chosen, budget, seed

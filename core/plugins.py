@@ -1,121 +1,110 @@
-"""Heuristics from a Python file that was named on the command line. No other code is ever run."""
+"""Users' own heuristics, methods and base models. No other code of theirs is ever run.
+
+They come from files named on the command line, and from installed packages' entry points.
+"""
 
 import hashlib
 import inspect
 import sys
 import threading
 import types
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any
 
-from core.errors import InputError
-from core.search.cache import CachedTree
-from core.search.heuristic import Heuristic, UserHeuristic, line_of
-from core.search.tree import BaseTree, Prefix, Tree
+from core.errors import InputError, line_of
+from core.search.method import Method
 
-Function = Callable[[Tree, Prefix], float]
-
-_MODULE = "_pcc_heuristics"
+ENTRY_POINTS = "pcc_explorer.plugins"
 
 
-class HeuristicsFile:
-    """`version` changes whenever the file is run again; `error` says why it has no functions."""
+class Plugins:
+    """`heuristics_files` give only their functions. Sent to another process, it takes its text."""
 
-    def __init__(self) -> None:
-        self.path: Path | None = None
-        self.functions: dict[str, Function] = {}
+    def __init__(self, files: Sequence[str] = (), heuristics_files: Sequence[str] = ()) -> None:
+        self.paths = [Path(name).resolve() for name in (*files, *heuristics_files)]
+        self._whole, self._lock = len(files), threading.Lock()
         self.error: str | None = None
-        self.version = 0
-        self._source: bytes | str | None = None
-        self._lock = threading.Lock()
+        """Why the files, as they were last saved, cannot be used."""
+        self._failure: str | None = None
+        self._sources = self._read()
+        self._run()
 
-    def open(self, path: str | Path) -> None:
-        """Use this file from now on. It must work now; later mistakes only set `error`."""
-        self.path, self._source = Path(path).resolve(), None
-        self.refresh()
-        if self.error:
-            raise InputError(self.error)
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in ("paths", "_whole", "_sources", "error")}
 
-    def refresh(self) -> int:
-        """Run the file again if it has changed, and give the version."""
-        if self.path is None:
-            return self.version
-        with self._lock:
-            try:
-                source: bytes | str = self.path.read_bytes()
-            except OSError as error:
-                source = f"Cannot read {self.path.name}: {error.strerror}."
-            if source != self._source:
-                try:
-                    if isinstance(source, str):
-                        raise InputError(source)
-                    self.functions, self.error = _run(source, self.path), None
-                except InputError as error:
-                    self.functions, self.error = {}, str(error)
-                self._source = source
-                self.version += 1
-            return self.version
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+        self._run()
 
     @property
     def digest(self) -> str:
-        """Stands for the file's text, as it was last run."""
-        return hashlib.sha256(repr(self._source).encode()).hexdigest()[:20]
+        """Stands for all the code as it was last run, so that no result outlasts an edit."""
+        parts = [*self._sources, *self._packages]
+        return hashlib.sha256("".join(map(repr, parts)).encode()).hexdigest()[:20]
 
-    def function(self, name: str) -> Function:
-        if self.path is None:
-            raise InputError(
-                f"The heuristic {name} needs its Python file: name that with --heuristics-file."
-            )
-        if name not in self.functions:
-            known = ", ".join(self.functions)
-            raise InputError(
-                self.error or f"{self.path.name} has no heuristic {name}. It has {known}."
-            )
-        return self.functions[name]
+    def refresh(self) -> tuple[str, str | None]:
+        """Run the files again if one has changed. What it returns changes whenever they do."""
+        with self._lock:
+            try:
+                if (sources := self._read()) != self._sources:
+                    self._sources, self._failure = sources, None
+                    self._run()
+                self.error = self._failure
+            except InputError as error:
+                self.error = str(error)
+            return self.digest, self.error
 
+    def _read(self) -> list[bytes]:
+        try:
+            return [path.read_bytes() for path in self.paths]
+        except OSError as error:
+            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
-LAUNCHED = HeuristicsFile()
-"""The file that this process was started with, if any."""
-
-
-class NamedFunction(Heuristic):
-    """A function of `LAUNCHED`. It is looked up on first use, so a link or a trace may name any."""
-
-    def __init__(self, name: str) -> None:
-        if not name.isidentifier() or len(name) > 80:
-            raise InputError(f"{name!r:.60} is not the name of a function.")
-        self._name = name
-        self._function: UserHeuristic | None = None
-        self.path: Path | None = None
-
-    @property
-    def name(self) -> str:
-        return f"function:{self._name}"
-
-    @property
-    def title(self) -> str:
-        return self._name
-
-    def found(self) -> Self:
-        """Itself, bound to the function as it is now."""
-        if self._function is None:
-            self._function = UserHeuristic(LAUNCHED.function(self._name), self._name)
-            self.path = LAUNCHED.path
-        return self
-
-    def check(self, tree: BaseTree, max_evaluations: int) -> None:
-        self.found()
-
-    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        function = self.found()._function
-        assert function is not None
-        return function.log_h(tree, prefix)
+    def _run(self) -> None:
+        (found, packages), files = _installed(), dict[str, Path]()
+        try:
+            for place, (path, source) in enumerate(zip(self.paths, self._sources, strict=True)):
+                own = _contents(vars(_executed(source, path)))
+                own = {k: v for k, v in own.items() if place < self._whole or k[0] == "function"}
+                if not own:
+                    others = ", no Method and no classifier" * (place < self._whole)
+                    raise InputError(f"{path.name} defines no function of (tree, prefix){others}.")
+                found |= own
+                files |= {name: path for kind, name in own if kind == "function"}
+        except InputError as error:
+            self._failure = str(error)
+            raise
+        self._failure, self._packages, self.function_files = None, packages, files
+        self.functions, self.methods, self.bases = (
+            {name: thing for (its_kind, name), thing in found.items() if its_kind == kind}
+            for kind in ("function", "method", "base")
+        )
 
 
-def _run(source: bytes, path: Path) -> dict[str, Function]:
+def _installed() -> tuple[dict[tuple[str, str], Any], list[str]]:
+    """What the entry points give, and their packages' versions. A broken one is only warned of."""
+    from importlib.metadata import entry_points  # slow to import, and seldom needed
+
+    found, packages = dict[tuple[str, str], Any](), list[str]()
+    for entry in entry_points(group=ENTRY_POINTS):
+        try:
+            loaded = entry.load()
+            whole = inspect.ismodule(loaded)
+            found |= _contents(vars(loaded) if whole else {entry.name: loaded})
+            packages.append(f"{entry.value} {entry.dist and entry.dist.version}")
+        except Exception as error:
+            warnings.warn(f"The plug-in {entry.name} is left out: {error!r}", stacklevel=2)
+    return found, sorted(packages)
+
+
+def _executed(source: bytes, path: Path) -> types.ModuleType:
     # Not by import, whose byte-code cache misses a second save within one second.
-    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+    module = types.ModuleType(f"_pcc_plugin_{path.stem}")
+    sys.modules[module.__name__] = module
     module.__file__ = str(path)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # for its own helper modules
@@ -127,18 +116,47 @@ def _run(source: bytes, path: Path) -> dict[str, Function]:
     except (Exception, SystemExit) as error:
         where = line_of(error, str(path))
         raise InputError(f"{path.name} raised {type(error).__name__}{where}: {error}") from None
-    found = {name: value for name, value in vars(module).items() if _is_heuristic(name, value)}
-    if not found:
-        raise InputError(f"{path.name} defines no function of (tree, prefix).")
+    return module
+
+
+def _contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
+    """By kind and name. What a module merely imports is left out, unless `__all__` lists it."""
+    module, listed, found = (
+        members.get("__name__"),
+        members.get("__all__", ()),
+        dict[tuple[str, str], Any](),
+    )
+    for name, value in members.items():
+        origin = getattr(value, "__module__", None)
+        own = module is None or name in listed or origin in (module, "functools")
+        if name.startswith("_"):
+            continue
+        if isinstance(value, Method):
+            found["method", value.name] = partial(copy, value)
+        elif inspect.isclass(value):
+            if (
+                own
+                and issubclass(value, Method)
+                and _takes(value)
+                and not inspect.isabstract(value)
+            ):
+                found["method", _made(value).name] = value
+        elif all(hasattr(value, each) for each in ("get_params", "fit", "predict_proba")):
+            found["base", name] = value
+        elif own and _takes(value, "tree", "prefix"):
+            found["function", name] = value
     return found
 
 
-def _is_heuristic(name: str, value: object) -> bool:
-    """Its own public functions that take two arguments, and partial ones."""
-    origin = getattr(value, "__module__", None)
-    if name.startswith("_") or origin not in (_MODULE, "functools") or inspect.isclass(value):
-        return False
+def _made(kind: Callable[[], Method]) -> Method:
     try:
-        return callable(value) and bool(inspect.signature(value).bind("tree", "prefix"))
+        return kind()
+    except Exception as error:
+        raise InputError(f"{kind.__name__}() raised {type(error).__name__}: {error}") from error
+
+
+def _takes(function: Any, *arguments: str) -> bool:
+    try:
+        return callable(function) and bool(inspect.signature(function).bind(*arguments))
     except (TypeError, ValueError):
         return False

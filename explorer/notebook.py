@@ -4,15 +4,12 @@ from dataclasses import replace
 from html import escape
 
 from core import record
-from core.catalogue import as_method
-from core.chains.row_tree import RowTree
+from core.catalogue import DEFAULT_METHOD
 from core.errors import check_count
 from core.files import AnyPath, write_whole
-from core.inference import DEFAULT_METHOD
-from core.problems.bases import budget_for
-from core.problems.problem import WorkedProblem
 from core.search.method import Method
-from core.search.tree import Tree, adapt
+from core.search.own_trees import adapt
+from core.search.tree import Tree
 from explorer.exports.formats import Exportable, format_of
 
 HEIGHT = 700
@@ -45,14 +42,27 @@ def show(
     max_nodes: int | None = None,
     seed: int = 0,
 ) -> Player:
-    """The player for a search of `tree`, such as a fitted chain's `tree(row)`.
+    """The player for a search of `tree`. It shows itself in a notebook, and `save` exports it.
 
-    `costs` opens it on −log costs. The budgets are by default the app's.
+    Parameters
+    ----------
+    tree, method, seed
+        As for `core.search`.
+    costs : bool
+        Opens it on −log costs.
+    max_nodes : int, optional
+        The budget. By default it is the app's, which keeps a search to seconds.
+
+    Examples
+    --------
+    >>> from core import TableTree
+    >>> show(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), "greedy")._repr_html_()[:7]
+    '<iframe'
     """
     base = adapt(tree)
-    budget = budget_for(not isinstance(base, RowTree) or base.quick)
-    budget = budget if max_nodes is None else replace(budget, nodes=max_nodes)
-    chosen, problem = as_method(method), WorkedProblem(base, budget=budget)
-    limits = {"max_nodes": budget.nodes, "max_evaluations": budget.evaluations}
-    trace = record(base, chosen, seed=seed, **limits)
-    return Player(Exportable.of(trace, chosen, problem, 0, costs))
+    nodes, evaluations = (
+        base.budget.nodes if max_nodes is None else max_nodes,
+        base.budget.evaluations,
+    )
+    trace = record(base, method, seed=seed, max_nodes=nodes, max_evaluations=evaluations)
+    return Player(Exportable.of(trace, base, costs))

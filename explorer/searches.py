@@ -1,22 +1,27 @@
 """From a view to its page's scene, and to what can be exported of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
+from core.annotation.annotate import annotate
+from core.annotation.optimum import Optimum
 from core.audit.audit import Audit
-from core.catalogue import as_method
+from core.catalogue import Catalogue
 from core.problems.problem import Problem
 from core.progress import Progress, silent
 from core.search.method import Method
 from core.search.methods.astar import AStar
-from core.search.trace import Trace
-from core.search.tree import Prefix
-from explorer.scene.geometry import Json
-from explorer.scene.lab import lab_scene
+from core.search.prefixes import Prefix
+from core.search.trace import Trace, record_search
+from core.search.tree import BaseTree
+from explorer.row_facts import row_facts
+from explorer.scene.lab import lab_scene, landmarks
+from explorer.scene.notation import counted
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
-from explorer.scene.stage import recorded
-from explorer.scene.stored import with_its_picture
+from explorer.scene.types import Scene
 from explorer.view import View
 
 PATHS = {"explore": "/", "compare": "/compare", "lab": "/lab"}
@@ -30,6 +35,7 @@ class PageSearch:
     page: str
     view: View
     problem: Problem
+    catalogue: Catalogue = field(default_factory=Catalogue)
     audit: Callable[[Progress], Audit] | None = None
     focus: Prefix | None = None
     bounds: bool = True
@@ -39,9 +45,15 @@ class PageSearch:
     def row(self) -> int:
         return self.problem.held_out[0] if self.view.row is None else self.view.row
 
+    @cached_property
+    def tree(self) -> BaseTree:
+        return self.problem.tree(self.row)
+
     @property
     def method(self) -> Method:
-        return AStar(self.view.heuristic()) if self.page == "lab" else as_method(self.view.method)
+        if self.page == "lab":
+            return AStar(self.view.heuristic(self.catalogue))
+        return self.catalogue.method(self.view.method)
 
     @property
     def scale(self) -> Scale:
@@ -50,34 +62,36 @@ class PageSearch:
     def audited(self, progress: Progress = silent) -> Audit:
         if self.audit is not None:
             return self.audit(progress)
-        tree, budget = self.problem.tree(self.row), self.problem.budget
-        return Audit(tree, self.view.heuristic(), budget, self.view.seed, progress)
+        heuristic = self.view.heuristic(self.catalogue)
+        return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 
-    def scene(self, scale: Scale | None = None, progress: Progress = silent) -> Json:
-        view, problem, row, scale = self.view, self.problem, self.row, scale or self.scale
-        if self.page == "lab":
-            audit = self.audited(progress)
-            return lab_scene(
-                problem, row, view.heuristic(), audit, self.focus, progress, view.compact
+    def scene(self, scale: Scale | None = None, progress: Progress = silent) -> Scene:
+        scale, row = scale or self.scale, row_facts(self.problem, self.row)
+        left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
+        audit = self.audited(progress) if self.page == "lab" else None
+        traces = [self._recorded(method, progress) for method in (*left, self.method)]
+        progress(1, "Finding the optimum and drawing the tree")
+        options: dict[str, Any] = {"compact": self.view.compact, "both_bounds": not (left or audit)}
+        if audit is None:
+            annotated = annotate(traces, self.tree, **options)
+            return (
+                compare_scene(annotated, scale, row)
+                if left
+                else explore_scene(annotated, scale, row, self.bounds)
             )
-        if self.page == "compare":
-            left = as_method(view.versus)
-            return compare_scene(
-                problem, row, left, self.method, view.seed, progress, scale, compact=view.compact
-            )
-        return explore_scene(
-            problem,
-            row,
-            self.method,
-            view.depth,
-            view.seed,
-            progress,
-            scale,
-            compact=view.compact,
-            bounds=self.bounds,
-        )
+        if best := audit.truth.best.get(()):
+            options["optimum"] = Optimum(best[1], best[0], proven=True)
+        marks = landmarks(audit, self.focus)
+        return lab_scene(annotate(traces, self.tree, landmarks=marks, **options), audit, row)
 
     def trace(self) -> Trace:
         """On the Compare page, of the right-hand search."""
-        trace = recorded(self.problem, self.row, self.method, self.view.seed)
-        return with_its_picture(replace(trace, d=self.view.d), self.problem, self.row)
+        return annotate([self._recorded(self.method, silent)], self.tree).trace
+
+    def _recorded(self, method: Method, progress: Progress) -> Trace:
+        def on_step(nodes: int) -> None:
+            progress(min(1, nodes / budget.nodes), f"Searching: {counted(nodes, 'node')} so far")
+
+        method.check(self.tree, budget := self.tree.budget)
+        trace = record_search(self.tree, method, budget, self.view.seed, on_step)
+        return replace(trace, d=self.view.d)

@@ -4,16 +4,14 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, get_args
 
-from core.catalogue import as_method
+from core.annotation.annotate import depth_of
+from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
-from core.inference import DEFAULT_METHOD
-from core.problems import saved_chain
 from core.problems.problem import Setup
+from core.problems.workspace import Workspace
 from core.search.heuristic import Heuristic
 from core.search.trace import MAX_D
-from explorer.launch import LAUNCH
-from explorer.scene.stored import depth_of
 
 UPLOAD = "upload:"
 
@@ -44,12 +42,6 @@ class View:
 
     def __post_init__(self) -> None:
         replace(self.setup)  # which checks its own
-        if self.data not in LAUNCH.sources and not self.data.startswith(UPLOAD):
-            raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
-        if self.base == saved_chain.BASE:
-            saved_chain.SAVED.required()
-        as_method(self.method)
-        as_method(self.versus)
         if not 0 <= self.d <= MAX_D:
             raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
 
@@ -57,27 +49,35 @@ class View:
     def setup(self) -> Setup:
         return Setup(**{field.name: getattr(self, field.name) for field in fields(Setup)})
 
-    @property
-    def depth(self) -> int:
-        """The d of the heuristics in the nodes: A*'s own, if it has one."""
-        return depth_of(as_method(self.method), self.d)
+    def checked(self, workspace: Workspace) -> "View":
+        """Itself, if the workspace has all that it names."""
+        if self.data not in workspace.sources and not self.data.startswith(UPLOAD):
+            raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
+        workspace.check_base(self.base)
+        workspace.catalogue.method(self.method)
+        workspace.catalogue.method(self.versus)
+        return self
 
-    def heuristic(self, field: str = "method") -> Heuristic:
+    def depth(self, catalogue: Catalogue) -> int:
+        """The d of the heuristics in the nodes: the method's own, if it has one."""
+        return depth_of(catalogue.method(self.method).heuristic, self.d)
+
+    def heuristic(self, catalogue: Catalogue, field: str = "method") -> Heuristic:
         """That of `method` or `versus`; for a method without one, h_nl."""
-        return as_method(getattr(self, field)).heuristic or BestPath(self.d)
+        return catalogue.method(getattr(self, field)).heuristic or BestPath(self.d)
 
-    def to_query(self) -> dict[str, str]:
+    def to_query(self, workspace: Workspace) -> dict[str, str]:
         """The link's parameters, with defaults left out, unless the app opens on other data."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {
             field.name: str(int(value) if isinstance(value, bool) else value)
             for field, value in values
-            if value != field.default or (field.name == "data" and LAUNCH.start)
+            if value != field.default or (field.name == "data" and workspace.start)
         }
 
     @classmethod
     def from_query(
-        cls, query: Mapping[str, str], uploads: Container[str] = ()
+        cls, query: Mapping[str, str], workspace: Workspace, uploads: Container[str] = ()
     ) -> tuple["View", list[str]]:
         """The view that a link asks for, and a notice for each value that had to be ignored."""
         view, notices = cls(), []
@@ -88,7 +88,8 @@ class View:
         for field in fields(cls):
             if field.name in query:
                 try:
-                    view = replace(view, **{field.name: _parse(query[field.name], field.type)})
+                    value = _parse(query[field.name], field.type)
+                    view = replace(view, **{field.name: value}).checked(workspace)
                 except InputError as error:
                     notices.append(f"The link’s {field.name} was ignored. {error}")
         return view, notices

@@ -24,9 +24,8 @@ from sklearn.svm import SVC
 
 from core import AStar, ChainEnsemble, DependencyNetwork, h_nl, search
 from core import ProbabilisticClassifierChain as Chain
-from explorer.lessons.slides import slides
-from explorer.lessons.source import read_lesson
 from tests.explorer.test_pages import open_page
+from tests.scenes import lesson_in
 
 LINKS = [
     "explore?",
@@ -120,7 +119,7 @@ def shown_by(link):
 
 
 def taught_by(path):
-    lesson = slides(read_lesson(path))
+    lesson = lesson_in(path)
     for slide in lesson["slides"]:
         for variant in slide["variants"]:
             del variant["link"]  # its defaults may be spelt out one day

@@ -15,7 +15,7 @@ from sklearn.multioutput import ClassifierChain
 from explorer.cli import serve
 from explorer.cli.arguments import parse
 from explorer.cli.main import main
-from explorer.launch import LAUNCH
+from explorer.cli.workspace import app_workspace
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -32,7 +32,7 @@ def commands(page):
 
 
 @pytest.fixture
-def own_files(tmp_path, monkeypatch, heuristics_file, fresh_launch):
+def own_files(tmp_path, monkeypatch, heuristics_file):
     """Those that the manual supposes, in the current folder."""
     chance = np.random.default_rng(0)
     X = chance.normal(size=(60, 3)).round(2)
@@ -53,7 +53,7 @@ def own_files(tmp_path, monkeypatch, heuristics_file, fresh_launch):
 def test_the_commands_run(page, own_files, monkeypatch):
     monkeypatch.setattr(serve.cli, "main", lambda *_, **__: None)  # all but the listening
     for words in commands(page):
-        vars(LAUNCH).pop("sources", None)  # as in a new process
+        app_workspace.cache_clear()  # as in a new process
         takes_hours = page.name == "results.md" or "paper" in words
         assert parse(words).command == "study" if takes_hours else main(words) == 0
 

@@ -18,12 +18,11 @@ from core.data.summary import Summary
 from core.errors import InputError
 from explorer.exports import figure, table
 from explorer.exports.still import Still
-from explorer.lessons.slides import slides
-from explorer.lessons.source import read_lesson
 from explorer.scene.scale import COSTS, PROBABILITIES
-from explorer.scene.stored import stored_scene
+from explorer.scene.scenes import stored_scene
 from tests.core.test_formats import DENSE, SPARSE, SVMLIGHT, read
 from tests.oracle import PAPER
+from tests.scenes import lesson_in
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TIMES = int(os.environ.get("PCC_MUTATIONS", "1"))
@@ -115,7 +114,7 @@ def test_a_lesson(tmp_path):
 
     def use(given):
         (path := tmp_path / "mine.md").write_text(given, encoding="utf-8")
-        assert json.dumps(slides(read_lesson(path)), allow_nan=False)
+        assert json.dumps(lesson_in(path), allow_nan=False)
 
     check_all(60, lambda chance: mutated_text(text, chance, more), use)
 

@@ -1,131 +1,118 @@
-"""The numbers in the drawn nodes, and how each h came about.
+"""From recorded searches to all the numbers that their picture shows.
 
-What the search did not compute is worked out here in a memory of its own, so annotating never
-counts towards a search and never warms one.
+What a search did not compute is worked out here, in a cache of its own. So annotating never counts
+towards a search and never warms one, and drawing needs the model no more.
 """
 
-import math
-from collections import defaultdict
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
 
+from core.annotation.columns import Column, columns, fetch
+from core.annotation.folding import FOLDS_FROM
+from core.annotation.optimum import Optimum, find_optimum
 from core.annotation.replay import Replay
-from core.annotation.selection import Selection
-from core.heuristics.bounds import BestPath, Bound, LevelMaxima
+from core.annotation.selection import Selection, select
+from core.catalogue import DEPTH
+from core.heuristics.bounds import Bound, WeightSigns, all_monotone
+from core.search.budget import Budget
 from core.search.cache import CachedTree
-from core.search.excerpt import NotRecordedError
-from core.search.trace import Edge
-from core.search.tree import BaseTree, Prefix
+from core.search.events import Created
+from core.search.excerpt import Excerpt
+from core.search.heuristic import Heuristic
+from core.search.prefixes import Prefix
+from core.search.trace import Trace
+from core.search.tree import WIDE, BaseTree
+
+COSTLY_ALLOWANCE = 20
+"""How often the picture may evaluate a costly tree for each time that the search did."""
 
 
 @dataclass(frozen=True)
-class Look:
-    """One estimate. `asked` has the nodes whose edges it read: True if new, False if inherited."""
+class Annotated:
+    """One or two searches of a tree. `columns` has a list for each."""
 
-    log_h: float
-    edges: tuple[Edge, ...]
-    asked: dict[Prefix, bool]
+    traces: Sequence[Trace]
+    replays: list[Replay]
+    tree: Excerpt
+    optimum: Optimum
+    selection: Selection
+    columns: list[list[Column]]
+    d: int
+    h_l_looks: bool | None
+    """Whether a chain's weights fail to show where h_l's edges are. None for other trees."""
+
+    @property
+    def trace(self) -> Trace:
+        """The last search, with all that is needed to draw it again like this."""
+        return replace(self.traces[-1], tree=self.tree, d=self.d, info=self.replays[-1].method)
 
 
-@dataclass(frozen=True)
-class Column:
-    """A heuristic's values over the drawn nodes. A node that was not affordable has no look."""
+def annotate(
+    traces: Sequence[Trace],
+    tree: BaseTree | None = None,
+    *,
+    both_bounds: bool = True,
+    optimum: Optimum | None = None,
+    landmarks: Sequence[Prefix] = (),
+    compact: bool | None = None,
+) -> Annotated:
+    """Without the `tree` itself, it makes do with the part that the last trace carries.
 
-    key: str
-    symbol: str
-    in_use: bool
-    looks: dict[Prefix, Look]
-    bound: Bound | None
+    The paths to `landmarks` are drawn too. `compact` folds forced steps, by default in deep trees.
+    """
+    replays, stored = list(map(Replay, traces)), traces[-1].tree
+    source = tree or stored
+    read, most = CachedTree(source), source.budget.evaluations
+    for trace in traces:
+        read.learn(trace.tree.edges, trace.tree.early_leaves)
+    if source.costly:
+        most = min(most, COSTLY_ALLOWANCE * sum(trace.result.evaluations for trace in traces))
+    if optimum is None:
+        optimum = _optimum(read, traces[-1], most) if tree else _stored_optimum(traces[-1])
+    compact = source.depth >= FOLDS_FROM if compact is None else compact
+    selection = select(read, replays, [optimum.prefix, *landmarks], compact=compact)
+    below_root = selection.covered[1:]
+    created = {prefix for replay in replays for prefix in replay.stories}
+    unknown = [p for p in below_root if p not in created] if tree else []
+    fetch(read, {prefix[:-1]: 1 for prefix in unknown})
+    single = {p: edges[p[-1]] for p in unknown if len(edges := read.log_edges([p[:-1]])[0]) > WIDE}
+
+    # What a node inherits is known only from its parent, even if that is folded away.
+    wanted = {*selection.parents, *(prefix[:-1] for prefix in selection.parents)}
+    inner = [p for p in selection.covered if p in wanted and not read.is_leaf(p)]
+    if source.costly or source.outline.ends_early:
+        read.max_evaluations = max(read.evaluations, most)
+    d = depth_of(replays[-1].bound, traces[-1].d)
+    found = [columns(read, inner, replay, d if both_bounds else None, most) for replay in replays]
+    if tree is not None:
+        stored = Excerpt.of(read, (*created, *below_root))
+        stored.single_edges, stored.optimum = single, optimum.prefix if optimum.proven else None
+    by_looking = not all_monotone(source) if source.capability(WeightSigns) else None
+    return Annotated(traces, replays, stored, optimum, selection, found, d, by_looking)
 
 
-class Annotations:
-    def __init__(self, tree: BaseTree, selection: Selection, max_evaluations: int) -> None:
-        """Where the budget does not reach, the selection's earlier nodes are served first."""
-        prefixes, drawn = selection.covered, selection.parents
-        self.tree = CachedTree(tree, math.inf)
-        # What a node inherits is known only from its parent, even if that is folded away.
-        wanted = {*drawn, *(prefix[:-1] for prefix in drawn)}
-        self._inner = [p for p in prefixes if len(p) < tree.depth and p in wanted]
-        self._max_evaluations = max_evaluations
-        self._fetch({prefix[:-1]: 1 for prefix in prefixes if prefix})
-        self.log_edge = {p: self.tree.log_edges([p[:-1]])[0][p[-1]] for p in prefixes if p}
-        self.log_g: dict[Prefix, float] = {(): 0.0}
-        for prefix in prefixes[1:]:
-            self.log_g[prefix] = self.log_g[prefix[:-1]] + self.log_edge[prefix]
-        self.drawn = list(drawn)
-        self.log_drawn_edge = {
-            p: sum(self.log_edge[p[:end]] for end in range(len(above) + 1, len(p) + 1))
-            for p, above in drawn.items()
-        }
-        """Of the line that leads to each drawn node, which may stand for a folded run."""
+def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:
+    """The d of the heuristics in the nodes: the search's own if it has one, or the `chosen` one."""
+    if isinstance(heuristic, Bound) and heuristic.d != "all":
+        return heuristic.d
+    return int(DEPTH.default) if chosen is None else chosen
 
-    def edge(self, end: Prefix) -> float | None:
-        """The edge that leads to a node; None where a ragged tree or a trace has none."""
-        with suppress(NotRecordedError, LookupError):
-            return self.tree.log_edges([end[:-1]])[0][end[-1]]
-        return None
 
-    def both_bounds(self, replay: Replay, d: int) -> list[Column]:
-        """h_l and h_nl, then the heuristic in use if it is neither."""
-        used = self.in_use(replay)
-        columns = [
-            used if used and used.key == bound.symbol else self._column(bound, {}, in_use=False)
-            for bound in (LevelMaxima(d), BestPath(d))
-        ]
-        return [*columns, used] if used and used.bound is None else columns
+def _optimum(read: CachedTree, trace: Trace, most: int) -> Optimum:
+    own = Optimum.of(trace.result)
+    if read.costly and own.proven:
+        return own
+    found = find_optimum(read, Budget(read.budget.nodes, max(1, most // (1 + read.costly))))
+    return found if found.proven or found.reached_by(trace.result) is False else own
 
-    def in_use(self, replay: Replay) -> Column | None:
-        """The search's own heuristic, with the values that the search itself found."""
-        heuristic = replay.method.heuristic
-        recorded = {
-            prefix: Look(
-                event.log_h,
-                event.edges,
-                dict.fromkeys(event.reused, False) | dict.fromkeys(event.evaluated, True),
-            )
-            for prefix in self._inner
-            if (event := replay.estimates.get(prefix))
-        }
-        if not isinstance(heuristic, Bound):
-            return Column("h", "h", True, recorded, None) if heuristic else None
-        # An estimate that the budget interrupted has no edges, and is not the bound's value.
-        whole = {prefix: look for prefix, look in recorded.items() if look.edges}
-        return self._column(heuristic, whole, in_use=True)
 
-    def _column(self, bound: Bound, looks: dict[Prefix, Look], *, in_use: bool) -> Column:
-        source, left, wanted = self.tree, self._max_evaluations, []
-        costs = [bound.cost(source, level) for level in range(source.depth)]
-        for prefix in self._inner:
-            if prefix not in looks and costs[len(prefix)] <= left:
-                left -= costs[len(prefix)]
-                wanted.append(prefix)
-        if not all(source.monotone):
-            with suppress(NotRecordedError):
-                self._fetch({prefix: len(bound.levels(source, len(prefix))) for prefix in wanted})
-        for prefix in wanted:
-            asked = self.tree.asked = dict[Prefix, bool]()
-            try:
-                log_h = bound.log_h(self.tree, prefix)
-            except NotRecordedError:
-                continue
-            finally:
-                self.tree.asked = None
-            parent = looks.get(prefix[:-1]) if prefix else None
-            fresh = {node: parent is None or node not in parent.asked for node in asked}
-            looks[prefix] = Look(log_h, bound.edges(self.tree, prefix), fresh)
-        return Column(bound.symbol, bound.title, in_use, looks, bound)
-
-    def _fetch(self, levels_below: dict[Prefix, int]) -> None:
-        """Evaluate so many levels below each node, with one call to each link."""
-        by_level = defaultdict[int, dict[Prefix, int]](dict)
-        for prefix, levels in levels_below.items():
-            if levels:
-                by_level[len(prefix)][prefix] = levels
-        for level in range(self.tree.depth):
-            wanted, deeper = by_level[level], by_level[level + 1]
-            for (prefix, levels), edges in zip(
-                wanted.items(), self.tree.log_edges(list(wanted)), strict=True
-            ):
-                for value in range(len(edges) if levels > 1 else 0):
-                    child = (*prefix, value)
-                    deeper[child] = max(deeper.get(child, 0), levels - 1)
+def _stored_optimum(trace: Trace) -> Optimum:
+    tree, leaf = trace.tree, trace.tree.optimum
+    if leaf is None:
+        return Optimum.of(trace.result)
+    known = {e.prefix: e.log_g for e in trace.events if isinstance(e, Created)}
+    ends = [leaf[:level] for level in range(len(leaf) + 1)]
+    above = max(level for level, end in enumerate(ends) if end in known)
+    edges = [cast(float, tree.log_edge(end)) for end in ends[above + 1 :]]
+    return Optimum(leaf, sum(edges, known[ends[above]]), proven=True)

@@ -1,14 +1,15 @@
-"""A row's best leaf, against which every method's answer is judged."""
+"""A tree's best leaf, against which every method's answer is judged."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
 
-from core.chains.coding import take
-from core.inference import search
-from core.problems.problem import FittedProblem, Problem
-from core.search.run import exceeds
-from core.search.trace import Result
-from core.search.tree import Prefix
+from core.search.budget import Budget
+from core.search.events import Result
+from core.search.method import run_search
+from core.search.methods.uniform_cost import UniformCost
+from core.search.nodes import exceeds
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,12 @@ class Optimum:
     """Only the best leaf found, where the budget did not suffice to have it `proven`."""
 
     prefix: Prefix
-    labels: tuple[Any, ...]
     log_probability: float
     proven: bool
+
+    @classmethod
+    def of(cls, result: Result) -> "Optimum":
+        return cls(result.prefix, result.log_probability, result.proven_optimal)
 
     def reached_by(self, result: Result) -> bool | None:
         """Whether `result` is as probable as the optimum; None if nothing proves either way."""
@@ -27,15 +31,14 @@ class Optimum:
         return True if result.proven_optimal or self.proven else None
 
 
-def optimum(problem: Problem, row: int) -> Optimum:
-    """By the chain's own exact search, which is far quicker than any traced one."""
-    tree, budget = problem.tree(row), problem.budget
-    if isinstance(problem, FittedProblem):
-        # A node of that search costs no more than an evaluation.
-        found = problem.chain._exact(take(problem.X, [row]), budget.evaluations)
-        leaf = tuple(found.best[0].tolist())
-        return Optimum(leaf, tree.labels(leaf), float(found.log_best[0]), bool(found.proven[0]))
-    # The tail bound pays only where it is one vector operation.
-    method = "astar:h_l:all" if all(tree.monotone) else "uniform-cost"
-    best = search(tree, method, max_nodes=budget.nodes, max_evaluations=budget.evaluations)
-    return Optimum(best.prefix, best.labels, best.log_probability, best.proven_optimal)
+class KnowsOptimum(ABC):
+    """A capability of trees that have a far quicker exact search of their own."""
+
+    @abstractmethod
+    def optimum(self) -> Optimum: ...
+
+
+def find_optimum(tree: BaseTree, budget: Budget) -> Optimum:
+    if (knowing := tree.capability(KnowsOptimum)) is not None:
+        return knowing.optimum()
+    return Optimum.of(run_search(tree, UniformCost(), budget)[0])

@@ -1,29 +1,35 @@
 """A trace, regrouped by step and by node. Everything shown of a search is read from here."""
 
+import math
 from bisect import bisect_left, insort
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Literal
 
-from core.search.method import Method
-from core.search.run import Node
-from core.search.trace import Created, Estimated, Event, Pruned, Sampled, Trace, Visited
-from core.search.tree import Prefix
+from core.catalogue import as_bound, info_by_name
+from core.search.events import Created, Estimated, Event, Noted, Others, Pruned, Sampled, Visited
+from core.search.nodes import Node
+from core.search.prefixes import Prefix
+from core.search.trace import Trace
 
-State = Literal["unreached", "queued", "expanded", "pruned"]
+State = Literal["unreached", "queued", "expanded", "pruned", "ruled-out"]
 
 FRONTIER_SHOWN = 12
+COMPLETING = ("dead-end", "budget")
+"""The reasons for visits that only finish a path greedily."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Story:
-    """One node's life: each state that it took, with the step."""
+    """Each state that a node took, with the step; or a wide node's uncreated children did."""
 
     node: Node
-    states: list[tuple[int, State]]
+    states: list[tuple[int, State]] = field(default_factory=list)
+    others: Others | None = None
 
-    def step_of(self, state: State) -> int | None:
-        return next((step for step, taken in self.states if taken == state), None)
+    @property
+    def state(self) -> State | None:
+        return self.states[-1][1] if self.states else None
 
 
 @dataclass
@@ -31,46 +37,59 @@ class Step:
     """What happened in a step, and how things stood after it. Step 0 precedes the first visit."""
 
     number: int
+    nodes: int
+    notes: dict[str, Noted]
     cause: Visited | Sampled | None = None
+    again: bool = False
     rival: Node | None = None
     """The best of the nodes that were passed over for this visit."""
     created: list[Node] = field(default_factory=list)
     pruned: list[Pruned] = field(default_factory=list)
-    nodes: int = 0
+    others: dict[Prefix, Others] = field(default_factory=dict)
     evaluations: int = 0
     frontier: list[Prefix] = field(default_factory=list)
-    """The first of the waiting nodes; under Monte Carlo, the leaves drawn most often."""
+    """The first of the queued nodes; under Monte Carlo, the leaves drawn most often."""
     frontier_size: int = 0
     draws: dict[Prefix, int] = field(default_factory=dict)
     """How often the leaves in `frontier`, and this step's, have been drawn."""
 
 
 class Replay:
-    def __init__(self, trace: Trace, method: Method, frontier_shown: int = FRONTIER_SHOWN) -> None:
-        self._shown = frontier_shown
-        self.method, self.result = method, trace.result
+    def __init__(self, trace: Trace, frontier_shown: int = FRONTIER_SHOWN) -> None:
+        self.method, self.result = trace.info or info_by_name(trace.method), trace.result
+        self.bound = as_bound(self.method.heuristic)
+        """Its heuristic, if that is a built-in one and so known to be admissible."""
         self.sampling = any(isinstance(event, Sampled) for event in trace.events)
         self.stories: dict[Prefix, Story] = {}
+        self.children: dict[Prefix, list[Story]] = {}
+        self.others: dict[Prefix, list[Story]] = {}
+        """By wide node. Each story ends as the next begins, with one child fewer."""
         self.estimates: dict[Prefix, Estimated] = {}
         self.steps: list[Step] = []
-        self._waiting: list[tuple[tuple[object, ...], Prefix]] = []
-        self._evaluated: set[Prefix] = set()
-        self._draws = Counter[Prefix]()
+        self._tree, self._rank, self._shown = trace.tree, self.method.rank, frontier_shown
+        self._queue: list[tuple[tuple[object, ...], Prefix]] = []
+        self._entries: dict[Prefix, tuple[tuple[object, ...], Prefix]] = {}
+        self._evaluated, self._draws, self._uncreated = set[Prefix](), Counter[Prefix](), 0
+        self._turns = defaultdict[Prefix, deque[int]](deque)
+        for turn, event in enumerate(trace.events):
+            if isinstance(event, Visited):
+                self._turns[event.prefix].append(turn)
+        step = Step(-1, 0, {})
         for events in self._by_step(trace.events):
-            step = Step(len(self.steps), nodes=self.steps[-1].nodes if self.steps else 0)
+            step = Step(step.number + 1, step.nodes, step.notes)
             for event in events:
                 self._apply(event, step)
             self._close(step)
+        self.last = step.number
 
-    @property
-    def last(self) -> int:
-        return len(self.steps) - 1
+    def log_e(self, log_g: float, log_h: float) -> float:
+        return log_g + self.method.weight * log_h
 
     def visited(self) -> list[Prefix]:
         """The nodes that were visited or lie on a drawn path, in the order of their first time."""
-        steps = {prefix: story.step_of("expanded") for prefix, story in self.stories.items()}
-        found = [(step, prefix) for prefix, step in steps.items() if step is not None]
-        return [prefix for _, prefix in sorted(found)]
+        causes = [step.cause.prefix for step in self.steps if step.cause]
+        paths = (p[:end] for p in dict.fromkeys(causes) for end in range(len(p) + 1))
+        return list(dict.fromkeys(paths if self.sampling else causes))
 
     def _by_step(self, events: tuple[Event, ...]) -> list[list[Event]]:
         """A visit opens its step. A draw closes its step, as the path is made while it is drawn."""
@@ -81,46 +100,84 @@ class Replay:
                 groups.append([*unfinished, event])
                 drawing, unfinished = isinstance(event, Sampled), []
             else:
-                (unfinished if drawing and event.prefix else groups[-1]).append(event)
+                below_root = event.prefix or isinstance(event, Others)
+                (unfinished if drawing and below_root else groups[-1]).append(event)
         groups[-1] += unfinished  # a draw that the budget cut short
         return groups
 
     def _apply(self, event: Event, step: Step) -> None:
+        prefix = event.prefix
+        fresh: State = "unreached" if self.sampling else "queued"
         match event:
             case Estimated():
-                self.estimates[event.prefix] = event
+                self.estimates[prefix] = event
                 self._evaluated.update(event.evaluated)
             case Created():
-                node = Node(event.prefix, event.log_g, event.log_h)
-                self.stories[node.prefix] = Story(node, [])
-                self._enter(node.prefix, "unreached" if self.sampling else "queued", step)
+                node = Node(prefix, event.log_g, event.log_h, self._tree.is_leaf(prefix))
+                self.stories[prefix] = Story(node)
+                self._enter(prefix, fresh, step)
                 step.created.append(node)
-                if node.prefix:
-                    self._evaluated.add(node.prefix[:-1])
+                if prefix:
+                    self._expanded(prefix[:-1], step).append(self.stories[prefix])
+            case Others():
+                self._expanded(prefix, step)
+                self._end_others(prefix, step)
+                state: State = fresh if event.pruned is None else "pruned"
+                story = Story(Node(prefix, event.log_best), [(step.number, state)], event)
+                self.others.setdefault(prefix, []).append(story)
+                self._uncreated += event.count * (state == "queued")
+                step.others[prefix] = event
             case Pruned():
-                self._enter(event.prefix, "pruned", step)
+                self._enter(prefix, "pruned", step)
                 step.pruned.append(event)
+            case Noted():
+                step.notes = step.notes | {event.name: event}
             case Visited():
-                self._enter(event.prefix, "expanded", step)
-                step.cause, step.nodes = event, step.nodes + 1
-                step.rival = self.stories[self._waiting[0][1]].node if self._waiting else None
+                self._turns[prefix].popleft()
+                self._enter(prefix, "expanded", step)
+                step.cause, step.nodes, step.again = event, step.nodes + 1, prefix in self.children
+                if step.again and event.reason not in COMPLETING:
+                    self._start_again(prefix, "queued", step)
+                step.rival = self.stories[self._queue[0][1]].node if self._queue else None
             case Sampled():
-                for level in range(len(event.prefix) + 1):
-                    self._enter(event.prefix[:level], "expanded", step)
-                step.cause, step.nodes = event, step.nodes + len(event.prefix)
-                self._draws[event.prefix] += 1
+                for level in range(len(prefix) + 1):
+                    self._enter(prefix[:level], "expanded", step)
+                step.cause, step.nodes = event, step.nodes + max(1, len(prefix))
+                if self._tree.is_leaf(prefix):
+                    self._draws[prefix] += 1
+
+    def _expanded(self, prefix: Prefix, step: Step) -> list[Story]:
+        if prefix not in self.children:
+            self._evaluated.add(prefix)
+            self._enter(prefix, "expanded", step)
+        return self.children.setdefault(prefix, [])
+
+    def _end_others(self, prefix: Prefix, step: Step) -> None:
+        for story in self.others.get(prefix, [])[-1:]:
+            if story.others and story.state != "expanded":
+                self._uncreated -= story.others.count * (story.state == "queued")
+                story.states.append((step.number, "expanded"))
+
+    def _start_again(self, prefix: Prefix, state: State, step: Step) -> None:
+        """A node's children get a new chance, and what was done below them is forgotten."""
+        self._end_others(prefix, step)
+        for child in self.children.get(prefix, ()):
+            if child.state == "expanded":
+                self._start_again(child.node.prefix, "unreached", step)
+            self._enter(child.node.prefix, state, step)
 
     def _enter(self, prefix: Prefix, state: State, step: Step) -> None:
-        story = self.stories[prefix]
-        before = story.states[-1][1] if story.states else None
-        if state == before:
+        if state == (story := self.stories[prefix]).state:
             return
+        if story.state == "queued":
+            del self._queue[bisect_left(self._queue, self._entries.pop(prefix))]
         story.states.append((step.number, state))
-        entry = self.method.rank(story.node), prefix
         if state == "queued":
-            insort(self._waiting, entry)
-        elif before == "queued":
-            del self._waiting[bisect_left(self._waiting, entry)]
+            rank = self._rank(story.node)
+            if not self.method.priority:  # its rule is not known, but the order of its visits is
+                depth = -len(prefix) * (self.method.frontier == "stack")
+                rank = depth, next(iter(self._turns.get(prefix, ())), math.inf), *rank
+            insort(self._queue, self._entries.setdefault(prefix, (rank, prefix)))
 
     def _close(self, step: Step) -> None:
         step.evaluations = len(self._evaluated)
@@ -129,6 +186,6 @@ class Replay:
             step.frontier, step.frontier_size = list(step.draws), len(self._draws)
             step.draws[step.cause.prefix] = self._draws[step.cause.prefix]
         else:
-            step.frontier = [prefix for _, prefix in self._waiting[: self._shown]]
-            step.frontier_size = len(self._waiting)
+            step.frontier = [prefix for _, prefix in self._queue[: self._shown]]
+            step.frontier_size = len(self._queue) + self._uncreated
         self.steps.append(step)

@@ -1,1 +1,1 @@
-"""Heuristics that users bring, which nothing guarantees to be admissible."""
+"""A heuristic held against the exact h*; hunting for its failures, and shrinking one."""

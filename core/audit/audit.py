@@ -2,64 +2,28 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from core.audit.best_leaves import WHOLE_UP_TO, BestLeaves
 from core.audit.report import Check, Inconsistency, Report, falls_short
-from core.errors import InputError, check_count
-from core.heuristics.formula import Formula
 from core.progress import Progress, part, silent
-from core.search.cache import MAX_EVALUATIONS, CachedTree, OutOfBudget
+from core.search.budget import MAX_EVALUATIONS, Budget, OutOfBudget
+from core.search.cache import CachedTree
+from core.search.events import Created, Event, Result, Visited
 from core.search.heuristic import Heuristic
+from core.search.method import run_search
 from core.search.methods.astar import AStar
-from core.search.run import MAX_NODES, Budget, Node
-from core.search.trace import Created, Event, Result, Visited
-from core.search.tree import BaseTree, Prefix, Tree, adapt
-
-AnyHeuristic = str | Heuristic | Callable[[Tree, Prefix], float]
+from core.search.nodes import Node
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
 
 SAMPLE = 200
 # No single node of a partial audit may take more than this share of what is left.
 SHARE_PER_NODE = 0.1
 EXTRA_LEVELS = 8
-
-
-def audit(
-    tree: Tree,
-    heuristic: AnyHeuristic,
-    *,
-    versus: AnyHeuristic | None = None,
-    max_nodes: int = MAX_NODES,
-    max_evaluations: int = MAX_EVALUATIONS,
-    seed: int = 0,
-) -> Report:
-    """Check a function or a formula against h*, and for dominance against `versus`.
-
-    A tree of up to 131,071 nodes is checked whole. In a larger one, the budgets limit the work to
-    the optimal path, the nodes that A* creates and a sample drawn with `seed`.
-
-    >>> from core import TableTree
-    >>> report = audit(TableTree({"": 0.6, "0": 0.95, "1": 0.6}), "h_mean(1)")
-    >>> report.admissible, report.changed_answer, report.culprit.prefix
-    (False, True, (0,))
-    """
-    seed = check_count("seed", seed, 0)
-    first, second = as_heuristic(heuristic), None if versus is None else as_heuristic(versus)
-    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
-    return done.report if second is None else done.against(second)
-
-
-def as_heuristic(heuristic: AnyHeuristic) -> Heuristic:
-    if isinstance(heuristic, str):
-        return Formula(heuristic)
-    if isinstance(heuristic, Heuristic) or callable(heuristic):
-        return AStar(heuristic).heuristic
-    raise InputError(
-        f"A heuristic is a function of (tree, prefix) or a formula, not {heuristic!r:.60}."
-    )
 
 
 class Audit:
@@ -73,25 +37,25 @@ class Audit:
         seed: int = 0,
         progress: Progress = silent,
     ) -> None:
-        self.perfect = BestLeaves(tree)
-        self.tree = self.perfect.tree
-        self.complete = self.perfect.solve_all(part(progress, 0, 3))
+        self.truth = BestLeaves(tree)
+        self.tree = self.truth.tree
+        self.complete = self.truth.solve_all(part(progress, 0, 3))
         self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
         result, created = self.search(heuristic, part(progress, int(self.complete), 3))
         if self.complete:
             # From the top, so that an error names the simplest node.
-            nodes = sorted(self.perfect.best, key=len)
+            nodes = sorted(self.truth.best, key=len)
         else:
             nodes = self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
-        self._inner = [prefix for prefix in nodes if len(prefix) < tree.depth]
+        self._inner = [prefix for prefix in nodes if not self.tree.is_leaf(prefix)]
         # The search's own values where it has them, should the function not repeat itself.
         known = {} if result.exhausted_budget else {p: n.log_h for p, n in created.items()}
         checks = self.check(heuristic, part(progress, 2, 3), known)
         culprit = None if result.exhausted_budget else self._culprit(result, created.values())
-        settled = () in self.perfect.best and not result.exhausted_budget
+        settled = () in self.truth.best and not result.exhausted_budget
         self.report = Report(
             complete=self.complete,
-            nodes_checked=len(checks) + sum(len(p) == tree.depth for p in self.perfect.best),
+            nodes_checked=len(checks) + sum(map(self.tree.is_leaf, self.truth.best)),
             checks=checks,
             violations=tuple(c for c in checks if falls_short(c.log_h, c.log_h_star)),
             inconsistencies=self._inconsistencies(checks),
@@ -114,7 +78,7 @@ class Audit:
                 progress(min(1, len(created) / 2 / self.budget.nodes), "Running A*")
 
         heuristic.check(self.tree, self.budget.evaluations)
-        return AStar(heuristic).search(self.tree, self.budget, hook=note), created
+        return run_search(self.tree, AStar(heuristic), self.budget, hook=note)[0], created
 
     def check(
         self,
@@ -124,15 +88,15 @@ class Audit:
     ) -> tuple[Check, ...]:
         """h at the audit's inner nodes, as far as the budget goes."""
         heuristic.check(self.tree, self.budget.evaluations)
-        memory = self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
-        best, known, inner = self.perfect.best, known or {}, self._inner
+        cache = self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
+        best, known, inner = self.truth.best, known or {}, self._inner
         checks = [Check(p, known[p], *best[p]) for p in inner if p in known]
         rest = [prefix for prefix in inner if prefix not in known]
         doing = f"Checking {len(inner):,} inner nodes"
         with suppress(OutOfBudget):
             for done, prefix in enumerate(rest):
                 progress(done / len(rest), doing)
-                checks.append(Check(prefix, heuristic.log_h(memory, prefix), *best[prefix]))
+                checks.append(Check(prefix, heuristic.log_h(cache, prefix), *best[prefix]))
         return tuple(sorted(checks, key=lambda check: (len(check.prefix), check.prefix)))
 
     def against(self, second: Heuristic) -> Report:
@@ -155,26 +119,27 @@ class Audit:
         for _ in range(min(SAMPLE, self.budget.nodes // tree.depth)):
             node: Prefix = ()
             for _ in range(chance.randrange(tree.depth)):
-                node = (*node, chance.randrange(len(tree.log_edges([node])[0])))
+                if not tree.is_leaf(node):
+                    node = (*node, chance.randrange(len(tree.log_edges([node])[0])))
             nodes.append(node)
         return nodes
 
     def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> list[Prefix]:
         """The nodes to check: the optimal path, `nodes`, then some of the paths below those."""
         progress(0, "Finding the optimum")
-        self.perfect.solve((), self.budget.nodes)
-        best, left = self.perfect.best, self.budget.nodes
+        self.truth.solve((), self.budget.nodes)
+        best, left = self.truth.best, self.budget.nodes
         wanted = [*best, *nodes]
         # The deepest first: they cost least, and shorten the searches from above them.
         for done, node in enumerate(sorted(nodes, key=len, reverse=True)):
             progress(done / len(nodes), f"Finding h* for {len(nodes):,} nodes")
-            left -= self.perfect.solve(node, math.ceil(left * SHARE_PER_NODE))
+            left -= self.truth.solve(node, math.ceil(left * SHARE_PER_NODE))
         # A node's cost grows with the depth, so a deep tree gets fewer of the extra ones.
         extra = islice(reversed(best), self.budget.nodes * EXTRA_LEVELS // self.tree.depth)
         return [node for node in dict.fromkeys([*wanted, *extra]) if node in best]
 
     def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
-        best = self.perfect.best
+        best = self.truth.best
         waiting = [node for node in created if not node.visited and node.prefix in best]
         optimum = best[()][1] if () in best else ()
         on_path = [node for node in waiting if node.prefix == optimum[: len(node.prefix)]]
@@ -184,12 +149,11 @@ class Audit:
         return None
 
     def _inconsistencies(self, checks: Sequence[Check]) -> tuple[Inconsistency, ...]:
-        log_h, last = {check.prefix: check.log_h for check in checks}, self.tree.depth - 1
-        found = []
+        log_h, found = {check.prefix: check.log_h for check in checks}, []
         for prefix, mine in log_h.items():
             for value, edge in enumerate(self.tree.log_edges([prefix])[0]):
-                child = (*prefix, value)
-                needed = edge + (0.0 if len(prefix) == last else log_h.get(child, -math.inf))
-                if falls_short(mine, needed):
+                if (below := log_h.get(child := (*prefix, value))) is None:
+                    below = 0.0 if edge > mine and self.tree.is_leaf(child) else -math.inf
+                if falls_short(mine, needed := edge + below):
                     found.append(Inconsistency(prefix, child, math.exp(mine), math.exp(needed)))
         return tuple(found)

@@ -10,9 +10,11 @@ from core.audit.audit import Audit
 from core.audit.report import Check, Report, worst
 from core.errors import InputError
 from core.progress import Progress, silent
+from core.search.budget import Budget
 from core.search.heuristic import Heuristic
-from core.search.run import Budget
-from core.search.tree import BaseTree, Prefix, TableTree
+from core.search.own_trees import TableTree
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
 
 Table = dict[Prefix, tuple[float, ...]]
 Fails = Callable[[Table], bool]
@@ -85,7 +87,7 @@ def shrink(
     for padded in (False, True):
         for done, (fails, size) in enumerate(goals):
             progress((padded + done / len(goals)) / 2, f"Trying trees of {size} labels")
-            sources = [_cuts(tree, violations, size, padded)]
+            sources = [] if tree.outline.ends_early else [_cuts(tree, violations, size, padded)]
             sources += [] if padded else [random_tables(seed, size)]
             for source in sources:
                 if table := next(filter(fails, islice(source, TRIES)), None):
@@ -129,7 +131,7 @@ def _cut(tree: BaseTree, leaf: Prefix, kept: Sequence[int], padded: bool) -> Tab
             if padded:
                 table[new] = (1.0,)
             # In a ragged tree, the leaf's value may not exist on this branch.
-            value = leaf[at] if tree.has_values((*old, leaf[at])) else 0
+            value = leaf[at] if tree.has_node((*old, leaf[at])) else 0
             below.append(((*new, 0) if padded else new, (*old, value)))
         level = below
     return table

@@ -1,15 +1,15 @@
 """One heuristic audited on many rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from core.audit.audit import Audit
 from core.audit.report import Check, Report, worst
 from core.errors import InputError
-from core.problems.problem import Problem
 from core.progress import Progress, part, silent
 from core.search.heuristic import Heuristic
-from core.search.run import DECIMALS
+from core.search.nodes import DECIMALS
+from core.search.tree import BaseTree
 
 VIOLATIONS_KEPT = 100
 
@@ -34,7 +34,7 @@ class Finding:
 
 
 def hunt(
-    problem: Problem,
+    tree_of: Callable[[int], BaseTree],
     rows: Sequence[int],
     heuristic: Heuristic,
     seed: int = 0,
@@ -45,13 +45,13 @@ def hunt(
     findings = []
     for done, row in enumerate(rows):
         step = part(progress, done, len(rows), f"Auditing row {done + 1} of {len(rows)}")
-        tree = problem.tree(row)
+        tree = tree_of(row)
         try:
-            audit = Audit(tree, heuristic, problem.budget, seed, step)
+            audit = Audit(tree, heuristic, tree.budget, seed, step)
             report = audit.report if versus is None else audit.against(versus)
         except InputError as error:
             raise InputError(f"In row {row}: {error}" if len(rows) > 1 else error) from error
-        optimum = audit.perfect.best.get(())
+        optimum = audit.truth.best.get(())
         findings.append(_finding(row, report, optimum[0] if optimum else None))
     return sorted(
         findings,

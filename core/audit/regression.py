@@ -1,11 +1,12 @@
 """A counterexample as a pytest file."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from core.plugins import NamedFunction
 from core.search.heuristic import Heuristic
-from core.search.tree import TableTree, spell
+from core.search.own_trees import TableTree
+from core.search.prefixes import spell
 
 _TEMPLATE = '''"""Fails until the heuristic is admissible on this tree."""
 
@@ -37,20 +38,22 @@ def is_pytest_file(path: Path) -> bool:
     return False
 
 
-def pytest_file(tree: TableTree, heuristic: Heuristic) -> str:
-    """For a formula, or a function of the heuristics file."""
-    if isinstance(heuristic, NamedFunction) and (path := heuristic.found().path):
+def pytest_file(tree: TableTree, heuristic: Heuristic, files: Mapping[str, Path]) -> str:
+    """`files` has the file of each plug-in function that is not installed."""
+    if heuristic.formula is None and heuristic.title in files:
         imports = "import runpy\nfrom pathlib import Path\n\n"
         source = (
             "# Keep this file beside that one.\n"
-            f"FILE = Path(__file__).with_name({path.name!r})\n"
+            f"FILE = Path(__file__).with_name({files[heuristic.title].name!r})\n"
             f"HEURISTIC = runpy.run_path(str(FILE))[{heuristic.title!r}]"
         )
     else:
-        imports, source = "", f"# Mend it here.\nHEURISTIC = {heuristic.formula!r}"
+        imports, source = (
+            "",
+            f"# Mend it here.\nHEURISTIC = {heuristic.formula or heuristic.name!r}",
+        )
     entries = (
-        f"        {spell(node) if max(node, default=0) < 10 else node!r}: "
-        f"{edges[1] if len(edges) == 2 else list(edges)!r},"
+        f"        {spell(node)!r}: {edges[1] if len(edges) == 2 else list(edges)!r},"
         for node, edges in tree.table.items()
     )
     return _TEMPLATE.format(imports=imports, heuristic=source, entries="\n".join(entries))

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from core.search.trace import Result
-from core.search.tree import Prefix
+from core.search.events import Result
+from core.search.prefixes import Prefix
 
 # On logarithms, and so relative: it means the same at 0.5 and at 1e-100.
 TOLERANCE = 1e-9

@@ -7,9 +7,9 @@ from core.audit.audit import Audit
 from core.audit.report import Check, falls_short, tightness
 from core.errors import InputError
 from core.progress import Progress, part, silent
+from core.search.events import Result
 from core.search.heuristic import Heuristic
-from core.search.trace import Result
-from core.search.tree import Prefix
+from core.search.prefixes import Prefix
 
 
 @dataclass(frozen=True)

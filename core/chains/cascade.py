@@ -64,8 +64,11 @@ class Cascade:
                 self.links.append(links[0] if len(links) == 1 else AveragedLink(links))
         self._kernels = [Kernels(alike, n_features) for alike in self._radial.values()]
         del self._radial
-        self.quick = not any(isinstance(link, ModelLink) for link in self.links)
+
+    @cached_property
+    def from_parameters(self) -> bool:
         """Whether no link has to be asked through `predict_proba`."""
+        return not any(isinstance(link, ModelLink) for link in self.links)
 
     def _link(self, score: Linear | Radial, level: int) -> Link:
         features = self._n_features

@@ -1,14 +1,18 @@
 """The probability tree that a fitted chain gives to one row."""
 
-import math
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from core.annotation.optimum import KnowsOptimum, Optimum
+from core.chains.batch.exact import best_leaves
 from core.chains.cascade import Cascade
 from core.chains.links.link import Rows
-from core.search.tree import BaseTree, LogEdges, Prefix
+from core.heuristics.bounds import WeightSigns
+from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, LogEdges, Outline
 
 
 class ChainLabels(NamedTuple):
@@ -19,30 +23,26 @@ class ChainLabels(NamedTuple):
     values: list[list[Any]]
 
 
-class RowTree(BaseTree):
-    """It remembers nothing, so that no search is warmed by an earlier one."""
+class RowTree(BaseTree, WeightSigns, KnowsOptimum):
+    """It remembers nothing, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
-        self._cascade, self._row, self._labels = cascade, row, labels
-        self.depth = len(labels.order)
+        super().__init__(Outline(list(labels.values), labels.names or (), labels.order))
+        self._cascade, self._row = cascade, row
+        self.budget = SCREEN_BUDGET if cascade.from_parameters else SLOW_MODEL_BUDGET
 
-    def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
-
-    def has_values(self, prefix: Prefix) -> bool:
-        return all(map(operator.lt, prefix, self.arities))
+    def has_node(self, prefix: Prefix) -> bool:
+        return all(map(operator.lt, prefix, self._cascade.coding.arities))
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         return self._cascade.links[len(prefixes[0])].log_edges(self._row, prefixes)
 
-    @property
-    def arities(self) -> Sequence[int]:
-        return self._cascade.coding.arities
-
-    @property
-    def quick(self) -> bool:
-        """Whether every link is read from its parameters."""
-        return self._cascade.quick
+    def optimum(self) -> Optimum:
+        # A node of that search costs no more than an evaluation.
+        found = best_leaves(self._cascade, self._row, lambda _: self, self.budget.evaluations)
+        return Optimum(
+            tuple(found.best[0].tolist()), float(found.log_best[0]), bool(found.proven[0])
+        )
 
     @property
     def monotone(self) -> Sequence[bool]:
@@ -54,19 +54,5 @@ class RowTree(BaseTree):
         return [prefix + rest for rest in product(*map(range, self.arities[len(prefix) : level]))]
 
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
-        extremes = self._cascade.extremes
-        if not extremes.vectorised:
-            return None
-        return extremes.level_maxima(self._row.scores[0], prefix, stop)
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self._labels.names or super().names
-
-    @property
-    def order(self) -> Sequence[int]:
-        return self._labels.order
-
-    @property
-    def values(self) -> Sequence[Sequence[Any]]:
-        return self._labels.values
+        extremes, scores = self._cascade.extremes, self._row.scores[0]
+        return extremes.level_maxima(scores, prefix, stop) if extremes.vectorised else None

@@ -7,7 +7,8 @@ of values their probabilities, each followed by `~`.
 from itertools import product
 
 from core.errors import InputError
-from core.search.tree import Prefix, TableTree
+from core.search.own_trees import TableTree
+from core.search.prefixes import Prefix
 
 OWN_TREE = "own-tree"
 MOST_CHARACTERS = 4_000

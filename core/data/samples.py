@@ -15,7 +15,7 @@ from core.data.formats.parquet import read_arrow
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.tables.features import Feature, encode
 from core.errors import InputError
-from core.search.tree import TableTree
+from core.search.own_trees import TableTree
 
 SEGMENTS = {
     "top": "02356789",

@@ -32,15 +32,22 @@ On = Any
 def load_dataset(
     source: AnyPath, *, labels: Labels = None, blank_means_no: bool = False, on: On = None
 ) -> Dataset:
-    """A sample, a file, a name in the folder PCC_DATA_DIR, or `openml:ID`.
+    """Read a data set, as `X`, `Y`, `feature_names` and `label_names`.
 
-    Where the file does not say which columns are labels, `labels` does: "first:6", "last:14",
-    "a,b,c" or a list of names, "tags:COLUMN", or the path of a Mulan XML.
+    Parameters
+    ----------
+    source : str or path
+        A sample's name, a file, a name in the folder PCC_DATA_DIR, or "openml:ID".
+    labels : str, list or path, optional
+        Which columns are labels, if the file does not say: "first:6", "last:14", "a,b,c" or a list
+        of names, "tags:COLUMN", or the path of a Mulan XML.
+    blank_means_no : bool
+        Whether an empty cell of a two-valued label means no, rather than unknown.
+    on : value, list or dict, optional
+        Which of a label's two values counts as on: for every label that has it, or by label.
 
-    With `blank_means_no`, an empty cell of a two-valued label means no, and not unknown. `on` says
-    which of a label's two values counts as on: a value or a list of values, for every label that
-    has one of them, or a dict from labels to values.
-
+    Examples
+    --------
     >>> data = load_dataset("yeast")
     >>> data.X.shape, data.Y.shape
     ((2417, 103), (2417, 14))

@@ -1,23 +1,47 @@
 """The paper's two admissible heuristics, h_nl (eq. 14) and h_l (eq. 10)."""
 
 import math
-from abc import abstractmethod
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import ClassVar, Literal
 
-from core.errors import InputError, UnaffordableError
-from core.search.cache import MAX_EVALUATIONS, CachedTree
+from core.errors import InputError, UnaffordableError, amount
+from core.search.budget import MAX_EVALUATIONS
+from core.search.cache import CachedTree
+from core.search.events import Edge
 from core.search.heuristic import Heuristic
-from core.search.trace import Edge
-from core.search.tree import BaseTree, LogEdges, Prefix, Tree, adapt
+from core.search.own_trees import adapt
+from core.search.prefixes import Prefix
+from core.search.tree import WIDE, BaseTree, LogEdges, Tree
 
 Depth = int | Literal["all"]
 
-# Below this many levels, numpy's overhead costs more than the plain loop.
-VECTORISE_FROM = 5
+VECTORISE_FROM = 5  # levels; in fewer, numpy's overhead costs more than the plain loop
 EDGES_PER_EVALUATION = 4
+
+
+class WeightSigns(ABC):
+    """A capability of linear links: their weights' signs tell where a level's largest edge is."""
+
+    @property
+    @abstractmethod
+    def monotone(self) -> Sequence[bool]:
+        """For each level, whether that holds for its link."""
+
+    @abstractmethod
+    def candidates(self, prefix: Prefix, level: int) -> list[Prefix]:
+        """Nodes of `level` below `prefix`, one of which has the largest edge."""
+
+    @abstractmethod
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
+        """log h_l down to level `stop` in one go, and the nodes it rests on; None if it cannot."""
+
+
+def all_monotone(tree: BaseTree) -> bool:
+    """Whether h_l is cheap here. If not, it is found by looking, and costs as much as h_nl."""
+    return (signs := tree.capability(WeightSigns)) is not None and all(signs.monotone)
 
 
 @dataclass(frozen=True)
@@ -48,111 +72,138 @@ class Bound(Heuristic):
         """The levels whose edges it reads for a node of `level`."""
         return range(level, tree.depth if self.d == "all" else min(level + self.d, tree.depth))
 
-    @abstractmethod
     def cost(self, tree: BaseTree, level: int) -> int:
         """The evaluations that one estimate takes with nothing remembered, at most."""
+        return sum(tree.widths(self.levels(tree, level)))
 
     def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
-        if (cost := self.cost(tree, level)) > max_evaluations:
+        cost = 1 if tree.outline.ends_early else self.cost(tree, level)
+        if cost > max_evaluations:
             raise UnaffordableError(
                 f"{self.title} needs {amount(cost)} evaluations for a single node of this tree, "
                 f"and the budget is {max_evaluations:,}. Choose a smaller depth d."
             )
-        # With many values per label, it is the edges that fill the memory.
-        if (edges := cost * max(tree.arities)) > EDGES_PER_EVALUATION * max_evaluations:
+        self._check_edges(cost * max(tree.arities), max_evaluations)
+
+    def _check_edges(self, edges: int, max_evaluations: int) -> None:
+        """With many values per label, it is the edges that fill the memory."""
+        if edges > EDGES_PER_EVALUATION * max_evaluations:
             raise UnaffordableError(
                 f"{self.title} reads up to {amount(edges)} edges for a single node of this tree, "
                 "which is more than the budget allows. Choose a smaller depth d."
             )
 
+    def read(self, tree: CachedTree, nodes: list[Prefix]) -> list[LogEdges]:
+        """The edges below these nodes. A user's class shows only now how wide it is."""
+        if len(nodes) > WIDE and tree.costly:
+            self._check_edges(len(nodes) * len(tree.log_edges(nodes[:1])[0]), MAX_EVALUATIONS)
+        return tree.log_edges(nodes)
+
     def __call__(self, tree: Tree, prefix: Prefix) -> float:
-        memory = tree if isinstance(tree, CachedTree) else CachedTree(adapt(tree), math.inf)
-        prefix = memory.node(prefix)
-        self.check(memory, MAX_EVALUATIONS, len(prefix))
-        return math.exp(self.log_h(memory, prefix))
+        cache = tree if isinstance(tree, CachedTree) else CachedTree(adapt(tree))
+        prefix = cache.node(prefix)
+        self.check(cache, MAX_EVALUATIONS, len(prefix))
+        return 1.0 if cache.is_leaf(prefix) else math.exp(self.log_h(cache, prefix))
 
 
 class BestPath(Bound):
-    """h_nl: the largest product over the next d edges."""
+    """h_nl: the largest product over the next d edges, or over fewer where a path ends."""
 
     symbol = "h_nl"
 
-    def _paths(
-        self, tree: CachedTree, prefix: Prefix
-    ) -> tuple[list[float], list[Prefix], list[LogEdges]]:
-        """Each path's product; and the deepest nodes read, with their edges."""
+    def _best(self, tree: CachedTree, prefix: Prefix) -> tuple[float, Prefix]:
+        """That product, and the node where its path ends."""
         products, nodes, below = [0.0], [prefix], list[LogEdges]()
+        ended: list[tuple[float, Prefix]] = []
         for _ in self.levels(tree, len(prefix)):
             nodes = children(nodes, below) if below else nodes
-            below = tree.log_edges(nodes)
+            if tree.outline.ends_early:
+                paths = [(tree.is_leaf(n), p, n) for p, n in zip(products, nodes, strict=True)]
+                ended += [(p, n) for leaf, p, n in paths if leaf]
+                products = [p for leaf, p, _ in paths if not leaf]
+                nodes = [n for leaf, _, n in paths if not leaf]
+            below = self.read(tree, nodes) if nodes else []
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
-        return products, nodes, below
+        if products:
+            best = max(products)
+            ended.append((best, nth_child(nodes, below, products.index(best)) if below else prefix))
+        return max(ended, key=lambda path: path[0]) if ended[1:] else ended[0]
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        return max(self._paths(tree, prefix)[0])
+        return self._best(tree, prefix)[0]
 
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
-        products, nodes, below = self._paths(tree, prefix)
-        end = children(nodes, below)[products.index(max(products))] if below else prefix
+        _, end = self._best(tree, prefix)
         return tuple(
             Edge(end[: level + 1], tree.log_edges([end[:level]])[0][end[level]])
             for level in range(len(prefix), len(end))
         )
 
-    def cost(self, tree: BaseTree, level: int) -> int:
-        return sum(widths(tree, self.levels(tree, level)))
-
 
 class LevelMaxima(Bound):
     """h_l: the largest edge on each of the next d levels, multiplied.
 
-    A monotone link names the two nodes worth evaluating. Below any other, every node is looked at.
+    It stops above the first leaf, since the path that ends there has no further edges.
     """
 
     symbol = "h_l"
 
-    def _levels(
-        self, tree: CachedTree, prefix: Prefix
+    def each_level(
+        self, tree: CachedTree, prefix: Prefix, signs: WeightSigns | None
     ) -> Iterator[tuple[list[Prefix], list[LogEdges]]]:
+        """The nodes worth reading, and their edges. Without `signs`, that is every node."""
         nodes, below = [prefix], list[LogEdges]()
         for level in self.levels(tree, len(prefix)):
             if level > len(prefix):
-                nodes = tree.candidates(prefix, level) or children(nodes, below)
-            below = tree.log_edges(nodes)
+                nodes = signs.candidates(prefix, level) if signs else children(nodes, below)
+                if tree.outline.ends_early and any(map(tree.is_leaf, nodes)):
+                    return
+            below = self.read(tree, nodes)
             yield nodes, below
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        levels = self.levels(tree, len(prefix))
-        if len(levels) >= VECTORISE_FROM and (at_once := tree.level_maxima(prefix, levels.stop)):
-            log_h, extremes = at_once
-            tree.count(list(extremes))
-            return log_h
-        return sum((max(map(max, below)) for _, below in self._levels(tree, prefix)), 0.0)
+        levels, signs = self.levels(tree, len(prefix)), tree.capability(WeightSigns)
+        many = len(levels) >= VECTORISE_FROM
+        if many and signs and (at_once := signs.level_maxima(prefix, levels.stop)):
+            tree.count(list(at_once[1]))
+            return at_once[0]
+        return sum((max(map(max, below)) for _, below in self.each_level(tree, prefix, signs)), 0.0)
 
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
         largest = []
-        for nodes, below in self._levels(tree, prefix):
+        for nodes, below in self.each_level(tree, prefix, tree.capability(WeightSigns)):
             edges = [edge for edges in below for edge in edges]
-            largest.append(Edge(children(nodes, below)[edges.index(max(edges))], max(edges)))
+            largest.append(Edge(nth_child(nodes, below, edges.index(max(edges))), max(edges)))
         return tuple(largest)
 
     def cost(self, tree: BaseTree, level: int) -> int:
-        levels, monotone = self.levels(tree, level), tree.monotone
+        levels, signs = self.levels(tree, level), tree.capability(WeightSigns)
         return sum(
-            min(width, 2) if monotone[level] else width
-            for level, width in zip(levels, widths(tree, levels), strict=True)
+            min(width, 2) if signs and signs.monotone[level] else width
+            for level, width in zip(levels, tree.widths(levels), strict=True)
         )
 
 
 def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
     """log h_l down to the leaves where that is one vector operation, else 0. It counts nothing."""
-    at_once = tree.level_maxima(prefix, tree.depth) if len(prefix) < tree.depth else None
+    signs = None if tree.is_leaf(prefix) else tree.capability(WeightSigns)
+    at_once = signs and signs.level_maxima(prefix, tree.depth)
     return at_once[0] if at_once else 0.0
 
 
 def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:
-    """The largest product over the next `d` edges below `prefix`.
+    """The largest product over the next `d` edges below a node. No way to a leaf has more.
 
+    Parameters
+    ----------
+    tree : Tree
+    prefix : tuple of int
+        The node, as the indices of the values that lead to it.
+    d : int or "all"
+        How many levels to look ahead.
+
+    Examples
+    --------
     >>> from core import TableTree
     >>> round(h_nl(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), (), 2), 3)
     0.36
@@ -161,8 +212,12 @@ def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:
 
 
 def h_l(tree: Tree, prefix: Prefix, d: Depth) -> float:
-    """The product of the largest edge on each of the next `d` levels below `prefix`.
+    """The product of the largest edge on each of the next `d` levels below a node.
 
+    It is looser than `h_nl`, whose parameters it shares, and far cheaper under linear models.
+
+    Examples
+    --------
     >>> from core import TableTree
     >>> round(h_l(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), (), 2), 3)
     0.48
@@ -170,19 +225,14 @@ def h_l(tree: Tree, prefix: Prefix, d: Depth) -> float:
     return LevelMaxima(d)(tree, prefix)
 
 
-def widths(tree: BaseTree, levels: range) -> Iterator[int]:
-    """How many nodes each of `levels` has below one node of the first."""
-    width, arities = 1, tree.arities
-    for level in levels:
-        yield width
-        width *= arities[level] if level < tree.depth else 1
-
-
-def amount(count: int) -> str:
-    """A count that may be astronomical."""
-    return f"{count:,}" if count < 10**12 else f"more than 10^{int(math.log10(count))}"
-
-
 def children(nodes: list[Prefix], below: list[LogEdges]) -> list[Prefix]:
     """The next level, given the edges below each of `nodes`."""
     return [(*p, v) for p, edges in zip(nodes, below, strict=True) for v in range(len(edges))]
+
+
+def nth_child(nodes: list[Prefix], below: list[LogEdges], place: int) -> Prefix:
+    """One of those, without making them all."""
+    at = 0
+    while place >= len(below[at]):
+        place, at = place - len(below[at]), at + 1
+    return (*nodes[at], place)

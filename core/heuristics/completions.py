@@ -4,54 +4,60 @@ import math
 from collections.abc import Sequence
 
 from core.errors import UnaffordableError
-from core.search.cache import CachedTree, OutOfBudget
+from core.search.budget import Budget, OutOfBudget
+from core.search.cache import CachedTree
+from core.search.method import run_search
 from core.search.methods.uniform_cost import UniformCost
-from core.search.run import DECIMALS, Budget, Run
-from core.search.tree import BaseTree, LogEdges, Prefix, Tree, adapt, describe
+from core.search.nodes import DECIMALS
+from core.search.own_trees import adapt
+from core.search.prefixes import Prefix, describe
+from core.search.tree import BaseTree, LogEdges, Outline, Tree
 
 
-class Subtree(BaseTree):
+class _Subtree(BaseTree):
     """The tree below one node."""
 
     def __init__(self, tree: BaseTree, top: Prefix) -> None:
+        super().__init__(Outline(tree.values[len(top) :], ends_early=tree.outline.ends_early))
         self._tree, self._top = tree, top
-        self.depth = tree.depth - len(top)
-
-    @property
-    def arities(self) -> Sequence[int]:
-        return self._tree.arities[len(self._top) :]
-
-    def probabilities(self, prefix: Prefix) -> Sequence[float]:
-        return self._tree.probabilities(self._top + prefix)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         return self._tree.log_edges([self._top + prefix for prefix in prefixes])
 
+    def ends_at(self, prefix: Prefix) -> bool:
+        return self._tree.ends_at(self._top + prefix)
+
+    def labels(self, prefix: Prefix) -> Prefix:
+        return prefix
+
 
 def h_star(tree: Tree, prefix: Prefix) -> float:
-    """The largest product of edges from `prefix` to a leaf: the perfect heuristic.
+    """The largest product of edges from a node to a leaf: the perfect heuristic.
 
+    It searches the `tree` below the node `prefix`, and gives up after 100,000 nodes.
+
+    Examples
+    --------
     >>> from core import TableTree
     >>> round(h_star(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), (0,)), 3)
     0.8
     """
     base = adapt(tree)
     prefix = base.node(prefix)
-    try:
-        best = UniformCost().solve(Run(Subtree(base, prefix), None, Budget()))
-    except OutOfBudget:
-        if isinstance(base, CachedTree) and base.max_evaluations < math.inf:
-            raise  # inside a search, which answers as its budget requires
+    best, _ = run_search(_Subtree(base, prefix), UniformCost(), Budget())
+    if best.exhausted_budget and isinstance(base, CachedTree) and base.max_evaluations < math.inf:
+        raise OutOfBudget(best.exhausted_budget)  # the search that asked answers as best it can
+    if best.exhausted_budget:
         raise UnaffordableError(
             f"Finding h* below {describe(prefix)} takes more than {Budget().nodes:,} nodes."
-        ) from None
+        )
     return best.probability
 
 
 def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
     """The product of the greedy edges below `prefix`."""
     total = 0.0
-    while len(prefix) < tree.depth:
+    while not tree.is_leaf(prefix):
         [edges] = tree.log_edges([prefix])
         rounded = [round(edge, DECIMALS) for edge in edges]
         value = rounded.index(max(rounded))

@@ -12,7 +12,8 @@ from core.heuristics.completions import greedy_completion, h_star
 from core.heuristics.mistakes import FlippedSigns, LevelMeans
 from core.search.cache import CachedTree
 from core.search.heuristic import Heuristic, checked_log, no_probability
-from core.search.tree import BaseTree, Prefix, describe
+from core.search.prefixes import Prefix, describe
+from core.search.tree import BaseTree
 
 MAX_LENGTH = 200
 MAX_NESTING = 20
@@ -20,14 +21,10 @@ MAX_NESTING = 20
 Term = Callable[[CachedTree, Prefix], float]
 
 
-def _g(tree: CachedTree, prefix: Prefix) -> float:
-    return math.exp(sum(tree.log_edges([prefix[:j]])[0][v] for j, v in enumerate(prefix)))
-
-
 _VALUES: dict[str, Term] = {
     "h_star": h_star,
     "greedy": greedy_completion,
-    "g": _g,
+    "g": lambda tree, prefix: math.exp(sum(tree.log_path(prefix))),
     "level": lambda tree, prefix: float(len(prefix)),
     "remaining": lambda tree, prefix: float(tree.depth - len(prefix)),
 }

@@ -3,24 +3,22 @@
 import math
 from statistics import fmean
 
-from core.heuristics.bounds import BestPath, Bound, children
+from core.errors import InputError
+from core.heuristics.bounds import Bound, LevelMaxima
 from core.search.cache import CachedTree
-from core.search.tree import BaseTree, Prefix
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, log
 
 
-class LevelMeans(BestPath):
+class LevelMeans(Bound):
     """h_mean: h_l with each level's mean edge in place of its largest."""
 
     admissible = False
     symbol = "h_mean"
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        nodes, total = [prefix], 0.0
-        for _ in self.levels(tree, len(prefix)):
-            below = tree.log_edges(nodes)
-            total += math.log(fmean(math.exp(edge) for edges in below for edge in edges))
-            nodes = children(nodes, below)
-        return total
+        levels = (below for _, below in LevelMaxima(self.d).each_level(tree, prefix, None))
+        return sum(log(fmean(math.exp(e) for edges in below for e in edges)) for below in levels)
 
 
 class FlippedSigns(Bound):
@@ -34,6 +32,8 @@ class FlippedSigns(Bound):
     symbol = "h_signs"
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        if tree.outline.ends_early:
+            raise InputError("h_signs needs a tree whose paths all have the same length.")
         start, total = len(prefix), 0.0
         arities: list[int] = []
         for level in self.levels(tree, start):

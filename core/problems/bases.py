@@ -5,25 +5,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
+from sklearn.utils import get_tags
 
 from core.chains.coding import Indices
-from core.errors import InputError
-from core.search.run import Budget
-
-# Budgets that keep a search to seconds: a model's predict_proba costs some 300 times a linear link.
-QUICK_BUDGET = Budget(nodes=40_000, evaluations=200_000)
-GENERAL_BUDGET = Budget(nodes=2_000, evaluations=20_000)
-
-
-def budget_for(quick: bool) -> Budget:
-    """`quick` is whether the links are read from their parameters."""
-    return QUICK_BUDGET if quick else GENERAL_BUDGET
 
 
 class CalibrationFolds:
@@ -87,6 +78,12 @@ BASES = {
 }
 
 
-def check_base(name: str) -> None:
-    if name not in BASES:
-        raise InputError(f"There is no base model {name!r:.60}. They are {', '.join(BASES)}.")
+def own_base(name: str, estimator: Any) -> Base:
+    """A plug-in's classifier. Gaps in its features are filled, but any scaling is left to it."""
+
+    def make(seed: int) -> Any:
+        unseeded = (n for n, value in estimator.get_params().items() if value is None)
+        seeds = {n: seed for n in unseeded if n.rpartition("__")[2] == "random_state"}
+        return clone(estimator).set_params(**seeds)
+
+    return Base(name, make, get_tags(estimator).input_tags.sparse, "none")

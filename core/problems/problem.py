@@ -9,24 +9,26 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.chains.coding import take
 from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.label_model import rows_of
 from core.chains.estimators.structures import check_names
+from core.chains.prepared import ChainRows
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.samples import SAMPLES
 from core.data.sources import load_dataset
 from core.errors import InputError
-from core.problems import saved_chain
-from core.problems.bases import QUICK_BUDGET, Base, budget_for, check_base
-from core.problems.protocols import PROTOCOLS, base_model
+from core.problems.bases import Base
+from core.problems.protocols import PROTOCOLS, under_protocol
+from core.problems.saved_chain import SAVED_BASE
 from core.problems.training import train, trainable
+from core.problems.workspace import Workspace
 from core.progress import Progress, silent
-from core.search.run import Budget
-from core.search.tree import BaseTree, TableTree
+from core.search.own_trees import TableTree
+from core.search.tree import BaseTree
 
 HELD_OUT_SHARE = 0.2
-QUICK_UP_TO = 32  # labels
+INSTANT_UP_TO = 32  # labels
 MAX_NOISE = 0.5
 MAX_SEED = 2**32 - 1
 
@@ -59,8 +61,6 @@ class Setup:
         check_names(**self.design)
         if self.tree:
             parse_tree(self.tree)
-        if self.base != saved_chain.BASE:
-            check_base(self.base)
         if not 0 <= self.noise <= MAX_NOISE:
             raise InputError(f"Noise is a probability from 0 to {MAX_NOISE}, not {self.noise}.")
         if not 0 <= self.seed <= MAX_SEED:
@@ -93,8 +93,7 @@ class WorkedProblem:
 
     table: BaseTree
     held_out: tuple[int, ...] = (0,)
-    budget: Budget = QUICK_BUDGET
-    quick: bool = True
+    instant: bool = True
 
     def tree(self, row: int) -> BaseTree:
         if row != 0:
@@ -112,21 +111,23 @@ class FittedProblem:
     chain: ProbabilisticClassifierChain
     held_out: tuple[int, ...]
     """For a saved chain, all rows: which of them it was trained on is not known."""
-    budget: Budget
-    quick: bool
-    """Whether even many searches take little time: few labels, and links read from parameters."""
     noisy: bool = False
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
             last = len(self.Y) - 1
             raise InputError(f"There is no row {row}: {self.data.name} has rows 0 to {last}.")
-        return self.chain._tree(take(self._features, [row]))
+        return self.rows.tree(row)
 
     @cached_property
-    def _features(self) -> Any:
+    def rows(self) -> ChainRows:
         """Scaled once for all rows: row by row, that would take longer than most searches."""
-        return self.chain._features(self.X)
+        return rows_of(self.chain, self.X)
+
+    @property
+    def instant(self) -> bool:
+        """Whether even many searches take little time, so that nobody need ask for them."""
+        return self.rows.cascade.from_parameters and len(self.chain.order_) <= INSTANT_UP_TO
 
     def truth(self, row: int) -> tuple[Any, ...] | None:
         """None if the row lacks a label."""
@@ -138,28 +139,29 @@ class FittedProblem:
 Problem = WorkedProblem | FittedProblem
 
 
-def prepare(setup: Setup, progress: Progress = silent, data: Dataset | None = None) -> Problem:
+def prepare(
+    setup: Setup,
+    workspace: Workspace | None = None,
+    progress: Progress = silent,
+    data: Dataset | None = None,
+) -> Problem:
     """Load the data unless it is given, add the noise, split, and fit."""
     if (table := setup.worked_tree) is not None:
         return WorkedProblem(table)
-    data = data or load_dataset(setup.data)
+    data, workspace = data or load_dataset(setup.data), workspace or Workspace()
     held_out = tuple(held_out_rows(setup, data))
-    noisy = setup.noise > 0 and setup.base != saved_chain.BASE
-    if setup.base == saved_chain.BASE:
-        chain, X, Y = saved_chain.SAVED.on(data)
-    else:
-        X, Y = data.X, noisy_labels(data, setup.noise, setup.seed)
-        training = np.setdiff1d(data.labelled, held_out)
-        base = base_for(setup, Y[training])
-        chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
-    quick_links = chain._cascade.quick
-    quick = quick_links and len(chain.order_) <= QUICK_UP_TO
-    return FittedProblem(data, X, Y, chain, held_out, budget_for(quick_links), quick, noisy)
+    if setup.base == SAVED_BASE:
+        chain, X, Y = workspace.saved_chain().on(data)
+        return FittedProblem(data, X, Y, chain, held_out)
+    Y, training = noisy_labels(data, setup.noise, setup.seed), np.setdiff1d(data.labelled, held_out)
+    base = base_for(setup, workspace, Y[training])
+    chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
+    return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0)
 
 
-def base_for(setup: Setup, Y: NDArray[Any]) -> Base:
+def base_for(setup: Setup, workspace: Workspace, Y: NDArray[Any]) -> Base:
     two_valued = all(len(pd.unique(column)) <= 2 for column in Y.T)
-    return base_model(setup.base, setup.protocol, two_valued)
+    return under_protocol(setup.base, workspace.base(setup.base), setup.protocol, two_valued)
 
 
 def noisy_labels(data: Dataset, noise: float, seed: int) -> NDArray[Any]:
@@ -172,7 +174,7 @@ def noisy_labels(data: Dataset, noise: float, seed: int) -> NDArray[Any]:
 
 def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
     """Known without a fit. A row that lacks a label is neither trained on nor held out."""
-    if setup.base == saved_chain.BASE:
+    if setup.base == SAVED_BASE:
         return list(range(len(data.Y)))
     rows = trainable(data)
     if setup.fold is None:

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 
 from core.chains.coding import Indices
 from core.errors import InputError
-from core.problems.bases import BASES, Base, CalibrationFolds
+from core.problems.bases import Base, CalibrationFolds
 
 REPEATS = 5
 
@@ -61,8 +61,8 @@ def fit_version(base: str, protocol: str) -> int:
     return 2 if (base, protocol) == ("svm", "paper") else 1
 
 
-def base_model(name: str, protocol: str, two_valued: bool) -> Base:
-    base = BASES[name]
+def under_protocol(name: str, base: Base, protocol: str, two_valued: bool) -> Base:
+    """The base model of that name, tuned if the protocol says so."""
     if not PROTOCOLS[protocol].tuned:
         return base
     if name not in ("logistic", "svm"):

@@ -1,71 +1,50 @@
 """A chain from a file that was named on the command line. Nothing else is ever unpickled."""
 
 import warnings
-from copy import copy
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import joblib
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.chain import ProbabilisticClassifierChain, unwrapped, with_names
+from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
 from core.data.tables.features import decode
 from core.errors import InputError
 
-BASE = "chain"
+SAVED_BASE = "chain"
 """Its name among the base models."""
 
 
-@dataclass
 class SavedChain:
-    name: str = ""
-    chain: ProbabilisticClassifierChain | None = None
-    warnings: list[str] = field(default_factory=list)
-
-    def open(self, path: str | Path) -> None:
-        """Ours or scikit-learn's, perhaps at the end of a pipeline or in a grid search."""
-        name = Path(path).name
+    def __init__(self, path: str | Path) -> None:
+        self.name = name = Path(path).name
         with warnings.catch_warnings(record=True, action="always") as raised:
             try:
                 saved = joblib.load(path)
             except Exception as error:  # a pickle can raise anything
                 raise InputError(f"Cannot open {name} as a pickle: {error!r:.200}.") from error
-            saved = getattr(saved, "best_estimator_", saved)
-            chain = saved[-1] if isinstance(saved, Pipeline) else saved
-            if not isinstance(chain, ProbabilisticClassifierChain):
-                try:
-                    chain = ProbabilisticClassifierChain.from_sklearn(chain)
-                except InputError as error:
-                    raise InputError(f"{name} holds no chain that can be used: {error}") from error
-        if not hasattr(chain, "estimators_"):
-            raise InputError(f"The chain in {name} is not fitted.")
-        if isinstance(saved, Pipeline) and len(saved) > 1:
-            chain._put_behind(saved[:-1])
-        self.name, self.chain = name, chain
+            try:
+                self.chain = unwrapped(saved)
+            except InputError as error:
+                raise InputError(f"{name} holds no chain that can be used: {error}") from error
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
-
-    def required(self) -> ProbabilisticClassifierChain:
-        if self.chain is None:
-            raise InputError("A saved chain needs its file: name that with --chain.")
-        return self.chain
 
     def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
         """The chain with names for its labels; and X and Y in the form that it knows."""
-        chain = copy(self.required())
-        names = chain._chain_labels.names
+        known = labels_of(self.chain)
+        names = known.names
         if not (names and set(names) <= set(data.label_names)):
             names = data.label_names
-        if len(names) != len(chain.order_):
+        if len(names) != len(known.order):
             raise InputError(
-                f"{self.name} has {len(chain.order_)} labels, and {data.name} has {len(names)}."
+                f"{self.name} has {len(known.order)} labels, and {data.name} has {len(names)}."
             )
-        chain._chain_labels = chain._chain_labels._replace(names=names)
+        chain = with_names(self.chain, names)
         Y = np.empty((len(data.Y), len(names)), object)
-        for column, (name, classes) in enumerate(zip(names, chain._classes, strict=True)):
+        for column, (name, classes) in enumerate(zip(names, known.classes, strict=True)):
             label = data.label_names.index(name)
             own = {str(value).casefold(): value for value in classes.tolist()}
             Y[:, column] = [
@@ -107,7 +86,3 @@ class SavedChain:
                 f"{self.name} takes the feature {lacking[0]!r}, which {data.name} lacks."
             )
         return pd.DataFrame(frame[wanted])
-
-
-SAVED = SavedChain()
-"""The chain that this process was started with, if any."""

@@ -3,17 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from core.chains.coding import take
+from core.chains.estimators.label_model import labels_of
 from core.problems.problem import FittedProblem
 from core.progress import Progress, silent
-from core.search.run import exceeds
+from core.search.nodes import exceeds
 
 
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:
     """A line per held-out row. Where `proven` is false, `optimum` is only the best leaf found."""
     rows, chain = list(problem.held_out), problem.chain
-    found = chain._survey(take(problem.X, rows), problem.budget.nodes, progress)
-    log_best, log_greedy, best = found.log_best, found.log_greedy, chain._labels(found.best)
+    found = problem.rows.only(rows).survey(problem.tree(0).budget.nodes, progress)
+    log_best, log_greedy, best = (
+        found.log_best,
+        found.log_greedy,
+        labels_of(chain).of_leaves(found.best),
+    )
     truth = problem.Y[rows]
     wrong = (best.reshape(truth.shape) != truth).sum(axis=1)
     return pd.DataFrame(

@@ -14,7 +14,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScaler, StandardScaler
 
-from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.chain import ProbabilisticClassifierChain, fit_chain
 from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
@@ -46,7 +46,7 @@ def train(
     """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
     chain = new_chain(data, base, seed, **design)
     with fitting(data, base):
-        chain._fit(data.X[rows], label_frame(data, Y, rows), progress)
+        fit_chain(chain, data.X[rows], label_frame(data, Y, rows), progress)
     progress(1, "Fitted")
     return chain
 
@@ -81,14 +81,10 @@ def fitting(data: Dataset, base: Base) -> Iterator[None]:
 def _preprocessor(X: Any, base: Base) -> Any:
     # Always an imputer: rows to come may have gaps where these have none.
     steps = [SimpleImputer(keep_empty_features=True)]
-    if base.scaling == "none":
-        return steps[0]
-    if not sparse.issparse(X):
-        return make_pipeline(
-            *steps, MinMaxScaler() if base.scaling == "0 to 1" else StandardScaler()
-        )
-    steps.append(MaxAbsScaler())  # centring would fill in the zeros
-    if not base.takes_sparse:
+    if base.scaling != "none":
+        scaler = MinMaxScaler() if base.scaling == "0 to 1" else StandardScaler()
+        steps.append(MaxAbsScaler() if sparse.issparse(X) else scaler)  # centring fills in zeros
+    if sparse.issparse(X) and not base.takes_sparse:
         within("cells", X.shape[0] * X.shape[1], f"Made dense for {base.title}, the data")
         steps.append(FunctionTransformer(_dense, accept_sparse=True))
     return make_pipeline(*steps)

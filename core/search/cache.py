@@ -1,77 +1,53 @@
 """What one search remembers of its tree, and the count of evaluations that follows from it."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections import deque
+from collections.abc import Sequence
 
-from core.search.tree import BaseTree, LogEdges, Prefix
+from core.search.budget import OutOfBudget
+from core.search.prefixes import Prefix
+from core.search.tree import WIDE, BaseTree, LogEdges, T
 
-MAX_EVALUATIONS = 1_000_000
-
-Key = bytes | Prefix
-"""A prefix, as bytes where it fits: a vectorised bound joins those far faster than tuples."""
-
-
-class OutOfBudget(BaseException):
-    """Unwinds a search whose `budget` is spent.
-
-    Not an `Exception`, so that a user's heuristic cannot swallow it by accident.
-    """
-
-    def __init__(self, budget: str) -> None:
-        self.budget = budget
+WIDE_EDGES_KEPT = 10_000_000
 
 
 class CachedTree(BaseTree):
-    """A tree that puts each prefix to its link once. Heuristics are handed one of these.
+    """A tree that evaluates each node once. Heuristics are handed one of these.
 
-    Remembering is all that the paper's reuse of a parent's evaluations (section 4.1) takes.
+    That is all it takes to reuse a parent's evaluations, as the paper's section 4.1 does.
     """
 
-    def __init__(self, source: BaseTree, max_evaluations: float = MAX_EVALUATIONS) -> None:
-        self._source = source
-        self.depth = source.depth
-        self.max_evaluations = max_evaluations
-        self.asked: dict[Prefix, bool] | None = None
-        """While a dict: each prefix asked for, and whether that was its first evaluation."""
+    def __init__(self, source: BaseTree, max_evaluations: float = math.inf) -> None:
+        super().__init__(source.outline)
+        self._source, self.max_evaluations, self.costly = source, max_evaluations, source.costly
+        self.budget = source.budget
         self.edges: dict[Prefix, LogEdges] = {}
-        self._counted: set[Key] = set()
+        self.early_leaves: set[Prefix] = set()
+        self.asked: dict[Prefix, bool] | None = None
+        """While it is a dict, it notes each node asked for, and whether that one was new."""
+        self._counted: set[bytes | Prefix] = set()
+        self._wide = deque[Prefix]()
 
     @property
     def evaluations(self) -> int:
         return len(self._counted)
 
-    def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
+    def learn(self, edges: dict[Prefix, LogEdges], early_leaves: set[Prefix]) -> None:
+        """Take over what a search has read already."""
+        self.count(list(map(_key, edges)))
+        self.edges |= edges
+        self.early_leaves |= early_leaves
 
-    def has_values(self, prefix: Prefix) -> bool:
-        return prefix in self.edges or self._source.has_values(prefix)
+    def ends_at(self, prefix: Prefix) -> bool:
+        if ends := self._source.ends_at(prefix):
+            self.early_leaves.add(prefix)
+        return ends
 
-    @property
-    def arities(self) -> Sequence[int]:
-        return self._source.arities
+    def has_node(self, prefix: Prefix) -> bool:
+        return prefix in self.edges or self._source.has_node(prefix)
 
-    @property
-    def monotone(self) -> Sequence[bool]:
-        return self._source.monotone
-
-    def candidates(self, prefix: Prefix, level: int) -> list[Prefix] | None:
-        return self._source.candidates(prefix, level)
-
-    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
-        return self._source.level_maxima(prefix, stop)
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self._source.names
-
-    @property
-    def order(self) -> Sequence[int]:
-        return self._source.order
-
-    @property
-    def values(self) -> Sequence[Sequence[Any]]:
-        return self._source.values
+    def capability(self, kind: type[T]) -> T | None:
+        return self._source.capability(kind)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         known = self.edges
@@ -80,10 +56,16 @@ class CachedTree(BaseTree):
             self.count(list(map(_key, prefixes)))
         if missing:
             known.update(zip(missing, self._source.log_edges(missing), strict=True))
-        return [known[prefix] for prefix in prefixes]
+        found = [known[prefix] for prefix in prefixes]
+        if missing and (width := len(known[missing[0]])) > WIDE:
+            # To bound the memory, old wide nodes are forgotten. Asking again does not count again.
+            self._wide += missing
+            while len(self._wide) * width > WIDE_EDGES_KEPT:
+                known.pop(self._wide.popleft(), None)
+        return found
 
-    def count(self, keys: Sequence[Key]) -> None:
-        """Count these prefixes as evaluated: all of them or, past the budget, none."""
+    def count(self, keys: Sequence[bytes | Prefix]) -> None:
+        """Count these nodes as evaluated: all of them or, past the budget, none."""
         fresh = set(keys) - self._counted
         if len(self._counted) + len(fresh) > self.max_evaluations:
             raise OutOfBudget("evaluations")
@@ -93,7 +75,8 @@ class CachedTree(BaseTree):
                 self.asked.setdefault(tuple(key), key in fresh)
 
 
-def _key(prefix: Prefix) -> Key:
+def _key(prefix: Prefix) -> bytes | Prefix:
+    """As bytes where it fits, since h_l's shortcut makes those far faster than tuples."""
     try:
         return bytes(prefix)
     except ValueError:

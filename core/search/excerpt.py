@@ -1,70 +1,78 @@
 """The part of a tree that a trace carries, so that it can be drawn without the model."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.errors import InputError
-from core.search.tree import BaseTree, LogEdges, Prefix, describe
+from core.search.cache import CachedTree
+from core.search.prefixes import Prefix, describe
+from core.search.tree import WIDE, BaseTree, LogEdges, Outline
 
 
 class NotRecordedError(InputError):
     """A node whose edges the excerpt lacks."""
 
 
-class Excerpt(BaseTree):
-    """`optimum` is the tree's best leaf, where whoever saved the trace had proven one."""
+@dataclass
+class SomeValues(Sequence[Any]):
+    """The values of a wide level. Only those that the trace mentions keep their names."""
 
-    def __init__(
-        self,
-        names: Sequence[str],
-        order: Sequence[int],
-        values: Sequence[Sequence[Any]],
-        edges: Mapping[Prefix, LogEdges],
-        optimum: Prefix | None = None,
-    ) -> None:
-        self.depth = len(values)
-        self._names, self._order, self._values = list(names), list(order), list(map(list, values))
-        self.edges, self.optimum = dict(edges), optimum
-        if len(names) != self.depth or sorted(order) != list(range(self.depth)) or not values:
+    length: int
+    names: dict[int, Any]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.names.get(index, range(self.length)[index])
+
+
+@dataclass
+class Excerpt(BaseTree):
+    outline: Outline
+    edges: dict[Prefix, LogEdges]
+    """Below each node that was read, unless it is wide."""
+    early_leaves: set[Prefix] = field(default_factory=set)
+    single_edges: dict[Prefix, float] = field(default_factory=dict)
+    """Of wide nodes, by the child that each leads to."""
+    optimum: Prefix | None = None
+    """The tree's best leaf, if one was proven."""
+
+    def __post_init__(self) -> None:
+        super().__init__(self.outline)
+        columns = list(range(self.depth))
+        if not columns or len(self.names) != self.depth or sorted(self.order) != columns:
             raise InputError("its labels' names, order and values do not match")
         for prefix, below in self.edges.items():
-            fits = len(prefix) < self.depth and 0 < len(below) <= len(values[len(prefix)])
-            if not fits or not all(edge <= 0 for edge in below):
+            fits = not self.is_leaf(prefix[: self.depth]) and len(self.values[len(prefix)])
+            if not 0 < len(below) <= fits or not all(edge <= 0 for edge in below):
                 raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
 
     @classmethod
-    def of(
-        cls, tree: BaseTree, edges: Mapping[Prefix, LogEdges], optimum: Prefix | None = None
-    ) -> "Excerpt":
-        return cls(tree.names, tree.order, tree.values, edges, optimum)
+    def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
+        """All that was `read`. On wide levels, it keeps the names of these nodes' values."""
+        values: list[Sequence[Any]] = [
+            list(each) if len(each) <= WIDE else SomeValues(len(each), {}) for each in read.values
+        ]
+        wide = {n: some for n, some in enumerate(values, 1) if isinstance(some, SomeValues)}
+        for node in nodes if wide else ():
+            if some := wide.get(len(node)):
+                some.names[node[-1]] = read.values[len(node) - 1][node[-1]]
+        edges = {prefix: below for prefix, below in read.edges.items() if len(below) <= WIDE}
+        return cls(replace(read.outline, values=values), edges, set(read.early_leaves))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Excerpt) and vars(self) == vars(other)
+    def ends_at(self, prefix: Prefix) -> bool:
+        return prefix in self.early_leaves
 
-    def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
-        return tuple(map(math.exp, self.log_edges([prefix])[0]))
+    def log_edge(self, end: Prefix) -> float | None:
+        """The edge that leads to a node, if it is known."""
+        below = self.edges.get(end[:-1], ())
+        return below[end[-1]] if end[-1] < len(below) else self.single_edges.get(end)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         try:
             return [self.edges[prefix] for prefix in prefixes]
         except KeyError as error:
-            raise NotRecordedError(
-                f"The trace has no edges below {describe(*error.args)}."
-            ) from None
-
-    @property
-    def arities(self) -> Sequence[int]:
-        return list(map(len, self._values))
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self._names
-
-    @property
-    def order(self) -> Sequence[int]:
-        return self._order
-
-    @property
-    def values(self) -> Sequence[Sequence[Any]]:
-        return self._values
+            message = f"The trace has no edges below {describe(*error.args)}."
+            raise NotRecordedError(message) from None

@@ -1,21 +1,19 @@
-"""What A* needs of a heuristic, and a user's function in that form."""
+"""What a search needs of a heuristic, and a user's function in that form."""
 
 import inspect
-import linecache
 import sys
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, ClassVar, cast
 
-from core.errors import InputError
+from core.errors import InputError, line_of, quoted_line
 from core.search.cache import CachedTree
-from core.search.trace import Edge
-from core.search.tree import BaseTree, Prefix, Tree, describe, log
+from core.search.events import Edge
+from core.search.prefixes import Prefix, describe
+from core.search.tree import BaseTree, Tree, log
 
 
 class Heuristic(ABC):
@@ -27,7 +25,7 @@ class Heuristic(ABC):
     @property
     @abstractmethod
     def name(self) -> str:
-        """What follows `astar:` in a method's name."""
+        """How a method's name spells it, as in `astar:h_nl:2`."""
 
     @property
     @abstractmethod
@@ -101,7 +99,7 @@ class UserHeuristic(Heuristic):
                 self.function(tree, prefix)
         finally:
             sys.setprofile(before)
-        return _place(code.co_filename, lines[-1])
+        return quoted_line(code.co_filename, lines[-1])
 
 
 def checked_log(value: object) -> float | None:
@@ -114,16 +112,3 @@ def checked_log(value: object) -> float | None:
 
 def no_probability(value: object, prefix: Prefix, place: str = "") -> str:
     return f"gave {value!r:.60} at {describe(prefix)}{place}; it must give a number from 0 up."
-
-
-def line_of(error: BaseException, file_name: str) -> str:
-    """The last line of that file that the error passed through, to go in a message."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == file_name]
-    return _place(file_name, lines[-1]) if lines else ""
-
-
-def _place(file_name: str, line: int) -> str:
-    linecache.checkcache(file_name)
-    text = linecache.getline(file_name, line).strip()[:100]
-    return f", in line {line} of {Path(file_name).name}" + (f" ({text})" if text else "")

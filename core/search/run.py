@@ -1,124 +1,124 @@
 """The bookkeeping that all methods share: nodes, counts, budgets and events."""
 
+import heapq
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from core.errors import check_count
-from core.search.cache import MAX_EVALUATIONS, CachedTree, OutOfBudget
+from core.errors import InputError
+from core.search.budget import Budget, OutOfBudget
+from core.search.cache import CachedTree
+from core.search.events import (
+    Created,
+    Estimated,
+    Finished,
+    Hook,
+    Noted,
+    Pruned,
+    Result,
+    Sampled,
+    Visited,
+)
 from core.search.heuristic import Heuristic
-from core.search.trace import Created, Estimated, Finished, Hook, Pruned, Result, Sampled, Visited
-from core.search.tree import BaseTree, Prefix
+from core.search.nodes import DECIMALS, Node, Ranking, WideChildren, best_first, exceeds
+from core.search.prefixes import Prefix
+from core.search.tree import WIDE, BaseTree
 
-MAX_NODES = 100_000
-
-# Equal products differ in their last bits; without rounding, that noise would break the ties.
-DECIMALS = 11
-ROUNDING = 10.0**-DECIMALS
-
-
-@dataclass(frozen=True)
-class Budget:
-    nodes: int = MAX_NODES
-    evaluations: int = MAX_EVALUATIONS
-
-    def __post_init__(self) -> None:
-        check_count("max_nodes", self.nodes, 1)
-        check_count("max_evaluations", self.evaluations, 1)
-
-
-@dataclass(slots=True, eq=False)
-class Node:
-    prefix: Prefix
-    log_g: float
-    log_h: float = 0.0
-    children: "list[Node] | None" = None
-    visited: bool = False
-    pruned: bool = False
-
-
-def best_first(node: Node) -> tuple[float, int, Prefix]:
-    """Sorts the highest e first; ties go to the deeper node, then to the smaller prefix."""
-    return -round(node.log_g + node.log_h, DECIMALS), -len(node.prefix), node.prefix
-
-
-def _likeliest_first(node: Node) -> tuple[float, Prefix]:
-    """Greedy's order among siblings, which takes no notice of h."""
-    return -round(node.log_g, DECIMALS), node.prefix
-
-
-def exceeds(log_a: float, log_b: float) -> bool:
-    """Whether one probability is larger than another by more than rounding."""
-    return round(log_a, DECIMALS) > round(log_b, DECIMALS)
+OnStep = Callable[[int], object]
+"""Told the nodes spent so far, after each step. It costs far less than building events."""
 
 
 class Run:
-    """One search in progress. A method drives it; it counts, and tells the hook if there is one."""
+    """One search in progress, as `Method.solve` is handed it. `Method` has an example.
+
+    A method drives it with `visit`, `expand`, `prune` and `finish`, and may use `queue` and `note`.
+    The run counts, records the events, and ends the search when a budget is spent.
+
+    Attributes
+    ----------
+    root : Node
+        A node has `prefix`, and `log_g`, `log_h` and `log_e`: the logarithms of its probability, of
+        the method's heuristic, and of their product.
+    seed : int
+        For a method that draws random numbers.
+    """
+
+    exceeds = staticmethod(exceeds)
 
     def __init__(
         self,
         tree: BaseTree,
-        heuristic: Heuristic | None,
         budget: Budget,
-        hook: Hook | None = None,
-        seed: int = 0,
+        heuristic: Heuristic | None,
+        rank: Ranking,
+        seed: int,
+        hook: Hook | None,
+        on_step: OnStep | None,
     ) -> None:
         self.tree = CachedTree(tree, budget.evaluations)
-        self.depth = tree.depth
-        self.seed = seed
-        self.nodes = 0
-        self._heuristic = heuristic
+        self.depth, self.seed, self.nodes = tree.depth, seed, 0
+        self._heuristic, self._rank, self._hook, self._on_step = heuristic, rank, hook, on_step
         self._max_nodes: float = budget.nodes
-        self._hook = hook
         self._exhausted: str | None = None
         self._log_bound = 0.0
         self._created: list[Node] = []
         self.root = self._create((), 0.0)
 
     def is_leaf(self, node: Node) -> bool:
-        return len(node.prefix) == self.depth
+        """Whether a path ends at this node."""
+        return node.leaf
 
     def visit(self, node: Node, reason: str = "chosen") -> None:
+        """Take one step, to this node. A `reason` in your own words appears in its sentence."""
         self._spend(1)
+        for child in node.children or ():  # visited again, so its children get a new chance
+            child.pruned = False
         node.visited = True
         if self._hook is not None:
-            self._hook(Visited(node.prefix, node.log_g, node.log_h, reason))
-
-    def sample(self, leaf: Node) -> None:
-        """Count a path drawn at random: one node per label."""
-        self._spend(self.depth)
-        leaf.visited = True
-        if self._hook is not None:
-            self._hook(Sampled(leaf.prefix, leaf.log_g))
+            self._hook(Visited(node.prefix, node.log_g, node.log_h, str(reason)))
 
     def expand(self, node: Node) -> list[Node]:
-        """The children of an inner node, created on first use."""
-        if node.children is None:
-            prefix, log_g = node.prefix, node.log_g
-            edges = self.tree.log_edges([prefix])[0]
-            node.children = [self._create((*prefix, v), log_g + e) for v, e in enumerate(edges)]
-        return node.children
+        """All of a node's children, in the order of their values. A leaf has none."""
+        if (children := self.begin_children(node)) is not None and node.wide is None:
+            return children.copy()
+        edges = self.tree.log_edges([node.prefix])[0] if node.wide else ()
+        children = [self._wide_child(node, value, edge) for value, edge in enumerate(edges)]
+        self.tell_others(node)
+        return children
 
-    def prefetch(self, level: list[Node]) -> None:
-        """Evaluate, in one call to the link, nodes of one level that will be expanded next."""
-        room = min(self._max_nodes - self.nodes, self.tree.max_evaluations - self.tree.evaluations)
-        self.tree.log_edges([node.prefix for node in level[: int(room)]])
-
-    def prune(self, node: Node, reason: str) -> None:
-        if self._hook is not None and not node.pruned:
-            self._hook(Pruned(node.prefix, reason))
+    def prune(self, node: Node, reason: str = "") -> None:
+        """Give up on a node. A `reason` in your own words appears in the step's sentence."""
+        if node.uncreated_child_of is not None:
+            self.tell_others(node.uncreated_child_of, str(reason))
+        elif self._hook is not None and not node.pruned:
+            self._hook(Pruned(node.prefix, str(reason)))
         node.pruned = True
 
-    def descend(self, node: Node, reason: str) -> Node:
-        """Follow the likeliest edges from a visited node down to a leaf."""
-        while not self.is_leaf(node):
-            node, *others = sorted(self.expand(node), key=best_first)
-            for other in others:
-                self.prune(other, "greedy")
-            self.visit(node, reason)
-        return node
+    def queue(
+        self, *nodes: Node, keep: Callable[[float], bool] | None = None, reason: str = ""
+    ) -> "Queue":
+        """A frontier that starts with `nodes`, in the order that the method declares.
 
-    def finish(self, leaf: Node, *, proven: bool) -> Result:
-        log_bound = leaf.log_g if proven else max(leaf.log_g, self._tighten_bound())
+        A node is pruned, for `reason`, if `keep(log_e)` is false as it enters or as it leaves.
+        """
+        return Queue(self, self._rank, nodes, keep, reason)
+
+    def note(self, name: str, value: Node | float | str) -> None:
+        """Show a value beside the frontier: a node, the logarithm of a probability, or a text."""
+        if self._hook is None:
+            return
+        if isinstance(value, Node):
+            self._hook(Noted(value.prefix, name, value.log_g))
+        elif isinstance(value, float):
+            self._hook(Noted((), name, value))
+        else:
+            self._hook(Noted((), name, text=str(value)))
+
+    def finish(self, leaf: Node, *, proven: bool = False) -> Result:
+        """Answer with `leaf`. A claim that it is `proven` stands only if the run bears it out."""
+        if not (isinstance(leaf, Node) and leaf.leaf):
+            raise InputError(f"run.finish takes a leaf, not {getattr(leaf, 'prefix', leaf)!r:.60}.")
+        log_bound = max(leaf.log_g, self._tighten_bound())
+        proven = bool(proven) and log_bound <= leaf.log_g + 1e-9
         result = Result(
             prefix=leaf.prefix,
             labels=self.tree.labels(leaf.prefix),
@@ -127,12 +127,64 @@ class Run:
             nodes=self.nodes,
             evaluations=self.tree.evaluations,
             proven_optimal=proven,
-            upper_bound=math.exp(log_bound),
+            upper_bound=math.exp(leaf.log_g if proven else log_bound),
             exhausted_budget=self._exhausted,
         )
         if self._hook is not None:
             self._hook(Finished(leaf.prefix, result))
         return result
+
+    # The rest serves the built-in methods and the queue, and is not part of the public interface.
+
+    def begin_children(self, node: Node) -> list[Node] | None:
+        """The children that exist, after creating all of them unless the node is wide."""
+        if node.children is None and not node.leaf:
+            prefix, log_g = node.prefix, node.log_g
+            if len(edges := self.tree.log_edges([prefix])[0]) > WIDE:
+                node.wide, edges = WideChildren(self.tree, node, len(edges)), ()
+            node.children = [self._create((*prefix, v), log_g + e) for v, e in enumerate(edges)]
+        return node.children
+
+    def child(self, node: Node, value: int) -> Node:
+        """One child, without creating a wide node's others."""
+        if (children := self.begin_children(node)) and node.wide is None:
+            return children[value]
+        child = self._wide_child(node, value, self.tree.log_edges([node.prefix])[0][value])
+        self.tell_others(node)
+        return child
+
+    def tell_others(self, node: Node, pruned: str | None = None) -> None:
+        """Report a wide node's uncreated children, as queued or as pruned for that reason."""
+        if node.wide is not None:
+            node.wide.pruned = pruned
+            if self._hook is not None:
+                self._hook(node.wide.event())
+
+    def sample(self, end: Node) -> None:
+        """Count a path drawn at random: one node for each of its edges."""
+        self._spend(len(end.prefix) or 1)
+        end.visited = True
+        if self._hook is not None:
+            self._hook(Sampled(end.prefix, end.log_g))
+
+    def prefetch(self, level: list[Node]) -> None:
+        """Evaluate, in one call to the model, nodes of one level that will be expanded next."""
+        room = min(self._max_nodes - self.nodes, self.tree.max_evaluations - self.tree.evaluations)
+        wide = any(len(values) > WIDE for values in self.tree.values)
+        room = min(room, WIDE) if wide else room  # or the edges would fill the memory
+        self.tree.log_edges([node.prefix for node in level[: int(room)] if not node.leaf])
+
+    def descend(self, node: Node, reason: str) -> Node:
+        """Follow the likeliest edges from a visited node down to a leaf."""
+        while not node.leaf:
+            node, *others = sorted(self._ways_on(node), key=best_first)
+            if (parent := node.uncreated_child_of) is not None:
+                node = self.child(parent, node.prefix[-1])
+                others = [way for way in self._ways_on(parent) if way is not node]
+            for other in others:
+                self.prune(other, "greedy")
+            self.visit(node, reason)
+        return node
 
     def give_up(self, budget: str) -> Result:
         """Answer with the best leaf so far, or with greedy's if that is better.
@@ -142,25 +194,34 @@ class Run:
         self._exhausted = self._exhausted or budget
         self._max_nodes = self.tree.max_evaluations = math.inf
         self._tighten_bound()  # now, as the completion's nodes get no estimates
-        if leaves := [node for node in self._created if self.is_leaf(node)]:
+        if leaves := [node for node in self._created if node.leaf]:
             start = min(leaves, key=best_first)
         else:
             start = min(self._open(), key=lambda node: (node.pruned, best_first(node)))
-        best, on_greedys_path = self._complete(start), self.root
-        while on_greedys_path.children:
-            on_greedys_path = min(on_greedys_path.children, key=_likeliest_first)
-        if exceeds(on_greedys_path.log_g, best.log_g):
-            best = min(best, self._complete(on_greedys_path), key=best_first)
-        return self.finish(best, proven=False)
+        best, greedy = self._complete(start), self.root
+        while greedy.children is not None:
+            ways = self._ways_on(greedy)
+            greedy = min(ways, key=lambda way: (-round(way.log_g, DECIMALS), way.prefix))
+        if exceeds(greedy.log_g, best.log_g):
+            best = min(best, self._complete(greedy), key=best_first)
+        return self.finish(best)
+
+    def _ways_on(self, node: Node) -> list[Node]:
+        """The children that exist, and a stand-in for the others."""
+        children = self.begin_children(node) or []
+        return [*children, others] if node.wide and (others := node.wide.stand_in()) else children
 
     def _complete(self, node: Node) -> Node:
+        if node.uncreated_child_of is not None:
+            node = self.child(node.uncreated_child_of, node.prefix[-1])
         if not node.visited:
             self.visit(node, "budget")
         return self.descend(node, "budget")
 
     def _open(self) -> list[Node]:
-        """Every leaf of the tree is one of these nodes, or lies below one."""
-        return [node for node in self._created if node.children is None]
+        """Every leaf of the tree is one of these nodes, lies below one, or is no likelier."""
+        others = filter(None, (node.wide.stand_in() for node in self._created if node.wide))
+        return [*(node for node in self._created if node.children is None), *others]
 
     def _tighten_bound(self) -> float:
         trusted = self._heuristic is not None and self._heuristic.admissible
@@ -172,10 +233,20 @@ class Run:
         if self.nodes + nodes > self._max_nodes:
             raise OutOfBudget("nodes")
         self.nodes += nodes
+        if self._on_step is not None:
+            self._on_step(self.nodes)
+
+    def _wide_child(self, parent: Node, value: int, log_edge: float) -> Node:
+        assert parent.wide is not None
+        assert parent.children is not None
+        if value not in parent.wide.created:
+            parent.children.append(self._create((*parent.prefix, value), parent.log_g + log_edge))
+            parent.wide.add(parent.children[-1], log_edge)
+        return parent.wide.created[value]
 
     def _create(self, prefix: Prefix, log_g: float) -> Node:
-        node = Node(prefix, log_g)
-        if self._heuristic and len(prefix) < self.depth and not self._exhausted:
+        node = Node(prefix, log_g, 0.0, self.tree.is_leaf(prefix))
+        if self._heuristic and not node.leaf and not self._exhausted:
             node.log_h = self._estimate(self._heuristic, prefix)
         self._created.append(node)
         if self._hook is not None:
@@ -196,3 +267,53 @@ class Run:
             reused = tuple(p for p, fresh in asked.items() if not fresh)
             self._hook(Estimated(prefix, log_h, edges, evaluated, reused))
         return log_h
+
+
+class Queue:
+    """Nodes that wait for a visit. It creates a wide node's children only as their turn comes."""
+
+    def __init__(
+        self,
+        run: Run,
+        rank: Ranking,
+        nodes: tuple[Node, ...],
+        keep: Callable[[float], bool] | None,
+        reason: str,
+    ) -> None:
+        self._run, self._rank, self._keep, self._reason = run, rank, keep, reason
+        self._heap = sorted((rank(node), node) for node in nodes)
+
+    def add_children(self, node: Node) -> int:
+        """Expand a node and queue its children. Tells how many entries that made."""
+        before = len(self._heap)
+        for child in self._run.begin_children(node) or ():
+            self._add(child)
+        if node.wide is not None:
+            self._run.tell_others(node)
+            self._add(node.wide.stand_in())
+        return len(self._heap) - before
+
+    def pop(self) -> Node | None:
+        """Take out the next node; None if there is none left."""
+        while self._heap:
+            _, node = heapq.heappop(self._heap)
+            if self._keep is not None and not self._keep(node.log_e):
+                self._run.prune(node, self._reason)
+            elif (parent := node.uncreated_child_of) is None:
+                return node
+            else:
+                self._add(self._run.child(parent, node.prefix[-1]))
+                self._add(parent.wide.stand_in() if parent.wide else None)
+        return None
+
+    def prune(self, reason: str = "") -> None:
+        """Prune all that is left."""
+        for _, node in sorted(self._heap):
+            self._run.prune(node, reason)
+        self._heap.clear()
+
+    def _add(self, node: Node | None) -> None:
+        if node is not None and (self._keep is None or self._keep(node.log_e)):
+            heapq.heappush(self._heap, (self._rank(node), node))
+        elif node is not None:
+            self._run.prune(node, self._reason)

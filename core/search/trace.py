@@ -1,131 +1,67 @@
-"""The events of a search, its result, and their recording as a file."""
+"""The record of one search, and its file. docs/trace.schema.json gives the format."""
 
 import json
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, ClassVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 from core.errors import InputError, check_count, check_version
 from core.files import AnyPath, write_whole
-from core.search.excerpt import Excerpt
-from core.search.tree import LogEdges, Prefix
+from core.search.budget import Budget
+from core.search.events import Event, Finished, Result
+from core.search.excerpt import Excerpt, SomeValues
+from core.search.method import Method, MethodInfo, info_of, run_search
+from core.search.prefixes import Prefix
+from core.search.run import OnStep
+from core.search.tree import BaseTree, Outline
 
-FORMAT = "pcc-explorer-trace"
-VERSION = 1
-# As for an upload. In memory a trace takes some ten times its file's size.
-MAX_BYTES = 200 * 2**20
+FORMAT, VERSION = "pcc-explorer-trace", 2
+MAX_BYTES = 200 * 2**20  # in memory, a trace takes some ten times its file's size
 MAX_D = 30
 
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """What a search found, and what it cost.
-
-    `prefix` is the leaf in chain order; `labels` is the same leaf in the data's own column order
-    and values. No leaf is more probable than `upper_bound`. `exhausted_budget` is "nodes" or
-    "evaluations" when that budget cut the search short.
-    """
-
-    prefix: Prefix
-    labels: tuple[Any, ...]
-    probability: float
-    log_probability: float
-    nodes: int
-    evaluations: int
-    proven_optimal: bool
-    upper_bound: float
-    exhausted_budget: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Edge:
-    """The edge that leads to the node `prefix`."""
-
-    prefix: Prefix
-    log_probability: float
-
-
-@dataclass(frozen=True, slots=True)
-class Created:
-    kind: ClassVar[str] = "created"
-    prefix: Prefix
-    log_g: float
-    log_h: float
-
-
-@dataclass(frozen=True, slots=True)
-class Visited:
-    """`reason` is "chosen" by the method, or says why a path is being completed greedily:
-    it was a "dead-end", or the "budget" is spent."""
-
-    kind: ClassVar[str] = "visited"
-    prefix: Prefix
-    log_g: float
-    log_h: float
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Estimated:
-    """A heuristic's value. `edges` multiply to it; a user's heuristic names none."""
-
-    kind: ClassVar[str] = "estimated"
-    prefix: Prefix
-    log_h: float
-    edges: tuple[Edge, ...]
-    evaluated: tuple[Prefix, ...]
-    reused: tuple[Prefix, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Pruned:
-    """`reason` is the rule that dropped the node, such as "greedy", "beam" or "epsilon"."""
-
-    kind: ClassVar[str] = "pruned"
-    prefix: Prefix
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Sampled:
-    kind: ClassVar[str] = "sampled"
-    prefix: Prefix
-    log_g: float
-
-
-@dataclass(frozen=True, slots=True)
-class Finished:
-    kind: ClassVar[str] = "finished"
-    prefix: Prefix
-    result: Result
-
-
-Event = Created | Visited | Estimated | Pruned | Sampled | Finished
-Hook = Callable[[Event], object]
-
 _KINDS = {event.kind: event for event in get_args(Event)}
+_FLAGS = {"normalised": True, "named_values": False}
 
 
 @dataclass(frozen=True)
 class Trace:
-    """Every event of one search, in order. `record` makes one."""
+    """Every event of one search, with all that is needed to play it. `record` makes one.
+
+    Attributes
+    ----------
+    method : str
+        The method's name.
+    events : tuple
+        In order. Each has a `kind` and a `prefix`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from core import TableTree, record
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     record(TableTree({"": 0.6}), "greedy").save(f"{folder}/run.json")
+    ...     Trace.load(f"{folder}/run.json").result.prefix
+    (1,)
+    """
 
     method: str
     events: tuple[Event, ...] = field(repr=False)
     tree: Excerpt = field(repr=False)
     d: int | None = field(default=None, repr=False)
     """The depth of the heuristics in its nodes, as chosen for a method without one of its own."""
+    info: MethodInfo | None = field(default=None, repr=False)
+    """None in a file that only names its method, as those of format 1 do."""
 
     @property
     def result(self) -> Result:
+        """What the search found."""
         last = self.events[-1]
         assert isinstance(last, Finished)
         return last.result
 
     def save(self, path: AnyPath) -> None:
-        """Write the trace as JSON. The file appears whole or not at all."""
+        """Write the trace to `path` as JSON. The file appears whole or not at all."""
         write_whole(path, self.dumps())
 
     def dumps(self) -> str:
@@ -134,21 +70,25 @@ class Trace:
             "format": FORMAT,
             "version": VERSION,
             "method": self.method,
+            "info": self.info,
             "d": self.d,
             "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
             "tree": {
-                "names": tree.names,
-                "order": tree.order,
+                **{name: getattr(tree.outline, name) for name in ("names", "order", *_FLAGS)},
                 "values": tree.values,
                 "edges": to_json(tuple(tree.edges.items())),
+                "single_edges": to_json(tuple(tree.single_edges.items())),
+                "early_leaves": sorted(tree.early_leaves),
                 "optimum": tree.optimum,
             },
         }
-        return json.dumps(document, allow_nan=False, default=str)
+        return json.dumps(
+            document, allow_nan=False, default=lambda v: to_json(v) if is_dataclass(v) else str(v)
+        )
 
     @classmethod
     def load(cls, path: AnyPath, *, max_bytes: int = MAX_BYTES) -> "Trace":
-        """Read a trace that `save` wrote. Events of unknown kinds are skipped."""
+        """Read the trace in `path`, unless it is over `max_bytes`. Unknown events are skipped."""
         try:
             if (size := Path(path).stat().st_size) > check_count("max_bytes", max_bytes, 1):
                 raise InputError(
@@ -171,29 +111,53 @@ class Trace:
         check_version(f"{name} has trace", document.get("version"), VERSION)
         try:
             known = [event for event in document["events"] if event["kind"] in _KINDS]
-            events = tuple(_from_json(_KINDS[event["kind"]], event) for event in known)
+            events = tuple(from_json(_KINDS[event["kind"]], event) for event in known)
             if not events or not isinstance(events[-1], Finished):
                 raise InputError("it must end with a `finished` event")
-            if (d := _from_json(int | None, document.get("d"))) not in (None, *range(MAX_D + 1)):
+            if (d := from_json(int | None, document.get("d"))) not in (None, *range(MAX_D + 1)):
                 raise InputError(f"its depth d must be from 0 to {MAX_D}")
-            return cls(_from_json(str, document["method"]), events, _excerpt(document["tree"]), d)
+            info = document.get("info") and from_json(MethodInfo, document["info"])
+            tree = _excerpt(from_json(dict, document["tree"]))
+            return cls(from_json(str, document["method"]), events, tree, d, info or None)
         except KeyError as error:
             raise InputError(f"{name} is damaged: the field {error} is missing.") from error
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{name} is damaged: {error}.") from error
 
 
+def record_search(
+    tree: BaseTree, method: Method, budget: Budget, seed: int = 0, on_step: OnStep | None = None
+) -> Trace:
+    """`run_search`, keeping its events and what it read of the tree."""
+    events: list[Event] = []
+    _, run = run_search(tree, method, budget, seed, events.append, on_step)
+    excerpt = Excerpt.of(run.tree, (event.prefix for event in events))
+    return Trace(method.name, tuple(events), excerpt, info=info_of(method))
+
+
 def _no_number(text: str) -> float:
     raise ValueError(f"{text} is not a number")
 
 
-def _excerpt(tree: Any) -> Excerpt:
+def _excerpt(tree: dict[str, Any]) -> Excerpt:
+    def read(key: str, kind: Any) -> Any:
+        return from_json(tuple[kind, ...], tree.get(key, []))
+
+    def values(level: Any) -> Any:
+        if not isinstance(level, dict):
+            return from_json(list, level)
+        names = from_json(dict, level.get("names", {})).items()
+        return SomeValues(from_json(int, level["length"]), {int(at): name for at, name in names})
+
+    early, optimum = set(read("early_leaves", Prefix)), tree.get("optimum")
+    flags = {name: from_json(bool, tree.get(name, default)) for name, default in _FLAGS.items()}
+    levels = list(map(values, from_json(list, tree["values"])))
     return Excerpt(
-        _from_json(tuple[str, ...], tree["names"]),
-        _from_json(Prefix, tree["order"]),
-        _from_json(tuple[tuple[Any, ...], ...], tree["values"]),
-        {_from_json(Prefix, node): _from_json(LogEdges, below) for node, below in tree["edges"]},
-        None if tree["optimum"] is None else _from_json(Prefix, tree["optimum"]),
+        Outline(levels, read("names", str), read("order", int), ends_early=bool(early), **flags),
+        {from_json(Prefix, p): from_json(tuple[float, ...], e) for p, e in read("edges", list)},
+        early,
+        {from_json(Prefix, p): from_json(float, e) for p, e in read("single_edges", list)},
+        None if optimum is None else from_json(Prefix, optimum),
     )
 
 
@@ -206,13 +170,17 @@ def to_json(value: Any) -> Any:
     return None if value == -math.inf else value
 
 
-def _from_json(kind: Any, value: Any) -> Any:
+def from_json(kind: Any, value: Any) -> Any:
+    """The reverse of `to_json`, checked against the annotated type `kind`."""
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(*(_from_json(part.type, value[part.name]) for part in fields(kind)))
+        given = (
+            f for f in fields(kind) if f.name in from_json(dict, value) or f.default is MISSING
+        )
+        return kind(**{part.name: from_json(part.type, value[part.name]) for part in given})
     if get_origin(kind) is tuple:
-        return tuple(_from_json(get_args(kind)[0], item) for item in _from_json(list, value))
+        return tuple(from_json(get_args(kind)[0], item) for item in from_json(list, value))
     if kind is float:
-        return -math.inf if value is None else float(_from_json(int | float, value))
+        return -math.inf if value is None else float(from_json(int | float, value))
     if kind is not Any and not isinstance(value, kind):
         raise TypeError(f"{value!r:.40} stands where {getattr(kind, '__name__', kind)} belongs")
     return value

@@ -5,19 +5,20 @@ from concurrent.futures import CancelledError
 
 from core.data.dataset import Dataset
 from core.errors import InputError
+from core.plugins import Plugins
 from core.study.pieces import Json, Piece, run_piece
 
 Work = Sequence[tuple[Piece, Dataset]]
 CONNECT_SECONDS, WORKER_SECONDS = 10, 30
 
 
-def run_tagged(piece: Piece, data: Dataset) -> tuple[Piece, Json]:
+def run_tagged(piece: Piece, data: Dataset, plugins: Plugins) -> tuple[Piece, Json]:
     """With the piece itself, as other processes answer in any order."""
-    return piece, run_piece(piece, data)
+    return piece, run_piece(piece, data, plugins)
 
 
 def on_cluster(
-    work: Work, address: str, say: Callable[[str], None]
+    work: Work, plugins: Plugins, address: str, say: Callable[[str], None]
 ) -> Iterator[tuple[Piece, Json]]:
     try:
         from distributed import Client, KilledWorker, as_completed
@@ -40,7 +41,7 @@ def on_cluster(
             datasets = {data.name: data for _, data in work}
             sent = {name: client.scatter(data, hash=False) for name, data in datasets.items()}
             futures = [
-                client.submit(run_tagged, piece, sent[data.name], pure=False)
+                client.submit(run_tagged, piece, sent[data.name], plugins, pure=False)
                 for piece, data in work
             ]
             for future in as_completed(futures, loop=client.loop):

@@ -8,26 +8,18 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from core.annotation.optimum import optimum
+from core.annotation.optimum import find_optimum
 from core.errors import UnaffordableError
 from core.problems.problem import Problem
 from core.progress import Progress, silent
-from core.search.method import Method
-from core.search.run import Budget, Run
-from core.search.trace import Hook, Result
+from core.search.budget import Budget
+from core.search.events import Result
+from core.search.method import Method, run_search
 from core.search.tree import BaseTree
 
 FEWEST_RUNS, MOST_RUNS = 3, 5
 # A run this long averages out the machine's hiccups by itself.
 LONG_MS = 50
-
-
-def solve(
-    tree: BaseTree, method: Method, budget: Budget, seed: int = 0, hook: Hook | None = None
-) -> Result:
-    """`search`, but refusing whatever is sure not to fit this very budget."""
-    method.check(tree, budget)
-    return method.search(tree, budget, seed, hook)
 
 
 def within_budget(
@@ -44,28 +36,19 @@ def within_budget(
     return affordable, refused
 
 
-class _ClockedRun(Run):
-    """Reads the clock once per step, which costs far less than building events."""
-
-    readings: list[tuple[float, int]]
-
-    def _spend(self, nodes: int) -> None:
-        super()._spend(nodes)
-        self.readings.append((perf_counter(), self.nodes))
-
-
 def timeline(problem: Problem, row: int, method: Method, seed: int) -> pd.DataFrame:
     """A search's progress: `nodes` so far against `ms`, from before the row's set-up.
 
     A short search is run several times, and each step gets the median of its durations.
     """
-    durations = []
+    durations, readings = [], list[tuple[float, int]]()
     for _ in range(MOST_RUNS):
-        start = perf_counter()
-        run = _ClockedRun(problem.tree(row), method.heuristic, problem.budget, None, seed)
-        run.readings = [(start, 0)]
-        method.execute(run)
-        clock, nodes = zip(*run.readings, strict=True)
+        readings[:] = [(start := perf_counter(), 0)]
+        tree = problem.tree(row)
+        run_search(
+            tree, method, tree.budget, seed, None, lambda n: readings.append((perf_counter(), n))
+        )
+        clock, nodes = zip(*readings, strict=True)
         durations.append(np.diff(clock, prepend=start) * 1000)
         if durations[-1].sum() > LONG_MS:
             break
@@ -117,9 +100,9 @@ def measure(
             if repeat < FEWEST_RUNS or min(times[index]) < LONG_MS:
                 progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
                 start = perf_counter()
-                results[index] = method.search(problem.tree(row), budget, seed)
+                results[index], _ = run_search(problem.tree(row), method, budget, seed)
                 times[index].append((perf_counter() - start) * 1000)
-        best = optimum(problem, row)
+        best = find_optimum(tree := problem.tree(row), tree.budget)
         lines += [
             {
                 "row": row,

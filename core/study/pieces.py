@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -11,16 +10,15 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from core.catalogue import as_method
-from core.chains.coding import take
+from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
-from core.errors import InputError
-from core.plugins import LAUNCHED
+from core.plugins import Plugins
 from core.problems.problem import FittedProblem, Setup, prepare
 from core.problems.protocols import PROTOCOLS, fit_version
+from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
-from core.search.method import Method
-from core.search.trace import Result
+from core.search.events import Result
+from core.search.method import Method, run_search
 from core.study.measure import within_budget
 
 Json = dict[str, Any]
@@ -34,8 +32,8 @@ class Piece:
     digest: str
     methods: tuple[str, ...]
     rows: int | None = None
-    heuristics: tuple[Path, str] | None = None
-    """The heuristics file and its digest, if a method is one of its functions."""
+    code: str | None = None
+    """The plug-ins' digest, if a method or the base model comes from one."""
 
     @property
     def key(self) -> str:
@@ -51,7 +49,7 @@ class Piece:
         ]
         design = [setup.order, setup.structure]
         design = [] if design == [Setup.order, Setup.structure] else design
-        code = [self.heuristics[1]] if self.heuristics else []
+        code = [self.code] if self.code else []
         fit = [fit_version(setup.base, setup.protocol)]
         fit = [] if fit == [1] else fit
         text = json.dumps([self.digest, *settings, self.methods, self.rows, *design, *code, *fit])
@@ -69,21 +67,19 @@ def digest(data: Dataset) -> str:
     return found.hexdigest()[:20]
 
 
-def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
+def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress = silent) -> Json:
     """Losses are over all the fold's rows; nodes, evaluations and time over its timed rows."""
-    if piece.heuristics:
-        _open_heuristics(*piece.heuristics)
+    workspace = Workspace(plugins)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1):
-        problem = prepare(piece.setup, part(progress, 0, 3), data)
+        problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)
         assert isinstance(problem, FittedProblem)
         rows = list(problem.held_out)
         count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(data.Y.shape[1])
         chance = np.random.default_rng([piece.setup.seed, 4])
         timed = sorted(chance.permutation(rows)[:count].tolist())
-        methods, refused = within_budget(
-            map(as_method, piece.methods), problem.tree(0), problem.budget
-        )
+        named, tree = map(workspace.catalogue.method, piece.methods), problem.tree(0)
+        methods, refused = within_budget(named, tree, tree.budget)
         runs = _timed(problem, timed, methods, piece.setup.seed, part(progress, 1, 3))
         found = {}
         for done, method in enumerate(methods):
@@ -103,12 +99,8 @@ def run_piece(piece: Piece, data: Dataset, progress: Progress = silent) -> Json:
     return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
 
 
-def _open_heuristics(path: Path, planned: str) -> None:
-    """Another process has yet to run the file."""
-    if LAUNCHED.digest != planned:
-        LAUNCHED.open(path)
-    if LAUNCHED.digest != planned:
-        raise InputError(f"{path.name} was changed during the study. Run the study again.")
+def _search(problem: FittedProblem, row: int, method: Method, seed: int) -> Result:
+    return run_search(tree := problem.tree(row), method, tree.budget, seed)[0]
 
 
 def _timed(
@@ -120,7 +112,7 @@ def _timed(
         progress(done / (len(rows) + 1), "Timing the searches")
         for method in methods:
             start = perf_counter()
-            result = method.search(problem.tree(row), problem.budget, seed)
+            result = _search(problem, row, method, seed)
             runs[method.name].append((result, 1000 * (perf_counter() - start)))
     return {name: found[1:] for name, found in runs.items()}
 
@@ -131,12 +123,12 @@ def _answers(
     """For every held-out row. Exact methods all give the optimum, which is far quicker to find."""
     answers = np.empty((len(problem.held_out), problem.Y.shape[1]), object)
     if method.exact and len(known) < len(answers):
-        leaves = problem.chain._exact(take(problem.X, list(problem.held_out)), problem.budget.nodes)
-        answers[:] = problem.chain._labels(leaves.best)
+        leaves = problem.rows.only(problem.held_out).best_leaves(problem.tree(0).budget.nodes)
+        answers[:] = labels_of(problem.chain).of_leaves(leaves.best)
     for at, row in enumerate(problem.held_out):
         if row in known:
             answers[at] = known[row].labels
         elif not method.exact:
             progress(at / len(answers), f"Predicting with {method.title}")
-            answers[at] = method.search(problem.tree(row), problem.budget, seed).labels
+            answers[at] = _search(problem, row, method, seed).labels
     return answers

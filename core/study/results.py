@@ -1,14 +1,17 @@
 """A study's folder as tables."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from core.catalogue import info_by_name
 from core.errors import InputError
 from core.problems.problem import Setup
 from core.problems.protocols import fit_version
+from core.search.method import MethodInfo
+from core.search.trace import from_json
 from core.study.folder import Folder
 from core.study.pieces import Json
 
@@ -64,6 +67,11 @@ class Results:
     @property
     def design(self) -> dict[str, str]:
         return DEFAULT_DESIGN | dict(self.about.get("design", {}))
+
+    def info(self, method: str) -> MethodInfo:
+        """As the study stored it, so that its tables need no plug-in."""
+        stored = self.about.get("methods", {}).get(method)
+        return cast(MethodInfo, from_json(MethodInfo, stored)) if stored else info_by_name(method)
 
     def means(self) -> pd.DataFrame:
         """A line per data set, base model, noise and method. Each row counts once, so a fold

@@ -3,6 +3,7 @@
 import os
 import platform
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass
 from time import monotonic
 
@@ -11,9 +12,10 @@ import sklearn
 
 from core.data.dataset import Dataset
 from core.data.summary import Summary
-from core.errors import InputError
 from core.files import write_whole
+from core.plugins import Plugins
 from core.progress import Progress, silent
+from core.search.trace import to_json
 from core.study.cluster import Work, on_cluster, run_tagged
 from core.study.folder import Folder
 from core.study.pieces import Json, Piece, run_piece
@@ -33,8 +35,8 @@ def run_study(
 ) -> Results:
     """Runs the pieces that the folder lacks. With `as_csv`, it writes results.csv at the end."""
     work = plan.pieces()
-    if scheduler is not None and any(piece.heuristics for piece, _ in work):
-        raise InputError("A cluster lacks the heuristics file. Use --jobs, or a formula.")
+    # A copy, so that saving a plug-in's file does not change the study halfway.
+    plugins = copy(plan.workspace.plugins)
     digests = {data.name: piece.digest for piece, data in work}
     about = {
         "command": command,
@@ -42,6 +44,7 @@ def run_study(
         "protocol": plan.protocol,
         "design": {"order": plan.order, "structure": plan.structure},
         "datasets": {d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets},
+        "methods": {name: to_json(info) for name, info in plan.described().items()},
         "pieces": [piece.key for piece, _ in work],
     }
     with folder.locked():
@@ -49,7 +52,7 @@ def run_study(
         left = [(piece, data) for piece, data in work if folder.piece(piece.key) is None]
         clock = _Clock(progress, len(work), left)
         clock.report(0, "")
-        for piece, result in _finished(left, jobs, scheduler, clock):
+        for piece, result in _finished(left, plugins, jobs, scheduler, clock):
             folder.save(piece.key, result)
             clock.finish(piece)
         results = Results.of(folder, about)
@@ -61,15 +64,19 @@ def run_study(
 
 
 def _finished(
-    work: Work, jobs: int, scheduler: str | None, clock: "_Clock"
+    work: Work, plugins: Plugins, jobs: int, scheduler: str | None, clock: "_Clock"
 ) -> Iterable[tuple[Piece, Json]]:
     if scheduler is not None and work:
-        yield from on_cluster(work, scheduler, lambda doing: clock.report(0, f" {doing}."))
+        yield from on_cluster(work, plugins, scheduler, lambda doing: clock.report(0, f" {doing}."))
     elif jobs == 1:
-        yield from ((piece, run_piece(piece, data, clock.within(piece))) for piece, data in work)
+        yield from (
+            (piece, run_piece(piece, data, plugins, clock.within(piece))) for piece, data in work
+        )
     else:
         parallel = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        yield from parallel(joblib.delayed(run_tagged)(piece, data) for piece, data in work)
+        yield from parallel(
+            joblib.delayed(run_tagged)(piece, data, plugins) for piece, data in work
+        )
 
 
 @dataclass

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
 
-from core.catalogue import as_method
 from core.study import published
 from core.study.results import DEFAULT_DESIGN, LOSSES, Results
 
@@ -40,7 +39,7 @@ def by_method(results: Results, base: str, measure: str, noise: float = 0) -> Fi
     if measure in LOSSES:
         # They differ only where a budget ran out, so the one that ran out least speaks for all.
         cut = lines.groupby("method", sort=False)["out_of_budget"].sum()
-        exact = [name for name in map(str, ours) if as_method(name).exact]
+        exact = [name for name in map(str, ours) if results.info(name).exact]
         ours = 100 * ours
         if whole := [name for name in exact if ours[name].notna().all()]:
             ours.insert(0, EXACT, ours[cut[whole].idxmin()])

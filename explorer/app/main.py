@@ -1,34 +1,45 @@
 """The Streamlit entry script."""
 
+import sys
 from pathlib import Path
 
 import streamlit as st
 
-from explorer.launch import LAUNCH
+from explorer.cli.workspace import app_workspace
 from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
 from explorer.widgets import state
-from explorer.widgets.heuristics import watch_file
+from explorer.widgets.workspace import watch_plugins, workspace
 
 HERE = Path(__file__).parent
 
-st.set_page_config(page_title="PCC Explorer", page_icon=HERE / "icon.svg", layout="wide")
-st.logo(HERE / "logo.svg", size="large")
-st.html(HERE / "page.css")
-watch_file()
-pages = [
-    st.Page(explore.show, title="Explore", default=True),
-    st.Page(compare.show, title="Compare", url_path="compare"),
-    st.Page(lab.show, title="Heuristic lab", url_path="lab"),
-    st.Page(chains.show, title="Chains", url_path="chains"),
-    st.Page(lessons.show, title="Lessons", url_path="lessons"),
-    st.Page(experiments.show, title="Experiments", url_path="experiments"),
-    st.Page(data.show, title="Data", url_path="data"),
-    st.Page(trace.show, title="Trace", url_path="trace"),
-]
-st.session_state.pages = {page.title: page for page in pages}
-page = st.navigation(pages, position="top")
-first = "page" not in st.session_state
-state.arrive(page.url_path)
-if first and LAUNCH.study is not None and not page.url_path and not st.query_params:
-    st.switch_page(st.session_state.pages["Experiments"])
-page.run()
+
+def main(script: str) -> None:
+    st.set_page_config(page_title="PCC Explorer", page_icon=HERE / "icon.svg", layout="wide")
+    st.logo(HERE / "logo.svg", size="large")
+    st.html(HERE / "page.css")
+    if "workspace" not in st.session_state:
+        # Under `streamlit run`, the arguments are the script's. Under anything else, they are not.
+        own = Path(sys.argv[0]).resolve() == Path(script).resolve()
+        st.session_state.workspace = app_workspace(tuple(sys.argv[1:] if own else ()))
+    pages = [
+        st.Page(explore.show, title="Explore", default=True),
+        st.Page(compare.show, title="Compare", url_path="compare"),
+        st.Page(lab.show, title="Heuristic lab", url_path="lab"),
+        st.Page(chains.show, title="Chains", url_path="chains"),
+        st.Page(lessons.show, title="Lessons", url_path="lessons"),
+        st.Page(experiments.show, title="Experiments", url_path="experiments"),
+        st.Page(data.show, title="Data", url_path="data"),
+        st.Page(trace.show, title="Trace", url_path="trace"),
+    ]
+    st.session_state.pages = {page.title: page for page in pages}
+    page = st.navigation(pages, position="top")
+    watch_plugins()
+    first = "page" not in st.session_state
+    state.arrive(page.url_path)
+    if first and workspace().study is not None and not page.url_path and not st.query_params:
+        st.switch_page(st.session_state.pages["Experiments"])
+    page.run()
+
+
+if __name__ == "__main__":
+    main(__file__)

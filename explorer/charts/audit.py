@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import plotly.graph_objects as go
 
 from core.audit.report import TOLERANCE, Check, Report
-from core.search.tree import spell
+from core.search.prefixes import spell
 from explorer.charts.timings import BLUE, GREY, RED, finish
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import told_apart

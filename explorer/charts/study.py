@@ -8,31 +8,28 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from core.catalogue import as_method, split_name
+from core.catalogue import as_bound
+from core.study.results import Results
 from explorer.charts.timings import MEASURES, RED, finish, markup, numbered_points, style
 
 POINTS_PER_METHOD = 150
-_DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", None: "longdashdot"}
-
-
-def _title(method: str) -> str:
-    return as_method(method).title
+_DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", "all": "longdashdot"}
 
 
 def _outlines(out_of_budget: Iterable[int]) -> dict[str, object]:
     return {"color": RED, "width": [3 * bool(count) for count in out_of_budget]}
 
 
-def against_noise(means: pd.DataFrame) -> go.Figure:
+def against_noise(results: Results, means: pd.DataFrame) -> go.Figure:
     """The paper's Figures 6 and 7: nodes and time of the exact methods, and of any other A*."""
     panels = ("nodes", "ms")
     figure = make_subplots(1, 2, subplot_titles=[MEASURES[measure] for measure in panels])
     own_dashes = cycle(("solid", "dash", "dot", "dashdot"))
     for name, lines in means.groupby("method", sort=False):
-        if not ((method := as_method(str(name))).exact or method.heuristic):
+        if not ((method := results.info(name := str(name))).exact or method.heuristic):
             continue
-        (colour, symbol), (_, d) = style(method.name), split_name(method.name)
-        dash = _DASHES.get(d, "solid") if method.heuristic else "solid"
+        (colour, symbol), bound = style(name), as_bound(method.heuristic)
+        dash = _DASHES.get(bound and bound.d, "solid")
         if not method.exact:  # these share a colour
             dash = next(own_dashes)
         cut = lines["out_of_budget"].tolist()
@@ -41,7 +38,7 @@ def against_noise(means: pd.DataFrame) -> go.Figure:
                 x=100 * lines["noise"],
                 y=lines[measure],
                 name=markup(method.title),
-                legendgroup=method.name,
+                legendgroup=name,
                 showlegend=column == 1,
                 mode="lines+markers",
                 line={"color": colour, "dash": dash},
@@ -55,11 +52,11 @@ def against_noise(means: pd.DataFrame) -> go.Figure:
     return finish(figure.update_layout(legend={"itemwidth": 50}), 400)
 
 
-def against_time(means: pd.DataFrame, measure: str) -> go.Figure:
+def against_time(results: Results, means: pd.DataFrame, measure: str) -> go.Figure:
     """A point per method: its nodes, or its subset 0/1 loss."""
     loss = measure == "subset_loss"
     points = means.assign(
-        title=means["method"].map(_title),
+        title=[results.info(name).title for name in means["method"]],
         value=means[measure] * (100 if loss else 1),
         solid=True,
     )
@@ -76,11 +73,11 @@ def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["row"].isin([*top, *sample])]
 
 
-def spread(rows: pd.DataFrame, measure: str) -> go.Figure:
+def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
     """A point per row and method. Its custom data is its line's index in `rows`."""
     figure, titles = go.Figure(), []
     for place, (method, lines) in enumerate(rows.groupby("method", sort=False)):
-        titles.append(markup(_title(str(method))))
+        titles.append(markup(results.info(str(method)).title))
         colour, symbol = style(str(method))
         figure.add_scatter(
             x=lines[measure],

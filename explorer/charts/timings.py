@@ -8,19 +8,19 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from core.catalogue import FAMILIES, as_method, split_name
+from core.catalogue import KINDS, built_in_kind, info_by_name
 from explorer.charts import callouts
 
 BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
 RED = "#d9453b"
 
-# A family of methods keeps its colour and its marker in every chart.
+# A kind of method keeps its colour and its marker in every chart.
 _STYLES = {
     "astar:h_nl": (BLUE, "circle"),
     "astar:h_l": (ORANGE, "square"),
     "astar:h_l:all": (ORANGE, "square"),
     "astar:formula": (PURPLE, "star"),
-    "astar:function": (PURPLE, "star"),
+    "astar": (PURPLE, "star"),
 }
 # Any other is green if it is exact and grey if not, and takes the next of these.
 _MARKERS = (
@@ -47,10 +47,12 @@ def markup(title: str) -> str:
 
 
 def style(method: str) -> tuple[str, str]:
-    if (key := split_name(method)[0].key) in _STYLES:
+    if (found := built_in_kind(method)) is None:
+        return PURPLE, "pentagon"
+    if (key := found[0].key) in _STYLES:
         return _STYLES[key]
-    place = [family.key for family in FAMILIES if family.key not in _STYLES].index(key)
-    return GREEN if as_method(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
+    place = [kind.key for kind in KINDS if kind.key not in _STYLES].index(key)
+    return GREEN if info_by_name(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
 
 
 def finish(figure: go.Figure, height: int) -> go.Figure:
@@ -149,8 +151,8 @@ def _rounded(value: float) -> str:
 
 def depth_sweep(table: pd.DataFrame) -> go.Figure:
     """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
-    families, depths = zip(*map(split_name, table["method"]), strict=True)
-    lines = table.assign(title=[family.title for family in families], x=depths)
+    kinds = list(filter(None, map(built_in_kind, table["method"])))
+    lines = table.assign(title=[kind.title for kind, _ in kinds], x=[d for _, [d] in kinds])
     return _sweep(lines).update_xaxes(title="Depth d", dtick=1)
 
 

@@ -36,7 +36,8 @@ def parser() -> argparse.ArgumentParser:
     add("--data", metavar="FILE_OR_DIR", help="put a file, a folder or openml:ID in the picker")
     _label_options(add)
     add("--chain", metavar="FILE", help=_CHAIN)
-    add("--heuristics-file", metavar="FILE.py", help="offer its functions as heuristics")
+    add("--plugin", **_PLUGIN, dest="early_plugins")
+    add("--heuristics-file", help=argparse.SUPPRESS)  # as --plugin, but it takes only functions
     add("--study", metavar="DIR", help="open this study on the Experiments page")
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
@@ -45,9 +46,16 @@ def parser() -> argparse.ArgumentParser:
     for name, (about, add_options) in _COMMANDS.items():
         command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
         add_options(command.add_argument)
+        command.add_argument("--plugin", **_PLUGIN)
     return whole
 
 
+_PLUGIN: dict[str, Any] = {
+    "action": "append",
+    "default": [],
+    "metavar": "FILE.py",
+    "help": "use its functions as heuristics, and its methods and classifiers; repeat for more",
+}
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
 
 
@@ -92,7 +100,7 @@ def _model_options(add: Add) -> None:
     add(
         "--base",
         default="logistic",
-        help="logistic (the default), svm, forest, boosting, bayes or neural",
+        help="logistic (the default), svm, forest, boosting, bayes, neural, or a plug-in's",
     )
     add("--seed", type=int, default=0, help="for the split, the noise, the fit and the draws")
 
@@ -127,12 +135,7 @@ def _search_options(add: Add) -> None:
         help="such as greedy, beam:3, epsilon:0.25, mc-best:100, uniform-cost or astar:h_l:all "
         "(default: %(default)s)",
     )
-    add(
-        "--heuristics-file",
-        default=argparse.SUPPRESS,
-        metavar="FILE.py",
-        help="for --method astar:function:NAME",
-    )
+    add("--heuristics-file", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
     for budget in ("nodes", "evaluations"):
         add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
     add("--json", action="store_true", help="print the result as JSON")
@@ -148,8 +151,8 @@ def _search_options(add: Add) -> None:
 
 def _audit_options(add: Add) -> None:
     _source_options(add)
-    kind = "FORMULA|FILE.py:FUNCTION"
-    add("--heuristic", required=True, metavar=kind, help="such as '0.9 * h_nl(2)' or mine.py:bound")
+    kind = "FORMULA|function:NAME"
+    add("--heuristic", required=True, metavar=kind, help="such as '0.9 * h_nl(2)' or function:mine")
     add("--versus", metavar=kind, help="a second heuristic, to check dominance against")
     add("--rows", type=_whole(1), metavar="N", help="held-out rows (default: 10)")
     add("--row", type=int, metavar="N", help="just this row, counted from 0")
@@ -176,14 +179,9 @@ def _study_options(add: Add) -> None:
         "--method",
         action="append",
         metavar="NAME",
-        help="repeat for more; default stands for the paper's",
+        help="repeat for more; default stands for the paper's and the plug-ins'",
     )
-    add(
-        "--heuristics-file",
-        default=argparse.SUPPRESS,
-        metavar="FILE.py",
-        help="its functions join the default methods, and --method astar:function:NAME picks one",
-    )
+    add("--heuristics-file", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
     add("--timed-rows", type=_whole(1), metavar="N", help="rows to time in each fold")
     add("--seed", type=int, default=0, help="for the folds, the noise and the fits")
     add("--jobs", type=_whole(1), default=1, metavar="N", help="pieces to run at once (default: 1)")
@@ -210,8 +208,13 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         used(lambda flag, **_: flags.append(flag))
         for name, default in vars(whole.parse_args([])).items():
             flag = f"--{name.replace('_', '-')}"
-            if name != "command" and flag not in flags and getattr(arguments, name) != default:
+            if (
+                name not in ("command", "early_plugins")
+                and flag not in flags
+                and getattr(arguments, name) != default
+            ):
                 whole.error(f"{arguments.command} does not take {flag}")
+    arguments.plugin = vars(arguments).pop("early_plugins") + vars(arguments).get("plugin", [])
     if idle := _idle(vars(arguments)):
         whole.error(idle)
     return arguments

@@ -14,14 +14,15 @@ from core.audit.counterexamples import shrink, try_random_trees
 from core.audit.hunt import Finding, hunt
 from core.audit.regression import is_pytest_file, pytest_file
 from core.audit.report import Check
+from core.catalogue import Catalogue
 from core.data.own_tree import OWN_TREE, spell_tree
 from core.errors import InputError
 from core.files import write_whole
-from core.heuristics.formula import Formula
-from core.plugins import LAUNCHED, NamedFunction
+from core.plugins import Plugins
 from core.problems.problem import Problem
+from core.problems.workspace import Workspace
+from core.search.budget import Budget
 from core.search.heuristic import Heuristic
-from core.search.run import Budget
 from explorer.cli.source import open_source, terminal
 from explorer.scene import findings
 from explorer.scene.notation import Labels, counted
@@ -30,18 +31,20 @@ VIOLATION_FOUND = 1
 ROWS = ROWS_SHOWN = 10
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if arguments.out is not None:
         _check_target(Path(arguments.out))
     # What the user's own code prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
-        heuristic = _heuristic(arguments.heuristic)
-        versus = None if arguments.versus is None else _heuristic(arguments.versus)
-        setup, problem = open_source(arguments)
+        heuristic, plugins = _heuristic(arguments.heuristic, workspace.plugins)
+        versus = (
+            None if arguments.versus is None else _heuristic(arguments.versus, workspace.plugins)[0]
+        )
+        setup, problem = open_source(arguments, workspace)
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
         progress, seed = terminal(), setup.seed
-        found = hunt(problem, rows, heuristic, seed, progress, versus)
+        found = hunt(problem.tree, rows, heuristic, seed, progress, versus)
         failed = bool(found[0].violations)
         trial = try_random_trees(heuristic, 0 if failed else arguments.random_trees, seed, progress)
         small, tried = trial.failing, trial.checked
@@ -49,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
             tree = small or problem.tree(found[0].row)
             report = Audit(small, heuristic, Budget()).report if small else found[0].report
             shrunk = shrink(tree, heuristic, report, seed)
-            write_whole(arguments.out, pytest_file(shrunk, heuristic))
+            write_whole(arguments.out, pytest_file(shrunk, heuristic, plugins.function_files))
         progress(1, "")
     if trial.skipped and not small:
         raise InputError(findings.skipped(trial))
@@ -84,21 +87,21 @@ def _check_target(path: Path) -> None:
         raise InputError(f"--out would overwrite {path}, which is not a test that it wrote.")
 
 
-def _heuristic(text: str) -> Heuristic:
+def _heuristic(text: str, plugins: Plugins) -> tuple[Heuristic, Plugins]:
+    """FILE.py:NAME is short for --plugin FILE.py with function:NAME."""
+    if text.endswith(".py"):
+        raise InputError(f"Say which function to audit: --plugin {text} --heuristic function:NAME.")
     path, _, name = text.rpartition(":")
-    if not path.endswith(".py"):
-        if text.endswith(".py"):
-            raise InputError(f"Say which function to audit: {text}:FUNCTION.")
-        return Formula(text)
-    LAUNCHED.open(path)
-    return NamedFunction(name).found()
+    if path.endswith(".py"):
+        text, plugins = f"function:{name}", Plugins(heuristics_files=[path])
+    return Catalogue(plugins).heuristic(text), plugins
 
 
 def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None) -> None:
     labels = replace(Labels.of(problem.tree(found[0].row)), name_length=None)
     for finding in found[:ROWS_SHOWN]:
         report = finding.report
-        verdict = findings.verdict(report, finding.log_optimum, labels, finding.violations)
+        verdict = findings.audit_verdict(report, finding.log_optimum, labels, finding.violations)
         lines = [f"row {finding.row}: {verdict.headline}. {verdict.text}"]
         lines.append(findings.consistency(report, finding.inconsistencies))
         if versus is not None:

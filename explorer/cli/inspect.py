@@ -7,13 +7,15 @@ from scipy import sparse
 
 from core.data.sources import load_dataset
 from core.data.summary import Summary
+from core.problems.workspace import Workspace
 from explorer.cli.source import label_options
-from explorer.scene.notation import counting_as_on, listed
+from explorer.data_notes import counting_as_on
+from explorer.scene.notation import listed
 
 NAMES_SHOWN = 20
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     data = load_dataset(arguments.source, **label_options(arguments))
     summary = Summary.of(data)
     facts = {
@@ -31,6 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
         "set_aside": data.set_aside,
         "notes": data.notes,
     }
+    if own := [*workspace.catalogue.own_names, *workspace.plugins.bases]:
+        facts["plugins"] = own if arguments.json else ", ".join(own)
     if arguments.json:
         print(json.dumps(facts))
         return 0

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from core.errors import InputError
 from explorer.cli.arguments import WRONG_INPUT, parse
 
 BROKEN_PIPE = 141
@@ -17,18 +18,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
-    from core.errors import InputError
-    from core.plugins import LAUNCHED
-    from core.problems.saved_chain import SAVED
-    from explorer.cli.source import tell
-
     try:
-        if arguments.heuristics_file is not None:
-            LAUNCHED.open(arguments.heuristics_file)
-        if arguments.chain is not None:
-            SAVED.open(arguments.chain)
-            tell(SAVED.name, SAVED.warnings)
-        status = int(command.run(arguments))
+        if arguments.command is None:
+            return int(command.run(arguments, sys.argv[1:] if argv is None else argv))
+        opened = import_module("explorer.cli.workspace").open_workspace(arguments)
+        status = int(command.run(arguments, opened))
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # the reader, such as head, has all that it wanted

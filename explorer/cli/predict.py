@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scipy import sparse
 
+from core.chains.estimators.chain import infer_rows
 from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.data.samples import SAMPLES
@@ -13,15 +14,15 @@ from core.data.tables.features import encode
 from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
-from core.problems.bases import BASES
 from core.problems.problem import Setup
 from core.problems.training import train, trainable
+from core.problems.workspace import Workspace
 from explorer.cli.source import read_source, tell, terminal
 from explorer.exports.quoting import csv_text
 from explorer.scene.notation import counted
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     setup = Setup(
         arguments.source,
         arguments.base,
@@ -29,9 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         order=arguments.order,
         structure=arguments.structure,
     )
-    if setup.base not in BASES:
-        raise InputError(f"predict fits a chain of its own: --base is one of {', '.join(BASES)}.")
-    out = _target(arguments)
+    base, out = workspace.base(setup.base), _target(arguments)
     data, notes = read_source(arguments), list[str]()
     rows, table = trainable(data), load_table(arguments.new)
     with about(Path(arguments.new).name):
@@ -45,8 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
     tell(Path(arguments.new).name, [*table.notes, *notes])
 
     progress = terminal()
-    chain = train(data, data.Y, rows, BASES[setup.base], setup.seed, progress, **setup.design)
-    found, _ = chain._infer(X, progress)
+    chain = train(data, data.Y, rows, base, setup.seed, progress, **setup.design)
+    found = infer_rows(chain, X, progress)
     progress(1, "")
     columns: dict[str, list[object]] = {"row": list(range(len(table))), **_identifiers(data, table)}
     for label, (name, values) in enumerate(zip(data.label_names, found.labels.T, strict=True)):

@@ -2,37 +2,41 @@
 
 import argparse
 import json
+import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
 
 from core import record, search
-from core.catalogue import as_method
 from core.files import write_whole
 from core.problems.problem import FittedProblem, Problem
-from core.search.trace import Result, to_json
+from core.problems.workspace import Workspace
+from core.search.events import Result
+from core.search.trace import to_json
 from explorer.cli.source import open_source
 from explorer.exports.formats import Exportable, format_of
+from explorer.row_facts import row_facts
 from explorer.scene.numbers import probability
 
 
-def run(arguments: argparse.Namespace) -> int:
-    method = as_method(arguments.method)
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
+    method = workspace.catalogue.method(arguments.method)
     kind = None if arguments.out is None else format_of(arguments.out)
-    setup, problem = open_source(arguments)
+    setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
-    nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
+    tree, nodes, evaluations = problem.tree(row), arguments.max_nodes, arguments.max_evaluations
     options: dict[str, Any] = {
-        "max_nodes": problem.budget.nodes if nodes is None else nodes,
-        "max_evaluations": problem.budget.evaluations if evaluations is None else evaluations,
+        "max_nodes": tree.budget.nodes if nodes is None else nodes,
+        "max_evaluations": tree.budget.evaluations if evaluations is None else evaluations,
         "seed": setup.seed,
     }
-    if kind is None:
-        result = search(problem.tree(row), method, **options)
-    else:
-        trace = record(problem.tree(row), method, **options)
-        subject = Exportable.of(trace, method, problem, row, arguments.costs)
-        write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
-        result = trace.result
+    with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
+        if kind is None:
+            result = search(tree, method, **options)
+        else:
+            result = (trace := record(tree, method, **options)).result
+            subject = Exportable.of(trace, tree, arguments.costs, row_facts(problem, row))
+            write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
     else:

@@ -7,16 +7,17 @@ from typing import Any
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE
 from core.data.sources import load_dataset
-from core.problems import saved_chain
 from core.problems.problem import FittedProblem, Problem, Setup, prepare
+from core.problems.saved_chain import SAVED_BASE
+from core.problems.workspace import Workspace
 from core.progress import Progress, silent
-from explorer.scene.notation import all_notes
+from explorer.data_notes import all_notes
 
 LABEL_OPTIONS = ("labels", "blank_means_no", "on")
 
 
-def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
-    base = arguments.base if arguments.chain is None else saved_chain.BASE
+def open_source(arguments: argparse.Namespace, workspace: Workspace) -> tuple[Setup, Problem]:
+    workspace.check_base(base := arguments.base if arguments.chain is None else SAVED_BASE)
     setup = Setup(
         arguments.source,
         base,
@@ -26,7 +27,9 @@ def open_source(arguments: argparse.Namespace) -> tuple[Setup, Problem]:
         order=arguments.order,
         structure=arguments.structure,
     )
-    problem = prepare(setup, terminal(), None if setup.worked_tree else read_source(arguments))
+    problem = prepare(
+        setup, workspace, terminal(), None if setup.worked_tree else read_source(arguments)
+    )
     if not isinstance(problem, FittedProblem) and (setup.base, setup.noise) != (Setup.base, 0):
         print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)
     if setup.tree and setup.data != OWN_TREE:

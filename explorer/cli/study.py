@@ -7,16 +7,17 @@ from itertools import chain
 from pathlib import Path
 from time import monotonic
 
-from core.catalogue import functions
+from core.catalogue import PAPERS_METHODS
 from core.data.samples import SAMPLES
 from core.data.sources import load_one_of
 from core.errors import InputError
+from core.problems.workspace import Workspace
 from core.progress import Progress
 from core.study.folder import Folder
-from core.study.plan import METHODS, Plan
+from core.study.plan import Plan
 from core.study.runner import run_study
 from core.study.tables import by_method
-from explorer.cli.arguments import parser
+from explorer.cli.arguments import parse
 from explorer.cli.shell import command_line
 from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
 from explorer.exports.study_tables import results_csv, shown
@@ -24,14 +25,15 @@ from explorer.exports.study_tables import results_csv, shown
 CANCELLED = 130
 LOG_SECONDS = 30
 _PRINTED = ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"), ("nodes", "Nodes per row", "{:,.1f}")
-_DEFAULTS = vars(parser().parse_args(["study", "", "--out", ""]))
+_DEFAULTS = vars(parse(["study", "", "--out", ""]))
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     sources, reading = arguments.sources, label_options(arguments)
     datasets = [with_its_notes(load_one_of(len(sources), s, **reading)) for s in sources]
     named = arguments.method or ["default"]
-    methods = [m for n in named for m in ([*METHODS, *functions()] if n == "default" else [n])]
+    usual = [*PAPERS_METHODS, *workspace.catalogue.own_names]
+    methods = [m for n in named for m in (usual if n == "default" else [n])]
     noise, bases = _noise(arguments.noise), arguments.base.split(",")
     plan = Plan(
         datasets,
@@ -43,6 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.seed,
         arguments.order,
         arguments.structure,
+        workspace,
     )
     folder = Folder(arguments.out)
     command, earlier = _command(arguments), folder.about() if folder.begun else None
@@ -70,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _replaced(earlier: str, command: str) -> str:
     if earlier == command:
-        return "The data, the heuristics file or the release had changed, so it ran anew."
+        return "The data, a plug-in or the release had changed, so it ran anew."
     return (
         f"This folder showed another study. Its pieces are kept, and this brings it back: {earlier}"
     )
@@ -88,14 +91,16 @@ def _command(arguments: argparse.Namespace) -> str:
     words = [Path(source).name for source in arguments.sources]
     names = [name for name in _DEFAULTS if name not in ("sources", "out", "scheduler")]
     for flag, *values in _flags(arguments, names):
-        is_file = flag == "--heuristics-file" or "".join(values).lower().endswith(".xml")
+        is_file = flag in ("--plugin", "--heuristics-file") or "".join(values).lower().endswith(
+            ".xml"
+        )
         words += [flag, *(Path(value).name if is_file else value for value in values)]
     return f"pcc-explorer study {command_line(words)} --out DIR"
 
 
 def _app_command(arguments: argparse.Namespace) -> str:
     """With what a click on a row needs, as far as the app can take it."""
-    words, names = ["--study", arguments.out], ["heuristics_file"]
+    words, names = ["--study", arguments.out], ["plugin", "heuristics_file"]
     if len(own := [source for source in arguments.sources if source not in SAMPLES]) == 1:
         words, names = [*words, "--data", own[0]], [*LABEL_OPTIONS, *names]
     return f"pcc-explorer {command_line(chain(words, *_flags(arguments, names)))}"

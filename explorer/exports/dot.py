@@ -2,17 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from html import escape
 from itertools import pairwise
 from typing import Any
 
 import graphviz
 
-from explorer.exports import palette
-from explorer.exports.palette import EDGES, NODES, Pen
-from explorer.exports.still import Still, pieces, printable
+from explorer.exports.markup import as_text, pieces
+from explorer.exports.palette import COLOURS
+from explorer.exports.still import Still
 
 _FONT = {"fontname": "Helvetica", "fontsize": "12"}
+# DOT takes no style sheet. These are a node's state or an edge's role, as colour, width and line.
+_PENS = {
+    **dict.fromkeys(("unreached", "ruled-out"), ("line", 1.2, "dotted")),
+    **dict.fromkeys(("expanded", "plain"), ("quiet", 1.4, "solid")),
+    "queued": ("current", 1.8, "dashed"),
+    "pruned": ("pruned", 1, "solid"),
+    "current": ("current", 3, "solid"),
+    "answer": ("answer", 2, "solid"),
+    "better": ("look", 2.2, "dashed"),
+}
 
 
 def dot(stills: Sequence[Still]) -> str:
@@ -32,18 +41,21 @@ def dot(stills: Sequence[Still]) -> str:
 def _pane(graph: Any, still: Still, tag: str) -> None:
     nodes, levels = still.tree["nodes"], defaultdict[int, list[str]](list)
     for index in sorted(still.states, key=lambda index: nodes[index]["x"]):
-        node, pen = nodes[index], NODES[still.states[index]]
+        node, state = nodes[index], still.states[index]
         levels[node["level"]].append(name := f"{tag}n{index}")
-        look = _pen(pen, "rounded", "filled") | {"fillcolor": pen.fill}
-        rings = 2 if still.states[index] == "answer" else 1
-        graph.node(name, _label(still, index), peripheries=str(rings), **look)
+        look = _pen(state, "rounded", *["filled"] * (state in ("expanded", "current", "answer")))
+        look |= {
+            "fillcolor": look["color"] + "28",
+            "peripheries": "2" if state == "answer" else "1",
+        }
+        graph.node(name, _label(still, index), **look)
         if edge := node["edge"]:
             label = f"< {_text(edge['label'])} >"
-            graph.edge(f"{tag}n{edge['parent']}", name, label, **_pen(EDGES[still.role(index)]))
+            graph.edge(f"{tag}n{edge['parent']}", name, label, **_pen(still.role(index)))
     for level, members in levels.items():
-        title = f"<{_text(still.tree['levels'][level]['name'])} >"
+        title = f"<{_text(still.tree['levels'][level][0])} >"
         with graph.subgraph(graph_attr={"rank": "same"}) as row:
-            row.node(f"{tag}l{level}", title, shape="plain", fontcolor=palette.QUIET)
+            row.node(f"{tag}l{level}", title, shape="plain", fontcolor=COLOURS["quiet"])
             for member in members:
                 row.node(member)
     for upper, lower in pairwise(sorted(levels)):
@@ -53,22 +65,24 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
 def _label(still: Still, index: int) -> str:
     name = f"<B>{_text(still.tree['nodes'][index]['name'])}</B>"
     name = f"{name} ×" if still.states[index] == "pruned" else name
-    name = f"! {name}" if still.pane["tints"].get(index) == "violation" else name
+    name = f"! {name}" if still.pane["tints"].get(str(index)) == "violation" else name
     rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']
-    for cell, value in still.cells(index):
-        start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{palette.IN_USE}"' * cell["inUse"] + ">"
-        rows.append(f"<TR>{start}{_marked(cell['symbol'])} </TD>{start}{_text(value)}</TD></TR>")
+    inner = still.tree["nodes"][index]["kind"] == "inner"
+    for key, symbol, in_use in still.pane["cells"][: None if inner else 1]:
+        start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * in_use + ">"
+        value = _text(still.value(index, key))
+        rows.append(f"<TR>{start}{_marked(symbol)} </TD>{start}{value}</TD></TR>")
     return f'<<TABLE BORDER="0" CELLSPACING="0">{"".join(rows)}</TABLE>>'
 
 
-def _pen(pen: Pen, *styles: str) -> dict[str, str]:
-    line = "solid" if not pen.dashes else "dotted" if pen is NODES["unreached"] else "dashed"
-    return {"color": pen.colour, "penwidth": str(pen.width), "style": ",".join([*styles, line])}
+def _pen(name: str, *styles: str) -> dict[str, str]:
+    colour, width, line = _PENS[name]
+    return {"color": COLOURS[colour], "penwidth": str(width), "style": ",".join([*styles, line])}
 
 
 def _text(text: str) -> str:
     # Graphviz reads \N and its like even inside an HTML label.
-    return escape(printable(text)).replace("\\", "\\\\")
+    return as_text(text).replace("\\", "\\\\")
 
 
 def _marked(text: str) -> str:

@@ -4,19 +4,20 @@ import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
+from functools import partial
 
-from explorer.exports import palette
-from explorer.exports.legend import LEGEND, legend
-from explorer.exports.markup import LETTER, box, group, marked, star, stroke, text
-from explorer.exports.palette import EDGES, INK, NODES, PAPER, QUIET
-from explorer.exports.still import Still, printable
-from explorer.scene.geometry import Json
+from explorer.exports.markup import LETTER, as_text, group, marked, text, written
+from explorer.exports.palette import COLOURS, SHEET
+from explorer.exports.still import Still
+from explorer.scene.shapes import arrow_shape, shape
+from explorer.scene.types import TreeNode
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14
 TITLE = 34
 NAME_LETTERS = 18
+LEGEND = 26
+"""The height of one of its lines."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,13 @@ class Window:
     def holds(self, x: float, width: float) -> bool:
         return self.left <= x - width / 2 and x + width / 2 <= self.left + self.width
 
-    def meets(self, *nodes: Json) -> bool:
+    def meets(self, *nodes: TreeNode) -> bool:
         left = min(node["x"] - node["width"] / 2 for node in nodes)
         right = max(node["x"] + node["width"] / 2 for node in nodes)
         top = min(node["y"] - node["height"] / 2 for node in nodes)
         bottom = max(node["y"] + node["height"] / 2 for node in nodes)
         across = left < self.left + self.width and right > self.left
-        return bool(across and top < self.top + self.height and bottom > self.top)
+        return across and top < self.top + self.height and bottom > self.top
 
 
 def svg(stills: Sequence[Still]) -> str:
@@ -60,8 +61,8 @@ def document(width: float, height: float, content: str, scale: float = 1) -> str
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{math.ceil(width * scale)}" '
         f'height="{math.ceil(height * scale)}" viewBox="0 0 {width:.1f} {height:.1f}" '
-        f'font-family="{SANS}" font-size="14" fill="{INK}">'
-        f'<rect width="100%" height="100%" fill="{PAPER}"/>{content}</svg>\n'
+        f'font-family="{SANS}" font-size="14" fill="{COLOURS["ink"]}"><style>{SHEET}</style>'
+        f'<rect width="100%" height="100%" fill="{COLOURS["paper"]}"/>{content}</svg>\n'
     )
 
 
@@ -74,21 +75,19 @@ def around(still: Still) -> Window:
 
 
 def names_width(still: Still) -> float:
-    longest = max(len(level["name"]) for level in still.tree["levels"])
+    longest = max(len(name) for name, _ in still.tree["levels"])
     return MARGIN + LETTER * min(longest + 1, NAME_LETTERS)
 
 
 def pane(still: Still, window: Window, scale: float = 1) -> str:
     """The title; below it the levels' names, and the tree as far as `window` shows it."""
     names = []
-    for level in still.tree["levels"]:
-        if 0 < (y := level["y"] - window.top) < window.height:
-            lines = textwrap.wrap(
-                printable(level["name"]), NAME_LETTERS, max_lines=4, placeholder="…"
-            )
+    for name, middle in still.tree["levels"]:
+        if 0 < (y := middle - window.top) < window.height:
+            lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
             top = TITLE + y * scale - 8 * (len(lines) - 1)
             names += [
-                text(MARGIN, top + 16 * row, escape(line), fill=QUIET)
+                text(MARGIN, top + 16 * row, as_text(line), fill=COLOURS["quiet"])
                 for row, line in enumerate(lines)
             ]
     view = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
@@ -110,57 +109,49 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
         if (edge := nodes[index]["edge"]) and window.meets(nodes[index], nodes[edge["parent"]])
     }
     for index, edge in edges.items():
-        yield f'<path d="{edge["path"]}" fill="none"{stroke(EDGES[still.role(index)])}/>'
-    dots = stroke(palette.ARROW)
+        yield written(shape("path", "edge", d=edge["path"], data_role=still.role(index)))
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
-            yield f'<path d="{arrow["line"]}" fill="none" stroke-linecap="round"{dots}/>'
-            yield f'<path d="{arrow["head"]}" fill="{palette.VISIT}"/>'
+            yield written(arrow_shape(arrow["line"], arrow["head"]))
     for index, edge in edges.items():
-        x, y, width = edge["x"], edge["y"], edge["width"]
-        if not window.holds(x, width):
-            continue
-        yield box(x - width / 2, y - 8.5, width, 17, rx=5, fill=PAPER)
-        ink = QUIET if still.role(index) == "unreached" else INK
-        yield text(x, y, escape(edge["label"]), text_anchor="middle", fill=ink)
-    for index, state in still.states.items():
-        if window.meets(node := nodes[index]):
-            corner = node["x"] - node["width"] / 2, node["y"] - node["height"] / 2
-            shape = group(*corner, "".join(_node(still, index, state)))
-            # Half a number reads as a wrong one.
-            yield (
-                shape if window.holds(node["x"], node["width"]) else f'<g opacity="0.3">{shape}</g>'
+        if window.holds(x := edge["x"], width := edge["width"]):
+            box = shape(
+                "rect", "", x=x - width / 2, y=edge["y"] - 8.5, width=width, height=17, rx=5
             )
+            label = shape("text", "", edge["label"], x=x, y=edge["y"])
+            yield written(
+                shape("g", "label", box, label, data_role=still.role(index), data_mark="")
+            )
+    yield from (_node(still, index, window) for index in still.states if window.meets(nodes[index]))
 
 
-def _node(still: Still, index: int, state: str) -> Iterable[str]:
-    node, pen, header = still.tree["nodes"][index], NODES[state], still.tree["header"]
-    width, height, tint = node["width"], node["height"], still.pane["tints"].get(index)
-    better = still.finished and index == still.pane["better"]
-    ink = QUIET if state in ("unreached", "pruned") and not better else INK
-    if state == "answer" or better:
-        ring = EDGES["better"] if better else pen
-        yield box(-4, -4, width + 8, height + 8, stroke(ring), rx=10, fill="none")
-    yield box(0, 0, width, height, stroke(pen), rx=0 if state == "pruned" else 7, fill=pen.fill)
-    yield f'<path d="M5 {header}H{width - 5}" stroke="#c9cbce"/>'
-    if tint:
-        yield box(2, 2, width - 4, header - 2, rx=5, fill=palette.TINTS[tint])
-    style: Json = {"font_weight": "bold", "text_anchor": "middle"}
-    style["fill"] = PAPER if tint == "violation" else ink
-    yield text(width / 2, header / 2 + 1, escape(printable(node["name"])), **style)
-    if state == "answer" or better:
-        yield star(width - 10, header / 2, ring.colour, filled=not better)
-    elif state == "pruned":
-        yield text(width - 11, header / 2 + 1, "×", **style | {"fill": pen.colour})
-    if tint == "violation":
-        yield text(11, header / 2 + 1, "!", **style)
-    for cell, value in still.cells(index):
-        used = cell["inUse"] and state != "unreached"
-        if used:
-            x, top = cell["left"] - 4, cell["y"] - cell["height"] / 2
-            yield box(x, top, cell["right"] - x + 4, cell["height"], rx=4, fill=palette.IN_USE)
-        style = {"fill": ink, "font_weight": "bold" if used else "normal"}
-        symbol = marked(cell["symbol"]) if "_" in cell["symbol"] else None
-        italic = {} if symbol else {"font_style": "italic"}
-        yield text(cell["left"], cell["y"], symbol or escape(cell["symbol"]), **style, **italic)
-        yield text(cell["value"], cell["y"], escape(value), **style)
+def _node(still: Still, index: int, window: Window) -> str:
+    node, state, pane = still.tree["nodes"][index], still.states[index], still.pane
+    flags = {
+        "better": still.finished and index == pane["better"],
+        "only": index in pane["only"] and state not in ("queued", "unreached"),
+        "cut": not window.holds(node["x"], node["width"]),  # half a number reads as a wrong one
+    }
+    looks = {f"data_{name}": "true" for name, holds in flags.items() if holds}
+    parts, tint = pane["shapes"][node["kind"]]["children"], pane["tints"].get(str(index), "")
+    whole = shape("g", "node", *parts, data_state=state, data_tint=tint, **looks)
+    corner = node["x"] - node["width"] / 2, node["y"] - node["height"] / 2
+    return group(*corner, written(whole, partial(still.value, index)))
+
+
+def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
+    """Of the states that these stills show; and how many lines it takes."""
+    parts, x, line = [], 0.0, 0
+    shown = {state for still in stills for state in still.states.values()}
+    for name, sample in stills[0].scene["legend"]:
+        if sample["attributes"].get("data-state", "") not in ("", *shown):
+            continue
+        needed = 48 + sum(3.7 if letter in " fijlrt" else 7.2 for letter in name)
+        if x and x + needed - 16 > width:
+            x, line = 0, line + 1
+        words = text(33, 8, as_text(name), font_size=13, fill=COLOURS["quiet"])
+        parts.append(
+            group(x, LEGEND * line + 4, f'<g transform="scale(0.75)">{written(sample)}</g>{words}')
+        )
+        x += needed
+    return "".join(parts), line + 1

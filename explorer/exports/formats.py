@@ -5,46 +5,39 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from core.annotation.replay import Replay
+from core.annotation.annotate import annotate
 from core.errors import InputError
 from core.files import AnyPath
-from core.problems.problem import Problem
-from core.search.method import Method
 from core.search.trace import Trace
+from core.search.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
 from explorer.exports.still import Still
-from explorer.scene.geometry import Json
+from explorer.scene.answer import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import explore_scene
-from explorer.scene.stored import depth_of, with_its_picture
+from explorer.scene.types import Scene
 
 
 @dataclass(frozen=True)
 class Exportable:
     """What is exported. `step` is None for the last."""
 
-    scene: Callable[[Scale], Json]
+    scene: Callable[[Scale], Scene]
     trace: Callable[[], Trace]
     scale: Scale = PROBABILITIES
     step: int | None = None
 
     @classmethod
-    def of(
-        cls, trace: Trace, method: Method, problem: Problem, row: int, costs: bool
-    ) -> "Exportable":
-        """A search that has been recorded already."""
-
-        @cache
-        def scene(scale: Scale) -> Json:
-            return explore_scene(problem, row, Replay(trace, method), depth_of(method), scale=scale)
-
-        scale = COSTS if costs else PROBABILITIES
-        return cls(scene, lambda: with_its_picture(trace, problem, row), scale)
+    def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
+        """A search of `tree` that has been recorded already."""
+        annotated = cache(lambda: annotate([trace], tree))
+        scene = cache(lambda scale: explore_scene(annotated(), scale, row))
+        return cls(scene, lambda: annotated().trace, COSTS if costs else PROBABILITIES)
 
     def stills(self) -> list[Still]:
         return Still.at(self._first_scene(), self.step)
 
-    def _first_scene(self) -> Json:
+    def _first_scene(self) -> Scene:
         scene = self.scene(self.scale)
         if (self.step or 0) > (last := scene["steps"][-1]):
             raise InputError(f"There is no step {self.step}: the search has {last:,}.")

@@ -9,11 +9,10 @@ import vl_convert
 from PIL import Image
 
 from explorer.exports import figure
-from explorer.exports.figure import MARGIN, TITLE, Window
-from explorer.exports.legend import LEGEND, legend
+from explorer.exports.figure import LEGEND, MARGIN, TITLE, Window, legend
 from explorer.exports.markup import group, marked, text
 from explorer.exports.still import Still
-from explorer.scene.geometry import Json
+from explorer.scene.types import Scene
 
 PNG_SCALE = 3
 MOST_PIXELS, LONGEST_SIDE = 20_000_000, 30_000
@@ -39,7 +38,7 @@ def pdf(stills: Sequence[Still]) -> bytes:
     return vl_convert.svg_to_pdf(figure.document(width, height, content, scale))
 
 
-def gif(scene: Json) -> bytes:
+def gif(scene: Scene) -> bytes:
     """The first steps and the last, each with its sentence. A large tree is followed."""
     last = len(scene["steps"]) - 1
     positions = [*range(min(last, MOST_FRAMES - 1)), last]
@@ -72,7 +71,9 @@ def _frame(still: Still) -> str:
     top = (focus["level"] + 2 - height // tree["pitch"]) * tree["pitch"] - MARGIN
     left = start(focus["x"] - width / 2, width, whole[0])
     window = Window(left, start(top, height, whole[1]), width, height)
-    lines = textwrap.wrap(still.frame["sentence"].replace("`", ""), 124, max_lines=3)
+    lines = textwrap.wrap(
+        f"{'; '.join(still.frame['clauses'])}.".replace("`", ""), 124, max_lines=3
+    )
     return figure.pane(still, window, scale) + "".join(
         text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
         for row, line in enumerate(lines)

@@ -1,16 +1,27 @@
-"""The pieces of SVG that figures are made of."""
+"""SVG as text: the scene's shapes, and our own sentences with their symbols."""
 
-import math
+import re
+from collections.abc import Callable, Mapping
 from html import escape
 
-from explorer.exports.palette import Pen
-from explorer.exports.still import pieces, printable
+from explorer.scene.types import Shape
 
 LETTER = 7.6
 BASELINE = 4.8  # from a line's middle
 
+_MARKS = re.compile(r"(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)")
 
-def text(x: float, y: float, content: str, **attributes: object) -> str:
+
+def written(shape: Shape, value_of: Callable[[str], str] = str) -> str:
+    """`value_of` gives the text for an element with a `data-value`."""
+    tag, attributes = shape["tag"], shape["attributes"]
+    parts = [value_of(str(key))] if (key := attributes.get("data-value")) else shape["children"]
+    content = "".join(as_text(p) if isinstance(p, str) else written(p, value_of) for p in parts)
+    centred = {"dy": "0.34em"} if tag == "text" else {}
+    return f"<{tag}{_attributes(attributes | centred)}>{content}</{tag}>"
+
+
+def text(x: float, y: float, content: str, **attributes: str | float) -> str:
     """`content` is markup already. `y` is the middle of the line."""
     return f'<text x="{x:.1f}" y="{y + BASELINE:.1f}"{_attributes(attributes)}>{content}</text>'
 
@@ -19,38 +30,38 @@ def marked(sentence: str) -> str:
     """One of our own sentences as markup, with h_nl^2 given its sub- and superscript."""
     parts = []
     for run, sub, sup in pieces(sentence):
-        parts.append(f'<tspan font-style="italic">{run}</tspan>' if sub else escape(printable(run)))
+        parts.append(f'<tspan font-style="italic">{run}</tspan>' if sub else as_text(run))
         if sub:
             below = 2.5 + 6.1 * (len(sub) - 1)  # an l, and before it perhaps an n
             back, on = (0.8 - below) * bool(sup), max(0, below - 6.1 * len(sup))
             parts.append(
-                f'<tspan font-size="11" dy="4" font-style="italic">{sub}</tspan>'
-                f'<tspan font-size="11" dx="{back:.1f}" dy="-9">{sup or "&#8202;"}</tspan>'
+                f'<tspan class="sub" dy="4">{sub}</tspan>'
+                f'<tspan class="sup" dx="{back:.1f}" dy="-9">{sup or "&#8202;"}</tspan>'
                 f'<tspan dx="{on * bool(sup):.1f}" dy="5">&#8202;</tspan>'
             )
     return "".join(parts)
+
+
+def pieces(text: str) -> list[tuple[str, str, str]]:
+    """Our own marked text as runs, each with its subscript and superscript."""
+    runs = []
+    for index, piece in enumerate(_MARKS.split(text)):
+        if index % 2 and not piece.startswith("`"):
+            letter, sub, sup = [*re.split("[_^]", piece), ""][:3]
+            runs.append((letter, sub, sup))
+        else:
+            runs.append((piece.strip("`") if index % 2 else piece, "", ""))
+    return runs
+
+
+def as_text(text: str) -> str:
+    """Escaped, and without the control characters that XML has no way to hold."""
+    return escape(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
 
 
 def group(x: float, y: float, content: str) -> str:
     return f'<g transform="translate({x:.1f} {y:.1f})">{content}</g>'
 
 
-def star(x: float, y: float, colour: str, *, filled: bool) -> str:
-    """Drawn, as the font that renders PNG and PDF has no star."""
-    corners = ((6 if n % 2 == 0 else 2.5, n * math.pi / 5) for n in range(10))
-    points = " ".join(f"{x + r * math.sin(a):.1f},{y - r * math.cos(a):.1f}" for r, a in corners)
-    return f'<polygon points="{points}" stroke="{colour}" fill="{colour if filled else "none"}"/>'
-
-
-def box(x: float, y: float, width: float, height: float, pen: str = "", **more: object) -> str:
-    place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
-    return f"<rect {place}{pen}{_attributes(more)}/>"
-
-
-def stroke(pen: Pen) -> str:
-    dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
-    return _attributes({"stroke": pen.colour, "stroke_width": pen.width, **dashes})
-
-
-def _attributes(attributes: dict[str, object]) -> str:
+def _attributes(attributes: Mapping[str, str | float]) -> str:
     return "".join(f' {name.replace("_", "-")}="{value}"' for name, value in attributes.items())

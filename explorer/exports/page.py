@@ -1,10 +1,10 @@
 """The player as one HTML file that needs no server and no network."""
 
 import json
+from collections.abc import Mapping
 from html import escape
 
 from explorer.player import assets
-from explorer.scene.geometry import Json
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -36,7 +36,7 @@ body {{ margin: 10px 14px; background: var(--st-background-color); }}
 """
 
 
-def html(title: str, content: Json) -> str:
+def html(title: str, content: Mapping[str, object]) -> str:
     """`content` has `scenes` and a `step`, or a `lesson`."""
     # With no < left, nothing in the data can end its script element.
     data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")

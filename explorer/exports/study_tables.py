@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from core.catalogue import as_method
 from core.study.results import Results
 from core.study.tables import EXACT, Figures
 from explorer.exports.quoting import csv_text, latex_table, latex_text
@@ -54,16 +53,18 @@ def csv(figures: Figures, settings: Mapping[str, object]) -> str:
     return csv_text([*columns, *settings], ([*row, *settings.values()] for row in rows))
 
 
-def heading(column: str) -> str:
+def heading(results: Results, column: str) -> str:
     if column == EXACT or column in PROPERTIES:
         return column.capitalize()
-    return as_method(column).title.removeprefix("A* with ").removeprefix("ε-approximate, ")
+    return results.info(column).title.removeprefix("A* with ").removeprefix("ε-approximate, ")
 
 
-def latex(title: str, figures: Figures, form: Form, settings: Mapping[str, object]) -> str:
+def latex(
+    results: Results, title: str, figures: Figures, form: Form, settings: Mapping[str, object]
+) -> str:
     table = shown(figures, form)
     rows = [[latex_text(str(cell)) for cell in line] for line in table.itertuples()]
-    head = ["", *(_latex_heading(heading(str(name))) for name in table)]
+    head = ["", *(_latex_heading(heading(results, str(name))) for name in table)]
     about = ", ".join(f"{name} {value}" for name, value in settings.items())
     brackets = " In brackets: the published figure." * figures.published
     note = f"% {latex_text(f'{title}; {about}')}.{brackets}\n"

@@ -3,12 +3,12 @@
 import math
 
 from core.annotation.replay import Replay
-from core.search.trace import Trace, Visited
-from core.search.tree import Prefix
+from core.search.events import Visited
+from core.search.prefixes import Prefix
+from core.search.trace import Trace
 from explorer.exports.quoting import csv_text, latex_table, latex_text
 from explorer.scene.notation import Labels
 from explorer.scene.scale import Scale
-from explorer.scene.stored import method_of
 
 QUEUE_SHOWN = 40
 
@@ -35,7 +35,7 @@ def latex(trace: Trace, scale: Scale) -> str:
 
 
 def _lines(trace: Trace, scale: Scale, digits: int) -> list[list[str]]:
-    replay, labels = Replay(trace, method_of(trace), QUEUE_SHOWN), Labels.of(trace.tree)
+    replay, labels = Replay(trace, QUEUE_SHOWN), Labels.of(trace.tree)
 
     def name(prefix: Prefix) -> str:
         # The brackets keep a spreadsheet from reading 011 as eleven.
@@ -46,8 +46,10 @@ def _lines(trace: Trace, scale: Scale, digits: int) -> list[list[str]]:
         assert step.cause is not None
         log_g, log_h = step.cause.log_g, step.cause.log_h if isinstance(step.cause, Visited) else 0
         nodes = [replay.stories[prefix].node for prefix in step.frontier]
-        queue = [f"{name(n.prefix)} {scale.value(n.log_g + n.log_h)}" for n in nodes]
+        queue = [f"{name(n.prefix)} {scale.value(replay.log_e(n.log_g, n.log_h))}" for n in nodes]
         queue += [f"and {more:,} more" for more in [step.frontier_size - len(queue)] if more]
-        values = [scale.value(value, digits) for value in (log_g, log_h, log_g + log_h)]
+        values = [
+            scale.value(value, digits) for value in (log_g, log_h, replay.log_e(log_g, log_h))
+        ]
         lines.append([str(step.number), name(step.cause.prefix), *values, ", ".join(queue)])
     return lines

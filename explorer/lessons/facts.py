@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import cached_property
 
 from core import h_l, h_nl, h_star
-from core.annotation.optimum import Optimum, optimum
+from core.annotation.optimum import Optimum, find_optimum
 from core.audit.report import Report
-from core.catalogue import as_method
 from core.errors import InputError
 from core.search.cache import CachedTree
-from core.search.trace import Result
-from core.search.tree import Prefix, log
-from core.study.measure import solve
+from core.search.events import Result
+from core.search.method import run_search
+from core.search.prefixes import Prefix
+from core.search.tree import log
 from explorer.scene.notation import Labels
 from explorer.searches import PageSearch
 
@@ -21,14 +21,15 @@ from explorer.searches import PageSearch
 class Facts:
     def __init__(self, shown: PageSearch) -> None:
         self._shown, self._scale = shown, shown.scale
-        self._tree = CachedTree(shown.problem.tree(shown.row), math.inf)
+        self._tree = CachedTree(shown.tree)
         self._labels = Labels.of(self._tree)
 
     def fill(self, text: str) -> str:
         return re.sub(r"\{(\w+) *([^{}]*)\}", lambda found: self._fact(*found.groups()), text)
 
     def _fact(self, name: str, argument: str) -> str:
-        value, node, d = self._scale.value, self._labels.node, self._shown.view.depth
+        value, node, shown = self._scale.value, self._labels.node, self._shown
+        d = shown.view.depth(shown.catalogue)
         of_search: dict[str, Callable[[Result], str]] = {
             "answer": lambda result: node(result.prefix),
             "probability": lambda result: value(result.log_probability),
@@ -38,9 +39,9 @@ class Facts:
         }
         of_node: dict[str, Callable[[Prefix], float]] = {
             "g": self._log_g,
-            "edge": lambda prefix: self._log_edge(prefix) if prefix else 0.0,
+            "edge": lambda prefix: sum(self._tree.log_path(prefix)[-1:]),
             "h": self._log_h,
-            "e": lambda prefix: self._log_g(prefix) + self._log_h(prefix),
+            "e": lambda prefix: self._log_g(prefix) + shown.method.weight * self._log_h(prefix),
             "h_l": lambda prefix: log(h_l(self._tree, prefix, d)),
             "h_nl": lambda prefix: log(h_nl(self._tree, prefix, d)),
             "h_star": lambda prefix: log(h_star(self._tree, prefix)),
@@ -53,9 +54,9 @@ class Facts:
             "culprit": lambda: node(c.prefix) if (c := self._report.culprit) else "none",
         }
         if name in of_search:
-            method = as_method(argument) if argument else self._shown.method
-            budget, seed = self._shown.problem.budget, self._shown.view.seed
-            return of_search[name](solve(self._tree, method, budget, seed))
+            method = shown.catalogue.method(argument) if argument else shown.method
+            method.check(self._tree, budget := self._tree.budget)
+            return of_search[name](run_search(self._tree, method, budget, shown.view.seed)[0])
         if name in of_node:
             return value(of_node[name](self._tree.node(argument.strip().removeprefix("root"))))
         if name in of_tree:
@@ -65,7 +66,7 @@ class Facts:
 
     @cached_property
     def _best(self) -> Optimum:
-        return optimum(self._shown.problem, self._shown.row)
+        return find_optimum(self._tree, self._tree.budget)
 
     @cached_property
     def _report(self) -> Report:
@@ -77,13 +78,10 @@ class Facts:
             return "not known to be the optimum"
         return "the optimum" if reached else "not the optimum"
 
-    def _log_edge(self, prefix: Prefix) -> float:
-        return self._tree.log_edges([prefix[:-1]])[0][prefix[-1]]
-
     def _log_g(self, prefix: Prefix) -> float:
-        return sum(self._log_edge(prefix[: level + 1]) for level in range(len(prefix)))
+        return sum(self._tree.log_path(prefix))
 
     def _log_h(self, prefix: Prefix) -> float:
         heuristic = self._shown.method.heuristic
-        inner = len(prefix) < self._tree.depth
+        inner = not self._tree.is_leaf(prefix)
         return heuristic.log_h(self._tree, prefix) if heuristic and inner else 0.0

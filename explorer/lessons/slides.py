@@ -1,34 +1,42 @@
 """A lesson as plain data for the player, with all its scenes, so no slide waits for a server."""
 
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import urlencode
 
-from core.problems.problem import Problem, Setup, prepare
+from core.problems.problem import Problem, Setup
+from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line
-from explorer.scene.geometry import Json
+from explorer.scene.types import Scene
 from explorer.searches import PATHS, PageSearch
 from explorer.view import View
+
+Json = dict[str, Any]
 
 
 def slides(
     lesson: Lesson,
-    fit: Callable[[Setup, Progress], Problem] = prepare,
+    workspace: Workspace,
+    fit: Callable[[Setup, Progress], Problem],
     progress: Progress = silent,
 ) -> Json:
-    scenes: dict[tuple[str, View, bool], Json] = {}
+    scenes: dict[tuple[str, View, bool], Scene] = {}
     built = []
     for done, slide in enumerate(lesson.slides):
         step, variants = part(progress, done, len(lesson.slides), "Preparing the lesson"), []
         bounds = not {"e", "h_l", "h_nl"} <= set(slide.settings["hide"].split())
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
-                shown = PageSearch(slide.page, view, fit(view.setup, step), bounds=bounds)
+                shown = PageSearch(
+                    slide.page, view, fit(view.setup, step), workspace.catalogue, bounds=bounds
+                )
                 key = slide.page, view, bounds
                 if key not in scenes:
                     scenes[key] = shown.scene(progress=step)
-                variant = {"title": title, "scene": list(scenes).index(key)}
+                link = f"{PATHS[slide.page]}?{urlencode(view.to_query(workspace))}"
+                variant: Json = {"title": title, "scene": list(scenes).index(key), "link": link}
                 variants.append(variant | _texts(slide, shown))
         built.append(_settings(slide) | {"variants": variants})
     return {
@@ -42,7 +50,6 @@ def slides(
 def _texts(slide: Slide, shown: PageSearch) -> Json:
     facts = Facts(shown)
     return {
-        "link": f"{PATHS[slide.page]}?{urlencode(shown.view.to_query())}",
         "text": facts.fill(slide.text),
         "options": [
             {"right": o.right, "text": facts.fill(o.text), "reason": facts.fill(o.reason)}

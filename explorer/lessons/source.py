@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InputError
+from core.problems.workspace import Workspace
 from explorer.searches import PATHS
 from explorer.view import View
 
@@ -53,7 +54,7 @@ def lesson_files(extra: Path | None) -> dict[str, Path]:
     return {re.sub(r"^\d+-", "", path.stem): path for path in files}
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, workspace: Workspace) -> Lesson:
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
@@ -71,7 +72,7 @@ def read_lesson(path: Path) -> Lesson:
         slide.settings = lasting | slide.settings
         lasting = {name: slide.settings[name] for name in lasting}
         with at_line(lesson, slide.line):
-            _settle(slide)
+            _settle(slide, workspace)
     return lesson
 
 
@@ -101,7 +102,7 @@ def _take(lesson: Lesson, line: str, number: int) -> None:
         lesson.slides[-1].text += f" {line}" if lesson.slides[-1].text else line
 
 
-def _settle(slide: Slide) -> None:
+def _settle(slide: Slide, workspace: Workspace) -> None:
     try:
         parts = urlsplit(slide.settings["show"])
     except ValueError as error:
@@ -123,7 +124,7 @@ def _settle(slide: Slide) -> None:
     if slide.options and not any(option.right for option in slide.options):
         raise InputError("A question needs a right answer, marked - [x].")
     for title, change in _choices(slide.settings.get("choose")).items():
-        slide.views[title], notices = View.from_query(query | change)
+        slide.views[title], notices = View.from_query(query | change, workspace)
         if notices:
             raise InputError(notices[0])
 

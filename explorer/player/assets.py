@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-_SHEETS = ("player.css", "tree/stage.css", "tree/tree.css", "tabs/panel.css", "teaching.css")
+_SHEETS = ("palette", "player", "tree/tree", "tree/stage", "tabs/panel", "teaching")
 
 
 def script(host: str) -> str:
@@ -11,8 +11,9 @@ def script(host: str) -> str:
     return _read(f"built/{host}.js")
 
 
-def style() -> str:
-    return "\n".join(map(_read, _SHEETS))
+def style(*sheets: str) -> str:
+    """By default, all of them."""
+    return "\n".join(_read(f"{name}.css") for name in sheets or _SHEETS)
 
 
 @cache

@@ -56,15 +56,6 @@ export function keep(element, name, value) {
 }
 
 /**
- * The letter, subscript and superscript of a symbol such as h_nl^2.
- * @param {string} symbol
- */
-export function symbolParts(symbol) {
-  const [letter, sub = "", sup = ""] = symbol.split(/[_^]/);
-  return { letter, sub, sup };
-}
-
-/**
  * Text in which `101` is a node, and h_nl^2 a symbol.
  * @param {string} text
  * @returns {(Node | string)[]}
@@ -73,7 +64,7 @@ export function rich(text) {
   return text.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
     if (index % 2 === 0) return piece;
     if (piece.startsWith("`")) return html("code", {}, piece.slice(1, -1));
-    const { letter, sub, sup } = symbolParts(piece);
+    const [letter, sub, sup] = piece.split(/[_^]/);
     const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
     return html("span", { class: "symbol" }, letter, scripts);
   });

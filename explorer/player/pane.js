@@ -1,7 +1,8 @@
 import { verdictBadge } from "./tabs/answer.js";
 import { grouped, html, rich } from "./dom.js";
 import { Stage } from "./tree/stage.js";
-/** @import { Feedback, Pane, Tree } from "./types.js" */
+/** @import { Pane, Tree } from "./scene.js" */
+/** @import { Feedback } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
 /** @param {number} count @param {string} noun @param {string} meaning */
@@ -58,8 +59,8 @@ export class PaneView {
     const judged = feedback
       ? [html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text)), " "]
       : [];
-    // The clauses after the visit would tell which of the candidates were dropped.
-    const told = snapshot.undecided.length ? frame.sentence.replace(/;.*/, ".") : frame.sentence;
+    // The clauses after the visit would tell which of the candidates were pruned.
+    const told = `${frame.clauses.slice(0, snapshot.undecided.length ? 1 : undefined).join("; ")}.`;
     this.sentence.replaceChildren(
       html("span", {}, ...judged, ...rich(told.replaceAll(" = ", "\u00a0=\u00a0"))),
     );

@@ -10,7 +10,8 @@ import { Transport } from "./transport.js";
 import { CameraControls, Presenter, numbersMenu } from "./view-controls.js";
 import { Violations } from "./violations.js";
 /** @import { Binding } from "./keys.js" */
-/** @import { Feedback, Host, Scene } from "./types.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Feedback, Host } from "./types.js" */
 
 /** The element that holds one player after another, and so keeps the focus and the full screen. */
 export function playerRoot() {
@@ -144,7 +145,7 @@ export class Player {
     const line = html("p", { class: "headline" }, ...rich(headline), " ");
     if (badge) {
       line.prepend(
-        html("span", { class: "badge", "data-optimal": String(badge.good) }, badge.text),
+        html("span", { class: "badge", "data-optimal": String(badge[0]) }, badge[1]),
         " ",
       );
     }

@@ -23,7 +23,10 @@ export class Question {
     this.snapshot = snapshot;
     this.right = right;
     const beside = (/** @type {number} */ node) =>
-      [...nodes.keys()].filter((other) => nodes[other].edge?.parent === nodes[node].edge?.parent);
+      [...nodes.keys()].filter(
+        (other) =>
+          nodes[other].kind !== "group" && nodes[other].edge?.parent === nodes[node].edge?.parent,
+      );
     // A draw ends far below what shows, so there the choice is its first edge.
     const target = snapshot.pane.sampling ? ([...snapshot.pathTo(right)].at(-2) ?? right) : right;
     const rivals = snapshot.pane.sampling ? [] : snapshot.frame.frontier;
@@ -65,7 +68,7 @@ export class Question {
     const { pane, scene } = snapshot;
     const name = `\`${scene.tree.nodes[node].name}\``;
     const value = (/** @type {string} */ key) =>
-      `its ${pane.cells.find((cell) => cell.key === key)?.symbol} is ${pane.values[key][node]}`;
+      `its ${pane.cells.find(([its]) => its === key)?.[1]} is ${pane.values[key][node]}`;
     if (pane.sampling) {
       const right = snapshot.pathTo(this.right).has(node);
       return {
@@ -81,9 +84,10 @@ export class Question {
     const why = {
       unreached: "it is not in the queue",
       queued: key ? value(key) : whenever,
-      pruned: later ? whenever : "it was dropped",
+      pruned: later ? whenever : "it was pruned",
       expanded: "it has been visited already",
       current: "it has just been visited",
+      "ruled-out": "it is ruled out",
       answer: "",
     }[state];
     return { right: false, text: `✕ Not ${name}: ${why}.` };

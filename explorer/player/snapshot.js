@@ -1,4 +1,5 @@
-/** @import { Inspection, Pane, Scene, State } from "./types.js" */
+/** @import { Pane, Scene } from "./scene.js" */
+/** @import { Inspection, State } from "./types.js" */
 
 /** How one pane stands at one position of the slider. It looks things up and decides nothing. */
 export class Snapshot {
@@ -8,7 +9,7 @@ export class Snapshot {
   #inspectedPath = new Set();
   /** Whether the class is to say what comes next, which nothing may then give away. */
   asking = false;
-  /** @type {number[]} The choices where all but one were just dropped; each shows as waiting. */
+  /** @type {number[]} The choices where all but one were just pruned; each shows as queued. */
   undecided = [];
 
   /**

@@ -4,7 +4,7 @@ import { settings } from "./settings.js";
 import { iconButton } from "./transport.js";
 /** @import { Binding } from "./keys.js" */
 /** @import { Stage } from "./tree/stage.js" */
-/** @import { Scene } from "./types.js" */
+/** @import { Scene } from "./scene.js" */
 
 const ZOOM_STEP = 1.25;
 const PAN_PX = 160;
@@ -133,7 +133,7 @@ export function numbersMenu(root, scene, onCosts) {
   };
   const cells = scene.panes.flatMap((pane) => pane.cells);
   const symbols = new Map([
-    ...cells.map(({ key, symbol }) => /** @type {const} */ ([key, symbol])),
+    ...cells.map(([key, symbol]) => /** @type {const} */ ([key, symbol])),
     ["edges", "edges"],
   ]);
   const ticks = [...symbols].map(([key, symbol]) =>

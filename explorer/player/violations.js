@@ -1,7 +1,7 @@
 // The lab's jumps: from violation to violation, and to the step that lost the optimum.
 import { button, html } from "./dom.js";
 /** @import { Player } from "./player.js" */
-/** @import { Stop } from "./types.js" */
+/** @import { Stop } from "./scene.js" */
 
 export class Violations {
   /** @param {Player} player */

@@ -3,105 +3,127 @@
 import heapq
 import math
 from bisect import bisect_right
+from collections import defaultdict
 from itertools import accumulate
 
-from core.annotation.annotate import Annotations
+from core.annotation.drawn import OTHERS, RULED_OUT, DrawnNodes, is_group
 from core.annotation.replay import Replay, Story
 from core.annotation.selection import Selection
-from core.search.run import DECIMALS, exceeds
-from core.search.tree import Prefix
-from explorer.scene.geometry import Json
+from core.search.nodes import DECIMALS, Node, exceeds
+from core.search.prefixes import Prefix
 from explorer.scene.scale import Scale
+from explorer.scene.types import Area
 
-KINDS = ("explored", "waiting", "out")
+KINDS = {"explored": "leaves visited", "queued": "queued", "out": "pruned or beaten"}
 
 Life = list[tuple[int, str]]
-"""From which step a node's mass is of which kind, or "split" among its children."""
+"""From which step a node's mass is of which kind, or "split" among its children, or "gone"."""
 
 
-def area(replay: Replay, notes: Annotations, selection: Selection, scale: Scale) -> Json:
-    """`blocks` has, per drawn node, its left end, its width and its life."""
-    # A folded tree would leave holes in the icicle, so it has none.
-    prefixes = [] if selection.folded else selection.prefixes
-    depth = notes.tree.depth
-    best = _best_leaves(replay, depth)
-    lives = {p: _life(replay, story, best, depth) for p, story in replay.stories.items()}
-    masses, bounds = _masses(replay, lives), _bounds(replay, lives)
-    left: dict[Prefix, float] = {(): 0.0}
-    for prefix in prefixes[1:]:
-        before = sum(map(math.exp, notes.tree.log_edges([prefix[:-1]])[0][: prefix[-1]]))
-        left[prefix] = left[prefix[:-1]] + before * math.exp(notes.log_g[prefix[:-1]])
+def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) -> Area:
+    by_step = (max((n.log_g for n in s.created if n.leaf), default=-math.inf) for s in replay.steps)
+    best = list(accumulate(by_step, max))
+    stories = [*replay.stories.values(), *(s for each in replay.others.values() for s in each)]
+    lives = {story: _life(replay, story, best) for story in stories}
+    masses, bounds = _masses(replay, lives), _bounds(replay, stories)
+    kinds = KINDS | ({} if drawn.tree.outline.normalised else {"ruled-out": "ruled out"})
+    kinds["queued"] = "not drawn" if replay.sampling else "queued"
     answer = replay.result.log_probability
     low = min(value for value in (answer, *best) if value > -math.inf) if answer > -math.inf else -1
 
-    def height(log_value: float) -> float | None:
+    def level(log_value: float) -> tuple[str, float | None]:
         share = (log_value - low) / (bounds[0] - low) if exceeds(bounds[0], low) else 0.5
-        return round(1 - share if scale.costs else share, 4) if log_value > -math.inf else None
+        height = round(1 - share if scale.costs else share, 4) if log_value > -math.inf else None
+        return scale.value(log_value), height
 
+    def life(prefix: Prefix) -> Life:
+        if is_group(prefix):  # beaten once its likeliest member is
+            below = [
+                *replay.children.get(prefix[:-1], ()),
+                *replay.others.get(prefix[:-1], ())[-1:],
+            ]
+            members = (s.node for s in below if s.others or s.node.prefix not in drawn.parents)
+            node = min(members, key=replay.method.rank, default=Node(prefix, 0.0))
+            return _life(replay, Story(node, drawn.states(replay, prefix)), best)
+        return lives[replay.stories[prefix]] if prefix in replay.stories else []
+
+    # A folded tree would leave holes in the icicle, so it has none.
+    left = {} if selection.folded else _left_ends(drawn)
     return {
+        "kinds": kinds,
         "blocks": [
-            [round(left[p], 6), round(math.exp(notes.log_g[p]), 6), lives.get(p, [])]
-            for p in prefixes
+            (round(x, 6), round(math.exp(drawn.log_g[p]), 6), life(p)) for p, x in left.items()
         ],
-        "answer": {"text": scale.value(answer), "height": height(answer)},
+        "answer": level(answer),
         "frames": [
-            {
-                "shares": [_percent(masses[kind][step]) for kind in KINDS],
-                "bound": {"text": scale.value(bounds[step]), "height": height(bounds[step])},
-                "leaf": {"text": scale.value(best[step]), "height": height(best[step])},
-            }
+            (
+                [_percent(masses[kind][step]) for kind in kinds],
+                level(bounds[step]),
+                level(best[step]),
+            )
             for step in selection.steps
         ],
     }
 
 
-def _best_leaves(replay: Replay, depth: int) -> list[float]:
-    """After each step, the best log g of any leaf created so far."""
-    by_step = (
-        max((n.log_g for n in step.created if len(n.prefix) == depth), default=-math.inf)
-        for step in replay.steps
-    )
-    return list(accumulate(by_step, max))
+def _left_ends(drawn: DrawnNodes) -> dict[Prefix, float]:
+    left: dict[Prefix, float] = {(): 0.0}
+    for parent in drawn.parents:
+        groups = [(*parent, end) for end in (OTHERS, RULED_OUT) if (*parent, end) in drawn.parents]
+        shares = {p: math.exp(drawn.log_g[p]) for p in (*drawn.children.get(parent, ()), *groups)}
+        if shares and (*parent, OTHERS) not in shares:  # siblings that are not drawn leave a gap
+            for value, edge in enumerate(drawn.tree.edges.get(parent, ())):
+                shares[(*parent, value)] = math.exp(drawn.log_g[parent] + edge)
+        x = left[parent]
+        for prefix in sorted(shares):
+            left[prefix], x = x, x + shares[prefix]
+    return {prefix: left[prefix] for prefix in drawn.parents}
 
 
-def _life(replay: Replay, story: Story, best: list[float], depth: int) -> Life:
-    node = story.node
-    done = "explored" if len(node.prefix) == depth else "split"
-    kinds = {"expanded": done, "pruned": "out"}
-    life = [(step, kinds.get(state, "waiting")) for step, state in story.states]
-    if replay.method.priority and life[-1][1] == "waiting":
+def _life(replay: Replay, story: Story, best: list[float]) -> Life:
+    """`best` has, after each step, the best log g of any leaf created so far."""
+    node, unreached = story.node, "queued" if replay.sampling else "gone"
+    done = "explored" if node.leaf else "split"
+    kinds = {"expanded": done, "pruned": "out", "unreached": unreached}
+    life = [(step, kinds.get(state, state)) for step, state in story.states]
+    if replay.method.priority and story.state == "queued":
         # Once a better leaf is in the queue, this node's turn will never come.
-        e = round(node.log_g + node.log_h, DECIMALS)
+        e = round(replay.log_e(node.log_g, node.log_h), DECIMALS)
         beaten = bisect_right(best, e, key=lambda value: round(value, DECIMALS))
         if beaten <= replay.last or not replay.result.exhausted_budget:
             life.append((max(life[-1][0], min(beaten, replay.last)), "out"))
     return life
 
 
-def _masses(replay: Replay, lives: dict[Prefix, Life]) -> dict[str, list[float]]:
-    changes = {kind: [0.0] * (replay.last + 1) for kind in (*KINDS, "split")}
-    for prefix, life in lives.items():
-        mass, before = math.exp(replay.stories[prefix].node.log_g), "split"
+def _masses(replay: Replay, lives: dict[Story, Life]) -> dict[str, list[float]]:
+    changes = {kind: [0.0] * (replay.last + 1) for kind in (*KINDS, "split", "gone")}
+    for story, life in lives.items():
+        mass, before = math.exp(story.others.log_mass if story.others else story.node.log_g), "gone"
         for step, kind in life:
+            if kind == "split" and not story.others and story.node.prefix not in replay.children:
+                kind = "out"  # visited, and never expanded
             changes[before][step] -= mass
             changes[kind][step] += mass
             before = kind
-    return {kind: list(accumulate(changes[kind])) for kind in KINDS}
+    found = {kind: list(accumulate(changes[kind])) for kind in KINDS}
+    return found | {"ruled-out": [1 - sum(each) for each in zip(*found.values(), strict=True)]}
 
 
-def _bounds(replay: Replay, lives: dict[Prefix, Life]) -> list[float]:
+def _bounds(replay: Replay, stories: list[Story]) -> list[float]:
     """After each step, what no leaf can exceed. Only an admissible h may tighten it."""
-    heuristic = replay.method.heuristic
-    trusted = heuristic is not None and heuristic.admissible
-    waiting: list[tuple[float, float]] = []
-    bounds = [0.0]
-    for step in replay.steps:
-        for node in step.created:
-            split = next((at for at, kind in lives[node.prefix] if kind == "split"), math.inf)
-            heapq.heappush(waiting, (-(node.log_g + (node.log_h if trusted else 0)), split))
-        while waiting and waiting[0][1] <= step.number:
-            heapq.heappop(waiting)
-        bounds.append(min(bounds[-1], -waiting[0][0]) if waiting else bounds[-1])
+    born, bounds = defaultdict[int, list[Story]](list), [0.0]
+    for story in stories:
+        born[story.states[0][0]].append(story)
+    unsplit: list[tuple[float, float]] = []
+    for number in range(replay.last + 1):
+        for story in born[number]:
+            node, splits = story.node, story.others or story.node.prefix in replay.children
+            steps = (step for step, state in story.states if state == "expanded" and splits)
+            log_e = node.log_e if replay.bound else node.log_g
+            heapq.heappush(unsplit, (-log_e, next(steps, math.inf)))
+        while unsplit and unsplit[0][1] <= number:
+            heapq.heappop(unsplit)
+        bounds.append(min(bounds[-1], -unsplit[0][0]) if unsplit else bounds[-1])
     return bounds[1:]
 
 

@@ -9,7 +9,7 @@ from explorer.scene.numbers import told_apart
 
 
 @dataclass(frozen=True)
-class Verdict:
+class AuditVerdict:
     """`good` is None for what is neither clean nor known to have cost anything."""
 
     good: bool | None
@@ -17,16 +17,18 @@ class Verdict:
     text: str
 
 
-def verdict(report: Report, log_optimum: float | None, labels: Labels, violations: int) -> Verdict:
+def audit_verdict(
+    report: Report, log_optimum: float | None, labels: Labels, violations: int
+) -> AuditVerdict:
     """The plain verdict. A partial audit that found nothing is never called admissible."""
     checked = f"{counted(report.nodes_checked, 'node')} checked"
     if report.admissible:
-        return Verdict(
+        return AuditVerdict(
             True, "Admissible on this tree", f"h ≥ h* at all {report.nodes_checked:,} nodes."
         )
     if (deepest := worst(report.violations)) is None:
         text = "The tree is too large to check whole, so this does not show that h is admissible."
-        return Verdict(None, f"No violation in {checked}", text)
+        return AuditVerdict(None, f"No violation in {checked}", text)
     count = f"h < h* at {counted(violations, 'node')}"
     count += "" if report.complete else f" of the {report.nodes_checked:,} checked"
     if culprit := report.culprit:
@@ -35,12 +37,14 @@ def verdict(report: Report, log_optimum: float | None, labels: Labels, violation
             mine, best = told_apart(report.result.log_probability, log_optimum)
             instead = f", and answered {mine} instead of {best}"
         text = f"A* left the culprit {shortfall(culprit, labels)} in its queue{instead}."
-        return Verdict(False, "Inadmissible, and it changed the answer", f"{text} {count}.")
+        return AuditVerdict(False, "Inadmissible, and it changed the answer", f"{text} {count}.")
     text = f"{count}{', most of all at' if violations > 1 else ':'} {shortfall(deepest, labels)}."
     if report.changed_answer is None:
         unknown = "The budget did not suffice to tell whether that changed the answer."
-        return Verdict(False, "Inadmissible", f"{text} {unknown}")
-    return Verdict(None, "Inadmissible, but harmless here", f"{text} A* still found the optimum.")
+        return AuditVerdict(False, "Inadmissible", f"{text} {unknown}")
+    return AuditVerdict(
+        None, "Inadmissible, but harmless here", f"{text} A* still found the optimum."
+    )
 
 
 def shortfall(check: Check, labels: Labels) -> str:

@@ -3,31 +3,27 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from core.search.tree import Prefix, spell
+from core.annotation.drawn import DrawnNodes, is_group
+from core.search.prefixes import Prefix, spell
 from explorer.scene.layout import tidy
-from explorer.scene.notation import NAME_LENGTH, Labels
-from explorer.scene.routing import Box, Curve, Hop, draw
+from explorer.scene.notation import NAME_LENGTH, Labels, counted
+from explorer.scene.routing import Box, Hop, draw
+from explorer.scene.shapes import FONT, HEADER, PADDING, cell_shape, node_shape
+from explorer.scene.types import Curve, Kind, Shape, Tree, TreeEdge, TreeNode
 
-FONT = 14
 CHARACTER = 7.8  # wide enough for a digit in any of the player's fonts
 LINE = 18
 STACKED_LINE = 21  # where one symbol's subscript stands over another's superscript
-HEADER = 22
-PADDING = 7
 SYMBOL = 25
 MARKS = 20  # room beside a node's name for the signs of its state
 NARROW_NAME_LENGTH = 9  # for nodes with a single column of numbers
-GAP = 14
-LEVEL_GAP = 44
-
-Json = dict[str, Any]
+GAP, LEVEL_GAP = 14, 44
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One number in a node. `values` has its text for each drawn node that shows it."""
+    """One number in a node. `values` has its text for each drawn node."""
 
     key: str
     symbol: str
@@ -36,122 +32,110 @@ class Cell:
 
 
 Grid = Sequence[Sequence[Cell]]
-"""A node's cells, column by column."""
+"""An inner node's cells, column by column. Other nodes show only the first, which is g."""
 
 
 class Geometry:
     """One layout for one or two panes, so that a node has the same place in both."""
 
-    def __init__(
-        self, parents: dict[Prefix, Prefix], depth: int, grids: Sequence[Grid], labels: Labels
-    ) -> None:
-        prefixes, self._parents = list(parents), parents
-        self.rows = {level: row for row, level in enumerate(sorted(set(map(len, prefixes))))}
+    def __init__(self, drawn: DrawnNodes, grids: Sequence[Grid], labels: Labels) -> None:
+        self._drawn, self._labels, parents = drawn, labels, drawn.parents
+        self.rows = {level: row for row, level in enumerate(sorted(set(map(len, parents))))}
         """Each level's row. One that is folded away everywhere has none."""
-        self.index = {prefix: index for index, prefix in enumerate(prefixes)}
-        self._depth, self._labels = depth, labels
-        inner = [prefix for prefix in prefixes if len(prefix) < depth]
-        leaves = [prefix for prefix in prefixes if len(prefix) == depth]
-        self._name_length = NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH
-        letters = min(depth, self._name_length)
-        name = 2 * PADDING + letters * 8.5 + (MARKS if letters < 5 else MARKS + 8)
-        self._columns = [
-            max(_width(grid[column], inner) for grid in grids) for column in range(len(grids[0]))
-        ]
-        rows = max(len(column) for grid in grids for column in grid)
-        self._line = STACKED_LINE if len(self._columns) > 1 else LINE
-        self._inner = max(sum(self._columns), name), HEADER + rows * self._line + 4
-        self._leaf_cell = _width(grids[0][0][:1], leaves)
-        self._leaf = max(self._leaf_cell, name), HEADER + self._line + 4
-        self.pitch = self._inner[1] + LEVEL_GAP
-        x = tidy(parents, self.rows, lambda prefix: self._size(prefix)[0], GAP)
-        self.boxes = {p: Box(x[p], self._y(len(p)), *self._size(p)) for p in prefixes}
+        self.index = {prefix: index for index, prefix in enumerate(parents)}
+        self.kinds: dict[Prefix, Kind] = {
+            p: "group" if is_group(p) else "leaf" if drawn.tree.is_leaf(p) else "inner"
+            for p in parents
+        }
+        most = NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH
+        self.names = {
+            p: self._group_name(p) if is_group(p) else labels.text(p, most) for p in parents
+        }
+        self._line = STACKED_LINE if len(grids[0]) > 1 else LINE
+        self._columns: dict[Kind, list[float]] = {}
+        self._sizes: dict[Kind, tuple[float, float]] = {}
+        for kind in dict.fromkeys(self.kinds.values()):
+            nodes = [prefix for prefix in parents if self.kinds[prefix] == kind]
+            shown = [_cells_of(kind, grid) for grid in grids]
+            columns = [max(_width(c, nodes) for c in each) for each in zip(*shown, strict=True)]
+            letters = max(len(self.names[prefix]) if prefix else 0 for prefix in nodes)
+            name = 2 * PADDING + letters * 8.5 + (MARKS if letters < 5 else MARKS + 8)
+            lines = max(len(column) for grid in shown for column in grid)
+            self._columns[kind] = columns
+            self._sizes[kind] = round(max(sum(columns), name), 1), HEADER + lines * self._line + 4
+        self._pitch = self._sizes["inner"][1] + LEVEL_GAP
+        sizes = {prefix: self._sizes[kind] for prefix, kind in self.kinds.items()}
+        x = tidy(parents, self.rows, lambda prefix: sizes[prefix][0], GAP)
+        self._boxes = {
+            p: Box(x[p], self.rows[len(p)] * self._pitch + size[1] / 2, *size)
+            for p, size in sizes.items()
+        }
 
-    def _size(self, prefix: Prefix) -> tuple[float, float]:
-        return self._leaf if len(prefix) == self._depth else self._inner
+    def _group_name(self, group: Prefix) -> str:
+        return counted(count, "other") if (count := self._drawn.counts.get(group)) else "ruled out"
 
-    def _y(self, level: int) -> float:
-        return (
-            self.rows[level] * self.pitch
-            + (self._leaf if level == self._depth else self._inner)[1] / 2
-        )
-
-    def tree(self, log_edge: dict[Prefix, float], hops: Sequence[Hop]) -> tuple[Json, list[Curve]]:
+    def tree(self, hops: Sequence[Hop]) -> tuple[Tree, list[Curve]]:
         """The part of a scene that its panes share, and the arrow for each hop."""
-        edges, arrows = draw(self.boxes, self._parents, hops)
-        nodes = []
-        for prefix, box in self.boxes.items():
-            node: Json = {
-                "prefix": spell(prefix),
-                "name": self._labels.text(prefix, self._name_length),
-                "level": self.rows[len(prefix)],
+        edges, arrows = draw(self._boxes, self._drawn.parents, hops)
+        nodes: list[TreeNode] = [
+            {
+                "prefix": f"{spell(p[:-1])}+{self.names[p].split()[-1]}"
+                if is_group(p)
+                else spell(p),
+                "name": self.names[p],
+                "kind": self.kinds[p],
+                "level": self.rows[len(p)],
                 "x": round(box.x, 1),
                 "y": box.y,
-                "width": round(box.width, 1),
+                "width": box.width,
                 "height": box.height,
-                "edge": None,
+                "edge": self._edge(p, edges[p]) if p else None,
             }
-            if prefix:
-                parent = self._parents[prefix]
-                steps = len(prefix) - len(parent)
-                text = self._labels.scale.value(log_edge[prefix])
-                text += f" over {steps} edges" * (steps > 1)
-                node["edge"] = {
-                    "parent": self.index[parent],
-                    "path": edges[prefix].line,
-                    **_edge_label(self.boxes[parent], box, text),
-                }
-            nodes.append(node)
-        names = ["", *self._labels.names]
+            for p, box in self._boxes.items()
+        ]
+        names, ys = ["", *self._labels.names], {len(p): box.y for p, box in self._boxes.items()}
         return {
             "font": FONT,
-            "header": HEADER,
-            "pitch": self.pitch,
-            "width": max(box.x + box.width / 2 for box in self.boxes.values()),
-            "height": self.rows[self._depth] * self.pitch + self._leaf[1],
-            "levels": [{"name": names[level], "y": self._y(level)} for level in self.rows],
+            "pitch": self._pitch,
+            "width": max(box.x + box.width / 2 for box in self._boxes.values()),
+            "height": max(box.y + box.height / 2 for box in self._boxes.values()),
+            "levels": [(names[level], ys[level]) for level in self.rows],
             "nodes": nodes,
         }, arrows
 
-    def cells(self, grid: Grid) -> Json:
-        """A pane's numbers: their places, from a node's top left corner, and their texts."""
-        flat = [cell for column in grid for cell in column]
+    def _edge(self, prefix: Prefix, path: str) -> TreeEdge:
+        """Its label is always above its own child, however far away the parent is."""
+        above, child = self._drawn.parents[prefix], self._boxes[prefix]
+        steps, across = len(prefix) - len(above), self._boxes[above].x - child.x
+        text = self._labels.scale.value(self._drawn.log_line(prefix))
+        text += f" over {steps} edges" * (steps > 1)
+        share = min(0.4, child.width / 3 / max(abs(across), 1))
         return {
-            "cells": self._places(grid, self._columns, self._inner[0]),
-            "leafCells": self._places([flat[:1]], [self._leaf_cell], self._leaf[0]),
-            "values": {cell.key: [cell.values[p] for p in self.boxes] for cell in flat},
+            "parent": self.index[above],
+            "path": path,
+            "label": text,
+            "x": round(child.x + across * share, 1),
+            "y": round(child.y - child.height / 2 - max(12, LEVEL_GAP * share), 1),
+            "width": round(_length(text) + 6),
         }
 
-    def _places(self, grid: Grid, widths: Sequence[float], node_width: float) -> list[Json]:
-        places, left = [], (node_width - sum(widths)) / 2
-        for column, width in zip(grid, widths, strict=True):
-            places += [
-                {
-                    "key": cell.key,
-                    "symbol": cell.symbol,
-                    "inUse": cell.in_use,
-                    "left": round(left + PADDING, 1),
-                    "value": round(left + PADDING + _indent(column), 1),
-                    "right": round(left + width - PADDING, 1),
-                    "y": HEADER + (row + 0.5) * self._line + 1,
-                    "height": self._line,
-                }
-                for row, cell in enumerate(column)
-            ]
-            left += width
-        return places
+    def shapes(self, grid: Grid) -> dict[str, Shape]:
+        """For each kind of node."""
+        found: dict[str, Shape] = {}
+        for kind, widths in self._columns.items():
+            cells, left = [], (self._sizes[kind][0] - sum(widths)) / 2 + PADDING
+            for column, width in zip(_cells_of(kind, grid), widths, strict=True):
+                a, b, c = (round(left + x, 1) for x in (0, _indent(column), width - 2 * PADDING))
+                for row, cell in enumerate(column):
+                    y, used = HEADER + (row + 0.5) * self._line + 1, cell.in_use and kind != "group"
+                    cells.append(cell_shape(cell.key, cell.symbol, used, (a, b, c), y, self._line))
+                left += width
+            found[kind] = node_shape(*self._sizes[kind], cells)
+        return found
 
 
-def _edge_label(parent: Box, child: Box, text: str) -> Json:
-    """On the edge, and always above its own child, however far away the parent is."""
-    across = parent.x - child.x
-    share = min(0.4, child.width / 3 / max(abs(across), 1))
-    return {
-        "label": text,
-        "x": round(child.x + across * share, 1),
-        "y": round(child.y - child.height / 2 - max(12, LEVEL_GAP * share), 1),
-        "width": round(_length(text) + 6),
-    }
+def _cells_of(kind: Kind, grid: Grid) -> Grid:
+    return grid if kind == "inner" else [grid[0][:1]]
 
 
 def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:

@@ -1,98 +1,103 @@
 """What a click on a node shows: the edges that its heuristic read, as in Figures 2, 3 and 5."""
 
-from collections.abc import Sequence
-
-from core.annotation.annotate import Annotations, Column, Look
-from core.heuristics.bounds import BestPath, widths
-from core.search.tree import Prefix
-from explorer.scene.geometry import Geometry, Json
+from core.annotation.annotate import Annotated
+from core.annotation.columns import Column, Look
+from core.annotation.drawn import DrawnNodes, is_group
+from core.heuristics.bounds import BestPath
+from core.search.excerpt import Excerpt
+from core.search.prefixes import Prefix
+from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, counted
 from explorer.scene.scale import Scale
+from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 
-WIDTH = 300
-LEVEL = 52
-MOST_LEVELS = 3
-MOST_EDGES = 8
+WIDTH, LEVEL = 300, 52
+MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
+_LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
 
 
 def lookahead(
-    notes: Annotations, columns: Sequence[Column], geometry: Geometry, d: int, labels: Labels
-) -> Json:
-    """`fans[row]` is the small tree below any node of a row; `nodes` fill it in."""
-    index, scale = geometry.index, labels.scale
-    suffixes = {level: _suffixes(notes, level, d) for level in list(geometry.rows)[:-1]}
-    nodes: list[Json] = []
-    for prefix in index:
+    annotated: Annotated, drawn: DrawnNodes, geometry: Geometry, labels: Labels
+) -> Lookahead:
+    columns, scale, tree = annotated.columns[0], labels.scale, drawn.tree
+    fans: dict[tuple[int, tuple[Prefix, ...]], int] = {}
+    nodes: list[OpenNode] = []
+    for prefix, kind in geometry.kinds.items():
         looks = [column.looks.get(prefix) for column in columns]
-        ends = [prefix + suffix for suffix in suffixes[len(prefix)]] if any(looks) else []
+        suffixes = _suffixes(tree, prefix, annotated.d) if any(looks) else ()
+        ends = [prefix + suffix for suffix in suffixes]
+        title, remark = title_and_remark(prefix, drawn, labels)
         nodes.append(
             {
-                "title": labels.in_full(prefix),
-                "g": _g_product(notes, prefix, scale),
-                "edges": [scale.value(notes.edge(end)) for end in ends],
+                "title": title,
+                "g": _g_product(drawn, prefix, scale),
+                "remark": scale.words(_LEAF) if kind == "leaf" else remark,
+                "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
+                "edges": [scale.value(tree.log_edge(end)) for end in ends],
                 "looks": [
-                    look and _look(notes, column, look, ends, index, scale)
+                    _look(drawn, column, look, ends, geometry.index, scale) if look else None
                     for column, look in zip(columns, looks, strict=True)
                 ],
             }
         )
     return {
-        "heuristics": [
-            {
-                "symbol": column.symbol,
-                "inUse": column.in_use,
-                "about": scale.words(_about(notes, column)),
-            }
-            for column in columns
-        ],
-        "leaf": scale.words("A leaf has no edges below it, so h = 1 and e = g."),
-        "fans": [_fan(level, below, labels) for level, below in suffixes.items()],
+        "heuristics": [(c.symbol, c.in_use, scale.words(_about(annotated, c))) for c in columns],
+        "fans": [_fan(level, suffixes, labels) for level, suffixes in fans],
         "nodes": nodes,
     }
 
 
-def _about(notes: Annotations, column: Column) -> str:
+def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple[str, str]:
+    """Only a group has a remark, which says what it stands for."""
+    if not is_group(prefix):
+        return f"Node {labels.in_full(prefix)}", ""
+    below = f"below {labels.in_full(prefix[:-1])}"
+    if count := drawn.counts.get(prefix):
+        return (
+            f"{counted(count, 'other')} {below}",
+            "These children are drawn as one, with their summed probability.",
+        )
+    return f"Ruled out {below}", "The edges there sum to less than 1. No leaf gets this remainder."
+
+
+def _about(annotated: Annotated, column: Column) -> str:
     if column.bound is None:
         return "Your heuristic. Nothing guarantees that it is admissible."
-    if column.bound.d == 0:
-        return "With d = 0 nothing is looked at, and h = 1."
-    d = column.bound.d
+    if (d := column.bound.d) == 0:
+        return "With d = 0 nothing is looked at, and h = {1}."
     levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
     if isinstance(column.bound, BestPath):
-        return f"The likeliest path through {levels}."
+        return f"The {{likeliest}} path through {levels}."
     how = (
         "The signs of the weights say which two nodes of a level to evaluate."
-        if all(notes.tree.monotone)
+        if annotated.h_l_looks is False
         else "Where no weights point to it, it is found by looking, which costs as much as h_nl."
     )
-    return f"The largest edge on each of {levels}. {how}"
+    return f"The {{largest}} edge on each of {levels}. {how}"
 
 
-def _g_product(notes: Annotations, prefix: Prefix, scale: Scale) -> str:
-    if len(prefix) < 2:
-        return f"g = {scale.value(notes.log_g[prefix])}"
-    parent, edge = notes.log_g[prefix[:-1]], notes.log_edge[prefix]
-    combined = scale.combined([parent, edge], notes.log_g[prefix])
+def _g_product(drawn: DrawnNodes, prefix: Prefix, scale: Scale) -> str:
+    if len(prefix) < 2 or (edge := drawn.log_edge[prefix]) is None:
+        return f"g = {scale.value(drawn.log_g[prefix])}"
+    combined = scale.combined([drawn.log_g[prefix[:-1]], edge], drawn.log_g[prefix])
     return f"g = parent’s g {scale.operator} edge = {combined}"
 
 
 def _look(
-    notes: Annotations,
+    drawn: DrawnNodes,
     column: Column,
     look: Look,
     ends: list[Prefix],
     index: dict[Prefix, int],
     scale: Scale,
-) -> Json:
-    """An edge's mark is n if new, i if inherited, - if not read; a capital if it is a factor."""
-    factors = {edge.prefix for edge in look.edges}
+) -> Estimate:
+    factors, new = {edge.prefix for edge in look.edges}, sum(look.asked.values())
 
     def mark(end: Prefix) -> str:
         letter = {True: "n", False: "i", None: "-"}[look.asked.get(end[:-1])]
         return letter.upper() if end in factors else letter
 
-    arities, new = notes.tree.arities, sum(look.asked.values())
-    read = ((*node, value) for node in look.asked for value in range(arities[len(node)]))
+    read = (child for node in look.asked for child in drawn.children.get(node, ()))
     product = scale.combined([edge.log_probability for edge in look.edges], look.log_h)
     beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
     return {
@@ -100,45 +105,35 @@ def _look(
         "cost": f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
         + (" The picture stops short of the deepest." if beyond else ""),
         "marks": "".join(map(mark, ends)),
-        "inTree": {index[end]: mark(end) for end in read if end in index},
+        "inTree": {str(index[end]): mark(end) for end in read if end in index},
     }
 
 
-def _suffixes(notes: Annotations, level: int, d: int) -> list[Prefix]:
+def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
     """The nodes of the small tree, relative to its top: as many levels as stay readable."""
-    source = notes.tree
-    levels = range(level, min(level + min(d, MOST_LEVELS), source.depth))
-    found: list[Prefix] = []
-    row: list[Prefix] = [()]
-    for deeper, width in zip(levels, widths(source, levels), strict=True):
-        if found and (width * source.arities[deeper] > MOST_EDGES or width > MOST_EDGES / 2):
+    found, row = list[Prefix](), [top]
+    for level in range(len(top), min(len(top) + min(d, MOST_LEVELS), tree.depth)):
+        usual = () if tree.outline.ends_early else tree.values[level]
+        counts = [len(tree.edges.get(node, usual)) for node in row]
+        if sum(counts) > (MOST_EDGES if found else MOST_VALUES) or len(row) > MOST_EDGES / 2:
             break
-        row = [(*suffix, value) for suffix in row for value in range(source.arities[deeper])]
+        row = [(*node, v) for node, count in zip(row, counts, strict=True) for v in range(count)]
         found += row
-    return found
+    return tuple(node[len(top) :] for node in found)
 
 
-def _fan(level: int, suffixes: list[Prefix], labels: Labels) -> Json:
-    places: dict[Prefix, tuple[float, float]] = {(): (WIDTH / 2, 9)}
-    edges, y = [], 9.0
+def _fan(level: int, suffixes: tuple[Prefix, ...], labels: Labels) -> Fan:
+    places: dict[Prefix, Point] = {(): (WIDTH / 2, 9)}
+    edges, y = list[tuple[Point, Point, Point, str]](), 9
     for length in range(1, max(map(len, suffixes), default=0) + 1):
         row = [suffix for suffix in suffixes if len(suffix) == length]
-        crowded = len(row) > MOST_EDGES / 2
-        y += LEVEL
+        crowded, y = len(row) > MOST_EDGES / 2, y + LEVEL
         for position, suffix in enumerate(row):
-            (x1, y1), x2 = places[suffix[:-1]], 8 + (WIDTH - 16) * (position + 0.5) / len(row)
-            places[suffix] = x2, y
+            start, x = places[suffix[:-1]], round(8 + (WIDTH - 16) * (position + 0.5) / len(row))
+            places[suffix] = x, y
             # A crowded row is the last, so its labels can stand below it, at two heights.
-            label = (
-                (x2, y + 20 + 18 * (position % 2)) if crowded else (x1 + (x2 - x1) * 0.7, y - 22)
-            )
-            edges.append(
-                {
-                    "from": [round(x1), round(y1)],
-                    "to": [round(x2), round(y)],
-                    "label": list(map(round, label)),
-                    "value": labels.symbol((0,) * level + suffix),
-                }
-            )
+            below, beside = y + 20 + 18 * (position % 2), round(0.3 * start[0] + 0.7 * x)
+            value = labels.symbol(level + length - 1, suffix[-1])[:2]
+            edges.append((start, (x, y), (x, below) if crowded else (beside, y - 22), value))
         y += 38 * crowded
     return {"width": WIDTH, "height": y + 11, "edges": edges}

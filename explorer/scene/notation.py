@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from core.annotation.folding import FOLDS_FROM
-from core.data.dataset import Dataset
-from core.search.tree import BaseTree, Prefix
+from core.search.prefixes import Prefix
+from core.search.tree import WIDE, BaseTree
 from explorer.scene.scale import PROBABILITIES, Scale
 
 NAME_LENGTH = 14
@@ -34,43 +34,48 @@ class Labels:
 
     names: Sequence[str]
     values: Sequence[Sequence[Any]]
-    name_length: int | None = NAME_LENGTH
+    named: bool = False
+    """Whether values are written with their names in full."""
     scale: Scale = PROBABILITIES
+    name_length: int | None = NAME_LENGTH
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
-        names = tree.names
-        return cls([names[column] for column in tree.order], tree.values, scale=scale)
+        names = [tree.names[column] for column in tree.order]
+        return cls(names, tree.values, tree.outline.named_values, scale)
 
     @cached_property
-    def _symbols(self) -> list[list[str]]:
+    def _initials(self) -> list[list[str]]:
         """A label's own digits, or its values' first letters, where those tell them apart."""
-        symbols = []
+        found = []
         for values in self.values:
-            firsts = [text[:1] if text[:1].isalpha() else text for text in map(str, values)]
+            texts = [] if len(values) > WIDE else list(map(str, values))
+            firsts = [t[:1] if t[:1].isalpha() and not self.named else t for t in texts]
             fit = all(len(first) == 1 and first.isalnum() for first in firsts)
-            distinct = len(set(firsts)) == len(firsts)
-            symbols.append(firsts if fit and distinct else list(map(str, range(len(firsts)))))
-        return symbols
+            found.append(firsts if fit and len(set(firsts)) == len(firsts) else [])
+        return found
 
     @cached_property
     def _separator(self) -> str:
-        return "." if any(len(symbols) > 10 for symbols in self._symbols) else ""
+        if self.named:
+            return "" if all(self._initials) else "·"
+        return "." if any(len(values) > 10 for values in self.values) else ""
 
     @cached_property
     def _by_ones(self) -> bool:
         """Hundreds of digits, nearly all 0, would tell no two nodes apart."""
-        return len(self.values) >= FOLDS_FROM and all(len(v) <= 2 for v in self.values)
+        binary = all(len(values) <= 2 for values in self.values)
+        return len(self.values) >= FOLDS_FROM and binary and not self.named
 
     @property
     def notice(self) -> str:
         return "`9[2,7]` is the node of level 9 whose labels 2 and 7 are 1." * self._by_ones
 
-    def symbol(self, prefix: Prefix) -> str:
-        """The last value of a prefix."""
-        symbols = self._symbols[len(prefix) - 1]
-        # A user's own class may turn out to have more values than it had shown.
-        return symbols[prefix[-1]] if prefix[-1] < len(symbols) else str(prefix[-1])
+    def symbol(self, level: int, value: int) -> str:
+        if value < len(initials := self._initials[level]):
+            return initials[value]
+        # A backtick would end the mark that a node stands in.
+        return str(self.values[level][value] if self.named else value).replace("`", "'") or '""'
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
         """A prefix, cut to its last values if it is longer than `most` characters."""
@@ -79,9 +84,17 @@ class Labels:
             room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
             ones = ones if len(ones) <= room else f"…{ones[len(ones) - room :].partition(',')[2]}"
             return f"{len(prefix)}[{ones}]"
-        symbols = (self._symbols[level][value] for level, value in enumerate(prefix))
+        symbols = [self.symbol(level, value) for level, value in enumerate(prefix)]
         text = self._separator.join(symbols) or "root"
-        return text if most is None or len(text) <= most else f"…{text[1 - most :]}"
+        if most is None or len(text) <= most:
+            return text
+        if not self._separator:
+            return f"…{text[1 - most :]}"
+        # Half of a value would read as another value.
+        while symbols[1:] and len(self._separator.join(symbols)) >= most:
+            del symbols[0]
+        end = self._separator.join(symbols)
+        return "…" * (end != text) + (end if len(end) < most else f"{end[: most - 2]}…")
 
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""
@@ -96,18 +109,3 @@ class Labels:
     def in_full(self, prefix: Prefix) -> str:
         """A node with nothing cut: two answers may well end alike."""
         return f"`{self.text(prefix)}`"
-
-
-def all_notes(data: Dataset) -> list[str]:
-    """How a file was read, beginning with the columns that were set aside."""
-    aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
-    return [f"Set aside: {listed(aside, 12)}.", *data.notes] if aside else data.notes
-
-
-def counting_as_on(data: Dataset) -> str:
-    """The values that count as on, with their labels unless all have the same."""
-    labels: dict[str, list[str]] = {}
-    for name, value in data.on_values.items():
-        labels.setdefault(str(value) or "blank", []).append(name)
-    parts = [f"{value} (in {listed(names, 4)})" for value, names in labels.items()]
-    return listed(parts if len(parts) > 1 else list(labels), 6)

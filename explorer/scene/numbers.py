@@ -2,7 +2,7 @@
 
 import math
 
-from core.search.run import exceeds
+from core.search.nodes import exceeds
 
 DASH = "–"
 """Stands for a value that was not computed."""

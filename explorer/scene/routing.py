@@ -1,4 +1,4 @@
-"""The tree as a Graphviz graph: boxes at tidy positions, joined by Graphviz's curves."""
+"""Graphviz's curves between boxes that are placed already. No other part of a scene uses it."""
 
 import json
 import threading
@@ -9,7 +9,8 @@ from typing import Any
 import graphviz
 import pygraphviz
 
-from core.search.tree import Prefix
+from core.search.prefixes import Prefix
+from explorer.scene.types import Curve, Point
 
 # Routing arrows round the nodes took 0.16 s for 61 nodes, and over a minute for 801.
 ROUTED_UP_TO = 40
@@ -19,7 +20,6 @@ POINTS_PER_INCH = 72
 _GRAPHVIZ = threading.Lock()  # the library keeps global state
 
 Hop = tuple[Prefix, Prefix]
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,10 @@ class Box:
     height: float
 
 
-@dataclass(frozen=True)
-class Curve:
-    """SVG path data for a line and for its arrowhead; and its two ends, if it is straight."""
-
-    line: str
-    head: str
-    straight: list[Point] | None
-
-
 def draw(
     boxes: dict[Prefix, Box], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
-) -> tuple[dict[Prefix, Curve], list[Curve]]:
-    """The edge that leads to each node, and an arrow for each hop."""
+) -> tuple[dict[Prefix, str], list[Curve]]:
+    """The path of the edge that leads to each node, and an arrow for each hop."""
     names = {prefix: f"n{index}" for index, prefix in enumerate(boxes)}
     children = [prefix for prefix in boxes if prefix]
     tree = _graph(boxes, names, routed=False)
@@ -63,9 +54,13 @@ def draw(
             course = _below_the_row(a, b)
             bowed.add(index)
         visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **course)
-    edges = [Curve(_path(line, "C"), "", None) for line, _ in _drawn(tree)]
+    edges = [_path(line, "C") for line, _ in _drawn(tree)]
     arrows = [
-        Curve(_path(line, "C"), _path(head, "L"), None if routed or i in bowed else line[::3])
+        Curve(
+            line=_path(line, "C"),
+            head=_path(head, "L"),
+            straight=None if routed or i in bowed else line[::3],
+        )
         for i, (line, head) in enumerate(_drawn(visits))
     ]
     return dict(zip(children, edges, strict=True)), arrows

@@ -1,30 +1,39 @@
 """The two ways to write a search's numbers: as probabilities, or as the textbook's −log costs."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from explorer.scene.numbers import DASH, probability, told_apart
+
+# What stands for each {placeholder} in a phrase: with probabilities, and with costs.
+_WORDS = {
+    **{"highest": ("highest", "lowest"), "low": ("low", "high")},
+    **{"likeliest": ("likeliest", "cheapest"), "largest": ("largest", "cheapest")},
+    **{"≤": ("≤", "≥"), "≥": ("≥", "≤"), "<": ("<", ">"), ">": (">", "<")},
+    **{"e": ("e", "f"), "times": ("·", "+"), "1": ("1", "0")},
+    **{"ε": ("ε", "−ln ε"), "h^W": ("h^W", "W · h")},
+}
 
 
 class Scale:
     """Probabilities: multiplied, and the highest wins."""
 
-    costs = False
-    e = "e"
-    operator = "×"
+    costs, e, operator = False, "e", "×"
     introduction = (
         "A probabilistic classifier chain (PCC) decides one label on each level of this tree. "
         "The search looks for the leaf whose edges multiply to the highest probability, g."
     )
-    glossary = (
-        ("g", "The probability of the labels so far: the product of the edges from the root."),
-        (
-            "h",
-            "A bound on the best product below. h_nl follows the best path for d levels; h_l takes "
-            "each level’s largest edge.",
-        ),
-        ("e", "g × h, by which A* ranks its queue."),
+    meanings = (
+        "The probability of the labels so far: the product of the edges from the root.",
+        "A bound on the best product below. h_nl follows the best path for d levels; h_l takes "
+        "each level’s largest edge.",
     )
+
+    def glossary(self, weight: float) -> list[tuple[str, str]]:
+        h = "h" if weight == 1 else f"{weight:g} × h" if self.costs else f"h^{weight:g}"
+        e = f"g {self.operator} {h}, by which A* ranks its queue."
+        return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
 
     def value(self, log_value: float | None, digits: int = 3) -> str:
         return probability(log_value, digits)
@@ -33,8 +42,8 @@ class Scale:
         return told_apart(log_a, log_b)
 
     def words(self, text: str) -> str:
-        """One of our own phrases about probabilities, as it reads on this scale."""
-        return text
+        """A phrase such as "the {highest} {e}", as it reads on this scale."""
+        return re.sub(r"\{(.+?)\}", lambda m: _WORDS.get(m[1], (m[0], m[0]))[self.costs], text)
 
     def combined(self, log_parts: Sequence[float], log_total: float) -> str:
         total = self.value(log_total)
@@ -45,29 +54,14 @@ class Scale:
 class Costs(Scale):
     """Costs: added, and the lowest wins."""
 
-    costs = True
-    e = "f"
-    operator = "+"
+    costs, e, operator = True, "f", "+"
     introduction = (
         "An edge costs −ln of its probability, so the most probable leaf is the one whose edges "
         "add up to the lowest cost, g."
     )
-    glossary = (
-        ("g", "The cost of the labels so far: the sum of the edges from the root."),
-        ("h", "An estimate of the cheapest way on. h_l and h_nl never exceed it."),
-        ("f", "g + h, by which A* ranks its queue."),
-    )
-    _PHRASES = (
-        ("highest e = g · h", "lowest f = g + h"),
-        ("highest e", "lowest f"),
-        ("highest g", "lowest g"),
-        ("g > ε", "g < −ln ε"),
-        ("g ≤ ε", "g ≥ −ln ε"),
-        ("h = 1", "h = 0"),
-        ("e = g", "f = g"),
-        ("largest edge", "cheapest edge"),
-        ("likeliest", "cheapest"),
-        ("too low", "too high"),
+    meanings = (
+        "The cost of the labels so far: the sum of the edges from the root.",
+        "An estimate of the cheapest way on. h_l and h_nl never exceed it.",
     )
 
     def value(self, log_value: float | None, digits: int = 3) -> str:
@@ -81,11 +75,6 @@ class Costs(Scale):
         texts = [(self.value(log_a, digits), self.value(log_b, digits)) for digits in range(3, 13)]
         differ = len(set(told_apart(log_a, log_b))) > 1
         return next((pair for pair in texts if differ and pair[0] != pair[1]), texts[0])
-
-    def words(self, text: str) -> str:
-        for phrase, instead in self._PHRASES:
-            text = text.replace(phrase, instead)
-        return text
 
 
 PROBABILITIES, COSTS = Scale(), Costs()

@@ -1,119 +1,120 @@
 """Sentences with the numbers in them: for each step, what just happened and why."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from core.annotation.replay import Replay, Step
-from core.search.method import Method, Moment
-from core.search.run import Node, best_first, exceeds
-from core.search.trace import Sampled, Visited
-from explorer.scene.notation import Labels, listed
+from core.annotation.replay import COMPLETING, Replay, Step
+from core.search.events import Sampled, Visited
+from core.search.nodes import Node, exceeds
+from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.scale import Scale
 
 _COMPLETING = {
     "dead-end": "the queue is empty and each dead end is completed greedily",
+    "draws": "every draw was ruled out and greedy’s path stands in",
     "budget": "the budget is spent and the path is completed greedily",
 }
 
 
-def sentence(replay: Replay, step: Step, labels: Labels) -> str:
-    named = [part.prefix for part in (step.cause, step.rival, *step.created) if part]
-    named += [event.prefix for event in step.pruned]
-    labels = labels.telling_apart(
-        [*named, replay.result.prefix] if step.number == replay.last else named
-    )
+def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
+    """The parts of a step's sentence: the visit, then what followed from it."""
+    named = [part.prefix for part in (step.cause, step.rival, *step.created, *step.pruned) if part]
+    labels = labels.telling_apart(named + [replay.result.prefix] * (step.number == replay.last))
     match step.cause:
         case None:
-            clauses = [_start(replay, step, labels.scale)]
+            found = [_start(replay, step, labels.scale)]
         case Visited():
-            clauses = [_visit(replay, step, step.cause, labels)]
-            clauses += _consequences(replay, step, labels)
+            found = [_visit(replay, step, step.cause, labels), *_consequences(replay, step, labels)]
         case Sampled(prefix, log_g):
             times = step.draws[prefix]
-            clauses = [
+            fate = {0: "and then fell into what is ruled out", 1: "a new leaf"}.get(times)
+            found = [
                 f"Draw {step.number} took each edge with its probability and reached "
                 f"{labels.node(prefix)} (g = {labels.scale.value(log_g)}), "
-                + ("a new leaf" if times == 1 else f"now drawn {times} times")
+                + (fate or f"now drawn {times} times")
             ]
-    if step.number == replay.last:
-        clauses.append(_ending(replay, step, labels))
-    return "; ".join(clauses) + "."
+    return [*found, _ending(replay, step, labels)] if step.number == replay.last else found
 
 
-def moment(replay: Replay, step: Step) -> Moment:
+def moment(replay: Replay, step: Step) -> str:
     """The kind of step, for marking its line in the pseudocode."""
-    if step.cause is None:
-        return "start"
-    if step.number == replay.last:
-        return "answer"
+    if step.cause is None or step.number == replay.last:
+        return "answer" if step.cause else "start"
     if isinstance(step.cause, Sampled):
         return "sample"
-    if step.cause.reason != "chosen":
+    if step.cause.reason in COMPLETING:
         return "complete"
+    kinds = {
+        "again": step.again and not step.cause.prefix,
+        "leaf": replay.stories[step.cause.prefix].node.leaf,
+        "prune": step.pruned or any(each.pruned is not None for each in step.others.values()),
+    }
     has_line = {line.moment for line in replay.method.pseudocode}
-    if "leaf" in has_line and len(step.cause.prefix) == len(replay.result.prefix):
-        return "leaf"
-    return "prune" if step.pruned and "prune" in has_line else "expand"
+    return next((kind for kind, holds in kinds.items() if holds and kind in has_line), "expand")
 
 
 def _start(replay: Replay, step: Step, scale: Scale) -> str:
     text = f"The search starts at the `root`, where no label is chosen yet, so g = {scale.value(0)}"
     if replay.method.heuristic:
-        text += f" and {scale.e} = h = {scale.value(step.created[0].log_h)}"
+        h = scale.words("h" if replay.method.weight == 1 else "{h^W}")
+        text += f" and {scale.e} = {h} = {scale.value(replay.log_e(0, step.created[0].log_h))}"
     return text
 
 
 def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
-    method, name = replay.method, labels.node(visit.prefix)
-    if not visit.prefix:
-        return f"Visited the {name}, the only node so far"
-    if visit.reason != "chosen":
-        g = labels.scale.value(visit.log_g)
-        return f"Visited {name} (g = {g}), as {_COMPLETING[visit.reason]}"
-    why, by = labels.scale.words(method.why), labels.scale.e if method.heuristic else "g"
-    mine, rival = visit.log_g + visit.log_h, step.rival
-    if not (method.priority and rival):
-        return f"Visited {name} ({by} = {labels.scale.value(mine)}), as {why}"
-    theirs = rival.log_g + rival.log_h
+    method, scale, name = replay.method, labels.scale, labels.node(visit.prefix)
+    if not visit.prefix and visit.reason == "chosen":
+        return f"Visited the {name}" + (" again" if step.again else ", the only node so far")
+    if visit.reason in COMPLETING:
+        why = _COMPLETING["draws" if replay.sampling and visit.reason != "budget" else visit.reason]
+        return f"Visited {name} (g = {scale.value(visit.log_g)}), as {why}"
+    why = f", as {scale.words(method.why)}" if method.why else ""
+    why, name = (
+        why if visit.reason == "chosen" else f": {visit.reason}",
+        name + " again" * step.again,
+    )
+    mine, rival = replay.log_e(visit.log_g, visit.log_h), step.rival
+    theirs = replay.log_e(rival.log_g, rival.log_h) if rival else 0.0
+    if not (method.priority and rival) or exceeds(theirs, mine):
+        return f"Visited {name} ({scale.e if method.heuristic else 'g'} = {scale.value(mine)}){why}"
     if exceeds(mine, theirs):
-        a, b = labels.scale.apart(mine, theirs)
+        a, b = scale.apart(mine, theirs)
         against = f"{a}, against {b} for {labels.node(rival.prefix)}"
     else:
         wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else "smaller prefix"
-        against = (
-            f"{labels.scale.value(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
-        )
-    return f"Visited {name}, as {why} ({against})"
+        against = f"{scale.value(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
+    return f"Visited {name}{why} ({against})"
 
 
-def _consequences(replay: Replay, step: Step, labels: Labels) -> list[str]:
+def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
     def valued(node: Node) -> str:
-        value = labels.scale.value(node.log_g + node.log_h)
         estimated = replay.method.heuristic and not replay.result.exhausted_budget
-        shown = (
-            f"{labels.scale.e} = {value}" if estimated else f"g = {labels.scale.value(node.log_g)}"
-        )
-        return f"{labels.node(node.prefix)} ({shown})"
+        value = labels.scale.value(replay.log_e(node.log_g, node.log_h if estimated else 0))
+        return f"{labels.node(node.prefix)} ({labels.scale.e if estimated else 'g'} = {value})"
 
-    clauses = []
     if step.created:
-        clauses.append(
-            f"created {listed([valued(n) for n in sorted(step.created, key=best_first)])}"
-        )
-    dropped = defaultdict[str, list[Node]](list)
+        yield f"created {listed(list(map(valued, sorted(step.created, key=replay.method.rank))))}"
+    pruned = defaultdict[str, list[str]](list)
     for event in step.pruned:
-        dropped[event.reason].append(replay.stories[event.prefix].node)
-    for reason, nodes in dropped.items():
-        names = listed([labels.node(node.prefix) for node in nodes])
-        why = labels.scale.words(_why_dropped(replay.method, reason, nodes, step))
-        clauses.append(f"dropped {names} {why}".rstrip())
-    return clauses
+        pruned[event.reason].append(labels.node(event.prefix))
+    for reason, names in pruned.items():
+        yield f"pruned {listed(names)} {_why_pruned(replay, reason, step, labels.scale)}".rstrip()
+    for others in filter(lambda each: each.count, step.others.values()):
+        them = f"{counted(others.count, 'other')} below {labels.node(others.prefix)}"
+        if others.pruned is None:
+            yield f"{them} are created only when their turn comes"
+        else:
+            yield f"pruned {them} {_why_pruned(replay, others.pruned, step, labels.scale)}".rstrip()
 
 
-def _why_dropped(method: Method, reason: str, nodes: list[Node], step: Step) -> str:
+def _why_pruned(replay: Replay, reason: str, step: Step, scale: Scale) -> str:
+    """A reason of one word names the rule, which the method's `why_pruned` may put in words."""
     if reason != "greedy":
-        return method.why_dropped
-    kept = [node for node in step.created if node not in nodes]
-    if any(not exceeds(a.log_g, b.log_g) for a in kept for b in nodes):
+        rule = scale.words(replay.method.why_pruned) * (" " not in reason)
+        return rule or f"({reason})" * bool(reason)
+    pruned = {event.prefix: replay.stories[event.prefix].node.log_g for event in step.pruned}
+    best = max([*pruned.values(), *(each.log_best for each in step.others.values())])
+    if any(not exceeds(node.log_g, best) for node in step.created if node.prefix not in pruned):
         return "as no likelier, and a tie goes to the smaller prefix"
     return "as less likely"
 
@@ -128,4 +129,7 @@ def _ending(replay: Replay, step: Step, labels: Labels) -> str:
         return f"the answer is {answer}" + (f", drawn {times:,} times" if times > 1 else "")
     if isinstance(step.cause, Visited) and step.cause.prefix == result.prefix:
         return "this leaf is the answer"
-    return f"the answer is the best leaf reached, {answer}"
+    nodes = (replay.stories[prefix].node for prefix in replay.visited())
+    best = max((node.log_g for node in nodes if node.leaf), default=0)
+    reached = "the best leaf reached, " * (not exceeds(best, result.log_probability))
+    return f"the answer is {reached}{answer}"

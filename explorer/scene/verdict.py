@@ -1,44 +1,41 @@
-"""The answer against the optimum and against the truth."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+"""The answer against the optimum."""
 
 from core.annotation.optimum import Optimum
 from core.annotation.replay import Replay
-from core.search.trace import Result
-from core.search.tree import Prefix, log
-from explorer.scene.geometry import Json
+from core.search.prefixes import Prefix
+from core.search.tree import log
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability, told_apart
+from explorer.scene.types import Verdict
 
 
-@dataclass(frozen=True)
-class Loss:
-    step: int
-    how: str
-
-
-def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> Loss:
-    """The step after which the search could no longer answer `optimum`."""
-    path = (optimum[:level] for level in range(len(optimum), -1, -1))
-    deepest = next(prefix for prefix in path if prefix in replay.stories)
-    (step, state), name = replay.stories[deepest].states[-1], labels.node(deepest)
+def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]:
+    """The step after which the search could no longer answer `optimum`, and what that step did."""
+    path = [optimum[:level] for level in range(len(optimum), -1, -1)]
+    reached = (replay.stories.get(prefix) for prefix in path)
+    story = next(s for s in reached if s and (replay.sampling or s.state != "unreached"))
+    deepest = story.node.prefix
+    if story.state == "expanded" and deepest in replay.others:
+        story, deepest = replay.others[deepest][-1], optimum[: len(deepest) + 1]
+    (step, state), name = story.states[-1], labels.node(deepest)
     if state == "pruned":
-        return Loss(step, f"dropped {name}")
+        return step, f"pruned {name}"
     if replay.result.exhausted_budget:
         causes = ((step.number, step.cause) for step in replay.steps)
         within = max(n for n, cause in causes if getattr(cause, "reason", "") != "budget")
-        return Loss(within, "was the last that the budget allowed")
-    if not replay.sampling:
-        blame = labels.scale.words(", its h being too low") * (replay.method.priority == "e")
-        return Loss(replay.last, f"took a leaf while {name} still waited{blame}")
-    if deepest == optimum and state == "expanded":
-        return Loss(replay.last, "ended the draws with another leaf at least as frequent")
-    return Loss(replay.last, "ended the draws before it came up")
+        return within, "was the last that the budget allowed"
+    if replay.sampling and deepest == optimum and state == "expanded":
+        return replay.last, "ended the draws with another leaf at least as frequent"
+    if replay.sampling:
+        return replay.last, "ended the draws before it came up"
+    if state == "expanded":
+        return replay.last, f"ended with another leaf, although {name} had been visited"
+    blamed = replay.method.priority == "e" and replay.method.weight == 1
+    blame = labels.scale.words(", its h being too {low}") * blamed
+    return replay.last, f"took a leaf while {name} was still queued{blame}"
 
 
-def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
+def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     result = replay.result
     mine, theirs = told_apart(result.log_probability, best.log_probability)
     optimal, lost_at = best.reached_by(result), None
@@ -49,13 +46,13 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
             f"{probability(log(result.upper_bound))}."
         )
     elif not optimal:
-        loss = how_lost(replay, best.prefix, labels)
+        lost_at, how = how_lost(replay, best.prefix, labels)
         name = "The optimum" if best.proven else "A better leaf"
         theirs = "probability " * labels.scale.costs + theirs
-        headline, lost_at = "not the optimum", loss.step
+        headline = "not the optimum"
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
-            f"It was lost at step {loss.step:,}, which {loss.how}."
+            f"It was lost at step {lost_at:,}, which {how}."
         )
     elif result.proven_optimal:
         headline, text = "proven optimum", "No label set is more probable, as this search proves."
@@ -71,36 +68,4 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Json:
         "headline": headline,
         "text": text,
         "lostAt": lost_at,
-    }
-
-
-def label_table(
-    result: Result,
-    best: Optimum,
-    truth: Sequence[Any] | None,
-    names: Sequence[str],
-    truth_title: str,
-) -> Json:
-    """Label by label: the answer, a better leaf if there is one, and the truth if it is known."""
-    rows: list[tuple[str, Sequence[Any]]] = [("Answer", result.labels)]
-    if best.reached_by(result) is False:
-        rows.append(("Optimum" if best.proven else "Better", best.labels))
-    summary = "There are no true labels to compare it with."
-    if truth is not None:
-        rows.append((truth_title, truth))
-        right = sum(a == b for a, b in zip(result.labels, truth, strict=True))
-        summary = f"The answer has {right} of {len(truth)} labels right."
-    if any(tuple(values) != result.labels for _, values in rows):
-        summary += " Values that differ from the answer are marked."
-    return {
-        "summary": summary,
-        "names": list(names),
-        "rows": [
-            {
-                "title": title,
-                "values": list(map(str, values)),
-                "differs": [a != b for a, b in zip(values, result.labels, strict=True)],
-            }
-            for title, values in rows
-        ],
     }

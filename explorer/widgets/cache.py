@@ -4,15 +4,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from core.errors import InputError
-from core.plugins import LAUNCHED
 from core.progress import Progress
 from explorer.widgets.text import plain
+from explorer.widgets.workspace import workspace
 
 T = TypeVar("T")
 
@@ -35,9 +35,9 @@ _SHELVES_LOCK = threading.Lock()
 
 
 def _slot(kind: str, key: object) -> _Slot:
-    # All else may rest on the heuristics file.
+    # All else may rest on a plug-in.
     with _SHELVES_LOCK:
-        return _SHELVES[kind](repr(key if kind in _LASTING else (key, LAUNCHED.version)))
+        return _SHELVES[kind](repr(key if kind in _LASTING else (key, workspace().plugins.digest)))
 
 
 def remembered(
@@ -52,15 +52,21 @@ def remembered(
     other remembered work, pass its progress as `within`: a second bar would move the player.
     """
     if within is not None:
-        return _filled(_slot(kind, key), compute, within)
+        return for_later(key, compute, kind)(within)
     with progress_bar(watching=kind not in _LASTING) as progress:
-        return _filled(_slot(kind, key), compute, progress)
+        return for_later(key, compute, kind)(progress)
+
+
+def for_later(key: object, compute: Callable[[Progress], T], kind: str) -> Callable[[Progress], T]:
+    """The same as a function that a download can call, outside the visitor's session."""
+    return partial(_filled, _slot(kind, key), compute)
 
 
 @contextmanager
 def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
-    """If `watching`, a save of the heuristics file starts the page again."""
-    place, version = st.empty(), LAUNCHED.version
+    """If `watching`, a save of a plug-in's file starts the page again."""
+    place, plugins = st.empty(), workspace().plugins
+    version = plugins.digest, plugins.error
     started = reported = time.monotonic()
 
     def progress(share: float, doing: str) -> None:
@@ -68,7 +74,7 @@ def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
         if (now := time.monotonic()) - reported < BAR_EVERY_SECONDS:
             return
         reported = now
-        if watching and LAUNCHED.refresh() != version:
+        if watching and plugins.refresh() != version:
             st.rerun()
         if now - started < BAR_AFTER_SECONDS:
             place.empty()  # any Streamlit call is a chance to be interrupted

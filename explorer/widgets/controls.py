@@ -1,24 +1,34 @@
 """The row of controls above the player. Each shows the view and changes it."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.catalogue import DEPTH, FAMILIES, FUNCTION, Family, as_method, split_name
+from core.catalogue import (
+    ANY_ASTAR,
+    BOUNDS,
+    DEPTH,
+    HEURISTIC,
+    KINDS,
+    TEXT,
+    Parameter,
+    built_in_kind,
+)
 from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.problems import saved_chain
-from core.problems.bases import BASES
 from core.problems.problem import MAX_NOISE, held_out_rows
+from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from core.search.trace import MAX_D
 from explorer.view import View
-from explorer.widgets import heuristics, library, state
+from explorer.widgets import library, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
+from explorer.widgets.workspace import catalogue, workspace
 
-_FAMILIES = {family.key: family for family in FAMILIES if family.parameter is not FUNCTION}
+_KINDS = {kind.key: kind for kind in KINDS}
 _ROWS_OFFERED = 5_000  # a link can name any other
 _LARGEST_PARAMETER = 50_000
 _NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
@@ -74,10 +84,10 @@ def data_controls() -> View:
 
 
 def _row_and_model(view: View, held_out: list[int]) -> None:
-    row, saved = held_out[0] if view.row is None else view.row, saved_chain.SAVED
-    bases = {saved_chain.BASE: saved.name} if saved.chain else {}
-    bases |= {key: base.title for key, base in BASES.items()}
-    own = view.base == saved_chain.BASE
+    row, saved = held_out[0] if view.row is None else view.row, workspace().saved
+    bases = {SAVED_BASE: saved.name} if saved else {}
+    bases |= {key: base.title for key, base in workspace().bases.items()}
+    own = view.base == SAVED_BASE
     st.selectbox(
         "Row",
         sorted({*held_out[:_ROWS_OFFERED], row}),
@@ -93,7 +103,7 @@ def _row_and_model(view: View, held_out: list[int]) -> None:
         "Base model",
         list(bases),
         format_func=bases.__getitem__,
-        help=plain(" ".join(saved.warnings)) if own and saved.warnings else None,
+        help=plain(" ".join(saved.warnings)) if own and saved and saved.warnings else None,
         width=166,
         **state.bound("base", view.base, lambda base: state.change(base=base)),
     )
@@ -123,45 +133,50 @@ def noise_presets(view: View) -> None:
     )
 
 
-def method_controls(view: View, field: str, label: str) -> Family:
-    """A method and its parameter, for the view's `method` or `versus`."""
-    family, value = split_name(method := getattr(view, field))
+def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]:
+    """A method and its parameters, for the view's `method` or `versus`."""
+    kind, values = built_in_kind(method := getattr(view, field)) or (ANY_ASTAR, [])
+    listed = kind is not ANY_ASTAR  # or else it is a plug-in's, or A* with a plug-in's function
 
-    def switch(key: str) -> None:
+    def switch(name: str) -> None:
         # The depth stays as it is, whichever method now goes by it.
-        name, d = key, value if family.parameter is DEPTH else view.d
-        if chosen := _FAMILIES.get(key):
-            name = f"{key}:{d}" if chosen.parameter is DEPTH else state.last_of(chosen)
-        state.change(**{field: name}, d=view.depth)
+        if chosen := _KINDS.get(name):
+            d = values[0] if DEPTH in kind.parameters else view.d
+            name = chosen.named(d) if DEPTH in chosen.parameters else state.last_of(chosen)
+        state.change(**{field: name}, d=view.depth(catalogue()))
 
-    st.selectbox(
-        label,
-        [*heuristics.functions(method), *_FAMILIES],
+    def title(name: str) -> str:
         # The brackets keep a function named h_l apart from the built-in one.
-        format_func=lambda key: (
-            _FAMILIES[key].title if key in _FAMILIES else f"{as_method(key).title}()"
-        ),
-        width=180,
-        **state.bound(field, family.key if family.key in _FAMILIES else method, switch),
-    )
-    if (parameter := family.parameter) and parameter is not FUNCTION:
-        if isinstance(value, str) and (mistyped := state.refused(field)):
-            value = mistyped.removeprefix(f"{family.key}:")
-        binding = state.bound(
-            f"{field}:{family.key}",
-            value,
-            lambda new: state.change(**{field: f"{family.key}:{new}"}),
-        )
-        if isinstance(value, str):
-            st.text_input(parameter.label, help=plain(parameter.help), width="stretch", **binding)
-        elif isinstance(value, float):
-            limits = float(parameter.low), float(parameter.high)
-            st.number_input(parameter.label, *limits, step=0.05, format="%g", width=124, **binding)
-        else:
-            high = max(value or 0, MAX_D if parameter is DEPTH else _LARGEST_PARAMETER)
-            options: dict[str, Any] = {"help": parameter.help, "width": 124}
-            st.number_input(parameter.label, int(parameter.low), high, **options, **binding)
-    return family
+        return (_KINDS.get(name) or catalogue().method(name)).title + "()" * (":function:" in name)
+
+    def set_value(place: int, value: object) -> None:
+        state.change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
+
+    chosen = kind.key if listed else method
+    options = list(dict.fromkeys([*catalogue().own_names, *_KINDS, chosen]))
+    st.selectbox(label, options, format_func=title, width=180, **state.bound(field, chosen, switch))
+    for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
+        if parameter is TEXT and (mistyped := state.refused(field)):
+            value = mistyped.removeprefix(f"{kind.key}:")
+        binding = state.bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
+        _parameter(parameter, value, binding | {"help": plain(parameter.help)})
+    return kind.parameters if listed else ()
+
+
+def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> None:
+    label, low = parameter.label, parameter.low
+    if parameter is HEURISTIC:
+        functions = (f"function:{name}" for name in workspace().plugins.functions)
+        names = list(dict.fromkeys([*functions, *BOUNDS, value]))
+        st.selectbox(label, names, accept_new_options=True, width=140, **options)
+    elif parameter is TEXT:
+        st.text_input(label, width="stretch", **options)
+    elif isinstance(value, float):
+        limits = float(low), float(parameter.high)
+        st.number_input(label, *limits, step=0.05, format="%g", width=124, **options)
+    else:
+        high = max(value, MAX_D if parameter is DEPTH else _LARGEST_PARAMETER)
+        st.number_input(label, int(low), high, width=124, **options)
 
 
 def depth_control(view: View) -> None:

@@ -7,9 +7,9 @@ import streamlit as st
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.progress import Progress
-from explorer.launch import LAUNCH
 from explorer.view import UPLOAD, upload_title
 from explorer.widgets.cache import remembered
+from explorer.widgets.workspace import workspace
 
 UPLOADS_KEPT = 4
 
@@ -20,7 +20,7 @@ def _uploads() -> dict[str, Dataset]:
 
 
 def names() -> list[str]:
-    return [*_uploads(), *LAUNCH.sources]
+    return [*_uploads(), *workspace().sources]
 
 
 def title(name: str) -> str:
@@ -28,7 +28,7 @@ def title(name: str) -> str:
     if not name.startswith(UPLOAD):
         return name
     own = upload_title(name)
-    while own in LAUNCH.sources:
+    while own in workspace().sources:
         own += " (upload)"
     return own
 
@@ -48,4 +48,4 @@ def dataset(name: str, progress: Progress | None = None) -> Dataset:
         if name not in _uploads():
             raise InputError(f"The upload {title(name)} is gone. Upload it again on the Data page.")
         return _uploads()[name]
-    return remembered(name, lambda _: LAUNCH.load(name), "data", progress)
+    return remembered(name, lambda _: workspace().load(name), "data", progress)

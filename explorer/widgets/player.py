@@ -10,32 +10,32 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.plugins import LAUNCHED
-from core.search.tree import unspell
+from core.search.prefixes import unspell
 from explorer.exports.formats import Exportable
 from explorer.player import assets
 from explorer.searches import PageSearch
 from explorer.view import UPLOAD, View
 from explorer.widgets import library, state
-from explorer.widgets.cache import remembered
+from explorer.widgets.cache import for_later, remembered
 from explorer.widgets.export import export_dialog
-from explorer.widgets.fits import audited, fitted
+from explorer.widgets.fits import fitted
 from explorer.widgets.text import or_stop
+from explorer.widgets.workspace import catalogue, workspace
 
 
 def player(page: str, view: View) -> PageSearch:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
-    state.publish(view.to_query(), apart="versus" if page == "lab" else "")
+    state.publish(view.to_query(workspace()), apart="versus" if page == "lab" else "")
     # A step or a node that was asked for holds until another search is on screen.
     search = page, replace(view, costs=False)
     node = state.asked(search).get("node")
     with or_stop():
-        shown = PageSearch(
-            page, view, fitted(view.setup), focus=None if node is None else unspell(node)
-        )
-        audit = partial(audited, shown.problem, view.setup, shown.row, view.heuristic())
-        shown = replace(shown, audit=audit)
-        key = page, view, shown.focus, LAUNCHED.version
+        focus = None if node is None else unspell(node)
+        shown = PageSearch(page, view, fitted(view.setup), catalogue(), focus=focus)
+        if page == "lab":
+            audit = for_later((view.setup, shown.row, shown.method.name), shown.audited, "large")
+            shown = replace(shown, audit=audit)
+        key = page, view, focus, workspace().plugins.digest
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     stem = re.sub(r"[^\w.]+", "-", f"{library.title(view.data)} {shown.method.name}").strip("-")[
         :80
@@ -66,7 +66,7 @@ def play_scene(
         case {"step": int(step)}:
             link = None
             if view is not None and not view.data.startswith(UPLOAD):
-                query = urlencode(view.to_query() | {"step": step}, safe=":")
+                query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":")
                 link = f"{st.context.url}?{query}"
             export_dialog(replace(subject, step=step), stem, link)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.catalogue import Family, split_name
+from core.catalogue import MethodKind, built_in_kind
 from core.errors import InputError
-from explorer.launch import LAUNCH
 from explorer.view import View
 from explorer.widgets import library
 from explorer.widgets.text import warn
+from explorer.widgets.workspace import workspace
 
 
 def current() -> View:
@@ -21,10 +21,10 @@ def current() -> View:
     return view
 
 
-def _open_link() -> None:
-    query = st.query_params.to_dict()
-    query = query if "data" in query else LAUNCH.start | query
-    st.session_state.view, notices = View.from_query(query, library.names())
+def _open_link(query: dict[str, str] | None = None) -> None:
+    query = query or st.query_params.to_dict()
+    query = query if "data" in query else workspace().start | query
+    st.session_state.view, notices = View.from_query(query, workspace(), library.names())
     st.session_state.asked = {"step": whole_number("step")}
     st.session_state.pop("on-screen", None)
     for notice in notices:
@@ -63,11 +63,11 @@ def change(**values: Any) -> None:
     st.session_state.pop("refused", None)
     st.session_state.pop("refusal", None)
     view = current()
-    st.session_state.setdefault("last", {}).update(
-        (split_name(name)[0].key, name) for name in (view.versus, view.method)
-    )
+    for name in (view.versus, view.method):
+        if found := built_in_kind(name):
+            st.session_state.setdefault("last", {})[found[0].key] = name
     try:
-        st.session_state.view = replace(view, **values)
+        st.session_state.view = replace(view, **values).checked(workspace())
     except InputError as error:
         st.session_state.refused = values
         st.session_state.refusal = f"{error} The page still shows what it showed before."
@@ -79,9 +79,9 @@ def change_data(name: str) -> None:
     change(data=name, row=None, **{field: getattr(View, field) for field in typed})
 
 
-def last_of(family: Family) -> str:
+def last_of(kind: MethodKind) -> str:
     """The method as the visitor last had it, so that a typed formula outlasts trying another."""
-    name: str = st.session_state.get("last", {}).get(family.key, family.default)
+    name: str = st.session_state.get("last", {}).get(kind.key, kind.default)
     return name
 
 
@@ -105,6 +105,10 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
 def arrive(page: str) -> None:
     """Follow the browser's Back and Forward. A refused entry stays behind with its page."""
     session, address = st.session_state, _address()
+    try:
+        current().checked(workspace())
+    except InputError:  # a plug-in has lost what the view names
+        _open_link(current().to_query(workspace()))
     moved, session.page = session.get("page", page) != page, page
     # The menu's links have no parameters, and yet the browser remembers them.
     view, by_menu = current(), session.setdefault("by-menu", {})

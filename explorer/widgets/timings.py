@@ -6,10 +6,10 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.catalogue import as_method, lineup
+from core.catalogue import LINEUP
 from core.problems.problem import Problem
-from core.search.method import Method
-from core.search.run import Budget
+from core.search.budget import Budget
+from core.search.method import Method, run_search
 from core.study.measure import Measurements, measure, timeline
 from explorer.charts import timings as charts
 from explorer.scene.notation import counted
@@ -17,6 +17,7 @@ from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
 from explorer.widgets.text import plain, say_left_out
+from explorer.widgets.workspace import catalogue
 
 SWEPT_DEPTHS = range(7)
 # Over many rows, one slow method would hold up all the others.
@@ -26,7 +27,7 @@ TIMES = "Times are the median of a few runs on this machine, with the row’s se
 
 
 def this_run(problem: Problem, view: View, row: int) -> None:
-    key, method = ("timeline", view.setup, row, view.method), as_method(view.method)
+    key, method = ("timeline", view.setup, row, view.method), catalogue().method(view.method)
     run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
     chart(charts.progress(run, view.method))
     st.caption("Timed apart from the drawing, by reading the clock once per step.")
@@ -34,30 +35,35 @@ def this_run(problem: Problem, view: View, row: int) -> None:
 
 def all_methods_on_row(problem: Problem, view: View, row: int) -> None:
     methods = _with_lineup(view.method)
-    if measured := _measured(problem, view, [row], methods, problem.budget, "Time all methods"):
-        chart(charts.nodes_against_time(measured.summary(), [as_method(view.method).name]))
+    if measured := _measured(
+        problem, view, [row], methods, problem.tree(row).budget, "Time all methods"
+    ):
+        chart(charts.nodes_against_time(measured.summary(), [catalogue().method(view.method).name]))
         _explain(measured, f"A hollow marker did not reach a known optimum. {TIMES}")
 
 
 def depth_sweep(problem: Problem, view: View, row: int) -> None:
     depths = SWEPT_DEPTHS[: problem.tree(row).depth + 1]
-    methods = [as_method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
-    if measured := _measured(problem, view, [row], methods, problem.budget, "Sweep over d"):
+    methods = [catalogue().method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
+    if measured := _measured(
+        problem, view, [row], methods, problem.tree(row).budget, "Sweep over d"
+    ):
         chart(charts.depth_sweep(measured.table))
         _explain(measured, f"At d = 0 both are uniform-cost search. {TIMES}")
 
 
 def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     rows, methods = problem.held_out[:count], _with_lineup(view.versus, view.method)
-    budget = Budget(min(problem.budget.nodes, MANY_ROWS_NODES), problem.budget.evaluations)
-    hard = problem.quick and _is_hard(problem, view, budget)
+    usual = problem.tree(rows[0]).budget
+    budget = replace(usual, nodes=min(usual.nodes, MANY_ROWS_NODES))
+    hard = problem.instant and _is_hard(problem, view, budget)
     if measured := _measured(problem, view, rows, methods, budget, "Time all methods", hard=hard):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
         if len(by_noise := _noise_so_far(view, count, summary)) > 1:
             chart(charts.noise_sweep(by_noise))
         chart(charts.bars(summary))
-        chosen = [as_method(name).name for name in (view.versus, view.method)]
+        chosen = [catalogue().method(name).name for name in (view.versus, view.method)]
         chart(charts.nodes_against_time(summary, chosen))
         hollow = "A hollow marker did not reach a known optimum on every row."
         _explain(measured, f"Means over {counted(len(rows), 'row')}. {hollow} {TIMES}")
@@ -65,8 +71,8 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
 
 def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
     """Where a blind search spends its whole budget, timing many rows takes minutes."""
-    tree, blind = problem.tree(problem.held_out[0]), as_method("uniform-cost")
-    result = remembered(("blind", view.setup), lambda _: blind.search(tree, budget))
+    tree, blind = problem.tree(problem.held_out[0]), catalogue().method("uniform-cost")
+    result = remembered(("blind", view.setup), lambda _: run_search(tree, blind, budget)[0])
     return result.exhausted_budget is not None
 
 
@@ -80,7 +86,8 @@ def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, 
 
 
 def _with_lineup(*names: str) -> list[Method]:
-    return list({method.name: method for method in [*lineup(), *map(as_method, names)]}.values())
+    methods = map(catalogue().method, (*LINEUP, *names))
+    return list({method.name: method for method in methods}.values())
 
 
 def _measured(
@@ -95,7 +102,7 @@ def _measured(
 ) -> Measurements | None:
     """What would take more than a few seconds waits to be asked for."""
     key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
-    if (hard or not problem.quick) and not on_request(action, key):
+    if (hard or not problem.instant) and not on_request(action, key):
         st.caption("This takes a while with this model and data, so it waits until you ask.")
         return None
     return remembered(

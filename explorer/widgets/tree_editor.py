@@ -6,7 +6,8 @@ from itertools import product
 import streamlit as st
 
 from core.data.own_tree import OWN_TREE, spell_tree
-from core.search.tree import Prefix, TableTree, spell
+from core.search.own_trees import TableTree
+from core.search.prefixes import Prefix, spell
 from explorer.widgets import state
 
 MOST_LABELS = 5

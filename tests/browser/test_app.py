@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from core import h_l, h_nl, record, search
 from core.problems.problem import Setup, prepare
-from core.search.tree import spell
+from core.search.prefixes import spell
 from explorer.player import assets
 from tests.browser.parts import button, in_state, node, slider
 from tests.oracle import of_kind

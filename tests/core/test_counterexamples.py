@@ -5,15 +5,16 @@ import runpy
 import pytest
 
 from core import TableTree, audit, h_l, search
-from core.audit.audit import as_heuristic
 from core.audit.counterexamples import Trial, shrink, try_random_trees
 from core.audit.hunt import hunt
 from core.audit.regression import pytest_file
+from core.catalogue import Catalogue
 from core.data.own_tree import parse_tree, spell_tree
 from core.heuristics.formula import Formula
 from core.heuristics.gallery import GALLERY
-from core.plugins import LAUNCHED, NamedFunction
+from core.plugins import Plugins
 from core.problems.problem import Setup, prepare
+from core.search.heuristic import UserHeuristic
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.oracle import PAPER, random_oracle
@@ -50,7 +51,7 @@ def test_each_mistake_fails_in_its_case_and_shrinks_to_three_labels(mistake, tmp
 @pytest.mark.parametrize("mistake", GALLERY[:3], ids=lambda mistake: mistake.formula)
 def test_a_hunt_puts_the_worst_first_and_each_failure_shrinks(mistake, segments):
     formula, rows = Formula(mistake.formula), segments.held_out[:12]
-    found = hunt(segments, rows, formula)
+    found = hunt(segments.tree, rows, formula)
     shares = [
         search(segments.tree(f.row), f"astar:{formula.name}").probability
         / search(segments.tree(f.row), "exhaustive").probability
@@ -72,18 +73,18 @@ def test_a_failure_that_needs_depth_keeps_the_other_labels_with_one_value(segmen
 
 def test_a_failure_of_one_tree_alone_says_that_it_does_not_shrink(segments):
     tree = segments.tree(2)
-    fussy = as_heuristic(lambda tree, prefix: 0 if sum(tree.arities) == 14 else 1)
+    fussy = UserHeuristic(lambda tree, prefix: 0 if sum(tree.arities) == 14 else 1)
     with pytest.raises(ValueError, match="No tree with up to 5"):
         shrink(tree, fussy, audit(tree, fussy))
 
 
 def test_random_trees_catch_what_linear_data_cannot(segments):
     signs = Formula("h_signs(3)")
-    assert not hunt(segments, segments.held_out[:5], signs)[0].violations
+    assert not hunt(segments.tree, segments.held_out[:5], signs)[0].violations
     tree = try_random_trees(signs, 200, seed=0).failing
     assert audit(tree, signs).admissible is False
     assert tree.table == try_random_trees(signs, 200, seed=0).failing.table
-    assert try_random_trees(as_heuristic(lambda t, at: h_l(t, at, 2)), 200, seed=0) == Trial(
+    assert try_random_trees(UserHeuristic(lambda t, at: h_l(t, at, 2)), 200, seed=0) == Trial(
         None, 200
     )
 
@@ -117,28 +118,27 @@ def test_a_bad_tree_is_explained(text, cause):
 
 
 def test_the_file_is_read_again_when_saved_and_its_test_then_passes(heuristics_file):
-    LAUNCHED.open(heuristics_file)
-    tree, version, test = (
-        TableTree(PAPER),
-        LAUNCHED.version,
+    plugins, tree = Plugins([heuristics_file]), TableTree(PAPER)
+    catalogue, version, test = (
+        Catalogue(plugins),
+        plugins.refresh(),
         heuristics_file.with_name("test_it.py"),
     )
-    assert list(LAUNCHED.functions) == ["mine"]  # not the h_nl that it imports
-    assert audit(tree, NamedFunction("mine")).admissible is False
-    test.write_text(pytest_file(tree, NamedFunction("mine")))
+    assert list(plugins.functions) == ["mine"]  # not the h_nl that it imports
+    assert audit(tree, mine := catalogue.heuristic("function:mine")).admissible is False
+    test.write_text(pytest_file(tree, mine, plugins.function_files))
     with pytest.raises(AssertionError):
         run_test_file(test)
-    assert LAUNCHED.refresh() == version
+    assert plugins.refresh() == version
 
     heuristics_file.write_text("def mine(tree, prefix:\n")
-    LAUNCHED.refresh()
-    with pytest.raises(ValueError, match=r"mine\.py, line 1, is not Python"):
-        search(tree, "astar:function:mine")
+    assert "mine.py, line 1, is not Python" in plugins.refresh()[1]
 
     heuristics_file.write_text(MENDED)
-    assert LAUNCHED.refresh() > version
-    assert audit(tree, NamedFunction("mine")).admissible
-    assert not search(tree, "astar:function:mine").proven_optimal
+    digest, error = plugins.refresh()
+    assert (digest != version[0], error) == (True, None)
+    assert audit(tree, catalogue.heuristic("function:mine")).admissible
+    assert not search(tree, catalogue.method("astar:function:mine")).proven_optimal
     run_test_file(test)
 
 
@@ -153,11 +153,11 @@ def test_the_file_is_read_again_when_saved_and_its_test_then_passes(heuristics_f
 def test_a_file_that_does_not_work_is_explained(source, cause, heuristics_file):
     heuristics_file.write_text(source)
     with pytest.raises(ValueError, match=cause):
-        LAUNCHED.open(heuristics_file)
+        Plugins([heuristics_file])
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("mine", "--heuristics-file"), ("/tmp/x.py:f", "not the name")]
+    ("name", "cause"), [("mine", "--plugin"), ("/tmp/x.py:f", "have no heuristic")]
 )
 def test_a_methods_name_cannot_bring_code(name, cause):
     with pytest.raises(ValueError, match=cause):

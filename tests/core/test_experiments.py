@@ -16,9 +16,10 @@ from distributed import LocalCluster
 from sklearn.metrics import hamming_loss, zero_one_loss
 
 from core import load_dataset, search
-from core.plugins import LAUNCHED
+from core.plugins import Plugins
 from core.problems.problem import Setup, held_out_rows, prepare
-from core.search.run import Budget
+from core.problems.workspace import Workspace
+from core.search.budget import Budget
 from core.study import published, tables
 from core.study.folder import Folder
 from core.study.plan import Plan
@@ -139,7 +140,7 @@ def test_other_data_or_settings_have_other_keys():
 
 
 def test_searches_out_of_budget_are_counted_and_what_cannot_fit_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("core.problems.problem.budget_for", lambda quick: Budget(5, 100))
+    monkeypatch.setattr("core.chains.row_tree.SCREEN_BUDGET", Budget(5, 100))
     methods = ["--method", "uniform-cost", "--method", "exhaustive"]
     assert main(["study", "xor", "--noise", "0.4", *methods, "--out", str(tmp_path)]) == 0
     results = Results.of(Folder(tmp_path))
@@ -207,9 +208,10 @@ def test_a_function_of_ones_own_is_studied_as_it_stands_in_its_file(heuristics_f
 
 def test_editing_the_heuristics_file_renews_only_the_pieces_that_use_it(heuristics_file):
     def keys():
-        LAUNCHED.open(heuristics_file)
+        workspace = Workspace(Plugins([heuristics_file]))
         plans = (
-            Plan([load_dataset("xor")], methods=[m]) for m in ("astar:function:mine", "greedy")
+            Plan([load_dataset("xor")], methods=[m], workspace=workspace)
+            for m in ("astar:function:mine", "greedy")
         )
         return [plan.pieces()[0][0].key for plan in plans]
 

@@ -18,14 +18,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset
 from core import ProbabilisticClassifierChain as Chain
-from core.chains import many_leaves
+from core.chains.batch import many_leaves
 from core.chains.batch.distribution import best_for_f1, every_leaf, most_probable, tree_edges
 from core.chains.estimators.dependence import mutual_information, spanning_tree
 from core.problems.bases import BASES
 from core.problems.problem import Setup
-from core.search.run import Budget
+from core.search.budget import Budget
 from explorer.pages.chains import family as families
-from explorer.pages.explore.row_distribution import both_ways
+from explorer.pages.chains.family import both_ways
 from tests.oracle import random_oracle
 
 LR = LogisticRegression()

@@ -6,13 +6,14 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 from core import ProbabilisticClassifierChain, load_dataset, search
-from core.annotation.optimum import optimum
-from core.catalogue import as_method, lineup
+from core.annotation.optimum import find_optimum
+from core.catalogue import LINEUP
 from core.problems.bases import BASES
 from core.problems.problem import Setup, add_noise, prepare, split
 from core.problems.survey import greedy_failures, hardest_row, survey_rows
-from core.search.run import Budget
+from core.search.budget import Budget
 from core.study.measure import measure, timeline
+from tests.scenes import as_method
 
 
 @pytest.fixture(scope="module")
@@ -98,10 +99,10 @@ def test_the_row_table_agrees_with_single_searches(pixels):
 
 def test_all_methods_leaves_out_the_unaffordable_with_a_reason(pixels):
     rows = pixels.held_out[:4]
-    measured = measure(pixels, rows, lineup(), Budget(5000))
+    measured = measure(pixels, rows, list(map(as_method, LINEUP)), Budget(5000))
     assert "33,554,431 nodes" in measured.left_out["Exhaustive"]
     summary = measured.summary().set_index("method")
-    assert len(summary) == len(lineup()) - len(measured.left_out)
+    assert len(summary) == len(LINEUP) - len(measured.left_out)
     best = [search(pixels.tree(row), "uniform-cost") for row in rows]
     greedy = [search(pixels.tree(row), "greedy") for row in rows]
     assert summary.loc["uniform-cost", "nodes"] == np.mean([result.nodes for result in best])
@@ -114,8 +115,11 @@ def test_all_methods_leaves_out_the_unaffordable_with_a_reason(pixels):
 def test_the_reference_optimum_equals_exhaustive_search(base):
     problem = prepare(Setup("digit-segments", base, noise=0.2))
     for row in problem.held_out[:20]:
-        best, expected = optimum(problem, row), search(problem.tree(row), "exhaustive")
-        assert (best.labels, best.proven) == (expected.labels, True)
+        best, expected = (
+            find_optimum(tree := problem.tree(row), Budget()),
+            search(tree, "exhaustive"),
+        )
+        assert (best.prefix, best.proven) == (expected.prefix, True)
         assert best.log_probability == pytest.approx(expected.log_probability)
 
 
@@ -130,7 +134,7 @@ def test_a_timeline_has_a_reading_per_step():
     [
         (lambda: load_dataset("yest"), "The samples are"),
         (lambda: load_dataset("paper-tree"), "no rows"),
-        (lambda: Setup(base="knn"), "no base model"),
+        (lambda: prepare(Setup("xor", "knn")), "no base model"),
         (lambda: Setup(noise=float("nan")), "Noise"),
         (lambda: Setup(seed=-1), "seed"),
         (lambda: prepare(Setup("xor")).tree(-1), "rows 0 to 19"),

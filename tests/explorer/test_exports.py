@@ -22,7 +22,7 @@ from explorer.exports import figure
 from explorer.exports.formats import FORMATS, Exportable
 from explorer.exports.quoting import csv_text, latex_text
 from explorer.exports.still import Still
-from explorer.scene.stored import stored_scene
+from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.explorer.test_pages import open_page
@@ -126,9 +126,11 @@ def test_the_command_writes_each_kind(suffix, tmp_path):
 def test_the_other_pages_export_too(page):
     shown = PageSearch(page, View(method="astar:formula:greedy"), prepare(Setup()))
     subject = Exportable(shown.scene, shown.trace)
-    texts = svg_texts(FORMATS[".svg"].write(subject))
+    texts = svg_texts(drawn := FORMATS[".svg"].write(subject))
     assert texts.count("root") == {"compare": 2, "lab": 1}[page]
-    assert texts.count("!") == {"compare": 0, "lab": 2}[page]
+    assert (
+        drawn.count('data-tint="violation">') == {"compare": 0, "lab": 3}[page]
+    )  # with the legend's
     assert "<script" in FORMATS[".html"].write(subject)
     assert pygraphviz.AGraph(FORMATS[".dot"].write(subject)).number_of_nodes() > 15
 
@@ -167,7 +169,7 @@ def test_the_stored_traces_still_open():
     assert paper["panes"][0]["values"]["h_l"][0] == "0.48"
     assert paper["panes"][0]["verdict"]["answer"] == "Answer `101` with probability 0.216"
     assert (flare["panes"][0]["title"], flare["notice"]) == ("Beam, B = 2", "")
-    assert flare["tree"]["levels"][1]["name"] == load_dataset("solar-flare").label_names[0]
+    assert flare["tree"]["levels"][1][0] == load_dataset("solar-flare").label_names[0]
 
 
 def test_the_trace_page_keeps_its_upload_and_explains_a_wrong_one():

@@ -5,15 +5,13 @@ import math
 import pytest
 
 from core import record
-from core.catalogue import as_method
-from core.problems.problem import WorkedProblem
-from core.search.tree import adapt, unspell
+from core.search.prefixes import unspell
 from explorer.exports.figure import svg
 from explorer.exports.still import Still
 from explorer.scene.notation import Labels
-from explorer.scene.scenes import compare_scene, explore_scene
 from tests.explorer.test_pages import open_page
 from tests.oracle import of_kind
+from tests.scenes import compared, scene_of
 
 
 class Sparse:
@@ -26,15 +24,11 @@ class Sparse:
         return [1 - one, one]
 
 
-def scene_of(method, **options):
-    return explore_scene(WorkedProblem(adapt(Sparse())), 0, as_method(method), 2, **options)
-
-
 @pytest.mark.parametrize(
     "method", ["uniform-cost", "astar:h_nl:2", "greedy", "beam:2", "mc-best:9"]
 )
 def test_a_fold_stands_for_the_product_of_its_edges_and_keeps_every_fork(method):
-    folded, whole = scene_of(method), scene_of(method, compact=False)
+    folded, whole = scene_of(Sparse(), method), scene_of(Sparse(), method, compact=False)
     nodes = folded["tree"]["nodes"]
     assert (len(nodes) < len(whole["tree"]["nodes"]) / 3, "Folded away" in folded["notice"]) == (
         True,
@@ -47,21 +41,20 @@ def test_a_fold_stands_for_the_product_of_its_edges_and_keeps_every_fork(method)
         value, _, count = node["edge"]["label"].partition(" over ")
         assert (prefix[: len(above)], float(value)) == (above, pytest.approx(product, rel=0.006))
         assert count == (f"{len(levels)} edges" if len(levels) > 1 else "")
-        assert folded["tree"]["levels"][node["level"]]["name"] == f"label {len(prefix)}"
+        assert folded["tree"]["levels"][node["level"]][0] == f"label {len(prefix)}"
 
     visited = {event.prefix for event in of_kind(record(Sparse(), method), "visited")}
     forks = {p[:-1] for p in visited if p and (*p[:-1], 1 - p[-1]) in visited}
     assert forks <= {unspell(node["prefix"]) for node in nodes}
     frames = {frame["step"]: frame for frame in whole["panes"][0]["frames"]}
     for frame in folded["panes"][0]["frames"]:
-        same = ("sentence", "nodes", "evaluations", "frontierSize")
+        same = ("clauses", "nodes", "evaluations", "frontierSize")
         assert [frame[key] for key in same] == [frames[frame["step"]][key] for key in same]
     assert "over" in svg(Still.at(folded, None))
 
 
 def test_two_folded_searches_share_a_layout():
-    methods = as_method("greedy"), as_method("uniform-cost")
-    scene = compare_scene(WorkedProblem(adapt(Sparse())), 0, *methods)
+    scene = compared(Sparse(), "greedy", "uniform-cost")
     assert [len(Still.at(scene, step)) for step in scene["steps"]] == [2] * len(scene["steps"])
 
 

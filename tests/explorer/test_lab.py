@@ -8,21 +8,22 @@ import pytest
 from core.audit.audit import Audit
 from core.heuristics.formula import Formula
 from core.problems.problem import Setup, WorkedProblem, prepare
-from core.search.tree import unspell
+from core.search.prefixes import unspell
 from explorer.charts import audit as audit_charts
 from explorer.cli.main import main
-from explorer.scene.lab import lab_scene
 from explorer.scene.notation import Labels
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.explorer.test_pages import open_page
 from tests.oracle import Oracle, random_oracle
+from tests.scenes import row_scene
 
 
 def scene_of(problem, row, formula, focus=None):
-    audit = Audit(problem.tree(row), Formula(formula), problem.budget)
-    return lab_scene(problem, row, Formula(formula), audit, focus), audit
+    audit = Audit(tree := problem.tree(row), Formula(formula), tree.budget)
+    options = {"page": "lab", "audit": lambda _: audit, "focus": focus}
+    return row_scene(problem, row, f"astar:formula:{formula}", **options), audit
 
 
 def click(app, label):
@@ -40,15 +41,15 @@ def test_the_nodes_show_brute_forces_numbers(seed):
             h, best = 0.9 * oracle.h_nl(prefix, 1), oracle.h_nl(prefix, 4)
             shown = [float(pane["values"][key][index]) for key in ("h", "h_star")]
             assert shown == pytest.approx([h, float(best)], rel=0.006)
-            assert (pane["tints"][index] == "violation") == (h < best - 1e-12)
+            assert (pane["tints"][str(index)] == "violation") == (h < best - 1e-12)
 
 
 def test_a_node_that_the_search_never_met_is_drawn_with_its_path_on_request():
     problem = prepare(Setup("yeast"))
-    scene, audit = scene_of(problem, 12, "greedy")
+    scene, _ = scene_of(problem, 12, "greedy")
     stop = next(stop for stop in scene["details"]["audit"]["stops"] if stop["node"] is None)
     prefix = unspell(stop["prefix"])
-    scene = lab_scene(problem, 12, Formula("greedy"), audit, prefix)
+    scene, _ = scene_of(problem, 12, "greedy", prefix)
     names = [node["prefix"] for node in scene["tree"]["nodes"]]
     about = scene["details"]["audit"]["nodes"][names.index(stop["prefix"])]
     assert (len(about["path"]), about["ask"]) == (14 - len(prefix), None)
@@ -57,7 +58,7 @@ def test_a_node_that_the_search_never_met_is_drawn_with_its_path_on_request():
 def test_a_partial_audit_is_never_shown_as_admissible():
     scene, audit = scene_of(prepare(Setup("digit-pixels")), 2, "h_nl(2)")
     text = f"No violation in {audit.report.nodes_checked:,} nodes checked"
-    assert scene["badge"] == {"good": None, "text": text}
+    assert scene["badge"] == (None, text)
 
 
 def test_thinned_charts_keep_the_worst_violation():
@@ -127,8 +128,8 @@ def test_the_command_guards_a_file(heuristics_file):
     [
         ("h_nl(2", "h_nl▸(2"),
         ("none.py:f", "Cannot read none.py"),
-        ("{}", ":FUNCTION"),
-        ("{}:other", "It has mine"),
+        ("{}", "function:NAME"),
+        ("{}:other", "They have mine"),
         ("0 - g", "In row"),
     ],
 )

@@ -1,6 +1,5 @@
 """A user's own file and chain, through the command and the pages."""
 
-import argparse
 import csv
 import json
 
@@ -17,10 +16,8 @@ from sklearn.preprocessing import OneHotEncoder
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.problems.bases import BASES
 from core.problems.problem import Setup, prepare
-from core.problems.saved_chain import SAVED
 from explorer.cli.main import main
-from explorer.cli.serve import configure
-from explorer.launch import LAUNCH
+from explorer.cli.workspace import app_workspace
 from tests.core.test_formats import SPARSE
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page
@@ -47,18 +44,14 @@ def frame(rows=60):
 
 
 @pytest.fixture
-def own(tmp_path, fresh_launch):
+def own(tmp_path):
     """A file of the user's."""
     frame().to_csv(path := tmp_path / "own.csv", index=False)
     return path
 
 
-def launch(**options):
-    vars(LAUNCH).pop("sources", None)
-    defaults = dict.fromkeys(
-        ["lessons", "study", "data", "labels", "blank_means_no", "on", "chain"]
-    )
-    configure(argparse.Namespace(**defaults | options))
+def launch(*words):
+    return app_workspace(tuple(map(str, words)))
 
 
 def test_inspect(own, capsys):
@@ -159,11 +152,10 @@ def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
     joblib.dump(
         saved := make_pipeline(coder, chain).fit(table[["kind", "x"]], table[NAMES[::-1]]), path
     )
-    SAVED.open(path)
-    launch(data=str(own), labels="last:3", chain=path)
-    app = open_page()
+    workspace = launch("--data", own, "--labels", "last:3", "--chain", path)
+    app = open_page(workspace=workspace)
     assert (app.session_state.view.base, list(app.warning)) == ("chain", [])
-    problem = prepare(app.session_state.view.setup, data=LAUNCH.load("own"))
+    problem = prepare(app.session_state.view.setup, workspace, data=workspace.load("own"))
     assert [list(search(problem.tree(row)).labels) for row in range(9)] == saved.predict(
         table[["kind", "x"]][:9]
     ).tolist()
@@ -175,8 +167,7 @@ def test_a_chain_of_scikit_learns_finds_its_sample_or_says_what_differs(own, cap
     joblib.dump(ClassifierChain(LogisticRegression(), order=[1, 0, 2]).fit(data.X, data.Y), path)
     assert main(["search", "xor", "--chain", str(path), "--row", "1"]) == 0
     assert "answer       1 0 1" in capsys.readouterr().out
-    launch(chain=path)
-    assert LAUNCH.start == {"data": "xor", "base": "chain"}
+    assert launch("--chain", path).start == {"data": "xor", "base": "chain"}
     assert main(["search", "yeast", "--chain", str(path)]) == 2
     assert "has 3 labels, and yeast has 14" in capsys.readouterr().err
     assert main(["search", "xor", "--chain", str(own)]) == 2
@@ -242,8 +233,7 @@ def test_every_command_takes_what_blanks_mean_and_what_is_on(own, capsys):
     assert main(study) == 0
     assert '--labels "p,q" --blank-means-no --on cat' in capsys.readouterr().out
     assert main(["search", "xor", "--blank-means-no"]) == 2
-    launch(data=str(own), labels="p,q", blank_means_no=True, on=["cat"])
-    assert LAUNCH.load("own").on_values == {"p": "x", "q": "cat"}
+    assert launch("--data", own, *options).load("own").on_values == {"p": "x", "q": "cat"}
 
 
 def test_the_page_asks_about_blanks_and_swaps_what_is_on():

@@ -5,15 +5,17 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.catalogue import FAMILIES, FUNCTION
+from core.catalogue import KINDS
 from core.problems.bases import BASES
+from core.problems.workspace import Workspace
 from explorer.view import View
 
 
-def open_page(page="explore", **query):
+def open_page(page="explore", workspace=None, **query):
     app = AppTest.from_string(
         f"from explorer.pages import {page}\n{page}.show()", default_timeout=300
     )
+    app.session_state.workspace = workspace or Workspace()
     app.query_params.update(query)
     app.run()
     assert not app.exception
@@ -22,9 +24,9 @@ def open_page(page="explore", **query):
 
 def test_a_link_spells_the_view_without_its_defaults():
     view = View(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
-    assert set(view.to_query()) == {"data", "row", "noise", "method"}
-    assert View.from_query(view.to_query()) == (view, [])
-    assert View().to_query() == {}
+    assert set(view.to_query(Workspace())) == {"data", "row", "noise", "method"}
+    assert View.from_query(view.to_query(Workspace()), Workspace()) == (view, [])
+    assert View().to_query(Workspace()) == {}
 
 
 @pytest.mark.parametrize(
@@ -57,10 +59,10 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
 
 def test_every_method_is_in_the_picker():
     app = open_page()
-    for family in (family for family in FAMILIES if family.parameter is not FUNCTION):
-        app.selectbox("method").set_value(family.key).run()
+    for kind in KINDS:
+        app.selectbox("method").set_value(kind.key).run()
         assert (list(app.exception), list(app.warning)) == ([], [])
-        assert app.session_state.view.method == family.default
+        assert app.session_state.view.method == kind.default
 
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
@@ -97,12 +99,12 @@ def test_each_noise_tried_joins_a_chart():
 
 def test_d_follows_astars_and_outlasts_a_change_of_method():
     app = open_page()
-    app.number_input("method:astar:h_nl").set_value(3).run()
+    app.number_input("method:astar:h_nl:0").set_value(3).run()
     app.selectbox("method").set_value("greedy").run()
     assert app.number_input("d").value == 3
     app.number_input("d").set_value(1).run()
     app.selectbox("method").set_value("astar:h_l").run()
-    assert (app.session_state.view.method, app.session_state.view.depth) == ("astar:h_l:1", 1)
+    assert (app.session_state.view.method, app.session_state.view.d) == ("astar:h_l:1", 1)
 
 
 @pytest.mark.parametrize(

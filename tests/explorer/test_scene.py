@@ -1,6 +1,5 @@
 """What a scene says, against brute force and against the search's own result."""
 
-import json
 import math
 import random
 from itertools import combinations, pairwise
@@ -8,20 +7,15 @@ from itertools import combinations, pairwise
 import pytest
 
 from core import TableTree, record, search
-from core.catalogue import as_method, lineup
-from core.problems.problem import Setup, WorkedProblem, prepare
-from core.search.run import Budget
+from core.catalogue import LINEUP
+from core.problems.problem import Setup, prepare
+from core.search.budget import Budget
 from core.study.measure import within_budget
 from explorer.scene.layout import tidy
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability, told_apart
-from explorer.scene.scenes import compare_scene, explore_scene
 from tests.oracle import APPROXIMATE, EXACT, PAPER, TRAP, of_kind, random_oracle
-
-
-def scene_of(table, method, d=2, **options):
-    tree = TableTree(table) if isinstance(table, dict) else table
-    return explore_scene(WorkedProblem(tree, **options), 0, as_method(method), d)
+from tests.scenes import as_method, compared, row_scene, scene_of, sentence
 
 
 def number(text):
@@ -106,10 +100,9 @@ def test_every_number_and_verdict_under_every_method(seed):
     for name in EXACT + APPROXIMATE:
         d = int(name[-1]) if name.startswith("astar:h") and name[-1].isdigit() else 2
         scene, result = scene_of(tree, name, d), search(tree, name)
-        json.dumps(scene, allow_nan=False)
         [pane] = scene["panes"]
         values = pane["values"]
-        [used] = [cell["key"] for cell in pane["cells"] if cell["inUse"]]
+        [used] = [key for key, _, in_use in pane["cells"] if in_use]
         for index, (prefix, node) in enumerate(
             zip(prefixes(scene), scene["tree"]["nodes"], strict=True)
         ):
@@ -129,7 +122,7 @@ def test_every_number_and_verdict_under_every_method(seed):
         assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
         assert prefixes(scene)[pane["answer"]] == result.prefix
         assert pane["verdict"]["optimal"] == (oracle.g[result.prefix] == oracle.optimum)
-        moments = {line["moment"] for line in pane["pseudocode"]}
+        moments = {moment for _, moment in pane["pseudocode"]}
         assert {frame["moment"] for frame in pane["frames"]} <= moments
 
 
@@ -155,16 +148,16 @@ def test_a_draw_is_a_step_and_owns_the_nodes_that_it_makes():
 
 def test_a_sentence_gives_the_reason_with_its_numbers():
     frames = scene_of(PAPER, "astar:h_l:2")["panes"][0]["frames"]
-    assert frames[3]["sentence"] == (
+    assert sentence(frames[3]) == (
         "Visited `0`, as it has the highest e in the queue (0.288, against 0.216 for `10`); "
         "created `01` (e = 0.192) and `00` (e = 0.072)."
     )
     greedy = scene_of(PAPER, "greedy")["panes"][0]["frames"]
-    assert greedy[2]["sentence"].endswith("dropped `10` as less likely.")
-    assert greedy[3]["sentence"].endswith("a tie goes to the smaller prefix.")
+    assert sentence(greedy[2]).endswith("pruned `10` as less likely.")
+    assert sentence(greedy[3]).endswith("a tie goes to the smaller prefix.")
     tie = scene_of({"": 0.4, "0": 0.4, "1": 0.9}, "astar:h_nl:1")["panes"][0]["frames"]
-    assert "level with `1`: the smaller prefix wins" in tie[2]["sentence"]
-    assert "level with `1`: the deeper node wins" in tie[3]["sentence"]
+    assert "level with `1`: the smaller prefix wins" in sentence(tie[2])
+    assert "level with `1`: the deeper node wins" in sentence(tie[3])
 
 
 @pytest.mark.parametrize(
@@ -174,11 +167,11 @@ def test_a_sentence_gives_the_reason_with_its_numbers():
             TRAP,
             "greedy",
             1,
-            "The optimum is `010`, with 0.288. It was lost at step 1, which dropped `0`",
+            "The optimum is `010`, with 0.288. It was lost at step 1, which pruned `0`",
         ),
-        (PAPER, "beam:2", 3, "dropped `10`"),
-        (PAPER, "epsilon:0.25", 2, "dropped `10`"),
-        (PAPER, "astar:formula:greedy", 4, "while `1` still waited"),
+        (PAPER, "beam:2", 3, "pruned `10`"),
+        (PAPER, "epsilon:0.25", 2, "pruned `10`"),
+        (PAPER, "astar:formula:greedy", 4, "while `1` was still queued"),
         (TRAP, "mc-best:1", 1, "before it came up"),
     ],
 )
@@ -197,7 +190,7 @@ def test_a_spent_budget_is_said_and_no_optimum_is_claimed(name, budget):
     result = search(fair, name, max_nodes=budget.nodes, max_evaluations=budget.evaluations)
     last = pane["frames"][-1]
     assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
-    assert "left to spend" in last["sentence"]
+    assert "left to spend" in sentence(last)
     assert pane["verdict"]["optimal"] is not True
 
 
@@ -210,29 +203,27 @@ def test_figures_2_3_and_5_behind_a_click():
     assert (root_nl["product"], root_nl["marks"]) == ("h_nl^2 = 0.6 × 0.6 = 0.36", "nNnnnN")
     child = nodes[(1,)]["looks"][1]
     assert (child["marks"], child["cost"]) == ("IinNnn", "2 new evaluations, 1 inherited.")
-    assert "by looking" in scene["details"]["lookahead"]["heuristics"][0]["about"]
+    assert "by looking" in scene["details"]["lookahead"]["heuristics"][0][2]
 
 
 def test_figure_4():
-    def compared(left, right):
-        problem = WorkedProblem(TableTree(PAPER))
-        return compare_scene(problem, 0, as_method(left), as_method(right))
-
-    scene = compared("astar:h_l:2", "astar:h_nl:2")
+    scene = compared(PAPER, "astar:h_l:2", "astar:h_nl:2")
     assert scene["jump"] == 3
     assert [[prefixes(scene)[i] for i in pane["only"]] for pane in scene["panes"]] == [[(0,)], []]
-    assert compared("greedy", "beam:1")["jump"] is None
+    assert compared(PAPER, "greedy", "beam:1")["jump"] is None
 
 
 @pytest.mark.parametrize("data", ["yeast", "solar-flare", "digit-pixels"])
 def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
     problem = prepare(Setup(data))
     row = problem.held_out[1]
-    for method in within_budget(lineup(), problem.tree(row), Budget(10_000))[0]:
-        scene, result = explore_scene(problem, row, method, 2), search(problem.tree(row), method)
+    for method in within_budget(map(as_method, LINEUP), problem.tree(row), Budget(10_000))[0]:
+        scene, result = row_scene(problem, row, method.name), search(problem.tree(row), method)
         last = scene["panes"][0]["frames"][-1]
         assert (last["nodes"], last["evaluations"]) == (result.nodes, result.evaluations)
-        table = {line["title"]: line["values"] for line in scene["details"]["labels"]["rows"]}
+        table = {
+            title: [v for v, _ in cells] for title, cells in scene["details"]["answer"]["columns"]
+        }
         assert table["Answer"] == list(map(str, result.labels))
         assert table["Truth"] == list(map(str, problem.data.Y[row]))
         for a, b in combinations(scene["tree"]["nodes"][:150], 2):
@@ -241,7 +232,7 @@ def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
 
 def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
     problem = prepare(Setup("yeast"))
-    lookahead = explore_scene(problem, 2, as_method("greedy"), 3)["details"]["lookahead"]
+    lookahead = row_scene(problem, 2, "greedy", 3)["details"]["lookahead"]
     marks = lookahead["nodes"][0]["looks"][0]["marks"]
     assert [len(level.replace("-", "")) for level in (marks[:2], marks[2:6], marks[6:])] == [
         2,
@@ -261,17 +252,17 @@ def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
 
 
 def test_a_depth_too_dear_to_annotate_shows_dashes():
-    scene = explore_scene(prepare(Setup("digit-pixels")), 2, as_method("greedy"), 30)
+    scene = row_scene(prepare(Setup("digit-pixels")), 2, "greedy", 30)
     assert scene["panes"][0]["values"]["h_nl"][0] == "–"
     assert "not computed" in scene["notice"]
 
 
 def test_the_answer_is_drawn_beside_the_truth():
     problem = prepare(Setup("digit-segments"))
-    scene = explore_scene(problem, 1, as_method("greedy"), 2)
-    row, answer, truth = scene["details"]["pictures"]
-    assert [shape[4] * 16 for shape in row["shapes"]] == list(problem.data.X[1])
-    assert [shape[0] for shape in truth["shapes"] if shape[4] == 1] == [5.4, 5.4]  # a one
-    lit = tuple(int(shape[4] == 1) for shape in answer["shapes"])
+    scene = row_scene(problem, 1, "greedy")
+    row, answer, truth = dict(scene["details"]["answer"]["pictures"]).values()
+    assert [shape[4] * 16 for shape in row] == list(problem.data.X[1])
+    assert [shape[0] for shape in truth if shape[4] == 1] == [5.4, 5.4]  # a one
+    lit = tuple(int(shape[4] == 1) for shape in answer)
     assert lit == search(problem.tree(1), "greedy").labels
-    assert scene["badge"]["text"] == "Training row"
+    assert scene["badge"][1] == "Training row"

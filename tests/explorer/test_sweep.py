@@ -8,7 +8,7 @@ from itertools import cycle, product
 
 import pytest
 
-from core.catalogue import FAMILIES, FUNCTION
+from core.catalogue import KINDS
 from core.data.samples import SAMPLES
 from core.heuristics.gallery import GALLERY
 from core.problems.bases import BASES
@@ -17,7 +17,7 @@ from tests.explorer.test_pages import open_page
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
 TREES = [name for name, sample in SAMPLES.items() if sample.tree]
 DATA = [name for name in SAMPLES if name not in TREES]
-METHODS = [family.default for family in FAMILIES if family.parameter is not FUNCTION]
+METHODS = [kind.default for kind in KINDS]
 HEURISTICS = ["astar:h_nl:2", "astar:h_l:all", *(f"astar:formula:{m.formula}" for m in GALLERY)]
 PLAYERS = {"explore": METHODS, "compare": METHODS, "lab": HEURISTICS}
 PAGES = [*PLAYERS, "chains", "lessons", "experiments", "data", "trace"]
@@ -40,8 +40,14 @@ def check(app, page):
     assert not app.exception
     if page in (*PLAYERS, "lessons"):
         assert app.get("bidi_component") or app.warning
+    elif page == "trace":
+        assert app.file_uploader
+    elif any(button.label == "Use yeast" for button in app.button):
+        assert app.session_state.view.setup.worked_tree is not None
     else:
-        assert app.get("plotly_chart") or app.get("html") or app.markdown or app.warning
+        # An introduction does not count: every page has one, whatever goes wrong below it.
+        tables = [part for part in app.get("html") if "<table" in part.proto.body]
+        assert app.get("plotly_chart") or tables or app.warning
 
 
 @pytest.mark.parametrize(("page", "data", "base", "methods"), cases(), ids=str)
@@ -64,6 +70,7 @@ def test_a_data_set_is_described(page, data, base):
     if page == "chains" and (base == "logistic" or data == "xor"):
         for part in app.segmented_control[0].options:
             check(app.segmented_control[0].set_value(part).run(), page)
+            assert base != "logistic" or not app.warning
 
 
 def ends(app):
@@ -99,8 +106,7 @@ def test_each_control_at_its_ends(page, data):
 
 
 @pytest.mark.parametrize("data", ["greedy-trap", *DATA] if FULL else ["greedy-trap"])
-@pytest.mark.parametrize(
-    "family", [f for f in FAMILIES if f.parameter and f.methods], ids=lambda f: f.key
-)
-def test_each_methods_parameter_at_its_ends(family, data):
-    at_the_ends("explore", family.parameter.label, data=data, method=family.default)
+@pytest.mark.parametrize("kind", [k for k in KINDS if k.parameters], ids=lambda kind: kind.key)
+def test_each_methods_parameters_at_their_ends(kind, data):
+    for parameter in kind.parameters:
+        at_the_ends("explore", parameter.label, data=data, method=kind.default)

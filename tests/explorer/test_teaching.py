@@ -7,15 +7,12 @@ from pathlib import Path
 import pytest
 
 from core import TableTree
-from core.catalogue import as_method
-from core.problems.problem import WorkedProblem
-from core.search.tree import unspell
-from explorer.lessons.slides import slides
-from explorer.lessons.source import lesson_files, read_lesson
+from core.search.prefixes import unspell
+from explorer.lessons.source import lesson_files
 from explorer.scene.scale import COSTS
-from explorer.scene.scenes import explore_scene
 from tests.explorer.test_pages import open_page
 from tests.oracle import APPROXIMATE, EXACT, PAPER, random_oracle
+from tests.scenes import lesson_in, scene_of
 
 EXAMPLE = re.search(
     "```markdown\n(.*?)```",
@@ -26,16 +23,12 @@ EXAMPLE = re.search(
 
 def built(tmp_path, text):
     (path := tmp_path / "mine.md").write_text(text, encoding="utf-8")
-    return slides(read_lesson(path))
-
-
-def scene_of(tree, method, **options):
-    return explore_scene(WorkedProblem(tree), 0, as_method(method), 2, **options)
+    return lesson_in(path)
 
 
 @pytest.mark.parametrize("name", lesson_files(None))
 def test_each_lesson_has_a_change_and_a_question_and_its_nodes_are_drawn(name):
-    lesson = slides(read_lesson(lesson_files(None)[name]))
+    lesson = lesson_in(lesson_files(None)[name])
     assert sum(len(slide["variants"]) > 1 for slide in lesson["slides"]) == 1
     assert all(option["reason"] for option in lesson["slides"][-1]["variants"][0]["options"])
     for slide in lesson["slides"]:
@@ -106,18 +99,18 @@ def test_the_areas_tile_the_whole_and_the_bound_never_undercuts_the_optimum(meth
         prefix = unspell(node["prefix"])
         before = sum(oracle.g[leaf] for leaf in oracle.leaves if leaf[: len(prefix)] < prefix)
         assert (left, width) == pytest.approx((before, oracle.g[prefix]), abs=1e-6)
-    bounds = [float(frame["bound"]["text"]) for frame in area["frames"]]
+    bounds = [float(bound[0]) for _, bound, _ in area["frames"]]
     assert bounds == sorted(bounds, reverse=True)
     assert bounds[-1] >= oracle.optimum * 0.995
-    assert method not in EXACT or bounds[-1] == float(area["answer"]["text"])
+    assert method not in EXACT or bounds[-1] == float(area["answer"][0])
     for frame in area["frames"]:
-        shares = [float(share.split()[-1].rstrip("%")) for share in frame["shares"]]
+        shares = [float(share.split()[-1].rstrip("%")) for share in frame[0]]
         assert sum(shares) == pytest.approx(100, abs=0.3)
 
 
 def test_a_queued_leaf_rules_out_what_ranks_below_it():
     frames = scene_of(TableTree(PAPER), "astar:h_nl:2")["details"]["area"]["frames"]
-    assert [frame["shares"] for frame in frames[2:]] == [
+    assert [frame[0] for frame in frames[2:]] == [
         ["0%", "100%", "0%"],
         ["0%", "21.6%", "78.4%"],
         ["21.6%", "0%", "78.4%"],

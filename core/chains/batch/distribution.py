@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.heuristics.bounds import tail_bound
-from core.search.cache import MAX_EVALUATIONS
-from core.search.run import Node, best_first
+from core.search.budget import MAX_EVALUATIONS
+from core.search.nodes import Node, best_first
 from core.search.tree import BaseTree
 
 Floats = NDArray[np.float64]
@@ -22,9 +22,9 @@ Edges = Callable[[Indices, Indices], Floats]
 DRAWS = 1_000
 
 
-def exact_up_to(quick: bool) -> int:
-    """The most leaves that are all read. `quick` is whether the links are read from parameters."""
-    return 2**14 if quick else 2**10
+def exact_up_to(from_parameters: bool) -> int:
+    """The most leaves that are all read. Links that are read from their parameters allow more."""
+    return 2**14 if from_parameters else 2**10
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
 def most_probable(tree: BaseTree, count: int, max_nodes: int) -> list[Node]:
     """The best leaves, in order. Fewer, if the budget ends the search."""
     found = _leaves_in_order(tree, count, max_nodes, bounded=False)
-    if len(found) < min(count, math.prod(tree.arities)) and tree.level_maxima((), tree.depth):
+    if len(found) < min(count, math.prod(tree.arities)) and tail_bound(tree, ()):
         # The tail bound costs far more a node, so it pays only where g alone was not enough.
         nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
         return max(found, _leaves_in_order(tree, count, nodes, bounded=True), key=len)
@@ -121,7 +121,7 @@ def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: boo
         if not queue or len(found) == count:
             break
         _, node = heapq.heappop(queue)
-        if len(node.prefix) == tree.depth:
+        if tree.is_leaf(node.prefix):
             found.append(node)
             continue
         for value, edge in enumerate(tree.log_edges([node.prefix])[0]):

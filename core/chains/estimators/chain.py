@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,14 +11,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from core.catalogue import as_method
-from core.chains.batch.answers import FIRST_FLOOR, Answers
+from core.catalogue import Catalogue
 from core.chains.batch.distribution import Leaves, most_probable
-from core.chains.batch.sweep import Survey, Sweep, rows_at_once
+from core.chains.batch.many_leaves import decisions, log_joint, weighted_leaves
 from core.chains.cascade import Cascade
-from core.chains.coding import Floats, Indices, Matrix, take
+from core.chains.coding import Floats, Indices, take
 from core.chains.estimators.adoption import check_adoptable
 from core.chains.estimators.inputs import (
     Seed,
@@ -26,17 +27,15 @@ from core.chains.estimators.inputs import (
     seed_of,
     warn_of_blind_links,
 )
-from core.chains.estimators.label_model import ROWS_PER_BLOCK, LabelModel, Training
+from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
 from core.chains.estimators.rows import as_one_row
 from core.chains.estimators.structures import Designer, Structure, check_columns, check_names
-from core.chains.exact import best_leaves
-from core.chains.many_leaves import decisions, log_joint, weighted_leaves
 from core.chains.row_tree import RowTree
 from core.errors import InputError, check_choice, check_count
 from core.inference import search
 from core.progress import Progress, silent
+from core.search.budget import MAX_NODES, Budget
 from core.search.method import Method
-from core.search.run import MAX_NODES, Budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +66,14 @@ class ProbabilisticClassifierChain(LabelModel):
         What `predict` is best for. The first asks for the most probable label set.
     preprocessor : transformer, optional
         Imputing or scaling. Fitted once, on the training rows.
-    method : str or AStar, optional
+    method : str or Method, optional
         How `predict` searches, such as "beam:3". By default it is exact. Only for "subset".
     max_nodes : int
         The budget of one row in `predict`.
     order_steps : int
+        How many swaps `order="search"` tries.
     random_state : int, RandomState or None
+        For random orders and structures, and for methods that draw at random.
 
     Attributes
     ----------
@@ -189,10 +190,9 @@ class ProbabilisticClassifierChain(LabelModel):
     def tree(self, row: Any) -> RowTree:
         """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too."""
         check_is_fitted(self, "_cascade")
-        features = self._features(as_one_row(row, self))
-        if features.shape[0] != 1:
-            raise InputError(f"A tree belongs to one row, and this is {features.shape[0]} rows.")
-        return self._tree(features)
+        if len(rows := rows_of(self, as_one_row(row, self))) != 1:
+            raise InputError(f"A tree belongs to one row, and this is {len(rows)} rows.")
+        return rows.tree(0)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values."""
@@ -204,8 +204,7 @@ class ProbabilisticClassifierChain(LabelModel):
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row's given labels; 0 for a value that training did not have."""
-        check_is_fitted(self, "_cascade")
-        return np.exp(self._log_joint(X, self._indices(y)))
+        return np.exp(self._log_joint(X, labels_of(self).as_leaves(y)))
 
     def top_k(self, row: Any, k: int) -> list[tuple[tuple[Any, ...], float]]:
         """One row's k most probable label sets, with their probabilities; the best first."""
@@ -217,22 +216,21 @@ class ProbabilisticClassifierChain(LabelModel):
         return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
 
     def _f1_positive(self) -> list[int] | None:
-        if self.loss == "f1" and self._positive() is None:
+        if self.loss == "f1" and labels_of(self).positive is None:
             raise InputError("F1 needs labels of two values, and one of these has more.")
-        return self._positive() if self.loss == "f1" else None
+        return labels_of(self).positive if self.loss == "f1" else None
 
     def _marginals(self, X: Any) -> list[Floats]:
         """Exact on small trees, and from 1,000 seeded draws on large ones."""
-        check_is_fitted(self, "_cascade")
         blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
         return list(map(np.concatenate, zip(*blocks, strict=True)))
 
     def _weighted_leaves(self, X: Any) -> Iterator[Leaves]:
-        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
+        for rows in rows_of(self, X).blocks():
             yield from weighted_leaves(self._cascade, rows, seed_of(self.random_state))
 
     def _log_joint(self, X: Any, leaves: Indices) -> Floats:
-        return log_joint(self._cascade, self._blocks(X, ROWS_PER_BLOCK, silent), leaves)
+        return log_joint(self._cascade, rows_of(self, X).blocks(), leaves)
 
     def _infer_or_warn(self, X: Any) -> Inference:
         found, cut_short = self._infer(X)
@@ -255,37 +253,18 @@ class ProbabilisticClassifierChain(LabelModel):
             )
             logs, proven = self._log_joint(X, leaves), np.zeros(len(leaves), bool)
         elif self.method is None:
-            found = self._exact(X, self.max_nodes, progress)
+            found = rows_of(self, X).best_leaves(self.max_nodes, progress)
             leaves, logs, proven = found.best, found.log_best, found.proven
             cut_short = int((~proven).sum())
         else:
-            features = self._features(X)
-            trees = (self._tree(take(features, [row])) for row in range(features.shape[0]))
-            options: Any = {"max_nodes": self.max_nodes, "seed": seed_of(self.random_state)}
-            results = [search(tree, self.method, **options) for tree in trees]
+            rows, seed = rows_of(self, X), seed_of(self.random_state)
+            method, trees = Catalogue().method(self.method), map(rows.tree, range(len(rows)))
+            results = [search(tree, method, max_nodes=self.max_nodes, seed=seed) for tree in trees]
             leaves = np.array([result.prefix for result in results])
             logs = np.array([result.log_probability for result in results])
             proven = np.array([result.proven_optimal for result in results])
             cut_short = sum(result.exhausted_budget is not None for result in results)
-        return Inference(self._labels(leaves), np.exp(logs), logs, proven), cut_short
-
-    def _exact(self, X: Any, max_nodes: int, progress: Progress = silent) -> Answers:
-        cascade, most = self._cascade, ROWS_PER_BLOCK
-        if cascade.flips is None:
-            most = min(most, rows_at_once(len(cascade.links), FIRST_FLOOR, max_nodes))
-        blocks = self._blocks(X, most, progress)
-        return Answers.joined(
-            best_leaves(cascade, rows, self._chain_labels, max_nodes) for rows in blocks
-        )
-
-    def _survey(self, X: Any, max_nodes: int, progress: Progress = silent) -> Survey:
-        links = self._cascade.links
-        most = min(ROWS_PER_BLOCK, rows_at_once(len(links), FIRST_FLOOR, max_nodes))
-        blocks = self._blocks(X, most, progress)
-        return Survey.joined(Sweep(links, rows, max_nodes).found for rows in blocks)
-
-    def _tree(self, features: Matrix) -> RowTree:
-        return RowTree(self._cascade, self._cascade.prepare(features), self._chain_labels)
+        return Inference(labels_of(self).of_leaves(leaves), np.exp(logs), logs, proven), cut_short
 
     def _check_parameters(self) -> None:
         check_probabilities(self.estimator)
@@ -294,4 +273,47 @@ class ProbabilisticClassifierChain(LabelModel):
         check_count("order_steps", self.order_steps, 0)
         Budget(self.max_nodes)
         if self.method is not None:
-            as_method(self.method)
+            Catalogue().method(self.method)
+
+
+def fit_chain(chain: ProbabilisticClassifierChain, X: Any, Y: Any, progress: Progress) -> None:
+    """`fit`, reporting its progress."""
+    chain._fit(X, Y, progress)
+
+
+def infer_rows(chain: ProbabilisticClassifierChain, X: Any, progress: Progress) -> Inference:
+    """`infer`, reporting its progress."""
+    return chain._infer(X, progress)[0]
+
+
+def designer_of(
+    chain: ProbabilisticClassifierChain, X: Any, Y: Any, progress: Progress
+) -> Designer:
+    """What would choose this chain's order and structure, were it fitted to these rows."""
+    return chain._designer(chain._read(X, Y), progress)
+
+
+def unwrapped(saved: Any) -> ProbabilisticClassifierChain:
+    """Our chain or scikit-learn's, from a grid search or a pipeline, whose steps it takes over."""
+    saved = getattr(saved, "best_estimator_", saved)
+    chain = saved[-1] if isinstance(saved, Pipeline) else saved
+    if not isinstance(chain, ProbabilisticClassifierChain):
+        chain = ProbabilisticClassifierChain.from_sklearn(chain)
+    if not hasattr(chain, "estimators_"):
+        raise InputError("it is not fitted.")
+    if isinstance(saved, Pipeline) and len(steps := saved[:-1]):
+        own = [] if chain.preprocessor_ is None else [("the chain's own", chain.preprocessor_)]
+        chain.preprocessor_ = Pipeline([*steps.steps, *own])
+        chain.__dict__.pop("feature_names_in_", None)
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(steps, name):
+                setattr(chain, name, getattr(steps, name))
+    return chain
+
+
+def with_names(
+    chain: ProbabilisticClassifierChain, names: list[str]
+) -> ProbabilisticClassifierChain:
+    """A copy whose trees call the labels so."""
+    (chain := copy(chain))._chain_labels = chain._chain_labels._replace(names=names)
+    return chain

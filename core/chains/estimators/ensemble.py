@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from core.chains.coding import Floats
 from core.chains.estimators.chain import Inference, ProbabilisticClassifierChain
 from core.chains.estimators.inputs import Seed, seed_of
-from core.chains.estimators.label_model import LabelModel
+from core.chains.estimators.label_model import LabelModel, labels_of
 from core.errors import InputError, check_choice, check_count
 
 COMBINATIONS = ("vote", "best", "most-probable", "weighted")
@@ -36,6 +36,13 @@ class ChainEnsemble(LabelModel):
         A vote on each label; the chain of the best score; for each row, the chain whose answer is
         most probable; or a vote weighted by score.
     random_state : int, RandomState or None
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> ensemble = ChainEnsemble(ProbabilisticClassifierChain(LogisticRegression()), n_chains=3)
+    >>> ensemble.fit([[-3], [3]], [[0, 1], [1, 0]]).predict([[4]]).tolist()
+    [[1, 0]]
     """
 
     def __init__(
@@ -47,6 +54,7 @@ class ChainEnsemble(LabelModel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X is (n_rows, n_features), y is (n_rows, n_labels), and `sample_weight` is (n_rows,)."""
         if not isinstance(self.chain, ProbabilisticClassifierChain):
             raise InputError(f"chain is a ProbabilisticClassifierChain, not {self.chain!r:.60}.")
         self.chain._check_parameters()
@@ -77,8 +85,11 @@ class ChainEnsemble(LabelModel):
         """Each label is put to the vote of the chains' answers."""
         chains = self._asked()
         found = [chain._infer_or_warn(X) for chain in chains]
-        weights, votes = self._weights(found), np.array([self._indices(f.labels) for f in found])
-        return self._likeliest(
+        weights, votes = (
+            self._weights(found),
+            np.array([labels_of(self).as_leaves(f.labels) for f in found]),
+        )
+        return labels_of(self).likeliest(
             [
                 (weights * np.eye(len(values))[votes[..., label]]).sum(axis=0)
                 for label, values in enumerate(self._classes)

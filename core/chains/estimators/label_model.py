@@ -1,6 +1,5 @@
 """What the estimators share: reading X and Y, fitting links, and answering in Y's own values."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,31 +9,27 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags, indexable
-from sklearn.utils.validation import check_array, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from core.chains.cascade import Cascade
-from core.chains.coding import Coding, Floats, Indices, Matrix, take
+from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.estimators.inputs import (
     check_probabilities,
     checked_frame,
-    known_indices,
     label_indices,
     label_table,
     wants_frame,
     warn_of_blind_links,
 )
+from core.chains.estimators.label_values import LabelValues
 from core.chains.estimators.rows import check_takes_columns
 from core.chains.estimators.structures import Structure
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
-from core.chains.links.link import Rows
+from core.chains.prepared import ChainRows
 from core.chains.row_tree import ChainLabels
 from core.errors import InputError
 from core.progress import Progress
-
-ROWS_PER_BLOCK = 2_048
-CELLS_PER_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -96,7 +91,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all right."""
-        found, truth = self._indices(self.predict(X)), self._indices(y)
+        found, truth = labels_of(self).as_leaves(self.predict(X)), labels_of(self).as_leaves(y)
         if len(found) != len(truth):
             raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")
         return float(np.average((found == truth).all(axis=1), weights=sample_weight))
@@ -156,14 +151,6 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
         warn_of_blind_links(self.estimators_, coding, features, seen)
 
-    def _blocks(self, X: Any, most_rows: int, progress: Progress) -> Iterator[Rows]:
-        """The rows a block at a time, so that memory does not grow with their number."""
-        features = self._features(X)
-        size = max(1, min(most_rows, CELLS_PER_BLOCK // self._cascade.cells_per_row))
-        for start in range(0, count := features.shape[0], size):
-            progress(start / count, f"Searched {start:,} of {count:,} rows")
-            yield self._cascade.prepare(take(features, slice(start, start + size)))
-
     def _take_labels(
         self,
         classes: list[NDArray[Any]],
@@ -180,64 +167,14 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         titles = [names[column] if names else f"y{column}" for column in order]
         return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers)
 
-    def _labels(self, leaves: Indices) -> NDArray[Any]:
-        by_column = leaves[:, np.argsort(self._order)].T
-        columns = [values[index] for values, index in zip(self._classes, by_column, strict=True)]
-        if self._one_column:
-            return np.asarray(columns[0])
-        kinds = {column.dtype.kind for column in columns}
-        alike = len(kinds) == 1 or kinds <= set("biuf")
-        return np.stack(columns, axis=1, dtype=None if alike else object)
-
-    def _indices(self, Y: Any) -> Indices:
-        """The reverse of `_labels`, with -1 for a value that training did not have."""
-        names = self._chain_labels.names
-        if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
-            if set(given) == set(names):
-                Y = Y.set_axis(given, axis=1)[names]
-            elif set(given) & set(names):
-                raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
-        table = label_table(Y)
-        if table.shape[1] != len(self._classes):
-            raise InputError(f"There are {len(self._classes)} labels, and Y has {table.shape[1]}.")
-        return np.column_stack(
-            [
-                known_indices(names[n] if names else n, table.iloc[:, n], self._classes[n])
-                for n in self._order.tolist()
-            ]
-        )
-
-    def _likeliest(self, shares: list[Floats]) -> NDArray[Any]:
-        return self._labels(np.stack([each.argmax(axis=1) for each in shares], axis=1))
-
-    def _positive(self) -> list[int] | None:
-        """For each level, the index of the value that counts as on; None if a label has classes.
-
-        A constant label is on if its value is the other labels' larger one.
-        """
-        values = self._chain_labels.values
-        larger = {each[1] for each in values if len(each) == 2} or {1}
-        if max(map(len, values)) > 2:
-            return None
-        return [0 if len(each) == 1 and each[0] in larger else 1 for each in values]
-
     def _as_proba(self, shares: list[Floats]) -> Any:
         """From each level's (rows, values) probabilities to scikit-learn's forms."""
-        levels, positive = np.argsort(self._order), self._positive()
+        levels, positive = np.argsort(self._order), labels_of(self).positive
         if self._one_column:
             return shares[0]
         if positive is None:
             return [shares[level] for level in levels]
         return np.stack([shares[n][:, positive[n] :].sum(axis=1) for n in levels], axis=1)
-
-    def _put_behind(self, steps: Any) -> None:
-        """Take the fitted steps of a pipeline that ended in this chain as its preprocessor."""
-        own = [] if self.preprocessor_ is None else [("the chain's own", self.preprocessor_)]
-        self.preprocessor_ = Pipeline([*steps.steps, *own])
-        self.__dict__.pop("feature_names_in_", None)
-        for name in ("n_features_in_", "feature_names_in_"):
-            if hasattr(steps, name):
-                setattr(self, name, getattr(steps, name))
 
     def _features(
         self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False
@@ -265,3 +202,14 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             X = X.toarray() if sparse.issparse(X) else X
             X = pd.DataFrame(X, columns=self.feature_names_in_)
         return checked_frame(validate_data(self, X, reset=reset, skip_check_array=True))
+
+
+def rows_of(model: LabelModel, X: Any) -> ChainRows:
+    """With `labels_of`, the way into a fitted estimator for the rest of the project."""
+    check_is_fitted(model, "_cascade")
+    return ChainRows(model._cascade, model._chain_labels, model._features(X))
+
+
+def labels_of(model: LabelModel) -> LabelValues:
+    check_is_fitted(model, "_classes")
+    return LabelValues(model._classes, model._chain_labels.names, model._order, model._one_column)

@@ -12,7 +12,7 @@ from core.chains.batch.sweep import Sweep
 from core.chains.coding import Floats
 from core.chains.estimators.dependence import mutual_information, strongest
 from core.chains.estimators.inputs import Seed, seed_of
-from core.chains.estimators.label_model import ROWS_PER_BLOCK, LabelModel
+from core.chains.estimators.label_model import LabelModel, labels_of, rows_of
 from core.chains.links.link import Rows
 from core.errors import check_count
 from core.progress import silent
@@ -24,6 +24,7 @@ class DependencyNetwork(LabelModel):
     Parameters
     ----------
     estimator : classifier with `predict_proba`
+        Cloned for each link.
     n_neighbours : int, optional
         Each label is joined to so many others, those of the most mutual information; a join holds
         both ways. By default, to all.
@@ -31,6 +32,13 @@ class DependencyNetwork(LabelModel):
     n_sweeps, burn_in : int
         A sweep draws each label once. Marginals are means over `n_sweeps`, after `burn_in` more.
     random_state : int, RandomState or None
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> network = DependencyNetwork(LogisticRegression()).fit([[-3], [3]], [[0, 1], [1, 0]])
+    >>> network.predict([[4]]).tolist()
+    [[1, 0]]
     """
 
     def __init__(
@@ -51,6 +59,7 @@ class DependencyNetwork(LabelModel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X is (n_rows, n_features), y is (n_rows, n_labels), and `sample_weight` is (n_rows,)."""
         self._check_parameters()
         training = self._read(X, y, sample_weight)
         labels = list(range(len(training.classes)))
@@ -71,7 +80,7 @@ class DependencyNetwork(LabelModel):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each label's likeliest value."""
-        return self._likeliest(self._marginals(X))
+        return labels_of(self).likeliest(self._marginals(X))
 
     def _check_parameters(self) -> None:
         check_count("n_sweeps", self.n_sweeps, 1)
@@ -81,28 +90,32 @@ class DependencyNetwork(LabelModel):
         check_is_fitted(self, "_cascade")
         self._check_parameters()
         blocks = []
-        for rows in self._blocks(X, ROWS_PER_BLOCK, silent):
-            for means in self._running(rows):
+        for rows in rows_of(self, X).blocks():
+            for means in running_marginals(self, rows):
                 last = means
             blocks.append(last)
         return list(map(np.concatenate, zip(*blocks, strict=True)))
 
-    def _running(self, rows: Rows) -> Iterator[list[Floats]]:
-        """The marginals so far, after each sweep that counts.
 
-        It averages the probabilities that the draws were made from, which vary less than the draws.
-        All rows get the same random numbers, so none depends on the others.
-        """
-        chance, links = np.random.default_rng([seed_of(self.random_state), 6]), self._cascade.links
-        which = np.arange(len(rows.scores))
-        # Sure links never let it leave a bad start, so it starts from binary relevance's answer.
-        start = Sweep(self._alone.links, self._alone.prepare(rows.features), 1)
-        state = start.found.best.astype(np.intp)
-        sums = [np.zeros((len(which), arity)) for arity in self._cascade.coding.arities]
-        for done in range(1 - self.burn_in, self.n_sweeps + 1):
-            for label, link in enumerate(links):
-                logs = link.log_probabilities(rows, which, state)
-                state[:, label] = drawn(logs, chance.random())
-                sums[label] += np.exp(logs) * (done > 0)
-            if done > 0:
-                yield [total / done for total in sums]
+def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[Floats]]:
+    """The marginals so far, after each sweep that counts.
+
+    It averages the probabilities that the draws were made from, which vary less than the draws.
+    All rows get the same random numbers, so none depends on the others.
+    """
+    chance, links = (
+        np.random.default_rng([seed_of(network.random_state), 6]),
+        network._cascade.links,
+    )
+    which = np.arange(len(rows.scores))
+    # Sure links never let it leave a bad start, so it starts from binary relevance's answer.
+    start = Sweep(network._alone.links, network._alone.prepare(rows.features), 1)
+    state = start.found.best.astype(np.intp)
+    sums = [np.zeros((len(which), arity)) for arity in network._cascade.coding.arities]
+    for done in range(1 - network.burn_in, network.n_sweeps + 1):
+        for label, link in enumerate(links):
+            logs = link.log_probabilities(rows, which, state)
+            state[:, label] = drawn(logs, chance.random())
+            sums[label] += np.exp(logs) * (done > 0)
+        if done > 0:
+            yield [total / done for total in sums]

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.chains.coding import Coding, Floats
 from core.chains.links.link import ConstantLink, Link, SigmoidLink
-from core.search.tree import Prefix
+from core.search.prefixes import Prefix
 
 
 class Extremes:

@@ -13,7 +13,8 @@ from scipy.special import log_softmax
 
 from core.chains.coding import Coding, Floats, Indices, Matrix, take
 from core.errors import InputError
-from core.search.tree import LogEdges, Prefix
+from core.search.prefixes import Prefix
+from core.search.tree import LogEdges
 
 # Feature cells handed to a model at a time, which bounds the memory of a wide level.
 CELLS_PER_CALL = 2_000_000

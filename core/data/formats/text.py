@@ -1,23 +1,19 @@
 """From a file's bytes to its text."""
 
 import bz2
-import codecs
 import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterator
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from core.data.limits import LIMITS, within
 from core.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# Without a byte order mark, the first of these that gives sensible text is taken.
+_ENCODINGS = ["utf_8", "cp1252", "utf_16_le", "utf_16_be", "utf_16", "utf_32"]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -42,24 +38,20 @@ def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def decoded(content: bytes, notes: list[str]) -> str:
-    start = content[:4000]
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    if encoding is None and start.count(0) > len(start) / 3:
-        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    try:
-        text = content.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(
-                f"It is not text: as {encoding}, byte {error.start:,} is wrong."
-            ) from None
-        text = content.decode("cp1252", errors="replace")
-        notes.append("It is not UTF-8, so it was read as Windows-1252.")
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    best = min(found, key=_preference, default=None)
+    text = "\0" if best is None else str(best)
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > len(text[:4000]) / 20:
         raise InputError("It is neither text, nor an xlsx or a Parquet file.")
+    if best and best.encoding == "cp1252":
+        notes.append("It is not UTF-8, so it was read as Windows-1252.")
     if not re.search(r"\S", text):
         raise InputError("It is empty.")
     return text
+
+
+def _preference(match: CharsetMatch) -> tuple[bool, bool, int]:
+    return not match.bom, match.chaos > 3, _ENCODINGS.index(match.encoding)
 
 
 def lines(text: str) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""The search methods, one to a file, and the heuristics. `core.catalogue` names them."""
+"""The built-in search methods, one to a file. `core.catalogue` names them."""

@@ -1,31 +1,37 @@
-"""A*: always visit the waiting node with the highest e = g · h."""
+"""A*: always visit the queued node with the highest e = g · h."""
 
-import heapq
 from collections.abc import Callable
+from functools import cached_property
 
 from core.errors import InputError
+from core.search.events import Result
 from core.search.heuristic import Heuristic, UserHeuristic
-from core.search.method import Line, Method
-from core.search.run import Run, best_first
-from core.search.trace import Result
-from core.search.tree import Prefix, Tree
+from core.search.method import Method
+from core.search.prefixes import Prefix
+from core.search.run import Run
+from core.search.tree import Tree
 
 
 def best_first_search(run: Run, *, proves: bool) -> Result:
-    """Stops on taking a leaf, not on creating one: until then a better leaf may be waiting."""
-    queue = [(best_first(run.root), run.root)]
-    while True:
-        _, node = heapq.heappop(queue)
-        run.visit(node)
-        if run.is_leaf(node):
-            return run.finish(node, proven=proves)
-        for child in run.expand(node):
-            heapq.heappush(queue, (best_first(child), child))
+    """It stops on taking a leaf, not on creating one: until then, a better leaf may be queued."""
+    queue, node = run.queue(), run.root
+    run.visit(node)
+    while not run.is_leaf(node):
+        queue.add_children(node)
+        run.visit(node := queue.pop() or node)
+    return run.finish(node, proven=proves)
 
 
 class AStar(Method):
-    """A* with a heuristic of your own: a function of a tree and a prefix that gives a probability.
+    """A* with a heuristic of your own. It finds the optimum if that never underestimates.
 
+    Parameters
+    ----------
+    heuristic : function of (tree, prefix)
+        Estimates the largest product of edges from that node to a leaf.
+
+    Examples
+    --------
     >>> from core import TableTree, h_nl, search
     >>> tree = TableTree({"": 0.6, "0": 0.8, "1": 0.6})
     >>> search(tree, AStar(lambda tree, prefix: 0.9 * h_nl(tree, prefix, 2))).prefix
@@ -33,35 +39,31 @@ class AStar(Method):
     """
 
     heuristic: Heuristic
-    why = "it has the highest e in the queue"
-    priority = "e"
+    priority, why = "e", "it has the {highest} {e} in the queue"
     pseudocode = (
-        Line("queue ← {root}", "start"),
-        Line("loop:"),
-        Line("  n ← take the highest e = g · h"),
-        Line("  if n is a leaf: return n", "answer"),
-        Line("  estimate and queue n’s children", "expand"),
+        ("queue ← {root}", "start"),
+        "loop:",
+        "  n ← take the {highest} {e} = g {times} h",
+        ("  if n is a leaf: return n", "answer"),
+        ("  estimate and queue n’s children", "expand"),
     )
 
     def __init__(self, heuristic: Heuristic | Callable[[Tree, Prefix], float]) -> None:
-        if isinstance(heuristic, Heuristic):
-            self.heuristic = heuristic
-        elif callable(heuristic):
-            self.heuristic = UserHeuristic(heuristic)
-        else:
+        if not (isinstance(heuristic, Heuristic) or callable(heuristic)):
             raise InputError(f"AStar takes a function of (tree, prefix), not {heuristic!r}.")
+        self.heuristic = heuristic if isinstance(heuristic, Heuristic) else UserHeuristic(heuristic)
 
-    @property
-    def exact(self) -> bool:
-        return self.heuristic.admissible
-
-    @property
+    @cached_property
     def name(self) -> str:
         return f"astar:{self.heuristic.name}"
 
-    @property
+    @cached_property
     def title(self) -> str:
         return f"A* with {self.heuristic.title}"
+
+    @cached_property
+    def exact(self) -> bool:
+        return self.heuristic.admissible
 
     def solve(self, run: Run) -> Result:
         return best_first_search(run, proves=self.exact)

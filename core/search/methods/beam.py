@@ -1,50 +1,35 @@
 """Beam search: level by level, keeping only the best few."""
 
-from dataclasses import dataclass
+from itertools import islice
 
-from core.search.method import Line, Method
-from core.search.run import Node, Run, best_first
-from core.search.trace import Result
+from core.search.events import Result
+from core.search.method import Method
+from core.search.nodes import best_first
+from core.search.run import Run
 
 
-@dataclass
 class Beam(Method):
-    width: int
-
     frontier = "beam, then its children"
-    why = "the beam goes level by level, highest g first"
-    why_dropped = "to fit the beam"
+    why, why_pruned = "the beam goes level by level, {highest} g first", "to fit the beam"
     pseudocode = (
-        Line("beam ← {root}", "start"),
-        Line("for each level:"),
-        Line("  visit and expand each in beam", "expand"),
-        Line("  beam ← the B children of best g", "prune"),
-        Line("return the best leaf in beam", "answer"),
+        ("beam ← {root}", "start"),
+        "for each level:",
+        ("  visit and expand each in beam", "expand"),
+        ("  beam ← the B children of best g", "prune"),
+        ("return the best leaf visited", "answer"),
     )
 
-    @property
-    def name(self) -> str:
-        return f"beam:{self.width}"
-
-    @property
-    def title(self) -> str:
-        return f"Beam, B = {self.width}"
-
-    def rank(self, node: Node) -> tuple[object, ...]:
-        return len(node.prefix), best_first(node)
+    def __init__(self, width: int) -> None:
+        self.width, self.name, self.title = width, f"beam:{width}", f"Beam, B = {width}"
 
     def solve(self, run: Run) -> Result:
-        beam = [run.root]
-        for _ in range(run.depth):
+        beam, leaves, children = [run.root], [], run.queue()
+        while beam:
             run.prefetch(beam)
-            children = []
             for node in beam:
                 run.visit(node)
-                children += run.expand(node)
-            children.sort(key=best_first)
-            beam = children[: self.width]
-            for loser in children[self.width :]:
-                run.prune(loser, "beam")
-        for leaf in beam:
-            run.visit(leaf)
-        return run.finish(beam[0], proven=False)
+                children.add_children(node)
+            leaves += list(filter(run.is_leaf, beam))
+            beam = list(filter(None, islice(iter(children.pop, None), self.width)))
+            children.prune("beam")
+        return run.finish(min(leaves, key=best_first))

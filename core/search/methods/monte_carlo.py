@@ -3,68 +3,54 @@
 import math
 import random
 from collections import Counter
-from dataclasses import dataclass
 
-from core.search.method import Line, Method
-from core.search.run import Node, Run, best_first
-from core.search.trace import Result
+from core.search.events import Result
+from core.search.method import Method
+from core.search.nodes import Node, best_first
+from core.search.run import Run
 
-_DRAWING = (
-    Line("drawn ← {}", "start"),
-    Line("repeat Q times:"),
-    Line("  draw a path, edge by edge", "sample"),
-)
+_DRAWING = (("drawn ← {}", "start"), "repeat Q times:", ("  draw a path, edge by edge", "sample"))
 
 
 def draw_leaves(run: Run, draws: int) -> Counter[Node]:
-    """How often each leaf came up."""
-    chance = random.Random(run.seed)
-    drawn = Counter[Node]()
+    """How often each leaf came up. If every draw was ruled out, greedy's leaf stands in."""
+    chance, drawn = random.Random(run.seed), Counter[Node]()
     for _ in range(draws):
         node = run.root
         while not run.is_leaf(node):
-            children = run.expand(node)
-            edges = [math.exp(child.log_g - node.log_g) for child in children]
-            [node] = chance.choices(children, edges)
+            edges = list(map(math.exp, run.tree.log_edges([node.prefix])[0]))
+            ruled_out = [] if run.tree.outline.normalised else [max(0.0, 1 - sum(edges))]
+            [value] = chance.choices(range(len(edges + ruled_out)), edges + ruled_out)
+            if value == len(edges):
+                run.begin_children(node)
+                run.tell_others(node)
+                break
+            node = run.child(node, value)
         run.sample(node)
-        drawn[node] += 1
-    return drawn
+        drawn[node] += run.is_leaf(node)
+    return +drawn or Counter([run.descend(run.root, "dead-end")])
 
 
-@dataclass
 class MostFrequent(Method):
-    draws: int
-
     frontier = "leaves drawn"
-    pseudocode = (*_DRAWING, Line("return the leaf drawn most often", "answer"))
+    pseudocode = (*_DRAWING, ("return the leaf drawn most often", "answer"))
 
-    @property
-    def name(self) -> str:
-        return f"mc-mode:{self.draws}"
-
-    @property
-    def title(self) -> str:
-        return f"Monte Carlo mode, Q = {self.draws}"
+    def __init__(self, draws: int) -> None:
+        self.draws = draws
+        self.name, self.title = f"mc-mode:{draws}", f"Monte Carlo mode, Q = {draws}"
 
     def solve(self, run: Run) -> Result:
         drawn = draw_leaves(run, self.draws)
-        return run.finish(min(drawn, key=lambda leaf: (-drawn[leaf], leaf.prefix)), proven=False)
+        return run.finish(min(drawn, key=lambda leaf: (-drawn[leaf], leaf.prefix)))
 
 
-@dataclass
 class MostProbable(Method):
-    draws: int
-
     frontier = "leaves drawn"
-    pseudocode = (*_DRAWING, Line("return the drawn leaf of best g", "answer"))
+    pseudocode = (*_DRAWING, ("return the drawn leaf of best g", "answer"))
 
-    @property
-    def name(self) -> str:
-        return f"mc-best:{self.draws}"
-
-    @property
-    def title(self) -> str:
-        return f"Monte Carlo best, Q = {self.draws}"
+    def __init__(self, draws: int) -> None:
+        self.draws = draws
+        self.name, self.title = f"mc-best:{draws}", f"Monte Carlo best, Q = {draws}"
 
     def solve(self, run: Run) -> Result:
-        return run.finish(min(draw_leaves(run, self.draws), key=best_first), proven=False)
+        return run.finish(min(draw_leaves(run, self.draws), key=best_first))

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from core.problems.problem import held_out_rows
-from explorer.pages.chains.family import Comparison
+from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library, state
 from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
+from explorer.widgets.workspace import workspace
 
 PARTS = {
     "Dependence": Parts.dependence,
@@ -29,7 +30,7 @@ def show() -> None:
             **state.kept("chains-part"),
         )
         rare_controls(view, design=False)
-    state.publish(view.to_query())
+    state.publish(view.to_query(workspace()))
     st.write(
         "A chain may take its labels in any order, and let each link see any of the earlier ones. "
         "See how the labels depend on each other, and what those choices gain."
@@ -42,4 +43,4 @@ def show() -> None:
         with explained():
             data = library.dataset(view.data)
             row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
-            PARTS[part](Parts(view, Comparison(view.setup, data), row))
+            PARTS[part](Parts(view, ChainFamily(view.setup, data, workspace()), row))

@@ -8,23 +8,30 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
+from core.chains.batch.distribution import most_probable
 from core.chains.coding import Floats
-from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.chain import ProbabilisticClassifierChain, designer_of, fit_chain
 from core.chains.estimators.ensemble import ChainEnsemble
-from core.chains.estimators.network import DependencyNetwork
+from core.chains.estimators.label_model import labels_of, rows_of
+from core.chains.estimators.network import DependencyNetwork, running_marginals
 from core.chains.estimators.structures import Trial
 from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
-from core.problems.bases import BASES, budget_for
 from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels
+from core.problems.saved_chain import SAVED_BASE
 from core.problems.training import fitting, label_frame, new_chain
+from core.problems.workspace import Workspace
 from core.progress import Progress, silent
+from core.search.budget import SCREEN_BUDGET
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
 
 RANDOM_ORDERS = 12
 RANDOM_STRUCTURES = 5
 MEMBERS = 5
 SCORED_ROWS = 500
+COMPARED = 5
 
 
 def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
@@ -32,7 +39,8 @@ def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
     start = perf_counter()
     labels = model.predict(X)
     ms = 1000 * (perf_counter() - start) / len(labels)
-    found, truth, positive = model._indices(labels), model._indices(Y), model._positive()
+    values = labels_of(model)
+    found, truth, positive = values.as_leaves(labels), values.as_leaves(Y), values.positive
     f1 = np.nan
     if positive is not None:
         mine, true = (
@@ -69,21 +77,34 @@ def xor() -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
-class Comparison:
+def both_ways(given: BaseTree, backwards: BaseTree) -> dict[Prefix, list[float]]:
+    """The best leaves of a chain and of its reverse, spelled as given; and their g in each."""
+    ways, nodes = ((given, 1), (backwards, -1)), given.budget.nodes
+    best = (n.prefix[::way] for tree, way in ways for n in most_probable(tree, COMPARED, nodes))
+    return {
+        leaf: [math.exp(sum(tree.log_path(leaf[::way]))) for tree, way in ways] for leaf in best
+    }
+
+
+class ChainFamily:
     """Models of the setup's base and protocol, on its split and its noise."""
 
-    def __init__(self, setup: Setup, data: Dataset) -> None:
-        if setup.base not in BASES:
+    def __init__(self, setup: Setup, data: Dataset, workspace: Workspace) -> None:
+        if setup.base == SAVED_BASE:
             raise InputError("These comparisons fit chains of their own: pick another base model.")
         Y, held_out = noisy_labels(data, setup.noise, setup.seed), held_out_rows(setup, data)
         training, held_out = np.setdiff1d(data.labelled, held_out), held_out[:SCORED_ROWS]
-        self.data, self._base, self._seed = data, base_for(setup, Y[training]), setup.seed
+        self.data, self._base, self._seed = (
+            data,
+            base_for(setup, workspace, Y[training]),
+            setup.seed,
+        )
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
 
     def chain(self, **design: Any) -> ProbabilisticClassifierChain:
         chain = new_chain(self.data, self._base, self._seed, **design)
-        chain.max_nodes = budget_for(quick=True).nodes
+        chain.max_nodes = SCREEN_BUDGET.nodes
         return chain
 
     def fitted(self, model: Any) -> Any:
@@ -91,9 +112,8 @@ class Comparison:
             return model.fit(*self._training)
 
     def dependence(self, progress: Progress = silent) -> dict[str, Floats]:
-        chain = self.chain()
         with fitting(self.data, self._base):
-            designer = chain._designer(chain._read(*self._training), progress)
+            designer = designer_of(self.chain(), *self._training, progress)
             return {by: designer.dependence(by) for by in ("marginal", "conditional")}
 
     def network(self) -> Any:
@@ -105,15 +125,15 @@ class Comparison:
 
     def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
         """Each label's running marginal: of its larger value, or its likeliest among classes."""
-        [rows] = network._blocks(self.data.X[[row]], 1, silent)
+        [rows] = rows_of(network, self.data.X[[row]]).blocks()
         sweeps = []
-        for means in network._running(rows):
+        for means in running_marginals(network, rows):
             sweeps.append(means)
             progress(len(sweeps) / network.n_sweeps, "Sampling")
         found = {}
         for label, name in enumerate(self.data.label_names):
             running = np.concatenate([means[label] for means in sweeps])
-            value = running[-1].argmax() if network._positive() is None else -1
+            value = running[-1].argmax() if labels_of(network).positive is None else -1
             found[f"{name} = {network.classes_[label][value]}"] = running[:, value]
         return found
 
@@ -150,7 +170,7 @@ class Comparison:
             seconds = perf_counter() - start
             for title, settings in variants.items():
                 progress((done + 0.5) / len(fits), f"Predicting: {title}")
-                if settings.get("loss") != "f1" or model._positive() is not None:
+                if settings.get("loss") != "f1" or labels_of(model).positive is not None:
                     found = self._scores(model.set_params(**settings))
                     lines.append({"model": title, "seconds": seconds, **found})
         return pd.DataFrame(lines)
@@ -162,13 +182,14 @@ class Comparison:
             progress(done / (RANDOM_ORDERS + 1), f"Fitting order {done + 1} of {RANDOM_ORDERS + 1}")
             chain = self.chain(order="random" if done else None)
             self.fitted(chain.set_params(random_state=self._seed + done))
-            nodes = chain._survey(self.held_out[0], chain.max_nodes).contenders.mean()
+            nodes = rows_of(chain, self.held_out[0]).survey(chain.max_nodes).contenders.mean()
             lines.append({"given": not done, "nodes": nodes, **self._scores(chain)})
         return pd.DataFrame(lines)
 
     def order_search(self, progress: Progress = silent) -> list[Trial]:
         with fitting(self.data, self._base):
-            return self.chain(order="search")._fit(*self._training, progress).order_trials_
+            fit_chain(chain := self.chain(order="search"), *self._training, progress)
+        return chain.order_trials_
 
     def structures(self, progress: Progress = silent) -> pd.DataFrame:
         ways = ["marginal", "conditional", *["random"] * RANDOM_STRUCTURES]

@@ -12,8 +12,7 @@ from core.problems.problem import FittedProblem, Setup
 from core.progress import Progress
 from explorer.charts import chains as chain_charts
 from explorer.pages.chains import family as families
-from explorer.pages.chains.family import Comparison
-from explorer.pages.explore.row_distribution import COMPARED, both_ways
+from explorer.pages.chains.family import COMPARED, ChainFamily, both_ways
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import DASH
 from explorer.view import View
@@ -32,7 +31,7 @@ _SCORES = {"exact": "Exact match (%)", "hamming": "Hamming accuracy (%)", "f1": 
 @dataclass(frozen=True)
 class Parts:
     view: View
-    family: Comparison
+    family: ChainFamily
     row: int
 
     def _once(self, name: str, compute: Callable[[Progress], T]) -> T:
@@ -99,7 +98,7 @@ class Parts:
         backwards = ",".join(map(str, reversed(range(len(self.family.data.label_names)))))
         given, other = (self._problem(order=o, structure="full") for o in ("given", backwards))
         tree = given.tree(self.row)
-        found = both_ways(tree, other.tree(self.row), given.budget)
+        found = both_ways(tree, other.tree(self.row))
         series = dict(zip(("as given", "reversed"), zip(*found.values(), strict=True), strict=True))
         chart(chain_charts.probability_bars([Labels.of(tree).text(n, 24) for n in found], series))
         st.caption(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.problems.bases import BASES
+from core.problems.saved_chain import SAVED_BASE
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 from explorer.widgets.settings import rare_controls
@@ -35,6 +35,6 @@ def show() -> None:
         )
         with st.container(horizontal=True, gap="large"):
             count = st.segmented_control("Rows", ROW_COUNTS, default=20, required=True)
-            if view.base in BASES:
+            if view.base != SAVED_BASE:
                 controls.noise_presets(view)
     timings.all_methods_on_rows(problem, view, count or 1)

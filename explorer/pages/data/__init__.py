@@ -6,12 +6,13 @@ from explorer.pages.data.summary import data_summary
 from explorer.pages.data.upload import confirm, pending
 from explorer.widgets import controls, state
 from explorer.widgets.text import explained
+from explorer.widgets.workspace import workspace
 
 
 def show() -> None:
     upload = pending()
     view = state.current()
-    state.publish(view.to_query())
+    state.publish(view.to_query(workspace()))
     if upload is not None:
         with explained():
             confirm(upload)

@@ -5,8 +5,8 @@ import streamlit as st
 
 from core.data.summary import Summary
 from explorer.charts import data as data_charts
+from explorer.data_notes import counting_as_on
 from explorer.pages.data.upload import show_notes
-from explorer.scene.notation import counting_as_on
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import chart

@@ -13,7 +13,8 @@ from core.data.formats.reading import about, read_table
 from core.data.sources import stem
 from core.data.tables.label_choice import LabelChoice, choose_labels, proposal
 from core.data.tables.table import Table
-from explorer.scene.notation import all_notes, counted, listed
+from explorer.data_notes import all_notes
+from explorer.scene.notation import counted, listed
 from explorer.widgets import library, state
 from explorer.widgets.text import plain
 

@@ -32,7 +32,7 @@ def show() -> None:
         base = st.selectbox(
             "Base model",
             bases,
-            format_func=lambda b: BASES[b].title,
+            format_func=lambda b: BASES[b].title if b in BASES else b,
             width=180,
             **state.kept("study-base"),
         )
@@ -63,9 +63,9 @@ def show() -> None:
         if part == "Tables":
             study_views.paper_tables(results, base, noise)
         elif part == "Against noise":
-            study_views.noise_figures(means)
+            study_views.noise_figures(results, means)
         elif part == "Against time":
-            study_views.trade_offs(means[means["noise"] == noise])
+            study_views.trade_offs(results, means[means["noise"] == noise])
         else:
             rows = results.rows
             chosen = (rows["dataset"] == data) & (rows["base"] == base) & (rows["noise"] == noise)

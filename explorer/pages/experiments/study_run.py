@@ -6,20 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from core.catalogue import as_method, functions
+from core.catalogue import KINDS, PAPERS_METHODS
 from core.data.samples import SAMPLES
-from core.problems.bases import BASES
 from core.problems.protocols import PROTOCOLS
 from core.study.folder import Folder
-from core.study.plan import METHODS, Plan
+from core.study.plan import Plan
 from core.study.results import Results
 from core.study.runner import run_study
-from explorer.launch import LAUNCH
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
 from explorer.widgets.settings import design_titles
 from explorer.widgets.text import explained, plain, warn
+from explorer.widgets.workspace import catalogue, workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
 
@@ -29,8 +28,8 @@ def chosen_study() -> Results:
     with st.expander("Run a study", icon=":material/play_arrow:"):
         _form()
     folders = {"The stored study": STORED}
-    if LAUNCH.study is not None:
-        folders = {LAUNCH.study.name: Folder(LAUNCH.study)} | folders
+    if (named := workspace().study) is not None:
+        folders = {named.name: Folder(named)} | folders
     if (scratch := st.session_state.get("study-folder")) is not None:
         own = Folder(scratch.name)
         with explained():
@@ -78,20 +77,18 @@ def _form() -> None:
 def _subjects(view: View) -> dict[str, Any]:
     names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
     data = view.data if view.data in names else "yeast"
-    base = view.base if view.base in BASES else View.base
-    wanted = {
+    bases, method = workspace().bases, catalogue().method
+    base = view.base if view.base in bases else View.base
+    known = (view.method, *catalogue().own_names, *(kind.default for kind in KINDS))
+    others = {m.name: m.title for m in map(method, known) if m.name not in PAPERS_METHODS}
+    now = others.keys() & {method(view.method).name}
+    return {
         "data": st.multiselect("Data sets", names, [data], library.title),
-        "bases": st.multiselect("Base models", list(BASES), [base], lambda b: BASES[b].title),
-        "more": [],
+        "bases": st.multiselect("Base models", list(bases), [base], lambda b: bases[b].title),
+        "more": st.multiselect(
+            "Beside the paper’s methods", list(others), list(now), others.__getitem__
+        ),
     }
-    if own := [name for name in (view.method, *functions()) if as_method(name).name not in METHODS]:
-        wanted["more"] = st.multiselect(
-            "Beside the paper’s methods",
-            list(dict.fromkeys(own)),
-            [view.method] if view.method in own else [],
-            lambda name: as_method(name).title,
-        )
-    return wanted
 
 
 def _settings(view: View) -> dict[str, Any]:
@@ -120,7 +117,8 @@ def _go_on(folder: Folder) -> None:
             wanted["bases"],
             None if wanted["noise"] else [0],
             wanted["protocol"],
-            [*METHODS, *wanted["more"]],
+            [*PAPERS_METHODS, *wanted["more"]],
+            workspace=workspace(),
             **wanted["design"],
         )
         with progress_bar(watching=True) as progress:

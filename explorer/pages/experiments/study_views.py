@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.catalogue import as_method
 from core.errors import InputError
 from core.problems.protocols import PROTOCOLS
 from core.study import tables
@@ -52,7 +51,7 @@ def origin(results: Results) -> None:
 
 def paper_tables(results: Results, base: str, noise: float) -> None:
     settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
-    show = partial(_table, settings=settings | results.design)
+    show = partial(_table, results, settings=settings | results.design)
     by_method = partial(tables.by_method, results, base, noise=noise)
     if tables.properties(results).published:
         st.caption(
@@ -83,8 +82,9 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         show("out_of_budget", title, cut, "{:,.0f}")
     for (data, model, method), why in results.left_out.items():
         if model == base:
-            say_left_out({f"On {data}, {as_method(method).title}": why})
+            say_left_out({f"On {data}, {results.info(method).title}": why})
     _table(
+        results,
         "data_sets",
         "The data sets (the paper’s Table 1)",
         tables.properties(results),
@@ -94,25 +94,38 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
 
 
 def _table(
-    name: str, title: str, figures: Figures, form: Form, settings: Mapping[str, object]
+    results: Results,
+    name: str,
+    title: str,
+    figures: Figures,
+    form: Form,
+    settings: Mapping[str, object],
 ) -> None:
     files: dict[str, tuple[str, Callable[[], str]]] = {
         "CSV": (f"{name}.csv", lambda: study_tables.csv(figures, settings)),
-        "LaTeX": (f"{name}.tex", lambda: study_tables.latex(title, figures, form, settings)),
+        "LaTeX": (
+            f"{name}.tex",
+            lambda: study_tables.latex(results, title, figures, form, settings),
+        ),
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(f"**{plain(title)}**", width="content")
         for label, (file, write) in files.items():
             look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
             st.download_button(label, write, file, key=file, on_click="ignore", **look)
-    table(study_tables.shown(figures, form).rename(columns=heading).reset_index(names=""), markup)
+    table(
+        study_tables.shown(figures, form)
+        .rename(columns=partial(heading, results))
+        .reset_index(names=""),
+        markup,
+    )
 
 
-def noise_figures(means: pd.DataFrame) -> None:
+def noise_figures(results: Results, means: pd.DataFrame) -> None:
     if means["noise"].nunique() < 2:
         st.write("This study has one level of noise. The paper’s Figures 6 and 7 need several.")
         return
-    chart(study_charts.against_noise(means))
+    chart(study_charts.against_noise(results, means))
     cut = means.groupby("noise")["out_of_budget"].sum()
     counts = ", ".join(f"{n:,} at {100 * float(str(noise)):g}%" for noise, n in cut.items() if n)
     both = {"astar:h_l:1", "astar:h_nl:1"} <= set(means["method"])
@@ -124,10 +137,10 @@ def noise_figures(means: pd.DataFrame) -> None:
     )
 
 
-def trade_offs(means: pd.DataFrame) -> None:
+def trade_offs(results: Results, means: pd.DataFrame) -> None:
     for measure in ("nodes", "subset_loss"):
-        chart(study_charts.against_time(means, measure))
-    cut = means[means["out_of_budget"] > 0]["method"].map(lambda name: as_method(name).title)
+        chart(study_charts.against_time(results, means, measure))
+    cut = means[means["out_of_budget"] > 0]["method"].map(lambda name: results.info(name).title)
     st.caption(
         plain(
             "Means per row." + f" Out of budget on some rows: {listed(list(cut))}." * bool(len(cut))
@@ -153,7 +166,7 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
             + f" Shown are {some:,} of {timed:,} timed rows, the hardest included." * (some < timed)
             + " Outlined in red: out of budget." * bool(shown["out_of_budget"].any())
         )
-    point = clicked_point(study_charts.spread(shown, measure), "spread")
+    point = clicked_point(study_charts.spread(results, shown, measure), "spread")
     if point is not None and point in rows.index:
         line = rows.loc[[point]].to_dict("records")[0]
         settings = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}

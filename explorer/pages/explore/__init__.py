@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.catalogue import DEPTH
+from core.catalogue import DEPTH, HEURISTIC
 from explorer.pages.explore.distribution import beyond_the_mode
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
@@ -12,7 +12,7 @@ from explorer.widgets.settings import rare_controls
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        if controls.method_controls(view, "method", "Method").parameter is not DEPTH:
+        if not {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}:
             controls.depth_control(view)
         rare_controls(view)
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.chains.batch.distribution import DRAWS
+from core.search.method import info_of
 from explorer.charts.chains import probability_bars
 from explorer.charts.data import LABELS_SHOWN
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
@@ -13,16 +14,16 @@ from explorer.widgets.charts import chart
 
 
 def beyond_the_mode(shown: PageSearch) -> None:
-    problem, view, tree = shown.problem, shown.view, shown.problem.tree(shown.row)
+    problem, view, tree = shown.problem, shown.view, shown.tree
     key = "distribution", view.setup, shown.row
-    if not (problem.quick or on_request("Show label sets and marginals", key)):
+    if not (problem.instant or on_request("Show label sets and marginals", key)):
         return
-    found = remembered(key, lambda _: RowDistribution.of(tree, problem.budget, problem.quick))
+    found = remembered(key, lambda _: RowDistribution.of(tree, problem.instant))
     labels, series = Labels.of(tree), {"exact": list(found.best.values())}
-    if any(line.moment == "sample" for line in shown.method.pseudocode):
+    if any(line.moment == "sample" for line in info_of(shown.method).pseudocode):
         drawn = remembered(
             (*key, view.method),
-            lambda _: frequencies(tree, shown.method, problem.budget, view.seed),
+            lambda _: frequencies(tree, shown.method, view.seed),
         )
         series["share of the draws"] = [drawn.get(leaf, 0) for leaf in found.best]
     left, right = st.columns(2, gap="large")

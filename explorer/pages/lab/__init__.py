@@ -2,26 +2,27 @@
 
 import streamlit as st
 
-from explorer.pages.lab import audit_views, failures
+from explorer.pages.lab import audit_views, failures, heuristics
 from explorer.scene.notation import Labels
-from explorer.widgets import controls, heuristics
-from explorer.widgets.fits import audited
+from explorer.widgets import controls
+from explorer.widgets.cache import progress_bar
 from explorer.widgets.player import player
 from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
+from explorer.widgets.workspace import catalogue
 
 
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        heuristic = view.heuristic()
+        heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
         rare_controls(view)
 
     shown = player("lab", view)
-    problem, row = shown.problem, shown.row
-    audit = audited(problem, view.setup, row, heuristic)
+    with progress_bar(watching=True) as progress:
+        problem, audit = shown.problem, shown.audited(progress)
     labels = Labels.of(audit.tree)
 
     st.subheader("The estimate against the truth", anchor=False)

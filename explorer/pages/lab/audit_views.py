@@ -13,14 +13,16 @@ from core.heuristics.formula import Formula
 from core.search.heuristic import Heuristic
 from explorer.charts import audit as audit_charts
 from explorer.charts.timings import markup
+from explorer.pages.lab import heuristics
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import DASH, probability
 from explorer.view import View
-from explorer.widgets import heuristics, state
+from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
 from explorer.widgets.text import plain, say_left_out, table, warn
+from explorer.widgets.workspace import catalogue
 
 
 def charts(audit: Audit, view: View, labels: Labels) -> None:
@@ -44,12 +46,12 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
 
 
 def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels) -> None:
-    second = view.heuristic("versus")
+    second, d = view.heuristic(catalogue(), "versus"), view.depth(catalogue())
     with st.container(horizontal=True, vertical_alignment="bottom", width=460):
         heuristics.heuristic_controls(second, "versus", "A second heuristic")
     if state.refused("versus"):
         warn(st.session_state.refusal)
-    others = [second, LevelMaxima(view.depth), BestPath(view.depth), Formula("h_star")]
+    others = [second, LevelMaxima(d), BestPath(d), Formula("h_star")]
     distinct: dict[str, Heuristic] = {}
     for each in (heuristic, *others):
         distinct.setdefault(each.formula or each.name, each)

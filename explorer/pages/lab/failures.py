@@ -10,7 +10,7 @@ from core.audit.regression import pytest_file
 from core.data.own_tree import MOST_CHARACTERS, spell_tree
 from core.problems.problem import Problem
 from core.search.heuristic import Heuristic
-from core.search.tree import TableTree
+from core.search.own_trees import TableTree
 from explorer.scene.findings import skipped
 from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH, told_apart
@@ -20,6 +20,7 @@ from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.player import scroll_to_player
 from explorer.widgets.text import warn
 from explorer.widgets.tree_editor import open_tree
+from explorer.widgets.workspace import workspace
 
 ROW_COUNTS = (10, 50, 200)
 RANDOM_TREES = 1_000
@@ -35,7 +36,9 @@ def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
         key = "hunt", view.setup, heuristic.name, rows
         if not on_request("Hunt", key):
             return
-    findings = remembered(key, lambda progress: hunt(problem, rows, heuristic, view.seed, progress))
+    findings = remembered(
+        key, lambda progress: hunt(problem.tree, rows, heuristic, view.seed, progress)
+    )
     if failing := [finding for finding in findings if finding.violations]:
         changed = sum(bool(finding.report.changed_answer) for finding in findings)
         st.write(
@@ -131,7 +134,7 @@ def _offer(tree: TableTree, heuristic: Heuristic, key: str) -> None:
         st.button("Open it", key=f"open:{key}", type="primary", on_click=opened, disabled=too_long)
         st.download_button(
             "Download as a pytest file",
-            pytest_file(tree, heuristic),
+            pytest_file(tree, heuristic, workspace().plugins.function_files),
             "test_heuristic.py",
             key=f"download:{key}",
             icon=":material/download:",

@@ -7,10 +7,8 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.plugins import LAUNCHED
 from core.progress import Progress
 from explorer.exports import page
-from explorer.launch import LAUNCH
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.widgets import state
@@ -18,12 +16,13 @@ from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted
 from explorer.widgets.player import mount
 from explorer.widgets.text import or_stop
+from explorer.widgets.workspace import workspace
 
 LAST = -1
 
 
 def picker() -> str:
-    files = lesson_files(LAUNCH.lessons)
+    files = lesson_files(workspace().lessons)
     if "lesson" not in st.session_state:
         st.session_state.lesson = st.query_params.get("lesson", next(iter(files)))
         st.session_state.slide = state.whole_number("slide")
@@ -44,11 +43,11 @@ def picker() -> str:
 
 
 def play(name: str, toolbar: Any) -> None:
-    files = lesson_files(LAUNCH.lessons)
+    files = lesson_files(workspace().lessons)
     names = [None, *files, None]
     previous, following = names[names.index(name) - 1], names[names.index(name) + 1]
     with or_stop():
-        lesson = read_lesson(files[name])
+        lesson = read_lesson(files[name], workspace())
         if st.session_state.slide == LAST:
             st.session_state.slide = len(lesson.slides)
         if (slide := st.session_state.slide) is not None and not 0 < slide <= len(lesson.slides):
@@ -57,7 +56,7 @@ def play(name: str, toolbar: Any) -> None:
         state.publish({"lesson": name})
 
         def build(progress: Progress) -> str:
-            return json.dumps(slides(lesson, fitted, progress))
+            return json.dumps(slides(lesson, workspace(), fitted, progress))
 
         content = remembered(lesson, build)
     with toolbar:
@@ -76,7 +75,7 @@ def play(name: str, toolbar: Any) -> None:
         "hasPrevious": previous is not None,
     }
     mount(
-        (name, hash(content), LAUNCHED.version),
+        (name, hash(content), workspace().plugins.digest),
         data,
         next=lambda _: _open(following or name),
         previous=lambda _: _open(previous or name, LAST),
@@ -89,6 +88,6 @@ def _open(name: str, slide: int | None = None) -> None:
 
 def _title(path: Path) -> str:
     try:
-        return read_lesson(path).title
+        return read_lesson(path, workspace()).title
     except InputError:
         return path.name

@@ -9,7 +9,7 @@ from core.search.trace import MAX_BYTES, Trace
 from explorer.exports.formats import Exportable
 from explorer.pages.trace.uploads import kept_upload
 from explorer.scene.scale import COSTS, PROBABILITIES
-from explorer.scene.stored import stored_scene
+from explorer.scene.scenes import stored_scene
 from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.player import play_scene

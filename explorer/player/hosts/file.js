@@ -1,7 +1,8 @@
 // The player in an HTML file of its own.
 import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
-/** @import { Lesson, Scene } from "../types.js" */
+/** @import { Scene } from "../scene.js" */
+/** @import { Lesson } from "../types.js" */
 
 /** @type {{lesson?: Lesson, scenes?: Scene[], step?: number | null}} */
 const content = JSON.parse(document.getElementById("content")?.textContent ?? "{}");

@@ -1,5 +1,5 @@
 import { button, grouped, html, rich, svg } from "../dom.js";
-/** @import { Details, Verdict } from "../types.js" */
+/** @import { AnswerTab, Details, Verdict } from "../scene.js" */
 
 /** @param {Verdict} verdict */
 export function verdictBadge({ optimal, headline }) {
@@ -7,8 +7,8 @@ export function verdictBadge({ optimal, headline }) {
   return html("span", { class: "badge", "data-optimal": String(optimal) }, `${sign} ${headline}`);
 }
 
-/** @param {NonNullable<Details["pictures"]>[number]} picture */
-function digitFigure({ title, shapes }) {
+/** @param {AnswerTab["pictures"][number]} picture */
+function digitFigure([title, shapes]) {
   const marks = shapes.map(([x, y, width, height, opacity]) =>
     svg("rect", { x, y, width, height, opacity }),
   );
@@ -16,24 +16,20 @@ function digitFigure({ title, shapes }) {
   return html("figure", {}, drawing, html("figcaption", {}, title));
 }
 
-/** @param {NonNullable<Details["labels"]>} labels */
-function labelTable({ names, rows }) {
+/** @param {AnswerTab} answer */
+function labelTable({ names, columns }) {
   const header = html(
     "tr",
     {},
     html("th", {}, "Label"),
-    ...rows.map(({ title }) => html("th", {}, title)),
+    ...columns.map(([title]) => html("th", {}, title)),
   );
   const lines = names.map((name, label) => {
-    const cells = rows.map(({ values, differs }) =>
-      html(
-        "td",
-        {},
-        differs[label]
-          ? html("mark", { title: "Differs from the answer" }, values[label])
-          : values[label],
-      ),
-    );
+    const cells = columns.map(([, values]) => {
+      const [value, differs] = values[label];
+      const title = "Differs from the answer";
+      return html("td", {}, differs ? html("mark", { title }, value) : value);
+    });
     return html("tr", {}, html("td", {}, name), ...cells);
   });
   return html("table", { class: "labels" }, header, ...lines);
@@ -64,11 +60,12 @@ export function glossaryList(glossary) {
  * @param {Details} details
  * @param {(step: number) => void} onJump
  */
-export function answerTab(verdict, { labels, pictures = [], glossary }, onJump) {
+export function answerTab(verdict, { answer, glossary }, onJump) {
+  const pictures = answer?.pictures ?? [];
   return [
     verdictBlock(verdict, onJump),
     ...(pictures.length ? [html("div", { class: "pictures" }, ...pictures.map(digitFigure))] : []),
-    ...(labels ? [html("p", {}, labels.summary), labelTable(labels)] : []),
+    ...(answer ? [html("p", {}, answer.summary), labelTable(answer)] : []),
     glossaryList(glossary),
   ];
 }

@@ -1,14 +1,13 @@
 // Probability as area: an icicle in which width is g, and the bound that closes on the answer.
 import { html, svg } from "../dom.js";
-/** @import { Area } from "../types.js" */
+/** @import { Area } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const WIDTH = 300;
 const ICICLE_HEIGHT = 176;
 const CHART_HEIGHT = 84;
-const KIND_NAMES = { explored: "leaves explored", waiting: "waiting", out: "ruled out" };
 
-/** Stripes, so that what is ruled out shows without colour. */
+/** Stripes, so that what is pruned shows without colour. */
 function hatching() {
   const attributes = { id: "hatch", width: 6, height: 6, patternUnits: "userSpaceOnUse" };
   return svg(
@@ -23,13 +22,13 @@ function icicle({ scene, frame, focus }, { blocks }) {
   const { nodes, levels } = scene.tree;
   const row = ICICLE_HEIGHT / levels.length;
   /** @type {Record<string, string>} */
-  const paths = { split: "", waiting: "", out: "", explored: "", focus: "" };
+  const paths = { split: "", queued: "", out: "", "ruled-out": "", explored: "", focus: "" };
   /** @type {SVGElement[]} */
   const names = [];
   blocks.forEach(([left, share, life], node) => {
     const kind = life.findLast(([step]) => step <= frame.step)?.[1];
     const [x, y, width] = [left * WIDTH, nodes[node].level * row, share * WIDTH];
-    if (!kind || (width < 0.2 && node !== focus)) return;
+    if (!kind || kind === "gone" || (width < 0.2 && node !== focus)) return;
     // A node that is not split yet holds all the mass below it.
     const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
     paths[kind] += box;
@@ -55,10 +54,10 @@ function icicle({ scene, frame, focus }, { blocks }) {
 /** @param {Area} area @param {number} position */
 function boundChart({ frames, answer }, position) {
   const toY = (/** @type {number} */ height) => (1 - height) * CHART_HEIGHT;
-  const toX = (/** @type {number} */ at) => (at / (frames.length - 1)) * WIDTH;
-  const line = (/** @type {"bound" | "leaf"} */ key) => {
+  const toX = (/** @type {number} */ at) => (at / Math.max(1, frames.length - 1)) * WIDTH;
+  const line = (/** @type {string} */ key, /** @type {1 | 2} */ place) => {
     const points = frames.slice(0, position + 1).flatMap((frame, at) => {
-      const { height } = frame[key];
+      const [, height] = frame[place];
       return height === null ? [] : [[toX(at), toY(height)]];
     });
     const [cx, cy] = points.at(-1) ?? [];
@@ -74,10 +73,10 @@ function boundChart({ frames, answer }, position) {
       role: "img",
       "aria-label": "The best remaining bound, step by step",
     },
-    svg("g", { class: "goal" }, svg("path", { d: `M0 ${toY(answer.height ?? 0)}H${WIDTH}` })),
+    svg("g", { class: "goal" }, svg("path", { d: `M0 ${toY(answer[1] ?? 0)}H${WIDTH}` })),
     svg("text", { class: "axis", x: WIDTH, y: CHART_HEIGHT + 12 }, "steps →"),
-    line("leaf"),
-    line("bound"),
+    line("leaf", 2),
+    line("bound", 1),
   );
 }
 
@@ -90,8 +89,8 @@ function keyedLine(sample, name, value) {
 /** @param {Snapshot} snapshot @param {Area} area */
 export function areaTab(snapshot, area) {
   const position = Math.min(snapshot.position, area.frames.length - 1);
-  const { shares, bound, leaf } = area.frames[position];
-  const masses = Object.entries(KIND_NAMES).map(([kind, name], index) =>
+  const [shares, bound, leaf] = area.frames[position];
+  const masses = Object.entries(area.kinds).map(([kind, name], index) =>
     keyedLine(svg("path", { "data-kind": kind, d: "M1 1h20v12H1z" }), name, shares[index]),
   );
   const sample = (/** @type {string} */ kind) =>
@@ -110,9 +109,9 @@ export function areaTab(snapshot, area) {
     html(
       "table",
       { class: "bounds" },
-      keyedLine(sample("bound"), "bound on every leaf", bound.text),
-      keyedLine(sample("leaf"), "best leaf so far", leaf.height === null ? "none" : leaf.text),
-      keyedLine(sample("goal"), "the answer", area.answer.text),
+      keyedLine(sample("bound"), "bound on every leaf", bound[0]),
+      keyedLine(sample("leaf"), "best leaf so far", leaf[1] === null ? "none" : leaf[0]),
+      keyedLine(sample("goal"), "the answer", area.answer[0]),
     ),
   ];
 }

@@ -1,13 +1,13 @@
 // The lab's two tabs: the audit as a whole, and one node of it.
 import { glossaryList, verdictBlock } from "./answer.js";
 import { button, grouped, html, rich } from "../dom.js";
-/** @import { Audit, Scene, Stop } from "../types.js" */
+/** @import { AuditTab, Scene, Stop } from "../scene.js" */
 
 const VIOLATIONS_LISTED = 50;
 
 /**
  * @param {Scene} scene
- * @param {Audit} audit
+ * @param {AuditTab} audit
  * @param {{onJump: (step: number) => void, onStop: (stop: Stop) => void}} handlers
  */
 export function auditTab({ panes: [pane], details }, audit, { onJump, onStop }) {
@@ -31,12 +31,12 @@ export function auditTab({ panes: [pane], details }, audit, { onJump, onStop }) 
   ];
 }
 
-/** @param {Audit} audit @param {number} node */
+/** @param {AuditTab} audit @param {number} node */
 export function auditedNodeTab(audit, node) {
   const { title, text, product, inconsistent } = audit.nodes[node];
   const culprit = "This is the culprit: its low h kept it in the queue, with a better leaf below.";
   return [
-    html("h3", {}, "Node ", ...rich(title)),
+    html("h3", {}, ...rich(title)),
     html("p", {}, ...rich(text)),
     ...(product ? [html("p", { class: "product" }, product)] : []),
     ...(node === audit.culprit ? [html("p", {}, culprit)] : []),

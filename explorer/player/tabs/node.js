@@ -1,7 +1,7 @@
 import { button, html, rich, svg } from "../dom.js";
 import { edgeEntry } from "../tree/legend.js";
 import { labelShape } from "../tree/shapes.js";
-/** @import { Fan, Lookahead } from "../types.js" */
+/** @import { Fan, Lookahead } from "../scene.js" */
 
 /** @param {Fan} fan @param {string[]} labels @param {string} marks */
 function fanPicture({ width, height, edges }, labels, marks) {
@@ -12,12 +12,12 @@ function fanPicture({ width, height, edges }, labels, marks) {
     "aria-label": "The edges below the node",
   });
   picture.append(
-    ...edges.map(({ from, to }, i) =>
+    ...edges.map(([from, to], i) =>
       svg("path", { class: "edge", "data-mark": marks[i], d: `M${from}L${to}` }),
     ),
-    svg("circle", { class: "top", cx: edges[0].from[0], cy: edges[0].from[1], r: 8 }),
+    svg("circle", { class: "top", cx: edges[0][0][0], cy: edges[0][0][1], r: 8 }),
   );
-  edges.forEach(({ to: [cx, cy], label: [x, y], value }, i) => {
+  edges.forEach(([, [cx, cy], [x, y], value], i) => {
     const label = labelShape(labels[i], x, y, labels[i].length * 6.4 + 6);
     label.dataset.mark = marks[i];
     picture.append(svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, value), label);
@@ -29,16 +29,15 @@ function fanPicture({ width, height, edges }, labels, marks) {
  * How a node's h came about.
  * @param {Lookahead} lookahead
  * @param {number} node
- * @param {number} level
  * @param {number} chosen Which heuristic.
  * @param {(heuristic: number) => void} onChoose
  */
-export function nodeTab({ heuristics, leaf, fans, nodes }, node, level, chosen, onChoose) {
-  const { title, g, edges, looks } = nodes[node];
-  const top = [html("h3", {}, "Node ", ...rich(title)), html("p", {}, g)];
-  if (level === fans.length) return [...top, html("p", {}, leaf)];
+export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
+  const { title, g, remark, fan, edges, looks } = nodes[node];
+  const top = [html("h3", {}, ...rich(title)), html("p", {}, g)];
+  if (remark) return [...top, html("p", {}, remark)];
 
-  const choices = heuristics.map(({ symbol, inUse }, index) =>
+  const choices = heuristics.map(([symbol, inUse], index) =>
     button(
       () => onChoose(index),
       { "aria-pressed": String(index === chosen) },
@@ -48,7 +47,7 @@ export function nodeTab({ heuristics, leaf, fans, nodes }, node, level, chosen, 
   const parts = [
     ...top,
     html("div", { class: "choices" }, ...choices),
-    html("p", {}, ...rich(heuristics[chosen].about)),
+    html("p", {}, ...rich(heuristics[chosen][2])),
   ];
   const look = looks[chosen];
   if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
@@ -61,7 +60,7 @@ export function nodeTab({ heuristics, leaf, fans, nodes }, node, level, chosen, 
   );
   return [
     ...parts,
-    ...(edges.length ? [fanPicture(fans[level], edges, look.marks), key] : []),
+    ...(edges.length ? [fanPicture(fans[fan], edges, look.marks), key] : []),
     html("p", { class: "product" }, ...rich(look.product)),
     html("p", { class: "quiet" }, look.cost),
   ];

@@ -4,7 +4,8 @@ import { auditTab, auditedNodeTab } from "./audit.js";
 import { button, html, keep } from "../dom.js";
 import { nodeTab } from "./node.js";
 import { searchTab } from "./search.js";
-/** @import { Details, Inspection, Stop } from "../types.js" */
+/** @import { Details, Stop } from "../scene.js" */
+/** @import { Inspection } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /** The side panel. Until a tab is chosen, it shows the search while it runs and then the answer. */
@@ -26,7 +27,7 @@ export class Panel {
     const heuristics = details.lookahead?.heuristics ?? [];
     this.heuristic = Math.max(
       0,
-      heuristics.findIndex(({ inUse }) => inUse),
+      heuristics.findIndex(([, inUse]) => inUse),
     );
     this.tabs = this.names.map((tab) => button(() => this.choose(tab, null), { role: "tab" }, tab));
     this.body = html("div", { class: "body", role: "tabpanel" });
@@ -101,14 +102,13 @@ export class Panel {
     if (tab === "Audit" && audit)
       return auditTab(snapshot.scene, audit, { ...this.handlers, onJump });
     const node = this.#picked ?? snapshot.focus;
-    const { level } = snapshot.scene.tree.nodes[node];
     const onChoose = (/** @type {number} */ heuristic) => {
       this.heuristic = heuristic;
       this.handlers.onChange();
     };
     const parts = [
       ...(audit ? auditedNodeTab(audit, node) : []),
-      ...(lookahead ? nodeTab(lookahead, node, level, this.heuristic, onChoose) : []),
+      ...(lookahead ? nodeTab(lookahead, node, this.heuristic, onChoose) : []),
     ];
     const hint = html("p", { class: "quiet" }, "Click any node in the tree to open it here.");
     return this.#picked === null ? [...parts, hint] : parts;

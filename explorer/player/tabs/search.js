@@ -2,19 +2,19 @@ import { button, grouped, html, rich } from "../dom.js";
 /** @import { Snapshot } from "../snapshot.js" */
 
 /**
- * The pseudocode with its current line, and the waiting nodes.
+ * The pseudocode with its current line, and what the method keeps track of.
  * @param {Snapshot} snapshot
  * @param {(node: number) => void} onPick
  */
 export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
-  const lines = pane.pseudocode.map(({ text, moment }) =>
+  const lines = pane.pseudocode.map(([text, moment]) =>
     html("li", moment === frame.moment ? { "aria-current": "step" } : {}, text),
   );
-  const used = pane.cells.find((cell) => cell.inUse && cell.key !== "g");
+  const used = pane.cells.find(([key, , inUse]) => inUse && key !== "g");
   const columns = used
     ? [
         ["g", "g"],
-        [used.key, used.symbol],
+        [used[0], used[1]],
         ["e", scene.costs ? "f" : "e"],
       ]
     : [["g", "g"]];
@@ -24,9 +24,9 @@ export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
     ...(pane.sampling ? ["Drawn"] : []),
   ];
   const across = (/** @type {number} */ node) => scene.tree.nodes[node].x;
-  const waiting = undecided.length ? undecided : frame.frontier;
+  const queued = undecided.length ? undecided : frame.frontier;
   const size = undecided.length || frame.frontierSize;
-  const listed = asking ? waiting.toSorted((a, b) => across(a) - across(b)) : waiting;
+  const listed = asking ? queued.toSorted((a, b) => across(a) - across(b)) : queued;
   const rows = listed.map((node) => {
     const values = columns.map(([key]) => pane.values[key][node]);
     if (pane.sampling) values.push(grouped(frame.draws[frame.frontier.indexOf(node)] ?? 0));
@@ -39,13 +39,13 @@ export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
   });
   const named = undecided.length ? "candidates" : pane.frontier;
   const title = named[0].toUpperCase() + named.slice(1) + (asking ? ", unsorted" : "");
-  const shown =
-    rows.length < size
-      ? `${scene.folded ? "" : "the first "}${rows.length} ${scene.folded ? "drawn, " : ""}of `
-      : "";
+  const shown = rows.length < size ? `${rows.length} of ` : "";
   const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
   return [
     html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
+    ...frame.notes.map(([name, value]) =>
+      html("p", { class: "note" }, html("b", {}, `${name}: `), ...rich(value)),
+    ),
     html("h3", {}, title, html("small", {}, size ? shown + grouped(size) : "empty")),
     html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
   ];

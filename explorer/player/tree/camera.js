@@ -1,5 +1,6 @@
 import { settings } from "../settings.js";
-/** @import { Bounds, Tree } from "../types.js" */
+/** @import { Tree } from "../scene.js" */
+/** @import { Bounds } from "../types.js" */
 
 /** The smallest text that is still readable, and the largest scale: at a desk, and in a hall. */
 const DESK = { readable: 12.2, largest: 1.7 };

@@ -7,6 +7,7 @@ import { edgeRole } from "./tree.js";
 const LINES = { unreached: 0.5, plain: 0.8, better: 2, current: 2, answer: 2 };
 const DOTS = {
   unreached: 2,
+  "ruled-out": 2,
   pruned: 2.5,
   queued: 3,
   expanded: 3.5,

@@ -1,6 +1,7 @@
 import { html } from "../dom.js";
 import { paintDots } from "./dots.js";
-/** @import { Bounds, Tree } from "../types.js" */
+/** @import { Tree } from "../scene.js" */
+/** @import { Bounds } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /** Painting every node is the one cost of a step that grows with the tree, so it is rationed. */

@@ -4,7 +4,7 @@ import { paintDots } from "./dots.js";
 import { Overview } from "./overview.js";
 import { settings } from "../settings.js";
 import { TreeView, boundsOf } from "./tree.js";
-/** @import { Pane, Tree } from "../types.js" */
+/** @import { Pane, Tree } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /** Text smaller than this is noise, and the tree is drawn as dots. */
@@ -33,7 +33,7 @@ export class Stage {
       this.camera.centre(x, y);
       handlers.onSteer();
     });
-    this.names = tree.levels.map(({ name }) =>
+    this.names = tree.levels.map(([name]) =>
       html(
         "span",
         { title: name },
@@ -41,7 +41,7 @@ export class Stage {
       ),
     );
     const levels = html("div", { class: "levels" }, ...this.names);
-    const longest = Math.max(...tree.levels.map(({ name }) => name.length));
+    const longest = Math.max(...tree.levels.map(([name]) => name.length));
     if (longest > 14 || longest < 4) levels.classList.add(longest > 14 ? "wide" : "narrow");
     this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
     this.#listen();
@@ -107,7 +107,7 @@ export class Stage {
 
     const every = Math.ceil(LEVEL_NAME_PX / (tree.pitch * camera.scale));
     this.names.forEach((name, level) => {
-      const y = (tree.levels[level].y - bounds.top) * camera.scale;
+      const y = (tree.levels[level][1] - bounds.top) * camera.scale;
       name.hidden =
         level % every !== 0 || y < LEVEL_NAME_PX / 2 || y > camera.height - LEVEL_NAME_PX / 2;
       if (!name.hidden) name.style.top = `${y}px`;

@@ -1,6 +1,7 @@
 import { keep, svg } from "../dom.js";
-import { SIGNS, arrowShape, labelShape, nodeShape } from "./shapes.js";
-/** @import { Bounds, Pane, State, Tree, TreeNode } from "../types.js" */
+import { arrowShape, labelShape, nodeShape } from "./shapes.js";
+/** @import { Pane, Tree, TreeNode } from "../scene.js" */
+/** @import { Bounds, State } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
@@ -161,19 +162,10 @@ export class TreeView {
   /** @param {SVGElement} shape @param {number} node @param {Map<number, State>} states @param {Snapshot} snapshot */
   #dress(shape, node, states, snapshot) {
     const state = states.get(node) ?? "unreached";
-    const better = snapshot.finished && node === snapshot.pane.better;
-    keep(shape, "class", `node ${state}`);
     keep(shape, "data-state", state);
-    keep(shape, "data-better", better);
+    keep(shape, "data-better", snapshot.finished && node === snapshot.pane.better);
     keep(shape, "data-inspected", snapshot.inspection?.node === node);
     keep(shape, "data-only", this.only.has(node) && state !== "queued" && state !== "unreached");
-    const sign = better
-      ? SIGNS.better
-      : state === "answer" || state === "pruned"
-        ? SIGNS[state]
-        : "";
-    const text = shape.querySelector(".sign.state");
-    if (text && text.textContent !== sign) text.textContent = sign;
   }
 }
 
@@ -182,7 +174,7 @@ export function edgeRole(snapshot, node, state) {
   if (!snapshot.inspection && snapshot.path.has(node))
     return snapshot.finished ? "answer" : "current";
   if (!snapshot.inspection && snapshot.betterPath.has(node)) return "better";
-  return state === "unreached" ? "unreached" : "plain";
+  return state === "unreached" || state === "ruled-out" ? "unreached" : "plain";
 }
 
 /** @returns {never} */

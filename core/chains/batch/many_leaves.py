@@ -28,7 +28,7 @@ def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[Leaves]
         return cascade.links[prefixes.shape[1]].log_probabilities(rows, which, prefixes)
 
     depth, leaves = len(cascade.links), math.prod(cascade.coding.arities)
-    exact = leaves <= exact_up_to(cascade.quick)
+    exact = leaves <= exact_up_to(cascade.from_parameters)
     size = max(1, CELLS_AT_ONCE // ((leaves if exact else DRAWS) * depth))
     for start in range(0, len(rows.scores), size):
         some = np.arange(start, min(start + size, len(rows.scores)))

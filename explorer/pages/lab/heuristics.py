@@ -1,41 +1,33 @@
-"""The lab's choice of heuristic: a formula, a function of the file, or a tempting mistake."""
+"""The lab's choice of heuristic: a formula, a plug-in's function, or a tempting mistake."""
 
 import streamlit as st
 
-from core import catalogue as registry
+from core.catalogue import OWN_FORMULA
 from core.heuristics.formula import VOCABULARY
 from core.heuristics.gallery import GALLERY, Mistake
-from core.plugins import LAUNCHED, NamedFunction
 from core.search.heuristic import Heuristic
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain
+from explorer.widgets.workspace import workspace
 
-FORMULA = f"{registry.OWN_FORMULA.key}:"
-WATCH_SECONDS = 1
-
-
-def functions(chosen: str) -> list[str]:
-    """The file's functions as methods; and the chosen one, even if it is gone for the moment."""
-    names = registry.functions()
-    gone = registry.split_name(chosen)[0] is registry.OWN_FUNCTION and chosen not in names
-    return [*names, chosen] if gone else names
+FORMULA = f"{OWN_FORMULA.key}:"
 
 
 def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
     """Choosing a heuristic chooses A* with it as the view's `field`, on every page."""
-    chosen = f"astar:{heuristic.name}" if isinstance(heuristic, NamedFunction) else FORMULA
-    if options := functions(chosen):
+    chosen = f"astar:{heuristic.name}" if heuristic.formula is None else FORMULA
+    if options := [f"astar:function:{name}" for name in workspace().plugins.functions]:
         st.selectbox(
             label,
-            [FORMULA, *options],
+            list(dict.fromkeys([FORMULA, *options, chosen])),
             format_func=lambda name: name.rpartition(":")[2] or "A formula",
             width=190,
             **state.bound(
                 f"{field}:kind",
                 chosen,
                 lambda name: state.change(
-                    **{field: state.last_of(registry.OWN_FORMULA) if name == FORMULA else name}
+                    **{field: state.last_of(OWN_FORMULA) if name == FORMULA else name}
                 ),
             ),
         )
@@ -70,16 +62,3 @@ def _gallery() -> None:
 def _open(mistake: Mistake, view: View) -> None:
     state.change(**vars(view.setup), row=view.row, method=FORMULA + mistake.formula)
     st.rerun()
-
-
-def watch_file() -> None:
-    """Draw the page again whenever the heuristics file is saved."""
-    if LAUNCHED.path is not None:
-        with st.container(key="unseen"):
-            _watch(LAUNCHED.refresh())
-
-
-@st.fragment(run_every=WATCH_SECONDS)
-def _watch(version: int) -> None:
-    if LAUNCHED.refresh() != version:
-        st.rerun()

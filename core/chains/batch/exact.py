@@ -1,5 +1,7 @@
 """The most probable leaf of each of many rows, by the quickest search that the links allow."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.chains.batch.answers import Answers
@@ -7,12 +9,17 @@ from core.chains.batch.sweep import Sweep
 from core.chains.cascade import Cascade
 from core.chains.coding import take
 from core.chains.links.link import Rows
-from core.chains.row_tree import ChainLabels, RowTree
-from core.inference import search
-from core.search.run import ROUNDING
+from core.heuristics.bounds import LevelMaxima
+from core.search.budget import Budget
+from core.search.method import run_search
+from core.search.methods.astar import AStar
+from core.search.nodes import ROUNDING
+from core.search.tree import BaseTree
 
 
-def best_leaves(cascade: Cascade, rows: Rows, labels: ChainLabels, max_nodes: int) -> Answers:
+def best_leaves(
+    cascade: Cascade, rows: Rows, tree_of: Callable[[Rows], BaseTree], max_nodes: int
+) -> Answers:
     if cascade.independent:
         greedy = Sweep(cascade.links, rows, 1).found
         return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
@@ -25,8 +32,8 @@ def best_leaves(cascade: Cascade, rows: Rows, labels: ChainLabels, max_nodes: in
         return found
     # The tail bound costs far more a node, so it pays only where g alone was not enough.
     for row in np.flatnonzero(~found.proven):
-        tree = RowTree(cascade, Rows(take(rows.features, [row]), rows.scores[[row]]), labels)
-        again = search(tree, "astar:h_l:all", max_nodes=max_nodes)
+        tree = tree_of(Rows(take(rows.features, [row]), rows.scores[[row]]))
+        again, _ = run_search(tree, AStar(LevelMaxima("all")), Budget(max_nodes))
         found.proven[row] = again.proven_optimal
         if again.log_probability > found.log_best[row] + ROUNDING:
             found.best[row], found.log_best[row] = again.prefix, again.log_probability

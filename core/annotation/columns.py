@@ -1,0 +1,97 @@
+"""The heuristics' values in the drawn nodes, and how each came about."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from core.annotation.replay import Replay
+from core.errors import UnaffordableError
+from core.heuristics.bounds import BestPath, Bound, LevelMaxima, WeightSigns, all_monotone, children
+from core.search.budget import OutOfBudget
+from core.search.cache import CachedTree
+from core.search.events import Edge
+from core.search.excerpt import NotRecordedError
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
+
+
+@dataclass(frozen=True)
+class Look:
+    """One estimate. `asked` has the nodes whose edges it read: True if new, False if inherited."""
+
+    log_h: float
+    edges: tuple[Edge, ...] = ()
+    asked: dict[Prefix, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A heuristic's values over the drawn nodes. A node that was not affordable has no look."""
+
+    key: str
+    symbol: str
+    in_use: bool
+    looks: dict[Prefix, Look]
+    bound: Bound | None = None
+
+
+def columns(
+    tree: CachedTree, inner: list[Prefix], replay: Replay, d: int | None, most: int
+) -> list[Column]:
+    """h_l^d and h_nl^d unless `d` is None, and the search's own heuristic with its own values.
+
+    Each may spend `most` evaluations, on the `inner` nodes in their order.
+    """
+    recorded = {
+        p: Look(e.log_h, e.edges, dict.fromkeys(e.reused, False) | dict.fromkeys(e.evaluated, True))
+        for p in inner
+        if (e := replay.estimates.get(p))
+    }
+    usual: list[Bound] = [] if d is None else [LevelMaxima(d), BestPath(d)]
+    found = {bound.symbol: bound for bound in (*usual, replay.bound) if bound}
+    # An estimate that the budget interrupted has no edges, and is not the bound's value.
+    whole, made = {p: look for p, look in recorded.items() if look.edges}, []
+    for key, bound in found.items():
+        looks = _looks(tree, inner, bound, whole if bound is replay.bound else {}, most)
+        made.append(Column(key, bound.title, bound is replay.bound, looks, bound))
+    if replay.method.heuristic and not replay.bound:
+        stated = {p: Look(story.node.log_h) for p in inner if (story := replay.stories.get(p))}
+        made.append(Column("h", "h", True, recorded or stated))
+    return made
+
+
+def _looks(
+    tree: CachedTree, inner: list[Prefix], bound: Bound, looks: dict[Prefix, Look], left: int
+) -> dict[Prefix, Look]:
+    costs, wanted = [bound.cost(tree, level) for level in range(tree.depth)], []
+    for prefix in inner:
+        # The forecast is too high where paths end early, and a costly tree counts for itself.
+        if prefix not in looks and (costs[len(prefix)] <= left or tree.outline.ends_early):
+            left -= costs[len(prefix)] * (not tree.costly)
+            wanted.append(prefix)
+    if tree.capability(WeightSigns) and not all_monotone(tree):
+        fetch(tree, {prefix: len(bound.levels(tree, len(prefix))) for prefix in wanted})
+    for prefix in wanted:
+        asked = tree.asked = dict[Prefix, bool]()
+        with suppress(NotRecordedError, UnaffordableError, OutOfBudget):
+            log_h, parent = bound.log_h(tree, prefix), looks.get(prefix[:-1]) if prefix else None
+            fresh = {node: parent is None or node not in parent.asked for node in asked}
+            tree.asked = None
+            looks[prefix] = Look(log_h, bound.edges(tree, prefix), fresh)
+    tree.asked = None
+    return looks
+
+
+def fetch(tree: BaseTree, levels_below: dict[Prefix, int]) -> None:
+    """Evaluate so many levels below each node, with one call to each link."""
+    by_level = defaultdict[int, dict[Prefix, int]](dict)
+    for prefix, levels in levels_below.items():
+        if levels:
+            by_level[len(prefix)][prefix] = levels
+    for level in range(tree.depth):
+        wanted, deeper = by_level[level], by_level[level + 1]
+        for (prefix, levels), edges in zip(
+            wanted.items(), tree.log_edges(list(wanted)), strict=True
+        ):
+            for child in children([prefix], [edges]) if levels > 1 else ():
+                deeper[child] = max(deeper.get(child, 0), levels - 1)

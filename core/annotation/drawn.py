@@ -1,0 +1,100 @@
+"""The drawn nodes' edges, g and states, with the groups that stand for what is not drawn."""
+
+import math
+from collections import Counter, defaultdict
+from itertools import pairwise
+from typing import cast
+
+from core.annotation.annotate import Annotated
+from core.annotation.replay import Replay, State
+from core.annotation.selection import MOST_SIBLINGS
+from core.search.own_trees import SUM_TOLERANCE
+from core.search.prefixes import Prefix
+from core.search.tree import log
+
+# A group is named as its parent's last child. No label has so many values.
+OTHERS, RULED_OUT = 10**9, 10**9 + 1
+
+
+def is_group(prefix: Prefix) -> bool:
+    return bool(prefix) and prefix[-1] >= OTHERS
+
+
+class DrawnNodes:
+    """It reads only what is annotated. A value that a trace does not give is None."""
+
+    def __init__(self, annotated: Annotated) -> None:
+        self._replays, self.tree, selection = annotated.replays, annotated.tree, annotated.selection
+        self.parents = dict(selection.parents)
+        self.log_g: dict[Prefix, float] = {(): 0.0}
+        self.log_edge: dict[Prefix, float | None] = {}
+        self.counts: dict[Prefix, int] = {}
+        """How many nodes each group of others stands for."""
+        self.children = defaultdict[Prefix, list[Prefix]](list)
+        for prefix in selection.covered[1:]:
+            above, edge = self.log_g[prefix[:-1]], self.tree.log_edge(prefix)
+            told = [story.node.log_g for r in self._replays if (story := r.stories.get(prefix))]
+            self.log_g[prefix] = told[0] if told else above + cast(float, edge)
+            if edge is None and above > -math.inf:
+                edge = min(0.0, self.log_g[prefix] - above)
+            self.log_edge[prefix] = edge
+            self.children[prefix[:-1]].append(prefix)
+        folds = {above for prefix, above in self.parents.items() if len(prefix) > len(above) + 1}
+        for parent in selection.parents:
+            if parent in self.children and parent not in folds:
+                self._add_groups(parent)
+
+    def log_line(self, prefix: Prefix) -> float | None:
+        """Of the line that leads to a drawn node, which may stand for a folded run of edges."""
+        ends = range(len(self.parents[prefix]) + 1, len(prefix) + 1)
+        edges = [self.log_edge[prefix[:end]] for end in ends]
+        return None if None in edges else sum(cast(list[float], edges))
+
+    def states(self, replay: Replay, prefix: Prefix) -> list[tuple[int, State]]:
+        if not is_group(prefix):
+            return story.states if (story := replay.stories.get(prefix)) else []
+        below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
+        if prefix[-1] == RULED_OUT:
+            return [(min(story.states[0][0] for story in below), "ruled-out")] if below else []
+        # A group is queued while any of its members is, and otherwise pruned if any is.
+        changes = defaultdict[int, Counter[State]](Counter)
+        for story in below:
+            if story.others or story.node.prefix not in self.parents:
+                changes[story.states[0][0]][story.states[0][1]] += 1
+                for (_, before), (step, state) in pairwise(story.states):
+                    changes[step].update({before: -1, state: 1})
+        now, found = Counter[State](), list[tuple[int, State]]()
+        for step in sorted(changes):
+            now.update(changes[step])
+            whole: State = "queued" if now["queued"] else "pruned" if now["pruned"] else "unreached"
+            found += [] if found and found[-1][1] == whole else [(step, whole)]
+        return found
+
+    def _add_groups(self, parent: Prefix) -> None:
+        drawn, (total, shares) = self.children[parent], self._below(parent)
+        if not shares:
+            return
+        if total > MOST_SIBLINGS and total > len(drawn):
+            # A drawn node that the search never created is part of the last share, and leaves it.
+            own = (shares.get(p, math.exp(self.log_edge[p] or 0.0)) for p in drawn)
+            self._add((*parent, OTHERS), math.fsum([*shares.values(), *(-share for share in own)]))
+            self.counts[(*parent, OTHERS)] = total - len(drawn)
+        if not self.tree.outline.normalised and (rest := 1 - sum(shares.values())) > SUM_TOLERANCE:
+            self._add((*parent, RULED_OUT), rest)
+
+    def _below(self, parent: Prefix) -> tuple[int, dict[Prefix, float]]:
+        """How many children a node has, and their edges: uncreated ones as a single sum."""
+        if edges := self.tree.edges.get(parent):
+            return len(edges), {(*parent, value): math.exp(e) for value, e in enumerate(edges)}
+        for replay in self._replays if (log_g := self.log_g[parent]) > -math.inf else ():
+            if parent in replay.children:
+                logs = {story.node.prefix: story.node.log_g for story in replay.children[parent]}
+                total = len(logs)
+                if parent in replay.others and (others := replay.others[parent][-1].others):
+                    total, logs[parent] = total + others.count, others.log_mass
+                return total, {prefix: math.exp(each - log_g) for prefix, each in logs.items()}
+        return 0, {}
+
+    def _add(self, group: Prefix, share: float) -> None:
+        self.parents[group], self.log_edge[group] = group[:-1], log(share)
+        self.log_g[group] = self.log_g[group[:-1]] + log(share)

@@ -1,0 +1,64 @@
+"""Between Y's own columns and values, and the leaves of a chain's trees."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.chains.coding import Floats, Indices
+from core.chains.estimators.inputs import known_indices, label_table
+from core.errors import InputError
+
+
+@dataclass(frozen=True)
+class LabelValues:
+    """`classes` and `names` go by column; `order` has each level's column."""
+
+    classes: list[NDArray[Any]]
+    names: list[str] | None
+    order: Indices
+    one_column: bool
+
+    def of_leaves(self, leaves: Indices) -> NDArray[Any]:
+        """Leaves, as rows of Y."""
+        by_column = leaves[:, np.argsort(self.order)].T
+        columns = [values[index] for values, index in zip(self.classes, by_column, strict=True)]
+        if self.one_column:
+            return np.asarray(columns[0])
+        kinds = {column.dtype.kind for column in columns}
+        alike = len(kinds) == 1 or kinds <= set("biuf")
+        return np.stack(columns, axis=1, dtype=None if alike else object)
+
+    def as_leaves(self, Y: Any) -> Indices:
+        """The reverse, with -1 for a value that training did not have."""
+        names = self.names
+        if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
+            if set(given) == set(names):
+                Y = Y.set_axis(given, axis=1)[names]
+            elif set(given) & set(names):
+                raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
+        table = label_table(Y)
+        if table.shape[1] != len(self.classes):
+            raise InputError(f"There are {len(self.classes)} labels, and Y has {table.shape[1]}.")
+        columns = ((names[n] if names else n, n) for n in self.order.tolist())
+        return np.column_stack(
+            [known_indices(name, table.iloc[:, n], self.classes[n]) for name, n in columns]
+        )
+
+    def likeliest(self, shares: list[Floats]) -> NDArray[Any]:
+        """Each label's likeliest value, given each level's (rows, values) probabilities."""
+        return self.of_leaves(np.stack([each.argmax(axis=1) for each in shares], axis=1))
+
+    @property
+    def positive(self) -> list[int] | None:
+        """For each level, the index of the value that counts as on; None if a label has classes.
+
+        A constant label is on if its value is the other labels' larger one.
+        """
+        values = [self.classes[column].tolist() for column in self.order]
+        larger = {each[1] for each in values if len(each) == 2} or {1}
+        if max(map(len, values)) > 2:
+            return None
+        return [0 if len(each) == 1 and each[0] in larger else 1 for each in values]

@@ -1,0 +1,56 @@
+"""Rows that a fitted chain has preprocessed, and what can be asked of all their trees at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.chains.batch.answers import FIRST_FLOOR, Answers
+from core.chains.batch.exact import best_leaves
+from core.chains.batch.sweep import Survey, Sweep, rows_at_once
+from core.chains.cascade import Cascade
+from core.chains.coding import Matrix, take
+from core.chains.links.link import Rows
+from core.chains.row_tree import ChainLabels, RowTree
+from core.progress import Progress, silent
+
+ROWS_PER_BLOCK = 2_048
+CELLS_PER_BLOCK = 2_000_000
+
+
+@dataclass(frozen=True)
+class ChainRows:
+    cascade: Cascade
+    labels: ChainLabels
+    features: Matrix
+
+    def __len__(self) -> int:
+        return int(self.features.shape[0])
+
+    def only(self, rows: Sequence[int]) -> "ChainRows":
+        return replace(self, features=take(self.features, list(rows)))
+
+    def tree(self, row: int) -> RowTree:
+        return self._tree(self.cascade.prepare(take(self.features, [row])))
+
+    def blocks(self, most: int = ROWS_PER_BLOCK, progress: Progress = silent) -> Iterator[Rows]:
+        """The rows a block at a time, so that memory does not grow with their number."""
+        size = max(1, min(most, ROWS_PER_BLOCK, CELLS_PER_BLOCK // self.cascade.cells_per_row))
+        for start in range(0, count := len(self), size):
+            progress(start / count, f"Searched {start:,} of {count:,} rows")
+            yield self.cascade.prepare(take(self.features, slice(start, start + size)))
+
+    def best_leaves(self, max_nodes: int, progress: Progress = silent) -> Answers:
+        """Each row's most probable leaf."""
+        most = ROWS_PER_BLOCK if self.cascade.flips else self._swept_at_once(max_nodes)
+        blocks = self.blocks(most, progress)
+        return Answers.joined(best_leaves(self.cascade, b, self._tree, max_nodes) for b in blocks)
+
+    def survey(self, max_nodes: int, progress: Progress = silent) -> Survey:
+        """The same, with greedy's answer and how hard the row is."""
+        blocks = self.blocks(self._swept_at_once(max_nodes), progress)
+        return Survey.joined(Sweep(self.cascade.links, rows, max_nodes).found for rows in blocks)
+
+    def _swept_at_once(self, max_nodes: int) -> int:
+        return rows_at_once(len(self.cascade.links), FIRST_FLOOR, max_nodes)
+
+    def _tree(self, row: Rows) -> RowTree:
+        return RowTree(self.cascade, row, self.labels)

@@ -1,0 +1,73 @@
+"""All that a command or the app was started with. Only the command line names a file."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from core.catalogue import Catalogue, built_in_kind
+from core.data.dataset import Dataset
+from core.data.samples import SAMPLES
+from core.data.sources import FOLDER_VARIABLE, data_files, load_one_of
+from core.errors import InputError
+from core.plugins import Plugins
+from core.problems.bases import BASES, Base, own_base
+from core.problems.saved_chain import SAVED_BASE, SavedChain
+
+
+@dataclass(eq=False)
+class Workspace:
+    plugins: Plugins = field(default_factory=Plugins)
+    saved: SavedChain | None = None
+    lessons: Path | None = None
+    study: Path | None = None
+    data: dict[str, Path | str] = field(default_factory=dict)
+    """From --data: each data set's name in the picker, and its source."""
+    label_options: dict[str, Any] = field(default_factory=dict)
+    """How to read the labels of those."""
+    start: dict[str, str] = field(default_factory=dict)
+    """What a link without `data` opens on."""
+
+    def __post_init__(self) -> None:
+        self.catalogue = Catalogue(self.plugins)
+        taken = [*filter(built_in_kind, self.plugins.methods)]
+        if taken := taken + [name for name in self.plugins.bases if name in (*BASES, SAVED_BASE)]:
+            raise InputError(f"A plug-in uses the built-in name {taken[0]}. Give it another.")
+
+    @property
+    def bases(self) -> dict[str, Base]:
+        """The base models that can be fitted."""
+        return BASES | {name: own_base(name, model) for name, model in self.plugins.bases.items()}
+
+    def base(self, name: str) -> Base:
+        if name not in self.bases:
+            raise InputError(
+                f"There is no base model {name!r:.60}. They are {', '.join(self.bases)}."
+            )
+        return self.bases[name]
+
+    def check_base(self, name: str) -> None:
+        """As `base`, but the saved chain counts too."""
+        self.saved_chain() if name == SAVED_BASE else self.base(name)
+
+    def saved_chain(self) -> SavedChain:
+        if self.saved is None:
+            raise InputError("A saved chain needs its file: name that with --chain.")
+        return self.saved
+
+    @cached_property
+    def sources(self) -> dict[str, Path | str]:
+        """All the data that a link may name, the user's own first."""
+        own = self.data | data_in(os.environ.get(FOLDER_VARIABLE)) | self.data
+        return own | {name: name for name in SAMPLES}
+
+    def load(self, name: str) -> Dataset:
+        options = self.label_options if name in self.data else {}
+        return load_one_of(len(self.data), self.sources[name], **options)
+
+
+def data_in(folder: str | None) -> dict[str, Path | str]:
+    """Each of a folder's data sets once, by its shortest name."""
+    names = {path: name for name, path in reversed(data_files(folder).items())}
+    return {name: path.resolve() for path, name in sorted(names.items())}

@@ -1,0 +1,31 @@
+"""Weighted A*: trusting h more saves nodes, and the answer costs at most W times the optimum."""
+
+from core.search.events import Result
+from core.search.heuristic import Heuristic
+from core.search.method import Method
+from core.search.run import Run
+
+
+class WeightedAStar(Method):
+    priority, why = "e", "it has the {highest} weighted {e} in the queue"
+    pseudocode = (
+        ("queue ← {root}", "start"),
+        "loop:",
+        "  n ← take {highest} {e} = g {times} {h^W}",
+        ("  if n is a leaf: return n", "answer"),
+        ("  estimate and queue n’s children", "expand"),
+    )
+
+    def __init__(self, weight: float, heuristic: Heuristic) -> None:
+        self.weight, self.heuristic = weight, heuristic
+        self.exact = weight == 1 and heuristic.admissible
+        self.name = f"weighted:{weight:.12g}:{heuristic.name}"
+        self.title = f"Weighted A*, W = {weight:.12g}, with {heuristic.title}"
+
+    def solve(self, run: Run) -> Result:
+        queue, node = run.queue(), run.root
+        run.visit(node)
+        while not run.is_leaf(node):
+            queue.add_children(node)
+            run.visit(node := queue.pop() or node)
+        return run.finish(node, proven=self.exact)

@@ -1,0 +1,99 @@
+"""A search's nodes, the order in which they compete, and the children of a wide node."""
+
+import heapq
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.search.events import Others
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, log
+
+# Equal products differ in their last bits; without rounding, that noise would break the ties.
+DECIMALS = 11
+ROUNDING = 10.0**-DECIMALS
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A node that a search has created. Methods read `prefix`, `log_g`, `log_h` and `log_e`."""
+
+    prefix: Prefix
+    log_g: float
+    log_h: float = 0.0
+    leaf: bool = False
+    children: "list[Node] | None" = None
+    visited: bool = False
+    pruned: bool = False
+    wide: "WideChildren | None" = None
+    uncreated_child_of: "Node | None" = None
+    """Set in a stand-in for the likeliest child that a wide node has yet to create."""
+
+    @property
+    def log_e(self) -> float:
+        """The logarithm of e = g · h."""
+        return self.log_g + self.log_h
+
+
+Ranking = Callable[[Node], tuple[object, ...]]
+
+
+def best_first(node: Node) -> tuple[float, int, Prefix]:
+    """Sorts the highest e first; ties go to the deeper node, then to the smaller prefix."""
+    return -round(node.log_g + node.log_h, DECIMALS), -len(node.prefix), node.prefix
+
+
+def ranking(weight: float, *, deepest_first: bool) -> Ranking:
+    """As `best_first`, but by g · h^weight; and for a stack, by depth before that."""
+
+    def rank(node: Node) -> tuple[object, ...]:
+        depth, log_e = len(node.prefix), node.log_g + weight * node.log_h
+        return -depth * deepest_first, -round(log_e, DECIMALS), -depth, node.prefix
+
+    return rank if deepest_first or weight != 1 else best_first
+
+
+def exceeds(log_a: float, log_b: float) -> bool:
+    """Whether one probability is larger than another by more than rounding, given their logs."""
+    return round(log_a, DECIMALS) > round(log_b, DECIMALS)
+
+
+class WideChildren:
+    """Which of a wide node's children are created. It ranks only as many others as are needed."""
+
+    def __init__(self, tree: BaseTree, parent: Node, count: int) -> None:
+        self._tree, self._parent, self._count = tree, parent, count
+        self.created: dict[int, Node] = {}
+        self.pruned: str | None = None
+        self._next: list[tuple[int, float]] = []
+        self._mass, self._last_sum = 0.0, 1.0
+
+    def add(self, child: Node, log_edge: float) -> None:
+        self.created[child.prefix[-1]] = child
+        self._mass -= math.exp(log_edge)
+
+    def stand_in(self) -> Node | None:
+        """For the likeliest uncreated child. Its h is 1, so no other one can outrank it."""
+        parent, created = self._parent, self.created
+        if len(created) == self._count:
+            return None
+        while not self._next or self._next[-1][0] in created:
+            if self._next:
+                self._next.pop()
+                continue
+            [edges] = self._tree.log_edges([parent.prefix])
+            top = heapq.nlargest(8 * len(created) + 16, range(self._count), edges.__getitem__)
+            self._next = [(value, edges[value]) for value in reversed(top)]
+        value, edge = self._next[-1]
+        prefix, pruned = (*parent.prefix, value), self.pruned is not None
+        return Node(prefix, parent.log_g + edge, pruned=pruned, uncreated_child_of=parent)
+
+    def event(self) -> Others:
+        parent, best = self._parent, self.stand_in()
+        if self._mass < 1e-6 * self._last_sum:  # subtracting has lost too many digits
+            edges = enumerate(self._tree.log_edges([parent.prefix])[0])
+            left = math.fsum(math.exp(edge) for value, edge in edges if value not in self.created)
+            self._mass = self._last_sum = left
+        log_mass, log_best = parent.log_g + log(self._mass), best.log_g if best else -math.inf
+        count = self._count - len(self.created)
+        return Others(parent.prefix, count, log_mass, log_best, self.pruned)

@@ -1,0 +1,73 @@
+"""From a command line to the workspace that it describes."""
+
+import argparse
+import os
+import sys
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from pathlib import Path
+
+from core.data.samples import SAMPLES
+from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
+from core.errors import InputError
+from core.plugins import Plugins
+from core.problems.saved_chain import SAVED_BASE, SavedChain
+from core.problems.workspace import Workspace, data_in
+from core.study.folder import Folder
+from explorer.cli.arguments import parse
+from explorer.cli.source import label_options, tell
+
+
+def open_workspace(arguments: argparse.Namespace) -> Workspace:
+    with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
+        plugins = Plugins(arguments.plugin, list(filter(None, [arguments.heuristics_file])))
+    if saved := None if arguments.chain is None else SavedChain(arguments.chain):
+        tell(saved.name, saved.warnings)
+    return Workspace(plugins, saved)
+
+
+@cache
+def app_workspace(argv: tuple[str, ...]) -> Workspace:
+    """The app's. It is made once, and all visitors share it."""
+    workspace = open_workspace(arguments := parse(argv))
+    if arguments.lessons is not None:
+        workspace.lessons = Path(arguments.lessons).resolve()
+        if not any(workspace.lessons.glob("*.md")):
+            raise InputError(f"{arguments.lessons} is no folder with lessons, which end in .md.")
+    if arguments.study is not None:
+        workspace.study = Path(arguments.study).resolve()
+        Folder(workspace.study).about()
+    if arguments.data is not None:
+        workspace.label_options, workspace.data = label_options(arguments), _data(arguments.data)
+        workspace.start = {"data": next(iter(workspace.data))}
+        if len(workspace.data) == 1:
+            workspace.load(workspace.start["data"])
+    elif given := [name for name, value in label_options(arguments).items() if value]:
+        flag = f"--{given[0].replace('_', '-')}"
+        raise InputError(f"{flag} says how to read the labels of --data, so it needs --data.")
+    if workspace.saved is not None:
+        workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
+    data_in(os.environ.get(FOLDER_VARIABLE))
+    return workspace
+
+
+def _data(source: str) -> dict[str, Path | str]:
+    if source in SAMPLES:
+        return {source: source}
+    if Path(source).is_dir():
+        if not (found := data_in(source)):
+            raise InputError(f"{source} has no file that ends in .{', .'.join(ENDINGS)}.")
+        return found
+    if (path := locate(source)) is None:
+        return {source: source}
+    return {path.name if stem(path.name) in SAMPLES else stem(path.name): path.resolve()}
+
+
+def _fitting_data(workspace: Workspace, saved: SavedChain) -> str:
+    """The first data set whose rows the saved chain takes."""
+    names = list(workspace.data or SAMPLES)
+    for name in names:
+        with suppress(*([InputError] if len(names) > 1 else [])):
+            saved.on(workspace.load(name))
+            return name
+    raise InputError(f"{saved.name} fits none of the data sets. Name its rows with --data.")

@@ -1,0 +1,19 @@
+"""How a data set was read, in words."""
+
+from core.data.dataset import Dataset
+from explorer.scene.notation import listed
+
+
+def all_notes(data: Dataset) -> list[str]:
+    """How a file was read, beginning with the columns that were set aside."""
+    aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
+    return [f"Set aside: {listed(aside, 12)}.", *data.notes] if aside else data.notes
+
+
+def counting_as_on(data: Dataset) -> str:
+    """The values that count as on, with their labels unless all have the same."""
+    labels: dict[str, list[str]] = {}
+    for name, value in data.on_values.items():
+        labels.setdefault(str(value) or "blank", []).append(name)
+    parts = [f"{value} (in {listed(names, 4)})" for value, names in labels.items()]
+    return listed(parts if len(parts) > 1 else list(labels), 6)

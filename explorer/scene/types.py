@@ -1,0 +1,230 @@
+"""The form of a scene: every position, number and sentence that the player and the figures show.
+
+`make lint` checks the player's JavaScript against these. A node is named by its index in `nodes`.
+"""
+
+from typing import Literal, NotRequired, TypedDict
+
+from core.annotation.replay import State
+
+Kind = Literal["inner", "leaf", "group"]
+Point = tuple[float, float]
+
+
+class Shape(TypedDict):
+    """An SVG element. One with a `data-value` attribute takes that value of its node as text."""
+
+    tag: str
+    attributes: dict[str, str | float]
+    children: list["Shape | str"]
+
+
+class TreeEdge(TypedDict):
+    """`x`, `y` and `width` are its label's."""
+
+    parent: int
+    path: str
+    label: str
+    x: float
+    y: float
+    width: float
+
+
+class TreeNode(TypedDict):
+    """`x` and `y` are its centre, and `edge` leads to it."""
+
+    prefix: str
+    name: str
+    kind: Kind
+    level: int
+    x: float
+    y: float
+    width: float
+    height: float
+    edge: TreeEdge | None
+
+
+class Tree(TypedDict):
+    """`pitch` is the distance between levels, and each level has a name and a y."""
+
+    font: float
+    pitch: float
+    width: float
+    height: float
+    levels: list[tuple[str, float]]
+    nodes: list[TreeNode]
+
+
+class Curve(TypedDict):
+    """SVG path data for a line and for its arrowhead; and its two ends, if it is straight."""
+
+    line: str
+    head: str
+    straight: list[Point] | None
+
+
+class Arrow(Curve):
+    """From one visit to the next. It shows from `step` on, and before `until`."""
+
+    step: int
+    until: int | None
+    ends: list[int]
+
+
+class Frame(TypedDict):
+    """One step. Its sentence is the `clauses` joined, of which only the first spoils no guess."""
+
+    step: int
+    current: int | None
+    clauses: list[str]
+    moment: str
+    nodes: int
+    evaluations: int
+    frontier: list[int]
+    frontierSize: int
+    draws: list[int]
+    notes: list[tuple[str, str]]
+
+
+class Verdict(TypedDict):
+    answer: str
+    optimal: bool | None
+    headline: str
+    text: str
+    lostAt: int | None
+
+
+class Pane(TypedDict):
+    """One search. `cells` has each number's key, its symbol, and whether the search goes by it."""
+
+    title: str
+    frontier: str
+    priority: str | None
+    sampling: bool
+    pseudocode: list[tuple[str, str | None]]
+    states: list[list[tuple[int, State]]]
+    frames: list[Frame]
+    cells: list[tuple[str, str, bool]]
+    values: dict[str, list[str]]
+    shapes: dict[str, Shape]
+    arrows: list[Arrow]
+    answer: int
+    better: int | None
+    only: list[int]
+    tints: dict[str, str]
+    verdict: Verdict
+
+
+class Area(TypedDict):
+    """A block is a node's left end, its width, and from which step it is of which kind.
+
+    A frame has the kinds' shares, the bound and the best leaf, each with its height from 0 to 1.
+    """
+
+    kinds: dict[str, str]
+    blocks: list[tuple[float, float, list[tuple[int, str]]]]
+    answer: tuple[str, float | None]
+    frames: list[tuple[list[str], tuple[str, float | None], tuple[str, float | None]]]
+
+
+class Fan(TypedDict):
+    """The small tree below a node. An edge has its two ends, its label's place and its value."""
+
+    width: float
+    height: float
+    edges: list[tuple[Point, Point, Point, str]]
+
+
+class Estimate(TypedDict):
+    """An edge's mark is n if new, i if inherited, - if not read; a capital if it is a factor."""
+
+    product: str
+    cost: str
+    marks: str
+    inTree: dict[str, str]
+
+
+class OpenNode(TypedDict):
+    title: str
+    g: str
+    remark: str
+    fan: int
+    edges: list[str]
+    looks: list[Estimate | None]
+
+
+class Lookahead(TypedDict):
+    """A heuristic has its symbol, whether it is in use, and what it is."""
+
+    heuristics: list[tuple[str, bool, str]]
+    fans: list[Fan]
+    nodes: list[OpenNode]
+
+
+class Stop(TypedDict):
+    """A violation, with h and h*, its node if that is drawn, and the step that queued it."""
+
+    prefix: str
+    name: str
+    values: tuple[str, str]
+    node: int | None
+    step: int | None
+
+
+class AuditedNode(TypedDict):
+    """`path` is what is drawn of its best path. To see the rest, `ask` the host for that node."""
+
+    title: str
+    text: str
+    product: str
+    inconsistent: list[str]
+    path: list[int]
+    ask: str | None
+
+
+class AuditTab(TypedDict):
+    consistency: str
+    violations: int
+    stops: list[Stop]
+    culprit: int | None
+    nodes: list[AuditedNode]
+
+
+class AnswerTab(TypedDict):
+    """A column has a title, and each label's value with whether it differs from the answer's."""
+
+    summary: str
+    names: list[str]
+    columns: list[tuple[str, list[tuple[str, bool]]]]
+    pictures: list[tuple[str, list[tuple[float, ...]]]]
+
+
+class Details(TypedDict):
+    """The side panel. The lab has `audit`, and Explore the others."""
+
+    glossary: list[tuple[str, str]]
+    audit: NotRequired[AuditTab]
+    area: NotRequired[Area]
+    lookahead: NotRequired[Lookahead]
+    answer: NotRequired[AnswerTab]
+
+
+class Scene(TypedDict):
+    """`jump` is a step that the headline speaks of, and `opening` the prefix of a node to open.
+
+    `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
+    """
+
+    headline: str
+    jump: int | None
+    badge: tuple[bool | None, str] | None
+    notice: str
+    opening: str | None
+    costs: bool | None
+    steps: list[int]
+    folded: bool
+    whole: bool
+    tree: Tree
+    panes: list[Pane]
+    legend: list[tuple[str, Shape]]
+    details: Details | None

@@ -1,0 +1,34 @@
+"""The workspace that the entry script has handed to this visit, and the watch on its plug-ins."""
+
+import streamlit as st
+
+from core.catalogue import Catalogue
+from core.problems.workspace import Workspace
+from explorer.widgets.text import warn
+
+WATCH_SECONDS = 1
+
+
+def workspace() -> Workspace:
+    handed: Workspace = st.session_state.workspace
+    return handed
+
+
+def catalogue() -> Catalogue:
+    return workspace().catalogue
+
+
+def watch_plugins() -> None:
+    """Draw the page again whenever a plug-in's file is saved. While one is broken, say why."""
+    if (plugins := workspace().plugins).paths:
+        with st.container(key="unseen"):
+            _watch(plugins.refresh())
+        if plugins.error:
+            warn(f"{plugins.error} The page goes on when the file is saved again.")
+            st.stop()
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch(version: object) -> None:
+    if workspace().plugins.refresh() != version:
+        st.rerun()

@@ -1,0 +1,59 @@
+"""The ways from a tree to its scene, as the tests take them."""
+
+import json
+from dataclasses import replace
+
+import msgspec
+
+from core.annotation.annotate import annotate
+from core.catalogue import Catalogue
+from core.problems.problem import prepare
+from core.problems.workspace import Workspace
+from core.search.own_trees import TableTree, adapt
+from core.search.trace import record_search
+from explorer.lessons.slides import slides
+from explorer.lessons.source import read_lesson
+from explorer.scene.scale import PROBABILITIES
+from explorer.scene.scenes import compare_scene, explore_scene
+from explorer.scene.types import Scene
+from explorer.searches import PageSearch
+from explorer.view import View
+
+as_method = Catalogue().method
+
+
+def checked(scene):
+    """As the player gets it: strict JSON, of the very types that the player is checked against."""
+    text = json.dumps(scene, allow_nan=False)
+    assert json.loads(msgspec.json.encode(msgspec.json.decode(text, type=Scene))) == json.loads(
+        text
+    )
+    return scene
+
+
+def annotated(tree, *methods, d=2, budget=None, **options):
+    tree = TableTree(tree) if isinstance(tree, dict) else adapt(tree)
+    tree.budget = budget or tree.budget
+    traces = [replace(record_search(tree, as_method(m), tree.budget), d=d) for m in methods]
+    return annotate(traces, tree, **options)
+
+
+def scene_of(tree, method, d=2, scale=PROBABILITIES, **options):
+    return checked(explore_scene(annotated(tree, method, d=d, **options), scale))
+
+
+def compared(tree, left, right):
+    return checked(compare_scene(annotated(tree, left, right, both_bounds=False)))
+
+
+def row_scene(problem, row, method, d=2, page="explore", **options):
+    return checked(PageSearch(page, View(row=row, method=method, d=d), problem, **options).scene())
+
+
+def sentence(frame):
+    return "; ".join(frame["clauses"]) + "."
+
+
+def lesson_in(path):
+    workspace = Workspace()
+    return slides(read_lesson(path, workspace), workspace, lambda setup, _: prepare(setup))
