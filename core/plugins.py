@@ -62,7 +62,9 @@ class Plugins:
         try:
             return [path.read_bytes() for path in self.paths]
         except OSError as error:
-            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+            raise InputError(
+                f"Cannot read {Path(error.filename).name}: {error.strerror}."
+            ) from error
 
     def _run(self) -> None:
         (found, packages), files = _installed(), dict[str, Path]()

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 BROKEN = """from core import h_nl
@@ -13,3 +15,9 @@ def heuristics_file(tmp_path):
     """A file with a broken heuristic."""
     (path := tmp_path / "mine.py").write_text(BROKEN)
     return path
+
+
+@pytest.fixture(autouse=True)
+def _own_main(monkeypatch):
+    """Streamlit leaves its script as `__main__`, which a spawned process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -26,7 +26,7 @@ ARGUMENTS = {
     "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
     "order_steps random_state",
-    "TableTree": "table",
+    "TableTree": "table names values normalised",
     "audit": f"tree heuristic versus {BUDGETS}",
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",
@@ -58,7 +58,7 @@ def assert_kept(found, names):
 
 
 def test_the_exports():
-    assert_kept(core.__all__, " ".join([*ARGUMENTS, "Trace", "Tree"]))
+    assert_kept(core.__all__, " ".join([*ARGUMENTS, "Method", "Run", "Trace", "Tree"]))
     assert explorer.__all__ == ["show"]
     assert_kept(inspect.signature(explorer.show).parameters, "tree method costs max_nodes seed")
 
@@ -95,7 +95,7 @@ def test_the_flags(command, capsys):
     with pytest.raises(SystemExit):
         main([*command.split(), "--help"])
     usage = capsys.readouterr().out.split("\n\n")[0]
-    assert_kept(re.findall(r"--([a-z-]+)", usage), FLAGS[command])
+    assert_kept(re.findall(r"--([a-z-]+)", usage), f"{FLAGS[command]} plugin")
 
 
 def test_the_keys_of_json(capsys):

@@ -45,8 +45,10 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     rows = table.to_csv(index=False, header=False)
     Path("mine.arff").write_text(f"@relation 'mine: -C -6'\n{columns}@data\n{rows}")
     Path("chain.pkl").write_bytes(pickle.dumps(ClassifierChain(LogisticRegression()).fit(X, Y)))
-    examples = doctest.DocTestParser().get_examples(read(ROOT / "docs/heuristics.md"))
-    heuristics_file.write_text("".join(e.source for e in examples if e.source.startswith("def ")))
+    pages = read(ROOT / "docs/heuristics.md") + read(ROOT / "docs/plugins.md")
+    sources = (example.source for example in doctest.DocTestParser().get_examples(pages))
+    kept = ("def ", "class ", "from ", "gentle")
+    heuristics_file.write_text("".join(source for source in sources if source.startswith(kept)))
 
 
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)

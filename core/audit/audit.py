@@ -140,10 +140,10 @@ class Audit:
 
     def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
         best = self.truth.best
-        waiting = [node for node in created if not node.visited and node.prefix in best]
+        queued = [node for node in created if not node.visited and node.prefix in best]
         optimum = best[()][1] if () in best else ()
-        on_path = [node for node in waiting if node.prefix == optimum[: len(node.prefix)]]
-        node = max(on_path or waiting, key=lambda n: n.log_g + best[n.prefix][0], default=None)
+        on_path = [node for node in queued if node.prefix == optimum[: len(node.prefix)]]
+        node = max(on_path or queued, key=lambda n: n.log_g + best[n.prefix][0], default=None)
         if node and falls_short(result.log_probability, node.log_g + best[node.prefix][0]):
             return Check(node.prefix, node.log_h, *best[node.prefix])
         return None

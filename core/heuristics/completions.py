@@ -1,6 +1,7 @@
 """The best and the greedy way on from a node."""
 
 import math
+import sys
 from collections.abc import Sequence
 
 from core.errors import UnaffordableError
@@ -18,7 +19,8 @@ class _Subtree(BaseTree):
     """The tree below one node."""
 
     def __init__(self, tree: BaseTree, top: Prefix) -> None:
-        super().__init__(Outline(tree.values[len(top) :], ends_early=tree.outline.ends_early))
+        unnamed: list[Sequence[int]] = [range(sys.maxsize)] * (tree.depth - len(top))
+        super().__init__(Outline(unnamed, ends_early=tree.outline.ends_early))
         self._tree, self._top = tree, top
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
@@ -26,9 +28,6 @@ class _Subtree(BaseTree):
 
     def ends_at(self, prefix: Prefix) -> bool:
         return self._tree.ends_at(self._top + prefix)
-
-    def labels(self, prefix: Prefix) -> Prefix:
-        return prefix
 
 
 def h_star(tree: Tree, prefix: Prefix) -> float:

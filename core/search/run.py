@@ -270,7 +270,7 @@ class Run:
 
 
 class Queue:
-    """Nodes that wait for a visit. It creates a wide node's children only as their turn comes."""
+    """The queued nodes, in order. It creates a wide node's children only as their turn comes."""
 
     def __init__(
         self,

@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     _label_options(add)
     add("--chain", metavar="FILE", help=_CHAIN)
     add("--plugin", **_PLUGIN, dest="early_plugins")
-    add("--heuristics-file", help=argparse.SUPPRESS)  # as --plugin, but it takes only functions
+    add("--heuristics-file", **_FUNCTIONS)
     add("--study", metavar="DIR", help="open this study on the Experiments page")
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
@@ -55,6 +55,10 @@ _PLUGIN: dict[str, Any] = {
     "default": [],
     "metavar": "FILE.py",
     "help": "use its functions as heuristics, and its methods and classifiers; repeat for more",
+}
+_FUNCTIONS: dict[str, Any] = {
+    "metavar": "FILE.py",
+    "help": "as --plugin, but it takes only the functions",
 }
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
 
@@ -135,7 +139,7 @@ def _search_options(add: Add) -> None:
         help="such as greedy, beam:3, epsilon:0.25, mc-best:100, uniform-cost or astar:h_l:all "
         "(default: %(default)s)",
     )
-    add("--heuristics-file", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
+    add("--heuristics-file", default=argparse.SUPPRESS, **_FUNCTIONS)
     for budget in ("nodes", "evaluations"):
         add(f"--max-{budget}", type=int, metavar="N", help="the budget (default: as in the app)")
     add("--json", action="store_true", help="print the result as JSON")
@@ -181,7 +185,7 @@ def _study_options(add: Add) -> None:
         metavar="NAME",
         help="repeat for more; default stands for the paper's and the plug-ins'",
     )
-    add("--heuristics-file", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
+    add("--heuristics-file", default=argparse.SUPPRESS, **_FUNCTIONS)
     add("--timed-rows", type=_whole(1), metavar="N", help="rows to time in each fold")
     add("--seed", type=int, default=0, help="for the folds, the noise and the fits")
     add("--jobs", type=_whole(1), default=1, metavar="N", help="pieces to run at once (default: 1)")

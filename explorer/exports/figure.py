@@ -68,8 +68,9 @@ def document(width: float, height: float, content: str, scale: float = 1) -> str
 
 def around(still: Still) -> Window:
     nodes = [still.tree["nodes"][node] for node in still.states]
-    left = min(node["x"] - node["width"] / 2 for node in nodes) - MARGIN
-    right = max(node["x"] + node["width"] / 2 for node in nodes) + MARGIN
+    parts = [part for node in nodes for part in (node, node["edge"]) if part]
+    left = min(part["x"] - part["width"] / 2 for part in parts) - MARGIN
+    right = max(part["x"] + part["width"] / 2 for part in parts) + MARGIN
     bottom = max(node["y"] + node["height"] / 2 for node in nodes) + MARGIN
     return Window(left, -MARGIN, right - left, bottom + MARGIN)
 

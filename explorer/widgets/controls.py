@@ -39,10 +39,11 @@ def toolbar() -> Any:
 
 
 def data_picker(view: View, width: int = 140) -> None:
+    titles = library.titles()
     st.selectbox(
         "Data set",
-        library.names(),
-        format_func=library.title,
+        list(titles),
+        format_func=titles.__getitem__,
         help=SAMPLES[view.data].about if view.data in SAMPLES else None,
         width=width,
         **state.bound("data", view.data, state.change_data),
@@ -153,8 +154,9 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         state.change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
 
     chosen = kind.key if listed else method
-    options = list(dict.fromkeys([*catalogue().own_names, *_KINDS, chosen]))
-    st.selectbox(label, options, format_func=title, width=180, **state.bound(field, chosen, switch))
+    titles = {name: title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
+    binding = state.bound(field, chosen, switch)
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, width=180, **binding)
     for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
         if parameter is TEXT and (mistyped := state.refused(field)):
             value = mistyped.removeprefix(f"{kind.key}:")

@@ -19,8 +19,8 @@ def _uploads() -> dict[str, Dataset]:
     return uploads
 
 
-def names() -> list[str]:
-    return [*_uploads(), *workspace().sources]
+def titles() -> dict[str, str]:
+    return {name: title(name) for name in (*_uploads(), *workspace().sources)}
 
 
 def title(name: str) -> str:

@@ -24,7 +24,7 @@ def current() -> View:
 def _open_link(query: dict[str, str] | None = None) -> None:
     query = query or st.query_params.to_dict()
     query = query if "data" in query else workspace().start | query
-    st.session_state.view, notices = View.from_query(query, workspace(), library.names())
+    st.session_state.view, notices = View.from_query(query, workspace(), library.titles())
     st.session_state.asked = {"step": whole_number("step")}
     st.session_state.pop("on-screen", None)
     for notice in notices:

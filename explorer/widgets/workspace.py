@@ -10,6 +10,8 @@ WATCH_SECONDS = 1
 
 
 def workspace() -> Workspace:
+    if "workspace" not in st.session_state:  # a page that is run on its own
+        st.session_state.workspace = Workspace()
     handed: Workspace = st.session_state.workspace
     return handed
 

@@ -16,7 +16,7 @@ def test_typing_greedy_names_node_1_and_jumps_to_the_step(visit):
     type_into(page, "Formula for h", "greedy")
     expect(verdict).to_contain_text("changed the answer")
     expect(verdict).to_contain_text("culprit 1 (h = 0.3, h* = 0.36)")
-    expect(page.locator(".tree .tint.violation")).to_have_count(2)
+    expect(page.locator(".tree [data-tint='violation']")).to_have_count(2)
     expect(page.locator(".marks i")).to_have_count(2)
 
     for step, prefix in (("0", ""), ("1", "1")):

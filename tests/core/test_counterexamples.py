@@ -41,7 +41,7 @@ def test_each_mistake_fails_in_its_case_and_shrinks_to_three_labels(mistake, tmp
     assert audit(small, formula).changed_answer or not report.changed_answer
 
     path = tmp_path / "test_it.py"
-    path.write_text(pytest_file(small, formula))
+    path.write_text(pytest_file(small, formula, {}))
     with pytest.raises(AssertionError, match="but leaf"):
         run_test_file(path)
     path.write_text(path.read_text().replace(mistake.formula, "h_nl(2)"))
@@ -125,7 +125,8 @@ def test_the_file_is_read_again_when_saved_and_its_test_then_passes(heuristics_f
         heuristics_file.with_name("test_it.py"),
     )
     assert list(plugins.functions) == ["mine"]  # not the h_nl that it imports
-    assert audit(tree, mine := catalogue.heuristic("function:mine")).admissible is False
+    mine = catalogue.heuristic("function:mine")
+    assert audit(tree, mine).admissible is False
     test.write_text(pytest_file(tree, mine, plugins.function_files))
     with pytest.raises(AssertionError):
         run_test_file(test)

@@ -97,7 +97,7 @@ def test_the_papers_protocol_tunes_each_link_even_with_one_positive_row(base, gr
     ] = 1
     problem = prepare(setup, data=data)
     link = problem.chain.estimators_[1]
-    assert (len(link.cv_results_["params"]), link.n_splits_, problem.quick) == (grid, 10, True)
+    assert (len(link.cv_results_["params"]), link.n_splits_, problem.instant) == (grid, 10, True)
     given = load_dataset("xor").X if base == "svm" else data.X  # the SVM's run from 0 to 1
     assert problem.chain.preprocessor_.transform(data.X) == pytest.approx(given)
 

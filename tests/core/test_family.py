@@ -21,9 +21,10 @@ from core import ProbabilisticClassifierChain as Chain
 from core.chains.batch import many_leaves
 from core.chains.batch.distribution import best_for_f1, every_leaf, most_probable, tree_edges
 from core.chains.estimators.dependence import mutual_information, spanning_tree
+from core.chains.estimators.label_model import rows_of
 from core.problems.bases import BASES
 from core.problems.problem import Setup
-from core.search.budget import Budget
+from core.problems.workspace import Workspace
 from explorer.pages.chains import family as families
 from explorer.pages.chains.family import both_ways
 from tests.oracle import random_oracle
@@ -92,7 +93,7 @@ def test_any_structure_is_a_tree_of_its_links_with_the_best_decisions(model, str
     chain = Chain(model, order="random", structure=structure, random_state=1).fit(X, Y)
     row, forest = X[0], isinstance(model, RandomForestClassifier)
     g = joint(chain, row)
-    assert chain.tree(row).quick != forest
+    assert rows_of(chain, [row]).cascade.from_parameters != forest
     assert audit(chain.tree(row), "h_l(all)").admissible
     assert chain.label_set_proba([row] * 16, list(g)) == pytest.approx(list(g.values()), abs=1e-9)
     assert [p for _, p in chain.top_k(row, 3)] == pytest.approx(
@@ -139,7 +140,7 @@ def test_binary_relevance_is_exact_and_proven_on_any_number_of_labels(model):
 
 def test_the_tail_bound_finds_the_best_where_g_alone_runs_out_of_budget():
     chain = Chain(LogisticRegression(C=0.01), max_nodes=300).fit(X, MANY[:, :14])
-    assert not chain._survey(X[:6], 300).proven.any()
+    assert not rows_of(chain, X[:6]).survey(300).proven.any()
     found = chain.infer(X[:6])
     assert found.proven_optimal.all()
     for row, probability in zip(X, found.probability, strict=False):
@@ -265,7 +266,9 @@ def test_a_network_without_neighbours_is_binary_relevance():
 
 
 def test_the_running_marginals_are_of_a_labels_likeliest_class():
-    family = families.Comparison(Setup("solar-flare"), data := load_dataset("solar-flare"))
+    family = families.ChainFamily(
+        Setup("solar-flare"), data := load_dataset("solar-flare"), Workspace()
+    )
     network = family.network().set_params(n_sweeps=5)
     last = [shares[-1] for shares in family.gibbs(network, 3).values()]
     assert last == pytest.approx([shares.max() for shares in network.predict_proba(data.X[[3]])])
@@ -273,7 +276,7 @@ def test_the_running_marginals_are_of_a_labels_likeliest_class():
 
 def test_a_label_set_has_each_orders_own_probability():
     chains = [Chain(LR, order=order).fit(X, Y) for order in ([0, 1, 2, 3], [3, 2, 1, 0])]
-    found = both_ways(*(chain.tree(X[0]) for chain in chains), Budget())
+    found = both_ways(*(chain.tree(X[0]) for chain in chains))
     joints = [joint(chain, X[0]) for chain in chains]
     assert set(found) == {leaf for g in joints for leaf in sorted(g, key=g.get)[-5:]}
     for leaf, both in found.items():

@@ -14,8 +14,9 @@ from sklearn.svm import SVC, LinearSVC, NuSVC
 from core import ProbabilisticClassifierChain as Chain
 from core import audit, search
 from core.chains.batch import sweep
-from core.chains.estimators import chain as chain_module
+from core.chains.estimators.label_model import rows_of
 from core.problems.problem import Setup, prepare
+from core.search.budget import SCREEN_BUDGET
 from tests.oracle import Oracle
 
 CHANCE = np.random.default_rng(0)
@@ -77,7 +78,10 @@ def agree(chain, rows):
 def test_links_agree_with_predict_proba_and_take_the_right_route(name):
     chain = Chain((LINEAR | CURVED | GENERAL)[name]).fit(X[:120], Y[:120])
     tree, rows = chain.tree(X[0]), np.vstack([X[120:123], X[:1], X[:1] * 3])
-    assert (tree.quick, all(tree.monotone)) == (name not in GENERAL, name in LINEAR)
+    assert (tree.budget == SCREEN_BUDGET, all(tree.monotone)) == (
+        name not in GENERAL,
+        name in LINEAR,
+    )
     assert chain.infer(rows).probability == pytest.approx(list(agree(chain, rows)), abs=1e-9)
 
 
@@ -106,11 +110,11 @@ def test_both_searches_of_many_rows_give_astars_probability(seed, monkeypatch):
     features, targets = correlated(seed, labels=6 + 2 * seed)
     chain = Chain(LogisticRegression(C=10.0 ** (seed % 4 - 2), max_iter=500)).fit(features, targets)
     # Small blocks, so that rows are split in every way there is.
-    monkeypatch.setattr(chain_module, "ROWS_PER_BLOCK", 17)
+    monkeypatch.setattr("core.chains.prepared.ROWS_PER_BLOCK", 17)
     monkeypatch.setattr(sweep, "MOST_NODES", 20_000)
     rows = features[:40]
     exact = [search(chain.tree(row), "astar:h_l:all", max_evaluations=10**7) for row in rows]
-    flipped, swept = chain.infer(rows), chain._survey(rows, 10**6)
+    flipped, swept = chain.infer(rows), rows_of(chain, rows).survey(10**6)
     assert all(result.proven_optimal for result in exact)
     for found in (flipped.log_probability, swept.log_best):
         assert found == pytest.approx([result.log_probability for result in exact], abs=1e-9)

@@ -7,7 +7,6 @@ import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
 from core.search import run
-from core.search.tree import BaseTree
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)
@@ -31,8 +30,8 @@ def test_a_deep_bound_is_refused_outside_a_search_too(h):
 
 
 def test_the_forecast_counts_edges_where_labels_have_many_values():
-    class Letters(BaseTree):
-        depth, arities = 6, (26,) * 6
+    class Letters:
+        depth, values = 6, range(26)
 
         def probabilities(self, prefix):
             return [1 / 26] * 26

@@ -54,7 +54,7 @@ def test_the_chain_solves_xor():
 @pytest.mark.parametrize("base", BASES)
 def test_every_base_fits_classes_of_a_single_row_and_repeats_itself(base):
     shares = []
-    first = prepare(Setup("solar-flare", base), lambda share, doing: shares.append(share))
+    first = prepare(Setup("solar-flare", base), None, lambda share, doing: shares.append(share))
     second = prepare(Setup("solar-flare", base))
     assert shares == [0, 1 / 3, 2 / 3, 1]
     assert search(first.tree(0), "exhaustive") == search(second.tree(0), "exhaustive")

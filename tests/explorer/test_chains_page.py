@@ -7,10 +7,10 @@ import pytest
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.main import main
-from explorer.lessons.slides import slides
-from explorer.lessons.source import lesson_files, read_lesson
+from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
 from tests.explorer.test_pages import open_page
+from tests.scenes import lesson_in
 
 
 def test_every_part_takes_labels_with_classes():
@@ -54,5 +54,5 @@ def test_a_study_takes_a_structure(tmp_path):
 
 
 def test_the_xor_lesson_shows_binary_relevance_failing_and_the_chain_not():
-    change = slides(read_lesson(lesson_files(None)["xor"]))["slides"][2]["variants"]
+    change = lesson_in(lesson_files(None)["xor"])["slides"][2]["variants"]
     assert [variant["text"][-6:] for variant in change[::2]] == ["`100`.", "`101`."]

@@ -34,9 +34,9 @@ def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
         79.77,
         "quick",
     ]
-    assert "(79.77)" in study_tables.latex("Loss", figures, "{:.2f}", settings)
+    assert "(79.77)" in study_tables.latex(stored, "Loss", figures, "{:.2f}", settings)
     nodes = study_tables.latex(
-        "Nodes", tables.by_method(stored, "logistic", "nodes"), "{}", settings
+        stored, "Nodes", tables.by_method(stored, "logistic", "nodes"), "{}", settings
     )
     assert nodes.startswith("% Nodes; protocol quick.")
     assert "& Uniform-cost & $h_{nl}^{1}$ &" in nodes

@@ -140,8 +140,7 @@ def test_a_folder_fills_the_picker_and_no_link_names_a_path(own, monkeypatch):
 
 @pytest.mark.parametrize("page", ["explore", "compare", "lab", "data"])
 def test_each_page_opens_on_the_file_named_at_launch(own, page):
-    launch(data=str(own), labels="last:3")
-    app = open_page(page)
+    app = open_page(page, launch("--data", own, "--labels", "last:3"))
     assert (app.session_state.view.data, list(app.warning)) == ("own", [])
 
 

@@ -90,14 +90,16 @@ class _Search:
 
     def run(self, odds: Floats) -> None:
         # Above one half, no other leaf has that much left.
-        waiting = np.flatnonzero(self.best <= 0.5)
+        unproven = np.flatnonzero(self.best <= 0.5)
         with np.errstate(over="ignore", invalid="ignore"):
-            while len(waiting):
-                roots = _Leaves(waiting, np.zeros(odds[waiting].shape, bool), odds[waiting], 0)
-                stack = self._branches(roots, np.ones(len(waiting)))
+            while len(unproven):
+                roots = _Leaves(unproven, np.zeros(odds[unproven].shape, bool), odds[unproven], 0)
+                stack = self._branches(roots, np.ones(len(unproven)))
                 while stack:
                     stack += self._branches(*self._flip(*stack.pop()))
-                waiting = waiting[(self.best[waiting] < self._floor) & (self.left[waiting] >= 0)]
+                unproven = unproven[
+                    (self.best[unproven] < self._floor) & (self.left[unproven] >= 0)
+                ]
                 self._floor /= FLOOR_STEP
 
     def _branches(

@@ -1,7 +1,7 @@
 """The exact answer for many rows under any links, with one call to a link per level and round.
 
 Greedy gives each row a first leaf. Each round then goes down the tree level by level, and expands
-the waiting nodes whose g reaches both the row's best leaf and the round's floor. No node is put
+the queued nodes whose g reaches both the row's best leaf and the round's floor. No node is put
 to a link twice.
 """
 
@@ -55,13 +55,13 @@ class Sweep:
         self._links, self._rows, self._max_nodes = links, rows, max_nodes
         count = len(rows.scores)
         nodes = _Nodes(np.arange(count), np.zeros(count), np.zeros((count, 0), np.uint8))
-        waiting = [nodes.where(np.zeros(0, np.intp))]
+        queued = [nodes.where(np.zeros(0, np.intp))]
         taken = [(nodes.rows, nodes.log_g)]
         for link in links:
             logs = self._below(link, nodes)
             likeliest = np.zeros(logs.shape, bool)
             likeliest[nodes.rows, logs.round(DECIMALS).argmax(axis=1)] = True
-            waiting.append(_children(nodes, logs, ~likeliest))
+            queued.append(_children(nodes, logs, ~likeliest))
             nodes = _children(nodes, logs, likeliest)
             taken.append((nodes.rows, nodes.log_g))
         self._spent = np.full(count, len(links) + 1)
@@ -69,25 +69,25 @@ class Sweep:
         self.found = Survey(
             nodes.prefixes, nodes.log_g.copy(), proven, nodes.log_g, np.zeros(count, np.intp)
         )
-        self._settle(waiting, taken, FIRST_FLOOR)
+        self._settle(queued, taken, FIRST_FLOOR)
 
     def _below(self, link: Link, nodes: _Nodes) -> Floats:
         return nodes.log_g[:, None] + link.log_probabilities(self._rows, nodes.rows, nodes.prefixes)
 
     def _settle(
-        self, waiting: list[_Nodes], taken: list[tuple[Indices, Floats]], floor: float
+        self, queued: list[_Nodes], taken: list[tuple[Indices, Floats]], floor: float
     ) -> None:
-        """Finish the rows that have `waiting` nodes, level by level; `taken` are those expanded."""
+        """Finish the rows that have `queued` nodes, level by level; `taken` are those expanded."""
         found = self.found
         while True:
-            waiting = [nodes.where(self._contending(nodes)) for nodes in waiting]
-            rows = np.unique(np.concatenate([nodes.rows for nodes in waiting]))
+            queued = [nodes.where(self._contending(nodes)) for nodes in queued]
+            rows = np.unique(np.concatenate([nodes.rows for nodes in queued]))
             if not len(rows) or len(rows) > rows_at_once(len(self._links), floor, self._max_nodes):
                 break
-            waiting = self._round(waiting, taken, np.log(floor))
+            queued = self._round(queued, taken, np.log(floor))
             floor /= FLOOR_STEP
         for half in np.array_split(rows, 2) if len(rows) else ():
-            self._settle([nodes.where(np.isin(nodes.rows, half)) for nodes in waiting], [], floor)
+            self._settle([nodes.where(np.isin(nodes.rows, half)) for nodes in queued], [], floor)
         for owners, log_g in taken:
             rivals = owners[log_g >= found.log_best[owners] - ROUNDING]
             found.contenders += np.bincount(rivals, minlength=len(found.proven))
@@ -98,10 +98,10 @@ class Sweep:
         return (nodes.log_g >= found.log_best[nodes.rows] - ROUNDING) & found.proven[nodes.rows]
 
     def _round(
-        self, waiting: list[_Nodes], taken: list[tuple[Indices, Floats]], log_floor: float
+        self, queued: list[_Nodes], taken: list[tuple[Indices, Floats]], log_floor: float
     ) -> list[_Nodes]:
         found, deferred, fresh = self.found, [], None
-        for link, nodes in zip([*self._links, None], waiting, strict=True):
+        for link, nodes in zip([*self._links, None], queued, strict=True):
             nodes = nodes if fresh is None else nodes.plus(fresh)
             if not len(nodes.rows):
                 deferred.append(nodes)

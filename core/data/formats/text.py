@@ -12,7 +12,6 @@ from charset_normalizer import CharsetMatch, from_bytes
 from core.data.limits import LIMITS, within
 from core.errors import InputError
 
-# Without a byte order mark, the first of these that gives sensible text is taken.
 _ENCODINGS = ["utf_8", "cp1252", "utf_16_le", "utf_16_be", "utf_16", "utf_32"]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -50,8 +49,10 @@ def decoded(content: bytes, notes: list[str]) -> str:
     return text
 
 
-def _preference(match: CharsetMatch) -> tuple[bool, bool, int]:
-    return not match.bom, match.chaos > 3, _ENCODINGS.index(match.encoding)
+def _preference(match: CharsetMatch) -> tuple[object, ...]:
+    """The library ranks by language, which a table of numbers lacks. It then misreads UTF-8."""
+    usual = [match.encoding != name for name in ("utf_8", "cp1252")]
+    return not match.bom, "\0" in str(match), *usual, -str(match).count("\n")
 
 
 def lines(text: str) -> Iterator[str]:

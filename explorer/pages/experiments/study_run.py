@@ -75,7 +75,7 @@ def _form() -> None:
 
 
 def _subjects(view: View) -> dict[str, Any]:
-    names = [name for name in library.names() if name not in SAMPLES or SAMPLES[name].read]
+    names = [name for name in library.titles() if name not in SAMPLES or SAMPLES[name].read]
     data = view.data if view.data in names else "yeast"
     bases, method = workspace().bases, catalogue().method
     base = view.base if view.base in bases else View.base
@@ -83,7 +83,7 @@ def _subjects(view: View) -> dict[str, Any]:
     others = {m.name: m.title for m in map(method, known) if m.name not in PAPERS_METHODS}
     now = others.keys() & {method(view.method).name}
     return {
-        "data": st.multiselect("Data sets", names, [data], library.title),
+        "data": st.multiselect("Data sets", names, [data], library.titles().__getitem__),
         "bases": st.multiselect("Base models", list(bases), [base], lambda b: bases[b].title),
         "more": st.multiselect(
             "Beside the paper’s methods", list(others), list(now), others.__getitem__

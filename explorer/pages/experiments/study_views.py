@@ -181,7 +181,7 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
 
 def _source(results: Results, name: str) -> str:
     """The data set in the picker that the study was made of."""
-    for candidate in sorted(library.names(), key=lambda own: library.title(own) != name):
+    for candidate in sorted(library.titles(), key=lambda own: library.title(own) != name):
         if library.title(candidate).startswith(name):
             try:
                 if digest(library.dataset(candidate)) == results.about["datasets"][name]["digest"]:
