@@ -111,9 +111,10 @@ class BestPath(Bound):
 
     symbol = "h_nl"
 
-    def _best(self, tree: CachedTree, prefix: Prefix) -> tuple[float, Prefix]:
-        """That product, and the node where its path ends."""
-        products, nodes, below = [0.0], [prefix], list[LogEdges]()
+    def _best(self, tree: CachedTree, prefix: Prefix, *, locate: bool) -> tuple[float, Prefix]:
+        """That product. Only with `locate` is the node beside it the one where its path ends."""
+        products, nodes = [0.0], [prefix]
+        below: list[LogEdges] = []
         ended: list[tuple[float, Prefix]] = []
         for _ in self.levels(tree, len(prefix)):
             nodes = children(nodes, below) if below else nodes
@@ -124,16 +125,18 @@ class BestPath(Bound):
                 nodes = [n for leaf, _, n in paths if not leaf]
             below = self.read(tree, nodes) if nodes else []
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
+        if not (locate or ended):
+            return max(products), prefix
         if products:
             best = max(products)
             ended.append((best, nth_child(nodes, below, products.index(best)) if below else prefix))
         return max(ended, key=lambda path: path[0]) if ended[1:] else ended[0]
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        return self._best(tree, prefix)[0]
+        return self._best(tree, prefix, locate=False)[0]
 
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
-        _, end = self._best(tree, prefix)
+        _, end = self._best(tree, prefix, locate=True)
         return tuple(
             Edge(end[: level + 1], tree.log_edges([end[:level]])[0][end[level]])
             for level in range(len(prefix), len(end))

@@ -51,12 +51,14 @@ class CachedTree(BaseTree):
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         known = self.edges
+        if len(prefixes) == 1 and self.asked is None and (edges := known.get(prefixes[0])):
+            return [edges]  # by far the commonest call
         missing = [prefix for prefix in prefixes if prefix not in known]
         if missing or self.asked is not None:
             self.count(list(map(_key, prefixes)))
         if missing:
             known.update(zip(missing, self._source.log_edges(missing), strict=True))
-        found = [known[prefix] for prefix in prefixes]
+        found = list(map(known.__getitem__, prefixes))
         if missing and (width := len(known[missing[0]])) > WIDE:
             # To bound the memory, old wide nodes are forgotten. Asking again does not count again.
             self._wide += missing

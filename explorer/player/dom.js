@@ -61,7 +61,9 @@ export function keep(element, name, value) {
  * @returns {(Node | string)[]}
  */
 export function rich(text) {
-  return text.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
+  // A line must not break inside "g = 0.5".
+  const joined = text.replace(/\b([efg]) = /g, "$1\u00a0=\u00a0");
+  return joined.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
     if (index % 2 === 0) return piece;
     if (piece.startsWith("`")) return html("code", {}, piece.slice(1, -1));
     const [letter, sub, sup] = piece.split(/[_^]/);

@@ -61,8 +61,6 @@ export class PaneView {
       : [];
     // The clauses after the visit would tell which of the candidates were pruned.
     const told = `${frame.clauses.slice(0, snapshot.undecided.length ? 1 : undefined).join("; ")}.`;
-    this.sentence.replaceChildren(
-      html("span", {}, ...judged, ...rich(told.replaceAll(" = ", "\u00a0=\u00a0"))),
-    );
+    this.sentence.replaceChildren(html("span", {}, ...judged, ...rich(told)));
   }
 }
