@@ -13,6 +13,7 @@ from core.search.method import Method
 from core.search.methods.astar import AStar
 from core.search.own_trees import TableTree
 from core.search.run import Run
+from core.search.sketch import Sketch
 from core.search.trace import Trace
 from core.search.tree import Tree
 
@@ -35,6 +36,7 @@ __all__ = [
     "Method",
     "ProbabilisticClassifierChain",
     "Run",
+    "Sketch",
     "TableTree",
     "Trace",
     "Tree",

@@ -16,7 +16,7 @@ from core.search.methods.astar import AStar
 from core.search.prefixes import Prefix
 from core.search.trace import Trace, record_search
 from core.search.tree import BaseTree
-from explorer.row_facts import row_facts
+from explorer.rows.facts import row_facts
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale

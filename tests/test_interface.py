@@ -26,7 +26,8 @@ ARGUMENTS = {
     "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
     "order_steps random_state",
-    "TableTree": "table names values normalised",
+    "TableTree": "table names values normalised sketch",
+    "Sketch": "width height marks ground",
     "audit": f"tree heuristic versus {BUDGETS}",
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",

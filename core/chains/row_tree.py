@@ -27,7 +27,8 @@ class RowTree(BaseTree, WeightSigns, KnowsOptimum):
     """It remembers nothing, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
-        super().__init__(Outline(list(labels.values), labels.names or (), labels.order))
+        names, values = labels.names or (), list(labels.values)
+        super().__init__(Outline(values, names, labels.order, named_labels=bool(names)))
         self._cascade, self._row = cascade, row
         self.budget = SCREEN_BUDGET if cascade.from_parameters else SLOW_MODEL_BUDGET
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,14 @@ from core.data.tables.label_choice import LabelChoice
 from core.data.tables.labels import Spellings, read_labels
 from core.data.tables.table import Table
 from core.errors import InputError
+
+
+class Period(NamedTuple):
+    """For rows in order of time, which a random split would put on both sides of one event."""
+
+    held_out_from: int
+    span: int
+    """Rows that are at most so far apart tell of the same events."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +39,22 @@ class Dataset:
     set_aside: dict[str, str] = field(default_factory=dict)
     """The columns that are neither features nor labels, each with why."""
     spellings: list[Spellings] = field(default_factory=list, repr=False)
+    identifiers: Any = field(default=None, repr=False)
+    """What each row is called, such as its date, as a pandas Series named after its column."""
+    period: Period | None = field(default=None, repr=False)
+    sample: str | None = field(default=None, repr=False)
+    """Its name among the samples, if it is one. A user's file may well have the same name."""
 
     @cached_property
     def feature_names(self) -> list[str]:
         """Of X's columns."""
         return [name for feature in self.features for name in feature.names]
+
+    @cached_property
+    def feature_columns(self) -> list[slice]:
+        """Where each of `features` stands in X."""
+        ends = accumulate((len(feature.names) for feature in self.features), initial=0)
+        return [slice(*pair) for pair in pairwise(ends)]
 
     @cached_property
     def labelled(self) -> NDArray[np.intp]:
@@ -79,7 +99,8 @@ class Dataset:
             why = "".join(f" {n!r:.40} is {reason}." for n, reason in list(set_aside.items())[:3])
             raise InputError(f"Beside the labels, it has no column that can be a feature.{why}")
         X = encode(table, features, notes)
-        data = cls(name, X, Y, label_names, features, notes, set_aside, spellings)
+        called = _identifiers(table, reasons)
+        data = cls(name, X, Y, label_names, features, notes, set_aside, spellings, called)
         if lacking := len(Y) - len(data.labelled):
             notes.append(
                 f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}."
@@ -97,3 +118,11 @@ class Dataset:
                 "both, give --on VALUE (in Python, on=)."
             )
         return data
+
+
+def _identifiers(table: Table, reasons: dict[int, str | None]) -> Any:
+    found = [at for why in ("an identifier", "a date") for at in reasons if reasons[at] == why]
+    if not found:
+        return None
+    texts, codes = table.written(found[0])
+    return pd.Series(np.array(texts, object)[codes], name=table.columns[found[0]].name)

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from sklearn.datasets import load_digits
 
-from core.data.dataset import Dataset
+from core.data.dataset import Dataset, Period
 from core.data.formats.parquet import read_arrow
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.tables.features import Feature, encode
@@ -33,22 +33,51 @@ PIXELS = [(row, column) for row in range(4, 8) for column in range(1, 7)]
 
 INKED_FROM = 8  # of 16 grey levels
 
+WEEK, HELD_OUT_YEAR = 7, 2015
+_WEATHER = {
+    "precipitation": Feature("rain", unit=" mm"),
+    "temp_max": Feature("high", unit=" °C"),
+    "temp_min": Feature("low", unit=" °C"),
+    "wind": Feature("wind", unit=" m/s"),
+}
+
 Tables = tuple[pd.DataFrame, pd.DataFrame]
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Either a worked `tree`, or a data set whose features and labels come from `read`."""
+    """Either a worked `tree`, or a data set whose features and labels come from `read`.
+
+    `question` says what is asked of a row. On the held-out `row`, greedy search goes wrong.
+    """
 
     about: str
     tree: TableTree | None = None
-    read: Callable[[], Tables] | None = None
+    read: Callable[[], Tables | Dataset] | None = None
+    question: str = ""
+    row: int | None = None
 
 
 def _csv(file_name: str, n_labels: int, **options: Any) -> Tables:
     with (files("sample_data") / file_name).open("rb") as stream:
         table = pd.read_csv(stream, **options)
     return table.iloc[:, :-n_labels], table.iloc[:, -n_labels:]
+
+
+def _rain() -> Dataset:
+    with (files("sample_data") / "seattle-weather.csv").open("rb") as stream:
+        days = pd.read_csv(stream, parse_dates=["date"])
+    wet, today = (days["precipitation"] > 0).to_numpy(int), days.iloc[:-WEEK]
+    return Dataset(
+        "rain",
+        today[list(_WEATHER)].to_numpy(np.float64, copy=True),
+        np.lib.stride_tricks.sliding_window_view(wet[1:], WEEK).copy(),
+        [f"day {ahead}" for ahead in range(1, WEEK + 1)],
+        list(_WEATHER.values()),
+        identifiers=today["date"].dt.date,
+        period=Period(int((today["date"].dt.year < HELD_OUT_YEAR).sum()), WEEK),
+        sample="rain",
+    )
 
 
 def _solar_flare() -> Tables:
@@ -83,27 +112,46 @@ def _digit_pixels() -> Tables:
 _PAPER_TREE = parse_tree("0.6_0.8_0.6_0.9_0.6_0.9_0.5")
 
 SAMPLES = {
+    "rain": Sample(
+        "Seattle’s weather from 2012 to 2015, and on which of the next seven days it rained.",
+        read=_rain,
+        question="From today’s weather in Seattle, will it rain on each of the next seven days?",
+        row=1429,
+    ),
     "paper-tree": Sample("The worked tree of the paper’s Figures 2 to 4.", tree=_PAPER_TREE),
     "greedy-trap": Sample(
         "The tree from Read’s slides on which greedy search misses the optimum.",
         tree=parse_tree("0.6_0.8_0.3_0.5_0.1_0.6_0.5"),
     ),
     OWN_TREE: Sample("A small tree whose probabilities you set.", tree=_PAPER_TREE),
-    "xor": Sample("OR, AND and XOR of two bits.", read=_xor),
+    "xor": Sample(
+        "OR, AND and XOR of two bits.",
+        read=_xor,
+        question="From two bits, what are their OR, AND and XOR?",
+    ),
     "yeast": Sample(
         "The 14 functional classes of yeast genes, one of the paper’s data sets.",
         read=lambda: _csv("yeast.csv.gz", 14, compression="gzip"),
+        question="From measurements of a yeast gene, which of 14 functions does it have?",
+        row=1247,
     ),
     "solar-flare": Sample(
-        "How many flares of three classes a region of the sun gives in a day.", read=_solar_flare
+        "How many flares of three classes a region of the sun gives in a day.",
+        read=_solar_flare,
+        question="From the look of a sunspot, how many flares of class C, M and X will it give?",
+        row=69,
     ),
     "digit-segments": Sample(
         "From the top half of a handwritten digit, which of a display’s seven segments are lit.",
         read=_digit_segments,
+        question="From the top half of a handwritten digit, which digit should the display show?",
+        row=1731,
     ),
     "digit-pixels": Sample(
         "From the top half of a handwritten digit, the 24 central pixels of its bottom half.",
         read=_digit_pixels,
+        question="From the top half of a handwritten digit, what does its bottom half look like?",
+        row=1634,
     ),
 }
 
@@ -111,7 +159,9 @@ SAMPLES = {
 def load_sample(name: str) -> Dataset:
     if (read := SAMPLES[name].read) is None:
         raise InputError(f"{name} is a single worked tree, so it has no rows to load.")
-    features, targets = read()
+    if isinstance(found := read(), Dataset):
+        return found
+    features, targets = found
     if any(map(pd.api.types.is_string_dtype, features.dtypes)):
         table = read_arrow(pa.table(features.astype("category")))
         described = list(map(Feature.of, table.columns))
@@ -121,6 +171,5 @@ def load_sample(name: str) -> Dataset:
             list(map(Feature, features.columns)),
             features.to_numpy(np.float64, copy=True),
         )
-    return Dataset(
-        name, X, targets.to_numpy(dtype=int, copy=True), list(targets.columns), described
-    )
+    Y = targets.to_numpy(dtype=int, copy=True)
+    return Dataset(name, X, Y, list(targets.columns), described, sample=name)

@@ -1,13 +1,15 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
 import re
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import rows_of
@@ -20,10 +22,11 @@ from core.data.sources import load_dataset
 from core.errors import InputError
 from core.problems.bases import Base
 from core.problems.protocols import PROTOCOLS, under_protocol
-from core.problems.saved_chain import SAVED_BASE
+from core.problems.saved_chain import SAVED_BASE, SavedChain
 from core.problems.training import train, trainable
 from core.problems.workspace import Workspace
 from core.progress import Progress, silent
+from core.search.budget import Budget
 from core.search.own_trees import TableTree
 from core.search.tree import BaseTree
 
@@ -94,11 +97,13 @@ class WorkedProblem:
     table: BaseTree
     held_out: tuple[int, ...] = (0,)
     instant: bool = True
+    budget: Budget | None = None
+    """A cap on the budget that its tree has."""
 
     def tree(self, row: int) -> BaseTree:
         if row != 0:
             raise InputError(f"There is no row {row}: a worked tree has only row 0.")
-        return self.table
+        return _capped(copy(self.table), self.budget)
 
 
 @dataclass(frozen=True)
@@ -112,12 +117,23 @@ class FittedProblem:
     held_out: tuple[int, ...]
     """For a saved chain, all rows: which of them it was trained on is not known."""
     noisy: bool = False
+    saved: SavedChain | None = None
+    budget: Budget | None = None
+    """A cap on the budgets that its trees have."""
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
             last = len(self.Y) - 1
             raise InputError(f"There is no row {row}: {self.data.name} has rows 0 to {last}.")
-        return self.rows.tree(row)
+        return _capped(self.rows.tree(row), self.budget)
+
+    def with_rows(self, cells: NDArray[Any]) -> "FittedProblem":
+        """The same chain on made-up rows, which are laid out as in `data.X` and have no labels."""
+        X = sparse.csr_array(cells) if sparse.issparse(self.data.X) else cells
+        data = replace(self.data, X=X, Y=self.data.Y[[0] * len(cells)])
+        X = self.saved.on(data)[1] if self.saved else X
+        Y = np.full(data.Y.shape, np.nan)
+        return replace(self, data=data, X=X, Y=Y, held_out=tuple(range(len(cells))))
 
     @cached_property
     def rows(self) -> ChainRows:
@@ -139,6 +155,13 @@ class FittedProblem:
 Problem = WorkedProblem | FittedProblem
 
 
+def _capped(tree: BaseTree, most: Budget | None) -> BaseTree:
+    if most is not None:
+        own = tree.budget
+        tree.budget = Budget(min(own.nodes, most.nodes), min(own.evaluations, most.evaluations))
+    return tree
+
+
 def prepare(
     setup: Setup,
     workspace: Workspace | None = None,
@@ -152,8 +175,8 @@ def prepare(
     held_out = tuple(held_out_rows(setup, data))
     if setup.base == SAVED_BASE:
         chain, X, Y = workspace.saved_chain().on(data)
-        return FittedProblem(data, X, Y, chain, held_out)
-    Y, training = noisy_labels(data, setup.noise, setup.seed), np.setdiff1d(data.labelled, held_out)
+        return FittedProblem(data, X, Y, chain, held_out, saved=workspace.saved)
+    Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
     base = base_for(setup, workspace, Y[training])
     chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
     return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0)
@@ -177,12 +200,22 @@ def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
     if setup.base == SAVED_BASE:
         return list(range(len(data.Y)))
     rows = trainable(data)
+    if setup.fold is None and data.period:
+        return list(range(data.period.held_out_from, len(data.Y)))
     if setup.fold is None:
         return [int(row) for row in rows[split(len(rows), setup.seed)[1]]]
     if len(rows) < (folds := PROTOCOLS[setup.protocol].folds):
         raise InputError(f"{data.name} has fewer labelled rows than the {folds} folds.")
+    if data.period:
+        return [int(row) for row in np.array_split(rows, folds)[setup.fold]]
     shuffled = np.random.default_rng([setup.seed, 2]).permutation(rows)
     return sorted(shuffled[setup.fold :: folds].tolist())
+
+
+def training_rows(setup: Setup, data: Dataset) -> NDArray[np.intp]:
+    """The other labelled rows, less any that tell of the same days as a held-out one."""
+    span, held_out = data.period.span if data.period else 0, held_out_rows(setup, data)
+    return np.setdiff1d(data.labelled, np.add.outer(held_out, np.arange(-span, span + 1)))
 
 
 def split(n_rows: int, seed: int) -> tuple[list[int], list[int]]:

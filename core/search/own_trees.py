@@ -9,6 +9,7 @@ from typing import Any
 
 from core.errors import InputError
 from core.search.prefixes import Prefix, as_prefix, describe
+from core.search.sketch import Sketch
 from core.search.tree import WIDE, BaseTree, LogEdges, Outline, Tree, log
 
 SUM_TOLERANCE = 1e-6  # wide enough for models that compute in single precision
@@ -28,6 +29,8 @@ class TableTree(BaseTree):
         What the values are called: a list for each level, or one list for all.
     normalised : bool
         If false, a node's edges may sum to less than 1. The rest counts as ruled out.
+    sketch : Sketch, optional
+        How to draw a node as a picture.
 
     Examples
     --------
@@ -44,6 +47,7 @@ class TableTree(BaseTree):
         names: Sequence[str] | None = None,
         values: Sequence[Any] | None = None,
         normalised: bool = True,
+        sketch: Sketch | None = None,
     ) -> None:
         if not hasattr(table, "items"):
             raise InputError(f"A table is a dict from nodes to probabilities, not {table!r:.60}.")
@@ -57,8 +61,8 @@ class TableTree(BaseTree):
         depth = len(arities)
         own = _values(values, depth) or list(map(range, arities))
         early = any(len(prefix) < depth for prefix in given.keys() - self.table.keys())
-        named = values is not None
-        super().__init__(Outline(own, _names(names, depth), (), bool(normalised), early, named))
+        flags = bool(normalised), early, values is not None
+        super().__init__(Outline(own, _names(names, depth), (), *flags, sketch=_sketch(sketch)))
         for prefix, edges in self.table.items():
             _check_named(self.outline, prefix, edges)
 
@@ -84,16 +88,17 @@ class _UserTree(BaseTree):
     def __init__(self, tree: Any) -> None:
         if not isinstance(tree.depth, Integral) or (depth := int(tree.depth)) < 1:
             raise InputError(f"A tree's depth is a whole number from 1 up, not {tree.depth!r}.")
-        self._tree, found = tree, dict[str, Any](names=[], values=[])
-        for member, read in (("names", _names), ("values", _values)):
+        self._tree, found = tree, dict[str, Any](names=[], values=[], sketch=None)
+        for member, read in (("names", _names), ("values", _values), ("sketch", _sketch)):
             try:
                 given = getattr(tree, member, None)
-                found[member] = [] if callable(given) else read(given, depth)
-            except InputError as error:  # a class may use these two words for something else
+                found[member] = read(None if callable(given) else given, depth)
+            except InputError as error:  # a class may use these words for something else
                 warnings.warn(f"The tree's `{member}` is ignored. {error}", stacklevel=4)
         normalised, early = bool(getattr(tree, "normalised", True)), hasattr(tree, "is_leaf")
         values, named = found["values"] or [range(2)] * depth, bool(found["values"])
-        super().__init__(Outline(values, found["names"], (), normalised, early, named))
+        flags = normalised, early, named
+        super().__init__(Outline(values, found["names"], (), *flags, sketch=found["sketch"]))
         self._seen = [0] * depth
         if self.is_leaf(()):
             raise InputError("The tree's root is a leaf, so there is nothing to search.")
@@ -168,6 +173,12 @@ def _values(given: Any, depth: int) -> list[Sequence[Any]]:
             f"levels; not {given!r:.60}."
         )
     return [level.tolist() if hasattr(level, "tolist") else level for level in levels]
+
+
+def _sketch(given: Any, depth: int = 0) -> Sketch | None:
+    if not isinstance(given, Sketch | None):
+        raise InputError(f"sketch is a core.Sketch, not {given!r:.60}.")
+    return given
 
 
 def _check_named(outline: Outline, prefix: Prefix, edges: Sequence[float]) -> None:

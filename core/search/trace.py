@@ -14,6 +14,7 @@ from core.search.excerpt import Excerpt, SomeValues
 from core.search.method import Method, MethodInfo, info_of, run_search
 from core.search.prefixes import Prefix
 from core.search.run import OnStep
+from core.search.sketch import Sketch
 from core.search.tree import BaseTree, Outline
 
 FORMAT, VERSION = "pcc-explorer-trace", 2
@@ -21,7 +22,7 @@ MAX_BYTES = 200 * 2**20  # in memory, a trace takes some ten times its file's si
 MAX_D = 30
 
 _KINDS = {event.kind: event for event in get_args(Event)}
-_FLAGS = {"normalised": True, "named_values": False}
+_FLAGS = {"normalised": True, "named_values": False, "named_labels": False}
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Trace:
             "tree": {
                 **{name: getattr(tree.outline, name) for name in ("names", "order", *_FLAGS)},
                 "values": tree.values,
+                "sketch": tree.outline.sketch,
                 "edges": to_json(tuple(tree.edges.items())),
                 "single_edges": to_json(tuple(tree.single_edges.items())),
                 "early_leaves": sorted(tree.early_leaves),
@@ -152,6 +154,10 @@ def _excerpt(tree: dict[str, Any]) -> Excerpt:
     early, optimum = set(read("early_leaves", Prefix)), tree.get("optimum")
     flags = {name: from_json(bool, tree.get(name, default)) for name, default in _FLAGS.items()}
     levels = list(map(values, from_json(list, tree["values"])))
+    if sketch := from_json(dict | None, tree.get("sketch")):
+        flags["sketch"] = Sketch(
+            sketch["width"], sketch["height"], sketch["marks"], sketch.get("ground", ())
+        )
     return Excerpt(
         Outline(levels, read("names", str), read("order", int), ends_early=bool(early), **flags),
         {from_json(Prefix, p): from_json(tuple[float, ...], e) for p, e in read("edges", list)},

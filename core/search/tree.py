@@ -3,12 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from core.errors import InputError
 from core.search.budget import SCREEN_BUDGET
 from core.search.prefixes import Prefix, as_prefix, describe
+from core.search.sketch import Sketch
 
 T = TypeVar("T")
 LogEdges = Sequence[float]
@@ -22,8 +23,8 @@ WIDE = 100
 class Tree(Protocol):
     """A probability tree. Any object with `depth` and `probabilities` can be searched.
 
-    It may also have `names`, `values` and `normalised`, as `TableTree` explains, and a method
-    `is_leaf(prefix)` that says where a path ends before the greatest depth.
+    It may also have `names`, `values`, `normalised` and `sketch`, as `TableTree` explains, and a
+    method `is_leaf(prefix)` that says where a path ends before the greatest depth.
 
     Examples
     --------
@@ -58,10 +59,15 @@ class Outline:
     ends_early: bool = False
     named_values: bool = False
     """Whether nodes are written with their values' names in full."""
+    named_labels: bool = False
+    """Whether nodes are written as the labels that are on, and the last decision."""
+    sketch: Sketch | None = None
 
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))
         self.names = list(self.names or (f"label {n + 1}" for n in range(len(self.values))))
+        if self.sketch and (count := len(self.sketch.marks)) != len(self.values):
+            raise InputError(f"The sketch has marks for {count} labels, not {len(self.values)}.")
 
 
 class BaseTree(ABC):
@@ -75,6 +81,10 @@ class BaseTree(ABC):
     def __init__(self, outline: Outline) -> None:
         self.outline, self.depth = outline, len(outline.values)
         self.names, self.order, self.values = outline.names, outline.order, outline.values
+
+    def redraw(self, **changes: Any) -> None:
+        """Change how nodes are named and drawn. The `changes` are fields of the outline."""
+        BaseTree.__init__(self, replace(self.outline, **changes))
 
     @abstractmethod
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:

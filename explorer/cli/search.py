@@ -15,7 +15,7 @@ from core.search.events import Result
 from core.search.trace import to_json
 from explorer.cli.source import open_source
 from explorer.exports.formats import Exportable, format_of
-from explorer.row_facts import row_facts
+from explorer.rows.facts import row_facts
 from explorer.scene.numbers import probability
 
 

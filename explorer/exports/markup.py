@@ -1,9 +1,10 @@
 """SVG as text: the scene's shapes, and our own sentences with their symbols."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
+from core.search.sketch import Sketch
 from explorer.scene.types import Shape
 
 LETTER = 7.6
@@ -19,6 +20,13 @@ def written(shape: Shape, value_of: Callable[[str], str] = str) -> str:
     content = "".join(as_text(p) if isinstance(p, str) else written(p, value_of) for p in parts)
     centred = {"dy": "0.34em"} if tag == "text" else {}
     return f"<{tag}{_attributes(attributes | centred)}>{content}</{tag}>"
+
+
+def sketch_svg(sketch: Sketch, values: Sequence[int] = ()) -> str:
+    """A label set's picture for a page. Its ink is the text's colour, and its paper is Canvas."""
+    colours = {"ink": "currentColor", "paper": "Canvas"}
+    marks = (f'<path d="{d}" fill="{colours.get(c, c)}"/>' for d, c in sketch.drawn(values))
+    return f'<svg viewBox="0 0 {sketch.width:g} {sketch.height:g}">{"".join(marks)}</svg>'
 
 
 def text(x: float, y: float, content: str, **attributes: str | float) -> str:

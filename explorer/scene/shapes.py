@@ -6,6 +6,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from core.search.sketch import Mark
 from explorer.scene.scale import Scale
 from explorer.scene.types import Pane, Shape
 
@@ -52,6 +53,17 @@ def cell_shape(
     return shape(
         "g", "cell", *[band] * in_use, *parts, data_key=key, data_in_use=str(in_use).lower()
     )
+
+
+def mark_shape(mark: Mark) -> Shape:
+    path, colour = mark
+    if colour.startswith("#"):
+        return shape("path", "", d=path, fill=colour[:7], opacity=_opacity(colour))
+    return shape("path", colour, d=path)
+
+
+def _opacity(colour: str) -> float:
+    return round(int(colour[7:] or "ff", 16) / 255, 2)
 
 
 def arrow_shape(line: str, head: str) -> Shape:

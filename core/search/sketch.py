@@ -1,0 +1,77 @@
+"""A picture of what a node means, to which each decision on the way adds a mark."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from core.errors import InputError
+
+Mark = tuple[str, str]
+"""SVG path data, and the colour that fills it."""
+
+_PATH = re.compile(r"[MmZzLlHhVvCcSsQqTtAaEe0-9+.,\s-]*")
+_COLOUR = re.compile(r"ink|paper|#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """How to draw a tree's nodes. Give one to a tree as its `sketch`.
+
+    A mark is a pair: SVG path data, and the colour that fills it. That is "ink" or "paper", which
+    follow the theme, or a code such as "#f5a623".
+
+    Parameters
+    ----------
+    width, height : float
+        The picture's size, in the units of the paths.
+    marks : list of lists
+        For each label and each of its values, the mark that choosing it adds; or None.
+    ground : list of marks
+        What every node shows below its own marks, such as an empty board.
+
+    Examples
+    --------
+    >>> from core import TableTree
+    >>> lamps = [[None, (f"M{x} 0h4v4h-4z", "#f5a623")] for x in (0, 5)]
+    >>> tree = TableTree({"": 0.6, "0": 0.8, "1": 0.6}, sketch=Sketch(9, 4, lamps))
+    >>> tree.outline.sketch.drawn([1, 0])
+    [('M0 0h4v4h-4z', '#f5a623')]
+    """
+
+    width: float
+    height: float
+    marks: Sequence[Sequence[Mark | None]]
+    ground: Sequence[Mark] = ()
+
+    def __post_init__(self) -> None:
+        for side in ("width", "height"):
+            if not isinstance(size := getattr(self, side), Real) or not 0 < float(size) < math.inf:
+                raise InputError(f"A sketch's {side} is a number above 0, not {size!r:.40}.")
+            object.__setattr__(self, side, float(size))
+        marks = (tuple(m if m is None else _mark(m) for m in _list(by)) for by in _list(self.marks))
+        object.__setattr__(self, "marks", tuple(marks))
+        object.__setattr__(self, "ground", tuple(map(_mark, _list(self.ground))))
+
+    def drawn(self, values: Sequence[int]) -> list[Mark]:
+        """The picture of the first labels' values, each given by its index."""
+        own = (by[at] for by, at in zip(self.marks, values, strict=False) if 0 <= at < len(by))
+        return [*self.ground, *filter(None, own)]
+
+
+def _list(given: Any) -> Sequence[Any]:
+    if not isinstance(given, list | tuple):
+        raise InputError(f"A sketch holds its marks in lists, not in {given!r:.60}.")
+    return given
+
+
+def _mark(given: Any) -> Mark:
+    match given:
+        case [str(path), str(colour)] if _PATH.fullmatch(path) and _COLOUR.fullmatch(colour):
+            return path, colour
+    raise InputError(
+        'A mark is SVG path data and a colour, as in ("M0 0h4v4h-4z", "#f5a623"); '
+        f"not {given!r:.60}."
+    )

@@ -1,0 +1,1 @@
+"""What a row of data means: its names and pictures, and the features that can be changed."""
