@@ -16,7 +16,7 @@ from core.search.methods.astar import AStar
 from core.search.prefixes import Prefix
 from core.search.trace import Trace, record_search
 from core.search.tree import BaseTree
-from explorer.rows.facts import row_facts
+from explorer.rows.row import Row
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
@@ -46,8 +46,17 @@ class PageSearch:
         return self.problem.held_out[0] if self.view.row is None else self.view.row
 
     @cached_property
+    def subject(self) -> Row:
+        return Row(self.problem, self.row, self.view.edit, self.view.bits)
+
+    @property
     def tree(self) -> BaseTree:
-        return self.problem.tree(self.row)
+        return self.subject.tree
+
+    @property
+    def tree_key(self) -> tuple[object, ...]:
+        """All that the tree depends on, for a cache."""
+        return self.view.setup, self.row, self.view.edit, self.view.bits
 
     @property
     def method(self) -> Method:
@@ -66,14 +75,15 @@ class PageSearch:
         return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 
     def scene(self, scale: Scale | None = None, progress: Progress = silent) -> Scene:
-        scale, row = scale or self.scale, row_facts(self.problem, self.row)
+        scale, row = scale or self.scale, self.subject.facts
         left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]
         progress(1, "Finding the optimum and drawing the tree")
         options: dict[str, Any] = {"compact": self.view.compact, "both_bounds": not (left or audit)}
         if audit is None:
-            annotated = annotate(traces, self.tree, **options)
+            marks = [] if left else row.landmarks(traces[0].result)
+            annotated = annotate(traces, self.tree, landmarks=marks, **options)
             return (
                 compare_scene(annotated, scale, row)
                 if left

@@ -6,8 +6,10 @@ from typing import Any, get_args
 
 from core.annotation.annotate import depth_of
 from core.catalogue import DEFAULT_METHOD, Catalogue
+from core.data.own_tree import OWN_TREE
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
+from core.problems.edits import parse_edits
 from core.problems.problem import Setup
 from core.problems.workspace import Workspace
 from core.search.heuristic import Heuristic
@@ -21,7 +23,8 @@ class View:
     """Pages share one, caches key on it, and its fields are the URL's parameters.
 
     `row` is None for the first held-out row. `versus` is the Compare page's other method. `compact`
-    is None to fold forced steps in deep trees only.
+    is None to fold forced steps in deep trees only. `edit` has the changes to the row's features.
+    With `bits`, nodes are named by the paper's bit strings.
     """
 
     data: str = Setup.data
@@ -34,14 +37,17 @@ class View:
     order: str = Setup.order
     structure: str = Setup.structure
     row: int | None = None
+    edit: str = ""
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
     d: int = 2
     costs: bool = False
     compact: bool | None = None
+    bits: bool = False
 
     def __post_init__(self) -> None:
         replace(self.setup)  # which checks its own
+        parse_edits(self.edit)
         if not 0 <= self.d <= MAX_D:
             raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
 
@@ -67,13 +73,14 @@ class View:
         return catalogue.method(getattr(self, field)).heuristic or BestPath(self.d)
 
     def to_query(self, workspace: Workspace) -> dict[str, str]:
-        """The link's parameters, with defaults left out, unless the app opens on other data."""
-        values = ((field, getattr(self, field.name)) for field in fields(self))
+        """The link's parameters, with defaults left out. There is always one: see `openings`."""
+        view = self if self.data == OWN_TREE else replace(self, tree="")
+        values = ((field, getattr(view, field.name)) for field in fields(view))
         return {
             field.name: str(int(value) if isinstance(value, bool) else value)
             for field, value in values
             if value != field.default or (field.name == "data" and workspace.start)
-        }
+        } or {"data": self.data}
 
     @classmethod
     def from_query(
@@ -84,7 +91,9 @@ class View:
         if (data := query.get("data", "")).startswith(UPLOAD) and data not in uploads:
             name = upload_title(data)
             notices.append(f"This link needs an upload, {name!r:.80}. Add it on the Data page.")
-            query = {key: value for key, value in query.items() if key not in ("data", "row")}
+            query = {
+                key: value for key, value in query.items() if key not in ("data", "row", "edit")
+            }
         for field in fields(cls):
             if field.name in query:
                 try:

@@ -27,8 +27,9 @@ class RowTree(BaseTree, WeightSigns, KnowsOptimum):
     """It remembers nothing, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
-        names, values = labels.names or (), list(labels.values)
-        super().__init__(Outline(values, names, labels.order, named_labels=bool(names)))
+        outline = Outline(list(labels.values), labels.names or (), labels.order)
+        outline.named_labels = bool(labels.names)
+        super().__init__(outline)
         self._cascade, self._row = cascade, row
         self.budget = SCREEN_BUDGET if cascade.from_parameters else SLOW_MODEL_BUDGET
 

@@ -98,7 +98,7 @@ def _heuristic(text: str, plugins: Plugins) -> tuple[Heuristic, Plugins]:
 
 
 def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None) -> None:
-    labels = replace(Labels.of(problem.tree(found[0].row)), name_length=None)
+    labels = replace(Labels.of(problem.tree(found[0].row)), name_length=None, by_label=False)
     for finding in found[:ROWS_SHOWN]:
         report = finding.report
         verdict = findings.audit_verdict(report, finding.log_optimum, labels, finding.violations)

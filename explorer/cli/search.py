@@ -15,7 +15,7 @@ from core.search.events import Result
 from core.search.trace import to_json
 from explorer.cli.source import open_source
 from explorer.exports.formats import Exportable, format_of
-from explorer.rows.facts import row_facts
+from explorer.rows.row import Row
 from explorer.scene.numbers import probability
 
 
@@ -24,18 +24,21 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     kind = None if arguments.out is None else format_of(arguments.out)
     setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
-    tree, nodes, evaluations = problem.tree(row), arguments.max_nodes, arguments.max_evaluations
+    shown = Row(problem, row, bits=getattr(arguments, "bits", False))
+    # What is printed keeps the data's own values, whatever a picture calls them.
+    plain, nodes, evaluations = problem.tree(row), arguments.max_nodes, arguments.max_evaluations
     options: dict[str, Any] = {
-        "max_nodes": tree.budget.nodes if nodes is None else nodes,
-        "max_evaluations": tree.budget.evaluations if evaluations is None else evaluations,
+        "max_nodes": plain.budget.nodes if nodes is None else nodes,
+        "max_evaluations": plain.budget.evaluations if evaluations is None else evaluations,
         "seed": setup.seed,
     }
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
         if kind is None:
-            result = search(tree, method, **options)
+            result = search(plain, method, **options)
         else:
-            result = (trace := record(tree, method, **options)).result
-            subject = Exportable.of(trace, tree, arguments.costs, row_facts(problem, row))
+            trace = record(shown.tree, method, **options)
+            result = replace(trace.result, labels=plain.labels(trace.result.prefix))
+            subject = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
             write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))

@@ -20,7 +20,7 @@ _PENS = {
     "pruned": ("pruned", 1, "solid"),
     "current": ("current", 3, "solid"),
     "answer": ("answer", 2, "solid"),
-    "better": ("look", 2.2, "dashed"),
+    "better": ("answer", 2.2, "dashed"),
 }
 
 
@@ -67,6 +67,8 @@ def _label(still: Still, index: int) -> str:
     name = f"{name} ×" if still.states[index] == "pruned" else name
     name = f"! {name}" if still.pane["tints"].get(str(index)) == "violation" else name
     rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']
+    if detail := still.value(index, "detail"):
+        rows.append(f'<TR><TD COLSPAN="2">{_text(detail)}</TD></TR>')
     inner = still.tree["nodes"][index]["kind"] == "inner"
     for key, symbol, in_use in still.pane["cells"][: None if inner else 1]:
         start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * in_use + ">"

@@ -137,7 +137,7 @@ def _node(still: Still, index: int, window: Window) -> str:
     parts, tint = pane["shapes"][node["kind"]]["children"], pane["tints"].get(str(index), "")
     whole = shape("g", "node", *parts, data_state=state, data_tint=tint, **looks)
     corner = node["x"] - node["width"] / 2, node["y"] - node["height"] / 2
-    return group(*corner, written(whole, partial(still.value, index)))
+    return group(*corner, written(whole, partial(still.value, index), still.picture(index)))
 
 
 def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:

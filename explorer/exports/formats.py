@@ -12,7 +12,7 @@ from core.search.trace import Trace
 from core.search.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
 from explorer.exports.still import Still
-from explorer.scene.answer import NO_ROW, RowFacts
+from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import explore_scene
 from explorer.scene.types import Scene
@@ -30,7 +30,7 @@ class Exportable:
     @classmethod
     def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
         """A search of `tree` that has been recorded already."""
-        annotated = cache(lambda: annotate([trace], tree))
+        annotated = cache(lambda: annotate([trace], tree, landmarks=row.landmarks(trace.result)))
         scene = cache(lambda scale: explore_scene(annotated(), scale, row))
         return cls(scene, lambda: annotated().trace, COSTS if costs else PROBABILITIES)
 

@@ -12,6 +12,7 @@ from explorer.exports import figure
 from explorer.exports.figure import LEGEND, MARGIN, TITLE, Window, legend
 from explorer.exports.markup import group, marked, text
 from explorer.exports.still import Still
+from explorer.scene.notation import without_pictures
 from explorer.scene.types import Scene
 
 PNG_SCALE = 3
@@ -71,9 +72,8 @@ def _frame(still: Still) -> str:
     top = (focus["level"] + 2 - height // tree["pitch"]) * tree["pitch"] - MARGIN
     left = start(focus["x"] - width / 2, width, whole[0])
     window = Window(left, start(top, height, whole[1]), width, height)
-    lines = textwrap.wrap(
-        f"{'; '.join(still.frame['clauses'])}.".replace("`", ""), 124, max_lines=3
-    )
+    sentence = without_pictures(f"{'; '.join(still.frame['clauses'])}.")
+    lines = textwrap.wrap(sentence.replace("`", ""), 124, max_lines=3)
     return figure.pane(still, window, scale) + "".join(
         text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
         for row, line in enumerate(lines)

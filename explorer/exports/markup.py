@@ -13,11 +13,16 @@ BASELINE = 4.8  # from a line's middle
 _MARKS = re.compile(r"(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)")
 
 
-def written(shape: Shape, value_of: Callable[[str], str] = str) -> str:
-    """`value_of` gives the text for an element with a `data-value`."""
+def written(
+    shape: Shape, value_of: Callable[[str], str] = str, picture: Sequence[Shape] = ()
+) -> str:
+    """`value_of` gives the text for an element with a `data-value`; `picture` is the node's."""
     tag, attributes = shape["tag"], shape["attributes"]
     parts = [value_of(str(key))] if (key := attributes.get("data-value")) else shape["children"]
-    content = "".join(as_text(p) if isinstance(p, str) else written(p, value_of) for p in parts)
+    content = "".join(
+        as_text(part) if isinstance(part, str) else written(part, value_of, picture)
+        for part in (picture if "data-picture" in attributes else parts)
+    )
     centred = {"dy": "0.34em"} if tag == "text" else {}
     return f"<{tag}{_attributes(attributes | centred)}>{content}</{tag}>"
 

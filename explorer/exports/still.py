@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import cached_property
 
-from explorer.scene.types import Arrow, Pane, Scene
+from explorer.scene.types import Arrow, Pane, Scene, Shape
 
 
 class Still:
@@ -50,7 +50,17 @@ class Still:
         return "unreached" if self.states[node] in ("unreached", "ruled-out") else "plain"
 
     def value(self, node: int, key: str) -> str:
-        return self.tree["nodes"][node]["name"] if key == "name" else self.pane["values"][key][node]
+        own = self.tree["nodes"][node]
+        headings = {"name": own["name"], "detail": own["detail"]}
+        return headings[key] if key in headings else self.pane["values"][key][node]
+
+    def picture(self, node: int) -> list[Shape]:
+        if (picture := self.tree["picture"]) is None:
+            return []
+        return [
+            *picture["ground"],
+            *(picture["marks"][n] for n in self.tree["nodes"][node]["marks"]),
+        ]
 
     def arrows(self) -> list[Arrow]:
         step = self.frame["step"]

@@ -22,7 +22,7 @@ class Facts:
     def __init__(self, shown: PageSearch) -> None:
         self._shown, self._scale = shown, shown.scale
         self._tree = CachedTree(shown.tree)
-        self._labels = Labels.of(self._tree)
+        self._labels = Labels.with_pictures(self._tree)
 
     def fill(self, text: str) -> str:
         return re.sub(r"\{(\w+) *([^{}]*)\}", lambda found: self._fact(*found.groups()), text)

@@ -1,51 +1,51 @@
-"""The Answer tab: label by label, the answer, a better leaf if there is one, and the truth."""
+"""The Answer tab: label by label, the answer, the leaves to set beside it, and the truth."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 from core.annotation.annotate import Annotated
 from core.search.prefixes import Prefix
+from explorer.scene.notation import Labels
+from explorer.scene.row import RowFacts
 from explorer.scene.types import AnswerTab
 
-Picture = tuple[str, list[tuple[float, ...]]]
 
-
-@dataclass(frozen=True)
-class RowFacts:
-    """What a tree does not tell of the row of data that it was made for."""
-
-    training: bool = False
-    truth: Sequence[Any] | None = None
-    truth_title: str = "Truth"
-    introduction: str = ""
-    pictures: Callable[[list[tuple[str, Sequence[Any]]]], list[Picture]] | None = None
-    """Draws the row and some titled label sets."""
-
-
-NO_ROW = RowFacts()
-
-
-def answer_tab(annotated: Annotated, row: RowFacts) -> AnswerTab:
+def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab:
     tree, best, result = annotated.tree, annotated.optimum, annotated.replays[0].result
-
-    def labels(leaf: Prefix) -> list[Any]:
-        return [*tree.labels(leaf), *["(none)"] * (tree.depth - len(leaf))]
-
-    answer, summary = labels(result.prefix), "There are no true labels to compare it with."
-    shown: list[tuple[str, Sequence[Any]]] = [("Answer", answer)]
+    leaves = {"Answer": result.prefix}
+    if best.reached_by(result) is False:
+        leaves["Optimum" if best.proven else "Better"] = best.prefix
+    elif greedy := row.beaten_by(result):
+        leaves["Greedy"] = greedy.prefix
+    shown: dict[str, Sequence[Any]] = {
+        title: [*tree.labels(leaf), *["(none)"] * (tree.depth - len(leaf))]
+        for title, leaf in leaves.items()
+    }
+    answer, summary = shown["Answer"], row.why_no_truth
     if row.truth is not None:
-        shown.append((row.truth_title, row.truth))
+        shown[row.truth_title] = row.truth
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
         summary = f"The answer has {right} of {len(answer)} labels right."
-    pictures = row.pictures(shown) if row.pictures else []
-    if best.reached_by(result) is False:
-        shown.insert(1, ("Optimum" if best.proven else "Better", labels(best.prefix)))
-    if any(list(values) != answer for _, values in shown):
+        if labels.sketch and (leaf := _as_leaf(row.truth, tree.order, tree.values)):
+            leaves[row.truth_title] = leaf
+    if any(list(values) != answer for values in shown.values()):
         summary += " Values that differ from the answer are marked."
-    columns = [
-        (title, [(str(a), a != b) for a, b in zip(values, answer, strict=True)])
-        for title, values in shown
-    ]
-    summary = row.introduction + summary
-    return AnswerTab(summary=summary, names=list(tree.names), columns=columns, pictures=pictures)
+    return {
+        "summary": summary,
+        "names": list(tree.names),
+        "columns": [
+            (title, [(str(a), a != b) for a, b in zip(values, answer, strict=True)])
+            for title, values in shown.items()
+        ],
+        "pictures": [(title, labels.marks(p)) for title, p in leaves.items() if labels.sketch],
+    }
+
+
+def _as_leaf(
+    label_set: Sequence[Any], order: Sequence[int], values: Sequence[Sequence[Any]]
+) -> Prefix | None:
+    """None if it has a value that training did not."""
+    try:
+        return tuple(each.index(label_set[at]) for at, each in zip(order, values, strict=True))
+    except ValueError:
+        return None

@@ -13,6 +13,8 @@ class Comparison:
     parting: int | None
     only: tuple[list[Prefix], list[Prefix]]
     text: str
+    rivals: tuple[Prefix | None, ...] = ()
+    """Where each goes at the step where they part."""
 
 
 def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
@@ -28,7 +30,7 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
                     f" Visited only on the {side}: {_some(prefixes, labels)}." if prefixes else ""
                 )
             text += "" if any(only) else " In the end both visit the same nodes."
-            return Comparison(number, only, text)
+            return Comparison(number, only, text, (_move(left, number), _move(right, number)))
     return Comparison(None, only, "They never part: both take the same steps in the same order.")
 
 

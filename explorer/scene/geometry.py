@@ -1,24 +1,26 @@
 """Where everything in a drawn tree stands. Units are pixels at the player's natural size."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.annotation.drawn import DrawnNodes, is_group
 from core.search.prefixes import Prefix, spell
+from explorer.scene.heading import Heading, picture
 from explorer.scene.layout import tidy
-from explorer.scene.notation import NAME_LENGTH, Labels, counted
+from explorer.scene.notation import NAME_LENGTH, Labels, counted, short_names
 from explorer.scene.routing import Box, Hop, draw
-from explorer.scene.shapes import FONT, HEADER, PADDING, cell_shape, node_shape
+from explorer.scene.shapes import FONT, PADDING, cell_shape, node_shape
 from explorer.scene.types import Curve, Kind, Shape, Tree, TreeEdge, TreeNode
 
 CHARACTER = 7.8  # wide enough for a digit in any of the player's fonts
 LINE = 18
 STACKED_LINE = 21  # where one symbol's subscript stands over another's superscript
 SYMBOL = 25
-MARKS = 20  # room beside a node's name for the signs of its state
 NARROW_NAME_LENGTH = 9  # for nodes with a single column of numbers
 GAP, LEVEL_GAP = 14, 44
+SMALLEST_SHARE = 0.05  # of the best leaf's g; at or below it, a node has the least size
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,10 @@ class Geometry:
             p: "group" if is_group(p) else "leaf" if drawn.tree.is_leaf(p) else "inner"
             for p in parents
         }
-        most = NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH
-        self.names = {
-            p: self._group_name(p) if is_group(p) else labels.text(p, most) for p in parents
-        }
+        heading = Heading(labels, NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH)
+        self.names = {p: self._group_name(p) if is_group(p) else heading.name(p) for p in parents}
+        self._details = {p: "" if is_group(p) else heading.detail(p) for p in parents}
+        self._heading = heading
         self._line = STACKED_LINE if len(grids[0]) > 1 else LINE
         self._columns: dict[Kind, list[float]] = {}
         self._sizes: dict[Kind, tuple[float, float]] = {}
@@ -58,11 +60,16 @@ class Geometry:
             nodes = [prefix for prefix in parents if self.kinds[prefix] == kind]
             shown = [_cells_of(kind, grid) for grid in grids]
             columns = [max(_width(c, nodes) for c in each) for each in zip(*shown, strict=True)]
-            letters = max(len(self.names[prefix]) if prefix else 0 for prefix in nodes)
-            name = 2 * PADDING + letters * 8.5 + (MARKS if letters < 5 else MARKS + 8)
+            names = (self.names[prefix] if prefix else "" for prefix in nodes)
+            name = heading.width(
+                names, map(self._details.__getitem__, nodes), group=kind == "group"
+            )
             lines = max(len(column) for grid in shown for column in grid)
             self._columns[kind] = columns
-            self._sizes[kind] = round(max(sum(columns), name), 1), HEADER + lines * self._line + 4
+            self._sizes[kind] = (
+                round(max(sum(columns), name), 1),
+                heading.height + lines * self._line + 4,
+            )
         self._pitch = self._sizes["inner"][1] + LEVEL_GAP
         sizes = {prefix: self._sizes[kind] for prefix, kind in self.kinds.items()}
         x = tidy(parents, self.rows, lambda prefix: sizes[prefix][0], GAP)
@@ -77,12 +84,19 @@ class Geometry:
     def tree(self, hops: Sequence[Hop]) -> tuple[Tree, list[Curve]]:
         """The part of a scene that its panes share, and the arrow for each hop."""
         edges, arrows = draw(self._boxes, self._drawn.parents, hops)
+        labels, log_g = self._labels, self._drawn.log_g
+        best = max((log_g[p] for p, kind in self.kinds.items() if kind == "leaf"), default=0.0)
+        least = max(best, -1e6) + math.log(SMALLEST_SHARE)
         nodes: list[TreeNode] = [
             {
                 "prefix": f"{spell(p[:-1])}+{self.names[p].split()[-1]}"
                 if is_group(p)
                 else spell(p),
                 "name": self.names[p],
+                "detail": self._details[p],
+                "marks": labels.marks(p),
+                "mention": f"`{self.names[p]}`" if is_group(p) else labels.node(p),
+                "size": round(max(0.0, 1 - log_g[p] / least), 2),
                 "kind": self.kinds[p],
                 "level": self.rows[len(p)],
                 "x": round(box.x, 1),
@@ -94,12 +108,15 @@ class Geometry:
             for p, box in self._boxes.items()
         ]
         names, ys = ["", *self._labels.names], {len(p): box.y for p, box in self._boxes.items()}
+        short = ["", *short_names(labels.names)]
         return {
             "font": FONT,
             "pitch": self._pitch,
             "width": max(box.x + box.width / 2 for box in self._boxes.values()),
             "height": max(box.y + box.height / 2 for box in self._boxes.values()),
             "levels": [(names[level], ys[level]) for level in self.rows],
+            "shortNames": [short[level] for level in self.rows],
+            "picture": picture(labels),
             "nodes": nodes,
         }, arrows
 
@@ -123,14 +140,16 @@ class Geometry:
         """For each kind of node."""
         found: dict[str, Shape] = {}
         for kind, widths in self._columns.items():
-            cells, left = [], (self._sizes[kind][0] - sum(widths)) / 2 + PADDING
+            whole, header = self._sizes[kind][0], self._heading.height
+            cells = self._heading.shapes(whole, group=kind == "group")
+            left = (whole - sum(widths)) / 2 + PADDING
             for column, width in zip(_cells_of(kind, grid), widths, strict=True):
                 a, b, c = (round(left + x, 1) for x in (0, _indent(column), width - 2 * PADDING))
                 for row, cell in enumerate(column):
-                    y, used = HEADER + (row + 0.5) * self._line + 1, cell.in_use and kind != "group"
+                    y, used = header + (row + 0.5) * self._line + 1, cell.in_use and kind != "group"
                     cells.append(cell_shape(cell.key, cell.symbol, used, (a, b, c), y, self._line))
                 left += width
-            found[kind] = node_shape(*self._sizes[kind], cells)
+            found[kind] = node_shape(*self._sizes[kind], header, cells)
         return found
 
 

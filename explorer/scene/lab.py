@@ -9,12 +9,11 @@ from core.audit.audit import Audit
 from core.audit.report import TOLERANCE, Check, Report, worst
 from core.search.prefixes import Prefix, spell
 from core.search.tree import log
-from explorer.scene.answer import NO_ROW, RowFacts
 from explorer.scene.findings import audit_verdict, consistency
 from explorer.scene.lookahead import title_and_remark
-from explorer.scene.notation import NAME_LENGTH
 from explorer.scene.numbers import digits_apart, probability, told_apart
 from explorer.scene.pane import cells
+from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES
 from explorer.scene.shapes import legend
 from explorer.scene.stage import Stage
@@ -49,7 +48,7 @@ def lab_scene(annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW) -> Sce
         logs = checked[prefix].log_h, checked[prefix].log_h_star
         for cell, value in zip(estimates, logs, strict=True):
             cell.values[prefix] = probability(value, min(digits_apart(*logs), NODE_DIGITS))
-    scene, geometry = stage.scene([[[g, e], estimates]], row.training)
+    scene, geometry = stage.scene([[[g, e], estimates]], row)
 
     index, labels = geometry.index, stage.labels
     tints = {p: "violation" if p in violated else _tint(check) for p, check in checked.items()}
@@ -77,11 +76,11 @@ def lab_scene(annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW) -> Sce
     scene["badge"], scene["headline"] = (found.good, found.headline), found.text
     scene["costs"], scene["legend"] = None, legend(scene["panes"], PROBABILITIES)
     scene["notice"] = (scene["notice"] + " A training row." * row.training).strip()
-    # Where A* met no violation, the tree alone would look all right.
-    if (
-        chief := report.culprit or worst(report.violations)
-    ) and not violated & replay.stories.keys():
-        scene["opening"] = spell(chief.prefix)
+    if chief := report.culprit or worst(report.violations):
+        tag = "culprit" if report.culprit else "worst violation"
+        scene["panes"][0]["landmarks"] = [(index[chief.prefix], tag)]
+        # Where A* met no violation, the tree alone would look all right.
+        scene["opening"] = None if violated & replay.stories.keys() else spell(chief.prefix)
     return scene
 
 
@@ -96,7 +95,7 @@ def _stops(report: Report, stage: Stage, index: dict[Prefix, int]) -> list[Stop]
     return [
         {
             "prefix": spell(check.prefix),
-            "name": stage.labels.text(check.prefix, NAME_LENGTH),
+            "name": stage.labels.node(check.prefix),
             "values": told_apart(check.log_h, check.log_h_star),
             "node": index.get(check.prefix),
             "step": steps.get(check.prefix),

@@ -1,9 +1,12 @@
 """How nodes and lists are written.
 
 Text for the player has two marks: `101` in backticks is a node, and h_nl^2 gets its sub- and
-superscript.
+superscript. A node that has a picture holds two more parts, each after `PART`: a caption, and the
+numbers of its marks.
 """
 
+import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,10 +14,15 @@ from typing import Any
 
 from core.annotation.folding import FOLDS_FROM
 from core.search.prefixes import Prefix
+from core.search.sketch import Mark, Sketch
 from core.search.tree import WIDE, BaseTree
 from explorer.scene.scale import PROBABILITIES, Scale
 
 NAME_LENGTH = 14
+PART = "\x1f"
+STRIP_FROM = 2
+"""A picture that is so many times as wide as it is high needs no caption."""
+_OFF, _ON = ("0", "0.0", "false", "no"), ("1", "1.0", "true", "yes")
 
 
 def counted(count: int, noun: str) -> str:
@@ -28,6 +36,31 @@ def listed(items: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def without_pictures(text: str) -> str:
+    """For where only words can stand."""
+    return re.sub(
+        f"`([^`{PART}]*){PART}([^`{PART}]*){PART}[^`]*`", lambda m: f"`{m[2] or m[1]}`", text
+    )
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, since names often differ only at one end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - (most + 1) // 2 :]}"
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """For narrow columns: Class11 as 11, and Monday as Mon."""
+    shared = os.path.commonprefix(list(names)).rstrip("0123456789,.")  # noqa: RUF071
+    rests = [name[len(shared) :] if len(shared) > 2 else name for name in names]
+    cut = [rest if len(rest) <= 4 else rest[:3] for rest in rests]
+    return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
+
+
+def _text(value: object) -> str:
+    # Either would end the mark that a node stands in.
+    return str(value).replace("`", "'").replace(PART, " ")
+
+
 @dataclass(frozen=True)
 class Labels:
     """A tree's label names and their values, in chain order; and the scale of its numbers."""
@@ -38,11 +71,59 @@ class Labels:
     """Whether values are written with their names in full."""
     scale: Scale = PROBABILITIES
     name_length: int | None = NAME_LENGTH
+    by_label: bool = False
+    """Whether a node is written as the labels that are on, and its last decision."""
+    sketch: Sketch | None = None
+    """With its marks in chain order."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
-        names = [tree.names[column] for column in tree.order]
-        return cls(names, tree.values, tree.outline.named_values, scale)
+        outline, names = tree.outline, [tree.names[column] for column in tree.order]
+        return cls(names, tree.values, outline.named_values, scale, by_label=outline.named_labels)
+
+    @classmethod
+    def with_pictures(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
+        """For text that the player will show."""
+        if sketch := tree.outline.sketch:
+            sketch = replace(sketch, marks=[sketch.marks[column] for column in tree.order])
+        return replace(cls.of(tree, scale), sketch=sketch)
+
+    @cached_property
+    def mark_numbers(self) -> dict[tuple[int, int], tuple[int, Mark]]:
+        """By level and value, each mark of the sketch with its number."""
+        levels = enumerate(self.sketch.marks if self.sketch else ())
+        marks = [((n, v), mark) for n, by in levels for v, mark in enumerate(by) if mark]
+        return {key: (number, mark) for number, (key, mark) in enumerate(marks)}
+
+    def marks(self, prefix: Prefix) -> list[int]:
+        known = self.mark_numbers
+        return [known[key][0] for key in enumerate(prefix) if key in known] if known else []
+
+    @property
+    def strip(self) -> bool:
+        """Whether the picture is a wide one, which stands in place of a node's name."""
+        return self.sketch is not None and self.sketch.width >= STRIP_FROM * self.sketch.height
+
+    @cached_property
+    def _on(self) -> list[list[bool]]:
+        return [[str(value).lower() not in _OFF for value in values] for values in self.values]
+
+    def decision(self, level: int, value: int) -> str:
+        """ "cat" or "not cat" for a label that is on or off, and otherwise as in "size = 3"."""
+        name, values = _text(self.names[level]), self.values[level]
+        if len(values) <= 2 and all(str(each).lower() in (*_OFF, *_ON) for each in values):
+            return name if self._on[level][value] else f"not {name}"
+        return f"{name} = {_text(values[value])}"
+
+    def so_far(self, prefix: Prefix, most: int | None = None, *, last: bool = False) -> str:
+        """The labels that are on, cut to the latest; with `last`, that decision in any case."""
+        end = len(prefix) - last
+        parts = [self.decision(n, v) for n, v in enumerate(prefix) if n == end or self._on[n][v]]
+        kept = len(parts)
+        while most is not None and kept > 1 and len(", ".join(parts[-kept:])) > most - 1:
+            kept = min(kept - 1, most)
+        text = "…" * (kept < len(parts)) + ", ".join(parts[-kept:])
+        return text if most is None else shortened(text, most)
 
     @cached_property
     def _initials(self) -> list[list[str]]:
@@ -65,7 +146,7 @@ class Labels:
     def _by_ones(self) -> bool:
         """Hundreds of digits, nearly all 0, would tell no two nodes apart."""
         binary = all(len(values) <= 2 for values in self.values)
-        return len(self.values) >= FOLDS_FROM and binary and not self.named
+        return len(self.values) >= FOLDS_FROM and binary and not (self.named or self.by_label)
 
     @property
     def notice(self) -> str:
@@ -74,11 +155,17 @@ class Labels:
     def symbol(self, level: int, value: int) -> str:
         if value < len(initials := self._initials[level]):
             return initials[value]
-        # A backtick would end the mark that a node stands in.
-        return str(self.values[level][value] if self.named else value).replace("`", "'") or '""'
+        return _text(self.values[level][value] if self.named else value) or '""'
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
         """A prefix, cut to its last values if it is longer than `most` characters."""
+        if most is not None and (self.by_label or self.sketch):
+            most *= 2  # words take more room than digits
+        if self.by_label and len(prefix) == len(self.values):
+            none = "no label on" if max(map(len, self.values)) <= 2 else "all labels 0"
+            return f"only {on}" if (on := self.so_far(prefix, most)) else none
+        if self.by_label and prefix:
+            return self.so_far(prefix, most, last=True)
         if self._by_ones and prefix:
             ones = ",".join(str(level + 1) for level, value in enumerate(prefix) if value)
             room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
@@ -98,7 +185,12 @@ class Labels:
 
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""
-        return f"`{self.text(prefix, self.name_length)}`"
+        if self.sketch is None or not prefix:
+            return f"`{self.text(prefix, self.name_length)}`"
+        whole = self.strip or len(prefix) == len(self.values)
+        caption = "" if whole else self.decision(len(prefix) - 1, prefix[-1])
+        text, marks = self.text(prefix, self.name_length), ",".join(map(str, self.marks(prefix)))
+        return f"`{text}{PART}{caption}{PART}{marks}`"
 
     def telling_apart(self, prefixes: Iterable[Prefix]) -> "Labels":
         """These labels, but cutting no name if two of `prefixes` would then read the same."""
@@ -108,4 +200,4 @@ class Labels:
 
     def in_full(self, prefix: Prefix) -> str:
         """A node with nothing cut: two answers may well end alike."""
-        return f"`{self.text(prefix)}`"
+        return self.node(prefix) if self.sketch else f"`{self.text(prefix)}`"

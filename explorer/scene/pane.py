@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from core.annotation.columns import Column
 from core.annotation.drawn import DrawnNodes, is_group
-from core.annotation.replay import Replay
+from core.annotation.replay import Replay, Step
 from core.annotation.selection import DRAWN_WHOLE_UP_TO, Selection
 from core.search.events import Noted, Visited
 from core.search.prefixes import Prefix
@@ -84,6 +84,10 @@ def frames(
         {
             "step": step.number,
             "current": index.get(step.cause.prefix) if step.cause else None,
+            "rival": index.get(step.rival.prefix)
+            if step.rival and replay.method.priority
+            else None,
+            "mentioned": [index[prefix] for prefix in _mentioned(replay, step) if prefix in index],
             "clauses": clauses(replay, step, labels),
             "moment": moment(replay, step),
             "nodes": step.nodes,
@@ -95,3 +99,9 @@ def frames(
         }
         for step in steps
     ]
+
+
+def _mentioned(replay: Replay, step: Step) -> list[Prefix]:
+    """A sentence names at most three of the created nodes, and three of the pruned ones."""
+    created = sorted(step.created, key=replay.method.rank)
+    return list(dict.fromkeys(part.prefix for part in (*created[:3], *step.pruned[:3])))

@@ -35,6 +35,29 @@ class Scale:
         e = f"g {self.operator} {h}, by which A* ranks its queue."
         return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
 
+    @property
+    def terms(self) -> dict[str, str]:
+        """What a pointer's hint says of each number, by its key, and of each word of the legend."""
+        what = "cost" if self.costs else "probability"
+        return {
+            "g": f"the {what} of the decisions so far",
+            "e": f"g {self.operator} h: the best {what} to hope for from here",
+            "h": "an estimate of the best way on",
+            "h_l": "a bound on the rest, from the best edge of each level ahead",
+            "h_nl": "a bound on the rest, from the best path through the levels ahead",
+            "h_star": "the truth about the best way on",
+            "edges": f"the {what} of one decision, given those before it",
+            "current": "the node that this step visits",
+            "queued": "found, and waiting for its turn",
+            "expanded": "visited: the nodes below it have been created",
+            "pruned": "given up by the method",
+            "answer": "the leaf that the search ends with",
+            "not reached": "the search has not come this far",
+            "better leaf": "more probable than the answer",
+            "order of visits": "from one visited node to the next",
+            "in use": "the estimate that this search goes by",
+        }
+
     def value(self, log_value: float | None, digits: int = 3) -> str:
         return probability(log_value, digits)
 

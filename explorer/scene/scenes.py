@@ -3,15 +3,17 @@
 from core.annotation.annotate import Annotated, annotate
 from core.errors import InputError
 from core.search.trace import Trace
-from explorer.scene.answer import NO_ROW, RowFacts, answer_tab
+from explorer.scene.answer import answer_tab
 from explorer.scene.area import area
 from explorer.scene.comparison import compare
 from explorer.scene.lookahead import lookahead
 from explorer.scene.pane import cells
+from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES, Scale
 from explorer.scene.shapes import legend
 from explorer.scene.stage import Stage
 from explorer.scene.types import Scene
+from explorer.scene.verdict import missed
 
 
 def explore_scene(
@@ -20,12 +22,16 @@ def explore_scene(
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
     stage, [replay] = Stage(annotated, scale), annotated.replays
     g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
-    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row.training)
+    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row)
+    if greedy := row.beaten_by(replay.result):
+        [pane] = scene["panes"]
+        pane["greedy"] = geometry.index[greedy.prefix]
+        pane["verdict"]["missed"] = missed(replay.result, greedy, stage.labels)
     scene["details"] = {
         "glossary": scale.glossary(replay.method.weight),
         "area": area(replay, stage.drawn, stage.selection, scale),
         "lookahead": lookahead(annotated, stage.drawn, geometry, stage.labels),
-        "answer": answer_tab(annotated, row),
+        "answer": answer_tab(annotated, row, stage.labels),
     }
     return scene
 
@@ -38,10 +44,12 @@ def compare_scene(
     for replay, columns in zip(annotated.replays, annotated.columns, strict=True):
         g, e, estimates = cells(stage.drawn, replay, columns, scale)
         grids.append([[g, *estimates, e] if estimates else [g]])
-    scene, geometry = stage.scene(grids, row.training)
+    scene, geometry = stage.scene(grids, row)
     comparison = compare(left, right, stage.labels)
     for side, only in zip(scene["panes"], comparison.only, strict=True):
         side["only"] = [geometry.index[prefix] for prefix in only if prefix in geometry.index]
+        sides = zip(comparison.rivals, ("left’s choice", "right’s choice"), strict=False)
+        side["landmarks"] = [(geometry.index[p], tag) for p, tag in sides if p in geometry.index]
     scene["headline"], scene["jump"] = comparison.text, comparison.parting
     scene["legend"] = legend(scene["panes"], scale)
     return scene

@@ -27,11 +27,10 @@ def shape(tag: str, classes: str, *children: Shape | str, **attributes: str | fl
     return {"tag": tag, "attributes": {"class": classes} | named, "children": list(children)}
 
 
-def node_shape(width: float, height: float, cells: Iterable[Shape]) -> Shape:
+def node_shape(width: float, height: float, header: float, parts: Iterable[Shape]) -> Shape:
     """From its top left corner."""
-    rule = shape("path", "rule", d=f"M5 {HEADER}H{width - 5}")
-    name = shape("text", "name", x=width / 2, y=HEADER / 2 + 1, data_value="name")
-    return shape("g", "node", *_frame(width, height, HEADER, 11), rule, name, *cells)
+    rule = shape("path", "rule", d=f"M5 {header}H{width - 5}")
+    return shape("g", "node", *_frame(width, height, header, 11), rule, *parts)
 
 
 def cell_shape(
@@ -102,7 +101,12 @@ def _frame(width: float, height: float, header: float, inset: float) -> list[Sha
         shape("rect", "box", width=width, height=height, rx=7),
         shape("rect", "tint", x=2, y=2, width=width - 4, height=header - 2, rx=5),
         *(
-            shape("path", f"sign {sign}", d=_SIGNS[sign], transform=f"translate({x} {header / 2})")
+            shape(
+                "path",
+                f"sign {sign}",
+                d=_SIGNS[sign],
+                transform=f"translate({x} {min(header, HEADER) / 2})",
+            )
             for sign, x in xs.items()
         ),
     ]

@@ -10,10 +10,15 @@ from explorer.scene.geometry import Geometry, Grid
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, hops
+from explorer.scene.row import RowFacts
 from explorer.scene.scale import Scale
 from explorer.scene.shapes import legend
 from explorer.scene.types import Arrow, Pane, Scene
 from explorer.scene.verdict import verdict
+
+_PATHS = (
+    "Each path through the tree is one possible answer. The search looks for the most probable."
+)
 
 
 class Stage:
@@ -21,9 +26,12 @@ class Stage:
 
     def __init__(self, annotated: Annotated, scale: Scale) -> None:
         self.annotated, self.drawn = annotated, DrawnNodes(annotated)
-        self.labels, self.selection = Labels.of(annotated.tree, scale), annotated.selection
+        self.labels, self.selection = (
+            Labels.with_pictures(annotated.tree, scale),
+            annotated.selection,
+        )
 
-    def scene(self, grids: Sequence[Grid], training_row: bool) -> tuple[Scene, Geometry]:
+    def scene(self, grids: Sequence[Grid], row: RowFacts) -> tuple[Scene, Geometry]:
         replays, scale = self.annotated.replays, self.labels.scale
         geometry = Geometry(self.drawn, grids, self.labels)
         visits = [hops(replay, self.selection) for replay in replays]
@@ -35,11 +43,15 @@ class Stage:
             for replay, grid, by_step in zip(replays, grids, visits, strict=True)
         ]
         return {
-            "headline": scale.introduction,
+            "question": row.question,
+            "row": row.card,
+            "bits": row.bits,
+            "terms": scale.terms,
+            "headline": _PATHS if row.question and not scale.costs else scale.introduction,
             "costs": scale.costs,
             "jump": None,
             "opening": None,
-            "badge": (None, "Training row") if training_row else None,
+            "badge": (None, "Training row") if row.training else None,
             "notice": " ".join(filter(None, self._notices(panes))),
             "steps": self.selection.steps,
             "folded": self.selection.folded,
@@ -67,6 +79,8 @@ class Stage:
             "arrows": arrows,
             "answer": index[replay.result.prefix],
             "better": index[best.prefix] if best.reached_by(replay.result) is False else None,
+            "greedy": None,
+            "landmarks": [],
             "only": [],
             "tints": {},
             "verdict": verdict(replay, best, self.labels),

@@ -31,10 +31,18 @@ class TreeEdge(TypedDict):
 
 
 class TreeNode(TypedDict):
-    """`x` and `y` are its centre, and `edge` leads to it."""
+    """`x` and `y` are its centre, and `edge` leads to it.
+
+    It is headed by `name` and `detail`, or by the `marks` of the tree's picture, and a sentence
+    calls it `mention`. `size` runs from 0 to 1 with the logarithm of its g.
+    """
 
     prefix: str
     name: str
+    detail: str
+    marks: list[int]
+    mention: str
+    size: float
     kind: Kind
     level: int
     x: float
@@ -44,14 +52,25 @@ class TreeNode(TypedDict):
     edge: TreeEdge | None
 
 
+class Picture(TypedDict):
+    """A node's picture is the `ground`, and over it some of the `marks`."""
+
+    width: float
+    height: float
+    ground: list[Shape]
+    marks: list[Shape]
+
+
 class Tree(TypedDict):
-    """`pitch` is the distance between levels, and each level has a name and a y."""
+    """`pitch` is the distance between levels, and each level has a name, a short one, and a y."""
 
     font: float
     pitch: float
     width: float
     height: float
     levels: list[tuple[str, float]]
+    shortNames: list[str]
+    picture: Picture | None
     nodes: list[TreeNode]
 
 
@@ -72,10 +91,15 @@ class Arrow(Curve):
 
 
 class Frame(TypedDict):
-    """One step. Its sentence is the `clauses` joined, of which only the first spoils no guess."""
+    """One step. Its sentence is the `clauses` joined, of which only the first spoils no guess.
+
+    Beside the `current` node it speaks of a `rival`, and of the nodes that are `mentioned`.
+    """
 
     step: int
     current: int | None
+    rival: int | None
+    mentioned: list[int]
     clauses: list[str]
     moment: str
     nodes: int
@@ -87,7 +111,10 @@ class Frame(TypedDict):
 
 
 class Verdict(TypedDict):
+    """`missed` tells what greedy search would have answered, if that is worse."""
+
     answer: str
+    missed: str
     optimal: bool | None
     headline: str
     text: str
@@ -95,7 +122,10 @@ class Verdict(TypedDict):
 
 
 class Pane(TypedDict):
-    """One search. `cells` has each number's key, its symbol, and whether the search goes by it."""
+    """One search. `cells` has each number's key, its symbol, and whether the search goes by it.
+
+    `landmarks` are the nodes that the headline speaks of, each with a word for it.
+    """
 
     title: str
     frontier: str
@@ -110,6 +140,8 @@ class Pane(TypedDict):
     arrows: list[Arrow]
     answer: int
     better: int | None
+    greedy: int | None
+    landmarks: list[tuple[int, str]]
     only: list[int]
     tints: dict[str, str]
     verdict: Verdict
@@ -191,12 +223,15 @@ class AuditTab(TypedDict):
 
 
 class AnswerTab(TypedDict):
-    """A column has a title, and each label's value with whether it differs from the answer's."""
+    """A column has a title, and each label's value with whether it differs from the answer's.
+
+    A picture has a title, and its marks.
+    """
 
     summary: str
     names: list[str]
     columns: list[tuple[str, list[tuple[str, bool]]]]
-    pictures: list[tuple[str, list[tuple[float, ...]]]]
+    pictures: list[tuple[str, list[int]]]
 
 
 class Details(TypedDict):
@@ -209,12 +244,42 @@ class Details(TypedDict):
     answer: NotRequired[AnswerTab]
 
 
+class Field(TypedDict):
+    """One of a row's features. A nominal one has `values`, and its `value` is an index."""
+
+    position: int
+    name: str
+    unit: str
+    value: float | None
+    low: float
+    high: float
+    step: float
+    values: list[str] | None
+
+
+class RowCard(TypedDict):
+    """`shown` and `edits` go by position. If the row is an image, `across` is its width."""
+
+    title: str
+    about: str
+    fields: list[Field]
+    shown: list[int]
+    edits: list[tuple[int, float]]
+    across: int | None
+
+
 class Scene(TypedDict):
     """`jump` is a step that the headline speaks of, and `opening` the prefix of a node to open.
 
     `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
+    `bits` is None where nodes have no other names than bit strings. `terms` explains the numbers,
+    by their keys, and the legend's words.
     """
 
+    question: str
+    row: RowCard | None
+    bits: bool | None
+    terms: dict[str, str]
     headline: str
     jump: int | None
     badge: tuple[bool | None, str] | None

@@ -2,6 +2,7 @@
 
 from core.annotation.optimum import Optimum
 from core.annotation.replay import Replay
+from core.search.events import Result
 from core.search.prefixes import Prefix
 from core.search.tree import log
 from explorer.scene.notation import Labels
@@ -64,8 +65,20 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     return {
         "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}"
         + f" (cost {labels.scale.value(result.log_probability)})" * labels.scale.costs,
+        "missed": "",
         "optimal": optimal,
         "headline": headline,
         "text": text,
         "lostAt": lost_at,
     }
+
+
+def missed(result: Result, greedy: Result, labels: Labels) -> str:
+    """What a search has found that greedy search does not."""
+    mine, theirs = told_apart(result.log_probability, greedy.log_probability)
+    named = labels.telling_apart([result.prefix, greedy.prefix])
+    return (
+        f"The search found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
+        "which takes the likelier branch each time and never turns back, misses it: that ends at "
+        f"{named.node(greedy.prefix)}, with only {theirs}."
+    )

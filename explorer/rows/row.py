@@ -1,0 +1,77 @@
+"""The row on screen, with any changes to its features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from core.data.samples import SAMPLES
+from core.problems.edits import edited_cells, parse_edits
+from core.problems.problem import FittedProblem, Problem
+from core.search.events import Result
+from core.search.method import run_search
+from core.search.methods.greedy import Greedy
+from core.search.tree import BaseTree
+from explorer.rows.card import row_card
+from explorer.rows.sketches import dress, sketch_of
+from explorer.scene.notation import counted, shortened
+from explorer.scene.row import NO_ROW, RowFacts
+
+
+@dataclass(frozen=True)
+class Row:
+    """`edit` is as a link spells it. With `bits`, nodes are named as in the paper."""
+
+    problem: Problem
+    index: int
+    edit: str = ""
+    bits: bool = False
+
+    @cached_property
+    def source(self) -> tuple[Problem, int]:
+        """The problem and the row from which its tree comes."""
+        if not (self.edit and isinstance(problem := self.problem, FittedProblem)):
+            return self.problem, self.index
+        problem.tree(self.index)  # which refuses a row that the data lacks
+        cells = edited_cells(problem.data, self.index, parse_edits(self.edit))
+        return problem.with_rows(cells[None]), 0
+
+    @cached_property
+    def tree(self) -> BaseTree:
+        source, row = self.source
+        tree = source.tree(row)
+        if self.bits:
+            tree.redraw(named_labels=False)
+        elif isinstance(source, FittedProblem):
+            dress(tree, source.data, self.index, sketch_of(source.data, row))
+        return tree
+
+    @cached_property
+    def facts(self) -> RowFacts:
+        if not isinstance(problem := self.problem, FittedProblem):
+            return NO_ROW
+        data, row, greedy = problem.data, self.index, _greedy(self.tree)
+        truth, unedited = problem.truth(row), problem.tree(row)
+        labels = counted(len(data.label_names), "label")
+        question = f"From this row of {shortened(data.name, 30)}, what are its {labels}?"
+        # The card goes by the unchanged row, so that its sliders stay put while one is dragged.
+        usual = _greedy(unedited) if self.edit else greedy
+        return RowFacts(
+            question=SAMPLES[data.sample].question if data.sample else question,
+            card=row_card(problem, row, parse_edits(self.edit), usual.prefix),
+            bits=self.bits,
+            training=truth is not None and row not in problem.held_out and not self.edit,
+            truth=None if truth is None or self.edit else self._renamed(truth, unedited),
+            truth_title="Noisy truth" if problem.noisy and truth != tuple(data.Y[row]) else "Truth",
+            why_no_truth="A changed row has no true labels." if self.edit else NO_ROW.why_no_truth,
+            greedy=greedy,
+        )
+
+    def _renamed(self, truth: tuple[Any, ...], plain: BaseTree) -> list[Any]:
+        """In the tree's own words for the values, such as "wet" for 1."""
+        pairs = zip(plain.order, plain.values, self.tree.values, strict=True)
+        words = {column: dict(zip(old, new, strict=True)) for column, old, new in pairs}
+        return [words[column].get(value, value) for column, value in enumerate(truth)]
+
+
+def _greedy(tree: BaseTree) -> Result:
+    return run_search(tree, Greedy(), tree.budget)[0]

@@ -1,0 +1,78 @@
+"""What heads a node: its bit string, its last decision in words, or its picture."""
+
+from collections.abc import Iterable
+
+from core.search.prefixes import Prefix
+from explorer.scene.notation import Labels, shortened
+from explorer.scene.shapes import HEADER, PADDING, mark_shape, shape
+from explorer.scene.types import Picture, Shape
+
+SIGNS = 20  # room beside a name for the signs of a node's state
+DIGIT, LETTER, SMALL_LETTER = 8.5, 7.3, 5.9
+MOST_LETTERS, MOST_SMALL_LETTERS = 20, 23
+STRIP_WIDTH, PICTURE_HEIGHT, SECOND_LINE = 112, 38, 15
+
+
+class Heading:
+    """`most` is how many characters of a bit string have room."""
+
+    def __init__(self, labels: Labels, most: int) -> None:
+        self._labels, self._most, sketch = labels, most, labels.sketch
+        self._words = labels.by_label or (sketch is not None and not labels.strip)
+        self._picture = 0.0, 0.0
+        self.height: float = HEADER + SECOND_LINE * self._words
+        if sketch is not None:
+            scale = STRIP_WIDTH / sketch.width if labels.strip else PICTURE_HEIGHT / sketch.height
+            self._picture = sketch.width * scale, sketch.height * scale
+            self.height = round(max(HEADER, self._picture[1] + 8))
+
+    def name(self, prefix: Prefix) -> str:
+        if not (self._words and prefix):
+            return self._labels.text(prefix, self._most)
+        return shortened(self._labels.decision(len(prefix) - 1, prefix[-1]), MOST_LETTERS)
+
+    def detail(self, prefix: Prefix) -> str:
+        if not self._words or self._labels.sketch:
+            return ""
+        on = self._labels.so_far(prefix, MOST_SMALL_LETTERS)
+        return f"on: {on}" if on else "nothing on so far" if prefix else "nothing decided"
+
+    def width(self, names: Iterable[str], details: Iterable[str], *, group: bool) -> float:
+        letters, small = (max(map(len, texts)) for texts in (names, details))
+        if self._labels.strip and not group:
+            return STRIP_WIDTH + 2 * SIGNS
+        if self._words and not group:
+            name = letters * LETTER + SIGNS + (self._picture[0] or SIGNS)
+            return 2 * PADDING + max(name, small * SMALL_LETTER)
+        return 2 * PADDING + letters * DIGIT + (SIGNS if letters < 5 else SIGNS + 8)
+
+    def shapes(self, width: float, *, group: bool) -> list[Shape]:
+        (across, down), middle = self._picture, self.height / 2
+        if group or not (self._words or across):
+            return [shape("text", "name", x=width / 2, y=middle + 1, data_value="name")]
+        if not (sketch := self._labels.sketch):
+            return [
+                shape("text", "name words", x=width / 2, y=HEADER / 2 + 1, data_value="name"),
+                shape("text", "detail", x=width / 2, y=HEADER + 6, data_value="detail"),
+            ]
+        left = (width - across) / 2 if self._labels.strip else PADDING
+        place = f"translate({left:.1f} {middle - down / 2:.1f}) scale({down / sketch.height:.4g})"
+        picture = shape("g", "picture", transform=place, data_picture="")
+        if self._labels.strip:
+            return [picture]
+        x = (PADDING + across + width - SIGNS / 2) / 2
+        return [picture, shape("text", "name words", x=x, y=middle + 1, data_value="name")]
+
+
+def picture(labels: Labels) -> Picture | None:
+    if (sketch := labels.sketch) is None:
+        return None
+    # On a tinted node, a mark in the paper's colour would show without this.
+    bare = any(colour == "paper" for _, (_, colour) in labels.mark_numbers.values())
+    sheet = f"M0 0H{sketch.width:g}V{sketch.height:g}H0z", "paper"
+    return {
+        "width": sketch.width,
+        "height": sketch.height,
+        "ground": list(map(mark_shape, [*[sheet] * bare, *sketch.ground])),
+        "marks": [mark_shape(mark) for _, mark in labels.mark_numbers.values()],
+    }

@@ -1,0 +1,38 @@
+"""What a tree does not tell of the row of data that it was made for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from core.search.events import Result
+from core.search.nodes import exceeds
+from core.search.prefixes import Prefix
+from explorer.scene.types import RowCard
+
+
+@dataclass(frozen=True)
+class RowFacts:
+    """`bits` is None unless the nodes can be named both by their labels and by bit strings."""
+
+    question: str = ""
+    card: RowCard | None = None
+    bits: bool | None = None
+    training: bool = False
+    truth: Sequence[Any] | None = None
+    truth_title: str = "Truth"
+    why_no_truth: str = "There are no true labels to compare it with."
+    greedy: Result | None = None
+
+    def beaten_by(self, result: Result) -> Result | None:
+        """Greedy's answer, if `result` is more probable."""
+        greedy = self.greedy
+        return (
+            greedy if greedy and exceeds(result.log_probability, greedy.log_probability) else None
+        )
+
+    def landmarks(self, result: Result) -> list[Prefix]:
+        """What to draw beside a search that ended in `result`."""
+        return [greedy.prefix] if (greedy := self.beaten_by(result)) else []
+
+
+NO_ROW = RowFacts()
