@@ -151,7 +151,7 @@ SAMPLES = {
         "From the top half of a handwritten digit, the 24 central pixels of its bottom half.",
         read=_digit_pixels,
         question="From the top half of a handwritten digit, what does its bottom half look like?",
-        row=1634,
+        row=1711,
     ),
 }
 

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-_SHEETS = ("palette", "player", "tree/tree", "tree/stage", "tabs/panel", "teaching")
+_SHEETS = ("palette", "player", "tree/tree", "tree/stage", "tabs/panel", "row", "teaching")
 
 
 def script(host: str) -> str:

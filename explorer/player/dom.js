@@ -55,23 +55,6 @@ export function keep(element, name, value) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
 
-/**
- * Text in which `101` is a node, and h_nl^2 a symbol.
- * @param {string} text
- * @returns {(Node | string)[]}
- */
-export function rich(text) {
-  // A line must not break inside "g = 0.5".
-  const joined = text.replace(/\b([efg]) = /g, "$1\u00a0=\u00a0");
-  return joined.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
-    if (index % 2 === 0) return piece;
-    if (piece.startsWith("`")) return html("code", {}, piece.slice(1, -1));
-    const [letter, sub, sup] = piece.split(/[_^]/);
-    const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
-    return html("span", { class: "symbol" }, letter, scripts);
-  });
-}
-
 /** @param {number} count */
 export function grouped(count) {
   return count.toLocaleString("en");

@@ -32,6 +32,9 @@ export function bindKeys(root, offered) {
       target instanceof Element && target.matches("button, summary, [type=checkbox]");
     const taken =
       (target instanceof HTMLSelectElement && key.startsWith("Arrow")) ||
+      (target instanceof Element &&
+        target.matches(".row :is(input, select)") &&
+        !key.startsWith("Page")) ||
       (key === " " && pressable);
     const name = (shiftKey && key.startsWith("Arrow") ? "shift+" : "") + key.toLowerCase();
     if (taken || !Object.hasOwn(actions, name) || (dialog.open && key !== "?")) return;

@@ -1,4 +1,5 @@
-import { button, html, rich } from "./dom.js";
+import { button, html } from "./dom.js";
+import { rich, setPicture } from "./text.js";
 import { Player } from "./player.js";
 import { settings } from "./settings.js";
 /** @import { Lesson, LessonHost, Variant } from "./types.js" */
@@ -12,6 +13,8 @@ export class LessonPlayer {
   /** @type {number | null} */
   #answered = null;
   #revealed = false;
+  /** Once another lesson has been asked for, a second press would skip that one. */
+  #leaving = false;
   #banner = html("section", { class: "lesson", "aria-label": "Lesson" });
 
   /** @param {HTMLElement} root @param {Lesson} lesson @param {LessonHost} host */
@@ -38,8 +41,10 @@ export class LessonPlayer {
     if (!this.#player || `${hide}` !== `${this.#current.hide}`) settings.hidden = new Set(hide);
     [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
     this.#player?.destroy();
+    const scene = this.lesson.scenes[variants[variant].scene];
+    setPicture(scene.tree.picture);
     this.#write();
-    this.#player = new Player(this.root, this.lesson.scenes[variants[variant].scene], {
+    this.#player = new Player(this.root, scene, {
       step: backwards ? until : step,
       tab,
       node,
@@ -56,7 +61,7 @@ export class LessonPlayer {
     const { step, until, variants } = this.#current;
     const transport = this.#player?.transport;
     const { options } = variants[this.#variant];
-    if (!transport) return;
+    if (!transport || this.#leaving) return;
     const end = transport.steps[transport.last];
     const more =
       way > 0 ? transport.step < Math.min(until ?? end, end) : transport.step > (step ?? end);
@@ -78,8 +83,14 @@ export class LessonPlayer {
   /** @param {number} way */
   #turn(way) {
     const next = this.lesson.slides[this.#slide + way];
+    const leave = way > 0 ? this.host.onNext : this.host.onPrevious;
+    if (this.#leaving) return;
     if (next) this.#go(this.#slide + way, way < 0 ? next.variants.length - 1 : 0, way < 0);
-    else (way > 0 ? this.host.onNext : this.host.onPrevious)?.();
+    else if (leave) {
+      this.#leaving = true;
+      this.#banner.querySelector("nav .quiet")?.replaceChildren("Opening the lesson…");
+      leave();
+    }
   }
 
   /** @param {number} place @param {boolean} revealed By the clicker, and so nobody's answer. */

@@ -1,7 +1,8 @@
 import { verdictBadge } from "./tabs/answer.js";
-import { grouped, html, rich } from "./dom.js";
+import { grouped, html } from "./dom.js";
+import { rich } from "./text.js";
 import { Stage } from "./tree/stage.js";
-/** @import { Pane, Tree } from "./scene.js" */
+/** @import { Pane, Scene } from "./scene.js" */
 /** @import { Feedback } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
@@ -15,16 +16,29 @@ function tally(count, noun, meaning) {
   );
 }
 
+/** A node's numbers, and what this search has done with it. @param {Snapshot} snapshot @param {number} node */
+function nodeStory({ scene, pane, frame }, node) {
+  const { mention, kind } = scene.tree.nodes[node];
+  const numbers = pane.cells
+    .slice(0, kind === "inner" ? undefined : 1)
+    .map(([key, symbol]) => `${symbol} = ${pane.values[key][node]}`);
+  const events = pane.states[node]
+    .filter(([step, state]) => step <= frame.step && state !== "unreached")
+    .map(([step, state]) => `${state === "expanded" ? "visited" : state} at step ${grouped(step)}`);
+  const story = events.length ? `It was ${events.slice(-3).join(", ")}` : "It has not been reached";
+  return `${mention} has ${numbers.join(", ")}. ${story}.`;
+}
+
 /** One search on screen: its name and counts, its tree, and the sentence for the step. */
 export class PaneView {
   /**
-   * @param {Tree} tree
+   * @param {Scene} scene
    * @param {Pane} pane
    * @param {ConstructorParameters<typeof Stage>[2]} handlers
    */
-  constructor(tree, pane, handlers) {
+  constructor(scene, pane, handlers) {
     this.pane = pane;
-    this.stage = new Stage(tree, pane, handlers);
+    this.stage = new Stage(scene, pane, handlers);
     this.status = html("div", { class: "status" });
     this.sentence = html("p", { class: "sentence", "aria-live": "polite" });
     this.title = html("h2", { title: pane.title }, ...rich(pane.title));
@@ -61,6 +75,11 @@ export class PaneView {
       : [];
     // The clauses after the visit would tell which of the candidates were pruned.
     const told = `${frame.clauses.slice(0, snapshot.undecided.length ? 1 : undefined).join("; ")}.`;
-    this.sentence.replaceChildren(html("span", {}, ...judged, ...rich(told)));
+    const { missed } = this.pane.verdict;
+    const { inspection, scene } = snapshot;
+    // Without a side panel, this is the place for what a click asks.
+    const opened = inspection && !scene.details && nodeStory(snapshot, inspection.node);
+    const text = opened || (finished && missed) || told;
+    this.sentence.replaceChildren(html("span", {}, ...judged, ...rich(text)));
   }
 }

@@ -1,9 +1,11 @@
-import { button, grouped, html, keep, rich } from "./dom.js";
+import { button, grouped, html, keep } from "./dom.js";
+import { rich, setPicture } from "./text.js";
 import { bindKeys } from "./keys.js";
 import { legend } from "./tree/legend.js";
 import { PaneView } from "./pane.js";
 import { Panel } from "./tabs/panel.js";
-import { Question } from "./predict.js";
+import { CHOICE_KEYS, Question } from "./predict.js";
+import { RowCard } from "./row.js";
 import { settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
 import { Transport } from "./transport.js";
@@ -29,12 +31,16 @@ export class Player {
   #question = null;
   /** @type {Feedback | null} */
   #feedback = null;
+  /** @type {number | null} The node that was clicked, where there is no panel to hold it. */
+  #picked = null;
 
   /** @param {HTMLElement} root @param {Scene} scene @param {Host} host */
   constructor(root, scene, host) {
     this.root = root;
     this.scene = scene;
     this.host = host;
+    setPicture(scene.tree.picture);
+    this.card = host.card ?? (scene.row && new RowCard(scene.row, undefined));
     this.transport = new Transport(scene.steps, (glide) => this.#moved(glide));
     this.violations = new Violations(this);
     this.panel =
@@ -48,7 +54,7 @@ export class Player {
       onPick: (/** @type {number | null} */ node) => this.#clicked(node),
       onSteer: () => this.camera.refresh(),
     };
-    this.panes = scene.panes.map((pane) => new PaneView(scene.tree, pane, handlers));
+    this.panes = scene.panes.map((pane) => new PaneView(scene, pane, handlers));
     const stages = this.panes.map(({ stage }) => stage);
     this.camera = new CameraControls(stages, () => this.#show(false));
     this.presenter = new Presenter(root, stages);
@@ -59,7 +65,9 @@ export class Player {
     );
     this.switchScale =
       host.onCosts && scene.costs !== null ? () => host.onCosts?.(this.transport.step) : undefined;
-    this.numbers = numbersMenu(root, scene, this.switchScale);
+    const switchNames =
+      host.onBits && scene.bits !== null ? () => host.onBits?.(this.transport.step) : undefined;
+    this.numbers = numbersMenu(root, scene, this.switchScale, switchNames);
     this.#assemble();
     this.transport.seekStep(host.step ?? Infinity);
     if (host.tab) this.panel?.choose(host.tab, null);
@@ -79,11 +87,17 @@ export class Player {
 
   /** @param {number} node */
   open(node) {
-    if (!this.panel) return;
     this.transport.pause();
-    this.panel.pick(node);
+    this.#pick(node);
     const prefix = this.scene.details?.audit?.nodes[node].ask ?? null;
     if (prefix !== null) this.host.onAsk?.(prefix, this.transport.step);
+  }
+
+  /** @param {number | null} node */
+  #pick(node) {
+    if (this.panel) return this.panel.pick(node);
+    this.#picked = node;
+    this.#show(true);
   }
 
   #assemble() {
@@ -118,18 +132,20 @@ export class Player {
       this.presenter.element,
       button(keys.toggle, { "aria-label": "Keys", title: "The keys (?)" }, "?"),
     );
-    const views = [...this.panes, ...(panel ? [panel] : [])].map(({ element }) => element);
     const beyond = !host.banner && (host.step ?? 0) > this.transport.steps[this.transport.last];
     const notice = `${beyond ? `There is no step ${host.step}, so this opened at the end. ` : ""}${scene.notice}`;
     const focused = root.matches(":focus-within");
-    root.replaceChildren(
-      host.banner ?? this.#headline(),
-      controls,
-      html("div", { class: panel ? "views with-panel" : "views" }, ...views),
+    // Taking the row's card out, even for a moment, would end a drag on it.
+    for (const child of [...root.children]) if (child !== this.card?.element) child.remove();
+    if (this.card && !this.card.element.parentNode) root.append(this.card.element);
+    root.prepend(host.banner ?? this.#headline(), controls);
+    root.append(
+      html("div", { class: "views" }, ...this.panes.map(({ element }) => element)),
+      ...(panel ? [panel.element] : []),
       html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(notice))),
       keys.dialog,
     );
-    if (focused) root.focus({ preventScroll: true });
+    if (focused && !root.matches(":focus-within")) root.focus({ preventScroll: true });
     root.dataset.nodes = String(scene.tree.nodes.length);
     root.onclick = ({ detail, target }) => {
       if (!(target instanceof Element)) return;
@@ -141,14 +157,15 @@ export class Player {
   }
 
   #headline() {
-    const { headline, badge, jump } = this.scene;
-    const line = html("p", { class: "headline" }, ...rich(headline), " ");
+    const { question, headline, badge, jump } = this.scene;
+    const line = html("p", { class: "headline" }, html("span", {}, ...rich(headline)), " ");
     if (badge) {
       line.prepend(
         html("span", { class: "badge", "data-optimal": String(badge[0]) }, badge[1]),
         " ",
       );
     }
+    if (question) line.prepend(html("b", { class: "asked" }, question), " ");
     if (jump !== null) {
       line.append(
         button(
@@ -167,7 +184,13 @@ export class Player {
     const step = (/** @type {number} */ way) => transport.seek(transport.position + way);
     const page = host.onPage ?? step;
     const digits = Object.fromEntries(
-      [1, 2, 3, 4, 5, 6].map((digit) => [digit, () => this.#digit(digit - 1)]),
+      [1, 2, 3, 4, 5, 6].map((digit) => [digit, () => host.onDigit?.(digit - 1)]),
+    );
+    const letters = Object.fromEntries(
+      CHOICE_KEYS.map((key, place) => [
+        key.toLowerCase(),
+        () => this.#guess(this.#question?.choices[place]),
+      ]),
     );
     return [
       { label: "Space", about: "play or pause", keys: { " ": () => transport.toggle() } },
@@ -186,7 +209,7 @@ export class Player {
         about: "the first or the last step",
         keys: { home: () => transport.seek(0), end: () => transport.seek(transport.last) },
       },
-      panel !== null && {
+      {
         label: "↑ ↓",
         about: "open the previous or the next node",
         keys: { arrowup: () => this.#browse(-1), arrowdown: () => this.#browse(1) },
@@ -198,7 +221,12 @@ export class Player {
       },
       { label: "Esc", about: "close the node or the menu", keys: { escape: () => this.#close() } },
       { label: "P", about: "predict each step", keys: { p: () => this.#togglePredicting() } },
-      { label: "1 to 6", about: "choose an answer", keys: digits },
+      { label: "A to D", about: "the node that you predict", keys: letters },
+      host.onDigit !== undefined && {
+        label: "1 to 6",
+        about: "choose in the lesson",
+        keys: digits,
+      },
       this.violations.stops.length > 0 && {
         label: "V",
         about: "the next violation",
@@ -223,7 +251,7 @@ export class Player {
   /** @param {boolean} glide */
   #moved(glide) {
     this.panel?.leaveStep();
-    this.#feedback = null;
+    this.#feedback = this.#picked = null;
     this.#show(glide);
     if (this.#question) this.transport.pause();
     const { step, position, last } = this.transport;
@@ -237,7 +265,8 @@ export class Player {
     const asked = settings.predicting ? snapshots.findLast(({ finished }) => !finished) : undefined;
     this.#question = asked ? Question.after(asked) : null;
     snapshots.forEach((snapshot, index) => {
-      snapshot.inspect(panel?.inspection(snapshot.focus) ?? null);
+      const picked = this.#picked === null ? null : { node: this.#picked, marks: {} };
+      snapshot.inspect(panel ? panel.inspection(snapshot.focus) : picked);
       const question = snapshot.asking
         ? this.#question?.element((node) => this.#guess(node))
         : undefined;
@@ -246,32 +275,26 @@ export class Player {
       panel?.show(snapshot);
     });
     keep(this.root, "data-predicting", this.#question !== null);
+    keep(this.root, "data-start", transport.position === 0);
     keep(this.predict, "aria-pressed", settings.predicting);
     this.camera.refresh();
   }
 
   /** @param {number | null} node */
   #clicked(node) {
-    if (node === null) this.panel?.pick(null);
+    if (node === null) this.#pick(null);
     else if (this.#question) this.#guess(node);
     else this.open(node);
   }
 
-  /** @param {number} node */
+  /** @param {number | undefined} node */
   #guess(node) {
     const question = this.#question;
-    if (!question) return;
+    if (!question || node === undefined) return;
     this.transport.seek(this.transport.position + 1);
     this.#feedback = { pane: question.snapshot.pane, ...question.judge(node) };
     this.#show(true);
     this.root.focus({ preventScroll: true });
-  }
-
-  /** @param {number} place */
-  #digit(place) {
-    const node = this.#question?.choices[place];
-    if (node === undefined) this.host.onDigit?.(place);
-    else this.#guess(node);
   }
 
   #togglePredicting() {
@@ -288,7 +311,7 @@ export class Player {
     const shown = [...nodes.keys()]
       .filter((node) => snapshot.state(node))
       .sort((a, b) => nodes[a].level - nodes[b].level || nodes[a].x - nodes[b].x);
-    const at = shown.indexOf(this.panel?.picked ?? -1);
+    const at = shown.indexOf(this.panel?.picked ?? this.#picked ?? -1);
     this.open(at < 0 ? snapshot.focus : shown[(at + way + shown.length) % shown.length]);
   }
 
@@ -301,7 +324,7 @@ export class Player {
 
   #close() {
     if (this.numbers.open) this.#toggleNumbers();
-    else if (this.panel?.picked !== null && this.panel) this.panel.pick(null);
+    else if ((this.panel?.picked ?? this.#picked) !== null) this.#pick(null);
     else if (settings.presenting) this.presenter.toggle();
   }
 

@@ -1,8 +1,10 @@
 // Predict, then reveal: the question before a step, and what to say of a guess.
 import { button, html } from "./dom.js";
+import { rich } from "./text.js";
 /** @import { Snapshot } from "./snapshot.js" */
 
-const CHOICES = 4;
+/** Letters, since digits name nodes, and answer a lesson's question. */
+export const CHOICE_KEYS = ["A", "B", "C", "D"];
 
 export class Question {
   /**
@@ -37,9 +39,10 @@ export class Question {
         ? []
         : beside(target).filter((node) => snapshot.pane.sampling || unvisited(node));
     this.choices = [...new Set([target, ...rivals, ...others])]
-      .slice(0, CHOICES)
+      .slice(0, CHOICE_KEYS.length)
       .sort((a, b) => nodes[a].x - nodes[b].x);
-    snapshot.asking = true;
+    snapshot.keys = new Map(this.choices.map((node, place) => [node, CHOICE_KEYS[place]]));
+    for (const node of this.choices) snapshot.pointAt(node);
     if (rivals.length === 1) snapshot.undecided = this.choices;
   }
 
@@ -50,8 +53,9 @@ export class Question {
     const buttons = this.choices.map((node, place) =>
       button(
         () => onGuess(node),
-        { title: `Key ${place + 1}` },
-        html("code", {}, scene.tree.nodes[node].name),
+        { title: `Key ${CHOICE_KEYS[place]}` },
+        html("kbd", { "aria-hidden": "true" }, CHOICE_KEYS[place]),
+        ...rich(scene.tree.nodes[node].mention),
       ),
     );
     return html(
@@ -66,7 +70,7 @@ export class Question {
   judge(node) {
     const { snapshot } = this;
     const { pane, scene } = snapshot;
-    const name = `\`${scene.tree.nodes[node].name}\``;
+    const name = scene.tree.nodes[node].mention;
     const value = (/** @type {string} */ key) =>
       `its ${pane.cells.find(([its]) => its === key)?.[1]} is ${pane.values[key][node]}`;
     if (pane.sampling) {

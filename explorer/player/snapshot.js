@@ -5,12 +5,12 @@
 export class Snapshot {
   /** @type {Inspection | null} */
   inspection = null;
-  /** @type {Set<number>} The way down to the open node, which the search may never have taken. */
-  #inspectedPath = new Set();
-  /** Whether the class is to say what comes next, which nothing may then give away. */
-  asking = false;
+  /** @type {Map<number, string>} The choices of a question, each with its key. */
+  keys = new Map();
   /** @type {number[]} The choices where all but one were just pruned; each shows as queued. */
   undecided = [];
+  /** @type {Set<number>} The ways to the nodes that are spoken of, though never reached. */
+  #pointedAt;
 
   /**
    * @param {Scene} scene
@@ -27,12 +27,33 @@ export class Snapshot {
     this.focus = this.finished ? pane.answer : (this.frame.current ?? 0);
     this.path = this.pathTo(this.focus);
     this.betterPath = this.pathTo(this.finished ? pane.better : null);
+    this.greedyPath = this.pathTo(this.finished ? pane.greedy : null);
+    const due = scene.jump === null ? this.finished : scene.steps[position] === scene.jump;
+    this.landmarks = due ? pane.landmarks : [];
+    const ways = this.landmarks.flatMap(([node]) => [...this.pathTo(node)]);
+    this.#pointedAt = new Set([...this.betterPath, ...this.greedyPath, ...ways]);
+  }
+
+  /** Whether the class is to say what comes next, which nothing may then give away. */
+  get asking() {
+    return this.keys.size > 0;
   }
 
   /** @param {Inspection | null} inspection */
   inspect(inspection) {
     this.inspection = inspection;
-    this.#inspectedPath = this.pathTo(inspection?.node ?? null);
+    const marked = Object.keys(inspection?.marks ?? {}).map(Number);
+    for (const end of inspection ? [inspection.node, ...marked] : []) this.pointAt(end);
+  }
+
+  /** Shows a node, and the way to it, even if the search has not been there. @param {number} end */
+  pointAt(end) {
+    for (const node of this.pathTo(end)) this.#pointedAt.add(node);
+  }
+
+  /** @param {number} node */
+  isPointedAt(node) {
+    return this.path.has(node) || this.#pointedAt.has(node);
   }
 
   /** @param {number | null} node */
@@ -55,7 +76,47 @@ export class Snapshot {
     if (this.undecided.includes(node)) return "queued";
     const taken = this.pane.states[node].findLast(([step]) => step <= this.frame.step);
     if (taken) return taken[1];
-    const pointedAt = this.betterPath.has(node) || this.#inspectedPath.has(node);
-    return this.scene.whole || pointedAt || this.inspection?.marks[node] ? "unreached" : null;
+    return this.scene.whole || this.isPointedAt(node) ? "unreached" : null;
+  }
+
+  /** Of the edge that leads to a node. @param {number} node */
+  role(node) {
+    if (!this.inspection) {
+      if (this.path.has(node)) return this.finished ? "answer" : "current";
+      if (this.betterPath.has(node)) return "better";
+      if (this.greedyPath.has(node)) return "greedy";
+    }
+    const state = this.state(node);
+    return state === "unreached" || state === "ruled-out" ? "unreached" : "plain";
+  }
+
+  /** The nodes that the words on screen are about, the most urgent first; each with its tag. */
+  spokenOf() {
+    const { pane, frame, finished, inspection, asking } = this;
+    const plain = (/** @type {number[]} */ nodes) => nodes.map((node) => [node, ""]);
+    const marked = Object.entries(inspection?.marks ?? {}).filter(([, mark]) => /[NI]/.test(mark));
+    const ranked = pane.priority ? frame.frontier.slice(0, 2) : [];
+    const before = pane.frames[this.position - 1]?.current ?? 0;
+    const turned = !pane.sampling && this.position > 1 && !this.path.has(before);
+    const doing = turned ? "switched to here" : this.position ? "now visiting" : "start";
+    const found = /** @type {[number | null, string][]} */ ([
+      ...plain(inspection ? [inspection.node] : []),
+      ...this.keys,
+      [this.focus, finished ? "answer" : doing],
+      ...plain(marked.map(([node]) => Number(node))),
+      ...this.landmarks,
+      [finished ? pane.better : null, "a better leaf"],
+      [finished ? pane.greedy : null, "greedy’s answer"],
+      // Size alone would give the answer to a question away.
+      ...(asking || (finished && pane.verdict.missed)
+        ? []
+        : [...plain(frame.mentioned), [frame.rival, "runner-up"], ...plain(ranked)]),
+    ]);
+    /** @type {Map<number, string>} */
+    const tags = new Map();
+    for (const [node, tag] of found) {
+      if (node !== null && this.state(node) && !tags.get(node)) tags.set(node, tag);
+    }
+    return tags;
   }
 }

@@ -1,5 +1,6 @@
 // The player's own types. The scene's are in explorer/scene/types.py, from which `make lint`
 // writes scene.d.ts.
+/** @import { RowCard } from "./row.js" */
 /** @import { Pane, Scene } from "./scene.js" */
 
 /**
@@ -11,6 +12,8 @@
  * @property {(step: number | null) => void} [onStep] null at the end.
  * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's best path.
  * @property {(step: number) => void} [onCosts] For this scene on the other scale.
+ * @property {(step: number) => void} [onBits] For this scene with its nodes' other names.
+ * @property {RowCard} [card] The row's card, if the host keeps one from scene to scene.
  * @property {(step: number) => void} [onExport]
  * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
  * @property {(place: number) => void} [onDigit]
@@ -24,6 +27,7 @@
 
 /** @typedef {Pane["states"][number][number][1] | "current" | "answer"} State */
 /** @typedef {{node: number, marks: Record<number, string>}} Inspection */
-/** @typedef {{left: number, top: number, right: number, bottom: number}} Bounds */
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {{centre: number, size: number}} LevelPlace Where a level is in the view. */
 
 export {};

@@ -1,12 +1,13 @@
 // How the tree is looked at: the camera, presenter mode, and which numbers show.
-import { button, html, keep, rich } from "./dom.js";
+import { button, html, keep } from "./dom.js";
+import { rich } from "./text.js";
 import { settings } from "./settings.js";
 import { iconButton } from "./transport.js";
 /** @import { Binding } from "./keys.js" */
 /** @import { Stage } from "./tree/stage.js" */
 /** @import { Scene } from "./scene.js" */
 
-const ZOOM_STEP = 1.25;
+const ZOOM_STEP = 1.5;
 const PAN_PX = 160;
 
 export class CameraControls {
@@ -14,7 +15,11 @@ export class CameraControls {
   constructor(stages, redraw) {
     this.cameras = stages.map(({ camera }) => camera);
     this.redraw = redraw;
-    this.follow = button(() => this.#toggle(), { title: "Follow the search (C)" }, "Follow");
+    this.follow = button(
+      () => this.#toggle(),
+      { title: "When zoomed in, keep the search in view (G)" },
+      "Follow",
+    );
     this.element = html(
       "span",
       { class: "group camera" },
@@ -39,7 +44,7 @@ export class CameraControls {
       { label: "+ −", about: "zoom", keys: { "+": closer, "=": closer, "-": further } },
       { label: "Shift + arrows", about: "move the view", keys: moves },
       { label: "0", about: "fit the whole tree", keys: { 0: () => this.#fit() } },
-      { label: "C", about: "follow the search, or stop", keys: { c: () => this.#toggle() } },
+      { label: "G", about: "follow the search, or stop", keys: { g: () => this.#toggle() } },
     ];
   }
 
@@ -53,25 +58,19 @@ export class CameraControls {
 
   #toggle() {
     const was = this.#following;
-    for (const camera of this.cameras) {
-      if (was) camera.following = false;
-      else camera.resume();
-    }
+    for (const camera of this.cameras) camera.following = !was;
     this.redraw();
   }
 
   /** @param {number} factor */
   #zoom(factor) {
-    for (const camera of this.cameras) camera.zoom(factor);
-    this.redraw();
+    for (const camera of this.cameras) camera.zoomBy(factor);
+    this.refresh();
   }
 
   /** @param {number} across @param {number} down */
   #pan(across, down) {
-    for (const camera of this.cameras) {
-      const reach = PAN_PX / camera.scale;
-      camera.centre(camera.x + across * reach, camera.y + down * reach);
-    }
+    for (const camera of this.cameras) camera.pan(across * PAN_PX, down * PAN_PX);
     this.refresh();
   }
 
@@ -104,7 +103,7 @@ export class Presenter {
     settings.presenting = on;
     this.#mark();
     for (const stage of this.stages) {
-      stage.camera.resume();
+      stage.camera.fit();
       stage.resize();
     }
   }
@@ -116,12 +115,13 @@ export class Presenter {
 }
 
 /**
- * A menu of the numbers in the tree, with the switch to costs.
+ * A menu of the numbers in the tree, with the switches to costs and to bit strings.
  * @param {HTMLElement} root
  * @param {Scene} scene
  * @param {(() => void) | undefined} onCosts
+ * @param {(() => void) | undefined} onBits
  */
-export function numbersMenu(root, scene, onCosts) {
+export function numbersMenu(root, scene, onCosts, onBits) {
   const apply = () => keep(root, "data-hide", [...settings.hidden].join(" "));
   const tick = (
     /** @type {string} */ text,
@@ -137,13 +137,19 @@ export function numbersMenu(root, scene, onCosts) {
     ["edges", "edges"],
   ]);
   const ticks = [...symbols].map(([key, symbol]) =>
-    tick(symbol, !settings.hidden.has(key), () => {
+    tick(`${symbol}: ${scene.terms[key]}`, !settings.hidden.has(key), () => {
       if (!settings.hidden.delete(key)) settings.hidden.add(key);
       apply();
     }),
   );
   if (onCosts) ticks.push(tick("as −log costs", Boolean(scene.costs), onCosts));
+  if (onBits)
+    ticks.push(tick("name nodes by bit strings, as in the paper", Boolean(scene.bits), onBits));
   apply();
-  const summary = html("summary", { title: "Which numbers show (N)" }, "Numbers");
+  const summary = html(
+    "summary",
+    { title: "Which numbers show, and how nodes are named (N)" },
+    "Numbers",
+  );
   return html("details", { class: "menu" }, summary, html("div", {}, ...ticks));
 }

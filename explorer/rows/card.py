@@ -50,9 +50,9 @@ def row_card(problem: FittedProblem, row: int, edits: dict[int, float], leaf: Pr
     data, count = problem.data, len(problem.data.features)
     about, shown = "", list(range(count))
     if is_image(data):
-        about, shown = "The digit’s top half. Draw on it, and the search follows.", []
+        about, shown = "The digit’s top half.", []
     elif count > SHOWN:
-        about = f"Of {count:,} features, these move this row’s probabilities most."
+        about = f"The {SHOWN} of {count:,} features that matter most here:"
         shown = weightiest(problem, row, leaf)
     cells, offered = cells_of(data, row), sorted({*range(min(count, OFFERED)), *shown, *edits})
     return {

@@ -104,4 +104,5 @@ def frames(
 def _mentioned(replay: Replay, step: Step) -> list[Prefix]:
     """A sentence names at most three of the created nodes, and three of the pruned ones."""
     created = sorted(step.created, key=replay.method.rank)
-    return list(dict.fromkeys(part.prefix for part in (*created[:3], *step.pruned[:3])))
+    prefixes = [node.prefix for node in created[:3]] + [event.prefix for event in step.pruned[:3]]
+    return list(dict.fromkeys(prefixes))

@@ -1,5 +1,7 @@
 """The answer against the optimum."""
 
+from dataclasses import replace
+
 from core.annotation.optimum import Optimum
 from core.annotation.replay import Replay
 from core.search.events import Result
@@ -8,6 +10,8 @@ from core.search.tree import log
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability, told_apart
 from explorer.scene.types import Verdict
+
+FULLER_NAME = 24  # characters: two answers may differ only far from their ends
 
 
 def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]:
@@ -76,7 +80,7 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
 def missed(result: Result, greedy: Result, labels: Labels) -> str:
     """What a search has found that greedy search does not."""
     mine, theirs = told_apart(result.log_probability, greedy.log_probability)
-    named = labels.telling_apart([result.prefix, greedy.prefix])
+    named = replace(labels, name_length=FULLER_NAME).telling_apart([result.prefix, greedy.prefix])
     return (
         f"The search found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
         "which takes the likelier branch each time and never turns back, misses it: that ends at "

@@ -21,11 +21,13 @@ from core.problems.problem import MAX_NOISE, held_out_rows
 from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from core.search.trace import MAX_D
+from explorer.openings import STORIES
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
+from explorer.widgets.wording import ABOUT, METHODS, plain_title
 from explorer.widgets.workspace import catalogue, workspace
 
 _KINDS = {kind.key: kind for kind in KINDS}
@@ -48,6 +50,19 @@ def data_picker(view: View, width: int = 140) -> None:
         width=width,
         **state.bound("data", view.data, state.change_data),
     )
+
+
+def stories() -> None:
+    """Links to searches that are worth watching."""
+    if pages := st.session_state.get("pages"):
+        with st.container(horizontal=True, gap=None, key="stories"):
+            for story in STORIES:
+                st.page_link(
+                    pages[story.page],
+                    label=plain(story.title),
+                    help=plain(story.about),
+                    query_params=story.query,
+                )
 
 
 def needs_data() -> None:
@@ -104,7 +119,9 @@ def _row_and_model(view: View, held_out: list[int]) -> None:
         "Base model",
         list(bases),
         format_func=bases.__getitem__,
-        help=plain(" ".join(saved.warnings)) if own and saved and saved.warnings else None,
+        help=plain(" ".join(saved.warnings))
+        if own and saved and saved.warnings
+        else "The kind of classifier that predicts each label.",
         width=166,
         **state.bound("base", view.base, lambda base: state.change(base=base)),
     )
@@ -147,8 +164,11 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         state.change(**{field: name}, d=view.depth(catalogue()))
 
     def title(name: str) -> str:
+        if name in METHODS:
+            return METHODS[name][0]
         # The brackets keep a function named h_l apart from the built-in one.
-        return (_KINDS.get(name) or catalogue().method(name)).title + "()" * (":function:" in name)
+        own = (_KINDS.get(name) or catalogue().method(name)).title
+        return plain_title(own) + "()" * (":function:" in name)
 
     def set_value(place: int, value: object) -> None:
         state.change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
@@ -156,7 +176,10 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
     chosen = kind.key if listed else method
     titles = {name: title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
     binding = state.bound(field, chosen, switch)
-    st.selectbox(label, list(titles), format_func=titles.__getitem__, width=180, **binding)
+    about = plain(ABOUT[chosen]) if chosen in ABOUT else None
+    st.selectbox(
+        label, list(titles), format_func=titles.__getitem__, help=about, width=190, **binding
+    )
     for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
         if parameter is TEXT and (mistyped := state.refused(field)):
             value = mistyped.removeprefix(f"{kind.key}:")
@@ -170,7 +193,9 @@ def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> Non
     if parameter is HEURISTIC:
         functions = (f"function:{name}" for name in workspace().plugins.functions)
         names = list(dict.fromkeys([*functions, *BOUNDS, value]))
-        st.selectbox(label, names, accept_new_options=True, width=140, **options)
+        st.selectbox(
+            label, names, format_func=plain_title, accept_new_options=True, width=190, **options
+        )
     elif parameter is TEXT:
         st.text_input(label, width="stretch", **options)
     elif isinstance(value, float):

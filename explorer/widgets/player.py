@@ -1,5 +1,6 @@
 """The player on a page."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable
@@ -27,21 +28,30 @@ def player(page: str, view: View) -> PageSearch:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
     state.publish(view.to_query(workspace()), apart="versus" if page == "lab" else "")
     # A step or a node that was asked for holds until another search is on screen.
-    search = page, replace(view, costs=False)
+    search = page, replace(view, costs=False, bits=False)
     node = state.asked(search).get("node")
     with or_stop():
         focus = None if node is None else unspell(node)
         shown = PageSearch(page, view, fitted(view.setup), catalogue(), focus=focus)
         if page == "lab":
-            audit = for_later((view.setup, shown.row, shown.method.name), shown.audited, "large")
+            audit = for_later((shown.tree_key, shown.method.name), shown.audited, "large")
             shown = replace(shown, audit=audit)
         key = page, view, focus, workspace().plugins.digest
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
-    stem = re.sub(r"[^\w.]+", "-", f"{library.title(view.data)} {shown.method.name}").strip("-")[
-        :80
-    ]
-    play_scene(search, key, scene, Exportable(shown.scene, shown.trace, shown.scale), stem, view)
+    subject = Exportable(shown.scene, shown.trace, shown.scale)
+    play_scene(search, key, scene, subject, file_stem(shown), view)
     return shown
+
+
+def file_stem(shown: PageSearch) -> str:
+    """Different searches get different names: what the words leave out is told by a short code."""
+    view = shown.view
+    words = [library.title(view.data)[:40], shown.page * (shown.page != "explore")]
+    words += [f"row {shown.row}" * (view.setup.worked_tree is None), shown.method.name[:40]]
+    rest = replace(view, data=View.data, row=None, method=View.method)
+    if rest != View() or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
+        words.append(hashlib.sha256(repr(view).encode()).hexdigest()[:6])
+    return re.sub(r"[^\w.]+", "-", " ".join(words)).strip("-")
 
 
 def play_scene(
@@ -54,19 +64,25 @@ def play_scene(
             case {"node": str(node), "step": int(step)}:
                 state.ask(node=node, step=step)
 
-    def on_costs(message: Any) -> None:
+    def on_switch(message: Any) -> None:
         match message:
-            case {"costs": bool(costs), "step": int(step)}:
-                state.change(costs=costs)
+            case {"name": "costs" | "bits" as name, "on": bool(on), "step": int(step)}:
+                state.change(**{name: on})
                 state.ask(step=step)
 
+    def on_edit(message: Any) -> None:
+        match message:
+            case {"edit": str(edit)}:
+                state.change(edit=edit)
+
     data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}
-    told = mount(key, data | state.asked(search), ask=on_ask, costs=on_costs, export=lambda _: None)
+    listeners = {"ask": on_ask, "switch": on_switch, "edit": on_edit, "export": lambda _: None}
+    told = mount(key, data | state.asked(search), **listeners)
     match told.get("export"):
         case {"step": int(step)}:
             link = None
             if view is not None and not view.data.startswith(UPLOAD):
-                query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":")
+                query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":,")
                 link = f"{st.context.url}?{query}"
             export_dialog(replace(subject, step=step), stem, link)
 

@@ -1,15 +1,21 @@
 """The visitor's view: read from the link, changed by the controls, written back to the URL."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from core.catalogue import MethodKind, built_in_kind
+from core.chains.estimators.structures import check_columns
+from core.data.samples import SAMPLES
 from core.errors import InputError
+from core.problems.edits import edited_cells, parse_edits
+from core.problems.problem import held_out_rows
+from core.progress import silent
+from explorer.openings import OPENINGS
 from explorer.view import View
-from explorer.widgets import library
+from explorer.widgets import address, library
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import workspace
 
@@ -22,23 +28,28 @@ def current() -> View:
 
 
 def _open_link(query: dict[str, str] | None = None) -> None:
+    session, opening = st.session_state, _opening()
     query = query or st.query_params.to_dict()
+    bare = not query.keys() & {*vars(View()), "step"}
+    query = opening if bare else query
     query = query if "data" in query else workspace().start | query
-    st.session_state.view, notices = View.from_query(query, workspace(), library.titles())
-    st.session_state.asked = {"step": whole_number("step")}
-    st.session_state.pop("on-screen", None)
+    session.view, notices = View.from_query(query, workspace(), library.titles())
+    session.chosen = not bare and session.view != View.from_query(opening, workspace())[0]
+    session.asked = {"step": whole_number("step", query), "opened": session.get("opened", 0) + 1}
+    session.opened = session.asked["opened"]
+    session.pop("on-screen", None)
     for notice in notices:
         notify(notice)
 
 
-def _address() -> dict[str, str]:
-    """Less the player's step or slide, which it adds without the server."""
-    return {key: value for key, value in st.query_params.items() if key not in ("step", "slide")}
+def _opening() -> dict[str, str]:
+    """Data that the app was started with comes before any sample."""
+    return workspace().start or OPENINGS.get(st.session_state.get("page", "no page"), {})
 
 
-def whole_number(name: str) -> int | None:
+def whole_number(name: str, query: Mapping[str, str]) -> int | None:
     """The link's step or slide, if it has a good one."""
-    text = st.query_params.get(name, "")
+    text = query.get(name, "")
     if text.isascii() and text.isdigit() and len(text) < 10:
         return int(text)
     if text:
@@ -48,7 +59,7 @@ def whole_number(name: str) -> int | None:
 
 def ask(**values: Any) -> None:
     """Have the player open at a `step` or a `node` of the search that is on screen."""
-    st.session_state.asked = values
+    st.session_state.asked = values | {"opened": st.session_state.get("opened")}
 
 
 def asked(search: object) -> dict[str, Any]:
@@ -66,17 +77,36 @@ def change(**values: Any) -> None:
     for name in (view.versus, view.method):
         if found := built_in_kind(name):
             st.session_state.setdefault("last", {})[found[0].key] = name
+    # Changes belong to the row that they were made to.
+    unedited: dict[str, Any] = {"edit": ""} if values.keys() & {"data", "row"} else {}
     try:
-        st.session_state.view = replace(view, **values).checked(workspace())
+        st.session_state.view = _fitting(replace(view, **unedited | values).checked(workspace()))
+        st.session_state.chosen |= bool(values)
     except InputError as error:
         st.session_state.refused = values
         st.session_state.refusal = f"{error} The page still shows what it showed before."
 
 
+def _fitting(view: View) -> View:
+    """Itself, if its order, its structure and its changes to the row fit its data."""
+    if view.setup.worked_tree is None and (view.edit or _typed(view)):
+        data = library.dataset(view.data, silent)
+        design = view.setup.design
+        check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
+        edited_cells(data, 0, parse_edits(view.edit))
+    return view
+
+
+def _typed(view: View) -> list[str]:
+    return [field for field in ("order", "structure") if getattr(view, field)[:1].isdigit()]
+
+
 def change_data(name: str) -> None:
     """An order or a structure that was typed fits only the labels that it was typed for."""
-    typed = (field for field in ("order", "structure") if getattr(current(), field)[:1].isdigit())
-    change(data=name, row=None, **{field: getattr(View, field) for field in typed})
+    change(data=name, row=None, **{field: getattr(View, field) for field in _typed(current())})
+    if name in SAMPLES and (row := SAMPLES[name].row) is not None:
+        held_out = held_out_rows(current().setup, library.dataset(name, silent))
+        change(row=row if row in held_out else None)
 
 
 def last_of(kind: MethodKind) -> str:
@@ -103,25 +133,31 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
 
 
 def arrive(page: str) -> None:
-    """Follow the browser's Back and Forward. A refused entry stays behind with its page."""
-    session, address = st.session_state, _address()
+    """Follow the menu, a link, and the browser's Back and Forward.
+
+    `publish` spells out every address, so one without parameters comes from the menu.
+    """
+    session, link = st.session_state, st.query_params.to_dict()
+    first, moved, session.page = "page" not in session, session.get("page") != page, page
     try:
-        current().checked(workspace())
+        view = current().checked(workspace())
     except InputError:  # a plug-in has lost what the view names
         _open_link(current().to_query(workspace()))
-    moved, session.page = session.get("page", page) != page, page
-    # The menu's links have no parameters, and yet the browser remembers them.
-    view, by_menu = current(), session.setdefault("by-menu", {})
-    written, of_view = session.get("published", (address, view))
+        view = current()
+    _, of_view = session.get("published", ({}, view))
+    # Streamlit goes on reporting an address until it writes or meets another one itself.
+    stale, session.reported = link == session.get("reported"), link
     if moved:
-        change()
-    if moved and not address:
-        by_menu[page] = view
-    # While a change waits to be published, the address is merely behind.
-    elif (moved or address != written) and view == of_view:
-        if not address and page in by_menu:
-            session.view = by_menu.pop(page)
-        elif "lesson" in (address or written):
+        change()  # a refused entry stays behind with its page
+        session.pop("published", None)
+    if first or view != of_view:  # while a change waits to be published, the address is behind
+        return
+    if not address.read():
+        if moved and not session.chosen and page in (*OPENINGS, "compare"):
+            _open_link()
+    elif moved or not stale:
+        session.pop("published", None)
+        if "lesson" in link:
             session.pop("lesson", None)
         else:
             _open_link()
@@ -141,11 +177,12 @@ def publish(query: dict[str, str], apart: str = "") -> None:
 
     A refusal of the field `apart` is left to be shown beside its own control.
     """
-    st.session_state.published = query, current()
-    if not query:  # so this page's bare address stands for its defaults again
-        st.session_state.get("by-menu", {}).pop(st.session_state.get("page"), None)
-    if query != _address():
-        st.query_params.from_dict(query)
+    session, view = st.session_state, current()
+    written, before = session.get("published", (query, view))
+    # One Back undoes a whole drag on the row, not each value that it passed.
+    dragged = bool(before.edit and view.edit) and replace(before, edit=view.edit) == view
+    address.write(query, new_entry=query != written and not dragged)
+    session.published, session.reported = (query, view), st.query_params.to_dict()
     place = st.empty()  # always there, so that the player below keeps its place
     notices = st.session_state.pop("notices", [])
     if "refusal" in st.session_state and not refused(apart):

@@ -13,6 +13,7 @@ from core.search.method import Method, run_search
 from core.study.measure import Measurements, measure, timeline
 from explorer.charts import timings as charts
 from explorer.scene.notation import counted
+from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
@@ -26,28 +27,25 @@ MANY_ROWS_NODES = 10_000
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
 
 
-def this_run(problem: Problem, view: View, row: int) -> None:
-    key, method = ("timeline", view.setup, row, view.method), catalogue().method(view.method)
+def this_run(shown: PageSearch) -> None:
+    (problem, row), view = shown.subject.source, shown.view
+    key, method = ("timeline", shown.tree_key, view.method), catalogue().method(view.method)
     run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
     chart(charts.progress(run, view.method))
     st.caption("Timed apart from the drawing, by reading the clock once per step.")
 
 
-def all_methods_on_row(problem: Problem, view: View, row: int) -> None:
-    methods = _with_lineup(view.method)
-    if measured := _measured(
-        problem, view, [row], methods, problem.tree(row).budget, "Time all methods"
-    ):
+def all_methods_on_row(shown: PageSearch) -> None:
+    view = shown.view
+    if measured := _on_row(shown, _with_lineup(view.method), "Time all methods"):
         chart(charts.nodes_against_time(measured.summary(), [catalogue().method(view.method).name]))
         _explain(measured, f"A hollow marker did not reach a known optimum. {TIMES}")
 
 
-def depth_sweep(problem: Problem, view: View, row: int) -> None:
-    depths = SWEPT_DEPTHS[: problem.tree(row).depth + 1]
+def depth_sweep(shown: PageSearch) -> None:
+    depths = SWEPT_DEPTHS[: shown.tree.depth + 1]
     methods = [catalogue().method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
-    if measured := _measured(
-        problem, view, [row], methods, problem.tree(row).budget, "Sweep over d"
-    ):
+    if measured := _on_row(shown, methods, "Sweep over d"):
         chart(charts.depth_sweep(measured.table))
         _explain(measured, f"At d = 0 both are uniform-cost search. {TIMES}")
 
@@ -57,7 +55,8 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     usual = problem.tree(rows[0]).budget
     budget = replace(usual, nodes=min(usual.nodes, MANY_ROWS_NODES))
     hard = problem.instant and _is_hard(problem, view, budget)
-    if measured := _measured(problem, view, rows, methods, budget, "Time all methods", hard=hard):
+    key = view.setup, tuple(rows)
+    if measured := _measured(key, problem, view, rows, methods, budget, "Time all methods", hard):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
         if len(by_noise := _noise_so_far(view, count, summary)) > 1:
@@ -90,18 +89,23 @@ def _with_lineup(*names: str) -> list[Method]:
     return list({method.name: method for method in methods}.values())
 
 
+def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measurements | None:
+    problem, row = shown.subject.source
+    return _measured(shown.tree_key, problem, shown.view, [row], methods, shown.tree.budget, action)
+
+
 def _measured(
+    trees: object,
     problem: Problem,
     view: View,
     rows: Sequence[int],
     methods: list[Method],
     budget: Budget,
     action: str,
-    *,
     hard: bool = False,
 ) -> Measurements | None:
-    """What would take more than a few seconds waits to be asked for."""
-    key = "measure", view.setup, tuple(rows), [method.name for method in methods], budget
+    """What would take more than a few seconds waits to be asked for. `trees` names the rows."""
+    key = "measure", trees, [method.name for method in methods], budget
     if (hard or not problem.instant) and not on_request(action, key):
         st.caption("This takes a while with this model and data, so it waits until you ask.")
         return None

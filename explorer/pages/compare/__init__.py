@@ -18,10 +18,10 @@ def show() -> None:
         rare_controls(view)
 
     shown = player("compare", view)
-    problem, row = shown.problem, shown.row
+    problem = shown.problem
 
     st.subheader("Looking further ahead on this row", anchor=False)
-    timings.depth_sweep(problem, view, row)
+    timings.depth_sweep(shown)
 
     st.subheader("All methods over many rows", anchor=False)
     count: int | None = 1

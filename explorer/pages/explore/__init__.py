@@ -15,9 +15,9 @@ def show() -> None:
         if not {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}:
             controls.depth_control(view)
         rare_controls(view)
+        controls.stories()
 
     shown = player("explore", view)
-    problem, row = shown.problem, shown.row
 
     st.subheader("More than the best leaf", anchor=False)
     beyond_the_mode(shown)
@@ -26,7 +26,7 @@ def show() -> None:
     left, right = st.columns([1, 2.2], gap="medium")
     with left:
         st.markdown("**This run**")
-        timings.this_run(problem, view, row)
+        timings.this_run(shown)
     with right:
         st.markdown("**All methods on this row**")
-        timings.all_methods_on_row(problem, view, row)
+        timings.all_methods_on_row(shown)

@@ -15,7 +15,7 @@ from explorer.widgets.charts import chart
 
 def beyond_the_mode(shown: PageSearch) -> None:
     problem, view, tree = shown.problem, shown.view, shown.tree
-    key = "distribution", view.setup, shown.row
+    key = "distribution", shown.tree_key
     if not (problem.instant or on_request("Show label sets and marginals", key)):
         return
     found = remembered(key, lambda _: RowDistribution.of(tree, problem.instant))

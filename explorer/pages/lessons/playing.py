@@ -25,7 +25,7 @@ def picker() -> str:
     files = lesson_files(workspace().lessons)
     if "lesson" not in st.session_state:
         st.session_state.lesson = st.query_params.get("lesson", next(iter(files)))
-        st.session_state.slide = state.whole_number("slide")
+        st.session_state.slide = state.whole_number("slide", st.query_params.to_dict())
     if st.session_state.lesson not in files:
         state.notify(f"There is no lesson {st.session_state.lesson!r:.60}, so this is the first.")
         _open(next(iter(files)))

@@ -1,7 +1,9 @@
 // The player as a Streamlit component.
 import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
+import { RowCard } from "../row.js";
 import { settings } from "../settings.js";
+import { rewriteAddress } from "./address.js";
 
 /**
  * @typedef {object} Data Either a scene or a lesson, as JSON.
@@ -10,6 +12,7 @@ import { settings } from "../settings.js";
  * @property {number | null} [step]
  * @property {string} [node]
  * @property {number} [calls] Rises when something further down the page calls for the player.
+ * @property {number} [opened] Rises when a link is opened, as by the browser's Back.
  * @property {boolean} [linked] Whether the address bar spells this scene.
  * @property {string} [lesson]
  * @property {number | null} [slide]
@@ -32,14 +35,16 @@ function writeAddress(name, value) {
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => {
     if (location.pathname !== pathname) return;
-    const kept = location.search
-      .slice(1)
-      .split("&")
-      .filter((pair) => pair && !pair.startsWith(`${name}=`));
-    const query = [...kept, ...(value === null ? [] : [`${name}=${value}`])].join("&");
-    history.replaceState(history.state, "", pathname + (query && `?${query}`));
+    const query = new URLSearchParams(location.search);
+    if (query.get(name) === (value === null ? null : String(value))) return;
+    if (value === null) query.delete(name);
+    else query.set(name, String(value));
+    rewriteAddress(query);
   }, ADDRESS_MS);
 }
+
+// A step that is still to be written belongs to the entry that the browser has just left.
+addEventListener("popstate", () => clearTimeout(addressTimer));
 
 /** A clicker cannot click the player first to give it the keys. @param {HTMLElement} root */
 function listenForClicker(root) {
@@ -80,8 +85,8 @@ function addRoot(parent) {
   return root;
 }
 
-/** @param {HTMLElement} root @param {Data} data @param {Tell} tell */
-function start(root, data, tell) {
+/** @param {HTMLElement} root @param {Data} data @param {Tell} tell @param {RowCard | null} kept */
+function start(root, data, tell, kept) {
   if (data.lesson) {
     return new LessonPlayer(root, JSON.parse(data.lesson), {
       slide: data.slide,
@@ -92,12 +97,17 @@ function start(root, data, tell) {
     });
   }
   const scene = JSON.parse(data.scene ?? "");
+  const onEdit = (/** @type {string} */ edit) => tell("edit", { edit });
+  const card = scene.row && (kept?.isFor(scene.row) ? kept : new RowCard(scene.row, onEdit));
+  if (card && card === kept) card.update(scene.row);
   return new Player(root, scene, {
+    card,
     step: data.step,
     node: data.node,
     onStep: data.linked ? (step) => writeAddress("step", step) : undefined,
     onAsk: (node, step) => tell("ask", { node, step }),
-    onCosts: (step) => tell("costs", { costs: !scene.costs, step }),
+    onCosts: (step) => tell("switch", { name: "costs", on: !scene.costs, step }),
+    onBits: (step) => tell("switch", { name: "bits", on: !scene.bits, step }),
     onExport: (step) => tell("export", { step }),
   });
 }
@@ -111,8 +121,11 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   let player = before?.player;
   if (!player || before?.data.id !== data.id) {
     player?.destroy();
-    player = start(player?.root ?? addRoot(parentElement), data, setTriggerValue);
+    const card = player instanceof Player ? player.card : null;
+    player = start(player?.root ?? addRoot(parentElement), data, setTriggerValue, card);
     player.root.dataset.scene = data.id;
+  } else if (before.data.opened !== data.opened && player instanceof Player) {
+    player.transport.seekStep(data.step ?? Infinity);
   }
   if (before && before.data.calls !== data.calls && player instanceof Player) {
     player.showNode(data.node);

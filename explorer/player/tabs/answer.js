@@ -1,5 +1,7 @@
-import { button, grouped, html, rich, svg } from "../dom.js";
-/** @import { AnswerTab, Details, Verdict } from "../scene.js" */
+import { button, grouped, html } from "../dom.js";
+import { isStrip, pictureElement } from "../picture.js";
+import { rich } from "../text.js";
+/** @import { AnswerTab, Details, Picture, Scene, Verdict } from "../scene.js" */
 
 /** @param {Verdict} verdict */
 export function verdictBadge({ optimal, headline }) {
@@ -7,13 +9,12 @@ export function verdictBadge({ optimal, headline }) {
   return html("span", { class: "badge", "data-optimal": String(optimal) }, `${sign} ${headline}`);
 }
 
-/** @param {AnswerTab["pictures"][number]} picture */
-function digitFigure([title, shapes]) {
-  const marks = shapes.map(([x, y, width, height, opacity]) =>
-    svg("rect", { x, y, width, height, opacity }),
+/** @param {Picture} picture @param {AnswerTab["pictures"]} leaves */
+function leafPictures(picture, leaves) {
+  const figures = leaves.map(([title, marks]) =>
+    html("figure", {}, pictureElement(picture, marks, title), html("figcaption", {}, title)),
   );
-  const drawing = svg("svg", { viewBox: "0 0 8 8", role: "img", "aria-label": title }, ...marks);
-  return html("figure", {}, drawing, html("figcaption", {}, title));
+  return html("div", { class: isStrip(picture) ? "pictures strips" : "pictures" }, ...figures);
 }
 
 /** @param {AnswerTab} answer */
@@ -56,15 +57,14 @@ export function glossaryList(glossary) {
 
 /**
  * The verdict, and the answer beside the truth.
- * @param {Verdict} verdict
+ * @param {Scene} scene
  * @param {Details} details
  * @param {(step: number) => void} onJump
  */
-export function answerTab(verdict, { answer, glossary }, onJump) {
-  const pictures = answer?.pictures ?? [];
+export function answerTab({ tree, panes: [{ verdict }] }, { answer, glossary }, onJump) {
   return [
+    ...(tree.picture && answer ? [leafPictures(tree.picture, answer.pictures)] : []),
     verdictBlock(verdict, onJump),
-    ...(pictures.length ? [html("div", { class: "pictures" }, ...pictures.map(digitFigure))] : []),
     ...(answer ? [html("p", {}, answer.summary), labelTable(answer)] : []),
     glossaryList(glossary),
   ];

@@ -33,7 +33,7 @@ function icicle({ scene, frame, focus }, { blocks }) {
     const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
     paths[kind] += box;
     if (node === focus) paths.focus = box;
-    if (row >= 16 && width > 8.5 * nodes[node].name.length + 2) {
+    if (row >= 16 && !scene.tree.picture && width > 8.5 * nodes[node].name.length + 2) {
       names.push(svg("text", { x: x + width / 2, y: y + row / 2 }, nodes[node].name));
     }
   });

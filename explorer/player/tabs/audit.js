@@ -1,6 +1,7 @@
 // The lab's two tabs: the audit as a whole, and one node of it.
 import { glossaryList, verdictBlock } from "./answer.js";
-import { button, grouped, html, rich } from "../dom.js";
+import { button, grouped, html } from "../dom.js";
+import { rich } from "../text.js";
 /** @import { AuditTab, Scene, Stop } from "../scene.js" */
 
 const VIOLATIONS_LISTED = 50;
@@ -13,7 +14,7 @@ const VIOLATIONS_LISTED = 50;
 export function auditTab({ panes: [pane], details }, audit, { onJump, onStop }) {
   const rows = audit.stops.slice(0, VIOLATIONS_LISTED).map((stop) => {
     const note = stop.node !== null && stop.node === audit.culprit ? " culprit" : "";
-    const name = button(() => onStop(stop), { class: "link" }, html("code", {}, stop.name), note);
+    const name = button(() => onStop(stop), { class: "link" }, ...rich(stop.name), note);
     const cells = [name, ...stop.values, stop.step === null ? "–" : grouped(stop.step)];
     return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
   });

@@ -1,4 +1,5 @@
-import { button, html, rich, svg } from "../dom.js";
+import { button, html, svg } from "../dom.js";
+import { rich } from "../text.js";
 import { edgeEntry } from "../tree/legend.js";
 import { labelShape } from "../tree/shapes.js";
 /** @import { Fan, Lookahead } from "../scene.js" */

@@ -98,7 +98,7 @@ export class Panel {
       this.#chosen = null;
       this.handlers.onJump(step);
     };
-    if (tab === "Answer") return answerTab(snapshot.pane.verdict, this.details, onJump);
+    if (tab === "Answer") return answerTab(snapshot.scene, this.details, onJump);
     if (tab === "Audit" && audit)
       return auditTab(snapshot.scene, audit, { ...this.handlers, onJump });
     const node = this.#picked ?? snapshot.focus;

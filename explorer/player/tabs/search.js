@@ -1,4 +1,5 @@
-import { button, grouped, html, rich } from "../dom.js";
+import { button, grouped, html } from "../dom.js";
+import { rich } from "../text.js";
 /** @import { Snapshot } from "../snapshot.js" */
 
 /**
@@ -33,14 +34,20 @@ export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
     const name = button(
       () => onPick(node),
       { class: "link" },
-      html("code", {}, scene.tree.nodes[node].name),
+      ...rich(scene.tree.nodes[node].mention),
     );
     return html("tr", {}, html("td", {}, name), ...values.map((value) => html("td", {}, value)));
   });
   const named = undecided.length ? "candidates" : pane.frontier;
   const title = named[0].toUpperCase() + named.slice(1) + (asking ? ", unsorted" : "");
   const shown = rows.length < size ? `${rows.length} of ` : "";
-  const header = html("tr", {}, ...head.map((text) => html("th", {}, ...rich(text))));
+  const header = html(
+    "tr",
+    {},
+    ...head.map((text, at) =>
+      html("th", { title: scene.terms[columns[at - 1]?.[0]] ?? "" }, ...rich(text)),
+    ),
+  );
   return [
     html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
     ...frame.notes.map(([name, value]) =>

@@ -3,9 +3,9 @@ import { built } from "./shapes.js";
 /** @import { Scene } from "../scene.js" */
 
 /** @param {string} text @param {SVGElement} sample */
-function entry(text, sample) {
+function entry(text, sample, title = "") {
   const picture = svg("svg", { viewBox: "-6 -6 46 32", "aria-hidden": "true" }, sample);
-  return html("span", {}, picture, text);
+  return html("span", { title }, picture, text);
 }
 
 /** @param {string} text @param {string} mark */
@@ -15,6 +15,26 @@ export function edgeEntry(text, mark) {
 
 /** @param {Scene} scene */
 export function legend(scene) {
-  const entries = scene.legend.map(([text, shape]) => entry(text, built(shape)));
-  return html("div", { class: "legend" }, ...entries);
+  const entries = scene.legend.map(([text, shape]) => entry(text, built(shape), scene.terms[text]));
+  const marks = [
+    [0, 0, 20],
+    [25, 6, 9],
+  ].map(([x, y, side]) =>
+    svg("rect", { class: "box", x, y, width: side, height: side, rx: side / 3 }),
+  );
+  const hint = "Point at a small node, or zoom in, to see its numbers";
+  const sizes = entry("larger is likelier", svg("g", { "data-state": "expanded" }, ...marks), hint);
+  sizes.className = "sizes";
+  const [what, e, sign] = scene.costs ? ["cost", "f", "+"] : ["probability", "e", "×"];
+  const meanings = [
+    ["g", `: ${what} so far`],
+    ["h", ": estimate of the rest"],
+    [e, ` = g ${sign} h`],
+  ];
+  const numbers = meanings
+    .slice(0, scene.panes.some(({ cells }) => cells.length > 1) ? 3 : 1)
+    .map(([symbol, text]) =>
+      html("span", { class: "numbers" }, html("span", {}, html("i", {}, symbol), text)),
+    );
+  return html("div", { class: "legend" }, ...numbers, sizes, ...entries);
 }

@@ -1,6 +1,8 @@
 // The scene's shapes as SVG elements. tree.css gives each state its look.
-import { svg } from "../dom.js";
-/** @import { Pane, Shape, Tree } from "../scene.js" */
+import { keep, svg } from "../dom.js";
+import { pictureParts } from "../picture.js";
+/** @import { Pane, Scene, Shape } from "../scene.js" */
+/** @import { Snapshot } from "../snapshot.js" */
 
 /**
  * @param {Shape} shape
@@ -13,13 +15,35 @@ export function built({ tag, attributes, children }, valueOf = String) {
   return svg(/** @type {"g"} */ (tag), attributes, ...(key ? [valueOf(String(key))] : parts));
 }
 
-/** @param {Tree} tree @param {Pane} pane @param {number} index */
-export function nodeShape(tree, pane, index) {
-  const { prefix, name, kind, x, y, width, height } = tree.nodes[index];
-  const node = built(pane.shapes[kind], (key) => (key === "name" ? name : pane.values[key][index]));
-  Object.assign(node.dataset, { prefix, index, tint: pane.tints[index] ?? "" });
-  node.setAttribute("transform", `translate(${x - width / 2} ${y - height / 2})`);
-  return node;
+/** A node with its numbers, from its top left corner. @param {Scene} scene @param {Pane} pane @param {number} index */
+export function cardShape({ tree, terms }, pane, index) {
+  const { prefix, name, detail, marks, kind } = tree.nodes[index];
+  const card = built(pane.shapes[kind], (key) =>
+    key === "name" ? name : key === "detail" ? detail : pane.values[key][index],
+  );
+  if (tree.picture) card.querySelector(".picture")?.append(...pictureParts(tree.picture, marks));
+  for (const cell of card.querySelectorAll(".cell")) {
+    cell.append(svg("title", {}, terms[cell.getAttribute("data-key") ?? ""] ?? ""));
+  }
+  Object.assign(card.dataset, { prefix, index, tint: pane.tints[index] ?? "" });
+  return card;
+}
+
+/** Gives a node's shape the look of its state. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
+export function dress(shape, node, snapshot) {
+  const { pane, finished, inspection } = snapshot;
+  const state = snapshot.state(node) ?? "unreached";
+  keep(shape, "data-state", state);
+  keep(shape, "data-better", finished && node === pane.better);
+  keep(shape, "data-greedy", finished && node === pane.greedy);
+  keep(shape, "data-inspected", inspection?.node === node);
+  keep(shape, "data-only", state !== "queued" && state !== "unreached" && pane.only.includes(node));
+}
+
+/** The same for the edge that leads to it, or its label. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
+export function dressEdge(shape, node, snapshot) {
+  keep(shape, "data-role", snapshot.role(node));
+  keep(shape, "data-mark", snapshot.inspection?.marks[node] ?? "");
 }
 
 /** @param {string} text @param {number} x @param {number} y @param {number} width */
@@ -30,6 +54,14 @@ export function labelShape(text, x, y, width) {
     svg("rect", { x: -width / 2, y: -8.5, width, height: 17, rx: 5 }),
     svg("text", {}, text),
   );
+}
+
+/** A word or a key's letter above a node. @param {string} text @param {string} transform */
+export function tagShape(text, transform) {
+  const key = text.length === 1;
+  const words = svg("text", { x: key ? 6 : 2, y: -13 }, text);
+  const disc = key ? [svg("circle", { cx: 6, cy: -13, r: 10 })] : [];
+  return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
 }
 
 /** @param {{line: string, head: string}} arrow */

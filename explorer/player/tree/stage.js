@@ -1,49 +1,47 @@
-import { Camera } from "./camera.js";
-import { html } from "../dom.js";
-import { paintDots } from "./dots.js";
-import { Overview } from "./overview.js";
+import { html, keep } from "../dom.js";
 import { settings } from "../settings.js";
-import { TreeView, boundsOf } from "./tree.js";
-/** @import { Pane, Tree } from "../scene.js" */
+import { Camera } from "./camera.js";
+import { LensView } from "./lens-view.js";
+import { TreeView } from "./tree.js";
+/** @import { Pane, Scene } from "../scene.js" */
+/** @import { LevelPlace } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
-/** Text smaller than this is noise, and the tree is drawn as dots. */
-const DETAIL_FROM_PX = 5.5;
 const DRAG_FROM_PX = 4;
-const LEVEL_NAME_PX = 16;
+/** In a narrower stage, a tree grows downwards whatever its size. */
+const SIDEWAYS_FROM_PX = 520;
+/** The width of a letter and the height of a line, in the levels' names, as shares of the font. */
+const [LETTER, LINE] = [0.54, 1.05];
 
-/** One pane's picture: the level names, the tree under its camera, and the overview. */
+/** One pane's picture: the levels' names, and the tree under its camera. */
 export class Stage {
   /** @type {Snapshot | null} */
   #snapshot = null;
+  #font = 15;
 
   /**
-   * @param {Tree} tree
+   * @param {Scene} scene
    * @param {Pane} pane
    * @param {{onPick: (node: number | null) => void, onSteer: () => void}} handlers
    */
-  constructor(tree, pane, handlers) {
-    this.tree = tree;
+  constructor(scene, pane, handlers) {
+    this.scene = scene;
+    this.pane = pane;
     this.handlers = handlers;
-    this.camera = new Camera(tree, () => this.#draw());
-    this.view = new TreeView(tree, pane);
-    this.far = html("canvas", { class: "far" });
-    this.viewport = html("div", { class: "viewport" }, this.far, this.view.element);
-    this.overview = new Overview(tree, (x, y) => {
-      this.camera.centre(x, y);
-      handlers.onSteer();
-    });
-    this.names = tree.levels.map(([name]) =>
-      html(
-        "span",
-        { title: name },
-        ...name.split(/(?<=[_.-])/).flatMap((part) => [part, html("wbr")]),
-      ),
+    this.full = new TreeView(scene, pane);
+    /** @type {TreeView | LensView} */
+    this.view = this.full;
+    this.camera = new Camera(
+      (zoom) => this.view.extent(zoom),
+      () => this.#draw(false),
     );
-    const levels = html("div", { class: "levels" }, ...this.names);
-    const longest = Math.max(...tree.levels.map(([name]) => name.length));
-    if (longest > 14 || longest < 4) levels.classList.add(longest > 14 ? "wide" : "narrow");
-    this.element = html("div", { class: "stage" }, levels, this.viewport, this.overview.element);
+    this.hint = html("p", { class: "hint", hidden: "" }, "Press Play to watch the tree grow.");
+    this.viewport = html("div", { class: "viewport" });
+    this.names = scene.tree.levels.map(([name]) => html("span", { title: name }));
+    this.levels = html("div", { class: "levels" }, ...this.names);
+    const longest = Math.max(...scene.tree.levels.map(([name]) => name.length));
+    this.element = html("div", { class: "stage" }, this.levels, this.viewport);
+    this.element.style.setProperty("--letters", String(Math.min(longest, 12)));
     this.#listen();
     this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(this.element);
@@ -52,94 +50,101 @@ export class Stage {
   /** @param {Snapshot} snapshot @param {boolean} glide */
   show(snapshot, glide) {
     this.#snapshot = snapshot;
-    if (!this.camera.width) this.resize();
-    else if (this.camera.following) this.follow(glide);
-    else this.#draw();
-  }
-
-  /** @param {boolean} glide */
-  follow(glide) {
-    const snapshot = this.#snapshot;
-    if (!snapshot) return;
-    const { nodes } = this.tree;
-    const focus = snapshot.inspection?.node ?? snapshot.focus;
-    const path = [...snapshot.pathTo(focus)].slice(0, 3);
-    const childrenOf = (/** @type {number} */ parent) =>
-      nodes.filter(({ edge }) => edge && edge.parent === parent);
-    const family = [nodes[focus], ...childrenOf(focus)];
-    const siblings = [...family, ...childrenOf(path[1])];
-    const ancestors = [...siblings, ...path.map((node) => nodes[node])];
-    const better = snapshot.inspection ? [] : [...snapshot.betterPath].slice(0, 4);
-    const everything = [...ancestors, ...better.map((node) => nodes[node])];
-    const wanted = [everything, ancestors, siblings, family, [nodes[focus]]].map(boundsOf);
-    const { left, right } = boundsOf(siblings);
-    const centre = (left + right) / 2;
-    this.camera.follow(wanted, centre, nodes[focus].level + (snapshot.inspection ? 2 : 1), glide);
+    if (this.camera.width) this.#draw(glide);
+    else this.resize();
   }
 
   destroy() {
     this.observer.disconnect();
-    this.camera.stop();
+    if (this.view instanceof LensView) this.view.stop();
   }
 
   resize() {
-    const { camera, viewport } = this;
-    const overview = this.overview.element;
-    if (!viewport.clientWidth) return;
-    camera.height = viewport.clientHeight;
-    overview.hidden = camera.fitsReadably(viewport.clientWidth + overview.offsetWidth);
-    camera.width = viewport.clientWidth;
-    if (camera.following) this.follow(false);
-    else this.#draw();
-    this.overview.repaint();
+    const { camera, element, viewport, full } = this;
+    if (!element.clientWidth) return;
+    const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
+    keep(element, "data-form", "full");
+    const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
+    const form = full.suits(room()) ? "full" : sideways ? "sideways" : "down";
+    keep(element, "data-form", form);
+    if (form === "full") this.view = full;
+    else if (this.view === full || this.view.sideways !== sideways)
+      this.view = new LensView(this.scene, this.pane, sideways);
+    if (!this.view.element.isConnected) viewport.replaceChildren(this.view.element, this.hint);
+    this.view.room = room();
+    Object.assign(camera, this.view.room);
+    this.#font = parseFloat(getComputedStyle(this.levels).fontSize);
+    this.#draw(false);
   }
 
-  #draw() {
-    const { camera, tree } = this;
-    const snapshot = this.#snapshot;
-    if (!snapshot) return;
-    const detailed = camera.scale * tree.font >= DETAIL_FROM_PX;
-    const { bounds } = camera;
-    this.far.hidden = detailed;
-    if (!detailed) paintDots(this.far, snapshot, bounds, 1.6);
-    this.overview.show(snapshot, bounds);
-    this.view.draw(snapshot, camera, detailed);
+  /** @param {boolean} glide */
+  #draw(glide) {
+    const { view, camera } = this;
+    if (!this.#snapshot || !camera.width) return;
+    this.#nameLevels(view.draw(this.#snapshot, camera, glide));
+    this.hint.hidden = this.#snapshot.position > 0 || this.scene.whole || camera.zoom > 1;
+    keep(this.viewport, "data-zoomed", camera.zoom > 1);
+  }
 
-    const every = Math.ceil(LEVEL_NAME_PX / (tree.pitch * camera.scale));
-    this.names.forEach((name, level) => {
-      const y = (tree.levels[level][1] - bounds.top) * camera.scale;
+  /** Each gets its name, or a short one, or none, as there is room. @param {LevelPlace[]} places */
+  #nameLevels(places) {
+    const [{ levels, shortNames }, { sideways }] = [this.scene.tree, this.view];
+    const length = sideways ? this.camera.width : this.camera.height;
+    const need = (/** @type {string} */ text) =>
+      this.#font * (sideways ? LETTER * text.length + 0.4 : LINE);
+    /** @type {[number, number][]} */
+    const taken = [];
+    for (const level of [...places.keys()].sort((a, b) => places[b].size - places[a].size)) {
+      const [{ centre, size }, name, [whole]] = [places[level], this.names[level], levels[level]];
+      const narrow = sideways ? need(whole) > size : this.levels.clientWidth < 3.5 * this.#font;
+      const text = narrow && size < 130 ? shortNames[level] : whole;
+      const half = Math.min(need(text), sideways ? Math.max(size, 3 * this.#font) : Infinity) / 2;
       name.hidden =
-        level % every !== 0 || y < LEVEL_NAME_PX / 2 || y > camera.height - LEVEL_NAME_PX / 2;
-      if (!name.hidden) name.style.top = `${y}px`;
-    });
+        Math.abs(centre - length / 2) + half > length / 2 + 2 ||
+        taken.some(([at, reach]) => Math.abs(at - centre) < reach + half - 1);
+      if (name.hidden) continue;
+      taken.push([centre, half]);
+      if (name.textContent !== text) name.textContent = text;
+      name.style.cssText = sideways
+        ? `left: ${centre}px; max-width: ${2 * half + 6}px`
+        : `top: ${centre}px`;
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  #nodeUnder({ target, clientX, clientY }) {
+    const shape = target instanceof Element ? target.closest(".node") : null;
+    if (shape) return Number(shape.getAttribute("data-index"));
+    const [{ left, top }, { x, y }] = [this.viewport.getBoundingClientRect(), this.camera.corner];
+    const { view } = this;
+    return view instanceof LensView ? view.nodeAt(clientX - left + x, clientY - top + y) : null;
+  }
+
+  /** @param {number | null} node */
+  #hover(node) {
+    const { view, camera } = this;
+    if (view instanceof LensView && this.#snapshot) view.hover(node, this.#snapshot, camera);
   }
 
   #listen() {
     const { camera, viewport, handlers } = this;
-    /** @type {{x: number, y: number, cameraX: number, cameraY: number, moved: boolean} | null} */
+    /** @type {{x: number, y: number, moved: boolean} | null} */
     let drag = null;
-    viewport.addEventListener("pointerdown", (event) => {
-      if (event.button) return;
-      drag = {
-        x: event.clientX,
-        y: event.clientY,
-        cameraX: camera.x,
-        cameraY: camera.y,
-        moved: false,
-      };
+    viewport.addEventListener("pointerdown", ({ button, clientX, clientY }) => {
+      drag = button ? null : { x: clientX, y: clientY, moved: false };
     });
     viewport.addEventListener("pointermove", (event) => {
-      if (!drag || !event.buttons) return;
-      const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+      if (!drag || !event.buttons) return this.#hover(this.#nodeUnder(event));
+      const [dx, dy] = [drag.x - event.clientX, drag.y - event.clientY];
       if (!drag.moved && Math.hypot(dx, dy) < DRAG_FROM_PX) return;
-      drag.moved = true;
+      drag = { x: event.clientX, y: event.clientY, moved: true };
       viewport.setPointerCapture(event.pointerId);
-      camera.centre(drag.cameraX - dx / camera.scale, drag.cameraY - dy / camera.scale);
+      camera.pan(dx, dy);
       handlers.onSteer();
     });
+    viewport.addEventListener("pointerleave", () => this.#hover(null));
     viewport.addEventListener("click", (event) => {
-      const shape = event.target instanceof Element ? event.target.closest(".node") : null;
-      if (!drag?.moved) handlers.onPick(shape && Number(shape.getAttribute("data-index")));
+      if (!drag?.moved) handlers.onPick(this.#nodeUnder(event));
       drag = null;
     });
     viewport.addEventListener(
@@ -151,11 +156,7 @@ export class Stage {
         const { left, top } = viewport.getBoundingClientRect();
         const factor = Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 200);
         camera.following = false;
-        camera.zoom(
-          factor,
-          event.clientX - left - camera.width / 2,
-          event.clientY - top - camera.height / 2,
-        );
+        camera.zoomBy(factor, event.clientX - left, event.clientY - top);
         handlers.onSteer();
       },
       { passive: false },

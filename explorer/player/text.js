@@ -1,0 +1,38 @@
+// The scene's sentences as elements. explorer/scene/notation.py explains their marks.
+import { html } from "./dom.js";
+import { isStrip, pictureElement } from "./picture.js";
+/** @import { Picture } from "./scene.js" */
+
+/** @type {Picture | null} */
+let picture = null;
+
+/** The nodes in text from now on belong to a tree with this picture. @param {Picture | null} own */
+export function setPicture(own) {
+  picture = own;
+}
+
+/** @param {string} mention */
+function nodeName(mention) {
+  const [text, caption, marks] = mention.split("\x1f");
+  if (!picture || marks === undefined)
+    return html("code", text.includes(" ") ? { class: "words" } : {}, text);
+  const drawn = pictureElement(picture, marks ? marks.split(",").map(Number) : [], text);
+  return html("code", { class: isStrip(picture) ? "strip" : "drawn", title: text }, drawn, caption);
+}
+
+/**
+ * Text in which `101` is a node, and h_nl^2 a symbol.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function rich(text) {
+  // A line must not break inside "g = 0.5".
+  const joined = text.replace(/\b([efg]) = /g, "$1\u00a0=\u00a0");
+  return joined.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    if (piece.startsWith("`")) return nodeName(piece.slice(1, -1));
+    const [letter, sub, sup] = piece.split(/[_^]/);
+    const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
+    return html("span", { class: "symbol" }, letter, scripts);
+  });
+}

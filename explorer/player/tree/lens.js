@@ -1,0 +1,219 @@
+// Focus and context: room for the nodes that a step speaks of, and the rest as large as fits.
+// Levels follow one another "along" the picture, and a level's nodes stand "across" it.
+import { isStrip } from "../picture.js";
+import { clamp } from "./camera.js";
+/** @import { Tree, TreeNode } from "../scene.js" */
+/** @import { Size } from "../types.js" */
+
+/**
+ * A card has all its numbers, and a chip only its name or picture. A mark has only its size, and an
+ * icon also the last part of a wide picture.
+ */
+export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
+const TAG = 21;
+const LEAST_LEVEL = 9;
+const SMALLEST_CHIP = { picture: 0.6, name: 0.86 };
+
+/** @typedef {Size & {x: number, y: number, form: number, scale: number}} Place By its centre. */
+/** @typedef {{start: number, lead: number, size: number, cards: boolean}} Level `lead` is room for its edges. */
+/** @typedef {{places: Place[], levels: Level[], scale: number}} Arrangement */
+
+/** At its natural size. @param {Tree} tree @param {TreeNode} node @returns {Size} */
+export function chipSize({ picture }, { name, kind, level }) {
+  if (!picture || kind === "group" || !level) return { width: 7.9 * name.length + 10, height: 20 };
+  const scale = isStrip(picture) ? 112 / picture.width : 32 / picture.height;
+  return { width: picture.width * scale + 7, height: picture.height * scale + 7 };
+}
+
+/**
+ * Centres for boxes in a row: in order, apart, and as near to their `targets` as can be.
+ * @param {number[]} targets
+ * @param {number[]} sizes
+ * @param {number} room
+ */
+function spread(targets, sizes, room) {
+  let total = 0;
+  const offsets = sizes.map((size) => (total += size) - size / 2);
+  /** @type {{sum: number, count: number}[]} Boxes that touch move as one run. */
+  const runs = [];
+  targets.forEach((target, index) => {
+    const run = { sum: target - offsets[index], count: 1 };
+    for (let last; (last = runs.at(-1)) && last.sum / last.count >= run.sum / run.count;) {
+      [run.sum, run.count] = [run.sum + last.sum, run.count + last.count];
+      runs.pop();
+    }
+    runs.push(run);
+  });
+  let index = 0;
+  for (const { sum, count } of runs) {
+    const shift = clamp(sum / count, 0, Math.max(0, room - total));
+    for (const end = index + count; index < end; index++) offsets[index] += shift;
+  }
+  return offsets;
+}
+
+/** @param {number[]} values */
+function sum(values) {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export class Lens {
+  /** @param {Tree} tree @param {boolean} sideways Whether levels go from left to right. */
+  constructor(tree, sideways) {
+    const { nodes } = tree;
+    this.tree = tree;
+    this.sideways = sideways;
+    /** @type {number[][]} Each level's nodes, in the order of the full drawing. */
+    this.members = tree.levels.map(() => []);
+    nodes.forEach(({ level }, node) => this.members[level].push(node));
+    for (const members of this.members) members.sort((a, b) => nodes[a].x - nodes[b].x);
+    const largest = (/** @type {(node: TreeNode) => number} */ measure) =>
+      this.members.map((members) => Math.max(0, ...members.map((node) => measure(nodes[node]))));
+    this.card = largest((node) => this.#along(node));
+    this.chip = largest((node) => this.#along(chipSize(tree, node)));
+    this.lead = largest(({ edge }) => (sideways ? (edge?.width ?? -4) + 10 : edge ? 46 : TAG + 2));
+    /** Whether each of a level's nodes adds one mark to its parent's picture. */
+    this.iconic = this.members.map((members) =>
+      members.every((node) => {
+        const { marks, edge } = nodes[node];
+        return edge && marks.length === nodes[edge.parent].marks.length + 1;
+      }),
+    );
+    const xs = nodes.map(({ x }) => x);
+    this.span = { from: Math.min(...xs), size: Math.max(...xs) - Math.min(...xs) || 1 };
+  }
+
+  /** @param {Size} size */
+  #along(size) {
+    return this.sideways ? size.width : size.height;
+  }
+
+  /** @param {Size} size */
+  #across(size) {
+    return this.sideways ? size.height : size.width;
+  }
+
+  /** The cards' scale in this room, where three should fit either way. @param {Size} room @param {number} most */
+  scaleFor(room, most) {
+    const [root, count] = [this.tree.nodes[0], this.members.length];
+    const along = this.#along(room) / (3 * (this.#along(root) + 50) + 40 * Math.min(count, 9));
+    const across = this.#across(room) / ((this.sideways ? 3.2 : 2.1) * (this.#across(root) + TAG));
+    return clamp(Math.min(along, across), 0.87, most);
+  }
+
+  /** The size at which every node is a card. @param {number} scale @returns {Size} */
+  fullSize(scale) {
+    const along = this.members.length * (Math.max(...this.card) + Math.max(...this.lead) + 8);
+    const rows = Math.max(...this.members.map(({ length }) => length)) + 1;
+    const across = rows * (this.#across(this.tree.nodes[0]) + TAG + 8);
+    const [width, height] = this.sideways ? [along, across] : [across, along];
+    return { width: width * scale, height: height * scale };
+  }
+
+  /**
+   * @param {(node: number) => unknown} shows
+   * @param {Map<number, string>} wanted The nodes to make cards of, the most urgent first; each with its tag.
+   * @param {Size} size
+   * @param {number} scale
+   * @returns {Arrangement}
+   */
+  arrange(shows, wanted, size, scale) {
+    const [length, breadth] = [this.#along(size) - 6, this.#across(size) - 4];
+    const members = this.members.map((all) => all.filter(shows));
+    const needs = this.card.map((card, level) => (card + this.lead[level] + 4) * scale);
+    const cardAcross = (/** @type {number} */ node) =>
+      (this.#across(this.tree.nodes[node]) + 10 + (this.sideways && wanted.get(node) ? TAG : 0)) *
+      scale;
+
+    const least = Math.min(LEAST_LEVEL, (0.3 * length) / needs.length);
+    /** @type {number[][]} */
+    const cards = members.map(() => []);
+    let spare = length - least * needs.length;
+    for (const node of wanted.keys()) {
+      const { level } = this.tree.nodes[node];
+      const more = cards[level].length ? 0 : needs[level] - least;
+      const others = Math.min(9 * (members[level].length - cards[level].length - 1), breadth / 8);
+      if (more > spare || sum([...cards[level], node].map(cardAcross)) + others > breadth) continue;
+      cards[level].push(node);
+      spare -= more;
+    }
+
+    const sizes = this.#share(length, needs, cards);
+    /** @type {Place[]} */
+    const places = [];
+    let start = 2;
+    const levels = sizes.map((own, index) => {
+      const holdsCards = own >= needs[index] - 0.01;
+      const lead = holdsCards ? own - (this.card[index] + 4) * scale : Math.min(own * 0.2, 30);
+      const level = { start, lead, size: own, cards: holdsCards };
+      const whole = holdsCards && sum(members[index].map(cardAcross)) <= breadth;
+      const large = whole ? members[index] : cards[index];
+      const room = breadth - sum(large.map(cardAcross));
+      const count = members[index].length - large.length;
+      const small = this.#smallForm(index, own - lead, room / count, scale);
+      const taken = members[index].map((node) => {
+        const { width, height } = this.tree.nodes[node];
+        const card = large.includes(node);
+        places[node] = card
+          ? { x: 0, y: 0, form: CARD, scale, width: width * scale, height: height * scale }
+          : small(node);
+        return card ? cardAcross(node) : Math.min(this.#across(places[node]) + 4, room / count);
+      });
+      const margin = (this.#across(this.tree.nodes[0]) * scale) / 2;
+      const targets = members[index].map(
+        (node) =>
+          margin +
+          ((this.tree.nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin),
+      );
+      spread(targets, taken, breadth).forEach((middle, at) => {
+        const [node, along] = [members[index][at], start + (lead + own) / 2];
+        const tagged = this.sideways && wanted.get(node) && places[node].form === CARD;
+        const across = 2 + middle + (tagged ? (TAG * scale) / 2 : 0);
+        [places[node].x, places[node].y] = this.sideways ? [along, across] : [across, along];
+      });
+      start += own;
+      return level;
+    });
+    return { places, levels, scale };
+  }
+
+  /** Levels with cards get what they need, and all share the rest. @param {number} length @param {number[]} needs @param {number[][]} cards */
+  #share(length, needs, cards) {
+    if (sum(needs) <= length)
+      return needs.map((need) => need + (length - sum(needs)) / needs.length);
+    const held = needs.filter((_, level) => cards[level].length);
+    const rest = (length - sum(held)) / (needs.length - held.length);
+    return needs.map((need, level) => (cards[level].length ? need : rest));
+  }
+
+  /**
+   * How a level's other nodes are drawn, given the room for each.
+   * @param {number} level
+   * @param {number} along
+   * @param {number} across
+   * @param {number} scale
+   * @returns {(node: number) => Place}
+   */
+  #smallForm(level, along, across, scale) {
+    const { tree } = this;
+    const widest = this.sideways ? [this.members[level][0]] : this.members[level].slice(0, 40);
+    const chipAcross = Math.max(
+      ...widest.map((at) => this.#across(chipSize(tree, tree.nodes[at]))),
+    );
+    const fit = Math.min(scale, along / this.chip[level], (across - 3) / chipAcross);
+    const side = clamp(Math.min(along, 1.6 * across), 5, 24 * scale);
+    const icon =
+      isStrip(tree.picture) && this.iconic[level]
+        ? Math.min(0.9 * along, across - 3, 34 * scale)
+        : 0;
+    return (node) => {
+      if (fit < SMALLEST_CHIP[tree.picture && level ? "picture" : "name"]) {
+        const [form, least] = icon >= 17 ? [ICON, 0.6] : [MARK, 0.25];
+        const width = (form === ICON ? icon : side) * (least + (1 - least) * tree.nodes[node].size);
+        return { x: 0, y: 0, form, scale: 1, width, height: width };
+      }
+      const { width, height } = chipSize(tree, tree.nodes[node]);
+      return { x: 0, y: 0, form: CHIP, scale: fit, width: width * fit, height: height * fit };
+    };
+  }
+}
