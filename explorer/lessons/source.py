@@ -123,6 +123,10 @@ def _settle(slide: Slide, workspace: Workspace) -> None:
         raise InputError(f"hide takes any of {', '.join(NUMBERS)}, with spaces between.")
     if slide.options and not any(option.right for option in slide.options):
         raise InputError("A question needs a right answer, marked - [x].")
+    # Text that calls a node `101` needs a tree that does so too.
+    texts = [slide.text, *(f"{option.text} {option.reason}" for option in slide.options)]
+    if "data" in query and re.search("`[0-9.]+`", " ".join(texts)):
+        query.setdefault("bits", "1")
     for title, change in _choices(slide.settings.get("choose")).items():
         slide.views[title], notices = View.from_query(query | change, workspace)
         if notices:

@@ -95,7 +95,6 @@ export class Snapshot {
     const { pane, frame, finished, inspection, asking } = this;
     const plain = (/** @type {number[]} */ nodes) => nodes.map((node) => [node, ""]);
     const marked = Object.entries(inspection?.marks ?? {}).filter(([, mark]) => /[NI]/.test(mark));
-    const ranked = pane.priority ? frame.frontier.slice(0, 2) : [];
     const before = pane.frames[this.position - 1]?.current ?? 0;
     const turned = !pane.sampling && this.position > 1 && !this.path.has(before);
     const doing = turned ? "switched to here" : this.position ? "now visiting" : "start";
@@ -110,7 +109,7 @@ export class Snapshot {
       // Size alone would give the answer to a question away.
       ...(asking || (finished && pane.verdict.missed)
         ? []
-        : [...plain(frame.mentioned), [frame.rival, "runner-up"], ...plain(ranked)]),
+        : [...plain(frame.mentioned), [frame.rival, "runner-up"]]),
     ]);
     /** @type {Map<number, string>} */
     const tags = new Map();

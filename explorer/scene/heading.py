@@ -19,6 +19,7 @@ class Heading:
     def __init__(self, labels: Labels, most: int) -> None:
         self._labels, self._most, sketch = labels, most, labels.sketch
         self._words = labels.by_label or (sketch is not None and not labels.strip)
+        self._counts = any(len(values) > 2 for values in labels.values)
         self._picture = 0.0, 0.0
         self.height: float = HEADER + SECOND_LINE * self._words
         if sketch is not None:
@@ -34,6 +35,9 @@ class Heading:
     def detail(self, prefix: Prefix) -> str:
         if not self._words or self._labels.sketch:
             return ""
+        if self._counts:  # "on" would not be the word
+            before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
+            return f"after {before}" if before else ""
         on = self._labels.so_far(prefix, MOST_SMALL_LETTERS)
         return f"on: {on}" if on else "nothing on so far" if prefix else "nothing decided"
 

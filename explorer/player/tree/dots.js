@@ -1,4 +1,5 @@
 // A crowd of nodes on a canvas, as one element each would make every step slow.
+import { MARK } from "./lens.js";
 /** @import { Place } from "./lens.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
@@ -30,7 +31,7 @@ export function paintDots(canvas, snapshot, crowd, places, view) {
     const kind = snapshot.pane.tints[node] === "violation" ? "violation" : snapshot.state(node);
     if (painted.has(cell(place)) && kind !== "violation") continue;
     painted.add(cell(place));
-    dots[kind ?? ""]?.push(place);
+    if (place.form === MARK) dots[kind ?? ""]?.push(place);
     if (!edge) continue;
     pen.moveTo(places[edge.parent].x, places[edge.parent].y);
     pen.lineTo(place.x, place.y);

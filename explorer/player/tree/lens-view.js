@@ -226,7 +226,7 @@ export class LensView {
       const [{ x, y, width, height }, { edge }] = [places[node], tree.nodes[node]];
       const at = this.sideways
         ? [x - (width + ((edge?.width ?? 0) + 7) * scale) / 2, y]
-        : [x, y - height / 2 - (wanted.get(node) ? 31 : 13) * scale];
+        : [x, y - height / 2 - ((wanted.get(node) ?? "").length > 1 ? 32 : 13) * scale];
       keep(shape, "transform", `translate(${at}) scale(${scale})`);
     }
     const tagged = [...wanted].filter(

@@ -11,8 +11,8 @@ import { clamp } from "./camera.js";
  */
 export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
 const TAG = 21;
-const LEAST_LEVEL = 9;
-const SMALLEST_CHIP = { picture: 0.6, name: 0.86 };
+const LEAST_LEVEL = 22;
+const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 
 /** @typedef {Size & {x: number, y: number, form: number, scale: number}} Place By its centre. */
 /** @typedef {{start: number, lead: number, size: number, cards: boolean}} Level `lead` is room for its edges. */
@@ -118,63 +118,79 @@ export class Lens {
    * @returns {Arrangement}
    */
   arrange(shows, wanted, size, scale) {
-    const [length, breadth] = [this.#along(size) - 6, this.#across(size) - 4];
+    const { nodes } = this.tree;
+    const [length, breadth] = [this.#along(size) - 10, this.#across(size) - 12];
     const members = this.members.map((all) => all.filter(shows));
     const needs = this.card.map((card, level) => (card + this.lead[level] + 4) * scale);
-    const cardAcross = (/** @type {number} */ node) =>
-      (this.#across(this.tree.nodes[node]) + 10 + (this.sideways && wanted.get(node) ? TAG : 0)) *
-      scale;
+    // A word stands above its card, and a key's letter on the corner.
+    const tagRoom = (/** @type {number} */ node) =>
+      this.sideways && (wanted.get(node) ?? "").length > 1 ? TAG * scale : 0;
+    const cardRoom = (/** @type {number} */ node) =>
+      (this.#across(nodes[node]) + 9) * scale + tagRoom(node);
+    const cards = this.#cards(members, wanted, needs, cardRoom, length, breadth);
+    const margin = (this.#across(nodes[0]) * scale) / 2;
+    const target = (/** @type {number} */ node) =>
+      margin + ((nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin);
 
-    const least = Math.min(LEAST_LEVEL, (0.3 * length) / needs.length);
-    /** @type {number[][]} */
-    const cards = members.map(() => []);
-    let spare = length - least * needs.length;
-    for (const node of wanted.keys()) {
-      const { level } = this.tree.nodes[node];
-      const more = cards[level].length ? 0 : needs[level] - least;
-      const others = Math.min(9 * (members[level].length - cards[level].length - 1), breadth / 8);
-      if (more > spare || sum([...cards[level], node].map(cardAcross)) + others > breadth) continue;
-      cards[level].push(node);
-      spare -= more;
-    }
-
-    const sizes = this.#share(length, needs, cards);
     /** @type {Place[]} */
     const places = [];
     let start = 2;
-    const levels = sizes.map((own, index) => {
+    const levels = this.#share(length, needs, cards).map((own, index) => {
       const holdsCards = own >= needs[index] - 0.01;
-      const lead = holdsCards ? own - (this.card[index] + 4) * scale : Math.min(own * 0.2, 30);
+      const lead = holdsCards ? own - (this.card[index] + 4) * scale : Math.min(own * 0.22, 30);
       const level = { start, lead, size: own, cards: holdsCards };
-      const whole = holdsCards && sum(members[index].map(cardAcross)) <= breadth;
-      const large = whole ? members[index] : cards[index];
-      const room = breadth - sum(large.map(cardAcross));
-      const count = members[index].length - large.length;
-      const small = this.#smallForm(index, own - lead, room / count, scale);
-      const taken = members[index].map((node) => {
-        const { width, height } = this.tree.nodes[node];
-        const card = large.includes(node);
-        places[node] = card
-          ? { x: 0, y: 0, form: CARD, scale, width: width * scale, height: height * scale }
-          : small(node);
-        return card ? cardAcross(node) : Math.min(this.#across(places[node]) + 4, room / count);
-      });
-      const margin = (this.#across(this.tree.nodes[0]) * scale) / 2;
-      const targets = members[index].map(
-        (node) =>
-          margin +
-          ((this.tree.nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin),
+      const all = sum(needs) <= length && sum(members[index].map(cardRoom)) <= breadth;
+      const large = new Set(all ? members[index] : cards[index]);
+      // A wanted node that has no room for its card gets five shares of what is left.
+      const shares = (/** @type {number} */ node) =>
+        large.has(node) ? 0 : wanted.has(node) ? 5 : 1;
+      const share = (breadth - sum([...large].map(cardRoom))) / sum(members[index].map(shares));
+      const [small, larger] = [1, 5].map((n) =>
+        this.#smallForm(index, own - lead, n * share, scale),
       );
-      spread(targets, taken, breadth).forEach((middle, at) => {
+      const taken = members[index].map((node) => {
+        if (!large.has(node)) {
+          places[node] = (wanted.has(node) ? larger : small)(node);
+          return Math.min(this.#across(places[node]) + 4, shares(node) * share);
+        }
+        const [width, height] = [nodes[node].width * scale, nodes[node].height * scale];
+        places[node] = { x: 0, y: 0, form: CARD, scale, width, height };
+        return cardRoom(node);
+      });
+      spread(members[index].map(target), taken, breadth).forEach((middle, at) => {
         const [node, along] = [members[index][at], start + (lead + own) / 2];
-        const tagged = this.sideways && wanted.get(node) && places[node].form === CARD;
-        const across = 2 + middle + (tagged ? (TAG * scale) / 2 : 0);
+        const across = 7 + middle + (large.has(node) ? tagRoom(node) / 2 : 0);
         [places[node].x, places[node].y] = this.sideways ? [along, across] : [across, along];
       });
       start += own;
       return level;
     });
     return { places, levels, scale };
+  }
+
+  /**
+   * Each level's cards: as many of the wanted nodes as leave the others a little room.
+   * @param {number[][]} members
+   * @param {Map<number, string>} wanted
+   * @param {number[]} needs
+   * @param {(node: number) => number} cardRoom
+   * @param {number} length
+   * @param {number} breadth
+   */
+  #cards(members, wanted, needs, cardRoom, length, breadth) {
+    const least = Math.min(LEAST_LEVEL, (0.25 * length) / needs.length);
+    /** @type {number[][]} */
+    const cards = members.map(() => []);
+    let spare = length - least * needs.length;
+    for (const node of wanted.keys()) {
+      const { level } = this.tree.nodes[node];
+      const more = cards[level].length ? 0 : needs[level] - least;
+      const others = Math.min(9 * (members[level].length - cards[level].length - 1), breadth / 6);
+      if (more > spare || sum([...cards[level], node].map(cardRoom)) + others > breadth) continue;
+      cards[level].push(node);
+      spare -= more;
+    }
+    return cards;
   }
 
   /** Levels with cards get what they need, and all share the rest. @param {number} length @param {number[]} needs @param {number[][]} cards */
@@ -200,14 +216,13 @@ export class Lens {
     const chipAcross = Math.max(
       ...widest.map((at) => this.#across(chipSize(tree, tree.nodes[at]))),
     );
+    const kind = !tree.picture || !level ? "name" : isStrip(tree.picture) ? "strip" : "picture";
     const fit = Math.min(scale, along / this.chip[level], (across - 3) / chipAcross);
     const side = clamp(Math.min(along, 1.6 * across), 5, 24 * scale);
     const icon =
-      isStrip(tree.picture) && this.iconic[level]
-        ? Math.min(0.9 * along, across - 3, 34 * scale)
-        : 0;
+      kind === "strip" && this.iconic[level] ? Math.min(0.9 * along, across - 3, 34 * scale) : 0;
     return (node) => {
-      if (fit < SMALLEST_CHIP[tree.picture && level ? "picture" : "name"]) {
+      if (fit < SMALLEST_CHIP[kind]) {
         const [form, least] = icon >= 17 ? [ICON, 0.6] : [MARK, 0.25];
         const width = (form === ICON ? icon : side) * (least + (1 - least) * tree.nodes[node].size);
         return { x: 0, y: 0, form, scale: 1, width, height: width };

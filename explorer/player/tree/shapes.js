@@ -59,8 +59,8 @@ export function labelShape(text, x, y, width) {
 /** A word or a key's letter above a node. @param {string} text @param {string} transform */
 export function tagShape(text, transform) {
   const key = text.length === 1;
-  const words = svg("text", { x: key ? 6 : 2, y: -13 }, text);
-  const disc = key ? [svg("circle", { cx: 6, cy: -13, r: 10 })] : [];
+  const words = svg("text", key ? { x: -1, y: 2 } : { x: 2, y: -13 }, text);
+  const disc = key ? [svg("circle", { cx: -1, cy: 2, r: 10 })] : [];
   return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
 }
 

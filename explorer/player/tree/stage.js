@@ -91,13 +91,13 @@ export class Stage {
     const [{ levels, shortNames }, { sideways }] = [this.scene.tree, this.view];
     const length = sideways ? this.camera.width : this.camera.height;
     const need = (/** @type {string} */ text) =>
-      this.#font * (sideways ? LETTER * text.length + 0.4 : LINE);
+      this.#font * (sideways ? LETTER * text.length + 0.6 : LINE);
     /** @type {[number, number][]} */
     const taken = [];
     for (const level of [...places.keys()].sort((a, b) => places[b].size - places[a].size)) {
       const [{ centre, size }, name, [whole]] = [places[level], this.names[level], levels[level]];
-      const narrow = sideways ? need(whole) > size : this.levels.clientWidth < 3.5 * this.#font;
-      const text = narrow && size < 130 ? shortNames[level] : whole;
+      const narrow = sideways ? need(whole) > size : this.element.dataset.form === "down";
+      const text = narrow && (size < 130 || !sideways) ? shortNames[level] : whole;
       const half = Math.min(need(text), sideways ? Math.max(size, 3 * this.#font) : Infinity) / 2;
       name.hidden =
         Math.abs(centre - length / 2) + half > length / 2 + 2 ||
@@ -106,7 +106,7 @@ export class Stage {
       taken.push([centre, half]);
       if (name.textContent !== text) name.textContent = text;
       name.style.cssText = sideways
-        ? `left: ${centre}px; max-width: ${2 * half + 6}px`
+        ? `left: ${centre}px; max-width: ${2 * half - 3}px`
         : `top: ${centre}px`;
     }
   }
