@@ -15,7 +15,7 @@ export function setPicture(own) {
 function nodeName(mention) {
   const [text, caption, marks] = mention.split("\x1f");
   if (!picture || marks === undefined)
-    return html("code", text.includes(" ") ? { class: "words" } : {}, text);
+    return html("code", /^root$|^[^a-z]*$/i.test(text) ? {} : { class: "words" }, text);
   const drawn = pictureElement(picture, marks ? marks.split(",").map(Number) : [], text);
   return html("code", { class: isStrip(picture) ? "strip" : "drawn", title: text }, drawn, caption);
 }

@@ -26,7 +26,7 @@ def explore_scene(
     if greedy := row.beaten_by(replay.result):
         [pane] = scene["panes"]
         pane["greedy"] = geometry.index[greedy.prefix]
-        pane["verdict"]["missed"] = missed(replay.result, greedy, stage.labels)
+        pane["verdict"]["missed"] = missed(replay, greedy, stage.labels)
     scene["details"] = {
         "glossary": scale.glossary(replay.method.weight),
         "area": area(replay, stage.drawn, stage.selection, scale),

@@ -77,12 +77,13 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     }
 
 
-def missed(result: Result, greedy: Result, labels: Labels) -> str:
+def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
     """What a search has found that greedy search does not."""
+    result, who = replay.result, "A*" if replay.method.title.startswith("A*") else "This search"
     mine, theirs = told_apart(result.log_probability, greedy.log_probability)
     named = replace(labels, name_length=FULLER_NAME).telling_apart([result.prefix, greedy.prefix])
     return (
-        f"The search found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
+        f"{who} found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
         "which takes the likelier branch each time and never turns back, misses it: that ends at "
         f"{named.node(greedy.prefix)}, with only {theirs}."
     )

@@ -13,7 +13,8 @@ import { cardShape, dress, dressEdge, labelShape, tagShape } from "./shapes.js";
 /** @import { Arrangement, Place } from "./lens.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
-const LARGEST = { desk: 1.4, hall: 2.2 };
+/** The least and the greatest scale of a card. In a hall, its text should have 18 pixels. */
+const SCALES = { desk: [0, 1.4], hall: [1.3, 2.2] };
 /** With more nodes than this in view, the marks go on a canvas, and nothing glides. */
 const CROWD = 320;
 const GLIDE_MS = 280;
@@ -99,7 +100,7 @@ export class LensView {
   }
 
   get #scale() {
-    return this.lens.scaleFor(this.room, settings.presenting ? LARGEST.hall : LARGEST.desk);
+    return this.lens.scaleFor(this.room, settings.presenting ? SCALES.hall : SCALES.desk);
   }
 
   /** Zooming adds room, until every node has its numbers. @param {number} zoom @returns {Size} */

@@ -11,6 +11,7 @@ import { clamp } from "./camera.js";
  */
 export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
 const TAG = 21;
+const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
 const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 
@@ -93,12 +94,16 @@ export class Lens {
     return this.sideways ? size.height : size.width;
   }
 
-  /** The cards' scale in this room, where three should fit either way. @param {Size} room @param {number} most */
-  scaleFor(room, most) {
+  /** The cards' scale in this room, where three should fit either way. @param {Size} room @param {number[]} limits */
+  scaleFor(room, [least, most]) {
     const [root, count] = [this.tree.nodes[0], this.members.length];
     const along = this.#along(room) / (3 * (this.#along(root) + 50) + 40 * Math.min(count, 9));
     const across = this.#across(room) / ((this.sideways ? 3.2 : 2.1) * (this.#across(root) + TAG));
-    return clamp(Math.min(along, across), 0.87, most);
+    return clamp(
+      Math.min(along, across),
+      Math.max(SMALLEST_CARD, Math.min(least, 1.4 * across)),
+      most,
+    );
   }
 
   /** The size at which every node is a card. @param {number} scale @returns {Size} */
