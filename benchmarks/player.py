@@ -72,6 +72,21 @@ def row_times(browser: Browser, url: str) -> list[float]:
     return times
 
 
+def edit_times(browser: Browser, url: str) -> list[float]:
+    """The same, from entering a new value for one of a row's features."""
+    page, times = visit(browser, f"{url}/?data=yeast"), []
+    box = page.locator(".row [type=number]").first
+    for change in range(ROWS):
+        page.wait_for_timeout(1000)
+        settle(page)
+        box.fill(f"{change / 100}")
+        page.locator(".player").evaluate(_WATCH)
+        box.press("Enter")
+        times.append(page.evaluate("window.shown"))
+    page.close()
+    return times
+
+
 def main() -> None:
     with running_app() as url, chromium() as browser:
         small, large = (step_times(browser, url + link) for link in (SMALL, LARGE))
@@ -83,6 +98,9 @@ def main() -> None:
             f"another yeast row: median {statistics.median(times):.0f} ms, "
             f"slowest of {ROWS} {max(times):.0f} ms (target: under 500)"
         )
+        edited = statistics.median(edit_times(browser, url))
+        share = edited / statistics.median(times)
+        print(f"an edited row: median {edited:.0f} ms, {share:.2f} of that (target: 1 or less)")
 
 
 if __name__ == "__main__":

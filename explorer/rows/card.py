@@ -101,13 +101,14 @@ def _field(data: Dataset, cells: Any, position: int) -> Field:
     )
     own, low, high = cells[place], columns.low[place.start], columns.high[place.start]
     low, high = (0, GREY_LEVELS) if is_image(data) else (low, high if high > low else low + 1)
+    one_hot = feature.values is not None and len(feature.values) != 2
     step = 10.0 ** math.floor(math.log10(high / SLIDER_STEPS - low / SLIDER_STEPS or 1) + 0.7)
     step = max(step, 1) if columns.whole[place.start] else step
     return {
         "position": position,
         "name": feature.name,
         "unit": feature.unit.strip(),
-        "value": None if np.isnan(own[0]) else float(own.argmax() if len(own) > 1 else own[0]),
+        "value": None if np.isnan(own[0]) else float(own.argmax() if one_hot else own[0]),
         "low": float(f"{math.floor(low / step + 1e-9) * step:.12g}"),
         "high": float(f"{math.ceil(high / step - 1e-9) * step:.12g}"),
         "step": step,

@@ -51,7 +51,8 @@ def shortened(text: str, most: int) -> str:
 def short_names(names: Sequence[str]) -> list[str]:
     """For narrow columns: Class11 as 11, and Monday as Mon."""
     shared = os.path.commonprefix(list(names)).rstrip("0123456789,.")  # noqa: RUF071
-    rests = [name[len(shared) :] if len(shared) > 2 else name for name in names]
+    numbered = all(name[len(shared) :][:1].isdigit() for name in names)
+    rests = [name[len(shared) :] if numbered else name for name in names]
     cut = [rest if len(rest) <= 4 else rest[:3] for rest in rests]
     return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
 

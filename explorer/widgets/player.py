@@ -76,6 +76,7 @@ def play_scene(
                 state.change(edit=edit)
 
     data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}
+    data["addressed"] = st.query_params.get("step", "")
     listeners = {"ask": on_ask, "switch": on_switch, "edit": on_edit, "export": lambda _: None}
     told = mount(key, data | state.asked(search), **listeners)
     match told.get("export"):

@@ -35,8 +35,7 @@ def _open_link(query: dict[str, str] | None = None) -> None:
     query = query if "data" in query else workspace().start | query
     session.view, notices = View.from_query(query, workspace(), library.titles())
     session.chosen = not bare and session.view != View.from_query(opening, workspace())[0]
-    session.asked = {"step": whole_number("step", query), "opened": session.get("opened", 0) + 1}
-    session.opened = session.asked["opened"]
+    session.asked = {"step": whole_number("step", query)}
     session.pop("on-screen", None)
     for notice in notices:
         notify(notice)
@@ -59,7 +58,7 @@ def whole_number(name: str, query: Mapping[str, str]) -> int | None:
 
 def ask(**values: Any) -> None:
     """Have the player open at a `step` or a `node` of the search that is on screen."""
-    st.session_state.asked = values | {"opened": st.session_state.get("opened")}
+    st.session_state.asked = values
 
 
 def asked(search: object) -> dict[str, Any]:
@@ -144,7 +143,7 @@ def arrive(page: str) -> None:
     except InputError:  # a plug-in has lost what the view names
         _open_link(current().to_query(workspace()))
         view = current()
-    _, of_view = session.get("published", ({}, view))
+    written, of_view = session.get("published", ({}, view))
     # Streamlit goes on reporting an address until it writes or meets another one itself.
     stale, session.reported = link == session.get("reported"), link
     if moved:
@@ -155,7 +154,7 @@ def arrive(page: str) -> None:
     if not address.read():
         if moved and not session.chosen and page in (*OPENINGS, "compare"):
             _open_link()
-    elif moved or not stale:
+    elif moved or not (stale or address.read() == written):
         session.pop("published", None)
         if "lesson" in link:
             session.pop("lesson", None)

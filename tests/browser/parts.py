@@ -1,8 +1,14 @@
 """Finding the parts of a page."""
 
+import re
+
 from playwright.sync_api import expect
 
+from benchmarks.harness import settle
+
 expect.set_options(timeout=30_000)
+
+TEXT_SIZES = "all => all.map((t) => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
 
 
 def node(page, prefix):
@@ -19,6 +25,11 @@ def button(page, name):
 
 def slider(page):
     return page.get_by_role("slider", name="Step", exact=True)
+
+
+def on_screen(page, pattern):
+    expect(page.locator(".player")).to_have_attribute("data-scene", re.compile(pattern))
+    settle(page)
 
 
 def type_into(page, name, text):

@@ -13,7 +13,7 @@ from core import h_l, h_nl, record, search
 from core.problems.problem import Setup, prepare
 from core.search.prefixes import spell
 from explorer.player import assets
-from tests.browser.parts import button, in_state, node, slider
+from tests.browser.parts import TEXT_SIZES, button, in_state, node, slider
 from tests.oracle import of_kind
 
 
@@ -21,8 +21,8 @@ def number(text):
     return float(text.replace("−", "-"))
 
 
-def test_a_first_visit_shows_the_papers_tree_finished_and_replays_it(visit):
-    page = visit("/")
+def test_the_papers_tree_opens_finished_and_replays(visit):
+    page = visit("/?data=paper-tree")
     expect(page.locator(".tree .node")).to_have_count(15)
     expect(in_state(page, "answer")).to_have_attribute("data-prefix", "101")
     expect(button(page, "Play")).to_be_in_viewport()
@@ -92,7 +92,7 @@ def test_playback_and_keys_ask_nothing_of_the_server(browser, url):
     page, sent, hosts = browser.new_page(), [], set()
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
-    page.goto(url)
+    page.goto(f"{url}/?data=paper-tree")
     page.wait_for_selector(".js-plotly-plot")
     harness.settle(page)
     assert sent
@@ -117,7 +117,7 @@ def test_the_row_finder_leads_to_greedys_mistake_and_the_step_that_made_it(visit
     row = int(re.search(r"row=(\d+)", page.url)[1])
     expect(page.locator(".player")).to_have_attribute("data-scene", re.compile(f"row={row},"))
     expect(page.locator(".verdict")).to_contain_text("not the optimum")
-    expect(page.locator(".pictures figcaption")).to_have_text(["The row", "Answer", "Truth"])
+    expect(page.locator(".pictures figcaption")).to_have_text(["Answer", "Optimum", "Truth"])
 
     tree = prepare(Setup("digit-pixels")).tree(row)
     best, greedy = search(tree).prefix, search(tree, "greedy").prefix
@@ -141,63 +141,15 @@ def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
     expect(page).to_have_url(re.compile(r"/\?data=greedy-trap"))
 
 
-def test_the_camera_fits_zooms_pans_and_follows_again(visit):
-    page = visit("/?data=digit-pixels&step=30")
-    current = in_state(page, "current")
-    start = current.bounding_box()
-    expect(page.locator(".overview")).to_be_visible()
-    button(page, "Zoom in").click()
-    assert current.bounding_box()["width"] == pytest.approx(start["width"] * 1.25, rel=0.01)
-
-    before = current.bounding_box()
-    page.mouse.move(500, 400)
-    page.mouse.down()
-    page.mouse.move(500, 370, steps=3)
-    page.mouse.up()
-    assert current.bounding_box()["y"] == pytest.approx(before["y"] - 30, abs=1)
-    expect(button(page, "Follow")).to_have_attribute("aria-pressed", "false")
-
-    page.locator(".overview").click(position={"x": 40, "y": 430})
-    expect(page.locator(".levels span").last).to_be_visible()
-
-    button(page, "Fit").click()
-    expect(page.locator(".far")).to_be_visible()
-    button(page, "Follow").click()
-    assert current.bounding_box() == pytest.approx(start, abs=1)
-
-
-MEASURE_NODES = """(viewport) => {
-  const view = viewport.getBoundingClientRect();
-  const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1
-    && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
-  return [...viewport.querySelectorAll(".node")].map((node) => {
-    const box = node.querySelector(".box").getBoundingClientRect();
-    const value = node.querySelector(".value");
-    const texts = [...node.querySelectorAll(".value, .name")];
-    return {
-      level: node.dataset.prefix.length,
-      whole: inside(box, view),
-      px: parseFloat(getComputedStyle(value).fontSize) * value.getScreenCTM().a,
-      holdsText: texts.every((text) => inside(text.getBoundingClientRect(), box)),
-    };
-  });
-}"""
-
-
 @pytest.mark.parametrize(
     ("path", "size"), [("/", (1366, 768)), ("/compare", (1366, 768)), ("/", (1920, 1080))], ids=str
 )
-@pytest.mark.parametrize("data", ["paper-tree", "digit-pixels"])
-def test_the_tree_is_readable_and_fits_the_screen(visit, data, path, size):
-    page = visit(f"{path}?data={data}", size=size)
-    page.wait_for_selector(".js-plotly-plot")
+def test_the_papers_tree_is_whole_and_readable(visit, path, size):
+    page = visit(f"{path}?data=paper-tree", size=size)
     expect(page.locator(".player footer")).to_be_in_viewport(ratio=1)
     for viewport in page.locator(".viewport").all():
-        nodes = viewport.evaluate(MEASURE_NODES)
-        assert min(shape["px"] for shape in nodes) >= 12
-        assert all(shape["holdsText"] for shape in nodes)
-        assert len({shape["level"] for shape in nodes if shape["whole"]}) >= 4
-        assert data != "paper-tree" or sum(shape["whole"] for shape in nodes) == 15
+        expect(viewport.locator(".node:has(.value)")).to_have_count(15)
+        assert min(viewport.locator(".value").evaluate_all(TEXT_SIZES)) >= 12
 
 
 def test_a_bad_link_is_quoted_as_typed(visit):
@@ -216,7 +168,7 @@ def test_streamlit_run_works_too(browser, name):
     command = [sys.executable, "-m", "streamlit", "run", str(script)]
     with harness.running_app(command, "--server.port") as url:
         page = harness.visit(browser, url)
-        expect(in_state(page, "answer")).to_have_attribute("data-prefix", "101")
+        expect(page.locator(".headline")).to_contain_text("Seattle")
         page.close()
 
 

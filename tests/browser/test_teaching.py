@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button, in_state, node, slider
+from tests.browser.parts import TEXT_SIZES, button, in_state, node, slider
 from tests.explorer.test_exports import HOSTILE, hostile_player
 
 
@@ -43,10 +43,12 @@ def test_a_clicker_finishes_a_lesson_and_goes_on_to_the_next(visit, browser, tmp
     expect(banner).to_contain_text("Not quite")
     expect(page).to_have_url(re.compile("lesson=tree&slide=6"))
     button(page, "When its leaf has g above one half").click()
-    expect(banner).to_contain_text("Lesson finished")
+    expect(banner).to_contain_text("Right")
     press(page, "PageUp")
     expect(banner).to_contain_text("first edge of 0.8")
-    press(page, "PageDown", "PageDown", "PageDown")
+    press(page, *["PageDown"] * 11)
+    expect(banner).to_contain_text("Lesson finished")
+    press(page, "PageDown")
     expect(banner).to_contain_text("Keep every path")
     expect(page.locator(".player")).to_have_attribute("data-presenting", "true")
 
@@ -57,14 +59,14 @@ def test_a_clicker_finishes_a_lesson_and_goes_on_to_the_next(visit, browser, tmp
 
 
 def test_the_class_predicts_and_gets_the_reason(visit):
-    page = visit("/")
+    page = visit("/?data=paper-tree")
     button(page, "Predict").click()
     expect(page.locator(".question code")).to_have_text(["0", "1"])
     node(page, "0").click()
     sentence = page.locator(".sentence")
     expect(sentence).to_contain_text("Not 0: its e is 0.192. Visited 1, as it has the highest e")
     expect(page.locator(".frontier code")).to_have_text(["0", "10", "11"])  # not in their order
-    press(page, "2")
+    press(page, "b")
     expect(sentence).to_contain_text("Right. Visited 10")
 
 
@@ -97,9 +99,7 @@ def test_the_presenter_is_driven_by_keys_alone(visit):
     press(page, "PageDown", "f", "PageDown", "PageDown", "PageUp")
     expect(slider(page)).to_have_value("2")
     page.wait_for_function("document.fullscreenElement")
-    sizes = page.locator(".tree :is(.name, .value, .label text)").evaluate_all(
-        "all => all.map((t) => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
-    )
+    sizes = page.locator(".tree :is(.value, .label text)").evaluate_all(TEXT_SIZES)
     assert min(sizes) >= 18
     press(page, "n", "Space", "n")
     expect(page.locator('.tree .cell[data-key="g"]').first).to_be_hidden()

@@ -61,7 +61,8 @@ def test_show_is_the_one_public_name():
 def test_hostile_names_stay_text_in_every_export(tmp_path):
     player, in_chain_order = hostile_player(), [HOSTILE[1], HOSTILE[0], HOSTILE[2]]
     drawn = svg_texts(saved(player, tmp_path, ".svg").read_text(encoding="utf-8"))
-    assert [text for text in drawn if text in HOSTILE] == in_chain_order
+    assert [text for text in drawn if text in HOSTILE][:3] == in_chain_order
+    assert f"not {HOSTILE[0]}" in drawn
 
     graph = pygraphviz.AGraph(str(saved(player, tmp_path, ".dot")))
     assert set(HOSTILE) <= {

@@ -129,7 +129,7 @@ def test_a_folder_fills_the_picker_and_no_link_names_a_path(own, monkeypatch):
     launch()
     app = open_page(data="yeast.arff")
     assert (app.selectbox("data").options[:3], list(app.warning)) == (
-        ["own", "yeast.arff", "paper-tree"],
+        ["own", "yeast.arff", "rain"],
         [],
     )
     app.selectbox("data").set_value("own").run()

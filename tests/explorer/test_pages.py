@@ -26,7 +26,7 @@ def test_a_link_spells_the_view_without_its_defaults():
     view = View(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
     assert set(view.to_query(Workspace())) == {"data", "row", "noise", "method"}
     assert View.from_query(view.to_query(Workspace()), Workspace()) == (view, [])
-    assert View().to_query(Workspace()) == {}
+    assert View().to_query(Workspace()) == {"data": "paper-tree"}
 
 
 @pytest.mark.parametrize(

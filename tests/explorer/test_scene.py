@@ -260,9 +260,15 @@ def test_a_depth_too_dear_to_annotate_shows_dashes():
 def test_the_answer_is_drawn_beside_the_truth():
     problem = prepare(Setup("digit-segments"))
     scene = row_scene(problem, 1, "greedy")
-    row, answer, truth = dict(scene["details"]["answer"]["pictures"]).values()
-    assert [shape[4] * 16 for shape in row] == list(problem.data.X[1])
-    assert [shape[0] for shape in truth if shape[4] == 1] == [5.4, 5.4]  # a one
-    lit = tuple(int(shape[4] == 1) for shape in answer)
-    assert lit == search(problem.tree(1), "greedy").labels
+    pictures, marks = (
+        dict(scene["details"]["answer"]["pictures"]),
+        scene["tree"]["picture"]["marks"],
+    )
+    lit = {
+        title: tuple(int(marks[number]["attributes"]["class"] == "ink") for number in numbers)
+        for title, numbers in pictures.items()
+    }
+    assert lit["Truth"] == (0, 1, 1, 0, 0, 0, 0)  # a one
+    assert lit["Answer"] == search(problem.tree(1), "greedy").labels
+    assert [field["value"] for field in scene["row"]["fields"]] == list(problem.data.X[1])
     assert scene["badge"][1] == "Training row"

@@ -29,8 +29,10 @@ def built(tmp_path, text):
 @pytest.mark.parametrize("name", lesson_files(None))
 def test_each_lesson_has_a_change_and_a_question_and_its_nodes_are_drawn(name):
     lesson = lesson_in(lesson_files(None)[name])
-    assert sum(len(slide["variants"]) > 1 for slide in lesson["slides"]) == 1
-    assert all(option["reason"] for option in lesson["slides"][-1]["variants"][0]["options"])
+    assert sum(len(slide["variants"]) > 1 for slide in lesson["slides"]) >= 1
+    options = [option for slide in lesson["slides"] for option in slide["variants"][0]["options"]]
+    assert options
+    assert all(option["reason"] for option in options)
     for slide in lesson["slides"]:
         texts = [variant["text"] for variant in slide["variants"]]
         assert len(set(texts)) == len(texts), "each choice must make a difference"

@@ -12,7 +12,7 @@ import { rewriteAddress } from "./address.js";
  * @property {number | null} [step]
  * @property {string} [node]
  * @property {number} [calls] Rises when something further down the page calls for the player.
- * @property {number} [opened] Rises when a link is opened, as by the browser's Back.
+ * @property {string} [addressed] The address's step, as the server last heard it.
  * @property {boolean} [linked] Whether the address bar spells this scene.
  * @property {string} [lesson]
  * @property {number | null} [slide]
@@ -28,6 +28,8 @@ const ADDRESS_MS = 200;
 /** @type {WeakMap<ParentNode, {data: Data, player: Player | LessonPlayer}>} */
 const mounted = new WeakMap();
 let addressTimer = 0;
+/** @type {string | null} */
+let lastWritten = null;
 
 /** @param {string} name @param {number | null} value */
 function writeAddress(name, value) {
@@ -36,9 +38,10 @@ function writeAddress(name, value) {
   addressTimer = setTimeout(() => {
     if (location.pathname !== pathname) return;
     const query = new URLSearchParams(location.search);
-    if (query.get(name) === (value === null ? null : String(value))) return;
-    if (value === null) query.delete(name);
-    else query.set(name, String(value));
+    lastWritten = value === null ? null : String(value);
+    if (query.get(name) === lastWritten) return;
+    if (lastWritten === null) query.delete(name);
+    else query.set(name, lastWritten);
     rewriteAddress(query);
   }, ADDRESS_MS);
 }
@@ -124,8 +127,11 @@ export default function mount({ parentElement, data, setTriggerValue }) {
     const card = player instanceof Player ? player.card : null;
     player = start(player?.root ?? addRoot(parentElement), data, setTriggerValue, card);
     player.root.dataset.scene = data.id;
-  } else if (before.data.opened !== data.opened && player instanceof Player) {
-    player.transport.seekStep(data.step ?? Infinity);
+  } else if (data.linked && player instanceof Player) {
+    // A link or the browser's Back may lead to another step of the search that is on screen.
+    const step = new URLSearchParams(location.search).get("step");
+    const moved = before.data.addressed !== data.addressed && step !== lastWritten;
+    if (moved) player.transport.seekStep(Number(step ?? Infinity));
   }
   if (before && before.data.calls !== data.calls && player instanceof Player) {
     player.showNode(data.node);
