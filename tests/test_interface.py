@@ -39,9 +39,9 @@ ARGUMENTS = {
 LABELS = "labels blank-means-no on"
 MODEL = f"{LABELS} order structure base seed"
 FLAGS = {
-    "": f"data {LABELS} chain heuristics-file study lessons port host",
+    "": f"data {LABELS} chain heuristics-file study lessons port host public",
     "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
-    "out step costs",
+    "out step costs bits",
     "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out",
     "inspect": f"{LABELS} json",
     "predict": f"{MODEL} out",

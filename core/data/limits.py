@@ -1,5 +1,9 @@
 """How large a data set may be. Each is checked as early as it can be known."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from core.errors import InputError
 
 LIMITS = {
@@ -10,8 +14,19 @@ LIMITS = {
     "labels": 1_000,  # more, and h* could fall below the smallest float
     "classes": 100,  # of one label
 }
+_IN_FORCE = ContextVar[Mapping[str, int]]("limits", default=LIMITS)
 
 
 def within(limit: str, count: int, what: str = "It") -> None:
-    if count > LIMITS[limit]:
-        raise InputError(f"{what} has more than {LIMITS[limit]:,} {limit}, which is the limit.")
+    if count > (most := _IN_FORCE.get()[limit]):
+        raise InputError(f"{what} has more than {most:,} {limit}, which is the limit.")
+
+
+@contextmanager
+def lowered(limits: Mapping[str, int]) -> Iterator[None]:
+    """Holds what this thread reads meanwhile to other limits."""
+    token = _IN_FORCE.set({**LIMITS, **limits})
+    try:
+        yield
+    finally:
+        _IN_FORCE.reset(token)

@@ -1,6 +1,9 @@
 """All that a command or the app was started with. Only the command line names a file."""
 
+import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +16,7 @@ from core.data.sources import FOLDER_VARIABLE, data_files, load_one_of
 from core.errors import InputError
 from core.plugins import Plugins
 from core.problems.bases import BASES, Base, own_base
+from core.problems.hosting import Limits
 from core.problems.saved_chain import SAVED_BASE, SavedChain
 
 
@@ -28,6 +32,7 @@ class Workspace:
     """How to read the labels of those."""
     start: dict[str, str] = field(default_factory=dict)
     """What a link without `data` opens on."""
+    limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
         self.catalogue = Catalogue(self.plugins)
@@ -64,7 +69,19 @@ class Workspace:
 
     def load(self, name: str) -> Dataset:
         options = self.label_options if name in self.data else {}
-        return load_one_of(len(self.data), self.sources[name], **options)
+        with self.discreet(f"The data set {name}"):
+            return load_one_of(len(self.data), self.sources[name], **options)
+
+    @contextmanager
+    def discreet(self, what: str) -> Iterator[None]:
+        """Why one of the host's own files fails may name a path, so strangers are not told."""
+        try:
+            yield
+        except InputError as error:
+            if not self.limits.public:
+                raise
+            logging.getLogger(__name__).error("%s", error)
+            raise InputError(f"{what} cannot be read. The server’s log says why.") from error
 
 
 def data_in(folder: str | None) -> dict[str, Path | str]:

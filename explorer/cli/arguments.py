@@ -42,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
     add("--host", default="localhost", help="the address to listen on (default: localhost)")
+    add("--public", action="store_true", help="limit what visitors may ask, to host for strangers")
     commands = whole.add_subparsers(dest="command", metavar="COMMAND")
     for name, (about, add_options) in _COMMANDS.items():
         command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
@@ -151,6 +152,11 @@ def _search_options(add: Add) -> None:
     )
     add("--step", type=_whole(0), metavar="N", help="the step that --out shows (default: the last)")
     add("--costs", action="store_true", help="have --out show -log costs")
+    add(
+        "--bits",
+        action="store_true",
+        help="name nodes by the paper's bit strings in an exported file, not by their labels",
+    )
 
 
 def _audit_options(add: Add) -> None:
@@ -227,8 +233,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 def _idle(given: dict[str, Any]) -> str | None:
     """Why one flag would do nothing beside the others."""
     unsaved = given["command"] == "search" and given["out"] is None
-    if unsaved and (given["costs"] or given["step"] is not None):
-        return "--step and --costs say what --out saves, so they need --out"
+    if unsaved and (given["costs"] or given["bits"] or given["step"] is not None):
+        return "--step, --costs and --bits say what --out saves, so they need --out"
     if given["chain"] and given.get("base", "logistic") != "logistic":
         return "--chain stands in place of --base: give one of them"
     if given.get("scheduler") and given["jobs"] != 1:

@@ -11,6 +11,7 @@ from core.data.samples import SAMPLES
 from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
 from core.plugins import Plugins
+from core.problems.hosting import PUBLIC, PUBLIC_VARIABLE, is_public
 from core.problems.saved_chain import SAVED_BASE, SavedChain
 from core.problems.workspace import Workspace, data_in
 from core.study.folder import Folder
@@ -29,7 +30,9 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
 @cache
 def app_workspace(argv: tuple[str, ...]) -> Workspace:
     """The app's. It is made once, and all visitors share it."""
-    workspace = open_workspace(arguments := parse(argv))
+    if public := (arguments := parse(argv)).public or is_public():
+        os.environ[PUBLIC_VARIABLE] = "1"  # for what has no workspace, such as the cache on disk
+    workspace = open_workspace(arguments)
     if arguments.lessons is not None:
         workspace.lessons = Path(arguments.lessons).resolve()
         if not any(workspace.lessons.glob("*.md")):
@@ -48,6 +51,8 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     if workspace.saved is not None:
         workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
     data_in(os.environ.get(FOLDER_VARIABLE))
+    if public:  # only now, as all that was wrong above is for the host to read
+        workspace.limits = PUBLIC
     return workspace
 
 

@@ -1,43 +1,60 @@
 """Slow results, computed once for all visitors, with a progress bar while one waits."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from core.errors import InputError
+from core.errors import InputError, UnaffordableError
+from core.problems.hosting import AT_HOME
 from core.progress import Progress
+from core.search.budget import Budget
 from explorer.widgets.text import plain
-from explorer.widgets.workspace import workspace
+from explorer.widgets.workspace import limits, workspace
 
 T = TypeVar("T")
 
 # A bar for anything quicker would only flash.
 BAR_AFTER_SECONDS = 0.25
 BAR_EVERY_SECONDS = 0.05
+# Work that ran out of time is not begun again by every click, but the host may have been busy.
+REFUSED_FOR_SECONDS = 300
+
+
+_NOTHING = object()
 
 
 class _Slot:
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.value: Any = None
+        self.value: Any = _NOTHING
+        self.refused_until = -math.inf
 
 
-# How many of each kind are kept. Fits are dear to lose, and audits and traces are large.
-ROOM = {"data": 8, "fit": 12, "large": 6, "result": 96}
+class _OutOfTime(BaseException):
+    """It passes the work's own handlers of wrong input, which would keep half a result."""
+
+
 _LASTING = ("data", "fit")
-_SHELVES = {kind: lru_cache(room)(lambda key: _Slot()) for kind, room in ROOM.items()}
 _SHELVES_LOCK = threading.Lock()
+
+
+@cache
+def _shelf(kind: str, room: int, budget: Budget | None) -> Callable[[str], _Slot]:
+    """What was found within one budget does not hold for another."""
+    return lru_cache(room)(lambda key: _Slot())
 
 
 def _slot(kind: str, key: object) -> _Slot:
     # All else may rest on a plug-in.
+    name = repr(key if kind in _LASTING else (key, workspace().plugins.digest))
     with _SHELVES_LOCK:
-        return _SHELVES[kind](repr(key if kind in _LASTING else (key, workspace().plugins.digest)))
+        return _shelf(kind, limits().kept[kind], limits().budget)(name)
 
 
 def remembered(
@@ -59,7 +76,7 @@ def remembered(
 
 def for_later(key: object, compute: Callable[[Progress], T], kind: str) -> Callable[[Progress], T]:
     """The same as a function that a download can call, outside the visitor's session."""
-    return partial(_filled, _slot(kind, key), compute)
+    return partial(_filled, _slot(kind, key), compute, limits().seconds)
 
 
 @contextmanager
@@ -89,15 +106,34 @@ def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
     place.empty()
 
 
-def _filled(slot: _Slot, compute: Callable[[Progress], T], progress: Progress) -> T:
+def _filled(slot: _Slot, compute: Callable[[Progress], T], seconds: float, progress: Progress) -> T:
     while not slot.lock.acquire(timeout=BAR_AFTER_SECONDS):
         progress(0, "Waiting for the same work, begun a moment ago")
     try:
-        if slot.value is None:
-            slot.value = compute(progress)
+        if slot.value is _NOTHING and time.monotonic() >= slot.refused_until:
+            _fill(slot, compute, time.monotonic() + seconds, progress)
+        if slot.value is _NOTHING:
+            raise UnaffordableError(
+                f"This was stopped after {seconds:g} seconds, which is this public host’s limit. "
+                f"Try fewer rows, a smaller depth or smaller data. {AT_HOME}"
+            )
         return cast(T, slot.value)
     finally:
         slot.lock.release()
+
+
+def _fill(slot: _Slot, compute: Callable[[Progress], T], end: float, progress: Progress) -> None:
+    def in_time(share: float, doing: str) -> None:
+        if time.monotonic() >= end:
+            raise _OutOfTime(slot)
+        progress(share, doing)
+
+    try:
+        slot.value = compute(in_time)
+    except _OutOfTime as late:
+        if late.args[0] is not slot:  # it is the work around this one that is late
+            raise
+        slot.refused_until = time.monotonic() + REFUSED_FOR_SECONDS
 
 
 def on_request(action: str, key: object) -> bool:

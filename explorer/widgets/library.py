@@ -9,9 +9,7 @@ from core.errors import InputError
 from core.progress import Progress
 from explorer.view import UPLOAD, upload_title
 from explorer.widgets.cache import remembered
-from explorer.widgets.workspace import workspace
-
-UPLOADS_KEPT = 4
+from explorer.widgets.workspace import limits, workspace
 
 
 def _uploads() -> dict[str, Dataset]:
@@ -39,7 +37,7 @@ def add(data: Dataset, origin: object) -> str:
     uploads, name = _uploads(), f"{UPLOAD}{data.name}@{digest}"
     # The same file with other labels takes the place of the first reading.
     others = [(key, kept) for key, kept in uploads.items() if kept.name != data.name]
-    st.session_state.uploads = dict([(name, data), *others][:UPLOADS_KEPT])
+    st.session_state.uploads = dict([(name, data), *others][:limits().uploads_kept])
     return name
 
 

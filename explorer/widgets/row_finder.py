@@ -10,6 +10,7 @@ from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted
+from explorer.widgets.text import explained
 
 _PROBABILITY: dict[str, Any] = {"format": "%.3g"}
 _COLUMNS = {
@@ -29,6 +30,11 @@ _COLUMNS = {
 
 @st.dialog("Find a row", width="large")
 def row_finder(view: View) -> None:
+    with explained():
+        _finder(view)
+
+
+def _finder(view: View) -> None:
     problem = fitted(view.setup)
     assert isinstance(problem, FittedProblem)
     survey = remembered(("rows", view.setup), lambda progress: survey_rows(problem, progress))

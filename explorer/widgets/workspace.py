@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.catalogue import Catalogue
+from core.problems.hosting import Limits
 from core.problems.workspace import Workspace
 from explorer.widgets.text import warn
 
@@ -20,13 +21,18 @@ def catalogue() -> Catalogue:
     return workspace().catalogue
 
 
+def limits() -> Limits:
+    return workspace().limits
+
+
 def watch_plugins() -> None:
     """Draw the page again whenever a plug-in's file is saved. While one is broken, say why."""
     if (plugins := workspace().plugins).paths:
         with st.container(key="unseen"):
             _watch(plugins.refresh())
         if plugins.error:
-            warn(f"{plugins.error} The page goes on when the file is saved again.")
+            why = "A plug-in of this host is broken." if limits().public else plugins.error
+            warn(f"{why} The page goes on when the file is saved again.")
             st.stop()
 
 

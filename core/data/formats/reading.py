@@ -25,11 +25,14 @@ _NOT_TABLES = {
 }
 
 
-def read_table(content: bytes) -> Table:
+def read_table(content: bytes, *, trusted: bool = True) -> Table:
+    """Parquet must be `trusted`: only the file's own word says how large it is once unpacked."""
     content = decompressed(content)
     if content.startswith(b"PK\x03\x04"):
         return read_xlsx(content)
     if content.startswith(b"PAR1") and b"\x00" in content[:4000]:
+        if not trusted:
+            raise InputError("It is a Parquet file, which is not taken here. Save it as CSV.")
         return read_parquet(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("It is an old or a password-protected Excel file. Save it as plain xlsx.")

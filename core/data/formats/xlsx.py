@@ -23,6 +23,7 @@ from core.errors import InputError
 Row = tuple[int, list[str]]
 """The number of a row, and its cells."""
 
+LAST_ROW = 2**20  # of any sheet
 _MERGED_DOWN = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 
 
@@ -51,8 +52,12 @@ def read_xlsx(content: bytes) -> Table:
 
 
 def _grid(rows: Iterator[Row]) -> Grid:
-    kept, width = {}, 0
+    kept, width, size = {}, 0, 0
     for number, cells in rows:
+        if number > LAST_ROW:
+            raise InputError(f"It is a damaged xlsx file: it goes on below row {LAST_ROW:,}.")
+        # A text is saved once, however many cells hold it.
+        within("bytes", size := size + sum(map(len, cells)), "Unpacked, it")
         if cells:
             used = max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
             kept[number], width = cells[:used], max(width, used)

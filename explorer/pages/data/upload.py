@@ -10,6 +10,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.formats.reading import about, read_table
+from core.data.limits import lowered
 from core.data.sources import stem
 from core.data.tables.label_choice import LabelChoice, choose_labels, proposal
 from core.data.tables.table import Table
@@ -17,6 +18,7 @@ from explorer.data_notes import all_notes
 from explorer.scene.notation import counted, listed
 from explorer.widgets import library, state
 from explorer.widgets.text import plain
+from explorer.widgets.workspace import limits
 
 T = TypeVar("T")
 
@@ -45,9 +47,12 @@ class Pending:
 def pending() -> Pending | None:
     """The uploader, and what it was given last."""
     key = f"data-files:{st.session_state.get('imports', 0)}"
+    parquet, most = ", Parquet" * (not limits().public), limits().upload
+    sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
     st.file_uploader(
-        "Add your own data: ARFF (with its XML, if any), CSV, TSV, xlsx, Parquet or svmlight. "
-        "Only you see it, until you close or reload this tab.",
+        f"Add your own data: ARFF (with its XML, if any), CSV, TSV, xlsx{parquet} or svmlight. "
+        "Only you see it, until you close or reload this tab."
+        + (f" This host takes up to {listed(sizes)}." if sizes else ""),
         accept_multiple_files=True,
         key=key,
         on_change=lambda: _keep(st.session_state[key]),
@@ -72,8 +77,9 @@ def _keep(files: list[Any]) -> None:
 
 def confirm(upload: Pending) -> None:
     """Raises `InputError` for a file that cannot be read, or labels that cannot be used."""
-    with about(upload.name):
-        table = _own("table", upload.digest, lambda: read_table(upload.content))
+    with about(upload.name), lowered(limits().upload):
+        trusted = not limits().public
+        table = _own("table", upload.digest, lambda: read_table(upload.content, trusted=trusted))
         st.subheader(plain(upload.name), anchor=False)
         _preview(table)
         choice = _choice(table, upload)

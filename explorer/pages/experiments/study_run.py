@@ -18,15 +18,18 @@ from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
 from explorer.widgets.settings import design_titles
 from explorer.widgets.text import explained, plain, warn
-from explorer.widgets.workspace import catalogue, workspace
+from explorer.widgets.workspace import catalogue, limits, workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
 
 
 def chosen_study() -> Results:
     """The visitor's own run if there is one, else the one named at launch, else the stored one."""
-    with st.expander("Run a study", icon=":material/play_arrow:"):
-        _form()
+    if limits().public:
+        st.caption("This public host runs no studies. On your own machine, this page does.")
+    else:
+        with st.expander("Run a study", icon=":material/play_arrow:"):
+            _form()
     folders = {"The stored study": STORED}
     if (named := workspace().study) is not None:
         folders = {named.name: Folder(named)} | folders
@@ -49,7 +52,8 @@ def chosen_study() -> Results:
         )
     folder = folders[title]
     saved = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
-    return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
+    with workspace().discreet("The study"):
+        return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
 
 
 def _form() -> None:

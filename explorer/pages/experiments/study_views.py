@@ -22,6 +22,7 @@ from explorer.widgets import library, state
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
+from explorer.widgets.workspace import limits
 
 _LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
 
@@ -36,7 +37,8 @@ def origin(results: Results) -> None:
     st.markdown(text)
     command = about["command"]
     maker = code(command) if command.startswith("pcc-explorer ") else plain(command)
-    st.caption(f"Made by {maker}, on {plain(about['machine'])}.")
+    by = "" if limits().public else f" by {maker},"  # a command may name the host's files
+    st.caption(f"Made{by} on {plain(about['machine'])}.")
     for base in sorted(results.outdated):
         warn(
             f"These {base} figures are from an earlier release, which fitted that model in another "

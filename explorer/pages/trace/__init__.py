@@ -5,7 +5,7 @@ import json
 
 import streamlit as st
 
-from core.search.trace import MAX_BYTES, Trace
+from core.search.trace import Trace
 from explorer.exports.formats import Exportable
 from explorer.pages.trace.uploads import kept_upload
 from explorer.scene.scale import COSTS, PROBABILITIES
@@ -14,10 +14,11 @@ from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.player import play_scene
 from explorer.widgets.text import or_stop
+from explorer.widgets.workspace import limits
 
 
 def show() -> None:
-    upload = kept_upload("trace", "Open a trace", ["json"], MAX_BYTES)
+    upload = kept_upload("trace", "Open a trace", ["json"], limits().upload_megabytes)
     state.publish({})
     if upload is None:
         st.write(

@@ -13,7 +13,7 @@ class Upload:
     content: bytes
 
 
-def kept_upload(key: str, label: str, types: list[str], max_bytes: int) -> Upload | None:
+def kept_upload(key: str, label: str, types: list[str], megabytes: int) -> Upload | None:
     """The uploader until there is a file; then one line, with a way to close it."""
     kept: Upload | None = st.session_state.get(f"kept:{key}")
 
@@ -22,7 +22,6 @@ def kept_upload(key: str, label: str, types: list[str], max_bytes: int) -> Uploa
             st.session_state[f"kept:{key}"] = Upload(file.name, file.getvalue())
 
     if kept is None:
-        megabytes = max_bytes // 2**20
         st.file_uploader(
             label, types, key=f"upload:{key}", on_change=keep, max_upload_size=megabytes
         )
