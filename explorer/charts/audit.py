@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from core.audit.report import TOLERANCE, Check, Report
 from core.search.prefixes import spell
-from explorer.charts.timings import BLUE, GREY, RED, finish
+from explorer.charts.style import GREY, RED, TEAL, finish
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import told_apart
 
@@ -72,7 +72,7 @@ def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
         line={"color": GREY, "dash": "dash", "width": 1.5},
         hoverinfo="skip",
     )
-    figure.update_xaxes(title="Level", dtick=math.ceil(depth / 16), tick0=0, zeroline=False)
+    figure.update_xaxes(title="Level", dtick=math.ceil(depth / 10), tick0=0, zeroline=False)
     return finish(figure.update_yaxes(_scale(figure, "y", "Slack, h ÷ h*")), _HEIGHT)
 
 
@@ -104,7 +104,7 @@ def _points(
             mode="markers",
             name="violation" if violated else "holds",
             marker={
-                "color": RED if violated else BLUE,
+                "color": RED if violated else TEAL,
                 "symbol": "x" if violated else "circle",
                 "size": 10 if few else 6,
                 "opacity": 0.9 if few else 0.6,
@@ -112,8 +112,7 @@ def _points(
             unselected={"marker": {"opacity": 0.9 if few else 0.6}},
             hovertemplate="%{text}<extra></extra>",
         )
-    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
-    return figure.update_layout(legend=legend, dragmode="pan")
+    return figure.update_layout(dragmode="pan")
 
 
 def _hover(checks: Sequence[Check], labels: Labels) -> list[str]:

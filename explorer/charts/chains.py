@@ -7,18 +7,15 @@ from itertools import accumulate
 import graphviz
 import numpy as np
 import pandas as pd
-import plotly.express as px
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from core.chains.coding import Floats
 from core.chains.estimators.structures import Trial
 from core.search.tree import log
-from explorer.charts.data import SHADES, named_axis
-from explorer.charts.timings import BLUE, GREEN, GREY, ORANGE, PURPLE, finish
+from explorer.charts.data import UPRIGHT, named_axis
+from explorer.charts.style import BROWN, GREY, SHADES, TEAL, Panels, colour_bar, finish
 from explorer.scene.numbers import probability
 
-_ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
 _EXACT_MATCH = "Exact match (%)"
 _FAINT = 0.02  # nats; a scale that ended lower would show chance as dependence
 
@@ -27,7 +24,7 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
     """A bar for each name, in one or two series."""
     figure, places = go.Figure(), list(range(len(names)))
     for (title, values), colour, shape in zip(
-        series.items(), (BLUE, ORANGE), ("", "/"), strict=False
+        series.items(), (TEAL, BROWN), ("", "/"), strict=False
     ):
         figure.add_bar(
             x=list(values),
@@ -39,39 +36,40 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
             textposition="outside",
             textfont={"size": 13},
             constraintext="none",
+            cliponaxis=False,
             hoverinfo="skip",
         )
     most = max((value for values in series.values() for value in values), default=1)
     figure.update_xaxes(title="Probability", range=[0, 1.25 * most])
     figure.update_yaxes(named_axis(places, names), autorange="reversed")
-    figure.update_layout(showlegend=len(series) > 1, legend=_ABOVE)
+    figure.update_layout(showlegend=len(series) > 1)
     return finish(figure, 110 + len(names) * (6 + 16 * len(series)))
 
 
-def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> go.Figure:
+def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> Panels:
     """On one scale, so that they can be compared."""
-    titles = ["Marginal: between the labels", "Conditional: between their errors"]
-    figure = make_subplots(1, 2, subplot_titles=titles, shared_yaxes=True, horizontal_spacing=0.03)
+    titles = ["Marginal: labels", "Conditional: their errors"]
     shown = [html.escape(name, quote=False) for name in names]
-    for column, weights in enumerate(maps.values(), start=1):
-        figure.add_heatmap(
-            z=np.where(np.eye(len(names)), np.nan, weights),
-            text=[[f"{a} and {b}" for a in shown] for b in shown],
-            hovertemplate="%{text}: %{z:.3f} nats<extra></extra>",
-            hoverongaps=False,
-            coloraxis="coloraxis",
-            row=1,
-            col=column,
-        )
     axis = named_axis(list(range(len(names))), names) if len(names) <= 30 else {}
     axis |= {"showgrid": False, "zeroline": False}
     most = max(np.triu(weights, 1).max() for weights in maps.values())
-    scale = {"colorscale": SHADES, "cmin": 0, "cmax": max(most, _FAINT)}
-    scale["colorbar"] = {"title": "Nats", "thickness": 12}
-    figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed").update_layout(
-        coloraxis=scale
-    )
-    return finish(figure, 200 + 18 * min(len(names), 30))
+
+    def panel(title: str, weights: Floats) -> go.Figure:
+        cells = go.Heatmap(
+            z=np.where(np.eye(len(names)), np.nan, weights),
+            zmin=0,
+            zmax=max(most, _FAINT),
+            text=[[f"{a} and {b}" for a in shown] for b in shown],
+            colorscale=SHADES,
+            colorbar=colour_bar(f"{title}, in nats"),
+            hovertemplate="%{text}: %{z:.3f} nats<extra></extra>",
+            hoverongaps=False,
+        )
+        figure = go.Figure(cells).update_xaxes(axis, autotickangles=UPRIGHT)
+        figure.update_yaxes(axis, autorange="reversed")
+        return finish(figure, 230 + 18 * min(len(names), 30))
+
+    return Panels(list(map(panel, titles, maps.values())))
 
 
 def structure_dot(parents: Mapping[int, Sequence[int]], names: list[str]) -> str:
@@ -81,7 +79,7 @@ def structure_dot(parents: Mapping[int, Sequence[int]], names: list[str]) -> str
         node_attr={
             "shape": "box",
             "style": "rounded,filled",
-            "fillcolor": "#d7e5f4",
+            "fillcolor": "#e3e5e9",
             "height": "0.35",
             **look,
         },
@@ -108,7 +106,7 @@ def _with_band(figure: go.Figure, scores: "pd.Series[float]", error: float, axis
     band = figure.add_vrect if axis == "x" else figure.add_hrect
     band(low, high, name="mean ± standard error", showlegend=True, **look)
     shown = {"title": _EXACT_MATCH, "range": _around(min(low, *scores), max(high, *scores))}
-    return figure.update_layout({f"{axis}axis": shown}, legend=_ABOVE)
+    return figure.update_layout({f"{axis}axis": shown})
 
 
 def order_spread(lines: pd.DataFrame, error: float) -> go.Figure:
@@ -123,7 +121,7 @@ def order_spread(lines: pd.DataFrame, error: float) -> go.Figure:
         mode="markers+text",
         marker={"color": GREY, "size": 10},
     )
-    star = {"color": BLUE, "symbol": "star", "size": 15}
+    star = {"color": TEAL, "symbol": "star", "size": 15}
     figure.add_scatter(
         x=given["nodes"], y=given["exact"], name="as given", mode="markers", marker=star
     )
@@ -138,12 +136,12 @@ def order_search(trials: Sequence[Trial]) -> go.Figure:
         y=list(accumulate(scores, max)),
         name="kept",
         mode="lines",
-        line={"color": BLUE, "shape": "hv"},
+        line={"color": TEAL, "shape": "hv"},
     )
     figure.update_xaxes(title="Swap").update_yaxes(
         title="Exact match in validation (%)", range=_around(min(scores), max(scores))
     )
-    return finish(figure.update_layout(legend=_ABOVE), 340)
+    return finish(figure, 340)
 
 
 def structure_scores(lines: pd.DataFrame, error: float) -> go.Figure:
@@ -151,8 +149,8 @@ def structure_scores(lines: pd.DataFrame, error: float) -> go.Figure:
     figure, kinds = go.Figure(), lines.groupby("kind")
     places = (lines["kind"] == "graph") + 0.7 * (kinds.cumcount() / (kinds.size().max() - 1) - 0.5)
     looks = {
-        "marginal": (GREEN, "diamond"),
-        "conditional": (PURPLE, "square"),
+        "marginal": (TEAL, "diamond"),
+        "conditional": (BROWN, "square"),
         "random": (GREY, "circle"),
     }
     for by, (colour, symbol) in looks.items():
@@ -185,8 +183,11 @@ def running_marginals(running: Mapping[str, Floats]) -> go.Figure:
             x0=1,
             y=running[name],
             name=f"{html.escape(name, quote=False)}: {last[name]:.2f}",
-            line={"color": px.colors.qualitative.T10[place], "dash": ("solid", "dash")[place % 2]},
+            line={
+                "color": (TEAL, BROWN, GREY)[place % 3],
+                "dash": ("solid", "dash", "dot")[place // 3],
+            },
             showlegend=True,
         )
     figure.update_xaxes(title="Sweeps after burn-in")
-    return finish(figure.update_yaxes(title="Running marginal", range=[-0.02, 1.02]), 420)
+    return finish(figure.update_yaxes(title="Running marginal", range=[-0.02, 1.02]), 460)

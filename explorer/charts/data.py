@@ -6,11 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.data.summary import Summary
-from explorer.charts.timings import BLUE, finish
+from explorer.charts.style import SHADES, TEAL, colour_bar, finish
 
 LABELS_SHOWN = 25
 NAME_LENGTH = 24
-SHADES = [[0, "rgba(43, 123, 209, 0.06)"], [1, BLUE]]
+UPRIGHT = [0, -90]  # a slanted name would run off the edge
 
 
 def commonest(summary: Summary) -> list[int]:
@@ -25,11 +25,12 @@ def frequencies(summary: Summary, names: list[str]) -> go.Figure:
         x=counts,
         y=list(range(len(labels))),
         orientation="h",
-        marker_color=BLUE,
+        marker_color=TEAL,
         text=[f"{count:,}" for count in counts],
         textposition="outside",
         textfont={"size": 14},
         constraintext="none",
+        cliponaxis=False,
         hoverinfo="skip",
     )
     figure = go.Figure(bars).update_xaxes(title="Rows", range=[0, 1.2 * max(*counts, 1)])
@@ -49,15 +50,16 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
         zmin=0,
         text=[[f"{a} and {b}" for a in shown] for b in shown],
         colorscale=SHADES,
-        colorbar={"title": "Rows", "thickness": 12},
+        colorbar=colour_bar("Rows"),
         hovertemplate="%{text}: %{z:,} rows<extra></extra>",
         hoverongaps=False,
         xgap=1,
         ygap=1,
     )
     axis = named_axis(labels, names) | {"showgrid": False, "zeroline": False}
-    figure = go.Figure(cells).update_xaxes(axis).update_yaxes(axis, autorange="reversed")
-    return finish(figure, _height(labels))
+    figure = go.Figure(cells).update_xaxes(axis, autotickangles=UPRIGHT)
+    figure.update_yaxes(axis, autorange="reversed")
+    return finish(figure, _height(labels) + 50)
 
 
 def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:

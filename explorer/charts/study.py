@@ -6,11 +6,18 @@ from itertools import cycle
 
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from core.catalogue import as_bound
 from core.study.results import Results
-from explorer.charts.timings import MEASURES, RED, finish, markup, numbered_points, style
+from explorer.charts.style import RED, Panels, finish
+from explorer.charts.timings import (
+    MEASURES,
+    NOISE_AXIS,
+    markup,
+    method_axis,
+    numbered_points,
+    style,
+)
 
 POINTS_PER_METHOD = 150
 _DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", "all": "longdashdot"}
@@ -20,10 +27,9 @@ def _outlines(out_of_budget: Iterable[int]) -> dict[str, object]:
     return {"color": RED, "width": [3 * bool(count) for count in out_of_budget]}
 
 
-def against_noise(results: Results, means: pd.DataFrame) -> go.Figure:
+def against_noise(results: Results, means: pd.DataFrame) -> Panels:
     """The paper's Figures 6 and 7: nodes and time of the exact methods, and of any other A*."""
-    panels = ("nodes", "ms")
-    figure = make_subplots(1, 2, subplot_titles=[MEASURES[measure] for measure in panels])
+    panels = {measure: go.Figure() for measure in ("nodes", "ms")}
     own_dashes = cycle(("solid", "dash", "dot", "dashdot"))
     for name, lines in means.groupby("method", sort=False):
         if not ((method := results.info(name := str(name))).exact or method.heuristic):
@@ -33,26 +39,25 @@ def against_noise(results: Results, means: pd.DataFrame) -> go.Figure:
         if not method.exact:  # these share a colour
             dash = next(own_dashes)
         cut = lines["out_of_budget"].tolist()
-        for column, measure in enumerate(panels, start=1):
+        for measure, figure in panels.items():
             figure.add_scatter(
                 x=100 * lines["noise"],
                 y=lines[measure],
                 name=markup(method.title),
-                legendgroup=name,
-                showlegend=column == 1,
+                showlegend=True,
                 mode="lines+markers",
                 line={"color": colour, "dash": dash},
                 marker={"symbol": symbol, "size": 8, "line": _outlines(cut)},
                 text=[f"; {n:,} out of budget" * bool(n) for n in cut],
                 hovertemplate="%{y:.3~g} at %{x}% noise%{text}",
-                row=1,
-                col=column,
             )
-    figure.update_xaxes(title="Noise", ticksuffix="%").update_yaxes(rangemode="tozero")
-    return finish(figure.update_layout(legend={"itemwidth": 50}), 400)
+    for measure, figure in panels.items():
+        figure.update_xaxes(NOISE_AXIS).update_yaxes(title=MEASURES[measure], rangemode="tozero")
+        finish(figure.update_layout(legend={"itemwidth": 40}), 460)
+    return Panels(list(panels.values()))
 
 
-def against_time(results: Results, means: pd.DataFrame, measure: str) -> go.Figure:
+def against_time(results: Results, means: pd.DataFrame, measure: str) -> Panels:
     """A point per method: its nodes, or its subset 0/1 loss."""
     loss = measure == "subset_loss"
     points = means.assign(
@@ -77,7 +82,7 @@ def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
     """A point per row and method. Its custom data is its line's index in `rows`."""
     figure, titles = go.Figure(), []
     for place, (method, lines) in enumerate(rows.groupby("method", sort=False)):
-        titles.append(markup(results.info(str(method)).title))
+        titles.append(results.info(str(method)).title)
         colour, symbol = style(str(method))
         figure.add_scatter(
             x=lines[measure],
@@ -100,6 +105,5 @@ def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
         )
     wide = rows[measure].max() > 30 * rows[measure].min() > 0
     figure.update_xaxes({"type": "log", "dtick": 1} if wide else {}, title=MEASURES[measure])
-    ticks = {"tickvals": list(range(len(titles))), "ticktext": titles, "zeroline": False}
-    figure.update_yaxes(ticks, autorange="reversed").update_layout(dragmode="pan")
+    figure.update_yaxes(method_axis(titles)).update_layout(dragmode="pan")
     return finish(figure, 100 + 30 * len(titles))

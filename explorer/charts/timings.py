@@ -3,26 +3,25 @@
 import html
 import math
 import re
+import textwrap
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from core.catalogue import KINDS, built_in_kind, info_by_name
 from explorer.charts import callouts
-
-BLUE, GREEN, ORANGE, PURPLE, GREY = "#2b7bd1", "#0f9d74", "#d9730d", "#a765c9", "#8a8f98"
-RED = "#d9453b"
+from explorer.charts.style import BROWN, GREY, ORCHID, PURPLE, TEAL, Panels, finish
 
 # A kind of method keeps its colour and its marker in every chart.
 _STYLES = {
-    "astar:h_nl": (BLUE, "circle"),
-    "astar:h_l": (ORANGE, "square"),
-    "astar:h_l:all": (ORANGE, "square"),
-    "astar:formula": (PURPLE, "star"),
-    "astar": (PURPLE, "star"),
+    "astar:h_nl": (PURPLE, "circle"),
+    "astar:h_l": (ORCHID, "square"),
+    "astar:h_l:all": (ORCHID, "square"),
+    "astar:formula": (BROWN, "star"),
+    "astar": (BROWN, "star"),
 }
-# Any other is green if it is exact and grey if not, and takes the next of these.
+# Any other is teal if it is exact and grey if not, and takes the next of these.
 _MARKERS = (
     "diamond",
     "triangle-down",
@@ -34,10 +33,12 @@ _MARKERS = (
     "bowtie",
 )
 
+TITLE_LENGTH = 28
 _SCATTER_HEIGHT = 440
-_SMALLEST_PLOT = 420, 330  # what the axes enclose beside the legend, on a laptop
+_SMALLEST_PLOT = 240, 350  # what the axes enclose in the narrowest column
 
 MEASURES = {"nodes": "Nodes visited", "evaluations": "Evaluations", "ms": "Time (ms)"}
+NOISE_AXIS = {"title": "Noise", "ticksuffix": "%"}
 
 
 def markup(title: str) -> str:
@@ -48,22 +49,11 @@ def markup(title: str) -> str:
 
 def style(method: str) -> tuple[str, str]:
     if (found := built_in_kind(method)) is None:
-        return PURPLE, "pentagon"
+        return BROWN, "pentagon"
     if (key := found[0].key) in _STYLES:
         return _STYLES[key]
     place = [kind.key for kind in KINDS if kind.key not in _STYLES].index(key)
-    return GREEN if info_by_name(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
-
-
-def finish(figure: go.Figure, height: int) -> go.Figure:
-    figure.update_layout(
-        height=height,
-        margin={"l": 10, "r": 10, "t": 36, "b": 10},
-        font={"size": 14},
-        legend={"font": {"size": 14}},
-    )
-    text = {"tickfont": {"size": 14}, "title_font": {"size": 14}}
-    return figure.update_xaxes(**text).update_yaxes(**text)
+    return TEAL if info_by_name(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
 
 
 class _Axis:
@@ -97,28 +87,28 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
     return finish(figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT)
 
 
-def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> go.Figure:
+def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> Panels:
     points = summary.assign(value=summary["nodes"], solid=summary["optimal"] == summary["rows"])
     return numbered_points(points, MEASURES["nodes"], " nodes", chosen)
 
 
 def numbered_points(
     summary: pd.DataFrame, title: str, unit: str, chosen: list[str], *, from_zero: bool = True
-) -> go.Figure:
-    """Each method's `value` against its time. Names stand in the legend, where none collide."""
+) -> Panels:
+    """Each method's `value` against its time. Names stand in the key, where none collide."""
     across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["value"], title, from_zero)
     width, height = _SMALLEST_PLOT
     points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
     shifts = callouts.offsets(points, width, height)
-    figure = go.Figure()
+    figure, key = go.Figure(), []
     for index, line in enumerate(summary.to_dict("records")):
         colour, symbol = style(line["method"])
         is_chosen, name = line["method"] in chosen, markup(line["title"])
         figures = f"{_rounded(line['value'])}{unit}, {_rounded(line['ms'])} ms"
+        key.append((colour, f"{f'<b>{name}</b>' if is_chosen else name}: {figures}"))
         figure.add_scatter(
             x=[line["ms"]],
             y=[line["value"]],
-            name=f"{index + 1}. {f'<b>{name}</b>' if is_chosen else name}: {figures}",
             mode="markers",
             marker={
                 "color": colour,
@@ -140,47 +130,46 @@ def numbered_points(
             standoff=4,
             borderpad=0,
         )
-    # Hiding a trace would leave its number behind.
-    figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
-    return finish(figure.update_xaxes(across.layout).update_yaxes(up.layout), _SCATTER_HEIGHT)
+    figure.update_xaxes(across.layout).update_yaxes(up.layout).update_layout(showlegend=False)
+    return Panels([finish(figure, _SCATTER_HEIGHT)], key)
 
 
 def _rounded(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def depth_sweep(table: pd.DataFrame) -> go.Figure:
+def depth_sweep(table: pd.DataFrame) -> Panels:
     """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
     kinds = list(filter(None, map(built_in_kind, table["method"])))
     lines = table.assign(title=[kind.title for kind, _ in kinds], x=[d for _, [d] in kinds])
-    return _sweep(lines).update_xaxes(title="Depth d", dtick=1)
+    return _sweep(lines, {"title": "Depth d", "dtick": 1})
 
 
-def noise_sweep(summaries: dict[float, pd.DataFrame]) -> go.Figure:
+def noise_sweep(summaries: dict[float, pd.DataFrame]) -> Panels:
     """The same against noise, for the exact methods of the paper's Figures 6 and 7."""
     lines = pd.concat(summaries[noise].assign(x=100 * noise) for noise in sorted(summaries))
     shown = lines["method"].isin(["uniform-cost", "astar:h_l:3", "astar:h_nl:3"])
-    return _sweep(lines[shown]).update_xaxes(title="Noise", ticksuffix="%")
+    return _sweep(lines[shown], NOISE_AXIS)
 
 
-def _sweep(table: pd.DataFrame) -> go.Figure:
-    figure = make_subplots(1, len(MEASURES), subplot_titles=list(MEASURES.values()))
-    for title, lines in table.groupby("title", sort=False):
-        colour, symbol = style(lines["method"].iloc[0])
-        for column, measure in enumerate(MEASURES, start=1):
+def _sweep(table: pd.DataFrame, across: Mapping[str, object]) -> Panels:
+    def panel(measure: str) -> go.Figure:
+        figure = go.Figure()
+        for title, lines in table.groupby("title", sort=False):
+            colour, symbol = style(lines["method"].iloc[0])
             figure.add_scatter(
                 x=lines["x"],
                 y=lines[measure],
                 name=markup(str(title)),
-                legendgroup=title,
-                showlegend=column == 1,
+                showlegend=True,
                 mode="lines+markers",
                 line={"color": colour, "dash": "dash" if symbol == "square" else "solid"},
                 marker={"symbol": symbol, "size": 9},
-                row=1,
-                col=column,
             )
-    return finish(figure.update_yaxes(rangemode="tozero"), 320)
+        figure.update_xaxes(across).update_yaxes(title=MEASURES[measure], rangemode="tozero")
+        return finish(figure, 320)
+
+    return Panels(list(map(panel, MEASURES)))
 
 
 def against_uniform_cost(summary: pd.DataFrame) -> str:
@@ -194,25 +183,32 @@ def against_uniform_cost(summary: pd.DataFrame) -> str:
     ) + (" Some of these searches were cut short by the budget." if cut_short else "")
 
 
-def bars(summary: pd.DataFrame) -> go.Figure:
+def bars(summary: pd.DataFrame) -> Panels:
     """Per method: nodes, evaluations, time and the share of rows solved optimally."""
-    share = 100 * summary["optimal"] / summary["rows"]
-    panels = {title: (summary[key], "") for key, title in MEASURES.items()}
-    panels["Rows solved optimally"] = share, "%"
-    figure = make_subplots(1, len(panels), shared_yaxes=True, subplot_titles=list(panels))
-    for column, (values, unit) in enumerate(panels.values(), start=1):
-        figure.add_bar(
+
+    def panel(title: str, values: "pd.Series[float]", unit: str = "") -> go.Figure:
+        bar = go.Bar(
             x=values,
-            y=[markup(title) for title in summary["title"]],
+            y=list(range(len(summary))),
             orientation="h",
             marker_color=[style(method)[0] for method in summary["method"]],
             text=[_rounded(value) + unit for value in values],
             textposition="outside",
             textfont={"size": 14},
+            constraintext="none",
+            cliponaxis=False,
             hoverinfo="skip",
-            showlegend=False,
-            row=1,
-            col=column,
         )
-        figure.update_xaxes(range=[0, 1.3 * values.max()], visible=False, row=1, col=column)
-    return finish(figure.update_yaxes(autorange="reversed"), 60 + 28 * len(summary))
+        figure = go.Figure(bar).update_yaxes(method_axis(summary["title"]))
+        figure.update_xaxes(title=title, side="top", showticklabels=False, showgrid=False)
+        return finish(figure, 60 + 24 * len(summary)).update_layout(margin_r=48)
+
+    optimal = panel("Solved optimally", 100 * summary["optimal"] / summary["rows"], "%")
+    return Panels([*(panel(title, summary[key]) for key, title in MEASURES.items()), optimal])
+
+
+def method_axis(titles: Iterable[str]) -> dict[str, object]:
+    """A line for each, from the top. A formula is cut short, or it would leave no room to plot."""
+    ticks = [markup(textwrap.shorten(title, TITLE_LENGTH, placeholder="…")) for title in titles]
+    places = list(range(len(ticks)))
+    return {"tickvals": places, "ticktext": ticks, "autorange": "reversed", "zeroline": False}

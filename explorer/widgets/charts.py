@@ -6,11 +6,23 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from explorer.charts.style import Panels
+
 _CONFIG = {"displayModeBar": False}
 
 
-def chart(figure: go.Figure) -> None:
-    st.plotly_chart(figure, config=_CONFIG)
+def chart(shown: go.Figure | Panels) -> None:
+    """`app/narrow.css` wraps the columns of several panels."""
+    if not isinstance(shown, Panels):
+        st.plotly_chart(shown, config=_CONFIG)
+        return
+    widths = [3] * len(shown.figures) + [2] * bool(shown.key)
+    columns = st.columns(widths, vertical_alignment="center")
+    for column, figure in zip(columns, shown.figures, strict=False):
+        column.plotly_chart(figure, config=_CONFIG)
+    if shown.key:
+        lines = (f'<li style="--colour: {colour}">{name}</li>' for colour, name in shown.key)
+        columns[-1].html(f'<ol class="key">{"".join(lines)}</ol>')
 
 
 def on_click(figure: go.Figure, name: str, action: Callable[[Any], object]) -> None:

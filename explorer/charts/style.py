@@ -1,0 +1,47 @@
+"""What all charts share: their colours, their type, and a layout that holds at any width."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import plotly.graph_objects as go
+
+# These mean what they do in the player. Its blue, green, orange and yellow have no use in a chart.
+RED = "#d9453b"
+"""Violated, or given up."""
+PURPLE, ORCHID = "#8f5bd6", "#d960c0"
+"""Looking ahead, with h_nl and with h_l."""
+
+TEAL, BROWN, GREY = "#1b98ab", "#a07c62", "#8a8f98"
+"""They mean nothing by themselves: a chart's subject, a second one, and what those are held to."""
+SHADES = [[0, "rgba(27, 152, 171, 0.06)"], [1, TEAL]]
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Figures that stand side by side, or one below another where that would squeeze them.
+
+    Plotly's subplots, and a legend beside a plot, cannot give way so.
+    """
+
+    figures: Sequence[go.Figure]
+    key: Sequence[tuple[str, str]] = ()
+    """For points that are numbered from 1: each one's colour, and its name as HTML."""
+
+
+def colour_bar(title: str) -> dict[str, object]:
+    """Above the plot, where it takes none of its width."""
+    above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    return above | {"thickness": 10, "title": {"text": title, "side": "top", "font": {"size": 14}}}
+
+
+def finish(figure: go.Figure, height: int) -> go.Figure:
+    """The legend goes above the plot, where it wraps."""
+    above = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top"}
+    figure.update_layout(
+        height=height,
+        margin={"l": 10, "r": 10, "t": 16, "b": 10},
+        font={"size": 14},
+        legend={"font": {"size": 14}, "traceorder": "normal", **above},
+    )
+    text = {"tickfont": {"size": 14}, "title_font": {"size": 14}}
+    return figure.update_xaxes(**text).update_yaxes(**text)
