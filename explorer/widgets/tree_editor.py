@@ -1,4 +1,4 @@
-"""A small tree's probabilities, in the sidebar, so that the search stays in view."""
+"""A small tree's probabilities, in the toolbar. `app/narrow.css` keeps the tree in view below."""
 
 from functools import partial
 from itertools import product
@@ -23,9 +23,12 @@ def edit_button(tree: TableTree) -> None:
         icon=":material/check:" if editing else ":material/edit:",
         help="Change this tree’s probabilities",
         on_click=toggle,
+        key="edit-tree",
     )
     if editing:
-        with st.sidebar:
+        with st.container(
+            horizontal=True, vertical_alignment="bottom", gap="xsmall", key="tree-editor"
+        ):
             _editor(tree)
 
 
@@ -34,28 +37,25 @@ def open_tree(tree: TableTree) -> None:
 
 
 def _editor(tree: TableTree) -> None:
-    st.segmented_control(
+    st.selectbox(
         "Labels",
         sorted({*range(1, MOST_LABELS + 1), tree.depth}),
-        required=True,
+        help="How many levels the tree has. A new label is a fair coin.",
+        width=84,
         **state.bound("labels", tree.depth, partial(_resize, tree)),
     )
-    st.caption("Below each node, the probability that the next label is 1.")
-    for level in range(tree.depth):
-        nodes = [
-            node for node, edges in tree.table.items() if len(node) == level and len(edges) == 2
-        ]
-        with st.container(horizontal=True, gap="xsmall"):
-            for node in sorted(nodes):
-                st.number_input(
-                    f"Below {spell(node) or 'the root'}",
-                    0.0,
-                    1.0,
-                    step=0.05,
-                    format="%g",
-                    width=116,
-                    **state.bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
-                )
+    two_valued = (node for node, edges in tree.table.items() if len(edges) == 2)
+    for node in sorted(two_valued, key=lambda node: (len(node), node)):
+        st.number_input(
+            f"Below {spell(node) or 'the root'}",
+            0.0,
+            1.0,
+            step=0.05,
+            format="%g",
+            help="The probability that the next label is 1.",
+            width=124,
+            **state.bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
+        )
     if max(tree.arities) > 2:
         st.caption("Labels with more than two values can be changed in the link.")
 
