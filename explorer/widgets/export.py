@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.exports.formats import FORMATS, RUN, STEP, TABLE, Exportable
 from explorer.exports.images import MOST_FRAMES
+from explorer.widgets.workspace import limits
 
 _ABOUT = {
     STEP: "A figure for a paper or a slide.",
@@ -14,9 +15,26 @@ _ABOUT = {
     TABLE: "Step, node, g, h, their combination and the queue, for exercises.",
 }
 
+# Streamlit disables a button while its file is made. The focus then falls out of the dialog,
+# which hears only the keys that are pressed inside it.
+_ESCAPE = """
+export default ({ parentElement }) => {
+  const dialog = parentElement.closest('[role="dialog"]');
+  const hear = (event) => {
+    if (event.key === "Escape" && !dialog.contains(event.target)) {
+      dialog.querySelector('[aria-label="Close"]').click();
+    }
+  };
+  document.addEventListener("keydown", hear);
+  return () => document.removeEventListener("keydown", hear);
+};
+"""
+
 
 @st.dialog("Export")
 def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
+    most = limits().gif_steps
+    too_long = limits().public and len(subject.scene(subject.scale)["steps"]) > most + 1
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:
@@ -26,7 +44,7 @@ def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
         st.markdown(f"**{group}**  \n{about}")
         with st.container(horizontal=True, gap="xsmall"):
             for suffix, kind in FORMATS.items():
-                if kind.group == group:
+                if kind.group == group and not (too_long and suffix == ".gif"):
                     st.download_button(
                         kind.title,
                         partial(kind.write, subject),
@@ -34,3 +52,6 @@ def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
                         kind.mime,
                         on_click="ignore",
                     )
+        if too_long and group == RUN:
+            st.caption(f"This public host makes no GIF of a search of more than {most:g} steps.")
+    st.components.v2.component("escape", js=_ESCAPE, isolate_styles=False)()
