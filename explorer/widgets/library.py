@@ -37,7 +37,7 @@ def add(data: Dataset, origin: object) -> str:
     uploads, name = _uploads(), f"{UPLOAD}{data.name}@{digest}"
     # The same file with other labels takes the place of the first reading.
     others = [(key, kept) for key, kept in uploads.items() if kept.name != data.name]
-    st.session_state.uploads = dict([(name, data), *others][:limits().uploads_kept])
+    st.session_state.uploads = dict([(name, data), *others][: limits().uploads_kept])
     return name
 
 

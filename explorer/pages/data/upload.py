@@ -131,6 +131,7 @@ def _choice(table: Table, upload: Pending) -> LabelChoice | None:
             format_func=MODES.__getitem__,
             default="file" if stated else end,
             required=True,
+            help="Labels are what the chain predicts. The other columns are its features.",
             key=f"mode:{key}",
         )
         labels: str | list[str] | None = None
@@ -184,6 +185,7 @@ def _values_turned_on(data: Dataset, key: str) -> tuple[str, ...]:
                 format_func=plain,
                 default=on,
                 required=True,
+                help="The value whose probability is reported, as a 1 would be.",
                 key=f"on:{key}:{off}:{on}",
             )
             turned_on += [f"{name}={chosen}" for name in names]

@@ -5,7 +5,7 @@ import streamlit as st
 from core.problems.bases import BASES
 from explorer.exports.study_tables import results_csv
 from explorer.pages.experiments import study_views
-from explorer.pages.experiments.study_run import chosen_study
+from explorer.pages.experiments.study_run import BASE_HELP, NOISE_HELP, chosen_study
 from explorer.widgets import controls, state
 from explorer.widgets.text import explained, or_stop
 
@@ -16,7 +16,8 @@ def show() -> None:
     state.publish({})
     st.write(
         "What does exact search gain, and what does it cost? A study cross-validates every method, "
-        "as in the paper that introduced h\\_nl (Mena, Quevedo, Montañés and del Coz)."
+        "as in the paper that introduced the best-path heuristic "
+        "(Mena, Quevedo, Montañés and del Coz)."
     )
     with or_stop():
         results = chosen_study()
@@ -33,6 +34,7 @@ def show() -> None:
             "Base model",
             bases,
             format_func=lambda b: BASES[b].title if b in BASES else b,
+            help=BASE_HELP,
             width=180,
             **state.kept("study-base"),
         )
@@ -48,6 +50,7 @@ def show() -> None:
                 "Noise",
                 levels,
                 format_func=lambda n: f"{100 * n:g}%",
+                help=NOISE_HELP,
                 width=100,
                 **state.kept("study-noise"),
             )

@@ -21,6 +21,12 @@ from explorer.widgets.text import explained, plain, warn
 from explorer.widgets.workspace import catalogue, limits, workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
+BASE_HELP = "The kind of classifier that predicts each label."
+NOISE_HELP = "Before the split, each label cell is changed with this probability."
+_DESIGN_HELP = {
+    "order": "The order in which the chain decides the labels.",
+    "structure": "Which of the earlier labels each label’s classifier sees.",
+}
 
 
 def chosen_study() -> Results:
@@ -88,9 +94,15 @@ def _subjects(view: View) -> dict[str, Any]:
     now = others.keys() & {method(view.method).name}
     return {
         "data": st.multiselect("Data sets", names, [data], library.titles().__getitem__),
-        "bases": st.multiselect("Base models", list(bases), [base], lambda b: bases[b].title),
+        "bases": st.multiselect(
+            "Base models", list(bases), [base], lambda b: bases[b].title, help=BASE_HELP
+        ),
         "more": st.multiselect(
-            "Beside the paper’s methods", list(others), list(now), others.__getitem__
+            "Beside the paper’s methods",
+            list(others),
+            list(now),
+            others.__getitem__,
+            help="More ways to search. Those that the paper compares are always run.",
         ),
     }
 
@@ -99,12 +111,20 @@ def _settings(view: View) -> dict[str, Any]:
     def design(field: str) -> str:
         titles = design_titles(view, field)
         now = list(titles).index(getattr(view, field))
-        return st.selectbox(field.capitalize(), list(titles), now, titles.__getitem__, width=200)
+        return st.selectbox(
+            field.capitalize(),
+            list(titles),
+            now,
+            titles.__getitem__,
+            help=_DESIGN_HELP[field],
+            width=200,
+        )
 
+    protocols = " ".join(f"**{name}**: {protocol.about}." for name, protocol in PROTOCOLS.items())
     return {
-        "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
+        "protocol": st.selectbox("Protocol", list(PROTOCOLS), help=protocols, width=110),
         "design": {field: design(field) for field in ("order", "structure")},
-        "noise": st.checkbox("With noise, 0 to 26%"),
+        "noise": st.checkbox("With noise, 0 to 26%", help=NOISE_HELP),
     }
 
 

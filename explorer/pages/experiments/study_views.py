@@ -152,14 +152,14 @@ def trade_offs(results: Results, means: pd.DataFrame) -> None:
 
 def rows_spread(results: Results, rows: pd.DataFrame) -> None:
     shown, titles = study_charts.shown_rows(rows), MEASURES.__getitem__
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = st.segmented_control(
             "Per row",
             list(MEASURES),
             format_func=titles,
             default="nodes",
             required=True,
-            label_visibility="collapsed",
+            help="A search visits nodes, and evaluates a classifier for the edges below a node.",
             **state.kept("study-measure"),
         )
         some, timed = shown["row"].nunique(), rows["row"].nunique()

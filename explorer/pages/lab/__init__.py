@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.pages.lab import audit_views, failures, heuristics
 from explorer.scene.notation import Labels
-from explorer.widgets import controls
+from explorer.widgets import controls, state
 from explorer.widgets.cache import progress_bar
 from explorer.widgets.player import player
 from explorer.widgets.settings import rare_controls
@@ -20,6 +20,8 @@ def show() -> None:
         heuristics.gallery_button()
         rare_controls(view)
 
+    if draft := heuristics.mistyped("method"):
+        state.notify(draft.notice)
     shown = player("lab", view)
     with progress_bar(watching=True) as progress:
         problem, audit = shown.problem, shown.audited(progress)
@@ -34,7 +36,6 @@ def show() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left, explained():
         st.subheader("Hunt for failures", anchor=False)
-        st.write("Audit many rows. If they show nothing, random small trees are tried too.")
         failures.hunt_rows(problem, view, heuristic)
     with right, explained():
         st.subheader("Shrink this failure", anchor=False)

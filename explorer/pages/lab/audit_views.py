@@ -17,7 +17,6 @@ from explorer.pages.lab import heuristics
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import DASH, probability
 from explorer.view import View
-from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
@@ -49,8 +48,8 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
     second, d = view.heuristic(catalogue(), "versus"), view.depth(catalogue())
     with st.container(horizontal=True, vertical_alignment="bottom", width=460):
         heuristics.heuristic_controls(second, "versus", "A second heuristic")
-    if state.refused("versus"):
-        warn(st.session_state.refusal)
+    if draft := heuristics.mistyped("versus"):
+        warn(draft.notice)
     others = [second, LevelMaxima(d), BestPath(d), Formula("h_star")]
     distinct: dict[str, Heuristic] = {}
     for each in (heuristic, *others):

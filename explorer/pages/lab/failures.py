@@ -11,6 +11,7 @@ from core.data.own_tree import MOST_CHARACTERS, spell_tree
 from core.problems.problem import Problem
 from core.search.heuristic import Heuristic
 from core.search.own_trees import TableTree
+from explorer.pages.lab.heuristics import mistyped, named
 from explorer.scene.findings import skipped
 from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH, told_apart
@@ -18,20 +19,38 @@ from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.player import scroll_to_player
-from explorer.widgets.text import warn
+from explorer.widgets.text import code, warn
 from explorer.widgets.tree_editor import open_tree
-from explorer.widgets.workspace import workspace
+from explorer.widgets.workspace import limits, workspace
 
-ROW_COUNTS = (10, 50, 200)
+ROW_COUNTS = (10, 20, 50, 200)
 RANDOM_TREES = 1_000
 _COUNTS = ("Violations", "Nodes checked")
+_HELP = {
+    "Changed the answer": "Whether A\\* missed the optimum with this heuristic.",
+    "Answer ÷ optimum": "The probability of A\\*’s answer, as a share of the best one’s.",
+    "Violations": "Nodes where the estimate h is below the true best product.",
+    "Least slack": "The smallest ratio of the estimate to the truth. Below 1, it is a violation.",
+}
 
 
 def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
+    st.write(
+        f"Audit {code(named(heuristic))} on many rows. If they show nothing, random small trees "
+        "are tried too."
+    )
+    if mistyped("method"):
+        warn(f"The formula that you typed has an error, so a hunt uses {named(heuristic)}.")
     count: int | None = 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(problem.held_out) > 1:
-            count = st.segmented_control("Held-out rows", ROW_COUNTS, default=10, required=True)
+            count = st.segmented_control(
+                "Held-out rows",
+                limits().row_counts(ROW_COUNTS),
+                default=10,
+                required=True,
+                help="How many to audit, of the rows that the chain was not trained on.",
+            )
         rows = problem.held_out[:count]
         key = "hunt", view.setup, heuristic.name, rows
         if not on_request("Hunt", key):
@@ -79,9 +98,9 @@ def _table(findings: list[Finding]) -> None:
         pd.DataFrame(lines),
         hide_index=True,
         column_config={
-            name: st.column_config.Column(alignment="right")
+            name: st.column_config.Column(help=_HELP.get(name), alignment="right")
             if name not in _COUNTS
-            else st.column_config.NumberColumn(format="%,d")
+            else st.column_config.NumberColumn(help=_HELP.get(name), format="%,d")
             for name in lines[0]
         },
         key="findings",
@@ -109,7 +128,10 @@ def shrink_failure(audit: Audit, view: View, heuristic: Heuristic) -> None:
     if not audit.report.violations:
         st.write("There is no violation in this tree to shrink.")
         return
-    st.write("Cut this failure down to a tree that is small enough to read and to keep as a test.")
+    st.write(
+        f"Cut this failure of {code(named(heuristic))} down to a tree that is small enough to "
+        "read and to keep as a test."
+    )
     key = "shrink", view.setup, view.row, heuristic.name
     if on_request("Shrink", key):
         tree = remembered(

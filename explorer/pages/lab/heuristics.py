@@ -1,17 +1,39 @@
 """The lab's choice of heuristic: a formula, a plug-in's function, or a tempting mistake."""
 
+from functools import partial
+from typing import NamedTuple
+
 import streamlit as st
 
 from core.catalogue import OWN_FORMULA
-from core.heuristics.formula import VOCABULARY
+from core.errors import InputError
+from core.heuristics.formula import Formula
 from core.heuristics.gallery import GALLERY, Mistake
 from core.search.heuristic import Heuristic
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain
-from explorer.widgets.workspace import workspace
+from explorer.widgets.workspace import catalogue, workspace
 
 FORMULA = f"{OWN_FORMULA.key}:"
+_FORMULA_HELP = """h estimates the best product of edges below a node. Press Enter to audit it.
+
+- `h_nl(d)`: the best path over the next d levels
+- `h_l(d)`: the largest edge on each of the next d levels, multiplied
+- `h_star`: the true best product
+- `greedy`: the product along greedy’s way down
+- `g`: the node’s own probability
+- `level`, `remaining`: how many labels are decided, and how many are not
+- numbers, `+ - * / **`, `min`, `max`, and `a if level < 2 else b`
+"""
+
+
+class Draft(NamedTuple):
+    """A formula with an error, and the method that stays in the view `instead`."""
+
+    text: str
+    notice: str
+    instead: str
 
 
 def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
@@ -22,6 +44,7 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
             label,
             list(dict.fromkeys([FORMULA, *options, chosen])),
             format_func=lambda name: name.rpartition(":")[2] or "A formula",
+            help="It estimates the best product below a node: a formula, or a plug-in’s function.",
             width=190,
             **state.bound(
                 f"{field}:kind",
@@ -32,14 +55,38 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
             ),
         )
     if heuristic.formula is not None:
-        typed = (state.refused(field) or FORMULA + heuristic.formula).removeprefix(FORMULA)
+        typed = draft.text if (draft := mistyped(field)) else heuristic.formula
         st.text_input(
             "Formula for h" if field == "method" else "Its formula" if options else label,
-            help=plain(f"It may use {VOCABULARY}. Press Enter to audit it."),
-            **state.bound(
-                f"{field}:formula", typed, lambda text: state.change(**{field: FORMULA + text})
-            ),
+            help=_FORMULA_HELP,
+            **state.bound(f"{field}:formula", typed, partial(_typed, field)),
         )
+
+
+def mistyped(field: str) -> Draft | None:
+    """It outlasts every change but the choice of another heuristic."""
+    draft: Draft | None = st.session_state.get(f"draft:{field}")
+    if draft and draft.instead != getattr(state.current(), field):
+        del st.session_state[f"draft:{field}"]
+        return None
+    return draft
+
+
+def _typed(field: str, text: str) -> None:
+    st.session_state.pop(f"draft:{field}", None)
+    try:
+        Formula(text)
+    except InputError as error:
+        view = state.current()
+        notice = f"{error} Until it is mended, {named(view.heuristic(catalogue(), field))} is used."
+        st.session_state[f"draft:{field}"] = Draft(text, notice, getattr(view, field))
+    else:
+        state.change(**{field: FORMULA + text})
+
+
+def named(heuristic: Heuristic) -> str:
+    """As it stands in its control."""
+    return heuristic.title if heuristic.formula is None else f"h = {heuristic.formula}"
 
 
 def gallery_button() -> None:
@@ -60,5 +107,6 @@ def _gallery() -> None:
 
 
 def _open(mistake: Mistake, view: View) -> None:
+    st.session_state.pop("draft:method", None)
     state.change(**vars(view.setup), row=view.row, method=FORMULA + mistake.formula)
     st.rerun()
