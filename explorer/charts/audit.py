@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from core.audit.report import TOLERANCE, Check, Report
 from core.search.prefixes import spell
-from explorer.charts.style import GREY, RED, TEAL, finish
+from explorer.charts.style import GREY, RED, TEAL, as_text, finish
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import told_apart
 
@@ -118,7 +118,7 @@ def _points(
 def _hover(checks: Sequence[Check], labels: Labels) -> list[str]:
     return [
         "{}<br>h = {}, h* = {}".format(
-            labels.text(check.prefix, 30), *told_apart(check.log_h, check.log_h_star)
+            as_text(labels.text(check.prefix, 30)), *told_apart(check.log_h, check.log_h_star)
         )
         for check in checks
     ]

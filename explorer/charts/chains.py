@@ -13,7 +13,7 @@ from core.chains.coding import Floats
 from core.chains.estimators.structures import Trial
 from core.search.tree import log
 from explorer.charts.data import UPRIGHT, named_axis
-from explorer.charts.style import BROWN, GREY, SHADES, TEAL, Panels, colour_bar, finish
+from explorer.charts.style import BROWN, GREY, SHADES, TEAL, Panels, as_text, colour_bar, finish
 from explorer.scene.numbers import probability
 
 _EXACT_MATCH = "Exact match (%)"
@@ -49,7 +49,7 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
 def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> Panels:
     """On one scale, so that they can be compared."""
     titles = ["Marginal: labels", "Conditional: their errors"]
-    shown = [html.escape(name, quote=False) for name in names]
+    shown = list(map(as_text, names))
     axis = named_axis(list(range(len(names))), names) if len(names) <= 30 else {}
     axis |= {"showgrid": False, "zeroline": False}
     most = max(np.triu(weights, 1).max() for weights in maps.values())
@@ -182,7 +182,7 @@ def running_marginals(running: Mapping[str, Floats]) -> go.Figure:
         figure.add_scatter(
             x0=1,
             y=running[name],
-            name=f"{html.escape(name, quote=False)}: {last[name]:.2f}",
+            name=f"{as_text(name)}: {last[name]:.2f}",
             line={
                 "color": (TEAL, BROWN, GREY)[place % 3],
                 "dash": ("solid", "dash", "dot")[place // 3],

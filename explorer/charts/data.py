@@ -1,12 +1,10 @@
 """Plotly figures of a data set's labels."""
 
-import html
-
 import numpy as np
 import plotly.graph_objects as go
 
 from core.data.summary import Summary
-from explorer.charts.style import SHADES, TEAL, colour_bar, finish
+from explorer.charts.style import SHADES, TEAL, as_text, colour_bar, finish
 
 LABELS_SHOWN = 25
 NAME_LENGTH = 24
@@ -44,7 +42,7 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
     counts = summary.together(labels).astype(float)
     # A label with itself would outshine every pair.
     np.fill_diagonal(counts, np.nan)
-    shown = [html.escape(names[label], quote=False) for label in labels]
+    shown = [as_text(names[label]) for label in labels]
     cells = go.Heatmap(
         z=counts,
         zmin=0,
@@ -64,9 +62,7 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
 
 def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
     def tick(name: str) -> str:
-        cut = name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…"
-        # Plotly reads tags, and text between dollar signs as mathematics.
-        return html.escape(cut, quote=False).replace("$", "&#36;")
+        return as_text(name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…")
 
     return {"tickvals": list(range(len(labels))), "ticktext": [tick(names[n]) for n in labels]}
 

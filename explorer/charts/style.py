@@ -1,5 +1,6 @@
 """What all charts share: their colours, their type, and a layout that holds at any width."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,11 @@ class Panels:
     figures: Sequence[go.Figure]
     key: Sequence[tuple[str, str]] = ()
     """For points that are numbered from 1: each one's colour, and its name as HTML."""
+
+
+def as_text(name: str) -> str:
+    """Plotly reads tags, and text between dollar signs as mathematics."""
+    return html.escape(name, quote=False).replace("$", "&#36;")
 
 
 def colour_bar(title: str) -> dict[str, object]:

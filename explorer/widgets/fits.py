@@ -15,8 +15,7 @@ def fitted(setup: Setup, progress: Progress | None = None) -> Problem:
         data = None if setup.worked_tree else library.dataset(setup.data, progress)
         if data is not None and setup.base != SAVED_BASE:
             limits().check_fit(setup, data)
-        problem, budget = prepare(setup, workspace(), progress, data), limits().budget
-        return problem if budget is None else replace(problem, budget=budget)
+        return replace(prepare(setup, workspace(), progress, data), budget=limits().budget)
 
     plugins = workspace().plugins
     return remembered((setup, setup.base in plugins.bases and plugins.digest), fit, "fit", progress)

@@ -39,4 +39,4 @@ def show() -> None:
         failures.hunt_rows(problem, view, heuristic)
     with right, explained():
         st.subheader("Shrink this failure", anchor=False)
-        failures.shrink_failure(audit, view, heuristic)
+        failures.shrink_failure(audit, shown, heuristic)

@@ -15,6 +15,7 @@ from explorer.pages.lab.heuristics import mistyped, named
 from explorer.scene.findings import skipped
 from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH, told_apart
+from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import on_request, remembered
@@ -91,7 +92,7 @@ def _table(findings: list[Finding]) -> None:
 
     def picked() -> None:
         for position, _ in st.session_state["findings"]["selection"]["cells"]:
-            state.change(row=findings[position].row)
+            state.change(row=findings[position].row, edit="")
             scroll_to_player()
 
     st.dataframe(
@@ -124,7 +125,7 @@ def _random_trees(heuristic: Heuristic, seed: int) -> None:
         warn(skipped(trial))
 
 
-def shrink_failure(audit: Audit, view: View, heuristic: Heuristic) -> None:
+def shrink_failure(audit: Audit, shown: PageSearch, heuristic: Heuristic) -> None:
     if not audit.report.violations:
         st.write("There is no violation in this tree to shrink.")
         return
@@ -132,10 +133,10 @@ def shrink_failure(audit: Audit, view: View, heuristic: Heuristic) -> None:
         f"Cut this failure of {code(named(heuristic))} down to a tree that is small enough to "
         "read and to keep as a test."
     )
-    key = "shrink", view.setup, view.row, heuristic.name
+    key, seed = ("shrink", shown.tree_key, heuristic.name), shown.view.seed
     if on_request("Shrink", key):
         tree = remembered(
-            key, lambda progress: shrink(audit.tree, heuristic, audit.report, view.seed, progress)
+            key, lambda progress: shrink(audit.tree, heuristic, audit.report, seed, progress)
         )
         labels = counted(sum(arity > 1 for arity in tree.arities), "label")
         forced = sum(arity == 1 for arity in tree.arities)

@@ -108,5 +108,5 @@ def _gallery() -> None:
 
 def _open(mistake: Mistake, view: View) -> None:
     st.session_state.pop("draft:method", None)
-    state.change(**vars(view.setup), row=view.row, method=FORMULA + mistake.formula)
+    state.change(**vars(view.setup), row=view.row, edit=view.edit, method=FORMULA + mistake.formula)
     st.rerun()
