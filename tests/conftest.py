@@ -18,6 +18,12 @@ def heuristics_file(tmp_path):
 
 
 @pytest.fixture(autouse=True)
+def _not_public(monkeypatch):
+    """`--public` sets this variable, which must not outlast the test that gave the flag."""
+    monkeypatch.setenv("PCC_PUBLIC", "")
+
+
+@pytest.fixture(autouse=True)
 def _own_main(monkeypatch):
     """Streamlit leaves its script as `__main__`, which a spawned process would then run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -132,7 +132,7 @@ def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
     current = [shape.get_attribute("data-prefix") for shape in in_state(page, "current").all()]
     assert current == ["0", "10"]
     expect(page.locator('.tree [data-only="true"]')).to_have_attribute("data-prefix", "0")
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".js-plotly-plot")).to_have_count(8)
 
     harness.choose(page, "Data set", "greedy-trap")
     expect(page).to_have_url(re.compile("data=greedy-trap"))

@@ -3,8 +3,10 @@ from itertools import combinations
 
 import pandas as pd
 
+from core.catalogue import KINDS
 from explorer.charts import callouts
 from explorer.charts import timings as charts
+from explorer.charts.style import ORCHID, PURPLE
 from explorer.charts.timings import against_uniform_cost
 
 SUMMARY = pd.DataFrame(
@@ -22,17 +24,18 @@ SUMMARY = pd.DataFrame(
 
 
 def test_each_point_and_its_number_stand_at_the_measurement():
-    figure = charts.nodes_against_time(SUMMARY, ["uniform-cost"])
+    panels = charts.nodes_against_time(SUMMARY, ["uniform-cost"])
+    [figure], names = panels.figures, [name for _, name in panels.key]
     assert [(trace.x[0], trace.y[0]) for trace in figure.data] == [(6, 100), (4, 400), (0.5, 15)]
     assert figure.layout.yaxis.type == "log"
     assert (figure.layout.annotations[0].x, figure.layout.annotations[0].y) == (6, 2)
     assert [trace.marker.symbol.endswith("open") for trace in figure.data] == [False, False, True]
-    assert figure.data[0].name == "1. A* with h<sub>nl</sub><sup>3</sup>: 100 nodes, 6 ms"
-    assert "Greedy &lt;b&gt;" in figure.data[2].name
+    assert names[0] == "A* with h<sub>nl</sub><sup>3</sup>: 100 nodes, 6 ms"
+    assert "Greedy &lt;b&gt;" in names[2]
 
 
 def test_bars_and_the_claim():
-    assert charts.bars(SUMMARY).data[3].text == ("100%", "100%", "65%")
+    assert charts.bars(SUMMARY).figures[3].data[0].text == ("100%", "100%", "65%")
     assert "25% of uniform-cost’s nodes, and takes 150% of its time" in against_uniform_cost(
         SUMMARY
     )
@@ -40,9 +43,14 @@ def test_bars_and_the_claim():
 
 def test_the_sweep_has_a_line_per_heuristic():
     names = ["astar:h_nl:0", "astar:h_nl:1", "astar:h_l:1"]
-    figure = charts.depth_sweep(SUMMARY.assign(method=names))
-    nodes = [(list(trace.x), list(trace.y)) for trace in figure.data[::3]]
+    figure = charts.depth_sweep(SUMMARY.assign(method=names)).figures[0]
+    nodes = [(list(trace.x), list(trace.y)) for trace in figure.data]
     assert nodes == [([0, 1], [100, 400]), ([1], [15])]
+
+
+def test_only_a_search_that_looks_ahead_is_purple():
+    purple = [k.default for k in KINDS if charts.style(k.default)[0] in (PURPLE, ORCHID)]
+    assert purple == ["astar:h_nl:2", "astar:h_l:2", "astar:h_l:all"]
 
 
 def test_numbers_of_coinciding_points_keep_apart():

@@ -48,7 +48,7 @@ def test_the_page_opens_on_the_stored_study_with_every_part(stored):
     app = open_page("experiments")
     assert (stored.missing, list(app.warning)) == (0, [])
     assert any("Made by ` pcc-explorer study yeast" in caption.value for caption in app.caption)
-    for part, charts in zip(PARTS, (0, 1, 2, 1), strict=True):
+    for part, charts in zip(PARTS, (0, 2, 2, 1), strict=True):
         app.segmented_control[0].set_value(part).run()
         assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
 

@@ -1,7 +1,9 @@
 """The lab's scene, page and command."""
 
 import json
+import re
 import runpy
+from dataclasses import replace
 
 import pytest
 
@@ -77,7 +79,7 @@ def test_shrinking_opens_a_tree_that_the_editor_changes():
     assert app.session_state.view.data == "own-tree"
     click(app, "Edit")
     app.number_input("edge:()").set_value(0.25).run()
-    app.segmented_control("labels").set_value(5).run()
+    app.selectbox("labels").set_value(5).run()
     tree = app.session_state.view.setup.worked_tree
     assert (tree.depth, tree.probabilities(()), list(app.exception)) == (5, (0.75, 0.25), [])
 
@@ -86,6 +88,36 @@ def test_a_hunt_that_finds_nothing_goes_on_to_random_trees():
     app = open_page("lab", data="xor", method="astar:formula:h_signs(3)")
     click(app, "Hunt")
     assert any("fails on a random tree" in text.value for text in app.markdown)
+
+
+@pytest.mark.parametrize("field", ["method", "versus"])
+def test_a_mistyped_formula_outlasts_other_changes_until_it_is_mended(field):
+    app = open_page("lab", data="xor", **{field: "astar:formula:greedy"})
+    app.text_input(f"{field}:formula").set_value("h_nl(2").run()
+    app.number_input("noise").set_value(10.0).run()
+    assert app.text_input(f"{field}:formula").value == "h_nl(2"
+    assert re.search("character 5.*greedy is used", app.warning[0].value)
+    app.text_input(f"{field}:formula").set_value("h_nl(2)").run()
+    assert list(app.warning) == []
+    assert getattr(app.session_state.view, field) == "astar:formula:h_nl(2)"
+
+
+def test_a_hunt_names_its_heuristic():
+    app = open_page("lab", data="xor", method="astar:formula:0.5 * greedy")
+    app.text_input("method:formula").set_value("h_nl(2").run()
+    click(app, "Hunt")
+    assert any(text.value.startswith("Audit ` h = 0.5 * greedy `") for text in app.markdown)
+    assert re.search("a hunt uses h .* greedy", app.warning[-1].value)
+    assert any(text.value.startswith("Violations in 4 of 4 rows") for text in app.markdown)
+
+
+def test_a_shrunk_failure_is_not_shown_for_a_changed_row():
+    app = open_page("lab", data="xor", method="astar:formula:0.5 * greedy")
+    click(app, "Shrink")
+    assert "Open it" in [button.label for button in app.button]
+    app.session_state.view = replace(app.session_state.view, edit="0:0.5")
+    assert "Open it" not in [button.label for button in app.run().button]
+    assert list(app.warning) == []
 
 
 @pytest.mark.parametrize("formula", ["0", "1e308 * 10", "g", "h_star", "h_l(0)"])

@@ -89,11 +89,11 @@ def test_each_noise_tried_joins_a_chart():
     app = open_page("compare", data="xor")
     app.number_input("noise").set_value(20.0).run()
     figures = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
-    assert [figure["layout"]["xaxis"].get("ticksuffix") for figure in figures] == [
-        None,
-        "%",
-        None,
-        None,
+    by_noise = [figure for figure in figures if figure["layout"]["xaxis"].get("ticksuffix") == "%"]
+    assert [figure["layout"]["yaxis"]["title"]["text"] for figure in by_noise] == [
+        "Nodes visited",
+        "Evaluations",
+        "Time (ms)",
     ]
 
 
@@ -128,8 +128,8 @@ def test_a_typed_formula_outlasts_trying_another_method():
 
 def test_the_chart_of_noise_does_not_mix_two_chains():
     app = open_page("compare", data="xor")
-    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 4
-    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 3
+    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 11
+    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 8
 
 
 def test_timing_many_hard_rows_waits_for_a_click(monkeypatch):

@@ -1,0 +1,68 @@
+"""Charts and the tree's editor on a phone, in half a window and on a laptop."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from tests.browser.parts import button, node, type_into
+
+# For each chart: how wide its plot is, and whether its legend lies on that.
+_PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) => {
+  const plot = chart.querySelector(".nsewdrag")?.getBoundingClientRect();
+  const legend = chart.querySelector(".legend")?.getBoundingClientRect();
+  return { width: plot?.width, covered: !!legend && legend.bottom > plot.top + 1 };
+})"""
+
+
+@pytest.mark.parametrize(
+    ("link", "part", "count"),
+    [
+        ("/?data=xor&method=mc-mode:20", None, 4),
+        ("/compare?data=xor", None, 8),
+        ("/lab?data=xor&method=astar:formula:greedy", None, 2),
+        ("/chains?data=xor", "Dependence", 2),
+        ("/chains?data=xor", "Gibbs", 1),
+        ("/data?data=yeast", None, 2),
+        ("/experiments", "Against noise", 2),
+        ("/experiments", "Against time", 2),
+    ],
+)
+@pytest.mark.parametrize("width", [390, 720])
+def test_every_plot_has_room(browser, url, link, part, count, width):
+    with browser.new_page(viewport={"width": width, "height": 800}) as page:
+        page.goto(url + link)
+        if part:
+            page.get_by_text(part, exact=True).click()
+        expect(page.locator(".js-plotly-plot .nsewdrag")).to_have_count(count)
+        harness.settle(page)
+        page.wait_for_function(f"({_PLOTS})().every((plot) => plot.width > 100 && !plot.covered)")
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("main => main.scrollWidth - main.clientWidth") == 0
+
+
+@pytest.mark.parametrize("size", [(390, 750), (1366, 650)], ids=str)
+def test_the_tree_is_in_view_while_it_is_edited(visit, size):
+    page = visit("/?data=paper-tree", size=size)
+    page.get_by_role("button", name="Edit").click()
+    type_into(page, "Below the root", "0.25")
+    expect(page.locator('.player[data-scene*="0.25_0.8"]')).to_be_visible()
+    expect(page.get_by_label("Below the root", exact=True)).to_be_in_viewport(ratio=1)
+    expect(node(page, "")).to_be_in_viewport()
+    expect(page.locator('.tree .node[data-state="answer"]')).to_be_in_viewport()
+
+    page.get_by_role("button", name="Done").click()
+    expect(page.get_by_label("Below the root", exact=True)).to_have_count(0)
+    expect(page.get_by_role("combobox", name="Data set", exact=True)).to_be_visible()
+    expect(page.locator('[data-testid="stSidebar"][aria-expanded="true"]')).to_have_count(0)
+
+
+def test_esc_closes_export_after_a_download(visit):
+    page = visit("/?data=paper-tree")
+    button(page, "Export").click()
+    dialog = page.get_by_role("dialog")
+    with page.expect_download():
+        button(dialog, "SVG").click()
+    # The download takes the focus away only if the browser draws the disabled button in time.
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("Escape")
+    expect(dialog).to_have_count(0)
