@@ -68,5 +68,5 @@ def _finder(view: View) -> None:
 
 
 def _open(row: int) -> None:
-    state.change(row=row, edit="")
+    state.change(row=row)
     st.rerun()

@@ -33,7 +33,7 @@ def edit_button(tree: TableTree) -> None:
 
 
 def open_tree(tree: TableTree) -> None:
-    state.change(data=OWN_TREE, tree=spell_tree(tree), row=None, edit="")
+    state.change(data=OWN_TREE, tree=spell_tree(tree), row=None)
 
 
 def _editor(tree: TableTree) -> None:

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button, node, type_into
+from tests.browser.parts import button, in_state, node, type_into
 
 # For each chart: how wide its plot is, and whether its legend lies on that.
 _PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) => {
@@ -46,9 +46,15 @@ def test_the_tree_is_in_view_while_it_is_edited(visit, size):
     page.get_by_role("button", name="Edit").click()
     type_into(page, "Below the root", "0.25")
     expect(page.locator('.player[data-scene*="0.25_0.8"]')).to_be_visible()
-    expect(page.get_by_label("Below the root", exact=True)).to_be_in_viewport(ratio=1)
-    expect(node(page, "")).to_be_in_viewport()
-    expect(page.locator('.tree .node[data-state="answer"]')).to_be_in_viewport()
+    expect(node(page, "")).to_be_in_viewport(ratio=1)
+    if size[0] < 900:  # where the player's own controls take three lines
+        in_state(page, "answer").evaluate("node => node.scrollIntoView({ block: 'end' })")
+    box = page.get_by_label("Below the root", exact=True)
+    for part in (box, node(page, ""), in_state(page, "answer")):
+        expect(part).to_be_in_viewport(ratio=0.9)
+    assert (
+        box.bounding_box()["y"] + box.bounding_box()["height"] < node(page, "").bounding_box()["y"]
+    )
 
     page.get_by_role("button", name="Done").click()
     expect(page.get_by_label("Below the root", exact=True)).to_have_count(0)

@@ -53,6 +53,12 @@ def test_the_page_opens_on_the_stored_study_with_every_part(stored):
         assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
 
 
+def test_the_menu_of_methods_is_in_plain_words():
+    options = open_page("experiments", data="xor").multiselect[2].options
+    assert "IDA* with best path, 2 levels" in options
+    assert [option for option in options if "h_" in option and "h = " not in option] == []
+
+
 def test_a_study_runs_from_the_page():
     app = open_page("experiments")
     app.multiselect[0].set_value(["xor"])

@@ -5,12 +5,14 @@ import io
 import os
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core import record
 from core.data.formats.reading import read_table
 from core.data.limits import lowered
 from core.data.samples import SAMPLES
@@ -163,6 +165,14 @@ def test_a_large_upload_is_refused(make, cause):
     app = open_public("data", data="paper-tree")
     app.file_uploader[0].set_value([("own.csv", make(), "text/csv")]).run()
     assert cause in warned(app)
+
+
+@pytest.mark.parametrize(("depth", "plays"), [(30, True), (31, False)])
+def test_a_deep_trace_is_refused(depth, plays):
+    coins = SimpleNamespace(depth=depth, probabilities=lambda prefix: [0.4, 0.6])
+    app, content = open_public("trace"), record(coins, "greedy").dumps().encode()
+    app.file_uploader[0].set_value(("run.json", content, "application/json")).run()
+    assert ("more than 30 labels" in warned(app), list(app.exception)) == (not plays, [])
 
 
 def test_a_small_upload_is_taken_and_the_hosts_own_data_may_be_large(tmp_path):

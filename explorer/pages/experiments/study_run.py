@@ -18,6 +18,7 @@ from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
 from explorer.widgets.settings import design_titles
 from explorer.widgets.text import explained, plain, warn
+from explorer.widgets.wording import plain_title
 from explorer.widgets.workspace import catalogue, limits, workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
@@ -90,7 +91,9 @@ def _subjects(view: View) -> dict[str, Any]:
     bases, method = workspace().bases, catalogue().method
     base = view.base if view.base in bases else View.base
     known = (view.method, *catalogue().own_names, *(kind.default for kind in KINDS))
-    others = {m.name: m.title for m in map(method, known) if m.name not in PAPERS_METHODS}
+    others = {
+        m.name: plain_title(m.title) for m in map(method, known) if m.name not in PAPERS_METHODS
+    }
     now = others.keys() & {method(view.method).name}
     return {
         "data": st.multiselect("Data sets", names, [data], library.titles().__getitem__),

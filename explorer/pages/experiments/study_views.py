@@ -176,7 +176,6 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
             **results.design,
             data=_source(results, line["dataset"]),
             protocol=results.about["protocol"],
-            edit="",
             **settings,
         )
         st.switch_page(st.session_state.pages["Explore"])

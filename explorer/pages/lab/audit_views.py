@@ -21,6 +21,7 @@ from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
 from explorer.widgets.text import plain, say_left_out, table, warn
+from explorer.widgets.wording import plain_title
 from explorer.widgets.workspace import catalogue
 
 
@@ -76,12 +77,16 @@ def _percent(share: float) -> str:
 
 def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
     result, title = rival.result, rival.heuristic.title.removeprefix("h = ")
+    if title == "h_star":
+        title = "the truth (h*)"
+    elif (words := plain_title(title)) != title:
+        title = f"{words} ({title})"
     if rival.fails_at is not None:
         dominance = f"no, not at {labels.text(rival.fails_at, 24)}"
     else:
         dominance = "yes" if rival.dominated else "yes, in the nodes checked"
     return {
-        "Heuristic": ("h*" if title == "h_star" else title) + " (audited)" * audited,
+        "Heuristic": title + ", audited" * audited,
         "Tightness": _percent(rival.tightness),
         "Violations": f"{rival.violations:,}",
         "Nodes": f"{result.nodes:,}",

@@ -92,7 +92,7 @@ def _table(findings: list[Finding]) -> None:
 
     def picked() -> None:
         for position, _ in st.session_state["findings"]["selection"]["cells"]:
-            state.change(row=findings[position].row, edit="")
+            state.change(row=findings[position].row)
             scroll_to_player()
 
     st.dataframe(

@@ -5,9 +5,10 @@ import json
 
 import streamlit as st
 
+from core.data.limits import lowered, within
 from core.search.trace import Trace
 from explorer.exports.formats import Exportable
-from explorer.pages.trace.uploads import kept_upload
+from explorer.pages.trace.uploads import Upload, kept_upload
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import stored_scene
 from explorer.widgets import state
@@ -29,7 +30,15 @@ def show() -> None:
     scale = COSTS if state.current().costs else PROBABILITIES
     key = hashlib.sha256(upload.content).hexdigest()
     with or_stop():
-        trace = remembered(key, lambda progress: Trace.loads(upload.content, upload.name), "large")
+        trace = remembered(key, lambda progress: _read(upload), "large")
         scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
     subject = Exportable(lambda scale: stored_scene(trace, scale), lambda: trace, scale)
     play_scene(key, (key, scale.costs), scene, subject, "trace", None)
+
+
+def _read(upload: Upload) -> Trace:
+    trace = Trace.loads(upload.content, upload.name)
+    if limits().public:  # a small file can have levels enough to be drawn for minutes
+        with lowered(limits().upload):
+            within("labels", trace.tree.depth, upload.name)
+    return trace
