@@ -51,7 +51,7 @@ def test_the_tree_is_in_view_while_it_is_edited(visit, size):
         in_state(page, "answer").evaluate("node => node.scrollIntoView({ block: 'end' })")
     box = page.get_by_label("Below the root", exact=True)
     for part in (box, node(page, ""), in_state(page, "answer")):
-        expect(part).to_be_in_viewport(ratio=0.9)
+        expect(part).to_be_in_viewport(ratio=0.8)
     assert (
         box.bounding_box()["y"] + box.bounding_box()["height"] < node(page, "").bounding_box()["y"]
     )

@@ -36,6 +36,10 @@ def warned(app):
     return " ".join(each.value for each in app.warning).replace("\\", "").replace("\u2060", "")
 
 
+def plays(app):
+    return any(part.proto.component_name == "player" for part in app.get("bidi_component"))
+
+
 def run_script(source, limits):
     app = AppTest.from_string(source, default_timeout=300)
     app.session_state.workspace = Workspace(limits=limits)
@@ -64,7 +68,7 @@ def test_the_flag_or_the_variable_makes_the_app_public(flags, variable, public, 
 )
 def test_a_slow_fit_is_refused_with_its_cause(link, cause):
     app = open_public(**link)
-    assert (cause in warned(app), len(app.get("bidi_component"))) == (True, 0)
+    assert (cause in warned(app), plays(app)) == (True, False)
 
 
 def test_a_link_fetches_nothing(monkeypatch):
@@ -85,7 +89,7 @@ def test_a_link_fetches_nothing(monkeypatch):
 )
 def test_the_apps_own_links_open(page, link):
     app = open_public(page, **{name: str(value) for name, value in link.items()})
-    assert (warned(app), bool(app.get("bidi_component"))) == ("", True)
+    assert (warned(app), plays(app)) == ("", True)
 
 
 def test_searches_get_the_lower_budget_even_after_a_private_visit():
@@ -167,12 +171,12 @@ def test_a_large_upload_is_refused(make, cause):
     assert cause in warned(app)
 
 
-@pytest.mark.parametrize(("depth", "plays"), [(30, True), (31, False)])
-def test_a_deep_trace_is_refused(depth, plays):
+@pytest.mark.parametrize(("depth", "taken"), [(30, True), (31, False)])
+def test_a_deep_trace_is_refused(depth, taken):
     coins = SimpleNamespace(depth=depth, probabilities=lambda prefix: [0.4, 0.6])
     app, content = open_public("trace"), record(coins, "greedy").dumps().encode()
     app.file_uploader[0].set_value(("run.json", content, "application/json")).run()
-    assert ("more than 30 labels" in warned(app), list(app.exception)) == (not plays, [])
+    assert ("more than 30 labels" in warned(app), plays(app)) == (not taken, taken)
 
 
 def test_a_small_upload_is_taken_and_the_hosts_own_data_may_be_large(tmp_path):
