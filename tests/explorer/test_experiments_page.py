@@ -48,9 +48,15 @@ def test_the_page_opens_on_the_stored_study_with_every_part(stored):
     app = open_page("experiments")
     assert (stored.missing, list(app.warning)) == (0, [])
     assert any("Made by ` pcc-explorer study yeast" in caption.value for caption in app.caption)
-    for part, charts in zip(PARTS, (0, 1, 2, 1), strict=True):
+    for part, charts in zip(PARTS, (0, 2, 2, 1), strict=True):
         app.segmented_control[0].set_value(part).run()
         assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
+
+
+def test_the_menu_of_methods_is_in_plain_words():
+    options = open_page("experiments", data="xor").multiselect[2].options
+    assert "IDA* with best path, 2 levels" in options
+    assert [option for option in options if "h_" in option and "h = " not in option] == []
 
 
 def test_a_study_runs_from_the_page():

@@ -18,15 +18,25 @@ from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
 from explorer.widgets.settings import design_titles
 from explorer.widgets.text import explained, plain, warn
-from explorer.widgets.workspace import catalogue, workspace
+from explorer.widgets.wording import plain_title
+from explorer.widgets.workspace import catalogue, limits, workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
+BASE_HELP = "The kind of classifier that predicts each label."
+NOISE_HELP = "Before the split, each label cell is changed with this probability."
+_DESIGN_HELP = {
+    "order": "The order in which the chain decides the labels.",
+    "structure": "Which of the earlier labels each label’s classifier sees.",
+}
 
 
 def chosen_study() -> Results:
     """The visitor's own run if there is one, else the one named at launch, else the stored one."""
-    with st.expander("Run a study", icon=":material/play_arrow:"):
-        _form()
+    if limits().public:
+        st.caption("This public host runs no studies. On your own machine, this page does.")
+    else:
+        with st.expander("Run a study", icon=":material/play_arrow:"):
+            _form()
     folders = {"The stored study": STORED}
     if (named := workspace().study) is not None:
         folders = {named.name: Folder(named)} | folders
@@ -49,7 +59,8 @@ def chosen_study() -> Results:
         )
     folder = folders[title]
     saved = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.path.rglob("*.json"))]
-    return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
+    with workspace().discreet("The study"):
+        return remembered((folder.path, saved), lambda progress: Results.of(folder), "large")
 
 
 def _form() -> None:
@@ -80,13 +91,21 @@ def _subjects(view: View) -> dict[str, Any]:
     bases, method = workspace().bases, catalogue().method
     base = view.base if view.base in bases else View.base
     known = (view.method, *catalogue().own_names, *(kind.default for kind in KINDS))
-    others = {m.name: m.title for m in map(method, known) if m.name not in PAPERS_METHODS}
+    others = {
+        m.name: plain_title(m.title) for m in map(method, known) if m.name not in PAPERS_METHODS
+    }
     now = others.keys() & {method(view.method).name}
     return {
         "data": st.multiselect("Data sets", names, [data], library.titles().__getitem__),
-        "bases": st.multiselect("Base models", list(bases), [base], lambda b: bases[b].title),
+        "bases": st.multiselect(
+            "Base models", list(bases), [base], lambda b: bases[b].title, help=BASE_HELP
+        ),
         "more": st.multiselect(
-            "Beside the paper’s methods", list(others), list(now), others.__getitem__
+            "Beside the paper’s methods",
+            list(others),
+            list(now),
+            others.__getitem__,
+            help="More ways to search. Those that the paper compares are always run.",
         ),
     }
 
@@ -95,12 +114,20 @@ def _settings(view: View) -> dict[str, Any]:
     def design(field: str) -> str:
         titles = design_titles(view, field)
         now = list(titles).index(getattr(view, field))
-        return st.selectbox(field.capitalize(), list(titles), now, titles.__getitem__, width=200)
+        return st.selectbox(
+            field.capitalize(),
+            list(titles),
+            now,
+            titles.__getitem__,
+            help=_DESIGN_HELP[field],
+            width=200,
+        )
 
+    protocols = " ".join(f"**{name}**: {protocol.about}." for name, protocol in PROTOCOLS.items())
     return {
-        "protocol": st.selectbox("Protocol", list(PROTOCOLS), width=110),
+        "protocol": st.selectbox("Protocol", list(PROTOCOLS), help=protocols, width=110),
         "design": {field: design(field) for field in ("order", "structure")},
-        "noise": st.checkbox("With noise, 0 to 26%"),
+        "noise": st.checkbox("With noise, 0 to 26%", help=NOISE_HELP),
     }
 
 

@@ -22,6 +22,7 @@ from explorer.widgets import library, state
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
+from explorer.widgets.workspace import limits
 
 _LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
 
@@ -36,7 +37,8 @@ def origin(results: Results) -> None:
     st.markdown(text)
     command = about["command"]
     maker = code(command) if command.startswith("pcc-explorer ") else plain(command)
-    st.caption(f"Made by {maker}, on {plain(about['machine'])}.")
+    by = "" if limits().public else f" by {maker},"  # a command may name the host's files
+    st.caption(f"Made{by} on {plain(about['machine'])}.")
     for base in sorted(results.outdated):
         warn(
             f"These {base} figures are from an earlier release, which fitted that model in another "
@@ -150,14 +152,14 @@ def trade_offs(results: Results, means: pd.DataFrame) -> None:
 
 def rows_spread(results: Results, rows: pd.DataFrame) -> None:
     shown, titles = study_charts.shown_rows(rows), MEASURES.__getitem__
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = st.segmented_control(
             "Per row",
             list(MEASURES),
             format_func=titles,
             default="nodes",
             required=True,
-            label_visibility="collapsed",
+            help="A search visits nodes, and evaluates a classifier for the edges below a node.",
             **state.kept("study-measure"),
         )
         some, timed = shown["row"].nunique(), rows["row"].nunique()

@@ -17,11 +17,11 @@ from explorer.pages.lab import heuristics
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import DASH, probability
 from explorer.view import View
-from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
 from explorer.widgets.text import plain, say_left_out, table, warn
+from explorer.widgets.wording import plain_title
 from explorer.widgets.workspace import catalogue
 
 
@@ -49,8 +49,8 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
     second, d = view.heuristic(catalogue(), "versus"), view.depth(catalogue())
     with st.container(horizontal=True, vertical_alignment="bottom", width=460):
         heuristics.heuristic_controls(second, "versus", "A second heuristic")
-    if state.refused("versus"):
-        warn(st.session_state.refusal)
+    if draft := heuristics.mistyped("versus"):
+        warn(draft.notice)
     others = [second, LevelMaxima(d), BestPath(d), Formula("h_star")]
     distinct: dict[str, Heuristic] = {}
     for each in (heuristic, *others):
@@ -77,12 +77,16 @@ def _percent(share: float) -> str:
 
 def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
     result, title = rival.result, rival.heuristic.title.removeprefix("h = ")
+    if title == "h_star":
+        title = "the truth (h*)"
+    elif (words := plain_title(title)) != title:
+        title = f"{words} ({title})"
     if rival.fails_at is not None:
         dominance = f"no, not at {labels.text(rival.fails_at, 24)}"
     else:
         dominance = "yes" if rival.dominated else "yes, in the nodes checked"
     return {
-        "Heuristic": ("h*" if title == "h_star" else title) + " (audited)" * audited,
+        "Heuristic": title + ", audited" * audited,
         "Tightness": _percent(rival.tightness),
         "Violations": f"{rival.violations:,}",
         "Nodes": f"{result.nodes:,}",
