@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     kind = None if arguments.out is None else format_of(arguments.out)
     setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
-    shown = Row(problem, row, bits=getattr(arguments, "bits", False))
+    shown = Row(problem, row, bits=arguments.bits)
     # What is printed keeps the data's own values, whatever a picture calls them.
     plain, nodes, evaluations = problem.tree(row), arguments.max_nodes, arguments.max_evaluations
     options: dict[str, Any] = {

@@ -26,7 +26,7 @@ from explorer.widgets.workspace import catalogue, workspace
 
 def player(page: str, view: View) -> PageSearch:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
-    state.publish(view.to_query(workspace()), apart="versus" if page == "lab" else "")
+    state.publish(view.to_query(workspace()))
     # A step or a node that was asked for holds until another search is on screen.
     search = page, replace(view, costs=False, bits=False)
     node = state.asked(search).get("node")

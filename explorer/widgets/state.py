@@ -171,11 +171,8 @@ def notify(text: str) -> None:
     st.session_state.setdefault("notices", []).append(text)
 
 
-def publish(query: dict[str, str], apart: str = "") -> None:
-    """Put `query` in the address bar, and show the notices that have gathered.
-
-    A refusal of the field `apart` is left to be shown beside its own control.
-    """
+def publish(query: dict[str, str]) -> None:
+    """Put `query` in the address bar, and show the notices that have gathered."""
     session, view = st.session_state, current()
     written, before = session.get("published", (query, view))
     # One Back undoes a whole drag on the row, not each value that it passed.
@@ -184,7 +181,7 @@ def publish(query: dict[str, str], apart: str = "") -> None:
     session.published, session.reported = (query, view), st.query_params.to_dict()
     place = st.empty()  # always there, so that the player below keeps its place
     notices = st.session_state.pop("notices", [])
-    if "refusal" in st.session_state and not refused(apart):
+    if "refusal" in st.session_state:
         notices.append(st.session_state.refusal)
     if notices:
         with place:

@@ -6,6 +6,7 @@ from core.problems.saved_chain import SAVED_BASE
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 from explorer.widgets.settings import rare_controls
+from explorer.widgets.workspace import limits
 
 ROW_COUNTS = (5, 20, 50, 200)
 
@@ -26,7 +27,7 @@ def show() -> None:
     st.subheader("All methods over many rows", anchor=False)
     count: int | None = 1
     if len(problem.held_out) == 1:
-        st.write("A worked tree has one row. Pick yeast to see many, and to add noise.")
+        st.write("A worked tree has one row. Pick rain or yeast to see many, and to add noise.")
     else:
         st.write(
             "The paper’s main claim: the noisier the labels, the more nodes a look ahead saves, "
@@ -34,7 +35,9 @@ def show() -> None:
             "to a chart."
         )
         with st.container(horizontal=True, gap="large"):
-            count = st.segmented_control("Rows", ROW_COUNTS, default=20, required=True)
+            count = st.segmented_control(
+                "Rows", limits().row_counts(ROW_COUNTS), default=20, required=True
+            )
             if view.base != SAVED_BASE:
                 controls.noise_presets(view)
     timings.all_methods_on_rows(problem, view, count or 1)
