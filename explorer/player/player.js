@@ -146,6 +146,7 @@ export class Player {
       keys.dialog,
     );
     if (focused && !root.matches(":focus-within")) root.focus({ preventScroll: true });
+    root.style.setProperty("--levels", String(scene.tree.levels.length));
     root.dataset.nodes = String(scene.tree.nodes.length);
     root.onclick = ({ detail, target }) => {
       if (!(target instanceof Element)) return;

@@ -1,5 +1,6 @@
 """What heads a node: its bit string, its last decision in words, or its picture."""
 
+import textwrap
 from collections.abc import Iterable
 
 from core.search.prefixes import Prefix
@@ -27,7 +28,19 @@ class Heading:
             self._picture = sketch.width * scale, sketch.height * scale
             self.height = round(max(HEADER, self._picture[1] + 8))
 
+    def _label_set(self, prefix: Prefix) -> list[str] | None:
+        """A leaf is an answer, so both its lines list the labels that are on."""
+        labels = self._labels
+        if not labels.by_label or labels.sketch or len(prefix) < len(labels.values):
+            return None
+        if not (on := labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)):
+            return [labels.text(prefix), ""]
+        first = textwrap.wrap(on, MOST_LETTERS + 2, break_on_hyphens=False)[0]
+        return [first, shortened(on[len(first) :].strip(), MOST_SMALL_LETTERS + 4)]
+
     def name(self, prefix: Prefix) -> str:
+        if lines := self._label_set(prefix):
+            return lines[0]
         if not (self._words and prefix):
             return self._labels.text(prefix, self._most)
         return shortened(self._labels.decision(len(prefix) - 1, prefix[-1]), MOST_LETTERS)
@@ -35,6 +48,8 @@ class Heading:
     def detail(self, prefix: Prefix) -> str:
         if not self._words or self._labels.sketch:
             return ""
+        if lines := self._label_set(prefix):
+            return lines[1]
         if self._counts:  # "on" would not be the word
             before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
             return f"after {before}" if before else ""

@@ -53,7 +53,7 @@ def short_names(names: Sequence[str]) -> list[str]:
     shared = os.path.commonprefix(list(names)).rstrip("0123456789,.")  # noqa: RUF071
     numbered = all(name[len(shared) :][:1].isdigit() for name in names)
     rests = [name[len(shared) :] if numbered else name for name in names]
-    cut = [rest if len(rest) <= 4 else rest[:3] for rest in rests]
+    cut = [rest[:3] if rest[4:] and rest[:3].isalpha() else rest for rest in rests]
     return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
 
 

@@ -38,7 +38,7 @@ FAULTS = """(root) => {
         const value = node.querySelector(".value");
         if (!value) return;
         const px = parseFloat(getComputedStyle(value).fontSize) * value.getScreenCTM().a;
-        if (px < (view.querySelector(".lens") ? 12 : 9.5)) fault("too small", node);
+        if (px < (view.querySelector(".lens") ? 12 : 10.5)) fault("too small", node);
         if (boxes.some((box, other) => other !== at && meet(box, boxes[at]))) fault("covers", node);
         for (const text of node.querySelectorAll(".value, .name, .detail, .picture")) {
           const box = text.getBoundingClientRect();
