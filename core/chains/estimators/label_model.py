@@ -23,6 +23,7 @@ from core.chains.estimators.inputs import (
     warn_of_blind_links,
 )
 from core.chains.estimators.label_values import LabelValues
+from core.chains.estimators.parallel import fit_links
 from core.chains.estimators.rows import check_takes_columns
 from core.chains.estimators.structures import Structure
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
@@ -140,14 +141,16 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         coding = self._take_labels(classes, order, training.names, one_column=training.one_column)
         levels, values = np.argsort(order), training.values[:, order]
         seen = [coding.columns(levels[list(parents)]) for parents in structure.values()]
-        self.estimators_ = []
-        for level, arity in enumerate(coding.arities):
-            progress(level / len(order), f"Fitting link {level + 1} of {len(order)}")
+
+        def fit(level: int) -> Any:
+            if coding.arities[level] == 1:
+                return None
             given = coding.augment(features, values, seen[level])
             # The label's own values, to which a model's class_weight refers.
             target = classes[order[level]][values[:, level]]
-            link = clone(self.estimator).fit(given, target, **weighted) if arity > 1 else None
-            self.estimators_.append(link)
+            return clone(self.estimator).fit(given, target, **weighted)
+
+        self.estimators_ = fit_links(fit, len(order), self.estimator, features, progress)
         self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
         warn_of_blind_links(self.estimators_, coding, features, seen)
 
