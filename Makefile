@@ -35,6 +35,8 @@ sweep:
 	PCC_FULL_SWEEP=1 $(MAKE) test ARGS="tests/explorer/test_sweep.py --dist load"
 
 bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
+# Neither may touch the user's cache of fits. An app that they start gets one of its own.
+bench check-wheel: export PCC_CACHE_MB = 0
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.audit

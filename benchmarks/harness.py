@@ -22,14 +22,20 @@ PAGES = ("Explore", "Compare", "Heuristic lab", "Chains", "Lessons", "Experiment
 
 @contextmanager
 def running_app(
-    command: Sequence[str] = (sys.executable, "-m", "explorer.cli.main"), port_flag: str = "--port"
+    command: Sequence[str] = (sys.executable, "-m", "explorer.cli.main"),
+    port_flag: str = "--port",
+    cache: str | None = None,
 ) -> Iterator[str]:
-    """Start the app on a free port, from an empty folder, and give its URL."""
+    """Start the app on a free port, from an empty folder, and give its URL.
+
+    Its fits go to the folder `cache`, or else to one that ends with it.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as own_cache:
+        environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+        environment |= {"PCC_CACHE_DIR": cache or own_cache, "PCC_CACHE_MB": ""}
         arguments = [*command, port_flag, str(port)]
         server = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         try:

@@ -1,4 +1,7 @@
+import functools
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -27,3 +30,37 @@ def _not_public(monkeypatch):
 def _own_main(monkeypatch):
     """Streamlit leaves its script as `__main__`, which a spawned process would then run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _not_the_users_cache(tmp_path_factory):
+    """For the fixtures that outlast a test, and the processes that they start."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PCC_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("PCC_CACHE_MB", raising=False)
+        patch.delenv("PCC_PUBLIC", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def fits_folder(monkeypatch):
+    """Where this test's fits go, so that none finds another's."""
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("PCC_CACHE_DIR", folder)
+        yield Path(folder) / "fits"
+
+
+@pytest.fixture
+def link_fits(monkeypatch):
+    """A list that gets the shape of the rows whenever a logistic regression is fitted."""
+    from sklearn.linear_model import LogisticRegression
+
+    shapes, fit = [], LogisticRegression.fit
+
+    @functools.wraps(fit)
+    def counted(self, X, *others, **options):
+        shapes.append(X.shape)
+        return fit(self, X, *others, **options)
+
+    monkeypatch.setattr(LogisticRegression, "fit", counted)
+    return shapes

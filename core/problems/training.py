@@ -19,9 +19,11 @@ from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
 from core.problems.bases import Base
+from core.problems.fit_cache import cached
 from core.progress import Progress, silent
 
 FEWEST_ROWS = 3
+_INTERRUPTED = "Training interrupted by user"
 
 
 def trainable(data: Dataset) -> NDArray[np.intp]:
@@ -45,10 +47,16 @@ def train(
 ) -> ProbabilisticClassifierChain:
     """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
     chain = new_chain(data, base, seed, **design)
-    with fitting(data, base):
-        fit_chain(chain, data.X[rows], label_frame(data, Y, rows), progress)
+    features, labels = data.X[rows], label_frame(data, Y, rows)
+
+    def fit() -> ProbabilisticClassifierChain:
+        with fitting(data, base):
+            fit_chain(chain, features, labels, progress)
+        return chain
+
+    fitted = cached(fit, chain, features, labels)
     progress(1, "Fitted")
-    return chain
+    return fitted
 
 
 def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> ProbabilisticClassifierChain:
@@ -70,8 +78,14 @@ def fitting(data: Dataset, base: Base) -> Iterator[None]:
         # The bases stop early on purpose, and rare classes are routine.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
+        # A neural network swallows Ctrl-C, and would be kept half trained.
+        warnings.filterwarnings("error", _INTERRUPTED)
         try:
             yield
+        except UserWarning as warning:
+            if str(warning).startswith(_INTERRUPTED):
+                raise KeyboardInterrupt from None
+            raise
         except InputError:
             raise
         except ValueError as error:

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
 from core.plugins import Plugins
+from core.problems.fit_cache import afresh
 from core.problems.problem import FittedProblem, Setup, prepare
 from core.problems.protocols import PROTOCOLS, fit_version
 from core.problems.workspace import Workspace
@@ -71,7 +72,7 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
     """Losses are over all the fold's rows; nodes, evaluations and time over its timed rows."""
     workspace = Workspace(plugins)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
-    with threadpool_limits(1):
+    with threadpool_limits(1), afresh():
         problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)
         assert isinstance(problem, FittedProblem)
         rows = list(problem.held_out)

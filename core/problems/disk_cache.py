@@ -1,0 +1,106 @@
+"""Results that outlast the process, as files in a folder that only the user can enter.
+
+Whatever goes wrong with the folder or with a file, the result is computed as if there were none.
+"""
+
+import hashlib
+import os
+import pickle
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar, cast
+
+from platformdirs import user_cache_path
+
+from core.errors import InputError
+from core.files import write_whole
+
+T = TypeVar("T")
+
+FOLDER_VARIABLE = "PCC_CACHE_DIR"
+LIMIT_VARIABLE = "PCC_CACHE_MB"
+DEFAULT_MB = 500
+# What a file counts for at least, so that there are never too many to list at each write.
+SMALLEST_BYTES = 100_000
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+# An entry, or the draft of a process that was killed. No other file is ever deleted.
+_OURS = re.compile(r"[0-9a-f]{64}\.fit|\.[0-9a-f]{32}\.part")
+
+
+def stored(key: str, compute: Callable[[], T]) -> T:
+    """`compute`'s result, from the disk if it is there. `key` must stand for all it depends on."""
+    if not (limit := _limit()):
+        return compute()
+    name = f"{hashlib.sha256(key.encode()).hexdigest()}.fit"
+    with suppress(Exception):  # a pickle can raise anything
+        return cast(T, _read(_folder() / name))
+    result = compute()
+    # A host's disk is no place for what strangers' data has taught a model.
+    if not os.environ.get("PCC_PUBLIC"):
+        with suppress(Exception):
+            _write(_folder() / name, result, limit)
+    return result
+
+
+def _limit() -> int:
+    """In bytes."""
+    text = os.environ.get(LIMIT_VARIABLE, "").strip() or str(DEFAULT_MB)
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise InputError(
+            f"{LIMIT_VARIABLE} is a whole number of megabytes, or 0 for no cache; not {text!r:.40}."
+        )
+    return int(text) * 1_000_000
+
+
+def _folder() -> Path:
+    chosen = os.environ.get(FOLDER_VARIABLE) or user_cache_path("pcc-explorer", appauthor=False)
+    return Path(chosen).expanduser() / "fits"
+
+
+def _check_own(status: os.stat_result, forbidden: int = 0) -> None:
+    """Unpickling runs code. On Windows, the rights of the user's own folder keep others out."""
+    if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & forbidden):
+        raise PermissionError("Someone else could have written this.")
+
+
+def _seal(path: Path, content: bytes) -> bytes:
+    """It shows damage that a pickle would survive, and a file under another's name."""
+    digest = hashlib.sha256(path.name.encode())
+    digest.update(content)
+    return digest.digest()
+
+
+def _read(path: Path) -> object:
+    _check_own(path.parent.stat(), forbidden=0o077)
+    with path.open("rb") as file:
+        _check_own(os.fstat(file.fileno()))
+        seal, content = file.read(_SEAL_BYTES), file.read()
+    if seal != _seal(path, content):
+        raise pickle.UnpicklingError("The file is damaged.")
+    with suppress(OSError):
+        os.utime(path)  # many file systems do not record reading
+    return pickle.loads(content)
+
+
+def _write(path: Path, result: object, limit: int) -> None:
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    _check_own(path.parent.stat(), forbidden=0o077)
+    content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    if (size := max(_SEAL_BYTES + len(content), SMALLEST_BYTES)) <= limit:
+        _shrink(path.parent, limit - size)
+        write_whole(path, _seal(path, content) + content)
+
+
+def _shrink(folder: Path, room: int) -> None:
+    """Keep the most recently used files that fit."""
+    files = {}
+    for path in folder.iterdir():
+        if _OURS.fullmatch(path.name):
+            with suppress(FileNotFoundError):  # another process is at it too
+                files[path] = path.stat()
+    for path in sorted(files, key=lambda path: -files[path].st_mtime_ns):
+        if (room := room - max(files[path].st_size, SMALLEST_BYTES)) < 0:
+            path.unlink(missing_ok=True)
