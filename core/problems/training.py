@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from time import perf_counter
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScaler, StandardScaler
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain, fit_chain
+from core.chains.estimators.label_model import LabelModel
 from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
@@ -22,8 +24,16 @@ from core.problems.bases import Base
 from core.problems.fit_cache import cached
 from core.progress import Progress, silent
 
+M = TypeVar("M", bound=LabelModel)
+
 FEWEST_ROWS = 3
 _INTERRUPTED = "Training interrupted by user"
+
+
+class Fit(NamedTuple, Generic[M]):
+    model: M
+    seconds: float
+    """What it took when it was made."""
 
 
 def trainable(data: Dataset) -> NDArray[np.intp]:
@@ -47,16 +57,24 @@ def train(
 ) -> ProbabilisticClassifierChain:
     """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
     chain = new_chain(data, base, seed, **design)
-    features, labels = data.X[rows], label_frame(data, Y, rows)
-
-    def fit() -> ProbabilisticClassifierChain:
-        with fitting(data, base):
-            fit_chain(chain, features, labels, progress)
-        return chain
-
-    fitted = cached(fit, chain, features, labels)
+    chain = kept_fit(chain, data, base, data.X[rows], label_frame(data, Y, rows), progress).model
     progress(1, "Fitted")
-    return fitted
+    return chain
+
+
+def kept_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress) -> Fit[M]:
+    """From the disk, if the same fit was made before; `model` itself then stays unfitted."""
+    return cached(lambda: new_fit(model, data, base, X, Y, progress), model, X, Y)
+
+
+def new_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress) -> Fit[M]:
+    start = perf_counter()
+    with fitting(data, base):
+        if isinstance(model, ProbabilisticClassifierChain):
+            fit_chain(model, X, Y, progress)
+        else:
+            model.fit(X, Y)
+    return Fit(model, perf_counter() - start)
 
 
 def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> ProbabilisticClassifierChain:

@@ -8,6 +8,8 @@ from benchmarks import harness
 def test_the_page_is_walked_and_its_structure_is_searched(visit):
     page = visit("/?data=xor")
     page.get_by_role("link", name="Chains").click()
+    expect(page.get_by_role("heading", name="Guess each label on its own")).to_be_visible()
+    page.get_by_role("radio", name="Dependence").click()
     expect(page.locator(".js-plotly-plot .hm")).to_have_count(2)
     harness.settle(page)
     harness.choose(page, "Structure", "Binary relevance")
@@ -26,3 +28,19 @@ def test_the_page_is_walked_and_its_structure_is_searched(visit):
     page.get_by_role("link", name="Explore", exact=True).click()
     expect(page.locator(".player[data-scene*=\"structure='none'\"]")).to_be_visible()
     expect(page.get_by_text("The most probable label sets")).to_be_attached()
+
+
+def test_a_worked_tree_gives_way_to_the_digits_and_back_returns_to_it(visit):
+    page = visit("/?data=greedy-trap", size=(1366, 650))
+    harness.go_to(page, "Chains")
+    non_digits = page.locator(".answers").first.locator("tr", has_text="Binary relevance")
+    expect(non_digits.locator(".unseen svg").last).to_be_in_viewport(ratio=1, timeout=60_000)
+    assert "data=digit-segments" in page.url
+    harness.settle(page)
+    while "/chains" in page.url:
+        before = page.evaluate("navigation.currentEntry.index")
+        page.go_back()
+        page.wait_for_timeout(500)
+        harness.settle(page)
+        assert page.evaluate("navigation.currentEntry.index") < before
+    expect(page.locator('.player[data-scene*="greedy-trap"]')).to_be_visible()

@@ -1,14 +1,24 @@
 """Orders and structures on the pages and in the commands."""
 
 import json
+import re
+from itertools import product
 
+import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
+from core import load_dataset
+from core.data.samples import SEGMENTS
+from core.problems.problem import Setup, held_out_rows, prepare, training_rows
+from core.problems.workspace import Workspace
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.main import main
 from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
+from explorer.pages.chains.family import ChainFamily
 from tests.explorer.test_pages import open_page
 from tests.scenes import lesson_in
 
@@ -56,3 +66,84 @@ def test_a_study_takes_a_structure(tmp_path):
 def test_the_xor_lesson_shows_binary_relevance_failing_and_the_chain_not():
     change = lesson_in(lesson_files(None)["xor"])["slides"][2]["variants"]
     assert [variant["text"][-6:] for variant in change[::2]] == ["`100`.", "`101`."]
+
+
+def test_the_opening_counts_and_shows_the_answers_that_are_no_digit():
+    data, setup = load_dataset("digit-segments"), Setup("digit-segments")
+    training, rows = training_rows(setup, data), np.array(held_out_rows(setup, data))
+    X, Y = StandardScaler().fit(data.X[training]).transform(data.X), data.Y
+    leaves = np.array(list(product((0, 1), repeat=7)))
+    digits = {tuple(int(str(n) in lit) for lit in SEGMENTS.values()) for n in range(10)}
+
+    def no_digit(chained):
+        """By trying every display on every row."""
+        logs = np.zeros((len(leaves), len(rows)))
+        for level in range(7):
+            link, seen = LogisticRegression(max_iter=1000), level * chained
+            link.fit(np.hstack([X, Y[:, :seen]])[training], Y[training, level])
+            for total, leaf in zip(logs, leaves, strict=True):
+                given = np.hstack([X[rows], np.tile(leaf[:seen], (len(rows), 1))])
+                total += link.predict_log_proba(given)[:, leaf[level]]
+        return rows[[tuple(leaf) not in digits for leaf in leaves[logs.argmax(axis=0)]]]
+
+    alone, chain = no_digit(False), no_digit(True)
+    app = open_page("chains", data="paper-tree")
+    assert app.query_params["data"] == "digit-segments"
+    assert re.findall(r"[\d.]+%", app.subheader[0].value) == [
+        f"{len(alone) / len(rows):.0%}",
+        f"{len(chain) / len(rows):.1%}",
+    ]
+    galleries = [each.value for each in app.markdown if "<svg" in each.value]
+    for gallery, expected in zip(galleries, (alone[:14], chain), strict=True):
+        assert re.findall(r"row (\d+)", gallery) == list(map(str, expected))
+        assert gallery.count("<svg") == 4 * len(expected)
+
+
+def test_noise_does_not_make_digits_of_other_displays():
+    app = open_page("chains", data="digit-segments", noise="0.2")
+    # Under this much noise, nearly every display is some training row's.
+    assert float(re.findall(r"([\d.]+)%", app.subheader[0].value)[0]) > 10
+
+
+def test_the_opening_spells_a_users_labels_as_text(tmp_path):
+    lines = (f"{n % 7},{'yes' if n % 7 > 2 else 'no'},{'abc'[n % 3]}" for n in range(60))
+    (path := tmp_path / "own.csv").write_text("\n".join(["x,<b>on</b>,kind", *lines]))
+    workspace = Workspace(data={"own-labels": path}, label_options={"labels": "last:2"})
+    app = open_page("chains", workspace, data="own-labels")
+    tables = "".join(each.proto.body for each in app.get("html"))
+    assert ("&lt;b&gt;on&lt;/b&gt; and kind = " in tables, "<b>" in tables) == (True, False)
+
+
+def family(**setup):
+    return ChainFamily(Setup("xor", **setup), load_dataset("xor"), Workspace())
+
+
+@pytest.mark.parametrize(
+    "part", ["dependence", "models", "random_orders", "order_search", "structures", "network"]
+)
+def test_a_part_is_fitted_once_for_each_setup(part, link_fits):
+    first = repr(getattr(family(), part)())
+    link_fits.clear()
+    assert (repr(getattr(family(), part)()), link_fits) == (first, [])
+    getattr(family(noise=0.3), part)()
+    assert link_fits
+
+
+def test_the_parts_share_their_fits_with_each_other_and_with_explore(link_fits):
+    family().models()
+    link_fits.clear()
+    family().network()
+    for design in ({}, {"structure": "none"}, {"structure": "tree:marginal"}):
+        prepare(Setup("xor", **design))
+    assert link_fits == []
+
+
+def test_an_interrupted_part_goes_on_where_it_stopped(link_fits):
+    def stop(share, doing):
+        if doing == "Fitting order 11 of 13":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        family().random_orders(stop)
+    assert len(family().random_orders()) == 13
+    assert len(link_fits) == 13 * 3

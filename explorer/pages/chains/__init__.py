@@ -10,7 +10,9 @@ from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import workspace
 
+FIRST_DATA, FIRST_PART = "digit-segments", "Why a chain"
 PARTS = {
+    FIRST_PART: Parts.why,
     "Dependence": Parts.dependence,
     "Models": Parts.models,
     "Order": Parts.order,
@@ -20,25 +22,27 @@ PARTS = {
 
 
 def show() -> None:
+    if state.current().setup.worked_tree is not None:
+        state.change_data(FIRST_DATA)
+        st.toast(f"A worked tree has no rows of data, so this is {FIRST_DATA}.")
     with controls.toolbar():
         view = controls.data_controls()
         part = st.segmented_control(
             "Show",
             [*PARTS, "XOR"],
-            default="Dependence",
+            default=FIRST_PART,
             required=True,
             **state.kept("chains-part"),
         )
         rare_controls(view, design=False)
     state.publish(view.to_query(workspace()))
-    st.write(
-        "A chain may take its labels in any order, and let each link see any of the earlier ones. "
-        "See how the labels depend on each other, and what those choices gain."
-    )
+    if part != FIRST_PART:
+        st.write(
+            "A chain may take its labels in any order, and let each link see any of the earlier "
+            "ones. See how the labels depend on each other, and what those choices gain."
+        )
     if part == "XOR":
         xor()
-    elif view.setup.worked_tree is not None:
-        controls.needs_data()
     else:
         with explained():
             data = library.dataset(view.data)

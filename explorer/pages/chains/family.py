@@ -1,8 +1,11 @@
 """The family of chains on one data set: fitted to its training rows, and scored on the others."""
 
 import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.chains.batch.distribution import most_probable
 from core.chains.coding import Floats
-from core.chains.estimators.chain import ProbabilisticClassifierChain, designer_of, fit_chain
+from core.chains.estimators.chain import ProbabilisticClassifierChain, designer_of
 from core.chains.estimators.ensemble import ChainEnsemble
 from core.chains.estimators.label_model import labels_of, rows_of
 from core.chains.estimators.network import DependencyNetwork, running_marginals
@@ -18,20 +21,25 @@ from core.chains.estimators.structures import Trial
 from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
-from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels
+from core.problems.fit_cache import cached, code_digest
+from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels, training_rows
 from core.problems.saved_chain import SAVED_BASE
-from core.problems.training import fitting, label_frame, new_chain
+from core.problems.training import Fit, fitting, kept_fit, label_frame, new_chain, new_fit
 from core.problems.workspace import Workspace
-from core.progress import Progress, silent
+from core.progress import Progress, part, silent
 from core.search.budget import SCREEN_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree
+
+T = TypeVar("T")
+Line = dict[str, Any]
 
 RANDOM_ORDERS = 12
 RANDOM_STRUCTURES = 5
 MEMBERS = 5
 SCORED_ROWS = 500
 COMPARED = 5
+_CODE = code_digest(Path(__file__).parent)
 
 
 def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
@@ -87,41 +95,35 @@ def both_ways(given: BaseTree, backwards: BaseTree) -> dict[Prefix, list[float]]
 
 
 class ChainFamily:
-    """Models of the setup's base and protocol, on its split and its noise."""
+    """Models of the setup's base and protocol, on its split and its noise.
+
+    What each model scores is kept on disk as soon as it is known, so an interrupted part goes on
+    where it stopped.
+    """
 
     def __init__(self, setup: Setup, data: Dataset, workspace: Workspace) -> None:
         if setup.base == SAVED_BASE:
             raise InputError("These comparisons fit chains of their own: pick another base model.")
-        Y, held_out = noisy_labels(data, setup.noise, setup.seed), held_out_rows(setup, data)
-        training, held_out = np.setdiff1d(data.labelled, held_out), held_out[:SCORED_ROWS]
-        self.data, self._base, self._seed = (
-            data,
-            base_for(setup, workspace, Y[training]),
-            setup.seed,
-        )
+        Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
+        held_out = held_out_rows(setup, data)[:SCORED_ROWS]
+        self.data, self._seed = data, setup.seed
+        self._base = base_for(setup, workspace, Y[training])
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
 
-    def chain(self, **design: Any) -> ProbabilisticClassifierChain:
-        chain = new_chain(self.data, self._base, self._seed, **design)
-        chain.max_nodes = SCREEN_BUDGET.nodes
+    def chain(self, **settings: Any) -> ProbabilisticClassifierChain:
+        (chain := new_chain(self.data, self._base, self._seed)).set_params(**settings)
         return chain
 
-    def fitted(self, model: Any) -> Any:
-        with fitting(self.data, self._base):
-            return model.fit(*self._training)
-
     def dependence(self, progress: Progress = silent) -> dict[str, Floats]:
-        with fitting(self.data, self._base):
-            designer = designer_of(self.chain(), *self._training, progress)
+        def maps(chain: Any) -> dict[str, Floats]:
+            designer = designer_of(chain, *self._training, progress)
             return {by: designer.dependence(by) for by in ("marginal", "conditional")}
 
+        return self._kept("dependence", maps, self.chain())
+
     def network(self) -> Any:
-        chain = self.chain()
-        model = DependencyNetwork(
-            chain.estimator, preprocessor=chain.preprocessor, random_state=self._seed
-        )
-        return self.fitted(model)
+        return self._fit(self._network(), silent).model
 
     def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
         """Each label's running marginal: of its larger value, or its likeliest among classes."""
@@ -160,48 +162,80 @@ class ChainFamily:
             (ChainEnsemble(self.chain(order="search", order_steps=10), **options), uses),
             (self.chain(structure="tree:marginal"), {"Tree, by marginal dependence": {}}),
             (self.chain(structure="graph:marginal"), {"Graph of 2 parents, likewise": {}}),
-            (None, {"Network, Gibbs sampling": {}}),
+            (self._network(), {"Network, Gibbs sampling": {}}),
         ]
         lines = []
         for done, (model, variants) in enumerate(fits):
-            progress(done / len(fits), f"Fitting: {next(iter(variants))}")
-            start = perf_counter()
-            model = self.network() if model is None else self.fitted(model)
-            seconds = perf_counter() - start
-            for title, settings in variants.items():
-                progress((done + 0.5) / len(fits), f"Predicting: {title}")
-                if settings.get("loss") != "f1" or labels_of(model).positive is not None:
-                    found = self._scores(model.set_params(**settings))
-                    lines.append({"model": title, "seconds": seconds, **found})
+            step = part(progress, done, len(fits), f"Fitting and scoring: {next(iter(variants))}")
+            step(0, "")
+            lines += self._kept("variants", partial(self._variants, variants, step), model)
         return pd.DataFrame(lines)
 
     def random_orders(self, progress: Progress = silent) -> pd.DataFrame:
         """The given order first. Nodes are those that uniform-cost search must visit."""
-        lines = []
-        for done in range(RANDOM_ORDERS + 1):
-            progress(done / (RANDOM_ORDERS + 1), f"Fitting order {done + 1} of {RANDOM_ORDERS + 1}")
-            chain = self.chain(order="random" if done else None)
-            self.fitted(chain.set_params(random_state=self._seed + done))
+
+        def line(step: Progress, unfitted: Any) -> Line:
+            chain = self._fit(unfitted, step).model
             nodes = rows_of(chain, self.held_out[0]).survey(chain.max_nodes).contenders.mean()
-            lines.append({"given": not done, "nodes": nodes, **self._scores(chain)})
+            return {"nodes": nodes, **scores(chain, *self.held_out)}
+
+        lines, count = [], RANDOM_ORDERS + 1
+        for done in range(count):
+            step = part(progress, done, count, f"Fitting order {done + 1} of {count}")
+            chain = self.chain(order="random" if done else None, random_state=self._seed + done)
+            lines.append({"given": not done, **self._kept("order", partial(line, step), chain)})
         return pd.DataFrame(lines)
 
     def order_search(self, progress: Progress = silent) -> list[Trial]:
-        with fitting(self.data, self._base):
-            fit_chain(chain := self.chain(order="search"), *self._training, progress)
-        return chain.order_trials_
+        trials: list[Trial] = self._fit(self.chain(order="search"), progress).model.order_trials_
+        return trials
 
     def structures(self, progress: Progress = silent) -> pd.DataFrame:
+        def line(step: Progress, unfitted: Any) -> Line:
+            return scores(self._fit(unfitted, step).model, *self.held_out)
+
         ways = ["marginal", "conditional", *["random"] * RANDOM_STRUCTURES]
         tries = [(kind, by) for kind in ("tree", "graph") for by in ways]
         lines = []
         for done, (kind, by) in enumerate(tries):
-            progress(done / len(tries), f"Fitting structure {done + 1} of {len(tries)}")
-            chain = self.chain(structure=f"{kind}:{by}")
-            chain.set_params(random_state=self._seed + done * (by == "random"))
-            lines.append({"kind": kind, "by": by, **self._scores(self.fitted(chain))})
+            step = part(progress, done, len(tries), f"Fitting structure {done + 1} of {len(tries)}")
+            seed = self._seed + done * (by == "random")
+            chain = self.chain(structure=f"{kind}:{by}", random_state=seed)
+            found = self._kept("structure", partial(line, step), chain)
+            lines.append({"kind": kind, "by": by, **found})
         return pd.DataFrame(lines)
 
-    def _scores(self, model: Any) -> dict[str, float]:
-        with fitting(self.data, self._base):
-            return scores(model, *self.held_out)
+    def _network(self) -> DependencyNetwork:
+        chain = self.chain()
+        return DependencyNetwork(
+            chain.estimator, preprocessor=chain.preprocessor, random_state=self._seed
+        )
+
+    def _variants(self, variants: dict[str, Any], progress: Progress, unfitted: Any) -> list[Line]:
+        model, seconds = self._fit(unfitted, part(progress, 0, 2))
+        lines = []
+        for title, settings in variants.items():
+            progress(0.5, "")
+            if settings.get("loss") != "f1" or labels_of(model).positive is not None:
+                found = scores(model.set_params(**settings), *self.held_out)
+                lines.append({"model": title, "seconds": seconds, **found})
+        return lines
+
+    def _fit(self, model: Any, progress: Progress) -> Fit[Any]:
+        """Only what another part or page may ask for is kept: the rest would crowd that out."""
+        shared = model.random_state == self._seed and not isinstance(model, ChainEnsemble)
+        make = kept_fit if shared else new_fit
+        fit = make(model, self.data, self._base, *self._training, progress)
+        for chain in getattr(fit.model, "chains_", [fit.model]):
+            if isinstance(chain, ProbabilisticClassifierChain):
+                chain.max_nodes = SCREEN_BUDGET.nodes
+        return fit
+
+    def _kept(self, name: str, measure: Callable[[Any], T], model: Any) -> T:
+        """What `measure`, which `name` stands for, finds of an unfitted model."""
+
+        def compute() -> T:
+            with fitting(self.data, self._base):
+                return measure(model)
+
+        return cached(compute, model, _CODE, name, *self._training, *self.held_out)

@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.problems.problem import FittedProblem, Setup
+from core.problems.problem import FittedProblem, Setup, training_rows
 from core.progress import Progress
 from explorer.charts import chains as chain_charts
 from explorer.pages.chains import family as families
+from explorer.pages.chains.answers import Answers
 from explorer.pages.chains.family import COMPARED, ChainFamily, both_ways
+from explorer.pages.chains.unseen import show_unseen
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import DASH
 from explorer.view import View
@@ -44,6 +46,12 @@ class Parts:
         problem = fitted(replace(self.view, **changes).setup)
         assert isinstance(problem, FittedProblem)
         return problem
+
+    def why(self) -> None:
+        alone, chain = (self._problem(order="given", structure=s) for s in ("none", "full"))
+        training = training_rows(self.view.setup, chain.data)
+        found = self._once("answers", lambda progress: Answers.of(alone, chain, training, progress))
+        show_unseen(found, chain.data, noisy=chain.noisy)
 
     def dependence(self) -> None:
         if len(names := self.family.data.label_names) < 2:
@@ -80,7 +88,7 @@ class Parts:
         table(pd.DataFrame(shown))
         st.caption(
             f"{self._doubt(lines)} F1 is by row. Greedy is slow here because it searches one row "
-            "at a time, and the others take all rows at once."
+            "at a time, and the others take all rows at once. The times are from the first run."
         )
 
     def order(self) -> None:
