@@ -20,7 +20,7 @@ from core.problems.problem import FittedProblem, Setup, prepare
 LARGE = "corel5k"
 TREE, DIGITS = ".tree .node", ".answers svg"
 ROUNDS = 2
-PATIENCE_MS = 600_000
+PATIENCE_MS = 180_000
 # Each part, and the words that it ends with.
 PARTS = {"Models": "F1 is by row", "Order": "With perfect links", "Structure": "the random ones"}
 FITS = [
