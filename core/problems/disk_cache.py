@@ -39,7 +39,7 @@ def stored(key: str, compute: Callable[[], T]) -> T:
         return cast(T, _read(_folder() / name))
     result = compute()
     # A host's disk is no place for what strangers' data has taught a model.
-    if not os.environ.get("PCC_PUBLIC"):
+    if os.environ.get("PCC_PUBLIC", "") in ("", "0"):
         with suppress(Exception):
             _write(_folder() / name, result, limit)
     return result
