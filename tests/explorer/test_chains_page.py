@@ -88,7 +88,7 @@ def test_the_opening_counts_and_shows_the_answers_that_are_no_digit():
 
     alone, chain = no_digit(False), no_digit(True)
     app = open_page("chains", data="paper-tree")
-    assert app.query_params["data"] == "digit-segments"
+    assert app.session_state.view.data == "digit-segments"
     assert re.findall(r"[\d.]+%", app.subheader[0].value) == [
         f"{len(alone) / len(rows):.0%}",
         f"{len(chain) / len(rows):.1%}",

@@ -46,7 +46,7 @@ def check(app, page):
         assert app.session_state.view.setup.worked_tree is not None
     else:
         # An introduction does not count: every page has one, whatever goes wrong below it.
-        tables = [part for part in app.get("html") if "<table" in part.proto.body]
+        tables = [part for part in (*app.get("html"), *app.markdown) if "<table" in part.proto.body]
         assert app.get("plotly_chart") or tables or app.warning
 
 
