@@ -31,7 +31,8 @@ PATIENCE = 60
 @pytest.fixture(autouse=True)
 def _two_cores_and_slow_links(monkeypatch):
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
-    monkeypatch.setattr(parallel, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(parallel, "LINK_SECONDS", 0)
+    monkeypatch.setattr(parallel, "REST_SECONDS", 0)
     with threadpool_limits(2):
         yield
 
@@ -70,15 +71,15 @@ def test_the_links_are_those_fitted_one_by_one(base, before_each_fit):
     for rows, link, alone in zip(given, chain.estimators_, expected, strict=True):
         assert link.predict_proba(rows) == pytest.approx(alone.predict_proba(rows), abs=1e-12)
     assert np.array_equal(chain.label_set_proba(X, Y), in_turn.label_set_proba(X, Y))
-    assert threads
-    assert threading.current_thread() not in threads
+    assert threads - {threading.current_thread()}
 
 
 def test_two_links_run_at_once_under_the_callers_settings(before_each_fit):
     both, seen, reports = threading.Barrier(2, timeout=PATIENCE), set(), []
 
     def meet(level):
-        both.wait()
+        if level in (1, 2):
+            both.wait()
         seen.add((get_config()["assume_finite"], *{p["num_threads"] for p in threadpool_info()}))
 
     before_each_fit(meet)
@@ -92,36 +93,37 @@ def test_two_links_run_at_once_under_the_callers_settings(before_each_fit):
 
 
 def test_quick_links_take_turns(before_each_fit, monkeypatch):
-    monkeypatch.setattr(parallel, "SLOW_SECONDS", PATIENCE)
-    events = []
-    before_each_fit(lambda level: events.append(f"Began {level + 1}"))
-    fitted(progress=lambda _, doing: events.append(doing))
-    assert events == [e for n in range(1, 7) for e in (f"Fitting link {n} of 6", f"Began {n}")]
+    monkeypatch.setattr(parallel, "REST_SECONDS", PATIENCE)
+    threads = []
+    before_each_fit(lambda _: threads.append(threading.current_thread()))
+    fitted()
+    assert threads == [threading.current_thread()] * 6
 
 
 def test_progress_can_stop_the_fit(before_each_fit):
     def stop(share, doing):
-        if share:
+        if share > 1 / 6:
             raise KeyboardInterrupt
 
     before_each_fit((levels := []).append)
     before = threadpool_info(), threading.active_count()
     with pytest.raises(KeyboardInterrupt):
         fitted(progress=stop)
-    assert set(levels) <= {0, 1}
+    assert sorted(levels) == [0, 1, 2]
     assert (threadpool_info(), threading.active_count()) == before
 
 
-def test_the_first_links_error_is_raised(before_each_fit):
+def test_the_earliest_links_error_is_raised(before_each_fit):
     def fail(level):
         levels.append(level)
-        raise ValueError(f"level {level}")
+        if level:
+            raise ValueError(f"level {level}")
 
     levels = []
     before_each_fit(fail)
-    with pytest.raises(ValueError, match="level 0"):
+    with pytest.raises(ValueError, match="level 1"):
         fitted()
-    assert set(levels) <= {0, 1}
+    assert sorted(levels) == [0, 1, 2]
 
 
 def test_the_last_of_two_visitors_fits_lifts_the_limit():

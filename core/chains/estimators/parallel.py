@@ -7,11 +7,12 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from inspect import isroutine
 from numbers import Integral
+from time import thread_time
 from typing import Any
 
 import joblib
@@ -28,8 +29,10 @@ from core.progress import Progress
 MOST_THREADS = 8
 # Each thread has its own copy of the features.
 CELLS_AT_ONCE = 100_000_000
-# A quicker link spends its time in Python, where threads only get in each other's way.
-SLOW_SECONDS = 0.02
+# Threads start only if a link, and all that are left, take so long. Quicker fits spend their time
+# in Python, where threads get in each other's way.
+LINK_SECONDS, REST_SECONDS = 0.005, 0.3
+REPORT_SECONDS = 1
 
 _pools = cache(ThreadpoolController)
 _cores = cache(joblib.cpu_count)
@@ -43,13 +46,18 @@ def fit_links(
     def report(done: int) -> None:
         progress(done / count, f"Fitting link {done + 1} of {count}")
 
-    if min(count, threads := _threads_allowed()) > 1 and _keeps_to_itself(estimator):
-        threads = min(threads, max(1, CELLS_AT_ONCE // max(1, features.size)))
-        return _in_threads(fit, count, threads, report)
-    links = []
-    for level in range(count):
-        report(level)
-        links.append(fit(level))
+    threads, links, start = min(count, _threads_allowed()), list[Any](), thread_time()
+    side_by_side = threads > 1 and _keeps_to_itself(estimator)
+    with _one_thread_each() if side_by_side else nullcontext():
+        for level in range(count):
+            # Processor time, which a busy machine does not stretch.
+            each = (thread_time() - start) / max(level, 1)
+            slow = each >= LINK_SECONDS and each * (count - level) >= REST_SECONDS
+            if side_by_side and level and slow:
+                threads = min(threads, max(1, CELLS_AT_ONCE // max(1, features.size)))
+                return links + _in_threads(fit, range(level, count), threads, report)
+            report(level)
+            links.append(fit(level))
     return links
 
 
@@ -88,30 +96,34 @@ def _may_share(part: object, *, is_member: bool) -> bool:
 
 
 def _in_threads(
-    fit: Callable[[int], Any], count: int, threads: int, report: Callable[[int], None]
+    fit: Callable[[int], Any], levels: range, threads: int, report: Callable[[int], None]
 ) -> list[Any]:
-    """One link at a time until one proves slow. An error waits for the links under way."""
+    """An error waits for the links under way."""
     config = get_config()  # which belongs to a thread
 
     def alone(level: int) -> Any:
-        with config_context(**config), _pools().limit(limits=1):
+        with config_context(**config), _one_thread_each():
             return fit(level)
 
-    begun: list[Future[Any]] = []
-    running, at_once = set[Future[Any]](), 1
+    begun, running = list[Future[Any]](), set[Future[Any]]()
     # scikit-learn swaps the warning filters as it goes, and two threads can leave the wrong ones.
-    with _ONE_BLAS_THREAD.held(), warnings.catch_warnings(), ThreadPoolExecutor(threads) as pool:
-        while running or len(begun) < count:
-            report(len(begun) - len(running))
-            while len(running) < at_once and len(begun) < count:
-                begun.append(pool.submit(copy_context().run, alone, len(begun)))
+    with warnings.catch_warnings(), ThreadPoolExecutor(threads) as pool:
+        while running or len(begun) < len(levels):
+            report(levels.start + len(begun) - len(running))
+            for level in levels[len(begun) :][: threads - len(running)]:
+                begun.append(pool.submit(copy_context().run, alone, level))
                 running.add(begun[-1])
-            ended, running = wait(running, SLOW_SECONDS if at_once == 1 else 1, FIRST_COMPLETED)
+            ended, running = wait(running, REPORT_SECONDS, FIRST_COMPLETED)
             if any(link.exception() for link in ended):
                 break
-            if not ended:
-                at_once = threads
     return [link.result() for link in begun]
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """OpenMP's limit belongs to a thread, and so does that of some kinds of BLAS."""
+    with _ONE_BLAS_THREAD.held(), _pools().limit(limits=1):
+        yield
 
 
 class _BlasLimit:
