@@ -82,8 +82,8 @@ class PageSearch:
         progress(1, "Finding the optimum and drawing the tree")
         options: dict[str, Any] = {"compact": self.view.compact, "both_bounds": not (left or audit)}
         if audit is None:
-            marks = [] if left else row.landmarks(traces[0].result)
-            annotated = annotate(traces, self.tree, landmarks=marks, **options)
+            extras = [] if left else row.extras(traces[0].result)
+            annotated = annotate(traces, self.tree, extras=extras, **options)
             return (
                 compare_scene(annotated, scale, row)
                 if left

@@ -55,11 +55,13 @@ def annotate(
     both_bounds: bool = True,
     optimum: Optimum | None = None,
     landmarks: Sequence[Prefix] = (),
+    extras: Sequence[Prefix] = (),
     compact: bool | None = None,
 ) -> Annotated:
     """Without the `tree` itself, it makes do with the part that the last trace carries.
 
     The paths to `landmarks` are drawn too. `compact` folds forced steps, by default in deep trees.
+    The paths to `extras` are drawn unless it does, as they would change which steps are forced.
     """
     replays, stored = list(map(Replay, traces)), traces[-1].tree
     source = tree or stored
@@ -71,7 +73,8 @@ def annotate(
     if optimum is None:
         optimum = _optimum(read, traces[-1], most) if tree else _stored_optimum(traces[-1])
     compact = source.depth >= FOLDS_FROM if compact is None else compact
-    selection = select(read, replays, [optimum.prefix, *landmarks], compact=compact)
+    ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
+    selection = select(read, replays, ends, compact=compact)
     below_root = selection.covered[1:]
     created = {prefix for replay in replays for prefix in replay.stories}
     unknown = [p for p in below_root if p not in created] if tree else []

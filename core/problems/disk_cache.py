@@ -16,6 +16,7 @@ from platformdirs import user_cache_path
 
 from core.errors import InputError
 from core.files import write_whole
+from core.problems.hosting import is_public
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ def stored(key: str, compute: Callable[[], T]) -> T:
         return cast(T, _read(_folder() / name))
     result = compute()
     # A host's disk is no place for what strangers' data has taught a model.
-    if os.environ.get("PCC_PUBLIC", "") in ("", "0"):
+    if not is_public():
         with suppress(Exception):
             _write(_folder() / name, result, limit)
     return result

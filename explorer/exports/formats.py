@@ -30,7 +30,7 @@ class Exportable:
     @classmethod
     def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
         """A search of `tree` that has been recorded already."""
-        annotated = cache(lambda: annotate([trace], tree, landmarks=row.landmarks(trace.result)))
+        annotated = cache(lambda: annotate([trace], tree, extras=row.extras(trace.result)))
         scene = cache(lambda scale: explore_scene(annotated(), scale, row))
         return cls(scene, lambda: annotated().trace, COSTS if costs else PROBABILITIES)
 

@@ -30,7 +30,7 @@ class RowFacts:
             greedy if greedy and exceeds(result.log_probability, greedy.log_probability) else None
         )
 
-    def landmarks(self, result: Result) -> list[Prefix]:
+    def extras(self, result: Result) -> list[Prefix]:
         """What to draw beside a search that ended in `result`."""
         return [greedy.prefix] if (greedy := self.beaten_by(result)) else []
 

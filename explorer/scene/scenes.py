@@ -23,7 +23,7 @@ def explore_scene(
     stage, [replay] = Stage(annotated, scale), annotated.replays
     g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
     scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row)
-    if greedy := row.beaten_by(replay.result):
+    if (greedy := row.beaten_by(replay.result)) and greedy.prefix in geometry.index:
         [pane] = scene["panes"]
         pane["greedy"] = geometry.index[greedy.prefix]
         pane["verdict"]["missed"] = missed(replay, greedy, stage.labels)

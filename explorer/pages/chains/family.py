@@ -104,6 +104,7 @@ class ChainFamily:
     def __init__(self, setup: Setup, data: Dataset, workspace: Workspace) -> None:
         if setup.base == SAVED_BASE:
             raise InputError("These comparisons fit chains of their own: pick another base model.")
+        workspace.limits.check_fit(setup, data, fits=10)
         Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
         held_out = held_out_rows(setup, data)[:SCORED_ROWS]
         self.data, self._seed = data, setup.seed
