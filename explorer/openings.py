@@ -12,6 +12,8 @@ def _sample(name: str) -> dict[str, str]:
 OPENINGS = {
     "": _sample("rain") | {"step": "0"},
     "lab": {"data": "paper-tree", "method": "astar:formula:greedy"},
+    "compare": {"data": "paper-tree"},
+    "data": _sample("rain"),
     "chains": _sample("digit-segments"),
 }
 """By page, what an address without parameters stands for. With any, the defaults are `View`'s."""

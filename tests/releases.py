@@ -24,7 +24,7 @@ from sklearn.svm import SVC
 
 from core import AStar, ChainEnsemble, DependencyNetwork, h_nl, search
 from core import ProbabilisticClassifierChain as Chain
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, players
 from tests.scenes import lesson_in
 
 LINKS = [
@@ -109,7 +109,7 @@ def numbers_in(scene):
 def shown_by(link):
     page, query = link.split("?")
     app = open_page(page, **dict(parse_qsl(query)))
-    [player] = app.get("bidi_component")
+    [player] = players(app)
     data = json.loads(player.proto.json)
     if page == "lessons":
         shown = {"lesson": app.session_state.lesson, "slide": data["slide"]}

@@ -14,7 +14,7 @@ import core
 import explorer
 from explorer.cli.main import main
 from explorer.view import View
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, players
 
 MANUAL = "".join(
     path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md")
@@ -142,7 +142,7 @@ def test_a_stored_link_opens_whole(link):
     page, query = link.split("?")
     asked = dict(parse_qsl(query))
     app = open_page(page, **asked)
-    assert (len(app.get("bidi_component")), list(app.warning)) == (1, [])
+    assert (len(players(app)), list(app.warning)) == (1, [])
     assert asked == {key: app.query_params[key] for key in asked}
 
 

@@ -110,6 +110,7 @@ def _digit_pixels() -> Tables:
 
 
 _PAPER_TREE = parse_tree("0.6_0.8_0.6_0.9_0.6_0.9_0.5")
+_MADE_UP = "Three made-up questions, where 1 is yes and 0 is no: which answers are likeliest?"
 
 SAMPLES = {
     "rain": Sample(
@@ -118,12 +119,19 @@ SAMPLES = {
         question="From today’s weather in Seattle, will it rain on each of the next seven days?",
         row=1429,
     ),
-    "paper-tree": Sample("The worked tree of the paper’s Figures 2 to 4.", tree=_PAPER_TREE),
+    "paper-tree": Sample(
+        "The worked tree of the paper’s Figures 2 to 4.", tree=_PAPER_TREE, question=_MADE_UP
+    ),
     "greedy-trap": Sample(
         "The tree from Read’s slides on which greedy search misses the optimum.",
         tree=parse_tree("0.6_0.8_0.3_0.5_0.1_0.6_0.5"),
+        question=_MADE_UP,
     ),
-    OWN_TREE: Sample("A small tree whose probabilities you set.", tree=_PAPER_TREE),
+    OWN_TREE: Sample(
+        "A small tree whose probabilities you set.",
+        tree=_PAPER_TREE,
+        question="Made-up questions with odds that you set (1 is yes): which answers are likeliest?",
+    ),
     "xor": Sample(
         "OR, AND and XOR of two bits.",
         read=_xor,

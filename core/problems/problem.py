@@ -95,6 +95,7 @@ class WorkedProblem:
     """A tree given by hand: one row, no model and no true labels."""
 
     table: BaseTree
+    question: str = ""
     held_out: tuple[int, ...] = (0,)
     instant: bool = True
     budget: Budget | None = None
@@ -170,7 +171,7 @@ def prepare(
 ) -> Problem:
     """Load the data unless it is given, add the noise, split, and fit."""
     if (table := setup.worked_tree) is not None:
-        return WorkedProblem(table)
+        return WorkedProblem(table, SAMPLES[setup.data].question)
     data, workspace = data or load_dataset(setup.data), workspace or Workspace()
     held_out = tuple(held_out_rows(setup, data))
     if setup.base == SAVED_BASE:

@@ -7,12 +7,12 @@ import { Stage } from "./tree/stage.js";
 /** @import { Snapshot } from "./snapshot.js" */
 
 /** @param {number} count @param {string} noun @param {string} meaning */
-function tally(count, noun, meaning) {
+function tally(count, noun, meaning, verb = "") {
   return html(
     "span",
     { "data-count": noun, title: meaning },
     html("b", {}, grouped(count)),
-    ` ${noun}${count === 1 ? "" : "s"}`,
+    ` ${noun}${count === 1 ? "" : "s"}${verb}`,
   );
 }
 
@@ -63,6 +63,7 @@ export class PaneView {
         frame.nodes,
         "node",
         this.pane.sampling ? "One per label in each draw" : "Visited so far",
+        this.pane.sampling ? "" : " visited",
       ),
       tally(
         frame.evaluations,

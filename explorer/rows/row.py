@@ -48,7 +48,7 @@ class Row:
     @cached_property
     def facts(self) -> RowFacts:
         if not isinstance(problem := self.problem, FittedProblem):
-            return NO_ROW
+            return RowFacts(question=problem.question)
         data, row, greedy = problem.data, self.index, _greedy(self.tree)
         truth, unedited = problem.truth(row), problem.tree(row)
         labels = counted(len(data.label_names), "label")

@@ -26,10 +26,11 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         shown[row.truth_title] = row.truth
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
         summary = f"The answer has {right} of {len(answer)} labels right."
+        summary += " What is most probable need not come true." * (right < len(answer))
         if labels.sketch and (leaf := _as_leaf(row.truth, tree.order, tree.values)):
             leaves[row.truth_title] = leaf
     if any(list(values) != answer for values in shown.values()):
-        summary += " Values that differ from the answer are marked."
+        summary += " In the other columns, red marks what differs from the answer."
     return {
         "summary": summary,
         "names": list(tree.names),

@@ -61,9 +61,7 @@ class Geometry:
             shown = [_cells_of(kind, grid) for grid in grids]
             columns = [max(_width(c, nodes) for c in each) for each in zip(*shown, strict=True)]
             names = (self.names[prefix] if prefix else "" for prefix in nodes)
-            name = heading.width(
-                names, map(self._details.__getitem__, nodes), group=kind == "group"
-            )
+            name = heading.width(names, map(self._details.__getitem__, nodes), kind)
             lines = max(len(column) for grid in shown for column in grid)
             self._columns[kind] = columns
             self._sizes[kind] = (
@@ -141,7 +139,7 @@ class Geometry:
         found: dict[str, Shape] = {}
         for kind, widths in self._columns.items():
             whole, header = self._sizes[kind][0], self._heading.height
-            cells = self._heading.shapes(whole, group=kind == "group")
+            cells = self._heading.shapes(whole, kind)
             left = (whole - sum(widths)) / 2 + PADDING
             for column, width in zip(_cells_of(kind, grid), widths, strict=True):
                 a, b, c = (round(left + x, 1) for x in (0, _indent(column), width - 2 * PADDING))

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from core.search.prefixes import Prefix
 from explorer.scene.notation import Labels, shortened
 from explorer.scene.shapes import HEADER, PADDING, mark_shape, shape
-from explorer.scene.types import Picture, Shape
+from explorer.scene.types import Kind, Picture, Shape
 
 SIGNS = 20  # room beside a name for the signs of a node's state
 DIGIT, LETTER, SMALL_LETTER = 8.5, 7.3, 5.9
 MOST_LETTERS, MOST_SMALL_LETTERS = 20, 23
-STRIP_WIDTH, PICTURE_HEIGHT, SECOND_LINE = 112, 38, 15
+STRIP_WIDTH, PICTURE_HEIGHT, SECOND_LINE = 112, 40, 15
 
 
 class Heading:
@@ -31,8 +31,10 @@ class Heading:
     def _label_set(self, prefix: Prefix) -> list[str] | None:
         """A leaf is an answer, so both its lines list the labels that are on."""
         labels = self._labels
-        if not labels.by_label or labels.sketch or len(prefix) < len(labels.values):
+        if not self._words or self._counts or len(prefix) < len(labels.values):
             return None
+        if labels.sketch:
+            return [labels.text(prefix, self._most), ""]
         if not (on := labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)):
             return [labels.text(prefix), ""]
         first = textwrap.wrap(on, MOST_LETTERS + 2, break_on_hyphens=False)[0]
@@ -56,28 +58,33 @@ class Heading:
         on = self._labels.so_far(prefix, MOST_SMALL_LETTERS)
         return f"on: {on}" if on else "nothing on so far" if prefix else "nothing decided"
 
-    def width(self, names: Iterable[str], details: Iterable[str], *, group: bool) -> float:
+    def width(self, names: Iterable[str], details: Iterable[str], kind: Kind) -> float:
         letters, small = (max(map(len, texts)) for texts in (names, details))
-        if self._labels.strip and not group:
-            return STRIP_WIDTH + 2 * SIGNS
-        if self._words and not group:
+        if self._picture_alone(kind):
+            return self._picture[0] + 2 * SIGNS
+        if self._words and kind != "group":
             name = letters * LETTER + SIGNS + (self._picture[0] or SIGNS)
             return 2 * PADDING + max(name, small * SMALL_LETTER)
         return 2 * PADDING + letters * DIGIT + (SIGNS if letters < 5 else SIGNS + 8)
 
-    def shapes(self, width: float, *, group: bool) -> list[Shape]:
+    def _picture_alone(self, kind: Kind) -> bool:
+        """A leaf's picture is the whole answer, and its last decision would only mislead."""
+        whole = kind == "leaf" and self._labels.sketch is not None
+        return whole or (self._labels.strip and kind == "inner")
+
+    def shapes(self, width: float, kind: Kind) -> list[Shape]:
         (across, down), middle = self._picture, self.height / 2
-        if group or not (self._words or across):
+        if kind == "group" or not (self._words or across):
             return [shape("text", "name", x=width / 2, y=middle + 1, data_value="name")]
         if not (sketch := self._labels.sketch):
             return [
                 shape("text", "name words", x=width / 2, y=HEADER / 2 + 1, data_value="name"),
                 shape("text", "detail", x=width / 2, y=HEADER + 6, data_value="detail"),
             ]
-        left = (width - across) / 2 if self._labels.strip else PADDING
+        left = (width - across) / 2 if self._picture_alone(kind) else PADDING
         place = f"translate({left:.1f} {middle - down / 2:.1f}) scale({down / sketch.height:.4g})"
         picture = shape("g", "picture", transform=place, data_picture="")
-        if self._labels.strip:
+        if self._picture_alone(kind):
             return [picture]
         x = (PADDING + across + width - SIGNS / 2) / 2
         return [picture, shape("text", "name words", x=x, y=middle + 1, data_value="name")]

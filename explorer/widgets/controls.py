@@ -67,7 +67,7 @@ def stories() -> None:
 
 def needs_data() -> None:
     st.write("A worked tree has no rows of data. Pick a data set above, or:")
-    st.button("Use yeast", type="primary", on_click=state.change_data, args=("yeast",))
+    st.button("Use rain", type="primary", on_click=state.change_data, args=("rain",))
 
 
 def _rows(view: View) -> tuple[int, list[int]]:

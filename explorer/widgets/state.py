@@ -152,7 +152,7 @@ def arrive(page: str) -> None:
     if first or view != of_view:  # while a change waits to be published, the address is behind
         return
     if not address.read():
-        if moved and not session.chosen and page in (*OPENINGS, "compare"):
+        if moved and not session.chosen and page in OPENINGS:
             _open_link()
     elif moved or not (stale or address.read() == written):
         session.pop("published", None)

@@ -22,6 +22,10 @@ def open_page(page="explore", workspace=None, **query):
     return app
 
 
+def players(app):
+    return [part for part in app.get("bidi_component") if part.proto.component_name == "player"]
+
+
 def test_a_link_spells_the_view_without_its_defaults():
     view = View(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
     assert set(view.to_query(Workspace())) == {"data", "row", "noise", "method"}

@@ -22,7 +22,7 @@ from core.problems.workspace import Workspace
 from explorer.cli.workspace import app_workspace
 from explorer.lessons.source import lesson_files
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, players
 
 # How long anything takes is no matter for a test.
 PATIENT = replace(PUBLIC, seconds=Limits.seconds)
@@ -34,10 +34,6 @@ def open_public(page="explore", limits=PATIENT, **query):
 
 def warned(app):
     return " ".join(each.value for each in app.warning).replace("\\", "").replace("\u2060", "")
-
-
-def plays(app):
-    return any(part.proto.component_name == "player" for part in app.get("bidi_component"))
 
 
 def run_script(source, limits):
@@ -68,7 +64,7 @@ def test_the_flag_or_the_variable_makes_the_app_public(flags, variable, public, 
 )
 def test_a_slow_fit_is_refused_with_its_cause(link, cause):
     app = open_public(**link)
-    assert (cause in warned(app), plays(app)) == (True, False)
+    assert (cause in warned(app), bool(players(app))) == (True, False)
 
 
 def test_a_link_fetches_nothing(monkeypatch):
@@ -89,7 +85,7 @@ def test_a_link_fetches_nothing(monkeypatch):
 )
 def test_the_apps_own_links_open(page, link):
     app = open_public(page, **{name: str(value) for name, value in link.items()})
-    assert (warned(app), plays(app)) == ("", True)
+    assert (warned(app), bool(players(app))) == ("", True)
 
 
 def test_searches_get_the_lower_budget_even_after_a_private_visit():
@@ -176,7 +172,7 @@ def test_a_deep_trace_is_refused(depth, taken):
     coins = SimpleNamespace(depth=depth, probabilities=lambda prefix: [0.4, 0.6])
     app, content = open_public("trace"), record(coins, "greedy").dumps().encode()
     app.file_uploader[0].set_value(("run.json", content, "application/json")).run()
-    assert ("more than 30 labels" in warned(app), plays(app)) == (not taken, taken)
+    assert ("more than 30 labels" in warned(app), bool(players(app))) == (not taken, taken)
 
 
 def test_a_small_upload_is_taken_and_the_hosts_own_data_may_be_large(tmp_path):
@@ -226,3 +222,7 @@ def test_the_manual_gives_the_limits():
         f"{PUBLIC.gif_steps} steps",
     ]
     assert [limit for limit in told if limit not in page] == []
+
+
+def test_the_chains_page_refuses_a_slow_fit_too():
+    assert "protocol" in warned(open_public("chains", data="xor", protocol="paper"))

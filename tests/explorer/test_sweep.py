@@ -12,7 +12,7 @@ from core.catalogue import KINDS
 from core.data.samples import SAMPLES
 from core.heuristics.gallery import GALLERY
 from core.problems.bases import BASES
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, players
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
 TREES = [name for name, sample in SAMPLES.items() if sample.tree]
@@ -39,10 +39,10 @@ def check(app, page):
     """No traceback; and the page shows its subject, or says why not."""
     assert not app.exception
     if page in (*PLAYERS, "lessons"):
-        assert app.get("bidi_component") or app.warning
+        assert players(app) or app.warning
     elif page == "trace":
         assert app.file_uploader
-    elif any(button.label == "Use yeast" for button in app.button):
+    elif any(button.label == "Use rain" for button in app.button):
         assert app.session_state.view.setup.worked_tree is not None
     else:
         # An introduction does not count: every page has one, whatever goes wrong below it.
@@ -55,7 +55,7 @@ def test_a_search_is_drawn(page, data, base, methods):
     for method in methods:
         app = open_page(page, data=data, base=base, method=method)
         check(app, page)
-        if not app.get("bidi_component"):
+        if not players(app):
             assert "budget" in app.warning[0].value
         elif (page, base) == ("explore", "logistic"):
             assert len(app.get("plotly_chart")) == 4

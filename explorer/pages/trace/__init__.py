@@ -5,7 +5,10 @@ import json
 
 import streamlit as st
 
+from core import record
+from core.annotation.annotate import annotate
 from core.data.limits import lowered, within
+from core.data.samples import SAMPLES
 from core.search.trace import Trace
 from explorer.exports.formats import Exportable
 from explorer.pages.trace.uploads import Upload, kept_upload
@@ -24,9 +27,10 @@ def show() -> None:
     if upload is None:
         st.write(
             "A trace holds one whole search, and plays here without its data or its model. "
-            "Save one with **Export** on Explore, or with `pcc-explorer search --out FILE.json`."
+            "Save one with **Export** on Explore, or with `pcc-explorer search --out FILE.json`. "
+            "Until you open one, this plays the paper’s tree."
         )
-        return
+        upload = _example()
     scale = COSTS if state.current().costs else PROBABILITIES
     key = hashlib.sha256(upload.content).hexdigest()
     with or_stop():
@@ -34,6 +38,12 @@ def show() -> None:
         scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
     subject = Exportable(lambda scale: stored_scene(trace, scale), lambda: trace, scale)
     play_scene(key, (key, scale.costs), scene, subject, "trace", None)
+
+
+def _example() -> Upload:
+    tree = SAMPLES["paper-tree"].tree
+    assert tree is not None
+    return Upload("an example", annotate([record(tree)], tree).trace.dumps().encode())
 
 
 def _read(upload: Upload) -> Trace:

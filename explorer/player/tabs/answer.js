@@ -6,7 +6,12 @@ import { rich } from "../text.js";
 /** @param {Verdict} verdict */
 export function verdictBadge({ optimal, headline }) {
   const sign = optimal === null ? "?" : optimal ? "✓" : "✕";
-  return html("span", { class: "badge", "data-optimal": String(optimal) }, `${sign} ${headline}`);
+  const title = "The optimum is the most probable answer, which need not be the true one";
+  return html(
+    "span",
+    { class: "badge", "data-optimal": String(optimal), title },
+    `${sign} ${headline}`,
+  );
 }
 
 /** @param {Picture} picture @param {AnswerTab["pictures"]} leaves */

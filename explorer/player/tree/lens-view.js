@@ -52,6 +52,7 @@ export class LensView {
     this.labels = new Layer((node) => {
       const { prefix, edge } = tree.nodes[node];
       const shape = labelShape(edge?.label ?? "", 0, 0, edge?.width ?? 0);
+      shape.append(svg("title", {}, scene.terms.edges));
       shape.dataset.to = prefix;
       return shape;
     });
@@ -186,8 +187,14 @@ export class LensView {
       keep(shape, "data-cut", isCut(places[node]));
     }
     const below = drawn.filter((node) => node > 0);
+    // Beside a finished search's leaves, the last edge would be taken for their probability.
+    const isResult = (/** @type {number} */ node) =>
+      snapshot.finished && !snapshot.inspection && this.scene.tree.nodes[node].kind === "leaf";
     const labelled = below.filter(
-      (node) => places[node].form === CARD && !isCut(places[node], this.sideways ? 40 : 0),
+      (node) =>
+        places[node].form === CARD &&
+        !isResult(node) &&
+        !isCut(places[node], this.sideways ? 40 : 0),
     );
     for (const shapes of [this.edges.show(below), this.labels.show(labelled)]) {
       for (const [node, shape] of shapes) dressEdge(shape, node, snapshot);
