@@ -19,6 +19,7 @@ from core.search.tree import BaseTree
 from explorer.rows.row import Row
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
+from explorer.scene.row import NO_ROW
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
@@ -76,6 +77,8 @@ class PageSearch:
 
     def scene(self, scale: Scale | None = None, progress: Progress = silent) -> Scene:
         scale, row = scale or self.scale, self.subject.facts
+        if self.page != "explore" and row.card is None:  # their own headline needs the room
+            row = NO_ROW
         left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]

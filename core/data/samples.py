@@ -130,7 +130,7 @@ SAMPLES = {
     OWN_TREE: Sample(
         "A small tree whose probabilities you set.",
         tree=_PAPER_TREE,
-        question="Made-up questions with odds that you set (1 is yes): which answers are likeliest?",
+        question="Made-up questions whose odds you set (1 is yes): which answers are likeliest?",
     ),
     "xor": Sample(
         "OR, AND and XOR of two bits.",

@@ -105,7 +105,7 @@ export class Snapshot {
       ...plain(marked.map(([node]) => Number(node))),
       ...this.landmarks,
       [finished ? pane.better : null, "a better leaf"],
-      [finished ? pane.greedy : null, "greedy’s answer"],
+      [finished ? pane.greedy : null, "greedy’s pick"],
       // Size alone would give the answer to a question away.
       ...(asking || (finished && pane.verdict.missed)
         ? []

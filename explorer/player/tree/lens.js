@@ -26,6 +26,11 @@ export function chipSize({ picture }, { name, kind, level }) {
   return { width: picture.width * scale + 7, height: picture.height * scale + 7 };
 }
 
+/** A leaf whose picture is the answer is drawn larger. @param {Tree} tree @param {TreeNode} node */
+function enlargement({ picture }, { kind }) {
+  return kind === "leaf" && picture && !isStrip(picture) ? 1.55 : 1;
+}
+
 /**
  * Centres for boxes in a row: in order, apart, and as near to their `targets` as can be.
  * @param {number[]} targets
@@ -70,7 +75,7 @@ export class Lens {
     for (const members of this.members) members.sort((a, b) => nodes[a].x - nodes[b].x);
     const largest = (/** @type {(node: TreeNode) => number} */ measure) =>
       this.members.map((members) => Math.max(0, ...members.map((node) => measure(nodes[node]))));
-    this.card = largest((node) => this.#along(node));
+    this.card = largest((node) => this.#along(node) * enlargement(tree, node));
     this.chip = largest((node) => this.#along(chipSize(tree, node)));
     this.lead = largest(({ edge }) => (sideways ? (edge?.width ?? -4) + 10 : edge ? 46 : TAG + 2));
     /** Whether each of a level's nodes adds one mark to its parent's picture. */
@@ -131,7 +136,7 @@ export class Lens {
     const tagRoom = (/** @type {number} */ node) =>
       this.sideways && (wanted.get(node) ?? "").length > 1 ? TAG * scale : 0;
     const cardRoom = (/** @type {number} */ node) =>
-      (this.#across(nodes[node]) + 9) * scale + tagRoom(node);
+      (this.#across(nodes[node]) * enlargement(this.tree, nodes[node]) + 9) * scale + tagRoom(node);
     const cards = this.#cards(members, wanted, needs, cardRoom, length, breadth);
     const margin = (this.#across(nodes[0]) * scale) / 2;
     const target = (/** @type {number} */ node) =>
@@ -158,8 +163,9 @@ export class Lens {
           places[node] = (wanted.has(node) ? larger : small)(node);
           return Math.min(this.#across(places[node]) + 4, shares(node) * share);
         }
-        const [width, height] = [nodes[node].width * scale, nodes[node].height * scale];
-        places[node] = { x: 0, y: 0, form: CARD, scale, width, height };
+        const factor = scale * enlargement(this.tree, nodes[node]);
+        const [width, height] = [nodes[node].width * factor, nodes[node].height * factor];
+        places[node] = { x: 0, y: 0, form: CARD, scale: factor, width, height };
         return cardRoom(node);
       });
       spread(members[index].map(target), taken, breadth).forEach((middle, at) => {
