@@ -1,7 +1,5 @@
 """What each page opens on, and the stories that are a click away. Each is a link."""
 
-from dataclasses import dataclass
-
 from core.data.samples import SAMPLES
 
 
@@ -19,32 +17,10 @@ OPENINGS = {
 """By page, what an address without parameters stands for. With any, the defaults are `View`'s."""
 
 
-@dataclass(frozen=True)
-class Story:
-    title: str
-    about: str
-    page: str
-    query: dict[str, str]
-
-
-STORIES = (
-    Story(
-        "The paper’s Figure 4",
-        "Two bounds on one small tree: the tighter one saves a node.",
-        "Compare",
-        {"data": "paper-tree"},
-    ),
-    Story(
-        "Greedy against A*",
-        "The same day’s weather, and two opposite forecasts.",
-        "Compare",
-        _sample("rain") | {"versus": "greedy"},
-    ),
-    Story(
-        "Half a digit",
-        "Greedy search lights the wrong segments, and A* turns back in time.",
-        "Explore",
-        _sample("digit-segments") | {"step": "0"},
-    ),
-    Story("A wet week", "From today’s weather, the next seven days.", "Explore", OPENINGS[""]),
-)
+STORIES = {
+    "The paper’s Figure 4": ("Compare", OPENINGS["compare"]),
+    "Greedy against A*": ("Compare", _sample("rain") | {"versus": "greedy"}),
+    "Half a digit": ("Explore", _sample("digit-segments") | {"step": "0"}),
+    "A wet week": ("Explore", OPENINGS[""]),
+}
+"""By title, each one's page and parameters."""

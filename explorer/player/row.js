@@ -7,7 +7,9 @@ const PATIENCE_MS = 2000;
 
 /** @param {Field} field @param {number | null} value */
 function written({ values }, value) {
-  return value === null ? "" : (values?.[value] ?? String(Number(value.toPrecision(6))));
+  if (value === null) return "";
+  const plain = String(Number(value.toPrecision(6)));
+  return values?.[value] ?? (plain.length > 9 ? value.toExponential(2) : plain);
 }
 
 /** It outlasts the scenes of one row, so that a slider can be dragged while the search follows. */
@@ -26,7 +28,7 @@ export class RowCard {
     this.onEdit = onEdit;
     this.byPosition = new Map(row.fields.map((field) => [field.position, field]));
     this.fields = html("div", { class: "fields" });
-    this.reset = button(() => this.#change([]), { class: "link", hidden: "" }, "Undo changes");
+    this.reset = button(() => this.#change([]), { class: "link" }, "Undo changes");
     this.element = html(
       "section",
       { class: "row", "aria-label": "The row", "data-editable": String(Boolean(onEdit)) },
@@ -96,7 +98,9 @@ export class RowCard {
   #refresh() {
     for (const position of this.#edits.keys()) if (!this.#shows.has(position)) this.#add(position);
     for (const show of this.#shows.values()) show();
-    this.reset.hidden = !this.#edits.size || !this.onEdit;
+    // It keeps its room, or showing it would move a slider from under the pointer.
+    this.reset.style.visibility = this.#edits.size ? "" : "hidden";
+    this.reset.hidden = !this.onEdit;
   }
 
   /** @param {number} position */
@@ -114,6 +118,7 @@ export class RowCard {
           min: -1e15,
           max: 1e15,
           required: "",
+          placeholder: "missing",
         });
     const slider = html("input", {
       type: "range",
@@ -148,6 +153,11 @@ export class RowCard {
       text.textContent = written(field, value) || "missing";
       box.value = values ? String(value) : written(field, value);
       slider.value = String(value);
+    });
+    // What was refused must not stay on show as if it were the row's.
+    box.addEventListener("blur", () => {
+      shown = NaN;
+      this.#refresh();
     });
     this.fields.append(line);
     return box;

@@ -106,8 +106,10 @@ def dress(tree: BaseTree, data: Dataset, row: int, sketch: Sketch | None) -> Non
         return
     tree.redraw(sketch=sketch)
     if data.sample == "rain":
-        days = [f"{data.identifiers[row] + timedelta(ahead + 1):%A}" for ahead in range(WEEK)]
-        values = [["dry", "wet"]] * WEEK
-        # Values alone would not say which day is which, in a chain that takes them out of order.
-        in_order = list(tree.order) == sorted(tree.order)
-        tree.redraw(names=days, values=values, named_values=in_order, named_labels=not in_order)
+        days = [data.identifiers[row] + timedelta(ahead + 1) for ahead in range(WEEK)]
+        if list(tree.order) == sorted(tree.order):
+            words = [["dry", "wet"]] * WEEK
+            names = [f"{day:%A}" for day in days]
+            tree.redraw(names=names, values=words, named_values=True, named_labels=False)
+        else:  # values alone would not say which day is which
+            tree.redraw(names=[f"wet {day:%a}" for day in days])

@@ -49,11 +49,11 @@ def shortened(text: str, most: int) -> str:
 
 
 def short_names(names: Sequence[str]) -> list[str]:
-    """For narrow columns: Class11 as 11, and Monday as Mon."""
+    """For narrow columns: "11" for Class11, and "Mon." for Monday."""
     shared = os.path.commonprefix(list(names)).rstrip("0123456789,.")  # noqa: RUF071
     numbered = all(name[len(shared) :][:1].isdigit() for name in names)
     rests = [name[len(shared) :] if numbered else name for name in names]
-    cut = [rest[:3] if rest[4:] and rest[:3].isalpha() else rest for rest in rests]
+    cut = [f"{rest[:3]}." if rest[4:] and rest[:3].isalpha() else rest for rest in rests]
     return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
 
 
@@ -164,7 +164,10 @@ class Labels:
             most *= 2  # words take more room than digits
         if self.by_label and len(prefix) == len(self.values):
             none = "no label on" if max(map(len, self.values)) <= 2 else "all labels 0"
-            return f"only {on}" if (on := self.so_far(prefix, most)) else none
+            on = self.so_far(prefix, most)
+            if on.startswith("…"):  # "only" would deny those that are left out
+                return f"{sum(self._on[n][value] for n, value in enumerate(prefix))} on: {on}"
+            return f"only {on}" if on else none
         if self.by_label and prefix:
             return self.so_far(prefix, most, last=True)
         if self._by_ones and prefix:

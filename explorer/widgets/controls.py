@@ -56,13 +56,8 @@ def stories() -> None:
     """Links to searches that are worth watching."""
     if pages := st.session_state.get("pages"):
         with st.container(horizontal=True, gap=None, key="stories"):
-            for story in STORIES:
-                st.page_link(
-                    pages[story.page],
-                    label=plain(story.title),
-                    help=plain(story.about),
-                    query_params=story.query,
-                )
+            for title, (page, query) in STORIES.items():
+                st.page_link(pages[page], label=plain(title), query_params=query)
 
 
 def needs_data() -> None:

@@ -183,6 +183,29 @@ def test_the_search_follows_a_drag_and_the_link_keeps_it(visit):
     expect(page.get_by_label("high", exact=True)).to_have_value("5.6")
 
 
+@pytest.mark.parametrize(("path", "keys"), [("/compare", ""), ("/", "f")])
+def test_a_drag_goes_on_where_the_row_is_a_strip(visit, path, keys):
+    page = visit(f"{path}?data=rain&row={STORY}")
+    page.keyboard.type(keys)
+    page.wait_for_timeout(500)
+    box = page.get_by_label("high slider").bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * 0.5, y)
+    page.mouse.down()
+    on_screen(page, "edit='1:1")
+    page.mouse.move(box["x"] + box["width"] * 0.9, y, steps=4)
+    page.mouse.up()
+    on_screen(page, "edit='1:3")
+
+
+def test_a_refused_value_does_not_stay_on_the_card(visit):
+    page = visit(f"/?data=rain&row={STORY}")
+    page.get_by_label("low", exact=True).fill("1e20")
+    page.keyboard.press("Enter")
+    page.get_by_label("wind", exact=True).click()
+    expect(page.get_by_label("low", exact=True)).to_have_value("-3.8")
+
+
 def test_painting_on_the_digit_changes_its_pixels(visit):
     page = visit("/?data=digit-segments&row=1731")
     pixels = page.locator(".row figure rect")

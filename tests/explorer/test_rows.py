@@ -88,6 +88,7 @@ def test_nodes_are_named_by_their_labels_and_no_two_alike():
         "only cat, size = big",
     ]
     assert labels.text((1, 1, 2), 9) == "…dog, size = tiny"
+    assert labels.text((1, 1, 2, 1), 5) == "4 on: …old"
     binary = Labels(list("abcde"), [[0, 1]] * 5, by_label=True)
     prefixes = [p for depth in range(6) for p in np.ndindex(*[2] * depth)]
     assert len(set(map(binary.text, prefixes))) == len(prefixes)
@@ -107,7 +108,9 @@ def test_a_nodes_picture_has_its_own_decisions_wherever_it_stands(order):
         assert seen == list(zip(days, unspell(node["prefix"]), strict=False))
         assert node["mention"].split(PART)[2] == ",".join(map(str, node["marks"])) + "`"
     names = [name for name, _ in scene["tree"]["levels"][1:]]
-    assert names == [f"{date(2015, 12, 1 + day):%A}" for day in days]
+    assert names == [
+        format(date(2015, 12, 1 + day), "%A" if order == "given" else "wet %a") for day in days
+    ]
 
 
 def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
@@ -273,3 +276,9 @@ def test_a_tree_leaves_the_address_with_its_data():
     app = open_page(data="own-tree", tree="0.3")
     assert "tree" not in app.selectbox("data").set_value("xor").run().query_params
     assert app.selectbox("data").set_value("own-tree").run().query_params["tree"] == "0.3"
+
+
+@pytest.mark.parametrize("link", [{"data": "rain"}, {"data": "digit-pixels"}], ids=str)
+def test_the_most_probable_label_sets_have_names_of_their_own(link):
+    layout = json.loads(open_page(**link).get("plotly_chart")[0].proto.spec)["layout"]
+    assert len(set(layout["yaxis"]["ticktext"])) == 8

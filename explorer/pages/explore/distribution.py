@@ -4,13 +4,16 @@ import streamlit as st
 
 from core.chains.batch.distribution import DRAWS
 from core.search.method import info_of
+from core.search.prefixes import Prefix
 from explorer.charts.chains import probability_bars
 from explorer.charts.data import LABELS_SHOWN
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
-from explorer.scene.notation import Labels
+from explorer.scene.notation import Labels, listed
 from explorer.searches import PageSearch
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
+
+MOST_LETTERS = 28
 
 
 def beyond_the_mode(shown: PageSearch) -> None:
@@ -29,7 +32,7 @@ def beyond_the_mode(shown: PageSearch) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**The most probable label sets**")
-        chart(probability_bars([labels.text(leaf, 24) for leaf in found.best], series))
+        chart(probability_bars(_names(labels, list(found.best)), series))
         st.caption(f"Together they hold {sum(found.best.values()):.1%} of the probability.")
     bars = [
         (f"{name} = {value}", share)
@@ -44,3 +47,16 @@ def beyond_the_mode(shown: PageSearch) -> None:
         chart(probability_bars([name for name, _ in bars], {"": [share for _, share in bars]}))
         how = "Summed over all leaves." if found.exact else f"Estimated from {DRAWS:,} draws."
         st.caption(how + f" Shown are the largest {LABELS_SHOWN}." * cut)
+
+
+def _names(labels: Labels, leaves: list[Prefix]) -> list[str]:
+    """Long names would be alike once cut, so they give way to how each differs from the best."""
+    names = [labels.text(leaf) for leaf in leaves]
+    if max(map(len, names)) <= MOST_LETTERS:
+        return names
+
+    def changes(leaf: Prefix) -> str:
+        pairs = enumerate(zip(leaf, leaves[0], strict=True))
+        return listed([labels.decision(n, value) for n, (value, best) in pairs if value != best], 2)
+
+    return ["1. the best", *(f"{n}. but {changes(leaf)}" for n, leaf in enumerate(leaves[1:], 2))]

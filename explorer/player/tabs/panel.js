@@ -33,7 +33,7 @@ export class Panel {
     this.body = html("div", { class: "body", role: "tabpanel" });
     this.element = html(
       "aside",
-      { class: "panel" },
+      { class: "panel", "data-chosen": "false" },
       html("div", { role: "tablist" }, ...this.tabs),
       this.body,
     );
