@@ -7,7 +7,7 @@ from core.data.summary import Summary
 from explorer.charts.style import SHADES, TEAL, as_text, colour_bar, finish
 
 LABELS_SHOWN = 25
-NAME_LENGTH = 24
+NAME_LENGTH = 28
 UPRIGHT = [0, -90]  # a slanted name would run off the edge
 
 

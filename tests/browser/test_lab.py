@@ -10,7 +10,7 @@ from tests.conftest import MENDED
 
 
 def test_typing_greedy_names_node_1_and_jumps_to_the_step(visit):
-    page = visit("/lab")
+    page = visit("/lab?data=paper-tree")
     verdict = page.locator(".headline")
     expect(verdict).to_contain_text("Admissible on this tree")
     type_into(page, "Formula for h", "greedy")
@@ -36,7 +36,7 @@ def test_typing_greedy_names_node_1_and_jumps_to_the_step(visit):
 
 
 def test_a_point_and_a_hunted_row_open_with_a_click(visit):
-    page = visit("/lab?data=digit-segments&noise=0.3&method=astar:formula:greedy")
+    page = visit("/lab?data=digit-segments&noise=0.3&method=astar:formula:greedy&bits=1")
     point = page.locator(".js-plotly-plot .scatterlayer .trace").nth(1).locator(".point").last
     point.scroll_into_view_if_needed()
     point.hover(force=True)

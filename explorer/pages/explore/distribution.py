@@ -6,14 +6,12 @@ from core.chains.batch.distribution import DRAWS
 from core.search.method import info_of
 from core.search.prefixes import Prefix
 from explorer.charts.chains import probability_bars
-from explorer.charts.data import LABELS_SHOWN
+from explorer.charts.data import LABELS_SHOWN, NAME_LENGTH
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
 from explorer.scene.notation import Labels, listed
 from explorer.searches import PageSearch
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
-
-MOST_LETTERS = 28
 
 
 def beyond_the_mode(shown: PageSearch) -> None:
@@ -52,7 +50,7 @@ def beyond_the_mode(shown: PageSearch) -> None:
 def _names(labels: Labels, leaves: list[Prefix]) -> list[str]:
     """Long names would be alike once cut, so they give way to how each differs from the best."""
     names = [labels.text(leaf) for leaf in leaves]
-    if max(map(len, names)) <= MOST_LETTERS:
+    if max(map(len, names)) <= NAME_LENGTH:
         return names
 
     def changes(leaf: Prefix) -> str:
