@@ -64,10 +64,22 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-def visit(browser: Browser, url: str, size: tuple[int, int] = (1366, 768), **options: Any) -> Page:
-    """A new visitor's page, once it has been drawn to the end."""
+def visit(
+    browser: Browser,
+    url: str,
+    size: tuple[int, int] = (1366, 768),
+    *,
+    charts: bool = True,
+    **options: Any,
+) -> Page:
+    """A new visitor's page, once it has been drawn to the end.
+
+    Without `charts`, Plotly's script never arrives, which saves the browser over a second.
+    """
     page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
     page.set_default_timeout(START_SECONDS * 1000)
+    if not charts:
+        page.route("**/PlotlyChart.*.js", lambda route: None)
     page.goto(url)
     page.wait_for_selector(".tree .node")
     settle(page)

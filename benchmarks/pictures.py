@@ -13,7 +13,7 @@ FIRST_MS, STEP_MS, LAST_MS = 2200, 1300, 5000
 
 def main() -> None:
     with running_app() as url, chromium() as browser:
-        page, frames = visit(browser, url, (1280, 680), reduced_motion="reduce"), []
+        page, frames = visit(browser, url, (1366, 680), reduced_motion="reduce"), []
         slider = page.get_by_role("slider", name="Step", exact=True)
         for step in range(int(slider.get_attribute("max") or 0) + 1):
             slider.fill(str(step))

@@ -28,7 +28,11 @@ export class RowCard {
     this.onEdit = onEdit;
     this.byPosition = new Map(row.fields.map((field) => [field.position, field]));
     this.fields = html("div", { class: "fields" });
-    this.reset = button(() => this.#change([]), { class: "link" }, "Undo changes");
+    this.reset = button(
+      () => this.#change([]),
+      { class: "link", "aria-label": "Undo changes" },
+      "Undo",
+    );
     this.element = html(
       "section",
       { class: "row", "aria-label": "The row", "data-editable": String(Boolean(onEdit)) },

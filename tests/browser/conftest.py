@@ -26,8 +26,9 @@ def visit(browser, url):
     """Opens a link as a new visitor. An error in any page opened so fails the test."""
     pages = []
 
-    def open_link(link, **options):
-        pages.append(harness.visit(browser, url + link, reduced_motion="reduce", **options))
+    def open_link(link, charts=False, **options):
+        options |= {"charts": charts, "reduced_motion": "reduce"}
+        pages.append(harness.visit(browser, url + link, **options))
         return pages[-1]
 
     yield open_link

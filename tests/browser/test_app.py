@@ -127,7 +127,7 @@ def test_the_row_finder_leads_to_greedys_mistake_and_the_step_that_made_it(visit
 
 
 def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
-    page = visit("/compare")
+    page = visit("/compare", charts=True)
     button(page, "Go to step 3").click()
     current = [shape.get_attribute("data-prefix") for shape in in_state(page, "current").all()]
     assert current == ["0", "10"]

@@ -6,7 +6,7 @@ from benchmarks import harness
 
 
 def test_the_page_is_walked_and_its_structure_is_searched(visit):
-    page = visit("/?data=xor")
+    page = visit("/?data=xor", charts=True)
     page.get_by_role("link", name="Chains").click()
     expect(page.get_by_role("heading", name="Guess each label on its own")).to_be_visible()
     page.get_by_role("radio", name="Dependence").click()
@@ -31,7 +31,7 @@ def test_the_page_is_walked_and_its_structure_is_searched(visit):
 
 
 def test_a_worked_tree_gives_way_to_the_digits_and_back_returns_to_it(visit):
-    page = visit("/?data=greedy-trap", size=(1366, 650))
+    page = visit("/?data=greedy-trap", size=(1366, 650), charts=True)
     harness.go_to(page, "Chains")
     non_digits = page.locator(".answers").first.locator("tr", has_text="Binary relevance")
     expect(non_digits.locator(".unseen svg").last).to_be_in_viewport(ratio=1, timeout=60_000)

@@ -11,7 +11,7 @@ def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
     frame().to_csv(
         path := tmp_path / "own.csv", sep=";", decimal=",", encoding="utf-16", index=False
     )
-    page = visit("/")
+    page = visit("/", charts=True)
     page.get_by_role("link", name="Data").click()
     page.locator("input[type=file]").set_input_files(path)
     type_into(page, "How many", "3")

@@ -6,7 +6,7 @@ from tests.browser.parts import button
 
 
 def test_a_rows_point_opens_that_very_search_and_a_run_can_be_cancelled(visit):
-    page = visit("/")
+    page = visit("/", charts=True)
     page.get_by_role("link", name="Experiments").click()
     page.get_by_text("Row by row").click()
     points = page.locator(".js-plotly-plot .scatterlayer .trace").first.locator(".point")

@@ -36,7 +36,9 @@ def test_typing_greedy_names_node_1_and_jumps_to_the_step(visit):
 
 
 def test_a_point_and_a_hunted_row_open_with_a_click(visit):
-    page = visit("/lab?data=digit-segments&noise=0.3&method=astar:formula:greedy&bits=1")
+    page = visit(
+        "/lab?data=digit-segments&noise=0.3&method=astar:formula:greedy&bits=1", charts=True
+    )
     point = page.locator(".js-plotly-plot .scatterlayer .trace").nth(1).locator(".point").last
     point.scroll_into_view_if_needed()
     point.hover(force=True)

@@ -10,7 +10,9 @@ from tests.browser.parts import button, on_screen, slider
 
 def test_the_choice_outlasts_a_tour_of_every_page(visit):
     link = "/?data=xor&row=3&method=beam:3"
-    page = visit(link, color_scheme="dark")  # the other tests open each page in the light theme
+    page = visit(
+        link, charts=True, color_scheme="dark"
+    )  # the other tests open each page in the light theme
     for title in [*PAGES[1:], PAGES[0]]:
         go_to(page, title)
         expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -27,17 +27,21 @@ _PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) 
         ("/experiments", "Against time", 2),
     ],
 )
-@pytest.mark.parametrize("width", [390, 720])
-def test_every_plot_has_room(browser, url, link, part, count, width):
-    with browser.new_page(viewport={"width": width, "height": 800}) as page:
+def test_every_plot_has_room(browser, url, link, part, count):
+    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
         page.goto(url + link)
         if part:
             page.get_by_text(part, exact=True).click()
         expect(page.locator(".js-plotly-plot .nsewdrag")).to_have_count(count)
         harness.settle(page)
-        page.wait_for_function(f"({_PLOTS})().every((plot) => plot.width > 100 && !plot.covered)")
         main = page.get_by_test_id("stMain")
-        assert main.evaluate("main => main.scrollWidth - main.clientWidth") == 0
+        for width in (390, 720):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.wait_for_timeout(500)  # for Plotly to notice
+            page.wait_for_function(
+                f"({_PLOTS})().every((plot) => plot.width > 100 && !plot.covered)"
+            )
+            assert main.evaluate("main => main.scrollWidth - main.clientWidth") == 0
 
 
 @pytest.mark.parametrize("size", [(390, 750), (1366, 650)], ids=str)
