@@ -72,18 +72,20 @@ def visit(
     charts: bool = True,
     **options: Any,
 ) -> Page:
-    """A new visitor's page, once it has been drawn to the end.
-
-    Without `charts`, Plotly's script never arrives, which saves the browser over a second.
-    """
+    """A new visitor's page, once it has been drawn to the end."""
     page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
     page.set_default_timeout(START_SECONDS * 1000)
     if not charts:
-        page.route("**/PlotlyChart.*.js", lambda route: None)
+        without_charts(page)
     page.goto(url)
     page.wait_for_selector(".tree .node")
     settle(page)
     return page
+
+
+def without_charts(page: Page) -> None:
+    """Plotly's script never arrives, which saves the browser over a second."""
+    page.route("**/PlotlyChart.*.js", lambda route: None)
 
 
 def settle(page: Page) -> None:

@@ -52,8 +52,11 @@ def row_card(problem: FittedProblem, row: int, edits: dict[int, float], leaf: Pr
     if is_image(data):
         about, shown = "The digit’s top half.", []
     elif count > SHOWN:
-        about = f"The {SHOWN} of {count:,} features that matter most here:"
-        shown = weightiest(problem, row, leaf)
+        try:
+            shown = weightiest(problem, row, leaf)
+            about = f"The {SHOWN} of {count:,} features that matter most here:"
+        except ValueError:  # a user's own model may refuse a value that it was not trained on
+            about, shown = f"The first {SHOWN} of {count:,} features:", shown[:SHOWN]
     cells, offered = cells_of(data, row), sorted({*range(min(count, OFFERED)), *shown, *edits})
     return {
         "title": _title(data, row),

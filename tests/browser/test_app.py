@@ -176,6 +176,7 @@ def test_ten_tabs_at_once_get_their_own_answers(browser, url):
     setups = [Setup("xor", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
     pages = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in setups]
     for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
+        harness.without_charts(page)
         page.goto(f"{url}/?data={setup.data}&noise={setup.noise}&row={row}", wait_until="commit")
     problems = {setup: prepare(setup) for setup in set(setups)}
     for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):

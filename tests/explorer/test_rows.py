@@ -6,16 +6,20 @@ import json
 from datetime import date, timedelta
 from importlib.resources import files
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import OneHotEncoder
 
 import explorer
 from core import ProbabilisticClassifierChain, Sketch, TableTree, Trace, load_dataset, search
 from core.data.samples import SAMPLES
 from core.problems.problem import Setup, held_out_rows, prepare, training_rows
+from core.problems.saved_chain import SavedChain
+from core.problems.workspace import Workspace
 from core.search.prefixes import unspell
 from explorer.exports.formats import FORMATS, Exportable
 from explorer.rows.card import weightiest
@@ -282,3 +286,17 @@ def test_a_tree_leaves_the_address_with_its_data():
 def test_the_most_probable_label_sets_have_names_of_their_own(link):
     layout = json.loads(open_page(**link).get("plotly_chart")[0].proto.spec)["layout"]
     assert len(set(layout["yaxis"]["ticktext"])) == 8
+
+
+def test_a_saved_chain_that_refuses_made_up_rows_still_has_a_card_and_takes_a_change(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (90, 6)) * 2).add_prefix("x")
+    table.assign(a=table["x0"] // 4, b=table["x1"] // 4).to_csv(tmp_path / "a.csv", index=False)
+    data = load_dataset(tmp_path / "a.csv", labels="a,b")
+    chain = ProbabilisticClassifierChain(LogisticRegression(), preprocessor=OneHotEncoder())
+    joblib.dump(chain.fit(table, data.Y), tmp_path / "a.pkl")
+    saved = Workspace(saved=SavedChain(tmp_path / "a.pkl"))
+    problem = prepare(Setup("a", "chain"), saved, data=data)
+    assert Row(problem, 0).facts.card["about"] == "The first 4 of 6 features:"
+    assert search(Row(problem, 0, "0:4,1:0").tree).labels == (1, 0)
+    with pytest.raises(ValueError, match="unknown categories"):
+        search(Row(problem, 0, "0:3").tree)
