@@ -1,6 +1,5 @@
 """What heads a node: its bit string, its last decision in words, or its picture."""
 
-import textwrap
 from collections.abc import Iterable
 
 from core.search.prefixes import Prefix
@@ -37,8 +36,11 @@ class Heading:
             return [labels.text(prefix, self._most), ""]
         if not (on := labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)):
             return [labels.text(prefix), ""]
-        first = textwrap.wrap(on, MOST_LETTERS + 2, break_on_hyphens=False)[0]
-        return [first, shortened(on[len(first) :].strip(), MOST_SMALL_LETTERS + 4)]
+        first, rest = on, ""
+        if len(on) > MOST_LETTERS and ", " in on:
+            end = max(on.rfind(", ", 0, MOST_LETTERS + 2), on.find(", ")) + 1
+            first, rest = on[:end], on[end + 1 :]
+        return [shortened(first, MOST_LETTERS + 2), shortened(rest, MOST_SMALL_LETTERS + 4)]
 
     def name(self, prefix: Prefix) -> str:
         if lines := self._label_set(prefix):

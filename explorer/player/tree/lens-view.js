@@ -87,7 +87,8 @@ export class LensView {
       shape.classList.add("icon-mark");
       shape.append(this.#lastMark(tree.picture, node.marks));
     } else if (form === CHIP) {
-      shape.append(svg("text", { class: "name words", x: width / 2, y: height / 2 }, node.name));
+      const name = node.name.replace(/,$/, "…"); // a card would go on in its second line
+      shape.append(svg("text", { class: "name words", x: width / 2, y: height / 2 }, name));
     }
     return shape;
   }
