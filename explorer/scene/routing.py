@@ -59,7 +59,7 @@ def draw(
         Curve(
             line=_path(line, "C"),
             head=_path(head, "L"),
-            straight=None if routed or i in bowed else line[::3],
+            straight=not routed and i not in bowed,
         )
         for i, (line, head) in enumerate(_drawn(visits))
     ]

@@ -75,11 +75,11 @@ class Tree(TypedDict):
 
 
 class Curve(TypedDict):
-    """SVG path data for a line and for its arrowhead; and its two ends, if it is straight."""
+    """SVG path data for a line and for its arrowhead. A straight one may cross nodes."""
 
     line: str
     head: str
-    straight: list[Point] | None
+    straight: bool
 
 
 class Arrow(Curve):
