@@ -173,7 +173,7 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
     binding = state.bound(field, chosen, switch)
     about = plain(ABOUT[chosen]) if chosen in ABOUT else None
     st.selectbox(
-        label, list(titles), format_func=titles.__getitem__, help=about, width=190, **binding
+        label, list(titles), format_func=titles.__getitem__, help=about, width=178, **binding
     )
     for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
         if parameter is TEXT and (mistyped := state.refused(field)):

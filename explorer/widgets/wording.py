@@ -13,7 +13,7 @@ METHODS = {
         "through the next d levels, which the paper calls h_nl.",
     ),
     "astar:h_l": (
-        "A*, largest edges ahead",
+        "A*, largest edges",
         "A* visits the node with the best hope. It bounds what is left by the largest edge of "
         "each of the next d levels, which the paper calls h_l.",
     ),
