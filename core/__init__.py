@@ -22,12 +22,14 @@ if TYPE_CHECKING:
     from core.chains.estimators.ensemble import ChainEnsemble
     from core.chains.estimators.network import DependencyNetwork
     from core.data.sources import load_dataset
+    from core.study.from_python import run_study
 
 _ON_FIRST_USE = {
     "ChainEnsemble": "core.chains.estimators.ensemble",
     "DependencyNetwork": "core.chains.estimators.network",
     "ProbabilisticClassifierChain": "core.chains.estimators.chain",
     "load_dataset": "core.data.sources",
+    "run_study": "core.study.from_python",
 }
 __all__ = [
     "AStar",
@@ -46,6 +48,7 @@ __all__ = [
     "h_star",
     "load_dataset",
     "record",
+    "run_study",
     "search",
 ]
 

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,6 +33,8 @@ class Workspace:
     start: dict[str, str] = field(default_factory=dict)
     """What a link without `data` opens on."""
     limits: Limits = field(default_factory=Limits)
+    models: Mapping[str, Any] = field(default_factory=dict)
+    """Base models that were handed over in Python, by name."""
 
     def __post_init__(self) -> None:
         self.catalogue = Catalogue(self.plugins)
@@ -43,7 +45,8 @@ class Workspace:
     @property
     def bases(self) -> dict[str, Base]:
         """The base models that can be fitted."""
-        return BASES | {name: own_base(name, model) for name, model in self.plugins.bases.items()}
+        own = {**self.plugins.bases, **self.models}
+        return BASES | {name: own_base(name, model) for name, model in own.items()}
 
     def base(self, name: str) -> Base:
         if name not in self.bases:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import asdict, dataclass, field
 from time import perf_counter
 from typing import Any
 
@@ -10,6 +12,8 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from core.annotation.optimum import Optimum
+from core.audit.report import TOLERANCE
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
 from core.plugins import Plugins
@@ -34,7 +38,10 @@ class Piece:
     methods: tuple[str, ...]
     rows: int | None = None
     code: str | None = None
-    """The plug-ins' digest, if a method or the base model comes from one."""
+    """Stands for the user's own code, if a method or the base model is such."""
+    own_methods: Mapping[str, Method] = field(default_factory=dict, compare=False)
+    own_models: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Those that were given as objects, by their names."""
 
     @property
     def key(self) -> str:
@@ -69,8 +76,8 @@ def digest(data: Dataset) -> str:
 
 
 def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress = silent) -> Json:
-    """Losses are over all the fold's rows; nodes, evaluations and time over its timed rows."""
-    workspace = Workspace(plugins)
+    """Losses are over all the fold's rows; all else is over its timed rows."""
+    workspace = Workspace(plugins, models=piece.own_models)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1), afresh():
         problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)
@@ -79,10 +86,11 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
         count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(data.Y.shape[1])
         chance = np.random.default_rng([piece.setup.seed, 4])
         timed = sorted(chance.permutation(rows)[:count].tolist())
-        named, tree = map(workspace.catalogue.method, piece.methods), problem.tree(0)
+        given = (copy(piece.own_methods.get(name, name)) for name in piece.methods)
+        named, tree = map(workspace.catalogue.method, given), problem.tree(0)
         methods, refused = within_budget(named, tree, tree.budget)
         runs = _timed(problem, timed, methods, piece.setup.seed, part(progress, 1, 3))
-        found = {}
+        found, optima = {}, _optima(problem, timed)
         for done, method in enumerate(methods):
             results = dict(zip(timed, (result for result, _ in runs[method.name]), strict=True))
             step = part(part(progress, 2, 3), done, len(methods))
@@ -94,10 +102,25 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
                 "evaluations": [result.evaluations for result in results.values()],
                 "ms": [float(f"{ms:.3g}") for _, ms in runs[method.name]],
                 "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
+                "optimal": list(map(_is_optimal, results.values(), optima)),
             }
     about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
     about["fit_version"] = fit_version(piece.setup.base, piece.setup.protocol)
     return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
+
+
+def _optima(problem: FittedProblem, rows: list[int]) -> list[Optimum]:
+    """By a search of its own, in which a node costs no more than an evaluation."""
+    found = problem.rows.only(rows).best_leaves(problem.tree(0).budget.evaluations)
+    each = zip(found.best.tolist(), found.log_best.tolist(), found.proven.tolist(), strict=True)
+    return [Optimum(tuple(leaf), log_best, proven) for leaf, log_best, proven in each]
+
+
+def _is_optimal(result: Result, best: Optimum) -> bool | None:
+    """None if the optimum is not proven, whatever the method claims. A tie is optimal."""
+    if not best.proven:
+        return None
+    return result.prefix == best.prefix or result.log_probability > best.log_probability - TOLERANCE
 
 
 def _search(problem: FittedProblem, row: int, method: Method, seed: int) -> Result:

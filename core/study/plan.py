@@ -12,7 +12,8 @@ from core.errors import InputError
 from core.problems.problem import Setup, held_out_rows
 from core.problems.protocols import PROTOCOLS, under_protocol
 from core.problems.workspace import Workspace
-from core.search.method import MethodInfo, info_of
+from core.search.method import Method, MethodInfo, info_of
+from core.study.fingerprint import fingerprint
 from core.study.pieces import Piece, digest
 
 PAPER_NOISE = (0.0, 0.04, 0.08, 0.1, 0.15, 0.2, 0.26)
@@ -29,7 +30,7 @@ class Plan:
     bases: Sequence[str] = ("logistic",)
     noise: Sequence[float] | None = (0.0,)
     protocol: str = "quick"
-    methods: Sequence[str] = PAPERS_METHODS
+    methods: Sequence[str | Method] = PAPERS_METHODS
     rows: int | None = None
     seed: int = 0
     order: str = Setup.order
@@ -48,6 +49,12 @@ class Plan:
             under_protocol(base, self.workspace.base(base), self.protocol, two_valued=True)
         plugins, methods = self.workspace.plugins, tuple(self.described())
         own_method = any(name in plugins.methods or ":function:" in name for name in methods)
+        objects, models = self._objects(), self.workspace.models
+        codes = {
+            base: (plugins.digest if own_method or base in plugins.bases else "")
+            + (fingerprint(objects, models.get(base)) if objects or base in models else "")
+            for base in self.bases
+        }
         found = []
         for data in self.datasets:
             held_out_rows(Setup(data.name, protocol=self.protocol, fold=0), data)
@@ -58,13 +65,27 @@ class Plan:
                 dict.fromkeys(self.bases), self._levels(data), range(folds)
             ):
                 setup = replace(shared, data=data.name, base=base, noise=noise, fold=fold)
-                code = plugins.digest if own_method or base in plugins.bases else None
-                found.append((Piece(setup, known, methods, self.rows, code), data))
+                piece = Piece(
+                    setup, known, methods, self.rows, codes[base] or None, objects, models
+                )
+                found.append((piece, data))
         return found
 
     def described(self) -> dict[str, MethodInfo]:
         """Each method once, by its name as it spells that itself."""
         return {m.name: info_of(m) for m in map(self.workspace.catalogue.method, self.methods)}
+
+    def _objects(self) -> dict[str, Method]:
+        """The methods that were not given by name. No other method may have the name of one."""
+        method, found = self.workspace.catalogue.method, dict[str, str | Method]()
+        for given in self.methods:
+            first = found.setdefault(name := method(given).name, given)
+            if first is not given and not (isinstance(first, str) and isinstance(given, str)):
+                raise InputError(
+                    f"Two of the methods are named {name}. Give each its own `name`, or each "
+                    "function its own."
+                )
+        return {name: method(given) for name, given in found.items() if not isinstance(given, str)}
 
     def _levels(self, data: Dataset) -> list[float]:
         if self.noise is not None:

@@ -12,13 +12,15 @@ from core.problems.problem import Setup
 from core.problems.protocols import fit_version
 from core.search.method import MethodInfo
 from core.search.trace import from_json
+from core.spreadsheet import csv_text
 from core.study.folder import Folder
 from core.study.pieces import Json
 
 DEFAULT_DESIGN = {"order": Setup.order, "structure": Setup.structure}
 KEYS = ["dataset", "base", "noise", "fold", "method"]
 LOSSES, COSTS = ["subset_loss", "hamming_loss"], ["nodes", "evaluations", "ms"]
-COLUMNS = [*KEYS, *LOSSES, *COSTS, "protocol", "rows", "timed_rows", "out_of_budget"]
+COUNTS, OPTIMALITY = ["rows", "timed_rows", "out_of_budget"], ["optimal", "unproven_rows"]
+COLUMNS = [*KEYS, *LOSSES, *COSTS, "protocol", *COUNTS, *OPTIMALITY]
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,9 @@ class Results:
                     cut = set(found["out_of_budget"])
                     means = [np.mean(found[cost]) for cost in COSTS]
                     counts = setup["protocol"], piece["rows"], len(timed), len(cut)
+                    shares = _optimality(found.get("optimal"))
                     values = *place, method, *map(found.__getitem__, LOSSES), *means, *counts
-                    folds.append(dict(zip(COLUMNS, values, strict=True)))
+                    folds.append(dict(zip(COLUMNS, (*values, *shares), strict=True)))
                     each = zip(timed, *map(found.__getitem__, COSTS), strict=True)
                     rows += [(*place, method, setup["seed"], row[0] in cut, *row) for row in each]
         except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -73,11 +76,30 @@ class Results:
         stored = self.about.get("methods", {}).get(method)
         return cast(MethodInfo, from_json(MethodInfo, stored)) if stored else info_by_name(method)
 
+    def csv(self) -> str:
+        """results.csv. The columns of release 1.0.0 keep their places."""
+        lines = self.folds.drop(columns=OPTIMALITY).assign(**self.design)
+        lines = lines.join(self.folds[OPTIMALITY].astype({"unproven_rows": "Int64"}))
+        return csv_text(list(lines.columns), lines.to_numpy(object, na_value="").tolist())
+
     def means(self) -> pd.DataFrame:
         """A line per data set, base model, noise and method. Each row counts once, so a fold
-        weighs as much as it has rows."""
+        weighs as much as it has rows. What one fold did not record is missing for all."""
         weights = dict.fromkeys(LOSSES, "rows") | dict.fromkeys(COSTS, "timed_rows")
-        totals = self.folds.assign(**{m: self.folds[m] * self.folds[w] for m, w in weights.items()})
+        weights["optimal"] = "judged"
+        folds = self.folds.assign(judged=self.folds["timed_rows"] - self.folds["unproven_rows"])
+        totals = folds.assign(**{m: folds[m].fillna(0) * folds[w] for m, w in weights.items()})
         groups = totals.groupby(["dataset", "base", "noise", "method"], sort=False)
-        sums = groups[[*weights, *COLUMNS[-3:]]].sum().reset_index()
-        return sums.assign(**{m: sums[m] / sums[w] for m, w in weights.items()})
+        sums = groups[[*weights, *COUNTS, "unproven_rows", "judged"]].sum()
+        whole = groups["judged"].count() == groups.size()
+        sums = sums.assign(**{m: sums[m] / sums[w] for m, w in weights.items()})
+        sums = sums.assign(**{name: sums[name].where(whole) for name in OPTIMALITY})
+        return sums.drop(columns="judged").reset_index()
+
+
+def _optimality(verdicts: list[bool | None] | None) -> tuple[float, float]:
+    """The share of optimal answers among the rows with a proven optimum, and how many have none."""
+    if verdicts is None:  # a piece of release 1.0.0
+        return np.nan, np.nan
+    judged = [verdict for verdict in verdicts if verdict is not None]
+    return float(np.mean(judged)) if judged else np.nan, len(verdicts) - len(judged)

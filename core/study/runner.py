@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from time import monotonic
@@ -23,7 +23,7 @@ from core.study.plan import Plan
 from core.study.results import Results
 
 
-def run_study(
+def run_plan(
     plan: Plan,
     folder: Folder,
     command: str,
@@ -31,9 +31,9 @@ def run_study(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = silent,
-    as_csv: Callable[[Results], str] | None = None,
+    table: bool = True,
 ) -> Results:
-    """Runs the pieces that the folder lacks. With `as_csv`, it writes results.csv at the end."""
+    """Runs the pieces that the folder lacks. With `table`, it writes results.csv at the end."""
     work = plan.pieces()
     # A copy, so that saving a plug-in's file does not change the study halfway.
     plugins = copy(plan.workspace.plugins)
@@ -57,8 +57,8 @@ def run_study(
             clock.finish(piece)
         results = Results.of(folder, about)
         # The table first: while a spreadsheet has it open, Windows refuses to replace it.
-        if as_csv is not None:
-            write_whole(folder.table, as_csv(results))
+        if table:
+            write_whole(folder.table, results.csv())
         folder.describe(about)
     return results
 

@@ -30,17 +30,18 @@ def properties(results: Results) -> Figures:
 
 
 def by_method(results: Results, base: str, measure: str, noise: float = 0) -> Figures:
-    """A line per data set. Losses are in percent, with one column for all the exact methods."""
+    """A line per data set. Shares are in percent. Losses have one column for all exact methods."""
     means = results.means()
     lines = means[(means["base"] == base) & (means["noise"] == noise)]
     ours = lines.pivot(index="dataset", columns="method", values=measure)
     ours = ours.reindex(index=lines["dataset"].unique(), columns=lines["method"].unique())
     paper = published.FIGURES.get((base, measure)) if noise == 0 else None
+    if measure in (*LOSSES, "optimal"):
+        ours = 100 * ours
     if measure in LOSSES:
         # They differ only where a budget ran out, so the one that ran out least speaks for all.
         cut = lines.groupby("method", sort=False)["out_of_budget"].sum()
         exact = [name for name in map(str, ours) if results.info(name).exact]
-        ours = 100 * ours
         if whole := [name for name in exact if ours[name].notna().all()]:
             ours.insert(0, EXACT, ours[cut[whole].idxmin()])
             ours = ours.drop(columns=exact)

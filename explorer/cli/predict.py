@@ -17,8 +17,8 @@ from core.files import write_whole
 from core.problems.problem import Setup
 from core.problems.training import train, trainable
 from core.problems.workspace import Workspace
+from core.spreadsheet import csv_text
 from explorer.cli.source import read_source, tell, terminal
-from explorer.exports.quoting import csv_text
 from explorer.scene.notation import counted
 
 

@@ -15,16 +15,20 @@ from core.problems.workspace import Workspace
 from core.progress import Progress
 from core.study.folder import Folder
 from core.study.plan import Plan
-from core.study.runner import run_study
+from core.study.runner import run_plan
 from core.study.tables import by_method
 from explorer.cli.arguments import parse
 from explorer.cli.shell import command_line
 from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
-from explorer.exports.study_tables import results_csv, shown
+from explorer.exports.study_tables import about_optimal, shown
 
 CANCELLED = 130
 LOG_SECONDS = 30
-_PRINTED = ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"), ("nodes", "Nodes per row", "{:,.1f}")
+_PRINTED = (
+    ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"),
+    ("nodes", "Nodes per row", "{:,.1f}"),
+    ("optimal", "Optimal answers in %", "{:.1f}"),
+)
 _DEFAULTS = vars(parse(["study", "", "--out", ""]))
 
 
@@ -49,9 +53,9 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     )
     folder = Folder(arguments.out)
     command, earlier = _command(arguments), folder.about() if folder.begun else None
-    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler, "as_csv": results_csv}
+    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
     try:
-        results = run_study(plan, folder, command, progress=_progress(), **options)
+        results = run_plan(plan, folder, command, progress=_progress(), **options)
     except KeyboardInterrupt:
         print("\nCancelled. The finished pieces are saved: run it again to go on.", file=sys.stderr)
         return CANCELLED
@@ -67,6 +71,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             print("In brackets: the paper's figure.\n" * figures.published)
     if cut := results.folds["out_of_budget"].sum():
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
+    for note in about_optimal(results.folds):
+        print(note)
     print(f"Wrote {folder.table}. To see it all: {_app_command(arguments)}")
     return 0
 

@@ -1,8 +1,5 @@
-"""Tables in which text stays text: CSV for spreadsheets, and LaTeX."""
+"""LaTeX tables in which text stays text."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Sequence
 
 _LATEX = {
@@ -20,18 +17,6 @@ _LATEX = {
     "ε": r"$\varepsilon$",
     **{character: f"\\{character}" for character in "&%$#_{}"},
 }
-
-
-def csv_text(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    file = io.StringIO()
-    csv.writer(file).writerows(list(map(_cell, row)) for row in (head, *rows))
-    return file.getvalue()
-
-
-def _cell(value: object) -> object:
-    """An apostrophe before whatever a spreadsheet would take for a formula."""
-    formula = isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r"))
-    return f"'{value}" if formula and not re.fullmatch(r"[+-][0-9.]+", str(value)) else value
 
 
 def latex_text(text: str) -> str:

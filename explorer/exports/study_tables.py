@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from core.spreadsheet import csv_text
 from core.study.results import Results
 from core.study.tables import EXACT, Figures
-from explorer.exports.quoting import csv_text, latex_table, latex_text
+from explorer.exports.quoting import latex_table, latex_text
+from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH
 
 Form = str | Mapping[str, str]
@@ -20,11 +22,6 @@ PROPERTIES = {
     "labels": "{:,.0f}",
     "cardinality": "{:.2f}",
 }
-
-
-def results_csv(results: Results) -> str:
-    lines = results.folds.assign(**results.design)
-    return csv_text(list(lines.columns), lines.to_numpy(object).tolist())
 
 
 def shown(figures: Figures, form: Form) -> pd.DataFrame:
@@ -40,6 +37,23 @@ def shown(figures: Figures, form: Form) -> pd.DataFrame:
         for name in figures.ours
     }
     return pd.DataFrame(columns, index=list(figures.ours.index))
+
+
+def about_optimal(folds: pd.DataFrame) -> list[str]:
+    """Why the share of optimal answers in these lines of `Results.folds` is not of all rows."""
+    unproven = folds.drop_duplicates(["dataset", "base", "noise", "fold"])["unproven_rows"]
+    notes = []
+    if unproven.isna().any():
+        notes.append(
+            "An earlier release did not record which answers were optimal. To see that, run the "
+            "study in a new folder."
+        )
+    if count := int(unproven.sum()):
+        notes.append(
+            f"The share of optimal answers leaves out {counted(count, 'timed row')} whose optimum "
+            "could not be proven within the budget."
+        )
+    return notes
 
 
 def csv(figures: Figures, settings: Mapping[str, object]) -> str:

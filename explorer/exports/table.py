@@ -6,7 +6,8 @@ from core.annotation.replay import Replay
 from core.search.events import Visited
 from core.search.prefixes import Prefix
 from core.search.trace import Trace
-from explorer.exports.quoting import csv_text, latex_table, latex_text
+from core.spreadsheet import csv_text
+from explorer.exports.quoting import latex_table, latex_text
 from explorer.scene.notation import Labels
 from explorer.scene.scale import Scale
 

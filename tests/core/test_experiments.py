@@ -70,7 +70,7 @@ def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(sma
     table = pd.read_csv(small / "results.csv")
     assert ",".join(table.columns) == (
         "dataset,base,noise,fold,method,subset_loss,hamming_loss,nodes,evaluations,ms,"
-        "protocol,rows,timed_rows,out_of_budget,order,structure"
+        "protocol,rows,timed_rows,out_of_budget,order,structure,optimal,unproven_rows"
     )
     assert len(table) == 2 * 2 * 5 * 2
     rows = Results.of(Folder(small)).rows.query("dataset == 'xor' and noise == 0.2 and fold == 3")

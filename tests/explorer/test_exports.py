@@ -17,10 +17,11 @@ from sklearn.linear_model import LogisticRegression
 import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
 from core.problems.problem import Setup, prepare
+from core.spreadsheet import csv_text
 from explorer.cli.main import main
 from explorer.exports import figure
 from explorer.exports.formats import FORMATS, Exportable
-from explorer.exports.quoting import csv_text, latex_text
+from explorer.exports.quoting import latex_text
 from explorer.exports.still import Still
 from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.problems.bases import BASES
-from explorer.exports.study_tables import results_csv
 from explorer.pages.experiments import study_views
 from explorer.pages.experiments.study_run import BASE_HELP, NOISE_HELP, chosen_study
 from explorer.widgets import controls, state
@@ -56,7 +55,7 @@ def show() -> None:
             )
         st.download_button(
             "results.csv",
-            lambda: results_csv(results),
+            results.csv,
             "results.csv",
             icon=":material/download:",
             on_click="ignore",

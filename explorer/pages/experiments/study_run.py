@@ -12,7 +12,7 @@ from core.problems.protocols import PROTOCOLS
 from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.results import Results
-from core.study.runner import run_study
+from core.study.runner import run_plan
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.cache import progress_bar, remembered
@@ -149,7 +149,7 @@ def _go_on(folder: Folder) -> None:
             **wanted["design"],
         )
         with progress_bar(watching=True) as progress:
-            run_study(plan, folder, "the Experiments page", progress=progress)
+            run_plan(plan, folder, "the Experiments page", table=False, progress=progress)
     except ValueError:
         st.session_state["study-running"] = False
         place.empty()

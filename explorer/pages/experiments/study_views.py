@@ -16,7 +16,7 @@ from core.study.tables import Figures
 from explorer.charts import study as study_charts
 from explorer.charts.timings import MEASURES, markup
 from explorer.exports import study_tables
-from explorer.exports.study_tables import PROPERTIES, Form, heading
+from explorer.exports.study_tables import PROPERTIES, Form, about_optimal, heading
 from explorer.scene.notation import counted, listed
 from explorer.widgets import library, state
 from explorer.widgets.charts import chart, clicked_point
@@ -79,6 +79,10 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         published = " (the paper’s Table 6)" * (measure != "evaluations")
         form = "{:,.2f}" if measure == "ms" else "{:,.1f}"
         show(measure, f"{title} per row{published}", by_method(measure), form)
+    show("optimal", "Optimal answers, in % of the timed rows", by_method("optimal"), "{:.1f}")
+    folds = results.folds
+    for note in about_optimal(folds[(folds["base"] == base) & (folds["noise"] == noise)]):
+        st.caption(note)
     if (cut := by_method("out_of_budget")).ours.sum(axis=None):
         title = "Timed rows that ran out of budget, counted above as they stood"
         show("out_of_budget", title, cut, "{:,.0f}")

@@ -1,0 +1,79 @@
+"""A digest of objects from a user's script or notebook, their code included."""
+
+import hashlib
+import inspect
+import pickle
+import sys
+import sysconfig
+import uuid
+from collections.abc import Iterator
+from functools import cached_property
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("purelib", "platlib"))
+_ADDED_BY_PYTHON = "__", "_abc_"
+
+
+def fingerprint(*things: object) -> str:
+    """It errs towards differing: what cannot be pickled gets a new one each time."""
+    digest = hashlib.sha256()
+    try:
+        _ByContent(SimpleNamespace(write=digest.update)).dump(things)
+    except Exception:  # pickling runs the objects' own code
+        return uuid.uuid4().hex
+    return digest.hexdigest()[:20]
+
+
+class _ByContent(pickle.Pickler):
+    """Pickle knows a function or a class only by its name, which an edit does not change."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        parts = _parts(thing)
+        # As a list's items, since those may lead back to the thing itself.
+        return NotImplemented if parts is None else (list, (), None, iter(parts))
+
+
+def _parts(thing: Any) -> list[Any] | None:
+    """None where pickle's own way will do."""
+    match thing:
+        case ModuleType():
+            return [thing.__name__]
+        case CodeType():
+            return [thing.co_code, thing.co_consts, thing.co_names]
+        case property():
+            return [thing.fget]
+        case cached_property():
+            return [thing.func]
+        case FunctionType() if _is_users(thing):
+            known, cells = thing.__globals__, thing.__closure__ or ()
+            used = [known[name] for name in _names(thing.__code__) if name in known]
+            used += [cell.cell_contents for cell in cells]
+            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, *used]
+        case type() if _is_users(thing):
+            own = [
+                (name, member)
+                for name, member in vars(thing).items()
+                if inspect.isfunction(member) or not name.startswith(_ADDED_BY_PYTHON)
+            ]
+            return [thing.__bases__, *own]
+        case _ if callable(thing) and hasattr(thing, "__wrapped__") and _is_users(thing):
+            return [thing.__wrapped__]
+        case classmethod():
+            return [thing.__func__]
+    return None
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _is_users(thing: Any) -> bool:
+    module = thing.__module__ or ""
+    if module.partition(".")[0] in ("core", *sys.stdlib_module_names):
+        return False
+    file = getattr(sys.modules.get(module), "__file__", None) or ""
+    return module == "__main__" or not file.startswith(_INSTALLED)
