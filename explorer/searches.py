@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
-from core.annotation.annotate import annotate
+from core.annotation.annotate import Annotated, annotate
 from core.annotation.optimum import Optimum
 from core.audit.audit import Audit
 from core.catalogue import Catalogue
@@ -17,6 +16,7 @@ from core.search.prefixes import Prefix
 from core.search.trace import Trace, record_search
 from core.search.tree import BaseTree
 from explorer.rows.row import Row
+from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
 from explorer.scene.row import NO_ROW
@@ -75,7 +75,9 @@ class PageSearch:
         heuristic = self.view.heuristic(self.catalogue)
         return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 
-    def scene(self, scale: Scale | None = None, progress: Progress = silent) -> Scene:
+    def scene(
+        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
+    ) -> Scene:
         scale, row = scale or self.scale, self.subject.facts
         if self.page != "explore" and row.card is None:  # their own headline needs the room
             row = NO_ROW
@@ -83,19 +85,16 @@ class PageSearch:
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]
         progress(1, "Finding the optimum and drawing the tree")
-        options: dict[str, Any] = {"compact": self.view.compact, "both_bounds": not (left or audit)}
-        if audit is None:
-            extras = [] if left else row.extras(traces[0].result)
-            annotated = annotate(traces, self.tree, extras=extras, **options)
-            return (
-                compare_scene(annotated, scale, row)
-                if left
-                else explore_scene(annotated, scale, row, self.bounds)
-            )
-        if best := audit.truth.best.get(()):
-            options["optimum"] = Optimum(best[1], best[0], proven=True)
-        marks = landmarks(audit, self.focus)
-        return lab_scene(annotate(traces, self.tree, landmarks=marks, **options), audit, row)
+        compact = self.view.compact
+        if audit is not None:
+            annotated = annotate_audited(traces[0], self.tree, audit, self.focus, compact)
+            return lab_scene(annotated, audit, row, hidden)
+        if left:
+            annotated = annotate(traces, self.tree, both_bounds=False, compact=compact)
+            return compare_scene(annotated, scale, row, hidden)
+        extras = row.extras(traces[0].result)
+        annotated = annotate(traces, self.tree, extras=extras, compact=compact)
+        return explore_scene(annotated, scale, row, self.bounds, hidden)
 
     def trace(self) -> Trace:
         """On the Compare page, of the right-hand search."""
@@ -108,3 +107,18 @@ class PageSearch:
         method.check(self.tree, budget := self.tree.budget)
         trace = record_search(self.tree, method, budget, self.view.seed, on_step)
         return replace(trace, d=self.view.d)
+
+
+def annotate_audited(
+    trace: Trace,
+    tree: BaseTree,
+    audit: Audit,
+    focus: Prefix | None = None,
+    compact: bool | None = None,
+) -> Annotated:
+    """A* with an audited heuristic, ready for the lab's scene."""
+    best, marks = audit.truth.best.get(()), landmarks(audit, focus)
+    optimum = Optimum(best[1], best[0], proven=True) if best else None
+    return annotate(
+        [trace], tree, both_bounds=False, optimum=optimum, landmarks=marks, compact=compact
+    )

@@ -4,16 +4,21 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from core.search.events import Result
 from core.search.prefixes import Prefix
+
+if TYPE_CHECKING:
+    from core.audit.audit import Audit
 
 # On logarithms, and so relative: it means the same at 0.5 and at 1e-100.
 TOLERANCE = 1e-9
 _LOG_SMALLEST = math.log(sys.float_info.min)
 _LOG_LARGEST = math.log(sys.float_info.max)
+_AUDIT = "_audit"
 
 
 def falls_short(log_value: float, log_needed: float) -> bool:
@@ -39,9 +44,14 @@ class Check:
         return math.exp(self.log_h_star)
 
     @property
+    def log_slack(self) -> float:
+        """0 also where nothing below the node is possible, and h says so."""
+        return 0.0 if self.log_h == self.log_h_star else self.log_h - self.log_h_star
+
+    @property
     def slack(self) -> float:
         """h / h*: 1 is perfect, more is loose, and less is inadmissible."""
-        return math.exp(min(self.log_h - self.log_h_star, _LOG_LARGEST))
+        return math.exp(min(self.log_slack, _LOG_LARGEST))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +90,10 @@ class Report:
         names += ["culprit", "dominates", "dominance_fails_at"]
         return f"Report({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without its audit, whose tree and heuristic may not pickle."""
+        return {name: value for name, value in vars(self).items() if name != _AUDIT}
+
     @property
     def admissible(self) -> bool | None:
         return False if self.violations else self.complete or None
@@ -87,6 +101,17 @@ class Report:
     @property
     def consistent(self) -> bool | None:
         return False if self.inconsistencies or self.violations else self.complete or None
+
+
+def with_audit(report: Report, audit: "Audit") -> Report:
+    """An equal report that can be drawn. The audit is no field, so that `asdict` skips it too."""
+    vars(report := replace(report))[_AUDIT] = audit
+    return report
+
+
+def audit_of(report: Report) -> "Audit | None":
+    """None for a report that was copied or pickled."""
+    return vars(report).get(_AUDIT)
 
 
 def worst(violations: Iterable[Check]) -> Check | None:
@@ -101,5 +126,5 @@ def tightness(checks: Iterable[Check]) -> float:
     """
     levels = defaultdict[int, list[float]](list)
     for check in checks:
-        levels[len(check.prefix)].append(math.exp(-abs(check.log_h - check.log_h_star)))
+        levels[len(check.prefix)].append(math.exp(-abs(check.log_slack)))
     return fmean(map(fmean, levels.values())) if levels else math.nan

@@ -157,6 +157,13 @@ def _search_options(add: Add) -> None:
         action="store_true",
         help="name nodes by the paper's bit strings in an exported file, not by their labels",
     )
+    add(
+        "--hide",
+        action="append",
+        metavar="A,B",
+        help="what --out leaves out: a node's numbers, such as g, e or h_l; edges; numbers, for "
+        "all of those; title; legend",
+    )
 
 
 def _audit_options(add: Add) -> None:
@@ -233,8 +240,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 def _idle(given: dict[str, Any]) -> str | None:
     """Why one flag would do nothing beside the others."""
     unsaved = given["command"] == "search" and given["out"] is None
-    if unsaved and (given["costs"] or given["bits"] or given["step"] is not None):
-        return "--step, --costs and --bits say what --out saves, so they need --out"
+    if unsaved and (given["costs"] or given["bits"] or given["hide"] or given["step"] is not None):
+        return "--step, --costs, --bits and --hide say what --out saves, so they need --out"
     if given["chain"] and given.get("base", "logistic") != "logistic":
         return "--chain stands in place of --base: give one of them"
     if given.get("scheduler") and given["jobs"] != 1:

@@ -21,7 +21,7 @@ from explorer.scene.numbers import probability
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     method = workspace.catalogue.method(arguments.method)
-    kind = None if arguments.out is None else format_of(arguments.out)
+    kind = None if arguments.out is None else format_of(arguments.out, hiding=bool(arguments.hide))
     setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
     shown = Row(problem, row, bits=arguments.bits)
@@ -39,6 +39,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             trace = record(shown.tree, method, **options)
             result = replace(trace.result, labels=plain.labels(trace.result.prefix))
             subject = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
+            if arguments.hide:
+                subject = subject.hiding(",".join(arguments.hide))
             write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))

@@ -33,7 +33,8 @@ def dot(stills: Sequence[Still]) -> str:
     )
     for number, still in enumerate(stills):
         with graph.subgraph(name=f"cluster_{number}") as pane:
-            pane.attr(label=f"<{_marked(still.title)}>", peripheries="0")
+            title = f"<{_marked(still.title)}>" if still.shows("title") else ""
+            pane.attr(label=title, peripheries="0")
             _pane(pane, still, f"p{number}")
     return str(graph.source)
 
@@ -50,7 +51,7 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
         }
         graph.node(name, _label(still, index), **look)
         if edge := node["edge"]:
-            label = f"< {_text(edge['label'])} >"
+            label = f"< {_text(edge['label'])} >" if still.shows("edges") else None
             graph.edge(f"{tag}n{edge['parent']}", name, label, **_pen(still.role(index)))
     for level, members in levels.items():
         title = f"<{_text(still.tree['levels'][level][0])} >"
@@ -71,6 +72,8 @@ def _label(still: Still, index: int) -> str:
         rows.append(f'<TR><TD COLSPAN="2">{_text(detail)}</TD></TR>')
     inner = still.tree["nodes"][index]["kind"] == "inner"
     for key, symbol, in_use in still.pane["cells"][: None if inner else 1]:
+        if not still.shows(key):
+            continue
         start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * in_use + ">"
         value = _text(still.value(index, key))
         rows.append(f"<TR>{start}{_marked(symbol)} </TD>{start}{value}</TD></TR>")

@@ -10,7 +10,7 @@ from explorer.exports.markup import LETTER, as_text, group, marked, text, writte
 from explorer.exports.palette import COLOURS, SHEET
 from explorer.exports.still import Still
 from explorer.scene.shapes import arrow_shape, shape
-from explorer.scene.types import TreeNode
+from explorer.scene.types import TreeEdge, TreeNode
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14
@@ -50,11 +50,16 @@ def body(stills: Sequence[Still]) -> tuple[float, float, str]:
     parts, x, height = [], 0.0, 0.0
     for still in stills:
         window = around(still)
-        width = max(window.width + names_width(still), LETTER * 1.15 * len(still.title))
+        title = LETTER * 1.15 * len(still.title) * still.shows("title")
+        width = max(window.width + names_width(still), title)
         parts.append(group(x, 0, pane(still, window)))
-        x, height = x + width + MARGIN, max(height, window.height + TITLE)
+        x, height = x + width + MARGIN, max(height, window.height + title_height(still))
     key, lines = legend(stills, x - 2 * MARGIN)
-    return x, height + LEGEND * lines + 10, "".join(parts) + group(MARGIN, height + 4, key)
+    return (
+        x,
+        height + (LEGEND * lines + 10 if lines else 0),
+        "".join(parts) + group(MARGIN, height + 4, key),
+    )
 
 
 def document(width: float, height: float, content: str, scale: float = 1) -> str:
@@ -68,11 +73,16 @@ def document(width: float, height: float, content: str, scale: float = 1) -> str
 
 def around(still: Still) -> Window:
     nodes = [still.tree["nodes"][node] for node in still.states]
-    parts = [part for node in nodes for part in (node, node["edge"]) if part]
+    labels = [node["edge"] for node in nodes if node["edge"] and still.shows("edges")]
+    parts: list[TreeNode | TreeEdge] = [*nodes, *labels]
     left = min(part["x"] - part["width"] / 2 for part in parts) - MARGIN
     right = max(part["x"] + part["width"] / 2 for part in parts) + MARGIN
     bottom = max(node["y"] + node["height"] / 2 for node in nodes) + MARGIN
     return Window(left, -MARGIN, right - left, bottom + MARGIN)
+
+
+def title_height(still: Still) -> int:
+    return TITLE * still.shows("title")
 
 
 def names_width(still: Still) -> float:
@@ -82,21 +92,22 @@ def names_width(still: Still) -> float:
 
 def pane(still: Still, window: Window, scale: float = 1) -> str:
     """The title; below it the levels' names, and the tree as far as `window` shows it."""
-    names = []
+    names, below = [], title_height(still)
     for name, middle in still.tree["levels"]:
         if 0 < (y := middle - window.top) < window.height:
             lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
-            top = TITLE + y * scale - 8 * (len(lines) - 1)
+            top = below + y * scale - 8 * (len(lines) - 1)
             names += [
                 text(MARGIN, top + 16 * row, as_text(line), fill=COLOURS["quiet"])
                 for row, line in enumerate(lines)
             ]
     view = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
     size = f'width="{window.width * scale:.1f}" height="{window.height * scale:.1f}"'
+    title = text(MARGIN, TITLE / 2 + 2, marked(still.title), font_size=16, font_weight="bold")
     return (
-        text(MARGIN, TITLE / 2 + 2, marked(still.title), font_size=16, font_weight="bold")
+        title * still.shows("title")
         + "".join(names)
-        + f'<svg x="{names_width(still):.1f}" y="{TITLE}" {size} viewBox="{view}">'
+        + f'<svg x="{names_width(still):.1f}" y="{below}" {size} viewBox="{view}">'
         + "\n".join(_tree(still, window))
         + "</svg>"
     )
@@ -114,7 +125,7 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
             yield written(arrow_shape(arrow["line"], arrow["head"]))
-    for index, edge in edges.items():
+    for index, edge in edges.items() if still.shows("edges") else ():
         if window.holds(x := edge["x"], width := edge["width"]):
             box = shape(
                 "rect", "", x=x - width / 2, y=edge["y"] - 8.5, width=width, height=17, rx=5
@@ -142,10 +153,14 @@ def _node(still: Still, index: int, window: Window) -> str:
 
 def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
     """Of the states that these stills show; and how many lines it takes."""
+    if not stills[0].shows("legend"):
+        return "", 0
     parts, x, line = [], 0.0, 0
     shown = {state for still in stills for state in still.states.values()}
     for name, sample in stills[0].scene["legend"]:
         if sample["attributes"].get("data-state", "") not in ("", *shown):
+            continue
+        if sample["attributes"]["class"] == "band" and not any(map(_explains_band, stills)):
             continue
         needed = 48 + sum(3.7 if letter in " fijlrt" else 7.2 for letter in name)
         if x and x + needed - 16 > width:
@@ -156,3 +171,11 @@ def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
         )
         x += needed
     return "".join(parts), line + 1
+
+
+def _explains_band(still: Still) -> bool:
+    """The band marks the number in use. On g, the legend explains it in terms of e."""
+    return any(
+        in_use and still.shows(key) and (key != "g" or still.shows("e"))
+        for key, _, in_use in still.pane["cells"]
+    )

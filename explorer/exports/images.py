@@ -9,7 +9,7 @@ import vl_convert
 from PIL import Image
 
 from explorer.exports import figure
-from explorer.exports.figure import LEGEND, MARGIN, TITLE, Window, legend
+from explorer.exports.figure import LEGEND, MARGIN, Window, legend, title_height
 from explorer.exports.markup import group, marked, text
 from explorer.exports.still import Still
 from explorer.scene.notation import without_pictures
@@ -44,7 +44,8 @@ def gif(scene: Scene) -> bytes:
     last = len(scene["steps"]) - 1
     positions = [*range(min(last, MOST_FRAMES - 1)), last]
     moments = [[Still(scene, pane, at) for pane in scene["panes"]] for at in positions]
-    width, height = FRAME_WIDTH * len(scene["panes"]), TITLE + TREE_HEIGHT + CAPTION
+    width = FRAME_WIDTH * len(scene["panes"])
+    height = title_height(moments[0][0]) + TREE_HEIGHT + CAPTION
     key, lines = legend([still for stills in moments for still in stills], width - 2 * MARGIN)
     frames, size = [], (width, height + LEGEND * lines + 4)
     for stills in moments:
@@ -75,6 +76,6 @@ def _frame(still: Still) -> str:
     sentence = without_pictures(f"{'; '.join(still.frame['clauses'])}.")
     lines = textwrap.wrap(sentence.replace("`", ""), 124, max_lines=3)
     return figure.pane(still, window, scale) + "".join(
-        text(MARGIN, TITLE + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
+        text(MARGIN, title_height(still) + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
         for row, line in enumerate(lines)
     )

@@ -37,7 +37,7 @@ body {{ margin: 10px 14px; background: var(--st-background-color); }}
 
 
 def html(title: str, content: Mapping[str, object]) -> str:
-    """`content` has `scenes` and a `step`, or a `lesson`."""
+    """`content` has `scenes`, a `step` and what to `hide`; or a `lesson`."""
     # With no < left, nothing in the data can end its script element.
     data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
     script, style = assets.script("file"), assets.style()

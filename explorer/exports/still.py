@@ -62,6 +62,9 @@ class Still:
             *(picture["marks"][n] for n in self.tree["nodes"][node]["marks"]),
         ]
 
+    def shows(self, part: str) -> bool:
+        return part not in self.scene["hidden"]
+
     def arrows(self) -> list[Arrow]:
         step = self.frame["step"]
         return [a for a in self.pane["arrows"] if a["step"] <= step < (a["until"] or step + 1)]

@@ -9,7 +9,7 @@ import { RowCard } from "./row.js";
 import { settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
 import { Transport } from "./transport.js";
-import { CameraControls, Presenter, numbersMenu } from "./view-controls.js";
+import { CameraControls, Presenter, numberSymbols, numbersMenu } from "./view-controls.js";
 import { Violations } from "./violations.js";
 /** @import { Binding } from "./keys.js" */
 /** @import { Scene } from "./scene.js" */
@@ -333,6 +333,7 @@ export class Player {
     this.transport.pause();
     // The host's dialog cannot show above a full screen.
     if (settings.presenting) this.presenter.toggle();
-    this.host.onExport?.(this.transport.step);
+    const hidden = [...numberSymbols(this.scene).keys()].filter((key) => settings.hidden.has(key));
+    this.host.onExport?.(this.transport.step, hidden);
   }
 }

@@ -3,6 +3,6 @@ export const settings = {
   speed: 1,
   predicting: false,
   presenting: false,
-  /** @type {Set<string>} The numbers that are switched off, by key. */
+  /** @type {Set<string>} The numbers that are switched off, by key. A file may add title and legend. */
   hidden: new Set(),
 };

@@ -14,7 +14,7 @@
  * @property {(step: number) => void} [onCosts] For this scene on the other scale.
  * @property {(step: number) => void} [onBits] For this scene with its nodes' other names.
  * @property {RowCard} [card] The row's card, if the host keeps one from scene to scene.
- * @property {(step: number) => void} [onExport]
+ * @property {(step: number, hidden: string[]) => void} [onExport] With the numbers that are switched off.
  * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
  * @property {(place: number) => void} [onDigit]
  */

@@ -114,6 +114,15 @@ export class Presenter {
   }
 }
 
+/** The symbol of each number that the scene has, by its key. @param {Scene} scene */
+export function numberSymbols(scene) {
+  const cells = scene.panes.flatMap((pane) => pane.cells);
+  return new Map([
+    ...cells.map(([key, symbol]) => /** @type {const} */ ([key, symbol])),
+    ["edges", "edges"],
+  ]);
+}
+
 /**
  * A menu of the numbers in the tree, with the switches to costs and to bit strings.
  * @param {HTMLElement} root
@@ -122,7 +131,14 @@ export class Presenter {
  * @param {(() => void) | undefined} onBits
  */
 export function numbersMenu(root, scene, onCosts, onBits) {
-  const apply = () => keep(root, "data-hide", [...settings.hidden].join(" "));
+  // The rules are written here, as the style sheet cannot know every heuristic's key.
+  const sheet = html("style");
+  const apply = () => {
+    keep(root, "data-hide", [...settings.hidden].join(" "));
+    sheet.textContent = [...settings.hidden]
+      .map((key) => `.player .cell[data-key="${CSS.escape(key)}"] { display: none; }`)
+      .join("");
+  };
   const tick = (
     /** @type {string} */ text,
     /** @type {boolean} */ checked,
@@ -131,12 +147,7 @@ export function numbersMenu(root, scene, onCosts, onBits) {
     const box = Object.assign(html("input", { type: "checkbox" }), { checked, onchange });
     return html("label", {}, box, html("span", {}, ...rich(text)));
   };
-  const cells = scene.panes.flatMap((pane) => pane.cells);
-  const symbols = new Map([
-    ...cells.map(([key, symbol]) => /** @type {const} */ ([key, symbol])),
-    ["edges", "edges"],
-  ]);
-  const ticks = [...symbols].map(([key, symbol]) =>
+  const ticks = [...numberSymbols(scene)].map(([key, symbol]) =>
     tick(`${symbol}: ${scene.terms[key]}`, !settings.hidden.has(key), () => {
       if (!settings.hidden.delete(key)) settings.hidden.add(key);
       apply();
@@ -151,5 +162,5 @@ export function numbersMenu(root, scene, onCosts, onBits) {
     { title: "Which numbers show, and how nodes are named (N)" },
     "Numbers",
   );
-  return html("details", { class: "menu" }, summary, html("div", {}, ...ticks));
+  return html("details", { class: "menu" }, summary, html("div", {}, ...ticks), sheet);
 }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from core.annotation.drawn import DrawnNodes, is_group
 from core.search.prefixes import Prefix, spell
 from explorer.scene.heading import Heading, picture
+from explorer.scene.hiding import Hidden
 from explorer.scene.layout import tidy
 from explorer.scene.notation import NAME_LENGTH, Labels, counted, short_names
 from explorer.scene.routing import Box, Hop, draw
@@ -40,8 +41,10 @@ Grid = Sequence[Sequence[Cell]]
 class Geometry:
     """One layout for one or two panes, so that a node has the same place in both."""
 
-    def __init__(self, drawn: DrawnNodes, grids: Sequence[Grid], labels: Labels) -> None:
-        self._drawn, self._labels, parents = drawn, labels, drawn.parents
+    def __init__(
+        self, drawn: DrawnNodes, grids: Sequence[Grid], labels: Labels, hidden: Hidden
+    ) -> None:
+        self._drawn, self._labels, self._hidden, parents = drawn, labels, hidden, drawn.parents
         self.rows = {level: row for row, level in enumerate(sorted(set(map(len, parents))))}
         """Each level's row. One that is folded away everywhere has none."""
         self.index = {prefix: index for index, prefix in enumerate(parents)}
@@ -58,15 +61,15 @@ class Geometry:
         self._sizes: dict[Kind, tuple[float, float]] = {}
         for kind in dict.fromkeys(self.kinds.values()):
             nodes = [prefix for prefix in parents if self.kinds[prefix] == kind]
-            shown = [_cells_of(kind, grid) for grid in grids]
+            shown = [_cells_of(kind, grid, hidden) for grid in grids]
             columns = [max(_width(c, nodes) for c in each) for each in zip(*shown, strict=True)]
-            names = (self.names[prefix] if prefix else "" for prefix in nodes)
-            name = heading.width(names, map(self._details.__getitem__, nodes), kind)
             lines = max(len(column) for grid in shown for column in grid)
+            names = (self.names[prefix] if prefix or not lines else "" for prefix in nodes)
+            name = heading.width(names, map(self._details.__getitem__, nodes), kind)
             self._columns[kind] = columns
             self._sizes[kind] = (
                 round(max(sum(columns), name), 1),
-                heading.height + lines * self._line + 4,
+                heading.height + (lines * self._line + 4 if lines else 2),
             )
         self._pitch = self._sizes["inner"][1] + LEVEL_GAP
         sizes = {prefix: self._sizes[kind] for prefix, kind in self.kinds.items()}
@@ -139,23 +142,33 @@ class Geometry:
         found: dict[str, Shape] = {}
         for kind, widths in self._columns.items():
             whole, header = self._sizes[kind][0], self._heading.height
-            cells = self._heading.shapes(whole, kind)
+            heading, cells = self._heading.shapes(whole, kind), []
             left = (whole - sum(widths)) / 2 + PADDING
-            for column, width in zip(_cells_of(kind, grid), widths, strict=True):
+            for column, width in zip(_cells_of(kind, grid, self._hidden), widths, strict=True):
+                if not column:
+                    continue
                 a, b, c = (round(left + x, 1) for x in (0, _indent(column), width - 2 * PADDING))
                 for row, cell in enumerate(column):
                     y, used = header + (row + 0.5) * self._line + 1, cell.in_use and kind != "group"
                     cells.append(cell_shape(cell.key, cell.symbol, used, (a, b, c), y, self._line))
                 left += width
-            found[kind] = node_shape(*self._sizes[kind], header, cells)
+            found[kind] = node_shape(*self._sizes[kind], header, heading, cells)
         return found
 
 
-def _cells_of(kind: Kind, grid: Grid) -> Grid:
-    return grid if kind == "inner" else [grid[0][:1]]
+def _cells_of(kind: Kind, grid: Grid, hidden: Hidden) -> Grid:
+    """Where hiding would leave a hole in the columns, they become one."""
+    whole = grid if kind == "inner" else [grid[0][:1]]
+    kept = [[cell for cell in column if cell.key not in hidden] for column in whole]
+    lengths = list(map(len, kept))
+    if lengths == list(map(len, whole)) or len(set(lengths)) == 1:
+        return kept
+    return [[cell for column in kept for cell in column]]
 
 
 def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:
+    if not column:
+        return 0
     longest = max(_length(cell.values[prefix]) for cell in column for prefix in prefixes)
     return _indent(column) + longest + 2 * PADDING
 

@@ -10,6 +10,7 @@ from core.audit.report import TOLERANCE, Check, Report, worst
 from core.search.prefixes import Prefix, spell
 from core.search.tree import log
 from explorer.scene.findings import audit_verdict, consistency
+from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import title_and_remark
 from explorer.scene.numbers import digits_apart, probability, told_apart
 from explorer.scene.pane import cells
@@ -36,7 +37,9 @@ def landmarks(audit: Audit, focus: Prefix | None) -> list[Prefix]:
     return [*asked, *(best[prefix][1] for prefix in asked)]
 
 
-def lab_scene(annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW) -> Scene:
+def lab_scene(
+    annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW, hidden: Hidden = NOTHING
+) -> Scene:
     stage, report, [replay] = Stage(annotated, PROBABILITIES), audit.report, annotated.replays
     checked = {c.prefix: c for c in report.checks if c.prefix in stage.drawn.parents}
     h = annotated.columns[0][0].looks | {p: Look(check.log_h) for p, check in checked.items()}
@@ -48,7 +51,7 @@ def lab_scene(annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW) -> Sce
         logs = checked[prefix].log_h, checked[prefix].log_h_star
         for cell, value in zip(estimates, logs, strict=True):
             cell.values[prefix] = probability(value, min(digits_apart(*logs), NODE_DIGITS))
-    scene, geometry = stage.scene([[[g, e], estimates]], row)
+    scene, geometry = stage.scene([[[g, e], estimates]], row, hidden)
 
     index, labels = geometry.index, stage.labels
     tints = {p: "violation" if p in violated else _tint(check) for p, check in checked.items()}
@@ -105,7 +108,7 @@ def _stops(report: Report, stage: Stage, index: dict[Prefix, int]) -> list[Stop]
 
 
 def _tint(check: Check) -> str:
-    return next(name for name, limit in TINTS if check.log_h - check.log_h_star <= limit)
+    return next(name for name, limit in TINTS if check.log_slack <= limit)
 
 
 def _node(
@@ -125,7 +128,7 @@ def _node(
         )
         return node
     h, h_star = told_apart(check.log_h, check.log_h_star)
-    leaf, slack = stage.labels.in_full(check.leaf), told_apart(check.log_h - check.log_h_star, 0)[0]
+    leaf, slack = stage.labels.in_full(check.leaf), told_apart(check.log_slack, 0)[0]
     if tint == "violation":
         text = f"h = {h} is too low: the path to {leaf} disproves it. The slack is {slack}."
     elif tint == "exact":

@@ -6,6 +6,7 @@ from core.search.trace import Trace
 from explorer.scene.answer import answer_tab
 from explorer.scene.area import area
 from explorer.scene.comparison import compare
+from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import lookahead
 from explorer.scene.pane import cells
 from explorer.scene.row import NO_ROW, RowFacts
@@ -17,12 +18,16 @@ from explorer.scene.verdict import missed
 
 
 def explore_scene(
-    annotated: Annotated, scale: Scale = PROBABILITIES, row: RowFacts = NO_ROW, bounds: bool = True
+    annotated: Annotated,
+    scale: Scale = PROBABILITIES,
+    row: RowFacts = NO_ROW,
+    bounds: bool = True,
+    hidden: Hidden = NOTHING,
 ) -> Scene:
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
     stage, [replay] = Stage(annotated, scale), annotated.replays
     g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
-    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row)
+    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row, hidden)
     if (greedy := row.beaten_by(replay.result)) and greedy.prefix in geometry.index:
         [pane] = scene["panes"]
         pane["greedy"] = geometry.index[greedy.prefix]
@@ -37,14 +42,17 @@ def explore_scene(
 
 
 def compare_scene(
-    annotated: Annotated, scale: Scale = PROBABILITIES, row: RowFacts = NO_ROW
+    annotated: Annotated,
+    scale: Scale = PROBABILITIES,
+    row: RowFacts = NO_ROW,
+    hidden: Hidden = NOTHING,
 ) -> Scene:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
     stage, grids, (left, right) = Stage(annotated, scale), [], annotated.replays
     for replay, columns in zip(annotated.replays, annotated.columns, strict=True):
         g, e, estimates = cells(stage.drawn, replay, columns, scale)
         grids.append([[g, *estimates, e] if estimates else [g]])
-    scene, geometry = stage.scene(grids, row)
+    scene, geometry = stage.scene(grids, row, hidden)
     comparison = compare(left, right, stage.labels)
     for side, only in zip(scene["panes"], comparison.only, strict=True):
         side["only"] = [geometry.index[prefix] for prefix in only if prefix in geometry.index]
@@ -55,10 +63,10 @@ def compare_scene(
     return scene
 
 
-def stored_scene(trace: Trace, scale: Scale = PROBABILITIES) -> Scene:
+def stored_scene(trace: Trace, scale: Scale = PROBABILITIES, hidden: Hidden = NOTHING) -> Scene:
     """From a trace alone, which anyone may have written."""
     try:
-        return explore_scene(annotate([trace]), scale)
+        return explore_scene(annotate([trace]), scale, hidden=hidden)
     except (LookupError, TypeError, ValueError, ArithmeticError, StopIteration) as error:
         # Each event was well formed, and yet together they tell of no search.
         raise InputError("The trace is damaged: its events do not fit together.") from error

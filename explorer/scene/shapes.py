@@ -27,10 +27,12 @@ def shape(tag: str, classes: str, *children: Shape | str, **attributes: str | fl
     return {"tag": tag, "attributes": {"class": classes} | named, "children": list(children)}
 
 
-def node_shape(width: float, height: float, header: float, parts: Iterable[Shape]) -> Shape:
+def node_shape(
+    width: float, height: float, header: float, heading: Iterable[Shape], cells: Sequence[Shape]
+) -> Shape:
     """From its top left corner."""
-    rule = shape("path", "rule", d=f"M5 {header}H{width - 5}")
-    return shape("g", "node", *_frame(width, height, header, 11), rule, *parts)
+    rule = [shape("path", "rule", d=f"M5 {header}H{width - 5}")] * bool(cells)
+    return shape("g", "node", *_frame(width, height, header, 11), *rule, *heading, *cells)
 
 
 def cell_shape(

@@ -7,6 +7,7 @@ from core.annotation.drawn import DrawnNodes
 from core.annotation.replay import Replay
 from core.heuristics.bounds import LevelMaxima
 from explorer.scene.geometry import Geometry, Grid
+from explorer.scene.hiding import Hidden
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, hops
@@ -31,9 +32,9 @@ class Stage:
             annotated.selection,
         )
 
-    def scene(self, grids: Sequence[Grid], row: RowFacts) -> tuple[Scene, Geometry]:
+    def scene(self, grids: Sequence[Grid], row: RowFacts, hidden: Hidden) -> tuple[Scene, Geometry]:
         replays, scale = self.annotated.replays, self.labels.scale
-        geometry = Geometry(self.drawn, grids, self.labels)
+        geometry = Geometry(self.drawn, grids, self.labels, hidden)
         visits = [hops(replay, self.selection) for replay in replays]
         distinct = list(dict.fromkeys(hop for by_step in visits for hop in by_step.values()))
         tree, drawn = geometry.tree(distinct)
@@ -56,6 +57,7 @@ class Stage:
             "steps": self.selection.steps,
             "folded": self.selection.folded,
             "whole": self.selection.whole,
+            "hidden": sorted(hidden),
             "tree": tree,
             "panes": panes,
             "legend": legend(panes, scale),

@@ -273,7 +273,7 @@ class Scene(TypedDict):
 
     `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
     `bits` is None where nodes have no other names than bit strings. `terms` explains the numbers,
-    by their keys, and the legend's words.
+    by their keys, and the legend's words. `hidden` is what it was laid out without, for a figure.
     """
 
     question: str
@@ -289,6 +289,7 @@ class Scene(TypedDict):
     steps: list[int]
     folded: bool
     whole: bool
+    hidden: list[str]
     tree: Tree
     panes: list[Pane]
     legend: list[tuple[str, Shape]]

@@ -34,12 +34,16 @@ export default ({ parentElement }) => {
 @st.dialog("Export")
 def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
     most = limits().gif_steps
-    too_long = limits().public and len(subject.scene(subject.scale)["steps"]) > most + 1
+    too_long = (
+        limits().public and len(subject.scene(subject.scale, subject.hidden)["steps"]) > most + 1
+    )
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:
         st.markdown(f"**A link to step {subject.step:,}**")
         st.code(link, language=None, wrap_lines=True)
+    if subject.hidden:
+        st.caption("The pictures leave out the numbers that you switched off under Numbers.")
     for group, about in _ABOUT.items():
         st.markdown(f"**{group}**  \n{about}")
         with st.container(horizontal=True, gap="xsmall"):

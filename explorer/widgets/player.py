@@ -80,12 +80,12 @@ def play_scene(
     listeners = {"ask": on_ask, "switch": on_switch, "edit": on_edit, "export": lambda _: None}
     told = mount(key, data | state.asked(search), **listeners)
     match told.get("export"):
-        case {"step": int(step)}:
+        case {"step": int(step), "hidden": list(keys)}:
             link = None
             if view is not None and not view.data.startswith(UPLOAD):
                 query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":,")
                 link = f"{st.context.url}?{query}"
-            export_dialog(replace(subject, step=step), stem, link)
+            export_dialog(replace(subject, step=step, hidden=frozenset(map(str, keys))), stem, link)
 
 
 def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None]) -> Any:

@@ -115,6 +115,22 @@ def test_the_presenter_is_driven_by_keys_alone(visit):
     expect(page.locator(".player")).to_have_attribute("data-presenting", "false")
 
 
+def test_exports_obey_the_numbers_menu(visit, browser, tmp_path):
+    page = visit("/?data=paper-tree&method=astar:h_nl:2")
+    page.get_by_text("Numbers", exact=True).click()
+    for meaning in ("best edge of each level", "of one decision"):
+        page.get_by_role("checkbox", name=meaning).uncheck()
+    button(page, "Export").click()
+    figure = download(page, "SVG", tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert set(re.findall(r'data-key="(\w+)"', figure)) == {"g", "e", "h_nl"}
+    assert 'class="label"' not in figure
+    home, _ = offline(browser, download(page, "HTML player", tmp_path / "a.html"))
+    for player in (page, home):
+        expect(node(player, "").locator('[data-key="h_nl"]')).to_be_visible()
+        expect(player.locator('[data-key="h_l"]:visible, .tree .label:visible')).to_have_count(0)
+    home.close()
+
+
 def test_exports_from_the_page_play_offline_and_open_again(visit, browser, tmp_path):
     page = visit("/?method=beam:2&step=3")
     button(page, "Export").click()

@@ -36,7 +36,7 @@ def show() -> None:
     with or_stop():
         trace = remembered(key, lambda progress: _read(upload), "large")
         scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
-    subject = Exportable(lambda scale: stored_scene(trace, scale), lambda: trace, scale)
+    subject = Exportable.stored(trace, scale)
     play_scene(key, (key, scale.costs), scene, subject, "trace", None)
 
 

@@ -1,12 +1,14 @@
 // The player in an HTML file of its own.
 import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
+import { settings } from "../settings.js";
 /** @import { Scene } from "../scene.js" */
 /** @import { Lesson } from "../types.js" */
 
-/** @type {{lesson?: Lesson, scenes?: Scene[], step?: number | null}} */
+/** @type {{lesson?: Lesson, scenes?: Scene[], step?: number | null, hide?: string[]}} */
 const content = JSON.parse(document.getElementById("content")?.textContent ?? "{}");
 const pageRoot = document.body.appendChild(playerRoot());
+settings.hidden = new Set(content.hide);
 
 /** @param {Scene[]} scenes The one to show, and the same on the other scale. @param {number | null} step */
 function playScenes(scenes, step) {

@@ -111,7 +111,7 @@ function start(root, data, tell, kept) {
     onAsk: (node, step) => tell("ask", { node, step }),
     onCosts: (step) => tell("switch", { name: "costs", on: !scene.costs, step }),
     onBits: (step) => tell("switch", { name: "bits", on: !scene.bits, step }),
-    onExport: (step) => tell("export", { step }),
+    onExport: (step, hidden) => tell("export", { step, hidden }),
   });
 }
 

@@ -1,0 +1,30 @@
+"""The parts of a picture that can be left out, and their names."""
+
+from collections.abc import Iterable
+
+from core.errors import InputError
+from explorer.scene.types import Scene
+
+Hidden = frozenset[str]
+"""The keys of a node's numbers, and any of "edges", "title" and "legend"."""
+
+NOTHING: Hidden = frozenset()
+
+
+def hidden_in(scene: Scene, names: str | Iterable[str]) -> Hidden:
+    """What a user's `names` stand for: a list of them, or one text with commas between."""
+    if isinstance(names, str):
+        names = names.replace(",", " ").split()
+    if not isinstance(names, Iterable):
+        raise InputError(f'hide is a list of names such as ["e", "title"], not {names!r:.60}.')
+    numbers = [*(key for pane in scene["panes"] for key, _, _ in pane["cells"]), "edges"]
+    parts = {key: [key] for key in numbers}
+    parts |= {"numbers": numbers, "title": ["title"], "legend": ["legend"]}
+    hidden = set[str]()
+    for name in names:
+        if not isinstance(name, str) or name not in parts:
+            raise InputError(
+                f"This picture has no {name!r:.60} to hide. It can hide {', '.join(parts)}."
+            )
+        hidden.update(parts[name])
+    return frozenset(hidden)
