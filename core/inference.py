@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from core.audit.audit import Audit
-from core.audit.report import Report
+from core.audit.report import Report, with_audit
 from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_count
 from core.search.budget import MAX_EVALUATIONS, MAX_NODES, Budget
@@ -106,6 +106,7 @@ def audit(
     -------
     Report
         With `admissible`, `consistent`, `violations`, `changed_answer` and `culprit`.
+        `explorer.show` draws it.
 
     Examples
     --------
@@ -117,7 +118,7 @@ def audit(
     seed, named = check_count("seed", seed, 0), Catalogue().heuristic
     first, second = named(heuristic), None if versus is None else named(versus)
     done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
-    return done.report if second is None else done.against(second)
+    return with_audit(done.report if second is None else done.against(second), done)
 
 
 def _checked(

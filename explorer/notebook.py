@@ -1,18 +1,33 @@
-"""The player for a tree of your own, from Python."""
+"""The player from Python: for a tree of your own, a trace, or an audit's report."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 from html import escape
+from typing import NoReturn
 
 from core import record
+from core.annotation.annotate import Annotated, annotate
+from core.audit.report import Report, audit_of, falls_short
 from core.catalogue import DEFAULT_METHOD
-from core.errors import check_count
+from core.errors import InputError, check_count
 from core.files import AnyPath, write_whole
+from core.search.events import Created
 from core.search.method import Method
+from core.search.methods.astar import AStar
 from core.search.own_trees import adapt
+from core.search.trace import Trace, record_search
 from core.search.tree import Tree
 from explorer.exports.formats import Exportable, format_of
+from explorer.scene.lab import lab_scene
+from explorer.scene.pairing import paired
+from explorer.scene.scale import COSTS, PROBABILITIES, Scale
+from explorer.scene.scenes import compare_scene
+from explorer.searches import annotate_audited
 
 HEIGHT = 700
+
+Names = str | Iterable[str]
 
 
 class Player:
@@ -21,10 +36,15 @@ class Player:
     def __init__(self, subject: Exportable) -> None:
         self._subject = subject
 
-    def save(self, path: AnyPath, *, step: int | None = None) -> None:
-        """As the ending says: .html, .svg, .png, .pdf, .dot, .gif, .json, .csv or .tex."""
+    def save(self, path: AnyPath, *, step: int | None = None, hide: Names | None = None) -> None:
+        """As the ending says: .html, .svg, .png, .pdf, .dot, .gif, .json, .csv or .tex.
+
+        `step` is by default the last. `hide` takes the place of what `show` was told to hide.
+        """
+        kind = format_of(path, hiding=bool(hide))
         step = None if step is None else check_count("step", step, 0)
-        write_whole(path, format_of(path).write(replace(self._subject, step=step)))
+        subject = self._subject if hide is None else self._subject.hiding(hide)
+        write_whole(path, kind.write(replace(subject, step=step)))
 
     def _repr_html_(self) -> str:
         return (
@@ -35,34 +55,131 @@ class Player:
 
 
 def show(
-    tree: Tree,
-    method: str | Method = DEFAULT_METHOD,
+    tree: Tree | Trace | Report,
+    method: str | Method | None = None,
     *,
+    versus: str | Method | Trace | None = None,
+    hide: Names | None = None,
     costs: bool = False,
     max_nodes: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
 ) -> Player:
-    """The player for a search of `tree`. It shows itself in a notebook, and `save` exports it.
+    """The player for a search. It shows itself in a notebook, and `save` exports it.
 
     Parameters
     ----------
-    tree, method, seed
+    tree : Tree, Trace or Report
+        A tree to search; a trace to replay; or what `core.audit` returned, which is drawn with h,
+        h* and the violations. Only a tree takes `method`, `max_nodes` and `seed`.
+    method : str or Method, default "astar:h_nl:2"
         As for `core.search`.
+    versus : str, Method or Trace, optional
+        A second search, which is drawn on the left: a method beside a tree, and a trace of the
+        same tree beside a trace.
+    hide : list of str, optional
+        What to leave out: a node's numbers, such as "g", "e" or "h_l"; "edges"; "numbers", for all
+        of those; "title"; and "legend".
     costs : bool
-        Opens it on −log costs.
+        Opens it on −log costs. A report has none.
     max_nodes : int, optional
         The budget. By default it is the app's, which keeps a search to seconds.
+    seed : int, default 0
+        For methods that draw at random.
 
     Examples
     --------
-    >>> from core import TableTree
-    >>> show(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), "greedy")._repr_html_()[:7]
+    >>> from core import TableTree, audit, record
+    >>> tree = TableTree({"": 0.6, "0": 0.95, "1": 0.6})
+    >>> show(tree, "greedy")._repr_html_()[:7]
     '<iframe'
+    >>> both = show(tree, "astar:h_nl:2", versus="greedy", hide=["e", "legend"])
+    >>> replayed, audited = show(record(tree)), show(audit(tree, "h_mean(1)"))
     """
+    scale = COSTS if costs else PROBABILITIES
+    searching = {"method": method, "max_nodes": max_nodes, "seed": seed}
+    if isinstance(tree, Report):
+        _refuse("an audit’s report", **searching, versus=versus, costs=costs or None)
+        subject = _audited(tree)
+    elif isinstance(tree, Trace):
+        _refuse("a trace, whose search is over", **searching)
+        subject = _replayed(tree, versus, scale)
+    else:
+        subject = _searched(tree, method, versus, scale, max_nodes, seed)
+    return Player(subject if hide is None else subject.hiding(hide))
+
+
+def _refuse(what: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            raise InputError(f"{name} does not apply to {what}. Leave it out, or show a tree.")
+
+
+def _searched(
+    tree: Tree,
+    method: str | Method | None,
+    versus: str | Method | Trace | None,
+    scale: Scale,
+    max_nodes: int | None,
+    seed: int | None,
+) -> Exportable:
+    if isinstance(versus, Trace):
+        raise InputError("Beside a tree, versus is a method. A trace goes beside another trace.")
     base = adapt(tree)
-    nodes, evaluations = (
-        base.budget.nodes if max_nodes is None else max_nodes,
-        base.budget.evaluations,
-    )
-    trace = record(base, method, seed=seed, max_nodes=nodes, max_evaluations=evaluations)
-    return Player(Exportable.of(trace, base, costs))
+
+    def recorded(chosen: str | Method) -> Trace:
+        return record(
+            base,
+            chosen,
+            seed=0 if seed is None else seed,
+            max_nodes=base.budget.nodes if max_nodes is None else max_nodes,
+            max_evaluations=base.budget.evaluations,
+        )
+
+    trace = recorded(DEFAULT_METHOD if method is None else method)
+    if versus is None:
+        return Exportable.of(trace, base, scale.costs)
+    traces = recorded(versus), trace
+    return _compared(cache(lambda: annotate(traces, base, both_bounds=False)), scale)
+
+
+def _replayed(trace: Trace, versus: object, scale: Scale) -> Exportable:
+    if versus is None:
+        return Exportable.stored(trace, scale)
+    if not isinstance(versus, Trace):
+        raise InputError(
+            "A trace has too little of its tree to be searched again, so versus is a second trace, "
+            f"not {versus!r:.60}."
+        )
+    annotated = paired(versus, trace)
+    return _compared(lambda: annotated, scale)
+
+
+def _compared(annotated: Callable[[], Annotated], scale: Scale) -> Exportable:
+    def no_trace() -> NoReturn:
+        raise InputError("A trace or its table holds one search. Save each without versus.")
+
+    scene = cache(lambda scale, hidden: compare_scene(annotated(), scale, hidden=hidden))
+    return Exportable(scene, no_trace, scale)
+
+
+def _audited(report: Report) -> Exportable:
+    if (audit := audit_of(report)) is None:
+        raise InputError(
+            "This report was copied or pickled, and so has lost its tree. Run the audit again."
+        )
+    # A report keeps no events, which would take far more memory than all the rest.
+    trace = record_search(audit.tree, AStar(audit.heuristic), audit.budget)
+    if not report.result.exhausted_budget and _estimates_differ(trace, report):
+        raise InputError(
+            f"The heuristic {audit.heuristic.title} no longer gives the values that were audited, "
+            "so its search cannot be drawn. Audit a function that repeats itself."
+        )
+    annotated = annotate_audited(trace, audit.tree, audit)
+    scene = cache(lambda _, hidden: lab_scene(annotated, audit, hidden=hidden))
+    return Exportable(scene, cache(lambda: annotate([trace], audit.tree).trace))
+
+
+def _estimates_differ(trace: Trace, report: Report) -> bool:
+    now = {event.prefix: event.log_h for event in trace.events if isinstance(event, Created)}
+    pairs = ((check.log_h, now[check.prefix]) for check in report.checks if check.prefix in now)
+    return any(falls_short(*sorted(pair)) for pair in pairs)

@@ -34,6 +34,7 @@ ARGUMENTS = {
     "h_star": "tree prefix",
     "load_dataset": "source labels blank_means_no on",
     "record": f"tree method {BUDGETS}",
+    "run_study": "datasets methods bases noise protocol seed timed_rows folder",
     "search": f"tree method on_event {BUDGETS}",
 }
 LABELS = "labels blank-means-no on"
@@ -41,7 +42,7 @@ MODEL = f"{LABELS} order structure base seed"
 FLAGS = {
     "": f"data {LABELS} chain heuristics-file study lessons port host public",
     "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
-    "out step costs bits",
+    "out step costs bits hide",
     "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out",
     "inspect": f"{LABELS} json",
     "predict": f"{MODEL} out",
@@ -61,7 +62,9 @@ def assert_kept(found, names):
 def test_the_exports():
     assert_kept(core.__all__, " ".join([*ARGUMENTS, "Method", "Run", "Trace", "Tree"]))
     assert explorer.__all__ == ["show"]
-    assert_kept(inspect.signature(explorer.show).parameters, "tree method costs max_nodes seed")
+    assert_kept(
+        inspect.signature(explorer.show).parameters, "tree method versus hide costs max_nodes seed"
+    )
 
 
 @pytest.mark.parametrize("name", ARGUMENTS)
@@ -152,6 +155,7 @@ def test_a_stored_link_opens_whole(link):
         ("--port 8000 search xor", "search does not take --port"),
         ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
         ("search xor --step 2", "need --out"),
+        ("search xor --hide g", "need --out"),
         ("search xor --chain c.pkl --base svm", "in place of --base"),
         ("audit xor --heuristic g --row 1 --rows 3", "in place of --rows"),
     ],

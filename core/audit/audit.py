@@ -37,7 +37,7 @@ class Audit:
         seed: int = 0,
         progress: Progress = silent,
     ) -> None:
-        self.truth = BestLeaves(tree)
+        self.heuristic, self.truth = heuristic, BestLeaves(tree)
         self.tree = self.truth.tree
         self.complete = self.truth.solve_all(part(progress, 0, 3))
         self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
