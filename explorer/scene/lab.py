@@ -128,7 +128,8 @@ def _node(
         )
         return node
     h, h_star = told_apart(check.log_h, check.log_h_star)
-    leaf, slack = stage.labels.in_full(check.leaf), told_apart(check.log_slack, 0)[0]
+    leaf = stage.labels.in_full(check.leaf)
+    slack = "∞" if check.log_slack == math.inf else told_apart(check.log_slack, 0)[0]
     if tint == "violation":
         text = f"h = {h} is too low: the path to {leaf} disproves it. The slack is {slack}."
     elif tint == "exact":
