@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 # These need only the standard library. `audit` and `search` are also the names of folders, and
 # importing the functions here, after the folders, is what makes the names mean the functions.
 from core.heuristics.bounds import h_l, h_nl
+from core.heuristics.box import h_box
 from core.heuristics.completions import h_star
+from core.heuristics.departures import h_flip
 from core.inference import audit, record, search
 from core.moved import keep_old_names
 from core.search.method import Method
@@ -43,6 +45,8 @@ __all__ = [
     "Trace",
     "Tree",
     "audit",
+    "h_box",
+    "h_flip",
     "h_l",
     "h_nl",
     "h_star",

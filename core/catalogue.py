@@ -12,7 +12,10 @@ from functools import cached_property
 from typing import Any
 
 from core.errors import InputError
+from core.heuristics.auto import Auto
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima
+from core.heuristics.box import Box
+from core.heuristics.departures import Departures
 from core.heuristics.formula import VOCABULARY, Formula
 from core.plugins import Plugins
 from core.search.heuristic import Heuristic, UserHeuristic
@@ -69,7 +72,7 @@ class MethodKind:
         return ":".join([self.key, *map(str, values)])
 
 
-DEPTH = Parameter("Depth d", "How many levels the heuristics look ahead.", 2)
+DEPTH = Parameter("Depth d", "How far the heuristics look: so many levels, or departures.", 2)
 WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", 2, low=1)
 EPSILON = Parameter("Threshold ε", "Only nodes with g above ε are queued.", 0.25, high=1)
 DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", 20, low=1)
@@ -89,6 +92,9 @@ KINDS = (  # in the order of the pickers
     MethodKind("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), (DEPTH,)),
     MethodKind("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), (DEPTH,)),
     MethodKind("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
+    MethodKind("astar:h_flip", "A* with h_flip", lambda d: AStar(Departures(d)), (DEPTH,)),
+    MethodKind("astar:h_box", "A* with h_box", lambda: AStar(Box())),
+    MethodKind("astar:auto", "A* with h_auto", lambda: AStar(Auto())),
     OWN_FORMULA,
     MethodKind("epsilon", "ε-approximate", Epsilon, (EPSILON,)),
     MethodKind("greedy", "Greedy", Greedy),
@@ -101,22 +107,25 @@ KINDS = (  # in the order of the pickers
     MethodKind("weighted", "Weighted A*", WeightedAStar, (WEIGHT, HEURISTIC)),
     MethodKind("discrepancy", "Limited discrepancy", Discrepancy, (ALLOWED,)),
 )
-BOUNDS = (*(f"{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)), "h_l:all")
+_PAPERS_BOUNDS = (*(f"{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)), "h_l:all")
+_NEWER_BOUNDS = ("h_flip:2", "h_box", "auto")
+BOUNDS = (*_PAPERS_BOUNDS, *_NEWER_BOUNDS)
 PAPERS_METHODS = (
     "uniform-cost",
-    *(f"astar:{bound}" for bound in BOUNDS),
+    *(f"astar:{bound}" for bound in _PAPERS_BOUNDS),
     *("epsilon:0.25", "greedy", "beam:2", "beam:3"),
 )
-LINEUP = (*PAPERS_METHODS, "mc-mode:20", "mc-best:20", "exhaustive")
+NEWER_METHODS = tuple(f"astar:{bound}" for bound in _NEWER_BOUNDS)
+LINEUP = (*PAPERS_METHODS, *NEWER_METHODS, "mc-mode:20", "mc-best:20", "exhaustive")
 """The methods that a chart of all methods shows."""
 
 
 def as_bound(name: str | None) -> Bound | None:
     """The built-in bound that a heuristic's name stands for, if it is one."""
-    if found := re.fullmatch(r"(h_n?l):([0-9]{1,9}|all)", name or ""):
+    if found := re.fullmatch(r"(h_n?l|h_flip):([0-9]{1,9}|all)", name or ""):
         d: Any = int(found[2]) if found[2].isdigit() else found[2]
-        return BestPath(d) if found[1] == "h_nl" else LevelMaxima(d)
-    return None
+        return {"h_nl": BestPath, "h_l": LevelMaxima, "h_flip": Departures}[found[1]](d)
+    return {"h_box": Box(), "auto": Auto()}.get(name or "")
 
 
 def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:

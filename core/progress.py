@@ -10,6 +10,6 @@ def silent(share: float, doing: str) -> None:
     """A `Progress` for when nobody is watching."""
 
 
-def part(progress: Progress, done: int, total: int, doing: str | None = None) -> Progress:
+def part(progress: Progress, done: float, total: float, doing: str | None = None) -> Progress:
     """The `Progress` of one of `total` equal parts of the work."""
     return lambda share, text: progress((done + share) / total, doing or text)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.chains.batch.flips import Flips
 from core.chains.coding import Coding, Floats, Indices, Matrix
+from core.chains.linear_chain import LinearChain
 from core.chains.links.extremes import Extremes
 from core.chains.links.kernels import Kernels, RadialLink
 from core.chains.links.link import (
@@ -88,8 +88,8 @@ class Cascade:
         return Extremes(self.links, self.coding)
 
     @cached_property
-    def flips(self) -> Flips | None:
-        return Flips.of(self.links, self.coding)
+    def linear(self) -> LinearChain | None:
+        return LinearChain.of(self.links, self.coding)
 
     @property
     def cells_per_row(self) -> int:

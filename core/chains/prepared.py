@@ -10,7 +10,7 @@ from core.chains.cascade import Cascade
 from core.chains.coding import Matrix, take
 from core.chains.links.link import Rows
 from core.chains.row_tree import ChainLabels, RowTree
-from core.progress import Progress, silent
+from core.progress import Progress, part, silent
 
 ROWS_PER_BLOCK = 2_048
 CELLS_PER_BLOCK = 2_000_000
@@ -40,9 +40,13 @@ class ChainRows:
 
     def best_leaves(self, max_nodes: int, progress: Progress = silent) -> Answers:
         """Each row's most probable leaf."""
-        most = ROWS_PER_BLOCK if self.cascade.flips else self._swept_at_once(max_nodes)
-        blocks = self.blocks(most, progress)
-        return Answers.joined(best_leaves(self.cascade, b, self._tree, max_nodes) for b in blocks)
+        most = ROWS_PER_BLOCK if self.cascade.linear else self._swept_at_once(max_nodes)
+        found, done = [], 0
+        for rows in self.blocks(most, progress):
+            within = part(progress, done / len(rows.scores), len(self) / len(rows.scores))
+            found.append(best_leaves(self.cascade, rows, self._tree, max_nodes, within))
+            done += len(rows.scores)
+        return Answers.joined(found)
 
     def survey(self, max_nodes: int, progress: Progress = silent) -> Survey:
         """The same, with greedy's answer and how hard the row is."""

@@ -2,14 +2,18 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from core.annotation.optimum import KnowsOptimum, Optimum
 from core.chains.batch.exact import best_leaves
 from core.chains.cascade import Cascade
+from core.chains.coding import Floats
+from core.chains.linear_chain import LinearChain
 from core.chains.links.link import Rows
 from core.heuristics.bounds import WeightSigns
+from core.heuristics.departures import GreedyPath, GreedyPaths
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
@@ -23,7 +27,7 @@ class ChainLabels(NamedTuple):
     values: list[list[Any]]
 
 
-class RowTree(BaseTree, WeightSigns, KnowsOptimum):
+class RowTree(BaseTree, WeightSigns, GreedyPaths, KnowsOptimum):
     """It remembers nothing, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
@@ -45,6 +49,17 @@ class RowTree(BaseTree, WeightSigns, KnowsOptimum):
         return Optimum(
             tuple(found.best[0].tolist()), float(found.log_best[0]), bool(found.proven[0])
         )
+
+    @property
+    def quick_paths(self) -> bool:
+        return self._cascade.linear is not None
+
+    def greedy_path(self, prefix: Prefix) -> GreedyPath:
+        return cast(LinearChain, self._cascade.linear).greedy_path(self._base, prefix)
+
+    @cached_property
+    def _base(self) -> Floats:
+        return cast(LinearChain, self._cascade.linear).base(self._row.scores)[:, 0]
 
     @property
     def monotone(self) -> Sequence[bool]:

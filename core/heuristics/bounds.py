@@ -46,10 +46,12 @@ def all_monotone(tree: BaseTree) -> bool:
 
 @dataclass(frozen=True)
 class Bound(Heuristic):
-    """A bound from the next `d` levels, with 1 for each level below them."""
+    """A built-in bound. Unless it says otherwise, it reads `d` levels and takes 1 for the rest."""
 
     admissible = True
     symbol: ClassVar[str]
+    from_edges: ClassVar[bool] = True
+    """Whether the tree's edges are all that it needs, so that a stored trace can give its value."""
     d: Depth
 
     def __post_init__(self) -> None:
@@ -69,7 +71,7 @@ class Bound(Heuristic):
         return f"{self.symbol}({self.d})"
 
     def levels(self, tree: BaseTree, level: int) -> range:
-        """The levels whose edges it reads for a node of `level`."""
+        """The levels that it may read whole for a node of `level`."""
         return range(level, tree.depth if self.d == "all" else min(level + self.d, tree.depth))
 
     def cost(self, tree: BaseTree, level: int) -> int:

@@ -2,9 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
+from core.heuristics.bounds import Bound, Depth
+from core.search.cache import CachedTree
+from core.search.events import Reason
 from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, Tree
+
+MOST_LISTED = 14  # levels, in the reasons for one node
 
 
 class Interval(NamedTuple):
@@ -30,3 +38,107 @@ class LinkBounds(ABC):
     @abstractmethod
     def log_box(self, prefix: Prefix) -> float:
         """The sum of those intervals' `log_high`, and far quicker."""
+
+
+@dataclass(frozen=True)
+class Box(Bound):
+    """h_box: the product of every remaining link's largest possible edge."""
+
+    symbol, from_edges = "h_box", False
+    d: Depth = "all"
+
+    @property
+    def name(self) -> str:
+        return self.symbol
+
+    @property
+    def title(self) -> str:
+        return self.symbol
+
+    @property
+    def formula(self) -> str:
+        return self.symbol
+
+    def levels(self, tree: BaseTree, level: int) -> range:
+        return range(0)
+
+    def cost(self, tree: BaseTree, level: int) -> int:
+        return tree.depth - level
+
+    def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
+        """It reads no more than greedy search does."""
+
+    def defers(self, tree: BaseTree) -> bool:
+        return is_chain(tree)
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        return (tree.notes.get(Boxes) or Boxes(tree)).log_h(tree, prefix)
+
+    def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
+        if (links := tree.capability(LinkBounds)) is None:
+            return (Reason("others", len(prefix), (), (0.0,)),)
+        lines = [
+            Reason("interval" if links.bounded[level] else "unknown", level, (value,), (low, high))
+            for level, (value, low, high) in enumerate(links.intervals(prefix), len(prefix))
+        ]
+        if len(lines) <= MOST_LISTED:
+            return tuple(lines)
+        lines.sort(key=lambda line: line.logs[1])  # those that lower the bound most
+        listed, others = lines[: MOST_LISTED - 1], lines[MOST_LISTED - 1 :]
+        rest = Reason("others", len(prefix), (), (sum(line.logs[1] for line in others),))
+        return (*sorted(listed, key=lambda line: line.level), rest)
+
+
+class Boxes:
+    """One search's values of h_box. Bounding a link below a node counts as one evaluation."""
+
+    def __init__(self, tree: CachedTree) -> None:
+        tree.notes[Boxes], self._links = self, tree.capability(LinkBounds)
+        bounded = self._links.bounded if self._links else [False] * tree.depth
+        self._costs = list(accumulate(map(int, reversed(bounded))))[::-1]
+        self._known: dict[Prefix, float] = {}
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        if self._links is None:
+            return 0.0
+        if (log_h := self._known.get(prefix)) is None:
+            tree.charge(self._costs[len(prefix)])
+            log_h = self._known[prefix] = self._links.log_box(prefix)
+        return log_h
+
+
+def is_chain(tree: BaseTree) -> bool:
+    """Only there are estimates put off: recording them would cost a user's tree further calls."""
+    return tree.capability(LinkBounds) is not None
+
+
+def unbounded_levels(tree: BaseTree) -> int:
+    """On how many levels h_box knows no better bound than 1."""
+    links = tree.capability(LinkBounds)
+    return tree.depth - (sum(links.bounded) if links else 0)
+
+
+def h_box(tree: Tree, prefix: Prefix) -> float:
+    """A bound on the best product below a node, from the parameters of a chain's models.
+
+    For each remaining link, it bounds the largest probability that the link can give, whatever the
+    labels not yet chosen are; and multiplies. A link whose kind of model is not known counts as 1,
+    and so does every level of a tree that is no chain's.
+
+    Parameters
+    ----------
+    tree : Tree
+        A fitted chain's `tree(row)`.
+    prefix : tuple of int
+        The node, as the indices of the values that lead to it.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from core import ProbabilisticClassifierChain, h_star, load_dataset
+    >>> data = load_dataset("xor")
+    >>> tree = ProbabilisticClassifierChain(LogisticRegression()).fit(data.X, data.Y).tree([0, 1])
+    >>> h_star(tree, ()) <= h_box(tree, ()) < 1
+    True
+    """
+    return Box()(tree, prefix)

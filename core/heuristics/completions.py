@@ -53,12 +53,19 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     return best.probability
 
 
+def greedy_value(edges: LogEdges) -> int:
+    """The first of the likeliest edges."""
+    if len(edges) == 2 and abs(edges[0] - edges[1]) > 1e-9:  # rounding is slow, and rarely matters
+        return int(edges[1] > edges[0])
+    rounded = [round(edge, DECIMALS) for edge in edges]
+    return rounded.index(max(rounded))
+
+
 def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
     """The product of the greedy edges below `prefix`."""
     total = 0.0
     while not tree.is_leaf(prefix):
         [edges] = tree.log_edges([prefix])
-        rounded = [round(edge, DECIMALS) for edge in edges]
-        value = rounded.index(max(rounded))
+        value = greedy_value(edges)
         prefix, total = (*prefix, value), total + edges[value]
     return math.exp(total)

@@ -7,8 +7,11 @@ import warnings
 from collections.abc import Callable
 
 from core.errors import InputError
+from core.heuristics.auto import Auto
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima
+from core.heuristics.box import Box
 from core.heuristics.completions import greedy_completion, h_star
+from core.heuristics.departures import Departures
 from core.heuristics.mistakes import FlippedSigns, LevelMeans
 from core.search.cache import CachedTree
 from core.search.heuristic import Heuristic, checked_log, no_probability
@@ -29,8 +32,9 @@ _VALUES: dict[str, Term] = {
     "remaining": lambda tree, prefix: float(tree.depth - len(prefix)),
 }
 _BOUNDS: dict[str, Callable[..., Bound]] = {
-    bound.symbol: bound for bound in (LevelMaxima, BestPath, LevelMeans, FlippedSigns)
+    bound.symbol: bound for bound in (LevelMaxima, BestPath, Departures, LevelMeans, FlippedSigns)
 }
+_WITHOUT_DEPTH = {bound.symbol: bound for bound in (Box(), Auto())}
 _EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max}
 # Every value is a float, so no power can grow into a huge integer.
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
@@ -49,8 +53,8 @@ _COMPARISONS: dict[type, Callable[[float, float], bool]] = {
     ast.NotEq: operator.ne,
 }
 VOCABULARY = (
-    "h_l(d), h_nl(d), h_star, greedy, g, level, remaining, numbers, + - * / **, min, max, "
-    "and a if level < 2 else b"
+    "h_l(d), h_nl(d), h_flip(d), h_box, h_auto, h_star, greedy, g, level, remaining, numbers, "
+    "+ - * / **, min, max, and a if level < 2 else b"
 )
 
 
@@ -108,6 +112,10 @@ class Formula(Heuristic):
         marked = f"{self.text[:place]}▸{self.text[place:]}"
         return InputError(f"In the formula {marked}, at character {place + 1}: {cause}.")
 
+    def _bound(self, bound: Bound) -> Term:
+        self._bounds.append(bound)
+        return lambda tree, prefix: math.exp(bound.log_h(tree, prefix))
+
     def _compile(self, node: ast.expr, nesting: int) -> Term:
         if nesting > MAX_NESTING:
             raise self._error(node.col_offset, f"it is nested more than {MAX_NESTING} deep")
@@ -138,8 +146,9 @@ class Formula(Heuristic):
             case ast.Call(
                 ast.Name(name), [ast.Constant(int() as d) | ast.Name("all" as d)], []
             ) if name in _BOUNDS:
-                self._bounds.append(bound := _BOUNDS[name](d))
-                return lambda tree, prefix: math.exp(bound.log_h(tree, prefix))
+                return self._bound(_BOUNDS[name](d))
+            case ast.Name(name) | ast.Call(ast.Name(name), [], []) if name in _WITHOUT_DEPTH:
+                return self._bound(_WITHOUT_DEPTH[name])
             case ast.IfExp(condition):
                 raise self._error(
                     condition.col_offset, "a condition is one comparison, as in level < 2"

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from typing import Any
 
 from core.search.budget import OutOfBudget
 from core.search.prefixes import Prefix
@@ -25,12 +26,15 @@ class CachedTree(BaseTree):
         self.early_leaves: set[Prefix] = set()
         self.asked: dict[Prefix, bool] | None = None
         """While it is a dict, it notes each node asked for, and whether that one was new."""
+        self.notes: dict[object, Any] = {}
+        """What the heuristics work out once for a search, each under a key of its own."""
         self._counted: set[bytes | Prefix] = set()
+        self._charged = 0
         self._wide = deque[Prefix]()
 
     @property
     def evaluations(self) -> int:
-        return len(self._counted)
+        return len(self._counted) + self._charged
 
     def learn(self, edges: dict[Prefix, LogEdges], early_leaves: set[Prefix]) -> None:
         """Take over what a search has read already."""
@@ -66,13 +70,19 @@ class CachedTree(BaseTree):
                 known.pop(self._wide.popleft(), None)
         return found
 
-    def count(self, keys: Sequence[bytes | Prefix]) -> None:
+    def charge(self, evaluations: int) -> None:
+        """Count calls to the links that are about no single node."""
+        if len(self._counted) + self._charged + evaluations > self.max_evaluations:
+            raise OutOfBudget("evaluations")
+        self._charged += evaluations
+
+    def count(self, keys: Sequence[bytes | Prefix], *, listed: bool = True) -> None:
         """Count these nodes as evaluated: all of them or, past the budget, none."""
         fresh = set(keys) - self._counted
-        if len(self._counted) + len(fresh) > self.max_evaluations:
+        if len(self._counted) + self._charged + len(fresh) > self.max_evaluations:
             raise OutOfBudget("evaluations")
         self._counted |= fresh
-        if self.asked is not None:
+        if listed and self.asked is not None:
             for key in keys:
                 self.asked.setdefault(tuple(key), key in fresh)
 

@@ -36,6 +36,22 @@ class Edge:
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """One line of why a bound holds. It concerns the `values` that are chosen from `level` on.
+
+    By `kind`, these are the `logs`: for "path", the product of greedy's edges; for "departure",
+    the product down to it, its own edge, and the bound on the rest if that was needed; for
+    "interval" and "unknown", the least and the greatest edge; for "others", the product of the
+    greatest edges on the levels that are not listed.
+    """
+
+    kind: str
+    level: int
+    values: Prefix
+    logs: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Created:
     kind: ClassVar[str] = "created"
     prefix: Prefix
@@ -45,18 +61,26 @@ class Created:
 
 @dataclass(frozen=True, slots=True)
 class Visited:
-    """`reason` is "chosen", "dead-end", "budget", or a method's own words."""
+    """`reason` is "chosen", "dead-end", "budget", or a method's own words.
+
+    `evaluations` is the count before this visit, if the events so far do not list them all.
+    """
 
     kind: ClassVar[str] = "visited"
     prefix: Prefix
     log_g: float
     log_h: float = 0.0
     reason: str = "chosen"
+    evaluations: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Estimated:
-    """A heuristic's value. `edges` multiply to it; a user's heuristic names none."""
+    """A heuristic's value. `edges` multiply to it, or `reasons` explain it; a user's has neither.
+
+    `unlisted` counts the evaluations beyond those in `evaluated`. An estimate that is `deferred`
+    was made for the record alone. If the search comes to need it, the event is repeated.
+    """
 
     kind: ClassVar[str] = "estimated"
     prefix: Prefix
@@ -64,6 +88,9 @@ class Estimated:
     edges: tuple[Edge, ...] = ()
     evaluated: tuple[Prefix, ...] = ()
     reused: tuple[Prefix, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    unlisted: int = 0
+    deferred: bool = False
 
 
 @dataclass(frozen=True, slots=True)

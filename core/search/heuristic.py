@@ -11,7 +11,7 @@ from typing import Any, ClassVar, cast
 
 from core.errors import InputError, line_of, quoted_line
 from core.search.cache import CachedTree
-from core.search.events import Edge
+from core.search.events import Edge, Reason
 from core.search.prefixes import Prefix, describe
 from core.search.tree import BaseTree, Tree, log
 
@@ -44,6 +44,14 @@ class Heuristic(ABC):
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
         """The edges whose product is the estimate, if it is such a product."""
         return ()
+
+    def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
+        """Why the estimate that was just made holds, if `edges` cannot tell. It counts nothing."""
+        return ()
+
+    def defers(self, tree: BaseTree) -> bool:
+        """Whether A* should put off each estimate until its node is at the front of the queue."""
+        return False
 
     def check(self, tree: BaseTree, max_evaluations: int) -> None:  # noqa: B027 - optional
         """Raise `UnaffordableError` if a single estimate is sure to break the budget."""

@@ -25,6 +25,8 @@ class Node:
     children: "list[Node] | None" = None
     visited: bool = False
     pruned: bool = False
+    deferred: bool = False
+    """Whether `log_h` is only a stand-in, until the heuristic is asked."""
     wide: "WideChildren | None" = None
     uncreated_child_of: "Node | None" = None
     """Set in a stand-in for the likeliest child that a wide node has yet to create."""

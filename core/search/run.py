@@ -7,9 +7,9 @@ from collections.abc import Callable
 from core.errors import InputError
 from core.search.budget import Budget, OutOfBudget
 from core.search.cache import CachedTree
+from core.search.estimates import Reporter
 from core.search.events import (
     Created,
-    Estimated,
     Finished,
     Hook,
     Noted,
@@ -61,7 +61,9 @@ class Run:
         self._exhausted: str | None = None
         self._log_bound = 0.0
         self._created: list[Node] = []
-        self.root = self._create((), 0.0)
+        self._reporter = Reporter(heuristic, tree, budget, hook) if heuristic and hook else None
+        self._deferring = False
+        self.root = self._create((), 0.0, 0.0)
 
     def is_leaf(self, node: Node) -> bool:
         """Whether a path ends at this node."""
@@ -74,7 +76,8 @@ class Run:
             child.pruned = False
         node.visited = True
         if self._hook is not None:
-            self._hook(Visited(node.prefix, node.log_g, node.log_h, str(reason)))
+            count = self.tree.evaluations if self._reporter and self._reporter.unlisted else None
+            self._hook(Visited(node.prefix, node.log_g, node.log_h, str(reason), count))
 
     def expand(self, node: Node) -> list[Node]:
         """All of a node's children, in the order of their values. A leaf has none."""
@@ -136,13 +139,29 @@ class Run:
 
     # The rest serves the built-in methods and the queue, and is not part of the public interface.
 
+    def defer_estimates(self) -> None:
+        """From now on, if the heuristic wants it, the queue estimates a node as it comes out."""
+        self._deferring = self._heuristic is not None and self._heuristic.defers(self.tree)
+
+    def estimate(self, node: Node) -> None:
+        """Give a node its h."""
+        asked, node.deferred = self._reporter or self._heuristic, False
+        try:
+            if asked is not None and not self._exhausted:
+                node.log_h = asked.log_h(self.tree, node.prefix)
+        except OutOfBudget as spent:
+            # What h it has is a bound, so this expansion can end in order; the next visit gives up.
+            self._exhausted, self._max_nodes = spent.budget, self.nodes
+
     def begin_children(self, node: Node) -> list[Node] | None:
         """The children that exist, after creating all of them unless the node is wide."""
         if node.children is None and not node.leaf:
-            prefix, log_g = node.prefix, node.log_g
+            prefix, log_g, log_e = node.prefix, node.log_g, node.log_e
             if len(edges := self.tree.log_edges([prefix])[0]) > WIDE:
                 node.wide, edges = WideChildren(self.tree, node, len(edges)), ()
-            node.children = [self._create((*prefix, v), log_g + e) for v, e in enumerate(edges)]
+            node.children = [
+                self._create((*prefix, v), log_g + e, log_e) for v, e in enumerate(edges)
+            ]
         return node.children
 
     def child(self, node: Node, value: int) -> Node:
@@ -240,33 +259,25 @@ class Run:
         assert parent.wide is not None
         assert parent.children is not None
         if value not in parent.wide.created:
-            parent.children.append(self._create((*parent.prefix, value), parent.log_g + log_edge))
+            prefix = (*parent.prefix, value)
+            parent.children.append(self._create(prefix, parent.log_g + log_edge, parent.log_e))
             parent.wide.add(parent.children[-1], log_edge)
         return parent.wide.created[value]
 
-    def _create(self, prefix: Prefix, log_g: float) -> Node:
+    def _create(self, prefix: Prefix, log_g: float, parents_log_e: float) -> Node:
         node = Node(prefix, log_g, 0.0, self.tree.is_leaf(prefix))
         if self._heuristic and not node.leaf and not self._exhausted:
-            node.log_h = self._estimate(self._heuristic, prefix)
+            if self._deferring:  # no leaf below it can beat the parent's e
+                node.deferred, node.log_h = True, min(0.0, parents_log_e - log_g)
+            else:
+                self.estimate(node)
         self._created.append(node)
         if self._hook is not None:
-            self._hook(Created(prefix, log_g, node.log_h))
+            aside = self._reporter if node.deferred else None
+            self._hook(
+                Created(prefix, log_g, aside.for_the_record(prefix) if aside else node.log_h)
+            )
         return node
-
-    def _estimate(self, heuristic: Heuristic, prefix: Prefix) -> float:
-        asked = self.tree.asked = None if self._hook is None else {}
-        try:
-            log_h = heuristic.log_h(self.tree, prefix)
-        except OutOfBudget as spent:
-            # 1 is always a bound, so this expansion can end in order; the next visit gives up.
-            log_h, self._exhausted, self._max_nodes = 0.0, spent.budget, self.nodes
-        self.tree.asked = None
-        if self._hook is not None and asked is not None:
-            edges = () if self._exhausted else heuristic.edges(self.tree, prefix)
-            evaluated = tuple(p for p, fresh in asked.items() if fresh)
-            reused = tuple(p for p, fresh in asked.items() if not fresh)
-            self._hook(Estimated(prefix, log_h, edges, evaluated, reused))
-        return log_h
 
 
 class Queue:
@@ -299,6 +310,9 @@ class Queue:
             _, node = heapq.heappop(self._heap)
             if self._keep is not None and not self._keep(node.log_e):
                 self._run.prune(node, self._reason)
+            elif node.deferred:
+                self._run.estimate(node)
+                self._add(node)
             elif (parent := node.uncreated_child_of) is None:
                 return node
             else:

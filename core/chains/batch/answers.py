@@ -23,6 +23,13 @@ class Answers:
     log_best: Floats
     proven: NDArray[np.bool_]
 
+    def only(self, rows: Indices) -> "Answers":
+        return Answers(self.best[rows], self.log_best[rows], self.proven[rows])
+
+    def update(self, rows: Indices, found: "Answers") -> None:
+        self.best[rows], self.log_best[rows] = found.best, found.log_best
+        self.proven[rows] = found.proven
+
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

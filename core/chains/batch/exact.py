@@ -5,11 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from core.chains.batch.answers import Answers
+from core.chains.batch.linear import best_linear_leaves
 from core.chains.batch.sweep import Sweep
 from core.chains.cascade import Cascade
 from core.chains.coding import take
 from core.chains.links.link import Rows
-from core.heuristics.bounds import LevelMaxima
+from core.heuristics.box import Box, unbounded_levels
+from core.progress import Progress, silent
 from core.search.budget import Budget
 from core.search.method import run_search
 from core.search.methods.astar import AStar
@@ -18,22 +20,26 @@ from core.search.tree import BaseTree
 
 
 def best_leaves(
-    cascade: Cascade, rows: Rows, tree_of: Callable[[Rows], BaseTree], max_nodes: int
+    cascade: Cascade,
+    rows: Rows,
+    tree_of: Callable[[Rows], BaseTree],
+    max_nodes: int,
+    progress: Progress = silent,
 ) -> Answers:
     if cascade.independent:
         greedy = Sweep(cascade.links, rows, 1).found
         return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
-    if (flips := cascade.flips) is not None and flips.suits(rows):
-        found = flips.solve(rows, max_nodes)
-    else:
-        swept = Sweep(cascade.links, rows, max_nodes).found
-        found = Answers(swept.best, swept.log_best, swept.proven)
-    if found.proven.all() or not cascade.extremes.vectorised:
-        return found
-    # The tail bound costs far more a node, so it pays only where g alone was not enough.
+    if cascade.linear is not None:
+        return best_linear_leaves(cascade.linear, rows.scores, max_nodes, progress)
+    swept = Sweep(cascade.links, rows, max_nodes).found
+    found = Answers(swept.best, swept.log_best, swept.proven)
+    # h_box costs far more a node, so it pays only where g alone was not enough.
     for row in np.flatnonzero(~found.proven):
         tree = tree_of(Rows(take(rows.features, [row]), rows.scores[[row]]))
-        again, _ = run_search(tree, AStar(LevelMaxima("all")), Budget(max_nodes))
+        if unbounded_levels(tree):
+            break
+        progress(row / len(found.proven), "Proving the harder rows")
+        again, _ = run_search(tree, AStar(Box()), Budget(max_nodes))
         found.proven[row] = again.proven_optimal
         if again.log_probability > found.log_best[row] + ROUNDING:
             found.best[row], found.log_best[row] = again.prefix, again.log_probability

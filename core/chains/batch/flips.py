@@ -1,22 +1,20 @@
-"""The exact answer for many rows under two-valued linear links, a whole leaf at a time.
+"""The exact answer for rows whose linear links are mostly sure, a whole leaf at a time.
 
 Every leaf is greedy's with some labels flipped. A flip multiplies the odds of each later label by a
 fixed factor, so one vector operation gives a leaf's probability, and with it the g of every node at
 which one more flip would branch off. Only those whose g reaches the row's best leaf are followed.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.chains.batch.answers import FIRST_FLOOR, FLOOR_STEP, Answers
-from core.chains.coding import Coding, Floats, Indices
-from core.chains.links.link import ConstantLink, Link, Rows, SigmoidLink
+from core.chains.coding import Floats, Indices
+from core.chains.linear_chain import LinearChain
 
 BATCH_CELLS = 32_768  # stays in the processor's cache
-LARGEST_SCORE = 650  # exp() of more could overflow
 MARGIN = 1 + 1e-11  # a leaf that merely ties does not displace another
 
 Marks = NDArray[np.bool_]
@@ -33,64 +31,18 @@ class _Leaves:
 
 
 class Flips:
-    def __init__(self, links: Sequence[Link]) -> None:
-        depth = len(links)
-        self._free = np.array([isinstance(link, SigmoidLink) for link in links])
-        # [link, parent]: what the parent's being 1 adds to the link's score.
-        self._weights, self._offsets = np.zeros((depth, depth)), np.zeros(depth)
-        for level, link in enumerate(links):
-            if isinstance(link, SigmoidLink):
-                self._weights[level, :level] = [added[-1] - added[0] for added in link.added]
-                self._offsets[level] = sum(added[0] for added in link.added)
-        self._reach = np.abs(self._weights).sum(axis=1).max() + np.abs(self._offsets).max()
-        # [was 1, parent, link]: by what a flip of the parent multiplies the link's odds of 1.
-        steps = self._weights.T.clip(-LARGEST_SCORE, LARGEST_SCORE)
-        self._factors = np.exp(np.concatenate([steps, -steps]))
+    """A search of some rows, given greedy's leaves and the `scores` along them."""
 
-    @classmethod
-    def of(cls, links: Sequence[Link], coding: Coding) -> "Flips | None":
-        suited = all(isinstance(link, SigmoidLink | ConstantLink) for link in links)
-        return cls(links) if suited and max(coding.arities) == 2 else None
-
-    def suits(self, rows: Rows) -> bool:
-        return bool(np.abs(rows.scores).max() + self._reach < LARGEST_SCORE)
-
-    def solve(self, rows: Rows, max_nodes: int) -> Answers:
-        """Each leaf that is looked at counts as one node of the row's budget."""
-        base = np.full((len(self._free), len(rows.scores)), -np.inf)
-        base[self._free] = rows.scores.T + self._offsets[self._free, None]
-        scores, ones = base.copy(), np.zeros(base.shape)
-        for level, weights in enumerate(self._weights):
-            scores[level] += weights[:level] @ ones[:level]
-            np.greater(scores[level], 1e-11, out=ones[level])
-        greedy, log_greedy = ones.T.astype(bool), _log_probability(-np.abs(scores))
-        search = _Search(self._factors, greedy, np.exp(log_greedy), max_nodes)
-        search.run(np.exp(np.where(greedy, -scores.T, scores.T)))
-
-        best, log_best = greedy ^ search.flipped, log_greedy.copy()
-        if len(changed := np.flatnonzero(search.flipped.any(axis=1))):
-            chosen = best[changed].T
-            scores = base[:, changed] + self._weights @ chosen
-            log_best[changed] = _log_probability(np.where(chosen, -scores, scores))
-        return Answers(best.view(np.uint8), log_best, search.left >= 0)
-
-
-def _log_probability(against: Floats) -> Floats:
-    """From each label's log odds against the value that it has."""
-    total: Floats = -np.log1p(np.exp(against)).sum(axis=0)
-    return total
-
-
-class _Search:
-    def __init__(self, factors: Floats, greedy: Marks, best: Floats, max_nodes: int) -> None:
-        self._factors, self._greedy, self.best = factors, greedy, best
-        self.flipped = np.zeros(greedy.shape, bool)
-        self.left = np.full(len(best), max_nodes - 1)
+    def __init__(self, chain: LinearChain, greedy: Answers, scores: Floats, max_nodes: int) -> None:
+        self._factors, self._greedy = chain.factors, greedy.best.astype(bool)
+        self._odds, self.best = np.exp(-np.abs(scores.T)), np.exp(greedy.log_best)
+        self.flipped = np.zeros(self._greedy.shape, bool)
+        self.left = np.full(len(self.best), max_nodes - 1)
         self._floor = FIRST_FLOOR
 
-    def run(self, odds: Floats) -> None:
-        # Above one half, no other leaf has that much left.
-        unproven = np.flatnonzero(self.best <= 0.5)
+    def solve(self) -> Answers:
+        """Each leaf that is looked at counts as one node of the row's budget."""
+        unproven, odds = np.arange(len(self.best)), self._odds
         with np.errstate(over="ignore", invalid="ignore"):
             while len(unproven):
                 roots = _Leaves(unproven, np.zeros(odds[unproven].shape, bool), odds[unproven], 0)
@@ -101,6 +53,7 @@ class _Search:
                     (self.best[unproven] < self._floor) & (self.left[unproven] >= 0)
                 ]
                 self._floor /= FLOOR_STEP
+        return Answers(self._greedy ^ self.flipped, np.log(self.best), self.left >= 0)
 
     def _branches(
         self, leaves: _Leaves, g: Floats

@@ -66,4 +66,5 @@ class AStar(Method):
         return self.heuristic.admissible
 
     def solve(self, run: Run) -> Result:
+        run.defer_estimates()
         return best_first_search(run, proves=self.exact)

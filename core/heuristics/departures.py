@@ -1,0 +1,180 @@
+"""h_flip: every leaf but greedy's leaves greedy's path at some first level."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from core.errors import UnaffordableError
+from core.heuristics.bounds import Bound, Depth
+from core.heuristics.box import is_chain
+from core.heuristics.completions import greedy_value
+from core.search.cache import CachedTree
+from core.search.events import Reason
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, Tree
+
+VECTORISE_FROM = 8  # levels; in fewer, numpy's overhead costs more than the plain loop
+MOST_LISTED = 4  # departures, in the reasons for one node
+DEEPEST = 200  # each departure within another is a call within a call
+
+Departure = tuple[float, int, int]
+"""The log of the product from a path's start to the end of another edge; its level; its value."""
+
+
+@dataclass(slots=True)
+class GreedyPath:
+    """From the node of level `start` to `end`: a leaf, or the first node whose g is 0.
+
+    `sums` has the log of the product down to each of its nodes. `departures` are those that could
+    beat its end, the most promising first.
+    """
+
+    start: int
+    end: Prefix
+    sums: list[float]
+    departures: list[Departure]
+    rests: dict[tuple[int, int, int], float] = field(default_factory=dict)
+    """By d, level and value, log h_flip^(d−1) of the node that a departure reaches."""
+    settled: dict[int, tuple[int, int, float]] = field(default_factory=dict)
+    """By d: two levels between which the best way on is the same, and its log from the start."""
+
+
+class GreedyPaths(ABC):
+    """A capability of linear links: a whole path in a few vector operations."""
+
+    @property
+    @abstractmethod
+    def quick_paths(self) -> bool:
+        """Whether all links allow it. Then no label has more than two values."""
+
+    @abstractmethod
+    def greedy_path(self, prefix: Prefix) -> GreedyPath: ...
+
+
+class Paths:
+    """The greedy paths that one search has followed. Each node lies on just one of them."""
+
+    def __init__(self, tree: CachedTree) -> None:
+        tree.notes[Paths], links = self, tree.capability(GreedyPaths)
+        self.quick = links if links and links.quick_paths else None
+        self._through: dict[Prefix, GreedyPath] = {}
+
+    def through(self, tree: CachedTree, prefix: Prefix) -> GreedyPath:
+        if (path := self._through.get(prefix)) is None:
+            path, level = self._through.get(prefix[:-1]), len(prefix)
+            if not (path and level < len(path.end) and path.end[level - 1] == prefix[-1]):
+                path = self._follow(tree, prefix)
+            self._through[prefix] = path
+        return path
+
+    def log_h(self, tree: CachedTree, prefix: Prefix, d: int, enough: float = math.inf) -> float:
+        """log h_flip^d. As soon as that is sure to reach `enough`, it gives what it has."""
+        path, level = self.through(tree, prefix), len(prefix)
+        above = path.sums[level - path.start]
+        if (known := path.settled.get(d)) and known[0] <= level <= known[1]:
+            return known[2] - above
+        best, decider = path.sums[-1], len(path.end)
+        for log_product, at, value in path.departures:
+            if log_product <= best:
+                break
+            if at < level:
+                continue
+            if best - above >= enough:
+                return best - above
+            if (rest := path.rests.get((d, at, value))) is None:
+                node = (*path.end[:at], value)
+                rest = 0.0 if d == 1 or tree.is_leaf(node) else self.log_h(tree, node, d - 1)
+                path.rests[d, at, value] = rest
+            if log_product + rest > best:
+                best, decider = log_product + rest, at
+        path.settled[d] = level, decider, best
+        return best - above
+
+    def _follow(self, tree: CachedTree, prefix: Prefix) -> GreedyPath:
+        start = len(prefix)
+        if self.quick and tree.depth - start >= VECTORISE_FROM:
+            leaf = bytes((path := self.quick.greedy_path(prefix)).end)
+            tree.count([leaf[:level] for level in range(start, len(leaf))], listed=False)
+            return path
+        sums, read = [0.0], []
+        while sums[-1] > -math.inf and not tree.is_leaf(prefix):
+            [edges] = tree.log_edges([prefix])
+            read.append(edges)
+            prefix = (*prefix, value := greedy_value(edges))
+            sums.append(sums[-1] + edges[value])
+        departures = [
+            (above + edge, level, value)
+            for level, (above, edges) in enumerate(zip(sums, read, strict=False), start)
+            for value, edge in enumerate(edges)
+            if above + edge > sums[-1] and value != prefix[level]
+        ]
+        return GreedyPath(start, prefix, sums, sorted(departures, reverse=True))
+
+
+def paths_of(tree: CachedTree) -> Paths:
+    return tree.notes.get(Paths) or Paths(tree)
+
+
+class Departures(Bound):
+    """h_flip: the best of greedy's path and each departure from it, times h_flip^(d−1) there."""
+
+    symbol = "h_flip"
+
+    def _limit(self, tree: BaseTree) -> int:
+        return tree.depth if self.d == "all" else min(self.d, tree.depth)
+
+    def levels(self, tree: BaseTree, level: int) -> range:
+        return range(0)
+
+    def cost(self, tree: BaseTree, level: int) -> int:
+        """Of greedy's path alone: nothing tells beforehand how many departures need a look."""
+        return (tree.depth - level) * bool(self.d)
+
+    def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
+        if self._limit(tree) > DEEPEST:
+            raise UnaffordableError(f"{self.title} goes too deep. Choose a d up to {DEEPEST}.")
+
+    def defers(self, tree: BaseTree) -> bool:
+        return is_chain(tree)
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        return paths_of(tree).log_h(tree, prefix, self._limit(tree)) if self.d else 0.0
+
+    def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
+        if not (d := self._limit(tree)):
+            return ()
+        path, level = paths_of(tree).through(tree, prefix), len(prefix)
+        above, lines = path.sums[level - path.start], []
+        for log_product, at, value in path.departures:
+            if at >= level:
+                before, rest = path.sums[at - path.start], path.rests.get((d, at, value))
+                logs = before - above, log_product - before, *([] if rest is None else [rest])
+                lines.append(Reason("departure", at, (value,), logs))
+        lines.sort(key=lambda line: -sum(line.logs))
+        greedy = Reason("path", level, path.end[level:], (path.sums[-1] - above,))
+        return (greedy, *sorted(lines[:MOST_LISTED], key=lambda line: line.level))
+
+
+def h_flip(tree: Tree, prefix: Prefix, d: Depth) -> float:
+    """A bound on the best product below a node, from greedy's path and the departures from it.
+
+    Every other leaf leaves that path at some first level. So no leaf beats both the path's own
+    product and, for each other edge along it, the product down to the end of that edge. With `d`
+    above 1, each such departure is multiplied by `h_flip` of its node with `d - 1`.
+
+    Parameters
+    ----------
+    tree : Tree
+    prefix : tuple of int
+        The node, as the indices of the values that lead to it.
+    d : int or "all"
+        How many departures, one after another, to look at. 0 gives 1, and "all" gives h*.
+
+    Examples
+    --------
+    >>> from core import TableTree
+    >>> tree = TableTree({"": 0.6, "0": 0.8, "1": 0.6})
+    >>> round(h_flip(tree, (), 1), 3), round(h_flip(tree, (), 2), 3)
+    (0.4, 0.36)
+    """
+    return Departures(d)(tree, prefix)
