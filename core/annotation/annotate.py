@@ -15,6 +15,7 @@ from core.annotation.replay import Replay
 from core.annotation.selection import Selection, select
 from core.catalogue import DEPTH
 from core.heuristics.bounds import Bound, WeightSigns, all_monotone
+from core.heuristics.box import unbounded_levels
 from core.search.budget import Budget
 from core.search.cache import CachedTree
 from core.search.events import Created
@@ -41,6 +42,8 @@ class Annotated:
     d: int
     h_l_looks: bool | None
     """Whether a chain's weights fail to show where h_l's edges are. None for other trees."""
+    unbounded: int
+    """On how many levels h_box is known to take 1, for want of a model that it can read."""
 
     @property
     def trace(self) -> Trace:
@@ -87,12 +90,16 @@ def annotate(
     if source.costly or source.outline.ends_early:
         read.max_evaluations = max(read.evaluations, most)
     d = depth_of(replays[-1].bound, traces[-1].d)
-    found = [columns(read, inner, replay, d if both_bounds else None, most) for replay in replays]
+    found = [
+        columns(read, inner, replay, d if both_bounds else None, most, live=tree is not None)
+        for replay in replays
+    ]
     if tree is not None:
         stored = Excerpt.of(read, (*created, *below_root))
         stored.single_edges, stored.optimum = single, optimum.prefix if optimum.proven else None
     by_looking = not all_monotone(source) if source.capability(WeightSigns) else None
-    return Annotated(traces, replays, stored, optimum, selection, found, d, by_looking)
+    unbounded = 0 if tree is None else unbounded_levels(tree)
+    return Annotated(traces, replays, stored, optimum, selection, found, d, by_looking, unbounded)
 
 
 def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:

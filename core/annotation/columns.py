@@ -9,7 +9,7 @@ from core.errors import UnaffordableError
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima, WeightSigns, all_monotone, children
 from core.search.budget import OutOfBudget
 from core.search.cache import CachedTree
-from core.search.events import Edge
+from core.search.events import Edge, Estimated, Reason
 from core.search.excerpt import NotRecordedError
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree
@@ -17,11 +17,22 @@ from core.search.tree import BaseTree
 
 @dataclass(frozen=True)
 class Look:
-    """One estimate. `asked` has the nodes whose edges it read: True if new, False if inherited."""
+    """One estimate. `asked` has the nodes whose edges it read: True if new, False if inherited.
+
+    `spent` counts the search's evaluations for it, or is None if the search did without it.
+    """
 
     log_h: float
     edges: tuple[Edge, ...] = ()
     asked: dict[Prefix, bool] = field(default_factory=dict)
+    reasons: tuple[Reason, ...] = ()
+    spent: int | None = None
+
+    @classmethod
+    def of(cls, event: Estimated) -> "Look":
+        asked = dict.fromkeys(event.reused, False) | dict.fromkeys(event.evaluated, True)
+        spent = None if event.deferred else len(event.evaluated) + event.unlisted
+        return cls(event.log_h, event.edges, asked, event.reasons, spent)
 
 
 @dataclass(frozen=True)
@@ -36,23 +47,23 @@ class Column:
 
 
 def columns(
-    tree: CachedTree, inner: list[Prefix], replay: Replay, d: int | None, most: int
+    tree: CachedTree, inner: list[Prefix], replay: Replay, d: int | None, most: int, *, live: bool
 ) -> list[Column]:
     """h_l^d and h_nl^d unless `d` is None, and the search's own heuristic with its own values.
 
-    Each may spend `most` evaluations, on the `inner` nodes in their order.
+    Each may spend `most` evaluations, on the `inner` nodes in their order. A tree that is not
+    `live` is a trace's excerpt, and has no model.
     """
-    recorded = {
-        p: Look(e.log_h, e.edges, dict.fromkeys(e.reused, False) | dict.fromkeys(e.evaluated, True))
-        for p in inner
-        if (e := replay.estimates.get(p))
-    }
+    recorded = {p: Look.of(event) for p in inner if (event := replay.estimates.get(p))}
     usual: list[Bound] = [] if d is None else [LevelMaxima(d), BestPath(d)]
     found = {bound.symbol: bound for bound in (*usual, replay.bound) if bound}
+    found = dict(list(found.items())[-2:])  # a newer bound stands beside the paper's tighter one
     # An estimate that the budget interrupted has no edges, and is not the bound's value.
-    whole, made = {p: look for p, look in recorded.items() if look.edges}, []
+    whole, made = {p: look for p, look in recorded.items() if look.edges or look.reasons}, []
     for key, bound in found.items():
-        looks = _looks(tree, inner, bound, whole if bound is replay.bound else {}, most)
+        looks = whole if bound is replay.bound else {}
+        if live or bound.from_edges:
+            looks = _looks(tree, inner, bound, looks, most)
         made.append(Column(key, bound.title, bound is replay.bound, looks, bound))
     if replay.method.heuristic and not replay.bound:
         stated = {p: Look(story.node.log_h) for p in inner if (story := replay.stories.get(p))}
@@ -63,6 +74,7 @@ def columns(
 def _looks(
     tree: CachedTree, inner: list[Prefix], bound: Bound, looks: dict[Prefix, Look], left: int
 ) -> dict[Prefix, Look]:
+    limit, allowed = tree.max_evaluations, tree.evaluations + left
     costs, wanted = [bound.cost(tree, level) for level in range(tree.depth)], []
     for prefix in inner:
         # The forecast is too high where paths end early, and a costly tree counts for itself.
@@ -71,14 +83,17 @@ def _looks(
             wanted.append(prefix)
     if tree.capability(WeightSigns) and not all_monotone(tree):
         fetch(tree, {prefix: len(bound.levels(tree, len(prefix))) for prefix in wanted})
+    tree.max_evaluations = min(limit, allowed)  # h_flip's forecast is only the least it takes
     for prefix in wanted:
         asked = tree.asked = dict[Prefix, bool]()
         with suppress(NotRecordedError, UnaffordableError, OutOfBudget):
             log_h, parent = bound.log_h(tree, prefix), looks.get(prefix[:-1]) if prefix else None
             fresh = {node: parent is None or node not in parent.asked for node in asked}
             tree.asked = None
-            looks[prefix] = Look(log_h, bound.edges(tree, prefix), fresh)
-    tree.asked = None
+            looks[prefix] = Look(
+                log_h, bound.edges(tree, prefix), fresh, bound.reasons(tree, prefix)
+            )
+    tree.asked, tree.max_evaluations = None, limit
     return looks
 
 

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from core.catalogue import as_bound, info_by_name
@@ -81,6 +82,9 @@ class Replay:
                 self._apply(event, step)
             self._close(step)
         self.last = step.number
+        for before, after in pairwise(self.steps):
+            if isinstance(after.cause, Visited) and after.cause.evaluations is not None:
+                before.evaluations = after.cause.evaluations
 
     def log_e(self, log_g: float, log_h: float) -> float:
         return log_g + self.method.weight * log_h

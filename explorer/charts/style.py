@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 # These mean what they do in the player. Its blue, green, orange and yellow have no use in a chart.
 RED = "#d9453b"
 """Violated, or given up."""
-PURPLE, ORCHID = "#8f5bd6", "#d960c0"
-"""Looking ahead, with h_nl and with h_l."""
+PURPLE, ORCHID, INDIGO = "#8f5bd6", "#d960c0", "#5866e8"
+"""Looking ahead: with h_nl, with h_l, and with the bounds that the paper does not have."""
 
 TEAL, BROWN, GREY = "#1b98ab", "#a07c62", "#8a8f98"
 """They mean nothing by themselves: a chart's subject, a second one, and what those are held to."""

@@ -11,13 +11,17 @@ import plotly.graph_objects as go
 
 from core.catalogue import KINDS, built_in_kind, info_by_name
 from explorer.charts import callouts
-from explorer.charts.style import BROWN, GREY, ORCHID, PURPLE, TEAL, Panels, finish
+from explorer.charts.style import BROWN, GREY, INDIGO, ORCHID, PURPLE, TEAL, Panels, finish
+from explorer.scene.notation import SYMBOL
 
 # A kind of method keeps its colour and its marker in every chart.
 _STYLES = {
     "astar:h_nl": (PURPLE, "circle"),
     "astar:h_l": (ORCHID, "square"),
     "astar:h_l:all": (ORCHID, "square"),
+    "astar:h_flip": (INDIGO, "triangle-left"),
+    "astar:h_box": (INDIGO, "diamond-wide"),
+    "astar:auto": (INDIGO, "hexagram"),
     "astar:formula": (BROWN, "star"),
     "astar": (BROWN, "star"),
 }
@@ -43,8 +47,12 @@ NOISE_AXIS = {"title": "Noise", "ticksuffix": "%"}
 
 def markup(title: str) -> str:
     """A title as Plotly text, with h_nl^2 given its sub- and superscript."""
-    text = re.sub(r"\bh_(n?l)\b(?!\()", r"h<sub>\1</sub>", html.escape(title, quote=False))
-    return re.sub(r"(?<=</sub>)\^(\w+)", r"<sup>\1</sup>", text)
+
+    def scripted(symbol: re.Match[str]) -> str:
+        sub, _, sup = symbol[0].removeprefix("h_").partition("^")
+        return f"h<sub>{sub}</sub>" + f"<sup>{sup}</sup>" * bool(sup)
+
+    return re.sub(SYMBOL, scripted, html.escape(title, quote=False))
 
 
 def style(method: str) -> tuple[str, str]:
@@ -139,16 +147,16 @@ def _rounded(value: float) -> str:
 
 
 def depth_sweep(table: pd.DataFrame) -> Panels:
-    """Nodes, evaluations and time against d, with a line for each of the two heuristics."""
+    """Nodes, evaluations and time against d, with a line for each heuristic."""
     kinds = list(filter(None, map(built_in_kind, table["method"])))
     lines = table.assign(title=[kind.title for kind, _ in kinds], x=[d for _, [d] in kinds])
     return _sweep(lines, {"title": "Depth d", "dtick": 1})
 
 
 def noise_sweep(summaries: dict[float, pd.DataFrame]) -> Panels:
-    """The same against noise, for the exact methods of the paper's Figures 6 and 7."""
+    """The same against noise, for the exact methods of the paper's Figures 6 and 7, and h_auto."""
     lines = pd.concat(summaries[noise].assign(x=100 * noise) for noise in sorted(summaries))
-    shown = lines["method"].isin(["uniform-cost", "astar:h_l:3", "astar:h_nl:3"])
+    shown = lines["method"].isin(["uniform-cost", "astar:h_l:3", "astar:h_nl:3", "astar:auto"])
     return _sweep(lines[shown], NOISE_AXIS)
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from core.search.sketch import Sketch
+from explorer.scene.notation import SYMBOL
 from explorer.scene.types import Shape
 
 LETTER = 7.6
 BASELINE = 4.8  # from a line's middle
 
-_MARKS = re.compile(r"(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)")
+_MARKS = re.compile(f"(`[^`]+`|{SYMBOL})")
 
 
 def written(
@@ -45,7 +46,7 @@ def marked(sentence: str) -> str:
     for run, sub, sup in pieces(sentence):
         parts.append(f'<tspan font-style="italic">{run}</tspan>' if sub else as_text(run))
         if sub:
-            below = 2.5 + 6.1 * (len(sub) - 1)  # an l, and before it perhaps an n
+            below = sum(2.7 if letter in "fil" else 6.1 for letter in sub)
             back, on = (0.8 - below) * bool(sup), max(0, below - 6.1 * len(sup))
             parts.append(
                 f'<tspan class="sub" dy="4">{sub}</tspan>'

@@ -14,7 +14,7 @@ from explorer.view import View
 
 BUNDLED = Path(__file__).parent / "texts"
 TABS = ("Search", "Node", "Area", "Answer", "Audit")
-NUMBERS = ("g", "e", "h", "h_l", "h_nl", "h_star", "edges")
+NUMBERS = ("g", "e", "h", "h_l", "h_nl", "h_flip", "h_box", "h_auto", "h_star", "edges")
 _SETTING = re.compile(r"(goal|show|until|tab|node|hide|choose): *(.*)")
 _OPTION = re.compile(r"- \[([ x])\] +(.*?)(?: +=> +(.*))?")
 

@@ -28,11 +28,13 @@ function nodeName(mention) {
 export function rich(text) {
   // A line must not break inside "g = 0.5".
   const joined = text.replace(/\b([efg]) = /g, "$1\u00a0=\u00a0");
-  return joined.split(/(`[^`]+`|\bh_n?l\b(?!\()(?:\^\w+)?)/).map((piece, index) => {
-    if (index % 2 === 0) return piece;
-    if (piece.startsWith("`")) return nodeName(piece.slice(1, -1));
-    const [letter, sub, sup] = piece.split(/[_^]/);
-    const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
-    return html("span", { class: "symbol" }, letter, scripts);
-  });
+  return joined
+    .split(/(`[^`]+`|\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?)/)
+    .map((piece, index) => {
+      if (index % 2 === 0) return piece;
+      if (piece.startsWith("`")) return nodeName(piece.slice(1, -1));
+      const [letter, sub, sup] = piece.split(/[_^]/);
+      const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
+      return html("span", { class: "symbol" }, letter, scripts);
+    });
 }

@@ -179,7 +179,7 @@ def _indent(column: Sequence[Cell]) -> float:
     return (
         7 + 7 * scripts
         if all("_" not in cell.symbol for cell in column)
-        else SYMBOL + 4 * (scripts > 2)
+        else SYMBOL + 4 * max(0, scripts - 2) + 4 * (scripts > 3)
     )
 
 

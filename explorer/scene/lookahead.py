@@ -8,12 +8,19 @@ from core.search.excerpt import Excerpt
 from core.search.prefixes import Prefix
 from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, counted
+from explorer.scene.reasons import explained
 from explorer.scene.scale import Scale
 from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
+_ABOUT = {
+    "h_flip": "A leaf is either greedy’s, or departs from greedy’s path somewhere. Departures that "
+    "are already worse than greedy’s leaf need no look.",
+    "h_box": "Whatever the labels in between are, the model keeps each level’s edge in this range.",
+    "h_auto": "It is h_flip, h_box or the tighter of the two, as suits the model and the row.",
+}
 
 
 def lookahead(
@@ -35,7 +42,12 @@ def lookahead(
                 "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
                 "edges": [scale.value(tree.log_edge(end)) for end in ends],
                 "looks": [
-                    _look(drawn, column, look, ends, geometry.index, scale) if look else None
+                    look
+                    and (
+                        _reasoned(prefix, column, look, geometry.index, labels)
+                        if look.reasons
+                        else _look(drawn, column, look, ends, geometry.index, scale)
+                    )
                     for column, look in zip(columns, looks, strict=True)
                 ],
             }
@@ -65,6 +77,9 @@ def _about(annotated: Annotated, column: Column) -> str:
         return "Your heuristic. Nothing guarantees that it is admissible."
     if (d := column.bound.d) == 0:
         return "With d = 0 nothing is looked at, and h = {1}."
+    if column.key in _ABOUT:
+        further = "" if d == 1 else " After a departure, the rest is bounded in the same way."
+        return _ABOUT[column.key] + further * (column.key == "h_flip")
     levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
     if isinstance(column.bound, BestPath):
         return f"The {{likeliest}} path through {levels}."
@@ -102,10 +117,26 @@ def _look(
     beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
     return {
         "product": f"{column.symbol} = {product}",
+        "reasons": [],
         "cost": f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
         + (" The picture stops short of the deepest." if beyond else ""),
         "marks": "".join(map(mark, ends)),
         "inTree": {str(index[end]): mark(end) for end in read if end in index},
+    }
+
+
+def _reasoned(
+    prefix: Prefix, column: Column, look: Look, index: dict[Prefix, int], labels: Labels
+) -> Estimate:
+    lines, result, way = explained(prefix, look.reasons, look.log_h, labels)
+    return {
+        "product": f"{column.symbol} = {result}",
+        "reasons": lines,
+        "cost": "The search did without this value. It is worked out for the picture alone."
+        if look.spent is None
+        else f"It took {counted(look.spent, 'new evaluation')}.",
+        "marks": "",
+        "inTree": {str(index[end]): "N" for end in way if end in index},
     }
 
 

@@ -18,6 +18,8 @@ from core.search.sketch import Mark, Sketch
 from core.search.tree import WIDE, BaseTree
 from explorer.scene.scale import PROBABILITIES, Scale
 
+SYMBOL = r"\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?"
+"""A bound's symbol in a text. The player's text.js has the same pattern."""
 NAME_LENGTH = 14
 PART = "\x1f"
 STRIP_FROM = 2
@@ -109,9 +111,12 @@ class Labels:
     def _on(self) -> list[list[bool]]:
         return [[str(value).lower() not in _OFF for value in values] for values in self.values]
 
+    def label(self, level: int) -> str:
+        return _text(self.names[level])
+
     def decision(self, level: int, value: int) -> str:
         """ "cat" or "not cat" for a label that is on or off, and otherwise as in "size = 3"."""
-        name, values = _text(self.names[level]), self.values[level]
+        name, values = self.label(level), self.values[level]
         if len(values) <= 2 and all(str(each).lower() in (*_OFF, *_ON) for each in values):
             return name if self._on[level][value] else f"not {name}"
         return f"{name} = {_text(values[value])}"

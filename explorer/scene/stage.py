@@ -101,6 +101,10 @@ class Stage:
         yield self.labels.notice
         if self.annotated.h_l_looks and any(isinstance(r.bound, LevelMaxima) for r in replays):
             yield "Here h_l is found by looking, which costs as much as h_nl."
+        if (count := self.annotated.unbounded) and any(
+            "h_box" in (replay.method.heuristic or "") for replay in replays
+        ):
+            yield _without_box(count, self.annotated)
         # Beside another pane, one hides that one's nodes, unless they lead to a better leaf.
         if any(
             text == DASH and (states or selection.whole or not panes[1:] or p["better"] is not None)
@@ -109,3 +113,10 @@ class Stage:
             for text, states in zip(texts, p["states"], strict=True)
         ):
             yield f"A dash ({DASH}) stands for a value that was not computed."
+
+
+def _without_box(levels: int, annotated: Annotated) -> str:
+    if annotated.h_l_looks is None:
+        return "This tree has no model to read, so h_box takes the bound 1 for every level."
+    which = "every level" if levels == annotated.tree.depth else counted(levels, "level")
+    return f"h_box cannot read this kind of model, so it takes the bound 1 for {which}."

@@ -20,7 +20,7 @@ from explorer.widgets.charts import chart
 from explorer.widgets.text import plain, say_left_out
 from explorer.widgets.workspace import catalogue
 
-SWEPT_DEPTHS = range(7)
+SWEPT, SWEPT_DEPTHS = ("h_nl", "h_l", "h_flip"), range(7)
 # Over many rows, one slow method would hold up all the others.
 MANY_ROWS_NODES = 10_000
 
@@ -44,10 +44,10 @@ def all_methods_on_row(shown: PageSearch) -> None:
 
 def depth_sweep(shown: PageSearch) -> None:
     depths = SWEPT_DEPTHS[: shown.tree.depth + 1]
-    methods = [catalogue().method(f"astar:{h}:{d}") for h in ("h_nl", "h_l") for d in depths]
+    methods = [catalogue().method(f"astar:{h}:{d}") for h in SWEPT for d in depths]
     if measured := _on_row(shown, methods, "Sweep over d"):
         chart(charts.depth_sweep(measured.table))
-        _explain(measured, f"At d = 0 both are uniform-cost search. {TIMES}")
+        _explain(measured, f"At d = 0 each is uniform-cost search. {TIMES}")
 
 
 def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:

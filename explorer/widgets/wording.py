@@ -3,8 +3,7 @@
 import re
 
 from core.catalogue import as_bound
-from core.heuristics.bounds import BestPath
-from explorer.scene.notation import counted
+from explorer.scene.notation import SYMBOL, counted
 
 METHODS = {
     "astar:h_nl": (
@@ -20,6 +19,20 @@ METHODS = {
     "astar:h_l:all": (
         "A*, all largest edges",
         "A*, with what is left bounded by the largest edge of every level below.",
+    ),
+    "astar:h_flip": (
+        "A*, greedy’s path",
+        "A*, with what is left bounded by greedy’s path and up to d departures from it: h_flip. "
+        "It wastes hardly a node where the model is sure of most labels.",
+    ),
+    "astar:h_box": (
+        "A*, model’s ranges",
+        "A*, with each later label bounded by the most that its model can give: h_box. It does "
+        "best where labels are uncertain and depend little on one another.",
+    ),
+    "astar:auto": (
+        "A*, automatic",
+        "A* with h_flip, h_box or both, whichever suits the model and the row.",
     ),
 }
 ABOUT = {name: about for name, (_, about) in METHODS.items()} | {
@@ -39,9 +52,25 @@ ABOUT = {name: about for name, (_, about) in METHODS.items()} | {
 """By the key of each kind of method."""
 
 
+_BOUNDS = {
+    "h_nl": ("best path", "level"),
+    "h_l": ("largest edges", "level"),
+    "h_flip": ("greedy’s path", "departure"),
+    "h_box": ("model’s ranges", None),
+    "h_auto": ("automatic bound", None),
+}
+
+
 def plain_title(name: str) -> str:
     """For a built-in heuristic such as h_nl:2, or a method's title that holds one."""
     if (bound := as_bound(name)) is not None:
-        kind = "best path" if isinstance(bound, BestPath) else "largest edges"
-        return f"{kind}, {'all levels' if bound.d == 'all' else counted(bound.d, 'level')}"
-    return re.sub(r"\b(h_n?l)\^(\w+)", lambda found: plain_title(":".join(found.groups())), name)
+        kind, unit = _BOUNDS[bound.symbol]
+        if unit is None:
+            return kind
+        return f"{kind}, {f'all {unit}s' if bound.d == 'all' else counted(bound.d, unit)}"
+
+    def in_words(symbol: re.Match[str]) -> str:
+        own = symbol[0].replace("^", ":").replace("h_auto", "auto")
+        return plain_title(own) if as_bound(own) else symbol[0]
+
+    return name if "h = " in name else re.sub(SYMBOL, in_words, name)

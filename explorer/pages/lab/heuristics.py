@@ -20,6 +20,9 @@ _FORMULA_HELP = """h estimates the best product of edges below a node. Press Ent
 
 - `h_nl(d)`: the best path over the next d levels
 - `h_l(d)`: the largest edge on each of the next d levels, multiplied
+- `h_flip(d)`: greedy’s path, and up to d departures from it
+- `h_box`: the most that each later model can give, multiplied
+- `h_auto`: whichever of those two suits
 - `h_star`: the true best product
 - `greedy`: the product along greedy’s way down
 - `g`: the node’s own probability

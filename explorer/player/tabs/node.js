@@ -2,7 +2,7 @@ import { button, html, svg } from "../dom.js";
 import { rich } from "../text.js";
 import { edgeEntry } from "../tree/legend.js";
 import { labelShape } from "../tree/shapes.js";
-/** @import { Fan, Lookahead } from "../scene.js" */
+/** @import { Estimate, Fan, Lookahead } from "../scene.js" */
 
 /** @param {Fan} fan @param {string[]} labels @param {string} marks */
 function fanPicture({ width, height, edges }, labels, marks) {
@@ -24,6 +24,22 @@ function fanPicture({ width, height, edges }, labels, marks) {
     picture.append(svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, value), label);
   });
   return picture;
+}
+
+/** @param {Estimate["reasons"]} reasons */
+function reasonList(reasons) {
+  const lines = reasons.map(([words, numbers, [from, to], decides]) => {
+    const bar = html("i");
+    bar.style.inset = `0 ${100 - 100 * to}% 0 ${100 * from}%`;
+    return html(
+      "li",
+      { "data-decides": String(decides) },
+      html("span", {}, ...rich(words)),
+      html("span", { class: "numbers" }, numbers),
+      html("span", { class: "range" }, bar),
+    );
+  });
+  return html("ol", { class: "reasons", "aria-label": "Why the bound holds" }, ...lines);
 }
 
 /**
@@ -61,7 +77,8 @@ export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
   );
   return [
     ...parts,
-    ...(edges.length ? [fanPicture(fans[fan], edges, look.marks), key] : []),
+    ...(look.marks ? [fanPicture(fans[fan], edges, look.marks), key] : []),
+    ...(look.reasons.length ? [reasonList(look.reasons)] : []),
     html("p", { class: "product" }, ...rich(look.product)),
     html("p", { class: "quiet" }, look.cost),
   ];

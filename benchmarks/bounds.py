@@ -1,0 +1,90 @@
+"""h_flip, h_box and h_auto against uniform-cost and the paper's bounds.
+
+The paper's data sets are looked for in the folder PCC_DATA_DIR. Those not found are left out.
+Arguments choose among the parts: clean, noisy, nonlinear.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from core.catalogue import Catalogue
+from core.errors import InputError
+from core.problems.problem import Setup, prepare
+from core.search.budget import Budget
+from core.study.measure import measure
+
+Means = dict[str, dict[Any, Any]]
+"""By method, its nodes, evaluations and ms."""
+
+ROWS, NOISE = 40, 0.26
+TWELVE = "bibtex corel5k emotions enron flags image mediamill medical reuters scene slashdot yeast"
+BLIND, FLIP, BOX, AUTO = "uniform-cost", "astar:h_flip:2", "astar:h_box", "astar:auto"
+
+
+def measured(setup: Setup, methods: Sequence[str]) -> tuple[Means, int]:
+    """It prints a line of a Markdown table. Also gives the fewest nodes possible."""
+    problem = prepare(setup)
+    with threadpool_limits(1):
+        chosen = list(map(Catalogue().method, methods))
+        summary = measure(problem, problem.held_out[:ROWS], chosen, Budget()).summary()
+    means = {line["method"]: line for line in summary.to_dict("records")}
+    cells = (
+        f"{line['nodes']:,.1f}, {line['evaluations']:,.0f}, {line['ms']:.3g}"
+        + " (not all optimal)" * (line["optimal"] < line["rows"])
+        for line in means.values()
+    )
+    fewest = problem.tree(0).depth + 1
+    print(f"| {setup.data}, {setup.base} | {fewest} | {' | '.join(cells)} |")
+    return means, fewest
+
+
+def ratio(what: str, value: float, target: float) -> None:
+    print(
+        f"    {what}: {value:.2f} (target {target:.2f}){' MISSED' * (value > target)}", flush=True
+    )
+
+
+def clean(name: str) -> None:
+    means, fewest = measured(Setup(name), (BLIND, "astar:h_nl:2", "astar:h_nl:3", FLIP, AUTO))
+    ratio("h_flip:2, nodes over the fewest possible", means[FLIP]["nodes"] / fewest, 1.05)
+    if name == "corel5k":
+        ratio("h_flip:2, time over uniform-cost's", means[FLIP]["ms"] / means[BLIND]["ms"], 0.6)
+    ratio("auto, time over h_nl:2's", means[AUTO]["ms"] / means["astar:h_nl:2"]["ms"], 1)
+
+
+def noisy(name: str) -> None:
+    means, _ = measured(Setup(name, noise=NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO))
+    ratio("auto, time over uniform-cost's", means[AUTO]["ms"] / means[BLIND]["ms"], 1 / 3)
+
+
+def nonlinear(base: str) -> None:
+    means, _ = measured(Setup("yeast", base, NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO))
+    for cost, target in ("nodes", 0.5 if base == "neural" else 0.25), ("ms", 0.5):
+        ratio(
+            f"h_box, {cost} over h_nl:3's", means[BOX][cost] / means["astar:h_nl:3"][cost], target
+        )
+
+
+PARTS: dict[str, tuple[Callable[[str], None], str]] = {
+    "clean": (clean, TWELVE),
+    "noisy": (noisy, "yeast slashdot"),
+    "nonlinear": (nonlinear, "svm neural boosting forest"),
+}
+
+
+def main(only: list[str]) -> None:
+    for part in only or PARTS:
+        run, cases = PARTS[part]
+        print(f"\n{part}: each cell has nodes, evaluations and ms per row")
+        for case in cases.split():
+            try:
+                run(case)
+            except InputError:
+                print(f"{case} is left out: it is not in PCC_DATA_DIR")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
