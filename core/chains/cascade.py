@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from core.chains.batch.flips import Flips
-from core.chains.coding import Coding, Floats, Indices, Matrix
+from core.chains.box.box import Box
+from core.chains.coding import Coding, Floats, Indices, Matrix, dense
+from core.chains.links.bayes import Bayes
 from core.chains.links.extremes import Extremes
 from core.chains.links.kernels import Kernels, RadialLink
 from core.chains.links.link import (
@@ -17,22 +20,28 @@ from core.chains.links.link import (
     Link,
     ModelLink,
     Rows,
+    ScoredLink,
     SigmoidLink,
     SoftmaxLink,
+    not_finite,
 )
-from core.chains.links.recognition import Linear, Radial, log_odds
-from core.errors import InputError
+from core.chains.links.networks import Network, NetworkLink
+from core.chains.links.recognition import Score
+from core.chains.links.scores import Linear, Radial
+from core.chains.links.trees import TreeLink, Trees
 
 
 class Cascade:
     """`models[j]` predicts label j from the features and the coded labels `seen[j]`, or is None.
 
+    `scores[j]` is what was read from its parameters; if None, the model itself is asked.
     A link is handed its prefix, or if `undirected` all labels, and ignores what it does not see.
     """
 
     def __init__(
         self,
         models: Sequence[Any],
+        scores: Sequence[Sequence[Score] | None],
         coding: Coding,
         n_features: int,
         seen: Sequence[Indices],
@@ -41,18 +50,11 @@ class Cascade:
         self.coding, self._n_features = coding, n_features
         self.independent = not any(map(len, seen))
         """Whether no link sees a label, so that greedy's answer is the best."""
-        scores = [None if model is None else log_odds(model) for model in models]
-        for level, parts in enumerate(scores):
-            inputs = np.concatenate([np.arange(n_features), n_features + seen[level]])
-            count = n_features + coding.width(len(models) if undirected else level)
-            scores[level] = parts and [part.among(inputs, count) for part in parts]
-        # The linear scores come first, so that one matrix product fills their columns.
-        linear = [part for parts in scores for part in parts or () if isinstance(part, Linear)]
-        none = Linear(np.empty((n_features, 0)), np.empty(0))
-        self._weights: Floats = np.hstack([s.weights[:n_features] for s in (none, *linear)])
-        self._intercepts: Floats = np.concatenate([s.intercepts for s in (none, *linear)])
-        self._next_linear, self.columns = 0, len(self._intercepts)
+        self.columns = 0
+        """Of `Rows.scores`. The links take theirs in level order."""
+        self._linear: list[tuple[slice, Linear]] = []
         self._radial: dict[bytes, list[tuple[RadialLink, Radial]]] = {}
+        self._bayes: list[tuple[slice, Bayes]] = []
         self.links: list[Link] = []
         for level, (model, parts) in enumerate(zip(models, scores, strict=True)):
             if parts is None:
@@ -60,28 +62,64 @@ class Cascade:
                     ConstantLink() if model is None else ModelLink(model, coding, seen[level])
                 )
             else:
-                links = [self._link(part, level) for part in parts]
+                labels = len(models) if undirected else level
+                links = [self._link(part, labels, seen[level]) for part in parts]
                 self.links.append(links[0] if len(links) == 1 else AveragedLink(links))
+        # One matrix product fills the columns of all the linear scores.
+        linear = [(slice(0, 0), Linear(np.empty((n_features, 0)), np.empty(0))), *self._linear]
+        self._linear_columns: Indices = np.r_[tuple(columns for columns, _ in linear)]
+        self._weights: Floats = np.hstack([s.weights[:n_features] for _, s in linear])
+        self._intercepts: Floats = np.concatenate([s.intercepts for _, s in linear])
         self._kernels = [Kernels(alike, n_features) for alike in self._radial.values()]
-        del self._radial
+        del self._linear, self._radial
 
-    @cached_property
-    def from_parameters(self) -> bool:
-        """Whether no link has to be asked through `predict_proba`."""
-        return not any(isinstance(link, ModelLink) for link in self.links)
-
-    def _link(self, score: Linear | Radial, level: int) -> Link:
-        features = self._n_features
+    def _link(self, score: Score, labels: int, seen: Indices) -> ScoredLink:
+        """The link is handed the first `labels` labels."""
+        features, coding = self._n_features, self.coding
+        if isinstance(score, Trees):
+            return TreeLink(score, coding, seen, features)
+        if isinstance(score, Bayes):
+            weights = score.label_weights(coding, seen, features, labels)
+            additive = self._additive(weights, coding.one_hot, labels)
+            self._bayes.append((additive.columns, score))
+            return additive
+        inputs = np.concatenate([np.arange(features), features + seen])
+        count = features + coding.width(labels)
         if isinstance(score, Radial):
-            link = RadialLink(self.columns, score, features, self.coding)
+            score = score.among(inputs, count)
+            link = RadialLink(self.columns, score, features, coding)
             scaling = score.scale[:features].tobytes() + score.shift[:features].tobytes()
             self._radial.setdefault(scaling, []).append((link, score))
             self.columns = link.columns.stop
             return link
-        start, count = self._next_linear, len(score.intercepts)
-        self._next_linear += count
-        parts = slice(start, start + count), score.weights[features:], self.coding
-        return SigmoidLink(*parts, level) if count == 1 else SoftmaxLink(*parts)
+        linear = (score.first if isinstance(score, Network) else score).among(inputs, count)
+        additive = self._additive(linear.weights[features:], coding, labels)
+        self._linear.append((additive.columns, linear))
+        return NetworkLink(additive, score.later) if isinstance(score, Network) else additive
+
+    def _additive(self, weights: Floats, coding: Coding, labels: int) -> SoftmaxLink:
+        start, count = self.columns, weights.shape[1]
+        self.columns += count
+        parts = slice(start, self.columns), weights, coding
+        return SigmoidLink(*parts, labels) if count == 1 else SoftmaxLink(*parts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _without_caches(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # In release 1.0.0, the linear scores came first.
+        older = {"_bayes": [], "_linear_columns": np.arange(len(state["_intercepts"]))}
+        vars(self).update(older | _without_caches(state))
+
+    @cached_property
+    def known(self) -> tuple[bool, ...]:
+        """For each link, whether it does without `predict_proba`."""
+        return tuple(not isinstance(link, ModelLink) for link in self.links)
+
+    @cached_property
+    def from_parameters(self) -> bool:
+        """Whether no link has to be asked through `predict_proba`."""
+        return all(self.known)
 
     @cached_property
     def extremes(self) -> Extremes:
@@ -91,6 +129,10 @@ class Cascade:
     def flips(self) -> Flips | None:
         return Flips.of(self.links, self.coding)
 
+    @cached_property
+    def box(self) -> Box:
+        return Box(self.links, self.coding.arities)
+
     @property
     def cells_per_row(self) -> int:
         """How much memory `prepare` takes."""
@@ -98,18 +140,29 @@ class Cascade:
 
     def prepare(self, features: Matrix) -> Rows:
         """All that the links need of the features, computed once."""
-        scores, linear = np.empty((features.shape[0], self.columns)), len(self._intercepts)
-        numbers = features
-        if self.columns and isinstance(features, pd.DataFrame):
-            numbers = features.to_numpy(np.float64, na_value=np.nan)
-        with np.errstate(invalid="ignore", over="ignore"):
-            if linear:
-                scores[:, :linear] = numbers @ self._weights + self._intercepts
-            for kernels in self._kernels:
-                kernels.fill(numbers, scores)
-        if not np.isfinite(scores).all():
-            raise InputError(
-                "The features contain NaN or infinity, which this model cannot take. "
-                "Fill them in with preprocessor=SimpleImputer()."
-            )
+        if not np.isfinite(scores := self.feature_parts(features)).all():
+            raise not_finite()
         return Rows(features, scores)
+
+    def feature_parts(self, features: Matrix) -> Floats:
+        scores = np.empty((features.shape[0], self.columns))
+        if self.columns and isinstance(features, pd.DataFrame):
+            features = dense(features)
+        # A threshold would hide a NaN, which the other models pass on to their scores.
+        cells = features.data if sparse.issparse(features) else features
+        if self._bayes and not np.isfinite(cells).all():
+            raise not_finite()
+        with np.errstate(invalid="ignore", over="ignore"):
+            if len(self._intercepts):
+                scores[:, self._linear_columns] = features @ self._weights + self._intercepts
+            for kernels in self._kernels:
+                kernels.fill(features, scores)
+            for columns, bayes in self._bayes:
+                scores[:, columns] = bayes.feature_part(features)
+        return scores
+
+
+def _without_caches(state: dict[str, Any]) -> dict[str, Any]:
+    """They can be as large as the models, and are quickly made again."""
+    cached = {name for name, part in vars(Cascade).items() if isinstance(part, cached_property)}
+    return {name: part for name, part in state.items() if name not in cached}

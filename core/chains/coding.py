@@ -1,6 +1,7 @@
 """How earlier labels enter a link as extra features."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,15 @@ class Coding:
     """One 0/1 column for a two-valued label, one per value for more, none for a constant.
 
     With `as_numbers` it is scikit-learn's coding instead: one column that holds the value itself.
-    `labels` has each level's name and values.
+    With `one_hot`, every label has a column per value. `labels` has each level's name and values.
     """
 
     def __init__(
-        self, labels: Sequence[tuple[str, Sequence[Any]]], *, as_numbers: bool = False
+        self,
+        labels: Sequence[tuple[str, Sequence[Any]]],
+        *,
+        as_numbers: bool = False,
+        one_hot: bool = False,
     ) -> None:
         self.arities = tuple(len(values) for _, values in labels)
         parents, self.names, rows = [], [], []
@@ -30,7 +35,7 @@ class Coding:
             arity = len(values)
             if as_numbers:
                 columns = {name: np.array(values, dtype=np.float64)}
-            elif arity <= 2:
+            elif arity <= 2 and not one_hot:
                 columns = {name: np.array([0.0, 1.0])} if arity == 2 else {}
             else:
                 columns = {f"{name}={v}": row for v, row in zip(values, np.eye(arity), strict=True)}
@@ -55,6 +60,25 @@ class Coding:
         """Those that stand for the labels of these levels."""
         return np.flatnonzero(np.isin(self._parent, parents))
 
+    def contents(self, columns: Indices) -> tuple[Indices, Floats]:
+        """Each column's label; and [value, column], what it holds when that has this value."""
+        return self._parent[columns], self._table[columns].T
+
+    @cached_property
+    def one_hot(self) -> "Coding":
+        """The same labels with a column for each value, which is called a slot."""
+        labels = [(f"y{level}", range(arity)) for level, arity in enumerate(self.arities)]
+        return Coding(labels, one_hot=True)
+
+    def by_slot(self, weights: Floats) -> Floats:
+        """(columns, scores) weights of the first columns, as what each slot adds to each score."""
+        parents, held = self.contents(np.arange(len(weights)))
+        values, columns = np.nonzero(held)
+        slots = np.cumsum((0, *self.arities))[parents[columns]] + values
+        added = np.zeros((sum(self.arities), weights.shape[1]))
+        np.add.at(added, slots, held[values, columns, None] * weights[columns])
+        return added
+
     def augment(self, features: Matrix, prefixes: Indices, seen: Indices) -> Matrix:
         """What a link is given: each row's features, then the columns `seen` of its prefix."""
         coded = self._table[seen, prefixes[:, self._parent[seen]]]
@@ -75,6 +99,12 @@ class Coding:
             added, self._parent[: len(weights)], weights[:, None] * self._table[: len(weights)]
         )
         return [row[:arity] for row, arity in zip(added.tolist(), self.arities, strict=False)]
+
+
+def dense(matrix: Matrix) -> Floats:
+    if isinstance(matrix, pd.DataFrame):
+        return matrix.to_numpy(np.float64, na_value=np.nan)
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=np.float64)
 
 
 def take(features: Matrix, rows: Any) -> Matrix:

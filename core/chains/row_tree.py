@@ -2,14 +2,17 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 from core.annotation.optimum import KnowsOptimum, Optimum
 from core.chains.batch.exact import best_leaves
+from core.chains.box.box import RowBox
 from core.chains.cascade import Cascade
 from core.chains.links.link import Rows
 from core.heuristics.bounds import WeightSigns
+from core.heuristics.box import Interval, LinkBounds
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
@@ -23,8 +26,8 @@ class ChainLabels(NamedTuple):
     values: list[list[Any]]
 
 
-class RowTree(BaseTree, WeightSigns, KnowsOptimum):
-    """It remembers nothing, so that no search is sped up by an earlier one."""
+class RowTree(BaseTree, WeightSigns, LinkBounds, KnowsOptimum):
+    """It remembers no node, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
         outline = Outline(list(labels.values), labels.names or (), labels.order)
@@ -58,3 +61,17 @@ class RowTree(BaseTree, WeightSigns, KnowsOptimum):
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         extremes, scores = self._cascade.extremes, self._row.scores[0]
         return extremes.level_maxima(scores, prefix, stop) if extremes.vectorised else None
+
+    @property
+    def bounded(self) -> Sequence[bool]:
+        return self._cascade.known
+
+    @cached_property
+    def _box(self) -> RowBox:
+        return RowBox(self._cascade.box, self._row)
+
+    def intervals(self, prefix: Prefix) -> list[Interval]:
+        return self._box.intervals(prefix)
+
+    def log_box(self, prefix: Prefix) -> float:
+        return self._box.log_box(prefix)

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from core.catalogue import Catalogue
 from core.chains.batch.distribution import Leaves, most_probable
 from core.chains.batch.many_leaves import decisions, log_joint, weighted_leaves
-from core.chains.cascade import Cascade
+from core.chains.checking import checked_cascade
 from core.chains.coding import Floats, Indices, take
 from core.chains.estimators.adoption import check_adoptable
 from core.chains.estimators.inputs import (
@@ -183,7 +183,7 @@ class ProbabilisticClassifierChain(LabelModel):
         self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
         self.parents_ = {int(label): tuple(order[:at].tolist()) for at, label in enumerate(order)}
         seen = [np.arange(level) for level in range(len(order))]
-        self._cascade = Cascade(self.estimators_, coding, self.n_features_in_, seen)
+        self._cascade = checked_cascade(self.estimators_, coding, self.n_features_in_, seen)
         warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
         return self
 

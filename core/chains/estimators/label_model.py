@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from core.chains.cascade import Cascade
+from core.chains.checking import checked_cascade
 from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.estimators.inputs import (
     check_probabilities,
@@ -151,7 +151,9 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             return clone(self.estimator).fit(given, target, **weighted)
 
         self.estimators_ = fit_links(fit, len(order), self.estimator, features, progress)
-        self._cascade = Cascade(self.estimators_, coding, features.shape[1], seen, undirected)
+        self._cascade = checked_cascade(
+            self.estimators_, coding, features.shape[1], seen, (features, values), undirected
+        )
         warn_of_blind_links(self.estimators_, coding, features, seen)
 
     def _take_labels(

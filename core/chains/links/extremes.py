@@ -6,6 +6,7 @@ import numpy as np
 
 from core.chains.coding import Coding, Floats
 from core.chains.links.link import ConstantLink, Link, SigmoidLink
+from core.chains.slots import Slots
 from core.search.prefixes import Prefix
 
 
@@ -14,12 +15,12 @@ class Extremes:
 
     def __init__(self, links: Sequence[Link], coding: Coding) -> None:
         depth = len(links)
-        self._coding = coding
+        self._slots = Slots(coding.arities)
         self.monotone = tuple(isinstance(link, SigmoidLink | ConstantLink) for link in links)
         self._values: list[tuple[Prefix, Prefix]] = []
         self._columns = np.zeros(depth, np.intp)
         self._constant = np.array([isinstance(link, ConstantLink) for link in links])
-        self._weights = np.zeros((depth, coding.width(depth)))
+        self._weights = np.zeros((depth, sum(coding.arities)))
         # [side, i, k]: what parent k adds to link i's score, at its lowest and its highest.
         added = np.zeros((2, depth, depth))
         for level, link in enumerate(links):
@@ -29,7 +30,7 @@ class Extremes:
             self._values.append((lowest, highest))
             if isinstance(link, SigmoidLink):
                 self._columns[level] = link.columns.start
-                self._weights[level, : len(link.label_weights)] = link.label_weights[:, 0]
+                self._weights[level] = link.by_slot()[:, 0]
                 added[:, level, :level] = list(map(min, table)), list(map(max, table))
         self._from_parent_on = added[:, :, ::-1].cumsum(axis=2)[:, :, ::-1]
         self.vectorised = all(self.monotone) and max(coding.arities) in range(2, 257)
@@ -44,7 +45,7 @@ class Extremes:
         self, scores: Floats, prefix: Prefix, stop: int
     ) -> tuple[float, Iterable[bytes]]:
         """log h_l down to `stop` for a row's `scores`, and the extreme prefixes it stands for."""
-        start, coded = len(prefix), self._coding.encode(np.array([prefix], dtype=np.intp))[0]
+        start, coded = len(prefix), self._slots.taken(prefix)
         levels = slice(start, stop)
         known = scores[self._columns[levels]] + self._weights[levels, : len(coded)] @ coded
         low, high = known + self._from_parent_on[:, levels, start]

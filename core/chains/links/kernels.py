@@ -9,20 +9,22 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from core.chains.coding import Coding, Floats, Indices, Matrix
-from core.chains.links.link import Link, Rows, log_sigmoids
-from core.chains.links.recognition import Radial
+from core.chains.coding import Coding, Floats, Indices, Matrix, dense
+from core.chains.links.heads import Sigmoid
+from core.chains.links.link import Rows, ScoredLink
+from core.chains.links.scores import Radial
 
 # |x|² + |v|² − 2xv loses digits; past this gamma · |v|² it would lose too many.
 LARGEST_EXPONENT = 1e4
 
 
-class RadialLink(Link):
+class RadialLink(ScoredLink):
     """`columns` of `Rows.scores` hold the summed feature parts, one per set of earlier labels."""
 
+    head, widths = Sigmoid, (1,)
+
     def __init__(self, start: int, score: Radial, n_features: int, coding: Coding) -> None:
-        labels = score.vectors[:, n_features:]
-        labels = labels.toarray() if sparse.issparse(labels) else labels
+        labels = dense(score.vectors[:, n_features:])
         distinct, self.group_of = np.unique(labels, axis=0, return_inverse=True)
         self.columns = slice(start, start + len(distinct))
         self._coding, self._intercept, self._gamma = coding, score.intercept, score.gamma
@@ -30,7 +32,18 @@ class RadialLink(Link):
         self._groups = (distinct - score.shift[n_features:]).T
         self._lengths = np.square(self._groups).sum(axis=0)
 
-    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+    @property
+    def intercept(self) -> float:
+        return self._intercept
+
+    def log_factors(self, label: int) -> Floats:
+        """[value, group]: the logarithm of what this earlier label multiplies a group's part by."""
+        columns = self._coding.columns(np.array([label]))
+        held = self._coding.contents(columns)[1][: self._coding.arities[label]]
+        apart: Floats = cdist(held * self._scale[columns], self._groups[columns].T, "sqeuclidean")
+        return -self._gamma * apart
+
+    def scores(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
         labels = self._coding.encode(prefixes) * self._scale
         parts = labels @ self._groups
         parts *= 2
@@ -38,8 +51,8 @@ class RadialLink(Link):
         parts -= np.einsum("ij,ij->i", labels, labels)[:, None]
         parts *= self._gamma
         np.exp(parts, out=parts)
-        sums = np.einsum("ij,ij->i", parts, rows.scores[which, self.columns])
-        return log_sigmoids(sums + self._intercept)
+        sums: Floats = np.einsum("ij,ij->i", parts, rows.scores[which, self.columns])
+        return sums[:, None] + self._intercept
 
 
 class Kernels:
@@ -81,11 +94,9 @@ class Kernels:
 
     def _distances(self, features: Matrix) -> Floats:
         """Squared, from each vector to each row."""
-        rows = features.toarray() if sparse.issparse(features) else np.asarray(features, np.float64)
-        rows = rows * self._scale + self._shift
+        rows = dense(features) * self._scale + self._shift
         if self._delicate:
-            vectors = self._vectors.toarray() if sparse.issparse(self._vectors) else self._vectors
-            exact: Floats = cdist(vectors, rows, "sqeuclidean")
+            exact: Floats = cdist(dense(self._vectors), rows, "sqeuclidean")
             return exact
         distances: Floats = self._vectors @ (-2 * rows.T)
         distances += self._lengths[:, None]

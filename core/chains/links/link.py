@@ -2,23 +2,22 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import getitem
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax
 
 from core.chains.coding import Coding, Floats, Indices, Matrix, take
+from core.chains.links.heads import Head, Sigmoid, Softmax
 from core.errors import InputError
 from core.search.prefixes import Prefix
 from core.search.tree import LogEdges
 
 # Feature cells handed to a model at a time, which bounds the memory of a wide level.
 CELLS_PER_CALL = 2_000_000
-_SIGNS = np.array([-1.0, 1.0])
 
 
 @dataclass(frozen=True)
@@ -53,16 +52,13 @@ class ModelLink(Link):
     def __init__(self, model: Any, coding: Coding, seen: Indices) -> None:
         self._model, self._coding, self._seen = model, coding, seen
 
+    def probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        given = self._coding.augment(take(rows.features, which), prefixes, self._seen)
+        return np.asarray(self._model.predict_proba(given), dtype=np.float64)
+
     def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        size = max(1, CELLS_PER_CALL // (rows.features.shape[1] + prefixes.shape[1]))
-        blocks = []
-        for start in range(0, len(which), size):
-            block = slice(start, start + size)
-            given = self._coding.augment(
-                take(rows.features, which[block]), prefixes[block], self._seen
-            )
-            blocks.append(self._model.predict_proba(given))
-        probabilities = np.concatenate(blocks, dtype=np.float64)
+        cells = rows.features.shape[1] + prefixes.shape[1]
+        probabilities = in_blocks(self.probabilities, cells, rows, which, prefixes)
         if np.isnan(probabilities).any():
             raise InputError(
                 f"{type(self._model).__name__} gave NaN as a probability, "
@@ -73,22 +69,48 @@ class ModelLink(Link):
         return logs
 
 
-class SoftmaxLink(Link):
-    """A linear model with one score per value: `columns` of `Rows.scores`, plus the prefix's."""
+class ScoredLink(Link):
+    """A model that is read from its parameters: some scores, of which its `head` makes edges."""
+
+    head: type[Head]
+
+    @property
+    @abstractmethod
+    def widths(self) -> tuple[int, ...]:
+        """The sizes of any hidden layers, and last the number of scores."""
+
+    @abstractmethod
+    def scores(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        """(n, scores), for row `which[i]` under `prefixes[i]`."""
+
+    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        return self.head.logs(self.scores(rows, which, prefixes))
+
+
+class SoftmaxLink(ScoredLink):
+    """One score per value, to which each label adds its part: `columns` of `Rows.scores` first."""
+
+    head: type[Head] = Softmax
 
     def __init__(self, columns: slice, label_weights: Floats, coding: Coding) -> None:
         self.columns, self.label_weights, self._coding = columns, label_weights, coding
 
-    def _scores(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        return rows.scores[which, self.columns] + self._coding.encode(prefixes) @ self.label_weights
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return (self.label_weights.shape[1],)
 
-    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        logs: Floats = log_softmax(self._scores(rows, which, prefixes), axis=1)
-        return logs
+    def by_slot(self) -> Floats:
+        """What each value of each label adds to each score."""
+        return self._coding.by_slot(self.label_weights)
+
+    def scores(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        return rows.scores[which, self.columns] + self._coding.encode(prefixes) @ self.label_weights
 
 
 class SigmoidLink(SoftmaxLink):
     """The two-valued case: a single score, and so monotone in it."""
+
+    head = Sigmoid
 
     def __init__(self, columns: slice, label_weights: Floats, coding: Coding, level: int) -> None:
         super().__init__(columns, label_weights, coding)
@@ -99,9 +121,6 @@ class SigmoidLink(SoftmaxLink):
         """For each parent, what each of its values adds to the score."""
         return self._coding.by_value(self.label_weights[:, 0], self._level)
 
-    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        return log_sigmoids(self._scores(rows, which, prefixes)[:, 0])
-
     def log_edges(self, row: Rows, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         # A search asks for a prefix or two at a time, where plain Python beats numpy tenfold.
         start, added = row.scores.item(self.columns.start), self.added
@@ -111,8 +130,12 @@ class SigmoidLink(SoftmaxLink):
 class AveragedLink(Link):
     """The mean of several calibrated models. It is not monotone in any one score."""
 
-    def __init__(self, parts: Sequence[Link]) -> None:
+    def __init__(self, parts: Sequence[ScoredLink]) -> None:
         self._parts = parts
+
+    @property
+    def parts(self) -> Sequence[ScoredLink]:
+        return self._parts
 
     def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
         logs = [part.log_probabilities(rows, which, prefixes) for part in self._parts]
@@ -120,11 +143,33 @@ class AveragedLink(Link):
         return mean
 
 
-def log_sigmoids(scores: Floats) -> Floats:
-    """(n, 2) logarithms of P(0) and P(1)."""
-    logs: Floats = np.minimum(scores[:, None] * _SIGNS, 0)
-    logs -= np.log1p(np.exp(-np.abs(scores)))[:, None]
-    return logs
+def parts_of(link: Link) -> Sequence[ScoredLink]:
+    """The models that were read for a link. It gives their mean."""
+    if isinstance(link, AveragedLink):
+        return link.parts
+    return [link] if isinstance(link, ScoredLink) else []
+
+
+def in_blocks(
+    work: Callable[[Rows, Indices, Indices], Floats],
+    cells_each: int,
+    rows: Rows,
+    which: Indices,
+    prefixes: Indices,
+) -> Floats:
+    """`work(rows, which, prefixes)`, in bounded memory."""
+    size = max(1, CELLS_PER_CALL // cells_each)
+    if len(which) <= size:
+        return work(rows, which, prefixes)
+    blocks = (slice(start, start + size) for start in range(0, len(which), size))
+    return np.concatenate([work(rows, which[block], prefixes[block]) for block in blocks])
+
+
+def not_finite() -> InputError:
+    return InputError(
+        "The features contain NaN or infinity, which this model cannot take. "
+        "Fill them in with preprocessor=SimpleImputer()."
+    )
 
 
 def _log_sigmoids(score: float) -> LogEdges:
