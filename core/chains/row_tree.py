@@ -11,11 +11,15 @@ from core.chains.batch.exact import best_leaves
 from core.chains.box.box import RowBox
 from core.chains.cascade import Cascade
 from core.chains.links.link import Rows
+from core.chains.links.trees import TreeLink
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
+
+# For so few, a call to each of a forest's trees costs more than looking through its shrunk trees.
+FEW_PREFIXES = 64
 
 
 class ChainLabels(NamedTuple):
@@ -40,7 +44,10 @@ class RowTree(BaseTree, WeightSigns, LinkBounds, KnowsOptimum):
         return all(map(operator.lt, prefix, self._cascade.coding.arities))
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        return self._cascade.links[len(prefixes[0])].log_edges(self._row, prefixes)
+        link = self._cascade.links[len(prefixes[0])]
+        if type(link) is TreeLink and len(prefixes) <= FEW_PREFIXES:
+            return self._box.tree_edges(prefixes)
+        return link.log_edges(self._row, prefixes)
 
     def optimum(self) -> Optimum:
         # A node of that search costs no more than an evaluation.
@@ -69,6 +76,9 @@ class RowTree(BaseTree, WeightSigns, LinkBounds, KnowsOptimum):
     @cached_property
     def _box(self) -> RowBox:
         return RowBox(self._cascade.box, self._row)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "_box"}
 
     def intervals(self, prefix: Prefix) -> list[Interval]:
         return self._box.intervals(prefix)

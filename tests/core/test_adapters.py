@@ -128,6 +128,11 @@ def assert_read(chain, rows, adopted=False, form=np.asarray, digits=1e-9):
         for prefix, wanted in edges.items():
             assert np.abs(tree.probabilities(prefix) - wanted).max() < digits
         assert_bounded(tree)
+        # The route for many rows at once.
+        leaf = tuple(arity - 1 for arity in tree.arities)
+        joint = math.prod(edges[leaf[:level]][value] for level, value in enumerate(leaf))
+        found = chain.label_set_proba(form(row[None]), [tree.labels(leaf)])
+        assert found == pytest.approx([joint], abs=digits)
 
 
 def assert_bounded(tree):
@@ -340,6 +345,8 @@ def test_trees_whose_nodes_are_misread_are_asked_instead(monkeypatch):
 def test_a_pickle_holds_the_trees_once_and_no_bounds():
     chain = Chain(RandomForestClassifier(10, random_state=0)).fit(X, TWO)
     log_box = chain.tree(X[0]).log_box(())
+    (tree := Chain(LogisticRegression()).fit(X, TWO).tree(X[0])).log_box(())
+    assert pickle.loads(pickle.dumps(tree)).log_box((1,)) == tree.log_box((1,))
     assert len(saved := pickle.dumps(chain)) < 1.1 * len(pickle.dumps(chain.estimators_))
     assert pickle.loads(saved).tree(X[0]).log_box(()) == log_box
 

@@ -129,7 +129,7 @@ def test_scores_too_large_for_odds_take_the_other_search():
     )
 
 
-@pytest.mark.parametrize("base", ["logistic", "bayes"])
+@pytest.mark.parametrize("base", ["logistic", "neural"])
 def test_a_hard_row_spends_only_its_own_budget(base):
     problem = prepare(Setup("digit-pixels", base, noise=0.05))
     rows = problem.data.X[list(problem.held_out[:60])]

@@ -10,6 +10,7 @@ import numpy as np
 from core.chains.box.additive import AdditiveSpans
 from core.chains.box.kernels import RadialSpans
 from core.chains.box.networks import NetworkSpans
+from core.chains.box.shrunk import ShrunkTrees
 from core.chains.box.spans import Spans
 from core.chains.box.trees import TreeSpans
 from core.chains.coding import Floats
@@ -29,6 +30,7 @@ from core.chains.links.trees import TreeLink
 from core.chains.slots import Slots
 from core.heuristics.box import Interval
 from core.search.prefixes import Prefix
+from core.search.tree import LogEdges
 
 _SPANS: dict[type[ScoredLink], type[Spans]] = {
     SigmoidLink: AdditiveSpans,
@@ -77,6 +79,17 @@ class RowBox:
     def __init__(self, box: Box, row: Rows) -> None:
         self._box = box
         self._groups = [(group.spans.of_row(row), *group[1:]) for group in box.groups]
+        self._shrunk = {
+            level: (ends, at, head)
+            for ends, head, _, levels in self._groups
+            if isinstance(ends, ShrunkTrees)
+            for at, level in enumerate(levels)
+        }
+
+    def tree_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        """The edges of a `TreeLink`, from its shrunk trees."""
+        trees, link, head = self._shrunk[len(prefixes[0])]
+        return list(map(tuple, head.logs(trees.scores(link, prefixes)).tolist()))
 
     def log_box(self, prefix: Prefix) -> float:
         if self._box.averaged:

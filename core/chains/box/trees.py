@@ -1,22 +1,16 @@
-"""Forests and boosting. A row's features shrink each tree to its splits on labels.
-
-What is left is a few leaves a tree, each with a bit for every label value that rules it out. Below
-a prefix, a tree gives at least its lowest and at most its highest leaf that is not ruled out.
-"""
+"""Forests and boosting. A row's features shrink each tree to its splits on labels."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.chains.box.spans import Ends, Spans
-from core.chains.coding import Floats, Indices
+from core.chains.box.shrunk import Bits, ShrunkTrees, Sums
+from core.chains.box.spans import Spans
+from core.chains.coding import Indices
 from core.chains.links.link import Rows
 from core.chains.links.trees import Nodes, TreeLink
 from core.chains.slots import Slots
-from core.search.prefixes import Prefix
-
-Bits = NDArray[np.uint64]
 
 
 class TreeSpans(Spans):
@@ -27,11 +21,7 @@ class TreeSpans(Spans):
     def __init__(self, links: Sequence[TreeLink], levels: Sequence[int], slots: Slots) -> None:
         self._links, self._slots = links, slots
         self._words = slots.starts[levels[-1]] // 64 + 1
-        self._offsets = np.concatenate([link.trees.offsets for link in links])
-        sums = [trees for link in links for trees in link.trees.sums]
-        self._sums_each = len(sums) // len(links)
-        self._first_trees = np.cumsum([0, *map(len, sums)])
-        self._factors = np.array([link.trees.factor for link in links]).repeat(self._sums_each)
+        self._sums = Sums(links)
         # Rule 0 stands for no split on a label.
         rules, parts, roots, size = [np.zeros((1, 2, self._words), np.uint64)], [], [], 0
         for at, link in enumerate(links):
@@ -95,28 +85,7 @@ class TreeSpans(Spans):
         order = (found := np.concatenate(leaves)).argsort()
         return found[order], np.concatenate(leaf_bits)[order]
 
-    def of_row(self, row: Rows) -> Ends:
+    def of_row(self, row: Rows) -> "ShrunkTrees":
         leaves, bits = self._shrink(row)
-        first_leaves, bits = leaves.searchsorted(self._roots), bits.T.copy()
-        values = self._values[leaves].T
-        # Both ends at once: the highest of the negated leaves is the lowest, negated.
-        signed, width = np.vstack([-values, values]), len(values)
-
-        def ends(prefix: Prefix, first: int) -> tuple[Floats, Floats]:
-            taken = np.zeros(64 * self._words, bool)
-            chosen = self._slots.taken(prefix)
-            taken[: len(chosen)] = chosen
-            first *= self._sums_each
-            tree = self._first_trees[first]
-            start = first_leaves[tree]
-            clashes = bits[:, start:] & np.packbits(taken).view(np.uint64)[:, None]
-            open_leaves = np.where(clashes.any(axis=0), -np.inf, signed[:, start:])
-            tops = np.maximum.reduceat(open_leaves, first_leaves[tree:] - start, axis=1)
-            sums = np.add.reduceat(tops, self._first_trees[first:-1] - tree, axis=1)
-            sums *= self._factors[first:]
-            # A negative calibration slope swaps the ends.
-            one, other = -sums[:width].T.ravel(), sums[width:].T.ravel()
-            offsets = self._offsets[first * width :]
-            return np.minimum(one, other) + offsets, np.maximum(one, other) + offsets
-
-        return ends
+        first_leaves = np.append(leaves.searchsorted(self._roots), len(leaves))
+        return ShrunkTrees(self._sums, self._slots, first_leaves, self._values[leaves], bits)
