@@ -8,15 +8,21 @@ from typing import Any, NamedTuple, cast
 
 from core.annotation.optimum import KnowsOptimum, Optimum
 from core.chains.batch.exact import best_leaves
+from core.chains.box.box import RowBox
 from core.chains.cascade import Cascade
 from core.chains.coding import Floats
 from core.chains.linear_chain import LinearChain
 from core.chains.links.link import Rows
+from core.chains.links.trees import TreeLink
 from core.heuristics.bounds import WeightSigns
+from core.heuristics.box import Interval, LinkBounds
 from core.heuristics.departures import GreedyPath, GreedyPaths
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
+
+# For so few, a call to each of a forest's trees costs more than looking through its shrunk trees.
+FEW_PREFIXES = 64
 
 
 class ChainLabels(NamedTuple):
@@ -27,8 +33,8 @@ class ChainLabels(NamedTuple):
     values: list[list[Any]]
 
 
-class RowTree(BaseTree, WeightSigns, GreedyPaths, KnowsOptimum):
-    """It remembers nothing, so that no search is sped up by an earlier one."""
+class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
+    """It remembers no node, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
         outline = Outline(list(labels.values), labels.names or (), labels.order)
@@ -41,7 +47,10 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, KnowsOptimum):
         return all(map(operator.lt, prefix, self._cascade.coding.arities))
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        return self._cascade.links[len(prefixes[0])].log_edges(self._row, prefixes)
+        link = self._cascade.links[len(prefixes[0])]
+        if type(link) is TreeLink and len(prefixes) <= FEW_PREFIXES:
+            return self._box.tree_edges(prefixes)
+        return link.log_edges(self._row, prefixes)
 
     def optimum(self) -> Optimum:
         # A node of that search costs no more than an evaluation.
@@ -73,3 +82,20 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, KnowsOptimum):
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         extremes, scores = self._cascade.extremes, self._row.scores[0]
         return extremes.level_maxima(scores, prefix, stop) if extremes.vectorised else None
+
+    @property
+    def bounded(self) -> Sequence[bool]:
+        return self._cascade.known
+
+    @cached_property
+    def _box(self) -> RowBox:
+        return RowBox(self._cascade.box, self._row)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "_box"}
+
+    def intervals(self, prefix: Prefix) -> list[Interval]:
+        return self._box.intervals(prefix)
+
+    def log_box(self, prefix: Prefix) -> float:
+        return self._box.log_box(prefix)
