@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from core.chains.coding import Coding, Floats
-from core.chains.links.link import ConstantLink, Link, SigmoidLink
+from core.chains.links.link import ConstantLink, Link, SigmoidLink, two_edges
 from core.heuristics.departures import GreedyPath
 from core.search.nodes import ROUNDING
 from core.search.prefixes import Prefix
+from core.search.tree import LogEdges
 
 LARGEST_SCORE = 650  # exp() of more could overflow
 
@@ -75,4 +76,9 @@ class LinearChain:
             for log_product, at in zip(others[places].tolist(), places.tolist(), strict=True)
         ]
         departures.sort(reverse=True)
-        return GreedyPath(start, tuple(end), [0.0, *sums.tolist()], departures)
+
+        def edges(level: int) -> LogEdges:
+            score = scores.item(level - start)
+            return (0.0,) if score == -np.inf else two_edges(score)
+
+        return GreedyPath(start, tuple(end), [0.0, *sums.tolist()], departures, edges)

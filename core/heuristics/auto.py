@@ -1,5 +1,6 @@
 """h_auto: h_flip, h_box or the smaller of the two, whichever suits the tree at hand."""
 
+import math
 from dataclasses import dataclass
 
 from core.heuristics.bounds import Bound
@@ -10,6 +11,8 @@ from core.search.events import Reason
 from core.search.prefixes import Prefix
 
 BOX = Box()
+LOG_SURE = math.log(0.03)
+"""With greedy's leaf above this, so few departures compete that h_box cannot repay its cost."""
 
 
 @dataclass(frozen=True)
@@ -17,21 +20,20 @@ class Smaller(Departures):
     """The smaller of h_flip^d and h_box."""
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        return self._with_source(tree, prefix)[0]
+        return self._both(tree, prefix)[0]
 
     def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
-        boxed = self._with_source(tree, prefix)[1]
+        boxed = self._both(tree, prefix)[1]
         return BOX.reasons(tree, prefix) if boxed else super().reasons(tree, prefix)
 
-    def _with_source(self, tree: CachedTree, prefix: Prefix) -> tuple[float, bool]:
-        paths, d = paths_of(tree), self._limit(tree)
-        path = paths.through(tree, prefix)
-        if paths.log_h(tree, prefix, 1) <= (
-            own := path.sums[-1] - path.sums[len(prefix) - path.start]
-        ):
-            return own, False  # greedy's path is the best, so nothing can be tighter
+    def _both(self, tree: CachedTree, prefix: Prefix) -> tuple[float, bool]:
+        """The smaller one, and whether that is h_box."""
+        paths = paths_of(tree)
+        log_greedy = paths.through(tree, prefix).log_below(len(prefix))
+        if paths.log_h(tree, prefix, 1) <= log_greedy:
+            return log_greedy, False  # greedy's path is the best, so nothing can be tighter
         box = BOX.log_h(tree, prefix)
-        flip = paths.log_h(tree, prefix, d, enough=box)
+        flip = paths.log_h(tree, prefix, self._limit(tree), enough=box)
         return min(box, flip), box <= flip
 
 
@@ -45,6 +47,11 @@ class Auto(Box):
     def name(self) -> str:
         return "auto"
 
+    def defers(self, tree: CachedTree) -> bool:
+        # Where a linear chain needs h_box, nearly every node comes to the front, and it is cheap.
+        cheap = (tree.notes.get(Auto) or _choose(tree)) is BOX and paths_of(tree).quick
+        return super().defers(tree) and not cheap
+
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         return (tree.notes.get(Auto) or _choose(tree)).log_h(tree, prefix)
 
@@ -52,18 +59,19 @@ class Auto(Box):
         return (tree.notes.get(Auto) or _choose(tree)).reasons(tree, prefix)
 
 
+_FLIP_1, _FLIP_2, _SMALLER_1, _SMALLER_2 = Departures(1), Departures(2), Smaller(1), Smaller(2)
+
+
 def _choose(tree: CachedTree) -> Bound:
-    paths, unbounded = paths_of(tree), unbounded_levels(tree)
+    paths = paths_of(tree)
     chosen: Bound
-    if unbounded:
-        chosen = Departures(1) if unbounded == tree.depth else Smaller(1)
-    elif not paths.quick:
+    if paths.quick is None:  # a path costs a call to each link, so the fewer the better
+        chosen = {0: BOX, tree.depth: _FLIP_1}.get(unbounded_levels(tree), _SMALLER_1)
+    elif paths.through(tree, ()).log_below(0) >= LOG_SURE:
+        chosen = _FLIP_2
+    elif BOX.log_h(tree, ()) <= paths.log_h(tree, (), 1):
         chosen = BOX
     else:
-        chosen = _for_linear_links(tree)
+        chosen = _SMALLER_2
     tree.notes[Auto] = chosen
     return chosen
-
-
-def _for_linear_links(tree: CachedTree) -> Bound:
-    return Smaller(2)

@@ -68,7 +68,7 @@ class Box(Bound):
     def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
         """It reads no more than greedy search does."""
 
-    def defers(self, tree: BaseTree) -> bool:
+    def defers(self, tree: CachedTree) -> bool:
         return is_chain(tree)
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from core.errors import UnaffordableError
@@ -11,7 +12,7 @@ from core.heuristics.completions import greedy_value
 from core.search.cache import CachedTree
 from core.search.events import Reason
 from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, Tree
+from core.search.tree import BaseTree, LogEdges, Tree
 
 VECTORISE_FROM = 8  # levels; in fewer, numpy's overhead costs more than the plain loop
 MOST_LISTED = 4  # departures, in the reasons for one node
@@ -33,10 +34,16 @@ class GreedyPath:
     end: Prefix
     sums: list[float]
     departures: list[Departure]
+    edges: Callable[[int], LogEdges] | None = None
+    """Those below its node of a level, if the path was worked out without asking the tree."""
     rests: dict[tuple[int, int, int], float] = field(default_factory=dict)
     """By d, level and value, log h_flip^(d−1) of the node that a departure reaches."""
     settled: dict[int, tuple[int, int, float]] = field(default_factory=dict)
     """By d: two levels between which the best way on is the same, and its log from the start."""
+
+    def log_below(self, level: int) -> float:
+        """The product from its node of that level to its end."""
+        return self.sums[-1] - self.sums[level - self.start]
 
 
 class GreedyPaths(ABC):
@@ -65,6 +72,8 @@ class Paths:
             if not (path and level < len(path.end) and path.end[level - 1] == prefix[-1]):
                 path = self._follow(tree, prefix)
             self._through[prefix] = path
+            if path.edges is not None:  # counted with the path, and so expanded at no cost
+                tree.edges[prefix] = path.edges(level)
         return path
 
     def log_h(self, tree: CachedTree, prefix: Prefix, d: int, enough: float = math.inf) -> float:
@@ -134,7 +143,7 @@ class Departures(Bound):
         if self._limit(tree) > DEEPEST:
             raise UnaffordableError(f"{self.title} goes too deep. Choose a d up to {DEEPEST}.")
 
-    def defers(self, tree: BaseTree) -> bool:
+    def defers(self, tree: CachedTree) -> bool:
         return is_chain(tree)
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
@@ -151,7 +160,7 @@ class Departures(Bound):
                 logs = before - above, log_product - before, *([] if rest is None else [rest])
                 lines.append(Reason("departure", at, (value,), logs))
         lines.sort(key=lambda line: -sum(line.logs))
-        greedy = Reason("path", level, path.end[level:], (path.sums[-1] - above,))
+        greedy = Reason("path", level, path.end[level:], (path.log_below(level),))
         return (greedy, *sorted(lines[:MOST_LISTED], key=lambda line: line.level))
 
 

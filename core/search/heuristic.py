@@ -49,7 +49,7 @@ class Heuristic(ABC):
         """Why the estimate that was just made holds, if `edges` cannot tell. It counts nothing."""
         return ()
 
-    def defers(self, tree: BaseTree) -> bool:
+    def defers(self, tree: CachedTree) -> bool:
         """Whether A* should put off each estimate until its node is at the front of the queue."""
         return False
 

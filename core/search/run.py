@@ -141,7 +141,8 @@ class Run:
 
     def defer_estimates(self) -> None:
         """From now on, if the heuristic wants it, the queue estimates a node as it comes out."""
-        self._deferring = self._heuristic is not None and self._heuristic.defers(self.tree)
+        if self._heuristic is not None and not self._exhausted and not self.root.leaf:
+            self._deferring = self._heuristic.defers(self.tree)
 
     def estimate(self, node: Node) -> None:
         """Give a node its h."""

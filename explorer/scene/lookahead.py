@@ -16,10 +16,9 @@ WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
 _ABOUT = {
-    "h_flip": "A leaf is either greedy’s, or departs from greedy’s path somewhere. Departures that "
-    "are already worse than greedy’s leaf need no look.",
+    "h_flip": "Every leaf is greedy’s, or departs from greedy’s path somewhere.",
     "h_box": "Whatever the labels in between are, the model keeps each level’s edge in this range.",
-    "h_auto": "It is h_flip, h_box or the tighter of the two, as suits the model and the row.",
+    "h_auto": "It is h_flip or h_box, as suits the model, row and node.",
 }
 
 
@@ -78,7 +77,7 @@ def _about(annotated: Annotated, column: Column) -> str:
     if (d := column.bound.d) == 0:
         return "With d = 0 nothing is looked at, and h = {1}."
     if column.key in _ABOUT:
-        further = "" if d == 1 else " After a departure, the rest is bounded in the same way."
+        further = "" if d == 1 else " What follows a departure is bounded in the same way."
         return _ABOUT[column.key] + further * (column.key == "h_flip")
     levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
     if isinstance(column.bound, BestPath):

@@ -28,14 +28,15 @@ def explained(
     lines = [_way(leaf, reason, log_h, reason is deciding, labels) for reason in reasons]
     end = leaf[: deciding.level] + deciding.values
     way = [end[: level + 1] for level in range(len(prefix), len(end))]
-    return lines, f"{scale.words('the {highest}')} of these = {value}" if lines[1:] else value, way
+    return lines, f"{scale.words('the {highest}')} below = {value}" if lines[1:] else value, way
 
 
 def _way(leaf: Prefix, reason: Reason, log_h: float, decides: bool, labels: Labels) -> Line:
     scale, total = labels.scale, sum(reason.logs)
     bar = 0.0, round(math.exp(min(0.0, total - log_h)), 2) if log_h > -math.inf else 0.0
     if reason.kind == "path":
-        return f"Greedy’s path, to {labels.node(leaf)}", scale.value(total), bar, decides
+        where = "" if labels.by_label and not labels.sketch else f", to {labels.node(leaf)}"
+        return f"Greedy’s path{where}", scale.value(total), bar, decides
     if labels.by_label:
         words = f"Departs with `{labels.decision(reason.level, reason.values[0])}`"
     else:

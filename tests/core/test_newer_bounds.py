@@ -103,7 +103,7 @@ def test_a_depth_that_would_overflow_the_stack_is_refused():
             return [0.5, 0.5]
 
     with pytest.raises(InputError, match="Choose a d up to 200"):
-        search(Deep(), "astar:h_flip:all")
+        search(Deep(), "astar:h_flip:1000")
 
 
 def data(labels, *, three=False, rows=90, flips=0.0):
@@ -135,7 +135,7 @@ MODELS = {
     "backwards svm": CalibratedClassifierCV(SVC(), cv=Backwards()),
     "tree": DecisionTreeClassifier(max_depth=5, random_state=0),
     "forest": RandomForestClassifier(4, random_state=0),
-    "extra": ExtraTreesClassifier(4, random_state=0),
+    "extra": ExtraTreesClassifier(4, min_samples_leaf=4, random_state=0),
     "boosting": GradientBoostingClassifier(n_estimators=5, random_state=0),
     "histograms": HistGradientBoostingClassifier(max_iter=5, min_samples_leaf=3),
     "network": MLPClassifier((6, 4), max_iter=30, learning_rate_init=0.05, random_state=0),
@@ -217,7 +217,7 @@ def test_putting_estimates_off_saves_evaluations_and_changes_no_visit(long_trees
         assert shown == pytest.approx(wanted)
         assert Trace.loads(trace.dumps().encode(), "it").events == trace.events
         saved += eager.result.evaluations - trace.result.evaluations
-    assert saved > 0
+    assert saved > 0 or bound == "auto"
 
 
 def test_whole_paths_count_as_the_prefixes_that_a_plain_tree_is_asked(long_trees):

@@ -124,7 +124,7 @@ class SigmoidLink(SoftmaxLink):
     def log_edges(self, row: Rows, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         # A search asks for a prefix or two at a time, where plain Python beats numpy tenfold.
         start, added = row.scores.item(self.columns.start), self.added
-        return [_log_sigmoids(sum(map(getitem, added, prefix), start)) for prefix in prefixes]
+        return [two_edges(sum(map(getitem, added, prefix), start)) for prefix in prefixes]
 
 
 class AveragedLink(Link):
@@ -172,7 +172,7 @@ def not_finite() -> InputError:
     )
 
 
-def _log_sigmoids(score: float) -> LogEdges:
+def two_edges(score: float) -> LogEdges:
     """From the score itself: the logarithm of a rounded probability would reach -inf."""
     likelier = -math.log1p(math.exp(-abs(score)))
     return (likelier - score, likelier) if score > 0 else (likelier, likelier + score)

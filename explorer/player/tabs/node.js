@@ -78,8 +78,8 @@ export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
   return [
     ...parts,
     ...(look.marks ? [fanPicture(fans[fan], edges, look.marks), key] : []),
-    ...(look.reasons.length ? [reasonList(look.reasons)] : []),
     html("p", { class: "product" }, ...rich(look.product)),
+    ...(look.reasons.length ? [reasonList(look.reasons)] : []),
     html("p", { class: "quiet" }, look.cost),
   ];
 }
