@@ -156,7 +156,8 @@ class Departures(Bound):
         above, lines = path.sums[level - path.start], []
         for log_product, at, value in path.departures:
             if at >= level:
-                before, rest = path.sums[at - path.start], path.rests.get((d, at, value))
+                before = path.sums[at - path.start]
+                rest = 0.0 if d == 1 else path.rests.get((d, at, value))
                 logs = before - above, log_product - before, *([] if rest is None else [rest])
                 lines.append(Reason("departure", at, (value,), logs))
         lines.sort(key=lambda line: -sum(line.logs))
