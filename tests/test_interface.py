@@ -29,6 +29,8 @@ ARGUMENTS = {
     "TableTree": "table names values normalised sketch",
     "Sketch": "width height marks ground",
     "audit": f"tree heuristic versus {BUDGETS}",
+    "h_box": "tree prefix",
+    "h_flip": "tree prefix d",
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",
     "h_star": "tree prefix",

@@ -61,7 +61,9 @@ class Run:
         self._exhausted: str | None = None
         self._log_bound = 0.0
         self._created: list[Node] = []
-        self._reporter = Reporter(heuristic, tree, budget, hook) if heuristic and hook else None
+        self._reporter = (
+            Reporter(heuristic, tree, budget, hook) if heuristic and hook is not None else None
+        )
         self._deferring = False
         self.root = self._create((), 0.0, 0.0)
 

@@ -116,6 +116,8 @@ class Trace:
             events = tuple(from_json(_KINDS[event["kind"]], event) for event in known)
             if not events or not isinstance(events[-1], Finished):
                 raise InputError("it must end with a `finished` event")
+            if events[-1].result.log_probability > 1e-6:
+                raise InputError("its answer's probability is above 1")
             if (d := from_json(int | None, document.get("d"))) not in (None, *range(MAX_D + 1)):
                 raise InputError(f"its depth d must be from 0 to {MAX_D}")
             info = document.get("info") and from_json(MethodInfo, document["info"])

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
-from core.search import run
+from core.search import estimates, run
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)
@@ -124,8 +124,9 @@ def test_without_a_hook_no_event_is_built(method, monkeypatch):
     def forbidden(*fields):
         raise AssertionError("an event was built")
 
-    for event in ("Created", "Visited", "Estimated", "Pruned", "Sampled", "Finished"):
+    for event in ("Created", "Visited", "Pruned", "Sampled", "Finished"):
         monkeypatch.setattr(run, event, forbidden)
+    monkeypatch.setattr(estimates, "Estimated", forbidden)
     assert len(search(paper, method).prefix) == 3
     with pytest.raises(AssertionError, match="was built"):
         search(paper, method, on_event=lambda event: None)

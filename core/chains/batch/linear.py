@@ -13,7 +13,6 @@ from core.search.nodes import ROUNDING
 
 # Measured on noisy and clean data: below both of these, h_box pays.
 UNSURE_EDGE, UNSURE_LEAF = 0.94, 0.03
-SETTLING_FROM = 20  # labels
 
 
 def best_linear_leaves(
@@ -30,7 +29,7 @@ def best_linear_leaves(
     sure = log_greedy > min(len(base) * np.log(UNSURE_EDGE), np.log(UNSURE_LEAF))
     if len(rows := np.flatnonzero(sure & ~found.proven)) and chain.has_finite_odds(row_scores):
         found.update(rows, Flips(chain, found.only(rows), scores[:, rows], max_nodes).solve())
-    if len(rows := np.flatnonzero(~found.proven)) and len(base) >= SETTLING_FROM:
+    if len(rows := np.flatnonzero(~found.proven)):
         found.update(rows, Settling(chain, base[:, rows], found.only(rows), max_nodes).solve())
     if len(rows := np.flatnonzero(~found.proven)):
         search = Blocks(chain, base[:, rows], found.only(rows), max_nodes)
