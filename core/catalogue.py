@@ -107,6 +107,9 @@ KINDS = (  # in the order of the pickers
     MethodKind("weighted", "Weighted A*", WeightedAStar, (WEIGHT, HEURISTIC)),
     MethodKind("discrepancy", "Limited discrepancy", Discrepancy, (ALLOWED,)),
 )
+_WITH_DEPTH: dict[str, Callable[[Any], Bound]] = {
+    bound.symbol: bound for bound in (BestPath, LevelMaxima, Departures)
+}
 _PAPERS_BOUNDS = (*(f"{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)), "h_l:all")
 _NEWER_BOUNDS = ("h_flip:2", "h_box", "auto")
 BOUNDS = (*_PAPERS_BOUNDS, *_NEWER_BOUNDS)
@@ -124,7 +127,7 @@ def as_bound(name: str | None) -> Bound | None:
     """The built-in bound that a heuristic's name stands for, if it is one."""
     if found := re.fullmatch(r"(h_n?l|h_flip):([0-9]{1,9}|all)", name or ""):
         d: Any = int(found[2]) if found[2].isdigit() else found[2]
-        return {"h_nl": BestPath, "h_l": LevelMaxima, "h_flip": Departures}[found[1]](d)
+        return _WITH_DEPTH[found[1]](d)
     return {"h_box": Box(), "auto": Auto()}.get(name or "")
 
 

@@ -43,7 +43,8 @@ class LinearChain:
     def factors(self) -> Floats:
         """[was 1 and parent, link]: by what a flip of the parent multiplies the link's odds."""
         steps = self.weights.T.clip(-LARGEST_SCORE, LARGEST_SCORE)
-        return np.exp(np.concatenate([steps, -steps]))
+        factors: Floats = np.exp(np.concatenate([steps, -steps]))
+        return factors
 
     def has_finite_odds(self, scores: Floats) -> bool:
         """Whether the odds of every edge of these rows can be written as floats."""

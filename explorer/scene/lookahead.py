@@ -28,6 +28,12 @@ def lookahead(
     columns, scale, tree = annotated.columns[0], labels.scale, drawn.tree
     fans: dict[tuple[int, tuple[Prefix, ...]], int] = {}
     nodes: list[OpenNode] = []
+
+    def estimate(prefix: Prefix, ends: list[Prefix], column: Column, look: Look) -> Estimate:
+        if look.reasons:
+            return _reasoned(prefix, column, look, geometry.index, labels)
+        return _look(drawn, column, look, ends, geometry.index, scale)
+
     for prefix, kind in geometry.kinds.items():
         looks = [column.looks.get(prefix) for column in columns]
         suffixes = _suffixes(tree, prefix, annotated.d) if any(looks) else ()
@@ -41,12 +47,7 @@ def lookahead(
                 "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
                 "edges": [scale.value(tree.log_edge(end)) for end in ends],
                 "looks": [
-                    look
-                    and (
-                        _reasoned(prefix, column, look, geometry.index, labels)
-                        if look.reasons
-                        else _look(drawn, column, look, ends, geometry.index, scale)
-                    )
+                    estimate(prefix, ends, column, look) if look else None
                     for column, look in zip(columns, looks, strict=True)
                 ],
             }

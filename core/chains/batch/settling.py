@@ -54,8 +54,9 @@ class Settling:
         leaves = leaves[log_bound[leaves].argsort()]  # so that a row's best is written last
         self._found.log_best[rows[leaves]] = log_bound[leaves]
         self._found.best[rows[leaves]] = signs[leaves] > 0
-        rows, signs = (part[better & possible & still & ~leaf] for part in (rows, signs))
-        [split] = (~signs.all(axis=1)).nonzero()
+        going = better & possible & still & ~leaf
+        rows, signs = rows[going], signs[going]
+        split = np.flatnonzero(~signs.all(axis=1))
         first, others = (signs[split] == 0).argmax(axis=1), signs[split]
         signs[split, first], others[np.arange(len(split)), first] = -1, 1
         return np.concatenate([rows, rows[split]]), np.vstack([signs, others])
