@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, mutual_info_score
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset
@@ -81,8 +82,8 @@ def test_top_k_marginals_and_the_f1_decision_equal_brute_force_on_random_trees(s
 
 @pytest.mark.parametrize(
     "model",
-    [LR, BASES["svm"].make(0), RandomForestClassifier(3, random_state=0)],
-    ids=["linear", "rbf", "forest"],
+    [LR, BASES["svm"].make(0), RandomForestClassifier(3, random_state=0), KNeighborsClassifier(7)],
+    ids=["linear", "rbf", "forest", "unknown"],
 )
 @pytest.mark.parametrize(
     "structure",
@@ -91,9 +92,9 @@ def test_top_k_marginals_and_the_f1_decision_equal_brute_force_on_random_trees(s
 )
 def test_any_structure_is_a_tree_of_its_links_with_the_best_decisions(model, structure):
     chain = Chain(model, order="random", structure=structure, random_state=1).fit(X, Y)
-    row, forest = X[0], isinstance(model, RandomForestClassifier)
+    row, unknown = X[0], isinstance(model, KNeighborsClassifier)
     g = joint(chain, row)
-    assert rows_of(chain, [row]).cascade.from_parameters != forest
+    assert rows_of(chain, [row]).cascade.from_parameters != unknown
     assert audit(chain.tree(row), "h_l(all)").admissible
     assert chain.label_set_proba([row] * 16, list(g)) == pytest.approx(list(g.values()), abs=1e-9)
     assert [p for _, p in chain.top_k(row, 3)] == pytest.approx(

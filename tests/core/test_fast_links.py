@@ -129,8 +129,10 @@ def test_scores_too_large_for_odds_take_the_other_search():
     )
 
 
-@pytest.mark.parametrize("base", ["logistic", "neural"])
-def test_a_hard_row_spends_only_its_own_budget(base):
+@pytest.mark.parametrize("base", ["logistic", "neural", "bayes"])
+def test_a_hard_row_spends_only_its_own_budget(base, monkeypatch):
+    if base == "bayes":  # stands for a model that is asked through predict_proba
+        monkeypatch.setattr("core.chains.checking.scores_of", lambda model: None)
     problem = prepare(Setup("digit-pixels", base, noise=0.05))
     rows = problem.data.X[list(problem.held_out[:60])]
     exact = problem.chain.infer(rows)

@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.catalogue import KINDS
+from core.plugins import Plugins
 from core.problems.bases import BASES
 from core.problems.workspace import Workspace
 from explorer.view import View
@@ -70,8 +71,15 @@ def test_every_method_is_in_the_picker():
 
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
-def test_a_slower_model_is_timed_on_request(base):
-    app = open_page(data="xor", base=base)
+def test_a_model_that_is_read_from_its_parameters_is_timed_at_once(base):
+    assert len(open_page(data="xor", base=base).get("plotly_chart")) == 4
+
+
+def test_a_slower_model_is_timed_on_request(tmp_path):
+    (path := tmp_path / "models.py").write_text(
+        "from sklearn import neighbors\nnear = neighbors.KNeighborsClassifier(3)\n"
+    )
+    app = open_page(workspace=Workspace(Plugins([str(path)])), data="xor", base="near")
     assert len(app.get("plotly_chart")) == 1
     next(button for button in app.button if button.label == "Time all methods").click().run()
     assert len(app.get("plotly_chart")) == 2
