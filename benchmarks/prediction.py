@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
@@ -34,7 +35,7 @@ TARGETS = (
     ("logistic", "emotions scene yeast slashdot medical enron", 0.5),
     ("logistic", "mediamill bibtex corel5k", 1),
     ("svm", "emotions scene yeast", 0.1),
-    ("forest", "emotions yeast", 2.5),
+    ("forest", "emotions yeast", 1),
 )
 SECONDS = 2
 
@@ -75,7 +76,7 @@ def peak_megabytes(work: Callable[[], object]) -> float:
     return peak / 2**20
 
 
-def compare(base: str, name: str, target: float | None, noise: float = 0) -> None:
+def compare(base: str, name: str, target: float, noise: float = 0) -> None:
     theirs, ours, X = fitted(base, name, noise)
     exact, greedy = race(partial(ours.predict, X), partial(theirs.predict, X))
     print(
@@ -113,14 +114,28 @@ def growth(ours: ProbabilisticClassifierChain, X: Any) -> None:
     )
 
 
+def weakly_dependent() -> None:
+    """A hundred made-up labels that are independent given the features."""
+    chance = np.random.default_rng(0)
+    X = chance.normal(size=(20_100, 20))
+    Y = chance.random((len(X), 100)) < expit(X @ chance.normal(size=(20, 100)))
+    chain = ProbabilisticClassifierChain(MODELS["logistic"]()).fit(X[100:], Y[100:])
+    start = perf_counter()
+    proven = chain.infer(X[:100]).proven_optimal
+    each = 10 * (perf_counter() - start)
+    print(f"100 weakly dependent labels: {each:.1f} ms a row, {(~proven).sum()} of 100 unproven")
+
+
 def main(only: list[str]) -> None:
     cases = [(base, name, target, 0.0) for base, names, target in TARGETS for name in names.split()]
-    for base, name, target, noise in [*cases, ("logistic", "enron", None, 0.1)]:
+    for base, name, target, noise in [*cases, ("logistic", "enron", 1, 0.1)]:
         try:
             if not only or {base, name} & set(only):
                 compare(base, name, target, noise)
         except InputError:
             print(f"{base:<9}{name:<20}left out: it is not in PCC_DATA_DIR")
+    if not only or "weak" in only:
+        weakly_dependent()
 
 
 if __name__ == "__main__":

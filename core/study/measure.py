@@ -100,7 +100,8 @@ def measure(
             if repeat < FEWEST_RUNS or min(times[index]) < LONG_MS:
                 progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
                 start = perf_counter()
-                results[index], _ = run_search(problem.tree(row), method, budget, seed)
+                # The run is dropped here, or the next method would pay for freeing its memory.
+                results[index] = run_search(problem.tree(row), method, budget, seed)[0]
                 times[index].append((perf_counter() - start) * 1000)
         best = find_optimum(tree := problem.tree(row), tree.budget)
         lines += [
