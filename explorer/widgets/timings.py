@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.catalogue import LINEUP
+from core.heuristics.bounds import all_monotone
 from core.problems.problem import Problem
 from core.search.budget import Budget
 from core.search.method import Method, run_search
@@ -23,6 +24,7 @@ from explorer.widgets.workspace import catalogue
 SWEPT, SWEPT_DEPTHS = ("h_nl", "h_l", "h_flip"), range(7)
 # Over many rows, one slow method would hold up all the others.
 MANY_ROWS_NODES = 10_000
+NONLINEAR_NODES = 200  # a node costs some five times as much there
 
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
 
@@ -69,10 +71,12 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
 
 
 def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
-    """Where a blind search spends its whole budget, timing many rows takes minutes."""
+    """Where a blind search takes many nodes, timing many rows takes minutes."""
     tree, blind = problem.tree(problem.held_out[0]), catalogue().method("uniform-cost")
     result = remembered(("blind", view.setup), lambda _: run_search(tree, blind, budget)[0])
-    return result.exhausted_budget is not None
+    return bool(result.exhausted_budget) or (
+        result.nodes > NONLINEAR_NODES and not all_monotone(tree)
+    )
 
 
 def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
