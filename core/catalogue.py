@@ -128,7 +128,7 @@ def as_bound(name: str | None) -> Bound | None:
     if found := re.fullmatch(r"(h_n?l|h_flip):([0-9]{1,9}|all)", name or ""):
         d: Any = int(found[2]) if found[2].isdigit() else found[2]
         return _WITH_DEPTH[found[1]](d)
-    return {"h_box": Box(), "auto": Auto()}.get(name or "")
+    return {"h_box": Box(), "auto": Auto(), "h_auto": Auto()}.get(name or "")
 
 
 def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
@@ -225,4 +225,8 @@ def _built_in(kind: MethodKind, values: list[Any], heuristic: Callable[[str], He
 def _heuristic(text: str, function_named: Callable[[str], Any]) -> Heuristic:
     if (name := text.removeprefix("function:")) != text:
         return UserHeuristic(function_named(name), name)
+    if text in _WITH_DEPTH:
+        raise InputError(f"{text} needs a depth, as in {text}:2.")
+    if as_bound(head := text.partition(":")[0]) and head != text:
+        raise InputError(f"{head} takes no depth: it always looks down to the leaves.")
     return as_bound(text) or Formula(text.removeprefix("formula:"))

@@ -22,9 +22,9 @@ def unfolded(
         ways[prefix[:-1]].append(prefix)
 
     def forced(prefix: Prefix) -> bool:
-        return (
-            bool(prefix) and len(ways[prefix]) == len(ways[prefix[:-1]]) == 1 and prefix not in kept
-        )
+        # The first step stays, or a search that wastes no node would begin with nothing to see.
+        alone = len(prefix) > 1 and len(ways[prefix]) == len(ways[prefix[:-1]]) == 1
+        return alone and prefix not in kept
 
     parents: dict[Prefix, Prefix] = {(): ()}
     starts_fold = set()

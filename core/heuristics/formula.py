@@ -149,6 +149,8 @@ class Formula(Heuristic):
                 return self._bound(_BOUNDS[name](d))
             case ast.Name(name) | ast.Call(ast.Name(name), [], []) if name in _WITHOUT_DEPTH:
                 return self._bound(_WITHOUT_DEPTH[name])
+            case ast.Name(name) if name in _BOUNDS:
+                raise self._error(node.col_offset, f"{name} needs a depth, as in {name}(2)")
             case ast.IfExp(condition):
                 raise self._error(
                     condition.col_offset, "a condition is one comparison, as in level < 2"

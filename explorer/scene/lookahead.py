@@ -3,23 +3,18 @@
 from core.annotation.annotate import Annotated
 from core.annotation.columns import Column, Look
 from core.annotation.drawn import DrawnNodes, is_group
-from core.heuristics.bounds import BestPath
+from core.heuristics.bounds import BestPath, LevelMaxima
 from core.search.excerpt import Excerpt
 from core.search.prefixes import Prefix
 from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, counted
-from explorer.scene.reasons import explained
+from explorer.scene.reasons import about, explained
 from explorer.scene.scale import Scale
 from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
-_ABOUT = {
-    "h_flip": "Every leaf is greedy’s, or departs from greedy’s path somewhere.",
-    "h_box": "Whatever the labels in between are, the model keeps each level’s edge in this range.",
-    "h_auto": "It is h_flip or h_box, as suits the model, row and node.",
-}
 
 
 def lookahead(
@@ -77,9 +72,8 @@ def _about(annotated: Annotated, column: Column) -> str:
         return "Your heuristic. Nothing guarantees that it is admissible."
     if (d := column.bound.d) == 0:
         return "With d = 0 nothing is looked at, and h = {1}."
-    if column.key in _ABOUT:
-        further = "" if d == 1 else " What follows a departure is bounded in the same way."
-        return _ABOUT[column.key] + further * (column.key == "h_flip")
+    if not isinstance(column.bound, BestPath | LevelMaxima):
+        return ""  # each estimate has its own words
     levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
     if isinstance(column.bound, BestPath):
         return f"The {{likeliest}} path through {levels}."
@@ -117,6 +111,7 @@ def _look(
     beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
     return {
         "product": f"{column.symbol} = {product}",
+        "about": "",
         "reasons": [],
         "cost": f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
         + (" The picture stops short of the deepest." if beyond else ""),
@@ -131,6 +126,7 @@ def _reasoned(
     lines, result, way = explained(prefix, look.reasons, look.log_h, labels)
     return {
         "product": f"{column.symbol} = {result}",
+        "about": about(column, look.reasons, labels.scale),
         "reasons": lines,
         "cost": "The search did without this value. It is worked out for the picture alone."
         if look.spent is None

@@ -2,62 +2,102 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from core.annotation.columns import Column
 from core.search.events import Reason
-from core.search.nodes import exceeds
 from core.search.prefixes import Prefix
 from explorer.scene.notation import Labels, counted
+from explorer.scene.scale import Scale
 
 Line = tuple[str, str, tuple[float, float], bool]
+
+
+class _Line(NamedTuple):
+    """Its bar lies between two logarithms; without `low`, it starts at the left end."""
+
+    words: str
+    numbers: str
+    low: float | None
+    high: float
+
+
+def about(column: Column, reasons: Sequence[Reason], scale: Scale) -> str:
+    if reasons[0].kind == "path":
+        bound, text = "h_flip", "Every leaf is greedy’s, or departs from greedy’s path somewhere."
+        if any(any(reason.logs[2:]) for reason in reasons):
+            text += " What follows a departure is bounded in the same way."
+    elif any(reason.kind == "interval" for reason in reasons):
+        bound = "h_box"
+        text = (
+            "Whatever the labels in between are, the model keeps each level’s edge in this range."
+        )
+    else:
+        bound, text = "h_box", scale.words("With no model that it can read, each level counts {1}.")
+    return text if column.key == bound else f"Here it is {bound}. {text}"
 
 
 def explained(
     prefix: Prefix, reasons: Sequence[Reason], log_h: float, labels: Labels
 ) -> tuple[list[Line], str, list[Prefix]]:
     """The lines; how they give the bound; and the nodes on the way that decides it, if one does."""
-    scale, value = labels.scale, labels.scale.value(log_h)
-    if reasons[0].kind != "path":
+    scale, leaf, end, deciding = labels.scale, prefix + reasons[0].values, prefix, None
+    if reasons[0].kind == "path":
+        # A departure that was not followed has two logs, and cannot be what decides.
+        deciding = next(r for r in reasons if len(r.logs) != 2 and sum(r.logs) >= log_h - 1e-9)
+        lines, end = (
+            [_way(leaf, r, labels) for r in reasons],
+            leaf[: deciding.level] + deciding.values,
+        )
+        how = scale.words("the {highest} below")
+    else:
         lines = [_interval(prefix, reason, len(reasons), labels) for reason in reasons]
-        ends = "the lower ends, added" if scale.costs else "the upper ends, multiplied"
-        return lines, f"{ends} = {value}" if lines[1:] else value, []
-    leaf = prefix + reasons[0].values
-    # A departure that was not followed has two logs, and cannot be what decides.
-    deciding = next(
-        r for r in reasons if len(r.logs) != 2 and not exceeds(log_h - 1e-9, sum(r.logs))
-    )
-    lines = [_way(leaf, reason, log_h, reason is deciding, labels) for reason in reasons]
-    end = leaf[: deciding.level] + deciding.values
+        how = "the lower ends, added" if scale.costs else "the upper ends, multiplied"
+    bars = _bars(lines, log_h if deciding else 0.0, scale)
+    shown = [
+        (line.words, line.numbers, bar, reason is deciding)
+        for line, bar, reason in zip(lines, bars, reasons, strict=True)
+    ]
     way = [end[: level + 1] for level in range(len(prefix), len(end))]
-    return lines, f"{scale.words('the {highest}')} below = {value}" if lines[1:] else value, way
+    return shown, f"{how} = " * bool(lines[1:]) + scale.value(log_h), way
 
 
-def _way(leaf: Prefix, reason: Reason, log_h: float, decides: bool, labels: Labels) -> Line:
+def _bars(lines: list[_Line], log_whole: float, scale: Scale) -> list[tuple[float, float]]:
+    """As the numbers go: the whole width is that probability, or the highest finite cost."""
+    logs = [log for line in lines for log in (line.low, line.high) if log and log > -math.inf]
+    worst = min(logs, default=-1.0)
+
+    def place(log: float | None) -> float:
+        if log is None or (log == -math.inf and not scale.costs):
+            return 0.0
+        return round(min(1.0, abs(log / worst) if scale.costs else math.exp(log - log_whole)), 2)
+
+    ends = [(place(line.low), place(line.high)) for line in lines]
+    return [(min(pair), max(pair)) for pair in ends]
+
+
+def _way(leaf: Prefix, reason: Reason, labels: Labels) -> _Line:
     scale, total = labels.scale, sum(reason.logs)
-    bar = 0.0, round(math.exp(min(0.0, total - log_h)), 2) if log_h > -math.inf else 0.0
     if reason.kind == "path":
         where = "" if labels.by_label and not labels.sketch else f", to {labels.node(leaf)}"
-        return f"Greedy’s path{where}", scale.value(total), bar, decides
+        return _Line(f"Greedy’s path{where}", scale.value(total), None, total)
     if labels.by_label:
         words = f"Departs with `{labels.decision(reason.level, reason.values[0])}`"
     else:
         words = f"Departs to {labels.node(leaf[: reason.level] + reason.values)}"
     numbers = scale.combined([log for log in reason.logs if log], total)
-    return words, numbers + ", at best" * (len(reason.logs) == 2), bar, decides
+    return _Line(words, numbers + ", at best" * (len(reason.logs) == 2), None, total)
 
 
-def _interval(prefix: Prefix, reason: Reason, listed: int, labels: Labels) -> Line:
-    value = labels.scale.value
+def _interval(prefix: Prefix, reason: Reason, listed: int, labels: Labels) -> _Line:
+    value, high = labels.scale.value, reason.logs[-1]
     if reason.kind == "others":
         count = len(labels.names) - len(prefix) - listed + 1
         words = counted(count, "other level" if listed > 1 else "level")
-        return words, f"{value(reason.logs[0])}, at best", (0, _share(reason.logs[0])), False
-    low, high = reason.logs
+        return _Line(words, f"{value(high)}, at best", -math.inf, high)
+    low, _ = reason.logs
     if reason.kind == "unknown":
-        return f"`{labels.label(reason.level)}`", "unknown model", (0, 1), False
-    ends = list(dict.fromkeys(map(value, (high, low) if labels.scale.costs else (low, high))))
+        return _Line(f"`{labels.label(reason.level)}`", "unknown model", low, high)
+    ends = dict.fromkeys(map(value, (high, low) if labels.scale.costs else (low, high)))
     words = f"`{labels.decision(reason.level, reason.values[0])}`"
-    return words, " to ".join(ends), (_share(low), _share(high)), False
-
-
-def _share(log_probability: float) -> float:
-    return round(math.exp(log_probability), 2)
+    return _Line(words, " to ".join(ends), low, high)

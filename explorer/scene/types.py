@@ -171,9 +171,11 @@ class Estimate(TypedDict):
     """An edge's mark is n if new, i if inherited, - if not read; a capital if it is a factor.
 
     Each of its `reasons` has words, numbers, a bar's two ends from 0 to 1, and whether it decides.
+    `about` says what they show, in place of the heuristic's own words.
     """
 
     product: str
+    about: str
     reasons: list[tuple[str, str, tuple[float, float], bool]]
     cost: str
     marks: str

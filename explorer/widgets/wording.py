@@ -70,7 +70,7 @@ def plain_title(name: str) -> str:
         return f"{kind}, {f'all {unit}s' if bound.d == 'all' else counted(bound.d, unit)}"
 
     def in_words(symbol: re.Match[str]) -> str:
-        own = symbol[0].replace("^", ":").replace("h_auto", "auto")
+        own = symbol[0].replace("^", ":")
         return plain_title(own) if as_bound(own) else symbol[0]
 
     return name if "h = " in name else re.sub(SYMBOL, in_words, name)

@@ -53,7 +53,7 @@ def test_each_search_finds_the_best_of_all_leaves(labels, strength, spread):
 
     blocks, settled = Blocks(*poor()).solve(silent), Settling(*poor()).solve()
     assert blocks.proven.all()
-    assert settled.proven.all() or strength > 0.1 or not spread
+    assert settled.proven.all()
     for found in blocks, settled, rows_of(chain, X).best_leaves(10**6):
         assert found.log_best == pytest.approx(log_g(found.best, X, weights))
         assert found.log_best[found.proven] == pytest.approx(best[found.proven])
@@ -66,6 +66,11 @@ def test_a_hundred_weakly_dependent_labels_are_proven_within_a_small_budget():
     for leaf, row, own in zip(found.labels, X, found.log_probability, strict=True):
         assert own == pytest.approx(log_g(leaf, row, weights))
         assert own >= log_g(leaf ^ np.eye(100, dtype=int), row, weights).max()
+
+
+def test_unsure_labels_that_settle_nothing_at_once_are_still_proven_by_h_box():
+    chain, X, _ = made(30, 0.08, seed=1, spread=0.3)
+    assert chain.infer(X[:2]).proven_optimal.all()
 
 
 def test_a_hundred_labels_that_all_tie_are_proven():

@@ -106,6 +106,17 @@ def test_a_depth_that_would_overflow_the_stack_is_refused():
         search(Deep(), "astar:h_flip:1000")
 
 
+def test_a_name_that_nearly_fits_is_taken_or_explained():
+    assert search(PAPER, "astar:h_auto").proven_optimal
+    for name, hint in (
+        ("h_flip", "h_flip:2"),
+        ("formula:2*h_flip", r"h_flip\(2\)"),
+        ("auto:2", "no depth"),
+    ):
+        with pytest.raises(InputError, match=hint):
+            search(PAPER, f"astar:{name}")
+
+
 def data(labels, *, three=False, rows=90, flips=0.0):
     chance = np.random.default_rng(labels)
     X = chance.normal(size=(rows, 3))

@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from core import ProbabilisticClassifierChain, Trace, load_dataset, record
 from core.annotation.annotate import annotate
 from core.problems.problem import Setup, prepare
+from core.search.own_trees import adapt
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import explore_scene, stored_scene
 
@@ -43,6 +44,7 @@ def test_h_flip_lists_greedys_path_and_marks_the_departure_that_decides():
     assert [scene["tree"]["nodes"][int(at)]["prefix"] for at in root["inTree"]] == ["1", "10"]
     costs = looks(scene_of(PAPER, "astar:h_flip:2", COSTS))[""]
     assert costs["reasons"][2][1] == "0.511 + 0.916 + 0.105 = 1.53"
+    assert [bar for _, _, bar, _ in costs["reasons"]] == [(0, 1), (0, 0.96), (0, 0.89)]
     assert "the lowest" in costs["product"]
 
 
@@ -68,6 +70,22 @@ def test_a_saved_trace_gives_the_same_reasons_and_invents_none(rain, method):
     assert saved == {prefix: live[prefix] for prefix in saved}
     spent = [re.search(r"took (\d+)", look["cost"]) for look in live.values()]
     assert 0 < sum(int(found[1]) for found in spent if found) <= annotated.trace.result.evaluations
+
+
+def test_h_auto_says_which_bound_it_took(rain):
+    assert looks(scene_of(rain, "astar:auto"))[""]["about"].startswith("Here it is h_box. Whatever")
+    assert looks(scene_of(PAPER, "astar:auto"))[""]["about"].startswith("Here it is h_flip. Every")
+
+
+def test_a_long_search_that_wastes_no_node_still_draws_its_first_step():
+    class Sure:
+        depth = 40
+
+        def probabilities(self, prefix):
+            return [0.999, 0.001]
+
+    scene = scene_of(adapt(Sure()), "astar:h_flip:1")
+    assert [node["prefix"] for node in scene["tree"]["nodes"] if node["level"] == 1] == ["0", "1"]
 
 
 def test_the_page_says_where_h_box_is_only_1(rain):

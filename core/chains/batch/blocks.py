@@ -17,7 +17,7 @@ from core.progress import Progress, part, silent
 from core.search.nodes import ROUNDING
 
 BLOCK = 8  # levels, which fill a byte
-BATCH, MOST_CREATED = 8_192, 500_000  # nodes that go into a block at a time, and come out
+BATCH, MOST_CREATED = 16_384, 1_000_000  # nodes that go into a block at a time, and come out
 NARROW, WIDE = 3, 32  # beams
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0, bitorder="little")

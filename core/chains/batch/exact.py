@@ -11,14 +11,12 @@ from core.chains.cascade import Cascade
 from core.chains.coding import take
 from core.chains.links.link import Rows
 from core.heuristics.box import Box, unbounded_levels
-from core.progress import Progress, part, silent
+from core.progress import Progress, silent
 from core.search.budget import Budget
 from core.search.method import run_search
 from core.search.methods.astar import AStar
 from core.search.nodes import ROUNDING
 from core.search.tree import BaseTree
-
-SMALL_BUDGET = 1_000
 
 
 def best_leaves(
@@ -32,18 +30,15 @@ def best_leaves(
         greedy = Sweep(cascade.links, rows, 1).found
         return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
     if cascade.linear is not None:
-        found = best_linear_leaves(cascade.linear, rows.scores, max_nodes, part(progress, 0, 2))
-        # A* wastes fewer nodes than those searches, which matters only under a small budget.
-        max_nodes = min(max_nodes, SMALL_BUDGET)
-    else:
-        swept = Sweep(cascade.links, rows, max_nodes).found
-        found = Answers(swept.best, swept.log_best, swept.proven)
+        return best_linear_leaves(cascade.linear, rows.scores, max_nodes, progress)
+    swept = Sweep(cascade.links, rows, max_nodes).found
+    found = Answers(swept.best, swept.log_best, swept.proven)
     # A search for one row costs far more a node, so it comes last.
     for row in np.flatnonzero(~found.proven):
         tree = tree_of(Rows(take(rows.features, [row]), rows.scores[[row]]))
         if unbounded_levels(tree):
             break
-        progress((1 + row / len(found.proven)) / 2, "Proving the harder rows")
+        progress(row / len(found.proven), "Proving the harder rows")
         again, _ = run_search(tree, AStar(Box()), Budget(max_nodes))
         found.proven[row] = again.proven_optimal
         if again.log_probability > found.log_best[row] + ROUNDING:

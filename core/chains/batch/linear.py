@@ -1,5 +1,7 @@
 """Two-valued linear links: greedy's leaf for every row, and then the search that suits the row."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.chains.batch.answers import Answers
@@ -8,11 +10,13 @@ from core.chains.batch.flips import Flips
 from core.chains.batch.settling import Settling
 from core.chains.coding import Floats
 from core.chains.linear_chain import LinearChain
-from core.progress import Progress
+from core.progress import Progress, part
 from core.search.nodes import ROUNDING
 
 # Measured on noisy and clean data: below both of these, h_box pays.
 UNSURE_EDGE, UNSURE_LEAF = 0.94, 0.03
+WORTH_SETTLING = 0.2  # the share of the labels that is settled at once
+FULL_TURN_UP_TO = 25  # labels; a node costs more in a longer chain, so it gets fewer
 
 
 def best_linear_leaves(
@@ -29,9 +33,14 @@ def best_linear_leaves(
     sure = log_greedy > min(len(base) * np.log(UNSURE_EDGE), np.log(UNSURE_LEAF))
     if len(rows := np.flatnonzero(sure & ~found.proven)) and chain.has_finite_odds(row_scores):
         found.update(rows, Flips(chain, found.only(rows), scores[:, rows], max_nodes).solve())
-    if len(rows := np.flatnonzero(~found.proven)):
-        found.update(rows, Settling(chain, base[:, rows], found.only(rows), max_nodes).solve())
-    if len(rows := np.flatnonzero(~found.proven)):
-        search = Blocks(chain, base[:, rows], found.only(rows), max_nodes)
-        found.update(rows, search.solve(progress))
+    # Settling costs most for each node. So it gets a short turn first, and a long one last.
+    long_turn = 2 * max_nodes * FULL_TURN_UP_TO // max(FULL_TURN_UP_TO, len(base))
+    turns: list[Callable[[Floats, Answers], Answers]] = [
+        lambda own, known: Settling(chain, own, known, max_nodes // 10).solve(WORTH_SETTLING),
+        lambda own, known: Blocks(chain, own, known, max_nodes).solve(part(progress, 0, 2)),
+        lambda own, known: Settling(chain, own, known, long_turn).solve(0, part(progress, 1, 2)),
+    ]
+    for turn in turns:
+        if len(rows := np.flatnonzero(~found.proven)):
+            found.update(rows, turn(base[:, rows], found.only(rows)))
     return found

@@ -13,11 +13,10 @@ from scipy.special import expit
 from core.chains.batch.answers import Answers
 from core.chains.coding import Floats, Indices
 from core.chains.linear_chain import LinearChain
+from core.progress import Progress, silent
 from core.search.nodes import ROUNDING
 
 BATCH = 512  # nodes at a time
-NODE_COST = 10  # in nodes of the budget, as each bounds every link twice
-WORTH_TRYING = 0.12  # the share of labels that must be settled at once
 
 
 class Settling:
@@ -29,18 +28,20 @@ class Settling:
         # slope is at most a quarter, so on average that moves its probability by w_ji / 8.
         self._overshoot = np.square(chain.weights).sum(axis=0) / 8
         self._centres, self._found = base.T + chain.centres[:, 0], known
-        self._left = np.full(len(self._centres), max_nodes // NODE_COST)
+        self._left = np.full(len(self._centres), max_nodes)
 
-    def solve(self) -> Answers:
+    def solve(self, least_share: float = 0, progress: Progress = silent) -> Answers:
+        """It passes over a row in which less than that share of the labels is settled at once."""
         rows = np.arange(len(self._centres))
         _, signs, _ = self._settle(rows, np.zeros(self._centres.shape))
-        tried = np.abs(signs).mean(axis=1) >= WORTH_TRYING
-        stack = [(rows[tried], signs[tried])]
+        tried = np.abs(signs).mean(axis=1) >= least_share
+        stack, whole = [(rows[tried], signs[tried])], max(1, self._left.sum())
         while stack:
             rows, signs = stack.pop()
             if len(rows) > BATCH:
                 stack.append((rows[BATCH:], signs[BATCH:]))
             self._left -= np.bincount(rows[:BATCH], minlength=len(self._left))
+            progress(1 - self._left.clip(0).sum() / whole, "Proving the hardest rows")
             if len(going := np.flatnonzero(self._left[rows[:BATCH]] >= 0)):
                 stack.append(self._branches(rows[going], signs[going]))
         self._found.proven = tried & (self._left >= 0)

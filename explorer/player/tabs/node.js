@@ -61,12 +61,12 @@ export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
       html("span", {}, ...rich(inUse ? `${symbol} (in use)` : symbol)),
     ),
   );
+  const look = looks[chosen];
   const parts = [
     ...top,
     html("div", { class: "choices" }, ...choices),
-    html("p", {}, ...rich(heuristics[chosen][2])),
+    html("p", {}, ...rich(look?.about || heuristics[chosen][2])),
   ];
-  const look = looks[chosen];
   if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
   const key = html(
     "div",
