@@ -38,6 +38,9 @@ class View:
     structure: str = Setup.structure
     row: int | None = None
     edit: str = ""
+    given: str = ""
+    rules: str = ""
+    why: str = ""
     method: str = DEFAULT_METHOD
     versus: str = "astar:h_l:2"
     d: int = 2

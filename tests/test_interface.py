@@ -129,7 +129,7 @@ def test_the_parameters_of_a_link():
     assert_kept(
         [field.name for field in fields(View)],
         "data tree row base noise seed protocol fold order structure method versus d costs compact "
-        "edit bits",
+        "edit given rules why bits",
     )
 
 

@@ -35,6 +35,8 @@ class Workspace:
     limits: Limits = field(default_factory=Limits)
     models: Mapping[str, Any] = field(default_factory=dict)
     """Base models that were handed over in Python, by name."""
+    folder: Path | None = None
+    """Where uploads and studies are kept. With None, nothing outlasts a visit."""
 
     def __post_init__(self) -> None:
         self.catalogue = Catalogue(self.plugins)

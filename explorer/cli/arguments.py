@@ -40,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     add("--heuristics-file", **_FUNCTIONS)
     add("--study", metavar="DIR", help="open this study on the Experiments page")
     add("--lessons", metavar="DIR", help="offer the lessons in this folder too")
+    add("--workspace", metavar="DIR", help="keep uploads and studies in this folder")
     add("--port", type=_whole(1, 65535), help="the app's port (default: 8501, or the next free)")
     add("--host", default="localhost", help="the address to listen on (default: localhost)")
     add("--public", action="store_true", help="limit what visitors may ask, to host for strangers")
@@ -80,6 +81,13 @@ def _label_options(add: Add, **common: Any) -> None:
         help="which of a label's two values counts as on; repeat for more",
         **common,
     )
+    add(
+        "--text",
+        action="append",
+        metavar="COLUMN",
+        help="make features of the words in this column; repeat for more",
+        **common,
+    )
 
 
 def _data_options(add: Add) -> None:
@@ -116,6 +124,16 @@ def _source_options(add: Add) -> None:
     add("--chain", default=argparse.SUPPRESS, metavar="FILE", help=f"in place of --base: {_CHAIN}")
     add("--noise", type=float, default=0.0, help="the share of label cells to change, up to 0.5")
     add("--tree", default="", metavar="TEXT", help="own-tree's probabilities, as in its link")
+    _rule_option(add)
+
+
+def _rule_option(add: Add) -> None:
+    add(
+        "--rule",
+        action="append",
+        default=[],
+        help="what every answer must meet, such as 'count >= 1' or 'puppy -> dog'; repeat for more",
+    )
 
 
 def _inspect_options(add: Add) -> None:

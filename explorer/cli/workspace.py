@@ -33,6 +33,8 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     if public := (arguments := parse(argv)).public or is_public():
         os.environ[PUBLIC_VARIABLE] = "1"  # for what has no workspace, such as the cache on disk
     workspace = open_workspace(arguments)
+    if arguments.workspace is not None:
+        workspace.folder = Path(arguments.workspace).resolve()
     if arguments.lessons is not None:
         workspace.lessons = Path(arguments.lessons).resolve()
         if not any(workspace.lessons.glob("*.md")):
