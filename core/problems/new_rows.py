@@ -1,0 +1,166 @@
+"""Rows to predict for: their features, what tells them apart, and the labels that they have."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils import _safe_indexing
+
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.label_model import labels_of
+from core.data.dataset import Dataset
+from core.data.tables.cells import MISSING
+from core.data.tables.features import decode, encode
+from core.data.tables.labels import Spellings
+from core.data.tables.table import Table
+from core.data.tables.tags import read_tags
+from core.data.tables.truths import canonical, label_truths
+from core.errors import InputError
+from core.problems.schema import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: Any
+    """As the chain takes them."""
+    numbers: Sequence[int]
+    """Where each stands in its file, from 0."""
+    shown: dict[str, list[Any]]
+    """Their identifiers and texts, by column, so that the predictions can be joined to them."""
+
+
+def rows_in(data: Dataset, numbers: Iterable[int], X: Any = None) -> Rows:
+    """Some of a data set's own rows. Give `X` if the chain takes another than `data.X`."""
+    rows, shown = [int(row) for row in numbers], {}
+    if data.identifiers is not None:
+        shown[str(data.identifiers.name)] = data.identifiers.iloc[rows].tolist()
+    if texts := Schema.of(data).texts:
+        shown |= decode(_safe_indexing(data.X, rows), data.features)[texts].to_dict("list")
+    return Rows(_safe_indexing(data.X if X is None else X, rows), rows, shown)
+
+
+def read_rows(table: Table, schema: Schema, notes: list[str]) -> Rows:
+    """A new file's rows. Its columns and nominal values are matched by name."""
+    notes += table.notes
+    X = encode(table, schema.features, notes, as_sparse=schema.sparse)
+    if table.omits_zeros:
+        known = {*schema.labels, *(feature.name for feature in schema.features)}
+        if new := [c.name for c in table.columns if c.name not in known and "label" not in c.name]:
+            notes.append(f"Training had no {new[0]}. Do both files count from the same index?")
+    return Rows(X, range(len(table)), as_typed(table, [*schema.identifiers, *schema.texts]))
+
+
+def as_typed(table: Table, names: Iterable[str]) -> dict[str, list[Any]]:
+    """Those of these columns that the table has."""
+    found = {name: table.written(at) for name in names if (at := table.find(name)) is not None}
+    return {name: [texts[code] for code in codes] for name, (texts, codes) in found.items()}
+
+
+def label_cells(table: Table, schema: Schema) -> int:
+    """How many label cells of a new file are filled in. Whatever they hold is not read."""
+    if (tags := _tags_column(table, schema)) is not None:
+        return int(_filled(table, tags).sum())
+    return sum(int(_filled(table, at).sum()) for at in _label_columns(table, schema).values())
+
+
+def read_given(
+    table: Table, schema: Schema, chain: ProbabilisticClassifierChain, notes: list[str]
+) -> NDArray[Any]:
+    """The label cells of a new file, shaped like the chain's Y and with None where unknown.
+
+    A blank is unknown. In a column of tags, those listed are on, and the others unknown.
+    """
+    labels = label_values(chain, schema)
+    given = np.full((len(table), len(labels)), None)
+    if (tags := _tags_column(table, schema)) is not None:
+        given[_listed(table, tags, list(labels), notes)] = 1
+        return given
+    columns = _label_columns(table, schema)
+    for cells, (name, words) in zip(given.T, labels.items(), strict=True):
+        if (at := columns.get(name)) is None:
+            continue
+        texts, codes = table.texts(at)
+        codes = np.where(_filled(table, at), codes, -1)
+        for code in np.unique(codes[codes >= 0]):
+            text = texts[code] + table.columns[at].unit
+            if (value := value_of(text, words)) is None:
+                raise InputError(
+                    f"The label {name!r:.60} is {text!r:.40} in row "
+                    f"{int((codes == code).argmax()) + 1:,} of the data, and in training it was "
+                    f"one of {list(words.values())!r:.200}. Mend that cell, or leave it empty."
+                )
+            cells[codes == code] = value
+    return given
+
+
+def label_values(chain: ProbabilisticClassifierChain, schema: Schema) -> dict[str, dict[Any, Any]]:
+    """For each of the chain's labels, its values and how the training data wrote them."""
+    known = labels_of(chain)
+    found = {}
+    for name, classes in zip(known.names or schema.labels, known.classes, strict=True):
+        own: dict[Any, Any] = {value: value for value in classes.tolist()}
+        spellings: Spellings = schema.labels.get(name, {})
+        # A label that never varied in training has another value all the same.
+        found[name] = {0: 0, 1: 1} | own | spellings if set(own) <= {0, 1} else own
+    return found
+
+
+def value_of(text: str, words: dict[Any, Any]) -> Any:
+    """The value that `text` names, perhaps by another word for yes or no; or else None."""
+    written = {str(word): value for value, word in words.items() if word != ""}
+    alike = {canonical(word): value for word, value in written.items()}
+    if (value := written.get(text, alike.get(canonical(text)))) is not None:
+        return value
+    truths, truth = label_truths(list(written)), label_truths([text])
+    if not (truths and truth):
+        return None
+    by_truth = dict(zip(truths, written.values(), strict=True))
+    blank = next((value for value, word in words.items() if word == ""), None)
+    return by_truth.get(truth[0], blank)
+
+
+def _tags_column(table: Table, schema: Schema) -> int | None:
+    return None if schema.tags is None else table.find(schema.tags)
+
+
+def _label_columns(table: Table, schema: Schema) -> dict[str, int]:
+    """A tag may have the name of a feature, whose column is then not its own."""
+    others = [*schema.identifiers, *(feature.name for feature in schema.features)]
+    taken = {None, *map(table.find, others)}
+    found = {name: table.find(name) for name in schema.labels}
+    return {name: at for name, at in found.items() if at is not None and at not in taken}
+
+
+def _filled(table: Table, position: int) -> NDArray[np.bool_]:
+    """An svmlight file lists a row's labels, as a column of tags does."""
+    numbers = table.numbers(position)
+    filled: NDArray[np.bool_] = numbers > 0 if table.omits_zeros else ~np.isnan(numbers)
+    return filled
+
+
+def _listed(table: Table, position: int, names: list[str], notes: list[str]) -> NDArray[np.bool_]:
+    """For each row and label, whether the row's cell of tags lists it."""
+    places = {name.casefold(): at for at, name in enumerate(names)}
+    places |= {name: at for at, name in enumerate(names)}
+    texts, codes = table.written(position)
+    tags = [text for text in texts if text.lower() not in MISSING]
+    # Where no cell has a separator, one tag of two words would be taken for two tags.
+    if all(tag.casefold() in places or tag == "[]" for tag in tags):
+        tags = [tag for tag in tags if tag != "[]"]
+        Y = np.array([[text == tag for tag in tags] for text in texts])[codes]
+    else:
+        tags, Y = read_tags(table, position, notes)
+    listed, new = np.zeros((len(table), len(names)), bool), []
+    for tag, rows in zip(tags, Y.T, strict=True):
+        if (at := places.get(tag, places.get(tag.casefold()))) is None:
+            new.append(tag)
+        else:
+            listed[:, at] |= rows == 1
+    if new:
+        notes.append(
+            f"Column {table.columns[position].name!r:.60} has {len(new):,} tag(s) that training "
+            f"did not, such as {new[0]!r:.40}. They are left out."
+        )
+    return listed

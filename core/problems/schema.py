@@ -1,0 +1,44 @@
+"""What must be remembered of a chain's training data, to read new rows and answer in its words."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from scipy import sparse
+
+from core.data.dataset import Dataset
+from core.data.tables.features import Feature
+from core.data.tables.labels import Spellings
+
+
+@dataclass(frozen=True)
+class Schema:
+    features: list[Feature]
+    labels: dict[str, Spellings]
+    """By name, each with the file's own words for 0 and 1."""
+    identifiers: list[str] = field(default_factory=list)
+    tags: str | None = None
+    """The column that listed each row's labels, if they came so."""
+    sparse: bool = False
+
+    @classmethod
+    def of(cls, data: Dataset, tags: str | None = None) -> Self:
+        spellings = data.spellings or [{} for _ in data.label_names]
+        return cls(
+            data.features,
+            dict(zip(data.label_names, spellings, strict=True)),
+            [name for name, why in data.set_aside.items() if why == "an identifier"],
+            tags,
+            sparse.issparse(data.X),
+        )
+
+    @property
+    def texts(self) -> list[str]:
+        return [feature.name for feature in self.features if getattr(feature, "text", False)]
+
+    def plain(self) -> dict[str, Any]:
+        """Without any class of ours, so that a pickle of it outlasts their moves."""
+        return asdict(self)
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        return cls(**plain | {"features": [Feature(**each) for each in plain["features"]]})
