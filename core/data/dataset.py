@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.data.tables.aside import restating_labels
 from core.data.tables.features import Feature, encode
+from core.data.tables.free_text import text_offer, text_positions
 from core.data.tables.label_choice import LabelChoice
 from core.data.tables.labels import Spellings, read_labels
 from core.data.tables.table import Table
@@ -27,7 +28,10 @@ class Period(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """X is (n_rows, n_features) floats, dense or CSR; Y is (n_rows, n_labels). Missing is NaN."""
+    """X is (n_rows, n_features) floats, dense or CSR; Y is (n_rows, n_labels). Missing is NaN.
+
+    With free text, X is an array of objects, in which each text stands as it is.
+    """
 
     name: str
     X: Any = field(repr=False)
@@ -55,6 +59,21 @@ class Dataset:
         """Where each of `features` stands in X."""
         ends = accumulate((len(feature.names) for feature in self.features), initial=0)
         return [slice(*pair) for pair in pairwise(ends)]
+
+    @cached_property
+    def text_columns(self) -> tuple[int, ...]:
+        """Those of X that hold free text."""
+        places = zip(self.features, self.feature_columns, strict=True)
+        return tuple(place.start for feature, place in places if feature.text)
+
+    @cached_property
+    def numbers(self) -> Any:
+        """X as floats, in which a text is 0, or NaN if it is empty."""
+        if not self.text_columns:
+            return self.X
+        cells, texts = self.X.copy(), list(self.text_columns)
+        cells[:, texts] = np.where(cells[:, texts] == "", np.nan, 0.0)
+        return cells.astype(np.float64)
 
     @cached_property
     def labelled(self) -> NDArray[np.intp]:
@@ -87,24 +106,29 @@ class Dataset:
     def of(cls, name: str, table: Table, choice: LabelChoice) -> "Dataset":
         notes = [*table.notes, *filter(None, [choice.note])]
         label_names, Y, spellings = read_labels(table, choice, notes)
-        taken = set(choice.positions)
+        texts = text_positions(table, choice, notes)
+        taken, offer = {*choice.positions, *texts}, text_offer(table, choice, texts)
         others = [at for at in range(len(table.columns)) if at not in taken]
         usable = [at for at in others if not table.columns[at].aside]
         restated = restating_labels(table, usable, label_names, Y, notes)
         reasons = {at: table.columns[at].aside for at in others}
         reasons |= dict.fromkeys(restated, "the labels over again")
         set_aside = {table.columns[at].name: why for at, why in reasons.items() if why}
-        features = [Feature.of(table.columns[at]) for at in usable if not reasons[at]]
-        if not features:
+        found = {at: Feature.of(table.columns[at]) for at in usable if not reasons[at]}
+        found |= {at: Feature(table.columns[at].name, text=True) for at in texts}
+        if not (features := [found[at] for at in sorted(found)]):
             why = "".join(f" {n!r:.40} is {reason}." for n, reason in list(set_aside.items())[:3])
-            raise InputError(f"Beside the labels, it has no column that can be a feature.{why}")
+            refusal = f"Beside the labels, it has no column that can be a feature.{why}"
+            raise InputError(" ".join([refusal, *offer]))
         X = encode(table, features, notes)
+        notes += offer
         called = _identifiers(table, reasons)
         data = cls(name, X, Y, label_names, features, notes, set_aside, spellings, called)
         if lacking := len(Y) - len(data.labelled):
             notes.append(
                 f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}."
-                + " If a blank means no, there is an option to say so (--blank-means-no)."
+                + " If a blank means no, there is an option to say so"
+                " (--blank-means-no; in Python, blank_means_no=True)."
                 * (not choice.blank_means_no and not choice.tags)
             )
         if unsure := [(at, pair) for at, pair in data.pairs.items() if pair != [0, 1]]:
@@ -115,7 +139,7 @@ class Dataset:
                 + f"; likewise in {len(unsure) - 1:,} more"
                 * (len(unsure) > 1)
                 + ". A chain’s probabilities and F1 go by the value that sorts later. To settle "
-                "both, give --on VALUE (in Python, on=)."
+                "both, say which value counts as on (--on VALUE; in Python, on=)."
             )
         return data
 

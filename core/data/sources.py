@@ -27,10 +27,16 @@ _ENDING = re.compile(rf"\.({'|'.join(ENDINGS)})(\.gz|\.bz2)?$", re.IGNORECASE)
 Labels = str | os.PathLike[str] | Sequence[str] | None
 On = Any
 """A value, a list of values, or a dict from labels to values."""
+Columns = str | Sequence[str] | None
 
 
 def load_dataset(
-    source: AnyPath, *, labels: Labels = None, blank_means_no: bool = False, on: On = None
+    source: AnyPath,
+    *,
+    labels: Labels = None,
+    blank_means_no: bool = False,
+    on: On = None,
+    text: Columns = None,
 ) -> Dataset:
     """Read a data set, as `X`, `Y`, `feature_names` and `label_names`.
 
@@ -45,6 +51,9 @@ def load_dataset(
         Whether an empty cell of a two-valued label means no, rather than unknown.
     on : value, list or dict, optional
         Which of a label's two values counts as on: for every label that has it, or by label.
+    text : str or list, optional
+        The columns of free text whose words are features. `X` holds the texts themselves, and a
+        chain makes TF-IDF features of them, from the rows that it is fitted to.
 
     Examples
     --------
@@ -52,7 +61,7 @@ def load_dataset(
     >>> data.X.shape, data.Y.shape
     ((2417, 103), (2417, 14))
     """
-    return load_one_of(1, source, labels, blank_means_no=blank_means_no, on=on)
+    return load_one_of(1, source, labels, blank_means_no=blank_means_no, on=on, text=text)
 
 
 def load_one_of(
@@ -62,16 +71,19 @@ def load_one_of(
     *,
     blank_means_no: bool = False,
     on: On = None,
+    text: Columns = None,
 ) -> Dataset:
     """Among several data sets, `labels` is only for those that do not say which theirs are."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A data set is given by a name or a path, not by {source!r:.60}.")
-    wanted = _spelt(on)
+    wanted, texts = _spelt(on), _listed(text)
     if isinstance(source, str) and source in SAMPLES:
         if count == 1 and (labels is not None or blank_means_no or wanted):
             raise InputError(
                 f"{source} is a sample, whose labels are fixed. For a file, give its path."
             )
+        if count == 1 and texts:
+            raise InputError(f"{source} is a sample, and has no text. For a file, give its path.")
         return load_sample(source)
     path, table = locate(source), load_table(source)
     name = str(source) if path is None else path.name
@@ -82,13 +94,17 @@ def load_one_of(
                 choice = _choice(table, path, None)
         choice = choice or _choice(table, path, labels)
         choice = replace(choice, blank_means_no=blank_means_no, on=wanted, shared=count > 1)
-        return Dataset.of(stem(name), table, choice)
+        return Dataset.of(stem(name), table, replace(choice, text=texts))
 
 
 def _spelt(on: On) -> tuple[str, ...]:
     if isinstance(on, Mapping):
         return tuple(f"{label}={value}" for label, value in on.items())
-    return () if on is None else tuple(map(str, on if is_list_like(on) else [on]))
+    return _listed(on)
+
+
+def _listed(given: Any) -> tuple[str, ...]:
+    return () if given is None else tuple(map(str, given if is_list_like(given) else [given]))
 
 
 def _choice(table: Table, path: Path | None, labels: Labels) -> LabelChoice:

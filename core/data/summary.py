@@ -50,5 +50,5 @@ class Summary:
 def _missing_features(data: Dataset) -> int:
     # A missing nominal is NaN in its first column, whatever the others hold.
     firsts = np.cumsum([0, *(len(feature.names) for feature in data.features[:-1])])
-    cells = data.X[:, firsts]
+    cells = data.numbers[:, firsts]
     return int(np.isnan(cells if isinstance(cells, np.ndarray) else cells.data).sum())

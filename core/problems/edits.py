@@ -38,7 +38,8 @@ def parse_edits(text: str) -> dict[int, float]:
 def cells_of(data: Dataset, row: int) -> Any:
     """A dense copy of one row of X."""
     cells = data.X[[row]]
-    return np.ravel(cells.toarray() if sparse.issparse(cells) else cells).astype(np.float64)
+    cells = np.ravel(cells.toarray() if sparse.issparse(cells) else cells)
+    return cells.astype(object if data.text_columns else np.float64)
 
 
 def edited_cells(data: Dataset, row: int, edits: dict[int, float]) -> Any:

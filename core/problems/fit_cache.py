@@ -64,4 +64,6 @@ def _content(given: object) -> object:
     if scipy.sparse.issparse(given):
         rows = scipy.sparse.csr_array(given)
         return rows.shape, rows.data, rows.indices, rows.indptr
+    if isinstance(given, np.ndarray) and given.dtype == object:  # joblib would take far longer
+        return repr(given.tolist())
     return given

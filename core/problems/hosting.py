@@ -24,6 +24,7 @@ SLOWER_BY = 100  # any other model
 OUT_OF_FOLD_FITS = 4  # an order or a structure that is learnt from the errors
 # With fewer, boosting and the SVM are hardly quicker.
 _FEWEST_ROWS, _FEWEST_COLUMNS = 500, 50
+_COLUMNS_PER_TEXT = 500  # it has more words than that, but few of them in any one row
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _cells(data: Dataset) -> int:
     """A label with more than two values counts once for each."""
     arities = (len(pd.unique(column)) for column in data.Y[data.labelled].T)
     links = sum(arity if arity > 2 else 1 for arity in arities)
-    columns = int(data.X.shape[1]) + links
+    columns = int(data.X.shape[1]) + _COLUMNS_PER_TEXT * len(data.text_columns) + links
     return max(len(data.Y), _FEWEST_ROWS) * max(columns, _FEWEST_COLUMNS) * links
 
 

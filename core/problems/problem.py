@@ -1,6 +1,7 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
 import re
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from scipy import sparse
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import rows_of
+from core.chains.estimators.naming import output_names
 from core.chains.estimators.structures import check_names
 from core.chains.prepared import ChainRows
 from core.data.dataset import Dataset
@@ -140,6 +142,20 @@ class FittedProblem:
     def rows(self) -> ChainRows:
         """Scaled once for all rows: row by row, that would take longer than most searches."""
         return rows_of(self.chain, self.X)
+
+    @cached_property
+    def input_names(self) -> list[str]:
+        """Of the columns of `rows.features`, which is what the links are given."""
+        steps, count = self.chain.preprocessor_, self.rows.features.shape[1]
+        names = list(getattr(self.X, "columns", self.data.feature_names))
+        # Our own steps leave every number in its column. A user's may do anything.
+        if steps is not None and (self.saved or self.data.text_columns):
+            given, names = names, []
+            with suppress(AttributeError, ValueError, TypeError):
+                names = output_names(steps, given)
+        if len(names) != count:
+            return [f"input {at + 1}" for at in range(count)]
+        return list(map(str, names))
 
     @property
     def instant(self) -> bool:

@@ -17,6 +17,7 @@ from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, MinMaxScale
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain, fit_chain
 from core.chains.estimators.label_model import LabelModel
+from core.chains.estimators.words import MOST_DENSE_WORDS, Words
 from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
@@ -27,6 +28,9 @@ from core.progress import Progress, silent
 M = TypeVar("M", bound=LabelModel)
 
 FEWEST_ROWS = 3
+# The bases' penalties suit standardised columns. On a text's vector of length 1 they are too
+# strong, and every probability comes out too timid; at this length they are about calibrated.
+TEXT_LENGTH = 3
 _INTERRUPTED = "Training interrupted by user"
 
 
@@ -78,7 +82,7 @@ def new_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progr
 
 
 def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> ProbabilisticClassifierChain:
-    steps = _preprocessor(data.X, base)
+    steps = _with_words(data, base) if data.text_columns else _preprocessor(data.X, base)
     return ProbabilisticClassifierChain(
         base.make(seed), preprocessor=steps, random_state=seed, **design
     )
@@ -108,6 +112,14 @@ def fitting(data: Dataset, base: Base) -> Iterator[None]:
             raise
         except ValueError as error:
             raise InputError(f"{base.title} cannot be fitted to {data.name}: {error}") from error
+
+
+def _with_words(data: Dataset, base: Base) -> Words:
+    if not base.takes_sparse:
+        columns = data.X.shape[1] + MOST_DENSE_WORDS * len(data.text_columns)
+        within("cells", len(data.X) * columns, f"Made dense for {base.title}, the data")
+    length = TEXT_LENGTH if base.scaling == "standard" else 1
+    return Words(data.text_columns, _preprocessor(data.X, base), length, not base.takes_sparse)
 
 
 def _preprocessor(X: Any, base: Base) -> Any:

@@ -66,10 +66,12 @@ class Piece:
 
 def digest(data: Dataset) -> str:
     X = sparse.csr_array(data.X) if sparse.issparse(data.X) else None
-    parts = [data.X] if X is None else [X.data, X.indices, X.indptr]
+    parts = [data.numbers] if X is None else [X.data, X.indices, X.indptr]
     found = hashlib.sha256(repr((data.X.shape, data.Y.shape)).encode())
     for numbers in parts:
         found.update(np.ascontiguousarray(numbers, np.float64).data)
+    for column in data.text_columns:
+        found.update(json.dumps([column, *data.X[:, column]]).encode())
     labels = data.Y.astype(str) if data.Y.dtype == object else data.Y.astype(np.float64)
     found.update(labels.tobytes())
     return found.hexdigest()[:20]

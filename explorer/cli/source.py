@@ -13,7 +13,7 @@ from core.problems.workspace import Workspace
 from core.progress import Progress, silent
 from explorer.data_notes import all_notes
 
-LABEL_OPTIONS = ("labels", "blank_means_no", "on")
+LABEL_OPTIONS = ("labels", "blank_means_no", "on", "text")
 
 
 def open_source(arguments: argparse.Namespace, workspace: Workspace) -> tuple[Setup, Problem]:

@@ -27,6 +27,7 @@ from core.chains.estimators.parallel import fit_links
 from core.chains.estimators.rows import check_takes_columns
 from core.chains.estimators.structures import Structure
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
+from core.chains.estimators.words import Words, as_cells, text_columns
 from core.chains.prepared import ChainRows
 from core.chains.row_tree import ChainLabels
 from core.errors import InputError
@@ -112,7 +113,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _read(self, X: Any, Y: Any, sample_weight: Any = None) -> Training:
         check_probabilities(self.estimator)
-        check_takes_columns(self.estimator, X if self.preprocessor is None else None)
+        check_takes_columns(self.estimator, X if self._new_preprocessor(X) is None else None)
         table, weights = label_table(Y), None
         one_column = len(getattr(Y, "shape", None) or np.asarray(Y, dtype=object).shape) == 1
         names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
@@ -181,14 +182,22 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             return [shares[level] for level in levels]
         return np.stack([shares[n][:, positive[n] :].sum(axis=1) for n in levels], axis=1)
 
+    def _new_preprocessor(self, X: Any) -> Any:
+        if self.preprocessor is not None:
+            return clone(self.preprocessor)
+        texts = text_columns(X)
+        return Words(texts, dense=not self._input_tags().sparse) if texts else None
+
     def _features(
         self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False
     ) -> Matrix:
         if reset:
-            self.preprocessor_ = None if self.preprocessor is None else clone(self.preprocessor)
+            self.preprocessor_ = self._new_preprocessor(X)
         elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             names = list(self.feature_names_in_)
             X = X[names] if list(X.columns) != names and set(X.columns) == set(names) else X
+        if isinstance(self.preprocessor_, Words):
+            X = as_cells(X, None if reset else self.n_features_in_)
         given = X
         if self.preprocessor_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)

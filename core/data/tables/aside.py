@@ -16,11 +16,14 @@ from core.data.tables.table import Column, Floats, Table
 MOST_CATEGORIES = 1_000
 SAMPLED = 30
 FEWEST_REPEATS = 10
+FREE_TEXT = "free text"
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
 )
 _DATE_NAME = re.compile(r"(^|(?<!per)[\W_])(date|day)$", re.IGNORECASE)
+# Six characters of Thai, Chinese or the like, where no space parts the words, are more than a name.
+_PHRASE = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3001-\u9fff]{6}")
 _DAYS = datetime(2000, 1, 1), datetime(2004, 3, 2)
 
 
@@ -49,8 +52,13 @@ def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
     measures = [re.fullmatch(r"[-.,\d]+!", UNIT.sub("!", text)) is not None for text in sample]
     if np.mean(measures) > 0.8 and not named_so:
         return "numbers that are not all in one unit"
-    wordy = sum(value.count(" ") for value in column.values) > distinct
-    return "free text" if wordy else "an identifier"
+    return FREE_TEXT if is_wordy(column.values) else "an identifier"
+
+
+def is_wordy(values: Sequence[str]) -> bool:
+    sample = values[:: len(values) // SAMPLED + 1]
+    unspaced = sum(_PHRASE.search(value) is not None for value in sample) > len(sample) / 2
+    return unspaced or sum(value.count(" ") for value in values) > len(values)
 
 
 def _is_date(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""A table's other columns as X: numbers as they are, and nominal values one-hot."""
+"""A table's other columns as X: numbers and free text as they are, and nominal values one-hot."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,16 @@ import pandas as pd
 from scipy import sparse
 
 from core.data.limits import within
+from core.data.tables.free_text import text_cells
 from core.data.tables.numerals import singular
-from core.data.tables.table import Column, Floats, Table
+from core.data.tables.table import Column, Table
 from core.data.tables.truths import canonical, truth_values
 from core.errors import InputError
 
 # A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
 WIDE, MOST_WIDE_CELLS = 100, 10_000_000
+# Beside text, a number is a Python object, and takes the room of so many.
+OBJECT_SIZE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,8 @@ class Feature:
     name: str
     values: tuple[str, ...] | None = None
     unit: str = ""
+    text: bool = False
+    """Whether it is free text. That takes one column of X, which is then an array of objects."""
 
     @classmethod
     def of(cls, column: Column) -> "Feature":
@@ -47,15 +52,21 @@ def encode(
 ) -> Any:
     """X from this table, or from another that has the features by name.
 
-    By default it is sparse if the table is, or if its one-hot blocks would be huge.
+    By default it is sparse if the table is, or if its one-hot blocks would be huge. With
+    free text it never is.
     """
     positions = [table.find(feature.name) for feature in features]
     lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
-    if lacking and (not table.omits_zeros or len(lacking) == len(features)):
+    has_text = any(feature.text for feature in features)
+    if lacking and (not table.omits_zeros or has_text or len(lacking) == len(features)):
         more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
         raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}. {table.listing()}")
     widths = [1 if feature.values is None else len(feature.names) for feature in features]
-    if as_sparse is None:
+    if has_text:
+        as_sparse = False
+        room = OBJECT_SIZE * sum(widths) * len(table)
+        within("cells", room, f"With text, a cell counts as {OBJECT_SIZE}, and so it")
+    elif as_sparse is None:
         wide_cells = len(table) * sum(width for width in widths if width > WIDE)
         as_sparse = sparse.issparse(table.cells) or wide_cells > MOST_WIDE_CELLS
     within("columns", sum(widths), "Coded one-hot, it")
@@ -64,7 +75,7 @@ def encode(
     def shift(index: int) -> int | None:
         """The same along a run of features that stand in the table just as X needs them."""
         feature, at = features[index], positions[index]
-        if at is None or (column := table.columns[at]).problem or widths[index] > 1:
+        if at is None or feature.text or (column := table.columns[at]).problem or widths[index] > 1:
             return None
         same = (feature.values, feature.unit) == (
             column.values and tuple(column.values),
@@ -94,6 +105,8 @@ def _recoded(
 ) -> Any:
     if at is None:
         return sparse.csc_array((len(table), len(feature.names)))
+    if feature.text:
+        return text_cells(table, at)
     column = table.columns[at]
     if column.problem and (feature.values is None or tuple(column.values or ()) == feature.values):
         raise InputError(column.problem)
@@ -148,11 +161,14 @@ def _number(text: str, feature: Feature) -> float:
 def decode(X: Any, features: Sequence[Feature]) -> pd.DataFrame:
     """The features under their own names and values again, for a model that does its own coding."""
     within("cells", X.shape[0] * X.shape[1])
-    cells: Floats = X.toarray() if sparse.issparse(X) else X
-    columns, start = {}, 0
+    cells = X.toarray() if sparse.issparse(X) else X
+    columns, start = dict[str, Any](), 0
     for feature in features:
         block = cells[:, start : (start := start + len(feature.names))]
-        column: Any = block[:, 0]
+        if feature.text:
+            columns[feature.name] = list(map(str, block[:, 0]))
+            continue
+        column = (block := block.astype(np.float64, copy=False))[:, 0]
         if feature.values is not None:
             codes = np.nan_to_num(column) if len(feature.values) == 2 else block.argmax(axis=1)
             column = pd.Series(np.array(feature.values)[codes.astype(int)]).where(~np.isnan(column))

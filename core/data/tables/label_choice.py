@@ -25,7 +25,9 @@ class LabelChoice:
     on: tuple[str, ...] = ()
     """Values that count as on, each as VALUE or LABEL=VALUE."""
     shared: bool = False
-    """Whether `on` is for several data sets, so that this one need not have those values."""
+    """Whether `on` and `text` are for several data sets, so that this one need not have them."""
+    text: tuple[str, ...] = ()
+    """The names of the columns whose words are features."""
 
 
 def choose_labels(
@@ -50,7 +52,7 @@ def choose_labels(
     guess = proposal(table)
     raise UnlabelledError(
         f"It has {len(table):,} rows and {len(table.columns):,} columns, but does not say which "
-        f"are labels. Give --labels (in Python, labels=) as {FORMS}."
+        f"are labels. Name them as {FORMS} (--labels; in Python, labels=)."
         + (f" If they are all the two-valued columns at one end, that is {guess}." if guess else "")
     )
 
@@ -92,18 +94,20 @@ def _named(table: Table, names: Iterable[str], who: str = "The labels include") 
     positions: dict[int, None] = {}
     for name in map(str, names):
         if (position := table.find(name)) is None:
-            known = [column.name for column in table.columns[:5_000]]
-            close = difflib.get_close_matches(name[:80], known, n=1)
-            hint = f"Did you mean {close[0]!r:.60}?" if close else f"The forms are {FORMS}."
-            raise InputError(
-                f"{who} {name!r:.60}, and there is no such column. {hint} {table.listing()}"
-            )
+            raise no_such_column(table, name, who, f" The forms are {FORMS}.")
         if position in positions:
             raise InputError(f"{who} {name!r:.60} twice.")
         positions[position] = None
     if not positions:
         raise InputError(f"{who} no column.")
     return tuple(positions)
+
+
+def no_such_column(table: Table, name: str, who: str, hint: str = "") -> InputError:
+    known = [column.name for column in table.columns[:5_000]]
+    if close := difflib.get_close_matches(name[:80], known, n=1):
+        hint = f" Did you mean {close[0]!r:.60}?"
+    return InputError(f"{who} {name!r:.60}, and there is no such column.{hint} {table.listing()}")
 
 
 def _mulan_names(xml: bytes) -> list[str]:

@@ -95,8 +95,8 @@ def _refuse_ticks(labels: list[_Label]) -> None:
         label = ticked[int(np.sum(blanks, axis=1).argmax())]
         raise InputError(
             f"The label {label.name!r:.60} is {label.texts[label.used[0]]!r:.40} or blank, and a "
-            "blank may mean no or unknown. If it means no, tick “Blank means no” beside an upload, "
-            "or give --blank-means-no (in Python, blank_means_no=True)."
+            "blank may mean no or unknown. If it means no, choose “Blank means no” "
+            "(--blank-means-no; in Python, blank_means_no=True)."
         )
 
 

@@ -1,0 +1,25 @@
+"""Readable names for the columns that a fitted preprocessor makes."""
+
+from typing import Any
+
+from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.pipeline import Pipeline
+
+
+def output_names(step: Any, given: list[str]) -> list[str]:
+    """scikit-learn's own, less the steps' names, and with words in quotation marks."""
+    if isinstance(step, Pipeline):
+        for _, each in step.steps:
+            given = given if each in (None, "passthrough") else output_names(each, given)
+        return given
+    if isinstance(step, CountVectorizer):
+        return [f"“{word}”" for word in step.get_feature_names_out()]
+    names = list(map(str, step.get_feature_names_out(getattr(step, "feature_names_in_", given))))
+    for title, part, _ in step.transformers_ if isinstance(step, ColumnTransformer) else ():
+        place, first = step.output_indices_[title], part[0] if isinstance(part, Pipeline) else part
+        if isinstance(first, CountVectorizer):
+            names[place] = output_names(part, [])
+        else:
+            names[place] = [name.removeprefix(f"{title}__") for name in names[place]]
+    return names
