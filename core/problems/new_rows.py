@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import _safe_indexing
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
+from core.data.tables.aside import FREE_TEXT
 from core.data.tables.cells import MISSING
 from core.data.tables.features import decode, encode
 from core.data.tables.labels import Spellings
-from core.data.tables.table import Table
+from core.data.tables.table import Column, Table
 from core.data.tables.tags import read_tags
 from core.data.tables.truths import canonical, label_truths
 from core.errors import InputError
@@ -36,8 +38,8 @@ def rows_in(data: Dataset, numbers: Iterable[int], X: Any = None) -> Rows:
     rows, shown = [int(row) for row in numbers], {}
     if data.identifiers is not None:
         shown[str(data.identifiers.name)] = data.identifiers.iloc[rows].tolist()
-    if texts := Schema.of(data).texts:
-        shown |= decode(_safe_indexing(data.X, rows), data.features)[texts].to_dict("list")
+    for at in data.text_columns:
+        shown[data.feature_names[at]] = list(map(str, data.X[rows, at]))
     return Rows(_safe_indexing(data.X if X is None else X, rows), rows, shown)
 
 
@@ -50,6 +52,20 @@ def read_rows(table: Table, schema: Schema, notes: list[str]) -> Rows:
         if new := [c.name for c in table.columns if c.name not in known and "label" not in c.name]:
             notes.append(f"Training had no {new[0]}. Do both files count from the same index?")
     return Rows(X, range(len(table)), as_typed(table, [*schema.identifiers, *schema.texts]))
+
+
+def as_table(data: Dataset) -> Table:
+    """A data set's features, to be read as a new file's are."""
+    columns, cells, frame = [], [], decode(data.X, data.features)
+    for feature in data.features:
+        if feature.values is None and not feature.text:
+            columns.append(Column(feature.name, unit=feature.unit))
+            cells.append(frame[feature.name].to_numpy())
+        else:
+            codes, values = pd.factorize(frame[feature.name])
+            columns.append(Column(feature.name, list(values), FREE_TEXT if feature.text else None))
+            cells.append(np.where(codes < 0, np.nan, codes))
+    return Table(columns, np.array(cells).T)
 
 
 def as_typed(table: Table, names: Iterable[str]) -> dict[str, list[Any]]:
@@ -100,7 +116,8 @@ def label_values(chain: ProbabilisticClassifierChain, schema: Schema) -> dict[st
     known = labels_of(chain)
     found = {}
     for name, classes in zip(known.names or schema.labels, known.classes, strict=True):
-        own: dict[Any, Any] = {value: value for value in classes.tolist()}
+        # scikit-learn's chain has 0.0 and 1.0 for a Y of floats.
+        own = {v: int(v) if isinstance(v, float) else v for v in classes.tolist()}
         spellings: Spellings = schema.labels.get(name, {})
         # A label that never varied in training has another value all the same.
         found[name] = {0: 0, 1: 1} | own | spellings if set(own) <= {0, 1} else own

@@ -56,9 +56,7 @@ def predict(
     """`given` has a line for each of `rows`: from `read_given`, or those rows of the chain's Y."""
     words = label_values(chain, schema)
     spellings = [schema.labels.get(name, {}) for name in words]
-    asked = {"given": given, "rules": rules, "spellings": spellings}
-    found = infer_rows(chain, rows.X, progress, **(asked if rules or given is not None else {}))
-    unfit = getattr(found, "unfit", {})
+    found = infer_rows(chain, rows.X, progress, given, rules, spellings)
     progress(1, "")
     values = found.labels.reshape(len(rows.numbers), -1)
     columns: dict[str, Any] = {"row": list(rows.numbers)}
@@ -81,7 +79,7 @@ def predict(
     if schema.tags is not None:
         names = pd.Index(words)
         tags = add(schema.tags, "predicted", ["; ".join(names[row == 1]) for row in values])
-    if unfit:
+    if unfit := found.unfit:
         add("note", "why", [unfit.get(row, "") for row in range(len(values))])
     by_number = {rows.numbers[row]: why for row, why in sorted(unfit.items())}
     return Predictions(pd.DataFrame(columns), labels, tags, by_number)

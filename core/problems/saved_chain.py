@@ -1,21 +1,45 @@
 """A chain from a file that was named on the command line. Nothing else is ever unpickled."""
 
+import logging
+import pickle
 import warnings
+from copy import copy
 from pathlib import Path
 from typing import Any
 
 import joblib
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.pipeline import Pipeline
 
-from core.chains.estimators.chain import ProbabilisticClassifierChain, unwrapped, with_names
+from core.chains.estimators.chain import ProbabilisticClassifierChain, unwrapped
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
-from core.data.tables.features import decode
-from core.errors import InputError
+from core.data.tables.aside import FREE_TEXT
+from core.data.tables.features import encode
+from core.errors import InputError, check_version
+from core.files import AnyPath, write_whole
+from core.problems.foreign_chain import TEXT_OPTION, ForeignChain
+from core.problems.named_columns import LackingFeatureError
+from core.problems.new_rows import as_table, label_values, value_of
+from core.problems.schema import Schema, width
 
 SAVED_BASE = "chain"
 """Its name among the base models."""
+VERSION = 1
+"""Of the `schema_` that a saved chain carries."""
+
+
+def save_chain(path: AnyPath, chain: ProbabilisticClassifierChain, schema: Schema) -> None:
+    """The file is the chain itself, so that it is of use in Python too."""
+    (chain := copy(chain)).schema_ = {"version": VERSION, **schema.plain()}
+    try:
+        content = pickle.dumps(chain)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(f"This base model cannot be saved: {error}.") from error
+    write_whole(path, content)
 
 
 class SavedChain:
@@ -31,58 +55,75 @@ class SavedChain:
             except InputError as error:
                 raise InputError(f"{name} holds no chain that can be used: {error}") from error
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
+        whole = getattr(saved, "best_estimator_", saved)
+        if isinstance(whole, Pipeline) and not hasattr(whole, "n_features_in_"):
+            vars(self.chain).pop("n_features_in_", None)  # it counted the vectoriser's words
+        self.schema = self._schema() if saved is self.chain else None
+        """Of its training data, if `save_chain` wrote it."""
+
+    def _schema(self) -> Schema | None:
+        if not (plain := dict(getattr(self.chain, "schema_", {}))):
+            return None
+        check_version(f"{self.name} has chain", plain.pop("version", None), VERSION)
+        schema = Schema.from_plain(plain)
+        # It may since have been fitted to other data, in Python.
+        fitted = labels_of(self.chain).names, getattr(self.chain, "n_features_in_", None)
+        return schema if fitted == (list(schema.labels), width(schema.features)) else None
 
     def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
         """The chain with names for its labels; and X and Y in the form that it knows."""
-        known = labels_of(self.chain)
-        names = known.names
-        if not (names and set(names) <= set(data.label_names)):
-            names = data.label_names
-        if len(names) != len(known.order):
+        notes: list[str] = []
+        try:
+            if self.schema is None:
+                found = ForeignChain(self.name, self.chain).on(data, notes)
+            else:
+                Y = self._labels(self.schema, data)
+                found = self.chain, _features(self.schema, data, notes), Y
+        except LackingFeatureError as error:
+            why = data.set_aside.get(error.name)
             raise InputError(
-                f"{self.name} has {len(known.order)} labels, and {data.name} has {len(names)}."
-            )
-        chain = with_names(self.chain, names)
-        Y = np.empty((len(data.Y), len(names)), object)
-        for column, (name, classes) in enumerate(zip(names, known.classes, strict=True)):
-            label = data.label_names.index(name)
-            own = {str(value).casefold(): value for value in classes.tolist()}
-            Y[:, column] = [
-                own.get(str(data.as_written(label, value)).casefold(), value)
-                for value in data.Y[:, label].tolist()
-            ]
-        # Whether it wants yes and no as words or as numbers shows only by trying.
-        for as_numbers in (False, True):
-            X = self._features(chain, data, as_numbers)
-            try:
-                chain.tree(X[:1]).probabilities(())
-                return chain, X, Y
-            except (ValueError, TypeError, KeyError) as error:
-                cause = str(error)
-        raise InputError(f"{self.name} cannot take the rows of {data.name}: {cause}")
+                f"{self.name} takes the feature {error.name!r:.60}, which {data.name} "
+                + (f"sets aside as {why}." if why else "lacks.")
+                + f" {TEXT_OPTION}" * (why == FREE_TEXT)
+            ) from None
+        for note in notes:
+            if note not in self.warnings:  # the app asks again and again
+                self.warnings.append(note)
+                logging.getLogger(__name__).warning("%s: %s", data.name, note)
+        return found
 
-    def _features(
-        self, chain: ProbabilisticClassifierChain, data: Dataset, as_numbers: bool
-    ) -> Any:
-        wanted = list(getattr(chain, "feature_names_in_", []))
-        if not wanted:
-            if (count := chain.n_features_in_) != data.X.shape[1]:
-                raise InputError(
-                    f"{self.name} takes {count} features, and {data.name} has {data.X.shape[1]}."
-                )
-            return data.X
-        frame = decode(data.X, data.features)
-        if set(wanted) - set(frame):  # it may have been fitted on one-hot columns
-            dummies = (pd.get_dummies(frame, prefix_sep=mark, dtype=float) for mark in "=_")
-            frame = pd.concat([frame, *dummies], axis=1)
-            frame = frame.loc[:, ~frame.columns.duplicated()]
-        for feature in data.features:
-            if feature.values and feature.names == [feature.name] and as_numbers:
-                frame[feature.name] = frame[feature.name].map(
-                    dict(zip(feature.values, (0.0, 1.0), strict=True))
-                )
-        if lacking := [name for name in wanted if name not in frame]:
-            raise InputError(
-                f"{self.name} takes the feature {lacking[0]!r}, which {data.name} lacks."
-            )
-        return pd.DataFrame(frame[wanted])
+    def _labels(self, schema: Schema, data: Dataset) -> NDArray[Any]:
+        """Y in the chain's values, by the words that both files have for them."""
+        Y = np.full((len(data.Y), len(schema.labels)), np.nan, object)
+        for cells, (name, words) in zip(Y.T, label_values(self.chain, schema).items(), strict=True):
+            if name not in data.label_names:
+                if schema.tags is None or set(data.label_names).isdisjoint(schema.labels):
+                    raise InputError(
+                        f"{self.name} has the label {name!r:.60}, which {data.name} lacks."
+                    )
+                cells[data.labelled] = 0  # a tag that none of these rows has
+                continue
+            label = data.label_names.index(name)
+            for value, word in (data.spellings[label] if data.spellings else {}).items():
+                # The app would call the chain's 1 by this data's word for 1.
+                if value in words and {0, 1} >= set(words) and value_of(word, words) == 1 - value:
+                    raise InputError(
+                        f"In the label {name!r:.60}, {self.name} counts {words[1]!r:.40} as on, "
+                        f"and {data.name} does not. Give --on as when it was fitted."
+                    )
+            codes, values = pd.factorize(data.Y[:, label])
+            for code, value in enumerate(values.tolist()):
+                own = value_of(str(data.as_written(label, value)), words)
+                cells[codes == code] = value if own is None else own
+        return Y
+
+
+def _features(schema: Schema, data: Dataset, notes: list[str]) -> Any:
+    """X as in training, whatever nominal values these rows have, and in whatever order."""
+    if (data.features, sparse.issparse(data.X)) == (schema.features, schema.sparse):
+        return data.X
+    table = as_table(data)
+    for feature in schema.features:
+        if table.find(feature.name) is None:
+            raise LackingFeatureError(feature.name, table)
+    return encode(table, schema.features, notes, as_sparse=schema.sparse)

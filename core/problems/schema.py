@@ -33,7 +33,7 @@ class Schema:
 
     @property
     def texts(self) -> list[str]:
-        return [feature.name for feature in self.features if getattr(feature, "text", False)]
+        return [feature.name for feature in self.features if feature.text]
 
     def plain(self) -> dict[str, Any]:
         """Without any class of ours, so that a pickle of it outlasts their moves."""
@@ -42,3 +42,8 @@ class Schema:
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
         return cls(**plain | {"features": [Feature(**each) for each in plain["features"]]})
+
+
+def width(features: list[Feature]) -> int:
+    """How many columns of X they take."""
+    return sum(len(feature.names) for feature in features)

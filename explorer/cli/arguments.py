@@ -15,6 +15,16 @@ class _Parser(argparse.ArgumentParser):
         self.exit(WRONG_INPUT, f"{self.prog}: {message} (see --help)\n")
 
 
+class _Omissible(argparse.Action):
+    """A positional that may be left out. With nargs="?", no option could stand before it."""
+
+    def __init__(self, *names: Any, **options: Any) -> None:
+        super().__init__(*names, **options | {"required": False})
+
+    def __call__(self, _: object, found: argparse.Namespace, value: object, *__: object) -> None:  # type: ignore[override]
+        setattr(found, self.dest, value)
+
+
 def _whole(low: int, high: float = math.inf) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.isdecimal() and low <= int(text) <= high):
@@ -62,6 +72,7 @@ _FUNCTIONS: dict[str, Any] = {
     "metavar": "FILE.py",
     "help": "as --plugin, but it takes only the functions",
 }
+_SOURCE = "a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID"
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
 
 
@@ -91,11 +102,7 @@ def _label_options(add: Add, **common: Any) -> None:
 
 
 def _data_options(add: Add) -> None:
-    add(
-        "source",
-        metavar="SOURCE",
-        help="a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID",
-    )
+    add("source", metavar="SOURCE", help=_SOURCE)
     _label_options(add, default=argparse.SUPPRESS)
 
 
@@ -141,11 +148,32 @@ def _inspect_options(add: Add) -> None:
     add("--json", action="store_true", help="print the figures as JSON")
 
 
-def _predict_options(add: Add) -> None:
+def _fit_options(add: Add) -> None:
     _data_options(add)
-    add("new", metavar="NEW", help="the rows to predict for; its columns are matched by name")
     _model_options(add)
-    add("--out", required=True, metavar="FILE.csv", help="labels, probability and proof, per row")
+    _rule_option(add)
+    add("--out", required=True, metavar="MODEL", help="the file for --chain, such as chain.pkl")
+
+
+def _predict_options(add: Add) -> None:
+    add("source", metavar="[SOURCE]", help=f"to fit to, unless --chain is given: {_SOURCE}")
+    add(
+        "new",
+        action=_Omissible,
+        metavar="NEW",
+        help="the rows to predict for; its columns are matched by name",
+    )
+    _label_options(add, default=argparse.SUPPRESS)
+    _model_options(add)
+    add("--chain", default=argparse.SUPPRESS, metavar="FILE", help=f"in place of SOURCE: {_CHAIN}")
+    _rule_option(add)
+    add("--given", action="store_true", help="keep the labels that NEW has, and predict the rest")
+    add(
+        "--out",
+        required=True,
+        metavar="FILE",
+        help="a .csv or .xlsx of the labels, probability and proof, per row",
+    )
 
 
 def _search_options(add: Add) -> None:
@@ -228,7 +256,8 @@ _COMMANDS = {
     "search": ("search one row's tree and print the answer", _search_options),
     "audit": ("check a heuristic against the true optimum; exit 1 on a violation", _audit_options),
     "inspect": ("say how a data set is read", _inspect_options),
-    "predict": ("fit a chain to SOURCE, and predict the labels of NEW", _predict_options),
+    "fit": ("fit a chain to SOURCE, print its held-out scores, and save it", _fit_options),
+    "predict": ("predict the labels of NEW, by a saved chain or from SOURCE", _predict_options),
     "study": ("cross-validate the methods, as in the paper's section 5", _study_options),
 }
 
@@ -250,9 +279,22 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
             ):
                 whole.error(f"{arguments.command} does not take {flag}")
     arguments.plugin = vars(arguments).pop("early_plugins") + vars(arguments).get("plugin", [])
+    if arguments.command == "predict" and arguments.new is None:
+        if arguments.chain is None:
+            whole.error("predict takes SOURCE and NEW, or else --chain FILE and NEW")
+        arguments.source, arguments.new = None, arguments.source
     if idle := _idle(vars(arguments)):
         whole.error(idle)
     return arguments
+
+
+_FOR_FITTING = {
+    "order": "given",
+    "structure": "full",
+    "seed": 0,
+    "blank_means_no": False,
+    "on": None,
+}
 
 
 def _idle(given: dict[str, Any]) -> str | None:
@@ -262,6 +304,12 @@ def _idle(given: dict[str, Any]) -> str | None:
         return "--step, --costs, --bits and --hide say what --out saves, so they need --out"
     if given["chain"] and given.get("base", "logistic") != "logistic":
         return "--chain stands in place of --base: give one of them"
+    if given["command"] == "predict" and given["chain"]:
+        if given["source"] is not None:
+            return "predict does not take --chain together with SOURCE: give just NEW"
+        for name, default in _FOR_FITTING.items():
+            if given[name] != default:
+                return f"--{name.replace('_', '-')} is for a fit, and --chain is fitted already"
     if given.get("scheduler") and given["jobs"] != 1:
         return "--scheduler stands in place of --jobs: give one of them"
     if given["command"] == "audit" and None not in (given["row"], given["rows"]):

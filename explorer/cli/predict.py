@@ -1,58 +1,93 @@
 """pcc-explorer predict"""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.label_model import labels_of
 from core.data.formats.reading import about
-from core.data.samples import SAMPLES
-from core.data.sources import load_table, locate
+from core.data.sources import _choice, load_table, locate
+from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
-from core.problems.new_rows import read_rows
-from core.problems.predictions import predict
-from core.problems.problem import Setup
+from core.problems.foreign_chain import ForeignChain
+from core.problems.new_rows import Rows, label_cells, read_given, read_rows
+from core.problems.predictions import Predictions, predict
+from core.problems.saved_chain import SavedChain
 from core.problems.schema import Schema
-from core.problems.training import train, trainable
+from core.problems.training import train
 from core.problems.workspace import Workspace
-from explorer.cli.source import read_source, tell, terminal
-from explorer.scene.notation import counted
+from explorer.cli.fit import read_training, setup_of
+from explorer.cli.outputs import checked_out
+from explorer.cli.source import tell, terminal
+from explorer.scene.notation import counted, listed
+
+_FORMATS = {".csv": Predictions.csv, ".xlsx": Predictions.xlsx}
+_UNFIT_TOLD = 5
+
+_Read = tuple[ProbabilisticClassifierChain, Schema, Rows]
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    setup = Setup(
-        arguments.source,
-        arguments.base,
-        seed=arguments.seed,
-        order=arguments.order,
-        structure=arguments.structure,
-    )
-    base, out = workspace.base(setup.base), _target(arguments)
-    data, notes = read_source(arguments), list[str]()
-    rows, table = trainable(data), load_table(arguments.new)
-    schema = Schema.of(data)
-    with about(Path(arguments.new).name):
-        new = read_rows(table, schema, notes)
-    tell(Path(arguments.new).name, notes)
+    if (content := _FORMATS.get(Path(arguments.out).suffix.lower())) is None:
+        raise InputError(
+            f"The predictions are a table, so {arguments.out!r} must end in .csv or .xlsx."
+        )
+    out, name, notes = checked_out(arguments), Path(arguments.new).name, list[str]()
+    table = load_table(arguments.new)
+    if workspace.saved is None:
+        chain, schema, rows = _by_a_fit(arguments, workspace, table, notes)
+    else:
+        chain, schema, rows = _by_saved(arguments, workspace.saved, table, notes)
+    given, filled = None, label_cells(table, schema)
+    if arguments.given:
+        with about(name):
+            if not filled:
+                where = repr(schema.tags) if schema.tags else listed(list(schema.labels), 6)
+                raise InputError(f"--given has nothing to keep: no cell of {where} is filled in.")
+            given = read_given(table, schema, chain, notes)
+    elif filled:
+        notes.append(
+            f"It has labels in {counted(filled, 'cell')}, which were not used. To keep them and "
+            "predict the rest, give --given."
+        )
+    tell(name, notes)
 
-    progress = terminal()
-    chain = train(data, data.Y, rows, base, setup.seed, progress, **setup.design)
-    found = predict(chain, schema, new, progress=progress)
-    write_whole(out, found.csv())
+    found = predict(chain, schema, rows, given, arguments.rule, terminal())
+    write_whole(out, content(found))
+    tell(name, [f"Row {row}: {why}" for row, why in list(found.unfit.items())[:_UNFIT_TOLD]])
     proven = found.frame["proven_optimal"].sum()
-    print(f"Wrote {counted(len(table), 'row')} to {out}; {proven:,} proven.")
+    unfit = f", {len(found.unfit):,} without an answer (see the notes in it)" * bool(found.unfit)
+    print(f"Wrote {counted(len(table), 'row')} to {out}; {proven:,} proven{unfit}.")
     return 0
 
 
-def _target(arguments: argparse.Namespace) -> Path:
-    """Checked before the fit, which may take long."""
-    out = Path(arguments.out)
-    if out.suffix.lower() != ".csv":
-        raise InputError(
-            f"The predictions are saved as CSV, so {arguments.out!r} must end in .csv."
-        )
-    if not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
-    sources = [arguments.new, *([] if arguments.source in SAMPLES else [arguments.source])]
-    if out.exists() and any(path and out.samefile(path) for path in map(locate, sources)):
-        raise InputError(f"--out would overwrite {out}, which is an input.")
-    return out
+def _by_a_fit(
+    arguments: argparse.Namespace, workspace: Workspace, table: Table, notes: list[str]
+) -> _Read:
+    setup = setup_of(arguments)
+    base, (data, schema) = workspace.base(setup.base), read_training(arguments)
+    with about(Path(arguments.new).name):
+        rows = read_rows(table, schema, notes)
+    chain = train(data, data.Y, data.labelled, base, setup.seed, terminal(), **setup.design)
+    return chain, schema, rows
+
+
+def _by_saved(
+    arguments: argparse.Namespace, saved: SavedChain, table: Table, notes: list[str]
+) -> _Read:
+    named = labels_of(saved.chain).names and hasattr(saved.chain, "feature_names_in_")
+    if arguments.labels and (saved.schema or (named and not arguments.labels.startswith("tags:"))):
+        raise InputError(f"{saved.name} knows its labels by name, so leave out --labels.")
+    if arguments.text and saved.schema:
+        raise InputError(f"{saved.name} knows which of its columns are text, so leave out --text.")
+    with about(Path(arguments.new).name):
+        if saved.schema:
+            return saved.chain, saved.schema, read_rows(table, saved.schema, notes)
+        choice = None
+        # A file that does not say which columns are labels may well have none.
+        with suppress(*([] if arguments.labels else [InputError])):
+            choice = _choice(table, locate(arguments.new), arguments.labels)
+        foreign = ForeignChain(saved.name, saved.chain)
+        return foreign.read(table, choice, arguments.text or [], notes)

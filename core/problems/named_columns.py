@@ -1,0 +1,121 @@
+"""A table's columns for a chain that was fitted to a DataFrame, and may do its own coding."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline
+
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.data.tables.aside import FREE_TEXT
+from core.data.tables.table import Table
+from core.data.tables.truths import canonical, truth_values
+from core.errors import InputError
+
+
+class LackingFeatureError(InputError):
+    def __init__(self, name: str, table: Table) -> None:
+        super().__init__(f"It lacks the feature {name!r:.60}. {table.listing()}")
+        self.name = name
+
+
+class NamedColumns:
+    """What the chain does with each of its columns."""
+
+    def __init__(self, chain: ProbabilisticClassifierChain) -> None:
+        self.names: list[str] = list(chain.feature_names_in_)
+        self.texts: list[str] = []
+        """Those that go to a vectoriser."""
+        used = set[str]()
+        self._categories: dict[str, list[Any]] = {}
+        for step, columns in _first_steps(chain.preprocessor_, self.names):
+            if step == "drop" or not columns:
+                continue
+            used.update([columns] if isinstance(columns, str) else columns)
+            if isinstance(columns, str):
+                self.texts.append(columns)
+            elif len(getattr(step, "categories_", ())) == len(columns):
+                self._categories |= zip(columns, map(list, step.categories_), strict=True)
+        self.used = [name for name in self.names if name in used]
+
+    def frame(
+        self, table: Table, texts: Sequence[str], as_numbers: bool, notes: list[str]
+    ) -> pd.DataFrame:
+        """With `as_numbers`, yes and no are 1 and 0."""
+        used, named = set(self.used), set(map(table.find, [*texts, *self.texts]))
+        columns: dict[str, Any] = {}
+        for name in self.names:
+            if name not in used:
+                columns[name] = np.zeros(len(table))
+            elif (at := table.find(name)) is None:
+                columns[name] = _one_hot_column(table, name, notes)
+            elif name in self._categories:
+                columns[name] = _categories(table, at, self._categories[name])
+            elif at in named or table.columns[at].aside == FREE_TEXT:
+                columns[name] = _documents(table, at)
+            else:
+                columns[name] = _cells(table, at, as_numbers)
+        return pd.DataFrame(columns)
+
+
+def _documents(table: Table, position: int) -> Any:
+    """A missing text is an empty one, as a vectoriser takes no NaN."""
+    texts, codes = table.written(position)
+    return np.array(texts, object)[codes]
+
+
+def _first_steps(model: Any, columns: Any) -> Iterator[tuple[Any, Any]]:
+    """The steps that are given the raw columns, each with its column or its list of them."""
+    if isinstance(model, Pipeline):
+        # An imputer passes values on as they are.
+        steps = (step for _, step in model.steps if not hasattr(step, "statistics_"))
+        yield from _first_steps(next(steps, None), columns)
+    elif isinstance(model, ColumnTransformer):
+        names = pd.Series(columns, index=columns)
+        for _, step, chosen in model.transformers_:
+            named = isinstance(chosen, str) or np.asarray(chosen).dtype.kind in "UO"
+            if isinstance(chosen, slice):
+                named = isinstance(chosen.start or chosen.stop, str)
+            own = (names.loc if named else names.iloc)[chosen]
+            yield from _first_steps(step, own if isinstance(own, str) else list(own))
+    else:
+        yield model, columns
+
+
+def _cells(table: Table, position: int, as_numbers: bool) -> Any:
+    column = table.columns[position]
+    if column.problem:
+        raise InputError(column.problem)
+    if column.values is None:
+        return table.numbers(position)
+    texts, codes = table.texts(position)
+    if as_numbers and (truths := truth_values(texts)):
+        return np.array([*truths, np.nan])[codes]
+    return pd.Series(np.array([*texts, np.nan], object)[codes])
+
+
+def _categories(table: Table, position: int, known: list[Any]) -> Any:
+    """As the encoder has them. It might quietly ignore the text "True" where it knew True."""
+    own = {canonical(str(value)): value for value in known} | {str(v): v for v in known}
+    texts, codes = table.written(position)
+    cells = [own.get(text, own.get(canonical(text), text)) for text in texts]
+    found = pd.Series(np.array(cells, object)[codes]).where(~np.isnan(table.numbers(position)))
+    if any(isinstance(value, str) for value in known):
+        return found
+    return found if found.dtype.kind == "b" else pd.to_numeric(found)
+
+
+def _one_hot_column(table: Table, name: str, notes: list[str]) -> Any:
+    """One that `pandas.get_dummies` or a data set would call so, such as kind_u or kind=u."""
+    for cut in (at for at in reversed(range(len(name))) if name[at] in "=_"):
+        if (at := table.find(name[:cut])) is not None and table.columns[at].values:
+            texts, codes = table.texts(at)
+            if not any(hot := [canonical(text) == canonical(name[cut + 1 :]) for text in texts]):
+                notes.append(
+                    f"No row has {name[cut + 1 :]!r:.40} in column {name[:cut]!r:.60}, so the "
+                    f"chain’s feature {name!r:.60} is 0 throughout."
+                )
+            return np.array([*hot, False], np.float64)[codes]
+    raise LackingFeatureError(name, table)

@@ -1,0 +1,77 @@
+"""pcc-explorer fit"""
+
+import argparse
+import math
+
+from core.problems.questions import check_rules
+
+from core.data.dataset import Dataset
+from core.data.sources import ENDINGS
+from core.errors import InputError
+from core.problems.problem import Setup, held_out_rows, training_rows
+from core.problems.saved_chain import save_chain
+from core.problems.schema import Schema
+from core.problems.scores import HeldOut, held_out_scores
+from core.problems.training import train, trainable
+from core.problems.workspace import Workspace
+from explorer.cli.outputs import checked_out
+from explorer.cli.source import read_source, terminal
+from explorer.scene.notation import counted
+
+_HEAD = ("all labels right", "Hamming accuracy", "F1")
+
+
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
+    setup, out = setup_of(arguments), checked_out(arguments)
+    base, progress = workspace.base(setup.base), terminal()
+    if {ending[1:].lower() for ending in out.suffixes[-2:]} & {*ENDINGS, "xml", "py"}:
+        raise InputError(f"A chain is saved as a pickle, such as chain.pkl, and not as {out.name}.")
+    data, schema = read_training(arguments)
+    found = held_out_scores(setup, data, base, arguments.rule, progress)
+    progress(1, "")
+    print(*_report(setup, data, found), sep="\n", flush=True)
+    rows = trainable(data)
+    save_chain(out, train(data, data.Y, rows, base, setup.seed, progress, **setup.design), schema)
+    print(f"\nWrote {out}: the chain, fitted anew to all {len(rows):,} labelled rows.")
+    if arguments.rule:
+        print("The scores are under the rules. The file has none: give --rule to predict too.")
+    return 0
+
+
+def setup_of(arguments: argparse.Namespace) -> Setup:
+    chosen = {name: getattr(arguments, name) for name in ("base", "seed", "order", "structure")}
+    return Setup(arguments.source, **chosen)
+
+
+def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
+    """SOURCE, once it is known to have rows enough and to suit the rules."""
+    trainable(data := read_source(arguments))
+    check_rules(data, arguments.rule)
+    kind, _, column = (labels := arguments.labels or "").partition(":")
+    listed = kind == "tags" and column and labels not in data.label_names
+    return data, Schema.of(data, column if listed else None)
+
+
+def _report(setup: Setup, data: Dataset, found: dict[str, HeldOut]) -> list[str]:
+    count = len(held_out_rows(setup, data))
+    which = "the latest" if data.period else f"a random fifth, by seed {setup.seed}"
+    lines = [
+        f"Scores on {counted(count, 'held-out row')} of {data.name} ({which}), after a fit to "
+        f"{len(training_rows(setup, data)):,} others:",
+        "",
+        " " * 16 + "".join(f"{title:>{max(len(title), 6) + 3}}" for title in _HEAD),
+    ]
+    for method, (scores, _, _) in found.items():
+        shown = ("n/a" if math.isnan(score) else f"{score:.1f}%" for score in scores)
+        cells = (f"{cell:>{max(len(t), 6) + 3}}" for cell, t in zip(shown, _HEAD, strict=True))
+        lines.append(f"{method:16}{''.join(cells)}")
+    exact = found["exact search"]
+    if unproven := count - exact.proven - exact.unanswered:
+        lines.append(f"Exact search ran out of budget on {counted(unproven, 'row')}.")
+    for method, (_, unanswered, _) in found.items():
+        if unanswered:
+            lines.append(
+                f"{method.capitalize()} found nothing that meets the rules for "
+                f"{counted(unanswered, 'row')}, whose labels all count as wrong."
+            )
+    return lines
