@@ -40,6 +40,7 @@ bench check-wheel: export PCC_CACHE_MB = 0
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.bounds
+	$(BIN)/python -m benchmarks.rules
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player

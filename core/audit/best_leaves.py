@@ -3,7 +3,8 @@
 import heapq
 import math
 
-from core.heuristics.bounds import children, tail_bound
+from core.heuristics.bounds import children
+from core.heuristics.box import tail_bound
 from core.progress import Progress, silent
 from core.search.cache import CachedTree
 from core.search.nodes import DECIMALS, ROUNDING

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core.chains.batch.answers import FIRST_FLOOR, Answers
-from core.chains.batch.exact import best_leaves
+from core.chains.batch.exact import best_fitting_leaves, best_leaves
+from core.chains.batch.masks import RowMasks
 from core.chains.batch.sweep import Survey, Sweep, rows_at_once
 from core.chains.cascade import Cascade
 from core.chains.coding import Matrix, take
 from core.chains.links.link import Rows
+from core.chains.masked_tree import masked
 from core.chains.row_tree import ChainLabels, RowTree
 from core.progress import Progress, part, silent
+from core.search.tree import BaseTree
 
 ROWS_PER_BLOCK = 2_048
 CELLS_PER_BLOCK = 2_000_000
@@ -38,13 +42,21 @@ class ChainRows:
             progress(start / count, f"Searched {start:,} of {count:,} rows")
             yield self.cascade.prepare(take(self.features, slice(start, start + size)))
 
-    def best_leaves(self, max_nodes: int, progress: Progress = silent) -> Answers:
-        """Each row's most probable leaf."""
+    def best_leaves(
+        self, max_nodes: int, progress: Progress = silent, masks: RowMasks | None = None
+    ) -> Answers:
+        """Each row's most probable leaf, or the most probable that fits its mask."""
         most = ROWS_PER_BLOCK if self.cascade.linear else self._swept_at_once(max_nodes)
         found, done = [], 0
         for rows in self.blocks(most, progress):
             within = part(progress, done / len(rows.scores), len(self) / len(rows.scores))
-            found.append(best_leaves(self.cascade, rows, self._tree, max_nodes, within))
+            own = masks and masks.only(slice(done, done + len(rows.scores)))
+            tree_of = partial(self._tree_among, rows, own)
+            found.append(
+                best_leaves(self.cascade, rows, tree_of, max_nodes, within)
+                if own is None
+                else best_fitting_leaves(self.cascade, rows, own, tree_of, max_nodes, within)
+            )
             done += len(rows.scores)
         return Answers.joined(found)
 
@@ -55,6 +67,10 @@ class ChainRows:
 
     def _swept_at_once(self, max_nodes: int) -> int:
         return rows_at_once(len(self.cascade.links), FIRST_FLOOR, max_nodes)
+
+    def _tree_among(self, rows: Rows, masks: RowMasks | None, row: int) -> BaseTree:
+        tree = self._tree(rows.only([row]))
+        return tree if masks is None else masked(tree, masks.row(row))
 
     def _tree(self, row: Rows) -> RowTree:
         return RowTree(self.cascade, row, self.labels)

@@ -32,64 +32,68 @@ class ChainLabels(NamedTuple):
     order: list[int]
     values: list[list[Any]]
 
+    def outline(self) -> Outline:
+        names = self.names or ()
+        return Outline(list(self.values), names, self.order, named_labels=bool(names))
+
 
 class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
     """It remembers no node, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
-        outline = Outline(list(labels.values), labels.names or (), labels.order)
-        outline.named_labels = bool(labels.names)
-        super().__init__(outline)
-        self._cascade, self._row = cascade, row
+        super().__init__(labels.outline())
+        self.cascade, self.row = cascade, row
         self.budget = SCREEN_BUDGET if cascade.from_parameters else SLOW_MODEL_BUDGET
 
     def has_node(self, prefix: Prefix) -> bool:
-        return all(map(operator.lt, prefix, self._cascade.coding.arities))
+        return all(map(operator.lt, prefix, self.cascade.coding.arities))
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        link = self._cascade.links[len(prefixes[0])]
+        link = self.cascade.links[len(prefixes[0])]
         if type(link) is TreeLink and len(prefixes) <= FEW_PREFIXES:
             return self._box.tree_edges(prefixes)
-        return link.log_edges(self._row, prefixes)
+        return link.log_edges(self.row, prefixes)
 
     def optimum(self) -> Optimum:
         # A node of that search costs no more than an evaluation.
-        found = best_leaves(self._cascade, self._row, lambda _: self, self.budget.evaluations)
-        return Optimum(
-            tuple(found.best[0].tolist()), float(found.log_best[0]), bool(found.proven[0])
-        )
+        found = best_leaves(self.cascade, self.row, lambda _: self, self.budget.evaluations)
+        return found.optimum(0)
 
     @property
     def quick_paths(self) -> bool:
-        return self._cascade.linear is not None
+        return self.cascade.linear is not None
 
     def greedy_path(self, prefix: Prefix) -> GreedyPath:
-        return cast(LinearChain, self._cascade.linear).greedy_path(self._base, prefix)
+        return cast(LinearChain, self.cascade.linear).greedy_path(self._base, prefix)
 
     @cached_property
     def _base(self) -> Floats:
-        return cast(LinearChain, self._cascade.linear).base(self._row.scores)[:, 0]
+        return cast(LinearChain, self.cascade.linear).base(self.row.scores)[:, 0]
 
     @property
     def monotone(self) -> Sequence[bool]:
-        return self._cascade.extremes.monotone
+        return self.cascade.extremes.monotone
 
     def candidates(self, prefix: Prefix, level: int) -> list[Prefix]:
         if self.monotone[level]:
-            return self._cascade.extremes.prefixes(prefix, level)
+            return self.cascade.extremes.prefixes(prefix, level)
         return [prefix + rest for rest in product(*map(range, self.arities[len(prefix) : level]))]
 
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
-        extremes, scores = self._cascade.extremes, self._row.scores[0]
+        extremes, scores = self.cascade.extremes, self.row.scores[0]
         return extremes.level_maxima(scores, prefix, stop) if extremes.vectorised else None
 
     @property
     def bounded(self) -> Sequence[bool]:
-        return self._cascade.known
+        return self.cascade.known
 
     @cached_property
     def _box(self) -> RowBox:
-        return RowBox(self._cascade.box, self._row)
+        return RowBox(self.cascade.box, self.row)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        older = {"_cascade": "cascade", "_row": "row"}  # their names in release 1.0.0
+        vars(self).update({older.get(name, name): part for name, part in state.items()})
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: part for name, part in vars(self).items() if name != "_box"}

@@ -189,13 +189,6 @@ class LevelMaxima(Bound):
         )
 
 
-def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
-    """log h_l down to the leaves where that is one vector operation, else 0. It counts nothing."""
-    signs = None if tree.is_leaf(prefix) else tree.capability(WeightSigns)
-    at_once = signs and signs.level_maxima(prefix, tree.depth)
-    return at_once[0] if at_once else 0.0
-
-
 def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:
     """The largest product over the next `d` edges below a node. No way to a leaf has more.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from core.heuristics.bounds import Bound, Depth
+from core.heuristics.bounds import Bound, Depth, WeightSigns, all_monotone
 from core.search.cache import CachedTree
 from core.search.events import Reason
 from core.search.prefixes import Prefix
@@ -105,6 +105,16 @@ class Boxes:
             tree.charge(self._costs[len(prefix)])
             log_h = self._known[prefix] = self._links.log_box(prefix)
         return log_h
+
+
+def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
+    """log h_box where the links are linear, which makes it cheap; else 0. It counts nothing."""
+    if tree.is_leaf(prefix) or not (signs := tree.capability(WeightSigns)):
+        return 0.0
+    if at_once := signs.level_maxima(prefix, tree.depth):
+        return at_once[0]
+    links = tree.capability(LinkBounds)
+    return links.log_box(prefix) if links and all_monotone(tree) else 0.0
 
 
 def is_chain(tree: BaseTree) -> bool:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.annotation.optimum import Optimum
 from core.chains.coding import Floats, Indices
 
 # A round looks only at nodes whose g reaches a floor. Once a row's best leaf reaches it too,
@@ -26,9 +27,18 @@ class Answers:
     def only(self, rows: Indices) -> "Answers":
         return Answers(self.best[rows], self.log_best[rows], self.proven[rows])
 
+    def optimum(self, row: int) -> Optimum:
+        leaf = tuple(self.best[row].tolist())
+        return Optimum(leaf, float(self.log_best[row]), bool(self.proven[row]))
+
     def update(self, rows: Indices, found: "Answers") -> None:
         self.best[rows], self.log_best[rows] = found.best, found.log_best
         self.proven[rows] = found.proven
+
+    def improve(self, rows: Indices, found: "Answers") -> None:
+        """Take what another search of these rows has proven, or has found to be better."""
+        better = np.flatnonzero(found.proven | (found.log_best > self.log_best[rows]))
+        self.update(rows[better], found.only(better))
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.heuristics.bounds import tail_bound
+from core.chains.batch.masks import RowMasks
+from core.heuristics.box import tail_bound
+from core.rules.mask import BARRED, Mask, MaskedTree
 from core.search.budget import MAX_EVALUATIONS
 from core.search.nodes import Node, best_first
 from core.search.tree import BaseTree
@@ -20,6 +22,7 @@ Edges = Callable[[Indices, Indices], Floats]
 """The logarithms of the edges of row `which[i]` below `prefixes[i]`, which are of one level."""
 
 DRAWS = 1_000
+THINNED_TO = 1_000  # nodes on a level of a masked tree
 
 
 def exact_up_to(from_parameters: bool) -> int:
@@ -37,6 +40,8 @@ class Leaves:
     """(rows, leaves); a row's add up to 1."""
     marginals: list[Floats]
     """For each level, (rows, values) probabilities."""
+    whole: bool = True
+    """Whether no leaf is left out."""
 
 
 def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
@@ -65,7 +70,52 @@ def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> Leaves:
         leaves[:, level] = drawn(logs, np.tile(chances, len(rows)))
         marginals.append(np.exp(logs).reshape(len(rows), DRAWS, -1).mean(axis=1))
     weights = np.full((len(rows), DRAWS), 1 / DRAWS)
-    return Leaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals)
+    return Leaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals, whole=False)
+
+
+def fitting_leaves(edges: Edges, row: int, mask: Mask, most: int, seed: int) -> Leaves:
+    """One row's leaves that fit a mask, weighted as if there were no others; NaN if there is none.
+
+    They are all there while no level has over `most` nodes that fit. Beyond that, the likely nodes
+    are kept, and the others drawn in proportion to g, so that each keeps its weight on average.
+    """
+    masks, chance, arities = (
+        RowMasks.of(mask),
+        np.random.default_rng([seed, 5]),
+        mask.book.logic.arities,
+    )
+    states, prefixes, g, whole = masks.starts, np.zeros((1, 0), np.int16), np.ones(1), True
+    for level in range(len(arities)):
+        logs = np.log(g)[:, None] + edges(np.full(len(g), row), prefixes)
+        after = masks.after(np.zeros(len(g), np.intp), states, level)
+        logs[after == BARRED] = -np.inf
+        if (top := logs.max()) == -np.inf:
+            nothing = [np.full((1, arity), np.nan) for arity in arities]
+            return Leaves(
+                np.zeros((1, 1, len(arities)), np.int16), np.full((1, 1), np.nan), nothing
+            )
+        parents, values = np.nonzero(below := np.exp(logs - top))
+        kept, g = _thinned(below[parents, values], most if whole else THINNED_TO, chance)
+        parents, values, whole = parents[kept], values[kept], whole and len(kept) == len(values)
+        prefixes = np.column_stack([prefixes[parents], values.astype(np.int16)])
+        states = after[parents, values]
+    g /= g.sum()
+    shares = [
+        np.bincount(v, g, n)[None].clip(max=1) for v, n in zip(prefixes.T, arities, strict=True)
+    ]
+    return Leaves(prefixes[None], g[None], shares, whole)
+
+
+def _thinned(g: Floats, most: int, chance: np.random.Generator) -> tuple[Indices, Floats]:
+    """Which nodes go on, and their weights. This is Fearnhead and Clifford's resampling."""
+    if len(g) <= most:
+        return np.arange(len(g)), g
+    # Each survives with the chance g / cut, or surely if that is above 1.
+    from_each_on = np.sort(g).cumsum()[::-1][:THINNED_TO]
+    cut = (from_each_on / np.arange(len(from_each_on), 0, -1)).min()
+    marks = np.floor(chance.random() + np.minimum(g / cut, 1).cumsum())
+    kept = np.flatnonzero((np.diff(marks, prepend=0) > 0) | (g >= cut))
+    return kept, np.maximum(g[kept], cut)
 
 
 def drawn(logs: Floats, chances: Floats | float) -> Indices:
@@ -86,16 +136,21 @@ def tree_edges(tree: BaseTree) -> Edges:
     return edges
 
 
+def f1_gains(on: NDArray[np.bool_], weights: Floats) -> Floats:
+    """[label, k − 1]: what a label adds to the expected F1 of an answer that has k labels on."""
+    occurring, which = np.unique(on.sum(axis=1), return_inverse=True)
+    by_size = on.T @ (np.eye(len(occurring))[which] * weights[:, None])
+    gains: Floats = by_size @ (2 / (occurring[:, None] + np.arange(1, on.shape[1] + 1)))
+    return gains
+
+
 def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
     """Which labels to turn on for the highest expected F1, given one row's leaves.
 
     For each count k, the best k labels are those of the largest gain (the general F-measure
     maximiser). An empty answer scores 1 against an empty truth.
     """
-    sizes, depth = on.sum(axis=1), on.shape[1]
-    occurring, which = np.unique(sizes, return_inverse=True)
-    by_size = on.T @ (np.eye(len(occurring))[which] * weights[:, None])
-    gains = by_size @ (2 / (occurring[:, None] + np.arange(1, depth + 1)))
+    sizes, depth, gains = on.sum(axis=1), on.shape[1], f1_gains(on, weights)
     expected = np.sort(gains, axis=0)[::-1].cumsum(axis=0).diagonal()
     count = int(np.argmax([weights[sizes == 0].sum(), *expected]))
     answer = np.zeros(depth, bool)
@@ -105,15 +160,25 @@ def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
 
 def most_probable(tree: BaseTree, count: int, max_nodes: int) -> list[Node]:
     """The best leaves, in order. Fewer, if the budget ends the search."""
-    found = _leaves_in_order(tree, count, max_nodes, bounded=False)
-    if len(found) < min(count, math.prod(tree.arities)) and tail_bound(tree, ()):
+    return ranked_leaves(tree, count, max_nodes)[0]
+
+
+def ranked_leaves(
+    tree: BaseTree, count: int, max_nodes: int, log_floor: float = -math.inf
+) -> tuple[list[Node], bool]:
+    """The best leaves that reach the floor, in order; and whether the budget sufficed for all."""
+    found = _leaves_in_order(tree, count, max_nodes, log_floor, bounded=False)
+    if not found[1] and tail_bound(tree, ()):
         # The tail bound costs far more a node, so it pays only where g alone was not enough.
         nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
-        return max(found, _leaves_in_order(tree, count, nodes, bounded=True), key=len)
+        again = _leaves_in_order(tree, count, nodes, log_floor, bounded=True)
+        return max(found, again, key=lambda each: (each[1], len(each[0])))
     return found
 
 
-def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: bool) -> list[Node]:
+def _leaves_in_order(
+    tree: BaseTree, count: int, max_nodes: int, log_floor: float, *, bounded: bool
+) -> tuple[list[Node], bool]:
     """Best-first search that goes on after its first leaf."""
     root = Node((), 0.0)
     queue, found = [(best_first(root), root)], list[Node]()
@@ -126,6 +191,9 @@ def _leaves_in_order(tree: BaseTree, count: int, max_nodes: int, *, bounded: boo
             continue
         for value, edge in enumerate(tree.log_edges([node.prefix])[0]):
             prefix = (*node.prefix, value)
+            if edge == -math.inf and isinstance(tree, MaskedTree) and tree.mask.bars(prefix):
+                continue
             child = Node(prefix, node.log_g + edge, tail_bound(tree, prefix) if bounded else 0.0)
-            heapq.heappush(queue, (best_first(child), child))
-    return found
+            if child.log_e >= log_floor:
+                heapq.heappush(queue, (best_first(child), child))
+    return found, not queue or len(found) == count

@@ -5,6 +5,7 @@ fixed factor, so one vector operation gives a leaf's probability, and with it th
 which one more flip would branch off. Only those whose g reaches the row's best leaf are followed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ BATCH_CELLS = 32_768  # stays in the processor's cache
 MARGIN = 1 + 1e-11  # a leaf that merely ties does not displace another
 
 Marks = NDArray[np.bool_]
+Fit = Callable[[Indices | Marks], Marks]
+"""Which of some leaves may be answers."""
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,28 @@ class _Leaves:
 class Flips:
     """A search of some rows, given greedy's leaves and the `scores` along them."""
 
-    def __init__(self, chain: LinearChain, greedy: Answers, scores: Floats, max_nodes: int) -> None:
+    def __init__(
+        self,
+        chain: LinearChain,
+        greedy: Answers,
+        scores: Floats,
+        max_nodes: int,
+        fit: Fit | None = None,
+    ) -> None:
         self._factors, self._greedy = chain.factors, greedy.best.astype(bool)
         self._odds, self.best = np.exp(-np.abs(scores.T)), np.exp(greedy.log_best)
+        self._fit, self._greedy_g = fit, self.best.copy()
+        if fit is not None:
+            self.best *= fit(self._greedy)
         self.flipped = np.zeros(self._greedy.shape, bool)
         self.left = np.full(len(self.best), max_nodes - 1)
         self._floor = FIRST_FLOOR
 
     def solve(self) -> Answers:
-        """Each leaf that is looked at counts as one node of the row's budget."""
+        """Each leaf that is looked at counts as one node of the row's budget.
+
+        A row in which no leaf was found to fit keeps greedy's.
+        """
         unproven, odds = np.arange(len(self.best)), self._odds
         with np.errstate(over="ignore", invalid="ignore"):
             while len(unproven):
@@ -53,7 +69,8 @@ class Flips:
                     (self.best[unproven] < self._floor) & (self.left[unproven] >= 0)
                 ]
                 self._floor /= FLOOR_STEP
-        return Answers(self._greedy ^ self.flipped, np.log(self.best), self.left >= 0)
+        best = np.where(self.best > 0, self.best, self._greedy_g)
+        return Answers(self._greedy ^ self.flipped, np.log(best), self.left >= 0)
 
     def _branches(
         self, leaves: _Leaves, g: Floats
@@ -65,7 +82,10 @@ class Flips:
         # Earlier levels are settled: their odds were set to 0.
         shrunk = (odds + 1).cumprod(axis=1)
         found = g / shrunk[:, -1]
-        if len(better := np.flatnonzero(found > self.best[rows] * MARGIN)):
+        better = np.flatnonzero(found > self.best[rows] * MARGIN)
+        if self._fit is not None and len(better):
+            better = better[self._fit(self._greedy[rows[better]] ^ leaves.flipped[better])]
+        if len(better):
             better = better[found[better].argsort()]  # so that a row's best is written last
             self.best[rows[better]] = found[better]
             self.flipped[rows[better]] = leaves.flipped[better]

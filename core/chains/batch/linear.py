@@ -6,8 +6,8 @@ import numpy as np
 
 from core.chains.batch.answers import Answers
 from core.chains.batch.blocks import Blocks
-from core.chains.batch.flips import Flips
-from core.chains.batch.settling import Settling
+from core.chains.batch.flips import Fit, Flips
+from core.chains.batch.settling import Settling, long_turn
 from core.chains.coding import Floats
 from core.chains.linear_chain import LinearChain
 from core.progress import Progress, part
@@ -16,12 +16,16 @@ from core.search.nodes import ROUNDING
 # Measured on noisy and clean data: below both of these, h_box pays.
 UNSURE_EDGE, UNSURE_LEAF = 0.94, 0.03
 WORTH_SETTLING = 0.2  # the share of the labels that is settled at once
-FULL_TURN_UP_TO = 25  # labels; a node costs more in a longer chain, so it gets fewer
 
 
 def best_linear_leaves(
-    chain: LinearChain, row_scores: Floats, max_nodes: int, progress: Progress
+    chain: LinearChain,
+    row_scores: Floats,
+    max_nodes: int,
+    progress: Progress,
+    fit: Fit | None = None,
 ) -> Answers:
+    """With `fit`, only leaves that it accepts count. A row in which none was met has log −∞."""
     base = chain.base(row_scores)
     scores, ones = base.copy(), np.zeros(base.shape)
     for level, weights in enumerate(chain.weights):
@@ -30,17 +34,23 @@ def best_linear_leaves(
     log_greedy = -np.log1p(np.exp(-np.abs(scores))).sum(axis=0)
     # Above one half, no other leaf has that much left.
     found = Answers(ones.T.astype(np.uint8), log_greedy, log_greedy > np.log(0.5))
+    if fit is not None:
+        found.proven &= fit(found.best)
     sure = log_greedy > min(len(base) * np.log(UNSURE_EDGE), np.log(UNSURE_LEAF))
     if len(rows := np.flatnonzero(sure & ~found.proven)) and chain.has_finite_odds(row_scores):
-        found.update(rows, Flips(chain, found.only(rows), scores[:, rows], max_nodes).solve())
+        nodes = max_nodes if fit is None else max_nodes // 10  # it cannot cut a barred branch
+        found.update(rows, Flips(chain, found.only(rows), scores[:, rows], nodes, fit).solve())
     # Settling costs most for each node. So it gets a short turn first, and a long one last.
-    long_turn = 2 * max_nodes * FULL_TURN_UP_TO // max(FULL_TURN_UP_TO, len(base))
+    last = long_turn(max_nodes, len(base))
     turns: list[Callable[[Floats, Answers], Answers]] = [
         lambda own, known: Settling(chain, own, known, max_nodes // 10).solve(WORTH_SETTLING),
         lambda own, known: Blocks(chain, own, known, max_nodes).solve(part(progress, 0, 2)),
-        lambda own, known: Settling(chain, own, known, long_turn).solve(0, part(progress, 1, 2)),
+        lambda own, known: Settling(chain, own, known, last).solve(0, part(progress, 1, 2)),
     ]
     for turn in turns:
         if len(rows := np.flatnonzero(~found.proven)):
             found.update(rows, turn(base[:, rows], found.only(rows)))
+    if fit is not None:  # those turns seek the best of all leaves, which settles it if that fits
+        unfit = ~fit(found.best)
+        found.log_best[unfit], found.proven[unfit] = -np.inf, False
     return found

@@ -12,23 +12,33 @@ from core.chains.batch.distribution import (
     drawn_leaves,
     every_leaf,
     exact_up_to,
+    f1_gains,
+    fitting_leaves,
 )
+from core.chains.batch.masks import RowMasks
 from core.chains.cascade import Cascade
 from core.chains.coding import Floats, Indices
 from core.chains.links.link import Rows
 from core.errors import InputError
+from core.rules.mask import Mask
 
 CELLS_AT_ONCE = 2_000_000
 
 
-def weighted_leaves(cascade: Cascade, rows: Rows, seed: int) -> Iterator[Leaves]:
-    """For a few rows at a time."""
+def weighted_leaves(
+    cascade: Cascade, rows: Rows, seed: int, masks: RowMasks | None = None
+) -> Iterator[Leaves]:
+    """For a few rows at a time; under masks, for one."""
 
     def edges(which: Indices, prefixes: Indices) -> Floats:
         return cascade.links[prefixes.shape[1]].log_probabilities(rows, which, prefixes)
 
     depth, leaves = len(cascade.links), math.prod(cascade.coding.arities)
-    exact = leaves <= exact_up_to(cascade.from_parameters)
+    exact = leaves <= (most := exact_up_to(cascade.from_parameters))
+    if masks is not None:
+        for row in range(len(rows.scores)):
+            yield fitting_leaves(edges, row, masks.row(row), most, seed)
+        return
     size = max(1, CELLS_AT_ONCE // ((leaves if exact else DRAWS) * depth))
     for start in range(0, len(rows.scores), size):
         some = np.arange(start, min(start + size, len(rows.scores)))
@@ -45,6 +55,25 @@ def decisions(blocks: Iterable[Leaves], cascade: Cascade, positive: list[int] | 
             on = np.array(list(map(best_for_f1, leaves.values == positive, leaves.weights)))
             found.append((on & (np.array(arities) > 1)).astype(np.intp))
     return np.concatenate(found)
+
+
+def fitting_decision(
+    leaves: Leaves, cascade: Cascade, positive: list[int] | None, mask: Mask
+) -> Indices:
+    """For one row. Where the best decision of all is barred, the best of `leaves` stands in."""
+    [values], [weights] = leaves.values, leaves.weights
+    if np.isnan(weights[0]):
+        return np.full(values.shape[1], -1)
+    [best] = decisions([leaves], cascade, positive)
+    if not mask.bars(tuple(best.tolist())):
+        return np.asarray(best)
+    if positive is None:
+        worth = sum(shares[0, own] for shares, own in zip(leaves.marginals, values.T, strict=True))
+    else:
+        sizes = (on := values == positive).sum(axis=1)
+        gained = (on * f1_gains(on, weights).T[sizes - 1]).sum(axis=1)
+        worth = np.where(sizes, gained, weights[sizes == 0].sum())
+    return np.asarray(values[np.argmax(worth)])
 
 
 def log_joint(cascade: Cascade, blocks: Iterable[Rows], leaves: Indices) -> Floats:

@@ -4,25 +4,42 @@ The intervals of h_box also bound what turning a label on can do to a leaf's pro
 raises that probability whatever the open labels are, the label is on in the best leaf, wherever
 it stands in the chain; and likewise off. Each label that is settled so narrows the intervals of
 the others. Where that stalls, the search tries both values of the first open label.
+
+A known label is settled from the start. One that matters to a rule is never settled in that way.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from core.chains.batch.answers import Answers
+from core.chains.batch.masks import UNKNOWN, Marks, RowMasks
 from core.chains.coding import Floats, Indices
 from core.chains.linear_chain import LinearChain
 from core.progress import Progress, silent
+from core.rules.mask import BARRED
 from core.search.nodes import ROUNDING
 
 BATCH = 512  # nodes at a time
+FULL_TURN_UP_TO = 25  # labels
+
+
+def long_turn(max_nodes: int, depth: int) -> int:
+    """A node costs more in a longer chain, so that gets fewer."""
+    return 2 * max_nodes * FULL_TURN_UP_TO // max(FULL_TURN_UP_TO, depth)
 
 
 class Settling:
     """A node has a sign for each label: 1 for on, −1 for off, and 0 while it is open."""
 
-    def __init__(self, chain: LinearChain, base: Floats, known: Answers, max_nodes: int) -> None:
+    def __init__(
+        self,
+        chain: LinearChain,
+        base: Floats,
+        known: Answers,
+        max_nodes: int,
+        masks: RowMasks | None = None,
+    ) -> None:
+        self._masks = masks
         self._weights, self._sizes = chain.weights, np.abs(chain.weights)
         # Turning a settled label round takes link j up to w_ji outside its interval. The sigmoid's
         # slope is at most a quarter, so on average that moves its probability by w_ji / 8.
@@ -33,7 +50,10 @@ class Settling:
     def solve(self, least_share: float = 0, progress: Progress = silent) -> Answers:
         """It passes over a row in which less than that share of the labels is settled at once."""
         rows = np.arange(len(self._centres))
-        _, signs, _ = self._settle(rows, np.zeros(self._centres.shape))
+        signs = np.zeros(self._centres.shape)
+        if self._masks is not None:
+            signs = np.where(self._masks.known == UNKNOWN, 0.0, 2 * self._masks.known - 1)
+        _, signs, _ = self._settle(rows, signs)
         tried = np.abs(signs).mean(axis=1) >= least_share
         stack, whole = [(rows[tried], signs[tried])], max(1, self._left.sum())
         while stack:
@@ -62,7 +82,7 @@ class Settling:
         signs[split, first], others[np.arange(len(split)), first] = -1, 1
         return np.concatenate([rows, rows[split]]), np.vstack([signs, others])
 
-    def _settle(self, rows: Indices, signs: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+    def _settle(self, rows: Indices, signs: Floats) -> tuple[Floats, Floats, Marks]:
         """Each node's bound; its signs with more settled; and whether the best leaf can have them.
 
         Turning label i on adds to a leaf's logarithm its own score, and for each later link j the
@@ -77,5 +97,12 @@ class Settling:
         doubt = radii + (is_open + high - low) @ self._sizes / 2
         doubt += ~is_open * self._overshoot
         sure = np.sign(gains) * (np.abs(gains) > doubt + 1e-9)
+        log_bound = -np.logaddexp(0, -margins).sum(axis=1)
+        if (masks := self._masks) is not None:
+            decided = np.where(is_open.any(axis=1), is_open.argmax(axis=1), signs.shape[1])
+            states = masks.states(rows, (signs > 0).astype(np.intp), decided)
+            log_bound[states == BARRED] = -np.inf
+            tied = masks.mentioned | (masks.known[rows] != UNKNOWN)
+            sure *= ~np.where(is_open, masks.bound_labels(states), tied)
         possible = (sure * signs >= 0).all(axis=1)
-        return -np.logaddexp(0, -margins).sum(axis=1), np.where(is_open, sure, signs), possible
+        return log_bound, np.where(is_open, sure, signs), possible

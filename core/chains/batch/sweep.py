@@ -17,6 +17,7 @@ from core.chains.links.link import Link, Rows
 from core.search.nodes import DECIMALS, ROUNDING
 
 MOST_NODES = 4_000_000  # in one round, over all its rows
+LOWEST_FLOOR = 1e-300  # after that, there is none
 
 
 @dataclass
@@ -84,8 +85,8 @@ class Sweep:
             rows = np.unique(np.concatenate([nodes.rows for nodes in queued]))
             if not len(rows) or len(rows) > rows_at_once(len(self._links), floor, self._max_nodes):
                 break
-            queued = self._round(queued, taken, np.log(floor))
-            floor /= FLOOR_STEP
+            queued = self._round(queued, taken, np.log(floor) if floor > LOWEST_FLOOR else -np.inf)
+            floor = max(floor / FLOOR_STEP, LOWEST_FLOOR)
         for half in np.array_split(rows, 2) if len(rows) else ():
             self._settle([nodes.where(np.isin(nodes.rows, half)) for nodes in queued], [], floor)
         for owners, log_g in taken:
@@ -95,7 +96,8 @@ class Sweep:
 
     def _contending(self, nodes: _Nodes) -> np.typing.NDArray[np.bool_]:
         found = self.found
-        return (nodes.log_g >= found.log_best[nodes.rows] - ROUNDING) & found.proven[nodes.rows]
+        rivals = (nodes.log_g >= found.log_best[nodes.rows] - ROUNDING) & (nodes.log_g > -np.inf)
+        return rivals & found.proven[nodes.rows]
 
     def _round(
         self, queued: list[_Nodes], taken: list[tuple[Indices, Floats]], log_floor: float

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -15,11 +15,13 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from core.catalogue import Catalogue
-from core.chains.batch.distribution import Leaves, most_probable
-from core.chains.batch.many_leaves import decisions, log_joint, weighted_leaves
+from core.chains.batch.distribution import Leaves, ranked_leaves
+from core.chains.batch.many_leaves import decisions, fitting_decision, log_joint, weighted_leaves
+from core.chains.batch.masks import RowMasks
 from core.chains.checking import checked_cascade
 from core.chains.coding import Floats, Indices, take
 from core.chains.estimators.adoption import check_adoptable
+from core.chains.estimators.given import Question, Spellings
 from core.chains.estimators.inputs import (
     Seed,
     by_position,
@@ -30,12 +32,15 @@ from core.chains.estimators.inputs import (
 from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
 from core.chains.estimators.rows import as_one_row
 from core.chains.estimators.structures import Designer, Structure, check_columns, check_names
-from core.chains.row_tree import RowTree
+from core.chains.masked_tree import masked
+from core.chains.prepared import ChainRows
 from core.errors import InputError, check_choice, check_count
 from core.inference import search
 from core.progress import Progress, silent
+from core.rules.language import Rules
 from core.search.budget import MAX_NODES, Budget
 from core.search.method import Method
+from core.search.tree import BaseTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,8 @@ class Inference:
     probability: Floats
     log_probability: Floats
     proven_optimal: NDArray[np.bool_]
+    unfit: dict[int, str] = field(default_factory=dict)
+    """For each row that no label set fits, why. Its labels are missing, and its probability 0."""
 
 
 class ProbabilisticClassifierChain(LabelModel):
@@ -187,30 +194,67 @@ class ProbabilisticClassifierChain(LabelModel):
         warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
         return self
 
-    def tree(self, row: Any) -> RowTree:
-        """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too."""
+    def tree(self, row: Any, *, given: Any = None, rules: Rules = None) -> BaseTree:
+        """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too.
+
+        An edge that `given` or `rules` bar is 0, and the others are not scaled up.
+        """
         check_is_fitted(self, "_cascade")
         if len(rows := rows_of(self, as_one_row(row, self))) != 1:
             raise InputError(f"A tree belongs to one row, and this is {len(rows)} rows.")
-        return rows.tree(0)
+        if (asked := Question.of(rows.labels, 1, given, rules)).unfit:
+            raise InputError(asked.unfit[0])
+        return _tree(rows, asked.masks, 0)
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values."""
-        return self._infer_or_warn(X).labels
+    def predict(self, X: Any, *, given: Any = None, rules: Rules = None) -> NDArray[Any]:
+        """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values.
 
-    def infer(self, X: Any) -> Inference:
-        """`predict`, with each row's probability and whether it is proven to be the highest."""
-        return self._infer(X)[0]
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame of shape (n_rows, n_features)
+        given : dict, or array or DataFrame of shape (n_rows, n_labels), optional
+            Labels that are known. A dict, by name or by column, holds for all rows. An array has
+            NaN or None where a label is unknown.
+        rules : list of str, optional
+            What every answer must meet, such as "count >= 1", "puppy -> dog" or
+            "not (rain and snow)". A row that nothing fits gets NaN or None, with a warning.
+        """
+        return self._infer_or_warn(X, given, rules).labels
+
+    def infer(self, X: Any, *, given: Any = None, rules: Rules = None) -> Inference:
+        """`predict`, with each row's probability and whether it is proven to be the highest.
+
+        It is the probability of the whole label set, the known labels included.
+        """
+        return self._infer(X, given, rules)[0]
+
+    def predict_proba(self, X: Any, *, given: Any = None, rules: Rules = None) -> Any:
+        """Each label's marginal probabilities, conditional on any `given` labels and `rules`.
+
+        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
+        list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
+        """
+        asked = Question.of((rows := rows_of(self, X)).labels, len(rows), given, rules)
+        shares = self._summed(rows, asked.masks)
+        _warn_of_unfit(asked.unanswered(shares[0][:, 0]), len(rows), stacklevel=3)
+        found = self._as_proba(shares)
+        if isinstance(found, np.ndarray):
+            found[np.isnan(shares[0][:, 0])] = np.nan  # a constant label's too
+        return found
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row's given labels; 0 for a value that training did not have."""
-        return np.exp(self._log_joint(X, labels_of(self).as_leaves(y)))
+        return np.exp(
+            log_joint(self._cascade, rows_of(self, X).blocks(), labels_of(self).as_leaves(y))
+        )
 
-    def top_k(self, row: Any, k: int) -> list[tuple[tuple[Any, ...], float]]:
+    def top_k(
+        self, row: Any, k: int, *, given: Any = None, rules: Rules = None
+    ) -> list[tuple[tuple[Any, ...], float]]:
         """One row's k most probable label sets, with their probabilities; the best first."""
-        tree = self.tree(row)
-        found = most_probable(tree, check_count("k", k, 1), self.max_nodes)
-        if len(found) < min(k, math.prod(tree.arities)):
+        tree = self.tree(row, given=given, rules=rules)
+        found, whole = ranked_leaves(tree, check_count("k", k, 1), self.max_nodes)
+        if not whole:
             message = f"max_nodes={self.max_nodes:,} sufficed for only {len(found)} label sets."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
@@ -221,50 +265,75 @@ class ProbabilisticClassifierChain(LabelModel):
         return labels_of(self).positive if self.loss == "f1" else None
 
     def _marginals(self, X: Any) -> list[Floats]:
+        return self._summed(rows_of(self, X), None)
+
+    def _summed(self, rows: ChainRows, masks: RowMasks | None) -> list[Floats]:
         """Exact on small trees, and from 1,000 seeded draws on large ones."""
-        blocks = [leaves.marginals for leaves in self._weighted_leaves(X)]
+        blocks = [leaves.marginals for leaves in self._weighted_leaves(rows, masks)]
         return list(map(np.concatenate, zip(*blocks, strict=True)))
 
-    def _weighted_leaves(self, X: Any) -> Iterator[Leaves]:
-        for rows in rows_of(self, X).blocks():
-            yield from weighted_leaves(self._cascade, rows, seed_of(self.random_state))
+    def _weighted_leaves(self, rows: ChainRows, masks: RowMasks | None) -> Iterator[Leaves]:
+        done = 0
+        for block in rows.blocks():
+            own = masks and masks.only(slice(done, done + len(block.scores)))
+            yield from weighted_leaves(self._cascade, block, seed_of(self.random_state), own)
+            done += len(block.scores)
 
-    def _log_joint(self, X: Any, leaves: Indices) -> Floats:
-        return log_joint(self._cascade, rows_of(self, X).blocks(), leaves)
-
-    def _infer_or_warn(self, X: Any) -> Inference:
-        found, cut_short = self._infer(X)
+    def _infer_or_warn(self, X: Any, given: Any = None, rules: Rules = None) -> Inference:
+        found, cut_short = self._infer(X, given, rules)
         if cut_short:
             message = (
                 f"{cut_short} of {len(found.labels)} rows ran out of budget (max_nodes="
                 f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        _warn_of_unfit(found.unfit, len(found.labels), stacklevel=4)
         return found
 
-    def _infer(self, X: Any, progress: Progress = silent) -> tuple[Inference, int]:
+    def _infer(
+        self,
+        X: Any,
+        given: Any,
+        rules: Rules,
+        progress: Progress = silent,
+        spellings: Spellings = (),
+    ) -> tuple[Inference, int]:
         """And how many rows ran out of budget."""
         check_is_fitted(self, "_cascade")
         self._check_parameters()
+        rows = rows_of(self, X)
+        masks = (asked := Question.of(rows.labels, len(rows), given, rules, spellings)).masks
         if self.loss != "subset":
-            leaves, cut_short = (
-                decisions(self._weighted_leaves(X), self._cascade, self._f1_positive()),
-                0,
+            leaves, cut_short = self._decisions(rows, masks), 0
+            logs, proven = (
+                log_joint(self._cascade, rows.blocks(), leaves),
+                np.zeros(len(rows), bool),
             )
-            logs, proven = self._log_joint(X, leaves), np.zeros(len(leaves), bool)
+            unfit = asked.unanswered(np.where(leaves[:, 0] < 0, -np.inf, 0))
         elif self.method is None:
-            found = rows_of(self, X).best_leaves(self.max_nodes, progress)
+            found = rows.best_leaves(self.max_nodes, progress, masks)
             leaves, logs, proven = found.best, found.log_best, found.proven
-            cut_short = int((~proven).sum())
+            cut_short, unfit = int((~proven).sum()), asked.unanswered(logs, sure=proven)
         else:
-            rows, seed = rows_of(self, X), seed_of(self.random_state)
-            method, trees = Catalogue().method(self.method), map(rows.tree, range(len(rows)))
+            method, seed = Catalogue().method(self.method), seed_of(self.random_state)
+            trees = (_tree(rows, None if n in asked.unfit else masks, n) for n in range(len(rows)))
             results = [search(tree, method, max_nodes=self.max_nodes, seed=seed) for tree in trees]
             leaves = np.array([result.prefix for result in results])
             logs = np.array([result.log_probability for result in results])
+            logs[list(asked.unfit)] = -np.inf
             proven = np.array([result.proven_optimal for result in results])
             cut_short = sum(result.exhausted_budget is not None for result in results)
-        return Inference(labels_of(self).of_leaves(leaves), np.exp(logs), logs, proven), cut_short
+            unfit = asked.unanswered(logs, sure=proven)
+        proven[list(unfit)] = False
+        labels = labels_of(self).with_gaps(leaves, list(unfit))
+        return Inference(labels, np.exp(logs), logs, proven, unfit), cut_short
+
+    def _decisions(self, rows: ChainRows, masks: RowMasks | None) -> Indices:
+        """For a loss other than the subset's."""
+        each, how = self._weighted_leaves(rows, masks), (self._cascade, self._f1_positive())
+        if masks is None:
+            return decisions(each, *how)
+        return np.array([fitting_decision(own, *how, masks.row(n)) for n, own in enumerate(each)])
 
     def _check_parameters(self) -> None:
         check_probabilities(self.estimator)
@@ -276,14 +345,32 @@ class ProbabilisticClassifierChain(LabelModel):
             Catalogue().method(self.method)
 
 
+def _tree(rows: ChainRows, masks: RowMasks | None, row: int) -> BaseTree:
+    return rows.tree(row) if masks is None else masked(rows.tree(row), masks.row(row))
+
+
+def _warn_of_unfit(unfit: dict[int, str], count: int, stacklevel: int) -> None:
+    if unfit:
+        rows, first = ", ".join(map(str, list(unfit)[:10])) + ", …" * (len(unfit) > 10), min(unfit)
+        message = f"Nothing fits {len(unfit)} of {count} rows ({rows}). Row {first}: {unfit[first]}"
+        warnings.warn(message, stacklevel=stacklevel)
+
+
 def fit_chain(chain: ProbabilisticClassifierChain, X: Any, Y: Any, progress: Progress) -> None:
     """`fit`, reporting its progress."""
     chain._fit(X, Y, progress)
 
 
-def infer_rows(chain: ProbabilisticClassifierChain, X: Any, progress: Progress) -> Inference:
-    """`infer`, reporting its progress."""
-    return chain._infer(X, progress)[0]
+def infer_rows(
+    chain: ProbabilisticClassifierChain,
+    X: Any,
+    progress: Progress,
+    given: Any = None,
+    rules: Rules = None,
+    spellings: Spellings = (),
+) -> Inference:
+    """`infer`, reporting its progress. With a data set's `spellings`, rules may use its words."""
+    return chain._infer(X, given, rules, progress, spellings)[0]
 
 
 def designer_of(

@@ -31,6 +31,14 @@ class LabelValues:
         alike = len(kinds) == 1 or kinds <= set("biuf")
         return np.stack(columns, axis=1, dtype=None if alike else object)
 
+    def with_gaps(self, leaves: Indices, rows: list[int]) -> NDArray[Any]:
+        """The same, but with NaN all across these rows, or None if the values are no numbers."""
+        labels = self.of_leaves(leaves)
+        if rows:
+            labels = labels.astype(np.float64 if labels.dtype.kind in "iuf" else object)
+            labels[rows] = None
+        return labels
+
     def as_leaves(self, Y: Any) -> Indices:
         """The reverse, with -1 for a value that training did not have."""
         names = self.names

@@ -27,6 +27,9 @@ class Rows:
     features: Matrix
     scores: Floats
 
+    def only(self, rows: Indices | list[int]) -> "Rows":
+        return Rows(take(self.features, rows), self.scores[rows])
+
 
 class Link(ABC):
     @abstractmethod

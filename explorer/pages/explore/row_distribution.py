@@ -10,9 +10,11 @@ from core.chains.batch.distribution import (
     drawn_leaves,
     every_leaf,
     exact_up_to,
+    fitting_leaves,
     most_probable,
     tree_edges,
 )
+from core.rules.mask import MaskedTree
 from core.search.events import Event, Sampled
 from core.search.method import Method, run_search
 from core.search.prefixes import Prefix
@@ -31,13 +33,16 @@ class RowDistribution:
 
     @classmethod
     def of(cls, tree: BaseTree, instant: bool) -> "RowDistribution":
-        exact = math.prod(tree.arities) <= exact_up_to(instant)
-        edges, row = tree_edges(tree), np.zeros(1, np.intp)
-        leaves = (
-            every_leaf(edges, row, tree.depth) if exact else drawn_leaves(edges, row, tree.depth, 0)
-        )
-        best = {n.prefix: math.exp(n.log_g) for n in most_probable(tree, SHOWN, tree.budget.nodes)}
-        return cls(best, [each[0].tolist() for each in leaves.marginals], exact)
+        edges, row, most = tree_edges(tree), np.zeros(1, np.intp), exact_up_to(instant)
+        if isinstance(tree, MaskedTree):
+            leaves = fitting_leaves(tree_edges(tree.source), 0, tree.mask, most, 0)
+        elif math.prod(tree.arities) <= most:
+            leaves = every_leaf(edges, row, tree.depth)
+        else:
+            leaves = drawn_leaves(edges, row, tree.depth, 0)
+        likeliest = most_probable(tree, SHOWN, tree.budget.nodes)
+        best = {node.prefix: math.exp(node.log_g) for node in likeliest}
+        return cls(best, [each[0].tolist() for each in leaves.marginals], leaves.whole)
 
 
 def frequencies(tree: BaseTree, method: Method, seed: int) -> dict[Prefix, float]:

@@ -1,0 +1,121 @@
+"""The masks of many rows at once: the same rules, and each row's own known labels."""
+
+from copy import copy
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.chains.coding import Floats, Indices
+from core.chains.links.link import Link, Rows
+from core.rules.conditions import Condition
+from core.rules.mask import BARRED, FREE, Mask, RuleBook
+
+UNKNOWN = -1
+Marks = NDArray[np.bool_]
+
+
+class _Steps:
+    """A rule book's states as arrays, which grow as it meets more of them."""
+
+    def __init__(self, book: RuleBook) -> None:
+        self._book = book
+        self._due, self._next = np.zeros(0, np.intp), np.zeros((0, book.logic.width), np.intp)
+
+    def after(self, states: Indices, level: int) -> Indices:
+        """(n, values) states of these nodes' children."""
+        book, arity = self._book, self._book.logic.arities[level]
+        if len(book.due) > len(self._due):
+            more = 2 * len(book.due) - len(self._due)
+            self._due = np.pad(self._due, (0, more), constant_values=UNKNOWN)
+            self._next = np.pad(self._next, ((0, more), (0, 0)))
+        if (new := self._due[states] == UNKNOWN).any():
+            for state in set(states[new].tolist()):
+                self._due[state] = due = book.due[state]
+                children = book.after(state, due) if state > FREE else []
+                self._next[state, : len(children)] = children
+        moving = self._due[states] == level
+        return np.where(moving[:, None], self._next[states, :arity], states[:, None])
+
+
+class RowMasks:
+    """`known` is (rows, levels) value indices, or `UNKNOWN`. `starts` has each root's state."""
+
+    def __init__(self, book: RuleBook, known: Indices) -> None:
+        self.book, self.known, self._steps = book, known, _Steps(book)
+        self.mentioned = self._levels(book.condition)
+        self.starts = np.full(len(known), book.start({}))
+        for row in np.flatnonzero((known[:, self.mentioned] != UNKNOWN).any(axis=1)):
+            self.starts[row] = book.start(self.row(row).known)
+
+    @classmethod
+    def of(cls, mask: Mask) -> "RowMasks":
+        levels = range(len(mask.book.logic.arities))
+        return cls(mask.book, np.array([[mask.known.get(level, UNKNOWN) for level in levels]]))
+
+    def only(self, rows: Any) -> "RowMasks":
+        some = copy(self)
+        some.known, some.starts = self.known[rows], self.starts[rows]
+        return some
+
+    def row(self, row: int) -> Mask:
+        known = {n: value for n, value in enumerate(self.known[row].tolist()) if value != UNKNOWN}
+        return Mask(self.book, known, int(self.starts[row]))
+
+    def after(self, rows: Indices, states: Indices, level: int) -> Indices:
+        """(n, values) states of the children of nodes of one level."""
+        children, known = self._steps.after(states, level), self.known[rows, level, None]
+        allowed = (known == UNKNOWN) | (known == np.arange(children.shape[1]))
+        return np.where(allowed, children, BARRED)
+
+    def states(self, rows: Indices, values: Indices, lengths: Indices | None = None) -> Indices:
+        """Of the nodes that have these values, or only so many of them each."""
+        states, every = self.starts[rows], np.arange(len(rows))
+        for level in np.flatnonzero(self.mentioned[: values.shape[1]]).tolist():
+            if states.max(initial=FREE) == FREE:
+                break
+            reached = self._steps.after(states, level)[every, values[:, level]]
+            states = reached if lengths is None else np.where(level < lengths, reached, states)
+        known = self.known[rows, : values.shape[1]]
+        return np.where(((known == UNKNOWN) | (known == values)).all(axis=1), states, BARRED)
+
+    def bound_labels(self, states: Indices) -> Marks:
+        """(n, levels): those whose value still matters to the rules."""
+        distinct, which = np.unique(states, return_inverse=True)
+        return np.array([self._levels(self.book.left[state]) for state in distinct])[which]
+
+    def meet_rules(self, leaves: Indices | Marks) -> Marks:
+        """For whole label sets, which is far quicker than following them level by level."""
+        logic = self.book.logic
+        slots = leaves + np.arange(len(logic.arities)) * logic.width
+
+        def holds(condition: Condition) -> Any:
+            if isinstance(condition, bool):
+                return np.full(len(leaves), condition)
+            counted = _bits(condition.slots, len(logic.arities) * logic.width)
+            count = counted[slots[:, _bits(condition.levels, len(logic.arities))]].sum(axis=1)
+            count += sum(map(holds, condition.parts))
+            return (condition.low <= count) & (count <= condition.high)
+
+        return np.asarray(holds(self.book.condition))
+
+    def _levels(self, condition: Condition) -> Marks:
+        bits = 0 if isinstance(condition, bool) else condition.mentioned
+        return _bits(bits, self.known.shape[1])
+
+
+def _bits(number: int, count: int) -> Marks:
+    packed = np.frombuffer(number.to_bytes(count // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(packed, count=count, bitorder="little").view(bool)
+
+
+class MaskedLink(Link):
+    """A link whose barred edges are 0."""
+
+    def __init__(self, link: Link, masks: RowMasks) -> None:
+        self._link, self._masks = link, masks
+
+    def log_probabilities(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
+        children = self._masks.after(which, self._masks.states(which, prefixes), prefixes.shape[1])
+        logs = self._link.log_probabilities(rows, which, prefixes)
+        return np.where(children == BARRED, -np.inf, logs)

@@ -1,0 +1,105 @@
+"""The known labels and the rules that a question to a chain comes with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_list_like
+from scipy import sparse
+
+from core.chains.batch.masks import UNKNOWN, RowMasks
+from core.chains.coding import Floats
+from core.chains.estimators.inputs import known_indices
+from core.chains.row_tree import ChainLabels
+from core.errors import InputError
+from core.rules.language import Rules
+from core.rules.mask import BARRED, RuleBook
+from core.rules.vocabulary import Vocabulary
+
+Spellings = Sequence[Mapping[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Question:
+    """`masks` is None if nothing is barred. `unfit` says why, for each row that nothing can fit."""
+
+    masks: RowMasks | None
+    unfit: dict[int, str]
+
+    @classmethod
+    def of(
+        cls, labels: ChainLabels, count: int, given: Any, rules: Rules, spellings: Spellings = ()
+    ) -> "Question":
+        """For `count` rows. What is wrong for all of them alike is an error."""
+        if given is None and rules is None:
+            return cls(None, {})
+        words = Vocabulary(labels.outline(), spellings)
+        book, unfit = RuleBook(rules, words), dict[int, str]()
+        columns, for_all = _by_level(given, words, count)
+        known = np.full((1 if for_all else count, len(labels.order)), UNKNOWN)
+        for level, cells in columns.items():
+            name, rows = words.names[level], np.flatnonzero(cells.notna())
+            values = np.array(labels.values[level], object)
+            known[rows, level] = found = known_indices(name, cells.iloc[rows], values)
+            for row in rows[found < 0].tolist():
+                unfit[row] = (
+                    f"The label {name!r:.60} is given as {cells.iloc[row]!s:.40}, and in training "
+                    f"it was only ever {' or '.join(map(str, values)):.100}."
+                )
+        if not book.rules and not unfit and (known == UNKNOWN).all():
+            return cls(None, {})
+        masks = RowMasks(book, known)
+        for row in np.flatnonzero(masks.starts == BARRED).tolist():
+            unfit.setdefault(row, book.conflict(masks.row(row).known))
+        if for_all and unfit:
+            raise InputError(unfit[0])
+        masks.starts[list(unfit)] = BARRED
+        return cls(masks.only(np.zeros(count, np.intp)) if for_all else masks, unfit)
+
+    def unanswered(self, logs: Floats, *, sure: Any = True) -> dict[int, str]:
+        """Why, for each row whose answer has the probability 0. It may be `sure` to be the best."""
+        if self.masks is None:
+            return {}
+        none = "The chain gives the probability 0 to every label set that fits."
+        missed = "This search found no label set that fits and has a probability above 0."
+        whys = np.broadcast_to(np.where(sure, none, missed), logs.shape)
+        rows = np.flatnonzero(~(logs > -np.inf)).tolist()
+        return {row: self.unfit.get(row, str(whys[row])) for row in rows}
+
+
+def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any], bool]:
+    """Each given label's cells as a Series; and whether they are the same for all rows."""
+    order, names = list(words.outline.order), words.outline.names
+
+    def level(label: Any) -> int:
+        if isinstance(label, str) or (words.outline.named_labels and words.knows(str(label))):
+            return words.level(str(label))
+        if isinstance(label, Integral) and label in order:
+            return order.index(int(label))
+        raise InputError(f"given has a column {label!r:.40}, and Y has 0 to {len(order) - 1}.")
+
+    if isinstance(given, pd.Series) and (count == 1 or len(order) > 1):
+        named = all(isinstance(label, str) for label in given.index)
+        given = given.to_dict() if named and len(order) > 1 else given.to_numpy()
+    if given is None or isinstance(given, Mapping):
+        cells = {level(label): value for label, value in (given or {}).items()}
+        if any(map(is_list_like, cells.values())):
+            raise InputError("A dict gives a label one value for all rows. Else give a DataFrame.")
+        return {at: pd.Series([value], dtype=object) for at, value in cells.items()}, True
+    if not isinstance(given, pd.DataFrame):
+        table = np.array(given.toarray() if sparse.issparse(given) else given, object)
+        if table.ndim == 1 and 1 in (count, len(order)):
+            table = table[None] if count == 1 else table[:, None]
+        if table.shape != (count, len(order)):
+            raise InputError(
+                f"given is a dict, or is shaped like Y: {(count, len(order))}, not {table.shape}."
+            )
+        return {at: pd.Series(table[:, column]) for at, column in enumerate(order)}, False
+    if len(given) != count:
+        raise InputError(f"X has {count} rows, and given has {len(given)}.")
+    if not words.outline.named_labels and given.shape[1] == len(names):
+        given = given.set_axis(range(len(names)), axis=1)  # Y had no names to match these with
+    return {level(label): cells for label, cells in given.items()}, False

@@ -1,0 +1,95 @@
+"""A row's tree under known labels and rules, with those of its shortcuts that can respect them."""
+
+import heapq
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from core.annotation.optimum import KnowsOptimum, Optimum
+from core.chains.batch.exact import best_fitting_leaves
+from core.chains.batch.masks import RowMasks
+from core.chains.links.link import SigmoidLink
+from core.chains.row_tree import RowTree
+from core.heuristics.bounds import WeightSigns
+from core.heuristics.box import Interval, LinkBounds
+from core.rules.mask import BARRED, FREE, Mask, MaskedTree
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, log
+
+SAFETY = 1e-13  # what subtracting from 1 may lose
+
+
+def masked(tree: BaseTree, mask: Mask) -> BaseTree:
+    """The tree itself if the mask bars nothing."""
+    if not mask:
+        return tree
+    return MaskedRowTree(tree, mask) if isinstance(tree, RowTree) else MaskedTree(tree, mask)
+
+
+class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
+    source: RowTree
+
+    def optimum(self) -> Optimum:
+        cascade, row, masks = self.source.cascade, self.source.row, RowMasks.of(self.mask)
+        found = best_fitting_leaves(cascade, row, masks, lambda _: self, self.budget.evaluations)
+        return found.optimum(0)
+
+    @property
+    def monotone(self) -> Sequence[bool]:
+        return self.source.monotone
+
+    def candidates(self, prefix: Prefix, level: int) -> list[Prefix]:
+        """For each value, the node that makes it likeliest among those where it is not barred."""
+        if not self.monotone[level] or self._unmasked_below(prefix):
+            return self.source.candidates(prefix, level)
+        mask, found = self.mask, list[Prefix]()
+        state = mask.state(prefix)
+        for value in range(self.arities[level]):
+            start = mask.book.given(state, {level: value})
+            if start != BARRED and mask.known.get(level, value) == value:
+                found.append(self._furthest(prefix, start, level, 1 if value else -1))
+        return list(dict.fromkeys(found)) or [prefix + (0,) * (level - len(prefix))]
+
+    def _furthest(self, prefix: Prefix, state: int, level: int, sign: int) -> Prefix:
+        """A shortest path, on which each value costs what it falls short of the best one."""
+        link, seen = self.source.cascade.links[level], set[tuple[int, int]]()
+        added = link.added if isinstance(link, SigmoidLink) else None
+        queue = [(0.0, 0, prefix, state)]
+        while len(queue[0][2]) < level:
+            lost, _, node, state = heapq.heappop(queue)
+            if (at := len(node), state) in seen:
+                continue
+            seen.add((at, state))
+            gains = [sign * part for part in added[at]] if added else [0.0] * self.arities[at]
+            for value, after in enumerate(self.mask.after(state, at)):
+                if after != BARRED:
+                    short = 0.0 if at in self.mask.known else max(gains) - gains[value]
+                    heapq.heappush(queue, (lost + short, -at, (*node, value), after))
+        return queue[0][2]
+
+    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
+        return self.source.level_maxima(prefix, stop) if self._unmasked_below(prefix) else None
+
+    def _unmasked_below(self, prefix: Prefix) -> bool:
+        return max(self.mask.known, default=-1) < len(prefix) and self.mask.state(prefix) == FREE
+
+    @property
+    def bounded(self) -> Sequence[bool]:
+        return self.source.bounded
+
+    def intervals(self, prefix: Prefix) -> list[Interval]:
+        """A mask only lowers edges, so they hold as they are. A known label's can be tightened."""
+        found = self.source.intervals(prefix)
+        for level, value in self.mask.known.items():
+            if (at := level - len(prefix)) >= 0 and found[at].value != value:
+                other, two = found[at], self.arities[level] == 2
+                low = log(-math.expm1(other.log_high)) if two else -math.inf
+                high = min(log(SAFETY - math.expm1(other.log_low)), other.log_high)
+                found[at] = Interval(value, min(low, high), high)
+        return found
+
+    def log_box(self, prefix: Prefix) -> float:
+        if max(self.mask.known, default=-1) < len(prefix):
+            return self.source.log_box(prefix)
+        return float(np.sum([interval.log_high for interval in self.intervals(prefix)]))

@@ -1,0 +1,107 @@
+"""The words by which a rule may call a tree's labels and their values."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+from core.errors import InputError
+from core.search.tree import Outline
+
+_TRUTHS = {
+    word: on
+    for on, words in enumerate(("0 false no n off absent", "1 true yes y on present"))
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Labels go by level. `spellings` go by column, and have a file's own words for the values.
+
+    `shown` is the same tree as a picture names it, whose words count too.
+    """
+
+    outline: Outline
+    spellings: Sequence[Mapping[Any, Any]] = ()
+    shown: Outline | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        own = self.shown or self.outline
+        return [own.names[column] for column in own.order]
+
+    @cached_property
+    def _levels(self) -> dict[str, int]:
+        order, names = self.outline.order, self.outline.names
+        by_column = {f"y{column}": level for level, column in enumerate(order)}
+        levels = {name: level for level, name in enumerate(self.names)}
+        levels |= {names[column]: level for level, column in enumerate(order)}
+        return levels if self.outline.named_labels else by_column | levels
+
+    def knows(self, name: str) -> bool:
+        return name in self._levels
+
+    def level(self, name: str) -> int:
+        """In another letter case too, if only one label fits."""
+        if name in self._levels:
+            return self._levels[name]
+        alike = {at for own, at in self._levels.items() if own.casefold() == name.casefold()}
+        if len(alike) == 1:
+            return alike.pop()
+        longer = [own for own in self._levels if name.casefold() in own.casefold()]
+        if close := difflib.get_close_matches(name, self._levels, 1) or longer:
+            hint = f'Did you mean "{close[0]:.80}"?'
+        else:
+            hint = f"They are {', '.join(self.names):.200}."
+        raise InputError(f"There is no label {name!r:.60}. {hint}")
+
+    def on(self, level: int) -> int | None:
+        """The index of the value that counts as on; None if training had only the other one."""
+        if (truths := self._truths(level)) is None:
+            name, values = self.names[level], self.outline.values[level]
+            raise InputError(
+                f"The label {name!r:.60} is not simply on or off: it has the values "
+                f'{list(values)!r:.80}. Name one, as in "{name:.60}" = {values[-1]!s:.40}.'
+            )
+        return truths.index(1) if 1 in truths else None
+
+    def value(self, level: int, word: str) -> int | None:
+        """Its index; None for an on or an off that training did not have."""
+        values, column = self.outline.values[level], self.outline.order[level]
+        written = self.spellings[column] if self.spellings else {}
+        words = [(written.get(value, value), at) for at, value in enumerate(values)]
+        for outline in filter(None, (self.shown, self.outline)):
+            words += [(value, at) for at, value in enumerate(outline.values[level])]
+        words += [(own, None) for value, own in written.items() if value not in values]  # type: ignore[misc]
+        for plain in (str, _plain):
+            if found := [at for own, at in words if plain(own) == plain(word)]:
+                return found[0]
+        if (truth := _TRUTHS.get(_plain(word))) is not None and (truths := self._truths(level)):
+            return truths.index(truth) if truth in truths else None
+        own_words = ", ".join(str(own) for own, _ in words[: len(values)])
+        raise InputError(
+            f"The label {self.names[level]!r:.60} has no value {word!r:.40}. "
+            f"It has {own_words:.200}."
+        )
+
+    def decision(self, level: int, value: int) -> str:
+        """In words, as in "dog = 1"."""
+        own = (self.shown or self.outline).values[level][value]
+        written = self.spellings[self.outline.order[level]] if self.spellings else {}
+        return f"{self.names[level]} = {written.get(own, own)}"
+
+    def _truths(self, level: int) -> list[int] | None:
+        """For each value, whether it is on. Of two numbers, the larger is."""
+        if len(values := self.outline.values[level]) > 2:
+            return None
+        if all(isinstance(value, Real) for value in values):
+            return [int(value > (min(values) if values[1:] else 0)) for value in values]
+        truths = [_TRUTHS.get(_plain(value), -1) for value in values]
+        return truths if -1 not in truths and len(set(truths)) == len(truths) else None
+
+
+def _plain(value: object) -> str:
+    return str(value).casefold().removesuffix(".0")
