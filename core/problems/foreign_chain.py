@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain, with_names
 from core.chains.estimators.label_model import labels_of, rows_of
+from core.chains.estimators.words import Words
 from core.data.dataset import Dataset
 from core.data.tables.aside import FREE_TEXT, is_wordy
 from core.data.tables.features import Feature, encode
@@ -80,7 +81,8 @@ class ForeignChain:
 
     @property
     def _takes_texts(self) -> bool:
-        return not hasattr(self.chain, "n_features_in_")
+        count = getattr(self.chain, "n_features_in_", None)
+        return count is None or (count == 1 and isinstance(self.chain.preprocessor_, Words))
 
     def _offered(self, table: Table, choice: LabelChoice | None) -> list[str]:
         """Names for labels that have none. Failing the table's, those that their tree gives."""

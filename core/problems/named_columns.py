@@ -30,7 +30,9 @@ class NamedColumns:
         """Those that go to a vectoriser."""
         used = set[str]()
         self._categories: dict[str, list[Any]] = {}
-        for step, columns in _first_steps(chain.preprocessor_, self.names):
+        # Without a preprocessor, each link may do its own coding. The first sees no other label.
+        first = chain.estimators_[0] if chain.preprocessor_ is None else chain.preprocessor_
+        for step, columns in _first_steps(first, self.names):
             if step == "drop" or not columns:
                 continue
             used.update([columns] if isinstance(columns, str) else columns)
@@ -68,7 +70,9 @@ def _documents(table: Table, position: int) -> Any:
 
 def _first_steps(model: Any, columns: Any) -> Iterator[tuple[Any, Any]]:
     """The steps that are given the raw columns, each with its column or its list of them."""
-    if isinstance(model, Pipeline):
+    if calibrated := getattr(model, "calibrated_classifiers_", None):
+        model = calibrated[0].estimator
+    if isinstance(model := getattr(model, "best_estimator_", model), Pipeline):
         # An imputer passes values on as they are.
         steps = (step for _, step in model.steps if not hasattr(step, "statistics_"))
         yield from _first_steps(next(steps, None), columns)

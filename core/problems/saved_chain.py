@@ -49,7 +49,11 @@ class SavedChain:
             try:
                 saved = joblib.load(path)
             except Exception as error:  # a pickle can raise anything
-                raise InputError(f"Cannot open {name} as a pickle: {error!r:.200}.") from error
+                raise InputError(
+                    f"Cannot open {name} as a pickle: {error!r:.200}."
+                    + " If its base model is a plug-in’s, give that --plugin too."
+                    * isinstance(error, ModuleNotFoundError)
+                ) from error
             try:
                 self.chain = unwrapped(saved)
             except InputError as error:

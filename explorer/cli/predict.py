@@ -56,7 +56,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
     found = predict(chain, schema, rows, given, arguments.rule, terminal())
     write_whole(out, content(found))
-    tell(name, [f"Row {row}: {why}" for row, why in list(found.unfit.items())[:_UNFIT_TOLD]])
+    for row, why in list(found.unfit.items())[:_UNFIT_TOLD]:
+        tell(name, [f"No answer for row {row}, counted from 0. {why}"])
     proven = found.frame["proven_optimal"].sum()
     unfit = f", {len(found.unfit):,} without an answer (see the notes in it)" * bool(found.unfit)
     print(f"Wrote {counted(len(table), 'row')} to {out}; {proven:,} proven{unfit}.")

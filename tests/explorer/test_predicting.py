@@ -17,7 +17,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, f1_score, hamming_loss
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -109,9 +109,7 @@ def test_a_saved_chain_predicts_as_a_new_fit_does(source, options, new, link_fit
 def test_the_scores_are_scikit_learns(capsys):
     data = load_dataset("yeast")
     X, Y = data.X[:200, :8], data.Y[:200, :5]
-    pd.DataFrame(X).add_prefix("x").join(pd.DataFrame(Y).add_prefix("y")).to_csv(
-        "y.csv", index=False
-    )
+    pd.DataFrame(np.hstack([X, Y])).add_prefix("c").to_csv("y.csv", index=False)
     fit("y.csv --labels last:5 --seed 2")
     printed, (training, held) = capsys.readouterr().out, split(200, 2)
     assert "40 held-out rows" in printed
@@ -180,7 +178,7 @@ def test_known_labels_and_rules_give_the_best_label_set_that_fits(capsys):
     assert "labels in 5 cells, which were not used" in capsys.readouterr().err
     assert "note" not in plain
     found = predicted("--chain chain.pkl new.csv --given --rule 'rain = yes -> not size = s'")
-    assert "Row 4: " in capsys.readouterr().err
+    assert "No answer for row 4," in capsys.readouterr().err
     assert found.loc[4, [*LABELS, "probability"]].tolist() == ["", "", "", 0]
     assert (found["note"] != "").tolist() == [row == 4 for row in range(6)]
     X = load_dataset("own.csv", labels="last:3").X
@@ -198,7 +196,7 @@ def test_listed_tags_are_on_and_the_others_unknown(capsys):
     found = predicted("--chain chain.pkl new.csv --given")
     assert list(found) == ["row", "about", *TAGS, "probability", "proven_optimal", "tags"]
     assert found["tags"].tolist() == ["big cat; dog", "fish"]
-    Path("new.csv").write_text("about,tags\nit often barks,Fish|newt\n,\n")
+    Path("new.csv").write_text("about,tags\nit often barks,Fish|newt\nit is quiet,\n")
     found = predicted("--chain chain.pkl new.csv --given --rule 'count >= 1'")
     assert (found["tags"][0], found.loc[1, TAGS].sum()) == ("dog; fish", 1)
     assert "such as 'newt'" in capsys.readouterr().err
@@ -212,7 +210,7 @@ def test_a_tick_is_known_and_a_blank_is_not():
 
 
 def _encoder():
-    coder = OneHotEncoder(handle_unknown="ignore")
+    coder = OneHotEncoder(handle_unknown="ignore")  # which hides a wrong spelling of True
     return make_column_transformer((coder, ["kind", "paid"]), (StandardScaler(), [1]))
 
 
@@ -224,8 +222,13 @@ def _dummies(table):
     ("model", "features", "labels"),
     [
         (make_pipeline(_encoder(), ours()), lambda table: table, LABELS),
-        (GridSearchCV(ours(), {"estimator__C": [0.1, 1]}, cv=2), _dummies, LABELS),
+        (GridSearchCV(ours(), {"estimator__C": [0.1, 1]}, cv=KFold(2)), _dummies, LABELS),
         (ours(preprocessor=_encoder()), lambda table: table.iloc[:, :4], LABELS[::-1]),
+        (
+            ProbabilisticClassifierChain(make_pipeline(_encoder(), LogisticRegression())),
+            lambda table: table[["kind", "x", "paid"]],
+            ["wind"],
+        ),
     ],
 )
 def test_a_chain_from_python_finds_its_columns_by_name(model, features, labels):
@@ -234,6 +237,10 @@ def test_a_chain_from_python_finds_its_columns_by_name(model, features, labels):
     wanted = model.predict(features(table))[table["kind"] != "u"]
     found = predicted("--chain chain.pkl new.csv")
     assert found[labels].to_numpy().tolist() == wanted.tolist()
+    chain = getattr(model, "best_estimator_", model)
+    if isinstance(chain, ProbabilisticClassifierChain):
+        joint = chain.infer(features(table)).probability[table["kind"] != "u"]
+        assert found["probability"].tolist() == pytest.approx(joint.tolist())
     assert found["id"].tolist() == table.query("kind != 'u'")["id"].tolist()
 
 
