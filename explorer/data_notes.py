@@ -5,9 +5,10 @@ from explorer.scene.notation import listed
 
 
 def all_notes(data: Dataset) -> list[str]:
-    """How a file was read, beginning with the columns that were set aside."""
+    """How a file was read, beginning with its text and the columns that were set aside."""
     aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
-    return [f"Set aside: {listed(aside, 12)}.", *data.notes] if aside else data.notes
+    notes = [f"The words in {listed(data.text_names)} are features."] if data.text_names else []
+    return notes + [f"Set aside: {listed(aside, 12)}."] * bool(aside) + data.notes
 
 
 def counting_as_on(data: Dataset) -> str:

@@ -34,18 +34,18 @@ ARGUMENTS = {
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",
     "h_star": "tree prefix",
-    "load_dataset": "source labels blank_means_no on",
+    "load_dataset": "source labels blank_means_no on text",
     "record": f"tree method {BUDGETS}",
     "run_study": "datasets methods bases noise protocol seed timed_rows folder",
     "search": f"tree method on_event {BUDGETS}",
 }
-LABELS = "labels blank-means-no on"
+LABELS = "labels blank-means-no on text"
 MODEL = f"{LABELS} order structure base seed"
 FLAGS = {
-    "": f"data {LABELS} chain heuristics-file study lessons port host public",
+    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace",
     "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
-    "out step costs bits hide",
-    "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out",
+    "out step costs bits hide rule",
+    "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out rule",
     "inspect": f"{LABELS} json",
     "predict": f"{MODEL} out",
     "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
@@ -113,7 +113,7 @@ def test_the_keys_of_json(capsys):
     assert_kept(
         printed("inspect"),
         "data rows features coded_features sparse missing_cells label_names positives cardinality "
-        "label_sets set_aside notes on_values",
+        "label_sets set_aside notes on_values text",
     )
     audit = printed("audit", "--heuristic", "0.5 * h_nl(1)")
     assert_kept(audit, "data heuristic admissible rows random_trees random_counterexample")

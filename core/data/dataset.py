@@ -61,6 +61,10 @@ class Dataset:
         return [slice(*pair) for pair in pairwise(ends)]
 
     @cached_property
+    def text_names(self) -> list[str]:
+        return [feature.name for feature in self.features if feature.text]
+
+    @cached_property
     def text_columns(self) -> tuple[int, ...]:
         """Those of X that hold free text."""
         places = zip(self.features, self.feature_columns, strict=True)

@@ -1,8 +1,9 @@
-"""Changes to one row's features, and how a link spells them: `0:12.5,2:7`."""
+"""Changes to one row's features, and how a link spells them: `0:12.5,2:7,3:"a text"`."""
 
 import math
 import re
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 from scipy import sparse
@@ -12,13 +13,25 @@ from core.errors import InputError
 
 MOST_EDITS = 200
 LARGEST = 1e15
+LONGEST_TEXT = 2_000  # characters, which a link has to hold
 _EDIT = re.compile(r"([0-9]{1,6}):([-+.0-9e]{1,30})")
+_TYPED = re.compile(r'([0-9]{1,6}):"([^\ud800-\udfff]*)"')
+
+Edits = dict[int, float | str]
 
 
-def parse_edits(text: str) -> dict[int, float]:
-    """By each feature's position, its new number, or the index of its new nominal value."""
-    edits = {}
+def parse_edits(text: str) -> Edits:
+    """By each feature's position, its new number or text, or the index of its new nominal value.
+
+    In a text, a comma is written %2C and a per cent sign %25.
+    """
+    edits: Edits = {}
     for part in text.split(",") if text else ():
+        if typed := _TYPED.fullmatch(part):
+            if len(words := unquote(typed[2])) > LONGEST_TEXT:
+                raise InputError(f"A typed text has at most {LONGEST_TEXT:,} characters.")
+            edits[int(typed[1])] = words
+            continue
         found = _EDIT.fullmatch(part)
         try:
             value = float(found[2]) if found else math.nan
@@ -26,8 +39,8 @@ def parse_edits(text: str) -> dict[int, float]:
             value = math.nan
         if found is None or not abs(value) <= LARGEST:
             raise InputError(
-                f"A change is a feature’s position and a number of up to 15 digits, as in 0:12.5; "
-                f"not {part!r:.40}."
+                f"A change is a feature’s position and a number of up to 15 digits, as in 0:12.5, "
+                f"or a text in double quotes; not {part!r:.40}."
             )
         edits[int(found[1])] = value
     if len(edits) > MOST_EDITS:
@@ -42,13 +55,16 @@ def cells_of(data: Dataset, row: int) -> Any:
     return cells.astype(object if data.text_columns else np.float64)
 
 
-def edited_cells(data: Dataset, row: int, edits: dict[int, float]) -> Any:
+def edited_cells(data: Dataset, row: int, edits: Edits) -> Any:
     cells = cells_of(data, row)
     for position, value in edits.items():
         if position >= (count := len(data.features)):
             raise InputError(f"{data.name} has features 0 to {count - 1}, and no {position}.")
         feature, columns = data.features[position], data.feature_columns[position]
-        if feature.values is None:
+        if feature.text != isinstance(value, str):
+            takes = "a text in double quotes" if feature.text else "a number"
+            raise InputError(f"A change to {feature.name!r:.60} is {takes}, not {value!r:.40}.")
+        if feature.values is None or isinstance(value, str):
             cells[columns] = value
         elif value % 1 == 0 and 0 <= value < (count := len(feature.values)):
             cells[columns] = (np.arange(count) == value)[int(count == 2) :]

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core.chains.batch.many_leaves import log_joint
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import rows_of
 from core.chains.estimators.naming import output_names
@@ -30,6 +31,7 @@ from core.problems.workspace import Workspace
 from core.progress import Progress, silent
 from core.search.budget import Budget
 from core.search.own_trees import TableTree
+from core.search.prefixes import Prefix
 from core.search.tree import BaseTree
 
 HELD_OUT_SHARE = 0.2
@@ -170,6 +172,11 @@ class FittedProblem:
 
 
 Problem = WorkedProblem | FittedProblem
+
+
+def log_probabilities(rows: ChainRows, leaf: Prefix) -> NDArray[np.float64]:
+    """Of one leaf, in every row."""
+    return log_joint(rows.cascade, rows.blocks(), np.tile(leaf, (len(rows), 1)))
 
 
 def _capped(tree: BaseTree, most: Budget | None) -> BaseTree:

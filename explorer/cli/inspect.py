@@ -23,6 +23,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         "rows": len(data.Y),
         "features": len(data.features),
         "coded_features": data.X.shape[1],
+        "text": data.text_names,
         "sparse": sparse.issparse(data.X),
         "missing_cells": summary.missing_cells,
         "label_names": data.label_names,
@@ -39,6 +40,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         print(json.dumps(facts))
         return 0
     facts |= {
+        "text": listed(data.text_names, NAMES_SHOWN),
         "sparse": "yes" if facts["sparse"] else "no",
         "label_names": f"{len(data.label_names):,}: {listed(data.label_names, NAMES_SHOWN)}",
         "on_values": counting_as_on(data),

@@ -1,5 +1,6 @@
 // The row that is being predicted for. If the host listens, its features can be changed.
 import { button, html, keep, svg } from "./dom.js";
+import { Passages } from "./passages.js";
 /** @import { Field, RowCard as Row } from "./scene.js" */
 
 /** A change that gets no new scene in this time no longer holds the next one back. */
@@ -12,9 +13,14 @@ function written({ values }, value) {
   return values?.[value] ?? (plain.length > 9 ? value.toExponential(2) : plain);
 }
 
+/** As core/problems/edits.py reads it. @param {number | string} value */
+function spelt(value) {
+  return typeof value === "string" ? `"${value.replace(/[%,]/g, encodeURIComponent)}"` : value;
+}
+
 /** It outlasts the scenes of one row, so that a slider can be dragged while the search follows. */
 export class RowCard {
-  /** @type {Map<number, number>} */
+  /** @type {Map<number, number | string>} */
   #edits = new Map();
   /** @type {Map<number, () => void>} By position, what shows a field's value. */
   #shows = new Map();
@@ -33,11 +39,16 @@ export class RowCard {
       { class: "link", "aria-label": "Undo changes" },
       "Undo",
     );
+    this.heading = html("h2", { title: row.title });
+    const onType = (/** @type {number} */ position, /** @type {string} */ text) =>
+      this.#change([...this.#edits, [position, text]]);
+    this.passages = row.reading && new Passages(row.reading, onEdit && onType);
     this.element = html(
       "section",
       { class: "row", "aria-label": "The row", "data-editable": String(Boolean(onEdit)) },
-      html("header", {}, html("h2", { title: row.title }, row.title), this.reset),
+      html("header", {}, this.heading, this.reset),
       ...(row.across ? [this.#image(row.across)] : []),
+      ...(this.passages ? [this.passages.element] : []),
       this.fields,
     );
     if (row.about && !row.across) this.fields.before(html("p", { class: "quiet" }, row.about));
@@ -52,7 +63,9 @@ export class RowCard {
 
   /** Whether it is the same row, whatever its changes. @param {Row} row */
   isFor(row) {
-    return JSON.stringify({ ...row, edits: 0 }) === JSON.stringify({ ...this.row, edits: 0 });
+    const unchanged = (/** @type {Row} */ { reading, ...rest }) =>
+      JSON.stringify({ ...rest, edits: 0, texts: reading?.passages.map(({ name }) => name) });
+    return unchanged(row) === unchanged(this.row);
   }
 
   /** A scene has come. Changes made while it was under way are sent next. @param {Row} row */
@@ -63,19 +76,21 @@ export class RowCard {
     if (ahead) return this.#send();
     if (!this.#dragging) this.#edits = new Map(row.edits);
     this.#sent = this.#spelt;
+    if (row.reading) this.passages?.show(row.reading);
     this.#refresh();
   }
 
   get #spelt() {
     return [...this.#edits]
       .sort(([a], [b]) => a - b)
-      .map((edit) => edit.join(":"))
+      .map(([position, value]) => `${position}:${spelt(value)}`)
       .join(",");
   }
 
   /** @param {Field} field */
   #value({ position, value }) {
-    return this.#edits.get(position) ?? value;
+    const changed = this.#edits.get(position);
+    return typeof changed === "number" ? changed : value;
   }
 
   /** @param {Field} field @param {number} value */
@@ -84,7 +99,7 @@ export class RowCard {
     this.#change(value === field.value ? others : [...others, [field.position, value]]);
   }
 
-  /** @param {[number, number][]} edits */
+  /** @param {[number, number | string][]} edits */
   #change(edits) {
     this.#edits = new Map(edits);
     this.#refresh();
@@ -102,6 +117,8 @@ export class RowCard {
   #refresh() {
     for (const position of this.#edits.keys()) if (!this.#shows.has(position)) this.#add(position);
     for (const show of this.#shows.values()) show();
+    const typed = [...this.#edits.values()].some((value) => typeof value === "string");
+    this.heading.textContent = `${typed ? "Typed over " : ""}${this.row.title}`;
     // It keeps its room, or showing it would move a slider from under the pointer.
     this.reset.style.visibility = this.#edits.size ? "" : "hidden";
     this.reset.hidden = !this.onEdit;

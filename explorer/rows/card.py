@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.sparsefuncs import mean_variance_axis, min_max_axis
 
-from core.chains.batch.many_leaves import log_joint
 from core.data.dataset import Dataset
-from core.problems.edits import cells_of
-from core.problems.problem import FittedProblem
+from core.problems.edits import Edits, cells_of, edited_cells
+from core.problems.problem import FittedProblem, log_probabilities
 from core.search.prefixes import Prefix
+from explorer.rows.passages import reading
 from explorer.rows.sketches import GREY_LEVELS, SIDE, is_image
 from explorer.scene.notation import shortened
 from explorer.scene.types import Field, RowCard
@@ -33,7 +33,7 @@ class _Columns(NamedTuple):
 @lru_cache(2)
 def _columns(data: Dataset) -> _Columns:
     """Figures for each column of X. Missing cells are left out."""
-    if sparse.issparse(X := data.X):
+    if sparse.issparse(X := data.numbers):
         mean, variance = mean_variance_axis(X := X.astype(np.float64), 0)
         low, high = min_max_axis(X, 0, ignore_nan=True)
         whole = ~np.isin(np.arange(X.shape[1]), X.indices[X.data % 1 > 0])
@@ -45,19 +45,27 @@ def _columns(data: Dataset) -> _Columns:
     return _Columns(*map(np.nan_to_num, figures), whole)  # type: ignore[call-arg]
 
 
-def row_card(problem: FittedProblem, row: int, edits: dict[int, float], leaf: Prefix) -> RowCard:
-    """`leaf` is a likely answer for the row as it stands in the data."""
-    data, count = problem.data, len(problem.data.features)
-    about, shown = "", list(range(count))
+def row_card(
+    problem: FittedProblem, row: int, edits: Edits, leaf: Prefix, answer: Prefix | None = None
+) -> RowCard:
+    """`leaf` is a likely answer for the row as it stands in the data.
+
+    A text's words are marked for `answer`, or else for the most probable one of the changed row.
+    """
+    data = problem.data
+    others = [at for at, feature in enumerate(data.features) if not feature.text]
+    about, shown, count = "", others, len(others)
+    features = "other features" if data.text_columns else "features"
     if is_image(data):
         about, shown = "The digit’s top half.", []
     elif count > SHOWN:
         try:
             shown = weightiest(problem, row, leaf)
-            about = f"The {SHOWN} of {count:,} features that matter most here:"
+            about = f"The {SHOWN} of {count:,} {features} that matter most here:"
         except ValueError:  # a user's own model may refuse a value that it was not trained on
-            about, shown = f"The first {SHOWN} of {count:,} features:", shown[:SHOWN]
-    cells, offered = cells_of(data, row), sorted({*range(min(count, OFFERED)), *shown, *edits})
+            about, shown = f"The first {SHOWN} of {count:,} {features}:", shown[:SHOWN]
+    cells, offered = cells_of(data, row), sorted({*others[:OFFERED], *shown, *edits} & {*others})
+    read = reading(problem, edited_cells(data, row, edits), answer) if data.text_columns else None
     return {
         "title": _title(data, row),
         "about": about,
@@ -65,6 +73,7 @@ def row_card(problem: FittedProblem, row: int, edits: dict[int, float], leaf: Pr
         "shown": shown,
         "edits": sorted(edits.items()),
         "across": SIDE if is_image(data) else None,
+        "reading": read,
     }
 
 
@@ -75,14 +84,15 @@ def weightiest(problem: FittedProblem, row: int, leaf: Prefix) -> list[int]:
     """
     data, columns = problem.data, _columns(problem.data)
     cells, places = cells_of(data, row), data.feature_columns
-    unusual = np.nan_to_num(abs(cells - columns.mean) / np.where(columns.spread, columns.spread, 1))
+    away = abs((data.numbers[row] if data.text_columns else cells) - columns.mean)
+    unusual = np.nan_to_num(away / np.where(columns.spread, columns.spread, 1))
     furthest = np.maximum.reduceat(unusual, [place.start for place in places])
-    tried = np.argsort(-furthest, kind="stable")[:TRIED]
+    ranked = np.argsort(-furthest, kind="stable")
+    tried = [at for at in ranked if not data.features[at].text][:TRIED]
     rows = np.tile(cells, (1 + len(tried), 1))
     for cells, position in zip(rows[1:], tried, strict=True):
         cells[places[position]] = columns.mean[places[position]]
-    made_up = problem.with_rows(rows).rows
-    shares = np.exp(log_joint(made_up.cascade, made_up.blocks(), np.tile(leaf, (len(rows), 1))))
+    shares = np.exp(log_probabilities(problem.with_rows(rows).rows, leaf))
     return [
         int(tried[at]) for at in np.argsort(-abs(shares[1:] - shares[0]), kind="stable")[:SHOWN]
     ]
@@ -102,7 +112,7 @@ def _field(data: Dataset, cells: Any, position: int) -> Field:
         data.feature_columns[position],
         _columns(data),
     )
-    own, low, high = cells[place], columns.low[place.start], columns.high[place.start]
+    own, low, high = cells[place].astype(float), columns.low[place.start], columns.high[place.start]
     low, high = (0, GREY_LEVELS) if is_image(data) else (low, high if high > low else low + 1)
     one_hot = feature.values is not None and len(feature.values) != 2
     step = 10.0 ** math.floor(math.log10(high / SLIDER_STEPS - low / SLIDER_STEPS or 1) + 0.7)

@@ -263,6 +263,32 @@ class Field(TypedDict):
     values: list[str] | None
 
 
+class Stretch(TypedDict):
+    """A piece of a text. A word that mattered has a `side`, and a sentence on its effect."""
+
+    text: str
+    side: NotRequired[Literal["for", "against"]]
+    why: NotRequired[str]
+
+
+class Passage(TypedDict):
+    """A feature that is free text. If it is `cut`, these are only its first stretches."""
+
+    position: int
+    name: str
+    stretches: list[Stretch]
+    cut: bool
+
+
+class Reading(TypedDict):
+    """A row's texts, with any changes. The marks are about `answer`; `longest` may be typed."""
+
+    passages: list[Passage]
+    answer: str
+    effect: str
+    longest: int
+
+
 class RowCard(TypedDict):
     """`shown` and `edits` go by position. If the row is an image, `across` is its width."""
 
@@ -270,8 +296,9 @@ class RowCard(TypedDict):
     about: str
     fields: list[Field]
     shown: list[int]
-    edits: list[tuple[int, float]]
+    edits: list[tuple[int, float | str]]
     across: int | None
+    reading: Reading | None
 
 
 class Scene(TypedDict):
