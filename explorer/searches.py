@@ -1,6 +1,7 @@
 """From a view to its page's scene, and to what can be exported of it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from core.annotation.annotate import Annotated, annotate
 from core.annotation.optimum import Optimum
 from core.audit.audit import Audit
 from core.catalogue import Catalogue
+from core.errors import InputError
 from core.problems.problem import Problem
 from core.progress import Progress, silent
 from core.search.method import Method
@@ -16,14 +18,15 @@ from core.search.prefixes import Prefix
 from core.search.trace import Trace, record_search
 from core.search.tree import BaseTree
 from explorer.rows.row import Row
+from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
-from explorer.scene.row import NO_ROW
+from explorer.scene.row import RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
-from explorer.view import View
+from explorer.view import TRUTH, View
 
 PATHS = {"explore": "/", "compare": "/compare", "lab": "/lab"}
 """The pages that show a view, and where each is found."""
@@ -48,7 +51,8 @@ class PageSearch:
 
     @cached_property
     def subject(self) -> Row:
-        return Row(self.problem, self.row, self.view.edit, self.view.bits)
+        view = self.view
+        return Row(self.problem, self.row, view.edit, view.bits, view.given, view.rules)
 
     @property
     def tree(self) -> BaseTree:
@@ -57,7 +61,23 @@ class PageSearch:
     @property
     def tree_key(self) -> tuple[object, ...]:
         """All that the tree depends on, for a cache."""
-        return self.view.setup, self.row, self.view.edit, self.view.bits
+        view = self.view
+        return view.setup, self.row, view.edit, view.bits, view.given, view.rules
+
+    @cached_property
+    def truth(self) -> Prefix | None:
+        """None if the row has none, or the tree has no leaf for it."""
+        labels = self.subject.facts.truth
+        return None if labels is None else as_leaf(labels, self.tree.order, self.tree.values)
+
+    @cached_property
+    def asked_about(self) -> Prefix | None:
+        """The node that the view's `why` names, if this tree has it."""
+        if self.view.why == TRUTH:
+            return self.truth
+        with suppress(InputError):
+            return self.tree.node(self.view.why) or None
+        return None
 
     @property
     def method(self) -> Method:
@@ -80,7 +100,7 @@ class PageSearch:
     ) -> Scene:
         scale, row = scale or self.scale, self.subject.facts
         if self.page != "explore" and row.card is None:  # their own headline needs the room
-            row = NO_ROW
+            row = RowFacts(conditions=row.conditions)
         left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]
@@ -93,8 +113,10 @@ class PageSearch:
             annotated = annotate(traces, self.tree, both_bounds=False, compact=compact)
             return compare_scene(annotated, scale, row, hidden)
         extras = row.extras(traces[0].result)
-        annotated = annotate(traces, self.tree, extras=extras, compact=compact)
-        return explore_scene(annotated, scale, row, self.bounds, hidden)
+        asked = [self.asked_about] if self.asked_about else []
+        annotated = annotate(traces, self.tree, landmarks=asked, extras=extras, compact=compact)
+        tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
+        return explore_scene(annotated, scale, row, self.bounds, hidden, tags)
 
     def trace(self) -> Trace:
         """On the Compare page, of the right-hand search."""

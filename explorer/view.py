@@ -11,11 +11,15 @@ from core.errors import InputError
 from core.heuristics.bounds import BestPath
 from core.problems.edits import parse_edits
 from core.problems.problem import Setup
+from core.problems.questions import parse_given
 from core.problems.workspace import Workspace
 from core.search.heuristic import Heuristic
+from core.search.prefixes import unspell
 from core.search.trace import MAX_D
 
-UPLOAD = "upload:"
+UPLOAD, TRUTH = "upload:", "truth"
+LONGEST_RULES = 2_000  # characters, in a link
+_OF_ITS_DATA = "data", "row", "edit", "given", "rules", "why"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class View:
 
     `row` is None for the first held-out row. `versus` is the Compare page's other method. `compact`
     is None to fold forced steps in deep trees only. `edit` has the changes to the row's features.
+    `given` has its known labels, and `why` the node that is explained, or "truth".
     With `bits`, nodes are named by the paper's bit strings.
     """
 
@@ -51,6 +56,13 @@ class View:
     def __post_init__(self) -> None:
         replace(self.setup)  # which checks its own
         parse_edits(self.edit)
+        parse_given(self.given)
+        if len(self.rules) > LONGEST_RULES:
+            raise InputError(
+                f"In the app, the rules have up to {LONGEST_RULES:,} characters in all."
+            )
+        if self.why != TRUTH and unspell(self.why) is None:
+            raise InputError(f"why is a node such as 101, or {TRUTH}; not {self.why!r:.40}.")
         if not 0 <= self.d <= MAX_D:
             raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
 
@@ -94,9 +106,7 @@ class View:
         if (data := query.get("data", "")).startswith(UPLOAD) and data not in uploads:
             name = upload_title(data)
             notices.append(f"This link needs an upload, {name!r:.80}. Add it on the Data page.")
-            query = {
-                key: value for key, value in query.items() if key not in ("data", "row", "edit")
-            }
+            query = {key: value for key, value in query.items() if key not in _OF_ITS_DATA}
         for field in fields(cls):
             if field.name in query:
                 try:

@@ -30,6 +30,8 @@ class DrawnNodes:
         self.log_edge: dict[Prefix, float | None] = {}
         self.counts: dict[Prefix, int] = {}
         """How many nodes each group of others stands for."""
+        self.barred: dict[Prefix, float] = {}
+        """The nodes that are ruled out themselves, each with the probability that it stands for."""
         self.children = defaultdict[Prefix, list[Prefix]](list)
         for prefix in selection.covered[1:]:
             above, edge = self.log_g[prefix[:-1]], self.tree.log_edge(prefix)
@@ -44,6 +46,10 @@ class DrawnNodes:
             if parent in self.children and parent not in folds:
                 self._add_groups(parent)
 
+    def mass(self, prefix: Prefix) -> float:
+        """The probability that a node stands for: its g, unless it is ruled out."""
+        return self.barred.get(prefix, math.exp(self.log_g[prefix]))
+
     def log_line(self, prefix: Prefix) -> float | None:
         """Of the line that leads to a drawn node, which may stand for a folded run of edges."""
         ends = range(len(self.parents[prefix]) + 1, len(prefix) + 1)
@@ -52,7 +58,10 @@ class DrawnNodes:
 
     def states(self, replay: Replay, prefix: Prefix) -> list[tuple[int, State]]:
         if not is_group(prefix):
-            return story.states if (story := replay.stories.get(prefix)) else []
+            told = story.states if (story := replay.stories.get(prefix)) else []
+            if prefix not in self.barred:
+                return told
+            return [(step, state if state == "expanded" else "ruled-out") for step, state in told]
         below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
         if prefix[-1] == RULED_OUT:
             return [(min(story.states[0][0] for story in below), "ruled-out")] if below else []
@@ -79,7 +88,13 @@ class DrawnNodes:
             own = (shares.get(p, math.exp(self.log_edge[p] or 0.0)) for p in drawn)
             self._add((*parent, OTHERS), math.fsum([*shares.values(), *(-share for share in own)]))
             self.counts[(*parent, OTHERS)] = total - len(drawn)
-        if not self.tree.outline.normalised and (rest := 1 - sum(shares.values())) > SUM_TOLERANCE:
+        if self.tree.outline.normalised:
+            return
+        rest, barred = 1 - sum(shares.values()), [p for p in drawn if self.log_edge[p] == -math.inf]
+        self.barred |= {
+            p: max(0, rest) * math.exp(self.log_g[parent]) / len(barred) for p in barred
+        }
+        if rest > SUM_TOLERANCE and not barred:
             self._add((*parent, RULED_OUT), rest)
 
     def _below(self, parent: Prefix) -> tuple[int, dict[Prefix, float]]:

@@ -138,6 +138,11 @@ class Cascade:
         """How much memory `prepare` takes."""
         return self._n_features + self.columns + sum(kernels.size for kernels in self._kernels)
 
+    def feature_weights(self, columns: slice) -> Floats | None:
+        """(features, scores) weights of these columns of `Rows.scores`, if they are linear."""
+        own = (columns.start <= self._linear_columns) & (self._linear_columns < columns.stop)
+        return self._weights[:, own] if own.any() else None
+
     def prepare(self, features: Matrix) -> Rows:
         """All that the links need of the features, computed once."""
         if not np.isfinite(scores := self.feature_parts(features)).all():

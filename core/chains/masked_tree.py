@@ -21,7 +21,7 @@ SAFETY = 1e-13  # what subtracting from 1 may lose
 
 
 def masked(tree: BaseTree, mask: Mask) -> BaseTree:
-    """The tree itself if the mask bars nothing."""
+    """The tree itself if there are no known labels and no rules."""
     if not mask:
         return tree
     return MaskedRowTree(tree, mask) if isinstance(tree, RowTree) else MaskedTree(tree, mask)

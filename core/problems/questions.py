@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from core.chains.masked_tree import masked
 from core.data.dataset import Dataset
 from core.errors import InputError
+from core.problems.problem import FittedProblem, Problem
 from core.problems.training import label_frame
 from core.rules.language import Rules
 from core.rules.mask import Mask, RuleBook
 from core.rules.vocabulary import Vocabulary
-from core.search.tree import Outline
+from core.search.tree import BaseTree, Outline
 
 
 def parse_given(text: str) -> dict[int, int]:
@@ -27,8 +30,28 @@ def spell_given(given: dict[int, int]) -> str:
     return ",".join(f"{column}:{value}" for column, value in sorted(given.items()))
 
 
-def mask_of(words: Vocabulary, given: str, rules: Rules) -> Mask:
-    """Raises `InputError` if they do not fit these labels, or contradict each other."""
+@dataclass(frozen=True)
+class Asked:
+    """A problem's trees under known labels and rules, which may use the names of `shown` too."""
+
+    problem: Problem
+    given: str = ""
+    rules: Rules = None
+    shown: Outline | None = None
+
+    def tree(self, row: int) -> BaseTree:
+        """Raises `InputError` if the question does not suit the labels, or contradicts itself."""
+        problem, tree = self.problem, self.problem.tree(row)
+        if not (self.given or self.rules):
+            return tree
+        # A saved chain has its own values, and perhaps other columns.
+        own = problem if isinstance(problem, FittedProblem) and problem.saved is None else None
+        spellings = own.data.spellings if own else []
+        words = Vocabulary(tree.outline, spellings, self.shown)
+        return masked(tree, _mask(words, self.given, self.rules))
+
+
+def _mask(words: Vocabulary, given: str, rules: Rules) -> Mask:
     order, known = list(words.outline.order), dict[int, int]()
     for column, value in parse_given(given).items():
         if column not in order:

@@ -104,7 +104,7 @@ class Mask:
     start: int
 
     def __bool__(self) -> bool:
-        return bool(self.known) or self.start != FREE
+        return bool(self.known or self.book.rules)
 
     def bars(self, prefix: Prefix) -> bool:
         """Whether nothing below this node fits."""
@@ -123,6 +123,14 @@ class Mask:
         if (known := self.known.get(level)) is None:
             return states
         return [state if value == known else BARRED for value, state in enumerate(states)]
+
+    @property
+    def texts(self) -> list[str]:
+        """The known labels and the rules, in words."""
+        known = sorted(self.known.items())
+        return [self.book.vocabulary.decision(*each) for each in known] + [
+            rule.text for rule in self.book.rules
+        ]
 
     def broken(self, leaf: Prefix) -> list[str]:
         """The known labels and the rules that a label set does not fit, in words."""

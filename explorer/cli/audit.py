@@ -20,6 +20,7 @@ from core.errors import InputError
 from core.files import write_whole
 from core.plugins import Plugins
 from core.problems.problem import Problem
+from core.problems.questions import Asked
 from core.problems.workspace import Workspace
 from core.search.budget import Budget
 from core.search.heuristic import Heuristic
@@ -44,12 +45,13 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
         progress, seed = terminal(), setup.seed
-        found = hunt(problem.tree, rows, heuristic, seed, progress, versus)
+        asked = Asked(problem, rules=arguments.rule)
+        found = hunt(asked.tree, rows, heuristic, seed, progress, versus)
         failed = bool(found[0].violations)
         trial = try_random_trees(heuristic, 0 if failed else arguments.random_trees, seed, progress)
         small, tried = trial.failing, trial.checked
         if arguments.out is not None and (failed or small):
-            tree = small or problem.tree(found[0].row)
+            tree = small or asked.tree(found[0].row)
             report = Audit(small, heuristic, Budget()).report if small else found[0].report
             shrunk = shrink(tree, heuristic, report, seed)
             write_whole(arguments.out, pytest_file(shrunk, heuristic, plugins.function_files))

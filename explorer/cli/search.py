@@ -24,9 +24,10 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     kind = None if arguments.out is None else format_of(arguments.out, hiding=bool(arguments.hide))
     setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
-    shown = Row(problem, row, bits=arguments.bits)
+    shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
-    plain, nodes, evaluations = problem.tree(row), arguments.max_nodes, arguments.max_evaluations
+    plain = shown.source[0].tree(row)
+    nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
     options: dict[str, Any] = {
         "max_nodes": plain.budget.nodes if nodes is None else nodes,
         "max_evaluations": plain.budget.evaluations if evaluations is None else evaluations,

@@ -49,10 +49,15 @@ export class Player {
         onChange: () => this.#show(true),
         onJump: (step) => this.transport.seekStep(step),
         onStop: (stop) => this.violations.open(stop),
+        onWhy:
+          host.onWhy &&
+          ((node) => host.onWhy?.(scene.tree.nodes[node].prefix, this.transport.step)),
+        fixing: host.fixing,
       });
     const handlers = {
       onPick: (/** @type {number | null} */ node) => this.#clicked(node),
       onSteer: () => this.camera.refresh(),
+      fixing: host.fixing,
     };
     this.panes = scene.panes.map((pane) => new PaneView(scene, pane, handlers));
     const stages = this.panes.map(({ stage }) => stage);

@@ -31,6 +31,8 @@ export class Snapshot {
     const due = scene.jump === null ? this.finished : scene.steps[position] === scene.jump;
     this.landmarks = due ? pane.landmarks : [];
     const ways = this.landmarks.flatMap(([node]) => [...this.pathTo(node)]);
+    /** Beside another search, the landmarks are where the two part, and their paths are no news. */
+    this.askedPath = new Set(scene.panes.length > 1 ? [] : ways);
     this.#pointedAt = new Set([...this.betterPath, ...this.greedyPath, ...ways]);
   }
 
@@ -83,6 +85,7 @@ export class Snapshot {
   role(node) {
     if (!this.inspection) {
       if (this.path.has(node)) return this.finished ? "answer" : "current";
+      if (this.askedPath.has(node)) return "asked";
       if (this.betterPath.has(node)) return "better";
       if (this.greedyPath.has(node)) return "greedy";
     }

@@ -13,11 +13,15 @@
  * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's best path.
  * @property {(step: number) => void} [onCosts] For this scene on the other scale.
  * @property {(step: number) => void} [onBits] For this scene with its nodes' other names.
+ * @property {Fixing} [fixing]
+ * @property {(prefix: string, step: number) => void} [onWhy] For the reasons of the edge to a node.
  * @property {RowCard} [card] The row's card, if the host keeps one from scene to scene.
  * @property {(step: number, hidden: string[]) => void} [onExport] With the numbers that are switched off.
  * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
  * @property {(place: number) => void} [onDigit]
  */
+
+/** @typedef {{known: Record<string, string>, onFix: (label: string) => void}} Fixing By name, the known labels' values; and who hears a click on a label. */
 
 /** @typedef {{title: string, goal: string, slides: Slide[], scenes: Scene[]}} Lesson */
 /** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, hide: string[], variants: Variant[]}} Slide */

@@ -1,12 +1,17 @@
-"""The row on screen, with any changes to its features."""
+"""The row on screen, with any changes to its features, known labels and rules."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from core.annotation.optimum import find_optimum
 from core.data.samples import SAMPLES
+from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import FittedProblem, Problem
+from core.problems.questions import Asked
+from core.rules.mask import MaskedTree
 from core.search.events import Result
 from core.search.method import run_search
 from core.search.methods.greedy import Greedy
@@ -19,16 +24,18 @@ from explorer.scene.row import NO_ROW, RowFacts
 
 @dataclass(frozen=True)
 class Row:
-    """`edit` is as a link spells it. With `bits`, nodes are named as in the paper."""
+    """`edit`, `given` and `rules` are as in a link. With `bits`, nodes are named as in the paper."""
 
     problem: Problem
     index: int
     edit: str = ""
     bits: bool = False
+    given: str = ""
+    rules: str = ""
 
     @cached_property
-    def source(self) -> tuple[Problem, int]:
-        """The problem and the row from which its tree comes."""
+    def _edited(self) -> tuple[Problem, int]:
+        """The problem and the row from which its unmasked tree comes."""
         if not (self.edit and isinstance(problem := self.problem, FittedProblem)):
             return self.problem, self.index
         problem.tree(self.index)  # which refuses a row that the data lacks
@@ -36,27 +43,40 @@ class Row:
         return problem.with_rows(cells[None]), 0
 
     @cached_property
+    def source(self) -> tuple[Asked, int]:
+        """What makes its tree afresh, and for which row."""
+        problem, row = self._edited
+        dressed = problem.tree(row)
+        if isinstance(problem, FittedProblem):
+            dress(dressed, problem.data, self.index, sketch_of(problem.data, row))
+        return Asked(problem, self.given, self.rules, dressed.outline), row
+
+    @cached_property
     def tree(self) -> BaseTree:
-        source, row = self.source
-        tree = source.tree(row)
-        if self.bits:
-            tree.redraw(named_labels=False)
-        elif isinstance(source, FittedProblem):
-            dress(tree, source.data, self.index, sketch_of(source.data, row))
+        asked, row = self.source
+        tree = asked.tree(row)
+        looks = {"named_labels": False} if self.bits else vars(asked.shown)
+        tree.redraw(**looks | {"normalised": tree.outline.normalised})
+        if isinstance(tree, MaskedTree) and _greedy(tree).log_probability == -math.inf:
+            best = find_optimum(tree, tree.budget)
+            if best.proven and best.log_probability == -math.inf:
+                raise InputError("In this row, every label set that fits has the probability 0.")
         return tree
 
     @cached_property
     def facts(self) -> RowFacts:
+        conditions = self.tree.mask.texts if isinstance(self.tree, MaskedTree) else []
         if not isinstance(problem := self.problem, FittedProblem):
-            return RowFacts(question=problem.question)
+            return RowFacts(problem.question, conditions)
         data, row, greedy = problem.data, self.index, _greedy(self.tree)
         truth, unedited = problem.truth(row), problem.tree(row)
         labels = counted(len(data.label_names), "label")
         question = f"From this row of {shortened(data.name, 30)}, what are its {labels}?"
         # The card goes by the unchanged row, so that its sliders stay put while one is dragged.
-        usual = _greedy(unedited) if self.edit else greedy
+        usual = _greedy(unedited) if self.edit or conditions else greedy
         return RowFacts(
             question=SAMPLES[data.sample].question if data.sample else question,
+            conditions=conditions,
             card=row_card(problem, row, parse_edits(self.edit), usual.prefix),
             bits=self.bits,
             training=truth is not None and row not in problem.held_out and not self.edit,

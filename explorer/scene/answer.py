@@ -27,7 +27,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
         summary = f"The answer has {right} of {len(answer)} labels right."
         summary += " What is most probable need not come true." * (right < len(answer))
-        if labels.sketch and (leaf := _as_leaf(row.truth, tree.order, tree.values)):
+        if labels.sketch and (leaf := as_leaf(row.truth, tree.order, tree.values)):
             leaves[row.truth_title] = leaf
     if any(list(values) != answer for values in shown.values()):
         summary += " In the other columns, red marks what differs from the answer."
@@ -42,7 +42,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
     }
 
 
-def _as_leaf(
+def as_leaf(
     label_set: Sequence[Any], order: Sequence[int], values: Sequence[Sequence[Any]]
 ) -> Prefix | None:
     """None if it has a value that training did not."""

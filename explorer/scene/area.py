@@ -45,15 +45,15 @@ def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) 
             members = (s.node for s in below if s.others or s.node.prefix not in drawn.parents)
             node = min(members, key=replay.method.rank, default=Node(prefix, 0.0))
             return _life(replay, Story(node, drawn.states(replay, prefix)), best)
+        if prefix in drawn.barred:
+            return [(step, "ruled-out") for step, _ in drawn.states(replay, prefix)[:1]]
         return lives[replay.stories[prefix]] if prefix in replay.stories else []
 
     # A folded tree would leave holes in the icicle, so it has none.
     left = {} if selection.folded else _left_ends(drawn)
     return {
         "kinds": kinds,
-        "blocks": [
-            (round(x, 6), round(math.exp(drawn.log_g[p]), 6), life(p)) for p, x in left.items()
-        ],
+        "blocks": [(round(x, 6), round(drawn.mass(p), 6), life(p)) for p, x in left.items()],
         "answer": level(answer),
         "frames": [
             (
@@ -70,10 +70,10 @@ def _left_ends(drawn: DrawnNodes) -> dict[Prefix, float]:
     left: dict[Prefix, float] = {(): 0.0}
     for parent in drawn.parents:
         groups = [(*parent, end) for end in (OTHERS, RULED_OUT) if (*parent, end) in drawn.parents]
-        shares = {p: math.exp(drawn.log_g[p]) for p in (*drawn.children.get(parent, ()), *groups)}
+        shares = {p: drawn.mass(p) for p in (*drawn.children.get(parent, ()), *groups)}
         if shares and (*parent, OTHERS) not in shares:  # siblings that are not drawn leave a gap
             for value, edge in enumerate(drawn.tree.edges.get(parent, ())):
-                shares[(*parent, value)] = math.exp(drawn.log_g[parent] + edge)
+                shares.setdefault((*parent, value), math.exp(drawn.log_g[parent] + edge))
         x = left[parent]
         for prefix in sorted(shares):
             left[prefix], x = x, x + shares[prefix]

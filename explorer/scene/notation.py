@@ -78,11 +78,16 @@ class Labels:
     """Whether a node is written as the labels that are on, and its last decision."""
     sketch: Sketch | None = None
     """With its marks in chain order."""
+    rules_out: bool = False
+    """Whether the tree's edges may sum to less than 1. An edge of 0 is then ruled out."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
         outline, names = tree.outline, [tree.names[column] for column in tree.order]
-        return cls(names, tree.values, outline.named_values, scale, by_label=outline.named_labels)
+        by_label, rules_out = outline.named_labels, not outline.normalised
+        return cls(
+            names, tree.values, outline.named_values, scale, by_label=by_label, rules_out=rules_out
+        )
 
     @classmethod
     def with_pictures(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":

@@ -44,3 +44,7 @@ def digits_apart(log_a: float, log_b: float) -> int:
                 break
             digits += 1
     return digits
+
+
+def signed(value: float, decimals: int) -> str:
+    return f"{value:+.{decimals}f}".replace("-", "−")

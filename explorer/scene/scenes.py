@@ -1,7 +1,10 @@
 """From annotated searches to a scene. Nothing here runs a search or calls a model."""
 
+from collections.abc import Sequence
+
 from core.annotation.annotate import Annotated, annotate
 from core.errors import InputError
+from core.search.prefixes import Prefix
 from core.search.trace import Trace
 from explorer.scene.answer import answer_tab
 from explorer.scene.area import area
@@ -23,13 +26,15 @@ def explore_scene(
     row: RowFacts = NO_ROW,
     bounds: bool = True,
     hidden: Hidden = NOTHING,
+    landmarks: Sequence[tuple[Prefix, str]] = (),
 ) -> Scene:
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
     stage, [replay] = Stage(annotated, scale), annotated.replays
     g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
     scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row, hidden)
+    [pane] = scene["panes"]
+    pane["landmarks"] = [(geometry.index[p], tag) for p, tag in landmarks if p in geometry.index]
     if (greedy := row.beaten_by(replay.result)) and greedy.prefix in geometry.index:
-        [pane] = scene["panes"]
         pane["greedy"] = geometry.index[greedy.prefix]
         pane["verdict"]["missed"] = missed(replay, greedy, stage.labels)
     scene["details"] = {

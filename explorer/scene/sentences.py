@@ -1,5 +1,6 @@
 """Sentences with the numbers in them: for each step, what just happened and why."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -88,6 +89,8 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
 
 def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
     def valued(node: Node) -> str:
+        if labels.rules_out and node.log_g == -math.inf:
+            return f"{labels.node(node.prefix)} (ruled out)"
         estimated = replay.method.heuristic and not replay.result.exhausted_budget
         value = labels.scale.value(replay.log_e(node.log_g, node.log_h if estimated else 0))
         return f"{labels.node(node.prefix)} ({labels.scale.e if estimated else 'g'} = {value})"
@@ -96,7 +99,8 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
         yield f"created {listed(list(map(valued, sorted(step.created, key=replay.method.rank))))}"
     pruned = defaultdict[str, list[str]](list)
     for event in step.pruned:
-        pruned[event.reason].append(labels.node(event.prefix))
+        if not labels.rules_out or replay.stories[event.prefix].node.log_g > -math.inf:
+            pruned[event.reason].append(labels.node(event.prefix))
     for reason, names in pruned.items():
         yield f"pruned {listed(names)} {_why_pruned(replay, reason, step, labels.scale)}".rstrip()
     for others in filter(lambda each: each.count, step.others.values()):

@@ -20,6 +20,7 @@ from explorer.scene.verdict import verdict
 _PATHS = (
     "Each path through the tree is one possible answer. The search looks for the most probable."
 )
+_RULED_OUT = "Branches that do not fit are ruled out."
 
 
 class Stage:
@@ -43,12 +44,13 @@ class Stage:
             self._pane(replay, grid, geometry, arrows(by_step, curves, geometry))
             for replay, grid, by_step in zip(replays, grids, visits, strict=True)
         ]
+        usual = _PATHS if row.question and not scale.costs else scale.introduction
         return {
-            "question": row.question,
+            "question": row.asked,
             "row": row.card,
             "bits": row.bits,
             "terms": scale.terms,
-            "headline": _PATHS if row.question and not scale.costs else scale.introduction,
+            "headline": _RULED_OUT if row.conditions else usual,
             "costs": scale.costs,
             "jump": None,
             "opening": None,

@@ -60,7 +60,8 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
             f"It was lost at step {lost_at:,}, which {how}."
         )
     elif result.proven_optimal:
-        headline, text = "proven optimum", "No label set is more probable, as this search proves."
+        rival = "label set that fits" if labels.rules_out else "label set"
+        headline, text = "proven optimum", f"No {rival} is more probable, as this search proves."
     else:
         headline = "the optimum, unproven"
         text = "An exact search confirms the answer, but this search alone does not prove it."

@@ -20,6 +20,7 @@ from explorer.widgets import library, state
 from explorer.widgets.cache import for_later, remembered
 from explorer.widgets.export import export_dialog
 from explorer.widgets.fits import fitted
+from explorer.widgets.rules import fix_label, known_values
 from explorer.widgets.text import or_stop
 from explorer.widgets.workspace import catalogue, workspace
 
@@ -28,7 +29,7 @@ def player(page: str, view: View) -> PageSearch:
     """Fit, draw and play. If the search is refused, the page ends with the reason."""
     state.publish(view.to_query(workspace()))
     # A step or a node that was asked for holds until another search is on screen.
-    search = page, replace(view, costs=False, bits=False)
+    search = page, replace(view, costs=False, bits=False, why="")
     node = state.asked(search).get("node")
     with or_stop():
         focus = None if node is None else unspell(node)
@@ -39,7 +40,7 @@ def player(page: str, view: View) -> PageSearch:
         key = page, view, focus, workspace().plugins.digest
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     subject = Exportable(shown.scene, shown.trace, shown.scale)
-    play_scene(search, key, scene, subject, file_stem(shown), view)
+    play_scene(search, key, scene, subject, file_stem(shown), shown)
     return shown
 
 
@@ -55,9 +56,15 @@ def file_stem(shown: PageSearch) -> str:
 
 
 def play_scene(
-    search: object, key: object, scene: str, subject: Exportable, stem: str, view: View | None
+    search: object,
+    key: object,
+    scene: str,
+    subject: Exportable,
+    stem: str,
+    shown: PageSearch | None,
 ) -> None:
-    """`search` names what is searched, and `key` this very scene of it. A link needs a `view`."""
+    """`search` names what is searched, and `key` this very scene of it. A trace is not `shown`."""
+    view = shown.view if shown else None
 
     def on_ask(message: Any) -> None:
         match message:
@@ -75,9 +82,23 @@ def play_scene(
             case {"edit": str(edit)}:
                 state.change(edit=edit)
 
+    def on_fix(message: Any) -> None:
+        match message:
+            case {"label": str(label)} if shown and label in shown.tree.names:
+                fix_label(state.current(), shown.tree, label)
+
+    def on_why(message: Any) -> None:
+        match message:
+            case {"node": str(node), "step": int(step)}:
+                state.change(why=node)
+                state.ask(node=node, step=step)
+
     data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}
     data["addressed"] = st.query_params.get("step", "")
     listeners = {"ask": on_ask, "switch": on_switch, "edit": on_edit, "export": lambda _: None}
+    listeners |= {"fix": on_fix, "why": on_why}
+    if shown and not shown.tree.outline.ends_early:
+        data |= {"known": known_values(shown.view, shown.tree), "explains": shown.page == "explore"}
     told = mount(key, data | state.asked(search), **listeners)
     match told.get("export"):
         case {"step": int(step), "hidden": list(keys)}:

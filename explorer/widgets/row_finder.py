@@ -10,6 +10,7 @@ from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted
+from explorer.widgets.rules import say_unruled
 from explorer.widgets.text import explained
 
 _PROBABILITY: dict[str, Any] = {"format": "%.3g"}
@@ -40,6 +41,7 @@ def _finder(view: View) -> None:
     survey = remembered(("rows", view.setup), lambda progress: survey_rows(problem, progress))
     failures, unproven = greedy_failures(survey), int((~survey["proven"]).sum())
 
+    say_unruled(view)
     with st.container(horizontal=True):
         if st.button("A row where greedy is wrong", disabled=not failures):
             # Asked again, it gives the next such row.

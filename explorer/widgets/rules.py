@@ -1,36 +1,92 @@
-"""The control for what every answer must meet."""
+"""The control for what every answer must meet: rules, and the labels that are known."""
+
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
+from core.errors import InputError
+from core.problems.questions import parse_given, spell_given
+from core.progress import silent
 from core.rules.language import split
+from core.search.tree import BaseTree
+from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import state
+from explorer.widgets.fits import fitted
 
 AT_LEAST_ONE = "count >= 1"
-_EXAMPLES = """\
-`count <= 3` at most three labels are on  
-`a -> b` if a is on, so is b  
-`a excludes b` never both  
-`a or not (b and c)`, `size = large`"""  # noqa: W291
+_EXAMPLES = {
+    "count <= 3": "at most three labels are on",
+    "a -> b": "if a is on, so is b",
+    "a excludes b": "never both",
+    "a or not (b and c)": "and `size = large` for a value",
+}
 
 
-def rules_control(view: View) -> None:
-    rules = split(view.rules)
+def rules_control(view: View, *, known_labels: bool = False) -> None:
+    """With `known_labels`, for a page that shows one row."""
+    rules, given = split(view.rules), parse_given(view.given if known_labels else "")
 
     def switch(on: bool) -> None:
         others = [rule for rule in rules if rule != AT_LEAST_ONE]
-        state.change(rules="; ".join([AT_LEAST_ONE] * on + others))
+        ask(rules="; ".join([AT_LEAST_ONE] * on + others))
 
-    with st.popover(f"Rules ({len(rules)})" if rules else "Rules", key="rules-menu"):
-        st.checkbox(
-            "At least one label", **state.bound("at-least-one", AT_LEAST_ONE in rules, switch)
-        )
+    count = len(rules) + len(given)
+    with st.popover(f"Rules ({count})" if count else "Rules", key="rules-menu"):
+        if given:
+            st.button("Forget the known labels", on_click=lambda: state.change(given=""))
+        elif known_labels:
+            st.caption("To say that a label is known, click its name in the tree.")
+        st.checkbox("At least one label", **state.bound("any-on", AT_LEAST_ONE in rules, switch))
+        typed = "\n".join(split(state.refused("rules") or view.rules))
         st.text_area(
-            "Rules that every answer must meet, one to a line",
-            **state.bound(
-                "rules",
-                "\n".join(split(state.refused("rules") or view.rules)),
-                lambda text: state.change(rules="; ".join(split(text))),
-            ),
+            "What every answer must meet, one rule to a line",
+            **state.bound("rules", typed, lambda text: ask(rules="; ".join(split(text)))),
         )
-        st.caption(_EXAMPLES)
+        st.caption("  \n".join(f"`{rule}` {meaning}" for rule, meaning in _EXAMPLES.items()))
+
+
+def ask(**values: Any) -> None:
+    """Change the rules or the known labels, unless the row's tree cannot have them."""
+    if (error := _objection(values)) is None:
+        state.change(**values)
+    else:
+        st.session_state.update(
+            refused=values, refusal=f"{error} The page still shows what it showed before."
+        )
+
+
+def _objection(values: dict[str, Any]) -> InputError | None:
+    try:
+        view = replace(state.current(), **values)
+        if any(values.values()):  # taking all away always helps
+            _ = PageSearch("explore", view, fitted(view.setup, silent)).tree
+    except InputError as error:
+        return error
+    return None
+
+
+def known_values(view: View, tree: BaseTree) -> dict[str, str]:
+    """By each known label's name, its value."""
+    given = parse_given(view.given)
+    levels = zip(tree.order, tree.values, strict=True)
+    return {tree.names[at]: str(values[given[at]]) for at, values in levels if at in given}
+
+
+def fix_label(view: View, tree: BaseTree, name: str) -> None:
+    """Each click gives the label another value, from the last down, and then frees it again."""
+    column, given = list(tree.names).index(name), parse_given(view.given)
+    arity = tree.arities[list(tree.order).index(column)]
+    for value in reversed(range(given.pop(column, arity))):
+        if (error := _objection({"given": spell_given(given | {column: value})})) is None:
+            given[column] = value
+            break
+        state.notify(str(error))  # a barred value is passed over, so that the next can be reached
+    state.change(given=spell_given(given))
+
+
+def say_unruled(view: View) -> None:
+    """For a part of a page that goes through many rows."""
+    if view.given or view.rules:
+        st.caption("These figures are for the rows as they stand, without known labels or rules.")

@@ -42,6 +42,8 @@ class Leaves:
     """For each level, (rows, values) probabilities."""
     whole: bool = True
     """Whether no leaf is left out."""
+    log_mass: float = 0.0
+    """Of the probability that the leaves of a masked tree hold together."""
 
 
 def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
@@ -85,6 +87,7 @@ def fitting_leaves(edges: Edges, row: int, mask: Mask, most: int, seed: int) -> 
         mask.book.logic.arities,
     )
     states, prefixes, g, whole = masks.starts, np.zeros((1, 0), np.int16), np.ones(1), True
+    log_scale = 0.0  # g is kept near 1, as it could fall below the smallest float
     for level in range(len(arities)):
         logs = np.log(g)[:, None] + edges(np.full(len(g), row), prefixes)
         after = masks.after(np.zeros(len(g), np.intp), states, level)
@@ -94,16 +97,17 @@ def fitting_leaves(edges: Edges, row: int, mask: Mask, most: int, seed: int) -> 
             return Leaves(
                 np.zeros((1, 1, len(arities)), np.int16), np.full((1, 1), np.nan), nothing
             )
+        log_scale += top
         parents, values = np.nonzero(below := np.exp(logs - top))
         kept, g = _thinned(below[parents, values], most if whole else THINNED_TO, chance)
         parents, values, whole = parents[kept], values[kept], whole and len(kept) == len(values)
         prefixes = np.column_stack([prefixes[parents], values.astype(np.int16)])
         states = after[parents, values]
-    g /= g.sum()
+    log_mass, g = log_scale + math.log(g.sum()), g / g.sum()
     shares = [
         np.bincount(v, g, n)[None].clip(max=1) for v, n in zip(prefixes.T, arities, strict=True)
     ]
-    return Leaves(prefixes[None], g[None], shares, whole)
+    return Leaves(prefixes[None], g[None], shares, whole, log_mass)
 
 
 def _thinned(g: Floats, most: int, chance: np.random.Generator) -> tuple[Indices, Floats]:

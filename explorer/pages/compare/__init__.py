@@ -5,6 +5,7 @@ import streamlit as st
 from core.problems.saved_chain import SAVED_BASE
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
+from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import rare_controls
 from explorer.widgets.workspace import limits
 
@@ -16,6 +17,7 @@ def show() -> None:
         view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
+        rules_control(view, known_labels=True)
         rare_controls(view)
 
     shown = player("compare", view)
@@ -40,4 +42,5 @@ def show() -> None:
             )
             if view.base != SAVED_BASE:
                 controls.noise_presets(view)
+    say_unruled(view)
     timings.all_methods_on_rows(problem, view, count or 1)

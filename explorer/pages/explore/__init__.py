@@ -4,8 +4,10 @@ import streamlit as st
 
 from core.catalogue import DEPTH, HEURISTIC
 from explorer.pages.explore.distribution import beyond_the_mode
+from explorer.pages.explore.why import why
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
+from explorer.widgets.rules import rules_control
 from explorer.widgets.settings import rare_controls
 
 
@@ -14,10 +16,15 @@ def show() -> None:
         view = controls.data_controls()
         if not {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}:
             controls.depth_control(view)
+        rules_control(view, known_labels=True)
         rare_controls(view)
         controls.stories()
 
     shown = player("explore", view)
+
+    with st.container(key="why"):
+        st.subheader("Why, and why not", anchor=False)
+        why(shown)
 
     st.subheader("More than the best leaf", anchor=False)
     beyond_the_mode(shown)

@@ -1,14 +1,18 @@
 """A row's most probable label sets, and its marginals."""
 
+import math
+
 import streamlit as st
 
 from core.chains.batch.distribution import DRAWS
 from core.search.method import info_of
 from core.search.prefixes import Prefix
+from core.search.tree import log
 from explorer.charts.chains import probability_bars
 from explorer.charts.data import LABELS_SHOWN, NAME_LENGTH
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
 from explorer.scene.notation import Labels, listed
+from explorer.scene.numbers import probability
 from explorer.searches import PageSearch
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
@@ -31,7 +35,7 @@ def beyond_the_mode(shown: PageSearch) -> None:
     with left:
         st.markdown("**The most probable label sets**")
         chart(probability_bars(_names(labels, list(found.best)), series))
-        st.caption(f"Together they hold {sum(found.best.values()):.1%} of the probability.")
+        st.caption(_share(found))
     bars = [
         (f"{name} = {value}", share)
         for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True)
@@ -43,8 +47,20 @@ def beyond_the_mode(shown: PageSearch) -> None:
     with right:
         st.markdown("**Marginals**")
         chart(probability_bars([name for name, _ in bars], {"": [share for _, share in bars]}))
-        how = "Summed over all leaves." if found.exact else f"Estimated from {DRAWS:,} draws."
+        how = "Summed over all leaves" if found.exact else f"Estimated from {DRAWS:,} draws"
+        how += "." if found.log_mass is None else " that fit, as shares of all that fit."
         st.caption(how + f" Shown are the largest {LABELS_SHOWN}." * cut)
+
+
+def _share(found: RowDistribution) -> str:
+    held = sum(found.best.values())
+    if found.log_mass is None:
+        return f"Together they hold {held:.1%} of the probability."
+    about, share = "about " * (not found.exact), min(1, math.exp(log(held) - found.log_mass))
+    return (
+        f"All label sets that fit have {about}the probability {probability(found.log_mass)}. "
+        f"These hold {about}{share:.1%} of that."
+    )
 
 
 def _names(labels: Labels, leaves: list[Prefix]) -> list[str]:

@@ -30,6 +30,8 @@ class RowDistribution:
     marginals: list[list[float]]
     """By level and value."""
     exact: bool
+    log_mass: float | None
+    """Of all that fits the known labels and the rules, if there are any."""
 
     @classmethod
     def of(cls, tree: BaseTree, instant: bool) -> "RowDistribution":
@@ -42,7 +44,8 @@ class RowDistribution:
             leaves = drawn_leaves(edges, row, tree.depth, 0)
         likeliest = most_probable(tree, SHOWN, tree.budget.nodes)
         best = {node.prefix: math.exp(node.log_g) for node in likeliest}
-        return cls(best, [each[0].tolist() for each in leaves.marginals], leaves.whole)
+        log_mass = leaves.log_mass if isinstance(tree, MaskedTree) else None
+        return cls(best, [each[0].tolist() for each in leaves.marginals], leaves.whole, log_mass)
 
 
 def frequencies(tree: BaseTree, method: Method, seed: int) -> dict[Prefix, float]:

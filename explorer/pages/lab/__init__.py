@@ -7,6 +7,7 @@ from explorer.scene.notation import Labels
 from explorer.widgets import controls, state
 from explorer.widgets.cache import progress_bar
 from explorer.widgets.player import player
+from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue
@@ -18,6 +19,7 @@ def show() -> None:
         heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
+        rules_control(view, known_labels=True)
         rare_controls(view)
 
     if draft := heuristics.mistyped("method"):
@@ -36,6 +38,7 @@ def show() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left, explained():
         st.subheader("Hunt for failures", anchor=False)
+        say_unruled(view)
         failures.hunt_rows(problem, view, heuristic)
     with right, explained():
         st.subheader("Shrink this failure", anchor=False)

@@ -14,6 +14,8 @@ import { rewriteAddress } from "./address.js";
  * @property {number} [calls] Rises when something further down the page calls for the player.
  * @property {string} [addressed] The address's step, as the server last heard it.
  * @property {boolean} [linked] Whether the address bar spells this scene.
+ * @property {Record<string, string>} [known] The known labels' values, if labels can be fixed.
+ * @property {boolean} [explains] Whether the page has a part that gives an edge's reasons.
  * @property {string} [lesson]
  * @property {number | null} [slide]
  * @property {boolean} [hasNext]
@@ -103,7 +105,13 @@ function start(root, data, tell, kept) {
   const onEdit = (/** @type {string} */ edit) => tell("edit", { edit });
   const card = scene.row && (kept?.isFor(scene.row) ? kept : new RowCard(scene.row, onEdit));
   if (card && card === kept) card.update(scene.row);
+  const onWhy = (/** @type {string} */ node, /** @type {number} */ step) => {
+    tell("why", { node, step });
+    document.querySelector(".st-key-why")?.scrollIntoView({ behavior: "smooth" });
+  };
   return new Player(root, scene, {
+    fixing: data.known && { known: data.known, onFix: (label) => tell("fix", { label }) },
+    onWhy: data.explains ? onWhy : undefined,
     card,
     step: data.step,
     node: data.node,

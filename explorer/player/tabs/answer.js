@@ -1,7 +1,9 @@
 import { button, grouped, html } from "../dom.js";
+import { labelName } from "../fixing.js";
 import { isStrip, pictureElement } from "../picture.js";
 import { rich } from "../text.js";
 /** @import { AnswerTab, Details, Picture, Scene, Verdict } from "../scene.js" */
+/** @import { Fixing } from "../types.js" */
 
 /** @param {Verdict} verdict */
 export function verdictBadge({ optimal, headline }) {
@@ -22,8 +24,8 @@ function leafPictures(picture, leaves) {
   return html("div", { class: isStrip(picture) ? "pictures strips" : "pictures" }, ...figures);
 }
 
-/** @param {AnswerTab} answer */
-function labelTable({ names, columns }) {
+/** @param {AnswerTab} answer @param {Fixing} [fixing] */
+function labelTable({ names, columns }, fixing) {
   const header = html(
     "tr",
     {},
@@ -36,7 +38,7 @@ function labelTable({ names, columns }) {
       const title = "Differs from the answer";
       return html("td", {}, differs ? html("mark", { title }, value) : value);
     });
-    return html("tr", {}, html("td", {}, name), ...cells);
+    return html("tr", {}, html("td", {}, labelName(name, fixing)), ...cells);
   });
   return html("table", { class: "labels" }, header, ...lines);
 }
@@ -65,12 +67,13 @@ export function glossaryList(glossary) {
  * @param {Scene} scene
  * @param {Details} details
  * @param {(step: number) => void} onJump
+ * @param {Fixing} [fixing]
  */
-export function answerTab({ tree, panes: [{ verdict }] }, { answer, glossary }, onJump) {
+export function answerTab({ tree, panes: [{ verdict }] }, { answer, glossary }, onJump, fixing) {
   return [
     ...(tree.picture && answer ? [leafPictures(tree.picture, answer.pictures)] : []),
     verdictBlock(verdict, onJump),
-    ...(answer ? [html("p", {}, answer.summary), labelTable(answer)] : []),
+    ...(answer ? [html("p", {}, answer.summary), labelTable(answer, fixing)] : []),
     glossaryList(glossary),
   ];
 }

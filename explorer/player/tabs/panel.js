@@ -5,7 +5,7 @@ import { button, html, keep } from "../dom.js";
 import { nodeTab } from "./node.js";
 import { searchTab } from "./search.js";
 /** @import { Details, Stop } from "../scene.js" */
-/** @import { Inspection } from "../types.js" */
+/** @import { Fixing, Inspection } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /** The side panel. Until a tab is chosen, it shows the search while it runs and then the answer. */
@@ -18,7 +18,7 @@ export class Panel {
 
   /**
    * @param {Details} details
-   * @param {{onChange: () => void, onJump: (step: number) => void, onStop: (stop: Stop) => void}} handlers
+   * @param {{onChange: () => void, onJump: (step: number) => void, onStop: (stop: Stop) => void, onWhy?: (node: number) => void, fixing?: Fixing}} handlers
    */
   constructor(details, handlers) {
     this.details = details;
@@ -98,7 +98,8 @@ export class Panel {
       this.#chosen = null;
       this.handlers.onJump(step);
     };
-    if (tab === "Answer") return answerTab(snapshot.scene, this.details, onJump);
+    if (tab === "Answer")
+      return answerTab(snapshot.scene, this.details, onJump, this.handlers.fixing);
     if (tab === "Audit" && audit)
       return auditTab(snapshot.scene, audit, { ...this.handlers, onJump });
     const node = this.#picked ?? snapshot.focus;
@@ -110,6 +111,11 @@ export class Panel {
       ...(audit ? auditedNodeTab(audit, node) : []),
       ...(lookahead ? nodeTab(lookahead, node, this.heuristic, onChoose) : []),
     ];
+    const { onWhy } = this.handlers;
+    if (onWhy && node && snapshot.scene.tree.nodes[node].kind !== "group") {
+      const ask = button(() => onWhy(node), { class: "link" }, "Why is it this likely?");
+      parts.splice(2, 0, html("p", {}, ask));
+    }
     const hint = html("p", { class: "quiet" }, "Click any node in the tree to open it here.");
     return this.#picked === null ? [...parts, hint] : parts;
   }

@@ -1,10 +1,11 @@
 import { html, keep } from "../dom.js";
+import { labelName, withValue } from "../fixing.js";
 import { settings } from "../settings.js";
 import { Camera } from "./camera.js";
 import { LensView } from "./lens-view.js";
 import { TreeView } from "./tree.js";
 /** @import { Pane, Scene } from "../scene.js" */
-/** @import { LevelPlace } from "../types.js" */
+/** @import { Fixing, LevelPlace } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const DRAG_FROM_PX = 4;
@@ -22,7 +23,7 @@ export class Stage {
   /**
    * @param {Scene} scene
    * @param {Pane} pane
-   * @param {{onPick: (node: number | null) => void, onSteer: () => void}} handlers
+   * @param {{onPick: (node: number | null) => void, onSteer: () => void, fixing?: Fixing}} handlers
    */
   constructor(scene, pane, handlers) {
     this.scene = scene;
@@ -37,7 +38,9 @@ export class Stage {
     );
     this.hint = html("p", { class: "hint", hidden: "" }, "Press Play to watch the tree grow.");
     this.viewport = html("div", { class: "viewport" });
-    this.names = scene.tree.levels.map(([name]) => html("span", { title: name }));
+    this.names = scene.tree.levels.map(([name]) => labelName(name, handlers.fixing));
+    // The Answer tab has them all for the keyboard, without hundreds of stops on the way to it.
+    for (const name of this.names) if (name.matches("button")) name.tabIndex = -1;
     this.levels = html("div", { class: "levels" }, ...this.names);
     const longest = Math.max(...scene.tree.levels.map(([name]) => name.length));
     this.element = html("div", { class: "stage" }, this.levels, this.viewport);
@@ -95,7 +98,8 @@ export class Stage {
     /** @type {[number, number][]} */
     const taken = [];
     for (const level of [...places.keys()].sort((a, b) => places[b].size - places[a].size)) {
-      const [{ centre, size }, name, [whole]] = [places[level], this.names[level], levels[level]];
+      const [{ centre, size }, name, [label]] = [places[level], this.names[level], levels[level]];
+      const whole = withValue(label, label, this.handlers.fixing);
       const narrow = sideways ? need(whole) > size : this.element.dataset.form === "down";
       const text = narrow && (size < 130 || !sideways) ? shortNames[level] : whole;
       const half = Math.min(need(text), sideways ? Math.max(size, 3 * this.#font) : Infinity) / 2;

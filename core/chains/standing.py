@@ -1,0 +1,41 @@
+"""Why not: how one label set stands against the best, and on which edge it lost."""
+
+import math
+from dataclasses import dataclass
+from itertools import accumulate
+
+from core.annotation.optimum import Optimum
+from core.chains.batch.distribution import ranked_leaves
+from core.search.nodes import ROUNDING, exceeds
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree
+
+MOST_RANKED = 2_000
+
+
+@dataclass(frozen=True)
+class Standing:
+    log_g: float
+    beaten_by: int
+    """How many label sets are more probable; or, unless all were `counted`, at least how many."""
+    counted: bool
+    parts_at: int | None
+    """The level on which it leaves the best leaf's path."""
+    lost_at: int | None
+    """The level of the edge that takes its g below the best leaf's, so that it cannot win."""
+    log_g_then: float | None
+
+    @classmethod
+    def of(cls, tree: BaseTree, leaf: Prefix, best: Optimum) -> "Standing":
+        sums = list(accumulate(tree.log_path(leaf)))
+        lost = next(
+            (n for n, log_g in enumerate(sums) if exceeds(best.log_probability, log_g)), None
+        )
+        pairs = enumerate(zip(leaf, best.prefix, strict=False))
+        parts = next((level for level, (own, other) in pairs if own != other), None)
+        better, counted = [], False
+        if sums[-1] > -math.inf:
+            floor = sums[-1] + ROUNDING
+            better, counted = ranked_leaves(tree, MOST_RANKED, tree.budget.nodes, floor)
+        count, counted = max(len(better), lost is not None), counted and len(better) < MOST_RANKED
+        return cls(sums[-1], count, counted, parts, lost, None if lost is None else sums[lost])

@@ -1,0 +1,156 @@
+"""Why an edge is as likely as it is, and why a label set is not the answer."""
+
+import numpy as np
+import streamlit as st
+
+from core.annotation.optimum import Optimum, find_optimum
+from core.chains.contributions import Contributions, contributions
+from core.chains.row_tree import RowTree
+from core.chains.standing import Standing
+from core.problems.problem import FittedProblem
+from core.rules.mask import MaskedTree
+from core.search.prefixes import Prefix, spell
+from core.search.tree import log
+from explorer.charts.why import contribution_bars
+from explorer.pages.explore.why_not import standing_in_words
+from explorer.scene.notation import Labels, counted
+from explorer.scene.numbers import probability, signed
+from explorer.searches import PageSearch
+from explorer.view import TRUTH
+from explorer.widgets import state
+from explorer.widgets.cache import remembered
+from explorer.widgets.charts import chart
+from explorer.widgets.player import scroll_to_player
+from explorer.widgets.text import plain
+
+MOST_FEATURES, MOST_PARENTS = 6, 5
+_CHOICES = {"": "The best label set", TRUTH: "The truth", "other": "Another"}
+
+
+def why(shown: PageSearch) -> None:
+    tree, labels = shown.tree, Labels.of(shown.tree)
+    best = remembered(("optimum", shown.tree_key), lambda _: find_optimum(tree, tree.budget))
+    if shown.view.why and shown.asked_about is None:
+        st.caption("This tree has no such label set as the link asks about, so this is the best.")
+    node = shown.asked_about or best.prefix
+    left, right = st.columns(2, gap="large")
+    with left:
+        _choose(shown, best, node, labels)
+        lost_at = None
+        if tree.is_leaf(node):
+            key = "standing", shown.tree_key, node
+            standing = remembered(key, lambda _: Standing.of(tree, node, best))
+            lost_at = standing.lost_at
+            for paragraph in standing_in_words(tree, node, standing, best):
+                st.markdown(plain(paragraph))
+        if shown.asked_about:
+            st.button(
+                "See its path in the tree", icon=":material/north:", on_click=scroll_to_player
+            )
+    with right:
+        _edge(shown, node, lost_at, labels)
+
+
+def _ask_about(why: str) -> None:
+    state.change(why=why)
+    state.ask()  # its path shows at the search's last step
+
+
+def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> None:
+    def pick(choice: str) -> None:
+        _ask_about(spell(best.prefix) if choice == "other" else choice)
+
+    def put_on(decisions: list[tuple[int, int]]) -> None:
+        values = dict(decisions)  # of two values for one label, the later counts
+        leaf = tuple(values.get(level, 0) for level in range(shown.tree.depth))
+        ends = (leaf[:n] for n in range(1, len(leaf) + 1))
+        _ask_about(spell(next(end for end in ends if shown.tree.is_leaf(end))))
+
+    why = shown.view.why if shown.asked_about else ""
+    st.segmented_control(
+        "Label set",
+        [choice for choice in _CHOICES if choice != TRUTH or shown.truth],
+        format_func=_CHOICES.__getitem__,
+        required=True,
+        **state.bound("why-choice", why if why in _CHOICES else "other", pick),
+    )
+    if why not in _CHOICES:
+        arities = enumerate(shown.tree.arities)
+        st.multiselect(
+            "The labels that are on",
+            [(level, value) for level, arity in arities for value in range(1, arity)],
+            format_func=lambda decision: labels.decision(*decision),
+            placeholder="None",
+            **state.bound("why-labels", [each for each in enumerate(node) if each[1]], put_on),
+        )
+
+
+def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) -> None:
+    """The model's own edges, also where a rule has made one 0."""
+    tree = shown.tree.source if isinstance(shown.tree, MaskedTree) else shown.tree
+    if not (isinstance(tree, RowTree) and isinstance(shown.problem, FittedProblem)):
+        st.caption(
+            "This tree’s edges were written by hand. Pick a data set to see a model’s reasons."
+        )
+        return
+    edges = remembered(("path", shown.tree_key, node), lambda _: tree.log_path(node))
+    if not tree.is_leaf(node):
+        first = len(node) - 1
+    elif lost_at is not None:
+        first = lost_at
+    else:  # a label that is on tells more than one of the many that are off
+        first = min(range(len(node)), key=lambda level: (not node[level], edges[level]))
+    level = st.selectbox(
+        "Edge on its path",
+        range(len(node)),
+        first,
+        lambda level: f"{labels.decision(level, node[level])} ({probability(edges[level])})",
+        key=f"why-edge:{shown.tree_key}:{node}",
+    )
+    if (found := contributions(tree, node[: level + 1])) is None:
+        st.write("This label had only one value in the training rows.")
+        return
+    own, rival = (labels.decision(level, value) for value in (node[level], found.rival))
+    bars = _features(found, shown.problem) + _parents(found, node, labels)
+    if found.linear:
+        total = sum(value for _, value, _ in bars)
+        chart(contribution_bars(bars, f"← {rival}", f"{own} →", 2))
+        caption = f"The bars add up exactly to the log odds of “{own}” against “{rival}”: {signed(total, 2)}."
+    else:
+        if bars:
+            chart(contribution_bars(bars, "← less likely", "more likely →", 3))
+        first_value = "off" if max(tree.arities) <= 2 else "at its first value"
+        caption = (
+            f"With every earlier label {first_value}, the features give “{own}” the probability "
+            f"{probability(log(found.base))}. "
+            + "A bar is how much an earlier label adds to it, found by flipping that label alone."
+            * bool(bars)
+        )
+    if shown.tree.log_edges([node[:level]])[0][node[level]] < edges[level]:
+        caption += " That is the model’s own view: here the edge is ruled out."
+    st.caption(plain(caption))
+
+
+Bars = list[tuple[str, float, bool]]
+
+
+def _features(found: Contributions, problem: FittedProblem) -> Bars:
+    if not found.linear:
+        return []
+    if (parts := found.features) is None:
+        return [("all features", found.base, False)]
+    ranked = [at for at in np.argsort(-abs(parts), kind="stable").tolist() if parts[at]]
+    bars = [(problem.input_names[at], float(parts[at]), False) for at in ranked[:MOST_FEATURES]]
+    if others := ranked[MOST_FEATURES:]:
+        bars.append((counted(len(others), "more feature"), float(parts[others].sum()), False))
+    return [("baseline", found.base, False), *bars]
+
+
+def _parents(found: Contributions, node: Prefix, labels: Labels) -> Bars:
+    parts = found.parents
+    ranked = sorted((n for n in parts if abs(parts[n]) > 1e-12), key=lambda n: -abs(parts[n]))
+    most = MOST_PARENTS * (1 if found.linear else 2)
+    bars = [(labels.decision(level, node[level]), parts[level], True) for level in ranked[:most]]
+    if found.linear and (others := ranked[most:]):
+        bars.append((counted(len(others), "more label"), sum(parts[n] for n in others), True))
+    return bars

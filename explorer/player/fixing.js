@@ -1,0 +1,19 @@
+// A label's name as a button, which says that its value is known.
+import { button, html } from "./dom.js";
+/** @import { Fixing } from "./types.js" */
+
+/** With its value, if that is known. @param {string} text @param {string} label @param {Fixing} [fixing] */
+export function withValue(text, label, fixing) {
+  return fixing && Object.hasOwn(fixing.known, label) ? `${text} = ${fixing.known[label]}` : text;
+}
+
+/** Plain text, where the host cannot search again. @param {string} label @param {Fixing} [fixing] */
+export function labelName(label, fixing) {
+  if (!fixing || !label) return html("span", { title: label }, label);
+  const known = Object.hasOwn(fixing.known, label);
+  const title = known
+    ? `${withValue(label, label, fixing)} is known. Click for another value, or to free it`
+    : `Click if ${label} is known`;
+  const about = { class: "fix", title, "aria-pressed": String(known) };
+  return button(() => fixing.onFix(label), about, withValue(label, label, fixing));
+}
