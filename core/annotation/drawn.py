@@ -25,7 +25,7 @@ class DrawnNodes:
 
     def __init__(self, annotated: Annotated) -> None:
         self._replays, self.tree, selection = annotated.replays, annotated.tree, annotated.selection
-        self.parents = dict(selection.parents)
+        self.parents, self._whole = dict(selection.parents), selection.whole
         self.log_g: dict[Prefix, float] = {(): 0.0}
         self.log_edge: dict[Prefix, float | None] = {}
         self.counts: dict[Prefix, int] = {}
@@ -61,6 +61,8 @@ class DrawnNodes:
             told = story.states if (story := replay.stories.get(prefix)) else []
             if prefix not in self.barred:
                 return told
+            # It is ruled out from the moment that it shows, whatever the method makes of it.
+            told = [(0, "ruled-out"), *told] if self._whole else told or [(replay.last, "queued")]
             return [(step, state if state == "expanded" else "ruled-out") for step, state in told]
         below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
         if prefix[-1] == RULED_OUT:

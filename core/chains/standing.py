@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from core.annotation.optimum import Optimum
 from core.chains.batch.distribution import ranked_leaves
-from core.search.nodes import ROUNDING, exceeds
+from core.search.nodes import ROUNDING, Node, exceeds
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree
 
@@ -33,8 +33,8 @@ class Standing:
         )
         pairs = enumerate(zip(leaf, best.prefix, strict=False))
         parts = next((level for level, (own, other) in pairs if own != other), None)
-        better, counted = [], False
-        if sums[-1] > -math.inf:
+        better, counted = list[Node](), lost is None and best.proven
+        if sums[-1] > -math.inf and not counted:
             floor = sums[-1] + ROUNDING
             better, counted = ranked_leaves(tree, MOST_RANKED, tree.budget.nodes, floor)
         count, counted = max(len(better), lost is not None), counted and len(better) < MOST_RANKED

@@ -24,7 +24,7 @@ from explorer.scene.row import NO_ROW, RowFacts
 
 @dataclass(frozen=True)
 class Row:
-    """`edit`, `given` and `rules` are as in a link. With `bits`, nodes are named as in the paper."""
+    """`edit`, `given` and `rules` are as in a link. `bits` names nodes as in the paper."""
 
     problem: Problem
     index: int

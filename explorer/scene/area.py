@@ -46,7 +46,8 @@ def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) 
             node = min(members, key=replay.method.rank, default=Node(prefix, 0.0))
             return _life(replay, Story(node, drawn.states(replay, prefix)), best)
         if prefix in drawn.barred:
-            return [(step, "ruled-out") for step, _ in drawn.states(replay, prefix)[:1]]
+            story = replay.stories.get(prefix)
+            return [(story.states[0][0], "ruled-out")] if story else []
         return lives[replay.stories[prefix]] if prefix in replay.stories else []
 
     # A folded tree would leave holes in the icicle, so it has none.

@@ -20,7 +20,8 @@ _EXAMPLES = {
     "count <= 3": "at most three labels are on",
     "a -> b": "if a is on, so is b",
     "a excludes b": "never both",
-    "a or not (b and c)": "and `size = large` for a value",
+    "a or not (b and c)": "any logic",
+    "size = large": "one of a label’s values",
 }
 
 
@@ -44,7 +45,7 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
             "What every answer must meet, one rule to a line",
             **state.bound("rules", typed, lambda text: ask(rules="; ".join(split(text)))),
         )
-        st.caption("  \n".join(f"`{rule}` {meaning}" for rule, meaning in _EXAMPLES.items()))
+        st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
 
 
 def ask(**values: Any) -> None:

@@ -45,7 +45,7 @@ class RowMasks:
         self.book, self.known, self._steps = book, known, _Steps(book)
         self.mentioned = self._levels(book.condition)
         self.starts = np.full(len(known), book.start({}))
-        for row in np.flatnonzero((known[:, self.mentioned] != UNKNOWN).any(axis=1)):
+        for row in np.flatnonzero((known[:, self.mentioned] != UNKNOWN).any(axis=1)).tolist():
             self.starts[row] = book.start(self.row(row).known)
 
     @classmethod

@@ -112,16 +112,19 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         return
     own, rival = (labels.decision(level, value) for value in (node[level], found.rival))
     bars = _features(found, shown.problem) + _parents(found, node, labels)
+    first_value = "off" if max(tree.arities) <= 2 else "at their first value"
     if found.linear:
         total = sum(value for _, value, _ in bars)
         chart(contribution_bars(bars, f"← {rival}", f"{own} →", 2))
-        caption = f"The bars add up exactly to the log odds of “{own}” against “{rival}”: {signed(total, 2)}."
+        caption = (
+            f"The bars add up exactly to {signed(total, 2)}, "
+            f"the log odds of “{own}” against “{rival}”. Earlier labels that are {first_value} are part of the baseline."
+        )
     else:
         if bars:
             chart(contribution_bars(bars, "← less likely", "more likely →", 3))
-        first_value = "off" if max(tree.arities) <= 2 else "at its first value"
         caption = (
-            f"With every earlier label {first_value}, the features give “{own}” the probability "
+            f"With all earlier labels {first_value}, the features give “{own}” the probability "
             f"{probability(log(found.base))}. "
             + "A bar is how much an earlier label adds to it, found by flipping that label alone."
             * bool(bars)
