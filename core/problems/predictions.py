@@ -36,10 +36,10 @@ class Predictions:
     """By `row`, why nothing fits it. Its labels are None, and its probability is 0."""
 
     def csv(self) -> bytes:
-        return csv_text(list(self.frame), self._lines()).encode()
+        return csv_text(list(self.frame.columns), self._lines()).encode()
 
     def xlsx(self) -> bytes:
-        return xlsx_bytes(list(self.frame), self._lines())
+        return xlsx_bytes(list(self.frame.columns), self._lines())
 
     def _lines(self) -> Iterable[Sequence[object]]:
         return zip(*(cells.tolist() for _, cells in self.frame.items()), strict=True)

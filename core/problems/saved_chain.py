@@ -60,8 +60,9 @@ class SavedChain:
                 raise InputError(f"{name} holds no chain that can be used: {error}") from error
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
         whole = getattr(saved, "best_estimator_", saved)
-        if isinstance(whole, Pipeline) and not hasattr(whole, "n_features_in_"):
-            vars(self.chain).pop("n_features_in_", None)  # it counted the vectoriser's words
+        counted = hasattr(self.chain, "n_features_in_")
+        if counted and isinstance(whole, Pipeline) and not hasattr(whole, "n_features_in_"):
+            del self.chain.n_features_in_  # it counted the vectoriser's words
         self.schema = self._schema() if saved is self.chain else None
         """Of its training data, if `save_chain` wrote it."""
 

@@ -41,7 +41,8 @@ class Schema:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
-        return cls(**plain | {"features": [Feature(**each) for each in plain["features"]]})
+        others = dict(plain)
+        return cls([Feature(**each) for each in others.pop("features")], **others)
 
 
 def width(features: list[Feature]) -> int:

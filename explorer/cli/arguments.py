@@ -19,9 +19,10 @@ class _Omissible(argparse.Action):
     """A positional that may be left out. With nargs="?", no option could stand before it."""
 
     def __init__(self, *names: Any, **options: Any) -> None:
-        super().__init__(*names, **options | {"required": False})
+        super().__init__(*names, **options)
+        self.required = False
 
-    def __call__(self, _: object, found: argparse.Namespace, value: object, *__: object) -> None:  # type: ignore[override]
+    def __call__(self, _: object, found: argparse.Namespace, value: object, *__: object) -> None:
         setattr(found, self.dest, value)
 
 
