@@ -5,6 +5,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,19 @@ from core.data.limits import within
 # Of two that fit equally, the earlier wins: commas also stand in numbers and in lists of tags.
 SEPARATORS = "\t;|,"
 BLOCK_BYTES = 2**25
+_NO_SEPARATOR = "\x1f"
+
+
+class _Fit(NamedTuple):
+    """How a separator suits the first rows."""
+
+    width: int
+    rows: int
+    """How many split into `width` cells, if that is several."""
+    lone: int
+    """How many do not split, if the very first does not."""
+    spans_lines: bool
+    """Whether all split alike, round quoted texts of several lines. That is no accident."""
 
 
 def delimited_grid(text: str, notes: list[str]) -> Grid:
@@ -26,13 +40,18 @@ def delimited_grid(text: str, notes: list[str]) -> Grid:
     text = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
     stated = re.match(r'"?sep=([\t !#-~])"?\n', text)
     start = stated.end() if stated else 0
-    fits = {mark: _usual_width(text, start, mark) for mark in (stated[1] if stated else SEPARATORS)}
-    separator = max(fits, key=lambda mark: fits[mark][1])
-    within("columns", width := fits[separator][0])
+    fits = {mark: _fit(text, start, mark) for mark in (stated[1] if stated else SEPARATORS)}
+    separator = max(fits, key=lambda mark: (fits[mark].spans_lines, fits[mark].rows))
+    within("columns", width := fits[separator].width)
+    if not stated and fits[separator].lone >= width * fits[separator].rows:
+        separator, width = _NO_SEPARATOR, 1  # one column of texts, a few of which have commas
     numbers, widths, blocks, block = array("q"), array("i"), [], bytearray()
+    spans: dict[int, int] = {}
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         for number, count, line in _even_lines(text, start, separator, width, notes):
             numbers.append(number)
+            if (taken := line.count("\n")) > 1:
+                spans[number] = taken
             widths.append(count)
             within("rows", len(numbers) - 1)
             within("cells", (len(numbers) - 1) * width)
@@ -42,17 +61,21 @@ def delimited_grid(text: str, notes: list[str]) -> Grid:
                 block = bytearray()
         blocks += [pool.submit(_parsed, block, separator, width)] if block else []
     columns = pa.concat_tables([each.result() for each in blocks]).columns if blocks else []
-    return Grid(columns, numbers, np.array(widths, np.intc), "line")
+    return Grid(columns, numbers, np.array(widths, np.intc), "line", spans)
 
 
-def _usual_width(text: str, at: int, separator: str) -> tuple[int, int]:
-    """Into how many cells the first rows split, and how many of them do."""
-    widths, splitter = Counter[int](), Splitter(separator)
+def _fit(text: str, at: int, separator: str) -> _Fit:
+    counts, splitter, broken = list[int](), Splitter(separator), False
     for _ in range(LOOKED_AT):
         cells, at = splitter.split(text, at)
-        widths[len(cells)] += len(cells) > 1
+        if len(cells) > 1 or cells[0].strip():
+            counts.append(len(cells))
+            broken |= any("\n" in cell for cell in cells)
+    widths = Counter(counts)
+    lone, widths[1] = widths[1] * (counts[:1] == [1]), 0
     # By cells and not by rows, so that a few lines of title do not outvote a short table.
-    return max(widths.items(), key=lambda item: (item[0] * item[1], item[0]))
+    width, rows = max(widths.items(), key=lambda item: (item[0] * item[1], item[0]))
+    return _Fit(width, rows, lone, broken and len(set(counts)) == 1)
 
 
 def _even_lines(

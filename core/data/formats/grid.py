@@ -1,8 +1,8 @@
 """A sheet or a delimited file as columns of text, and from those its table."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,11 @@ class Grid:
     widths: NDArray[np.intc]
     noun: str
     """What the file calls a row."""
+    spans: Mapping[int, int] = field(default_factory=dict)
+    """By their numbers, how many lines the rows take that take more than one."""
+
+    def after_gap(self, row: int, above: int) -> bool:
+        return self.numbers[row] > self.numbers[above] + self.spans.get(self.numbers[above], 1)
 
     def place(self, row: int) -> str:
         return f"{self.noun} {self.numbers[row]:,}"
@@ -84,7 +89,7 @@ def _without_footer(grid: Grid, rows: Positions, notes: list[str]) -> Positions:
         if footer is False or len(grid.holding(rows, [[words[row]]], at)) > 1:
             break
         # What may be a row is a footer only below another, or below an empty line.
-        end = row if footer or grid.numbers[rows[row]] > grid.numbers[rows[row - 1]] + 1 else end
+        end = row if footer or grid.after_gap(rows[row], rows[row - 1]) else end
     for row in range(end, len(rows)):
         place, kind = grid.place(rows[row]), "summary" if words[row].isalpha() else "footer"
         notes.append(
