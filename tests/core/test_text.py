@@ -78,6 +78,14 @@ def test_a_model_that_needs_dense_rows_gets_them_and_a_column_of_x_will_do(alone
     assert chain.score(alone.X, alone.Y) > 0.9
 
 
+def test_a_vectoriser_of_ones_own_takes_the_place_of_ours(alone):
+    own = TfidfVectorizer(vocabulary=["chess"])
+    chain = ProbabilisticClassifierChain(LogisticRegression(), preprocessor=own)
+    with pytest.raises(InputError, match=r"Give X\[:, 0\]"):
+        chain.fit(alone.X, alone.Y)
+    assert chain.fit(alone.X[:, 0], alone.Y).estimators_[0].n_features_in_ == 1
+
+
 def test_strings_of_ones_own_are_not_taken_for_free_text():
     with pytest.raises(ValueError, match="convert string"):
         ProbabilisticClassifierChain(LogisticRegression()).fit([["a"], ["b"]], [[0], [1]])
@@ -121,6 +129,21 @@ def test_a_sparse_arff_file_may_have_text(tmp_path):
     )
     (path := tmp_path / "a.arff").write_text(head + "{0 1,2 'a b c'}\n{1 2}\n{2 ?}\n")
     assert load_dataset(path, text="s").X.tolist() == [[0, "a b c"], [2, ""], [0, ""]]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("columns", [["body", "tags"], ["body"]], ids=len)
+def test_texts_of_several_lines_are_read_whole(tmp_path, separator, columns):
+    bodies = [f"Dear {n}, hello;\nyes, it is; or not\n\nbye, now" for n in "abcdefgh"]
+    frame = pd.DataFrame({"body": bodies, "tags": [*"xyxyxyx", ""]})[columns]
+    frame.to_csv(path := tmp_path / "a.csv", index=False, sep=separator)
+    assert load_table(path).preview(9, [0])["body"].tolist() == bodies
+
+
+def test_a_file_of_one_column_may_have_separators_in_a_few_texts(tmp_path):
+    titles = ["A chess game", "Plays music, and edits it", "An editor; small", "Mail", "A clock"]
+    (path := tmp_path / "new.csv").write_text("\n".join(["title", *titles]))
+    assert load_table(path).preview(9, [0])["title"].tolist() == titles
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,19 @@
 import json
 import re
 
+import pandas as pd
 import pytest
 
 from core.errors import InputError
 from core.problems.edits import LONGEST_TEXT, edited_cells, parse_edits
 from core.problems.problem import Setup, prepare
+from core.problems.workspace import Workspace
 from explorer.cli.main import main
+from explorer.pages.chains import PARTS
 from explorer.rows.card import row_card
 from explorer.rows.row import Row
 from tests.core.test_text import loaded, posts
+from tests.explorer.test_pages import open_page, players
 
 
 @pytest.fixture(scope="module")
@@ -45,12 +49,28 @@ def test_a_word_may_speak_against_a_given_answer(problem):
     assert marks(card) == [("chess", "for"), ("music", "against")]
 
 
-def test_a_word_that_only_dilutes_the_others_is_not_marked(problem):
-    own = [row for row in problem.data.labelled if problem.data.Y[row].tolist() == [0, 0, 1]]
-    name = next(f"tool{row}" for row in own if row not in problem.held_out and row != 1)
-    diluted, pure = problem.chain.label_set_proba([f"chess {name}", "chess"], [[0, 0, 1]] * 2)
+def test_a_word_that_only_dilutes_the_others_is_not_marked(tmp_path):
+    lines = [("chess" + "!" * n, "game") for n in range(30)] + [("music", "audio")] * 30
+    lines += [("chess alex", "game")] * 2
+    data = loaded(tmp_path, pd.DataFrame(lines, columns=["title", "tags"]))
+    problem = prepare(Setup("posts"), data=data)
+    diluted, pure = problem.chain.label_set_proba(["chess alex", "chess"], [[0, 1]] * 2)
     assert pure > 1.05 * diluted
-    assert marks(row_card(problem, 0, {0: f"chess {name}"}, (0, 0, 0))) == [("chess", "for")]
+    assert ("alex", "against") not in marks(Row(problem, 60).facts.card)
+
+
+def test_every_page_takes_text(tmp_path):
+    posts(40).to_csv(path := tmp_path / "posts.csv", index=False)
+    options = {"labels": "tags:tags", "text": ["title"]}
+    workspace = Workspace(data={"posts": path}, label_options=options)
+    for page in ("explore", "compare", "lab"):
+        app = open_page(page, workspace, data="posts", edit='1:"chess"')
+        assert (len(players(app)), list(app.warning)) == (1, [])
+    assert "The words in title" in open_page("data", workspace, data="posts").info[0].value
+    app = open_page("chains", workspace, data="posts")
+    for part in PARTS:
+        app.segmented_control[0].set_value(part).run()
+        assert (list(app.exception), list(app.warning)) == ([], [])
 
 
 def test_a_long_text_is_cut_and_an_empty_one_has_no_marks(problem):

@@ -24,7 +24,7 @@ from core.chains.estimators.inputs import (
 )
 from core.chains.estimators.label_values import LabelValues
 from core.chains.estimators.parallel import fit_links
-from core.chains.estimators.rows import check_takes_columns
+from core.chains.estimators.rows import check_takes_columns, is_vectoriser
 from core.chains.estimators.structures import Structure
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
 from core.chains.estimators.words import Words, as_cells, text_columns
@@ -183,10 +183,14 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return np.stack([shares[n][:, positive[n] :].sum(axis=1) for n in levels], axis=1)
 
     def _new_preprocessor(self, X: Any) -> Any:
-        if self.preprocessor is not None:
-            return clone(self.preprocessor)
         texts = text_columns(X)
-        return Words(texts, dense=not self._input_tags().sparse) if texts else None
+        if self.preprocessor is None:
+            return Words(texts, dense=not self._input_tags().sparse) if texts else None
+        if texts and getattr(X, "ndim", 1) == 2 and is_vectoriser(self.preprocessor):
+            raise InputError(
+                f"This preprocessor takes a list of texts, and X is a table. Give X[:, {texts[0]}]."
+            )
+        return clone(self.preprocessor)
 
     def _features(
         self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False

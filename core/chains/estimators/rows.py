@@ -13,14 +13,17 @@ from sklearn.utils import get_tags
 from core.errors import InputError
 
 
+def is_vectoriser(model: Any) -> bool:
+    """Whether it takes a list of documents, and no table."""
+    while isinstance(model, Pipeline):
+        model = model[0]
+    return hasattr(model, "__sklearn_tags__") and not get_tags(model).input_tags.two_d_array
+
+
 def check_takes_columns(estimator: Any, X: Any) -> None:
     """Earlier labels reach a link as more columns, which a vectoriser of texts would not take."""
-    first = estimator
-    while isinstance(first, Pipeline):
-        first = first[0]
-    vectoriser = hasattr(first, "__sklearn_tags__") and not get_tags(first).input_tags.two_d_array
     listed = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
-    if vectoriser or (listed and isinstance(next(iter(X), None), str)):
+    if is_vectoriser(estimator) or (listed and isinstance(next(iter(X), None), str)):
         raise InputError(
             "The base model must take columns of numbers, not texts, as each link is also given "
             "the earlier labels. Pass the vectoriser as preprocessor=TfidfVectorizer(), and the "

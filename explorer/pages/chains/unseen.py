@@ -12,7 +12,7 @@ from core.data.samples import SAMPLES
 from explorer.exports.markup import sketch_svg
 from explorer.pages.chains.answers import Answers, LabelSet
 from explorer.rows.sketches import row_sketch, sketch_of
-from explorer.scene.notation import counted, listed
+from explorer.scene.notation import counted, listed, shortened
 from explorer.widgets.text import table
 
 # As many examples as a laptop's screen has room for.
@@ -130,10 +130,15 @@ class _Example:
         return cells
 
     def texts(self) -> dict[str, str]:
-        return {"Row": self._name().removeprefix("row ")} | {
+        return {"Row": self._text() or self._name().removeprefix("row ")} | {
             heading: self._spelt(labels) + f" ({verdict})" * bool(verdict)
             for heading, labels, verdict in self._answers()
         }
+
+    def _text(self) -> str:
+        """A row's own words say more of it than its name does."""
+        texts = self.data.text_columns
+        return shortened(self.data.X[self.found.rows[self.at], texts[0]], 70) if texts else ""
 
     def _name(self) -> str:
         row, names = self.found.rows[self.at], self.data.identifiers
