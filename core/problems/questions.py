@@ -39,6 +39,10 @@ class Asked:
     rules: Rules = None
     shown: Outline | None = None
 
+    @property
+    def instant(self) -> bool:
+        return self.problem.instant
+
     def tree(self, row: int) -> BaseTree:
         """Raises `InputError` if the question does not suit the labels, or contradicts itself."""
         problem, tree = self.problem, self.problem.tree(row)

@@ -9,6 +9,7 @@ import streamlit as st
 from core.catalogue import LINEUP
 from core.heuristics.bounds import all_monotone
 from core.problems.problem import Problem
+from core.problems.questions import Asked
 from core.search.budget import Budget
 from core.search.method import Method, run_search
 from core.study.measure import Measurements, measure, timeline
@@ -100,7 +101,7 @@ def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measuremen
 
 def _measured(
     trees: object,
-    problem: Problem,
+    problem: Problem | Asked,
     view: View,
     rows: Sequence[int],
     methods: list[Method],

@@ -118,7 +118,8 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         chart(contribution_bars(bars, f"← {rival}", f"{own} →", 2))
         caption = (
             f"The bars add up exactly to {signed(total, 2)}, "
-            f"the log odds of “{own}” against “{rival}”. Earlier labels that are {first_value} are part of the baseline."
+            f"the log odds of “{own}” against “{rival}”. "
+            f"Earlier labels that are {first_value} are part of the baseline."
         )
     else:
         if bars:

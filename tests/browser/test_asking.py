@@ -1,0 +1,22 @@
+from playwright.sync_api import expect
+
+from tests.browser.parts import button, in_state, node, on_screen
+
+
+def test_a_click_fixes_a_label_and_a_node_leads_to_its_reasons(visit):
+    page = visit("/?data=rain&row=1429")
+    saturday = page.locator(".levels button").nth(4)
+    saturday.click()
+    on_screen(page, "given='4:1'")
+    saturday.click()
+    on_screen(page, "given='4:0'")
+    expect(in_state(page, "answer")).to_have_attribute("data-prefix", "0000000")
+    expect(node(page, "00001")).to_have_attribute("data-state", "ruled-out")
+    assert "given=4%3A0" in page.url
+
+    node(page, "001").click()
+    button(page, "Why is it this likely?").click()
+    expect(page.get_by_text("the log odds of “Thursday = wet” against")).to_be_in_viewport()
+    page.get_by_role("radio", name="The truth").click()
+    expect(page.get_by_text("it does not fit “Saturday = dry”")).to_be_visible()
+    expect(page.locator('.edge[data-role="asked"]')).to_have_count(7)

@@ -1,0 +1,117 @@
+"""Known labels, rules and reasons on screen and in the command."""
+
+import json
+
+import pytest
+
+from core.catalogue import KINDS
+from core.problems.problem import Setup, prepare
+from explorer.cli.main import main
+from explorer.exports.formats import Exportable, format_of
+from explorer.searches import PageSearch
+from explorer.view import View
+from tests.explorer.test_pages import open_page, players
+from tests.scenes import checked, sentence
+
+
+def shown(page="explore", **values):
+    view = View(**values)
+    return PageSearch(page, view, prepare(view.setup))
+
+
+def texts(parts):
+    return " ".join(part.value for part in parts).replace("\\", "").replace("\u2060", "")
+
+
+def test_barred_nodes_are_grey_and_hold_the_mass_that_is_ruled_out():
+    scene = checked(shown(given="2:0").scene())
+    [pane], nodes, area = scene["panes"], scene["tree"]["nodes"], scene["details"]["area"]
+    grey = {
+        n["prefix"] for n, s in zip(nodes, pane["states"], strict=True) if "ruled-out" in str(s)
+    }
+    assert grey == {"001", "011", "101", "111"}
+    assert "`110` with probability 0.18" in pane["verdict"]["answer"]
+    assert "`111` (ruled out)" in sentence(pane["frames"][-2])
+    assert scene["question"].endswith("Given: label 3 = 0.")
+    barred = [node["prefix"] for node in nodes].index("111")
+    assert (area["blocks"][barred][1], area["frames"][-1][0][-1]) == (0.18, "18.0%")
+
+
+@pytest.mark.parametrize("method", [kind.default for kind in KINDS])
+def test_every_method_is_drawn_under_a_mask(method):
+    search = shown(data="rain", row=1429, given="4:0", rules="count >= 3", method=method)
+    assert "Saturday = dry and count >= 3" in checked(search.scene())["question"]
+    labels = search.trace().result.labels
+    assert (labels[4], labels.count("wet") >= 3) == ("dry", True)
+
+
+@pytest.mark.parametrize("page", ["compare", "lab"])
+def test_the_other_pages_and_the_exports(page):
+    search = shown(page, rules="label 1 excludes label 3")
+    assert "011" in checked(search.scene())["panes"][-1]["verdict"]["answer"]
+    subject = Exportable(search.scene, search.trace, search.scale)
+    for ending in ("svg", "dot", "csv", "json", "html"):
+        assert format_of(f"a.{ending}").write(subject)
+
+
+def test_a_rule_may_use_the_names_on_screen_also_with_bit_strings():
+    leaves = [
+        shown(data="rain", row=1429, rules=rule, bits=bits).trace().result.prefix
+        for rule, bits in [("not day 5", False), ("Saturday = dry", False), ("not Saturday", True)]
+    ]
+    assert leaves == [(0,) * 7] * 3
+
+
+def test_why_not_on_the_papers_tree():
+    app = open_page(why="011")
+    said = texts(app.markdown)
+    assert "“011” has the probability 0.192. Its rank is 2." in said
+    assert (
+        "It leaves the best path with “not label 1” (0.4), where that has “label 1” (0.6)" in said
+    )
+    assert "It lost on the edge “label 3” (0.6). That takes its probability so far to 0.192" in said
+    scene = shown(why="011").scene()
+    [(node, _)] = scene["panes"][0]["landmarks"]
+    assert scene["tree"]["nodes"][node]["prefix"] == "011"
+
+
+def test_the_truth_that_breaks_a_rule_and_the_share_that_fits():
+    app = open_page(data="rain", row="1429", why="truth", rules="count <= 5")
+    whole = prepare(Setup("rain"))
+    [joint] = whole.chain.label_set_proba(whole.X[[1429]], [[1] * 7])
+    wanted = f"does not fit “count <= 5”. Otherwise its probability would be {joint:.3g}."
+    assert wanted in texts(app.markdown)
+    mass = sum(p for labels, p in whole.chain.top_k(whole.X[1429], 128) if sum(labels) <= 5)
+    assert f"that fit have the probability {mass:.3g}." in texts(app.caption)
+
+
+def test_a_contradiction_is_refused_and_the_typed_rule_stays():
+    app = open_page(given="0:1")
+    app.text_area(key="rules").set_value("label 2\nnot label 1").run()
+    assert "“label 1 = 1” contradicts the rule “not label 1”" in texts(app.warning)
+    assert (app.session_state.view.rules, len(players(app))) == ("", 1)
+    assert app.text_area(key="rules").value == "label 2\nnot label 1"
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ({"given": "9:1"}, "there is no 9"),
+        ({"given": "0:2"}, "no value 2"),
+        ({"given": "dog"}, "given was ignored"),
+        ({"why": "<b>"}, "why was ignored"),
+        ({"rules": "<b>dog</b>"}, "cannot be read"),
+    ],
+)
+def test_a_bad_link_names_its_cause(query, cause):
+    assert cause in texts(open_page(**query).warning)
+
+
+def test_the_command_takes_rules(capsys):
+    assert (
+        main(["search", "paper-tree", "--rule", "not y2", "--rule", "y0 -> not y1", "--json"]) == 0
+    )
+    assert json.loads(capsys.readouterr().out)["probability"] == pytest.approx(0.128)
+    main(["audit", "paper-tree", "--heuristic", "h_nl(1)", "--rule", "not y2", "--json"])
+    [row] = json.loads(capsys.readouterr().out)["rows"]
+    assert (row["admissible"], row["optimum_probability"]) == (True, pytest.approx(0.18))
