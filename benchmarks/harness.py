@@ -25,17 +25,23 @@ def running_app(
     command: Sequence[str] = (sys.executable, "-m", "explorer.cli.main"),
     port_flag: str = "--port",
     cache: str | None = None,
+    workspace: str | None = None,
 ) -> Iterator[str]:
     """Start the app on a free port, from an empty folder, and give its URL.
 
-    Its fits go to the folder `cache`, or else to one that ends with it.
+    Its fits go to the folder `cache`, and its uploads and studies to the folder `workspace`.
+    Without those, they go to folders that end with it.
     """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as own_cache:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as own,
+    ):
         environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
-        environment |= {"PCC_CACHE_DIR": cache or own_cache, "PCC_CACHE_MB": ""}
+        environment |= {"PCC_CACHE_DIR": cache or own, "PCC_CACHE_MB": ""}
+        environment |= {"PCC_WORKSPACE": workspace or own}
         arguments = [*command, port_flag, str(port)]
         server = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         try:

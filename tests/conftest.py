@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from core.problems import disk_cache
+
 BROKEN = """from core import h_nl
 
 def mine(tree, prefix):
@@ -22,8 +24,9 @@ def heuristics_file(tmp_path):
 
 @pytest.fixture(autouse=True)
 def _not_public(monkeypatch):
-    """`--public` sets this variable, which must not outlast the test that gave the flag."""
+    """`--public` sets these, which must not outlast the test that gave the flag."""
     monkeypatch.setenv("PCC_PUBLIC", "")
+    monkeypatch.setattr(disk_cache, "writing", True)
 
 
 @pytest.fixture(autouse=True)
@@ -33,10 +36,11 @@ def _own_main(monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _not_the_users_cache(tmp_path_factory):
+def _not_the_users_folders(tmp_path_factory):
     """For the fixtures that outlast a test, and the processes that they start."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PCC_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PCC_WORKSPACE", str(tmp_path_factory.mktemp("workspace")))
         patch.delenv("PCC_CACHE_MB", raising=False)
         patch.delenv("PCC_PUBLIC", raising=False)
         yield
@@ -48,6 +52,14 @@ def fits_folder(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setenv("PCC_CACHE_DIR", folder)
         yield Path(folder) / "fits"
+
+
+@pytest.fixture(autouse=True)
+def workspace_folder(monkeypatch):
+    """Where an app that this test starts keeps its uploads and studies."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        monkeypatch.setenv("PCC_WORKSPACE", folder)
+        yield Path(folder).resolve()
 
 
 @pytest.fixture

@@ -30,6 +30,9 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 # An entry, or the draft of a process that was killed. No other file is ever deleted.
 _OURS = re.compile(r"[0-9a-f]{64}\.fit|\.[0-9a-f]{32}\.part")
 
+writing = True
+"""False in an app that others can open."""
+
 
 def stored(key: str, compute: Callable[[], T]) -> T:
     """`compute`'s result, from the disk if it is there. `key` must stand for all it depends on."""
@@ -40,7 +43,7 @@ def stored(key: str, compute: Callable[[], T]) -> T:
         return cast(T, _read(_folder() / name))
     result = compute()
     # A host's disk is no place for what strangers' data has taught a model.
-    if not is_public():
+    if writing and not is_public():
         with suppress(Exception):
             _write(_folder() / name, result, limit)
     return result

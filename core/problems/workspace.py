@@ -3,11 +3,13 @@
 import logging
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_data_path
 
 from core.catalogue import Catalogue, built_in_kind
 from core.data.dataset import Dataset
@@ -18,6 +20,8 @@ from core.plugins import Plugins
 from core.problems.bases import BASES, Base, own_base
 from core.problems.hosting import Limits
 from core.problems.saved_chain import SAVED_BASE, SavedChain
+
+WORKSPACE_VARIABLE = "PCC_WORKSPACE"
 
 
 @dataclass(eq=False)
@@ -87,6 +91,16 @@ class Workspace:
                 raise
             logging.getLogger(__name__).error("%s", error)
             raise InputError(f"{what} cannot be read. The server’s log says why.") from error
+
+
+def own_folder(named: str | None) -> Path:
+    """The workspace's folder, with `uploads` and `studies` in it, which only the user can enter."""
+    chosen = named or os.environ.get(WORKSPACE_VARIABLE)
+    folder = Path(chosen or user_data_path("pcc-explorer", appauthor=False)).expanduser().resolve()
+    with suppress(OSError):  # whatever is to be kept there says so, and the rest works without
+        for place in (folder, folder / "uploads", folder / "studies"):
+            place.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
 
 
 def data_in(folder: str | None) -> dict[str, Path | str]:

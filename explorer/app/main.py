@@ -48,8 +48,9 @@ def main(script: str) -> None:
 def _opened(script: str) -> Workspace:
     # Under `streamlit run`, the arguments are the script's. Under anything else, they are not.
     own = Path(sys.argv[0]).resolve() == Path(script).resolve()
+    address = config.get_option("server.address") or ""  # without one, Streamlit listens on all
     try:
-        return app_workspace(tuple(sys.argv[1:] if own else ()))
+        return app_workspace(tuple(sys.argv[1:] if own else ()), address)
     finally:
         # Here, and not by the command's flags, so that it holds under `streamlit run` too.
         if is_public():

@@ -5,15 +5,17 @@ import os
 import sys
 from contextlib import redirect_stdout, suppress
 from functools import cache
+from ipaddress import ip_address
 from pathlib import Path
 
 from core.data.samples import SAMPLES
 from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
 from core.plugins import Plugins
+from core.problems import disk_cache
 from core.problems.hosting import PUBLIC, PUBLIC_VARIABLE, is_public
 from core.problems.saved_chain import SAVED_BASE, SavedChain
-from core.problems.workspace import Workspace, data_in
+from core.problems.workspace import Workspace, data_in, own_folder
 from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.source import label_options, tell
@@ -28,13 +30,21 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
 
 
 @cache
-def app_workspace(argv: tuple[str, ...]) -> Workspace:
-    """The app's. It is made once, and all visitors share it."""
+def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspace:
+    """The app's, when it listens on `address`. It is made once, and all visitors share it."""
     if public := (arguments := parse(argv)).public or is_public():
         os.environ[PUBLIC_VARIABLE] = "1"  # for what has no workspace, such as the cache on disk
+    shared = public or not all(map(_is_local, (arguments.host, address)))
+    if shared and arguments.workspace is not None:
+        raise InputError(
+            "--workspace is for your own machine, as everyone who opens the app sees what is in "
+            "it. Leave it out, or start the app on localhost and without --public."
+        )
     workspace = open_workspace(arguments)
-    if arguments.workspace is not None:
-        workspace.folder = Path(arguments.workspace).resolve()
+    if shared:
+        disk_cache.writing = False
+    else:
+        workspace.folder = own_folder(arguments.workspace)
     if arguments.lessons is not None:
         workspace.lessons = Path(arguments.lessons).resolve()
         if not any(workspace.lessons.glob("*.md")):
@@ -56,6 +66,12 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     if public:  # only now, as all that was wrong above is for the host to read
         workspace.limits = PUBLIC
     return workspace
+
+
+def _is_local(address: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(address).is_loopback
+    return address.lower() == "localhost"
 
 
 def _data(source: str) -> dict[str, Path | str]:
