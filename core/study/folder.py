@@ -55,7 +55,7 @@ class Folder:
         write_whole(self.path / "study.json", json.dumps(document, indent=1))
 
     def about(self) -> Json:
-        document = _read(self.path / "study.json")
+        document = read_json(self.path / "study.json")
         if document is None or document.get("format") != FORMAT:
             raise InputError(f"{self.path} is no study: it has no study.json that can be read.")
         check_version(f"{self.path} has study", document.get("version"), VERSION)
@@ -63,13 +63,14 @@ class Folder:
 
     def piece(self, key: str) -> Json | None:
         """None if it is not finished, or is damaged and so must be done again."""
-        return _read(self.path / "pieces" / f"{key}.json") if key.isalnum() else None
+        return read_json(self.path / "pieces" / f"{key}.json") if key.isalnum() else None
 
     def save(self, key: str, piece: Json) -> None:
         write_whole(self.path / "pieces" / f"{key}.json", json.dumps(piece, separators=(",", ":")))
 
 
-def _read(path: Path) -> Json | None:
+def read_json(path: Path) -> Json | None:
+    """None if the file is missing, or holds no JSON object."""
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError):

@@ -21,12 +21,14 @@ KEYS = ["dataset", "base", "noise", "fold", "method"]
 LOSSES, COSTS = ["subset_loss", "hamming_loss"], ["nodes", "evaluations", "ms"]
 COUNTS, OPTIMALITY = ["rows", "timed_rows", "out_of_budget"], ["optimal", "unproven_rows"]
 COLUMNS = [*KEYS, *LOSSES, *COSTS, "protocol", *COUNTS, *OPTIMALITY]
+ROW_COLUMNS = [*KEYS, "seed", "out_of_budget", "row", *COSTS, "optimal"]
 
 
 @dataclass(frozen=True)
 class Results:
     """`folds` has a line per piece and method; `rows`, one per timed row and method."""
 
+    folder: Folder
     about: Json
     folds: pd.DataFrame
     rows: pd.DataFrame
@@ -59,13 +61,15 @@ class Results:
                     shares = _optimality(found.get("optimal"))
                     values = *place, method, *map(found.__getitem__, LOSSES), *means, *counts
                     folds.append(dict(zip(COLUMNS, (*values, *shares), strict=True)))
-                    each = zip(timed, *map(found.__getitem__, COSTS), strict=True)
+                    verdicts = found.get("optimal") or [None] * len(timed)
+                    each = zip(timed, *map(found.__getitem__, COSTS), verdicts, strict=True)
                     rows += [(*place, method, setup["seed"], row[0] in cut, *row) for row in each]
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"The study in {folder.path} is damaged: {error!r}.") from error
-        by_row = pd.DataFrame(rows, columns=[*KEYS, "seed", "out_of_budget", "row", *COSTS])
+        by_row = pd.DataFrame(rows, columns=ROW_COLUMNS)
         missing = len(about["pieces"]) - len(pieces)
-        return cls(about, pd.DataFrame(folds, columns=COLUMNS), by_row, left_out, missing, outdated)
+        by_fold = pd.DataFrame(folds, columns=COLUMNS)
+        return cls(folder, about, by_fold, by_row, left_out, missing, outdated)
 
     @property
     def design(self) -> dict[str, str]:

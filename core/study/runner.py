@@ -37,16 +37,8 @@ def run_plan(
     work = plan.pieces()
     # A copy, so that saving a plug-in's file does not change the study halfway.
     plugins = copy(plan.workspace.plugins)
-    digests = {data.name: piece.digest for piece, data in work}
-    about = {
-        "command": command,
-        "machine": _machine() + " (pieces on a Dask cluster)" * bool(scheduler),
-        "protocol": plan.protocol,
-        "design": {"order": plan.order, "structure": plan.structure},
-        "datasets": {d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets},
-        "methods": {name: to_json(info) for name, info in plan.described().items()},
-        "pieces": [piece.key for piece, _ in work],
-    }
+    about = description(plan, work, command)
+    about["machine"] += " (pieces on a Dask cluster)" * bool(scheduler)
     with folder.locked():
         folder.begin(about)
         left = [(piece, data) for piece, data in work if folder.piece(piece.key) is None]
@@ -61,6 +53,20 @@ def run_plan(
             write_whole(folder.table, results.csv())
         folder.describe(about)
     return results
+
+
+def description(plan: Plan, work: Work, command: str) -> Json:
+    """What study.json says of a plan with these pieces."""
+    digests = {data.name: piece.digest for piece, data in work}
+    return {
+        "command": command,
+        "machine": _machine(),
+        "protocol": plan.protocol,
+        "design": {"order": plan.order, "structure": plan.structure},
+        "datasets": {d.name: _properties(d) | {"digest": digests[d.name]} for d in plan.datasets},
+        "methods": {name: to_json(info) for name, info in plan.described().items()},
+        "pieces": [piece.key for piece, _ in work],
+    }
 
 
 def _finished(
@@ -109,7 +115,9 @@ class _Clock:
                 if seconds > 90
                 else f", about {seconds:.0f} s left"
             )
-        self.progress(min(1, max(0, share)), f"{text}.{doing}")
+        # A study that is resumed does not start from nothing.
+        whole = 1 - (1 - share) * len(self.work) / max(1, self.total)
+        self.progress(min(1, max(0, whole)), f"{text}.{doing}")
 
 
 def _properties(data: Dataset) -> Json:

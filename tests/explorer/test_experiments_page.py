@@ -10,7 +10,7 @@ from core.study import tables
 from core.study.results import Results
 from explorer.exports import study_tables
 from explorer.pages.experiments import PARTS
-from explorer.pages.experiments.study_run import STORED
+from explorer.pages.experiments.study_list import STORED
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page
 

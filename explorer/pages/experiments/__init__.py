@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.problems.bases import BASES
 from explorer.pages.experiments import study_views
-from explorer.pages.experiments.study_run import BASE_HELP, NOISE_HELP, chosen_study
+from explorer.pages.experiments.study_form import BASE_HELP, NOISE_HELP, new_study
+from explorer.pages.experiments.study_list import chosen_study
 from explorer.widgets import controls, state
 from explorer.widgets.text import explained, or_stop
 
@@ -18,11 +19,12 @@ def show() -> None:
         "as in the paper that introduced the best-path heuristic "
         "(Mena, Quevedo, Montañés and del Coz)."
     )
+    new_study()
     with or_stop():
         results = chosen_study()
-    study_views.origin(results)
     if results.folds.empty:
         return
+    study_views.origin(results)
     means = results.means()
     with controls.toolbar():
         part = st.segmented_control(

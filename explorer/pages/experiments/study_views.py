@@ -1,5 +1,6 @@
 """A study's tables and charts."""
 
+import html
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -7,18 +8,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.problems.protocols import PROTOCOLS
 from core.study import tables
-from core.study.pieces import digest
+from core.study.examples import Example
 from core.study.results import Results
 from core.study.tables import Figures
 from explorer.charts import study as study_charts
 from explorer.charts.timings import MEASURES, markup
 from explorer.exports import study_tables
 from explorer.exports.study_tables import PROPERTIES, Form, about_optimal, heading
-from explorer.scene.notation import counted, listed
-from explorer.widgets import library, state
+from explorer.pages.experiments.study_links import Cells, open_search
+from explorer.scene.notation import listed
+from explorer.widgets import state
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
@@ -36,29 +37,26 @@ def origin(results: Results) -> None:
         text += f" **Not the paper’s chain**: {plain(', '.join(design).lower())}."
     st.markdown(text)
     command = about["command"]
-    maker = code(command) if command.startswith("pcc-explorer ") else plain(command)
-    by = "" if limits().public else f" by {maker},"  # a command may name the host's files
-    st.caption(f"Made{by} on {plain(about['machine'])}.")
+    # A command may name the host's files.
+    typed = command.startswith("pcc-explorer ") and not limits().public
+    st.caption(f"Made on {plain(about['machine'])}.", help=f"By {code(command)}" if typed else None)
     for base in sorted(results.outdated):
         warn(
             f"These {base} figures are from an earlier release, which fitted that model in another "
             "way. A click on a row opens today’s search. Run the study again to renew them."
         )
-    if results.missing:
-        unfinished = counted(results.missing, "piece")
-        st.warning(
-            f"With {unfinished} not finished, means are over the others. Run again to resume."
-        )
 
 
 def paper_tables(results: Results, base: str, noise: float) -> None:
     settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
-    show = partial(_table, results, settings=settings | results.design)
+    cells = Cells(results, base, noise)
+    show = partial(_table, results, settings=settings | results.design, cells=cells)
     by_method = partial(tables.by_method, results, base, noise=noise)
-    if tables.properties(results).published:
-        st.caption(
-            "In brackets: the paper’s figure, where it has one. Its times are of another machine."
-        )
+    st.caption(
+        "Click a figure to watch a search behind it."
+        + " In brackets: the paper’s figure, where it has one. Its times are of another machine."
+        * tables.properties(results).published
+    )
     number = {"svm": (2, 3), "logistic": (4, 5)}.get(base) if noise == 0 else None
     for measure, title in _LOSSES.items():
         published = (
@@ -74,6 +72,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
             title + (f" (the paper’s Table {number[1]})" if number else ""),
             tests,
             "{:.4f}",
+            cells=None,
         )
     for measure, title in MEASURES.items():
         published = " (the paper’s Table 6)" * (measure != "evaluations")
@@ -97,6 +96,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         PROPERTIES,
         {},
     )
+    cells.follow()
 
 
 def _table(
@@ -106,7 +106,9 @@ def _table(
     figures: Figures,
     form: Form,
     settings: Mapping[str, object],
+    cells: Cells | None = None,
 ) -> None:
+    """With `cells`, it is a table of `tables.by_method`, and `name` is its measure."""
     files: dict[str, tuple[str, Callable[[], str]]] = {
         "CSV": (f"{name}.csv", lambda: study_tables.csv(figures, settings)),
         "LaTeX": (
@@ -119,12 +121,22 @@ def _table(
         for label, (file, write) in files.items():
             look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
             st.download_button(label, write, file, key=file, on_click="ignore", **look)
-    table(
-        study_tables.shown(figures, form)
-        .rename(columns=partial(heading, results))
-        .reset_index(names=""),
-        markup,
-    )
+
+    def cell(text: str, data: str, method: str) -> str:
+        if cells is None or pd.isna(figures.ours.loc[data, method]):
+            return html.escape(text)
+        return cells.button(text, data, method, name)
+
+    texts = study_tables.shown(figures, form)
+    lines = [
+        [
+            html.escape(data),
+            *(cell(text, data, m) for m, text in zip(texts.columns, line, strict=True)),
+        ]
+        for data, *line in texts.itertuples()
+    ]
+    head = ["", *(markup(heading(results, column)) for column in texts.columns)]
+    table(pd.DataFrame(lines, columns=head), markup=str)
 
 
 def noise_figures(results: Results, means: pd.DataFrame) -> None:
@@ -174,26 +186,4 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
         )
     point = clicked_point(study_charts.spread(results, shown, measure), "spread")
     if point is not None and point in rows.index:
-        line = rows.loc[[point]].to_dict("records")[0]
-        settings = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}
-        state.change(
-            **results.design,
-            data=_source(results, line["dataset"]),
-            protocol=results.about["protocol"],
-            **settings,
-        )
-        st.switch_page(st.session_state.pages["Explore"])
-
-
-def _source(results: Results, name: str) -> str:
-    """The data set in the picker that the study was made of."""
-    for candidate in sorted(library.titles(), key=lambda own: library.title(own) != name):
-        if library.title(candidate).startswith(name):
-            try:
-                if digest(library.dataset(candidate)) == results.about["datasets"][name]["digest"]:
-                    return candidate
-            except InputError:
-                continue
-    raise InputError(
-        f"The picker does not have this study’s {name}. Start the app with --data as well."
-    )
+        open_search(results, Example(rows.loc[[point]].to_dict("records")[0]))

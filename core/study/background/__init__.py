@@ -1,0 +1,1 @@
+"""The studies that the app starts: kept in a folder, and run by a process of their own."""

@@ -1,0 +1,46 @@
+"""For a cell of a study's table, a timed row that shows what the cell says."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from core.study.results import COSTS, Results
+from core.study.tables import EXACT
+
+
+@dataclass(frozen=True)
+class Example:
+    line: dict[Any, Any]
+    """Of `Results.rows`."""
+    why: str = ""
+    versus: str | None = None
+    """An exact method, which found the more probable answer that this one missed."""
+
+
+def example(
+    results: Results, base: str, noise: float, dataset: str, method: str, measure: str
+) -> Example:
+    """`method` is a column of `tables.by_method`, so it may stand for all exact methods."""
+    rows = results.rows
+    rows = rows[(rows["dataset"] == dataset) & (rows["base"] == base) & (rows["noise"] == noise)]
+    exact = rows[rows["method"].isin([m for m in set(rows["method"]) if results.info(m).exact])]
+    if method == EXACT:
+        method = str(exact.groupby("method", sort=False)["nodes"].mean().idxmin())
+    own = rows[rows["method"] == method]
+    if measure in COSTS:
+        what = "time" if measure == "ms" else f"count of {measure}"
+        return Example(_typical(own, measure), f"the timed row whose {what} is nearest the mean")
+    if measure == "out_of_budget" and len(cut := own[own["out_of_budget"]]):
+        return Example(_typical(cut, "nodes"), "a row on which the search ran out of budget")
+    if measure != "out_of_budget" and len(missed := own[own["optimal"].eq(False)]):
+        line = _typical(missed, "nodes")
+        better = exact[(exact["row"] == line["row"]) & exact["optimal"].eq(True)]
+        versus = str(better["method"][better["nodes"].idxmin()]) if len(better) else None
+        return Example(line, "a row on which the method misses the most probable answer", versus)
+    return Example(_typical(own, "nodes"), "a timed row with a search of typical size")
+
+
+def _typical(lines: pd.DataFrame, measure: str) -> dict[Any, Any]:
+    distances = (lines[measure] - lines[measure].mean()).abs()
+    return lines.loc[[distances.idxmin()]].to_dict("records")[0]

@@ -1,0 +1,158 @@
+"""The list of studies: which one is shown, and stopping, resuming and deleting one's own."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.resources import files
+
+import streamlit as st
+
+from core.errors import InputError
+from core.progress import silent
+from core.study.background.shelf import KeptStudy
+from core.study.folder import Folder
+from core.study.results import Results
+from explorer.pages.experiments import study_shelf
+from explorer.pages.experiments.study_links import data_in_picker
+from explorer.scene.notation import counted
+from explorer.widgets import library, state
+from explorer.widgets.cache import remembered
+from explorer.widgets.text import explained, plain
+from explorer.widgets.workspace import workspace
+
+STORED = Folder(str(files("sample_data") / "study"))
+CHOSEN = "study-chosen"
+WATCH_SECONDS = 1
+# Reading a long study's pieces after each new one would take the processor from it.
+REDRAW_SECONDS = 10
+LINES_IN_SIGHT = 4
+
+
+def chosen_study() -> Results:
+    """The one that was picked; else the one named at launch, the newest, or the stored one."""
+    own: list[KeptStudy] = []
+    with explained():
+        own = [] if workspace().limits.public else study_shelf.studies()
+    folders = {"named": Folder(named)} if (named := workspace().study) else {}
+    folders |= {study.name: study.folder for study in own} | {"stored": STORED}
+    if (chosen := st.session_state.get(CHOSEN)) not in folders:
+        chosen = next(iter(folders))
+    st.session_state.update({CHOSEN: chosen, "study-acted": False})
+    if len(folders) > 1:
+        every = WATCH_SECONDS if any(study.status.active for study in own) else None
+        st.fragment(_lines, run_every=every)(own, chosen, time.monotonic())
+    if own and workspace().folder is None:
+        st.caption(
+            "This server keeps nothing. Only you see your studies, and they are gone once you "
+            "reload or close this tab, so download what you need."
+        )
+    folder = folders[chosen]
+    with workspace().discreet("The study"):
+        results = remembered(_version(folder), lambda progress: Results.of(folder), "large")
+    _say_unfinished(results, next((study for study in own if study.name == chosen), None))
+    return results
+
+
+def _version(folder: Folder) -> object:
+    try:
+        saved = [folder.path / "study.json", *sorted(folder.path.glob("pieces/*.json"))]
+        return folder.path, [(path.name, path.stat().st_mtime_ns) for path in saved]
+    except OSError:  # reading the study says what is wrong
+        return folder.path
+
+
+def _say_unfinished(results: Results, study: KeptStudy | None) -> None:
+    if not results.missing:
+        return
+    active = study is not None and study.status.active
+    if results.folds.empty:
+        st.write("The first figures appear here soon." if active else "It has no figures yet.")
+        return
+    pieces = len(results.about["pieces"])
+    st.warning(
+        f"This study is not finished. The figures below are from {pieces - results.missing:,} of "
+        f"its {pieces:,} pieces. A piece is one fold of one data set, base model and noise."
+    )
+    if study is not None and study.status.state == "finished":
+        st.button("Run the damaged pieces again", on_click=_act, args=(_resume, study))
+
+
+def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
+    """Drawn again and again while a study runs. The rest of the page follows when it must."""
+    own = study_shelf.studies() if drawn else []
+    late = time.monotonic() - drawn_at > REDRAW_SECONDS
+
+    def gist(studies: list[KeptStudy]) -> object:
+        return [(s.name, s.status.state, late and s.name == chosen and s.done) for s in studies]
+
+    if st.session_state.pop("study-acted", False) or gist(own) != gist(drawn):
+        st.rerun()
+    height = 220 if len(own) >= LINES_IN_SIGHT else None
+    with st.container(border=True, height=height or "content", gap="xsmall", key="studies"):
+        if named := workspace().study:
+            _pick("named", named.name, chosen)
+        for study in own:
+            with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+                _pick(study.name, study.title, chosen)
+                _state(study)
+                _actions(study)
+        _pick("stored", "The stored study of three samples", chosen)
+
+
+def _pick(name: str, title: str, chosen: str) -> None:
+    st.button(
+        f"**{plain(title)}**" if name == chosen else plain(title),
+        key=f"study-pick:{name}",
+        type="tertiary",
+        icon=f":material/radio_button_{'checked' if name == chosen else 'unchecked'}:",
+        on_click=st.session_state.update,
+        args=({CHOSEN: name, "study-acted": True},),
+    )
+
+
+def _state(study: KeptStudy) -> None:
+    status, so_far = study.status, f"{study.done:,} of {counted(study.pieces, 'piece')}"
+    if status.state == "running":
+        st.progress(min(1.0, max(0.0, status.share)), plain(f"Running. {status.text}"))
+    elif status.state == "failed":
+        st.markdown(f":red[**Failed.**] {plain(status.text)}", width="stretch")
+    elif status.state == "waiting":
+        st.caption("Waiting for its turn.", width="stretch")
+    else:
+        text = "Finished" if status.state == "finished" else f"Stopped after {so_far}"
+        st.caption(f"{text}. Begun {study.made}.", width="stretch")
+
+
+def _actions(study: KeptStudy) -> None:
+    def button(label: str, action: Callable[[KeptStudy], object]) -> None:
+        st.button(label, f"study-{label}:{study.name}", on_click=_act, args=(action, study))
+
+    if study.status.active:
+        button("Stop", lambda study: study_shelf.shelf().stop(study.folder))
+    elif study.status.state != "finished":
+        button("Resume", _resume)
+    with st.popover("Delete", type="tertiary", key=f"study-ask:{study.name}"):
+        st.write("Its results cannot be brought back.")
+        button("Delete this study", lambda study: study_shelf.shelf().delete(study.folder))
+
+
+def _act(action: Callable[[KeptStudy], object], study: KeptStudy) -> None:
+    st.session_state["study-acted"] = True
+    try:
+        action(study)
+    except InputError as error:
+        state.notify(str(error))
+
+
+def _resume(study: KeptStudy) -> None:
+    st.session_state[CHOSEN] = study.name
+    if not study.folder.path.exists():
+        raise InputError("This study has been deleted.")
+    try:
+        datasets = [
+            replace(library.dataset(data_in_picker(study.folder, name), silent), name=name)
+            for name in study.folder.about()["datasets"]
+        ]
+        study_shelf.shelf().resume(study.folder, datasets, workspace())
+    except InputError as error:
+        raise InputError(f"This study cannot be resumed, but its results stay. {error}") from error
