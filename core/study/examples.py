@@ -13,7 +13,6 @@ from core.study.tables import EXACT
 class Example:
     line: dict[Any, Any]
     """Of `Results.rows`."""
-    why: str = ""
     versus: str | None = None
     """An exact method, which found the more probable answer that this one missed."""
 
@@ -29,18 +28,19 @@ def example(
         method = str(exact.groupby("method", sort=False)["nodes"].mean().idxmin())
     own = rows[rows["method"] == method]
     if measure in COSTS:
-        what = "time" if measure == "ms" else f"count of {measure}"
-        return Example(_typical(own, measure), f"the timed row whose {what} is nearest the mean")
-    if measure == "out_of_budget" and len(cut := own[own["out_of_budget"]]):
-        return Example(_typical(cut, "nodes"), "a row on which the search ran out of budget")
-    if measure != "out_of_budget" and len(missed := own[own["optimal"].eq(False)]):
-        line = _typical(missed, "nodes")
-        better = exact[(exact["row"] == line["row"]) & exact["optimal"].eq(True)]
-        versus = str(better["method"][better["nodes"].idxmin()]) if len(better) else None
-        return Example(line, "a row on which the method misses the most probable answer", versus)
-    return Example(_typical(own, "nodes"), "a timed row with a search of typical size")
+        return Example(_typical(own, measure))
+    if measure == "out_of_budget":
+        cut = own[own["out_of_budget"]]
+        return Example(_typical(cut if len(cut) else own, "nodes"))
+    # A loss differs from that of exact search only on the rows where the optimum is missed.
+    if (missed := own[own["optimal"].eq(False)]).empty:
+        return Example(_typical(own, "nodes"))
+    line = _typical(missed, "nodes")
+    better = exact[(exact["row"] == line["row"]) & exact["optimal"].eq(True)]
+    return Example(line, str(better["method"][better["nodes"].idxmin()]) if len(better) else None)
 
 
 def _typical(lines: pd.DataFrame, measure: str) -> dict[Any, Any]:
+    """The line that is nearest the mean."""
     distances = (lines[measure] - lines[measure].mean()).abs()
     return lines.loc[[distances.idxmin()]].to_dict("records")[0]

@@ -1,11 +1,11 @@
-"""From a study's point to its search, and a run that is cancelled."""
+"""From a study's point or cell to its search, and a study in the background."""
 
 from playwright.sync_api import expect
 
 from tests.browser.parts import button
 
 
-def test_a_rows_point_opens_that_very_search_and_a_run_can_be_cancelled(visit):
+def test_a_rows_point_opens_that_very_search_and_so_does_a_cell(visit):
     page = visit("/", charts=True)
     page.get_by_role("link", name="Experiments").click()
     page.get_by_text("Row by row").click()
@@ -20,8 +20,27 @@ def test_a_rows_point_opens_that_very_search_and_a_run_can_be_cancelled(visit):
     expect(page.locator('[data-count="node"] b')).to_have_text(nodes)
 
     page.get_by_role("link", name="Experiments").click()
-    page.get_by_text("Run a study").click()
-    button(page, "Run").click()
-    expect(page.get_by_test_id("stProgress")).to_contain_text("s left", timeout=120_000)
-    button(page, "Cancel").click()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("not finished")
+    page.get_by_text("Tables", exact=True).click()
+    page.locator("table.figures").first.get_by_role("button", name="(79.77)").click()
+    expect(page.locator(".pane h2").last).to_have_text("Greedy")
+    expect(page.locator(".pane").first).to_contain_text("proven optimum")
+    expect(page.locator(".pane").last).to_contain_text("not the optimum")
+
+
+def test_a_study_outlasts_its_tab_and_another_tab_stops_and_deletes_it(browser, url):
+    with browser.new_page() as page:
+        page.goto(f"{url}/experiments?data=yeast")
+        page.get_by_text("Run a study").click()
+        page.get_by_text("With noise").click()
+        button(page, "Run").click()
+        page.get_by_test_id("stProgress").wait_for()
+    with browser.new_page() as page:
+        page.goto(f"{url}/experiments")
+        expect(page.get_by_test_id("stProgress")).to_contain_text(" left", timeout=120_000)
+        button(page.locator(".st-key-studies"), "Stop").click()
+        expect(button(page, "Resume")).to_be_visible()
+        expect(page.get_by_test_id("stAlert")).to_contain_text("not finished")
+        page.get_by_role("button", name="Delete").click()
+        button(page, "Delete this study").click()
+        expect(page.get_by_role("cell", name="solar-flare").first).to_be_visible()
+        expect(page.locator(".st-key-studies")).to_have_count(0)

@@ -1,16 +1,25 @@
 """The Experiments page and its tables."""
 
 import io
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 
+from core import search
+from core.problems.problem import Setup, prepare
+from core.problems.workspace import Workspace
 from core.study import tables
+from core.study.background.shelf import Shelf
+from core.study.examples import example
 from core.study.results import Results
 from explorer.exports import study_tables
-from explorer.pages.experiments import PARTS
+from explorer.pages.experiments import PARTS, study_shelf
 from explorer.pages.experiments.study_list import STORED
+from tests.core.test_background_studies import at_rest
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page
 
@@ -18,6 +27,14 @@ from tests.explorer.test_pages import open_page
 @pytest.fixture(scope="module")
 def stored():
     return Results.of(STORED)
+
+
+@pytest.fixture
+def turn(tmp_path):
+    """As if another server were running a study, so that those of the test wait."""
+    (tmp_path / "studies").mkdir()
+    with FileLock(tmp_path / "studies" / ".turn") as lock:
+        yield lock
 
 
 def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
@@ -47,7 +64,8 @@ def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
 def test_the_page_opens_on_the_stored_study_with_every_part(stored):
     app = open_page("experiments")
     assert (stored.missing, list(app.warning)) == (0, [])
-    assert any("Made by ` pcc-explorer study yeast" in caption.value for caption in app.caption)
+    assert "pcc-explorer" not in said(app)
+    assert any("` pcc-explorer study yeast" in caption.help for caption in app.caption)
     for part, charts in zip(PARTS, (0, 2, 2, 1), strict=True):
         app.segmented_control[0].set_value(part).run()
         assert (list(app.exception), len(app.get("plotly_chart"))) == ([], charts)
@@ -59,25 +77,86 @@ def test_the_menu_of_methods_is_in_plain_words():
     assert [option for option in options if "h_" in option and "h = " not in option] == []
 
 
-def test_a_study_runs_from_the_page():
-    app = open_page("experiments")
-    app.multiselect[0].set_value(["xor"])
+def said(app):
+    return " ".join(part.value for part in (*app.caption, *app.markdown)).replace("\\", "")
+
+
+def warned(app):
+    return " ".join(part.value for part in app.warning).replace("\\", "")
+
+
+def test_a_study_is_found_again_and_resumes_as_it_was_asked_for(tmp_path, turn):
+    link = {"data": "xor", "method": "astar:formula:greedy", "structure": "none"}
+    app = open_page("experiments", Workspace(folder=tmp_path), **link)
     click(app, "Run")
-    assert (app.segmented_control[0].value, list(app.warning)) == ("Your run", [])
-    app.segmented_control[0].set_value("The stored study").run()
-    app.selectbox[2].set_value("none")
-    click(app, "Run")
-    assert app.segmented_control[0].value == "Your run"
-    assert any("binary relevance" in text.value for text in app.markdown)
+    assert "Waiting for its turn" in said(app)
+    click(app, "Stop")
+    turn.release()
+
+    app = open_page("experiments", Workspace(folder=tmp_path))  # whose form says yeast
+    assert "Stopped after 0 of 5 pieces" in said(app)
+    click(app, "Resume")
+    (study,) = at_rest(Shelf(tmp_path / "studies"))
+    assert study.title.startswith("xor · Logistic regression · binary relevance · also A*")
+    nodes = app.run().get("html")[2].proto.body
+    assert ("h = greedy" in nodes, "xor" in nodes, "yeast" in nodes) == (True, True, False)
+    assert ("Finished" in said(app), "binary relevance" in said(app)) == (True, True)
+    click(app, "The stored study of three samples")
+    assert "yeast" in app.get("html")[0].proto.body
+    click(app, "Delete this study")
+    assert not study.folder.path.exists()
+
+
+def test_a_study_whose_data_has_changed_or_gone_says_so_and_stays(tmp_path, turn):
+    def opened(name, seed=0):
+        cells = np.random.default_rng(seed).integers(2, size=(30, 4))
+        pd.DataFrame(cells, columns=list("wxyz")).to_csv(path := tmp_path / "own.csv", index=False)
+        own = {"data": {name: path}, "start": {"data": name}, "label_options": {"labels": "y,z"}}
+        return open_page("experiments", Workspace(folder=tmp_path, **own))
+
+    click(app := opened("own first"), "Run")
+    click(app, "Stop")
+    click(app := opened("own", seed=1), "Resume")
+    assert "results stay. The data set own has changed" in warned(app)
+    click(app := open_page("experiments", Workspace(folder=tmp_path)), "Resume")
+    assert ("own is no longer here" in warned(app), "Stopped" in said(app)) == (True, True)
+    click(app := opened("own again"), "Resume")
+    assert (warned(app), "Waiting" in said(app)) == ("", True)
+    click(app, "Stop")
+
+
+def test_a_study_that_cannot_be_run_is_not_kept(tmp_path):
+    app = open_page("experiments", Workspace(folder=tmp_path), data="xor")
     app.multiselect[1].set_value(["forest"])
     app.selectbox[0].set_value("paper")
     click(app, "Run")
-    assert "not forest" in app.warning[0].value
+    assert ("not forest" in warned(app), list(tmp_path.iterdir())) == (True, [])
 
 
-def test_a_study_starts_from_the_data_and_the_heuristic_on_screen():
-    app = open_page("experiments", data="xor", method="astar:formula:greedy")
-    click(app, "Run")
-    assert app.segmented_control[0].value == "Your run"
-    nodes = app.get("html")[2].proto.body
-    assert ("h = greedy" in nodes, "xor" in nodes, "yeast" in nodes) == (True, True, False)
+def test_without_a_folder_a_study_is_the_visitors_alone_and_ends_with_the_visit(monkeypatch):
+    click(app := open_page("experiments", shared := Workspace(), data="xor"), "Run")
+    assert "This server keeps nothing" in said(app)
+    assert [button.label for button in open_page("experiments", shared).button] == ["Run"]
+    monkeypatch.setattr(study_shelf, "GONE_AFTER_SECONDS", 0)
+    study_shelf.clear_after_visit(scratch := app.session_state["study-scratch"], lambda: False)
+    assert not Path(scratch.name).exists()
+    assert [button.label for button in app.run().button] == ["Run"]
+
+
+def test_a_cells_row_shows_what_the_cell_says(stored):
+    def searched(found, method):
+        line = found.line
+        setup = Setup("digit-segments", noise=line["noise"], fold=line["fold"])
+        return search(prepare(setup).tree(line["row"]), method)
+
+    cell = partial(example, stored, "logistic", 0.1, "digit-segments")
+    miss = cell("greedy", "subset_loss")
+    greedy, best = searched(miss, miss.line["method"]), searched(miss, "exhaustive")
+    assert greedy.probability < best.probability
+    assert searched(miss, miss.versus).labels == best.labels
+
+    typical = cell("uniform-cost", "nodes")
+    mean = tables.by_method(stored, "logistic", "nodes", 0.1).ours["uniform-cost"]["digit-segments"]
+    assert (typical.versus, typical.line["noise"]) == (None, 0.1)
+    assert searched(typical, "uniform-cost").nodes == pytest.approx(mean, abs=1)
+    assert stored.info(cell(tables.EXACT, "hamming_loss").line["method"]).exact

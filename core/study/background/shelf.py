@@ -159,7 +159,7 @@ def _looked_at(folder: Folder) -> KeptStudy:
         return KeptStudy(folder, title, made, Status("failed", why))
     done = len(keys & {path.stem for path in folder.path.glob("pieces/*.json")})
     if claimed:
-        status = status if status.active else Status("running", "Ending.", done / max(1, len(keys)))
+        status = status if status.active else Status("running", "", done / max(1, len(keys)))
     elif status.state != "failed":
         status = Status("finished" if done == len(keys) and folder.table.exists() else "stopped")
     return KeptStudy(folder, title, made, status, done, len(keys))

@@ -36,7 +36,7 @@ def packed(request: Request, datasets: Sequence[Dataset], workspace: Workspace) 
 
 def run(folder: Folder, job: bytes, stopped: Callable[[], bool]) -> None:
     """Returns once the process has ended, and leaves how it ended in the folder's status."""
-    Status("running", "Starting.").save(folder)
+    Status("running").save(folder)
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, folder.path],
         stdin=subprocess.PIPE,

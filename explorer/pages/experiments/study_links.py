@@ -73,8 +73,6 @@ def open_search(results: Results, found: Example) -> None:
     values |= {"versus": found.versus} if found.versus else {}
     replace(state.current(), **values).checked(workspace())  # a plug-in may be missing
     state.change(**values)
-    if found.why:
-        st.toast(plain(f"Row {line['row']} is {found.why}."), duration="long")
     st.switch_page(st.session_state.pages["Compare" if found.versus else "Explore"])
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
@@ -25,14 +26,12 @@ CHOSEN = "study-chosen"
 WATCH_SECONDS = 1
 # Reading a long study's pieces after each new one would take the processor from it.
 REDRAW_SECONDS = 10
-LINES_IN_SIGHT = 4
+SCROLLING_FROM, SCROLLING_HEIGHT = 4, 220  # studies, pixels
 
 
 def chosen_study() -> Results:
     """The one that was picked; else the one named at launch, the newest, or the stored one."""
-    own: list[KeptStudy] = []
-    with explained():
-        own = [] if workspace().limits.public else study_shelf.studies()
+    own = _own_studies()
     folders = {"named": Folder(named)} if (named := workspace().study) else {}
     folders |= {study.name: study.folder for study in own} | {"stored": STORED}
     if (chosen := st.session_state.get(CHOSEN)) not in folders:
@@ -51,6 +50,12 @@ def chosen_study() -> Results:
         results = remembered(_version(folder), lambda progress: Results.of(folder), "large")
     _say_unfinished(results, next((study for study in own if study.name == chosen), None))
     return results
+
+
+def _own_studies() -> list[KeptStudy]:
+    with explained():
+        return [] if workspace().limits.public else study_shelf.studies()
+    return []
 
 
 def _version(folder: Folder) -> object:
@@ -79,7 +84,7 @@ def _say_unfinished(results: Results, study: KeptStudy | None) -> None:
 
 def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
     """Drawn again and again while a study runs. The rest of the page follows when it must."""
-    own = study_shelf.studies() if drawn else []
+    own = _own_studies() if drawn else []
     late = time.monotonic() - drawn_at > REDRAW_SECONDS
 
     def gist(studies: list[KeptStudy]) -> object:
@@ -87,8 +92,8 @@ def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
 
     if st.session_state.pop("study-acted", False) or gist(own) != gist(drawn):
         st.rerun()
-    height = 220 if len(own) >= LINES_IN_SIGHT else None
-    with st.container(border=True, height=height or "content", gap="xsmall", key="studies"):
+    height: Any = SCROLLING_HEIGHT if len(own) >= SCROLLING_FROM else "content"
+    with st.container(border=True, height=height, gap="xxsmall", key="studies"):
         if named := workspace().study:
             _pick("named", named.name, chosen)
         for study in own:

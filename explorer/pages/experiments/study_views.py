@@ -53,7 +53,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     show = partial(_table, results, settings=settings | results.design, cells=cells)
     by_method = partial(tables.by_method, results, base, noise=noise)
     st.caption(
-        "Click a figure to watch a search behind it."
+        "Click a figure to watch a typical search behind it, or one that misses the best answer."
         + " In brackets: the paper’s figure, where it has one. Its times are of another machine."
         * tables.properties(results).published
     )
