@@ -67,7 +67,7 @@ class Workspace:
 
     def saved_chain(self) -> SavedChain:
         if self.saved is None:
-            raise InputError("A saved chain needs its file: name that with --chain.")
+            raise InputError("A saved chain needs its file, which is named at the start (--chain).")
         return self.saved
 
     @cached_property

@@ -1,24 +1,73 @@
-"""The data sets that this visitor can pick: the app's own, and the visitor's uploads."""
+"""The data sets that this visitor can pick: the app's own, and the uploads.
 
-import hashlib
+An upload goes into the workspace's folder. If it cannot, it stays with the visit.
+"""
+
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
+from itertools import count
 
 import streamlit as st
 
 from core.data.dataset import Dataset
+from core.data.formats.reading import about, read_table
+from core.data.limits import lowered
+from core.data.tables.table import Table
 from core.errors import InputError
-from core.progress import Progress
+from core.problems.joined import joined
+from core.problems.uploads import Upload, UploadFolder
+from core.progress import Progress, silent
 from explorer.view import UPLOAD, upload_title
 from explorer.widgets.cache import remembered
 from explorer.widgets.workspace import limits, workspace
 
 
-def _uploads() -> dict[str, Dataset]:
-    uploads: dict[str, Dataset] = st.session_state.setdefault("uploads", {})
-    return uploads
+@dataclass
+class _Held:
+    """An upload that is in no folder."""
+
+    upload: Upload
+    content: bytes
+    data: Dataset | None = None
+
+
+def _held() -> dict[str, _Held]:
+    """Oldest first."""
+    held: dict[str, _Held] = st.session_state.setdefault("uploads", {})
+    return held
+
+
+def _folder() -> UploadFolder | None:
+    folder = workspace().folder
+    return None if folder is None else UploadFolder(folder / "uploads")
+
+
+def _name(upload: Upload) -> str:
+    """It holds a digest, as fits are shared between visitors by name."""
+    return f"{UPLOAD}{upload.title}@{upload.id}"
+
+
+def uploads() -> dict[str, Upload]:
+    """By name, newest first."""
+    found = [held.upload for held in reversed(_held().values())]
+    if folder := _folder():
+        with suppress(InputError):  # `damaged` tells of it
+            found += folder.listed()[0]
+    return {_name(upload): upload for upload in found}
+
+
+def damaged() -> dict[str, str]:
+    """Why each entry of the folder that is not in `uploads` cannot be used, by its ID."""
+    return folder.listed()[1] if (folder := _folder()) else {}
+
+
+def is_fleeting(name: str) -> bool:
+    """Whether it ends with this visit, so that no link can open it."""
+    return name in _held()
 
 
 def titles() -> dict[str, str]:
-    return {name: title(name) for name in (*_uploads(), *workspace().sources)}
+    return {name: title(name) for name in (*uploads(), *workspace().sources)}
 
 
 def title(name: str) -> str:
@@ -31,19 +80,97 @@ def title(name: str) -> str:
     return own
 
 
-def add(data: Dataset, origin: object) -> str:
-    """Its name. That holds a digest of `origin`, as fits are shared between visitors by name."""
-    digest = hashlib.sha256(repr(origin).encode()).hexdigest()[:24]
-    uploads, name = _uploads(), f"{UPLOAD}{data.name}@{digest}"
-    # The same file with other labels takes the place of the first reading.
-    others = [(key, kept) for key, kept in uploads.items() if kept.name != data.name]
-    st.session_state.uploads = dict([(name, data), *others][: limits().uploads_kept])
-    return name
+def add(upload: Upload, content: bytes) -> tuple[str, list[str]]:
+    """Its name, and what the visitor must be told."""
+    notices, taken = [], titles().values()
+    if same := next((kept for kept in uploads().values() if kept.id == upload.id), None):
+        upload = same  # it is written again all the same, which mends a damaged copy
+    elif (first := title(_name(upload))) in taken:
+        others = (replace(upload, title=f"{upload.title} ({number})") for number in count(2))
+        upload = next(other for other in others if title(_name(other)) not in taken)
+        notices.append(f"There is an upload {first} already, so this one is {upload.title}.")
+    name = _name(upload)
+    _held().pop(name, None)
+    if folder := _folder():
+        try:
+            folder.keep(upload, content)
+            return name, notices
+        except InputError as error:
+            notices.append(f"{error} So {title(name)} lasts until you close or reload this tab.")
+    _held()[name] = _Held(upload, content)
+    while len(_held()) > (most := limits().uploads_kept):
+        oldest = next(other for other in _held() if other not in (name, upload.rows_for))
+        gone = " and ".join(map(title, with_dependants(oldest)))
+        notices.append(f"A visit holds {most} uploads, so this one takes the place of {gone}.")
+        delete(oldest)
+    return name, notices
+
+
+def with_dependants(name: str) -> list[str]:
+    """New rows cannot be read without the data set that they are for."""
+    return [name, *(other for other, upload in uploads().items() if upload.rows_for == name)]
+
+
+def delete(name: str) -> None:
+    """An upload with its dependants, or a damaged entry by its ID."""
+    for each in reversed(with_dependants(name)):
+        if not _held().pop(each, None) and (folder := _folder()):
+            folder.delete(each.rpartition("@")[2])
+
+
+def trained_on(name: str) -> str:
+    """The data set that an upload of new rows is for, if that is there; or else `name` itself."""
+    upload = uploads().get(name)
+    return upload.rows_for if upload and upload.rows_for in titles() and upload.rows_for else name
+
+
+def within_limits() -> AbstractContextManager[None]:
+    """Those that this host has for an upload."""
+    return lowered(limits().upload)
+
+
+def read(content: bytes) -> Table:
+    with within_limits():
+        return read_table(content, trusted=not limits().public)
 
 
 def dataset(name: str, progress: Progress | None = None) -> Dataset:
+    if not name.startswith(UPLOAD):
+        return remembered(name, lambda _: workspace().load(name), "data", progress)
+    upload = _upload(name)
+    if held := _held().get(name):  # it is not among what all visitors share
+        held.data = held.data or _dataset(upload)
+        return held.data
+    return remembered(name, lambda _: _dataset(upload), "data", progress)
+
+
+def table(name: str) -> Table:
+    """An upload's rows and columns, read anew."""
+    upload, folder = _upload(name), _folder()
+    with about(title(name)):
+        held = _held().get(name)
+        return read(folder.content(upload) if folder and not held else _held()[name].content)
+
+
+def check(name: str) -> None:
+    """Refuses an upload that is gone."""
     if name.startswith(UPLOAD):
-        if name not in _uploads():
-            raise InputError(f"The upload {title(name)} is gone. Upload it again on the Data page.")
-        return _uploads()[name]
-    return remembered(name, lambda _: workspace().load(name), "data", progress)
+        _upload(name)
+
+
+def _upload(name: str) -> Upload:
+    if (upload := uploads().get(name)) is None:
+        raise InputError(f"The upload {title(name)} is gone. Upload it again on the Data page.")
+    return upload
+
+
+def _dataset(upload: Upload) -> Dataset:
+    rows = table(_name(upload))
+    if upload.labels:
+        with about(upload.title), within_limits():
+            return Dataset.of(upload.title, rows, upload.labels.choice(rows))
+    if (name := upload.rows_for or "") not in titles():
+        raise InputError(f"{upload.file} is for {title(name)}, which is not in the picker.")
+    data = dataset(name, silent)
+    with about(upload.title), within_limits():
+        return joined(upload.title, rows, data)

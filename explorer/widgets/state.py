@@ -76,10 +76,11 @@ def change(**values: Any) -> None:
     for name in (view.versus, view.method):
         if found := built_in_kind(name):
             st.session_state.setdefault("last", {})[found[0].key] = name
-    # Changes belong to the row that they were made to.
-    unedited: dict[str, Any] = {"edit": ""} if values.keys() & {"data", "row"} else {}
+    # What was changed, known or asked belongs to its row, and rules to their data's labels.
+    dropped = ["edit", "given", "why"] if values.keys() & {"data", "row"} else []
+    fresh: dict[str, Any] = dict.fromkeys(dropped + ["rules"] * ("data" in values), "")
     try:
-        st.session_state.view = _fitting(replace(view, **unedited | values).checked(workspace()))
+        st.session_state.view = _fitting(replace(view, **fresh | values).checked(workspace()))
         st.session_state.chosen |= bool(values)
     except InputError as error:
         st.session_state.refused = values
@@ -100,9 +101,10 @@ def _typed(view: View) -> list[str]:
     return [field for field in ("order", "structure") if getattr(view, field)[:1].isdigit()]
 
 
-def change_data(name: str) -> None:
+def change_data(name: str, **others: Any) -> None:
     """An order or a structure that was typed fits only the labels that it was typed for."""
-    change(data=name, row=None, **{field: getattr(View, field) for field in _typed(current())})
+    usual = {field: getattr(View, field) for field in _typed(current())}
+    change(data=name, row=None, **usual | others)
     if name in SAMPLES and (row := SAMPLES[name].row) is not None:
         held_out = held_out_rows(current().setup, library.dataset(name, silent))
         change(row=row if row in held_out else None)
@@ -140,7 +142,8 @@ def arrive(page: str) -> None:
     first, moved, session.page = "page" not in session, session.get("page") != page, page
     try:
         view = current().checked(workspace())
-    except InputError:  # a plug-in has lost what the view names
+        library.check(view.data)
+    except InputError:  # a plug-in has lost what the view names, or another tab has deleted it
         _open_link(current().to_query(workspace()))
         view = current()
     written, of_view = session.get("published", ({}, view))

@@ -10,6 +10,9 @@ import streamlit as st
 
 from core.errors import InputError
 
+# As in "... say so (--on VALUE; in Python, on=).", where the parentheses end a sentence.
+_FLAGS = re.compile(r" \(--[a-z](?:[^()]|\([^()]*\))*\)(?=\.(\s|$)|$)")
+
 
 def plain(text: str) -> str:
     """`text`, shown as typed.
@@ -29,13 +32,18 @@ def code(text: str) -> str:
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
+def message(text: str) -> str:
+    """One of core's messages, less the parentheses that say how to do it in a terminal."""
+    return plain(_FLAGS.sub("", text))
+
+
 def warn(text: str) -> None:
-    st.warning(plain(text), icon=":material/warning:")
+    st.warning(message(text), icon=":material/warning:")
 
 
 def say_left_out(reasons: Mapping[str, str]) -> None:
     for title, reason in reasons.items():
-        st.caption(f"**{plain(title)} is left out.** {plain(reason)}")
+        st.caption(f"**{plain(title)} is left out.** {message(reason)}")
 
 
 @contextmanager

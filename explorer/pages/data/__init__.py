@@ -1,29 +1,39 @@
-"""Bring a data set, and see what its labels are like."""
+"""Bring a data set, see what its labels are like, and take predictions away."""
+
+from dataclasses import replace
 
 import streamlit as st
 
-from explorer.pages.data.summary import data_summary
-from explorer.pages.data.upload import confirm, pending
-from explorer.widgets import controls, state
-from explorer.widgets.text import explained
+from explorer.pages.data import dropped
+from explorer.pages.data.kept import upload_list
+from explorer.pages.data.predictions import predictions
+from explorer.pages.data.summary import data_charts, data_figures
+from explorer.pages.data.upload import confirm
+from explorer.widgets import controls, library, state
+from explorer.widgets.text import explained, or_stop
 from explorer.widgets.workspace import workspace
 
 
 def show() -> None:
-    upload = pending()
+    dropped.uploader()
     view = state.current()
     state.publish(view.to_query(workspace()))
-    if upload is not None:
-        with explained():
-            confirm(upload)
-        st.divider()
+    with st.container():  # always there, so that what follows keeps its place
+        if files := dropped.waiting():
+            confirm(files)
+            return
+        upload_list()
 
+    name = library.trained_on(view.data)
     with controls.toolbar():
-        controls.data_picker(view, width=260)
+        controls.data_picker(replace(view, data=name), width=260)
         if explore := st.session_state.get("pages", {}).get("Explore"):
             st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
     if view.setup.worked_tree is not None:
         controls.needs_data()
         return
-    with explained():
-        data_summary(view.data)
+    with or_stop(), st.container():
+        data_figures(name)
+    with st.container(), explained():
+        predictions(view, name)
+    data_charts(name)

@@ -3,9 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from core.data.dataset import Dataset
 from core.data.summary import Summary
-from explorer.charts import data as data_charts
-from explorer.data_notes import counting_as_on
+from explorer.charts import data as figures_of
+from explorer.data_notes import all_notes, counting_as_on
 from explorer.pages.data.upload import show_notes
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
@@ -13,9 +14,13 @@ from explorer.widgets.charts import chart
 from explorer.widgets.text import plain, table
 
 
-def data_summary(name: str) -> None:
+def _summarised(name: str) -> tuple[Dataset, Summary]:
     data = library.dataset(name)
-    summary = remembered(("summary", name), lambda progress: Summary.of(data), "large")
+    return data, remembered(("summary", name), lambda progress: Summary.of(data), "large")
+
+
+def data_figures(name: str) -> None:
+    data, summary = _summarised(name)
     figures = {
         "Rows": f"{len(data.Y):,}",
         "Features": f"{len(data.features):,}",
@@ -27,13 +32,18 @@ def data_summary(name: str) -> None:
     table(pd.DataFrame([figures]))
     if set(map(str, data.on_values.values())) - {"1"}:
         st.caption(plain(f"What counts as on: {counting_as_on(data)}."))
-    show_notes(data)
+    show_notes(all_notes(data))
+
+
+def data_charts(name: str) -> None:
+    data, summary = _summarised(name)
+    st.subheader("The labels", anchor=False)
     if not summary.on.any():
         st.write("No label is on in any row, so there is nothing to chart.")
         return
     charts = {
-        "How often each label is on": data_charts.frequencies,
-        "How often two are on together": data_charts.co_occurrence,
+        "How often each label is on": figures_of.frequencies,
+        "How often two are on together": figures_of.co_occurrence,
     }
     for column, (title, figure) in zip(
         st.columns([2, 3], gap="large"), charts.items(), strict=True
@@ -41,8 +51,8 @@ def data_summary(name: str) -> None:
         with column:
             st.markdown(f"**{title}**")
             chart(figure(summary, data.label_names))
-    if len(data.label_names) > data_charts.LABELS_SHOWN:
-        st.caption(f"Shown are the {data_charts.LABELS_SHOWN} commonest labels.")
+    if len(data.label_names) > figures_of.LABELS_SHOWN:
+        st.caption(f"Shown are the {figures_of.LABELS_SHOWN} commonest labels.")
     if len(data.pairs) < len(data.label_names):
         st.caption(
             "A label with more than two values counts as on wherever it is not at its commonest."

@@ -1,26 +1,24 @@
-"""From an upload to a data set: read it, show it, and have its labels confirmed."""
+"""From an upload to a data set: show it, and have its labels confirmed."""
 
-import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
 from core.data.dataset import Dataset
-from core.data.formats.reading import about, read_table
-from core.data.limits import lowered
+from core.data.formats.reading import about
 from core.data.sources import stem
+from core.data.tables.free_text import text_proposal
 from core.data.tables.label_choice import LabelChoice, choose_labels, proposal
 from core.data.tables.table import Table
+from core.data.tables.tags_proposal import tags_proposal
+from core.problems.uploads import Labels, Upload
 from explorer.data_notes import all_notes
+from explorer.pages.data.dropped import Dropped, settle
 from explorer.scene.notation import counted, listed
+from explorer.view import View
 from explorer.widgets import library, state
-from explorer.widgets.text import plain
-from explorer.widgets.workspace import limits
-
-T = TypeVar("T")
+from explorer.widgets.text import explained, message, plain
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 24
 PICKED_FROM = 3_000  # a longer list of columns would stall the browser
@@ -34,78 +32,31 @@ MODES = {
 }
 
 
-@dataclass(frozen=True)
-class Pending:
-    """An upload that has not been confirmed yet. It outlasts a change of page."""
-
-    name: str
-    content: bytes
-    digest: str
-    xml: bytes | None
-
-
-def pending() -> Pending | None:
-    """The uploader, and what it was given last."""
-    key = f"data-files:{st.session_state.get('imports', 0)}"
-    parquet, most = ", Parquet" * (not limits().public), limits().upload
-    sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
-    st.file_uploader(
-        f"Add your own data: ARFF (with its XML, if any), CSV, TSV, xlsx{parquet} or svmlight. "
-        "Only you see it, until you close or reload this tab."
-        + (f" This host takes up to {listed(sizes)}." if sizes else ""),
-        accept_multiple_files=True,
-        key=key,
-        on_change=lambda: _keep(st.session_state[key]),
-    )
-    waiting: Pending | None = st.session_state.get("pending")
-    return waiting
+def confirm(files: list[Dropped]) -> None:
+    """The first of the files that wait."""
+    file, *others = files
+    st.subheader(plain(file.name), anchor=False)
+    if others:
+        st.caption(plain(f"Next, when this one is done: {listed([f.name for f in others], 6)}."))
+    _preview(file.table)
+    found = None
+    with st.container(), explained(), about(file.name), library.within_limits():
+        if (choice := _choice(file)) is not None:
+            found = data, choice = _drafted(file, choice)
+            names = data.label_names
+            labels = f"{counted(len(names), 'label')}: {listed(names, 16)}"
+            st.markdown(plain(f"{counted(len(data.features), 'feature')}, and {labels}."))
+    with st.container(horizontal=True, gap="xsmall"):
+        if found:
+            st.button("Use this data set", type="primary", on_click=_use, args=(file, found[1]))
+        st.button("Discard", on_click=settle, args=(file,))
+    if found:
+        show_notes(all_notes(found[0]))
 
 
-def _keep(files: list[Any]) -> None:
-    xmls = [file for file in files if file.name.lower().endswith(".xml")]
-    data = [file for file in files if file not in xmls]
-    xml, before = xmls[-1].getvalue() if xmls else None, st.session_state.pop("pending", None)
-    if data:
-        content = data[-1].getvalue()
-        digest = hashlib.sha256(content).hexdigest()
-        st.session_state.pending = Pending(data[-1].name, content, digest, xml)
-    elif xml and before:
-        st.session_state.pending = Pending(before.name, before.content, before.digest, xml)
-    elif xml:
-        state.notify("An XML only names the labels. Add the ARFF file that it belongs to.")
-
-
-def confirm(upload: Pending) -> None:
-    """Raises `InputError` for a file that cannot be read, or labels that cannot be used."""
-    with about(upload.name), lowered(limits().upload):
-        trusted = not limits().public
-        table = _own("table", upload.digest, lambda: read_table(upload.content, trusted=trusted))
-        st.subheader(plain(upload.name), anchor=False)
-        _preview(table)
-        choice = _choice(table, upload)
-        if choice is None:
-            return
-        data, choice = _drafted(table, choice, upload)
-    labels = f"{counted(len(data.label_names), 'label')}: {listed(data.label_names, 16)}"
-    st.markdown(plain(f"{counted(len(data.features), 'feature')}, and {labels}."))
-    st.button(
-        "Use this data set", type="primary", on_click=_use, args=(data, (upload.digest, choice))
-    )
-    show_notes(data)
-
-
-def show_notes(data: Dataset) -> None:
-    if notes := all_notes(data):
-        st.info("  \n".join(map(plain, notes[:12])), icon=":material/info:")
-
-
-def _own(slot: str, key: object, compute: Callable[[], T]) -> T:
-    """Kept for this visitor alone."""
-    if st.session_state.get(slot, (None,))[0] != key:
-        with st.spinner("Reading the file", show_time=True):
-            st.session_state[slot] = key, compute()
-    found: T = st.session_state[slot][1]
-    return found
+def show_notes(notes: list[str]) -> None:
+    if notes:
+        st.info("  \n".join(map(message, notes[:12])), icon=":material/info:")
 
 
 def _preview(table: Table) -> None:
@@ -116,20 +67,23 @@ def _preview(table: Table) -> None:
     st.caption(f"{counted(len(table), 'row')} and {counted(width, 'column')}.{ends}")
 
 
-def _choice(table: Table, upload: Pending) -> LabelChoice | None:
-    stated = upload.xml is not None or table.labels is not None
+def _choice(file: Dropped) -> LabelChoice | None:
+    table, xml = file.table, file.xml
+    stated = xml is not None or table.labels is not None
     end, _, count = (proposal(table) or "last:1").partition(":")
     names = [column.name for column in table.columns]
+    tags = tags_proposal(table) if len(names) <= PICKED_FROM else None
+    titles = MODES | ({"file": plain(f"As {xml.name} says")} if xml else {})
     modes = [mode for mode in MODES if stated or mode != "file"]
     modes = [mode for mode in modes if len(names) <= PICKED_FROM or mode not in ("names", "tags")]
-    key = f"{upload.digest}:{stated}"
+    key = f"{file.digest}:{xml and xml.digest}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mode = st.segmented_control(
             "Which columns are the labels?"
             + " The file does not say: check this proposal." * (not stated),
             modes,
-            format_func=MODES.__getitem__,
-            default="file" if stated else end,
+            format_func=titles.__getitem__,
+            default="file" if stated else "tags" if tags and count == "1" else end,
             required=True,
             help="Labels are what the chain predicts. The other columns are its features.",
             key=f"mode:{key}",
@@ -140,28 +94,42 @@ def _choice(table: Table, upload: Pending) -> LabelChoice | None:
             number = st.number_input("How many", 1, most, int(count), width=130, key=f"n:{key}")
             labels = f"{mode}:{number}"
         elif mode == "tags":
-            column = st.selectbox("The column", names, len(names) - 1, width=240, key=f"tags:{key}")
+            at = names.index(tags or names[-1])
+            column = st.selectbox("The column", names, at, width=240, key=f"tags:{key}")
             labels = f"tags:{column}"
         elif mode == "names":
             labels = st.multiselect("The columns", names, key=f"names:{key}")
-    return None if labels == [] else choose_labels(table, labels, upload.xml)
+        if labels == []:
+            return None
+        choice = choose_labels(table, labels, xml.content if xml else None)
+        return replace(choice, text=_text_columns(table, choice, key))
 
 
-def _drafted(table: Table, chosen: LabelChoice, upload: Pending) -> tuple[Dataset, LabelChoice]:
+def _text_columns(table: Table, choice: LabelChoice, key: str) -> tuple[str, ...]:
+    """Asked only if some column has a cell of several words."""
+    proposed, taken = text_proposal(table, choice), set(choice.positions)
+    names = [
+        column.name
+        for at, column in enumerate(table.columns[:PICKED_FROM])
+        if at not in taken and any(" " in cell for cell in (column.values or [])[:100])
+    ]
+    if not (names := list(dict.fromkeys([*proposed, *names]))):
+        return ()
+    hint = "The words of these columns become features. Other free text is set aside."
+    key = f"text:{key}:{choice.positions}"
+    return tuple(st.multiselect("Text", names, proposed, help=hint, width=260, key=key))
+
+
+def _drafted(file: Dropped, chosen: LabelChoice) -> tuple[Dataset, LabelChoice]:
     """The data set, and the choice with what the visitor says of blanks and of what is on."""
-
-    def read(slot: str, choice: LabelChoice) -> Dataset:
-        name = stem(upload.name)
-        return _own(slot, (upload.digest, choice), lambda: Dataset.of(name, table, choice))
-
-    if _has_blanks(table, chosen):
+    if _has_blanks(file.table, chosen):
         hint = "Otherwise a blank is unknown, and its row is not trained on."
-        blank_means_no = st.checkbox("Blank means no", help=hint, key=f"blank:{upload.digest}")
+        blank_means_no = st.checkbox("Blank means no", help=hint, key=f"blank:{file.digest}")
         chosen = replace(chosen, blank_means_no=blank_means_no)
-    data = read("draft", chosen)
-    if on := _values_turned_on(data, f"{upload.digest}:{chosen.positions}"):
+    data = file.read_as(chosen)
+    if on := _values_turned_on(data, f"{file.digest}:{chosen.positions}"):
         chosen = replace(chosen, on=on)
-        data = read("swapped", chosen)
+        data = file.read_as(chosen)
     return data, chosen
 
 
@@ -192,8 +160,12 @@ def _values_turned_on(data: Dataset, key: str) -> tuple[str, ...]:
     return tuple(turned_on)
 
 
-def _use(data: Dataset, origin: object) -> None:
-    state.change_data(library.add(data, origin))
-    for slot in ("pending", "table", "draft", "swapped"):
-        st.session_state.pop(slot, None)
-    st.session_state.imports = st.session_state.get("imports", 0) + 1  # empties the uploader
+def _use(file: Dropped, choice: LabelChoice) -> None:
+    labels = Labels.of(file.table, choice)
+    upload = Upload(stem(file.name) or file.name, file.name, file.digest, len(file.content), labels)
+    name, notices = library.add(upload, file.content)
+    for notice in notices:
+        state.notify(notice)
+    settle(file)
+    # Whatever a study or an experiment left here would spoil the first look at new data.
+    state.change_data(name, noise=View.noise, fold=View.fold, protocol=View.protocol)

@@ -1,0 +1,148 @@
+"""Files that came from a browser, and the folder that keeps them.
+
+An upload is two files, ID.data with its bytes and ID.json with how they are read. The ID is a
+digest, so nothing that a browser sent is ever part of a path.
+"""
+
+import hashlib
+import json
+import re
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from core.data.tables.label_choice import LabelChoice, choose_labels
+from core.data.tables.table import Table
+from core.errors import InputError, check_version
+from core.files import write_whole
+
+FORMAT, VERSION = "pcc-explorer-upload", 1
+_ID_DIGITS = 24
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A `LabelChoice` by the columns' names, which hold even if a reader counts columns anew."""
+
+    columns: tuple[str, ...]
+    tags: bool
+    blank_means_no: bool
+    on: tuple[str, ...]
+    note: str | None
+    text: tuple[str, ...]
+
+    @classmethod
+    def of(cls, table: Table, choice: LabelChoice) -> "Labels":
+        columns = tuple(table.columns[at].name for at in choice.positions)
+        return cls(columns, choice.tags, choice.blank_means_no, choice.on, choice.note, choice.text)
+
+    def choice(self, table: Table) -> LabelChoice:
+        rest = {name: value for name, value in asdict(self).items() if name != "columns"}
+        return replace(choose_labels(table, self.columns, None), **rest)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A data set with its `labels`, or else new rows for the data set that `rows_for` names."""
+
+    title: str
+    file: str
+    digest: str
+    """Of the file's bytes."""
+    size: int
+    labels: Labels | None = None
+    rows_for: str | None = None
+    added: float = field(default_factory=time.time)
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same file, read in the same way."""
+        parts = [self.file, self.digest, self.labels and asdict(self.labels), self.rows_for]
+        return digest_of(json.dumps(parts).encode())[:_ID_DIGITS]
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class UploadFolder:
+    path: Path
+
+    def listed(self) -> tuple[list[Upload], dict[str, str]]:
+        """The uploads, newest first; and by ID, why each of the others cannot be used."""
+        uploads, damaged = [], {}
+        for path in self._records():
+            try:
+                uploads.append(_upload(path))
+            except InputError as error:
+                damaged[path.stem] = str(error)
+        return sorted(uploads, key=lambda upload: -upload.added), damaged
+
+    def _records(self) -> list[Path]:
+        try:
+            paths = sorted(self.path.iterdir())
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise InputError(f"Cannot read the folder {self.path}: {error.strerror}.") from error
+        return [
+            path for path in paths if re.fullmatch(rf"[0-9a-f]{{{_ID_DIGITS}}}\.json", path.name)
+        ]
+
+    def keep(self, upload: Upload, content: bytes) -> None:
+        """The record comes last, so that none is listed without its bytes."""
+        try:
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
+        record = {"format": FORMAT, "version": VERSION, **asdict(upload)}
+        write_whole(data := self.path / f"{upload.id}.data", content)
+        try:
+            write_whole(data.with_suffix(".json"), json.dumps(record, indent=1))
+        except InputError:
+            with suppress(OSError):
+                if not data.with_suffix(".json").exists():
+                    data.unlink()
+            raise
+
+    def content(self, upload: Upload) -> bytes:
+        with suppress(OSError):
+            if (
+                digest_of(content := (self.path / f"{upload.id}.data").read_bytes())
+                == upload.digest
+            ):
+                return content
+        raise InputError("Its kept copy is damaged or gone. Upload it again on the Data page.")
+
+    def delete(self, upload_id: str) -> None:
+        for path in self._records():
+            if path.stem == upload_id:
+                try:
+                    path.with_suffix(".data").unlink(missing_ok=True)
+                    path.unlink(missing_ok=True)
+                except OSError as error:
+                    raise InputError(f"Cannot delete {path}: {error.strerror}.") from error
+
+
+def _upload(path: Path) -> Upload:
+    try:
+        match json.loads(path.read_bytes()):
+            case {"format": kind, "version": version, **record} if kind == FORMAT:
+                check_version(f"{path} has upload", version, VERSION)
+                if labels := record.pop("labels"):
+                    lists = {key: tuple(v) for key, v in labels.items() if isinstance(v, list)}
+                    labels = Labels(**labels | lists)
+                upload = Upload(**record, labels=labels)
+                time.localtime(upload.added + upload.size)  # which only sound numbers pass
+                if upload.id == path.stem and isinstance(upload.title, str):  # it covers the rest
+                    return upload
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        pass
+    raise InputError(f"The record of an upload is damaged: {path}.")

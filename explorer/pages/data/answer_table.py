@@ -1,0 +1,113 @@
+"""The table of predictions, its downloads, and the way from a row to its search."""
+
+import re
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.catalogue import DEFAULT_METHOD
+from core.problems.saved_chain import SAVED_BASE
+from core.spreadsheet import SHEET_ROWS
+from explorer.pages.data.answers import Answers, Question
+from explorer.pages.data.upload import show_notes
+from explorer.scene.notation import counted
+from explorer.widgets import library, state
+from explorer.widgets.text import warn
+
+MOST_SHOWN = 20_000
+ROW_HEIGHT, ROWS_AT_ONCE = 28, 10
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_PROBABILITY = (
+    "The chain’s probability of this whole set of labels, any known ones included. "
+    "It is not scaled up for what the rules bar."
+)
+
+
+def answer_table(question: Question, found: Answers) -> None:
+    lines, columns = _lines(question, found)
+    _remarks(found)
+    buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    picked = st.dataframe(
+        lines,
+        column_config=columns,
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * min(len(lines), ROWS_AT_ONCE) + 38,
+        on_select="rerun",
+        selection_mode="single-row-required",
+        key=f"answers:{question}",
+    )
+    at = int(lines.index[(picked["selection"]["rows"] or [0])[0]])
+    with buttons:
+        _downloads(question, found)
+        _watch(found, at)
+
+
+def _lines(question: Question, found: Answers) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Least certain first. The columns have keys of ours, as the user's may be called anything."""
+    frame, config = found.file.frame, st.column_config
+    columns: dict[str, tuple[Any, Any]] = {
+        "row": (frame["row"], config.NumberColumn("Row", format="%d", width=56))
+    }
+    for at, name in enumerate(found.inputs):
+        cells = frame[name].astype(str)
+        width = None if cells.str.len().max() < 20 else 320 if name == found.inputs[-1] else 150
+        columns[f"input {at}"] = cells, config.TextColumn(name, width=width)
+    columns["predicted"] = found.predicted, config.TextColumn("Predicted")
+    columns["probability"] = (
+        frame["probability"],
+        config.NumberColumn("Probability", format="%.3g", help=_PROBABILITY),
+    )
+    if found.truth is not None:
+        noisy = question.setup.noise and question.setup.base != SAVED_BASE
+        columns["truth"] = found.truth, config.TextColumn("Noisy truth" if noisy else "Truth")
+        columns["right"] = found.right, config.CheckboxColumn("Right")
+    if not frame["proven_optimal"].all():
+        columns["proven"] = frame["proven_optimal"], config.CheckboxColumn("Proven")
+    if unfit := found.file.unfit:
+        columns["why"] = [unfit.get(row, "") for row in frame["row"]], config.TextColumn("Note")
+    lines = pd.DataFrame({key: cells for key, (cells, _) in columns.items()})
+    lines = lines.sort_values("probability", kind="stable").head(MOST_SHOWN)
+    return lines, {key: column for key, (_, column) in columns.items()}
+
+
+def _remarks(found: Answers) -> None:
+    frame, unfit = found.file.frame, found.file.unfit
+    text = f"{counted(len(frame), 'row')}, the least certain first."
+    if len(frame) > MOST_SHOWN:
+        text += f" The table has {MOST_SHOWN:,} of them, and the files have all."
+    if found.truth is not None:
+        right, judged = sum(found.right), sum(map(bool, found.truth))
+        text += f" All labels are right in {right:,} of {judged:,} ({right / judged:.0%})."
+    if unproven := int((~frame["proven_optimal"] & ~frame["row"].isin(list(unfit))).sum()):
+        text += f" In {unproven:,} the search ran out of budget, and gives the best that it found."
+    st.markdown(text)
+    if unfit:
+        row, why = next(iter(unfit.items()))
+        warn(f"There is no answer for {counted(len(unfit), 'row')}. Row {row}: {why}")
+    show_notes(found.notes)
+
+
+def _downloads(question: Question, found: Answers) -> None:
+    words = library.title(name := question.setup.data)[:80], question.rows * (question.rows != name)
+    stem = re.sub(r"\W+", "-", " ".join([*words, "predictions"])).strip("-")
+    options: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:"}
+    st.download_button("CSV", found.file.csv, f"{stem}.csv", "text/csv", type="primary", **options)
+    if len(found.predicted) < SHEET_ROWS:
+        st.download_button("xlsx", found.file.xlsx, f"{stem}.xlsx", _XLSX, **options)
+
+
+def _watch(found: Answers, at: int) -> None:
+    row = int(found.file.frame["row"].iloc[at])
+    if st.button(
+        f"Watch the search for row {row}",
+        icon=":material/play_arrow:",
+        help="Tick another row in the table to watch its search.",
+        disabled=row in found.file.unfit,
+        key="watch-row",
+    ):
+        # An exact method, since any other may end at another answer.
+        state.change(row=row, given=found.given[at], method=DEFAULT_METHOD)
+        if pages := st.session_state.get("pages"):
+            st.switch_page(pages["Explore"])

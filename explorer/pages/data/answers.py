@@ -1,0 +1,162 @@
+"""The chain's answers for many rows, as a file and in words for the page."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.label_model import labels_of
+from core.data.formats.reading import about
+from core.data.tables.table import Table
+from core.data.tables.truths import label_truths
+from core.problems.new_rows import as_typed, label_cells, label_values, read_given, rows_in
+from core.problems.predictions import Predictions, predict
+from core.problems.problem import FittedProblem, Setup
+from core.problems.schema import Schema
+from core.progress import Progress
+from explorer.widgets import library
+from explorer.widgets.cache import remembered
+from explorer.widgets.fits import fitted
+
+HELD_OUT, UNLABELLED = "held-out", "unlabelled"
+NO_LABEL = "(none)"
+
+Words = dict[str, dict[Any, str]]
+"""For each label, what the page says for each of its values: nothing, if it is off."""
+
+
+@dataclass(frozen=True)
+class Question:
+    setup: Setup
+    rows: str
+    """HELD_OUT, UNLABELLED, or the name of an upload of new rows."""
+    rules: str = ""
+    use_known: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The lists have an entry for each row of the file."""
+
+    file: Predictions
+    inputs: list[str]
+    """The file's columns of identifiers and texts."""
+    predicted: list[str]
+    truth: list[str] | None
+    """Empty for a row that lacks a label; None if all do."""
+    right: list[bool]
+    given: list[str]
+    """The known labels, as a link spells them."""
+    notes: list[str]
+
+
+def known_cells(question: Question) -> int:
+    """How many label cells the rows have. Those of held-out rows are the truth, so none counts."""
+    name = question.setup.data
+    if question.rows == HELD_OUT:
+        return 0
+    if question.rows == UNLABELLED:
+        data = library.dataset(name)
+        return int(pd.notna(np.delete(data.Y, data.labelled, axis=0)).sum())
+    return label_cells(_table(name), _schema(name))
+
+
+def answers(question: Question) -> Answers:
+    name = question.setup.data
+    table, schema = _table(name) if question.rows == name else None, _schema(name)
+    problem = fitted(question.setup)
+    assert isinstance(problem, FittedProblem)
+    return remembered(
+        question, lambda progress: _answers(question, problem, schema, table, progress), "large"
+    )
+
+
+def _table(name: str) -> Table:
+    return remembered(("table", name), lambda _: library.table(name), "data")
+
+
+def _schema(name: str) -> Schema:
+    upload = library.uploads().get(library.trained_on(name))
+    tags = upload.labels.columns[0] if upload and upload.labels and upload.labels.tags else None
+    return Schema.of(library.dataset(name), tags)
+
+
+def _answers(
+    question: Question,
+    problem: FittedProblem,
+    schema: Schema,
+    table: Table | None,
+    progress: Progress,
+) -> Answers:
+    data, chain, notes = problem.data, _exact(problem), list[str]()
+    if table is not None:
+        rows = rows_in(data, range(len(table)), problem.X)
+        rows = replace(rows, shown=as_typed(table, [*schema.identifiers, *schema.texts]))
+    elif question.rows == UNLABELLED:
+        rows = rows_in(data, np.delete(np.arange(len(data.Y)), data.labelled), problem.X)
+    else:
+        rows = rows_in(data, problem.held_out, problem.X)
+    Y, given = problem.Y[list(rows.numbers)], None
+    if question.use_known:
+        with about(data.name):
+            given = Y if table is None else read_given(table, schema, chain, notes)
+    file = predict(chain, schema, rows, given, question.rules, progress)
+
+    values = label_values(chain, schema)
+    words = {name: _words(name, own) for name, own in values.items()}
+    found, true = _predicted(file, values), [None if pd.isna(y).any() else y.tolist() for y in Y]
+    predicted = [_spoken(words, row) for row in found]
+    truth = [_spoken(words, row) for row in true] if any(true) else None
+    right = [row is not None and row == other for row, other in zip(found, true, strict=True)]
+    inputs = list(file.frame.columns[1 : list(file.frame).index(file.labels[0])])
+    links = [""] * len(Y) if given is None else _links(chain, given)
+    return Answers(file, inputs, predicted, truth, right, links, notes)
+
+
+def _exact(problem: FittedProblem) -> ProbabilisticClassifierChain:
+    """A saved chain may have been set to another loss or method, which Explore does not follow."""
+    chain = copy(problem.chain)
+    chain.loss, chain.method = "subset", None
+    if problem.budget:
+        chain.max_nodes = min(chain.max_nodes, problem.budget.nodes)
+    return chain
+
+
+def _words(name: str, values: dict[Any, Any]) -> dict[Any, str]:
+    """A label of yes and no is named if it is on. Any other is given with its value."""
+    written = {value: str(word) for value, word in values.items() if word != ""}
+    truths = label_truths(list(written.values())) if written else []
+    if truths is None:
+        found = {value: f"{name} = {word}" for value, word in written.items()}
+    else:
+        found = {value: name * on for value, on in zip(written, truths, strict=True)}
+    return dict.fromkeys(values, "") | found
+
+
+def _spoken(words: Words, row: list[Any] | None) -> str:
+    """A true value that training did not have is not among the `words`."""
+    if row is None:
+        return ""
+    said = (own.get(v, f"{name} = {v}") for (name, own), v in zip(words.items(), row, strict=True))
+    return ", ".join(filter(None, said)) or NO_LABEL
+
+
+def _predicted(file: Predictions, values: dict[str, dict[Any, Any]]) -> list[list[Any] | None]:
+    """In the chain's own values again, where the file has the data's words."""
+    back = [{str(word): value for value, word in own.items()} for own in values.values()]
+    lines = file.frame[file.labels].to_numpy(object).tolist()
+    return [
+        None if row in file.unfit else [own[str(w)] for own, w in zip(back, line, strict=True)]
+        for row, line in zip(file.frame["row"], lines, strict=True)
+    ]
+
+
+def _links(chain: ProbabilisticClassifierChain, given: Any) -> list[str]:
+    places = [{v: at for at, v in enumerate(own.tolist())} for own in labels_of(chain).classes]
+    return [
+        ",".join(f"{at}:{places[at][v]}" for at, v in enumerate(row) if v in places[at])
+        for row in given.tolist()
+    ]

@@ -1,0 +1,142 @@
+"""The uploader, and the files that wait for their labels to be confirmed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import streamlit as st
+
+from core.data.dataset import Dataset
+from core.data.formats.reading import about
+from core.data.sources import stem
+from core.data.tables.label_choice import LabelChoice
+from core.data.tables.table import Table
+from core.errors import InputError
+from core.problems.uploads import digest_of
+from explorer.scene.notation import listed
+from explorer.widgets import library
+from explorer.widgets.text import warn
+from explorer.widgets.workspace import limits, workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Dropped:
+    """A file from the browser, with the Mulan XML that belongs to it."""
+
+    name: str
+    content: bytes
+    xml: "Dropped | None" = None
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.content)
+
+    @cached_property
+    def table(self) -> Table:
+        with about(self.name), st.spinner("Reading the file", show_time=True):
+            return library.read(self.content)
+
+    @cached_property
+    def read_as(self) -> Callable[[LabelChoice], Dataset]:
+        """It remembers two readings: before and after a change of what counts as on."""
+        name, table = stem(self.name), self.table
+
+        def read(choice: LabelChoice) -> Dataset:
+            with st.spinner("Reading the labels", show_time=True):
+                return Dataset.of(name, table, choice)
+
+        return lru_cache(2)(read)
+
+
+def uploader() -> None:
+    """It is emptied at each drop, so that no file in it is taken for part of a later one."""
+    key = f"data-files:{st.session_state.get('drops', 0)}"
+    parquet, most = ", Parquet" * (not limits().public), limits().upload
+    sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
+    st.file_uploader(
+        f"Add your own data: ARFF (with its XML, if any), CSV, TSV, xlsx{parquet} or svmlight. "
+        + (
+            "It is kept on this computer until you delete it."
+            if workspace().folder
+            else "Only you see it, until you close or reload this tab."
+        )
+        + (f" This host takes up to {listed(sizes)}." if sizes else ""),
+        accept_multiple_files=True,
+        key=key,
+        on_change=lambda: _take(st.session_state[key]),
+    )
+
+
+def waiting() -> list[Dropped]:
+    """They outlast a change of page. The first is readable: one that is not has left, with why."""
+    files: list[Dropped] = st.session_state.setdefault("waiting", [])
+    while files:
+        try:
+            _ = files[0].table
+            break
+        except InputError as error:
+            _remark(str(error))
+            files.pop(0)
+    for remark in st.session_state.get("remarks", []):
+        warn(remark)
+    return files
+
+
+def settle(file: Dropped) -> None:
+    """It has been used or discarded."""
+    session = st.session_state
+    session.waiting, session.remarks = [other for other in session.waiting if other is not file], []
+
+
+def _remark(text: str) -> None:
+    st.session_state.setdefault("remarks", []).append(text)
+
+
+def _take(uploaded: list[Any]) -> None:
+    session = st.session_state
+    session.drops, session.remarks = session.get("drops", 0) + 1, []
+    files = [Dropped(file.name, file.getvalue()) for file in uploaded]
+    xmls = [file for file in files if file.name.lower().endswith(".xml")]
+    new = [file for file in files if file not in xmls]
+    names = {file.name for file in new}
+    earlier = [file for file in session.get("waiting", []) if file.name not in names]
+    if new:
+        new = _paired(new, xmls, session.pop("lone-xmls", []))
+    elif earlier:
+        earlier = [*_paired(earlier[:1], xmls, []), *earlier[1:]]
+    elif xmls:
+        session["lone-xmls"] = xmls
+        _remark("An XML only names the labels. Add the ARFF file that it belongs to.")
+    session.waiting = [*new, *earlier]
+    # On a public host, files that wait take memory as uploads do.
+    if limits().public and (extra := session.waiting[(most := limits().uploads_kept) :]):
+        _remark(f"This host takes {most} files at a time. Left out: {_names(extra)}.")
+        del session.waiting[most:]
+
+
+def _paired(files: list[Dropped], xmls: list[Dropped], earlier: list[Dropped]) -> list[Dropped]:
+    """An XML goes with the files named after it, or with the one file that it came with."""
+    paired = []
+    for file in files:
+        fitting = [xml for xml in (*xmls, *earlier) if _named_after(file, xml)]
+        if len(files) == len(xmls) == 1:
+            fitting = xmls
+        xml = max(fitting, key=lambda xml: len(xml.name), default=None)
+        paired.append(replace(file, xml=xml) if xml else file)
+    if unused := [xml for xml in (*xmls, *earlier) if all(xml is not f.xml for f in paired)]:
+        _remark(
+            f"Not used, as no data file is named after it: {_names(unused)}. "
+            "To apply an XML to the file below, add it again by itself."
+        )
+    return paired
+
+
+def _named_after(file: Dropped, xml: Dropped) -> bool:
+    """Mulan ships birds-train.arff and birds-test.arff beside one birds.xml."""
+    return bool(re.match(rf"{re.escape(xml.name[:-4])}($|[-_. ])", stem(file.name), re.IGNORECASE))
+
+
+def _names(files: list[Dropped]) -> str:
+    return listed([file.name for file in files], 6)

@@ -1,0 +1,62 @@
+"""The list of uploads, from which they are deleted."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from core.errors import InputError
+from core.problems.uploads import Upload
+from explorer.scene.notation import listed
+from explorer.widgets import library, state
+from explorer.widgets.text import code, explained, plain, warn
+from explorer.widgets.workspace import workspace
+
+
+def upload_list() -> None:
+    uploads, damaged = library.uploads(), {}
+    with explained():
+        damaged = library.damaged()
+    if not (uploads or damaged):
+        return
+    counts = f"{len(uploads)}" + f", and {len(damaged)} that cannot be used" * bool(damaged)
+    with st.expander(f"Your uploads ({counts})"):
+        for name, upload in uploads.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                about = plain(_about(name, upload))
+                st.markdown(f"**{plain(library.title(name))}**  \n{about}", width="stretch")
+                st.button("Open", key=f"open:{name}", on_click=state.change_data, args=(name,))
+                gone = listed(list(map(library.title, library.with_dependants(name))))
+                _delete_button(name, f"This deletes the app’s copy of {gone}. Your own file stays.")
+        for entry, why in damaged.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                warn(why)
+                _delete_button(entry, "This deletes the record and the copy that belongs to it.")
+        if folder := workspace().folder:
+            st.caption(f"The folder is {code(str(folder / 'uploads'))}.")
+
+
+def _about(name: str, upload: Upload) -> str:
+    size = f"{upload.size / 1e6:,.1f} MB" if upload.size >= 1e5 else f"{upload.size / 1e3:.1f} kB"
+    if upload.labels:
+        what = f"{'tags in' if upload.labels.tags else 'labels'} {listed(upload.labels.columns, 4)}"
+    else:
+        what = f"new rows for {library.title(upload.rows_for or '')}"
+    when = f"added {datetime.fromtimestamp(upload.added):%Y-%m-%d %H:%M}"
+    return f"{upload.file}, {size}; {what}; {'not kept' if library.is_fleeting(name) else when}"
+
+
+def _delete_button(name: str, what: str) -> None:
+    with st.popover("Delete", key=f"ask-delete:{name}"):
+        st.markdown(plain(what))
+        st.button("Delete it", key=f"delete:{name}", on_click=_delete, args=(name,))
+
+
+def _delete(name: str) -> None:
+    upload = library.uploads().get(name)
+    try:
+        library.delete(name)
+    except InputError as error:
+        state.notify(str(error))
+    if state.current().data not in (titles := library.titles()):
+        parent = upload and upload.rows_for
+        state.change_data(parent if parent and parent in titles else next(iter(titles)))

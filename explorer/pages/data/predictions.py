@@ -1,0 +1,135 @@
+"""Predictions for many rows: which rows, by which chain, and the table."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.data.dataset import Dataset
+from core.data.formats.reading import about
+from core.data.sources import stem
+from core.problems.joined import joined
+from core.problems.problem import held_out_rows, training_rows
+from core.problems.saved_chain import SAVED_BASE
+from core.problems.uploads import Upload, digest_of
+from explorer.pages.data.answer_table import answer_table
+from explorer.pages.data.answers import HELD_OUT, UNLABELLED, Question, answers, known_cells
+from explorer.pages.data.upload import show_notes
+from explorer.scene.notation import counted, shortened
+from explorer.view import UPLOAD, View
+from explorer.widgets import library, state
+from explorer.widgets.rules import rules_control
+from explorer.widgets.settings import unusual_design
+from explorer.widgets.text import plain, warn
+from explorer.widgets.workspace import workspace
+
+_ANOTHER = "another"
+
+
+def predictions(view: View, name: str) -> None:
+    """`name` is the data set. The view is on that, or on a file of new rows for it."""
+    data = library.dataset(name)
+    st.subheader("Predictions", anchor=False)
+    st.markdown(plain(_fitted_on(replace(view, data=name), data)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rows = _which_rows(view, name, data)
+        if rows != _ANOTHER:
+            rules_control(view)
+            place = st.container(horizontal=True, vertical_alignment="center", width="content")
+    if rows == _ANOTHER:
+        _new_rows_uploader(name, data)
+        return
+    if rows.startswith(UPLOAD):
+        show_notes(library.dataset(rows).notes)
+    question = Question(view.setup, rows, view.rules)
+    with place:
+        if known := known_cells(question):
+            use = st.checkbox(
+                plain(f"Keep the labels that these rows have ({counted(known, 'cell')})"),
+                help="Only the other labels are then predicted. Otherwise these cells are ignored.",
+                **state.kept(f"use-known:{view.data}"),
+            )
+            question = replace(question, use_known=use)
+        # Once asked, the table follows the rows and the rules, but waits before another fit.
+        if not (asked := st.session_state.get("predicting") == replace(view.setup, data=name)):
+            st.button("Predict", type="primary", on_click=_ask, args=(name,))
+    if asked:
+        answer_table(question, answers(question))
+
+
+def _ask(name: str) -> None:
+    st.session_state.predicting = replace(state.current().setup, data=name)
+
+
+def _fitted_on(view: View, data: Dataset) -> str:
+    if view.base == SAVED_BASE:
+        saved = workspace().saved_chain().name
+        return f"The chain is {saved}, as it was saved. It may have been trained on these rows."
+    training, setup = training_rows(view.setup, data), view.setup
+    held_out = len(held_out_rows(setup, data))
+    unusual = unusual_design(view.order, view.structure)
+    unusual += [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
+    model = ", ".join([workspace().base(view.base).title, *map(str.lower, unusual)])
+    if view.noise:
+        warn(f"Noise is at {view.noise * 100:g}%, so this chain learns from spoilt labels.")
+        st.button("Take the noise away", on_click=state.change, kwargs={"noise": 0.0})
+    return (
+        f"The chain is the one in Explore ({model}). It is fitted on {len(training):,} of the "
+        f"{len(data.labelled):,} labelled rows; {held_out:,} are held out to test it"
+        + ("." if view.fold is None else f", as fold {view.fold} of a study.")
+    )
+
+
+def _which_rows(view: View, name: str, data: Dataset) -> str:
+    titles = {}
+    if unlabelled := len(data.Y) - len(data.labelled):
+        titles[UNLABELLED] = f"{unlabelled:,} unlabelled"
+    held_out = len(held_out_rows(replace(view.setup, data=name), data))
+    titles[HELD_OUT] = f"All {held_out:,}" if view.base == SAVED_BASE else f"{held_out:,} held out"
+    files = {key: upload for key, upload in library.uploads().items() if upload.rows_for == name}
+    names = [upload.file for upload in files.values()]
+    for key, upload in reversed(files.items()):
+        titles[key] = shortened(upload.file, 30) if names.count(upload.file) == 1 else upload.title
+    titles[_ANOTHER] = "A new file…"
+
+    def choose(rows: str) -> None:
+        st.session_state[f"rows-of:{name}"] = rows
+        _turn_to(rows if rows in files else name)
+
+    chosen = view.data if view.data in files else st.session_state.get(f"rows-of:{name}")
+    if chosen not in titles or (chosen in files and chosen != view.data):
+        chosen = next(iter(titles))
+    st.segmented_control(
+        "For which rows",
+        list(titles),
+        format_func=lambda rows: plain(titles[rows]),
+        required=True,
+        **state.bound(f"which-rows:{name}", chosen, choose),
+    )
+    return str(chosen)
+
+
+def _turn_to(name: str) -> None:
+    """Between a data set and its files of new rows, which have the same labels and chain."""
+    if name != (view := state.current()).data:
+        state.change(data=name, row=None, rules=view.rules)
+
+
+def _new_rows_uploader(name: str, data: Dataset) -> None:
+    file = st.file_uploader(
+        plain(f"A file of new rows, with the feature columns of {library.title(name)}"),
+        key=f"new-rows:{name}",
+    )
+    if file is None:
+        return
+    content = file.getvalue()
+    with about(file.name), st.spinner("Reading the file", show_time=True), library.within_limits():
+        joined(file.name, library.read(content), data)  # what cannot be used is not kept
+    title = f"{stem(file.name)} for {library.title(name)}"
+    upload = Upload(title, file.name, digest_of(content), len(content), rows_for=name)
+    added, notices = library.add(upload, content)
+    for notice in notices:
+        state.notify(notice)
+    st.session_state.pop(f"rows-of:{name}", None)
+    _ask(name)
+    _turn_to(added)
+    st.rerun()
