@@ -14,9 +14,8 @@ from core.study.examples import Example, example
 from core.study.folder import Folder
 from core.study.pieces import digest
 from core.study.results import Results
-from explorer.view import View
 from explorer.widgets import library, state
-from explorer.widgets.text import plain
+from explorer.widgets.text import message
 from explorer.widgets.workspace import workspace
 
 # A link would load the page anew, and so end the visit with its uploads.
@@ -59,7 +58,7 @@ class Cells:
             try:
                 open_search(self._results, example(self._results, self._base, self._noise, *place))
             except InputError as error:  # the cell may be far below any place for a warning
-                st.toast(plain(str(error)), icon=":material/warning:", duration="long")
+                st.toast(message(str(error)), icon=":material/warning:", duration="long")
 
 
 def open_search(results: Results, found: Example) -> None:
@@ -68,8 +67,6 @@ def open_search(results: Results, found: Example) -> None:
     values = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}
     values |= results.design | {"protocol": results.about["protocol"]}
     values |= {"data": data_in_picker(results.folder, line["dataset"])}
-    # The study knew of no changes to the row, no known labels and no rules.
-    values |= {name: getattr(View, name) for name in ("edit", "given", "rules", "why")}
     values |= {"versus": found.versus} if found.versus else {}
     replace(state.current(), **values).checked(workspace())  # a plug-in may be missing
     state.change(**values)

@@ -18,7 +18,7 @@ from explorer.pages.experiments.study_links import data_in_picker
 from explorer.scene.notation import counted
 from explorer.widgets import library, state
 from explorer.widgets.cache import remembered
-from explorer.widgets.text import explained, plain
+from explorer.widgets.text import explained, message, plain
 from explorer.widgets.workspace import workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
@@ -120,7 +120,7 @@ def _state(study: KeptStudy) -> None:
     if status.state == "running":
         st.progress(min(1.0, max(0.0, status.share)), plain(f"Running. {status.text}"))
     elif status.state == "failed":
-        st.markdown(f":red[**Failed.**] {plain(status.text)}", width="stretch")
+        st.markdown(f":red[**Failed.**] {message(status.text)}", width="stretch")
     elif status.state == "waiting":
         st.caption("Waiting for its turn.", width="stretch")
     else:
