@@ -12,6 +12,8 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import held_out_rows
+from core.problems.questions import check_rules
+from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from explorer.openings import OPENINGS
 from explorer.view import View
@@ -88,12 +90,14 @@ def change(**values: Any) -> None:
 
 
 def _fitting(view: View) -> View:
-    """Itself, if its order, its structure and its changes to the row fit its data."""
-    if view.setup.worked_tree is None and (view.edit or _typed(view)):
+    """Itself, if its order, its structure, its rules and its changes to the row fit its data."""
+    if view.setup.worked_tree is None and (view.edit or view.rules or _typed(view)):
         data = library.dataset(view.data, silent)
         design = view.setup.design
         check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
         edited_cells(data, 0, parse_edits(view.edit))
+        if view.rules and view.base != SAVED_BASE:  # whose labels may have other values
+            check_rules(data, view.rules)
     return view
 
 

@@ -244,5 +244,5 @@ def test_the_page_asks_about_blanks_and_swaps_what_is_on():
     assert (list(app.warning), app.segmented_control[1].value) == ([], "dog")
     app.segmented_control[1].set_value("cat").run()
     click(app, "Use this data set")
-    [data] = app.session_state.uploads.values()
-    assert data.Y.tolist() == [[n > 12, n >= 6] for n in range(25)]
+    [held] = app.session_state.uploads.values()
+    assert held.data.Y.tolist() == [[n > 12, n >= 6] for n in range(25)]

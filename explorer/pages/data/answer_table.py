@@ -18,6 +18,12 @@ from explorer.widgets.text import warn
 MOST_SHOWN = 20_000
 ROW_HEIGHT, ROWS_AT_ONCE = 28, 10
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# The table's own download has only what is on screen, and lets a spreadsheet run a text.
+_ONE_DOWNLOAD = """<style>
+[class*="st-key-answers"] [data-testid="stElementToolbarButton"]:has([aria-label^="Download"]) {
+  display: none;
+}
+</style>"""
 _PROBABILITY = (
     "The chain’s probability of this whole set of labels, any known ones included. "
     "It is not scaled up for what the rules bar."
@@ -26,8 +32,11 @@ _PROBABILITY = (
 
 def answer_table(question: Question, found: Answers) -> None:
     lines, columns = _lines(question, found)
-    _remarks(found)
     buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    if unfit := found.file.unfit:
+        row, why = next(iter(unfit.items()))
+        warn(f"There is no answer for {counted(len(unfit), 'row')}. Row {row}: {why}")
+    show_notes(found.notes)
     picked = st.dataframe(
         lines,
         column_config=columns,
@@ -36,12 +45,14 @@ def answer_table(question: Question, found: Answers) -> None:
         height=ROW_HEIGHT * min(len(lines), ROWS_AT_ONCE) + 38,
         on_select="rerun",
         selection_mode="single-row-required",
-        key=f"answers:{question}",
+        key=f"answers:{hash(question)}",
     )
     at = int(lines.index[(picked["selection"]["rows"] or [0])[0]])
     with buttons:
         _downloads(question, found)
         _watch(found, at)
+        st.markdown(_gist(found), width="content")
+        st.html(_ONE_DOWNLOAD)
 
 
 def _lines(question: Question, found: Answers) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -72,7 +83,7 @@ def _lines(question: Question, found: Answers) -> tuple[pd.DataFrame, dict[str, 
     return lines, {key: column for key, (_, column) in columns.items()}
 
 
-def _remarks(found: Answers) -> None:
+def _gist(found: Answers) -> str:
     frame, unfit = found.file.frame, found.file.unfit
     text = f"{counted(len(frame), 'row')}, the least certain first."
     if len(frame) > MOST_SHOWN:
@@ -82,11 +93,7 @@ def _remarks(found: Answers) -> None:
         text += f" All labels are right in {right:,} of {judged:,} ({right / judged:.0%})."
     if unproven := int((~frame["proven_optimal"] & ~frame["row"].isin(list(unfit))).sum()):
         text += f" In {unproven:,} the search ran out of budget, and gives the best that it found."
-    st.markdown(text)
-    if unfit:
-        row, why = next(iter(unfit.items()))
-        warn(f"There is no answer for {counted(len(unfit), 'row')}. Row {row}: {why}")
-    show_notes(found.notes)
+    return text
 
 
 def _downloads(question: Question, found: Answers) -> None:

@@ -15,6 +15,7 @@ from core.data.tables.truths import label_truths
 from core.problems.new_rows import as_typed, label_cells, label_values, read_given, rows_in
 from core.problems.predictions import Predictions, predict
 from core.problems.problem import FittedProblem, Setup
+from core.problems.questions import spell_given
 from core.problems.schema import Schema
 from core.progress import Progress
 from explorer.widgets import library
@@ -157,6 +158,6 @@ def _predicted(file: Predictions, values: dict[str, dict[Any, Any]]) -> list[lis
 def _links(chain: ProbabilisticClassifierChain, given: Any) -> list[str]:
     places = [{v: at for at, v in enumerate(own.tolist())} for own in labels_of(chain).classes]
     return [
-        ",".join(f"{at}:{places[at][v]}" for at, v in enumerate(row) if v in places[at])
+        spell_given({at: places[at][v] for at, v in enumerate(row) if v in places[at]})
         for row in given.tolist()
     ]

@@ -29,6 +29,9 @@ def predictions(view: View, name: str) -> None:
     """`name` is the data set. The view is on that, or on a file of new rows for it."""
     data = library.dataset(name)
     st.subheader("Predictions", anchor=False)
+    if view.noise and view.base != SAVED_BASE:
+        warn(f"Noise is at {view.noise * 100:g}%, so this chain learns from spoilt labels.")
+        st.button("Take the noise away", on_click=state.change, kwargs={"noise": 0.0})
     st.markdown(plain(_fitted_on(replace(view, data=name), data)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = _which_rows(view, name, data)
@@ -69,9 +72,6 @@ def _fitted_on(view: View, data: Dataset) -> str:
     unusual = unusual_design(view.order, view.structure)
     unusual += [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
     model = ", ".join([workspace().base(view.base).title, *map(str.lower, unusual)])
-    if view.noise:
-        warn(f"Noise is at {view.noise * 100:g}%, so this chain learns from spoilt labels.")
-        st.button("Take the noise away", on_click=state.change, kwargs={"noise": 0.0})
     return (
         f"The chain is the one in Explore ({model}). It is fitted on {len(training):,} of the "
         f"{len(data.labelled):,} labelled rows; {held_out:,} are held out to test it"

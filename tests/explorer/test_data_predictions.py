@@ -1,0 +1,154 @@
+"""Predictions on the Data page, against enumeration and against the search in Explore."""
+
+import io
+import itertools
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from core import load_dataset
+from core.data.formats.reading import read_table
+from core.data.tables.features import decode
+from core.problems.fit_cache import afresh
+from core.problems.hosting import PUBLIC
+from core.problems.joined import joined
+from core.problems.problem import Setup, prepare
+from core.problems.workspace import Workspace
+from tests.explorer.test_lab import click
+from tests.explorer.test_own_data import NAMES, frame
+from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_uploads import WORDS, as_file, notes, said, upload
+
+PETS = sorted(WORDS)
+
+
+def table(app):
+    assert not app.exception
+    return app.dataframe[0].value
+
+
+def add_rows(app, content):
+    app.segmented_control[0].set_value("another").run()
+    app.file_uploader[1].set_value(as_file("new.csv", content)).run()
+
+
+def best(chain, row, fits):
+    """By trying every set of tags."""
+    sets = [y for y in itertools.product([0, 1], repeat=len(PETS)) if fits(y)]
+    chances = chain.label_set_proba(np.repeat(row[None], len(sets), axis=0), np.array(sets))
+    return ", ".join(itertools.compress(PETS, sets[chances.argmax()])) or "(none)", chances.max()
+
+
+def problem_of(content, tmp_path, **options):
+    content.to_csv(path := tmp_path / "oracle.csv", index=False)
+    return prepare(Setup("oracle"), data=load_dataset(path, **options))
+
+
+def test_held_out_rows_come_least_certain_first_with_their_truth(tmp_path):
+    upload(app := open_page("data"), "pets.csv", pets := notes())
+    assert "fitted on 48 of the 60 labelled rows; 12 are held out" in said(app.markdown)
+    click(app, "Predict")
+    problem = problem_of(pets, tmp_path, labels="tags:pets", text="note")
+    plain = table(app)
+    app.checkbox("at-least-one").check().run()
+    for lines, fits in ((plain, lambda y: True), (table(app), any)):
+        assert sorted(lines["row"]) == list(problem.held_out)
+        assert lines["probability"].is_monotonic_increasing
+        for _, line in lines.iterrows():
+            tags, chance = best(problem.chain, problem.X[line["row"]], fits)
+            own = pets.loc[line["row"]]
+            true = ", ".join(sorted(own["pets"].split(";")))
+            expected = [*own[:2], tags, pytest.approx(chance), true, tags == true]
+            assert line.tolist()[1:] == expected
+    assert "(none)" in set(plain["predicted"]) - set(lines["predicted"])
+    assert f"right in {lines['right'].sum()} of 12" in said(app.markdown)
+
+
+def test_a_second_uploads_row_has_the_same_answer_in_explore(tmp_path):
+    workspace = Workspace(folder=tmp_path)
+    name = upload(app := open_page("data", workspace), "pets.csv", notes())
+    app.checkbox("at-least-one").check().run()
+    new = notes(6, seed=1).assign(pets=["fish", "", "", "", "", "dog"])
+    add_rows(app, new[["pets", "note", "id"]])
+    app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
+    problem = problem_of(notes(), tmp_path, labels="tags:pets", text="note")
+    for _, line in (lines := table(app)).iterrows():
+        own = new.loc[line["row"]]
+        wanted = [PETS.index(own["pets"])] if own["pets"] else range(len(PETS))
+        row = np.array([own["note"]], object)
+        tags, chance = best(problem.chain, row, lambda y, at=wanted: any(y[n] for n in at))
+        assert line.tolist()[1:] == [own["id"], own["note"], tags, pytest.approx(chance)]
+
+    app.button("watch-row").click().run()
+    link, first = app.session_state.view.to_query(workspace), lines.iloc[0]
+    assert (link["row"], link["rules"], "given" in link) == (str(first["row"]), "count >= 1", True)
+    explore = open_page("explore", Workspace(folder=tmp_path), **link)
+    Path_ = json.loads(json.loads(players(explore)[0].proto.json)["scene"])
+    open("/tmp/up/scene.json", "w").write(json.dumps(Path_))
+
+    app.button(f"delete:{name}").click().run()
+    assert list((tmp_path / "uploads").iterdir()) == []
+
+
+def test_unlabelled_rows_keep_the_cells_that_they_have():
+    own = frame().astype(object)
+    own.loc[[3, 7], NAMES] = [["?", "?", "l"], ["?", "?", "xl"]]
+    app = open_page("data")
+    app.file_uploader[0].set_value([as_file("own.csv", own)]).run()
+    app.number_input[0].set_value(3).run()
+    click(app, "Use this data set")
+    click(app, "Predict")
+    assert sorted(table(app)["row"]) == [3, 7]
+    assert "size = l" not in table(app).set_index("row")["predicted"][3]
+    app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
+    lines = table(app).set_index("row")
+    assert (lines["predicted"][3].endswith("size = l"), lines["predicted"][7]) == (True, "")
+    assert "no answer for 1 row. Row 7: The label 'size' is given as xl" in said(app.warning)
+    assert app.button("watch-row").disabled
+
+
+def test_new_rows_that_cannot_be_read_are_not_kept(tmp_path):
+    app = open_page("data", Workspace(folder=tmp_path), data="xor")
+    add_rows(app, "p,q\n1,2\n")
+    assert ("new.csv: It lacks the feature" in said(app.warning), [*tmp_path.iterdir()]) == (
+        True,
+        [],
+    )
+
+
+def test_a_public_host_holds_new_rows_to_its_limits_and_keeps_their_data_set():
+    app = open_page("data", Workspace(limits=replace(PUBLIC, seconds=300)))
+    name = upload(app, "pets.csv", notes())
+    add_rows(app, "note\n" + "a cat\n" * 5_001)
+    assert "5,000 rows" in said(app.warning)
+    for seed in (1, 2):
+        add_rows(app, notes(5, seed))
+    assert "takes the place of new for pets." in said(app.warning)
+    assert (app.selectbox("data").value, table(app)["input 0"].min()) == (name, "N2-0")
+
+
+@pytest.mark.parametrize(
+    ("name", "setup", "stored"),
+    [
+        ("rain", {}, np.asarray),
+        ("rain", {"fold": 1, "noise": 0.1}, np.asarray),
+        ("solar-flare", {"fold": 2, "order": "random"}, np.asarray),
+        ("xor", {"noise": 0.2, "seed": 3}, sparse.csr_array),
+    ],
+)
+def test_new_rows_leave_the_chain_as_it_was(name, setup, stored):
+    data = load_dataset(name)
+    data = replace(data, X=stored(data.X))
+    new = read_table(decode(data.X[5:9], data.features).to_csv(index=False).encode())
+    with afresh():
+        alone = prepare(Setup(name, **setup), data=data)
+        both = prepare(Setup("both", **setup), data=joined("both", new, data))
+    expected, found = alone.chain.infer(alone.X[5:9]), both.chain.infer(both.X[:4])
+    assert [row - 4 for row in both.held_out] == list(alone.held_out)
+    assert found.labels.tolist() == expected.labels.tolist()
+    assert found.probability == pytest.approx(expected.probability)
