@@ -10,6 +10,7 @@ import pytest
 from filelock import FileLock
 
 from core import search
+from core.plugins import Plugins
 from core.problems.problem import Setup, prepare
 from core.problems.workspace import Workspace
 from core.study import tables
@@ -123,6 +124,16 @@ def test_a_study_whose_data_has_changed_or_gone_says_so_and_stays(tmp_path, turn
     click(app := opened("own again"), "Resume")
     assert (warned(app), "Waiting" in said(app)) == ("", True)
     click(app, "Stop")
+
+
+def test_a_study_says_which_plug_in_it_lacks(tmp_path, turn, heuristics_file):
+    workspace = Workspace(Plugins([heuristics_file]), folder=tmp_path)
+    click(app := open_page("experiments", workspace, method="astar:function:mine"), "Run")
+    click(app, "Stop")
+    click(app := open_page("experiments", Workspace(folder=tmp_path)), "Resume")
+    assert "mine, from a plug-in that the app was not started with" in warned(app).replace(
+        "\u2060", ""
+    )
 
 
 def test_a_study_that_cannot_be_run_is_not_kept(tmp_path):

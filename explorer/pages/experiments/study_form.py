@@ -48,7 +48,7 @@ def new_study() -> None:
         st.caption(
             "Quick takes about half a minute on yeast; the paper’s protocol, several minutes. "
             + (
-                "A study goes on while you are on other pages."
+                "A study goes on while you are on other pages, and is gone once you reload."
                 if workspace().folder is None
                 else "A study goes on if you leave this page or close the tab, and is kept."
             )

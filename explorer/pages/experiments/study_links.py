@@ -2,8 +2,8 @@
 
 import hashlib
 import html
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
@@ -68,9 +68,21 @@ def open_search(results: Results, found: Example) -> None:
     values |= results.design | {"protocol": results.about["protocol"]}
     values |= {"data": data_in_picker(results.folder, line["dataset"])}
     values |= {"versus": found.versus} if found.versus else {}
-    replace(state.current(), **values).checked(workspace())  # a plug-in may be missing
+    check_plugins([line["base"]], filter(None, [line["method"], found.versus]))
     state.change(**values)
     st.switch_page(st.session_state.pages["Compare" if found.versus else "Explore"])
+
+
+def check_plugins(bases: Iterable[str], methods: Iterable[str]) -> None:
+    """Refuses a study's own base model or method, if this app was started without it."""
+    for check, names in ((workspace().base, bases), (workspace().catalogue.method, methods)):
+        for name in names:
+            try:
+                check(name)
+            except InputError as error:
+                raise InputError(
+                    f"The study uses {name}, from a plug-in that the app was not started with."
+                ) from error
 
 
 def data_in_picker(folder: Folder, name: str) -> str:

@@ -10,11 +10,12 @@ import streamlit as st
 
 from core.errors import InputError
 from core.progress import silent
+from core.study.background.request import Request
 from core.study.background.shelf import KeptStudy
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.pages.experiments import study_shelf
-from explorer.pages.experiments.study_links import data_in_picker
+from explorer.pages.experiments.study_links import check_plugins, data_in_picker
 from explorer.scene.notation import counted
 from explorer.widgets import library, state
 from explorer.widgets.cache import remembered
@@ -154,6 +155,8 @@ def _resume(study: KeptStudy) -> None:
     if not study.folder.path.exists():
         raise InputError("This study has been deleted.")
     try:
+        request = Request.of(study.folder)
+        check_plugins(request.bases, request.methods)
         datasets = [
             replace(library.dataset(data_in_picker(study.folder, name), silent), name=name)
             for name in study.folder.about()["datasets"]
