@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -137,3 +138,7 @@ def test_only_the_same_study_is_resumed_and_a_damaged_one_can_be_deleted(shelf, 
     shelf.delete(folder)
     shelf.delete(folder)  # from a second tab
     assert (shelf.studies(), folder.path.exists()) == ([], False)
+
+
+def test_a_request_of_format_1_is_read():
+    assert Request.of(Folder(Path(__file__).parents[1] / "fixtures/study-request-v1")) == REQUEST
