@@ -12,6 +12,8 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import held_out_rows
+from core.problems.questions import check_rules
+from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from explorer.openings import OPENINGS
 from explorer.view import View
@@ -76,10 +78,11 @@ def change(**values: Any) -> None:
     for name in (view.versus, view.method):
         if found := built_in_kind(name):
             st.session_state.setdefault("last", {})[found[0].key] = name
-    # Changes belong to the row that they were made to.
-    unedited: dict[str, Any] = {"edit": ""} if values.keys() & {"data", "row"} else {}
+    # What was changed, known or asked belongs to its row, and rules to their data's labels.
+    dropped = ["edit", "given", "why"] if values.keys() & {"data", "row"} else []
+    fresh: dict[str, Any] = dict.fromkeys(dropped + ["rules"] * ("data" in values), "")
     try:
-        st.session_state.view = _fitting(replace(view, **unedited | values).checked(workspace()))
+        st.session_state.view = _fitting(replace(view, **fresh | values).checked(workspace()))
         st.session_state.chosen |= bool(values)
     except InputError as error:
         st.session_state.refused = values
@@ -87,12 +90,14 @@ def change(**values: Any) -> None:
 
 
 def _fitting(view: View) -> View:
-    """Itself, if its order, its structure and its changes to the row fit its data."""
-    if view.setup.worked_tree is None and (view.edit or _typed(view)):
+    """Itself, if its order, its structure, its rules and its changes to the row fit its data."""
+    if view.setup.worked_tree is None and (view.edit or view.rules or _typed(view)):
         data = library.dataset(view.data, silent)
         design = view.setup.design
         check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
         edited_cells(data, 0, parse_edits(view.edit))
+        if view.rules and view.base != SAVED_BASE:  # whose labels may have other values
+            check_rules(data, view.rules)
     return view
 
 
@@ -100,9 +105,10 @@ def _typed(view: View) -> list[str]:
     return [field for field in ("order", "structure") if getattr(view, field)[:1].isdigit()]
 
 
-def change_data(name: str) -> None:
+def change_data(name: str, **others: Any) -> None:
     """An order or a structure that was typed fits only the labels that it was typed for."""
-    change(data=name, row=None, **{field: getattr(View, field) for field in _typed(current())})
+    usual = {field: getattr(View, field) for field in _typed(current())}
+    change(data=name, row=None, **usual | others)
     if name in SAMPLES and (row := SAMPLES[name].row) is not None:
         held_out = held_out_rows(current().setup, library.dataset(name, silent))
         change(row=row if row in held_out else None)
@@ -140,7 +146,8 @@ def arrive(page: str) -> None:
     first, moved, session.page = "page" not in session, session.get("page") != page, page
     try:
         view = current().checked(workspace())
-    except InputError:  # a plug-in has lost what the view names
+        library.check(view.data)
+    except InputError:  # a plug-in has lost what the view names, or another tab has deleted it
         _open_link(current().to_query(workspace()))
         view = current()
     written, of_view = session.get("published", ({}, view))
