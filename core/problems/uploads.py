@@ -10,6 +10,7 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -129,16 +130,17 @@ class UploadFolder:
 
 def _upload(path: Path) -> Upload:
     try:
-        match json.loads(path.read_bytes()):
-            case {"format": kind, "version": version, **record} if kind == FORMAT:
-                check_version(f"{path} has upload", version, VERSION)
-                if labels := record.pop("labels"):
-                    lists = {key: tuple(v) for key, v in labels.items() if isinstance(v, list)}
-                    labels = Labels(**labels | lists)
-                upload = Upload(**record, labels=labels)
-                time.localtime(upload.added + upload.size)  # which only sound numbers pass
-                if upload.id == path.stem and isinstance(upload.title, str):  # it covers the rest
-                    return upload
+        record = json.loads(path.read_bytes())
+        if record.pop("format") == FORMAT:
+            check_version(f"{path} has upload", record.pop("version"), VERSION)
+            if labels := record.pop("labels"):
+                lists = {key: tuple(v) for key, v in labels.items() if isinstance(v, list)}
+                labels = Labels(**labels | lists)
+            upload = Upload(**record, labels=labels)
+            datetime.fromtimestamp(upload.added)  # which only a sound time passes
+            sound = isinstance(upload.title, str) and isinstance(upload.size, int)
+            if sound and upload.id == path.stem:  # which vouches for all the rest
+                return upload
     except InputError:
         raise
     except OSError as error:

@@ -124,6 +124,11 @@ def trained_on(name: str) -> str:
     return upload.rows_for if upload and upload.rows_for in titles() and upload.rows_for else name
 
 
+def first_row(name: str) -> int | None:
+    """What a view opens on: the first of an upload's new rows, or else the first held out."""
+    return None if trained_on(name) == name else 0
+
+
 def within_limits() -> AbstractContextManager[None]:
     """Those that this host has for an upload."""
     return lowered(limits().upload)

@@ -12,8 +12,6 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import held_out_rows
-from core.problems.questions import check_rules
-from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from explorer.openings import OPENINGS
 from explorer.view import View
@@ -90,14 +88,12 @@ def change(**values: Any) -> None:
 
 
 def _fitting(view: View) -> View:
-    """Itself, if its order, its structure, its rules and its changes to the row fit its data."""
-    if view.setup.worked_tree is None and (view.edit or view.rules or _typed(view)):
+    """Itself, if its order, its structure and its changes to the row fit its data."""
+    if view.setup.worked_tree is None and (view.edit or _typed(view)):
         data = library.dataset(view.data, silent)
         design = view.setup.design
         check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
         edited_cells(data, 0, parse_edits(view.edit))
-        if view.rules and view.base != SAVED_BASE:  # whose labels may have other values
-            check_rules(data, view.rules)
     return view
 
 
@@ -108,7 +104,7 @@ def _typed(view: View) -> list[str]:
 def change_data(name: str, **others: Any) -> None:
     """An order or a structure that was typed fits only the labels that it was typed for."""
     usual = {field: getattr(View, field) for field in _typed(current())}
-    change(data=name, row=None, **usual | others)
+    change(data=name, row=library.first_row(name), **usual | others)
     if name in SAMPLES and (row := SAMPLES[name].row) is not None:
         held_out = held_out_rows(current().setup, library.dataset(name, silent))
         change(row=row if row in held_out else None)

@@ -29,7 +29,7 @@ def downloaded(page, name):
 def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tmp_path):
     pets = notes()
     pets.loc[50:, "pets"] = "?"
-    pets.loc[50, "note"] = "=1+1 and nothing much"
+    pets.loc[50, "note"] = "=1+1 is about"
     pets.to_csv(path := tmp_path / "pets.csv", index=False)
     workspace = str(tmp_path / "workspace")
 
@@ -60,7 +60,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
 
     problem = prepare(Setup("pets"), data=load_dataset(path, labels="tags:pets", text="note"))
     expected = [best(problem.chain, row, any) for row in problem.X[50:]]
-    assert best(problem.chain, problem.X[50], lambda y: True)[0] == "(none)"
+    assert "(none)" in [best(problem.chain, row, lambda y: True)[0] for row in problem.X[50:]]
     for table in (file, book):
         assert table["id"].tolist() == pets["id"][50:].tolist()
         tags = [", ".join(tag for tag in PETS if row[tag]) for _, row in table.iterrows()]

@@ -1,15 +1,12 @@
 """Predictions on the Data page, against enumeration and against the search in Explore."""
 
-import io
 import itertools
-import json
-import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import sparse
+from streamlit.testing.v1 import AppTest
 
 from core import load_dataset
 from core.data.formats.reading import read_table
@@ -21,10 +18,13 @@ from core.problems.problem import Setup, prepare
 from core.problems.workspace import Workspace
 from tests.explorer.test_lab import click
 from tests.explorer.test_own_data import NAMES, frame
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import open_page
 from tests.explorer.test_uploads import WORDS, as_file, notes, said, upload
 
 PETS = sorted(WORDS)
+EXPLORE = """import streamlit as st
+from explorer.widgets import player, state
+st.session_state.found = player.player("explore", state.current()).trace().result"""
 
 
 def table(app):
@@ -55,7 +55,7 @@ def test_held_out_rows_come_least_certain_first_with_their_truth(tmp_path):
     click(app, "Predict")
     problem = problem_of(pets, tmp_path, labels="tags:pets", text="note")
     plain = table(app)
-    app.checkbox("at-least-one").check().run()
+    app.checkbox("any-on").check().run()
     for lines, fits in ((plain, lambda y: True), (table(app), any)):
         assert sorted(lines["row"]) == list(problem.held_out)
         assert lines["probability"].is_monotonic_increasing
@@ -71,8 +71,8 @@ def test_held_out_rows_come_least_certain_first_with_their_truth(tmp_path):
 
 def test_a_second_uploads_row_has_the_same_answer_in_explore(tmp_path):
     workspace = Workspace(folder=tmp_path)
-    name = upload(app := open_page("data", workspace), "pets.csv", notes())
-    app.checkbox("at-least-one").check().run()
+    name = upload(app := open_page("data", workspace, method="greedy"), "pets.csv", notes())
+    app.checkbox("any-on").check().run()
     new = notes(6, seed=1).assign(pets=["fish", "", "", "", "", "dog"])
     add_rows(app, new[["pets", "note", "id"]])
     app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
@@ -87,9 +87,12 @@ def test_a_second_uploads_row_has_the_same_answer_in_explore(tmp_path):
     app.button("watch-row").click().run()
     link, first = app.session_state.view.to_query(workspace), lines.iloc[0]
     assert (link["row"], link["rules"], "given" in link) == (str(first["row"]), "count >= 1", True)
-    explore = open_page("explore", Workspace(folder=tmp_path), **link)
-    Path_ = json.loads(json.loads(players(explore)[0].proto.json)["scene"])
-    open("/tmp/up/scene.json", "w").write(json.dumps(Path_))
+    explore = AppTest.from_string(EXPLORE, default_timeout=300)
+    explore.session_state.workspace = Workspace(folder=tmp_path)
+    explore.query_params.update(link)
+    found = explore.run().session_state.found
+    assert ", ".join(itertools.compress(PETS, found.prefix)) == first["predicted"]
+    assert found.probability == pytest.approx(first["probability"])
 
     app.button(f"delete:{name}").click().run()
     assert list((tmp_path / "uploads").iterdir()) == []
@@ -128,7 +131,7 @@ def test_a_public_host_holds_new_rows_to_its_limits_and_keeps_their_data_set():
     assert "5,000 rows" in said(app.warning)
     for seed in (1, 2):
         add_rows(app, notes(5, seed))
-    assert "takes the place of new for pets." in said(app.warning)
+    assert "takes the place of new.csv for pets." in said(app.warning)
     assert (app.selectbox("data").value, table(app)["input 0"].min()) == (name, "N2-0")
 
 

@@ -105,7 +105,7 @@ def test_without_a_folder_the_oldest_goes_and_that_is_said():
     [
         ("}", "", "damaged"),
         ('"tags": false', '"tags": true', "damaged"),
-        ('"size": ', '"size": null, "added": ', "damaged"),
+        ('"added": ', '"added": 999999', "damaged"),
         ('"version": 1', '"version": 2', "A newer release may open it"),
     ],
 )

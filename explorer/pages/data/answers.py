@@ -21,6 +21,7 @@ from core.progress import Progress
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted
+from explorer.widgets.workspace import workspace
 
 HELD_OUT, UNLABELLED = "held-out", "unlabelled"
 NO_LABEL = "(none)"
@@ -80,9 +81,13 @@ def _table(name: str) -> Table:
 
 
 def _schema(name: str) -> Schema:
-    upload = library.uploads().get(library.trained_on(name))
-    tags = upload.labels.columns[0] if upload and upload.labels and upload.labels.tags else None
-    return Schema.of(library.dataset(name), tags)
+    data, source, tags = library.dataset(name), library.trained_on(name), None
+    if (upload := library.uploads().get(source)) and upload.labels and upload.labels.tags:
+        tags = upload.labels.columns[0]
+    elif source in workspace().data:
+        kind, _, column = (labels := workspace().label_options.get("labels") or "").partition(":")
+        tags = column if kind == "tags" and labels not in data.label_names else None
+    return Schema.of(data, tags)
 
 
 def _answers(
@@ -108,7 +113,8 @@ def _answers(
 
     values = label_values(chain, schema)
     words = {name: _words(name, own) for name, own in values.items()}
-    found, true = _predicted(file, values), [None if pd.isna(y).any() else y.tolist() for y in Y]
+    found = _predicted(file, values)
+    true: list[list[Any] | None] = [None if pd.isna(y).any() else y.tolist() for y in Y]
     predicted = [_spoken(words, row) for row in found]
     truth = [_spoken(words, row) for row in true] if any(true) else None
     right = [row is not None and row == other for row, other in zip(found, true, strict=True)]

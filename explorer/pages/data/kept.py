@@ -38,7 +38,8 @@ def upload_list() -> None:
 def _about(name: str, upload: Upload) -> str:
     size = f"{upload.size / 1e6:,.1f} MB" if upload.size >= 1e5 else f"{upload.size / 1e3:.1f} kB"
     if upload.labels:
-        what = f"{'tags in' if upload.labels.tags else 'labels'} {listed(upload.labels.columns, 4)}"
+        columns = listed(upload.labels.columns, 4)
+        what = f"labels from the column {columns}" if upload.labels.tags else f"labels {columns}"
     else:
         what = f"new rows for {library.title(upload.rows_for or '')}"
     when = f"added {datetime.fromtimestamp(upload.added):%Y-%m-%d %H:%M}"

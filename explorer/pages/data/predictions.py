@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.formats.reading import about
-from core.data.sources import stem
 from core.problems.joined import joined
 from core.problems.problem import held_out_rows, training_rows
 from core.problems.saved_chain import SAVED_BASE
@@ -111,7 +110,7 @@ def _which_rows(view: View, name: str, data: Dataset) -> str:
 def _turn_to(name: str) -> None:
     """Between a data set and its files of new rows, which have the same labels and chain."""
     if name != (view := state.current()).data:
-        state.change(data=name, row=None, rules=view.rules)
+        state.change(data=name, row=library.first_row(name), rules=view.rules)
 
 
 def _new_rows_uploader(name: str, data: Dataset) -> None:
@@ -124,7 +123,7 @@ def _new_rows_uploader(name: str, data: Dataset) -> None:
     content = file.getvalue()
     with about(file.name), st.spinner("Reading the file", show_time=True), library.within_limits():
         joined(file.name, library.read(content), data)  # what cannot be used is not kept
-    title = f"{stem(file.name)} for {library.title(name)}"
+    title = f"{file.name} for {library.title(name)}"
     upload = Upload(title, file.name, digest_of(content), len(content), rows_for=name)
     added, notices = library.add(upload, content)
     for notice in notices:
