@@ -3,18 +3,21 @@
 import itertools
 from dataclasses import replace
 
+import joblib
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 from streamlit.testing.v1 import AppTest
 
-from core import load_dataset
+from core import ProbabilisticClassifierChain, load_dataset
 from core.data.formats.reading import read_table
 from core.data.tables.features import decode
 from core.problems.fit_cache import afresh
 from core.problems.hosting import PUBLIC
 from core.problems.joined import joined
 from core.problems.problem import Setup, prepare
+from core.problems.saved_chain import SavedChain
 from core.problems.workspace import Workspace
 from tests.explorer.test_lab import click
 from tests.explorer.test_own_data import NAMES, frame
@@ -113,6 +116,18 @@ def test_unlabelled_rows_keep_the_cells_that_they_have():
     assert (lines["predicted"][3].endswith("size = l"), lines["predicted"][7]) == (True, "")
     assert "no answer for 1 row. Row 7: The label 'size' is given as xl" in said(app.warning)
     assert app.button("watch-row").disabled
+
+
+def test_a_saved_chain_is_searched_exactly_whatever_it_was_set_to(tmp_path):
+    data = load_dataset("xor")
+    chain = ProbabilisticClassifierChain(LogisticRegression(), order=[2, 0, 1]).fit(data.X, data.Y)
+    expected = chain.infer(data.X).probability
+    joblib.dump(chain.set_params(loss="hamming"), path := tmp_path / "chain.pkl")
+    app = open_page("data", Workspace(saved=SavedChain(path)), data="xor", base="chain")
+    click(app, "Predict")
+    assert "It may have been trained on these rows" in said(app.markdown)
+    assert table(app).sort_values("row")["probability"].tolist() == pytest.approx(expected)
+    assert "proven" not in table(app)
 
 
 def test_new_rows_that_cannot_be_read_are_not_kept(tmp_path):

@@ -16,7 +16,7 @@ from core.data.tables.table import Table
 from core.errors import InputError
 from core.problems.uploads import digest_of
 from explorer.scene.notation import listed
-from explorer.widgets import library
+from explorer.widgets import library, state
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import limits, workspace
 
@@ -79,8 +79,9 @@ def waiting() -> list[Dropped]:
         except InputError as error:
             _remark(str(error))
             files.pop(0)
-    for remark in st.session_state.get("remarks", []):
-        warn(remark)
+    for remark, view in st.session_state.get("remarks", []):
+        if view == state.current():  # or else the visitor has moved on
+            warn(remark)
     return files
 
 
@@ -91,7 +92,7 @@ def settle(file: Dropped) -> None:
 
 
 def _remark(text: str) -> None:
-    st.session_state.setdefault("remarks", []).append(text)
+    st.session_state.setdefault("remarks", []).append((text, state.current()))
 
 
 def _take(uploaded: list[Any]) -> None:
