@@ -23,7 +23,7 @@ def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
     assert sorted(ticks.all_text_contents()) == sorted(NAMES)
 
     page.get_by_role("link", name="Watch a search on it").click()
-    expect(page.locator(".levels span")).to_have_text(["", *NAMES])
+    expect(page.locator(".levels > *")).to_have_text(["", *NAMES])
     harness.settle(page)
     type_into(page, "Noise %", "10")
     expect(page.locator('.player[data-scene*="noise=0.1"]')).to_be_visible()
@@ -32,4 +32,4 @@ def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
     button(page, "Play").click()
     expect(in_state(page, "answer")).to_be_visible()
     page.get_by_role("link", name="Compare").click()
-    expect(page.locator(".levels span")).to_have_text(["", *NAMES] * 2)
+    expect(page.locator(".levels > *")).to_have_text(["", *NAMES] * 2)
