@@ -48,6 +48,8 @@ class Dataset:
     period: Period | None = field(default=None, repr=False)
     sample: str | None = field(default=None, repr=False)
     """Its name among the samples, if it is one. A user's file may well have the same name."""
+    tags: str | None = field(default=None, repr=False)
+    """The column that listed each row's labels, if they came so."""
 
     @cached_property
     def feature_names(self) -> list[str]:
@@ -127,7 +129,10 @@ class Dataset:
         X = encode(table, features, notes)
         notes += offer
         called = _identifiers(table, reasons)
-        data = cls(name, X, Y, label_names, features, notes, set_aside, spellings, called)
+        tags = table.columns[choice.positions[0]].name if choice.tags else None
+        data = cls(
+            name, X, Y, label_names, features, notes, set_aside, spellings, called, tags=tags
+        )
         if lacking := len(Y) - len(data.labelled):
             notes.append(
                 f"Rows that lack a label cannot be trained on: {lacking:,} of {len(Y):,}."

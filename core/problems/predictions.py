@@ -1,6 +1,6 @@
 """One table of predictions, for the command and the app.
 
-`Schema.of(data, tags)` says how to read rows and write labels. In `new_rows.py`, `rows_in` takes a
+`Schema.of(data)` says how to read rows and write labels. In `new_rows.py`, `rows_in` takes a
 data set's own rows, `read_rows` a new file's, and `read_given` the labels that such a file has.
 """
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.samples import SAMPLES
 from core.data.sources import load_dataset
+from core.data.tables.labels import Spellings
 from core.errors import InputError
 from core.problems.bases import Base
 from core.problems.protocols import PROTOCOLS, under_protocol
@@ -164,6 +165,13 @@ class FittedProblem:
         """Whether even many searches take little time, so that nobody need ask for them."""
         return self.rows.cascade.from_parameters and len(self.chain.order_) <= INSTANT_UP_TO
 
+    @property
+    def spellings(self) -> list[Spellings]:
+        """The training file's words for the chain's values, where they are known."""
+        if self.saved is None:
+            return self.data.spellings
+        return list(self.saved.schema.labels.values()) if self.saved.schema else []
+
     def truth(self, row: int) -> tuple[Any, ...] | None:
         """None if the row lacks a label."""
         if pd.isna(self.Y[row]).any():
@@ -172,6 +180,10 @@ class FittedProblem:
 
 
 Problem = WorkedProblem | FittedProblem
+
+
+class HasTrees(Protocol):
+    def tree(self, row: int) -> BaseTree: ...
 
 
 def log_probabilities(rows: ChainRows, leaf: Prefix) -> NDArray[np.float64]:

@@ -48,9 +48,7 @@ class Asked:
         problem, tree = self.problem, self.problem.tree(row)
         if not (self.given or self.rules):
             return tree
-        # A saved chain has its own values, and perhaps other columns.
-        own = problem if isinstance(problem, FittedProblem) and problem.saved is None else None
-        spellings = own.data.spellings if own else []
+        spellings = problem.spellings if isinstance(problem, FittedProblem) else []
         words = Vocabulary(tree.outline, spellings, self.shown)
         return masked(tree, _mask(words, self.given, self.rules))
 

@@ -21,13 +21,13 @@ class Schema:
     sparse: bool = False
 
     @classmethod
-    def of(cls, data: Dataset, tags: str | None = None) -> Self:
+    def of(cls, data: Dataset) -> Self:
         spellings = data.spellings or [{} for _ in data.label_names]
         return cls(
             data.features,
             dict(zip(data.label_names, spellings, strict=True)),
             [name for name, why in data.set_aside.items() if why == "an identifier"],
-            tags,
+            data.tags,
             sparse.issparse(data.X),
         )
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from core.annotation.optimum import find_optimum
 from core.errors import UnaffordableError
-from core.problems.problem import Problem
+from core.problems.problem import HasTrees
 from core.progress import Progress, silent
 from core.search.budget import Budget
 from core.search.events import Result
@@ -36,7 +36,7 @@ def within_budget(
     return affordable, refused
 
 
-def timeline(problem: Problem, row: int, method: Method, seed: int) -> pd.DataFrame:
+def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> pd.DataFrame:
     """A search's progress: `nodes` so far against `ms`, from before the row's set-up.
 
     A short search is run several times, and each step gets the median of its durations.
@@ -80,7 +80,7 @@ class Measurements:
 
 
 def measure(
-    problem: Problem,
+    problem: HasTrees,
     rows: Sequence[int],
     methods: Sequence[Method],
     budget: Budget,

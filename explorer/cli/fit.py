@@ -3,12 +3,11 @@
 import argparse
 import math
 
-from core.problems.questions import check_rules
-
 from core.data.dataset import Dataset
 from core.data.sources import ENDINGS
 from core.errors import InputError
 from core.problems.problem import Setup, held_out_rows, training_rows
+from core.problems.questions import check_rules
 from core.problems.saved_chain import save_chain
 from core.problems.schema import Schema
 from core.problems.scores import HeldOut, held_out_scores
@@ -47,9 +46,7 @@ def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
     """SOURCE, once it is known to have rows enough and to suit the rules."""
     trainable(data := read_source(arguments))
     check_rules(data, arguments.rule)
-    kind, _, column = (labels := arguments.labels or "").partition(":")
-    listed = kind == "tags" and column and labels not in data.label_names
-    return data, Schema.of(data, column if listed else None)
+    return data, Schema.of(data)
 
 
 def _report(setup: Setup, data: Dataset, found: dict[str, HeldOut]) -> list[str]:

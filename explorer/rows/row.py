@@ -70,14 +70,16 @@ class Row:
             return RowFacts(problem.question, conditions)
         data, row, greedy = problem.data, self.index, _greedy(self.tree)
         truth, unedited = problem.truth(row), problem.tree(row)
-        labels = counted(len(data.label_names), "label")
+        labels = counted(self.tree.depth, "label")
         question = f"From this row of {shortened(data.name, 30)}, what are its {labels}?"
         # The card goes by the unchanged row, so that its sliders stay put while one is dragged.
         usual = _greedy(unedited) if self.edit or conditions else greedy
+        masked_text = conditions and data.text_columns
+        answer = find_optimum(self.tree, self.tree.budget).prefix if masked_text else None
         return RowFacts(
             question=SAMPLES[data.sample].question if data.sample else question,
             conditions=conditions,
-            card=row_card(problem, row, parse_edits(self.edit), usual.prefix),
+            card=row_card(problem, row, parse_edits(self.edit), usual.prefix, answer),
             bits=self.bits,
             training=truth is not None and row not in problem.held_out and not self.edit,
             truth=None if truth is None or self.edit else self._renamed(truth, unedited),
