@@ -213,7 +213,11 @@ class Catalogue:
     def _function(self, name: str) -> Any:
         if name in (functions := self.plugins.functions):
             return functions[name]
-        hint = f"They have {', '.join(functions)}" if functions else "Name its file with --plugin"
+        hint = (
+            f"They have {', '.join(functions)}"
+            if functions
+            else "Start with its file (--plugin FILE.py)"
+        )
         raise InputError(f"The plug-ins have no heuristic {name!r:.60}. {hint}.")
 
 

@@ -47,7 +47,8 @@ FLAGS = {
     "out step costs bits hide rule",
     "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out rule",
     "inspect": f"{LABELS} json",
-    "predict": f"{MODEL} out",
+    "fit": f"{MODEL} out rule",
+    "predict": f"{MODEL} out chain rule given",
     "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
 }
 RESULT = (
@@ -84,7 +85,7 @@ def test_what_the_functions_give():
         (chain, "fit predict predict_proba score infer tree top_k label_set_proba from_sklearn"),
         (chain, "predict_log_proba decision_function"),
         (chain, "classes_ estimators_ order_ order_trials_ parents_"),
-        (chain.infer(data.X), "labels probability log_probability proven_optimal"),
+        (chain.infer(data.X), "labels probability log_probability proven_optimal unfit"),
         (tree, "depth probabilities"),
         (core.search(tree), RESULT),
         (core.record(tree), "method events result save load"),

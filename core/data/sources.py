@@ -91,8 +91,8 @@ def load_one_of(
         choice = None
         if count > 1 and labels is not None:
             with suppress(UnlabelledError):
-                choice = _choice(table, path, None)
-        choice = choice or _choice(table, path, labels)
+                choice = labels_in(table, path, None)
+        choice = choice or labels_in(table, path, labels)
         choice = replace(choice, blank_means_no=blank_means_no, on=wanted, shared=count > 1)
         return Dataset.of(stem(name), table, replace(choice, text=texts))
 
@@ -107,7 +107,7 @@ def _listed(given: Any) -> tuple[str, ...]:
     return () if given is None else tuple(map(str, given if is_list_like(given) else [given]))
 
 
-def _choice(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
+def labels_in(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
     if isinstance(labels, os.PathLike) or (
         isinstance(labels, str) and labels.lower().endswith(".xml")
     ):

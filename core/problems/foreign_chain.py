@@ -22,7 +22,7 @@ from core.problems.named_columns import NamedColumns
 from core.problems.new_rows import Rows, as_table, as_typed
 from core.problems.schema import Schema, width
 
-TEXT_OPTION = "Name the column that holds the text with --text COLUMN."
+TEXT_OPTION = "Name the column that holds the text (--text COLUMN)."
 
 
 @dataclass(frozen=True)

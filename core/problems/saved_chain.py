@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.pipeline import Pipeline
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain, unwrapped
 from core.chains.estimators.label_model import labels_of
@@ -59,10 +58,6 @@ class SavedChain:
             except InputError as error:
                 raise InputError(f"{name} holds no chain that can be used: {error}") from error
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
-        whole = getattr(saved, "best_estimator_", saved)
-        counted = hasattr(self.chain, "n_features_in_")
-        if counted and isinstance(whole, Pipeline) and not hasattr(whole, "n_features_in_"):
-            del self.chain.n_features_in_  # it counted the vectoriser's words
         self.schema = self._schema() if saved is self.chain else None
         """Of its training data, if `save_chain` wrote it."""
 
@@ -114,7 +109,7 @@ class SavedChain:
                 if value in words and {0, 1} >= set(words) and value_of(word, words) == 1 - value:
                     raise InputError(
                         f"In the label {name!r:.60}, {self.name} counts {words[1]!r:.40} as on, "
-                        f"and {data.name} does not. Give --on as when it was fitted."
+                        f"and {data.name} does not. Choose as when it was fitted (--on VALUE)."
                     )
             codes, values = pd.factorize(data.Y[:, label])
             for code, value in enumerate(values.tolist()):

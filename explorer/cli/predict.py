@@ -7,7 +7,7 @@ from pathlib import Path
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.data.formats.reading import about
-from core.data.sources import _choice, load_table, locate
+from core.data.sources import labels_in, load_table, locate
 from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
@@ -89,6 +89,6 @@ def _by_saved(
         choice = None
         # A file that does not say which columns are labels may well have none.
         with suppress(*([] if arguments.labels else [InputError])):
-            choice = _choice(table, locate(arguments.new), arguments.labels)
+            choice = labels_in(table, locate(arguments.new), arguments.labels)
         foreign = ForeignChain(saved.name, saved.chain)
         return foreign.read(table, choice, arguments.text or [], notes)

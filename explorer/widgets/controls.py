@@ -71,6 +71,8 @@ def _rows(view: View) -> tuple[int, list[int]]:
         return 1, [0]
     with st.spinner("Reading the data"):
         data = library.dataset(view.data, silent)
+    if (name := library.trained_on(view.data)) != view.data:  # a file of new rows, which come first
+        return len(data.Y), list(range(len(data.Y) - len(library.dataset(name, silent).Y)))
     return len(data.Y), held_out_rows(view.setup, data)
 
 
@@ -86,6 +88,9 @@ def data_controls() -> View:
         name = library.title(view.data)
         state.notify(f"{name} has no row {view.row}, so this is row {held_out[0]}.")
         state.change(row=None)
+        view = state.current()
+    if view.row is None and library.trained_on(view.data) != view.data:
+        state.change(row=0)
         view = state.current()
     if (tree := view.setup.worked_tree) is not None:
         edit_button(tree)
@@ -104,7 +109,7 @@ def _row_and_model(view: View, held_out: list[int]) -> None:
         sorted({*held_out[:_ROWS_OFFERED], row}),
         help="Any row, whether or not the saved chain was trained on it."
         if own
-        else "The rows that were held out of training. Type to search.",
+        else "The rows that the chain was not fitted on. Type to search.",
         width=82,
         **state.bound("row", row, lambda row: state.change(row=row)),
     )

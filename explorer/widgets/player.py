@@ -15,7 +15,7 @@ from core.search.prefixes import unspell
 from explorer.exports.formats import Exportable
 from explorer.player import assets
 from explorer.searches import PageSearch
-from explorer.view import UPLOAD, View
+from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.cache import for_later, remembered
 from explorer.widgets.export import export_dialog
@@ -103,7 +103,7 @@ def play_scene(
     match told.get("export"):
         case {"step": int(step), "hidden": list(keys)}:
             link = None
-            if view is not None and not view.data.startswith(UPLOAD):
+            if view is not None and not library.is_fleeting(view.data):
                 query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":,")
                 link = f"{st.context.url}?{query}"
             export_dialog(replace(subject, step=step, hidden=frozenset(map(str, keys))), stem, link)

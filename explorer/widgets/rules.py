@@ -6,13 +6,13 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.problems.questions import parse_given, spell_given
+from core.problems.questions import check_rules, parse_given, spell_given
 from core.progress import silent
 from core.rules.language import split
 from core.search.tree import BaseTree
 from explorer.searches import PageSearch
 from explorer.view import View
-from explorer.widgets import state
+from explorer.widgets import library, state
 from explorer.widgets.fits import fitted
 
 AT_LEAST_ONE = "count >= 1"
@@ -29,9 +29,15 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
     """With `known_labels`, for a page that shows one row."""
     rules, given = split(view.rules), parse_given(view.given if known_labels else "")
 
+    def ask(texts: list[str]) -> None:
+        if error := _objection(values := {"rules": "; ".join(texts)}, known_labels):
+            state.refuse(values, error)
+        else:
+            state.change(**values)
+
     def switch(on: bool) -> None:
         others = [rule for rule in rules if rule != AT_LEAST_ONE]
-        ask(rules="; ".join([AT_LEAST_ONE] * on + others))
+        ask([AT_LEAST_ONE] * on + others)
 
     count = len(rules) + len(given)
     with st.popover(f"Rules ({count})" if count else "Rules", key="rules-menu"):
@@ -43,25 +49,18 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
         typed = "\n".join(split(state.refused("rules") or view.rules))
         st.text_area(
             "What every answer must meet, one rule to a line",
-            **state.bound("rules", typed, lambda text: ask(rules="; ".join(split(text)))),
+            **state.bound("rules", typed, lambda text: ask(split(text))),
         )
         st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
 
 
-def ask(**values: Any) -> None:
-    """Change the rules or the known labels, unless the row's tree cannot have them."""
-    if (error := _objection(values)) is None:
-        state.change(**values)
-    else:
-        st.session_state.update(
-            refused=values, refusal=f"{error} The page still shows what it showed before."
-        )
-
-
-def _objection(values: dict[str, Any]) -> InputError | None:
+def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | None:
+    """Why the view cannot have these rules or known labels. For many rows, it needs no fit."""
     try:
         view = replace(state.current(), **values)
-        if any(values.values()):  # taking all away always helps
+        if not one_row:
+            check_rules(library.dataset(view.data, silent), view.rules)
+        elif any(values.values()):  # taking all away always helps
             _ = PageSearch("explore", view, fitted(view.setup, silent)).tree
     except InputError as error:
         return error

@@ -83,8 +83,12 @@ def change(**values: Any) -> None:
         st.session_state.view = _fitting(replace(view, **fresh | values).checked(workspace()))
         st.session_state.chosen |= bool(values)
     except InputError as error:
-        st.session_state.refused = values
-        st.session_state.refusal = f"{error} The page still shows what it showed before."
+        refuse(values, error)
+
+
+def refuse(values: dict[str, Any], error: InputError) -> None:
+    st.session_state.refused = values
+    st.session_state.refusal = f"{error} The page still shows what it showed before."
 
 
 def _fitting(view: View) -> View:

@@ -391,8 +391,8 @@ def unwrapped(saved: Any) -> ProbabilisticClassifierChain:
     if isinstance(saved, Pipeline) and len(steps := saved[:-1]):
         own = [] if chain.preprocessor_ is None else [("the chain's own", chain.preprocessor_)]
         chain.preprocessor_ = Pipeline([*steps.steps, *own])
-        chain.__dict__.pop("feature_names_in_", None)
         for name in ("n_features_in_", "feature_names_in_"):
+            chain.__dict__.pop(name, None)
             if hasattr(steps, name):
                 setattr(chain, name, getattr(steps, name))
     return chain

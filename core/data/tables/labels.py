@@ -70,7 +70,9 @@ def _read(table: Table, position: int) -> _Label:
     if column.aside not in (None, "empty") and (
         column.aside == "a list" or len(texts) > max(2, len(table) / 2)
     ):
-        raise InputError(f"{what} is {column.aside}. If it lists tags, choose it as tags:COLUMN.")
+        raise InputError(
+            f"{what} is {column.aside}. If it lists tags, choose it as a column of tags (--labels tags:COLUMN)."
+        )
     if column.unit[:1].isalpha():  # as classes, 2D and 3D are names
         texts = [text + column.unit for text in texts]
     elif column.values is None and (odd := [text for text in texts if not _is_whole(text)]):

@@ -24,6 +24,7 @@ from core.errors import InputError
 from core.problems.fit_cache import cached, code_digest
 from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels, training_rows
 from core.problems.saved_chain import SAVED_BASE
+from core.problems.scores import scores_of
 from core.problems.training import Fit, fitting, kept_fit, label_frame, new_chain, new_fit
 from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
@@ -48,22 +49,8 @@ def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
     labels = model.predict(X)
     ms = 1000 * (perf_counter() - start) / len(labels)
     values = labels_of(model)
-    found, truth, positive = values.as_leaves(labels), values.as_leaves(Y), values.positive
-    f1 = np.nan
-    if positive is not None:
-        mine, true = (
-            found == positive,
-            np.where(truth < 0, np.equal(positive, 1), truth == positive),
-        )
-        sizes = mine.sum(axis=1) + true.sum(axis=1)
-        f1 = np.where(sizes, 2 * (mine & true).sum(axis=1) / sizes.clip(1), 1).mean()
-    right = found == truth
-    return {
-        "exact": 100 * right.all(axis=1).mean(),
-        "hamming": 100 * right.mean(),
-        "f1": 100 * f1,
-        "ms": ms,
-    }
+    found = scores_of(values.as_leaves(labels), values.as_leaves(Y), values.positive)
+    return found._asdict() | {"ms": ms}
 
 
 def standard_error(percent: float, rows: int) -> float:

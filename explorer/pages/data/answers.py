@@ -21,7 +21,6 @@ from core.progress import Progress
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted
-from explorer.widgets.workspace import workspace
 
 HELD_OUT, UNLABELLED = "held-out", "unlabelled"
 NO_LABEL = "(none)"
@@ -63,12 +62,15 @@ def known_cells(question: Question) -> int:
     if question.rows == UNLABELLED:
         data = library.dataset(name)
         return int(pd.notna(np.delete(data.Y, data.labelled, axis=0)).sum())
-    return label_cells(_table(name), _schema(name))
+    return label_cells(_table(name), Schema.of(library.dataset(name)))
 
 
 def answers(question: Question) -> Answers:
     name = question.setup.data
-    table, schema = _table(name) if question.rows == name else None, _schema(name)
+    table, schema = (
+        _table(name) if question.rows == name else None,
+        Schema.of(library.dataset(name)),
+    )
     problem = fitted(question.setup)
     assert isinstance(problem, FittedProblem)
     return remembered(
@@ -78,16 +80,6 @@ def answers(question: Question) -> Answers:
 
 def _table(name: str) -> Table:
     return remembered(("table", name), lambda _: library.table(name), "data")
-
-
-def _schema(name: str) -> Schema:
-    data, source, tags = library.dataset(name), library.trained_on(name), None
-    if (upload := library.uploads().get(source)) and upload.labels and upload.labels.tags:
-        tags = upload.labels.columns[0]
-    elif source in workspace().data:
-        kind, _, column = (labels := workspace().label_options.get("labels") or "").partition(":")
-        tags = column if kind == "tags" and labels not in data.label_names else None
-    return Schema.of(data, tags)
 
 
 def _answers(

@@ -89,6 +89,7 @@ def _title(wanted: dict[str, Any]) -> str:
 
 def _subjects(view: View) -> dict[str, Any]:
     names = [name for name in library.titles() if name not in SAMPLES or SAMPLES[name].read]
+    names = [name for name in names if library.trained_on(name) == name]
     data = view.data if view.data in names else "yeast"
     bases, method = workspace().bases, catalogue().method
     base = view.base if view.base in bases else View.base
