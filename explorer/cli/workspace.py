@@ -59,7 +59,7 @@ def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspac
             workspace.load(workspace.start["data"])
     elif given := [name for name, value in label_options(arguments).items() if value]:
         flag = f"--{given[0].replace('_', '-')}"
-        raise InputError(f"{flag} says how to read the labels of --data, so it needs --data.")
+        raise InputError(f"{flag} says how to read --data, so it needs --data.")
     if workspace.saved is not None:
         workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
     data_in(os.environ.get(FOLDER_VARIABLE))

@@ -71,7 +71,8 @@ def _read(table: Table, position: int) -> _Label:
         column.aside == "a list" or len(texts) > max(2, len(table) / 2)
     ):
         raise InputError(
-            f"{what} is {column.aside}. If it lists tags, choose it as a column of tags (--labels tags:COLUMN)."
+            f"{what} is {column.aside}. If it lists tags, choose it as a column of tags "
+            "(--labels tags:COLUMN)."
         )
     if column.unit[:1].isalpha():  # as classes, 2D and 3D are names
         texts = [text + column.unit for text in texts]
