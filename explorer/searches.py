@@ -22,7 +22,7 @@ from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lab import lab_scene, landmarks
 from explorer.scene.notation import counted
-from explorer.scene.row import RowFacts
+from explorer.scene.row import NO_ROW
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
@@ -100,7 +100,7 @@ class PageSearch:
     ) -> Scene:
         scale, row = scale or self.scale, self.subject.facts
         if self.page != "explore" and row.card is None:  # their own headline needs the room
-            row = RowFacts(conditions=row.conditions)
+            row = NO_ROW
         left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]

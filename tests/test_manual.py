@@ -41,6 +41,12 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     monkeypatch.chdir(tmp_path)
     table.to_csv("mine.csv", index=False)
     table[list("abc")].to_csv("new.csv", index=False)
+    topics = chance.choice(["cats", "dogs", "rain"], (60, 2))
+    posts = pd.DataFrame({"body": [f"Post {n} on {a} and {b}" for n, (a, b) in enumerate(topics)]})
+    posts.to_csv("new-posts.csv", index=False)
+    posts.assign(tags=[";".join(sorted({*pair})) for pair in topics]).to_csv(
+        "posts.csv", index=False
+    )
     columns = "".join(f"@attribute {name} numeric\n" for name in table)
     rows = table.to_csv(index=False, header=False)
     Path("mine.arff").write_text(f"@relation 'mine: -C -6'\n{columns}@data\n{rows}")

@@ -92,7 +92,11 @@ class DrawnNodes:
             self.counts[(*parent, OTHERS)] = total - len(drawn)
         if self.tree.outline.normalised:
             return
-        rest, barred = 1 - sum(shares.values()), [p for p in drawn if self.log_edge[p] == -math.inf]
+        masked = bool(self.tree.outline.conditions)
+        rest, barred = (
+            1 - sum(shares.values()),
+            [p for p in drawn if masked and self.log_edge[p] == -math.inf],
+        )
         self.barred |= {
             p: max(0, rest) * math.exp(self.log_g[parent]) / len(barred) for p in barred
         }

@@ -142,7 +142,9 @@ class Replay:
                 step.cause, step.nodes, step.again = event, step.nodes + 1, prefix in self.children
                 if step.again and event.reason not in COMPLETING:
                     self._start_again(prefix, "queued", step)
-                step.rival = self.stories[self._queue[0][1]].node if self._queue else None
+                rival = self.stories[self._queue[0][1]].node if self._queue else None
+                barred = rival and rival.log_g == -math.inf and self._tree.outline.conditions
+                step.rival = None if barred else rival
             case Sampled():
                 for level in range(len(prefix) + 1):
                     self._enter(prefix[:level], "expanded", step)

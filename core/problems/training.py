@@ -91,7 +91,8 @@ def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> Probabilis
 def label_frame(data: Dataset, Y: NDArray[Any], rows: Any) -> pd.DataFrame:
     labels = pd.DataFrame(Y[rows], columns=data.label_names)
     # Floats only because other rows lack labels.
-    return labels.astype(np.int64) if Y.dtype.kind == "f" else labels
+    floats = labels.infer_objects().select_dtypes(float).columns
+    return labels.astype(dict.fromkeys(floats, np.int64))
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def parse(text: str, vocabulary: Vocabulary, logic: Logic) -> Rule:
     try:
         return Rule(text, _Parser(text, vocabulary, logic).whole())
     except InputError as error:
-        raise InputError(f"The rule “{text:.200}” cannot be read. {error}") from None
+        raise InputError(f"The rule “{text:.200}” cannot be used. {error}") from None
 
 
 def _tokens(text: str) -> list[_Token]:

@@ -74,8 +74,9 @@ class RuleBook:
             return f"The {_named('known label', labels)} {verb} the {_named('rule', rules)}."
         if rules[1:]:
             return f"The {_named('rule', rules)} contradict each other."
-        constant = " A label that never varied in training keeps that value."
-        return f"No label set meets the rule {rules[0]}." + constant * (1 in self.logic.arities)
+        labels = [name for name, n in zip(words.names, self.logic.arities, strict=True) if n == 1]
+        hints = (f" {name!r:.60} never varied in training." for name in labels if name in rules[0])
+        return f"No label set meets the rule {rules[0]}.{next(hints, '')}"
 
     def _state(self, condition: Condition) -> int:
         if (state := self._states.get(condition)) is None:
@@ -125,12 +126,10 @@ class Mask:
         return [state if value == known else BARRED for value, state in enumerate(states)]
 
     @property
-    def texts(self) -> list[str]:
+    def texts(self) -> tuple[str, ...]:
         """The known labels and the rules, in words."""
-        known = sorted(self.known.items())
-        return [self.book.vocabulary.decision(*each) for each in known] + [
-            rule.text for rule in self.book.rules
-        ]
+        known = (self.book.vocabulary.decision(*each) for each in sorted(self.known.items()))
+        return (*known, *(rule.text for rule in self.book.rules))
 
     def broken(self, leaf: Prefix) -> list[str]:
         """The known labels and the rules that a label set does not fit, in words."""
@@ -150,7 +149,7 @@ class MaskedTree(BaseTree):
     """
 
     def __init__(self, source: BaseTree, mask: Mask) -> None:
-        super().__init__(replace(source.outline, normalised=False))
+        super().__init__(replace(source.outline, normalised=False, conditions=mask.texts))
         self.source, self.mask = source, mask
         self.budget, self.costly = source.budget, source.costly
 

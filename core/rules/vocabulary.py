@@ -4,7 +4,6 @@ import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 from core.errors import InputError
@@ -12,7 +11,7 @@ from core.search.tree import Outline
 
 _TRUTHS = {
     word: on
-    for on, words in enumerate(("0 false no n off absent", "1 true yes y on present"))
+    for on, words in enumerate(("0 -1 false no n off absent", "1 true yes y on present"))
     for word in words.split()
 }
 
@@ -62,9 +61,11 @@ class Vocabulary:
         """The index of the value that counts as on; None if training had only the other one."""
         if (truths := self._truths(level)) is None:
             name, values = self.names[level], self.outline.values[level]
+            example = f'"{name:.60}" = {values[-1]!s:.40}'
             raise InputError(
                 f"The label {name!r:.60} is not simply on or off: it has the values "
-                f'{list(values)!r:.80}. Name one, as in "{name:.60}" = {values[-1]!s:.40}.'
+                f"{list(values)!r:.80}. Name one, as in {example}. To count, list what counts, "
+                f"as in count({example}, …) >= 1."
             )
         return truths.index(1) if 1 in truths else None
 
@@ -94,12 +95,8 @@ class Vocabulary:
         return f"{self.names[level]} = {written.get(own, own)}"
 
     def _truths(self, level: int) -> list[int] | None:
-        """For each value, whether it is on. Of two numbers, the larger is."""
-        if len(values := self.outline.values[level]) > 2:
-            return None
-        if all(isinstance(value, Real) for value in values):
-            return [int(value > (min(values) if values[1:] else 0)) for value in values]
-        truths = [_TRUTHS.get(_plain(value), -1) for value in values]
+        """For each value, whether it is on; None unless their words say so."""
+        truths = [_TRUTHS.get(_plain(value), -1) for value in self.outline.values[level]]
         return truths if -1 not in truths and len(set(truths)) == len(truths) else None
 
 

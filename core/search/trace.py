@@ -76,6 +76,7 @@ class Trace:
             "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
             "tree": {
                 **{name: getattr(tree.outline, name) for name in ("names", "order", *_FLAGS)},
+                "conditions": tree.outline.conditions,
                 "values": tree.values,
                 "sketch": tree.outline.sketch,
                 "edges": to_json(tuple(tree.edges.items())),
@@ -155,6 +156,7 @@ def _excerpt(tree: dict[str, Any]) -> Excerpt:
 
     early, optimum = set(read("early_leaves", Prefix)), tree.get("optimum")
     flags = {name: from_json(bool, tree.get(name, default)) for name, default in _FLAGS.items()}
+    flags["conditions"] = read("conditions", str)
     levels = list(map(values, from_json(list, tree["values"])))
     if sketch := from_json(dict | None, tree.get("sketch")):
         flags["sketch"] = Sketch(

@@ -62,6 +62,8 @@ class Outline:
     named_labels: bool = False
     """Whether nodes are written as the labels that are on, and the last decision."""
     sketch: Sketch | None = None
+    conditions: Sequence[str] = ()
+    """The known labels and the rules that have set edges to 0, in words."""
 
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))

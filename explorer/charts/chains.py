@@ -40,7 +40,9 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
             hoverinfo="skip",
         )
     most = max((value for values in series.values() for value in values), default=1)
-    figure.update_xaxes(title="Probability", range=[0, 1.25 * most])
+    figure.update_xaxes(title="Probability", range=[0, 1.25 * most], exponentformat="e")
+    if most > 0.8:  # the room beyond 1 is for a bar's number
+        figure.update_xaxes(tickvals=[0, 0.5, 1])
     figure.update_yaxes(named_axis(places, names), autorange="reversed")
     figure.update_layout(showlegend=len(series) > 1)
     return finish(figure, 110 + len(names) * (6 + 16 * len(series)))

@@ -71,4 +71,5 @@ class Still:
 
     @property
     def title(self) -> str:
-        return f"{self.pane['title']}, step {self.frame['step']:,}"
+        title = f"{self.pane['title']}, step {self.frame['step']:,}"
+        return ". ".join(filter(None, [title, self.scene["given"]]))

@@ -163,7 +163,8 @@ export class Player {
   }
 
   #headline() {
-    const { question, headline, badge, jump } = this.scene;
+    const { headline, badge, jump } = this.scene;
+    const question = `${this.scene.question} ${this.scene.given}`.trim();
     const line = html("p", { class: "headline" }, html("span", {}, ...rich(headline)), " ");
     if (badge) {
       line.prepend(

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.annotation.optimum import find_optimum
 from core.data.samples import SAMPLES
+from core.data.tables.truths import label_truths
 from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import FittedProblem, Problem
@@ -48,6 +49,7 @@ class Row:
         problem, row = self._edited
         dressed = problem.tree(row)
         if isinstance(problem, FittedProblem):
+            _in_files_words(dressed, problem)
             dress(dressed, problem.data, self.index, sketch_of(problem.data, row))
         return Asked(problem, self.given, self.rules, dressed.outline), row
 
@@ -55,8 +57,9 @@ class Row:
     def tree(self) -> BaseTree:
         asked, row = self.source
         tree = asked.tree(row)
+        own = tree.outline
         looks = {"named_labels": False} if self.bits else vars(asked.shown)
-        tree.redraw(**looks | {"normalised": tree.outline.normalised})
+        tree.redraw(**looks | {"normalised": own.normalised, "conditions": own.conditions})
         if isinstance(tree, MaskedTree) and _greedy(tree).log_probability == -math.inf:
             best = find_optimum(tree, tree.budget)
             if best.proven and best.log_probability == -math.inf:
@@ -65,11 +68,11 @@ class Row:
 
     @cached_property
     def facts(self) -> RowFacts:
-        conditions = self.tree.mask.texts if isinstance(self.tree, MaskedTree) else []
         if not isinstance(problem := self.problem, FittedProblem):
-            return RowFacts(problem.question, conditions)
+            return RowFacts(question=problem.question)
         data, row, greedy = problem.data, self.index, _greedy(self.tree)
         truth, unedited = problem.truth(row), problem.tree(row)
+        conditions = self.tree.outline.conditions
         labels = counted(self.tree.depth, "label")
         question = f"From this row of {shortened(data.name, 30)}, what are its {labels}?"
         # The card goes by the unchanged row, so that its sliders stay put while one is dragged.
@@ -78,7 +81,6 @@ class Row:
         answer = find_optimum(self.tree, self.tree.budget).prefix if masked_text else None
         return RowFacts(
             question=SAMPLES[data.sample].question if data.sample else question,
-            conditions=conditions,
             card=row_card(problem, row, parse_edits(self.edit), usual.prefix, answer),
             bits=self.bits,
             training=truth is not None and row not in problem.held_out and not self.edit,
@@ -93,6 +95,16 @@ class Row:
         pairs = zip(plain.order, plain.values, self.tree.values, strict=True)
         words = {column: dict(zip(old, new, strict=True)) for column, old, new in pairs}
         return [words[column].get(value, value) for column, value in enumerate(truth)]
+
+
+def _in_files_words(tree: BaseTree, problem: FittedProblem) -> None:
+    """A chain may know cat and dog as 0 and 1. Words for no and yes can stay so."""
+    values = list(tree.values)
+    for level, column in enumerate(tree.order if problem.spellings else ()):
+        words = [problem.spellings[column].get(value) for value in (0, 1)]
+        if all(words) and label_truths(list(map(str, words))) != [0, 1]:
+            values[level] = [problem.spellings[column][value] for value in values[level]]
+    tree.redraw(values=values)
 
 
 def _greedy(tree: BaseTree) -> Result:

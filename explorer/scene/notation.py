@@ -79,12 +79,12 @@ class Labels:
     sketch: Sketch | None = None
     """With its marks in chain order."""
     rules_out: bool = False
-    """Whether the tree's edges may sum to less than 1. An edge of 0 is then ruled out."""
+    """Whether the tree has known labels or rules. An edge of 0 is then ruled out."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
         outline, names = tree.outline, [tree.names[column] for column in tree.order]
-        by_label, rules_out = outline.named_labels, not outline.normalised
+        by_label, rules_out = outline.named_labels, bool(outline.conditions)
         return cls(
             names, tree.values, outline.named_values, scale, by_label=by_label, rules_out=rules_out
         )

@@ -7,7 +7,6 @@ from typing import Any
 from core.search.events import Result
 from core.search.nodes import exceeds
 from core.search.prefixes import Prefix
-from explorer.scene.notation import listed, shortened
 from explorer.scene.types import RowCard
 
 
@@ -16,8 +15,6 @@ class RowFacts:
     """`bits` is None unless the nodes can be named both by their labels and by bit strings."""
 
     question: str = ""
-    conditions: Sequence[str] = ()
-    """The known labels and the rules, in words."""
     card: RowCard | None = None
     bits: bool | None = None
     training: bool = False
@@ -25,11 +22,6 @@ class RowFacts:
     truth_title: str = "Truth"
     why_no_truth: str = "There are no true labels to compare it with."
     greedy: Result | None = None
-
-    @property
-    def asked(self) -> str:
-        given = f"Given: {listed([shortened(text, 60) for text in self.conditions], 4)}."
-        return f"{self.question} {given}".strip() if self.conditions else self.question
 
     def beaten_by(self, result: Result) -> Result | None:
         """Greedy's answer, if `result` is more probable."""

@@ -8,7 +8,7 @@ from core.annotation.replay import Replay
 from core.heuristics.bounds import LevelMaxima
 from explorer.scene.geometry import Geometry, Grid
 from explorer.scene.hiding import Hidden
-from explorer.scene.notation import Labels, counted
+from explorer.scene.notation import Labels, counted, shortened
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, hops
 from explorer.scene.row import RowFacts
@@ -20,6 +20,7 @@ from explorer.scene.verdict import verdict
 _PATHS = (
     "Each path through the tree is one possible answer. The search looks for the most probable."
 )
+MOST_CONDITIONS = 4
 _RULED_OUT = "Branches that do not fit are ruled out."
 
 
@@ -44,13 +45,15 @@ class Stage:
             self._pane(replay, grid, geometry, arrows(by_step, curves, geometry))
             for replay, grid, by_step in zip(replays, grids, visits, strict=True)
         ]
+        conditions = self.annotated.tree.outline.conditions
         usual = _PATHS if row.question and not scale.costs else scale.introduction
         return {
-            "question": row.asked,
+            "question": row.question,
+            "given": _given(conditions),
             "row": row.card,
             "bits": row.bits,
             "terms": scale.terms,
-            "headline": _RULED_OUT if row.conditions else usual,
+            "headline": _RULED_OUT if conditions else usual,
             "costs": scale.costs,
             "jump": None,
             "opening": None,
@@ -115,6 +118,13 @@ class Stage:
             for text, states in zip(texts, p["states"], strict=True)
         ):
             yield f"A dash ({DASH}) stands for a value that was not computed."
+
+
+def _given(conditions: Sequence[str]) -> str:
+    texts = [shortened(text, 60) for text in conditions]
+    if len(texts) > MOST_CONDITIONS:
+        texts[MOST_CONDITIONS - 1 :] = [f"{len(texts) - MOST_CONDITIONS + 1:,} more"]
+    return f"Given: {'; '.join(texts)}." if texts else ""
 
 
 def _without_box(levels: int, annotated: Annotated) -> str:

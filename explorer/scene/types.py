@@ -307,9 +307,11 @@ class Scene(TypedDict):
     `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
     `bits` is None where nodes have no other names than bit strings. `terms` explains the numbers,
     by their keys, and the legend's words. `hidden` is what it was laid out without, for a figure.
+    `given` has the known labels and the rules, if there are any.
     """
 
     question: str
+    given: str
     row: RowCard | None
     bits: bool | None
     terms: dict[str, str]

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from core.annotation.optimum import Optimum, find_optimum
 from core.search.prefixes import unspell
 from explorer.exports.formats import Exportable
 from explorer.player import assets
@@ -42,6 +43,11 @@ def player(page: str, view: View) -> PageSearch:
     subject = Exportable(shown.scene, shown.trace, shown.scale)
     play_scene(search, key, scene, subject, file_stem(shown), shown)
     return shown
+
+
+def optimum_of(shown: PageSearch) -> Optimum:
+    tree = shown.tree
+    return remembered(("optimum", shown.tree_key), lambda _: find_optimum(tree, tree.budget))
 
 
 def file_stem(shown: PageSearch) -> str:

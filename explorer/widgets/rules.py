@@ -14,6 +14,7 @@ from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.fits import fitted
+from explorer.widgets.text import warn
 
 AT_LEAST_ONE = "count >= 1"
 _EXAMPLES = {
@@ -39,8 +40,8 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
         others = [rule for rule in rules if rule != AT_LEAST_ONE]
         ask([AT_LEAST_ONE] * on + others)
 
-    count = len(rules) + len(given)
-    with st.popover(f"Rules ({count})" if count else "Rules", key="rules-menu"):
+    counts = [str(len(rules))] * bool(rules) + [f"{len(given)} known"] * bool(given)
+    with st.popover(f"Rules ({', '.join(counts)})" if counts else "Rules", key="rules-menu"):
         if given:
             st.button("Forget the known labels", on_click=lambda: state.change(given=""))
         elif known_labels:
@@ -51,6 +52,8 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
             "What every answer must meet, one rule to a line",
             **state.bound("rules", typed, lambda text: ask(split(text))),
         )
+        if state.refused("rules") is not None:  # the menu may cover the page's own warning
+            warn(st.session_state.refusal)
         st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
 
 

@@ -14,7 +14,7 @@ from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import held_out_rows
 from core.progress import silent
 from explorer.openings import OPENINGS
-from explorer.view import View
+from explorer.view import TRUTH, View
 from explorer.widgets import address, library
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import workspace
@@ -78,6 +78,8 @@ def change(**values: Any) -> None:
             st.session_state.setdefault("last", {})[found[0].key] = name
     # What was changed, known or asked belongs to its row, and rules to their data's labels.
     dropped = ["edit", "given", "why"] if values.keys() & {"data", "row"} else []
+    if values.keys() & vars(view.setup).keys() and view.why != TRUTH:
+        dropped.append("why")  # in another order, the same node is another label set
     fresh: dict[str, Any] = dict.fromkeys(dropped + ["rules"] * ("data" in values), "")
     try:
         st.session_state.view = _fitting(replace(view, **fresh | values).checked(workspace()))

@@ -1,5 +1,6 @@
 """Measurements below the player, and their charts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
+from explorer.widgets.player import optimum_of
 from explorer.widgets.text import plain, say_left_out
 from explorer.widgets.workspace import catalogue
 
@@ -96,7 +98,11 @@ def _with_lineup(*names: str) -> list[Method]:
 
 def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measurements | None:
     problem, row = shown.subject.source
-    return _measured(shown.tree_key, problem, shown.view, [row], methods, shown.tree.budget, action)
+    # A blind search visits about 1/p nodes, and a demanding rule makes p tiny.
+    tree = shown.tree
+    large = tree.outline.conditions and tree.fewest_nodes > MANY_ROWS_NODES
+    hard = bool(large) and optimum_of(shown).log_probability < -math.log(MANY_ROWS_NODES)
+    return _measured(shown.tree_key, problem, shown.view, [row], methods, tree.budget, action, hard)
 
 
 def _measured(

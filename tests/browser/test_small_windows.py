@@ -17,7 +17,7 @@ _PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) 
 @pytest.mark.parametrize(
     ("link", "part", "count"),
     [
-        ("/?data=xor&method=mc-mode:20", None, 4),
+        ("/?data=xor&method=mc-mode:20", None, 5),
         ("/compare?data=xor", None, 8),
         ("/lab?data=xor&method=astar:formula:greedy", None, 2),
         ("/chains?data=xor", "Dependence", 2),

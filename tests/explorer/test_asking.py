@@ -4,10 +4,16 @@ import json
 
 import pytest
 
+from core import Trace, load_dataset, search
 from core.catalogue import KINDS
+from core.problems.hosting import Limits
 from core.problems.problem import Setup, prepare
+from core.problems.workspace import Workspace
+from core.search.budget import Budget
 from explorer.cli.main import main
 from explorer.exports.formats import Exportable, format_of
+from explorer.rows.row import Row
+from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.explorer.test_pages import open_page, players
@@ -32,7 +38,7 @@ def test_barred_nodes_are_grey_and_hold_the_mass_that_is_ruled_out():
     assert grey == {"001", "011", "101", "111"}
     assert "`110` with probability 0.18" in pane["verdict"]["answer"]
     assert "`111` (ruled out)" in sentence(pane["frames"][-2])
-    assert scene["question"].endswith("Given: label 3 = 0.")
+    assert scene["given"] == "Given: label 3 = 0."
     barred = [node["prefix"] for node in nodes].index("111")
     assert (area["blocks"][barred][1], area["frames"][-1][0][-1]) == (0.18, "18.0%")
 
@@ -40,7 +46,7 @@ def test_barred_nodes_are_grey_and_hold_the_mass_that_is_ruled_out():
 @pytest.mark.parametrize("method", [kind.default for kind in KINDS])
 def test_every_method_is_drawn_under_a_mask(method):
     search = shown(data="rain", row=1429, given="4:0", rules="count >= 3", method=method)
-    assert "Saturday = dry and count >= 3" in checked(search.scene())["question"]
+    assert checked(search.scene())["given"] == "Given: Saturday = dry; count >= 3."
     labels = search.trace().result.labels
     assert (labels[4], labels.count("wet") >= 3) == ("dry", True)
 
@@ -100,7 +106,7 @@ def test_a_contradiction_is_refused_and_the_typed_rule_stays():
         ({"given": "0:2"}, "no value 2"),
         ({"given": "dog"}, "given was ignored"),
         ({"why": "<b>"}, "why was ignored"),
-        ({"rules": "<b>dog</b>"}, "cannot be read"),
+        ({"rules": "<b>dog</b>"}, "cannot be used"),
     ],
 )
 def test_a_bad_link_names_its_cause(query, cause):
@@ -115,3 +121,42 @@ def test_the_command_takes_rules(capsys):
     main(["audit", "paper-tree", "--heuristic", "h_nl(1)", "--rule", "not y2", "--json"])
     [row] = json.loads(capsys.readouterr().out)["rows"]
     assert (row["admissible"], row["optimum_probability"]) == (True, pytest.approx(0.18))
+
+
+def test_a_stored_trace_and_a_figure_say_what_was_given(tmp_path):
+    search = shown(given="0:1", rules="count <= 1")
+    search.trace().save(tmp_path / "a.json")
+    scene = checked(stored_scene(Trace.load(tmp_path / "a.json")))
+    assert scene["given"] == "Given: label 1 = 1; count <= 1."
+    assert [frame["rival"] for frame in scene["panes"][0]["frames"]] == [None] * 5
+    figure = format_of("a.svg").write(Exportable(search.scene, search.trace, search.scale))
+    assert "Given: label 1 = 1; count &lt;= 1." in str(figure)
+
+
+def test_labels_keep_the_files_words(tmp_path):
+    lines = (
+        f"{n},{('cat', 'dog')[n % 2]},{'?' if n == 7 else 1 + n // 9},s{n % 3}" for n in range(18)
+    )
+    (tmp_path / "a.csv").write_text(
+        "\n".join(["weight,pet,grade,size", *lines]).replace("\n0,", "\n5,")
+    )
+    data = load_dataset(tmp_path / "a.csv", labels="last:3", on="cat")
+    problem = prepare(Setup("a"), data=data)
+    tree = Row(problem, 7, rules="pet").tree
+    assert str(tree.values) == "[['dog', 'cat'], [1, 2], ['s0', 's1', 's2']]"
+    assert search(tree).labels[0] == "cat"
+    with pytest.raises(ValueError, match="'grade' is not simply on or off"):
+        _ = Row(problem, 7, rules="count >= 1").tree
+
+
+def test_another_order_drops_the_label_set_that_was_asked_about():
+    app = open_page(data="xor", why="011")
+    app.selectbox(key="order").set_value("random").run()
+    assert (app.session_state.view.order, app.session_state.view.why) == ("random", "")
+
+
+def test_a_rule_beyond_the_budget_leaves_the_page_whole():
+    small = Workspace(limits=Limits(budget=Budget(30, 2_000)))
+    app = open_page(workspace=small, data="digit-pixels", rules="count >= 30")
+    assert "did not suffice to rank" in texts(app.markdown)
+    assert "Time all methods" in [button.label for button in app.button]

@@ -350,7 +350,7 @@ def test_what_would_do_nothing_or_harm_is_refused(capsys):
         "fit own.csv --labels last:3 --out new.csv": "as a pickle",
         "fit own.csv --labels last:3 --out .": "is a folder",
         "fit own.csv --labels last:3 --out m.pkl --rule wind --rule 'not wind'": "not wind",
-        "search own.csv --labels last:3 --on no --chain chain.pkl": "Give --on as",
+        "search own.csv --labels last:3 --on no --chain chain.pkl": "as when it was fitted (--on",
         "search own.csv --labels last:2 --chain chain.pkl": "the label 'rain'",
     }.items():
         assert (run(words), cause in capsys.readouterr().err) == (2, True), words

@@ -284,7 +284,7 @@ def test_a_tree_leaves_the_address_with_its_data():
 
 @pytest.mark.parametrize("link", [{"data": "rain"}, {"data": "digit-pixels"}], ids=str)
 def test_the_most_probable_label_sets_have_names_of_their_own(link):
-    layout = json.loads(open_page(**link).get("plotly_chart")[0].proto.spec)["layout"]
+    layout = json.loads(open_page(**link).get("plotly_chart")[1].proto.spec)["layout"]
     assert len(set(layout["yaxis"]["ticktext"])) == 8
 
 

@@ -58,7 +58,9 @@ def test_a_search_is_drawn(page, data, base, methods):
         if not players(app):
             assert "budget" in app.warning[0].value
         elif (page, base) == ("explore", "logistic"):
-            assert len(app.get("plotly_chart")) == 4
+            assert len(app.get("plotly_chart")) == 4 + (
+                app.session_state.view.setup.worked_tree is None
+            )
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])

@@ -6,6 +6,7 @@ from core.problems.problem import held_out_rows
 from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library, state
+from explorer.widgets.rules import say_unruled
 from explorer.widgets.settings import rare_controls
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import workspace
@@ -36,6 +37,7 @@ def show() -> None:
         )
         rare_controls(view, design=False)
     state.publish(view.to_query(workspace()))
+    say_unruled(view)
     if part != FIRST_PART:
         st.write(
             "A chain may take its labels in any order, and let each link see any of the earlier "

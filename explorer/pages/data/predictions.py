@@ -68,6 +68,7 @@ def _fitted_on(view: View, data: Dataset) -> str:
         return f"The chain is {saved}, as it was saved. It may have been trained on these rows."
     training, setup = training_rows(view.setup, data), view.setup
     held_out = len(held_out_rows(setup, data))
+    spare = len(data.labelled) - len(training) - held_out
     unusual = unusual_design(view.order, view.structure)
     unusual += [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
     model = ", ".join([workspace().base(view.base).title, *map(str.lower, unusual)])
@@ -75,6 +76,7 @@ def _fitted_on(view: View, data: Dataset) -> str:
         f"The chain is the one in Explore ({model}). It is fitted on {len(training):,} of the "
         f"{len(data.labelled):,} labelled rows; {held_out:,} are held out to test it"
         + ("." if view.fold is None else f", as fold {view.fold} of a study.")
+        + f" The other {spare:,} tell of the same days as those." * bool(spare)
     )
 
 

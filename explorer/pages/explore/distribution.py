@@ -11,11 +11,12 @@ from core.search.tree import log
 from explorer.charts.chains import probability_bars
 from explorer.charts.data import LABELS_SHOWN, NAME_LENGTH
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
-from explorer.scene.notation import Labels, listed
+from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability
 from explorer.searches import PageSearch
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
+from explorer.widgets.text import plain
 
 
 def beyond_the_mode(shown: PageSearch) -> None:
@@ -34,8 +35,12 @@ def beyond_the_mode(shown: PageSearch) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**The most probable label sets**")
-        chart(probability_bars(_names(labels, list(found.best)), series))
-        st.caption(_share(found))
+        if found.best:
+            names, key_to_names = _names(labels, list(found.best))
+            chart(probability_bars(names, series))
+            st.caption(plain(f"{_share(found)} {key_to_names}"))
+        else:
+            st.write("The budget did not suffice to rank them.")
     bars = [
         (f"{name} = {value}", share)
         for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True)
@@ -47,8 +52,9 @@ def beyond_the_mode(shown: PageSearch) -> None:
     with right:
         st.markdown("**Marginals**")
         chart(probability_bars([name for name, _ in bars], {"": [share for _, share in bars]}))
-        how = "Summed over all leaves" if found.exact else f"Estimated from {DRAWS:,} draws"
-        how += "." if found.log_mass is None else " that fit, as shares of all that fit."
+        how = "Summed over all leaves." if found.exact else f"Estimated from {DRAWS:,} draws."
+        if found.log_mass is not None:
+            how = "Among the label sets that fit." + " Estimated from a sample." * (not found.exact)
         st.caption(how + f" Shown are the largest {LABELS_SHOWN}." * cut)
 
 
@@ -63,14 +69,22 @@ def _share(found: RowDistribution) -> str:
     )
 
 
-def _names(labels: Labels, leaves: list[Prefix]) -> list[str]:
+def _names(labels: Labels, leaves: list[Prefix]) -> tuple[list[str], str]:
     """Long names would be alike once cut, so they give way to how each differs from the best."""
     names = [labels.text(leaf) for leaf in leaves]
     if max(map(len, names)) <= NAME_LENGTH:
-        return names
+        return names, ""
+
+    def change(level: int, value: int) -> str:
+        name = labels.label(level)
+        return {name: f"+{name}", f"not {name}": f"−{name}"}.get(
+            decision := labels.decision(level, value), decision
+        )
 
     def changes(leaf: Prefix) -> str:
-        pairs = enumerate(zip(leaf, leaves[0], strict=True))
-        return listed([labels.decision(n, value) for n, (value, best) in pairs if value != best], 2)
+        pairs = enumerate(zip(leaf, leaves[0], strict=False))
+        return ", ".join(change(level, value) for level, (value, best) in pairs if value != best)
 
-    return ["1. the best", *(f"{n}. but {changes(leaf)}" for n, leaf in enumerate(leaves[1:], 2))]
+    others = (f"{rank}. {changes(leaf)}" for rank, leaf in enumerate(leaves[1:], 2))
+    key = f"The best is “{names[0]}”. The others are named by how they differ from it."
+    return ["1. the best", *others], key

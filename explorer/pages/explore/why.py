@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core.annotation.optimum import Optimum, find_optimum
+from core.annotation.optimum import Optimum
 from core.chains.contributions import Contributions, contributions
 from core.chains.row_tree import RowTree
 from core.chains.standing import Standing
@@ -20,7 +20,7 @@ from explorer.view import TRUTH
 from explorer.widgets import state
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import chart
-from explorer.widgets.player import scroll_to_player
+from explorer.widgets.player import optimum_of, scroll_to_player
 from explorer.widgets.text import plain
 
 MOST_FEATURES, MOST_PARENTS = 6, 5
@@ -29,7 +29,7 @@ _CHOICES = {"": "The best label set", TRUTH: "The truth", "other": "Another"}
 
 def why(shown: PageSearch) -> None:
     tree, labels = shown.tree, Labels.of(shown.tree)
-    best = remembered(("optimum", shown.tree_key), lambda _: find_optimum(tree, tree.budget))
+    best = optimum_of(shown)
     if shown.view.why and shown.asked_about is None:
         st.caption("This tree has no such label set as the link asks about, so this is the best.")
     node = shown.asked_about or best.prefix
@@ -142,7 +142,7 @@ def _features(found: Contributions, problem: FittedProblem) -> Bars:
     if not found.linear:
         return []
     if (parts := found.features) is None:
-        return [("all features", found.base, False)]
+        return [("baseline and features", found.base, False)]
     ranked = [at for at in np.argsort(-abs(parts), kind="stable").tolist() if parts[at]]
     bars = [(problem.input_names[at], float(parts[at]), False) for at in ranked[:MOST_FEATURES]]
     if others := ranked[MOST_FEATURES:]:

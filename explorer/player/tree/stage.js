@@ -97,7 +97,10 @@ export class Stage {
       this.#font * (sideways ? LETTER * text.length + 0.6 : LINE);
     /** @type {[number, number][]} */
     const taken = [];
-    for (const level of [...places.keys()].sort((a, b) => places[b].size - places[a].size)) {
+    const known = (/** @type {number} */ at) => Number(this.names[at].ariaPressed === "true");
+    const byClaim = (/** @type {number} */ a, /** @type {number} */ b) =>
+      known(b) - known(a) || places[b].size - places[a].size;
+    for (const level of [...places.keys()].sort(byClaim)) {
       const [{ centre, size }, name, [label]] = [places[level], this.names[level], levels[level]];
       const whole = withValue(label, label, this.handlers.fixing);
       const narrow = sideways ? need(whole) > size : this.element.dataset.form === "down";
