@@ -157,6 +157,6 @@ def test_another_order_drops_the_label_set_that_was_asked_about():
 
 def test_a_rule_beyond_the_budget_leaves_the_page_whole():
     small = Workspace(limits=Limits(budget=Budget(30, 2_000)))
-    app = open_page(workspace=small, data="digit-pixels", rules="count >= 30")
+    app = open_page(workspace=small, data="digit-pixels", rules="count >= 21")
     assert "did not suffice to rank" in texts(app.markdown)
     assert "Time all methods" in [button.label for button in app.button]

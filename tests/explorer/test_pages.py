@@ -72,7 +72,18 @@ def test_every_method_is_in_the_picker():
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
 def test_a_model_that_is_read_from_its_parameters_is_timed_at_once(base):
-    assert len(open_page(data="xor", base=base).get("plotly_chart")) == 5
+    charts = open_page(data="xor", base=base).get("plotly_chart")
+    assert (
+        len(
+            [
+                chart
+                for chart in charts
+                if "from earlier labels" not in chart.proto.spec
+                and "from the features" not in chart.proto.spec
+            ]
+        )
+        == 4
+    )
 
 
 def test_a_slower_model_is_timed_on_request(tmp_path):

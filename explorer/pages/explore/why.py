@@ -24,6 +24,7 @@ from explorer.widgets.player import optimum_of, scroll_to_player
 from explorer.widgets.text import plain
 
 MOST_FEATURES, MOST_PARENTS = 6, 5
+_FLIPPED = "A bar is how much an earlier label adds to it, found by flipping that label alone."
 _CHOICES = {"": "The best label set", TRUTH: "The truth", "other": "Another"}
 
 
@@ -127,8 +128,11 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         caption = (
             f"With all earlier labels {first_value}, the features give “{own}” the probability "
             f"{probability(log(found.base))}. "
-            + "A bar is how much an earlier label adds to it, found by flipping that label alone."
-            * bool(bars)
+            + (
+                _FLIPPED
+                if bars
+                else "Flipping any one earlier label changes nothing." * bool(level)
+            )
         )
     if shown.tree.log_edges([node[:level]])[0][node[level]] < edges[level]:
         caption += " That is the model’s own view: here the edge is ruled out."
