@@ -37,7 +37,8 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
             textfont={"size": 13},
             constraintext="none",
             cliponaxis=False,
-            hoverinfo="skip",
+            hovertext=list(map(as_text, names)),  # the axis cuts long ones
+            hoverinfo="text",
         )
     most = max((value for values in series.values() for value in values), default=1)
     figure.update_xaxes(title="Probability", range=[0, 1.25 * most], exponentformat="e")

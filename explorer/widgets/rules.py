@@ -40,8 +40,8 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
         others = [rule for rule in rules if rule != AT_LEAST_ONE]
         ask([AT_LEAST_ONE] * on + others)
 
-    counts = [str(len(rules))] * bool(rules) + [f"{len(given)} known"] * bool(given)
-    with st.popover(f"Rules ({', '.join(counts)})" if counts else "Rules", key="rules-menu"):
+    title = "Rules" + f" ({len(rules)})" * bool(rules) + f" · {len(given)} known" * bool(given)
+    with st.popover(title, key="rules-menu"):
         if given:
             st.button("Forget the known labels", on_click=lambda: state.change(given=""))
         elif known_labels:
