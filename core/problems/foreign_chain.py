@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.chains.estimators.chain import ProbabilisticClassifierChain, with_names
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of, rows_of
+from core.chains.estimators.unwrapping import with_names
 from core.chains.estimators.words import Words
 from core.data.dataset import Dataset
 from core.data.tables.aside import FREE_TEXT, is_wordy

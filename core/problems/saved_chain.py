@@ -13,8 +13,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from core.chains.estimators.chain import ProbabilisticClassifierChain, unwrapped
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
+from core.chains.estimators.unwrapping import unwrapped
 from core.data.dataset import Dataset
 from core.data.tables.aside import FREE_TEXT
 from core.data.tables.features import encode

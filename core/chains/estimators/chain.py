@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -11,7 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from core.catalogue import Catalogue
@@ -378,29 +376,3 @@ def designer_of(
 ) -> Designer:
     """What would choose this chain's order and structure, were it fitted to these rows."""
     return chain._designer(chain._read(X, Y), progress)
-
-
-def unwrapped(saved: Any) -> ProbabilisticClassifierChain:
-    """Our chain or scikit-learn's, from a grid search or a pipeline, whose steps it takes over."""
-    saved = getattr(saved, "best_estimator_", saved)
-    chain = saved[-1] if isinstance(saved, Pipeline) else saved
-    if not isinstance(chain, ProbabilisticClassifierChain):
-        chain = ProbabilisticClassifierChain.from_sklearn(chain)
-    if not hasattr(chain, "estimators_"):
-        raise InputError("it is not fitted.")
-    if isinstance(saved, Pipeline) and len(steps := saved[:-1]):
-        own = [] if chain.preprocessor_ is None else [("the chain's own", chain.preprocessor_)]
-        chain.preprocessor_ = Pipeline([*steps.steps, *own])
-        for name in ("n_features_in_", "feature_names_in_"):
-            chain.__dict__.pop(name, None)
-            if hasattr(steps, name):
-                setattr(chain, name, getattr(steps, name))
-    return chain
-
-
-def with_names(
-    chain: ProbabilisticClassifierChain, names: list[str]
-) -> ProbabilisticClassifierChain:
-    """A copy whose trees call the labels so."""
-    (chain := copy(chain))._chain_labels = chain._chain_labels._replace(names=names)
-    return chain

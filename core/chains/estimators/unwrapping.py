@@ -1,0 +1,35 @@
+"""Chains that were fitted elsewhere: taking one out of its wrappers, and naming its labels."""
+
+from copy import copy
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.errors import InputError
+
+
+def unwrapped(saved: Any) -> ProbabilisticClassifierChain:
+    """Our chain or scikit-learn's, from a grid search or a pipeline, whose steps it takes over."""
+    saved = getattr(saved, "best_estimator_", saved)
+    chain = saved[-1] if isinstance(saved, Pipeline) else saved
+    if not isinstance(chain, ProbabilisticClassifierChain):
+        chain = ProbabilisticClassifierChain.from_sklearn(chain)
+    if not hasattr(chain, "estimators_"):
+        raise InputError("it is not fitted.")
+    if isinstance(saved, Pipeline) and len(steps := saved[:-1]):
+        own = [] if chain.preprocessor_ is None else [("the chain's own", chain.preprocessor_)]
+        chain.preprocessor_ = Pipeline([*steps.steps, *own])
+        for name in ("n_features_in_", "feature_names_in_"):
+            chain.__dict__.pop(name, None)
+            if hasattr(steps, name):
+                setattr(chain, name, getattr(steps, name))
+    return chain
+
+
+def with_names(
+    chain: ProbabilisticClassifierChain, names: list[str]
+) -> ProbabilisticClassifierChain:
+    """A copy whose trees call the labels so."""
+    (chain := copy(chain))._chain_labels = chain._chain_labels._replace(names=names)
+    return chain
