@@ -17,7 +17,8 @@ def show() -> None:
         view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
-        rules_control(view, known_labels=True)
+        if view.given or view.rules:  # it would take a second line from the trees
+            rules_control(view, known_labels=True)
         rare_controls(view)
 
     shown = player("compare", view)
