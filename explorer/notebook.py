@@ -19,11 +19,10 @@ from core.search.own_trees import adapt
 from core.search.trace import Trace, record_search
 from core.search.tree import Tree
 from explorer.exports.formats import Exportable, format_of
-from explorer.scene.lab import lab_scene
+from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.pairing import paired
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene
-from explorer.searches import annotate_audited
 
 HEIGHT = 700
 

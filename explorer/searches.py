@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from core.annotation.annotate import Annotated, annotate
-from core.annotation.optimum import Optimum
+from core.annotation.annotate import annotate
 from core.audit.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
@@ -20,7 +19,7 @@ from core.search.tree import BaseTree
 from explorer.rows.row import Row
 from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
-from explorer.scene.lab import lab_scene, landmarks
+from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.notation import counted
 from explorer.scene.row import NO_ROW
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
@@ -129,18 +128,3 @@ class PageSearch:
         method.check(self.tree, budget := self.tree.budget)
         trace = record_search(self.tree, method, budget, self.view.seed, on_step)
         return replace(trace, d=self.view.d)
-
-
-def annotate_audited(
-    trace: Trace,
-    tree: BaseTree,
-    audit: Audit,
-    focus: Prefix | None = None,
-    compact: bool | None = None,
-) -> Annotated:
-    """A* with an audited heuristic, ready for the lab's scene."""
-    best, marks = audit.truth.best.get(()), landmarks(audit, focus)
-    optimum = Optimum(best[1], best[0], proven=True) if best else None
-    return annotate(
-        [trace], tree, both_bounds=False, optimum=optimum, landmarks=marks, compact=compact
-    )

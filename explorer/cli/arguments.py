@@ -252,6 +252,29 @@ def _study_options(add: Add) -> None:
     add("--scheduler", metavar="ADDRESS", help="run the pieces on this Dask cluster")
 
 
+def _publish_options(add: Add) -> None:
+    add("--out", required=True, metavar="DIR", help="the site's folder")
+    add("--pyodide", metavar="DIR", help="copy this Pyodide in, so that the site needs no other")
+    add("--lessons", default=argparse.SUPPRESS, metavar="DIR", help="add this folder's lessons")
+
+
+def _exercise_options(add: Add) -> None:
+    add("--students", required=True, metavar="N|ROSTER.csv", help="how many, or a list of them")
+    add(
+        "--method",
+        default="astar:h_nl:2",
+        metavar="NAME",
+        help="the search that they work by hand (default: %(default)s)",
+    )
+    add("--site", metavar="URL", help="where the published site is, for the students' links")
+    add("--out", required=True, metavar="DIR", help="the folder for the sheets, key and links")
+
+
+def _mark_options(add: Add) -> None:
+    add("homework", metavar="DIR", help="the folder that exercise made")
+    add("answers", metavar="ANSWERS", help="a folder of saved answers, or a spreadsheet")
+
+
 # Each is run by the module of its name.
 _COMMANDS = {
     "search": ("search one row's tree and print the answer", _search_options),
@@ -260,6 +283,9 @@ _COMMANDS = {
     "fit": ("fit a chain to SOURCE, print its held-out scores, and save it", _fit_options),
     "predict": ("predict the labels of NEW, by a saved chain or from SOURCE", _predict_options),
     "study": ("cross-validate the methods, as in the paper's section 5", _study_options),
+    "publish": ("write the lessons, exercises and playground as a static site", _publish_options),
+    "exercise": ("set homework: a sheet and a link for each student, and a key", _exercise_options),
+    "mark": ("mark the homework that was handed in", _mark_options),
 }
 
 

@@ -3,12 +3,14 @@
 import heapq
 import math
 
-from core.annotation.annotate import Annotated
+from core.annotation.annotate import Annotated, annotate
 from core.annotation.columns import Column, Look
+from core.annotation.optimum import Optimum
 from core.audit.audit import Audit
 from core.audit.report import TOLERANCE, Check, Report, worst
 from core.search.prefixes import Prefix, spell
-from core.search.tree import log
+from core.search.trace import Trace
+from core.search.tree import BaseTree, log
 from explorer.scene.findings import audit_verdict, consistency
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import title_and_remark
@@ -30,7 +32,22 @@ GLOSSARY = [
 ]
 
 
-def landmarks(audit: Audit, focus: Prefix | None) -> list[Prefix]:
+def annotate_audited(
+    trace: Trace,
+    tree: BaseTree,
+    audit: Audit,
+    focus: Prefix | None = None,
+    compact: bool | None = None,
+) -> Annotated:
+    """A* with an audited heuristic, ready for `lab_scene`."""
+    best, marks = audit.truth.best.get(()), _landmarks(audit, focus)
+    optimum = Optimum(best[1], best[0], proven=True) if best else None
+    return annotate(
+        [trace], tree, both_bounds=False, optimum=optimum, landmarks=marks, compact=compact
+    )
+
+
+def _landmarks(audit: Audit, focus: Prefix | None) -> list[Prefix]:
     """What to draw even if the search never gets there: the chief violation and `focus`."""
     chief, best = audit.report.culprit or worst(audit.report.violations), audit.truth.best
     asked = [p for p in (chief and chief.prefix, focus) if p is not None and p in best]

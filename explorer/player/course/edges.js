@@ -1,0 +1,38 @@
+// A small tree's edges as boxes to type in.
+import { html } from "../dom.js";
+
+/** The inner node at a place in a link's spelling of a tree. @param {number} place */
+function nameAt(place) {
+  return (place + 1).toString(2).slice(1) || "the root";
+}
+
+/**
+ * `tree` is spelt as in a link, with two values to a label. `onChange` hears only of whole trees.
+ * @param {string} tree
+ * @param {(tree: string) => void} onChange
+ */
+export function edgeEditor(tree, onChange) {
+  const fault = html("p", { class: "fault", role: "alert" });
+  const boxes = tree
+    .split("_")
+    .map((value) => html("input", { type: "text", inputmode: "decimal", value, size: 4 }));
+  const element = html(
+    "fieldset",
+    { class: "edges" },
+    html("legend", {}, "The chance that the next label is 1, below…"),
+    ...boxes.map((box, place) => {
+      box.ariaLabel = `Below ${nameAt(place)}`;
+      return html("label", {}, html("span", {}, nameAt(place)), box);
+    }),
+    fault,
+  );
+  element.addEventListener("change", () => {
+    const values = boxes.map(({ value }) => Number(value.trim().replace(",", ".") || NaN));
+    const fits = values.map((value) => value >= 0 && value <= 1);
+    boxes.forEach((box, place) => (box.ariaInvalid = String(!fits[place])));
+    const wrong = fits.indexOf(false);
+    fault.textContent = wrong < 0 ? "" : `Below ${nameAt(wrong)}, give a number from 0 to 1.`;
+    if (wrong < 0) onChange(values.join("_"));
+  });
+  return element;
+}
