@@ -13,6 +13,7 @@ from sklearn.datasets import load_digits
 from core.data.dataset import Dataset, Period
 from core.data.formats.parquet import read_arrow
 from core.data.own_tree import OWN_TREE, parse_tree
+from core.data.random_tree import RANDOM_TREE
 from core.data.tables.features import Feature, encode
 from core.errors import InputError
 from core.search.own_trees import TableTree
@@ -46,7 +47,7 @@ Tables = tuple[pd.DataFrame, pd.DataFrame]
 
 @dataclass(frozen=True)
 class Sample:
-    """Either a worked `tree`, or a data set whose features and labels come from `read`.
+    """A data set whose features and labels come from `read`, or else a worked `tree`.
 
     `question` says what is asked of a row. On the held-out `row`, greedy search goes wrong.
     """
@@ -125,6 +126,10 @@ SAMPLES = {
     "greedy-trap": Sample(
         "The tree from Read’s slides on which greedy search misses the optimum.",
         tree=parse_tree("0.6_0.8_0.3_0.5_0.1_0.6_0.5"),
+        question=_MADE_UP,
+    ),
+    RANDOM_TREE: Sample(
+        "A small tree for each seed, fair to work by hand, on which greedy search goes wrong.",
         question=_MADE_UP,
     ),
     OWN_TREE: Sample(

@@ -20,6 +20,7 @@ from core.chains.estimators.structures import check_names
 from core.chains.prepared import ChainRows
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
+from core.data.random_tree import MAX_SEED, RANDOM_TREE, random_tree
 from core.data.samples import SAMPLES
 from core.data.sources import load_dataset
 from core.data.tables.labels import Spellings
@@ -38,7 +39,6 @@ from core.search.tree import BaseTree
 HELD_OUT_SHARE = 0.2
 INSTANT_UP_TO = 32  # labels
 MAX_NOISE = 0.5
-MAX_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,8 @@ class Setup:
         """None for a data set."""
         if self.data == OWN_TREE and self.tree:
             return parse_tree(self.tree)
+        if self.data == RANDOM_TREE:
+            return random_tree(self.seed)
         return SAMPLES[self.data].tree if self.data in SAMPLES else None
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.problems.problem import MAX_SEED
+from core.data.random_tree import MAX_SEED
 from core.problems.protocols import PROTOCOLS
 from explorer.view import View
 from explorer.widgets import state

@@ -1,0 +1,185 @@
+"""Why a student's answer went wrong: each usual slip is made on purpose, to see which one fits."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from core.annotation.replay import Replay
+from core.heuristics.bounds import BestPath, LevelMaxima
+from core.heuristics.completions import greedy_completion
+from core.search.cache import CachedTree
+from core.search.nodes import Node, exceeds
+from core.search.prefixes import Prefix, unspell
+from core.search.tree import BaseTree
+from explorer.course.questions import (
+    ROOT,
+    STOP,
+    Answers,
+    Question,
+    decimal,
+    is_near,
+    name_of,
+    number_in,
+)
+
+Slips = Iterator[tuple[float, str]]
+"""What a slip would give, and what to say of it. The likeliest comes first."""
+
+_ADDED = "Probably added instead of multiplying."
+_ON_CREATING = (
+    "Probably stopped on creating a leaf. A leaf waits its turn like any other node, since a "
+    "better one may still be found."
+)
+_LEVELS = {1: "one", 2: "two"}
+
+
+class Causes:
+    def __init__(self, tree: BaseTree, replay: Replay, answers: Answers) -> None:
+        self._tree, self._replay, self._answers = CachedTree(tree), replay, answers
+
+    def of(self, question: Question, typed: str) -> str:
+        """A sentence or two on a wrong answer; none if no usual slip explains it."""
+        if question.value is not None and question.node is not None:
+            return self._of_number(question, self._replay.stories[question.node].node, typed)
+        if typed == STOP and question.kind == "visit":
+            return self._of_stopping(question.step)
+        picked = () if typed == ROOT else unspell(typed)
+        if picked is None or not self._exists(picked):
+            return "The tree has no such node."
+        if question.kind == "answer":
+            return self._of_answer(picked, question.step)
+        return self._of_visit(question, picked)
+
+    def _exists(self, prefix: Prefix) -> bool:
+        return len(prefix) <= self._tree.depth and all(value < 2 for value in prefix)
+
+    def _of_number(self, question: Question, node: Node, typed: str) -> str:
+        if (number := number_in(typed)) is None:
+            return "That is not a number."
+        slips = {"g": self._g_slips, "h": self._h_slips, "e": self._e_slips}[question.kind]
+        for value, cause in slips(node):
+            if is_near(typed, value):
+                return cause
+        rounded = number == round(number, 2) and abs(number - (question.value or 0)) <= 0.00501
+        return "Probably rounded too far: give three decimals." if rounded else ""
+
+    def _g_slips(self, node: Node) -> Slips:
+        edges = list(map(math.exp, self._tree.log_path(node.prefix)))
+        *above, edge = edges
+        parent, own = node.prefix[:-1], self._typed("g", node.prefix[:-1])
+        yield math.prod(above) + edge, _ADDED
+        yield sum(edges), _ADDED
+        yield edge, "That is the last edge alone. g is the product of all edges from the root."
+        yield math.prod(above) * (1 - edge), "Probably took the edge to the other child."
+        if own is not None:
+            yield own * edge, f"It follows from the wrong g at `{name_of(parent)}`."
+        if parent in self._replay.stories:
+            parents_e = math.exp(self._log_e(self._replay.stories[parent].node))
+            yield parents_e * edge, "Probably started from the parent’s e instead of its g."
+
+    def _h_slips(self, node: Node) -> Slips:
+        bound, prefix, tree = self._replay.bound, node.prefix, self._tree
+        if isinstance(bound, BestPath | LevelMaxima):
+            d = len(bound.levels(tree, len(prefix)))
+            yield sum(math.exp(edge.log_probability) for edge in bound.edges(tree, prefix)), _ADDED
+            for other, word in _LEVELS.items() if d in _LEVELS else ():
+                looked = f"{word} level{'s' * (other > 1)} ahead instead of {_LEVELS[d]}"
+                yield math.exp(type(bound)(other).log_h(tree, prefix)), f"Probably looked {looked}."
+            yield (
+                math.exp(LevelMaxima(d).log_h(tree, prefix)),
+                "Probably took the largest edge on each level, as h_l does. "
+                "For h_nl, the edges must form one path.",
+            )
+        yield (
+            greedy_completion(tree, prefix),
+            "Probably followed the likelier edge each time. The other branch counts too.",
+        )
+        if isinstance(bound, LevelMaxima):
+            yield (
+                math.exp(BestPath(bound.d).log_h(tree, prefix)),
+                "Probably took the best path, as h_nl does. "
+                "h_l takes the largest edge on each level, wherever it is.",
+            )
+        yield math.exp(node.log_e), "That is g · h. h covers only the edges below the node."
+
+    def _e_slips(self, node: Node) -> Slips:
+        g, h, weight = math.exp(node.log_g), math.exp(node.log_h), self._replay.method.weight
+        own_g, own_h = self._typed("g", node.prefix), self._typed("h", node.prefix)
+        # A g or an h above 1 is a slip with a cause of its own, and its power may overflow.
+        if own_g is not None and own_h is not None and own_h < 10:
+            yield own_g * own_h**weight, "It follows from the wrong g or h of this node."
+        yield g + h, f"{_ADDED} Only costs are added."
+        yield g * h, f"Probably left out the weight: e = g · h to the power {decimal(weight)}."
+        yield g, "That is g alone. Multiply it by h."
+        yield h, "That is h alone. Multiply it by g."
+
+    def _typed(self, kind: str, prefix: Prefix) -> float | None:
+        return number_in(self._answers.get(f"{kind} {name_of(prefix)}", ""))
+
+    def _log_e(self, node: Node) -> float:
+        return self._replay.log_e(node.log_g, node.log_h)
+
+    def _state(self, prefix: Prefix, step: int) -> str:
+        story = self._replay.stories.get(prefix)
+        taken = [state for at, state in story.states if at <= step] if story else []
+        return taken[-1] if taken else "unreached"
+
+    def _queued(self, step: int) -> list[Node]:
+        stories = self._replay.stories.items()
+        return [story.node for prefix, story in stories if self._state(prefix, step) == "queued"]
+
+    def _of_stopping(self, step: int) -> str:
+        cause = self._replay.steps[step].cause
+        if cause and self._tree.is_leaf(cause.prefix):
+            return "This method goes on after a leaf, as a better one may still be found."
+        if any(node.leaf for node in self._queued(step)):
+            return _ON_CREATING
+        return "No leaf has been visited yet." if not self._visited_leaves(step) else ""
+
+    def _visited_leaves(self, step: int) -> list[Prefix]:
+        causes = (earlier.cause for earlier in self._replay.steps[: step + 1])
+        return [cause.prefix for cause in causes if cause and self._tree.is_leaf(cause.prefix)]
+
+    def _of_visit(self, question: Question, picked: Prefix) -> str:
+        step, method, name = question.step, self._replay.method, f"`{name_of(picked)}`"
+        if (state := self._state(picked, step)) != "queued":
+            return {
+                "expanded": f"{name} has been visited already.",
+                "pruned": f"{name} has been pruned.",
+            }.get(state, f"{name} is not waiting for a visit: its parent comes first.")
+        if question.node is None:
+            return "It stops as soon as it takes a leaf." if method.priority else ""
+        node, queued = self._replay.stories[picked].node, self._queued(step)
+        right = self._replay.stories[question.node].node
+        if method.frontier == "stack" and len(picked) < len(right.prefix):
+            return "A stack gives the newest nodes first, whatever the older ones’ numbers."
+        if not method.priority:
+            if len(picked) > len(right.prefix):
+                return "Probably went down a level too soon."
+            queued = [other for other in queued if len(other.prefix) == len(right.prefix)]
+        if not exceeds(self._log_e(right), self._log_e(node)):
+            return ""
+
+        def leads(number: Callable[[Node], float]) -> bool:
+            return not any(exceeds(number(other), number(node)) for other in queued)
+
+        fresh = node in self._replay.steps[step].created and bool(method.priority)
+        older_wins = fresh and right not in self._replay.steps[step].created
+        number = "e" if method.heuristic else "g"
+        slips = [
+            (method.heuristic and leads(lambda n: n.log_g), "Probably went by g instead of e."),
+            (older_wins and node.leaf, _ON_CREATING),
+            (older_wins, "Probably looked only at the new nodes. The older ones are still queued."),
+            (method.heuristic and leads(lambda n: n.log_h), "Probably went by h instead of e."),
+            (
+                leads(lambda n: -self._log_e(n)),
+                f"That has the lowest {number}. With probabilities, the highest goes first.",
+            ),
+        ]
+        return next((cause for fits, cause in slips if fits), "")
+
+    def _of_answer(self, picked: Prefix, step: int) -> str:
+        if not self._tree.is_leaf(picked):
+            return "An answer is a leaf."
+        if picked in self._visited_leaves(step):
+            return "Of the leaves that were visited, the answer is the one with the highest g."
+        return f"The search never visited `{name_of(picked)}`."

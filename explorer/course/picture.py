@@ -1,0 +1,46 @@
+"""An exercise's tree as a scene: every edge shows, and of the nodes' numbers only some."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from core.annotation.annotate import annotate
+from explorer.course.algorithm import Exercise
+from explorer.course.questions import ROOT, name_of
+from explorer.scene.geometry import Cell
+from explorer.scene.hiding import NOTHING
+from explorer.scene.pane import cells
+from explorer.scene.row import NO_ROW
+from explorer.scene.scale import PROBABILITIES
+from explorer.scene.stage import Stage
+from explorer.scene.types import Scene
+
+_ROOM = "0.0000"
+
+
+def picture(exercise: Exercise, texts: Mapping[str, str]) -> Scene:
+    """`texts` has what to write for a question's number, by its key. The root's are given.
+
+    The nodes have the same size whatever is written in them, so the tree stays put.
+    """
+    annotated = annotate([exercise.trace], exercise.tree, both_bounds=False)
+    stage, [replay] = Stage(annotated, PROBABILITIES), annotated.replays
+    g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], PROBABILITIES)
+    own = [g]
+    if estimates:
+        goes_by_e = replace(e, in_use=True)
+        own += [Cell("h", "h", False, estimates[-1].values), goes_by_e]
+    roomy = [replace(cell, values=dict.fromkeys(cell.values, _ROOM)) for cell in own]
+    scene, geometry = stage.scene([[roomy]], NO_ROW, NOTHING)
+    names = list(map(name_of, geometry.index))
+    scene["panes"][0]["values"] = {
+        cell.key: [
+            cell.values[()] if n == ROOT else texts.get(f"{cell.key} {n}", "") for n in names
+        ]
+        for cell in own
+    }
+    return scene
+
+
+def solved(exercise: Exercise) -> dict[str, str]:
+    """The `texts` for the model answer."""
+    return {question.key: question.right for question in exercise.questions}
