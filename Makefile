@@ -21,12 +21,12 @@ lint: $(VENV)/.lint node_modules
 	$(BIN)/lint-imports
 	$(BIN)/python -c '$(SCENE_SCHEMA)' | npm run --silent types > explorer/player/scene.d.ts
 	npm run --silent lint
-	npm run --silent bundle -- --outdir=build/player
+	npm run --silent bundle -- build/player
 	@diff -rq build/player explorer/player/built || { echo "The bundles are stale: make player"; exit 1; }
 
 # The bundles are committed, so that users need no Node.
 player: node_modules
-	npm run --silent bundle -- --outdir=explorer/player/built
+	npm run --silent bundle -- explorer/player/built
 
 check-wheel: $(VENV)/.lint
 	bash .ci/check-wheel $(BIN)/python

@@ -70,7 +70,7 @@ class Plugins:
         (found, packages), files = _installed(), dict[str, Path]()
         try:
             for place, (path, source) in enumerate(zip(self.paths, self._sources, strict=True)):
-                own = _contents(vars(_executed(source, path)))
+                own = contents(vars(_executed(source, path)))
                 own = {k: v for k, v in own.items() if place < self._whole or k[0] == "function"}
                 if not own:
                     others = ", no Method and no classifier" * (place < self._whole)
@@ -96,7 +96,7 @@ def _installed() -> tuple[dict[tuple[str, str], Any], list[str]]:
         try:
             loaded = entry.load()
             whole = inspect.ismodule(loaded)
-            found |= _contents(vars(loaded) if whole else {entry.name: loaded})
+            found |= contents(vars(loaded) if whole else {entry.name: loaded})
             packages.append(f"{entry.value} {entry.dist and entry.dist.version}")
         except Exception as error:
             warnings.warn(f"The plug-in {entry.name} is left out: {error!r}", stacklevel=2)
@@ -121,7 +121,7 @@ def _executed(source: bytes, path: Path) -> types.ModuleType:
     return module
 
 
-def _contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
+def contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
     """By kind and name. What a module merely imports is left out, unless `__all__` lists it."""
     module, listed, found = (
         members.get("__name__"),

@@ -16,15 +16,6 @@ _PAGE = """<!doctype html>
 <title>{title} · PCC Explorer</title>
 <link rel="icon" href="data:,">
 <style>
-:root {{
-  color-scheme: light dark;
-  --st-background-color: light-dark(#fff, #16181d);
-  --st-text-color: light-dark(#1f2430, #f2f3f5);
-  --st-font: "Source Sans 3", Arial, "Liberation Sans";
-  --st-code-font: Consolas, Menlo, "Liberation Mono";
-  --player-top: 20px;
-}}
-body {{ margin: 10px 14px; background: var(--st-background-color); }}
 {style}
 </style>
 <body>
@@ -38,7 +29,10 @@ body {{ margin: 10px 14px; background: var(--st-background-color); }}
 
 def html(title: str, content: Mapping[str, object]) -> str:
     """`content` has `scenes`, a `step` and what to `hide`; or a `lesson`."""
-    # With no < left, nothing in the data can end its script element.
-    data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
-    script, style = assets.script("file"), assets.style()
-    return _PAGE.format(title=escape(title), style=style, content=data, script=script)
+    script, style = assets.script("file"), assets.style("page") + assets.style()
+    return _PAGE.format(title=escape(title), style=style, content=embedded(content), script=script)
+
+
+def embedded(content: Mapping[str, object]) -> str:
+    """As JSON with no < left, so that nothing in the data can end its script element."""
+    return json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")

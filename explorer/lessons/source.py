@@ -48,6 +48,13 @@ class Lesson:
     slides: list[Slide] = field(default_factory=list)
 
 
+def lessons_folder(named: str) -> Path:
+    """What --lessons names."""
+    if not any((folder := Path(named).resolve()).glob("*.md")):
+        raise InputError(f"{named} is no folder with lessons, which end in .md.")
+    return folder
+
+
 def lesson_files(extra: Path | None) -> dict[str, Path]:
     """By the name that a link uses: the file's, less its ending and any number in front."""
     files = [path for folder in (BUNDLED, extra) if folder for path in sorted(folder.glob("*.md"))]

@@ -1,4 +1,4 @@
-"""The player's script and style sheet, for a host page to inline."""
+"""The player's script and style sheet, for a host page to inline or a site to copy."""
 
 from functools import cache
 from importlib.resources import files
@@ -9,6 +9,11 @@ _SHEETS = ("palette", "player", "tree/tree", "tree/stage", "tabs/panel", "row", 
 def script(host: str) -> str:
     """A module of `hosts/` with all that it imports, as `make player` has bundled it."""
     return _read(f"built/{host}.js")
+
+
+def licences() -> str:
+    """Of the others' code in the bundles."""
+    return _read("built/licences.txt")
 
 
 def style(*sheets: str) -> str:

@@ -2,12 +2,9 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import graphviz
-import pygraphviz
 
 from core.search.prefixes import Prefix
 from explorer.scene.types import Curve, Point
@@ -32,6 +29,19 @@ class Box:
     height: float
 
 
+def _native(source: str) -> str:
+    import pygraphviz  # only here, as a browser has none
+
+    with _GRAPHVIZ:
+        placed = pygraphviz.AGraph(string=source)
+        placed.has_layout = True  # keep our positions
+        return bytes(placed.draw(format="json")).decode()
+
+
+engine: Callable[[str], str] = _native
+"""From DOT to Graphviz's JSON, as `neato -n2` makes it. The site's worker puts its own here."""
+
+
 def draw(
     boxes: dict[Prefix, Box], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
 ) -> tuple[dict[Prefix, str], list[Curve]]:
@@ -40,7 +50,8 @@ def draw(
     children = [prefix for prefix in boxes if prefix]
     tree = _graph(boxes, names, routed=False)
     for index, prefix in enumerate(children):
-        tree.edge(f"{names[parents[prefix]]}:s", f"{names[prefix]}:n", id=str(index), dir="none")
+        edge = f"{names[parents[prefix]]}:s -> {names[prefix]}:n"
+        tree.append(_statement(edge, id=str(index), dir="none"))
     routed = len(boxes) <= ROUTED_UP_TO
     visits, bowed = _graph(boxes, names, routed=routed), set()
     bottom = max(box.y for box in boxes.values())
@@ -53,7 +64,8 @@ def draw(
         elif a.y == b.y and (not routed or a.y == bottom) and _apart(a, b):
             course = _below_the_row(a, b)
             bowed.add(index)
-        visits.edge(names[tail], names[head], id=str(index), arrowsize="0.8", **course)
+        edge = f"{names[tail]} -> {names[head]}"
+        visits.append(_statement(edge, id=str(index), arrowsize="0.8", **course))
     edges = [_path(line, "C") for line, _ in _drawn(tree)]
     arrows = [
         Curve(
@@ -83,27 +95,31 @@ def _below_the_row(tail: Box, head: Box) -> dict[str, str]:
     return {"pos": f"e,{end},{y} " + " ".join(f"{x},{y - down}" for x, down in points)}
 
 
-def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) -> Any:
-    graph = graphviz.Digraph(
-        graph_attr={"notranslate": "true", "splines": "true" if routed else "line", "esep": "+6"},
-        node_attr={"shape": "box", "fixedsize": "true", "label": ""},
-    )
-    for prefix, box in boxes.items():
-        graph.node(
-            names[prefix],
-            pos=f"{box.x:.1f},{-box.y:.1f}",
-            width=f"{box.width / POINTS_PER_INCH:.4f}",
-            height=f"{box.height / POINTS_PER_INCH:.4f}",
-        )
-    return graph
+def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) -> list[str]:
+    return [
+        _statement("graph", notranslate="true", splines="true" if routed else "line", esep="+6"),
+        _statement("node", shape="box", fixedsize="true", label=""),
+        *(
+            _statement(
+                names[prefix],
+                pos=f"{box.x:.1f},{-box.y:.1f}",
+                width=f"{box.width / POINTS_PER_INCH:.4f}",
+                height=f"{box.height / POINTS_PER_INCH:.4f}",
+            )
+            for prefix, box in boxes.items()
+        ),
+    ]
 
 
-def _drawn(graph: Any) -> list[tuple[list[Point], list[Point]]]:
+def _statement(subject: str, **attributes: str) -> str:
+    """In DOT. No user's text comes here, so nothing needs escaping."""
+    listed = " ".join(f'{name}="{value}"' for name, value in attributes.items())
+    return f"{subject} [{listed}]"
+
+
+def _drawn(graph: list[str]) -> list[tuple[list[Point], list[Point]]]:
     """Each edge's Bézier points and arrowhead, in the order of their ids."""
-    with _GRAPHVIZ:
-        placed = pygraphviz.AGraph(string=graph.source)
-        placed.has_layout = True  # keep our positions
-        drawn = json.loads(placed.draw(format="json"))
+    drawn = json.loads(engine("\n".join(["digraph {", *graph, "}"])))
     edges = sorted(drawn.get("edges", []), key=lambda edge: int(edge["id"]))
     return [(_points(edge, "_draw_"), _points(edge, "_hdraw_")) for edge in edges]
 

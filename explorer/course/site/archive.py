@@ -1,0 +1,52 @@
+"""Our Python for the browser: the modules that need only the standard library, as one zip."""
+
+import ast
+import io
+import sys
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import core
+
+_MODULES = (
+    "core/*.py",
+    "core/annotation/*.py",
+    "core/audit/*.py",
+    "core/data/__init__.py",
+    "core/data/own_tree.py",
+    "core/data/random_tree.py",
+    "core/heuristics/*.py",
+    "core/rules/*.py",
+    "core/search/**/*.py",
+    "explorer/__init__.py",
+    "explorer/course/*.py",
+    "explorer/course/site/__init__.py",
+    "explorer/course/site/results.py",
+    "explorer/course/site/worker/*.py",
+    "explorer/scene/*.py",
+)
+
+
+def archive(plugins: Sequence[Path]) -> bytes:
+    root = Path(core.__file__).parents[1]
+    paths = {p.relative_to(root).as_posix(): p for each in _MODULES for p in root.glob(each)}
+    # A folder each keeps their order, and two of one name apart.
+    paths |= {f"plugins/{place:03}/{path.name}": path for place, path in enumerate(plugins)}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as target:
+        for name, path in sorted(paths.items()):
+            # A ZipInfo has no date of its own, so the same sources give the same bytes.
+            target.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def lacking(plugin: Path) -> list[str]:
+    """What a plug-in always imports, and a browser does not have."""
+    imported = set[str]()
+    for statement in ast.parse(plugin.read_bytes()).body:
+        if isinstance(statement, ast.Import):
+            imported |= {alias.name for alias in statement.names}
+        elif isinstance(statement, ast.ImportFrom):
+            imported.add(statement.module or "")
+    packages = {name.partition(".")[0] for name in imported}
+    return sorted(packages - sys.stdlib_module_names - {"core"})

@@ -1,0 +1,110 @@
+"""All of the site's files."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from core.problems.problem import Problem, Setup, prepare
+from core.problems.workspace import Workspace
+from core.progress import Progress, part, silent
+from explorer.course.site import openings, pyodide
+from explorer.course.site.archive import archive
+from explorer.course.site.pages import Card, Pages
+from explorer.exports import figure
+from explorer.exports.still import Still
+from explorer.lessons.slides import slides
+from explorer.lessons.source import lesson_files, read_lesson
+from explorer.openings import STORIES
+from explorer.player import assets
+from explorer.scene.scale import COSTS
+from explorer.searches import PageSearch
+from explorer.view import View
+
+Fit = Callable[[Setup, Progress], Problem]
+Texts = dict[str, str]
+
+
+def site(
+    workspace: Workspace,
+    plugins: Sequence[Path],
+    local_python: Mapping[str, bytes],
+    progress: Progress = silent,
+) -> dict[str, bytes]:
+    """By name. `local_python` has Pyodide's files, or none if they are to come from the CDN."""
+    fitted = cache(lambda setup: prepare(setup, workspace))
+
+    def fit(setup: Setup, _: Progress) -> Problem:
+        return fitted(setup)
+
+    shared = _shared(plugins)
+    stamp = hashlib.sha256(b"".join(shared.values())).hexdigest()[:10]
+    pages = Pages(stamp, bool(local_python))
+    lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2))
+    stories, story_pages = _stories(workspace, fit, pages, part(progress, 1, 2))
+    python = {"python": pyodide.location(local=bool(local_python)) | {"stamp": stamp}}
+    paper = PageSearch("explore", view := View(), fit(view.setup, silent), bounds=False)
+    texts = {
+        **lesson_pages,
+        **story_pages,
+        "exercise.html": pages.played("Exercise", python | {"exercise": openings.exercise()}),
+        "playground.html": pages.played(
+            "Playground", python | {"playground": openings.playground()}
+        ),
+        "assets/tree.svg": figure.svg(
+            Still.at(paper.scene(hidden=frozenset({"title", "legend"})), None)
+        ),
+        "licences.txt": assets.licences() + f"\n\n{pyodide.NOTICE}" * bool(local_python),
+        ".nojekyll": "",  # or GitHub Pages would take the site for Jekyll's sources
+        "index.html": pages.index(lessons, stories),
+    }
+    return {**local_python, **shared, **{name: text.encode() for name, text in texts.items()}}
+
+
+def _shared(plugins: Sequence[Path]) -> dict[str, bytes]:
+    texts = {f"{host}.js": assets.script(host) for host in ("site", "worker", "editor", "graphviz")}
+    # What is round the player has the player's colours.
+    palette = assets.style("palette").replace(".player", ".site")
+    texts["site.css"] = assets.style("page") + palette + assets.style() + assets.style("site/site")
+    texts["icon.svg"] = (files("explorer") / "app/icon.svg").read_text(encoding="utf-8")
+    shared = {f"assets/{name}": text.encode() for name, text in texts.items()}
+    return shared | {"assets/python.zip": archive(plugins)}
+
+
+def _lessons(
+    workspace: Workspace, fit: Fit, pages: Pages, progress: Progress
+) -> tuple[list[Card], Texts]:
+    # All are read first, so that a slip in the last is told at once.
+    paths = lesson_files(workspace.lessons)
+    lessons = {name: read_lesson(path, workspace) for name, path in paths.items()}
+    cards = [Card(it.title, it.goal, f"lesson-{name}.html") for name, it in lessons.items()]
+    links, texts = [None, *(card.address for card in cards), None], {}
+    for place, (card, lesson) in enumerate(zip(cards, lessons.values(), strict=True)):
+        step = part(progress, place, len(cards), f"Preparing the lesson {lesson.title}")
+        content = {
+            "lesson": slides(lesson, workspace, fit, step),
+            "previous": links[place],
+            "next": links[place + 2],
+        }
+        texts[card.link] = pages.played(f"{place + 1}. {lesson.title}", content)
+    return cards, texts
+
+
+def _stories(
+    workspace: Workspace, fit: Fit, pages: Pages, progress: Progress
+) -> tuple[list[Card], Texts]:
+    cards, texts = [], {}
+    for place, (title, (page, query)) in enumerate(STORIES.items()):
+        progress(place / len(STORIES), f"Preparing the story {title}")
+        view = View.from_query(query, workspace)[0]
+        shown = PageSearch(page.lower(), view, fit(view.setup, silent), workspace.catalogue)
+        scenes = [shown.scene(), shown.scene(COSTS)]
+        methods = " beside ".join(pane["title"] for pane in scenes[0]["panes"])
+        name = "-".join(re.findall(r"\w+", title.lower().replace("’", "")))
+        about = scenes[0]["question"] if page == "Explore" else f"{methods}, step by step."
+        cards.append(Card(title, about, f"story-{name}.html"))
+        step = int(query["step"]) if "step" in query else None
+        texts[cards[-1].link] = pages.played(title, {"story": {"scenes": scenes, "step": step}})
+    return cards, texts

@@ -1,0 +1,42 @@
+"""What the pages with Python start from. It is made here, so that they need not wait for it."""
+
+from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, OWN_FORMULA
+from core.data.own_tree import parse_tree, spell_tree
+from core.data.random_tree import random_tree
+from core.problems.problem import Setup
+from core.search.methods.astar import AStar
+from explorer.course.site.examples import examples, next_edge
+from explorer.course.site.results import Json, searched
+
+RANDOM_TREES = 40
+_PRESETS = {"paper-tree": "The paper’s tree", "greedy-trap": "Greedy’s trap"}
+
+
+def playground() -> Json:
+    trees = {title: Setup(name).worked_tree for name, title in _PRESETS.items()}
+    presets = [{"title": title, "tree": spell_tree(tree)} for title, tree in trees.items() if tree]
+    methods = [
+        {
+            "key": kind.key,
+            "title": "A*, or your own Method" if kind is ANY_ASTAR else kind.title,
+            "usesCode": HEURISTIC in kind.parameters,
+            "parameters": [
+                {"label": p.label, "help": p.help, "default": str(p.default)}
+                for p in kind.parameters
+                if p is not HEURISTIC
+            ],
+        }
+        for kind in (ANY_ASTAR, *KINDS)
+        if kind is not OWN_FORMULA  # the editor takes formulas
+    ]
+    return {
+        "examples": examples(),
+        "presets": presets,
+        "random": [spell_tree(random_tree(seed)) for seed in range(RANDOM_TREES)],
+        "methods": methods,
+        "opening": searched(parse_tree(presets[0]["tree"]), AStar(next_edge.heuristic)),
+    }
+
+
+def exercise() -> Json:
+    return {}

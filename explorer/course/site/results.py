@@ -1,0 +1,54 @@
+"""What the playground shows of a search or an audit."""
+
+from typing import Any
+
+from core.annotation.annotate import annotate
+from core.audit.audit import Audit
+from core.search.budget import Budget
+from core.search.heuristic import Heuristic
+from core.search.method import Method
+from core.search.methods.astar import AStar
+from core.search.prefixes import spell
+from core.search.trace import Trace, record_search
+from core.search.tree import BaseTree
+from explorer.scene.lab import annotate_audited, lab_scene
+from explorer.scene.notation import Labels, counted
+from explorer.scene.numbers import probability, told_apart
+from explorer.scene.scenes import explore_scene
+
+Json = dict[str, Any]
+
+# Far more than any search of these small trees needs, and few enough steps to draw quickly.
+BUDGET = Budget(nodes=2_000)
+
+
+def searched(tree: BaseTree, method: Method) -> Json:
+    trace = _recorded(tree, method)
+    result, answer = trace.result, Labels.of(tree).node(trace.result.prefix)
+    summary = (
+        f"{method.title} answered {answer} with {probability(result.log_probability)}, "
+        f"after visiting {counted(result.nodes, 'node')}."
+    )
+    if result.exhausted_budget:
+        summary += " It had not finished by then, and was stopped."
+    return {"scene": explore_scene(annotate([trace], tree)), "summary": summary, "violations": []}
+
+
+def audited(tree: BaseTree, heuristic: Heuristic) -> Json:
+    # The search comes first, so that it counts the evaluations of a heuristic that remembers.
+    trace = _recorded(tree, AStar(heuristic))
+    audit, labels = Audit(tree, heuristic, BUDGET), Labels.of(tree)
+    scene = lab_scene(annotate_audited(trace, tree, audit), audit)
+    violations = []
+    for check in audit.report.violations:
+        h, h_star = told_apart(check.log_h, check.log_h_star)
+        node, leaf = labels.node(check.prefix), labels.node(check.leaf)
+        text = f"At {node}, h = {h}, but the path to {leaf} gives h* = {h_star}."
+        violations.append({"prefix": spell(check.prefix), "text": text})
+    verdict = scene["badge"] and scene["badge"][1]
+    return {"scene": scene, "summary": f"{verdict}.", "violations": violations}
+
+
+def _recorded(tree: BaseTree, method: Method) -> Trace:
+    method.check(tree, BUDGET)
+    return record_search(tree, method, BUDGET)

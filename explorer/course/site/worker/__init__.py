@@ -1,0 +1,1 @@
+"""What runs in the site's Web Worker. It executes students' code, so nothing else may import it."""

@@ -1,0 +1,57 @@
+"""The one way in for `player/hosts/worker.js`: JSON comes in, and JSON goes out."""
+
+import io
+import json
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cached_property
+from pathlib import Path
+
+from core.catalogue import Catalogue
+from core.errors import InputError
+from core.plugins import Plugins
+from explorer.course import exercises
+from explorer.course.site.worker import playground
+from explorer.course.site.worker.student_code import CodeError
+
+MOST_PRINTED = 10_000
+PLUGINS = Path(__file__).parents[4] / "plugins"
+
+
+def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
+    """Either a `reply`, or an `error` for the student with the `line` of their code, if any."""
+    try:
+        with redirect_stdout(printed := _Printed(on_print)), redirect_stderr(printed):
+            if page == "playground":
+                reply = playground.reply(json.loads(request))
+            else:
+                reply = exercises.reply(json.loads(request), _CATALOGUE)
+    except InputError as error:
+        line = error.line if isinstance(error, CodeError) else None
+        return json.dumps({"error": str(error), "line": line})
+    return json.dumps({"reply": reply})
+
+
+class _Published(Catalogue):
+    """The lecturer's plug-ins run only once a request names something that is not built in."""
+
+    @cached_property
+    def plugins(self) -> Plugins:
+        return Plugins(sorted(map(str, PLUGINS.glob("*/*"))))
+
+
+_CATALOGUE = _Published()
+
+
+class _Printed(io.TextIOBase):
+    """Passes text on at once, so that it outlasts a worker that has to be stopped."""
+
+    def __init__(self, on_print: Callable[[str], object]) -> None:
+        self._on_print, self._left = on_print, MOST_PRINTED
+
+    def write(self, text: str) -> int:
+        if text and self._left >= 0:
+            cut = f"\n… Only the first {MOST_PRINTED:,} characters are shown."
+            self._on_print(text[: self._left] + cut * (len(text) > self._left))
+            self._left -= len(text)
+        return len(text)

@@ -1,0 +1,62 @@
+"""A press of Search or Audit."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+
+from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, MethodKind
+from core.data.own_tree import parse_tree
+from core.search.heuristic import Heuristic, UserHeuristic, checked_log
+from core.search.method import Method
+from core.search.prefixes import Prefix
+from core.search.tree import BaseTree, Tree
+from explorer.course.site.results import Json, audited, searched
+from explorer.course.site.worker.leftovers import tidied_afterwards
+from explorer.course.site.worker.student_code import StudentCode, pointing_at_line
+
+
+def reply(request: Json) -> Json:
+    """It has an `action`, a `tree`, the `code`, a method's `kind`, and its `values` by label."""
+    tree, code = parse_tree(request["tree"]), StudentCode(request["code"])
+    kind = next(kind for kind in (ANY_ASTAR, *KINDS) if kind.key == request["kind"])
+    with tidied_afterwards(), pointing_at_line(code):
+        if request["action"] == "audit":
+            shown = _audit(tree, code, kind)
+        else:
+            shown = searched(tree, _method(code, kind, request["values"]))
+    return shown | {"notes": code.notes}
+
+
+def _audit(tree: BaseTree, code: StudentCode, kind: MethodKind) -> Json:
+    heuristic = _remembering(code.heuristic())
+    if kind is not ANY_ASTAR or code.method is not None:
+        code.notes.append("An audit always runs A* with your heuristic.")
+    return audited(tree, heuristic)
+
+
+def _method(code: StudentCode, kind: MethodKind, texts: Mapping[str, str]) -> Method:
+    if kind is ANY_ASTAR and code.method is not None:
+        return code.method
+    if HEURISTIC not in kind.parameters:
+        code.notes.append(f"{kind.title} does not use your code.")
+    values = [
+        code.heuristic() if p is HEURISTIC else p.parse(texts[p.label], kind.title)
+        for p in kind.parameters
+    ]
+    return kind.make(*values)
+
+
+def _remembering(heuristic: Heuristic) -> Heuristic:
+    """The drawn search and the audit then agree, even on a function that draws at random."""
+    if not isinstance(heuristic, UserHeuristic):
+        return heuristic
+    function: Callable[[Tree, Prefix], float] = heuristic.function
+    known: dict[Prefix, float] = {}
+
+    @wraps(function)
+    def once(tree: Tree, prefix: Prefix) -> float:
+        value = known[prefix] if prefix in known else function(tree, prefix)
+        if checked_log(value) is not None:  # a bad one is asked for again, to find its line
+            known[prefix] = value
+        return value
+
+    return UserHeuristic(once, heuristic.title)

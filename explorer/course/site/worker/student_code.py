@@ -1,0 +1,140 @@
+"""The text in the playground's editor: a formula, or Python with a function or a `Method`."""
+
+import ast
+import linecache
+import math
+import re
+import sys
+import textwrap
+import traceback
+import types
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import core
+from core.catalogue import Catalogue
+from core.errors import InputError, line_of
+from core.heuristics.formula import Formula
+from core.plugins import contents
+from core.search.heuristic import Heuristic, UserHeuristic
+from core.search.method import Method
+
+FILE = "your code"
+_MODULE = "playground"
+_GIVEN = ("AStar", "Method", "h_box", "h_flip", "h_l", "h_nl", "h_star")
+_USUAL_NAMES = ("heuristic", "h")
+
+
+class CodeError(InputError):
+    def __init__(self, message: str, line: int | None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class StudentCode:
+    """It runs once something is asked of it. `notes` tell of each choice that had to be made."""
+
+    def __init__(self, text: str) -> None:
+        self._text = textwrap.dedent(text)
+        self.notes: list[str] = []
+        self.line: int | None = None
+        """The line to blame for an error that passed through none."""
+
+    @cached_property
+    def method(self) -> Method | None:
+        make = self._chosen("method")
+        if make is None:
+            return None
+        method = Catalogue().method(make())
+        if (solve := getattr(method.solve, "__code__", None)) and solve.co_filename == FILE:
+            self.line = solve.co_firstlineno
+        return method
+
+    def heuristic(self) -> Heuristic:
+        if self.method is not None and self.method.heuristic is not None:
+            return self.method.heuristic
+        if (found := self._chosen("function")) is None:
+            raise CodeError(
+                "Your code has no heuristic. Begin one with `def heuristic(tree, prefix):`.",
+                self.line,
+            )
+        return found if isinstance(found, Formula) else UserHeuristic(found)
+
+    def _chosen(self, kind: str) -> Any:
+        found = {name: thing for (its, name), thing in self._defined.items() if its == kind}
+        if not found:
+            return None
+        name = next((name for name in _USUAL_NAMES if name in found), [*found][-1])
+        if len(found) > 1 and name not in _USUAL_NAMES:
+            self.notes.append(f"Of your {len(found)} {kind}s, the last was used: {name}.")
+        return found[name]
+
+    @cached_property
+    def _defined(self) -> dict[tuple[str, str], Any]:
+        # Messages quote their line from here.
+        linecache.cache[FILE] = (0, None, self._text.splitlines(keepends=True), FILE)
+        module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+        names = vars(module)
+        names.update({name: getattr(core, name) for name in _GIVEN}, math=math)
+        match (parsed := ast.parse(self._text, FILE)).body:
+            case [ast.Expr(ast.Lambda() as function)]:
+                compiled = compile(ast.Expression(function), FILE, "eval")
+                names["heuristic"] = eval(compiled, names)
+                names["heuristic"].__name__ = "heuristic"
+            case [ast.Expr(formula)] if not ast.unparse(formula).startswith("print("):
+                self.line = formula.lineno
+                return {("function", "formula"): Formula(ast.unparse(formula))}
+            case _:
+                exec(compile(parsed, FILE, "exec", dont_inherit=True), names)
+        found = contents(names)
+        self._check_unused(parsed, names, [name for kind, name in found if kind == "method"])
+        return found
+
+    def _check_unused(self, parsed: ast.Module, names: dict[str, Any], methods: list[str]) -> None:
+        """What was plainly meant to run and cannot must not give way to something else."""
+        functions = [name for kind, name in contents(names) if kind == "function"]
+        for statement in parsed.body:
+            match statement:
+                case ast.FunctionDef(name) if name in _USUAL_NAMES and name not in functions:
+                    message = f"{name} must take two arguments: `def {name}(tree, prefix):`."
+                case ast.ClassDef(name) if not methods and _is_method(names.get(name)):
+                    message = f"{name} needs `def solve(self, run):`, and must take no arguments."
+                case _:
+                    continue
+                    
+            raise CodeError(f"In line {statement.lineno}, {message}", statement.lineno)
+
+
+def _is_method(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Method)
+
+
+@contextmanager
+def pointing_at_line(code: StudentCode) -> Iterator[None]:
+    """Turns whatever goes wrong into a `CodeError`."""
+    try:
+        yield
+    except CodeError:
+        raise
+    except BaseException as error:  # even exit(): the worker has to live on
+        raise _explained(error, code.line) from None
+
+
+def _explained(error: BaseException, otherwise: int | None) -> CodeError:
+    if isinstance(error, SyntaxError) and error.filename == FILE:
+        return CodeError(f"Line {error.lineno} is not Python: {error.msg}.", error.lineno)
+    cause = error.__cause__ or error
+    message = str(error)
+    if not isinstance(error, InputError):
+        message = f"{type(error).__name__}{line_of(error, FILE)}: {error}".removesuffix(": ")
+    if isinstance(cause, ModuleNotFoundError):
+        message = f"There is no module {cause.name} here, only core and Python’s own library."
+    # A value that was returned leaves no traceback, but core's message has its line.
+    if named := re.search(rf"in line (\d+) of {FILE}", message):
+        return CodeError(message, int(named[1]))
+    frames = traceback.walk_tb(cause.__traceback__)
+    if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE]:
+        return CodeError(f"In line {lines[-1]}: {message}", lines[-1])
+    return CodeError(message, otherwise)
