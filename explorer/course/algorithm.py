@@ -60,12 +60,19 @@ class Exercise:
         return [*asked, Question("answer", self.replay.last, self.trace.result.prefix)]
 
     def _numbers(self, step: int, node: Node) -> list[Question]:
-        g = Question("g", step, node.prefix, math.exp(node.log_g))
+        prefix, parent = node.prefix, self.replay.stories[node.prefix[:-1]].node
+        g, h = math.exp(node.log_g), math.exp(node.log_h)
+        edge = self.tree.probabilities(parent.prefix)[prefix[-1]]
+        asked = [Question("g", step, prefix, g, (math.exp(parent.log_g), edge))]
         if node.leaf or self.method.heuristic is None:
-            return [g]
+            return asked
+        edges = estimate.edges if (estimate := self.replay.estimates.get(prefix)) else ()
         e = math.exp(self.replay.log_e(node.log_g, node.log_h))
-        h = Question("h", step, node.prefix, math.exp(node.log_h))
-        return [g, h, Question("e", step, node.prefix, e)]
+        return [
+            *asked,
+            Question("h", step, prefix, h, tuple(math.exp(e.log_probability) for e in edges)),
+            Question("e", step, prefix, e, (g, h) if self.method.weight == 1 else ()),
+        ]
 
 
 def _visits(trace: Trace) -> list[object]:

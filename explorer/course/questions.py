@@ -28,6 +28,8 @@ class Question:
     step: int
     node: Prefix | None
     value: float | None = None
+    factors: tuple[float, ...] = ()
+    """The numbers whose product is `value`, if it is one."""
 
     @property
     def key(self) -> str:
@@ -58,7 +60,10 @@ class Judgement:
         """What was right, and what went wrong. Nodes stand in backticks."""
         question, typed = self.question, self.typed[:40].replace("`", "'")
         if question.value is not None:
-            truth = f"{question.kind} at `{name_of(question.node)}` is {question.right}"
+            product = f"{' × '.join(map(decimal, question.factors))} = " * (
+                len(question.factors) > 1
+            )
+            truth = f"{question.kind} at `{name_of(question.node)}` is {product}{question.right}"
         elif question.node is None:
             truth = f"The search stops after step {question.step}"
         else:

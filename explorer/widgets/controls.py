@@ -22,12 +22,13 @@ from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from core.search.trace import MAX_D
 from explorer.openings import STORIES
+from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
-from explorer.widgets.wording import ABOUT, METHODS, plain_title
+from explorer.widgets.wording import ABOUT, METHODS
 from explorer.widgets.workspace import catalogue, workspace
 
 _KINDS = {kind.key: kind for kind in KINDS}

@@ -12,11 +12,11 @@ from core.study.background.request import Request
 from explorer.pages.experiments import study_shelf
 from explorer.pages.experiments.study_list import CHOSEN
 from explorer.scene.notation import listed
+from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets import library, state
 from explorer.widgets.settings import design_titles, unusual_design
 from explorer.widgets.text import explained
-from explorer.widgets.wording import plain_title
 from explorer.widgets.workspace import catalogue, limits, workspace
 
 BASE_HELP = "The kind of classifier that predicts each label."

@@ -16,12 +16,12 @@ from explorer.charts.timings import markup
 from explorer.pages.lab import heuristics
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import DASH, probability
+from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import on_click
 from explorer.widgets.player import show_node
 from explorer.widgets.text import plain, say_left_out, table, warn
-from explorer.widgets.wording import plain_title
 from explorer.widgets.workspace import catalogue
 
 

@@ -1,0 +1,58 @@
+"""What an exercise's page is sent. In a sentence, nodes stand in backticks."""
+
+from typing import NotRequired, TypedDict
+
+from explorer.scene.types import Scene
+
+
+class Turn(TypedDict):
+    """Either a `choice` is to be made under `key`, or `rows` of numbers are to be filled in.
+
+    A choice has its answer and its words. A row has a node, and its questions' symbols and keys.
+    """
+
+    prompt: str
+    key: str
+    choices: list[tuple[str, str]]
+    rows: list[tuple[str, list[tuple[str, str]]]]
+    notes: list[tuple[str, str]]
+
+
+class Working(TypedDict):
+    """Be the algorithm, after these `answers`. `feedback` is on the last of them.
+
+    Without a `turn` it is over, and `feedback` has every mistake.
+    """
+
+    answers: dict[str, str]
+    turn: Turn | None
+    feedback: list[tuple[bool | None, str]]
+    points: int
+    asked: int
+    file: str
+
+
+class Breaking(TypedDict):
+    """Break the heuristic, on a `tree` that is spelt as in a link. So are the other two trees."""
+
+    tree: str
+    start: str
+    solution: str | None
+    hint: str
+    broken: bool
+    status: str
+
+
+class Reply(TypedDict):
+    """`methods` has the name and the title of each on offer. `step` is the scene's, to show."""
+
+    lesson: str
+    title: str
+    method: str
+    methods: list[tuple[str, str]]
+    seed: int
+    instructions: list[str]
+    scene: Scene
+    step: int
+    working: NotRequired[Working]
+    breaking: NotRequired[Breaking]
