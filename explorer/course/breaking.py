@@ -24,7 +24,7 @@ PUZZLES = {
         "This h takes every edge that is left for a fair coin.",
         "It cannot tell a sure branch from a doubtful one. Put the sure one below the root’s less "
         "likely child.",
-        "0.8_1_0.5_0.5_1_0.5_0.5",
+        "0.7_0.9_0.5_0.5_0.9_0.5_0.6",
     ),
     "astar:formula:h_nl(1) ** remaining": (
         "This h expects every later edge to be as good as the best next one.",

@@ -104,10 +104,11 @@ class Causes:
     def _e_slips(self, node: Node) -> Slips:
         g, h, weight = math.exp(node.log_g), math.exp(node.log_h), self._replay.method.weight
         own_g, own_h = self._typed("g", node.prefix), self._typed("h", node.prefix)
-        # A g or an h above 1 is a slip with a cause of its own, and its power may overflow.
-        if own_g is not None and own_h is not None and own_h < 10:
-            yield own_g * own_h**weight, "It follows from the wrong g or h of this node."
-        yield g + h, f"{_ADDED} Only costs are added."
+        yield g + h, _ADDED
+        if own_g is not None and own_h is not None:
+            yield own_g + own_h, _ADDED
+            # The power of a huge h would overflow.
+            yield own_g * min(own_h, 10) ** weight, "It follows from the wrong g or h of this node."
         yield g * h, f"Probably left out the weight: e = g · h to the power {decimal(weight)}."
         yield g, "That is g alone. Multiply it by h."
         yield h, "That is h alone. Multiply it by g."

@@ -15,8 +15,8 @@ from explorer.scene.titles import plain_title
 
 ALGORITHM, BREAKING = "be-the-algorithm", "break-the-heuristic"
 TITLES = {ALGORITHM: "Be the algorithm", BREAKING: "Break the heuristic"}
-PARAMETERS = ("lesson", "method", "seed", "student")
-"""Of an exercise's link."""
+PARAMETERS = ("method", "seed", "student")
+"""Of an exercise's link, beside `lesson`."""
 
 METHODS = (
     *("greedy", "beam:2", "uniform-cost", "epsilon:0.25", "astar:h_nl:1", DEFAULT_METHOD),

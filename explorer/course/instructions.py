@@ -62,7 +62,7 @@ def _h(method: Method) -> str:
         return f"The heuristic is {title}; the root shows its h as an example."
     if bound.d in (0, 1):
         return "h is the larger of the two edges below a node." if bound.d else "h is 1."
-    levels = "levels" if bound.d == "all" else f"next {bound.d} levels"
+    levels = "levels" if bound.d == "all" else f"next {bound.d} levels (or as many as are left)"
     if isinstance(bound, BestPath):
         return (
             f"h is the largest product of edges along one path through the {levels} below a node."

@@ -3,7 +3,16 @@
 from functools import cache
 from importlib.resources import files
 
-_SHEETS = ("palette", "player", "tree/tree", "tree/stage", "tabs/panel", "row", "teaching")
+_SHEETS = (
+    "palette",
+    "player",
+    "tree/tree",
+    "tree/stage",
+    "tabs/panel",
+    "row",
+    "teaching",
+    "course/course",
+)
 
 
 def script(host: str) -> str:

@@ -15,6 +15,7 @@ from core.catalogue import (
     Parameter,
     built_in_kind,
 )
+from core.data.random_tree import MAX_SEED, RANDOM_TREE
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.problems.problem import MAX_NOISE, held_out_rows
@@ -94,6 +95,13 @@ def data_controls() -> View:
         state.change(row=0)
         view = state.current()
     if (tree := view.setup.worked_tree) is not None:
+        if view.data == RANDOM_TREE:
+            st.button(
+                "Another",
+                icon=":material/casino:",
+                help=f"This is the tree of seed {view.seed}",
+                on_click=partial(state.change, seed=(view.seed + 1) % (MAX_SEED + 1)),
+            )
         edit_button(tree)
     else:
         _row_and_model(view, held_out)

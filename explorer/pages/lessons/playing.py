@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.progress import Progress
+from explorer.course.exercises import TITLES
 from explorer.exports import page
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
@@ -26,14 +27,16 @@ def picker() -> str:
     if "lesson" not in st.session_state:
         st.session_state.lesson = st.query_params.get("lesson", next(iter(files)))
         st.session_state.slide = state.whole_number("slide", st.query_params.to_dict())
-    if st.session_state.lesson not in files:
+        st.session_state.pop("exercise", None)
+    titles = {name: f"{n}. {_title(path)}" for n, (name, path) in enumerate(files.items(), 1)}
+    titles |= {name: f"Exercise: {title}" for name, title in TITLES.items() if name not in files}
+    if st.session_state.lesson not in titles:
         state.notify(f"There is no lesson {st.session_state.lesson!r:.60}, so this is the first.")
         _open(next(iter(files)))
-    titles = {name: f"{n}. {_title(path)}" for n, (name, path) in enumerate(files.items(), 1)}
     name: str = st.session_state.lesson
     st.selectbox(
         "Lesson",
-        list(files),
+        list(titles),
         format_func=titles.__getitem__,
         label_visibility="collapsed",
         width=290,
@@ -84,6 +87,7 @@ def play(name: str, toolbar: Any) -> None:
 
 def _open(name: str, slide: int | None = None) -> None:
     st.session_state.lesson, st.session_state.slide = name, slide
+    st.session_state.pop("exercise", None)
 
 
 def _title(path: Path) -> str:

@@ -16,14 +16,18 @@ export function edgeEditor(tree, onChange) {
   const boxes = tree
     .split("_")
     .map((value) => html("input", { type: "text", inputmode: "decimal", value, size: 4 }));
+  const labels = boxes.map((box, place) => {
+    box.ariaLabel = `Below ${nameAt(place)}`;
+    return html("label", {}, html("span", {}, nameAt(place)), box);
+  });
+  const levels = Array.from({ length: Math.log2(boxes.length + 1) }, (_, level) =>
+    html("div", {}, ...labels.slice(2 ** level - 1, 2 ** (level + 1) - 1)),
+  );
   const element = html(
     "fieldset",
     { class: "edges" },
-    html("legend", {}, "The chance that the next label is 1, below…"),
-    ...boxes.map((box, place) => {
-      box.ariaLabel = `Below ${nameAt(place)}`;
-      return html("label", {}, html("span", {}, nameAt(place)), box);
-    }),
+    html("legend", {}, "The right-hand edge (label = 1) below…"),
+    ...levels,
     fault,
   );
   element.addEventListener("change", () => {

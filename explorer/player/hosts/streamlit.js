@@ -1,12 +1,14 @@
 // The player as a Streamlit component.
+import { openExercise } from "../course/exercise.js";
 import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
 import { RowCard } from "../row.js";
 import { settings } from "../settings.js";
 import { rewriteAddress } from "./address.js";
+/** @import { Query, Reply } from "../course/types.js" */
 
 /**
- * @typedef {object} Data Either a scene or a lesson, as JSON.
+ * @typedef {object} Data A scene or a lesson, as JSON; or an exercise.
  * @property {string} id
  * @property {string} [scene]
  * @property {number | null} [step]
@@ -20,6 +22,8 @@ import { rewriteAddress } from "./address.js";
  * @property {number | null} [slide]
  * @property {boolean} [hasNext]
  * @property {boolean} [hasPrevious]
+ * @property {Query} [exercise]
+ * @property {{id: string, reply?: string, fault?: string}} [answer] To the exercise's last request.
  */
 
 /** @typedef {(name: string, value: unknown) => void} Tell */
@@ -27,11 +31,13 @@ import { rewriteAddress } from "./address.js";
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_MS = 200;
 
-/** @type {WeakMap<ParentNode, {data: Data, player: Player | LessonPlayer}>} */
+/** @type {WeakMap<ParentNode, {data: Data, player: ReturnType<typeof start>}>} */
 const mounted = new WeakMap();
 let addressTimer = 0;
 /** @type {string | null} */
 let lastWritten = null;
+/** @type {(answer: Data["answer"]) => void} Hears each answer that the server gives. */
+let hear = () => {};
 
 /** @param {string} name @param {number | null} value */
 function writeAddress(name, value) {
@@ -53,8 +59,8 @@ addEventListener("popstate", () => clearTimeout(addressTimer));
 
 /** A clicker cannot click the player first to give it the keys. @param {HTMLElement} root */
 function listenForClicker(root) {
-  const hear = (/** @type {KeyboardEvent} */ event) => {
-    if (!root.isConnected) return document.removeEventListener("keydown", hear, true);
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    if (!root.isConnected) return document.removeEventListener("keydown", onKey, true);
     const [target] = event.composedPath();
     if (!(target instanceof Element) || root.contains(target)) return;
     const paging = event.key === "PageUp" || event.key === "PageDown";
@@ -66,7 +72,7 @@ function listenForClicker(root) {
     root.focus({ preventScroll: true });
     root.onkeydown?.(event);
   };
-  document.addEventListener("keydown", hear, true);
+  document.addEventListener("keydown", onKey, true);
 }
 
 /**
@@ -90,8 +96,27 @@ function addRoot(parent) {
   return root;
 }
 
+/** The answer comes with the page's next run. @param {Tell} tell @param {object} request @returns {Promise<Reply>} */
+function ask(tell, request) {
+  const id = String(Math.random());
+  return new Promise((resolve, reject) => {
+    hear = (answer) => {
+      if (answer?.id !== id) return;
+      if (answer.reply) resolve(JSON.parse(answer.reply));
+      else reject(new Error(answer.fault));
+    };
+    tell("request", { id, request });
+  });
+}
+
 /** @param {HTMLElement} root @param {Data} data @param {Tell} tell @param {RowCard | null} kept */
 function start(root, data, tell, kept) {
+  if (data.exercise) {
+    return openExercise(root, data.exercise, {
+      ask: (request) => ask(tell, request),
+      onAddress: () => {}, // the server writes it
+    });
+  }
   if (data.lesson) {
     return new LessonPlayer(root, JSON.parse(data.lesson), {
       slide: data.slide,
@@ -145,6 +170,7 @@ export default function mount({ parentElement, data, setTriggerValue }) {
     player.showNode(data.node);
     player.root.scrollIntoView({ block: "end" });
   }
+  hear(data.answer);
   mounted.set(parentElement, { data, player });
   return () => mounted.get(parentElement)?.player.destroy();
 }

@@ -1,0 +1,40 @@
+"""An exercise on the Lessons page. The browser holds the student's work, and sends it along."""
+
+import json
+import uuid
+from typing import Any
+
+import streamlit as st
+
+from core.errors import InputError
+from explorer.course.exercises import PARAMETERS, reply
+from explorer.widgets import state
+from explorer.widgets.player import mount
+from explorer.widgets.workspace import catalogue
+
+
+def exercise(lesson: str) -> None:
+    session, query = st.session_state, st.query_params.to_dict()
+    if "exercise" not in session:
+        # The player starts afresh only under a new key, and not as it changes its own link.
+        session.exercise = uuid.uuid4().hex
+        session.exercise_link = _link(lesson, query if query.get("lesson") == lesson else {})
+
+    def on_request(message: Any) -> None:
+        match message:
+            case {"id": str(number), "request": dict(request)}:
+                try:
+                    text = json.dumps(reply(request | {"lesson": lesson}, catalogue()))
+                except InputError as error:
+                    session.answer = {"id": number, "fault": str(error)}
+                else:
+                    session.answer = {"id": number, "reply": text}
+                    session.exercise_link = _link(lesson, request)
+
+    state.publish(session.exercise_link)
+    data = {"exercise": session.exercise_link, "answer": session.get("answer")}
+    mount(session.exercise, data, request=on_request)
+
+
+def _link(lesson: str, given: dict[str, Any]) -> dict[str, str]:
+    return {"lesson": lesson} | {name: str(given[name]) for name in PARAMETERS if given.get(name)}

@@ -1,0 +1,148 @@
+// An exercise: the tree beside a panel. Python asks and judges, and this only shows and sends.
+import { button, html } from "../dom.js";
+import { Player } from "../player.js";
+import { rich, setPicture } from "../text.js";
+import { Board } from "./board.js";
+import { BreakingPanel } from "./breaking.js";
+import { WorkingPanel } from "./working.js";
+/** @import { Actions, ExerciseHost, Query, Reply, Work } from "./types.js" */
+
+/** @param {HTMLElement} root @param {Query} query @param {ExerciseHost} host */
+export function openExercise(root, query, host) {
+  return new Exercise(root, query, host);
+}
+
+/** Work outlasts a reload, where the browser allows storage. @param {Query} query */
+function storageKey({ lesson, method, seed, student }) {
+  return `pcc-explorer exercise 1 ${JSON.stringify([lesson, method, seed, student])}`;
+}
+
+/** @param {Query} query @returns {Work} */
+function recall(query) {
+  try {
+    return JSON.parse(localStorage.getItem(storageKey(query)) ?? "{}");
+  } catch {
+    return {};
+  }
+}
+
+/** @param {Query} query @param {Work} work */
+function remember(query, work) {
+  try {
+    localStorage.setItem(storageKey(query), JSON.stringify(work));
+  } catch {
+    // Without storage, the exercise lasts as long as the page.
+  }
+}
+
+class Exercise {
+  /** @type {Reply | null} */
+  #reply = null;
+  /** @type {WorkingPanel | BreakingPanel | null} */
+  #panel = null;
+  /** @type {Player | null} */
+  #player = null;
+  /** Only the latest request's reply is shown. */
+  #requests = 0;
+  #head = html("header");
+  #fault = html("p", { class: "fault", role: "alert" });
+  #side = html("section", { class: "task", "aria-label": "Exercise" }, this.#fault);
+  #board = new Board((node) => this.#panel?.pick(node));
+
+  /** @param {HTMLElement} root @param {Query} query @param {ExerciseHost} host */
+  constructor(root, query, host) {
+    this.root = root;
+    this.query = query;
+    this.host = host;
+    this.#assemble();
+    this.#ask(query, recall(query));
+  }
+
+  destroy() {
+    this.#requests += 1;
+    this.#player?.destroy();
+    this.#board.destroy();
+    this.root.classList.remove("exercise");
+    this.root.ariaBusy = null;
+  }
+
+  #assemble() {
+    this.root.classList.add("exercise");
+    this.root.replaceChildren(this.#head, this.#board.element, this.#side);
+    this.root.onclick = null;
+    this.root.onkeydown = (event) => event.stopPropagation(); // or Streamlit's own keys would fire
+  }
+
+  /** @param {Query} query @param {Work} work */
+  async #ask(query, work) {
+    const request = ++this.#requests;
+    this.root.ariaBusy = "true";
+    const reply = await this.host.ask({ ...query, ...work }).catch((error) => `${error.message}`);
+    if (request !== this.#requests) return;
+    this.root.ariaBusy = "false";
+    this.#fault.replaceChildren(typeof reply === "string" ? reply : "");
+    if (typeof reply !== "string") {
+      remember(query, work);
+      this.#show(query, reply);
+    } else if (!this.#reply) {
+      const usual = () => this.#open({ lesson: query.lesson ?? "" });
+      this.#fault.append(" ", button(usual, { class: "link" }, "Open the usual exercise"));
+    }
+  }
+
+  /** @param {Query} query */
+  #open(query) {
+    const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value));
+    this.#ask(given, recall(given));
+  }
+
+  /** @param {Query} query @param {Reply} reply */
+  #show(query, reply) {
+    if (query !== this.query) this.host.onAddress(query);
+    if (query !== this.query || !this.#panel) {
+      this.query = query;
+      /** @type {Actions} */
+      const actions = {
+        send: (work) => this.#ask(query, work),
+        open: (changes) => this.#open({ ...query, student: "", ...changes }),
+        watch: () => this.#watch(),
+        student: query.student ?? "",
+      };
+      this.#panel = reply.working ? new WorkingPanel(actions) : new BreakingPanel(actions);
+      this.#side.replaceChildren(this.#panel.element, this.#fault, ...this.#panel.extras);
+      this.#writeHead(reply, actions);
+    }
+    this.#reply = reply;
+    setPicture(null);
+    this.#board.show(reply.scene, reply.step);
+    this.#panel.show(reply);
+  }
+
+  /** @param {Reply} reply @param {Actions} actions */
+  #writeHead({ title, method, methods, instructions, working }, { open, student }) {
+    const options = methods.map(([value, text]) => html("option", { value }, text));
+    const menu = html("select", { "aria-label": working ? "Method" : "Heuristic" }, ...options);
+    menu.value = method;
+    menu.onchange = () => open({ method: menu.value });
+    const own = html("span", {}, `${menu.selectedOptions[0].text} · homework for ${student}`);
+    const focused = this.#head.matches(":focus-within");
+    this.#head.replaceChildren(
+      html("div", {}, html("h1", {}, title), student ? own : menu),
+      html("p", {}, ...rich(instructions.join(" "))),
+    );
+    if (focused) menu.focus();
+  }
+
+  #watch() {
+    if (!this.#reply) return;
+    const back = () => {
+      this.#player?.destroy();
+      this.#assemble();
+      this.#side.querySelector("button")?.focus();
+    };
+    const banner = html("p", { class: "headline" }, button(back, {}, "Back to the exercise"));
+    this.root.classList.remove("exercise");
+    this.#player = new Player(this.root, this.#reply.scene, { step: 1, banner });
+    this.root.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,145 @@
+// Be the algorithm: the question, what was said of the last answer, and in the end the score.
+import { button, html } from "../dom.js";
+import { rich } from "../text.js";
+/** @import { Actions, Reply, Turn, Working } from "./types.js" */
+
+const SEEDS = 100_000;
+
+/** @param {Working["feedback"][number]} line */
+function remark([right, text]) {
+  const sign =
+    right === null ? [] : [html("b", { "data-right": String(right) }, right ? "✓ Right." : "✕")];
+  return html("p", {}, ...sign, " ", ...rich(text));
+}
+
+/** @param {string} name @param {string} text */
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  html("a", { href, download: name }).click();
+}
+
+export class WorkingPanel {
+  /** @type {Working | null} */
+  #working = null;
+  #score = html("p", { class: "quiet" });
+  #feedback = html("div", { class: "feedback", "aria-live": "polite" });
+  #asked = html("div");
+  element = html("div", {}, this.#feedback, this.#asked);
+
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.actions = actions;
+    const another = () => actions.open({ seed: String(Math.floor(Math.random() * SEEDS)) });
+    const ways = html(
+      "div",
+      { class: "group" },
+      button(another, {}, "Another tree"),
+      button(() => actions.send({}), {}, "Start again"),
+    );
+    this.extras = [html("div", { class: "extras" }, this.#score, ways)];
+  }
+
+  /** A click on the tree is a choice too. @param {string} prefix */
+  pick(prefix) {
+    const turn = this.#working?.turn;
+    if (turn?.choices.length) this.#answer({ [turn.key]: prefix || "root" });
+  }
+
+  /** @param {Reply} reply */
+  show({ working, seed }) {
+    if (!working) return;
+    const { turn, feedback, points, asked } = working;
+    const first = this.#working === null;
+    this.#working = working;
+    this.#score.textContent = `Tree ${seed}${turn && asked ? ` · ${points} of ${asked} right` : ""}`;
+    const score = html("h2", {}, `You scored ${points} of ${asked}.`);
+    this.#feedback.replaceChildren(...(turn ? [] : [score]), ...feedback.map(remark));
+    if (turn)
+      this.#asked.replaceChildren(turn.rows.length ? this.#form(turn) : this.#choices(turn));
+    else this.#asked.replaceChildren(this.#ending(working, seed));
+    // On a phone, a focused box would cover the tree with the keyboard.
+    const typing = matchMedia("(pointer: fine)").matches ? "input, " : "";
+    const next = this.#asked.querySelector(`${typing}[tabindex]`);
+    if (!first && next instanceof HTMLElement) next.focus({ preventScroll: true });
+  }
+
+  /** @param {Record<string, string>} answers */
+  #answer(answers) {
+    this.actions.send({ answers: { ...this.#working?.answers, ...answers } });
+  }
+
+  /** @param {Turn} turn */
+  #form({ prompt, rows }) {
+    const about = { type: "text", inputmode: "decimal", autocomplete: "off", required: "" };
+    const lines = rows.map(([node, fields]) =>
+      html(
+        "div",
+        { class: "numbers" },
+        html("code", {}, node),
+        ...fields.map(([symbol, name]) => {
+          const box = html("input", { ...about, name, "aria-label": `${symbol} at ${node}` });
+          return html("label", {}, html("i", {}, symbol), box);
+        }),
+      ),
+    );
+    const send = () => {
+      const boxes = [...form.querySelectorAll("input")];
+      this.#answer(Object.fromEntries(boxes.map(({ name, value }) => [name, value])));
+    };
+    const form = html(
+      "form",
+      { "aria-label": "Numbers" },
+      html("h2", {}, ...rich(prompt)),
+      ...lines,
+      html(
+        "div",
+        { class: "group" },
+        html("button", { class: "primary" }, "Check"),
+        button(send, { title: "A box that is left blank counts as wrong" }, "Show me the rest"),
+      ),
+    );
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      send();
+    };
+    return form;
+  }
+
+  /** @param {Turn} turn */
+  #choices({ prompt, key, choices, notes }) {
+    const buttons = choices.map(([answer, text]) =>
+      button(() => this.#answer({ [key]: answer }), {}, ...rich(text)),
+    );
+    // The group takes the focus, so that a second Enter does not choose the first node.
+    return html(
+      "div",
+      { role: "group", "aria-label": prompt, tabindex: -1 },
+      html("h2", {}, prompt),
+      ...notes.map(([name, value]) => html("p", {}, `${name}: `, ...rich(value))),
+      html("div", { class: "group" }, ...buttons),
+    );
+  }
+
+  /** @param {Working} working @param {number} seed */
+  #ending({ file }, seed) {
+    const { student, watch } = this.actions;
+    const name = `answers-${student.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60) || seed}.json`;
+    return html(
+      "div",
+      { role: "group", "aria-label": "Finished", tabindex: -1 },
+      html(
+        "p",
+        {},
+        student
+          ? "Save your answers, and hand that file in."
+          : "The tree now shows the model answer.",
+      ),
+      html(
+        "div",
+        { class: "group" },
+        button(() => download(name, file), student ? { class: "primary" } : {}, "Save my answers"),
+        button(watch, student ? {} : { class: "primary" }, "Watch the model answer"),
+      ),
+    );
+  }
+}
