@@ -66,8 +66,11 @@ class Plugins:
                 f"Cannot read {Path(error.filename).name}: {error.strerror}."
             ) from error
 
+    def _given(self) -> tuple[dict[tuple[str, str], Any], list[str]]:
+        return _installed()
+
     def _run(self) -> None:
-        (found, packages), files = _installed(), dict[str, Path]()
+        (found, packages), files = self._given(), dict[str, Path]()
         try:
             for place, (path, source) in enumerate(zip(self.paths, self._sources, strict=True)):
                 own = contents(vars(_executed(source, path)))
@@ -85,6 +88,13 @@ class Plugins:
             {name: thing for (its_kind, name), thing in found.items() if its_kind == kind}
             for kind in ("function", "method", "base")
         )
+
+
+class PluginFiles(Plugins):
+    """Without those of installed packages, which a published site does not have."""
+
+    def _given(self) -> tuple[dict[tuple[str, str], Any], list[str]]:
+        return {}, []
 
 
 def _installed() -> tuple[dict[tuple[str, str], Any], list[str]]:

@@ -1,6 +1,11 @@
 """What the pages with Python start from. It is made here, so that they need not wait for it."""
 
-from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, OWN_FORMULA
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.plugins import PluginFiles
+from explorer.course.exercises import TITLES, reply
+from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, OWN_FORMULA, Catalogue
 from core.data.own_tree import parse_tree, spell_tree
 from core.data.random_tree import random_tree
 from core.problems.problem import Setup
@@ -38,5 +43,7 @@ def playground() -> Json:
     }
 
 
-def exercise() -> Json:
-    return {}
+def exercise(plugins: Sequence[Path]) -> Json:
+    """The reply to each link of the index, by its `lesson`."""
+    catalogue = Catalogue(PluginFiles(list(map(str, plugins))))
+    return {lesson: reply({"lesson": lesson}, catalogue) for lesson in TITLES}

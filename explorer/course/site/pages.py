@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from urllib.parse import quote
 
+from explorer.course.exercises import ALGORITHM, BREAKING, TITLES
 from explorer.course.site.pyodide import CDN
-from explorer.exports.markup import as_text
+from explorer.exports.markup import as_text, pieces
 from explorer.exports.page import embedded
 
 _PAGE = """<!doctype html>
@@ -71,15 +71,16 @@ class Card:
 
 _EXERCISES = (
     Card(
-        "Be the algorithm",
+        TITLES[ALGORITHM],
         "Work a search by hand on a fresh tree. Each step is checked.",
         "exercise.html",
+        f"?lesson={ALGORITHM}",
     ),
     Card(
-        "Break the heuristic",
+        TITLES[BREAKING],
         "Change the edges until A* gives the wrong answer.",
         "exercise.html",
-        "?lesson=break-the-heuristic",
+        f"?lesson={BREAKING}",
     ),
     Card(
         "Playground",
@@ -107,7 +108,7 @@ class Pages:
 
     def played(self, title: str, content: Mapping[str, object]) -> str:
         body = _PLAYED.format(content=embedded(content), stamp=self.stamp)
-        heading = f"<h1>{escape(as_text(title))}</h1>"
+        heading = f"<h1>{_marked(title)}</h1>"
         return self._page(title, heading, body, python="python" in content)
 
     def _page(self, title: str, heading: str, body: str, *, python: bool) -> str:
@@ -120,16 +121,24 @@ class Pages:
         ]
         return _PAGE.format(
             policy="; ".join(policy),
-            title=escape(as_text(title)),
+            title=as_text(title),
             stamp=self.stamp,
             heading=heading,
             body=body,
         )
 
 
+def _marked(text: str) -> str:
+    """With h_nl^2 as a symbol."""
+    return "".join(
+        f"<i>{run}<sub>{sub}</sub></i><sup>{sup}</sup>" if sub else as_text(run)
+        for run, sub, sup in pieces(text)
+    )
+
+
 def _cards(cards: Sequence[Card]) -> str:
     return "".join(
-        f'\n<li><a href="{card.address}"><b>{escape(as_text(card.title))}</b> '
-        f"<span>{escape(as_text(card.about))}</span></a></li>"
+        f'\n<li><a href="{card.address}"><b>{_marked(card.title)}</b> '
+        f"<span>{_marked(card.about)}</span></a></li>"
         for card in cards
     )

@@ -3,13 +3,13 @@
 import io
 import json
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cached_property
 from pathlib import Path
 
 from core.catalogue import Catalogue
 from core.errors import InputError
-from core.plugins import Plugins
+from core.plugins import PluginFiles, Plugins
 from explorer.course import exercises
 from explorer.course.site.worker import playground
 from explorer.course.site.worker.student_code import CodeError
@@ -22,6 +22,7 @@ def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
     """Either a `reply`, or an `error` for the student with the `line` of their code, if any."""
     try:
         with redirect_stdout(printed := _Printed(on_print)), redirect_stderr(printed):
+            reply: object
             if page == "playground":
                 reply = playground.reply(json.loads(request))
             else:
@@ -33,11 +34,17 @@ def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
 
 
 class _Published(Catalogue):
-    """The lecturer's plug-ins run only once a request names something that is not built in."""
+    """A plug-in that cannot run here fails only the requests that name something not built in."""
 
     @cached_property
     def plugins(self) -> Plugins:
-        return Plugins(sorted(map(str, PLUGINS.glob("*/*"))))
+        return PluginFiles(sorted(map(str, PLUGINS.glob("*/*"))))
+
+    @property
+    def own_names(self) -> list[str]:
+        with suppress(InputError):
+            return super().own_names
+        return []
 
 
 _CATALOGUE = _Published()
