@@ -1,4 +1,4 @@
-"""The real app in a real browser, for the benchmarks and the browser tests."""
+"""The real app or site in a real browser, for the benchmarks and the browser tests."""
 
 import os
 import shutil
@@ -6,9 +6,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -16,6 +20,29 @@ from playwright.sync_api import Browser, Page, sync_playwright
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+_CHECKOUT = Path(__file__).parents[1]
+PYODIDE = _CHECKOUT / "node_modules/pyodide"
+# A conda environment with firefox and geckodriver, as `make firefox` makes one.
+_FIREFOX_HOME = Path(os.environ.get("PCC_FIREFOX") or _CHECKOUT / "build/firefox")
+FIREFOX, GECKODRIVER = _FIREFOX_HOME / "bin/FirefoxApp/firefox", _FIREFOX_HOME / "bin/geckodriver"
+# Beyond what geckodriver switches off by itself.
+_QUIET_FIREFOX: dict[str, str | bool] = {
+    "app.normandy.enabled": False,
+    "browser.region.network.url": "",
+    "browser.safebrowsing.provider.mozilla.updateURL": "",
+    "browser.topsites.contile.enabled": False,
+    "datareporting.usage.uploadEnabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.getAddons.cache.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disablePrefetch": True,
+    "network.dns.disabled": True,  # the tests' servers are named by number
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.server": "",
+}
 START_SECONDS = 60
 PAGES = ("Explore", "Compare", "Heuristic lab", "Chains", "Lessons", "Experiments", "Data", "Trace")
 
@@ -62,6 +89,40 @@ def _listening(port: int) -> bool:
     except OSError:
         return False
     return True
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        """Quietly."""
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """The URL of a folder, as `python -m http.server` in its parent gives it: a sub-path."""
+    handler = partial(_Files, directory=str(folder.parent))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def firefox() -> Iterator[Any]:
+    """Selenium's driver. Playwright drives only a Firefox of its own making."""
+    from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService
+
+    # With both programs named, Selenium Manager has nothing to fetch.
+    os.environ.update(SE_OFFLINE="true", SE_AVOID_STATS="true")
+    options = FirefoxOptions()
+    options.binary_location = str(FIREFOX)
+    options.add_argument("-headless")
+    for name, value in _QUIET_FIREFOX.items():
+        options.set_preference(name, value)
+    with Firefox(options, FirefoxService(str(GECKODRIVER))) as driver:
+        driver.set_window_size(1366, 768)
+        yield driver
 
 
 @contextmanager

@@ -49,7 +49,9 @@ def site(
     texts = {
         **lesson_pages,
         **story_pages,
-        "exercise.html": pages.played("Exercise", python | {"exercise": openings.exercise(plugins)}),
+        "exercise.html": pages.played(
+            "Exercise", python | {"exercise": openings.exercise(plugins)}
+        ),
         "playground.html": pages.played(
             "Playground", python | {"playground": openings.playground()}
         ),

@@ -24,13 +24,22 @@ export class Code {
     this.#examples = examples;
     const options = examples.map(({ name, title }) => html("option", { value: name }, title));
     this.#menu = html("select", { "aria-label": "Example" }, ...options);
-    this.#menu.selectedIndex = Math.max(0, options.findIndex(({ value }) => value === recall("example")));
+    this.#menu.selectedIndex = Math.max(
+      0,
+      options.findIndex(({ value }) => value === recall("example")),
+    );
     this.#menu.onchange = () => {
       remember("example", this.#menu.value);
       this.#open();
       onChange();
     };
-    const head = html("div", { class: "line" }, html("h2", {}, "Heuristic"), this.#reset, this.#menu);
+    const head = html(
+      "div",
+      { class: "line" },
+      html("h2", {}, "Heuristic"),
+      this.#reset,
+      this.#menu,
+    );
     this.element = html("section", { class: "code" }, head, this.#box, this.#fault);
     this.#open();
     this.#load(script, (text) => {

@@ -15,7 +15,9 @@ export function showExercise(main, openings, python) {
   main.append(python.progress);
   python.prepare();
   const given = new URLSearchParams(location.search);
-  const query = [...given].filter(([name]) => ["lesson", "method", "seed", "student"].includes(name));
+  const query = [...given].filter(([name]) =>
+    ["lesson", "method", "seed", "student"].includes(name),
+  );
   openExercise(root, Object.fromEntries(query), {
     async ask(request) {
       const { lesson = Object.keys(openings)[0], ...more } = request;

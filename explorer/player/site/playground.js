@@ -50,7 +50,12 @@ export class Playground {
     main.classList.add("playground");
     main.append(desk, html("div", { class: "outcome" }, this.#notice, this.#root));
     const { examples, presets, methods, opening } = offers;
-    const usual = { tree: presets[0].tree, code: examples[0].code, kind: methods[0].key, values: {} };
+    const usual = {
+      tree: presets[0].tree,
+      code: examples[0].code,
+      kind: methods[0].key,
+      values: {},
+    };
     if (JSON.stringify(usual) === JSON.stringify(this.#given)) this.#show(opening, usual);
     this.#compare();
   }
@@ -115,5 +120,7 @@ export class Playground {
 
 /** @param {string} message */
 function withCode(message) {
-  return message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? html("code", {}, part) : part));
+  return message
+    .split(/`([^`]+)`/)
+    .map((part, place) => (place % 2 ? html("code", {}, part) : part));
 }

@@ -103,7 +103,7 @@ class StudentCode:
                     message = f"{name} needs `def solve(self, run):`, and must take no arguments."
                 case _:
                     continue
-                    
+
             raise CodeError(f"In line {statement.lineno}, {message}", statement.lineno)
 
 
