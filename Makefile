@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 SCENE_SCHEMA := import json, msgspec, explorer.scene.types as t; print(json.dumps(msgspec.json.schema(t.Scene)))
 
-.PHONY: run test lint player check-wheel sweep bench
+.PHONY: run test lint player firefox check-wheel sweep bench
 
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
@@ -28,7 +28,13 @@ lint: $(VENV)/.lint node_modules
 player: node_modules
 	npm run --silent bundle -- explorer/player/built
 
-check-wheel: $(VENV)/.lint
+# For the browser tests. Needs micromamba.
+firefox: build/firefox/bin/geckodriver
+
+build/firefox/bin/geckodriver:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/firefox --channel conda-forge firefox geckodriver
+
+check-wheel: $(VENV)/.lint node_modules
 	bash .ci/check-wheel $(BIN)/python
 
 sweep:
@@ -37,7 +43,7 @@ sweep:
 bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
 # Neither may touch the user's cache of fits. An app that they start gets one of its own.
 bench check-wheel: export PCC_CACHE_MB = 0
-bench: $(VENV)/.test
+bench: $(VENV)/.test node_modules
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.bounds
 	$(BIN)/python -m benchmarks.rules
@@ -45,6 +51,7 @@ bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.waiting
+	$(BIN)/python -m benchmarks.site
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "PCC Explorer needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -94,6 +94,10 @@ def _listening(port: int) -> bool:
 class _Files(SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         """Quietly."""
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a page may be left while it loads
+            super().handle()
 
 
 @contextmanager

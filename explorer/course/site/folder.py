@@ -43,8 +43,9 @@ class SiteFolder:
             self._list(new | {name: old + new.get(name, []) for name, old in self._ours.items()})
             # The stale go first: where case is ignored, a new name may mean the same file.
             for name in self._ours.keys() - new.keys():
-                (self.path / name).unlink(missing_ok=True)
-                with suppress(OSError):
+                if (self.path / name).exists():
+                    (self.path / name).unlink()
+                with suppress(OSError):  # unless it holds more
                     (self.path / name).parent.rmdir()
             for name, content in files.items():
                 (self.path / name).parent.mkdir(exist_ok=True)

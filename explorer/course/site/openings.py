@@ -8,10 +8,11 @@ from core.data.own_tree import parse_tree, spell_tree
 from core.data.random_tree import random_tree
 from core.plugins import PluginFiles
 from core.problems.problem import Setup
+from core.search.heuristic import UserHeuristic
 from core.search.methods.astar import AStar
 from explorer.course.exercises import TITLES, reply
 from explorer.course.site.examples import examples, next_edge
-from explorer.course.site.results import Json, searched
+from explorer.course.site.results import YOURS, Json, searched
 
 RANDOM_TREES = 40
 _PRESETS = {"paper-tree": "The paper’s tree", "greedy-trap": "Greedy’s trap"}
@@ -34,12 +35,13 @@ def playground() -> Json:
         for kind in (ANY_ASTAR, *KINDS)
         if kind is not OWN_FORMULA  # the editor takes formulas
     ]
+    first = AStar(UserHeuristic(next_edge.heuristic, YOURS))
     return {
         "examples": examples(),
         "presets": presets,
         "random": [spell_tree(random_tree(seed)) for seed in range(RANDOM_TREES)],
         "methods": methods,
-        "opening": searched(parse_tree(presets[0]["tree"]), AStar(next_edge.heuristic)),
+        "opening": searched(parse_tree(presets[0]["tree"]), first),
     }
 
 

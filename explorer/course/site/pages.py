@@ -108,7 +108,7 @@ class Pages:
 
     def played(self, title: str, content: Mapping[str, object]) -> str:
         body = _PLAYED.format(content=embedded(content), stamp=self.stamp)
-        heading = f"<h1>{_marked(title)}</h1>"
+        heading = "" if "exercise" in content else f"<h1>{_marked(title)}</h1>"  # it has its own
         return self._page(title, heading, body, python="python" in content)
 
     def _page(self, title: str, heading: str, body: str, *, python: bool) -> str:

@@ -20,6 +20,8 @@ Json = dict[str, Any]
 
 # Far more than any search of these small trees needs, and few enough steps to draw quickly.
 BUDGET = Budget(nodes=2_000)
+YOURS = "your h"
+"""The title of a function whose name says nothing."""
 
 
 def searched(tree: BaseTree, method: Method) -> Json:
@@ -31,7 +33,9 @@ def searched(tree: BaseTree, method: Method) -> Json:
     )
     if result.exhausted_budget:
         summary += " It had not finished by then, and was stopped."
-    return {"scene": explore_scene(annotate([trace], tree)), "summary": summary, "violations": []}
+    scene = explore_scene(annotate([trace], tree, both_bounds=False))
+    scene["headline"] = ""  # the usual introduction would take the tree's room
+    return {"scene": scene, "summary": summary, "violations": []}
 
 
 def audited(tree: BaseTree, heuristic: Heuristic) -> Json:

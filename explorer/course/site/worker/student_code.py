@@ -20,6 +20,7 @@ from core.heuristics.formula import Formula
 from core.plugins import contents
 from core.search.heuristic import Heuristic, UserHeuristic
 from core.search.method import Method
+from explorer.course.site.results import YOURS
 
 FILE = "your code"
 _MODULE = "playground"
@@ -60,7 +61,10 @@ class StudentCode:
                 "Your code has no heuristic. Begin one with `def heuristic(tree, prefix):`.",
                 self.line,
             )
-        return found if isinstance(found, Formula) else UserHeuristic(found)
+        if isinstance(found, Formula):
+            return found
+        name = getattr(found, "__name__", "<lambda>")
+        return UserHeuristic(found, YOURS if name in (*_USUAL_NAMES, "<lambda>") else name)
 
     def _chosen(self, kind: str) -> Any:
         found = {name: thing for (its, name), thing in self._defined.items() if its == kind}
@@ -82,29 +86,29 @@ class StudentCode:
             case [ast.Expr(ast.Lambda() as function)]:
                 compiled = compile(ast.Expression(function), FILE, "eval")
                 names["heuristic"] = eval(compiled, names)
-                names["heuristic"].__name__ = "heuristic"
             case [ast.Expr(formula)] if not ast.unparse(formula).startswith("print("):
                 self.line = formula.lineno
                 return {("function", "formula"): Formula(ast.unparse(formula))}
             case _:
                 exec(compile(parsed, FILE, "exec", dont_inherit=True), names)
-        found = contents(names)
-        self._check_unused(parsed, names, [name for kind, name in found if kind == "method"])
+        _check_usable(parsed, names, found := contents(names))
         return found
 
-    def _check_unused(self, parsed: ast.Module, names: dict[str, Any], methods: list[str]) -> None:
-        """What was plainly meant to run and cannot must not give way to something else."""
-        functions = [name for kind, name in contents(names) if kind == "function"]
-        for statement in parsed.body:
-            match statement:
-                case ast.FunctionDef(name) if name in _USUAL_NAMES and name not in functions:
-                    message = f"{name} must take two arguments: `def {name}(tree, prefix):`."
-                case ast.ClassDef(name) if not methods and _is_method(names.get(name)):
-                    message = f"{name} needs `def solve(self, run):`, and must take no arguments."
-                case _:
-                    continue
 
-            raise CodeError(f"In line {statement.lineno}, {message}", statement.lineno)
+def _check_usable(
+    parsed: ast.Module, names: dict[str, Any], found: dict[tuple[str, str], Any]
+) -> None:
+    """What was plainly meant to run, and cannot, must not give way to something else."""
+    has_method = any(kind == "method" for kind, _ in found)
+    for statement in parsed.body:
+        match statement:
+            case ast.FunctionDef(name) if name in _USUAL_NAMES and ("function", name) not in found:
+                message = f"{name} must take two arguments: `def {name}(tree, prefix):`."
+            case ast.ClassDef(name) if not has_method and _is_method(names.get(name)):
+                message = f"{name} needs `def solve(self, run):`, and must take no arguments."
+            case _:
+                continue
+        raise CodeError(f"In line {statement.lineno}, {message}", statement.lineno)
 
 
 def _is_method(kind: object) -> bool:
@@ -126,7 +130,7 @@ def _explained(error: BaseException, otherwise: int | None) -> CodeError:
     if isinstance(error, SyntaxError) and error.filename == FILE:
         return CodeError(f"Line {error.lineno} is not Python: {error.msg}.", error.lineno)
     cause = error.__cause__ or error
-    message = str(error)
+    message = str(error).replace(f"The heuristic {YOURS} ", "Your heuristic ")
     if not isinstance(error, InputError):
         message = f"{type(error).__name__}{line_of(error, FILE)}: {error}".removesuffix(": ")
     if isinstance(cause, ModuleNotFoundError):
