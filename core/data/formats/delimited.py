@@ -34,7 +34,8 @@ class _Fit(NamedTuple):
     """Whether all split alike, round quoted texts of several lines. That is no accident."""
 
 
-def delimited_grid(text: str, notes: list[str]) -> Grid:
+def delimited_grid(text: str, notes: list[str], least: int = 0) -> Grid:
+    """It is as wide as most rows are, or `least`. A longer row's last cell has all the rest."""
     # Files that were joined end to end have a byte-order mark in the middle.
     text = text.replace("\ufeff", "")
     text = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
@@ -42,8 +43,8 @@ def delimited_grid(text: str, notes: list[str]) -> Grid:
     start = stated.end() if stated else 0
     fits = {mark: _fit(text, start, mark) for mark in (stated[1] if stated else SEPARATORS)}
     separator = max(fits, key=lambda mark: (fits[mark].spans_lines, fits[mark].rows))
-    within("columns", width := fits[separator].width)
-    if not stated and fits[separator].lone >= width * fits[separator].rows:
+    within("columns", width := max(least, fits[separator].width))
+    if not stated and fits[separator].lone >= fits[separator].width * fits[separator].rows:
         separator, width = _NO_SEPARATOR, 1  # one column of texts, a few of which have commas
     numbers, widths, blocks, block = array("q"), array("i"), [], bytearray()
     spans: dict[int, int] = {}

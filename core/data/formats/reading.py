@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from core.data.formats.arff import is_arff, read_arff
 from core.data.formats.delimited import delimited_grid
 from core.data.formats.grid import read_grid
+from core.data.formats.layout import Cells
 from core.data.formats.parquet import read_parquet
 from core.data.formats.svmlight import is_svmlight, read_svmlight
 from core.data.formats.text import decoded, decompressed
-from core.data.formats.xlsx import read_xlsx
+from core.data.formats.xlsx import read_xlsx, xlsx_grid
 from core.data.tables.table import Table
 from core.errors import InputError
 
@@ -34,14 +37,9 @@ def read_table(content: bytes, *, trusted: bool = True) -> Table:
         if not trusted:
             raise InputError("It is a Parquet file, which is not taken here. Save it as CSV.")
         return read_parquet(content)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("It is an old or a password-protected Excel file. Save it as plain xlsx.")
     notes: list[str] = []
-    text = decoded(content, notes)
+    text = _table_text(content, notes)
     del content  # each form is let go once the next is made, as a file may be large
-    for start, message in _NOT_TABLES.items():
-        if re.match(start, text[:4000].lstrip(), re.IGNORECASE):
-            raise InputError(message)
     if is_arff(text):
         table = read_arff(text)
     elif is_svmlight(text):
@@ -52,6 +50,34 @@ def read_table(content: bytes, *, trusted: bool = True) -> Table:
         table = read_grid(grid)
     table.notes += notes
     return table
+
+
+def read_rows(content: bytes, notes: list[str]) -> dict[str, Cells]:
+    """A small CSV or xlsx file as it was typed: each row that is not blank, by its place."""
+    content = decompressed(content)
+    if content.startswith(b"PK\x03\x04"):
+        grid = xlsx_grid(content, notes, padded=True)
+    elif content.startswith(b"%PDF"):
+        raise InputError("It is a PDF. Give a CSV or xlsx file.")
+    else:
+        text = _table_text(content, notes)
+        # People leave out the empty cells at a row's end, so most rows may be short.
+        grid = delimited_grid(text, notes, int(delimited_grid(text, []).widths.max(initial=0)))
+    found = grid.cells(np.arange(len(grid.numbers))) if grid.columns else []
+    rows = {grid.place(at): cells for at, cells in enumerate(found) if "".join(cells).strip()}
+    if not rows:
+        raise InputError("It is empty.")
+    return rows
+
+
+def _table_text(content: bytes, notes: list[str]) -> str:
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("It is an old or a password-protected Excel file. Save it as plain xlsx.")
+    text = decoded(content, notes)
+    for start, message in _NOT_TABLES.items():
+        if re.match(start, text[:4000].lstrip(), re.IGNORECASE):
+            raise InputError(message)
+    return text
 
 
 @contextmanager

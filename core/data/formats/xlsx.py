@@ -28,7 +28,17 @@ _MERGED_DOWN = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 
 
 def read_xlsx(content: bytes) -> Table:
-    """The visible sheet whose first rows hold the most."""
+    notes: list[str] = []
+    table = read_grid(xlsx_grid(content, notes))
+    table.notes[:0] = notes
+    return table
+
+
+def xlsx_grid(content: bytes, notes: list[str], *, padded: bool = False) -> Grid:
+    """The visible sheet whose first rows hold the most.
+
+    With `padded`, a number keeps the zeros that its format puts before it, as an id's does.
+    """
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             within("bytes", sum(part.file_size for part in archive.infolist()), "Unpacked, it")
@@ -40,15 +50,14 @@ def read_xlsx(content: bytes) -> Table:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheet = max(sheets, key=_fullness)
-            grid = _grid(_unmerged(_sheet_rows(sheet), _merged_down(sheet)))
+            grid = _grid(_unmerged(_sheet_rows(sheet, padded), _merged_down(sheet)))
     except InputError:
         raise
     except Exception as error:  # a damaged workbook can raise nearly anything
         raise InputError(f"It is a damaged xlsx file: {error}.") from error
-    table = read_grid(grid)
     if len(sheets) > 1:
-        table.notes.insert(0, f"Of its {len(sheets)} sheets, {sheet.title!r} was read.")
-    return table
+        notes.append(f"Of its {len(sheets)} sheets, {sheet.title!r} was read.")
+    return grid
 
 
 def _grid(rows: Iterator[Row]) -> Grid:
@@ -71,10 +80,10 @@ def _fullness(sheet: Any) -> int:
     return sum(bool(cell) for _, cells in islice(_sheet_rows(sheet), LOOKED_AT) for cell in cells)
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
+def _sheet_rows(sheet: Any, padded: bool = False) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers state them wrongly
-    for number, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
-        yield number, list(map(_cell_text, cells))
+    for number, cells in enumerate(sheet.iter_rows(values_only=not padded), start=1):
+        yield number, list(map(_padded_text if padded else _cell_text, cells))
 
 
 def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
@@ -98,6 +107,12 @@ def _unmerged(rows: Iterator[Row], merged: dict[int, dict[int, int]]) -> Iterato
             cells += [""] * (at + 1 - len(cells))
             cells[at] = text
         yield number, cells
+
+
+def _padded_text(cell: Any) -> str:
+    text = _cell_text(cell.value)
+    zeros = text.isdecimal() and re.fullmatch("0+", cell.number_format or "")
+    return text.zfill(len(zeros[0])) if zeros else text
 
 
 def _cell_text(value: object) -> str:
