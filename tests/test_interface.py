@@ -50,6 +50,9 @@ FLAGS = {
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
     "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
+    "publish": "out pyodide lessons",
+    "exercise": "students method seed site out",
+    "mark": "skip-numbers out",
 }
 RESULT = (
     "prefix labels probability log_probability nodes evaluations proven_optimal upper_bound "

@@ -4,6 +4,7 @@ import doctest
 import pickle
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
 
 ROOT = Path(__file__).parents[1]
+HOMEWORK = ROOT / "tests/fixtures/homework-v1"
 PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -51,6 +53,8 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     rows = table.to_csv(index=False, header=False)
     Path("mine.arff").write_text(f"@relation 'mine: -C -6'\n{columns}@data\n{rows}")
     Path("chain.pkl").write_bytes(pickle.dumps(ClassifierChain(LogisticRegression()).fit(X, Y)))
+    shutil.copy(HOMEWORK / "roster.csv", "roster.csv")
+    shutil.copytree(HOMEWORK / "handed-in", "handed-in")
     pages = read(ROOT / "docs/heuristics.md") + read(ROOT / "docs/plugins.md")
     sources = (example.source for example in doctest.DocTestParser().get_examples(pages))
     kept = ("def ", "class ", "from ", "gentle")

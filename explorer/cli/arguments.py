@@ -266,13 +266,27 @@ def _exercise_options(add: Add) -> None:
         metavar="NAME",
         help="the search that they work by hand (default: %(default)s)",
     )
+    add(
+        "--seed",
+        type=_whole(0),
+        default=1001,
+        metavar="N",
+        help="the first student's seed; the others get those after it (default: %(default)s)",
+    )
     add("--site", metavar="URL", help="where the published site is, for the students' links")
     add("--out", required=True, metavar="DIR", help="the folder for the sheets, key and links")
 
 
 def _mark_options(add: Add) -> None:
     add("homework", metavar="DIR", help="the folder that exercise made")
-    add("answers", metavar="ANSWERS", help="a folder of saved answers, or a spreadsheet")
+    add(
+        "answers",
+        nargs="+",
+        metavar="ANSWERS",
+        help="saved answers, a spreadsheet of typed ones, or a folder or zip of them",
+    )
+    add("--skip-numbers", action="store_true", help="mark only the visits and the answer")
+    add("--out", metavar="FILE", help="a .csv or .xlsx for the marks (default: DIR/marks.csv)")
 
 
 # Each is run by the module of its name.

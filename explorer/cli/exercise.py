@@ -1,0 +1,66 @@
+"""pcc-explorer exercise"""
+
+import argparse
+from pathlib import Path
+
+from core.data.formats.reading import about
+from core.errors import InputError
+from core.problems.workspace import Workspace
+from explorer.cli.shell import command_line
+from explorer.cli.source import tell, terminal
+from explorer.course.homework import NOT_FOR_EXAMS
+from explorer.course.homework import folder as files
+from explorer.course.homework.homework import set_homework
+from explorer.course.homework.links import link, site_root
+from explorer.course.homework.roster import Roster, numbered, read_roster
+from explorer.course.homework.tables import MOST_BYTES
+from explorer.scene.notation import counted
+
+
+def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
+    site = "" if arguments.site is None else site_root(arguments.site)
+    method, out = workspace.catalogue.method(arguments.method), Path(arguments.out)
+    homework, exercises = set_homework(_roster(arguments.students), method, arguments.seed)
+    tell(str(out), files.write_folder(out, homework, exercises, site, terminal()))
+
+    print(f"Set {homework.method} for {counted(len(exercises), 'student')}, each on another tree.")
+    for name, what in {
+        files.SHEETS: f"for the students: a PDF each, and {Path(files.ALL_SHEETS).name} to print",
+        files.LINKS: "each student's link",
+        files.KEY: "for you alone: the key, as PDF and CSV",
+        files.TYPED: "to type answers from paper into",
+    }.items():
+        print(f"  {out / name!s:<{len(str(out / files.TYPED))}}  {what}")
+    if site:
+        print(f"Try the first link: {link(site, homework.method, homework.students[0])}")
+    else:
+        print(
+            "The links lack the site's address, and the sheets have none. Once you have published "
+            "the site, run this again with --site URL."
+        )
+    plugins = [word for plugin in arguments.plugin for word in ("--plugin", plugin)]
+    if plugins:
+        print("The links need a site that was published with the same --plugin.")
+    print(f"To mark: {command_line(['pcc-explorer', 'mark', str(out), 'ANSWERS', *plugins])}")
+    print(f"For new trees next time, give --seed {arguments.seed + len(exercises)}.")
+    print(NOT_FOR_EXAMS)
+    return 0
+
+
+def _roster(students: str) -> Roster:
+    if students.isdecimal() and len(students) < 20:
+        return numbered(int(students))
+    try:
+        with Path(students).open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"--students is a number, or a CSV or xlsx file. Cannot read {students!r:.200}: "
+            f"{error.strerror}."
+        ) from error
+    name, notes = Path(students).name, list[str]()
+    try:
+        with about(name):
+            return read_roster(content, notes)
+    finally:
+        tell(name, notes)  # they explain an error too

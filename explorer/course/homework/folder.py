@@ -1,0 +1,97 @@
+"""A homework's folder. What goes to the students is in `SHEETS`, and nothing else is."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.errors import InputError
+from core.files import write_whole
+from core.progress import Progress
+from explorer.course.algorithm import Exercise
+from explorer.course.homework.collecting import is_litter
+from explorer.course.homework.homework import FILE, Homework, Student, read_homework
+from explorer.course.homework.links import link
+from explorer.course.homework.printing import has_letters, joined
+from explorer.course.homework.sheet import blank_sheet, key_sheet
+from explorer.course.homework.tables import csv_bytes
+from explorer.course.homework.typed import empty_workbook, key_table
+from explorer.scene.notation import counted, listed
+
+SHEETS, KEY = "sheets", "key"
+ALL_SHEETS, KEY_PDF, KEY_CSV = f"{SHEETS}/all-sheets.pdf", f"{KEY}/key.pdf", f"{KEY}/key.csv"
+LINKS, TYPED, MARKS = "links.csv", "typed-answers.xlsx", "marks.csv"
+NO_HAND_INS = (FILE, SHEETS, KEY, LINKS, MARKS)
+
+
+def write_folder(
+    folder: Path, homework: Homework, exercises: Sequence[Exercise], site: str, progress: Progress
+) -> list[str]:
+    """`site` is the site's root, or empty. It returns what the lecturer should know."""
+    notes = _claim(folder, homework)
+    if not (folder / TYPED).exists():  # it may have answers in it by now
+        write_whole(folder / TYPED, empty_workbook(homework, exercises))
+    sheets, keys, rows, garbled = [], [], [], []
+    for student, exercise in zip(homework.students, exercises, strict=True):
+        progress(len(sheets) / len(exercises), f"Sheet {student.sheet:,} of {len(exercises):,}")
+        address, name = link(site, homework.method, student), sheet_file(student)
+        if not (legible := has_letters(student.name)):
+            garbled.append(f"{student.name} (sheet {student.sheet})")
+        unnamed = not (legible and homework.columns)
+        sheet = blank_sheet(student, exercise, address if site else "", unnamed)
+        write_whole(folder / name, sheet)
+        sheets.append((student.name, sheet))
+        keys.append((student.name, key_sheet(student, exercise)))
+        rows.append([student.seed, address, name])
+    progress(0.99, "Joining the pages")
+    write_whole(folder / ALL_SHEETS, joined(sheets, "All sheets"))
+    write_whole(folder / KEY_PDF, joined(keys, "Key"))
+    write_whole(folder / KEY_CSV, csv_bytes(*key_table(homework, exercises)))
+    write_whole(folder / LINKS, csv_bytes(*homework.table(["seed", "link", "file"], rows)))
+    progress(1, "")
+    if garbled:
+        notes.append(
+            f"No font on this machine has all the letters of {listed(garbled, 10)}. They print as "
+            "boxes, above a line to write the name on. Install a font for that script, such as "
+            "one of Noto, and run this again."
+        )
+    return notes
+
+
+def sheet_file(student: Student) -> str:
+    """The number keeps apart names that differ only in case or script, and spoils CON and NUL."""
+    letters = unicodedata.normalize("NFKD", student.name.casefold())
+    words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
+    return f"{SHEETS}/{'-'.join([f'{student.sheet:03}', *words])[:50].rstrip('-')}.pdf"
+
+
+def _claim(folder: Path, homework: Homework) -> list[str]:
+    """The folder is new or empty, or it has this homework, perhaps for fewer students."""
+    notes = []
+    try:
+        if (folder / FILE).exists():
+            notes = _check_same(folder, read_homework(folder), homework)
+        elif folder.exists() and not all(is_litter(path.name) for path in folder.iterdir()):
+            raise InputError(f"{folder} has other files in it. Give --out a new or empty folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / FILE, homework.json())  # first, so that a broken-off run can be redone
+        for part in (SHEETS, KEY):
+            (folder / part).mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write into {folder}: {error.strerror}.") from error
+    return notes
+
+
+def _check_same(folder: Path, old: Homework, new: Homework) -> list[str]:
+    def given(homework: Homework) -> list[object]:
+        return [(s.name, s.seed, s.key) for s in homework.students[: len(old.students)]]
+
+    if old.method != new.method or given(old) != given(new):
+        raise InputError(
+            f"{folder} has another homework: {old.method} for "
+            f"{counted(len(old.students), 'student')}, from seed {old.students[0].seed}. Give "
+            "--out a new folder. To add students to that homework, put them at the roster's end."
+        )
+    added = len(new.students) - len(old.students)
+    lacking = f" Add {counted(added, 'row')} to it for who is new." * bool(added)
+    return [f"{TYPED} was kept as it is.{lacking}"] * (folder / TYPED).exists()

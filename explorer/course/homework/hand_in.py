@@ -1,0 +1,70 @@
+"""One set of answers, or one file that should have been one; and whose it is."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from explorer.course.homework.homework import Homework, Student
+from explorer.course.homework.tables import folded
+from explorer.course.questions import Answers
+
+Fault = Literal["broken", "unknown", "other exercise"]
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """It can be marked unless it has a `fault`. `note` explains that, or how it was read."""
+
+    file: str
+    student: Student | None = None
+    answers: Answers = field(default_factory=dict)
+    fault: Fault | None = None
+    note: str = ""
+
+
+def other_exercise(homework: Homework, student: Student, method: str, seed: str) -> str:
+    """Why answers to this method and seed are not the student's homework; empty if they are."""
+    if (method, seed) == (homework.method, str(student.seed)):
+        return ""
+    return (
+        f"It answers {method!r:.60} on seed {seed:.20}, but {homework.method!r} on seed "
+        f"{student.seed} was set."
+    )
+
+
+class Register:
+    """Finds students by what a hand-in calls them."""
+
+    def __init__(self, homework: Homework) -> None:
+        self._named = {folded(student.name): student for student in homework.students}
+        self._by = defaultdict[tuple[str, str], set[int]](set)
+        self._students = homework.students
+        for student in homework.students:
+            own = [("sheet", str(student.sheet))]
+            own += zip(map(folded, homework.columns), student.cells, strict=True)
+            own += [("student", cell) for cell in student.cells or [str(student.sheet)]]
+            for column, cell in own:
+                self._by[column, _loose(cell)].add(student.sheet)
+        # A column names students only if no two share a cell of it, unlike a group or a surname.
+        shared = {column for (column, cell), sheets in self._by.items() if cell and len(sheets) > 1}
+        self.columns = {"student"} | {column for column, _ in self._by} - shared
+        """The headings under which a table may say whose a row is."""
+
+    def named(self, name: str) -> Student | None:
+        return self._named.get(folded(name))
+
+    def meant(self, cells: Mapping[str, str]) -> dict[str, Student | None]:
+        """For each of a row's naming cells, the one student whom it fits, if there is one."""
+        found: dict[str, Student | None] = {}
+        for column, cell in cells.items():
+            if cell and column in self.columns:
+                sheets = self._by.get((column, _loose(cell)), set())
+                only = self._students[min(sheets) - 1] if len(sheets) == 1 else None
+                found[cell] = (self.named(cell) if column == "student" else None) or only
+        return found
+
+
+def _loose(cell: str) -> str:
+    """A spreadsheet drops the zeros before an id."""
+    return cell.lstrip("0") if cell.isdecimal() else folded(cell)

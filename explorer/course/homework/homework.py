@@ -1,0 +1,134 @@
+"""What was set for whom, and its file, which is all that marking needs."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from core.catalogue import Catalogue
+from core.data.formats.layout import Cells
+from core.data.own_tree import spell_tree
+from core.data.random_tree import MAX_SEED
+from core.errors import InputError, check_version
+from core.search.method import Method
+from explorer.course.algorithm import Exercise
+from explorer.course.homework.roster import Roster
+from explorer.course.homework.tables import folded
+from explorer.course.picture import solved
+
+FILE, FORMAT, VERSION = "homework.json", "pcc-explorer homework", 1
+
+Table = tuple[list[str], list[list[object]]]
+"""A header and its rows."""
+
+
+@dataclass(frozen=True)
+class Student:
+    """Marks never come from `tree` and `key`. They show that the exercise is still the same."""
+
+    sheet: int
+    name: str
+    cells: Cells
+    seed: int
+    tree: str
+    key: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Homework:
+    """`columns` are the roster's own, if there was one. Each student has `cells` for them."""
+
+    method: str
+    columns: Cells
+    students: list[Student]
+
+    def json(self) -> str:
+        stored = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        return json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
+
+    def table(self, head: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
+        """The roster's columns, and then `head`. Rows after the students' belong to nobody."""
+        ours = ["sheet", "student", *head]
+        kept = [
+            at
+            for at, column in enumerate(self.columns)
+            if folded(column) not in ("student", "column 1")
+            or any(student.cells[at] != student.name for student in self.students)
+        ]
+        own = [self.columns[at] + " (roster)" * (folded(self.columns[at]) in ours) for at in kept]
+        starts = [[*(s.cells[at] for at in kept), s.sheet, s.name] for s in self.students]
+        starts += [[""] * (len(kept) + 2)] * (len(rows) - len(starts))
+        return [*own, *ours], [[*start, *row] for start, row in zip(starts, rows, strict=True)]
+
+
+def set_homework(roster: Roster, method: Method, seed: int) -> tuple[Homework, list[Exercise]]:
+    """With each student's exercise. The first gets `seed`, and the others those after it."""
+    if seed > (highest := MAX_SEED + 1 - len(roster.names)):
+        raise InputError(f"For so many students, the first seed is at most {highest}.")
+    exercises = [Exercise(method, seed + at) for at in range(len(roster.names))]
+    everyone = enumerate(zip(roster.names, roster.cells, exercises, strict=True), start=1)
+    students = [
+        Student(sheet, name, cells, exercise.seed, spell_tree(exercise.tree), solved(exercise))
+        for sheet, (name, cells, exercise) in everyone
+    ]
+    return Homework(method.name, roster.columns, students), exercises
+
+
+def exercises_of(homework: Homework, catalogue: Catalogue) -> list[Exercise]:
+    """Each student's, worked out again. They must be those that were set."""
+    try:
+        method = catalogue.method(homework.method)
+    except InputError as error:
+        raise InputError(
+            f"This homework was set with the method {homework.method!r:.80}, which is not here. "
+            "Give the plug-in that has it, as for exercise: --plugin FILE.py."
+        ) from error
+    exercises = [Exercise(method, student.seed) for student in homework.students]
+    for student, exercise in zip(homework.students, exercises, strict=True):
+        if spell_tree(exercise.tree) != student.tree:
+            raise InputError(
+                f"Seed {student.seed} does not give the tree that was set for {student.name}. "
+                f"Mark with the release that set the homework, and with its own {FILE}."
+            )
+        asked = {question.key: question for question in exercise.questions}
+        for key in (*asked, *student.key):
+            if key not in asked or not asked[key].accepts(student.key.get(key, "")):
+                raise InputError(
+                    f"The method {homework.method} has changed since the homework was set: for "
+                    f"{student.name}, {key!r:.20} is no longer as in the key. Mark with the "
+                    "plug-in and the release that set it."
+                )
+    return exercises
+
+
+def read_homework(folder: Path) -> Homework:
+    path = folder / FILE
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise ValueError(stored["format"])
+        check_version(f"{path} has homework", stored["version"], VERSION)
+        students = [Student(**student) for student in stored["students"]]
+        homework = Homework(stored["method"], stored["columns"], students)
+        _check_types(homework)
+    except InputError:
+        raise
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise InputError(f"{folder} is no folder that exercise made: it has no {FILE}.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is damaged. To make it again, run the same exercise command with a new --out."
+        ) from error
+    return homework
+
+
+def _check_types(homework: Homework) -> None:
+    texts = [homework.method, *homework.columns]
+    for sheet, student in enumerate(homework.students, start=1):
+        texts += [student.name, *student.cells, *student.key.values()]
+        if student.sheet != sheet or len(student.cells) != len(homework.columns):
+            raise ValueError(student.name)
+    if not homework.students or not all(isinstance(text, str) for text in texts):
+        raise TypeError(homework.method)

@@ -1,0 +1,68 @@
+"""Pages of SVG as PDF, and what the fonts of this machine make of a text."""
+
+import io
+from collections.abc import Iterable
+
+import vl_convert
+from PIL import Image, ImageOps
+from pypdf import PdfReader, PdfWriter
+from pypdf.annotations import Link
+
+from explorer.exports.figure import document
+from explorer.exports.markup import as_text, text
+
+A4 = 793.3, 1122.6
+"""In the pixels of a drawing, which are three quarters of a point."""
+_POINTS = 0.75
+_WIDEST = 2  # no letter is wider than so many times the font's size
+
+Area = tuple[float, float]
+"""The top and the bottom of a strip across the page."""
+
+
+def page_pdf(content: str, title: str, link: tuple[str, Area] | None = None) -> bytes:
+    """A click in the link's area opens its address."""
+    drawn = vl_convert.svg_to_pdf(document(*A4, content, _POINTS))
+    writer = PdfWriter(clone_from=io.BytesIO(drawn))
+    if link:
+        top, bottom = (_POINTS * (A4[1] - y) for y in link[1])
+        writer.add_annotation(0, Link(rect=(0, bottom, _POINTS * A4[0], top), url=link[0]))
+    return _saved(writer, title)
+
+
+def joined(pages: Iterable[tuple[str, bytes]], title: str) -> bytes:
+    """Each page comes after its name, which becomes its bookmark."""
+    writer = PdfWriter()
+    for name, page in pages:
+        writer.append(io.BytesIO(page), name)
+    writer.compress_identical_objects()
+    return _saved(writer, title)
+
+
+def _saved(writer: PdfWriter, title: str) -> bytes:
+    writer.add_metadata({"/Title": title})
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def has_letters(words: str) -> bool:
+    """Whether some font has each letter. One that none has is drawn as glyph 0, an empty box."""
+    if words.isascii():
+        return True
+    drawn = vl_convert.svg_to_pdf(document(*A4, text(0, 20, as_text(words), font_weight="bold")))
+    contents = PdfReader(io.BytesIO(drawn)).pages[0].get_contents()
+    assert contents is not None
+    shown = [given[0] for given, operator in contents.operations if operator == b"Tj"]
+    return bool(shown) and all(glyph.original_bytes != b"\0\0" for glyph in shown)
+
+
+def fitting_size(words: str, size: float, room: float) -> float:
+    """The largest size up to `size` at which bold `words` fit into `room`."""
+    if (most := size * len(words) * (1 if words.isascii() else _WIDEST)) <= room:
+        return size
+    line = text(0, size, as_text(words), font_size=size, font_weight="bold")
+    drawn = Image.open(
+        io.BytesIO(vl_convert.svg_to_png(document(int(most + room), int(2 * size), line)))
+    )
+    ink = ImageOps.invert(drawn.convert("L")).getbbox()
+    return size * min(1, room / ink[2]) if ink else size

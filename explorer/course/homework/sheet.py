@@ -1,0 +1,121 @@
+"""One student's page: blank to work on, or filled in for the key."""
+
+import textwrap
+
+from explorer.course.algorithm import Exercise
+from explorer.course.homework.homework import Student
+from explorer.course.homework.paper_tree import WIDTH, tree_svg, visits_of
+from explorer.course.homework.printing import A4, fitting_size, page_pdf
+from explorer.course.instructions import instructions
+from explorer.exports.markup import as_text, group, marked, text
+from explorer.exports.palette import COLOURS
+from explorer.scene.notation import counted
+
+_LEFT, _TOP, _BOTTOM = (A4[0] - WIDTH) / 2, 44, A4[1] - 44
+_LETTERS, _LINE = 110, 18  # of the instructions: to a line, and the height of one
+_LINK_LETTERS, _LINK_LINES, _LINK_LINE = 106, 4, 14
+_MONO = "'Liberation Mono', 'Courier New', monospace"
+_TO_WRITE_ON = 46
+
+
+def blank_sheet(student: Student, exercise: Exercise, link: str, unnamed: bool) -> bytes:
+    """`link` may be empty. If `unnamed`, there is a line for the student to write a name on."""
+    page = _Page()
+    page.heading("Be the algorithm", student, exercise)
+    if unnamed:
+        page.line("Your name")
+    page.paragraph(_task(exercise))
+    page.points(instructions(exercise.method))
+    lines = textwrap.wrap(link, _LINK_LETTERS, break_on_hyphens=False)
+    if len(lines) > _LINK_LINES:
+        lines = ["The link is too long to print. In the PDF, click here."]
+    page.tree(exercise, filled=False, below=bool(lines) * (44 + _LINK_LINE * len(lines)))
+    page.line("Order of visits, from the root on")
+    page.line("Answer")
+    top = page.y + 20
+    if lines:
+        page.write(0, 34, "Or work on screen, save your answers, and hand in that file:")
+        for line in lines:
+            page.write(0, _LINK_LINE + 1, as_text(line), font_size=11, font_family=_MONO)
+    return page_pdf(page.svg(), student.name, (link, (top, page.y + 10)) if link else None)
+
+
+def key_sheet(student: Student, exercise: Exercise) -> bytes:
+    page = _Page()
+    page.heading("Key", student, exercise)
+    points = counted(len(exercise.questions), "point")
+    page.paragraph(
+        f"{points}: one for each number below the root, one for each visit after the first, one "
+        "for stopping, and one for the answer. A visited node is shaded, and has its step in the "
+        "corner. The answer has a star."
+    )
+    page.tree(exercise, filled=True, below=0)
+    page.line("Order of visits, from the root on", ", ".join(visits_of(exercise)))
+    page.line("Answer", exercise.questions[-1].right)
+    return page_pdf(page.svg(), student.name)
+
+
+def _task(exercise: Exercise) -> str:
+    numbers = "g" if exercise.method.heuristic is None else "g, h and e"
+    return (
+        f"Start at the root. Whenever you visit a node, fill in {numbers} for its children, and "
+        "leave the nodes that the search never reaches empty. Below the tree, list the nodes in "
+        "the order of your visits, leaves too, and give the leaf that the search answers."
+    )
+
+
+class _Page:
+    """Written from the top down. `y` is the middle of the last line."""
+
+    def __init__(self) -> None:
+        self.y, self._parts = float(_TOP), list[str]()
+
+    def svg(self) -> str:
+        # A plug-in's instructions may be of any length.
+        scale = min(1, _BOTTOM / self.y)
+        return group(_LEFT, 0, f'<g transform="scale({scale:.4f})">{"".join(self._parts)}</g>')
+
+    def write(self, x: float, down: float, markup: str, **looks: str | float) -> None:
+        self.y += down
+        self._parts.append(text(x, self.y, markup, **looks))
+
+    def heading(self, title: str, student: Student, exercise: Exercise) -> None:
+        which = f"Sheet {student.sheet} · seed {student.seed}"
+        self.write(WIDTH, 8, which, text_anchor="end")
+        for row, line in enumerate(textwrap.wrap(f"{title}: {exercise.method.title}", 70)):
+            self.write(0, _LINE * bool(row), marked(line))
+        self.y += 8
+        lines = textwrap.wrap(student.name, max(60, len(student.name) * 2 // 3))
+        size = min(fitting_size(line, 20, WIDTH) for line in lines)
+        for line in lines:
+            self.write(0, size + 3, as_text(line), font_size=f"{size:.1f}", font_weight="bold")
+        self.y += 6
+
+    def paragraph(self, words: str) -> None:
+        self.y += 10
+        for line in textwrap.wrap(words, _LETTERS):
+            self.write(0, _LINE, marked(line))
+
+    def points(self, points: list[str]) -> None:
+        self.y += 6
+        for point in points:
+            self.write(4, _LINE, "•")
+            for row, line in enumerate(textwrap.wrap(point, _LETTERS - 3)):
+                self.write(18, _LINE * bool(row), marked(line))
+
+    def tree(self, exercise: Exercise, filled: bool, below: float) -> None:
+        """It shrinks a little if it must, to leave room for two lines and for what is `below`."""
+        height, drawn = tree_svg(exercise, filled)
+        self.y += 24
+        scale = max(0.8, min(1, (_BOTTOM - self.y - 2 * _TO_WRITE_ON - below) / height))
+        scaled = f'<g transform="scale({scale:.4f})">{drawn}</g>'
+        self._parts.append(group(WIDTH * (1 - scale) / 2, self.y, scaled))
+        self.y += height * scale
+
+    def line(self, label: str, entry: str = "") -> None:
+        self.write(0, _TO_WRITE_ON, f"{label}:", font_weight="bold")
+        start = 6.4 * len(label) + 28
+        rule = f'<path d="M{start} {self.y + 9:.1f}H{WIDTH}" stroke="{COLOURS["line"]}"/>'
+        self._parts.append(rule)
+        if entry:
+            self.write(start + 6, 0, entry, font_size=min(14, 1.9 * (WIDTH - start) / len(entry)))
