@@ -56,7 +56,7 @@ class Exercise:
             cause = steps[step.number + 1].cause if step is not steps[-1] else None
             # That a search starts at the root is no riddle.
             if step.number or cause is None or cause.prefix:
-                asked.append(Question("visit", step.number, cause and cause.prefix))
+                asked.append(Question("visit", step.number, cause.prefix if cause else None))
         return [*asked, Question("answer", self.replay.last, self.trace.result.prefix)]
 
     def _numbers(self, step: int, node: Node) -> list[Question]:

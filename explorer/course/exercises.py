@@ -12,6 +12,7 @@ from explorer.course.instructions import instructions
 from explorer.course.types import Reply
 from explorer.course.working import working
 from explorer.scene.titles import plain_title
+from explorer.scene.types import Scene
 
 ALGORITHM, BREAKING = "be-the-algorithm", "break-the-heuristic"
 TITLES = {ALGORITHM: "Be the algorithm", BREAKING: "Break the heuristic"}
@@ -35,19 +36,29 @@ def reply(request: Mapping[str, Any], catalogue: Catalogue) -> Reply:
     method = catalogue.method(_text(request, "method", usual))
     if not ((seed := _text(request, "seed", "0")).isascii() and seed.isdigit()):
         raise InputError(f"The seed is a whole number from 0 up, not {seed!r:.40}.")
-    common: Any = {"lesson": lesson, "title": TITLES[lesson], "method": method.name}
-    common |= {"methods": _menu([*map(catalogue.method, offered), method]), "seed": int(seed)}
+    menu = _menu([*map(catalogue.method, offered), method])
+
+    def shown(told: list[str], scene: Scene, step: int) -> Reply:
+        return Reply(
+            lesson=lesson,
+            title=TITLES[lesson],
+            method=method.name,
+            methods=menu,
+            seed=int(seed),
+            instructions=told,
+            scene=scene,
+            step=step,
+        )
+
     if lesson == BREAKING:
         broken, scene = breaking(method, _text(request, "tree", START))
-        told, step = instructions_for_breaking(method), scene["steps"][-1]
-        return Reply(**common, instructions=told, scene=scene, step=step, breaking=broken)
+        told = instructions_for_breaking(method)
+        return shown(told, scene, scene["steps"][-1]) | {"breaking": broken}
     if not isinstance(given := request.get("answers", {}), Mapping):
         raise InputError("The answers so far cannot be read.")
     exercise, answers = Exercise(method, int(seed)), {key: _text(given, key) for key in given}
     worked, scene, step = working(exercise, answers, _text(request, "student"))
-    return Reply(
-        **common, instructions=instructions(method), scene=scene, step=step, working=worked
-    )
+    return shown(instructions(method), scene, step) | {"working": worked}
 
 
 def _text(request: Mapping[str, Any], name: str, default: str = "") -> str:

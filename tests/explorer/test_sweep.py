@@ -15,7 +15,7 @@ from core.problems.bases import BASES
 from tests.explorer.test_pages import open_page, players
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
-TREES = [name for name, sample in SAMPLES.items() if sample.tree]
+TREES = [name for name, sample in SAMPLES.items() if sample.read is None]
 DATA = [name for name in SAMPLES if name not in TREES]
 METHODS = [kind.default for kind in KINDS]
 HEURISTICS = ["astar:h_nl:2", "astar:h_l:all", *(f"astar:formula:{m.formula}" for m in GALLERY)]
