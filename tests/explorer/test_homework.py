@@ -212,6 +212,8 @@ def test_wrong_input_changes_nothing(words, cause, week, monkeypatch, capsys):
         ('Student,ID\n  Points Possible,\n"Lee, Ann",7\n', "Lee, Ann"),
         ("name,group\nAnn,A\nann,A\nBo,B\n", "Ann (sheet 1)|ann (sheet 2)|Bo"),
         ("name,group,id\nAnn,A,007\nAnn,B,008\nAnn,B,008\n", "Ann (007)|Ann (008)"),
+        ("Name,Role\nAnn,Student\nBo,Student\n---,\n", "Ann|Bo"),
+        ("Ann,Lee\nBo,Last\nCy,Roy\n", "Ann Lee|Bo Last|Cy Roy"),
         ("name,e-mail\nAnn,a@x.org\n,b@x.org\n", "Ann|b@x.org"),
     ],
 )

@@ -165,7 +165,13 @@ def test_rows_may_be_shorter_than_the_header():
 
 
 def test_whose_a_typed_row_is():
-    lines = ["sheet,student,answer,seed", "3,R?zsa,000,", "1,Alan Turing,1,", ",Eve,1,", "2,,1,7"]
+    lines = [
+        "sheet,student,answer,seed",
+        "3,R?zsa,000,1003.0",
+        "1,Alan Turing,1,",
+        ",Eve,1,",
+        "2,,1,7",
+    ]
     rows = marks({"typed.csv": "\n".join(lines)})
     assert outcomes(rows) == ["missing", "other exercise", "marked 1", "unknown", "unknown"]
     assert "'R?zsa' was taken for this student" in rows[2]["note"]

@@ -31,7 +31,7 @@ def write_folder(
     notes = _claim(folder, homework)
     if not (folder / TYPED).exists():  # it may have answers in it by now
         write_whole(folder / TYPED, empty_workbook(homework, exercises))
-    sheets, keys, rows, garbled = [], [], [], []
+    sheets, keys, rows, garbled = list[tuple[str, bytes]](), [], [], []
     for student, exercise in zip(homework.students, exercises, strict=True):
         progress(len(sheets) / len(exercises), f"Sheet {student.sheet:,} of {len(exercises):,}")
         address, name = link(site, homework.method, student), sheet_file(student)

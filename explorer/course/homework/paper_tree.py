@@ -40,7 +40,8 @@ def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
             answer = name == name_of(exercise.trace.result.prefix)
             drawn["attributes"]["data-state"] = "answer" if answer else "expanded"
         own = {key: values[key][index] for key in keys}
-        order = text(6, HEADER / 2, f"{','.join(steps)}.", font_size=12) if steps else ""
+        first = f"{steps[0]}{', …' if steps[1:] else '.'}" if steps else ""
+        order = text(6, HEADER / 2, first, font_size=12)
         nodes.append(group(x - width / 2, top, written(drawn, own.__getitem__) + order))
     return depth * pitch + _height(1), "".join(edges + nodes)
 

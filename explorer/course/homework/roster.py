@@ -27,7 +27,7 @@ _HEADINGS = {
     "mail": r"(e ?)?mail( ?add?ress?e?)?|courriel|correo",
 }
 _CODE = re.compile(r"[\d@]")  # ids and addresses have one, and names and headings do not
-_NO_STUDENT = re.compile(r"(totals?|points possible)\b[\W\d]*(students)?$|(source|note)s? ?:")
+_NO_STUDENT = re.compile(r"(totals?|points possible)\b[\W\d]*(students)?$|(source|note)s? ?:|\W*$")
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,13 @@ def _below_header(rows: dict[str, Cells], notes: list[str]) -> tuple[Cells, dict
 
 
 def _header_row(lines: list[Cells]) -> int | None:
-    known = [sum(_kind(cell) is not None for cell in cells) for cells in lines[:_TOP]]
-    if most := max(known):
-        at = known.index(most)
-        return at + (known[at + 1 : at + 2] == [most])  # a title may be a heading too: Students
+    # Student may be everyone's role, Students a title, and Last a surname.
+    again = Counter(cell for cells in {*map(tuple, lines)} for cell in {*cells})
+    known = [sum(again[c] == 1 and bool(_kind(c)) for c in cells) for cells in lines[:_TOP]]
+    sizes, most = [sum(map(bool, cells)) for cells in lines], max(known)
+    at = known.index(most)
+    if most > 1 or (most and max(sizes[:at], default=0) < max(2, sizes[at])):
+        return at + (sizes[at] == 1 and known[at + 1 : at + 2] == [1])
     # In any language, a header has a word above the column of ids or addresses.
     for at, cells in enumerate(lines[:_TOP][:-1]):
         below = zip(cells, zip(*lines[at + 1 :], strict=False), strict=False)
@@ -99,11 +102,7 @@ def _students_only(rows: dict[str, Cells], head: Cells, notes: list[str]) -> dic
     kept, seen = {}, dict[tuple[str, ...], str]()
     for place, cells in rows.items():
         filled = tuple(filter(None, cells))
-        if (
-            filled == tuple(filter(None, head))
-            or not filled
-            or _NO_STUDENT.match(folded(filled[0]))
-        ):
+        if filled == tuple(filter(None, head)) or _NO_STUDENT.match(folded(" ".join(filled))):
             notes.append(
                 f"{place.capitalize()}, {_quoted(cells)}, is no student, and was left out."
             )

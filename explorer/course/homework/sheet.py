@@ -46,8 +46,8 @@ def key_sheet(student: Student, exercise: Exercise) -> bytes:
     points = counted(len(exercise.questions), "point")
     page.paragraph(
         f"{points}: one for each number below the root, one for each visit after the first, one "
-        "for stopping, and one for the answer. A visited node is shaded, and has its step in the "
-        "corner. The answer has a star."
+        "for stopping, and one for the answer. A visited node is shaded, and has its first step "
+        "in the corner. The answer has a star."
     )
     page.tree(exercise, filled=True, below=0)
     page.line("Order of visits, from the root on", ", ".join(visits_of(exercise)))

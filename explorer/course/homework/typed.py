@@ -137,9 +137,9 @@ class TypedAnswers:
                     "It has more cells than the header. Put those with commas in quotes."
                 )
             method = row.get("method", self._homework.method)
-            if why := other_exercise(
-                self._homework, student, method, row.get("seed", f"{student.seed}")
-            ):
+            # A spreadsheet may show 1001 as 1,001 or as 1001.0.
+            seed = re.sub(r"[.,]00?$|[., ]", "", row.get("seed", str(student.seed)))
+            if why := other_exercise(self._homework, student, method, seed):
                 return HandIn(file, student, fault="other exercise", note=why)
             answers = self._answers(student, row, notes)
         except InputError as error:
