@@ -109,7 +109,8 @@ def test_the_browsers_graphviz_draws_what_the_native_one_does(playground):
         ".tree path", "all => all.map(p => p.getAttribute('d'))"
     )
     edges = {node["edge"]["path"] for node in scene["tree"]["nodes"][1:]}
-    assert edges <= set(drawn)
+    arrows = {arrow["line"] for arrow in scene["panes"][0]["arrows"]}
+    assert edges | arrows <= set(drawn)
 
 
 def test_an_error_marks_its_line(playground):

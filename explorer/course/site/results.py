@@ -50,7 +50,8 @@ def audited(tree: BaseTree, heuristic: Heuristic) -> Json:
         text = f"At {node}, h = {h}, but the path to {leaf} gives h* = {h_star}."
         violations.append({"prefix": spell(check.prefix), "text": text})
     verdict = scene["badge"] and scene["badge"][1]
-    return {"scene": scene, "summary": f"{verdict}.", "violations": violations}
+    count = f" h is too low at {counted(len(violations), 'node')}:" * bool(violations)
+    return {"scene": scene, "summary": f"{verdict}.{count}", "violations": violations}
 
 
 def _recorded(tree: BaseTree, method: Method) -> Trace:

@@ -2,7 +2,7 @@
 import { openExercise } from "../course/exercise.js";
 import { rewriteAddress } from "../hosts/address.js";
 import { playerRoot } from "../player.js";
-/** @import { Reply } from "../course/types.js" */
+/** @import { Query, Reply } from "../course/types.js" */
 /** @import { Python } from "./python.js" */
 
 /**
@@ -20,7 +20,7 @@ export function showExercise(main, openings, python) {
   );
   openExercise(root, Object.fromEntries(query), {
     async ask(request) {
-      const { lesson = Object.keys(openings)[0], ...more } = request;
+      const { lesson = Object.keys(openings)[0], ...more } = /** @type {Query} */ (request);
       const ready = !Object.keys(more).length && Object.hasOwn(openings, lesson);
       return ready ? openings[lesson] : python.ask("exercise", request);
     },

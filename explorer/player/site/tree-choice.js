@@ -30,7 +30,8 @@ export class TreeChoice {
 
   /** @param {Offers} offers @param {() => void} onChange */
   constructor(offers, onChange) {
-    [this.#offers, this.#onChange] = [offers, onChange];
+    this.#offers = offers;
+    this.#onChange = onChange;
     this.#menu = html(
       "select",
       { "aria-label": "Tree" },
