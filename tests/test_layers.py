@@ -21,7 +21,7 @@ SCENE = "from explorer.scene.scenes import stored_scene; stored_scene(trace)"
 
 @pytest.mark.parametrize(
     ("code", "allowed"),
-    [(SEARCH, {"core"}), (SEARCH + SCENE, {"core", "explorer", "graphviz", "pygraphviz"})],
+    [(SEARCH, {"core"}), (SEARCH + SCENE, {"core", "explorer", "pygraphviz"})],
     ids=["a search", "a scene"],
 )
 def test_no_other_library_is_loaded(code, allowed):

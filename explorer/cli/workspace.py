@@ -19,6 +19,7 @@ from core.problems.workspace import Workspace, data_in, own_folder
 from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.source import label_options, tell
+from explorer.lessons.source import lessons_folder
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
@@ -46,9 +47,7 @@ def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspac
     else:
         workspace.folder = own_folder(arguments.workspace)
     if arguments.lessons is not None:
-        workspace.lessons = Path(arguments.lessons).resolve()
-        if not any(workspace.lessons.glob("*.md")):
-            raise InputError(f"{arguments.lessons} is no folder with lessons, which end in .md.")
+        workspace.lessons = lessons_folder(arguments.lessons)
     if arguments.study is not None:
         workspace.study = Path(arguments.study).resolve()
         Folder(workspace.study).about()

@@ -1,8 +1,12 @@
 """The exercises, as a student does them."""
 
+import csv
+
 from playwright.sync_api import expect
 
+from explorer.cli.main import main
 from tests.browser.parts import button, node, type_into
+from tests.browser.test_teaching import download
 from tests.explorer.test_exercises import A_STAR
 
 
@@ -54,3 +58,27 @@ def test_a_heuristic_is_broken_by_changing_edges(visit):
     expect(task).to_contain_text("Not yet")
     type_into(page, "Below 1", "0.6")
     expect(task).to_contain_text("You broke it. A* answers 111 with 0.216, but 001 has 0.248")
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_homework_from_the_link_to_the_mark(site, visit_site, tmp_path):
+    roster, week, handed_in = tmp_path / "roster.csv", tmp_path / "week", tmp_path / "in"
+    roster.write_text("name\nZoë <b> & Co\nNobody Yet\n", encoding="utf-8")
+    flags = ["--students", roster, "--seed", 3, "--site", site, "--out", week]
+    assert main(["exercise", *map(str, flags)]) == 0
+    page = visit_site(rows(week / "links.csv")[0]["link"].removeprefix(site), size=(390, 844))
+    expect(page.get_by_text("homework for Zoë <b> & Co")).to_be_visible(timeout=60_000)
+    work(page, A_STAR | {"g 10": "1.3"})
+    expect(page.get_by_role("region", name="Exercise")).to_contain_text("You scored 18 of 19")
+    download(page, "Save my answers", handed_in / "saved.json")
+
+    assert main(["mark", str(week), str(handed_in)]) == 0
+    marked, missing = rows(week / "marks.csv")
+    assert (marked["points"], marked["out of"], missing["status"]) == ("18", "19", "missing")
+    assert marked["first mistake"] == (
+        "g at 10 is 0.4 × 0.9 = 0.36, not 1.3. Probably added instead of multiplying."
+    )

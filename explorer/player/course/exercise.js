@@ -1,6 +1,7 @@
 // An exercise: the tree beside a panel. Python asks and judges, and this only shows and sends.
 import { button, html } from "../dom.js";
 import { Player } from "../player.js";
+import { recall, remember } from "../storage.js";
 import { rich, setPicture } from "../text.js";
 import { Board } from "./board.js";
 import { BreakingPanel } from "./breaking.js";
@@ -12,27 +13,14 @@ export function openExercise(root, query, host) {
   return new Exercise(root, query, host);
 }
 
-/** Work outlasts a reload, where the browser allows storage. @param {Query} query */
+/** @param {Query} query */
 function storageKey({ lesson, method, seed, student }) {
-  return `pcc-explorer exercise 1 ${JSON.stringify([lesson, method, seed, student])}`;
+  return `exercise ${JSON.stringify([lesson, method, seed, student])}`;
 }
 
 /** @param {Query} query @returns {Work} */
-function recall(query) {
-  try {
-    return JSON.parse(localStorage.getItem(storageKey(query)) ?? "{}");
-  } catch {
-    return {};
-  }
-}
-
-/** @param {Query} query @param {Work} work */
-function remember(query, work) {
-  try {
-    localStorage.setItem(storageKey(query), JSON.stringify(work));
-  } catch {
-    // Without storage, the exercise lasts as long as the page.
-  }
+function workSoFar(query) {
+  return JSON.parse(recall(storageKey(query)) ?? "{}");
 }
 
 class Exercise {
@@ -55,7 +43,7 @@ class Exercise {
     this.query = query;
     this.host = host;
     this.#assemble();
-    this.#ask(query, recall(query));
+    this.#ask(query, workSoFar(query));
   }
 
   destroy() {
@@ -82,7 +70,7 @@ class Exercise {
     this.root.ariaBusy = "false";
     this.#fault.replaceChildren(typeof reply === "string" ? reply : "");
     if (typeof reply !== "string") {
-      remember(query, work);
+      remember(storageKey(query), JSON.stringify(work));
       this.#show(query, reply);
     } else if (!this.#reply) {
       const usual = () => this.#open({ lesson: query.lesson ?? "" });
@@ -93,7 +81,7 @@ class Exercise {
   /** @param {Query} query */
   #open(query) {
     const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value));
-    this.#ask(given, recall(given));
+    this.#ask(given, workSoFar(given));
   }
 
   /** @param {Query} query @param {Reply} reply */

@@ -1,6 +1,6 @@
 // The student's code. Each example keeps their changes to it, so choosing another loses nothing.
 import { button, html } from "../dom.js";
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "../storage.js";
 /** @import { Editor } from "../hosts/editor.js" */
 /** @import { Offers } from "./types.js" */
 

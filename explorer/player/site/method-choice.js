@@ -1,6 +1,6 @@
 // The playground's method, with a box for each of its parameters. Python checks what is typed.
 import { html } from "../dom.js";
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "../storage.js";
 /** @import { Kind } from "./types.js" */
 
 export class MethodChoice {

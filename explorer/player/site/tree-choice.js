@@ -1,7 +1,7 @@
 // The playground's tree: a preset, a random one, or the student's own edges.
 import { edgeEditor } from "../course/edges.js";
 import { button, html } from "../dom.js";
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "../storage.js";
 /** @import { Offers } from "./types.js" */
 
 const LABELS = [2, 3, 4, 5];

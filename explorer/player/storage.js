@@ -1,6 +1,6 @@
-// What the playground keeps over a reload. Two courses on one host each have their own.
+// A student's work, kept over a reload. Two courses on one host each have their own.
 
-const PREFIX = `pcc-explorer playground 1 ${new URL(".", location.href).pathname} `;
+const PREFIX = `pcc-explorer 1 ${new URL(".", location.href).pathname} `;
 
 /** @type {Map<string, string>} This page's own, which is all there is where storage is refused. */
 const kept = new Map();
