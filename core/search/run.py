@@ -73,6 +73,10 @@ class Run:
 
     def visit(self, node: Node, reason: str = "chosen") -> None:
         """Take one step, to this node. A `reason` in your own words appears in its sentence."""
+        if node is None:
+            raise InputError(
+                "run.visit takes a node, not None, which is what an empty queue gives."
+            )
         self._spend(1)
         for child in node.children or ():  # visited again, so its children get a new chance
             child.pruned = False

@@ -71,7 +71,7 @@ class Exercise:
         return [
             *asked,
             Question("h", step, prefix, h, tuple(math.exp(e.log_probability) for e in edges)),
-            Question("e", step, prefix, e, (g, h) if self.method.weight == 1 else ()),
+            Question("e", step, prefix, e, (g, h**self.method.weight)),
         ]
 
 

@@ -20,6 +20,7 @@ from explorer.course.questions import (
     name_of,
     number_in,
 )
+from explorer.scene.scale import PROBABILITIES
 
 Slips = Iterator[tuple[float, str]]
 """What a slip would give, and what to say of it. The likeliest comes first."""
@@ -109,7 +110,8 @@ class Causes:
             yield own_g + own_h, _ADDED
             # The power of a huge h would overflow.
             yield own_g * min(own_h, 10) ** weight, "It follows from the wrong g or h of this node."
-        yield g * h, f"Probably left out the weight: e = g · h to the power {decimal(weight)}."
+        yield g * h, f"Probably left out the weight: h is raised to the power {decimal(weight)}."
+        yield (g * h) ** weight, "Probably raised g to the power too. Only h is raised."
         yield g, "That is g alone. Multiply it by h."
         yield h, "That is h alone. Multiply it by g."
 
@@ -124,15 +126,15 @@ class Causes:
         taken = [state for at, state in story.states if at <= step] if story else []
         return taken[-1] if taken else "unreached"
 
-    def _queued(self, step: int) -> list[Node]:
+    def _in_states(self, step: int, *states: str) -> list[Node]:
         stories = self._replay.stories.items()
-        return [story.node for prefix, story in stories if self._state(prefix, step) == "queued"]
+        return [story.node for prefix, story in stories if self._state(prefix, step) in states]
 
     def _of_stopping(self, step: int) -> str:
         cause = self._replay.steps[step].cause
         if cause and self._tree.is_leaf(cause.prefix):
             return "This method goes on after a leaf, as a better one may still be found."
-        if any(node.leaf for node in self._queued(step)):
+        if any(node.leaf for node in self._in_states(step, "queued")):
             return _ON_CREATING
         return "No leaf has been visited yet." if not self._visited_leaves(step) else ""
 
@@ -143,13 +145,14 @@ class Causes:
     def _of_visit(self, question: Question, picked: Prefix) -> str:
         step, method, name = question.step, self._replay.method, f"`{name_of(picked)}`"
         if (state := self._state(picked, step)) != "queued":
+            why = PROBABILITIES.words(method.why_pruned)
             return {
                 "expanded": f"{name} has been visited already.",
-                "pruned": f"{name} has been pruned.",
+                "pruned": f"{name} was pruned {why}".strip() + ".",
             }.get(state, f"{name} is not waiting for a visit: its parent comes first.")
         if question.node is None:
             return "It stops as soon as it takes a leaf." if method.priority else ""
-        node, queued = self._replay.stories[picked].node, self._queued(step)
+        node, queued = self._replay.stories[picked].node, self._in_states(step, "queued")
         right = self._replay.stories[question.node].node
         if method.frontier == "stack" and len(picked) < len(right.prefix):
             return "A stack gives the newest nodes first, whatever the older ones’ numbers."
@@ -160,8 +163,8 @@ class Causes:
         if not exceeds(self._log_e(right), self._log_e(node)):
             return ""
 
-        def leads(number: Callable[[Node], float]) -> bool:
-            return not any(exceeds(number(other), number(node)) for other in queued)
+        def leads(number: Callable[[Node], float], rivals: list[Node] = queued) -> bool:
+            return not any(exceeds(number(other), number(node)) for other in rivals)
 
         fresh = node in self._replay.steps[step].created and bool(method.priority)
         older_wins = fresh and right not in self._replay.steps[step].created
@@ -172,7 +175,7 @@ class Causes:
             (older_wins, "Probably looked only at the new nodes. The older ones are still queued."),
             (method.heuristic and leads(lambda n: n.log_h), "Probably went by h instead of e."),
             (
-                leads(lambda n: -self._log_e(n)),
+                leads(lambda n: -self._log_e(n), self._in_states(step, "queued", "pruned")),
                 f"That has the lowest {number}. With probabilities, the highest goes first.",
             ),
         ]

@@ -21,14 +21,17 @@ _RULES = {  # by kind of method; a number in braces is one of its parameters
     "node that lost all its children, in the order of their visits, and answer the best leaf.",
     "exhaustive": "Visit every node, level by level and from left to right. The answer is the "
     "best leaf.",
-    "depth-first": "Visit the deepest queued node, or of two the one with the higher e, and queue "
-    "its children. Prune a node whose e is no higher than the best leaf visited so far. When "
+    "depth-first": "The queue is a stack: visit its deepest node, or of two the one with the "
+    "higher e, and queue its children. "
+    " Prune a node whose e is no higher than the best leaf visited so far. When "
     "nothing is left, answer that leaf.",
-    "ida": "The threshold starts as the root’s e. Visit the deepest queued node, or of two the one "
+    "ida": "The threshold starts as the root’s e. The queue is a stack: visit its deepest "
+    "node, or of two the one "
     "with the higher e, and queue those of its children whose e is at least the threshold. If "
     "nothing is left, lower the threshold to the highest e that was pruned, and visit the root "
     "again. Stop when you visit a leaf.",
-    "discrepancy": "Go depth first, to the likelier child before the other. A path may take the "
+    "discrepancy": "Go depth first, with a stack, to the likelier child before the other. "
+    "A path may take the "
     "less likely child at most {0}. When nothing is left, answer the best leaf that you visited.",
 }
 _UNITS = {"beam": "node", "discrepancy": "time"}
@@ -39,8 +42,10 @@ def instructions(method: Method) -> list[str]:
     """The method's rule, and then what its numbers mean."""
     sentences = [_rule(method), _G]
     if method.heuristic is not None:
-        power = "" if method.weight == 1 else f" to the power {method.weight:g}"
-        sentences += [_h(method), f"e = g × h{power}. At a leaf h is 1, so e is g."]
+        e = "e = g × h"
+        if method.weight != 1:
+            e = f"For e, raise h to the power {method.weight:g}, and then multiply it by g"
+        sentences += [_h(method), f"{e}. At a leaf h is 1, so e is g."]
     return [*filter(None, sentences), "Three decimals are enough."]
 
 

@@ -10,11 +10,21 @@ from explorer.scene.geometry import Cell
 from explorer.scene.hiding import NOTHING
 from explorer.scene.pane import cells
 from explorer.scene.row import NO_ROW
-from explorer.scene.scale import PROBABILITIES
+from explorer.scene.scale import Scale
 from explorer.scene.stage import Stage
 from explorer.scene.types import Scene
 
 _ROOM = "0.0000"
+
+
+class _ByHand(Scale):
+    """Four digits write every g of a `random` tree in full, as a student works it out."""
+
+    def value(self, log_value: float | None, digits: int = 4) -> str:
+        return super().value(log_value, digits)
+
+    def apart(self, log_a: float, log_b: float) -> tuple[str, str]:
+        return self.value(log_a), self.value(log_b)
 
 
 def picture(exercise: Exercise, texts: Mapping[str, str]) -> Scene:
@@ -23,8 +33,8 @@ def picture(exercise: Exercise, texts: Mapping[str, str]) -> Scene:
     The nodes have the same size whatever is written in them, so the tree stays put.
     """
     annotated = annotate([exercise.trace], exercise.tree, both_bounds=False)
-    stage, [replay] = Stage(annotated, PROBABILITIES), annotated.replays
-    g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], PROBABILITIES)
+    stage, [replay] = Stage(annotated, scale := _ByHand()), annotated.replays
+    g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
     own = [g]
     if estimates:
         goes_by_e = replace(e, in_use=True)

@@ -17,7 +17,8 @@ def probability(log_value: float | None, digits: int = 3) -> str:
     # From the logarithm, because the probability itself may be too small for a float.
     exponent = math.floor(log_value / math.log(10))
     exact = math.exp(log_value - exponent * math.log(10))
-    mantissa = round(exact, digits - 1)
+    # A final 5 always goes up, whichever side of it the logarithms' rounding error fell on.
+    mantissa = round(exact + 1e-13, digits - 1)
     is_exact = abs(mantissa - exact) < 1e-12
     if mantissa >= 10:
         mantissa, exponent = 1.0, exponent + 1

@@ -30,18 +30,22 @@ class Scale:
         "each level’s largest edge.",
     )
 
+    def formula(self, *weights: float) -> str:
+        """Of e, in searches that give h these weights."""
+        weight = f"{weights[0]:g}" if len(set(weights)) == 1 else "W"
+        h = "h" if weight == "1" else f"{weight} × h" if self.costs else f"h^{weight}"
+        return f"g {self.operator} {h}"
+
     def glossary(self, weight: float) -> list[tuple[str, str]]:
-        h = "h" if weight == 1 else f"{weight:g} × h" if self.costs else f"h^{weight:g}"
-        e = f"g {self.operator} {h}, by which A* ranks its queue."
+        e = f"{self.formula(weight)}, by which A* ranks its queue."
         return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
 
-    @property
-    def terms(self) -> dict[str, str]:
+    def terms(self, formula: str) -> dict[str, str]:
         """What a pointer's hint says of each number, by its key, and of each word of the legend."""
         what = "cost" if self.costs else "probability"
         return {
             "g": f"the {what} of the decisions so far",
-            "e": f"g {self.operator} h: the best {what} to hope for from here",
+            "e": f"{formula}: the best {what} to hope for from here",
             "h": "an estimate of the best way on",
             "h_l": "a bound on the rest, from the best edge of each level ahead",
             "h_nl": "a bound on the rest, from the best path through the levels ahead",

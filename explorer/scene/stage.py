@@ -45,6 +45,7 @@ class Stage:
             self._pane(replay, grid, geometry, arrows(by_step, curves, geometry))
             for replay, grid, by_step in zip(replays, grids, visits, strict=True)
         ]
+        formula = scale.formula(*(replay.method.weight for replay in replays))
         conditions = self.annotated.tree.outline.conditions
         usual = _PATHS if row.question and not scale.costs else scale.introduction
         return {
@@ -52,7 +53,8 @@ class Stage:
             "given": _given(conditions),
             "row": row.card,
             "bits": row.bits,
-            "terms": scale.terms,
+            "formula": formula,
+            "terms": scale.terms(formula),
             "headline": _RULED_OUT if conditions else usual,
             "costs": scale.costs,
             "jump": None,

@@ -307,13 +307,14 @@ class Scene(TypedDict):
     `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
     `bits` is None where nodes have no other names than bit strings. `terms` explains the numbers,
     by their keys, and the legend's words. `hidden` is what it was laid out without, for a figure.
-    `given` has the known labels and the rules, if there are any.
+    `given` has the known labels and the rules, if there are any. `formula` is that of e.
     """
 
     question: str
     given: str
     row: RowCard | None
     bits: bool | None
+    formula: str
     terms: dict[str, str]
     headline: str
     jump: int | None

@@ -74,6 +74,10 @@ def test_homework_from_the_link_to_the_mark(site, visit_site, tmp_path):
     expect(page.get_by_text("homework for Zoë <b> & Co")).to_be_visible(timeout=60_000)
     work(page, A_STAR | {"g 10": "1.3"})
     expect(page.get_by_role("region", name="Exercise")).to_contain_text("You scored 18 of 19")
+    button(page, "Another tree").click()
+    button(page, "Skip the blanks").dblclick()  # the second click falls on the next question
+    expect(page.get_by_text("0 of 6 right")).to_be_visible()
+    page.go_back()
     download(page, "Save my answers", handed_in / "saved.json")
 
     assert main(["mark", str(week), str(handed_in)]) == 0

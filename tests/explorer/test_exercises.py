@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 
 import pytest
 
@@ -14,6 +15,7 @@ from explorer.course.algorithm import Exercise
 from explorer.course.breaking import PUZZLES, START
 from explorer.course.exercises import BREAKING, METHODS, reply
 from explorer.course.instructions import instructions
+from explorer.scene.numbers import probability
 
 CATALOGUE = Catalogue()
 # Seed 3 is 0.4 at the root; 0.55 and 0.1 below that; then 0.4, 0.6, 0.9 and 0.4. Worked by hand:
@@ -51,7 +53,9 @@ def test_the_questions_are_those_of_the_search_worked_by_hand():
         ("uniform-cost", 3, "visit 2", "101", "its parent comes first"),
         ("uniform-cost", 3, "visit 7", "00", "stops as soon as"),
         ("uniform-cost", 3, "visit 2", "12", "no such node"),
-        ("greedy", 3, "visit 3", "1", "pruned"),
+        ("greedy", 3, "visit 3", "1", "`1` was pruned."),
+        ("ida:h_nl:1", 3, "visit 2", "1", "was pruned as e < the threshold"),
+        ("weighted:2:h_nl:1", 3, "e 1", "0.13", "raised g to the power too"),
         ("beam:2", 3, "visit 3", "01", "a level too soon"),
         ("beam:2", 3, "visit 7", "stop", "goes on after a leaf"),
         ("beam:2", 3, "answer", "011", "highest g"),
@@ -81,6 +85,24 @@ def test_a_mistake_gets_its_cause_and_spoils_no_other_answer(method, seed, key, 
 def test_no_cause_is_made_up():
     [wrong] = [j for j in exercise("astar:h_nl:2").judge(A_STAR | {"e 1": "0.777"}) if not j.right]
     assert wrong.text == "e at `1` is 0.4 × 0.81 = 0.324, not 0.777."
+
+
+def test_the_second_best_of_a_beam_is_not_called_the_lowest():
+    judged = exercise("beam:2", 1001).judge({"visit 4": "10"})
+    assert [one.text for one in judged if one.typed] == ["Step 4 visits `00`, not `10`."]
+
+
+def test_a_number_is_written_one_way_throughout():
+    set_work = exercise("ida:h_nl:2", 1001)
+    answers = {question.key: question.right for question in set_work.questions}
+    [pane] = ask(method="ida:h_nl:2", seed=1001, answers=answers)["scene"]["panes"]
+    frames = json.dumps([pane["frames"], pane["values"]])
+    assert set(re.findall(r"0\.28\d*", frames)) == {"0.2835"}
+    assert {probability(math.log(0.2835) + error) for error in (-1e-15, 0, 1e-15)} == {"0.284"}
+
+
+def test_the_legend_has_the_weight():
+    assert ask(method="weighted:2:h_nl:1")["scene"]["formula"] == "g × h^2"
 
 
 @pytest.mark.parametrize("typed", ["0.324", ".324", "0,324", " 0.3240 ", "32.4%", "32,4 %"])

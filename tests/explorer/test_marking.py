@@ -63,9 +63,15 @@ def test_no_score_in_a_file_counts():
     assert "went by g instead of e" in ada["first mistake"]
 
 
+def test_a_name_that_is_nearly_a_students_is_not_marked_but_gets_a_hint():
+    ada, *_, stray = marks({"typed.csv": 'student,answer\n"Lovelace, Ada",101\n'})
+    assert (ada["status"], stray["status"]) == ("missing", "unknown")
+    assert stray["note"].endswith("Did you mean 'Ada Lovelace'?")
+
+
 def test_the_rest_of_unfinished_answers_is_blank():
     [ada, *_] = marks({"a.json": json.dumps(ADA | {"answers": {"g 0": "0,55"}})})
-    assert (ada["points"], ada["note"]) == ("1", "18 of 19 answers were left blank.")
+    assert (ada["points"], ada["note"]) == ("1", "18 of 19 questions got no answer.")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """One set of answers, or one file that should have been one; and whose it is."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -54,6 +55,13 @@ class Register:
     def named(self, name: str) -> Student | None:
         return self._named.get(folded(name))
 
+    def hint(self, name: str) -> str:
+        """For a name that fits no one student. Nobody is marked on a likeness."""
+        words = {s.name: _in_order(s.name) for s in self._students}
+        close = difflib.get_close_matches(_in_order(name[:80]), words.values(), n=2, cutoff=0.7)
+        names = [own for own, sorted_ in words.items() if sorted_ in close][:3]
+        return f" Did you mean {' or '.join(map(repr, names))}?" if names else ""
+
     def meant(self, cells: Mapping[str, str]) -> dict[str, Student | None]:
         """For each of a row's naming cells, the one student whom it fits, if there is one."""
         found: dict[str, Student | None] = {}
@@ -63,6 +71,10 @@ class Register:
                 only = self._students[min(sheets) - 1] if len(sheets) == 1 else None
                 found[cell] = (self.named(cell) if column == "student" else None) or only
         return found
+
+
+def _in_order(name: str) -> str:
+    return " ".join(sorted(folded(name).replace(",", " ").split()))
 
 
 def _loose(cell: str) -> str:

@@ -104,7 +104,7 @@ class Marker:
         blank = sum(not judgement.typed for judgement in judged)
         notes = [
             fullest.note,
-            f"{blank} of {len(judged)} answers were left blank." * bool(blank),
+            f"{blank} of {len(judged)} questions got no answer." * bool(blank),
             *(f"{h.file} adds nothing to it." for h, _ in usable if h is not fullest),
             *unused,
         ]

@@ -126,6 +126,7 @@ class TypedAnswers:
         if len(students) != 1:
             cells = listed([repr(cell[:60]) for cell in meant])
             why = f"{cells} are different students." if students else f"No one student is {cells}."
+            why += "" if students else "".join(map(self._register.hint, meant))
             return HandIn(file, fault="unknown", note=why if meant else "It names no student.")
         [student] = students.values()
         notes = [

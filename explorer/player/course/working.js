@@ -4,6 +4,7 @@ import { rich } from "../text.js";
 /** @import { Actions, Reply, Turn, Working } from "./types.js" */
 
 const SEEDS = 100_000;
+const DOUBLE_TAP_MS = 450;
 
 /** @param {Working["feedback"][number]} line */
 function remark([right, text]) {
@@ -18,6 +19,20 @@ function download(name, text) {
   html("a", { href, download: name }).click();
 }
 
+/** A listener that drops the second half of a double tap, which would answer the next question. */
+function secondTap() {
+  let last = -Infinity;
+  return (/** @type {MouseEvent} */ event) => {
+    if (!(event.target instanceof Element && event.target.closest("button"))) return;
+    const touched = event instanceof PointerEvent && event.pointerType === "touch";
+    if (event.detail > 1 || (touched && event.timeStamp - last < DOUBLE_TAP_MS)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    last = event.timeStamp;
+  };
+}
+
 export class WorkingPanel {
   /** @type {Working | null} */
   #working = null;
@@ -30,12 +45,14 @@ export class WorkingPanel {
   constructor(actions) {
     this.actions = actions;
     const another = () => actions.open({ seed: String(Math.floor(Math.random() * SEEDS)) });
-    const ways = html(
-      "div",
-      { class: "group" },
-      button(another, {}, "Another tree"),
-      button(() => actions.send({}), {}, "Start again"),
-    );
+    const { student } = actions;
+    const again = () =>
+      (!student || confirm("Throw your homework’s answers away, and start again?")) &&
+      actions.send({});
+    // In the middle of homework, it would look like a way to swap the tree that was set.
+    this.another = button(another, student ? { title: "For practice" } : {}, "Another tree");
+    this.#asked.addEventListener("click", secondTap(), true);
+    const ways = html("div", { class: "group" }, this.another, button(again, {}, "Start again"));
     this.extras = [html("div", { class: "extras" }, this.#score, ways)];
   }
 
@@ -52,6 +69,7 @@ export class WorkingPanel {
     const first = this.#working === null;
     this.#working = working;
     this.#score.textContent = `Tree ${seed}${turn && asked ? ` · ${points} of ${asked} right` : ""}`;
+    this.another.hidden = Boolean(this.actions.student && turn);
     const score = html("h2", {}, `You scored ${points} of ${asked}.`);
     this.#feedback.replaceChildren(...(turn ? [] : [score]), ...feedback.map(remark));
     if (turn)
@@ -95,7 +113,7 @@ export class WorkingPanel {
         "div",
         { class: "group" },
         html("button", { class: "primary" }, "Check"),
-        button(send, { title: "A box that is left blank counts as wrong" }, "Show me the rest"),
+        button(send, { title: "A box that is left blank counts as wrong" }, "Skip the blanks"),
       ),
     );
     form.onsubmit = (event) => {
@@ -132,7 +150,7 @@ export class WorkingPanel {
         {},
         student
           ? "Save your answers, and hand that file in."
-          : "The tree now shows the model answer.",
+          : "The tree now shows the model answer. This was practice: homework has a link of its own.",
       ),
       html(
         "div",

@@ -2,7 +2,7 @@
 import { openExercise } from "../course/exercise.js";
 import { rewriteAddress } from "../hosts/address.js";
 import { playerRoot } from "../player.js";
-/** @import { Query, Reply } from "../course/types.js" */
+/** @import { ExerciseHost, Query, Reply } from "../course/types.js" */
 /** @import { Python } from "./python.js" */
 
 /**
@@ -14,16 +14,27 @@ export function showExercise(main, openings, python) {
   const root = main.appendChild(playerRoot());
   main.append(python.progress);
   python.prepare();
-  const given = new URLSearchParams(location.search);
-  const query = [...given].filter(([name]) =>
-    ["lesson", "method", "seed", "student"].includes(name),
-  );
-  openExercise(root, Object.fromEntries(query), {
+  /** @type {ExerciseHost} */
+  const host = {
     async ask(request) {
       const { lesson = Object.keys(openings)[0], ...more } = /** @type {Query} */ (request);
       const ready = !Object.keys(more).length && Object.hasOwn(openings, lesson);
       return ready ? openings[lesson] : python.ask("exercise", request);
     },
-    onAddress: (changed) => rewriteAddress(new URLSearchParams(changed)),
+    onAddress(changed) {
+      history.pushState(null, ""); // so that Back leads to the tree before
+      rewriteAddress(new URLSearchParams(changed));
+    },
+  };
+  let exercise = openExercise(root, linked(), host);
+  addEventListener("popstate", () => {
+    exercise.destroy();
+    exercise = openExercise(root, linked(), host);
   });
+}
+
+function linked() {
+  const given = [...new URLSearchParams(location.search)];
+  const known = ["lesson", "method", "seed", "student"];
+  return Object.fromEntries(given.filter(([name]) => known.includes(name)));
 }

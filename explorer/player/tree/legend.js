@@ -25,11 +25,11 @@ export function legend(scene) {
   const hint = "Point at a small node, or zoom in, to see its numbers";
   const sizes = entry("larger is likelier", svg("g", { "data-state": "expanded" }, ...marks), hint);
   sizes.className = "sizes";
-  const [what, e, sign] = scene.costs ? ["cost", "f", "+"] : ["probability", "e", "×"];
+  const [what, e] = scene.costs ? ["cost", "f"] : ["probability", "e"];
   const meanings = [
     ["g", `: ${what} so far`],
     ["h", ": estimate of the rest"],
-    [e, ` = g ${sign} h`],
+    [e, ` = ${scene.formula}`],
   ];
   const numbers = meanings
     .slice(0, scene.panes.some(({ cells }) => cells.length > 1) ? 3 : 1)

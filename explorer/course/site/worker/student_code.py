@@ -20,12 +20,20 @@ from core.heuristics.formula import Formula
 from core.plugins import contents
 from core.search.heuristic import Heuristic, UserHeuristic
 from core.search.method import Method
+from core.search.nodes import Node
+from core.search.run import Run
+from core.search.tree import BaseTree
 from explorer.course.site.results import YOURS
 
 FILE = "your code"
 _MODULE = "playground"
 _GIVEN = ("AStar", "Method", "h_box", "h_flip", "h_l", "h_nl", "h_star")
 _USUAL_NAMES = ("heuristic", "h")
+_MEMBERS: list[tuple[type, str]] = [
+    (BaseTree, ". A tree has depth, probabilities(prefix) and is_leaf(prefix)."),
+    (Run, ". A run has root, visit, expand, prune, is_leaf, queue, note and finish."),
+    (Node, ". A node has prefix, log_g, log_h and log_e."),
+]
 
 
 class CodeError(InputError):
@@ -135,10 +143,12 @@ def _explained(error: BaseException, otherwise: int | None) -> CodeError:
         message = f"{type(error).__name__}{line_of(error, FILE)}: {error}".removesuffix(": ")
     if isinstance(cause, ModuleNotFoundError):
         message = f"There is no module {cause.name} here, only core and Python’s own library."
+    if isinstance(cause, AttributeError):
+        message += next((hint for kind, hint in _MEMBERS if isinstance(cause.obj, kind)), "")
     # A value that was returned leaves no traceback, but core's message has its line.
     if named := re.search(rf"in line (\d+) of {FILE}", message):
         return CodeError(message, int(named[1]))
     frames = traceback.walk_tb(cause.__traceback__)
     if lines := [line for frame, line in frames if frame.f_code.co_filename == FILE]:
         return CodeError(f"In line {lines[-1]}: {message}", lines[-1])
-    return CodeError(message, otherwise)
+    return CodeError(f"In line {otherwise}: {message}" if otherwise else message, otherwise)
