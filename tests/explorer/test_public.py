@@ -191,7 +191,7 @@ def test_a_text_counts_in_every_cell_of_a_workbook_that_holds_it(monkeypatch):
     book.save(file := io.BytesIO())
     # As if one long text were saved once, and three cells referred to it.
     rows = [(number, ["a" * 50_000, "1"]) for number in (1, 2, 3)]
-    monkeypatch.setattr("core.data.formats.xlsx._sheet_rows", lambda _: iter(rows))
+    monkeypatch.setattr("core.data.formats.xlsx._sheet_rows", lambda *_: iter(rows))
     with lowered({"bytes": 100_000}), pytest.raises(ValueError, match="100,000 bytes"):
         read_table(file.getvalue())
 
