@@ -5,7 +5,7 @@ import sys
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button, node, slider, type_into
+from tests.browser.parts import button, node, on_screen, slider, type_into
 from tests.conftest import MENDED
 
 
@@ -62,6 +62,7 @@ def test_mending_the_file_changes_the_verdict(browser, heuristics_file):
     with harness.running_app(command) as url:
         page = harness.visit(browser, f"{url}/lab")
         harness.choose(page, "Heuristic", "mine")
+        on_screen(page, "function:mine")  # the formula before it is inadmissible too
         expect(page.locator(".headline")).to_contain_text("Inadmissible")
         heuristics_file.write_text(MENDED.replace("1.0", "oops"))
         expect(page.get_by_test_id("stAlert")).to_contain_text("in line 4 of mine.py")
