@@ -24,11 +24,13 @@ if TYPE_CHECKING:
     from core.chains.estimators.ensemble import ChainEnsemble
     from core.chains.estimators.network import DependencyNetwork
     from core.data.sources import load_dataset
+    from core.language.tree import LanguageTree
     from core.study.from_python import run_study
 
 _ON_FIRST_USE = {
     "ChainEnsemble": "core.chains.estimators.ensemble",
     "DependencyNetwork": "core.chains.estimators.network",
+    "LanguageTree": "core.language.tree",
     "ProbabilisticClassifierChain": "core.chains.estimators.chain",
     "load_dataset": "core.data.sources",
     "run_study": "core.study.from_python",
@@ -37,6 +39,7 @@ __all__ = [
     "AStar",
     "ChainEnsemble",
     "DependencyNetwork",
+    "LanguageTree",
     "Method",
     "ProbabilisticClassifierChain",
     "Run",

@@ -9,11 +9,12 @@ from core.annotation.annotate import annotate
 from core.audit.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
-from core.problems.problem import Problem
+from core.problems.problem import Problem, check_auditable
 from core.progress import Progress, silent
 from core.search.method import Method
 from core.search.methods.astar import AStar
 from core.search.prefixes import Prefix
+from core.search.run import OnStep
 from core.search.trace import Trace, record_search
 from core.search.tree import BaseTree
 from explorer.rows.row import Row
@@ -91,6 +92,7 @@ class PageSearch:
     def audited(self, progress: Progress = silent) -> Audit:
         if self.audit is not None:
             return self.audit(progress)
+        check_auditable(self.view.setup)
         heuristic = self.view.heuristic(self.catalogue)
         return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 
@@ -104,16 +106,20 @@ class PageSearch:
         audit = self.audited(progress) if self.page == "lab" else None
         traces = [self._recorded(method, progress) for method in (*left, self.method)]
         progress(1, "Finding the optimum and drawing the tree")
-        compact = self.view.compact
+        compact, on_step = self.view.compact, self._counter("Looking for the optimum", progress)
         if audit is not None:
             annotated = annotate_audited(traces[0], self.tree, audit, self.focus, compact)
             return lab_scene(annotated, audit, row, hidden)
         if left:
-            annotated = annotate(traces, self.tree, both_bounds=False, compact=compact)
+            annotated = annotate(
+                traces, self.tree, both_bounds=False, compact=compact, on_step=on_step
+            )
             return compare_scene(annotated, scale, row, hidden)
         extras = row.extras(traces[0].result)
         asked = [self.asked_about] if self.asked_about else []
-        annotated = annotate(traces, self.tree, landmarks=asked, extras=extras, compact=compact)
+        annotated = annotate(
+            traces, self.tree, landmarks=asked, extras=extras, compact=compact, on_step=on_step
+        )
         tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
         return explore_scene(annotated, scale, row, self.bounds, hidden, tags)
 
@@ -122,9 +128,11 @@ class PageSearch:
         return annotate([self._recorded(self.method, silent)], self.tree).trace
 
     def _recorded(self, method: Method, progress: Progress) -> Trace:
-        def on_step(nodes: int) -> None:
-            progress(min(1, nodes / budget.nodes), f"Searching: {counted(nodes, 'node')} so far")
-
         method.check(self.tree, budget := self.tree.budget)
+        on_step = self._counter("Searching", progress)
         trace = record_search(self.tree, method, budget, self.view.seed, on_step)
         return replace(trace, d=self.view.d)
+
+    def _counter(self, doing: str, progress: Progress) -> OnStep:
+        most = self.tree.budget.nodes
+        return lambda n: progress(min(1, n / most), f"{doing}: {counted(n, 'node')} so far")

@@ -10,7 +10,7 @@ from core.data.own_tree import OWN_TREE
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
 from core.problems.edits import parse_edits
-from core.problems.problem import Setup
+from core.problems.problem import PROMPTING, Setup
 from core.problems.questions import parse_given
 from core.problems.workspace import Workspace
 from core.search.heuristic import Heuristic
@@ -18,7 +18,7 @@ from core.search.prefixes import unspell
 from core.search.trace import MAX_D
 
 UPLOAD, TRUTH = "upload:", "truth"
-LONGEST_RULES = 2_000  # characters, in a link
+LONGEST_RULES = LONGEST_PROMPT = 2_000  # characters, in a link
 _OF_ITS_DATA = "data", "row", "edit", "given", "rules", "why"
 
 
@@ -41,6 +41,11 @@ class View:
     fold: int | None = Setup.fold
     order: str = Setup.order
     structure: str = Setup.structure
+    prompt: str = Setup.prompt
+    tokens: int = Setup.tokens
+    temperature: float = Setup.temperature
+    top_k: int | None = Setup.top_k
+    top_p: float = Setup.top_p
     row: int | None = None
     edit: str = ""
     given: str = ""
@@ -61,6 +66,8 @@ class View:
             raise InputError(
                 f"In the app, the rules have up to {LONGEST_RULES:,} characters in all."
             )
+        if len(self.prompt) > LONGEST_PROMPT:
+            raise InputError(f"In the app, a prompt has up to {LONGEST_PROMPT:,} characters.")
         if self.why != TRUTH and unspell(self.why) is None:
             raise InputError(f"why is a node such as 101, or {TRUTH}; not {self.why!r:.40}.")
         if not 0 <= self.d <= MAX_D:
@@ -72,6 +79,8 @@ class View:
 
     def checked(self, workspace: Workspace) -> "View":
         """Itself, if the workspace has all that it names."""
+        if self.setup.is_text:
+            workspace.speaker(self.data)
         if self.data not in workspace.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
         workspace.check_base(self.base)
@@ -90,6 +99,8 @@ class View:
     def to_query(self, workspace: Workspace) -> dict[str, str]:
         """The link's parameters, with defaults left out. There is always one: see `openings`."""
         view = self if self.data == OWN_TREE else replace(self, tree="")
+        if not self.setup.is_text:
+            view = replace(view, **{name: getattr(View, name) for name in PROMPTING})
         values = ((field, getattr(view, field.name)) for field in fields(view))
         return {
             field.name: str(int(value) if isinstance(value, bool) else value)

@@ -22,6 +22,7 @@ from core.search.events import Created
 from core.search.excerpt import Excerpt
 from core.search.heuristic import Heuristic
 from core.search.prefixes import Prefix
+from core.search.run import OnStep
 from core.search.trace import Trace
 from core.search.tree import WIDE, BaseTree
 
@@ -60,11 +61,13 @@ def annotate(
     landmarks: Sequence[Prefix] = (),
     extras: Sequence[Prefix] = (),
     compact: bool | None = None,
+    on_step: OnStep | None = None,
 ) -> Annotated:
     """Without the `tree` itself, it makes do with the part that the last trace carries.
 
     The paths to `landmarks` are drawn too. `compact` folds forced steps, by default in deep trees.
     The paths to `extras` are drawn unless it does, as they would change which steps are forced.
+    `on_step` follows the search for the optimum.
     """
     replays, stored = list(map(Replay, traces)), traces[-1].tree
     source = tree or stored
@@ -74,7 +77,8 @@ def annotate(
     if source.costly:
         most = min(most, COSTLY_ALLOWANCE * sum(trace.result.evaluations for trace in traces))
     if optimum is None:
-        optimum = _optimum(read, traces[-1], most) if tree else _stored_optimum(traces[-1])
+        last = traces[-1]
+        optimum = _optimum(read, last, most, on_step) if tree else _stored_optimum(last)
     compact = source.depth >= FOLDS_FROM if compact is None else compact
     ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
     selection = select(read, replays, ends, compact=compact)
@@ -109,11 +113,12 @@ def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:
     return int(DEPTH.default) if chosen is None else chosen
 
 
-def _optimum(read: CachedTree, trace: Trace, most: int) -> Optimum:
+def _optimum(read: CachedTree, trace: Trace, most: int, on_step: OnStep | None) -> Optimum:
     own = Optimum.of(trace.result)
-    if read.costly and own.proven:
+    if (read.costly or read.wide) and own.proven:
         return own
-    found = find_optimum(read, Budget(read.budget.nodes, max(1, most // (1 + read.costly))))
+    budget = Budget(read.budget.nodes, max(1, most // (1 + read.costly)))
+    found = find_optimum(read, budget, on_step)
     return found if found.proven or found.reached_by(trace.result) is False else own
 
 

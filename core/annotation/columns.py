@@ -56,6 +56,8 @@ def columns(
     """
     recorded = {p: Look.of(event) for p in inner if (event := replay.estimates.get(p))}
     usual: list[Bound] = [] if d is None else [LevelMaxima(d), BestPath(d)]
+    if tree.wide and tree.foreseeable:  # a column of dashes would only take room
+        usual = [bound for bound in usual if live and bound.cost(tree, 0) <= most]
     found = {bound.symbol: bound for bound in (*usual, replay.bound) if bound}
     found = dict(list(found.items())[-2:])  # a newer bound stands beside the paper's tighter one
     # An estimate that the budget interrupted has no edges, and is not the bound's value.
@@ -78,7 +80,7 @@ def _looks(
     costs, wanted = [bound.cost(tree, level) for level in range(tree.depth)], []
     for prefix in inner:
         # The forecast is too high where paths end early, and a costly tree counts for itself.
-        if prefix not in looks and (costs[len(prefix)] <= left or tree.outline.ends_early):
+        if prefix not in looks and (costs[len(prefix)] <= left or not tree.foreseeable):
             left -= costs[len(prefix)] * (not tree.costly)
             wanted.append(prefix)
     if tree.capability(WeightSigns) and not all_monotone(tree):

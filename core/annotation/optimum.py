@@ -9,6 +9,7 @@ from core.search.method import run_search
 from core.search.methods.uniform_cost import UniformCost
 from core.search.nodes import exceeds
 from core.search.prefixes import Prefix
+from core.search.run import OnStep
 from core.search.tree import BaseTree
 
 
@@ -26,7 +27,8 @@ class Optimum:
 
     def reached_by(self, result: Result) -> bool | None:
         """Whether `result` is as probable as the optimum; None if nothing proves either way."""
-        if exceeds(self.log_probability, result.log_probability):
+        # A model in single precision may give one leaf other last digits in another search.
+        if self.prefix != result.prefix and exceeds(self.log_probability, result.log_probability):
             return False
         return True if result.proven_optimal or self.proven else None
 
@@ -38,7 +40,7 @@ class KnowsOptimum(ABC):
     def optimum(self) -> Optimum: ...
 
 
-def find_optimum(tree: BaseTree, budget: Budget) -> Optimum:
+def find_optimum(tree: BaseTree, budget: Budget, on_step: OnStep | None = None) -> Optimum:
     if (knowing := tree.capability(KnowsOptimum)) is not None:
         return knowing.optimum()
-    return Optimum.of(run_search(tree, UniformCost(), budget)[0])
+    return Optimum.of(run_search(tree, UniformCost(), budget, on_step=on_step)[0])

@@ -34,6 +34,9 @@ PIXELS = [(row, column) for row in range(4, 8) for column in range(1, 7)]
 
 INKED_FROM = 8  # of 16 grey levels
 
+NEXT_WORDS, LANGUAGE_MODEL = TEXT_SOURCES = "next-words", "language-model"
+"""A recording of a language model, and the model that the command line names."""
+
 WEEK, HELD_OUT_YEAR = 7, 2015
 _WEATHER = {
     "precipitation": Feature("rain", unit=" mm"),
@@ -166,12 +169,17 @@ SAMPLES = {
         question="From the top half of a handwritten digit, what does its bottom half look like?",
         row=1711,
     ),
+    NEXT_WORDS: Sample(
+        "How the language model distilgpt2 continues two prompts, recorded. To type your own, "
+        "start PCC Explorer with --model."
+    ),
+    LANGUAGE_MODEL: Sample("Every way in which a language model can continue your prompt."),
 }
 
 
 def load_sample(name: str) -> Dataset:
     if (read := SAMPLES[name].read) is None:
-        raise InputError(f"{name} is a single worked tree, so it has no rows to load.")
+        raise InputError(f"{name} is a single tree, so it has no rows to load.")
     if isinstance(found := read(), Dataset):
         return found
     features, targets = found

@@ -20,6 +20,7 @@ Depth = int | Literal["all"]
 
 VECTORISE_FROM = 5  # levels; in fewer, numpy's overhead costs more than the plain loop
 EDGES_PER_EVALUATION = 4
+_INSTEAD = "Choose a smaller depth d, or uniform-cost search, which finds the same optimum."
 
 
 class WeightSigns(ABC):
@@ -79,20 +80,21 @@ class Bound(Heuristic):
         return sum(tree.widths(self.levels(tree, level)))
 
     def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
-        cost = 1 if tree.outline.ends_early else self.cost(tree, level)
+        cost = self.cost(tree, level) if tree.foreseeable else 1
         if cost > max_evaluations:
             raise UnaffordableError(
                 f"{self.title} needs {amount(cost)} evaluations for a single node of this tree, "
-                f"and the budget is {max_evaluations:,}. Choose a smaller depth d."
+                f"and the budget is {max_evaluations:,}. {_INSTEAD}"
             )
-        self._check_edges(cost * max(tree.arities), max_evaluations)
+        if cost > 1:  # any search reads the node's own edges
+            self._check_edges(cost * max(tree.arities), max_evaluations)
 
     def _check_edges(self, edges: int, max_evaluations: int) -> None:
         """With many values per label, it is the edges that fill the memory."""
         if edges > EDGES_PER_EVALUATION * max_evaluations:
             raise UnaffordableError(
                 f"{self.title} reads up to {amount(edges)} edges for a single node of this tree, "
-                "which is more than the budget allows. Choose a smaller depth d."
+                f"which is more than the budget allows. {_INSTEAD}"
             )
 
     def read(self, tree: CachedTree, nodes: list[Prefix]) -> list[LogEdges]:

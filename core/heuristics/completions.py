@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from core.errors import UnaffordableError
 from core.search.budget import Budget, OutOfBudget
 from core.search.cache import CachedTree
+from core.search.edges import likeliest
 from core.search.method import run_search
 from core.search.methods.uniform_cost import UniformCost
 from core.search.nodes import DECIMALS
 from core.search.own_trees import adapt
 from core.search.prefixes import Prefix, describe
-from core.search.tree import BaseTree, LogEdges, Outline, Tree
+from core.search.tree import WIDE, BaseTree, LogEdges, Outline, Tree
 
 
 class _Subtree(BaseTree):
@@ -57,6 +58,8 @@ def greedy_value(edges: LogEdges) -> int:
     """The first of the likeliest edges."""
     if len(edges) == 2 and abs(edges[0] - edges[1]) > 1e-9:  # rounding is slow, and rarely matters
         return int(edges[1] > edges[0])
+    if len(edges) > WIDE:
+        return likeliest(edges, 1)[0]
     rounded = [round(edge, DECIMALS) for edge in edges]
     return rounded.index(max(rounded))
 

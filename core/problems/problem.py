@@ -21,10 +21,12 @@ from core.chains.prepared import ChainRows
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.random_tree import MAX_SEED, RANDOM_TREE, random_tree
-from core.data.samples import SAMPLES
+from core.data.samples import NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.data.sources import load_dataset
 from core.data.tables.labels import Spellings
-from core.errors import InputError
+from core.errors import InputError, UnaffordableError
+from core.language.decoding import Decoding
+from core.language.tree import LanguageTree
 from core.problems.bases import Base
 from core.problems.protocols import PROTOCOLS, under_protocol
 from core.problems.saved_chain import SAVED_BASE, SavedChain
@@ -38,7 +40,9 @@ from core.search.tree import BaseTree
 
 HELD_OUT_SHARE = 0.2
 INSTANT_UP_TO = 32  # labels
-MAX_NOISE = 0.5
+MAX_NOISE, MAX_TOKENS = 0.5, 100
+PROMPTING = "prompt", "tokens", "temperature", "top_k", "top_p"
+"""The fields of a `Setup` that only a language model reads."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,12 @@ class Setup:
     """A name, or columns as in 2,0,1."""
     structure: str = "full"
     """A name, or edges from parent to child as in 0-1,0-2."""
+    prompt: str = ""
+    """This and the rest are for a language model. An empty prompt stands for an example."""
+    tokens: int = 4
+    temperature: float = Decoding.temperature
+    top_k: int | None = Decoding.top_k
+    top_p: float = Decoding.top_p
 
     def __post_init__(self) -> None:
         if self.protocol not in PROTOCOLS:
@@ -73,6 +83,23 @@ class Setup:
             raise InputError(f"Noise is a probability from 0 to {MAX_NOISE}, not {self.noise}.")
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed is a whole number from 0 to {MAX_SEED}, not {self.seed}.")
+        if not 1 <= self.tokens <= MAX_TOKENS:
+            raise InputError(f"A text has from 1 to {MAX_TOKENS} tokens here, not {self.tokens}.")
+        Decoding(**self.decoding)
+
+    @property
+    def decoding(self) -> dict[str, Any]:
+        return {"temperature": self.temperature, "top_k": self.top_k, "top_p": self.top_p}
+
+    @property
+    def is_text(self) -> bool:
+        """Whether its tree is a language model's."""
+        return self.data in TEXT_SOURCES
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it names a data set, and not a single tree."""
+        return self.data not in SAMPLES or SAMPLES[self.data].read is not None
 
     @property
     def design(self) -> dict[str, Any]:
@@ -89,7 +116,7 @@ class Setup:
 
     @property
     def worked_tree(self) -> TableTree | None:
-        """None for a data set."""
+        """None for a data set or a language model."""
         if self.data == OWN_TREE and self.tree:
             return parse_tree(self.tree)
         if self.data == RANDOM_TREE:
@@ -99,7 +126,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class WorkedProblem:
-    """A tree given by hand: one row, no model and no true labels."""
+    """A single tree, given by hand or by a language model: one row, and no true labels."""
 
     table: BaseTree
     question: str = ""
@@ -110,7 +137,7 @@ class WorkedProblem:
 
     def tree(self, row: int) -> BaseTree:
         if row != 0:
-            raise InputError(f"There is no row {row}: a worked tree has only row 0.")
+            raise InputError(f"There is no row {row}: a single tree has only row 0.")
         return _capped(copy(self.table), self.budget)
 
 
@@ -209,7 +236,10 @@ def prepare(
     """Load the data unless it is given, add the noise, split, and fit."""
     if (table := setup.worked_tree) is not None:
         return WorkedProblem(table, SAMPLES[setup.data].question)
-    data, workspace = data or load_dataset(setup.data), workspace or Workspace()
+    workspace = workspace or Workspace()
+    if setup.is_text:
+        return _continuations(setup, workspace)
+    data = data or load_dataset(setup.data)
     held_out = tuple(held_out_rows(setup, data))
     if setup.base == SAVED_BASE:
         chain, X, Y = workspace.saved_chain().on(data)
@@ -218,6 +248,23 @@ def prepare(
     base = base_for(setup, workspace, Y[training])
     chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
     return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0)
+
+
+def _continuations(setup: Setup, workspace: Workspace) -> WorkedProblem:
+    speaker = workspace.speaker(setup.data)
+    prompt = setup.prompt or speaker.example
+    tree = LanguageTree(speaker, prompt, setup.tokens, **setup.decoding)
+    quoted = prompt if len(prompt) <= 70 else f"…{prompt[-69:]}"
+    question = f"How does {speaker.name.rpartition('/')[2]} continue “{quoted}”?"
+    return WorkedProblem(tree, question, instant=setup.data == NEXT_WORDS)
+
+
+def check_auditable(setup: Setup) -> None:
+    if setup.is_text:
+        raise UnaffordableError(
+            "An audit needs the best leaf below each node, and a language model’s tree is too "
+            "wide for that. Pick another data set."
+        )
 
 
 def base_for(setup: Setup, workspace: Workspace, Y: NDArray[Any]) -> Base:

@@ -13,9 +13,11 @@ from platformdirs import user_data_path
 
 from core.catalogue import Catalogue, built_in_kind
 from core.data.dataset import Dataset
-from core.data.samples import SAMPLES
+from core.data.samples import LANGUAGE_MODEL, NEXT_WORDS, SAMPLES
 from core.data.sources import FOLDER_VARIABLE, data_files, load_one_of
 from core.errors import InputError
+from core.language.recording import shipped
+from core.language.tree import INSTALL, Speaker
 from core.plugins import Plugins
 from core.problems.bases import BASES, Base, own_base
 from core.problems.hosting import Limits
@@ -39,6 +41,7 @@ class Workspace:
     limits: Limits = field(default_factory=Limits)
     models: Mapping[str, Any] = field(default_factory=dict)
     """Base models that were handed over in Python, by name."""
+    language_model: Speaker | None = None
     folder: Path | None = None
     """Where uploads and studies are kept. With None, nothing outlasts a visit."""
 
@@ -74,7 +77,20 @@ class Workspace:
     def sources(self) -> dict[str, Path | str]:
         """All the data that a link may name, the user's own first."""
         own = self.data | data_in(os.environ.get(FOLDER_VARIABLE)) | self.data
-        return own | {name: name for name in SAMPLES}
+        live = [LANGUAGE_MODEL] if self.language_model else []
+        samples = [name for name in SAMPLES if name != LANGUAGE_MODEL]
+        return own | {name: name for name in (*live, *samples)}
+
+    def speaker(self, source: str) -> Speaker:
+        """The recording or the model, by its name as a source."""
+        if source == NEXT_WORDS:
+            return shipped()
+        if self.language_model is None:
+            raise InputError(
+                "A language model is named at the start, with pcc-explorer --model. That needs the "
+                f"extra [language]. {INSTALL}"
+            )
+        return self.language_model
 
     def load(self, name: str) -> Dataset:
         options = self.label_options if name in self.data else {}

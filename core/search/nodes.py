@@ -1,10 +1,10 @@
 """A search's nodes, the order in which they compete, and the children of a wide node."""
 
-import heapq
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from core.search.edges import likeliest, mass
 from core.search.events import Others
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, log
@@ -84,7 +84,7 @@ class WideChildren:
                 self._next.pop()
                 continue
             [edges] = self._tree.log_edges([parent.prefix])
-            top = heapq.nlargest(8 * len(created) + 16, range(self._count), edges.__getitem__)
+            top = likeliest(edges, 7 * len(created) + 16, created)
             self._next = [(value, edges[value]) for value in reversed(top)]
         value, edge = self._next[-1]
         prefix, pruned = (*parent.prefix, value), self.pruned is not None
@@ -93,9 +93,8 @@ class WideChildren:
     def event(self) -> Others:
         parent, best = self._parent, self.stand_in()
         if self._mass < 1e-6 * self._last_sum:  # subtracting has lost too many digits
-            edges = enumerate(self._tree.log_edges([parent.prefix])[0])
-            left = math.fsum(math.exp(edge) for value, edge in edges if value not in self.created)
-            self._mass = self._last_sum = left
+            [edges] = self._tree.log_edges([parent.prefix])
+            self._mass = self._last_sum = mass(edges, self.created)
         log_mass, log_best = parent.log_g + log(self._mass), best.log_g if best else -math.inf
         count = self._count - len(self.created)
         return Others(parent.prefix, count, log_mass, log_best, self.pruned)

@@ -196,8 +196,7 @@ class Run:
     def prefetch(self, level: list[Node]) -> None:
         """Evaluate, in one call to the model, nodes of one level that will be expanded next."""
         room = min(self._max_nodes - self.nodes, self.tree.max_evaluations - self.tree.evaluations)
-        wide = any(len(values) > WIDE for values in self.tree.values)
-        room = min(room, WIDE) if wide else room  # or the edges would fill the memory
+        room = min(room, WIDE) if self.tree.wide else room  # or the edges would fill the memory
         self.tree.log_edges([node.prefix for node in level[: int(room)] if not node.leaf])
 
     def descend(self, node: Node, reason: str) -> Node:

@@ -22,7 +22,7 @@ MAX_BYTES = 200 * 2**20  # in memory, a trace takes some ten times its file's si
 MAX_D = 30
 
 _KINDS = {event.kind: event for event in get_args(Event)}
-_FLAGS = {"normalised": True, "named_values": False, "named_labels": False}
+_FLAGS = {"normalised": True, "named_values": False, "named_labels": False, "running_text": False}
 
 
 @dataclass(frozen=True)

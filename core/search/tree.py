@@ -63,7 +63,11 @@ class Outline:
     """Whether nodes are written as the labels that are on, and the last decision."""
     sketch: Sketch | None = None
     conditions: Sequence[str] = ()
-    """The known labels and the rules that have set edges to 0, in words."""
+    """What has changed the model's own edges, in words: known labels and rules, for instance."""
+    seldom_ends: bool = False
+    """Whether so few paths end early that a cost can be forecast as if none did."""
+    running_text: bool = False
+    """Whether a path's values, joined, read as a text."""
 
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))
@@ -96,6 +100,10 @@ class BaseTree(ABC):
         """P(next value | prefix), for each value of the next label."""
         return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
 
+    def afresh(self) -> "BaseTree":
+        """The same tree with nothing remembered from earlier searches, so that one can be timed."""
+        return self
+
     def is_leaf(self, prefix: Prefix) -> bool:
         return len(prefix) == self.depth or (self.outline.ends_early and self.ends_at(prefix))
 
@@ -115,6 +123,15 @@ class BaseTree(ABC):
     def arities(self) -> Sequence[int]:
         """The number of values on each level, for forecasting costs."""
         return list(map(len, self.values))
+
+    @property
+    def wide(self) -> bool:
+        return max(self.arities) > WIDE
+
+    @property
+    def foreseeable(self) -> bool:
+        """Whether the arities tell how many nodes there are."""
+        return self.outline.seldom_ends or not self.outline.ends_early
 
     def node(self, prefix: object, *, inner: bool = False) -> Prefix:
         """A prefix from a user, checked to be a node, and if `inner` to be no leaf."""
@@ -145,8 +162,8 @@ class BaseTree(ABC):
 
     @property
     def fewest_nodes(self) -> int:
-        """How many nodes to expect in all. Nothing can be said where paths end early."""
-        return 0 if self.outline.ends_early else sum(self.widths(range(self.depth + 1)))
+        """How many nodes to expect in all; 0 if nothing can be said."""
+        return sum(self.widths(range(self.depth + 1))) if self.foreseeable else 0
 
 
 def log(probability: float) -> float:

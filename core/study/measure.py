@@ -19,7 +19,7 @@ from core.search.tree import BaseTree
 
 FEWEST_RUNS, MOST_RUNS = 3, 5
 # A run this long averages out the machine's hiccups by itself.
-LONG_MS = 50
+LONG_MS, ONCE_MS = 50, 1_000
 
 
 def within_budget(
@@ -44,7 +44,7 @@ def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> pd.DataF
     durations, readings = [], list[tuple[float, int]]()
     for _ in range(MOST_RUNS):
         readings[:] = [(start := perf_counter(), 0)]
-        tree = problem.tree(row)
+        tree = problem.tree(row).afresh()
         run_search(
             tree, method, tree.budget, seed, None, lambda n: readings.append((perf_counter(), n))
         )
@@ -97,11 +97,11 @@ def measure(
         # The methods take turns, so that a busy moment of the machine costs each at most one run.
         turns = list(product(range(MOST_RUNS), enumerate(affordable)))
         for turn, (repeat, (index, method)) in enumerate(turns):
-            if repeat < FEWEST_RUNS or min(times[index]) < LONG_MS:
+            if min(times[index], default=0) < (ONCE_MS if repeat < FEWEST_RUNS else LONG_MS):
                 progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
                 start = perf_counter()
                 # The run is dropped here, or the next method would pay for freeing its memory.
-                results[index] = run_search(problem.tree(row), method, budget, seed)[0]
+                results[index] = run_search(problem.tree(row).afresh(), method, budget, seed)[0]
                 times[index].append((perf_counter() - start) * 1000)
         best = find_optimum(tree := problem.tree(row), tree.budget)
         lines += [

@@ -18,7 +18,7 @@ from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
 from core.plugins import Plugins
 from core.problems.fit_cache import afresh
-from core.problems.problem import FittedProblem, Setup, prepare
+from core.problems.problem import PROMPTING, FittedProblem, Setup, prepare
 from core.problems.protocols import PROTOCOLS, fit_version
 from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
@@ -106,7 +106,8 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
                 "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
                 "optimal": list(map(_is_optimal, results.values(), optima)),
             }
-    about = {"setup": asdict(piece.setup), "rows": len(rows), "timed": timed}
+    setup = {name: value for name, value in asdict(piece.setup).items() if name not in PROMPTING}
+    about = {"setup": setup, "rows": len(rows), "timed": timed}
     about["fit_version"] = fit_version(piece.setup.base, piece.setup.protocol)
     return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
 

@@ -47,6 +47,9 @@ def parser() -> argparse.ArgumentParser:
     add("--data", metavar="FILE_OR_DIR", help="put a file, a folder or openml:ID in the picker")
     _label_options(add)
     add("--chain", metavar="FILE", help=_CHAIN)
+    add(
+        "--model", nargs="?", const="", metavar="NAME", help=f"continue typed prompts with {_MODEL}"
+    )
     add("--plugin", **_PLUGIN, dest="early_plugins")
     add("--heuristics-file", **_FUNCTIONS)
     add("--study", metavar="DIR", help="open this study on the Experiments page")
@@ -74,6 +77,7 @@ _FUNCTIONS: dict[str, Any] = {
     "help": "as --plugin, but it takes only the functions",
 }
 _SOURCE = "a sample such as yeast, a file, a name in the folder PCC_DATA_DIR, or openml:ID"
+_MODEL = "a language model, by name or folder (default: HuggingFaceTB/SmolLM2-135M)"
 _CHAIN = "a pickled chain, ours or scikit-learn's. Name only a file that you trust"
 
 
@@ -177,8 +181,18 @@ def _predict_options(add: Add) -> None:
     )
 
 
+def _text_options(add: Add) -> None:
+    add("--model", default=argparse.SUPPRESS, metavar="NAME", help=f"for language-model: {_MODEL}")
+    add("--prompt", metavar="TEXT", help="what the language model continues")
+    add("--tokens", type=int, metavar="N", help="how many tokens it adds at most (default: 4)")
+    add("--temperature", type=float, metavar="T", help="below 1 sharpens, and above 1 flattens")
+    add("--top-k", type=int, metavar="K", help="keep each node's K likeliest tokens")
+    add("--top-p", type=float, metavar="P", help="keep the fewest that hold this probability")
+
+
 def _search_options(add: Add) -> None:
     _source_options(add)
+    _text_options(add)
     add("--row", type=int, metavar="N", help="counted from 0 (default: the first held-out row)")
     add(
         "--method",
@@ -336,6 +350,7 @@ _FOR_FITTING = {
     "blank_means_no": False,
     "on": None,
 }
+_FOR_TEXT = "prompt", "tokens", "temperature", "top_k", "top_p"
 
 
 def _idle(given: dict[str, Any]) -> str | None:
@@ -343,6 +358,11 @@ def _idle(given: dict[str, Any]) -> str | None:
     unsaved = given["command"] == "search" and given["out"] is None
     if unsaved and (given["costs"] or given["bits"] or given["hide"] or given["step"] is not None):
         return "--step, --costs, --bits and --hide say what --out saves, so they need --out"
+    if given["command"] == "search":
+        for name in ("model", *_FOR_TEXT):
+            sources = ["language-model"] + ["next-words"] * (name != "model")
+            if given[name] is not None and given["source"] not in sources:
+                return f"--{name.replace('_', '-')} needs the SOURCE {' or '.join(sources)}"
     if given["chain"] and given.get("base", "logistic") != "logistic":
         return "--chain stands in place of --base: give one of them"
     if given["command"] == "predict" and given["chain"]:

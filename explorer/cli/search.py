@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
     else:
         lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
-        for name, value in (lines | _about_result(result)).items():
+        for name, value in (lines | _about_result(result, setup.is_text)).items():
             print(f"{name:<13}{value}")
     return 0
 
@@ -62,12 +62,12 @@ def _about_row(problem: Problem, row: int) -> dict[str, str]:
     return {"row": f"{row}{'' if saved else kind}", "true labels": " ".join(map(str, truth))}
 
 
-def _about_result(result: Result) -> dict[str, str]:
+def _about_result(result: Result, text: bool) -> dict[str, str]:
     proof = "yes" if result.proven_optimal else f"no; no leaf exceeds {result.upper_bound:.6g}"
     if result.exhausted_budget:
         proof += f" (the budget ran out: raise --max-{result.exhausted_budget})"
     return {
-        "answer": " ".join(map(str, result.labels)),
+        "answer": repr("".join(result.labels)) if text else " ".join(map(str, result.labels)),
         "probability": probability(result.log_probability, 6).replace("−", "-"),
         "proven": proof,
         "nodes": str(result.nodes),

@@ -6,8 +6,10 @@ from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.own_tree import OWN_TREE
+from core.data.samples import LANGUAGE_MODEL
 from core.data.sources import load_dataset
-from core.problems.problem import FittedProblem, Problem, Setup, prepare
+from core.language.tree import DEFAULT_MODEL, load_model
+from core.problems.problem import PROMPTING, FittedProblem, Problem, Setup, check_auditable, prepare
 from core.problems.saved_chain import SAVED_BASE
 from core.problems.workspace import Workspace
 from core.progress import Progress, silent
@@ -26,12 +28,17 @@ def open_source(arguments: argparse.Namespace, workspace: Workspace) -> tuple[Se
         arguments.tree,
         order=arguments.order,
         structure=arguments.structure,
+        **{name: given for name in PROMPTING if (given := vars(arguments).get(name)) is not None},
     )
+    if arguments.command == "audit":
+        check_auditable(setup)
+    if setup.data == LANGUAGE_MODEL and workspace.language_model is None:
+        workspace.language_model = load_model(DEFAULT_MODEL)
     problem = prepare(
-        setup, workspace, terminal(), None if setup.worked_tree else read_source(arguments)
+        setup, workspace, terminal(), read_source(arguments) if setup.has_rows else None
     )
     if not isinstance(problem, FittedProblem) and (setup.base, setup.noise) != (Setup.base, 0):
-        print(f"{setup.data} is a worked tree: --base and --noise do not apply.", file=sys.stderr)
+        print(f"{setup.data} is a single tree: --base and --noise do not apply.", file=sys.stderr)
     if setup.tree and setup.data != OWN_TREE:
         print(f"--tree applies only to {OWN_TREE}.", file=sys.stderr)
     return setup, problem

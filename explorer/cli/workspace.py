@@ -8,9 +8,10 @@ from functools import cache
 from ipaddress import ip_address
 from pathlib import Path
 
-from core.data.samples import SAMPLES
+from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
+from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
 from core.problems import disk_cache
 from core.problems.hosting import PUBLIC, PUBLIC_VARIABLE, is_public
@@ -20,6 +21,7 @@ from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.source import label_options, tell
 from explorer.lessons.source import lessons_folder
+from explorer.openings import TEXT_METHODS
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
@@ -27,7 +29,8 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
         plugins = Plugins(arguments.plugin, list(filter(None, [arguments.heuristics_file])))
     if saved := None if arguments.chain is None else SavedChain(arguments.chain):
         tell(saved.name, saved.warnings)
-    return Workspace(plugins, saved)
+    model = None if arguments.model is None else load_model(arguments.model or DEFAULT_MODEL)
+    return Workspace(plugins, saved, language_model=model)
 
 
 @cache
@@ -51,6 +54,8 @@ def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspac
     if arguments.study is not None:
         workspace.study = Path(arguments.study).resolve()
         Folder(workspace.study).about()
+    if workspace.language_model is not None:
+        workspace.start = {"data": LANGUAGE_MODEL} | TEXT_METHODS
     if arguments.data is not None:
         workspace.label_options, workspace.data = label_options(arguments), _data(arguments.data)
         workspace.start = {"data": next(iter(workspace.data))}

@@ -49,7 +49,7 @@ class Facts:
         of_tree: dict[str, Callable[[], str]] = {
             "optimum": lambda: node(self._best.prefix),
             "best": lambda: value(self._best.log_probability),
-            "leaves": lambda: f"{math.prod(self._tree.arities):,}",
+            "leaves": self._leaves,
             "violations": lambda: f"{len(self._report.violations):,}",
             "culprit": lambda: node(c.prefix) if (c := self._report.culprit) else "none",
         }
@@ -71,6 +71,11 @@ class Facts:
     @cached_property
     def _report(self) -> Report:
         return self._shown.audited().report
+
+    def _leaves(self) -> str:
+        if self._tree.outline.ends_early:
+            raise InputError("{leaves} needs a tree whose paths all have the same length.")
+        return f"{math.prod(self._tree.arities):,}"
 
     def _verdict(self, result: Result) -> str:
         reached = self._best.reached_by(result)

@@ -62,13 +62,13 @@ export class PaneView {
       tally(
         frame.nodes,
         "node",
-        this.pane.sampling ? "One per label in each draw" : "Visited so far",
+        this.pane.sampling ? "One per edge in each draw" : "Visited so far",
         this.pane.sampling ? "" : " visited",
       ),
       tally(
         frame.evaluations,
         "evaluation",
-        "Calls to a label’s model, by the search or by its heuristic",
+        "Calls to the model, by the search or by its heuristic",
       ),
     );
     const judged = feedback

@@ -69,7 +69,8 @@ class Row:
     @cached_property
     def facts(self) -> RowFacts:
         if not isinstance(problem := self.problem, FittedProblem):
-            return RowFacts(question=problem.question)
+            large = self.tree.wide  # a worked tree shows greedy's path in any case
+            return RowFacts(question=problem.question, greedy=_greedy(self.tree) if large else None)
         data, row, greedy = problem.data, self.index, _greedy(self.tree)
         truth, unedited = problem.truth(row), problem.tree(row)
         conditions = self.tree.outline.conditions

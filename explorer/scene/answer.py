@@ -5,7 +5,7 @@ from typing import Any
 
 from core.annotation.annotate import Annotated
 from core.search.prefixes import Prefix
-from explorer.scene.notation import Labels
+from explorer.scene.notation import Labels, visible
 from explorer.scene.row import RowFacts
 from explorer.scene.types import AnswerTab
 
@@ -21,7 +21,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         title: [*tree.labels(leaf), *["(none)"] * (tree.depth - len(leaf))]
         for title, leaf in leaves.items()
     }
-    answer, summary = shown["Answer"], row.why_no_truth
+    answer, summary = shown["Answer"], "" if labels.running else row.why_no_truth
     if row.truth is not None:
         shown[row.truth_title] = row.truth
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
@@ -32,10 +32,17 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
     if any(list(values) != answer for values in shown.values()):
         summary += " In the other columns, red marks what differs from the answer."
     return {
-        "summary": summary,
+        "summary": summary.strip(),
+        "heading": labels.nouns[0].capitalize(),
         "names": list(tree.names),
         "columns": [
-            (title, [(str(a), a != b) for a, b in zip(values, answer, strict=True)])
+            (
+                title,
+                [
+                    (visible(str(a)) if labels.running else str(a), a != b)
+                    for a, b in zip(values, answer, strict=True)
+                ],
+            )
             for title, values in shown.items()
         ],
         "pictures": [(title, labels.marks(p)) for title, p in leaves.items() if labels.sketch],

@@ -18,7 +18,7 @@ class Heading:
 
     def __init__(self, labels: Labels, most: int) -> None:
         self._labels, self._most, sketch = labels, most, labels.sketch
-        self._words = labels.by_label or (sketch is not None and not labels.strip)
+        self._words = labels.by_label or labels.running or (sketch is not None and not labels.strip)
         self._counts = any(len(values) > 2 for values in labels.values)
         self._picture = 0.0, 0.0
         self.height: float = HEADER + SECOND_LINE * self._words
@@ -30,7 +30,7 @@ class Heading:
     def _label_set(self, prefix: Prefix) -> list[str] | None:
         """A leaf is an answer, so both its lines list the labels that are on."""
         labels = self._labels
-        if not self._words or self._counts or len(prefix) < len(labels.values):
+        if not self._words or self._counts or labels.running or len(prefix) < len(labels.values):
             return None
         if labels.sketch:
             return [labels.text(prefix, self._most), ""]
@@ -47,13 +47,16 @@ class Heading:
             return lines[0]
         if not (self._words and prefix):
             return self._labels.text(prefix, self._most)
-        return shortened(self._labels.decision(len(prefix) - 1, prefix[-1]), MOST_LETTERS)
+        last = self._labels.symbol if self._labels.running else self._labels.decision
+        return shortened(last(len(prefix) - 1, prefix[-1]), MOST_LETTERS)
 
     def detail(self, prefix: Prefix) -> str:
         if not self._words or self._labels.sketch:
             return ""
         if lines := self._label_set(prefix):
             return lines[1]
+        if self._labels.running:
+            return self._labels.text(prefix, MOST_SMALL_LETTERS // 2 + 1) if prefix[1:] else ""
         if self._counts:  # "on" would not be the word
             before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
             return f"after {before}" if before else ""

@@ -15,6 +15,10 @@ from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
+_TOO_WIDE = (
+    "h_l^{d} and h_nl^{d} are not shown: in a tree this wide they would read too many edges. "
+    "Uniform-cost search finds the optimum without them."
+)
 
 
 def lookahead(
@@ -34,6 +38,7 @@ def lookahead(
         suffixes = _suffixes(tree, prefix, annotated.d) if any(looks) else ()
         ends = [prefix + suffix for suffix in suffixes]
         title, remark = title_and_remark(prefix, drawn, labels)
+        remark = remark or ("" if columns else _TOO_WIDE.format(d=annotated.d))
         nodes.append(
             {
                 "title": title,

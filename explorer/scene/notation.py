@@ -21,7 +21,7 @@ from explorer.scene.scale import PROBABILITIES, Scale
 SYMBOL = r"\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?"
 """A bound's symbol in a text. The player's text.js has the same pattern."""
 NAME_LENGTH = 14
-PART = "\x1f"
+PART, SPACE = "\x1f", "·"
 STRIP_FROM = 2
 """A picture that is so many times as wide as it is high needs no caption."""
 _OFF, _ON = ("0", "0.0", "false", "no"), ("1", "1.0", "true", "yes")
@@ -59,6 +59,14 @@ def short_names(names: Sequence[str]) -> list[str]:
     return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
 
 
+def visible(text: str) -> str:
+    """With a dot for each space, and what has no shape of its own written as in Python."""
+    shaped = (
+        c if c.isprintable() and c != SPACE else c.encode("unicode_escape").decode() for c in text
+    )
+    return "".join(shaped).replace(" ", SPACE)
+
+
 def _text(value: object) -> str:
     # Either would end the mark that a node stands in.
     return str(value).replace("`", "'").replace(PART, " ")
@@ -80,13 +88,20 @@ class Labels:
     """With its marks in chain order."""
     rules_out: bool = False
     """Whether the tree has known labels or rules. An edge of 0 is then ruled out."""
+    running: bool = False
+    """Whether a node is written as one text."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
         outline, names = tree.outline, [tree.names[column] for column in tree.order]
-        by_label, rules_out = outline.named_labels, bool(outline.conditions)
         return cls(
-            names, tree.values, outline.named_values, scale, by_label=by_label, rules_out=rules_out
+            names,
+            tree.values,
+            outline.named_values,
+            scale,
+            by_label=outline.named_labels,
+            rules_out=bool(outline.conditions),
+            running=outline.running_text,
         )
 
     @classmethod
@@ -116,6 +131,14 @@ class Labels:
     def _on(self) -> list[list[bool]]:
         return [[str(value).lower() not in _OFF for value in values] for values in self.values]
 
+    @property
+    def nouns(self) -> tuple[str, str]:
+        """What a level decides, and what a leaf is."""
+        return ("token", "text") if self.running else ("label", "label set")
+
+    def value(self, value: object) -> str:
+        return _text(visible(str(value)) if self.running else value)
+
     def label(self, level: int) -> str:
         return _text(self.names[level])
 
@@ -124,7 +147,7 @@ class Labels:
         name, values = self.label(level), self.values[level]
         if len(values) <= 2 and all(str(each).lower() in (*_OFF, *_ON) for each in values):
             return name if self._on[level][value] else f"not {name}"
-        return f"{name} = {_text(values[value])}"
+        return f"{name} = {self.value(values[value])}"
 
     def so_far(self, prefix: Prefix, most: int | None = None, *, last: bool = False) -> str:
         """The labels that are on, cut to the latest; with `last`, that decision in any case."""
@@ -150,7 +173,7 @@ class Labels:
     @cached_property
     def _separator(self) -> str:
         if self.named:
-            return "" if all(self._initials) else "·"
+            return "" if self.running or all(self._initials) else "·"
         return "." if any(len(values) > 10 for values in self.values) else ""
 
     @cached_property
@@ -166,11 +189,11 @@ class Labels:
     def symbol(self, level: int, value: int) -> str:
         if value < len(initials := self._initials[level]):
             return initials[value]
-        return _text(self.values[level][value] if self.named else value) or '""'
+        return self.value(self.values[level][value] if self.named else value) or '""'
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
         """A prefix, cut to its last values if it is longer than `most` characters."""
-        if most is not None and (self.by_label or self.sketch):
+        if most is not None and (self.by_label or self.sketch or self.running):
             most *= 2  # words take more room than digits
         if self.by_label and len(prefix) == len(self.values):
             none = "no label on" if max(map(len, self.values)) <= 2 else "all labels 0"
@@ -189,7 +212,7 @@ class Labels:
         text = self._separator.join(symbols) or "root"
         if most is None or len(text) <= most:
             return text
-        if not self._separator:
+        if not (self._separator or self.running):
             return f"…{text[1 - most :]}"
         # Half of a value would read as another value.
         while symbols[1:] and len(self._separator.join(symbols)) >= most:

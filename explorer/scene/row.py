@@ -26,9 +26,9 @@ class RowFacts:
     def beaten_by(self, result: Result) -> Result | None:
         """Greedy's answer, if `result` is more probable."""
         greedy = self.greedy
-        return (
-            greedy if greedy and exceeds(result.log_probability, greedy.log_probability) else None
-        )
+        if greedy is None or greedy.prefix == result.prefix:
+            return None
+        return greedy if exceeds(result.log_probability, greedy.log_probability) else None
 
     def extras(self, result: Result) -> list[Prefix]:
         """What to draw beside a search that ended in `result`."""

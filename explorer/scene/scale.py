@@ -25,7 +25,7 @@ class Scale:
         "The search looks for the leaf whose edges multiply to the highest probability, g."
     )
     meanings = (
-        "The probability of the labels so far: the product of the edges from the root.",
+        "The probability of the decisions so far: the product of the edges from the root.",
         "A bound on the best product below. h_nl follows the best path for d levels; h_l takes "
         "each level’s largest edge.",
     )
@@ -90,7 +90,7 @@ class Costs(Scale):
         "add up to the lowest cost, g."
     )
     meanings = (
-        "The cost of the labels so far: the sum of the edges from the root.",
+        "The cost of the decisions so far: the sum of the edges from the root.",
         "An estimate of the cheapest way on. h_l and h_nl never exceed it.",
     )
 

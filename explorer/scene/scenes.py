@@ -31,7 +31,9 @@ def explore_scene(
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
     stage, [replay] = Stage(annotated, scale), annotated.replays
     g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
-    scene, geometry = stage.scene([[[g, e], estimates] if bounds else [[g]]], row, hidden)
+    scene, geometry = stage.scene(
+        [[[g, e], estimates] if bounds and estimates else [[g]]], row, hidden
+    )
     [pane] = scene["panes"]
     pane["landmarks"] = [(geometry.index[p], tag) for p, tag in landmarks if p in geometry.index]
     if (greedy := row.beaten_by(replay.result)) and greedy.prefix in geometry.index:

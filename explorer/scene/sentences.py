@@ -23,7 +23,7 @@ def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
     labels = labels.telling_apart(named + [replay.result.prefix] * (step.number == replay.last))
     match step.cause:
         case None:
-            found = [_start(replay, step, labels.scale)]
+            found = [_start(replay, step, labels)]
         case Visited():
             found = [_visit(replay, step, step.cause, labels), *_consequences(replay, step, labels)]
         case Sampled(prefix, log_g):
@@ -54,8 +54,11 @@ def moment(replay: Replay, step: Step) -> str:
     return next((kind for kind, holds in kinds.items() if holds and kind in has_line), "expand")
 
 
-def _start(replay: Replay, step: Step, scale: Scale) -> str:
-    text = f"The search starts at the `root`, where no label is chosen yet, so g = {scale.value(0)}"
+def _start(replay: Replay, step: Step, labels: Labels) -> str:
+    scale, noun = labels.scale, labels.nouns[0]
+    text = (
+        f"The search starts at the `root`, where no {noun} is chosen yet, so g = {scale.value(0)}"
+    )
     if replay.method.heuristic:
         h = scale.words("h" if replay.method.weight == 1 else "{h^W}")
         text += f" and {scale.e} = {h} = {scale.value(replay.log_e(0, step.created[0].log_h))}"

@@ -8,7 +8,7 @@ from core.annotation.replay import Replay
 from core.heuristics.bounds import LevelMaxima
 from explorer.scene.geometry import Geometry, Grid
 from explorer.scene.hiding import Hidden
-from explorer.scene.notation import Labels, counted, shortened
+from explorer.scene.notation import SPACE, Labels, counted, shortened
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, hops
 from explorer.scene.row import RowFacts
@@ -22,6 +22,8 @@ _PATHS = (
 )
 MOST_CONDITIONS = 4
 _RULED_OUT = "Branches that do not fit are ruled out."
+_TEXTS = f"Each level adds a token, a word or a piece of one. A dot ({SPACE}) is a space."
+_RESHAPED = "These settings have reshaped every node’s edges, which still add up to 1."
 
 
 class Stage:
@@ -48,6 +50,9 @@ class Stage:
         formula = scale.formula(*(replay.method.weight for replay in replays))
         conditions = self.annotated.tree.outline.conditions
         usual = _PATHS if row.question and not scale.costs else scale.introduction
+        headline = _RULED_OUT if conditions else usual
+        if self.labels.running:
+            headline = _RESHAPED if conditions else usual if scale.costs else _TEXTS
         return {
             "question": row.question,
             "given": _given(conditions),
@@ -55,7 +60,7 @@ class Stage:
             "bits": row.bits,
             "formula": formula,
             "terms": scale.terms(formula),
-            "headline": _RULED_OUT if conditions else usual,
+            "headline": headline,
             "costs": scale.costs,
             "jump": None,
             "opening": None,

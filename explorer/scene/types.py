@@ -235,6 +235,7 @@ class AnswerTab(TypedDict):
     """
 
     summary: str
+    heading: str
     names: list[str]
     columns: list[tuple[str, list[tuple[str, bool]]]]
     pictures: list[tuple[str, list[int]]]

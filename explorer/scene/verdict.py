@@ -60,7 +60,7 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
             f"It was lost at step {lost_at:,}, which {how}."
         )
     elif result.proven_optimal:
-        rival = "label set that fits" if labels.rules_out else "label set"
+        rival = labels.nouns[1] + " that fits" * labels.rules_out
         headline, text = "proven optimum", f"No {rival} is more probable, as this search proves."
     else:
         headline = "the optimum, unproven"

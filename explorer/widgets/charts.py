@@ -11,10 +11,10 @@ from explorer.charts.style import Panels
 _CONFIG = {"displayModeBar": False}
 
 
-def chart(shown: go.Figure | Panels) -> None:
-    """`app/narrow.css` wraps the columns of several panels."""
+def chart(shown: go.Figure | Panels, key: str | None = None) -> None:
+    """`app/narrow.css` wraps the columns of several panels. Equal charts each need a `key`."""
     if not isinstance(shown, Panels):
-        st.plotly_chart(shown, config=_CONFIG)
+        st.plotly_chart(shown, config=_CONFIG, key=key)
         return
     widths = [3] * len(shown.figures) + [2] * bool(shown.key)
     columns = st.columns(widths, vertical_alignment="center")

@@ -26,6 +26,7 @@ from explorer.openings import STORIES
 from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets import library, state
+from explorer.widgets.prompts import prompt_controls
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
@@ -63,13 +64,13 @@ def stories() -> None:
 
 
 def needs_data() -> None:
-    st.write("A worked tree has no rows of data. Pick a data set above, or:")
+    st.write("A single tree has no rows of data. Pick a data set above, or:")
     st.button("Use rain", type="primary", on_click=state.change_data, args=("rain",))
 
 
 def _rows(view: View) -> tuple[int, list[int]]:
     """How many there are, and which are on offer."""
-    if view.setup.worked_tree is not None:
+    if not view.setup.has_rows:
         return 1, [0]
     with st.spinner("Reading the data"):
         data = library.dataset(view.data, silent)
@@ -81,7 +82,7 @@ def _rows(view: View) -> tuple[int, list[int]]:
 def data_controls() -> View:
     """The data, the row and the model. It gives the view, with a row that exists."""
     view = state.current()
-    data_picker(view)
+    data_picker(view, 160 if view.setup.is_text else 140)
     try:
         count, held_out = _rows(view)
     except InputError:
@@ -103,6 +104,8 @@ def data_controls() -> View:
                 on_click=partial(state.change, seed=(view.seed + 1) % (MAX_SEED + 1)),
             )
         edit_button(tree)
+    elif view.setup.is_text:
+        prompt_controls(view)
     else:
         _row_and_model(view, held_out)
     return view

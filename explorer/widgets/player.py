@@ -18,6 +18,7 @@ from explorer.player import assets
 from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import library, state
+from explorer.widgets.affordable import check_methods
 from explorer.widgets.cache import for_later, remembered
 from explorer.widgets.export import export_dialog
 from explorer.widgets.fits import fitted
@@ -35,7 +36,9 @@ def player(page: str, view: View) -> PageSearch:
     with or_stop():
         focus = None if node is None else unspell(node)
         shown = PageSearch(page, view, fitted(view.setup), catalogue(), focus=focus)
-        if page == "lab":
+        if page != "lab":
+            check_methods(shown)
+        else:
             audit = for_later((shown.tree_key, shown.method.name), shown.audited, "large")
             shown = replace(shown, audit=audit)
         key = page, view, focus, workspace().plugins.digest
@@ -54,7 +57,7 @@ def file_stem(shown: PageSearch) -> str:
     """Different searches get different names: what the words leave out is told by a short code."""
     view = shown.view
     words = [library.title(view.data)[:40], shown.page * (shown.page != "explore")]
-    words += [f"row {shown.row}" * (view.setup.worked_tree is None), shown.method.name[:40]]
+    words += [f"row {shown.row}" * view.setup.has_rows, shown.method.name[:40]]
     rest = replace(view, data=View.data, row=None, method=View.method)
     if rest != View() or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
         words.append(hashlib.sha256(repr(view).encode()).hexdigest()[:6])

@@ -28,6 +28,8 @@ _EXAMPLES = {
 
 def rules_control(view: View, *, known_labels: bool = False) -> None:
     """With `known_labels`, for a page that shows one row."""
+    if view.setup.is_text and not (view.rules or view.given):  # its paths may end early
+        return
     rules, given = split(view.rules), parse_given(view.given if known_labels else "")
 
     def ask(texts: list[str]) -> None:

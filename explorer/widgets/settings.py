@@ -62,10 +62,11 @@ def rare_controls(view: View, *, design: bool = True) -> None:
     unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
     unusual += [] if view.fold is None else [f"fold {view.fold}"]
     unusual += unusual_design(view.order, view.structure) * design
+    fitted = not view.setup.is_text
     with st.popover(
-        plain(", ".join(unusual).lower()), icon=":material/tune:", help="More settings"
+        plain(", ".join(unusual * fitted).lower()), icon=":material/tune:", help="More settings"
     ):
-        if design:
+        if design and fitted:
             with st.container(horizontal=True):
                 design_control(view, "order")
                 design_control(view, "structure")
@@ -76,27 +77,8 @@ def rare_controls(view: View, *, design: bool = True) -> None:
             help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
             **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
         )
-        st.segmented_control(
-            "Protocol",
-            list(PROTOCOLS),
-            required=True,
-            help="The paper’s leaves features unscaled and tunes each link, which is slow.",
-            **state.bound(
-                "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
-            ),
-        )
-        st.selectbox(
-            "Held out",
-            range(-1, PROTOCOLS[view.protocol].folds),
-            format_func=lambda fold: (
-                "a fifth of the rows" if fold < 0 else f"fold {fold} of a study"
-            ),
-            **state.bound(
-                "fold",
-                -1 if view.fold is None else view.fold,
-                lambda fold: state.change(fold=None if fold < 0 else fold, row=None),
-            ),
-        )
+        if fitted:
+            _split_controls(view)
         st.segmented_control(
             "Fold runs of forced steps",
             list(_FOLDING),
@@ -108,3 +90,25 @@ def rare_controls(view: View, *, design: bool = True) -> None:
                 lambda title: state.change(compact=_FOLDING[title]),
             ),
         )
+
+
+def _split_controls(view: View) -> None:
+    st.segmented_control(
+        "Protocol",
+        list(PROTOCOLS),
+        required=True,
+        help="The paper’s leaves features unscaled and tunes each link, which is slow.",
+        **state.bound(
+            "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
+        ),
+    )
+    st.selectbox(
+        "Held out",
+        range(-1, PROTOCOLS[view.protocol].folds),
+        format_func=lambda fold: "a fifth of the rows" if fold < 0 else f"fold {fold} of a study",
+        **state.bound(
+            "fold",
+            -1 if view.fold is None else view.fold,
+            lambda fold: state.change(fold=None if fold < 0 else fold, row=None),
+        ),
+    )

@@ -8,12 +8,12 @@ import streamlit as st
 
 from core.catalogue import MethodKind, built_in_kind
 from core.chains.estimators.structures import check_columns
-from core.data.samples import SAMPLES
+from core.data.samples import NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
-from core.problems.problem import held_out_rows
+from core.problems.problem import PROMPTING, held_out_rows
 from core.progress import silent
-from explorer.openings import OPENINGS
+from explorer.openings import OPENINGS, TEXT_METHODS
 from explorer.view import TRUTH, View
 from explorer.widgets import address, library
 from explorer.widgets.text import warn
@@ -95,7 +95,7 @@ def refuse(values: dict[str, Any], error: InputError) -> None:
 
 def _fitting(view: View) -> View:
     """Itself, if its order, its structure and its changes to the row fit its data."""
-    if view.setup.worked_tree is None and (view.edit or _typed(view)):
+    if view.setup.has_rows and (view.edit or _typed(view)):
         data = library.dataset(view.data, silent)
         design = view.setup.design
         check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
@@ -110,6 +110,10 @@ def _typed(view: View) -> list[str]:
 def change_data(name: str, **others: Any) -> None:
     """An order or a structure that was typed fits only the labels that it was typed for."""
     usual = {field: getattr(View, field) for field in _typed(current())}
+    if name in TEXT_SOURCES and not current().setup.is_text:
+        usual |= TEXT_METHODS
+    if name == NEXT_WORDS:
+        usual |= {field: getattr(View, field) for field in PROMPTING}
     change(data=name, row=library.first_row(name), **usual | others)
     if name in SAMPLES and (row := SAMPLES[name].row) is not None:
         held_out = held_out_rows(current().setup, library.dataset(name, silent))

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.catalogue import LINEUP
+from core.data.samples import NEXT_WORDS
 from core.heuristics.bounds import all_monotone
 from core.problems.problem import Problem
 from core.problems.questions import Asked
@@ -32,10 +33,18 @@ NONLINEAR_NODES = 200  # a node costs some five times as much there
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
 
 
+def worth_timing(view: View) -> bool:
+    """Reading a recording tells nothing of how long its model takes."""
+    return view.data != NEXT_WORDS
+
+
 def this_run(shown: PageSearch) -> None:
     (problem, row), view = shown.subject.source, shown.view
     key, method = ("timeline", shown.tree_key, view.method), catalogue().method(view.method)
-    run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
+    if view.setup.is_text and not on_request("Time this run", key):
+        return
+    with st.spinner("Timing"):
+        run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
     chart(charts.progress(run, view.method))
     st.caption("Timed apart from the drawing, by reading the clock once per step.")
 

@@ -13,8 +13,8 @@ from core.chains.batch.masks import RowMasks
 from core.heuristics.box import tail_bound
 from core.rules.mask import BARRED, Mask, MaskedTree
 from core.search.budget import MAX_EVALUATIONS
-from core.search.nodes import Node, best_first
-from core.search.tree import BaseTree
+from core.search.nodes import Node, WideChildren, best_first
+from core.search.tree import WIDE, BaseTree
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
@@ -186,18 +186,33 @@ def _leaves_in_order(
     """Best-first search that goes on after its first leaf."""
     root = Node((), 0.0)
     queue, found = [(best_first(root), root)], list[Node]()
+
+    def add(child: Node | None) -> None:
+        if child is None or (
+            child.log_g == -math.inf
+            and isinstance(tree, MaskedTree)
+            and tree.mask.bars(child.prefix)
+        ):
+            return
+        child.log_h = tail_bound(tree, child.prefix) if bounded else 0.0
+        if child.log_e >= log_floor:
+            heapq.heappush(queue, (best_first(child), child))
+
     for _ in range(max_nodes):
         if not queue or len(found) == count:
             break
         _, node = heapq.heappop(queue)
+        if (parent := node.uncreated_child_of) and parent.wide:
+            parent.wide.add(node, node.log_g - parent.log_g)
+            add(parent.wide.stand_in())
         if tree.is_leaf(node.prefix):
             found.append(node)
             continue
-        for value, edge in enumerate(tree.log_edges([node.prefix])[0]):
-            prefix = (*node.prefix, value)
-            if edge == -math.inf and isinstance(tree, MaskedTree) and tree.mask.bars(prefix):
-                continue
-            child = Node(prefix, node.log_g + edge, tail_bound(tree, prefix) if bounded else 0.0)
-            if child.log_e >= log_floor:
-                heapq.heappush(queue, (best_first(child), child))
+        [edges] = tree.log_edges([node.prefix])
+        if len(edges) > WIDE and not bounded and node.log_g > -math.inf:
+            node.wide = WideChildren(tree, node, len(edges))  # each child queues the next
+            add(node.wide.stand_in())
+        else:
+            for value, edge in enumerate(edges):
+                add(Node((*node.prefix, value), node.log_g + edge))
     return found, not queue or len(found) == count

@@ -21,8 +21,8 @@ class Exhaustive(Method):
     def check(self, tree: BaseTree, budget: Budget) -> None:
         if (nodes := tree.fewest_nodes) > budget.nodes:
             raise UnaffordableError(
-                f"Exhaustive search of {tree.depth} labels visits {amount(nodes)} nodes, "
-                f"and the budget is {budget.nodes:,}. A* finds the same optimum."
+                f"Exhaustive search of {tree.depth} levels visits {amount(nodes)} nodes, "
+                f"and the budget is {budget.nodes:,}. Uniform-cost search finds the same optimum."
             )
 
     def solve(self, run: Run) -> Result:

@@ -23,9 +23,9 @@ PARTS = {
 
 
 def show() -> None:
-    if state.current().setup.worked_tree is not None:
+    if not state.current().setup.has_rows:
         state.change_data(FIRST_DATA)
-        st.toast(f"A worked tree has no rows of data, so this is {FIRST_DATA}.")
+        st.toast(f"A single tree has no rows of data, so this is {FIRST_DATA}.")
     with controls.toolbar():
         view = controls.data_controls()
         part = st.segmented_control(

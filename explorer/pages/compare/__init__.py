@@ -24,6 +24,12 @@ def show() -> None:
     shown = player("compare", view)
     problem = shown.problem
 
+    if view.setup.is_text:
+        if timings.worth_timing(view):
+            st.subheader("All methods on this prompt", anchor=False)
+            timings.all_methods_on_row(shown)
+        return
+
     st.subheader("Looking further ahead on this row", anchor=False)
     timings.depth_sweep(shown)
 

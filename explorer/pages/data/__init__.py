@@ -29,7 +29,7 @@ def show() -> None:
         controls.data_picker(replace(view, data=name), width=260)
         if explore := st.session_state.get("pages", {}).get("Explore"):
             st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
-    if view.setup.worked_tree is not None:
+    if not view.setup.has_rows:
         controls.needs_data()
         return
     with or_stop(), st.container():

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from core.catalogue import DEPTH, HEURISTIC
+from core.language.tree import LanguageTree
+from explorer.pages.explore.continuations import continuations
 from explorer.pages.explore.distribution import beyond_the_mode
 from explorer.pages.explore.why import why
 from explorer.widgets import controls, timings
@@ -18,17 +20,22 @@ def show() -> None:
             controls.depth_control(view)
         rules_control(view, known_labels=True)
         rare_controls(view)
-        controls.stories()
+        if not view.setup.is_text:  # the prompt needs the room
+            controls.stories()
 
     shown = player("explore", view)
 
-    with st.container(key="why"):
-        st.subheader("Why, and why not", anchor=False)
-        why(shown)
+    if isinstance(shown.tree, LanguageTree):
+        continuations(shown, shown.tree)
+    else:
+        with st.container(key="why"):
+            st.subheader("Why, and why not", anchor=False)
+            why(shown)
+        st.subheader("More than the best leaf", anchor=False)
+        beyond_the_mode(shown)
 
-    st.subheader("More than the best leaf", anchor=False)
-    beyond_the_mode(shown)
-
+    if not timings.worth_timing(view):
+        return
     st.subheader("Nodes against time", anchor=False)
     left, right = st.columns([1, 2.2], gap="medium")
     with left:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from explorer.openings import OPENINGS
 from explorer.pages.lab import audit_views, failures, heuristics
 from explorer.scene.notation import Labels
 from explorer.widgets import controls, state
@@ -14,6 +15,9 @@ from explorer.widgets.workspace import catalogue
 
 
 def show() -> None:
+    if state.current().setup.is_text:
+        state.change(**OPENINGS["lab"])
+        st.toast("A language model’s tree is too wide to audit, so this is the paper’s tree.")
     with controls.toolbar():
         view = controls.data_controls()
         heuristic = view.heuristic(catalogue())

@@ -25,11 +25,11 @@ function leafPictures(picture, leaves) {
 }
 
 /** @param {AnswerTab} answer @param {Fixing} [fixing] */
-function labelTable({ names, columns }, fixing) {
+function labelTable({ heading, names, columns }, fixing) {
   const header = html(
     "tr",
     {},
-    html("th", {}, "Label"),
+    html("th", {}, heading),
     ...columns.map(([title]) => html("th", {}, title)),
   );
   const lines = names.map((name, label) => {

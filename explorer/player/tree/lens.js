@@ -13,6 +13,7 @@ export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
 const TAG = 21;
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
+const WAYS_NAMED = 3;
 const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 
 /** @typedef {Size & {x: number, y: number, form: number, scale: number}} Place By its centre. */
@@ -142,6 +143,11 @@ export class Lens {
     const target = (/** @type {number} */ node) =>
       margin + ((nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin);
 
+    // The way to a wanted node should be readable too, even in a crowded level.
+    const onTheWay = new Set();
+    for (let node of this.tree.picture ? [] : [...wanted.keys()].slice(0, WAYS_NAMED))
+      for (let edge; (edge = nodes[node].edge);) onTheWay.add((node = edge.parent));
+
     /** @type {Place[]} */
     const places = [];
     let start = 2;
@@ -152,15 +158,18 @@ export class Lens {
       const all = sum(needs) <= length && sum(members[index].map(cardRoom)) <= breadth;
       const large = new Set(all ? members[index] : cards[index]);
       // A wanted node that has no room for its card gets five shares of what is left.
-      const shares = (/** @type {number} */ node) =>
-        large.has(node) ? 0 : wanted.has(node) ? 5 : 1;
+      const favoured = (/** @type {number} */ node) =>
+        wanted.has(node) ||
+        (onTheWay.has(node) &&
+          this.#along(chipSize(this.tree, nodes[node])) * SMALLEST_CHIP.name <= own - lead);
+      const shares = (/** @type {number} */ node) => (large.has(node) ? 0 : favoured(node) ? 5 : 1);
       const share = (breadth - sum([...large].map(cardRoom))) / sum(members[index].map(shares));
       const [small, larger] = [1, 5].map((n) =>
         this.#smallForm(index, own - lead, n * share, scale),
       );
       const taken = members[index].map((node) => {
         if (!large.has(node)) {
-          places[node] = (wanted.has(node) ? larger : small)(node);
+          places[node] = (favoured(node) ? larger : small)(node);
           return Math.min(this.#across(places[node]) + 4, shares(node) * share);
         }
         const factor = scale * enlargement(this.tree, nodes[node]);
@@ -228,17 +237,24 @@ export class Lens {
       ...widest.map((at) => this.#across(chipSize(tree, tree.nodes[at]))),
     );
     const kind = !tree.picture || !level ? "name" : isStrip(tree.picture) ? "strip" : "picture";
-    const fit = Math.min(scale, along / this.chip[level], (across - 3) / chipAcross);
+    const fitOfAll = Math.min(scale, along / this.chip[level], (across - 3) / chipAcross);
     const side = clamp(Math.min(along, 1.6 * across), 5, 24 * scale);
     const icon =
       kind === "strip" && this.iconic[level] ? Math.min(0.9 * along, across - 3, 34 * scale) : 0;
     return (node) => {
-      if (fit < SMALLEST_CHIP[kind]) {
-        const [form, least] = icon >= 17 ? [ICON, 0.6] : [MARK, 0.25];
-        const width = (form === ICON ? icon : side) * (least + (1 - least) * tree.nodes[node].size);
-        return { x: 0, y: 0, form, scale: 1, width, height: width };
-      }
       const { width, height } = chipSize(tree, tree.nodes[node]);
+      const least = SMALLEST_CHIP[kind];
+      // One long name does not cost the shorter ones of its level their place.
+      const short =
+        kind === "name" &&
+        this.#along({ width, height }) * least <= along &&
+        this.#across({ width, height }) * least <= across - 3;
+      const fit = short ? Math.max(fitOfAll, least) : fitOfAll;
+      if (fit < least) {
+        const [form, base] = icon >= 17 ? [ICON, 0.6] : [MARK, 0.25];
+        const size = (form === ICON ? icon : side) * (base + (1 - base) * tree.nodes[node].size);
+        return { x: 0, y: 0, form, scale: 1, width: size, height: size };
+      }
       return { x: 0, y: 0, form: CHIP, scale: fit, width: width * fit, height: height * fit };
     };
   }

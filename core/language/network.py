@@ -1,0 +1,98 @@
+"""Running the network: in batches, on the key-value cache, and within a bound on the memory."""
+
+import inspect
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import Cache
+
+from core.language.decoding import top_tokens
+from core.search.prefixes import Prefix
+
+LOGITS_BYTES, CACHE_BYTES = 128 * 2**20, 256 * 2**20
+BATCH_ROWS, BATCH_TOKENS = 32, 4_096
+PINNED_TOKENS, PINNED_TEXTS = 16, 100_000
+
+Logits = NDArray[np.float32]
+
+
+@dataclass(eq=False)
+class _Pass:
+    """The key-value cache that one batch has left. `keyword` is the model's name for it."""
+
+    rows: dict[Prefix, int]
+    keyword: str
+    cache: Any
+    size: int
+
+
+class Network:
+    def __init__(self, model: Any) -> None:
+        self._model, takes = model, inspect.signature(model.forward).parameters
+        self._options = {"logits_to_keep": 1} if "logits_to_keep" in takes else {}
+        self._logits = OrderedDict[Prefix, Logits]()
+        self._pinned = OrderedDict[Prefix, tuple[NDArray[np.intp], Logits]]()
+        self._passes, self._pass_of = deque[_Pass](), WeakValueDictionary[Prefix, _Pass]()
+
+    def logits(self, texts: Sequence[Prefix]) -> list[Logits]:
+        """Of the token after each of these token sequences, which have one length."""
+        by_pass = defaultdict[_Pass | None, list[Prefix]](list)
+        for text in dict.fromkeys(texts):
+            if text not in self._logits:
+                by_pass[self._pass_of.get(text[:-1])].append(text)
+        for before, group in by_pass.items():
+            rows = max(1, min(BATCH_ROWS, BATCH_TOKENS // len(group[0])))
+            for start in range(0, len(group), rows):
+                self._run(group[start : start + rows], before)
+        found = [self._logits[text] for text in texts]
+        for text in texts:
+            self._logits.move_to_end(text)
+        while found and len(self._logits) * found[0].nbytes > LOGITS_BYTES:
+            self._logits.popitem(last=False)
+        return found
+
+    def _run(self, texts: list[Prefix], before: _Pass | None) -> None:
+        """After the pass `before`, only each text's last token is new."""
+        with torch.inference_mode():
+            ids, given = torch.tensor(texts), {}
+            if before is not None:
+                cache = deepcopy(before.cache)  # a pass changes the cache that it is given
+                cache.reorder_cache(torch.tensor([before.rows[text[:-1]] for text in texts]))
+                ids, given = ids[:, -1:], {before.keyword: cache}
+            output = self._model(ids, use_cache=True, **given, **self._options)
+        for text, logits in zip(texts, output.logits[:, -1].numpy(), strict=True):
+            self._logits[text] = self._pin(text, logits.copy())
+        for keyword, cache in output.items():
+            if isinstance(cache, Cache):
+                rows = {text: row for row, text in enumerate(texts)}
+                self._keep(_Pass(rows, keyword, cache, _size(list(map(vars, cache.layers)))))
+
+    def _pin(self, text: Prefix, logits: Logits) -> Logits:
+        """The last digits depend on the batch. A likely token keeps those that it first had."""
+        if text not in self._pinned:
+            self._pinned[text] = (top := top_tokens(logits, PINNED_TOKENS)), logits[top]
+        top, first = self._pinned[text]
+        logits[top] = first
+        if len(self._pinned) > PINNED_TEXTS:
+            self._pinned.popitem(last=False)
+        return logits
+
+    def _keep(self, done: _Pass) -> None:
+        """A text whose parent's cache has been dropped is read again from its start."""
+        self._passes.append(done)
+        self._pass_of.update(dict.fromkeys(done.rows, done))
+        while sum(each.size for each in self._passes) > CACHE_BYTES:
+            self._passes.popleft()
+
+
+def _size(part: object) -> int:
+    if isinstance(part, dict | list):
+        return sum(map(_size, part.values() if isinstance(part, dict) else part))
+    return int(part.nbytes) if isinstance(part, torch.Tensor) else 0

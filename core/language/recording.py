@@ -1,0 +1,95 @@
+"""Part of a model's tree, kept in a file, so that it can be searched without the model.
+
+It holds the likeliest tokens of some nodes. Whatever needs more is refused, never estimated.
+"""
+
+import gzip
+import json
+import math
+from collections.abc import Collection, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from core.language.decoding import Decoding
+from core.language.tree import Speaker
+from core.search.edges import WideEdges
+from core.search.excerpt import NotRecordedError, SomeValues
+from core.search.prefixes import Prefix, spell
+from core.search.tree import LogEdges
+
+FILE = "next-words.json.gz"
+WIDEST_BEAM, LARGEST_TOP_K, BEST_LEAVES = 10, 5, 5
+"""What the recording was made for."""
+
+
+def _not_recorded() -> NotRecordedError:
+    return NotRecordedError(
+        "That needs more of the model than was recorded. The recording serves greedy search, "
+        f"uniform-cost search and beams up to {WIDEST_BEAM}. On its first prompt it serves Monte "
+        f"Carlo, temperature and top-p too, with a top-k up to {LARGEST_TOP_K}. For the rest, "
+        "start PCC Explorer with --model."
+    )
+
+
+class _SomeEdges(WideEdges):
+    def __init__(self, count: int, known: dict[int, float]) -> None:
+        """`known` has the likeliest tokens, in order."""
+        self._count, self._known = count, known
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, token: Any) -> Any:
+        if token not in self._known:
+            raise _not_recorded()
+        return self._known[token]
+
+    def likeliest(self, count: int, without: Collection[int]) -> list[int]:
+        if not (left := [token for token in self._known if token not in without]):
+            raise _not_recorded()
+        return left[:count]
+
+    def mass(self, without: Collection[int]) -> float:
+        return 1 - math.fsum(math.exp(self[token]) for token in without)
+
+
+class Recording(Speaker):
+    """`python -m benchmarks.recording` writes the one that ships."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        names = {int(token): text for token, text in document["tokens"].items()}
+        self.name, self.ends = document["model"], document["ends"]
+        self.tokens, self._trees = SomeValues(document["vocabulary"], names), document["trees"]
+        self.prompts: dict[str, int] = {tree["prompt"]: tree["tokens"] for tree in self._trees}
+        """Each with the number of tokens that were recorded after it."""
+        self.example = next(iter(self.prompts))
+
+    def read(self, prompt: str, room: int) -> Prefix:
+        """The prompt's place in the file stands for its tokens."""
+        if prompt not in self.prompts:
+            raise NotRecordedError(
+                f"The recorded prompts are {' and '.join(f'“{each}”' for each in self.prompts)}. "
+                "For one of your own, start PCC Explorer with --model."
+            )
+        return (list(self.prompts).index(prompt),)
+
+    def edges(self, texts: Sequence[Prefix], decoding: Decoding) -> list[LogEdges]:
+        return [self._edges(text, decoding) for text in texts]
+
+    def _edges(self, text: Prefix, decoding: Decoding) -> LogEdges:
+        known = dict(self._trees[text[0]]["nodes"].get(spell(text[1:]), ()))
+        if known and not decoding.texts:
+            return _SomeEdges(len(self.tokens), known)
+        if len(known) <= (decoding.top_k or math.inf):
+            raise _not_recorded()
+        logits = np.full(len(self.tokens), -math.inf)  # top-k cuts all of these in any case
+        logits[list(known)] = list(known.values())
+        return decoding.edges(logits)
+
+
+@cache
+def shipped() -> Recording:
+    return Recording(json.loads(gzip.decompress((files("sample_data") / FILE).read_bytes())))

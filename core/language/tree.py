@@ -1,0 +1,135 @@
+"""The tree of a prompt's continuations: each level decides one token."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from copy import copy
+from importlib import import_module
+
+from core.errors import InputError, check_count
+from core.language.decoding import Decoding
+from core.search.budget import Budget
+from core.search.prefixes import Prefix
+from core.search.tree import WIDE, BaseTree, LogEdges, Outline
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
+INSTALL = 'To install it, run pip install ".[language]" in PCC Explorer’s folder.'
+
+
+class Speaker(ABC):
+    """Whatever knows the next token's probabilities: a model, or a recording of one."""
+
+    name: str
+    tokens: Sequence[str]
+    """Each token's text."""
+    ends: Collection[int]
+    """The tokens that end a text."""
+    example = "I went to the shop and bought"
+    """A prompt to begin with."""
+
+    @abstractmethod
+    def read(self, prompt: str, room: int) -> Prefix:
+        """The prompt's tokens, if `room` more can follow them."""
+
+    @abstractmethod
+    def edges(self, texts: Sequence[Prefix], decoding: Decoding) -> list[LogEdges]:
+        """After each of these token sequences, which have one length."""
+
+    def afresh(self) -> "Speaker":
+        return self
+
+
+def load_model(name: str | os.PathLike[str]) -> Speaker:
+    """By its name on the Hugging Face Hub, or from a folder."""
+    if not (isinstance(name, str | os.PathLike) and os.fspath(name)):
+        raise InputError(
+            f"A model is a name such as {DEFAULT_MODEL} or a folder, not {name!r:.60}."
+        )
+    try:
+        module = import_module("core.language.model")
+    except ImportError as error:
+        raise InputError(
+            f"A language model needs the extra [language], which is missing ({error}). {INSTALL}"
+        ) from error
+    model: Speaker = module.LanguageModel(module.load(os.fspath(name)))
+    return model
+
+
+class LanguageTree(BaseTree):
+    """Every way in which a language model can continue a prompt. It needs the extra `[language]`.
+
+    A node has an edge for each token of the vocabulary, so a proven answer is the model's most
+    probable continuation. A path ends at the end-of-text token, or after `tokens` tokens. In a
+    search's result, `labels` has the tokens' texts and `prefix` their ids.
+
+    Parameters
+    ----------
+    model : str or path
+        A causal model of `transformers`: its name on the Hugging Face Hub, or its folder.
+    prompt : str
+        The text to continue, exactly as the model is to read it.
+    tokens : int
+        How many tokens a continuation has at most.
+    temperature : float
+        Below 1 it sharpens each node's probabilities, and above 1 it flattens them.
+    top_k : int, optional
+        Keeps only so many of the likeliest tokens of each node.
+    top_p : float
+        Keeps only the fewest tokens of each node that hold this much of its probability.
+
+    Examples
+    --------
+    >>> from core import search
+    >>> tree = LanguageTree("distilbert/distilgpt2", "I went to the shop and bought", tokens=4)
+    >>> search(tree, "beam:3").labels
+    (' a', ' pair', ' of', ' jeans')
+    """
+
+    budget = Budget(400, 400)  # an evaluation takes up to a tenth of a second on a laptop
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | Speaker,
+        prompt: str,
+        tokens: int = 4,
+        *,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        top_p: float = 1.0,
+    ) -> None:
+        if not isinstance(prompt, str):
+            raise InputError(f"The prompt is a text, not {prompt!r:.60}.")
+        depth, self.decoding = check_count("tokens", tokens, 1), Decoding(temperature, top_k, top_p)
+        self.speaker = model if isinstance(model, Speaker) else load_model(model)
+        self._prompt = self.speaker.read(prompt, depth)
+        super().__init__(
+            Outline(
+                [self.speaker.tokens] * depth,
+                [f"token {level + 1}" for level in range(depth)],
+                ends_early=True,
+                named_values=True,
+                conditions=self.decoding.texts,
+                seldom_ends=True,
+                running_text=True,
+            )
+        )
+
+    def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        found = self.speaker.edges([self._prompt + prefix for prefix in prefixes], self.decoding)
+        return [edges if len(edges) > WIDE else tuple(edges) for edges in found]
+
+    def own_edges(self, prefix: Prefix) -> LogEdges:
+        """The model's, before temperature, top-k and top-p."""
+        return self.speaker.edges([self._prompt + prefix], Decoding())[0]
+
+    def ends_at(self, prefix: Prefix) -> bool:
+        return bool(prefix) and prefix[-1] in self.speaker.ends
+
+    def has_node(self, prefix: Prefix) -> bool:
+        known = max(prefix, default=0) < len(self.speaker.tokens)
+        return known and not any(token in self.speaker.ends for token in prefix[:-1])
+
+    def afresh(self) -> "LanguageTree":
+        tree = copy(self)
+        tree.speaker = self.speaker.afresh()
+        return tree
