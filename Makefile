@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 SCENE_SCHEMA := import json, msgspec, explorer.scene.types as t; print(json.dumps(msgspec.json.schema(t.Scene)))
 
-.PHONY: run test lint player firefox check-wheel sweep bench
+.PHONY: run test lint player firefox language check-wheel sweep bench
 
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
@@ -28,6 +28,9 @@ lint: $(VENV)/.lint node_modules
 player: node_modules
 	npm run --silent bundle -- explorer/player/built
 
+# PyTorch and transformers, for `make run ARGS=--model` and the tests of language models.
+language: $(VENV)/.language
+
 # For the browser tests. Needs micromamba.
 firefox: build/firefox/bin/geckodriver
 
@@ -43,7 +46,7 @@ sweep:
 bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
 # Neither may touch the user's cache of fits. An app that they start gets one of its own.
 bench check-wheel: export PCC_CACHE_MB = 0
-bench: $(VENV)/.test node_modules
+bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.bounds
 	$(BIN)/python -m benchmarks.rules
@@ -52,6 +55,7 @@ bench: $(VENV)/.test node_modules
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.waiting
 	$(BIN)/python -m benchmarks.site
+	$(BIN)/python -m benchmarks.language
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "PCC Explorer needs Python 3.11 or newer: make PYTHON=python3.11")'
@@ -64,6 +68,10 @@ $(VENV)/.app: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.test: $(VENV)/.app
 	$(INSTALL) '.[test]'
+	@touch $@
+
+$(VENV)/.language: $(VENV)/.app
+	$(INSTALL) '.[language]'
 	@touch $@
 
 $(VENV)/.lint: $(VENV)/.test

@@ -24,6 +24,7 @@ ARGUMENTS = {
     "AStar": "heuristic",
     "ChainEnsemble": "chain n_chains combine random_state",
     "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state",
+    "LanguageTree": "model prompt tokens temperature top_k top_p",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
     "order_steps random_state",
     "TableTree": "table names values normalised sketch",
@@ -42,9 +43,9 @@ ARGUMENTS = {
 LABELS = "labels blank-means-no on text"
 MODEL = f"{LABELS} order structure base seed"
 FLAGS = {
-    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace",
+    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace model",
     "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
-    "out step costs bits hide rule",
+    "out step costs bits hide rule model prompt tokens temperature top-k top-p",
     "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out rule",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
@@ -133,7 +134,7 @@ def test_the_parameters_of_a_link():
     assert_kept(
         [field.name for field in fields(View)],
         "data tree row base noise seed protocol fold order structure method versus d costs compact "
-        "edit given rules why bits",
+        "edit given rules why bits prompt tokens temperature top_k top_p",
     )
 
 
@@ -144,6 +145,7 @@ def test_the_parameters_of_a_link():
         "explore?data=own-tree&tree=0.6_0.2~0.3~0.5~_0.1~0.1~0.8~&method=beam:2&d=1&costs=1",
         "compare?data=xor&base=bayes&noise=0.1&seed=2&fold=1&versus=epsilon:0.25&compact=1",
         "lab?data=xor&protocol=paper&order=2,0,1&structure=2-0&method=astar:formula:h_mean(2)",
+        "explore?data=next-words&tokens=3&temperature=0.5&top_k=4&top_p=0.9&method=mc-mode:5",
         "lessons?lesson=two-bounds&slide=2",
     ],
 )
@@ -161,6 +163,9 @@ def test_a_stored_link_opens_whole(link):
         ("--port 8000 search xor", "search does not take --port"),
         ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
         ("search xor --step 2", "need --out"),
+        ("search xor --top-k 5", "--top-k needs the SOURCE language-model or next-words"),
+        ("search next-words --model mine", "--model needs the SOURCE language-model"),
+        ("--model mine fit xor --out x.pkl", "fit does not take --model"),
         ("search xor --hide g", "need --out"),
         ("search xor --chain c.pkl --base svm", "in place of --base"),
         ("audit xor --heuristic g --row 1 --rows 3", "in place of --rows"),

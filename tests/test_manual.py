@@ -17,6 +17,7 @@ from explorer.cli import serve
 from explorer.cli.arguments import parse
 from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
+from tests.needs import REAL_MODEL, need_real_model
 
 ROOT = Path(__file__).parents[1]
 HOMEWORK = ROOT / "tests/fixtures/homework-v1"
@@ -64,6 +65,9 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, own_files, monkeypatch):
     monkeypatch.setattr(serve.cli, "main", lambda *_, **__: None)  # all but the listening
+    if page.name == "language.md":
+        need_real_model()
+        monkeypatch.setattr("explorer.cli.workspace.DEFAULT_MODEL", REAL_MODEL)  # one download
     for words in commands(page):
         app_workspace.cache_clear()  # as in a new process
         takes_hours = page.name == "results.md" or "paper" in words

@@ -24,7 +24,7 @@ class Speaker(ABC):
     """Each token's text."""
     ends: Collection[int]
     """The tokens that end a text."""
-    example = "I went to the shop and bought"
+    example = "Thank you for"
     """A prompt to begin with."""
 
     @abstractmethod

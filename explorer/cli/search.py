@@ -16,6 +16,7 @@ from core.search.trace import to_json
 from explorer.cli.source import open_source
 from explorer.exports.formats import Exportable, format_of
 from explorer.rows.row import Row
+from explorer.scene.notation import joined
 from explorer.scene.numbers import probability
 
 
@@ -67,7 +68,7 @@ def _about_result(result: Result, text: bool) -> dict[str, str]:
     if result.exhausted_budget:
         proof += f" (the budget ran out: raise --max-{result.exhausted_budget})"
     return {
-        "answer": repr("".join(result.labels)) if text else " ".join(map(str, result.labels)),
+        "answer": repr(joined(result.labels)) if text else " ".join(map(str, result.labels)),
         "probability": probability(result.log_probability, 6).replace("−", "-"),
         "proven": proof,
         "nodes": str(result.nodes),

@@ -59,6 +59,15 @@ def short_names(names: Sequence[str]) -> list[str]:
     return cut if all(cut) and len(set(cut)) == len(cut) else list(names)
 
 
+def joined(pieces: Iterable[object]) -> str:
+    r"""Bytes such as \xe2\x80 and \x99 become the character that they make up together."""
+
+    def decoded(run: re.Match[str]) -> str:
+        return bytes.fromhex(run[0].replace("\\x", "")).decode(errors="backslashreplace")
+
+    return re.sub(r"(\\x[89a-f][0-9a-f])+", decoded, "".join(map(str, pieces)))
+
+
 def visible(text: str) -> str:
     """With a dot for each space, and what has no shape of its own written as in Python."""
     shaped = (
@@ -173,7 +182,7 @@ class Labels:
     @cached_property
     def _separator(self) -> str:
         if self.named:
-            return "" if self.running or all(self._initials) else "·"
+            return "" if all(self._initials) else "·"
         return "." if any(len(values) > 10 for values in self.values) else ""
 
     @cached_property
@@ -208,17 +217,27 @@ class Labels:
             room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
             ones = ones if len(ones) <= room else f"…{ones[len(ones) - room :].partition(',')[2]}"
             return f"{len(prefix)}[{ones}]"
+        if self.running and prefix:
+            return self._running(prefix, most)
         symbols = [self.symbol(level, value) for level, value in enumerate(prefix)]
         text = self._separator.join(symbols) or "root"
         if most is None or len(text) <= most:
             return text
-        if not (self._separator or self.running):
+        if not self._separator:
             return f"…{text[1 - most :]}"
         # Half of a value would read as another value.
         while symbols[1:] and len(self._separator.join(symbols)) >= most:
             del symbols[0]
         end = self._separator.join(symbols)
         return "…" * (end != text) + (end if len(end) < most else f"{end[: most - 2]}…")
+
+    def _running(self, prefix: Prefix, most: int | None) -> str:
+        pieces = [values[value] for values, value in zip(self.values, prefix, strict=False)]
+        text = self.value(joined(pieces)) or '""'
+        if most is None or len(text) <= most:
+            return text
+        end = text[1 - most :]
+        return f"…{end[max(0, end.find(SPACE)) :]}"  # half of a word would read as another
 
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""

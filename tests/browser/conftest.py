@@ -1,15 +1,10 @@
-import os
 from pathlib import Path
 
 import pytest
 
 from benchmarks import harness
 from explorer.cli.main import main
-
-
-def need(present, absence):
-    if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(absence)
+from tests.needs import need
 
 
 @pytest.fixture(scope="package")

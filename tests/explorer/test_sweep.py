@@ -9,14 +9,15 @@ from itertools import cycle, product
 import pytest
 
 from core.catalogue import KINDS
-from core.data.samples import SAMPLES
+from core.data.samples import SAMPLES, TEXT_SOURCES
 from core.heuristics.gallery import GALLERY
 from core.problems.bases import BASES
 from tests.explorer.test_pages import open_page, players
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
-TREES = [name for name, sample in SAMPLES.items() if sample.read is None]
-DATA = [name for name in SAMPLES if name not in TREES]
+LABELLED = [name for name in SAMPLES if name not in TEXT_SOURCES]  # tests/language has the others
+TREES = [name for name in LABELLED if SAMPLES[name].read is None]
+DATA = [name for name in LABELLED if name not in TREES]
 METHODS = [kind.default for kind in KINDS]
 HEURISTICS = ["astar:h_nl:2", "astar:h_l:all", *(f"astar:formula:{m.formula}" for m in GALLERY)]
 PLAYERS = {"explore": METHODS, "compare": METHODS, "lab": HEURISTICS}
@@ -27,7 +28,7 @@ def cases():
     if FULL:
         fits = [*product(TREES, ["logistic"]), *product(DATA, BASES)]
         return [(page, *fit, PLAYERS[page]) for fit in fits for page in PLAYERS]
-    fits = [*product(SAMPLES, ["logistic"]), *product(["xor"], list(BASES)[1:])]
+    fits = [*product(LABELLED, ["logistic"]), *product(["xor"], list(BASES)[1:])]
     return [
         (page, *fit, PLAYERS[page] if fit[0] == "greedy-trap" else [method])
         for page in PLAYERS
@@ -64,7 +65,7 @@ def test_a_search_is_drawn(page, data, base, methods):
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])
-@pytest.mark.parametrize("data", SAMPLES if FULL else ["paper-tree", "xor"])
+@pytest.mark.parametrize("data", LABELLED if FULL else ["paper-tree", "xor"])
 @pytest.mark.parametrize("page", ["chains", "data"])
 def test_a_data_set_is_described(page, data, base):
     app = open_page(page, data=data, base=base)

@@ -1,0 +1,36 @@
+"""What some tests need of the machine. Without it they skip, or in CI fail."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+import pytest
+
+from core.errors import InputError
+
+REAL_MODEL = "distilbert/distilgpt2"
+
+
+def need(present, absence):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(absence)
+
+
+def need_language():
+    need(find_spec("torch") and find_spec("transformers"), "The extra is missing: make language.")
+
+
+def need_real_model():
+    need_language()
+    need(not _why_no_model(), _why_no_model())
+
+
+@cache
+def _why_no_model():
+    from core.language.tree import load_model
+
+    try:
+        load_model(REAL_MODEL)
+    except InputError as error:
+        return str(error)
+    return ""
