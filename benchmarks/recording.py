@@ -15,7 +15,7 @@ from core.search.prefixes import Prefix, spell
 from core.search.tree import LogEdges
 
 MODEL = "distilbert/distilgpt2"
-PROMPTS = {"I went to the shop and bought": 4, "and they lived happily ever": 10}
+PROMPTS = {"I went to the shop and bought": 4, "and they lived happily ever": 6}
 MOST_NODES = 5_000
 
 

@@ -111,6 +111,7 @@ class LanguageTree(BaseTree):
                 conditions=self.decoding.texts,
                 seldom_ends=True,
                 running_text=True,
+                opening=prompt,
             )
         )
 

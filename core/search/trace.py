@@ -77,6 +77,7 @@ class Trace:
             "tree": {
                 **{name: getattr(tree.outline, name) for name in ("names", "order", *_FLAGS)},
                 "conditions": tree.outline.conditions,
+                "opening": tree.outline.opening,
                 "values": tree.values,
                 "sketch": tree.outline.sketch,
                 "edges": to_json(tuple(tree.edges.items())),
@@ -157,6 +158,7 @@ def _excerpt(tree: dict[str, Any]) -> Excerpt:
     early, optimum = set(read("early_leaves", Prefix)), tree.get("optimum")
     flags = {name: from_json(bool, tree.get(name, default)) for name, default in _FLAGS.items()}
     flags["conditions"] = read("conditions", str)
+    flags["opening"] = from_json(str, tree.get("opening", ""))
     levels = list(map(values, from_json(list, tree["values"])))
     if sketch := from_json(dict | None, tree.get("sketch")):
         flags["sketch"] = Sketch(

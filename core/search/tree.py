@@ -68,6 +68,8 @@ class Outline:
     """Whether so few paths end early that a cost can be forecast as if none did."""
     running_text: bool = False
     """Whether a path's values, joined, read as a text."""
+    opening: str = ""
+    """What comes before that text."""
 
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))

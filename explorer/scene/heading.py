@@ -56,7 +56,8 @@ class Heading:
         if lines := self._label_set(prefix):
             return lines[1]
         if self._labels.running:
-            return self._labels.text(prefix, MOST_SMALL_LETTERS // 2 + 1) if prefix[1:] else ""
+            before = "" if prefix[1:] else self._labels.opening  # or the line would only repeat
+            return self._labels.passage(prefix, MOST_SMALL_LETTERS + 1, before)
         if self._counts:  # "on" would not be the word
             before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
             return f"after {before}" if before else ""

@@ -99,6 +99,7 @@ class Labels:
     """Whether the tree has known labels or rules. An edge of 0 is then ruled out."""
     running: bool = False
     """Whether a node is written as one text."""
+    opening: str = ""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
@@ -111,6 +112,7 @@ class Labels:
             by_label=outline.named_labels,
             rules_out=bool(outline.conditions),
             running=outline.running_text,
+            opening=outline.opening,
         )
 
     @classmethod
@@ -218,7 +220,7 @@ class Labels:
             ones = ones if len(ones) <= room else f"…{ones[len(ones) - room :].partition(',')[2]}"
             return f"{len(prefix)}[{ones}]"
         if self.running and prefix:
-            return self._running(prefix, most)
+            return self.passage(prefix, most) or '""'
         symbols = [self.symbol(level, value) for level, value in enumerate(prefix)]
         text = self._separator.join(symbols) or "root"
         if most is None or len(text) <= most:
@@ -231,9 +233,10 @@ class Labels:
         end = self._separator.join(symbols)
         return "…" * (end != text) + (end if len(end) < most else f"{end[: most - 2]}…")
 
-    def _running(self, prefix: Prefix, most: int | None) -> str:
+    def passage(self, prefix: Prefix, most: int | None, before: str = "") -> str:
+        """A running text, cut to its end."""
         pieces = [values[value] for values, value in zip(self.values, prefix, strict=False)]
-        text = self.value(joined(pieces)) or '""'
+        text = self.value(before + joined(pieces))
         if most is None or len(text) <= most:
             return text
         end = text[1 - most :]

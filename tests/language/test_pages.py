@@ -111,7 +111,7 @@ def test_without_the_extra_the_command_says_what_to_install(monkeypatch, capsys)
 
 
 def test_every_export_names_the_tokens(tmp_path, capsys):
-    words = ["search", "next-words", "--prompt", "and they lived happily ever", "--tokens", "10"]
+    words = ["search", "next-words", "--prompt", "and they lived happily ever", "--tokens", "6"]
     for ending in FORMATS:
         assert main([*words, "--method", "beam:2", "--out", str(tmp_path / f"run{ending}")]) == 0
     for ending in (".svg", ".dot", ".csv", ".tex"):
