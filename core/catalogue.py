@@ -33,6 +33,8 @@ from core.search.methods.uniform_cost import UniformCost
 from core.search.methods.weighted import WeightedAStar
 
 DEFAULT_METHOD = "astar:h_nl:2"
+TEXT_METHOD = "beam:3"
+"""The default for a language model's tree, which is too wide for the usual heuristics."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NoReturn
 from core import record
 from core.annotation.annotate import Annotated, annotate
 from core.audit.report import Report, audit_of, falls_short
-from core.catalogue import DEFAULT_METHOD
+from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath, write_whole
 from core.search.events import Created
@@ -71,7 +71,7 @@ def show(
         A tree to search; a trace to replay; or what `core.audit` returned, which is drawn with h,
         h* and the violations. Only a tree takes `method`, `max_nodes` and `seed`.
     method : str or Method, default "astar:h_nl:2"
-        As for `core.search`.
+        As for `core.search`. For a language model, the default is "beam:3".
     versus : str, Method or Trace, optional
         A second search, which is drawn on the left: a method beside a tree, and a trace of the
         same tree beside a trace.
@@ -134,7 +134,8 @@ def _searched(
             max_evaluations=base.budget.evaluations,
         )
 
-    trace = recorded(DEFAULT_METHOD if method is None else method)
+    usual = TEXT_METHOD if base.outline.running_text else DEFAULT_METHOD
+    trace = recorded(usual if method is None else method)
     if versus is None:
         return Exportable.of(trace, base, scale.costs)
     traces = recorded(versus), trace

@@ -16,10 +16,6 @@ OPENINGS = {
 }
 """By page, what an address without parameters stands for. With any, the defaults are `View`'s."""
 
-
-TEXT_METHODS = {"method": "beam:3", "versus": "greedy"}
-"""What a language model's tree opens on, as it is too wide for the usual heuristics."""
-
 STORIES = {
     "The paper’s Figure 4": ("Compare", OPENINGS["compare"]),
     "Greedy against A*": ("Compare", _sample("rain") | {"versus": "greedy"}),

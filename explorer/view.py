@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, get_args
 
 from core.annotation.annotate import depth_of
-from core.catalogue import DEFAULT_METHOD, Catalogue
+from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, Catalogue
 from core.data.own_tree import OWN_TREE
+from core.data.samples import TEXT_SOURCES
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
 from core.problems.edits import parse_edits
@@ -19,6 +20,7 @@ from core.search.trace import MAX_D
 
 UPLOAD, TRUTH = "upload:", "truth"
 LONGEST_RULES = LONGEST_PROMPT = 2_000  # characters, in a link
+TEXT_METHODS = {"method": TEXT_METHOD, "versus": "greedy"}
 _OF_ITS_DATA = "data", "row", "edit", "given", "rules", "why"
 
 
@@ -102,10 +104,12 @@ class View:
         if not self.setup.is_text:
             view = replace(view, **{name: getattr(View, name) for name in PROMPTING})
         values = ((field, getattr(view, field.name)) for field in fields(view))
+        usual = TEXT_METHODS if self.setup.is_text else {}
         return {
             field.name: str(int(value) if isinstance(value, bool) else value)
             for field, value in values
-            if value != field.default or (field.name == "data" and workspace.start)
+            if value != usual.get(field.name, field.default)
+            or (field.name == "data" and workspace.start)
         } or {"data": self.data}
 
     @classmethod
@@ -122,7 +126,11 @@ class View:
             if field.name in query:
                 try:
                     value = _parse(query[field.name], field.type)
-                    view = replace(view, **{field.name: value}).checked(workspace)
+                    changes: dict[str, Any] = {field.name: value}
+                    changes |= (
+                        TEXT_METHODS if field.name == "data" and value in TEXT_SOURCES else {}
+                    )
+                    view = replace(view, **changes).checked(workspace)
                 except InputError as error:
                     notices.append(f"The link’s {field.name} was ignored. {error}")
         return view, notices

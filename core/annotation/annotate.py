@@ -77,8 +77,7 @@ def annotate(
     if source.costly:
         most = min(most, COSTLY_ALLOWANCE * sum(trace.result.evaluations for trace in traces))
     if optimum is None:
-        last = traces[-1]
-        optimum = _optimum(read, last, most, on_step) if tree else _stored_optimum(last)
+        optimum = _optimum(read, traces, most, on_step) if tree else _stored_optimum(traces[-1])
     compact = source.depth >= FOLDS_FROM if compact is None else compact
     ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
     selection = select(read, replays, ends, compact=compact)
@@ -113,13 +112,17 @@ def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:
     return int(DEPTH.default) if chosen is None else chosen
 
 
-def _optimum(read: CachedTree, trace: Trace, most: int, on_step: OnStep | None) -> Optimum:
-    own = Optimum.of(trace.result)
+def _optimum(
+    read: CachedTree, traces: Sequence[Trace], most: int, on_step: OnStep | None
+) -> Optimum:
+    result = max((each.result for each in traces[::-1]), key=lambda each: each.proven_optimal)
+    own = Optimum.of(result)
     if (read.costly or read.wide) and own.proven:
         return own
-    budget = Budget(read.budget.nodes, max(1, most // (1 + read.costly)))
+    slow = read.costly or read.outline.running_text  # nobody asked for this search, yet all wait
+    budget = Budget(read.budget.nodes, max(1, most // (1 + slow)))
     found = find_optimum(read, budget, on_step)
-    return found if found.proven or found.reached_by(trace.result) is False else own
+    return found if found.proven or found.reached_by(result) is False else own
 
 
 def _stored_optimum(trace: Trace) -> Optimum:

@@ -14,6 +14,8 @@ from core.search.tree import log
 
 # A group is named as its parent's last child. No label has so many values.
 OTHERS, RULED_OUT = 10**9, 10**9 + 1
+_GROUP_STATES: tuple[State, ...] = ("queued", "pruned", "ruled-out")
+"""A group has the first of these that any of its members has."""
 
 
 def is_group(prefix: Prefix) -> bool:
@@ -67,7 +69,6 @@ class DrawnNodes:
         below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
         if prefix[-1] == RULED_OUT:
             return [(min(story.states[0][0] for story in below), "ruled-out")] if below else []
-        # A group is queued while any of its members is, and otherwise pruned if any is.
         changes = defaultdict[int, Counter[State]](Counter)
         for story in below:
             if story.others or story.node.prefix not in self.parents:
@@ -77,9 +78,28 @@ class DrawnNodes:
         now, found = Counter[State](), list[tuple[int, State]]()
         for step in sorted(changes):
             now.update(changes[step])
-            whole: State = "queued" if now["queued"] else "pruned" if now["pruned"] else "unreached"
+            whole: State = next((state for state in _GROUP_STATES if now[state]), "unreached")
             found += [] if found and found[-1][1] == whole else [(step, whole)]
         return found
+
+    def shrinking(self, replay: Replay, group: Prefix) -> list[tuple[int, int, float]]:
+        """From which step a group has how many members, and the log of their summed edges.
+
+        A wide node's children are created one by one, and each is a member until then.
+        """
+        count, share = self.counts[group], math.exp(self.log_edge[group] or 0.0)
+        leaving = defaultdict[float, list[Prefix]](list)
+        for prefix in () if self._whole else self.children[group[:-1]]:
+            story = replay.stories.get(prefix)
+            if prefix in self.parents:
+                leaving[story.states[0][0] if story else math.inf].append(prefix)
+        found = []
+        for step in sorted({0, *leaving}, reverse=True):
+            if step < math.inf:
+                found.append((int(step), count, log(share)))
+            count += len(leaving[step])
+            share += math.fsum(math.exp(self.log_edge[p] or 0.0) for p in leaving[step])
+        return found[::-1]
 
     def _add_groups(self, parent: Prefix) -> None:
         drawn, (total, shares) = self.children[parent], self._below(parent)

@@ -127,6 +127,8 @@ class Replay:
                 self._expanded(prefix, step)
                 self._end_others(prefix, step)
                 state: State = fresh if event.pruned is None else "pruned"
+                if event.log_best == -math.inf and self._tree.outline.conditions:
+                    state = "ruled-out"
                 story = Story(Node(prefix, event.log_best), [(step.number, state)], event)
                 self.others.setdefault(prefix, []).append(story)
                 self._uncreated += event.count * (state == "queued")

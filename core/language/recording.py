@@ -27,9 +27,9 @@ WIDEST_BEAM, LARGEST_TOP_K, BEST_LEAVES = 10, 5, 5
 
 def _not_recorded() -> NotRecordedError:
     return NotRecordedError(
-        "That needs more of the model than was recorded. The recording serves greedy search, "
-        f"uniform-cost search and beams up to {WIDEST_BEAM}. On its first prompt it serves Monte "
-        f"Carlo, temperature and top-p too, with a top-k up to {LARGEST_TOP_K}. For the rest, "
+        "That needs more of the model than was recorded. For Monte Carlo, a temperature or a "
+        f"top-p, set top-k to {LARGEST_TOP_K} or less, and use the first prompt. Greedy search, "
+        f"uniform-cost search and beams up to {WIDEST_BEAM} work as they are. For the rest, "
         "start PCC Explorer with --model."
     )
 

@@ -87,6 +87,8 @@ class WideChildren:
             top = likeliest(edges, 7 * len(created) + 16, created)
             self._next = [(value, edges[value]) for value in reversed(top)]
         value, edge = self._next[-1]
+        if edge == -math.inf and created and self._tree.outline.conditions:
+            return None  # the rest are ruled out, and must not fill a beam
         prefix, pruned = (*parent.prefix, value), self.pruned is not None
         return Node(prefix, parent.log_g + edge, pruned=pruned, uncreated_child_of=parent)
 

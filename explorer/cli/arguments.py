@@ -196,10 +196,9 @@ def _search_options(add: Add) -> None:
     add("--row", type=int, metavar="N", help="counted from 0 (default: the first held-out row)")
     add(
         "--method",
-        default="astar:h_nl:2",
         metavar="NAME",
         help="such as greedy, beam:3, epsilon:0.25, mc-best:100, uniform-cost or astar:h_l:all "
-        "(default: %(default)s)",
+        "(default: astar:h_nl:2, and beam:3 for a language model)",
     )
     add("--heuristics-file", default=argparse.SUPPRESS, **_FUNCTIONS)
     for budget in ("nodes", "evaluations"):

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from core import record, search
+from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
+from core.data.samples import TEXT_SOURCES
 from core.files import write_whole
 from core.problems.problem import FittedProblem, Problem
 from core.problems.workspace import Workspace
@@ -21,7 +23,8 @@ from explorer.scene.numbers import probability
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    method = workspace.catalogue.method(arguments.method)
+    usual = TEXT_METHOD if arguments.source in TEXT_SOURCES else DEFAULT_METHOD
+    method = workspace.catalogue.method(usual if arguments.method is None else arguments.method)
     kind = None if arguments.out is None else format_of(arguments.out, hiding=bool(arguments.hide))
     setup, problem = open_source(arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row

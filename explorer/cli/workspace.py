@@ -21,7 +21,6 @@ from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.source import label_options, tell
 from explorer.lessons.source import lessons_folder
-from explorer.openings import TEXT_METHODS
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
@@ -55,7 +54,7 @@ def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspac
         workspace.study = Path(arguments.study).resolve()
         Folder(workspace.study).about()
     if workspace.language_model is not None:
-        workspace.start = {"data": LANGUAGE_MODEL} | TEXT_METHODS
+        workspace.start = {"data": LANGUAGE_MODEL}
     if arguments.data is not None:
         workspace.label_options, workspace.data = label_options(arguments), _data(arguments.data)
         workspace.start = {"data": next(iter(workspace.data))}

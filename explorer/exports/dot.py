@@ -51,7 +51,7 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
         }
         graph.node(name, _label(still, index), **look)
         if edge := node["edge"]:
-            label = f"< {_text(edge['label'])} >" if still.shows("edges") else None
+            label = f"< {_text(still.value(index, 'edge'))} >" if still.shows("edges") else None
             graph.edge(f"{tag}n{edge['parent']}", name, label, **_pen(still.role(index)))
     for level, members in levels.items():
         title = f"<{_text(still.tree['levels'][level][0])} >"
@@ -64,7 +64,7 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
 
 
 def _label(still: Still, index: int) -> str:
-    name = f"<B>{_text(still.tree['nodes'][index]['name'])}</B>"
+    name = f"<B>{_text(still.value(index, 'name'))}</B>"
     name = f"{name} ×" if still.states[index] == "pruned" else name
     name = f"! {name}" if still.pane["tints"].get(str(index)) == "violation" else name
     rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']

@@ -130,7 +130,7 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
             box = shape(
                 "rect", "", x=x - width / 2, y=edge["y"] - 8.5, width=width, height=17, rx=5
             )
-            label = shape("text", "", edge["label"], x=x, y=edge["y"])
+            label = shape("text", "", still.value(index, "edge"), x=x, y=edge["y"])
             yield written(
                 shape("g", "label", box, label, data_role=still.role(index), data_mark="")
             )

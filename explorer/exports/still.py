@@ -50,9 +50,13 @@ class Still:
         return "unreached" if self.states[node] in ("unreached", "ruled-out") else "plain"
 
     def value(self, node: int, key: str) -> str:
+        """A node's name, its detail, the label of its edge, or one of its numbers."""
         own = self.tree["nodes"][node]
-        headings = {"name": own["name"], "detail": own["detail"]}
-        return headings[key] if key in headings else self.pane["values"][key][node]
+        texts = {"name": own["name"], "detail": own["detail"]}
+        texts["edge"] = own["edge"]["label"] if own["edge"] else ""
+        for step, changed in self.pane["groups"].get(str(node), ()):
+            texts |= changed if step <= self.frame["step"] else {}
+        return texts[key] if key in texts else self.pane["values"][key][node]
 
     def picture(self, node: int) -> list[Shape]:
         if (picture := self.tree["picture"]) is None:

@@ -17,16 +17,18 @@ function tally(count, noun, meaning, verb = "") {
 }
 
 /** A node's numbers, and what this search has done with it. @param {Snapshot} snapshot @param {number} node */
-function nodeStory({ scene, pane, frame }, node) {
+function nodeStory(snapshot, node) {
+  const { scene, pane, frame } = snapshot;
   const { mention, kind } = scene.tree.nodes[node];
+  const group = snapshot.group(node);
   const numbers = pane.cells
     .slice(0, kind === "inner" ? undefined : 1)
-    .map(([key, symbol]) => `${symbol} = ${pane.values[key][node]}`);
+    .map(([key, symbol]) => `${symbol} = ${group?.[key] ?? pane.values[key][node]}`);
   const events = pane.states[node]
     .filter(([step, state]) => step <= frame.step && state !== "unreached")
     .map(([step, state]) => `${state === "expanded" ? "visited" : state} at step ${grouped(step)}`);
   const story = events.length ? `It was ${events.slice(-3).join(", ")}` : "It has not been reached";
-  return `${mention} has ${numbers.join(", ")}. ${story}.`;
+  return `${group?.name ?? mention} has ${numbers.join(", ")}. ${story}.`;
 }
 
 /** One search on screen: its name and counts, its tree, and the sentence for the step. */

@@ -81,6 +81,11 @@ export class Snapshot {
     return this.scene.whole || this.isPointedAt(node) ? "unreached" : null;
   }
 
+  /** The texts that a wide node's uncreated children have at this step. @param {number} node */
+  group(node) {
+    return this.pane.groups[node]?.findLast(([step]) => step <= this.frame.step)?.[1];
+  }
+
   /** Of the edge that leads to a node. @param {number} node */
   role(node) {
     if (!this.inspection) {

@@ -14,8 +14,11 @@ export function setPicture(own) {
 /** @param {string} mention */
 function nodeName(mention) {
   const [text, caption, marks] = mention.split("\x1f");
-  if (!picture || marks === undefined)
-    return html("code", /^root$|^[^a-z]*$/i.test(text) ? {} : { class: "words" }, text);
+  if (!picture || marks === undefined) {
+    // A line may break before the dot that stands for a space, rather than inside a word.
+    const words = text.split(/(?=·)/).flatMap((word, at) => (at ? [html("wbr"), word] : [word]));
+    return html("code", /^root$|^[^a-z]*$/i.test(text) ? {} : { class: "words" }, ...words);
+  }
   const drawn = pictureElement(picture, marks ? marks.split(",").map(Number) : [], text);
   return html("code", { class: isStrip(picture) ? "strip" : "drawn", title: text }, drawn, caption);
 }

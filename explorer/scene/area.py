@@ -48,7 +48,13 @@ def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) 
         if prefix in drawn.barred:
             story = replay.stories.get(prefix)
             return [(story.states[0][0], "ruled-out")] if story else []
-        return lives[replay.stories[prefix]] if prefix in replay.stories else []
+        own = lives[replay.stories[prefix]] if prefix in replay.stories else []
+        if not prefix or prefix[:-1] not in replay.others:
+            return own
+        # Until a wide node's child is created, it fares as the others do.
+        shared = (change for story in replay.others[prefix[:-1]] for change in lives[story])
+        born = own[0][0] if own else math.inf
+        return [(step, kind) for step, kind in shared if step < born and kind != "split"] + own
 
     # A folded tree would leave holes in the icicle, so it has none.
     left = {} if selection.folded else _left_ends(drawn)
@@ -97,7 +103,7 @@ def _life(replay: Replay, story: Story, best: list[float]) -> Life:
 
 
 def _masses(replay: Replay, lives: dict[Story, Life]) -> dict[str, list[float]]:
-    changes = {kind: [0.0] * (replay.last + 1) for kind in (*KINDS, "split", "gone")}
+    changes = {kind: [0.0] * (replay.last + 1) for kind in (*KINDS, "split", "gone", "ruled-out")}
     for story, life in lives.items():
         mass, before = math.exp(story.others.log_mass if story.others else story.node.log_g), "gone"
         for step, kind in life:

@@ -21,6 +21,7 @@ STACKED_LINE = 21  # where one symbol's subscript stands over another's superscr
 SYMBOL = 25
 NARROW_NAME_LENGTH = 9  # for nodes with a single column of numbers
 GAP, LEVEL_GAP = 14, 44
+GROUP_LABEL = 44  # the number on a group's edge changes from step to step
 SMALLEST_SHARE = 0.05  # of the best leaf's g; at or below it, a node has the least size
 
 
@@ -134,7 +135,7 @@ class Geometry:
             "label": text,
             "x": round(child.x + across * share, 1),
             "y": round(child.y - child.height / 2 - max(12, LEVEL_GAP * share), 1),
-            "width": round(_length(text) + 6),
+            "width": round(max(_length(text), GROUP_LABEL * (prefix in self._drawn.counts)) + 6),
         }
 
     def shapes(self, grid: Grid) -> dict[str, Shape]:

@@ -42,7 +42,7 @@ def lookahead(
         nodes.append(
             {
                 "title": title,
-                "g": _g_product(drawn, prefix, scale),
+                "g": "" if prefix in drawn.counts else _g_product(drawn, prefix, scale),
                 "remark": scale.words(_LEAF) if kind == "leaf" else remark,
                 "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
                 "edges": [scale.value(tree.log_edge(end)) for end in ends],
@@ -64,9 +64,9 @@ def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple
     if not is_group(prefix):
         return f"Node {labels.in_full(prefix)}", ""
     below = f"below {labels.in_full(prefix[:-1])}"
-    if count := drawn.counts.get(prefix):
+    if prefix in drawn.counts:
         return (
-            f"{counted(count, 'other')} {below}",
+            f"The others {below}",
             "These children are drawn as one, with their summed probability.",
         )
     return f"Ruled out {below}", "The edges there sum to less than 1. No leaf gets this remainder."

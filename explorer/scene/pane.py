@@ -10,7 +10,7 @@ from core.annotation.selection import DRAWN_WHOLE_UP_TO, Selection
 from core.search.events import Noted, Visited
 from core.search.prefixes import Prefix
 from explorer.scene.geometry import Cell, Geometry
-from explorer.scene.notation import Labels
+from explorer.scene.notation import Labels, counted
 from explorer.scene.routing import Hop
 from explorer.scene.scale import Scale
 from explorer.scene.sentences import clauses, moment
@@ -39,6 +39,25 @@ def cells(
             for c in columns
         ],
     )
+
+
+def groups(
+    drawn: DrawnNodes, replay: Replay, index: dict[Prefix, int], scale: Scale
+) -> dict[str, list[tuple[int, dict[str, str]]]]:
+    """A group's name, its g and its edge change as its members are created."""
+
+    def texts(group: Prefix, count: int, log_edge: float) -> dict[str, str]:
+        g = scale.value(drawn.log_g[group[:-1]] + log_edge)
+        return {"name": counted(count, "other"), "g": g, "edge": scale.value(log_edge)}
+
+    return {
+        str(index[group]): [
+            (step, texts(group, count, log_edge))
+            for step, count, log_edge in drawn.shrinking(replay, group)
+        ]
+        for group in drawn.counts
+        if group[:-1] in replay.others
+    }
 
 
 def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:

@@ -108,7 +108,9 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
         yield f"pruned {listed(names)} {_why_pruned(replay, reason, step, labels.scale)}".rstrip()
     for others in filter(lambda each: each.count, step.others.values()):
         them = f"{counted(others.count, 'other')} below {labels.node(others.prefix)}"
-        if others.pruned is None:
+        if labels.rules_out and others.log_best == -math.inf:
+            yield f"{them} are ruled out"
+        elif others.pruned is None:
             yield f"{them} are created only when their turn comes"
         else:
             yield f"pruned {them} {_why_pruned(replay, others.pruned, step, labels.scale)}".rstrip()

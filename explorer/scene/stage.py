@@ -10,7 +10,7 @@ from explorer.scene.geometry import Geometry, Grid
 from explorer.scene.hiding import Hidden
 from explorer.scene.notation import SPACE, Labels, counted, shortened
 from explorer.scene.numbers import DASH
-from explorer.scene.pane import arrows, frames, hops
+from explorer.scene.pane import arrows, frames, groups, hops
 from explorer.scene.row import RowFacts
 from explorer.scene.scale import Scale
 from explorer.scene.shapes import legend
@@ -89,6 +89,7 @@ class Stage:
             "frames": frames(replay, self.selection, index, self.labels),
             "cells": [(cell.key, cell.symbol, cell.in_use) for cell in cells],
             "values": {cell.key: [cell.values[prefix] for prefix in index] for cell in cells},
+            "groups": groups(self.drawn, replay, index, self.labels.scale),
             "shapes": geometry.shapes(grid),
             "arrows": arrows,
             "answer": index[replay.result.prefix],

@@ -124,7 +124,8 @@ class Verdict(TypedDict):
 class Pane(TypedDict):
     """One search. `cells` has each number's key, its symbol, and whether the search goes by it.
 
-    `landmarks` are the nodes that the headline speaks of, each with a word for it.
+    `landmarks` are the nodes that the headline speaks of, each with a word for it. `groups` has,
+    for the uncreated children of a wide node, from which step they have which texts.
     """
 
     title: str
@@ -136,6 +137,7 @@ class Pane(TypedDict):
     frames: list[Frame]
     cells: list[tuple[str, str, bool]]
     values: dict[str, list[str]]
+    groups: dict[str, list[tuple[int, dict[str, str]]]]
     shapes: dict[str, Shape]
     arrows: list[Arrow]
     answer: int

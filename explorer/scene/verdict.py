@@ -85,6 +85,6 @@ def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
     named = replace(labels, name_length=FULLER_NAME).telling_apart([result.prefix, greedy.prefix])
     return (
         f"{who} found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
-        "which takes the likelier branch each time and never turns back, misses it: that ends at "
+        "which takes the likeliest branch each time and never turns back, misses it: that ends at "
         f"{named.node(greedy.prefix)}, with only {theirs}."
     )

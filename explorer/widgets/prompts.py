@@ -13,7 +13,7 @@ from core.search.edges import likeliest, mass
 from core.search.prefixes import Prefix
 from explorer.charts.chains import probability_bars
 from explorer.scene.notation import Labels
-from explorer.view import LONGEST_PROMPT, View
+from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.charts import chart
 from explorer.widgets.fits import fitted
@@ -44,7 +44,7 @@ def prompt_controls(view: View) -> None:
             **state.bound("recorded-prompt", prompt, pick),
         )
     else:
-        st.text_input("Prompt", max_chars=LONGEST_PROMPT, **_bound("prompt", prompt))
+        st.text_input("Prompt", **_bound("prompt", state.refused("prompt") or prompt))
         st.number_input(
             "Tokens",
             1,

@@ -13,8 +13,8 @@ from core.errors import InputError
 from core.problems.edits import edited_cells, parse_edits
 from core.problems.problem import PROMPTING, held_out_rows
 from core.progress import silent
-from explorer.openings import OPENINGS, TEXT_METHODS
-from explorer.view import TRUTH, View
+from explorer.openings import OPENINGS
+from explorer.view import TEXT_METHODS, TRUTH, View
 from explorer.widgets import address, library
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import workspace

@@ -34,7 +34,7 @@ ABOUT = {name: about for name, (_, about) in METHODS.items()} | {
     "uniform-cost": "Always visits the likeliest node so far. Its answer is the most probable.",
     "astar:formula": "A* with an estimate of your own. A wrong one can lose the best answer.",
     "epsilon": "Like uniform-cost, but it gives up nodes whose probability is at most ε.",
-    "greedy": "Takes the likelier branch each time, and never turns back.",
+    "greedy": "Takes the likeliest branch each time, and never turns back.",
     "beam": "Goes level by level, and keeps only the B likeliest nodes of each.",
     "mc-mode": "Draws paths at random, and answers the one that came up most often.",
     "mc-best": "Draws paths at random, and answers the most probable of them.",

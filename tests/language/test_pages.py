@@ -13,6 +13,7 @@ from core.language.tree import load_model
 from core.problems.workspace import Workspace
 from explorer.cli.main import main
 from explorer.exports.formats import FORMATS
+from explorer.exports.still import Still
 from explorer.scene.notation import joined, visible
 from explorer.scene.scenes import stored_scene
 from tests.explorer.test_pages import open_page, players
@@ -32,12 +33,44 @@ def press(app, label):
 
 
 def test_a_beams_miss_is_shown_against_the_proven_best():
-    scene = scene_on(open_page(data="next-words", method="beam:3"))
+    scene = scene_on(open_page(data="next-words"))
     verdict, names = scene["panes"][0]["verdict"], {n["name"] for n in scene["tree"]["nodes"]}
     assert verdict["answer"] == "Answer `·a·pair·of·jeans` with probability 6.11e−4"
     assert verdict["text"].startswith("The optimum is `·a·copy·of·the`, with 0.00174.")
     assert {"·copy", "·jeans", "50,254 others"} <= names
     assert SHOP in scene["question"]
+
+
+@pytest.mark.parametrize("page", ["explore", "compare"])
+def test_at_every_step_the_children_on_screen_are_the_whole_vocabulary(page):
+    scene = scene_on(open_page(page, data="next-words", method="uniform-cost", versus="beam:2"))
+    nodes, checked = scene["tree"]["nodes"], 0
+    for step in scene["steps"]:
+        for still in Still.at(scene, step):
+            shown = [node for node, state in still.states.items() if state != "unreached"]
+            for group in (node for node in shown if nodes[node]["kind"] == "group"):
+                parent = nodes[group]["edge"]["parent"]
+                below = [node for node in shown[1:] if nodes[node]["edge"]["parent"] == parent]
+                others = int(still.value(group, "name").split()[0].replace(",", ""))
+                edges = [float(still.value(node, "edge").replace("−", "-")) for node in below]
+                assert (others + len(below) - 1, sum(edges)) == (50_257, pytest.approx(1, abs=3e-3))
+                checked += 1
+    assert checked > 1_000
+
+
+def test_a_beam_does_not_fill_up_with_what_top_k_has_cut():
+    [pane] = scene_on(open_page(data="next-words", method="beam:3", top_k="2"))["panes"]
+    assert "50,255 others below `root` are ruled out" in pane["frames"][1]["clauses"]
+    assert search(LanguageTree(shipped(), SHOP, top_k=1), "beam:3").nodes == 5
+
+
+def test_a_prompt_that_is_too_long_stays_in_its_box(tmp_path):
+    save_tiny(tmp_path, 120)
+    workspace = Workspace(language_model=load_model(tmp_path))
+    app = open_page(workspace=workspace, data="language-model", prompt="b", tokens="1")
+    app.text_input("prompt").set_value("b" * 2_001).run()
+    assert "characters" in app.warning[0].value
+    assert app.text_input("prompt").value == "b" * 2_001
 
 
 def test_what_cannot_be_seen_is_spelt():
@@ -46,7 +79,7 @@ def test_what_cannot_be_seen_is_spelt():
 
 
 def test_where_h_nl_is_unaffordable_the_page_offers_what_is_not():
-    app = open_page(data="next-words")
+    app = open_page(data="next-words", method="astar:h_nl:2")
     assert "50\\,258 evaluations" in app.warning[0].value
     press(app, "Use Uniform")
     assert scene_on(app)["panes"][0]["verdict"]["headline"] == "proven optimum"

@@ -16,7 +16,8 @@ from explorer.widgets.settings import rare_controls
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        if not {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}:
+        own = {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}
+        if not (own or (view.setup.is_text and view.d > 1)):  # a text's tree is too wide for that
             controls.depth_control(view)
         rules_control(view, known_labels=True)
         rare_controls(view)
@@ -42,5 +43,5 @@ def show() -> None:
         st.markdown("**This run**")
         timings.this_run(shown)
     with right:
-        st.markdown("**All methods on this row**")
+        st.markdown(f"**All methods on this {'prompt' if view.setup.is_text else 'row'}**")
         timings.all_methods_on_row(shown)

@@ -51,7 +51,7 @@ function reasonList(reasons) {
  */
 export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
   const { title, g, remark, fan, edges, looks } = nodes[node];
-  const top = [html("h3", {}, ...rich(title)), html("p", {}, g)];
+  const top = [html("h3", {}, ...rich(title)), ...(g ? [html("p", {}, g)] : [])];
   if (remark) return [...top, html("p", {}, remark)];
 
   const choices = heuristics.map(([symbol, inUse], index) =>

@@ -2,6 +2,8 @@ import { button, grouped, html } from "../dom.js";
 import { rich } from "../text.js";
 /** @import { Snapshot } from "../snapshot.js" */
 
+const LAZY = "The count includes the “others”, which are created only when their turn comes.";
+
 /**
  * The pseudocode with its current line, and what the method keeps track of.
  * @param {Snapshot} snapshot
@@ -48,6 +50,7 @@ export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
       html("th", { title: scene.terms[columns[at - 1]?.[0]] ?? "" }, ...rich(text)),
     ),
   );
+  const lazy = shown && !pane.sampling && Object.keys(pane.groups).length;
   return [
     html("ol", { class: "pseudocode", "aria-label": "Pseudocode" }, ...lines),
     ...frame.notes.map(([name, value]) =>
@@ -55,5 +58,6 @@ export function searchTab({ scene, pane, frame, asking, undecided }, onPick) {
     ),
     html("h3", {}, title, html("small", {}, size ? shown + grouped(size) : "empty")),
     html("table", { class: "frontier" }, ...(rows.length ? [header, ...rows] : [])),
+    ...(lazy ? [html("p", { class: "quiet" }, LAZY)] : []),
   ];
 }

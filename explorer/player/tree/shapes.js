@@ -38,12 +38,25 @@ export function dress(shape, node, snapshot) {
   keep(shape, "data-greedy", finished && node === pane.greedy);
   keep(shape, "data-inspected", inspection?.node === node);
   keep(shape, "data-only", state !== "queued" && state !== "unreached" && pane.only.includes(node));
+  const group = snapshot.group(node);
+  if (group) {
+    write(shape, ".name", group.name);
+    write(shape, "[data-value=g]", group.g);
+  }
+}
+
+/** @param {SVGElement} shape @param {string} part @param {string} text */
+function write(shape, part, text) {
+  const element = shape.querySelector(part);
+  if (element && element.textContent !== text) element.textContent = text;
 }
 
 /** The same for the edge that leads to it, or its label. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
 export function dressEdge(shape, node, snapshot) {
   keep(shape, "data-role", snapshot.role(node));
   keep(shape, "data-mark", snapshot.inspection?.marks[node] ?? "");
+  const group = snapshot.group(node);
+  if (group) write(shape, "text", group.edge);
 }
 
 /** @param {string} text @param {number} x @param {number} y @param {number} width */
