@@ -80,7 +80,9 @@ def test_two_links_run_at_once_under_the_callers_settings(before_each_fit):
     def meet(level):
         if level in (1, 2):
             both.wait()
-        seen.add((get_config()["assume_finite"], *{p["num_threads"] for p in threadpool_info()}))
+        # Another test may have loaded PyTorch, whose own pool no fit uses.
+        pools = [pool for pool in threadpool_info() if "torch" not in pool["filepath"]]
+        seen.add((get_config()["assume_finite"], *{pool["num_threads"] for pool in pools}))
 
     before_each_fit(meet)
     before = threadpool_info(), list(warnings.filters)

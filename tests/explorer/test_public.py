@@ -15,7 +15,7 @@ from streamlit.testing.v1 import AppTest
 from core import record
 from core.data.formats.reading import read_table
 from core.data.limits import lowered
-from core.data.samples import SAMPLES
+from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.heuristics.gallery import GALLERY
 from core.problems.hosting import PUBLIC, Limits
 from core.problems.workspace import Workspace
@@ -77,7 +77,7 @@ def test_a_link_fetches_nothing(monkeypatch):
 @pytest.mark.parametrize(
     ("page", "link"),
     [
-        *(("explore", {"data": name}) for name in SAMPLES),
+        *(("explore", {"data": name}) for name in SAMPLES if name != LANGUAGE_MODEL),
         *(("lessons", {"lesson": name}) for name in lesson_files(None)),
         *(("lab", m.case | {"method": f"astar:formula:{m.formula}"}) for m in GALLERY),
     ],

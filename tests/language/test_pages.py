@@ -110,7 +110,7 @@ def test_the_recording_answers_rightly_or_says_what_it_lacks(top_k):
             assert result.log_probability == pytest.approx(sum(tree.log_path(result.prefix)))
             assert result.prefix == best.prefix or not result.proven_optimal
     assert {"greedy", "beam:2", "uniform-cost", "mc-mode:20" if top_k else "beam:10"} <= answered
-    assert "beam:40" not in answered
+    assert ("beam:40" in answered) == bool(top_k)  # only what top-k leaves is recorded whole
 
 
 @pytest.mark.parametrize(
