@@ -7,7 +7,7 @@ from PIL import Image
 
 from benchmarks.harness import chromium, running_app, visit
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[1] / "docs/pictures"
 FIRST_MS, STEP_MS, LAST_MS = 2200, 1300, 5000
 
 

@@ -17,7 +17,7 @@ from explorer.view import View
 from tests.explorer.test_pages import open_page, players
 
 MANUAL = "".join(
-    path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md")
+    path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").rglob("*.md")
 )
 BUDGETS = "max_nodes max_evaluations seed"
 ARGUMENTS = {

@@ -21,7 +21,7 @@ from tests.needs import REAL_MODEL, need_real_model
 
 ROOT = Path(__file__).parents[1]
 HOMEWORK = ROOT / "tests/fixtures/homework-v1"
-PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def read(page):
@@ -56,7 +56,7 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     Path("chain.pkl").write_bytes(pickle.dumps(ClassifierChain(LogisticRegression()).fit(X, Y)))
     shutil.copy(HOMEWORK / "roster.csv", "roster.csv")
     shutil.copytree(HOMEWORK / "handed-in", "handed-in")
-    pages = read(ROOT / "docs/heuristics.md") + read(ROOT / "docs/plugins.md")
+    pages = read(ROOT / "docs/reference/audit.md") + read(ROOT / "docs/reference/plugins.md")
     sources = (example.source for example in doctest.DocTestParser().get_examples(pages))
     kept = ("def ", "class ", "from ", "gentle")
     heuristics_file.write_text("".join(source for source in sources if source.startswith(kept)))

@@ -1,4 +1,4 @@
-"""Reading a lesson's file. `docs/lessons.md` gives the format."""
+"""Reading a lesson's file. `docs/reference/lessons.md` gives the format."""
 
 import re
 from collections.abc import Iterator

@@ -211,7 +211,7 @@ export_dialog(replace(Exportable.of(record(tree), tree, False), step=0), "tree",
 
 
 def test_the_manual_gives_the_limits():
-    page = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/public.md").read_text(encoding="utf-8")
 
     told = [
         *(f"{PUBLIC.upload[what]:,} {what}" for what in ("rows", "columns", "cells", "labels")),

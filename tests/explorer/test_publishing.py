@@ -121,7 +121,7 @@ def test_a_refusal_comes_before_the_slow_work(files, flags, words, tmp_path, mon
 def test_pyodide_has_one_version():
     pinned = json.loads((ROOT / "package.json").read_text())["devDependencies"]["pyodide"]
     assert pinned == pyodide.VERSION
-    manual = (ROOT / "docs/site.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/site.md").read_text(encoding="utf-8")
     assert set(re.findall(r"pyodide@([\d.]+)", manual)) == {pinned}
 
 

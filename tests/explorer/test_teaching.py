@@ -16,7 +16,7 @@ from tests.scenes import lesson_in, scene_of
 
 EXAMPLE = re.search(
     "```markdown\n(.*?)```",
-    (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8"),
+    (Path(__file__).parents[2] / "docs/reference/lessons.md").read_text(encoding="utf-8"),
     re.DOTALL,
 )[1]
 

@@ -171,7 +171,7 @@ def test_generates_beam_gives_the_same_answer_where_texts_end_early(tmp_path):
 
 
 def test_the_manuals_examples(real):
-    page = Path(__file__).parents[2] / "docs/language.md"
+    page = Path(__file__).parents[2] / "docs/reference/language.md"
     for outcome in (doctest.testmod(tree_module), doctest.testfile(str(page), False)):
         assert outcome.attempted > 0 == outcome.failed
 
