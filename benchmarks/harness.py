@@ -44,7 +44,11 @@ _QUIET_FIREFOX: dict[str, str | bool] = {
     "toolkit.telemetry.server": "",
 }
 START_SECONDS = 60
-PAGES = ("Explore", "Compare", "Heuristic lab", "Chains", "Lessons", "Experiments", "Data", "Trace")
+_GROUPS = {
+    **dict.fromkeys(("Lessons", "Chains"), "For the classroom"),
+    **dict.fromkeys(("Heuristic lab", "Experiments", "Trace"), "For research"),
+}
+PAGES = ("Explore", "Compare", "Data", *_GROUPS)
 
 
 @contextmanager
@@ -173,7 +177,19 @@ def choose(page: Page, control: str, option: str) -> None:
 
 def go_to(page: Page, title: str) -> None:
     """By the menu, and once the page has been drawn."""
-    link = page.get_by_test_id("stTopNavLink").filter(has_text=title)
-    link.click()
-    link.and_(page.locator('[aria-current="page"]')).wait_for()
+    menu = page.get_by_test_id("stTopNav")
+    if title in _GROUPS:
+        menu.get_by_role("button", name=_GROUPS[title]).click()
+        page.get_by_role("menuitem", name=title).click()
+        menu.get_by_role("button", name=f": {title}").wait_for()
+    else:
+        link = menu.get_by_role("link", name=title)
+        link.click()
+        link.and_(page.locator('[aria-current="page"]')).wait_for()
+    settle(page)
+
+
+def show_part(page: Page, title: str) -> None:
+    """One of the parts that a page shows in turn."""
+    page.get_by_role("radiogroup", name="Show").get_by_text(title, exact=True).click()
     settle(page)

@@ -8,8 +8,8 @@ from streamlit import config
 
 from core.problems.hosting import PUBLIC, is_public
 from core.problems.workspace import Workspace
+from explorer.app.menu import menu
 from explorer.cli.workspace import app_workspace
-from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
 from explorer.widgets import state
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import watch_plugins, workspace
@@ -24,18 +24,7 @@ def main(script: str) -> None:
     st.html(HERE / "narrow.css")
     if "workspace" not in st.session_state:
         st.session_state.workspace = _opened(script)
-    pages = [
-        st.Page(explore.show, title="Explore", default=True),
-        st.Page(compare.show, title="Compare", url_path="compare"),
-        st.Page(lab.show, title="Heuristic lab", url_path="lab"),
-        st.Page(chains.show, title="Chains", url_path="chains"),
-        st.Page(lessons.show, title="Lessons", url_path="lessons"),
-        st.Page(experiments.show, title="Experiments", url_path="experiments"),
-        st.Page(data.show, title="Data", url_path="data"),
-        st.Page(trace.show, title="Trace", url_path="trace"),
-    ]
-    st.session_state.pages = {page.title: page for page in pages}
-    page = st.navigation(pages, position="top")
+    page = menu()
     watch_plugins()
     first = "page" not in st.session_state
     state.arrive(page.url_path)

@@ -1,5 +1,6 @@
 """The row of controls above the player. Each shows the view and changes it."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from core.catalogue import (
 from core.data.random_tree import MAX_SEED, RANDOM_TREE
 from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.problems.problem import MAX_NOISE, held_out_rows
+from core.problems.problem import held_out_rows
 from core.problems.saved_chain import SAVED_BASE
 from core.progress import silent
 from core.search.trace import MAX_D
@@ -36,11 +37,24 @@ from explorer.widgets.workspace import catalogue, workspace
 _KINDS = {kind.key: kind for kind in KINDS}
 _ROWS_OFFERED = 5_000  # a link can name any other
 _LARGEST_PARAMETER = 50_000
-_NOISE_PRESETS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def toolbar() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
+
+
+def which_part(page: str, titles: Iterable[str]) -> str:
+    """A page shows one of its parts at a time, so only that one is worked out."""
+    first, *others = titles
+    key = f"{page}-part"
+    if st.session_state.get(key) not in others:
+        st.session_state[key] = first
+    return (
+        st.segmented_control(
+            "Show", [first, *others], required=True, label_visibility="collapsed", **state.kept(key)
+        )
+        or first
+    )
 
 
 def data_picker(view: View, width: int = 140) -> None:
@@ -79,8 +93,8 @@ def _rows(view: View) -> tuple[int, list[int]]:
     return len(data.Y), held_out_rows(view.setup, data)
 
 
-def data_controls() -> View:
-    """The data, the row and the model. It gives the view, with a row that exists."""
+def data_controls(*, row: bool = True) -> View:
+    """The data set, and what picks one of its trees. It gives the view, with a row that exists."""
     view = state.current()
     data_picker(view, 160 if view.setup.is_text else 140)
     try:
@@ -106,61 +120,24 @@ def data_controls() -> View:
         edit_button(tree)
     elif view.setup.is_text:
         prompt_controls(view)
-    else:
-        _row_and_model(view, held_out)
+    elif row:
+        _row_picker(view, held_out)
     return view
 
 
-def _row_and_model(view: View, held_out: list[int]) -> None:
-    row, saved = held_out[0] if view.row is None else view.row, workspace().saved
-    bases = {SAVED_BASE: saved.name} if saved else {}
-    bases |= {key: base.title for key, base in workspace().bases.items()}
-    own = view.base == SAVED_BASE
+def _row_picker(view: View, held_out: list[int]) -> None:
+    row = held_out[0] if view.row is None else view.row
     st.selectbox(
         "Row",
         sorted({*held_out[:_ROWS_OFFERED], row}),
         help="Any row, whether or not the saved chain was trained on it."
-        if own
+        if view.base == SAVED_BASE
         else "The rows that the chain was not fitted on. Type to search.",
         width=82,
         **state.bound("row", row, lambda row: state.change(row=row)),
     )
     if st.button("Find", icon=":material/search:", help="Find a row worth showing"):
         row_finder(view)
-    st.selectbox(
-        "Base model",
-        list(bases),
-        format_func=bases.__getitem__,
-        help=plain(" ".join(saved.warnings))
-        if own and saved and saved.warnings
-        else "The kind of classifier that predicts each label.",
-        width=166,
-        **state.bound("base", view.base, lambda base: state.change(base=base)),
-    )
-    st.number_input(
-        "Noise %",
-        0.0,
-        MAX_NOISE * 100,
-        step=5.0,
-        format="%g",
-        help="Before the split, each label cell is changed with this probability.",
-        disabled=own,
-        width=124,
-        **state.bound(
-            "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))
-        ),
-    )
-
-
-def noise_presets(view: View) -> None:
-    """The noise again, within reach of the charts that it changes."""
-    st.segmented_control(
-        "Noise",
-        sorted({*_NOISE_PRESETS, view.noise}),
-        format_func=lambda noise: f"{noise * 100:g}%",
-        required=True,
-        **state.bound("noise-preset", view.noise, lambda noise: state.change(noise=noise)),
-    )
 
 
 def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]:
@@ -216,9 +193,3 @@ def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> Non
     else:
         high = max(value, MAX_D if parameter is DEPTH else _LARGEST_PARAMETER)
         st.number_input(label, int(low), high, width=124, **options)
-
-
-def depth_control(view: View) -> None:
-    """d for the nodes' heuristics, under a method that has no depth of its own."""
-    binding = state.bound("d", view.d, lambda d: state.change(d=d))
-    st.number_input(DEPTH.label, 0, MAX_D, help=DEPTH.help, width=124, **binding)

@@ -100,6 +100,7 @@ def play_scene(
         match message:
             case {"node": str(node), "step": int(step)}:
                 state.change(why=node)
+                st.session_state.pop("explore-part", None)  # the first part has the reasons
                 state.ask(node=node, step=step)
 
     data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}

@@ -59,6 +59,12 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
         st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
 
 
+def rules_in_force(view: View) -> None:
+    """For a page on which rules are rare: the control shows only while there is one to see."""
+    if view.given or view.rules:
+        rules_control(view, known_labels=True)
+
+
 def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | None:
     """Why the view cannot have these rules or known labels. For many rows, it needs no fit."""
     try:

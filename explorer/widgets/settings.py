@@ -2,12 +2,25 @@
 
 import streamlit as st
 
+from core.catalogue import DEPTH
 from core.data.random_tree import MAX_SEED
+from core.problems.problem import MAX_NOISE
 from core.problems.protocols import PROTOCOLS
+from core.problems.saved_chain import SAVED_BASE
+from core.search.trace import MAX_D
+from explorer.scene.notation import shortened
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain
+from explorer.widgets.workspace import workspace
 
+WIDTH = 200
+BASE_HELP = "The kind of classifier that predicts each label."
+NOISE_HELP = "Before the split, each label cell is changed with this probability."
+DESIGN_HELP = {
+    "order": "The order in which the chain decides the labels.",
+    "structure": "Which of the earlier labels each label’s classifier sees.",
+}
 ORDERS = {
     "given": "As given",
     "random": "Random order",
@@ -44,8 +57,8 @@ def design_control(view: View, field: str) -> None:
         list(titles),
         format_func=lambda name: titles.get(name, name),
         accept_new_options=True,
-        help=f"Or type your own: {_TYPED[field]}.",
-        width=200,
+        help=f"{DESIGN_HELP[field]} Or type your own: {_TYPED[field]}.",
+        width=WIDTH,
         **state.bound(field, value, lambda new: state.change(**{field: new.replace(" ", "")})),
     )
 
@@ -56,29 +69,42 @@ def unusual_design(order: str, structure: str) -> list[str]:
     return words + [STRUCTURES.get(structure, "own structure")] * (structure != View.structure)
 
 
-def rare_controls(view: View, *, design: bool = True) -> None:
-    """Without the order and the structure, for a page that shows those itself."""
-    # What a link or a study has set here must not go unseen.
-    unusual = [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
-    unusual += [] if view.fold is None else [f"fold {view.fold}"]
-    unusual += unusual_design(view.order, view.structure) * design
-    fitted = not view.setup.is_text
-    with st.popover(
-        plain(", ".join(unusual * fitted).lower()), icon=":material/tune:", help="More settings"
-    ):
-        if design and fitted:
+def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> None:
+    """With `depth`, it offers the d of the nodes' bounds, for a method that has no d of its own.
+
+    Without `design`, it leaves the order and the structure to the page.
+    """
+    # The button names what is not as usual, so that a link's settings cannot go unseen.
+    unusual = ", ".join(_unusual(view, design)) if view.setup.has_rows else ""
+    title = plain(f"Settings: {unusual}" if unusual else "Settings")
+    with st.popover(title, icon=":material/tune:", key="settings-menu"):
+        if view.setup.has_rows:
             with st.container(horizontal=True):
-                design_control(view, "order")
-                design_control(view, "structure")
-        st.number_input(
-            "Seed",
-            0,
-            MAX_SEED,
-            help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
-            **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
-        )
-        if fitted:
-            _split_controls(view)
+                _model_controls(view)
+            if design:
+                with st.container(horizontal=True):
+                    design_control(view, "order")
+                    design_control(view, "structure")
+            with st.container(horizontal=True):
+                _split_controls(view)
+        with st.container(horizontal=True):
+            st.number_input(
+                "Seed",
+                0,
+                MAX_SEED,
+                help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
+                width=WIDTH,
+                **state.bound("seed", view.seed, lambda seed: state.change(seed=seed, row=None)),
+            )
+            if depth:
+                st.number_input(
+                    "Depth d of the bounds shown",
+                    0,
+                    MAX_D,
+                    help=DEPTH.help,
+                    width=WIDTH,
+                    **state.bound("d", view.d, lambda d: state.change(d=d)),
+                )
         st.segmented_control(
             "Fold runs of forced steps",
             list(_FOLDING),
@@ -92,12 +118,53 @@ def rare_controls(view: View, *, design: bool = True) -> None:
         )
 
 
+def _unusual(view: View, design: bool) -> list[str]:
+    """In words, each setting of the model and its data that is not the default."""
+    words = [shortened(_base_titles()[view.base], 24)] if view.base != View.base else []
+    if view.noise and view.base != SAVED_BASE:
+        words.append(f"{view.noise * 100:g}% noise")
+    words += map(str.lower, unusual_design(view.order, view.structure) * design)
+    words += [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
+    return words + [f"fold {view.fold}"] * (view.fold is not None)
+
+
+def _base_titles() -> dict[str, str]:
+    own = {SAVED_BASE: saved.name} if (saved := workspace().saved) else {}
+    return own | {key: base.title for key, base in workspace().bases.items()}
+
+
+def _model_controls(view: View) -> None:
+    bases, saved = _base_titles(), workspace().saved if view.base == SAVED_BASE else None
+    st.selectbox(
+        "Base model",
+        list(bases),
+        format_func=bases.__getitem__,
+        help=plain(" ".join(saved.warnings)) if saved and saved.warnings else BASE_HELP,
+        width=WIDTH,
+        **state.bound("base", view.base, lambda base: state.change(base=base)),
+    )
+    st.number_input(
+        "Noise %",
+        0.0,
+        MAX_NOISE * 100,
+        step=5.0,
+        format="%g",
+        help=NOISE_HELP,
+        disabled=saved is not None,
+        width=WIDTH,
+        **state.bound(
+            "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))
+        ),
+    )
+
+
 def _split_controls(view: View) -> None:
     st.segmented_control(
         "Protocol",
         list(PROTOCOLS),
         required=True,
-        help="The paper’s leaves features unscaled and tunes each link, which is slow.",
+        help="The paper’s protocol leaves features unscaled and tunes each link, which is slow.",
+        width=WIDTH,
         **state.bound(
             "protocol", view.protocol, lambda p: state.change(protocol=p, fold=None, row=None)
         ),
@@ -106,6 +173,7 @@ def _split_controls(view: View) -> None:
         "Held out",
         range(-1, PROTOCOLS[view.protocol].folds),
         format_func=lambda fold: "a fifth of the rows" if fold < 0 else f"fold {fold} of a study",
+        width=WIDTH,
         **state.bound(
             "fold",
             -1 if view.fold is None else view.fold,

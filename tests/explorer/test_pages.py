@@ -11,16 +11,32 @@ from core.problems.bases import BASES
 from core.problems.workspace import Workspace
 from explorer.view import View
 
+TIMES, MANY_ROWS = "Nodes against time", "All methods, many rows"
 
-def open_page(page="explore", workspace=None, **query):
+
+def open_page(page="explore", workspace=None, part=None, **query):
     app = AppTest.from_string(
         f"from explorer.pages import {page}\n{page}.show()", default_timeout=300
     )
     app.session_state.workspace = workspace or Workspace()
+    if part:
+        app.session_state[f"{page}-part"] = part
     app.query_params.update(query)
     app.run()
     assert not app.exception
     return app
+
+
+def each_part(app):
+    """The page with each of its parts shown in turn."""
+    switches = [box for box in app.segmented_control if box.label == "Show"]
+    for title in switches[0].options if switches else []:
+        assert not app.segmented_control(switches[0].key).set_value(title).run().exception
+        yield app
+
+
+def chart_counts(app):
+    return [len(shown.get("plotly_chart")) for shown in each_part(app)]
 
 
 def players(app):
@@ -59,7 +75,22 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     app = open_page(**bad)
     assert app.session_state.view == View()
     assert len(app.warning) == 1
-    assert len(app.get("plotly_chart")) == 4
+    assert len(players(app)) == 1
+
+
+def test_a_page_works_out_only_the_part_that_is_shown(monkeypatch):
+    monkeypatch.setattr("explorer.widgets.timings.timeline", lambda *_: 1 / 0)
+    app = open_page(data="xor", seed="41")
+    assert app.segmented_control("explore-part").set_value("Nodes against time").run().exception
+
+
+def test_the_settings_button_names_what_a_link_has_set():
+    def title(**query):
+        return open_page(**query).get("popover")[-1].proto.popover.label.replace("\\", "")
+
+    assert title(data="xor") == title(data="paper-tree", base="bayes") == "Settings"
+    named = title(data="xor", base="bayes", noise="0.1", order="random", fold="2")
+    assert named.replace("\u2060", "") == "Settings: Naive Bayes, 10% noise, random order, fold 2"
 
 
 def test_every_method_is_in_the_picker():
@@ -72,25 +103,14 @@ def test_every_method_is_in_the_picker():
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
 def test_a_model_that_is_read_from_its_parameters_is_timed_at_once(base):
-    charts = open_page(data="xor", base=base).get("plotly_chart")
-    assert (
-        len(
-            [
-                chart
-                for chart in charts
-                if "from earlier labels" not in chart.proto.spec
-                and "from the features" not in chart.proto.spec
-            ]
-        )
-        == 4
-    )
+    assert len(open_page(part=TIMES, data="xor", base=base).get("plotly_chart")) == 2
 
 
 def test_a_slower_model_is_timed_on_request(tmp_path):
     (path := tmp_path / "models.py").write_text(
         "from sklearn import neighbors\nnear = neighbors.KNeighborsClassifier(3)\n"
     )
-    app = open_page(workspace=Workspace(Plugins([str(path)])), data="xor", base="near")
+    app = open_page(workspace=Workspace(Plugins([str(path)])), part=TIMES, data="xor", base="near")
     assert len(app.get("plotly_chart")) == 1
     next(button for button in app.button if button.label == "Time all methods").click().run()
     assert len(app.get("plotly_chart")) == 2
@@ -109,7 +129,7 @@ def test_a_mistyped_formula_is_kept_with_its_error():
 
 
 def test_each_noise_tried_joins_a_chart():
-    app = open_page("compare", data="xor")
+    app = open_page("compare", part=MANY_ROWS, data="xor")
     app.number_input("noise").set_value(20.0).run()
     figures = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
     by_noise = [figure for figure in figures if figure["layout"]["xaxis"].get("ticksuffix") == "%"]
@@ -150,12 +170,12 @@ def test_a_typed_formula_outlasts_trying_another_method():
 
 
 def test_the_chart_of_noise_does_not_mix_two_chains():
-    app = open_page("compare", data="xor")
-    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 11
-    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 8
+    app = open_page("compare", part=MANY_ROWS, data="xor")
+    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 8
+    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 5
 
 
 def test_timing_many_hard_rows_waits_for_a_click(monkeypatch):
     monkeypatch.setattr("explorer.widgets.timings.MANY_ROWS_NODES", 3)
-    app = open_page("compare", data="xor", seed="77")
+    app = open_page("compare", part=MANY_ROWS, data="xor", seed="77")
     assert "Time all methods" in [button.label for button in app.button]

@@ -12,7 +12,7 @@ from core.catalogue import KINDS
 from core.data.samples import SAMPLES, TEXT_SOURCES
 from core.heuristics.gallery import GALLERY
 from core.problems.bases import BASES
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import chart_counts, open_page, players
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
 LABELLED = [name for name in SAMPLES if name not in TEXT_SOURCES]  # tests/language has the others
@@ -58,10 +58,10 @@ def test_a_search_is_drawn(page, data, base, methods):
         check(app, page)
         if not players(app):
             assert "budget" in app.warning[0].value
-        elif (page, base) == ("explore", "logistic"):
-            assert len(app.get("plotly_chart")) == 4 + (
-                app.session_state.view.setup.worked_tree is None
-            )
+            continue
+        charts = chart_counts(app)
+        if (page, base) == ("explore", "logistic"):
+            assert charts == [app.session_state.view.setup.has_rows, 2, 2]
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])

@@ -7,7 +7,7 @@ from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library, state
 from explorer.widgets.rules import say_unruled
-from explorer.widgets.settings import rare_controls
+from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import workspace
 
@@ -27,15 +27,12 @@ def show() -> None:
         state.change_data(FIRST_DATA)
         st.toast(f"A single tree has no rows of data, so this is {FIRST_DATA}.")
     with controls.toolbar():
-        view = controls.data_controls()
-        part = st.segmented_control(
-            "Show",
-            [*PARTS, "XOR"],
-            default=FIRST_PART,
-            required=True,
-            **state.kept("chains-part"),
-        )
-        rare_controls(view, design=False)
+        part = controls.which_part("chains", [*PARTS, "XOR"])
+        if part == "XOR":  # it brings its own data
+            view = state.current()
+        else:
+            view = controls.data_controls(row=part in ("Order", "Gibbs"))
+            settings_menu(view, design=False)
     state.publish(view.to_query(workspace()))
     say_unruled(view)
     if part != FIRST_PART:

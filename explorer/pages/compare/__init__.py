@@ -3,13 +3,15 @@
 import streamlit as st
 
 from core.problems.saved_chain import SAVED_BASE
-from explorer.widgets import controls, timings
+from explorer.searches import PageSearch
+from explorer.widgets import controls, state, timings
 from explorer.widgets.player import player
-from explorer.widgets.rules import rules_control, say_unruled
-from explorer.widgets.settings import rare_controls
+from explorer.widgets.rules import rules_in_force, say_unruled
+from explorer.widgets.settings import settings_menu
 from explorer.widgets.workspace import limits
 
 ROW_COUNTS = (5, 20, 50, 200)
+NOISE_LEVELS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def show() -> None:
@@ -17,23 +19,21 @@ def show() -> None:
         view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
-        if view.given or view.rules:  # it would take a second line from the trees
-            rules_control(view, known_labels=True)
-        rare_controls(view)
+        rules_in_force(view)
+        settings_menu(view)
 
     shown = player("compare", view)
-    problem = shown.problem
 
-    if view.setup.is_text:
-        if timings.worth_timing(view):
-            st.subheader("All methods on this prompt", anchor=False)
-            timings.all_methods_on_row(shown)
-        return
+    if not view.setup.is_text:
+        parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
+        parts[controls.which_part("compare", parts)](shown)
+    elif timings.worth_timing(view):
+        st.markdown("**All methods on this prompt**")
+        timings.all_methods_on_row(shown)
 
-    st.subheader("Looking further ahead on this row", anchor=False)
-    timings.depth_sweep(shown)
 
-    st.subheader("All methods over many rows", anchor=False)
+def _many_rows(shown: PageSearch) -> None:
+    problem, view = shown.problem, shown.view
     count: int | None = 1
     if len(problem.held_out) == 1:
         st.write("A worked tree has one row. Pick rain or yeast to see many, and to add noise.")
@@ -48,6 +48,12 @@ def show() -> None:
                 "Rows", limits().row_counts(ROW_COUNTS), default=20, required=True
             )
             if view.base != SAVED_BASE:
-                controls.noise_presets(view)
+                st.segmented_control(
+                    "Noise",
+                    sorted({*NOISE_LEVELS, view.noise}),
+                    format_func=lambda noise: f"{noise * 100:g}%",
+                    required=True,
+                    **state.bound("noise-preset", view.noise, lambda new: state.change(noise=new)),
+                )
     say_unruled(view)
     timings.all_methods_on_rows(problem, view, count or 1)

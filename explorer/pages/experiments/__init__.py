@@ -4,9 +4,10 @@ import streamlit as st
 
 from core.problems.bases import BASES
 from explorer.pages.experiments import study_views
-from explorer.pages.experiments.study_form import BASE_HELP, NOISE_HELP, new_study
+from explorer.pages.experiments.study_form import new_study
 from explorer.pages.experiments.study_list import chosen_study
 from explorer.widgets import controls, state
+from explorer.widgets.settings import BASE_HELP, NOISE_HELP
 from explorer.widgets.text import explained, or_stop
 
 PARTS = ("Tables", "Against noise", "Against time", "Row by row")
@@ -27,9 +28,7 @@ def show() -> None:
     study_views.origin(results)
     means = results.means()
     with controls.toolbar():
-        part = st.segmented_control(
-            "Show", PARTS, default=PARTS[0], required=True, **state.kept("study-part")
-        )
+        part = controls.which_part("study", PARTS)
         bases = list(means["base"].unique())
         base = st.selectbox(
             "Base model",

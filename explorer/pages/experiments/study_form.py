@@ -15,16 +15,15 @@ from explorer.scene.notation import listed
 from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets import library, state
-from explorer.widgets.settings import design_titles, unusual_design
+from explorer.widgets.settings import (
+    BASE_HELP,
+    DESIGN_HELP,
+    NOISE_HELP,
+    design_titles,
+    unusual_design,
+)
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue, limits, workspace
-
-BASE_HELP = "The kind of classifier that predicts each label."
-NOISE_HELP = "Before the split, each label cell is changed with this probability."
-_DESIGN_HELP = {
-    "order": "The order in which the chain decides the labels.",
-    "structure": "Which of the earlier labels each label’s classifier sees.",
-}
 
 
 def new_study() -> None:
@@ -122,7 +121,7 @@ def _settings(view: View) -> dict[str, Any]:
             list(titles),
             now,
             titles.__getitem__,
-            help=_DESIGN_HELP[field],
+            help=DESIGN_HELP[field],
             width=200,
         )
 

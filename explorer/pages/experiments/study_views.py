@@ -25,7 +25,7 @@ from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
 from explorer.widgets.workspace import limits
 
-_LOSSES = {"subset_loss": "Subset 0/1 loss, in %", "hamming_loss": "Hamming loss, in %"}
+_PAPERS_TABLES = {"svm": (2, 3), "logistic": (4, 5)}  # of the losses, and of the tests
 
 
 def origin(results: Results) -> None:
@@ -57,27 +57,16 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         + " In brackets: the paper’s figure, where it has one. Its times are of another machine."
         * tables.properties(results).published
     )
-    number = {"svm": (2, 3), "logistic": (4, 5)}.get(base) if noise == 0 else None
-    for measure, title in _LOSSES.items():
-        published = (
-            f" (the paper’s Table {number[0]})" if number and measure == "subset_loss" else ""
-        )
-        show(measure, title + published, by_method(measure), "{:.2f}")
-    title = "Wilcoxon tests of exact against approximate methods"
-    if (tests := tables.significance(results, base, noise)) is None:
-        st.markdown(f"**{title}** need several data sets.")
-    else:
-        show(
-            "wilcoxon",
-            title + (f" (the paper’s Table {number[1]})" if number else ""),
-            tests,
-            "{:.4f}",
-            cells=None,
-        )
-    for measure, title in MEASURES.items():
-        published = " (the paper’s Table 6)" * (measure != "evaluations")
+    losses, tests = _PAPERS_TABLES.get(base, (0, 0)) if noise == 0 else (0, 0)
+
+    def cost(measure: str, papers: int = 0) -> None:
         form = "{:,.2f}" if measure == "ms" else "{:,.1f}"
-        show(measure, f"{title} per row{published}", by_method(measure), form)
+        show(measure, _as_in(f"{MEASURES[measure]} per row", papers), by_method(measure), form)
+
+    title = _as_in("Subset 0/1 loss: rows with any wrong label, in %", losses)
+    show("subset_loss", title, by_method("subset_loss"), "{:.2f}")
+    cost("nodes", 6)
+    cost("ms", 6)
     show("optimal", "Optimal answers, in % of the timed rows", by_method("optimal"), "{:.1f}")
     folds = results.folds
     for note in about_optimal(folds[(folds["base"] == base) & (folds["noise"] == noise)]):
@@ -88,15 +77,22 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     for (data, model, method), why in results.left_out.items():
         if model == base:
             say_left_out({f"On {data}, {results.info(method).title}": why})
-    _table(
-        results,
-        "data_sets",
-        "The data sets (the paper’s Table 1)",
-        tables.properties(results),
-        PROPERTIES,
-        {},
-    )
+    with st.expander("More tables"):
+        title = "Hamming loss: wrong labels, in %"
+        show("hamming_loss", title, by_method("hamming_loss"), "{:.2f}")
+        cost("evaluations")
+        title = "Wilcoxon tests of exact against approximate methods"
+        if (significance := tables.significance(results, base, noise)) is None:
+            st.markdown(f"**{title}** need several data sets.")
+        else:
+            show("wilcoxon", _as_in(title, tests), significance, "{:.4f}", cells=None)
+        title = _as_in("The data sets", 1)
+        _table(results, "data_sets", title, tables.properties(results), PROPERTIES, {})
     cells.follow()
+
+
+def _as_in(title: str, papers_table: int) -> str:
+    return f"{title} (the paper’s Table {papers_table})" if papers_table else title
 
 
 def _table(

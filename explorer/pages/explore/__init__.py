@@ -1,47 +1,48 @@
 """Pick a row and a method, and watch the search."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.catalogue import DEPTH, HEURISTIC
-from core.language.tree import LanguageTree
 from explorer.pages.explore.continuations import continuations
 from explorer.pages.explore.distribution import beyond_the_mode
 from explorer.pages.explore.why import why
+from explorer.searches import PageSearch
 from explorer.widgets import controls, timings
 from explorer.widgets.player import player
 from explorer.widgets.rules import rules_control
-from explorer.widgets.settings import rare_controls
+from explorer.widgets.settings import settings_menu
 
 
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        own = {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}
-        if not (own or (view.setup.is_text and view.d > 1)):  # a text's tree is too wide for that
-            controls.depth_control(view)
+        own_depth = {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}
+        too_wide = view.setup.is_text and view.d > 1
         rules_control(view, known_labels=True)
-        rare_controls(view)
+        settings_menu(view, depth=not (own_depth or too_wide))
         if not view.setup.is_text:  # the prompt needs the room
             controls.stories()
 
     shown = player("explore", view)
 
-    if isinstance(shown.tree, LanguageTree):
-        continuations(shown, shown.tree)
+    parts: dict[str, Callable[[PageSearch], None]]
+    if view.setup.is_text:
+        parts = {"More than the best text": continuations}
     else:
-        with st.container(key="why"):
-            st.subheader("Why, and why not", anchor=False)
-            why(shown)
-        st.subheader("More than the best leaf", anchor=False)
-        beyond_the_mode(shown)
+        parts = {"Why, and why not": why, "More than the best leaf": beyond_the_mode}
+    if timings.worth_timing(view):
+        parts["Nodes against time"] = _nodes_against_time
+    with st.container(key="why"):
+        parts[controls.which_part("explore", parts)](shown)
 
-    if not timings.worth_timing(view):
-        return
-    st.subheader("Nodes against time", anchor=False)
+
+def _nodes_against_time(shown: PageSearch) -> None:
     left, right = st.columns([1, 2.2], gap="medium")
     with left:
         st.markdown("**This run**")
         timings.this_run(shown)
     with right:
-        st.markdown(f"**All methods on this {'prompt' if view.setup.is_text else 'row'}**")
+        st.markdown(f"**All methods on this {'prompt' if shown.view.setup.is_text else 'row'}**")
         timings.all_methods_on_row(shown)

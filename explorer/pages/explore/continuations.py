@@ -14,13 +14,15 @@ from explorer.widgets.prompts import next_token
 from explorer.widgets.text import explained, table
 
 
-def continuations(shown: PageSearch, tree: LanguageTree) -> None:
+def continuations(shown: PageSearch) -> None:
+    tree = shown.tree
+    assert isinstance(tree, LanguageTree)
     labels, (left, right) = Labels.of(tree), st.columns(2, gap="large")
     with left, explained():
-        st.subheader("The most probable texts", anchor=False)
+        st.markdown("**The most probable texts**")
         _ranking(shown, labels)
     with right, explained():
-        st.subheader("The next token", anchor=False)
+        st.markdown("**The next token**")
         path = greedy.prefix if (greedy := shown.subject.facts.greedy) else (0,)
         level = st.selectbox(
             "On greedy’s path, after",

@@ -8,10 +8,12 @@ from explorer.scene.notation import Labels
 from explorer.widgets import controls, state
 from explorer.widgets.cache import progress_bar
 from explorer.widgets.player import player
-from explorer.widgets.rules import rules_control, say_unruled
-from explorer.widgets.settings import rare_controls
+from explorer.widgets.rules import rules_in_force, say_unruled
+from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue
+
+CHARTS, RIVALS, FAILURES = "Estimate against truth", "Beside other heuristics", "Hunt and shrink"
 
 
 def show() -> None:
@@ -23,8 +25,8 @@ def show() -> None:
         heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
-        rules_control(view, known_labels=True)
-        rare_controls(view)
+        rules_in_force(view)
+        settings_menu(view)
 
     if draft := heuristics.mistyped("method"):
         state.notify(draft.notice)
@@ -33,17 +35,17 @@ def show() -> None:
         problem, audit = shown.problem, shown.audited(progress)
     labels = Labels.of(audit.tree)
 
-    st.subheader("The estimate against the truth", anchor=False)
-    audit_views.charts(audit, view, labels)
-
-    st.subheader("Beside other heuristics", anchor=False)
-    audit_views.beside_others(audit, view, heuristic, labels)
-
-    left, right = st.columns([3, 2], gap="large")
-    with left, explained():
-        st.subheader("Hunt for failures", anchor=False)
-        say_unruled(view)
-        failures.hunt_rows(problem, view, heuristic)
-    with right, explained():
-        st.subheader("Shrink this failure", anchor=False)
-        failures.shrink_failure(audit, shown, heuristic)
+    part = controls.which_part("lab", (CHARTS, RIVALS, FAILURES))
+    if part == CHARTS:
+        audit_views.charts(audit, view, labels)
+    elif part == RIVALS:
+        audit_views.beside_others(audit, view, heuristic, labels)
+    else:
+        left, right = st.columns([3, 2], gap="large")
+        with left, explained():
+            st.markdown("**Hunt for failures**")
+            say_unruled(view)
+            failures.hunt_rows(problem, view, heuristic)
+        with right, explained():
+            st.markdown("**Shrink this failure**")
+            failures.shrink_failure(audit, shown, heuristic)
