@@ -21,17 +21,26 @@ from tests.needs import REAL_MODEL, need_real_model
 
 ROOT = Path(__file__).parents[1]
 HOMEWORK = ROOT / "tests/fixtures/homework-v1"
-PAGES = [ROOT / "README.md", ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "sample_data/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def read(page):
     return page.read_text(encoding="utf-8")
 
 
-def commands(page):
-    blocks = "".join(re.findall(r"```sh\n(.*?)```", read(page), re.DOTALL))
-    lines = re.findall("^pcc-explorer(.*)", blocks, re.MULTILINE)
-    return [shlex.split(line, comments=True) for line in lines]
+def blocks(page):
+    """Each fenced block's language and text."""
+    return re.findall(r"^```(\w*)\n(.*?)^```", read(page), re.DOTALL | re.MULTILINE)
+
+
+def commands(text):
+    """Each one's arguments, and the status that its comment promises."""
+    lines = re.findall("^pcc-explorer(.*)", text, re.MULTILINE)
+    return [(shlex.split(line, comments=True), int("# exits with 1" in line)) for line in lines]
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 @pytest.fixture
@@ -56,25 +65,34 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     Path("chain.pkl").write_bytes(pickle.dumps(ClassifierChain(LogisticRegression()).fit(X, Y)))
     shutil.copy(HOMEWORK / "roster.csv", "roster.csv")
     shutil.copytree(HOMEWORK / "handed-in", "handed-in")
-    pages = read(ROOT / "docs/reference/audit.md") + read(ROOT / "docs/reference/plugins.md")
-    sources = (example.source for example in doctest.DocTestParser().get_examples(pages))
+    page = read(ROOT / "docs/reference/plugins.md")
+    sources = (example.source for example in doctest.DocTestParser().get_examples(page))
     kept = ("def ", "class ", "from ", "gentle")
     heuristics_file.write_text("".join(source for source in sources if source.startswith(kept)))
 
 
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
-def test_the_commands_run(page, own_files, monkeypatch):
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(read(page))], ids=name_of)
+def test_a_reader_can_follow_the_page(page, own_files, monkeypatch, capsys):
+    """Its files are saved, its commands are run, and they print what the page says."""
     monkeypatch.setattr(serve.cli, "main", lambda *_, **__: None)  # all but the listening
     if page.name == "language.md":
         need_real_model()
         monkeypatch.setattr("explorer.cli.workspace.DEFAULT_MODEL", REAL_MODEL)  # one download
-    for words in commands(page):
-        app_workspace.cache_clear()  # as in a new process
-        takes_hours = page.name == "results.md" or "paper" in words
-        assert parse(words).command == "study" if takes_hours else main(words) == 0
+    printed = ""
+    for language, text in blocks(page):
+        if language == "python" and (file := re.match(r"# (\w+\.py)\n", text)):
+            Path(file[1]).write_text(text, encoding="utf-8")
+        elif language == "text" and page.parent.name == "guides":
+            assert [line for line in text.splitlines() if line not in printed] == []
+        elif language == "sh":
+            for words, status in commands(text):
+                app_workspace.cache_clear()  # as in a new process
+                takes_hours = page.name == "results.md" or "paper" in words
+                assert parse(words).command == "study" if takes_hours else main(words) == status
+            printed = capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_links_lead_somewhere(page):
     for link in re.findall(r'(?:\]\(|src=")([^)"]+)', read(page)):
         name, _, anchor = link.partition("#")
