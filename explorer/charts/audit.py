@@ -44,14 +44,8 @@ def thinned(report: Report) -> Groups:
 
 def h_against_h_star(groups: Groups, labels: Labels) -> go.Figure:
     figure = _points(groups, labels, lambda check: (check.h_star, _plotted(check.log_h)))
-    figure.add_scatter(
-        x=[min(min(trace.x) for trace in figure.data if trace.x) * 0.9, 1],
-        mode="lines",
-        name="h = h*",
-        line={"color": GREY, "dash": "dash", "width": 1.5},
-        hoverinfo="skip",
-    )
-    figure.data[-1].y = figure.data[-1].x
+    ends = [min(min(trace.x) for trace in figure.data if trace.x) * 0.9, 1]
+    figure.add_trace(_where_exact(ends, ends))
     figure.update_xaxes(_scale(figure, "x", "h*, the truth"))
     return finish(figure.update_yaxes(_scale(figure, "y", "h, the estimate")), _HEIGHT)
 
@@ -64,16 +58,14 @@ def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
         return len(check.prefix) + shift, _plotted(log_slack if abs(log_slack) > TOLERANCE else 0)
 
     figure, depth = _points(groups, labels, place), len(labels.names)
-    figure.add_scatter(
-        x=[-0.5, depth - 0.5],
-        y=[1, 1],
-        mode="lines",
-        name="h = h*",
-        line={"color": GREY, "dash": "dash", "width": 1.5},
-        hoverinfo="skip",
-    )
+    figure.add_trace(_where_exact([-0.5, depth - 0.5], [1, 1]))
     figure.update_xaxes(title="Level", dtick=math.ceil(depth / 10), tick0=0, zeroline=False)
     return finish(figure.update_yaxes(_scale(figure, "y", "Slack, h ÷ h*")), _HEIGHT)
+
+
+def _where_exact(x: list[float], y: list[float]) -> go.Scatter:
+    dashed = {"color": GREY, "dash": "dash", "width": 1.5}
+    return go.Scatter(x=x, y=y, mode="lines", name="h = h*", line=dashed, hoverinfo="skip")
 
 
 def _plotted(log_value: float) -> float:

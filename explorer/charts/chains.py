@@ -12,8 +12,19 @@ import plotly.graph_objects as go
 from core.chains.coding import Floats
 from core.chains.estimators.structures import Trial
 from core.search.tree import log
-from explorer.charts.data import UPRIGHT, named_axis
-from explorer.charts.style import BROWN, GREY, SHADES, TEAL, Panels, as_text, colour_bar, finish
+from explorer.charts.style import (
+    BROWN,
+    GREY,
+    SHADES,
+    TEAL,
+    UPRIGHT,
+    Panels,
+    as_text,
+    colour_bar,
+    finish,
+    horizontal_bars,
+    named_axis,
+)
 from explorer.scene.numbers import probability
 
 _EXACT_MATCH = "Exact match (%)"
@@ -26,19 +37,16 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
     for (title, values), colour, shape in zip(
         series.items(), (TEAL, BROWN), ("", "/"), strict=False
     ):
-        figure.add_bar(
-            x=list(values),
-            y=places,
-            name=title,
-            orientation="h",
-            marker={"color": colour, "pattern": {"shape": shape}},
-            text=[probability(log(value)) for value in values],
-            textposition="outside",
-            textfont={"size": 13},
-            constraintext="none",
-            cliponaxis=False,
-            hovertext=list(map(as_text, names)),  # the axis cuts long ones
-            hoverinfo="text",
+        figure.add_trace(
+            horizontal_bars(
+                x=list(values),
+                y=places,
+                name=title,
+                marker={"color": colour, "pattern": {"shape": shape}},
+                text=[probability(log(value)) for value in values],
+                hovertext=list(map(as_text, names)),  # the axis cuts long ones
+                hoverinfo="text",
+            )
         )
     most = max((value for values in series.values() for value in values), default=1)
     figure.update_xaxes(title="Probability", range=[0, 1.25 * most], exponentformat="e")

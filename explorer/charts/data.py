@@ -4,11 +4,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.data.summary import Summary
-from explorer.charts.style import SHADES, TEAL, as_text, colour_bar, finish
+from explorer.charts.style import (
+    SHADES,
+    TEAL,
+    UPRIGHT,
+    as_text,
+    colour_bar,
+    finish,
+    horizontal_bars,
+    named_axis,
+)
 
 LABELS_SHOWN = 25
-NAME_LENGTH = 28
-UPRIGHT = [0, -90]  # a slanted name would run off the edge
 
 
 def commonest(summary: Summary) -> list[int]:
@@ -19,16 +26,11 @@ def commonest(summary: Summary) -> list[int]:
 def frequencies(summary: Summary, names: list[str]) -> go.Figure:
     labels = commonest(summary)
     counts = summary.on[:, labels].sum(axis=0).tolist()
-    bars = go.Bar(
+    bars = horizontal_bars(
         x=counts,
         y=list(range(len(labels))),
-        orientation="h",
         marker_color=TEAL,
         text=[f"{count:,}" for count in counts],
-        textposition="outside",
-        textfont={"size": 14},
-        constraintext="none",
-        cliponaxis=False,
         hoverinfo="skip",
     )
     figure = go.Figure(bars).update_xaxes(title="Rows", range=[0, 1.2 * max(*counts, 1)])
@@ -58,13 +60,6 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
     figure = go.Figure(cells).update_xaxes(axis, autotickangles=UPRIGHT)
     figure.update_yaxes(axis, autorange="reversed")
     return finish(figure, _height(labels) + 50)
-
-
-def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
-    def tick(name: str) -> str:
-        return as_text(name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…")
-
-    return {"tickvals": list(range(len(labels))), "ticktext": [tick(names[n]) for n in labels]}
 
 
 def _height(labels: list[int]) -> int:

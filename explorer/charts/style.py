@@ -16,6 +16,9 @@ TEAL, BROWN, GREY = "#1b98ab", "#a07c62", "#8a8f98"
 """They mean nothing by themselves: a chart's subject, a second one, and what those are held to."""
 SHADES = [[0, "rgba(27, 152, 171, 0.06)"], [1, TEAL]]
 
+NAME_LENGTH = 28
+UPRIGHT = [0, -90]  # a slanted name would run off the edge
+
 
 @dataclass(frozen=True)
 class Panels:
@@ -32,6 +35,21 @@ class Panels:
 def as_text(name: str) -> str:
     """Plotly reads tags, and text between dollar signs as mathematics."""
     return html.escape(name, quote=False).replace("$", "&#36;")
+
+
+def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
+    """A tick for each of `labels`, which are places in `names`."""
+
+    def tick(name: str) -> str:
+        return as_text(name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…")
+
+    return {"tickvals": list(range(len(labels))), "ticktext": [tick(names[n]) for n in labels]}
+
+
+def horizontal_bars(**options: object) -> go.Bar:
+    """Each has its text beyond its end, at full size however short the bar is."""
+    outside = {"textposition": "outside", "constraintext": "none", "cliponaxis": False}
+    return go.Bar(orientation="h", textfont={"size": 14}, **outside, **options)
 
 
 def colour_bar(title: str) -> dict[str, object]:

@@ -11,7 +11,17 @@ import plotly.graph_objects as go
 
 from core.catalogue import KINDS, built_in_kind, info_by_name
 from explorer.charts import callouts
-from explorer.charts.style import BROWN, GREY, INDIGO, ORCHID, PURPLE, TEAL, Panels, finish
+from explorer.charts.style import (
+    BROWN,
+    GREY,
+    INDIGO,
+    ORCHID,
+    PURPLE,
+    TEAL,
+    Panels,
+    finish,
+    horizontal_bars,
+)
 from explorer.scene.notation import SYMBOL
 
 # A kind of method keeps its colour and its marker in every chart.
@@ -195,16 +205,11 @@ def bars(summary: pd.DataFrame) -> Panels:
     """Per method: nodes, evaluations, time and the share of rows solved optimally."""
 
     def panel(title: str, values: "pd.Series[float]", unit: str = "") -> go.Figure:
-        bar = go.Bar(
+        bar = horizontal_bars(
             x=values,
             y=list(range(len(summary))),
-            orientation="h",
             marker_color=[style(method)[0] for method in summary["method"]],
             text=[_rounded(value) + unit for value in values],
-            textposition="outside",
-            textfont={"size": 14},
-            constraintext="none",
-            cliponaxis=False,
             hoverinfo="skip",
         )
         figure = go.Figure(bar).update_yaxes(method_axis(summary["title"]))

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from explorer.charts.data import named_axis
-from explorer.charts.style import BROWN, GREY, TEAL, as_text, finish
+from explorer.charts.style import BROWN, GREY, TEAL, as_text, finish, horizontal_bars, named_axis
 from explorer.scene.notation import shortened
 from explorer.scene.numbers import signed
 
@@ -19,18 +18,15 @@ def contribution_bars(
     figure = go.Figure()
     for of_label, (title, colour, shape) in _KINDS.items():
         if own := {n: value for n, (_, value, kind) in enumerate(bars) if kind == of_label}:
-            figure.add_bar(
-                x=list(own.values()),
-                y=list(own),
-                name=title,
-                orientation="h",
-                marker={"color": colour, "pattern": {"shape": shape}},
-                text=[signed(value, decimals) for value in own.values()],
-                textposition="outside",
-                textfont={"size": 13},
-                constraintext="none",
-                cliponaxis=False,
-                hoverinfo="skip",
+            figure.add_trace(
+                horizontal_bars(
+                    x=list(own.values()),
+                    y=list(own),
+                    name=title,
+                    marker={"color": colour, "pattern": {"shape": shape}},
+                    text=[signed(value, decimals) for value in own.values()],
+                    hoverinfo="skip",
+                )
             )
     reach = 1.7 * max(abs(value) for _, value, _ in bars) or 1
     ways = as_text(shortened(against, 20)), as_text(shortened(towards, 20))

@@ -93,6 +93,7 @@ def test_playback_and_keys_ask_nothing_of_the_server(browser, url):
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     page.goto(f"{url}/?data=paper-tree")
+    harness.show_part(page, "Nodes against time")
     page.wait_for_selector(".js-plotly-plot")
     harness.settle(page)
     assert sent
@@ -132,7 +133,7 @@ def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
     current = [shape.get_attribute("data-prefix") for shape in in_state(page, "current").all()]
     assert current == ["0", "10"]
     expect(page.locator('.tree [data-only="true"]')).to_have_attribute("data-prefix", "0")
-    expect(page.locator(".js-plotly-plot")).to_have_count(8)
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
     harness.choose(page, "Data set", "greedy-trap")
     expect(page).to_have_url(re.compile("data=greedy-trap"))

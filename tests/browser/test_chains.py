@@ -7,7 +7,7 @@ from benchmarks import harness
 
 def test_the_page_is_walked_and_its_structure_is_searched(visit):
     page = visit("/?data=xor", charts=True)
-    page.get_by_role("link", name="Chains").click()
+    harness.go_to(page, "Chains")
     expect(page.get_by_role("heading", name="Guess each label on its own")).to_be_visible()
     page.get_by_role("radio", name="Dependence").click()
     expect(page.locator(".js-plotly-plot .hm")).to_have_count(2)
@@ -27,6 +27,7 @@ def test_the_page_is_walked_and_its_structure_is_searched(visit):
         expect(page.get_by_text(text)).to_be_visible(timeout=90_000)
     page.get_by_role("link", name="Explore", exact=True).click()
     expect(page.locator(".player[data-scene*=\"structure='none'\"]")).to_be_visible()
+    harness.show_part(page, "More than the best leaf")
     expect(page.get_by_text("The most probable label sets")).to_be_attached()
 
 

@@ -2,12 +2,13 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.harness import go_to
 from tests.browser.parts import button
 
 
 def test_a_rows_point_opens_that_very_search_and_so_does_a_cell(visit):
     page = visit("/", charts=True)
-    page.get_by_role("link", name="Experiments").click()
+    go_to(page, "Experiments")
     page.get_by_text("Row by row").click()
     points = page.locator(".js-plotly-plot .scatterlayer .trace").first.locator(".point")
     points.first.wait_for()
@@ -19,7 +20,7 @@ def test_a_rows_point_opens_that_very_search_and_so_does_a_cell(visit):
     expect(page.locator(".pane h2")).to_have_text("Uniform-cost")
     expect(page.locator('[data-count="node"] b')).to_have_text(nodes)
 
-    page.get_by_role("link", name="Experiments").click()
+    go_to(page, "Experiments")
     page.get_by_text("Tables", exact=True).click()
     page.locator("table.figures").first.get_by_role("button", name="(79.77)").click()
     expect(page.locator(".pane h2").last).to_have_text("Greedy")

@@ -48,6 +48,7 @@ def test_a_point_and_a_hunted_row_open_with_a_click(visit):
     expect(node(page, name)).to_be_in_viewport()
     expect(page.locator(".panel")).to_contain_text("disproves it")
 
+    harness.show_part(page, "Hunt and shrink")
     button(page, "Hunt").click()
     grid = page.get_by_test_id("stDataFrame")
     row = grid.get_by_test_id("glide-cell-0-1").text_content()

@@ -17,8 +17,11 @@ _PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) 
 @pytest.mark.parametrize(
     ("link", "part", "count"),
     [
-        ("/?data=xor&method=mc-mode:20", None, 5),
-        ("/compare?data=xor", None, 8),
+        ("/?data=xor", None, 1),
+        ("/?data=xor&method=mc-mode:20", "More than the best leaf", 2),
+        ("/?data=xor", "Nodes against time", 2),
+        ("/compare?data=xor", None, 3),
+        ("/compare?data=xor", "All methods, many rows", 5),
         ("/lab?data=xor&method=astar:formula:greedy", None, 2),
         ("/chains?data=xor", "Dependence", 2),
         ("/chains?data=xor", "Gibbs", 1),
@@ -31,7 +34,7 @@ def test_every_plot_has_room(browser, url, link, part, count):
     with browser.new_page(viewport={"width": 390, "height": 800}) as page:
         page.goto(url + link)
         if part:
-            page.get_by_text(part, exact=True).click()
+            harness.show_part(page, part)
         expect(page.locator(".js-plotly-plot .nsewdrag")).to_have_count(count)
         harness.settle(page)
         main = page.get_by_test_id("stMain")

@@ -148,7 +148,7 @@ def test_exports_from_the_page_play_offline_and_open_again(visit, browser, tmp_p
     home.close()
 
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
-    page.get_by_role("link", name="Trace").click()
+    harness.go_to(page, "Trace")
     page.locator("input[type=file]").set_input_files(trace)
     expect(page.get_by_text("a.json")).to_be_visible()
     expect(page.locator(".verdict")).to_contain_text("The optimum is 101")

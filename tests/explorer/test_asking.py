@@ -16,7 +16,7 @@ from explorer.rows.row import Row
 from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch
 from explorer.view import View
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import MORE, TIMES, open_page, players, show_part
 from tests.scenes import checked, sentence
 
 
@@ -88,7 +88,7 @@ def test_the_truth_that_breaks_a_rule_and_the_share_that_fits():
     wanted = f"does not fit “count <= 5”. Otherwise its probability would be {joint:.3g}."
     assert wanted in texts(app.markdown)
     mass = sum(p for labels, p in whole.chain.top_k(whole.X[1429], 128) if sum(labels) <= 5)
-    assert f"that fit have the probability {mass:.3g}." in texts(app.caption)
+    assert f"that fit have the probability {mass:.3g}." in texts(show_part(app, MORE).caption)
 
 
 def test_a_contradiction_is_refused_and_the_typed_rule_stays():
@@ -158,5 +158,5 @@ def test_another_order_drops_the_label_set_that_was_asked_about():
 def test_a_rule_beyond_the_budget_leaves_the_page_whole():
     small = Workspace(limits=Limits(budget=Budget(30, 2_000)))
     app = open_page(workspace=small, data="digit-pixels", rules="count >= 21")
-    assert "did not suffice to rank" in texts(app.markdown)
-    assert "Time all methods" in [button.label for button in app.button]
+    assert "did not suffice to rank" in texts(show_part(app, MORE).markdown)
+    assert "Time all methods" in [button.label for button in show_part(app, TIMES).button]

@@ -19,7 +19,7 @@ from explorer.cli.main import main
 from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
 from explorer.pages.chains.family import ChainFamily
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import MORE, open_page
 from tests.scenes import lesson_in
 
 
@@ -44,7 +44,8 @@ def test_a_typed_order_and_structure_reach_each_page(page):
 
 def test_monte_carlos_shares_stand_beside_the_exact_distribution():
     sets, marginals = (
-        json.loads(c.proto.spec) for c in open_page(method="mc-mode:2000").get("plotly_chart")[:2]
+        json.loads(c.proto.spec)
+        for c in open_page(part=MORE, method="mc-mode:2000").get("plotly_chart")
     )
     exact, drawn = (series["x"] for series in sets["data"])
     assert exact[:2] == pytest.approx([0.216, 0.192])

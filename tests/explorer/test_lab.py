@@ -17,7 +17,7 @@ from explorer.scene.notation import Labels
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.conftest import MENDED
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import HUNT, RIVALS, all_warnings, open_page
 from tests.oracle import Oracle, random_oracle
 from tests.scenes import row_scene
 
@@ -73,7 +73,9 @@ def test_thinned_charts_keep_the_worst_violation():
 
 
 def test_shrinking_opens_a_tree_that_the_editor_changes():
-    app = open_page("lab", data="digit-segments", noise="0.2", method="astar:formula:h_mean(2)")
+    app = open_page(
+        "lab", part=HUNT, data="digit-segments", noise="0.2", method="astar:formula:h_mean(2)"
+    )
     click(app, "Shrink")
     click(app, "Open it")
     assert app.session_state.view.data == "own-tree"
@@ -85,14 +87,14 @@ def test_shrinking_opens_a_tree_that_the_editor_changes():
 
 
 def test_a_hunt_that_finds_nothing_goes_on_to_random_trees():
-    app = open_page("lab", data="xor", method="astar:formula:h_signs(3)")
+    app = open_page("lab", part=HUNT, data="xor", method="astar:formula:h_signs(3)")
     click(app, "Hunt")
     assert any("fails on a random tree" in text.value for text in app.markdown)
 
 
 @pytest.mark.parametrize("field", ["method", "versus"])
 def test_a_mistyped_formula_outlasts_other_changes_until_it_is_mended(field):
-    app = open_page("lab", data="xor", **{field: "astar:formula:greedy"})
+    app = open_page("lab", part=RIVALS, data="xor", **{field: "astar:formula:greedy"})
     app.text_input(f"{field}:formula").set_value("h_nl(2").run()
     app.number_input("noise").set_value(10.0).run()
     assert app.text_input(f"{field}:formula").value == "h_nl(2"
@@ -103,7 +105,7 @@ def test_a_mistyped_formula_outlasts_other_changes_until_it_is_mended(field):
 
 
 def test_a_hunt_names_its_heuristic():
-    app = open_page("lab", data="xor", method="astar:formula:0.5 * greedy")
+    app = open_page("lab", part=HUNT, data="xor", method="astar:formula:0.5 * greedy")
     app.text_input("method:formula").set_value("h_nl(2").run()
     click(app, "Hunt")
     assert any(text.value.startswith("Audit ` h = 0.5 * greedy `") for text in app.markdown)
@@ -112,7 +114,7 @@ def test_a_hunt_names_its_heuristic():
 
 
 def test_a_shrunk_failure_is_not_shown_for_a_changed_row():
-    app = open_page("lab", data="xor", method="astar:formula:0.5 * greedy")
+    app = open_page("lab", part=HUNT, data="xor", method="astar:formula:0.5 * greedy")
     click(app, "Shrink")
     assert "Open it" in [button.label for button in app.button]
     app.session_state.view = replace(app.session_state.view, edit="0:0.5")
@@ -123,7 +125,7 @@ def test_a_shrunk_failure_is_not_shown_for_a_changed_row():
 @pytest.mark.parametrize("formula", ["0", "1e308 * 10", "g", "h_star", "h_l(0)"])
 def test_odd_heuristics_draw(formula):
     app = open_page("lab", method=f"astar:formula:{formula}")
-    assert (len(app.get("plotly_chart")), list(app.warning)) == (2, [])
+    assert (len(app.get("plotly_chart")), all_warnings(app)) == (2, [])
 
 
 def test_the_command_exits_1_and_names_the_culprit(capsys):

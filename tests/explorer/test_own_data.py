@@ -18,9 +18,10 @@ from core.problems.bases import BASES
 from core.problems.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
+from explorer.widgets import cache
 from tests.core.test_formats import SPARSE
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import all_warnings, open_page
 
 NAMES = ["=1+1", "<b>$x$ 标签", "size"]
 
@@ -51,6 +52,8 @@ def own(tmp_path):
 
 
 def launch(*words):
+    """As in a new process, which remembers no other file of the same name."""
+    cache._shelf.cache_clear()
     return app_workspace(tuple(map(str, words)))
 
 
@@ -141,7 +144,7 @@ def test_a_folder_fills_the_picker_and_no_link_names_a_path(own, monkeypatch):
 @pytest.mark.parametrize("page", ["explore", "compare", "lab", "data"])
 def test_each_page_opens_on_the_file_named_at_launch(own, page):
     app = open_page(page, launch("--data", own, "--labels", "last:3"))
-    assert (app.session_state.view.data, list(app.warning)) == ("own", [])
+    assert (app.session_state.view.data, all_warnings(app)) == ("own", [])
 
 
 def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
@@ -153,7 +156,7 @@ def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
     )
     workspace = launch("--data", own, "--labels", "last:3", "--chain", path)
     app = open_page(workspace=workspace)
-    assert (app.session_state.view.base, list(app.warning)) == ("chain", [])
+    assert (app.session_state.view.base, all_warnings(app)) == ("chain", [])
     problem = prepare(app.session_state.view.setup, workspace, data=workspace.load("own"))
     assert [list(search(problem.tree(row)).labels) for row in range(9)] == saved.predict(
         table[["kind", "x"]][:9]

@@ -11,7 +11,8 @@ from core.problems.bases import BASES
 from core.problems.workspace import Workspace
 from explorer.view import View
 
-TIMES, MANY_ROWS = "Nodes against time", "All methods, many rows"
+TIMES, MORE = "Nodes against time", "More than the best leaf"
+MANY_ROWS, RIVALS, HUNT = "All methods, many rows", "Beside other heuristics", "Hunt and shrink"
 
 
 def open_page(page="explore", workspace=None, part=None, **query):
@@ -31,8 +32,18 @@ def each_part(app):
     """The page with each of its parts shown in turn."""
     switches = [box for box in app.segmented_control if box.label == "Show"]
     for title in switches[0].options if switches else []:
-        assert not app.segmented_control(switches[0].key).set_value(title).run().exception
-        yield app
+        yield show_part(app, title)
+
+
+def show_part(app, title):
+    next(box for box in app.segmented_control if box.label == "Show").set_value(title).run()
+    assert not app.exception
+    return app
+
+
+def all_warnings(app):
+    """Those of the page as it stands, and of each of its parts."""
+    return [*app.warning, *(warning for shown in each_part(app) for warning in shown.warning)]
 
 
 def chart_counts(app):

@@ -22,7 +22,7 @@ from core.problems.workspace import Workspace
 from explorer.cli.workspace import app_workspace
 from explorer.lessons.source import lesson_files
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import HUNT, open_page, players
 
 # How long anything takes is no matter for a test.
 PATIENT = replace(PUBLIC, seconds=Limits.seconds)
@@ -125,7 +125,7 @@ for key in "abacb":
 
 
 def test_a_hunt_is_short():
-    assert open_public("lab", data="xor").segmented_control[-1].options == ["10", "20"]
+    assert open_public("lab", part=HUNT, data="xor").segmented_control[-1].options == ["10", "20"]
 
 
 def test_the_stored_study_is_read_but_none_is_run():

@@ -29,7 +29,7 @@ from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets.player import file_stem
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import MORE, open_page
 from tests.scenes import checked, lesson_in, row_scene, scene_of
 
 STORY = SAMPLES["rain"].row
@@ -222,8 +222,8 @@ def test_a_change_stays_with_its_row_and_reaches_the_charts():
     def marginals(app):
         return json.loads(app.get("plotly_chart")[1].proto.spec)["data"]
 
-    app = open_page(data="rain", row=str(STORY), edit="0:30")
-    assert marginals(app) != marginals(open_page(data="rain", row=str(STORY)))
+    app = open_page(part=MORE, data="rain", row=str(STORY), edit="0:30")
+    assert marginals(app) != marginals(open_page(part=MORE, data="rain", row=str(STORY)))
     assert app.selectbox("method").set_value("greedy").run().session_state.view.edit == "0:30"
     assert app.selectbox("row").set_value(1100).run().session_state.view.edit == ""
 
@@ -284,7 +284,7 @@ def test_a_tree_leaves_the_address_with_its_data():
 
 @pytest.mark.parametrize("link", [{"data": "rain"}, {"data": "digit-pixels"}], ids=str)
 def test_the_most_probable_label_sets_have_names_of_their_own(link):
-    layout = json.loads(open_page(**link).get("plotly_chart")[1].proto.spec)["layout"]
+    layout = json.loads(open_page(part=MORE, **link).get("plotly_chart")[0].proto.spec)["layout"]
     assert len(set(layout["yaxis"]["ticktext"])) == 8
 
 

@@ -15,7 +15,7 @@ from explorer.pages.chains import PARTS
 from explorer.rows.card import row_card
 from explorer.rows.row import Row
 from tests.core.test_text import loaded, posts
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import all_warnings, open_page, players
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +65,7 @@ def test_every_page_takes_text(tmp_path):
     workspace = Workspace(data={"posts": path}, label_options=options)
     for page in ("explore", "compare", "lab"):
         app = open_page(page, workspace, data="posts", edit='1:"chess"')
-        assert (len(players(app)), list(app.warning)) == (1, [])
+        assert (len(players(app)), all_warnings(app)) == (1, [])
     assert "The words in title" in open_page("data", workspace, data="posts").info[0].value
     app = open_page("chains", workspace, data="posts")
     for part in PARTS:

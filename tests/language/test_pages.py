@@ -16,7 +16,7 @@ from explorer.exports.formats import FORMATS
 from explorer.exports.still import Still
 from explorer.scene.notation import joined, visible
 from explorer.scene.scenes import stored_scene
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import TIMES, open_page, players, show_part
 from tests.language.conftest import save_tiny
 
 SHOP = "I went to the shop and bought"
@@ -166,6 +166,6 @@ def test_a_typed_prompt_is_searched_ranked_and_timed(tmp_path):
     assert app.query_params["prompt"] == "b c "
     press(app, "Rank them")
     assert any(visible("".join(best.labels)) in part.proto.body for part in app.get("html"))
-    charts = len(app.get("plotly_chart"))
+    charts = len(show_part(app, TIMES).get("plotly_chart"))
     press(app, "Time this run")
     assert len(app.get("plotly_chart")) == charts + 1

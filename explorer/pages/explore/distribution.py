@@ -9,7 +9,8 @@ from core.search.method import info_of
 from core.search.prefixes import Prefix
 from core.search.tree import log
 from explorer.charts.chains import probability_bars
-from explorer.charts.data import LABELS_SHOWN, NAME_LENGTH
+from explorer.charts.data import LABELS_SHOWN
+from explorer.charts.style import NAME_LENGTH
 from explorer.pages.explore.row_distribution import RowDistribution, frequencies
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability

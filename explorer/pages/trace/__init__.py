@@ -26,9 +26,8 @@ def show() -> None:
     state.publish({})
     if upload is None:
         st.write(
-            "A trace holds one whole search, and plays here without its data or its model. "
-            "Save one with **Export** on Explore, or with `pcc-explorer search --out FILE.json`. "
-            "Until you open one, this plays the paper’s tree."
+            "A trace is a saved search, which plays without its data or its model. To save one, "
+            "press **Export** on any search. Here is an example."
         )
         upload = _example()
     scale = COSTS if state.current().costs else PROBABILITIES
