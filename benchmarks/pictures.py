@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 from PIL import Image
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
 from benchmarks.harness import chromium, running_app, served, settle, visit
 
@@ -33,18 +33,19 @@ def main() -> None:
         folder = Path(name)
         plugins = [_guides_file(guide, folder) for guide in ("debug-a-heuristic", "add-a-method")]
         with running_app([*COMMAND, *(f"--plugin={path}" for path in plugins)]) as url:
-            _week_of_weather(_open(browser, url))
+            page = visit(browser, url, WINDOW, reduced_motion="reduce")
+            _week_of_weather(page)
 
-            page = _open(browser, f"{url}/lessons?lesson=tree&slide=3")
+            _open(page, f"{url}/lessons?lesson=tree&slide=3")
             page.get_by_role("button", name="Present").click()
             _save(page, "lesson")
 
-            page = _open(browser, f"{url}/lab?data=paper-tree&method=astar:function:two_steps")
+            _open(page, f"{url}/lab?data=paper-tree&method=astar:function:two_steps")
             page.get_by_role("button", name="Where it was lost").click()
             _save(page, "lab")
 
-            link = "compare?data=rain&row=1429&versus=greedy&method=second-chance"
-            _save(_open(browser, f"{url}/{link}"), "compare")
+            _open(page, f"{url}/compare?data=rain&row=1429&versus=greedy&method=second-chance")
+            _save(page, "compare")
 
             _tagging(page, url, folder / "posts.csv")
 
@@ -62,8 +63,10 @@ def _guides_file(guide: str, folder: Path) -> Path:
     return path
 
 
-def _open(browser: Browser, url: str) -> Page:
-    return visit(browser, url, WINDOW, reduced_motion="reduce")
+def _open(page: Page, url: str) -> None:
+    page.goto(url)
+    page.wait_for_selector(".tree .node")
+    settle(page)
 
 
 def _shot(png: bytes) -> Image.Image:
