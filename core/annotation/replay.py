@@ -118,6 +118,9 @@ class Replay:
                 self._evaluated.update(event.evaluated)
             case Created():
                 node = Node(prefix, event.log_g, event.log_h, self._tree.is_leaf(prefix))
+                if event.log_g == -math.inf and self._tree.outline.conditions:
+                    # A trace does not say which are barred, but those that were visited came first.
+                    node.barred = prefix not in self._turns
                 self.stories[prefix] = Story(node)
                 self._enter(prefix, fresh, step)
                 step.created.append(node)

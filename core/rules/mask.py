@@ -156,6 +156,9 @@ class MaskedTree(BaseTree):
     def has_node(self, prefix: Prefix) -> bool:
         return self.source.has_node(prefix)
 
+    def bars(self, prefix: Prefix) -> bool:
+        return self.mask.bars(prefix)
+
     def ends_at(self, prefix: Prefix) -> bool:
         return self.source.ends_at(prefix)
 

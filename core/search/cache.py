@@ -50,6 +50,9 @@ class CachedTree(BaseTree):
     def has_node(self, prefix: Prefix) -> bool:
         return prefix in self.edges or self._source.has_node(prefix)
 
+    def bars(self, prefix: Prefix) -> bool:
+        return self._source.bars(prefix)
+
     def capability(self, kind: type[T]) -> T | None:
         return self._source.capability(kind)
 

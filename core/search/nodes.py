@@ -22,6 +22,8 @@ class Node:
     log_g: float
     log_h: float = 0.0
     leaf: bool = False
+    barred: bool = False
+    """Whether it breaks a rule or a known label. It then loses to any other node whose g is 0."""
     children: "list[Node] | None" = None
     visited: bool = False
     pruned: bool = False
@@ -40,9 +42,9 @@ class Node:
 Ranking = Callable[[Node], tuple[object, ...]]
 
 
-def best_first(node: Node) -> tuple[float, int, Prefix]:
+def best_first(node: Node) -> tuple[float, bool, int, Prefix]:
     """Sorts the highest e first; ties go to the deeper node, then to the smaller prefix."""
-    return -round(node.log_g + node.log_h, DECIMALS), -len(node.prefix), node.prefix
+    return -round(node.log_g + node.log_h, DECIMALS), node.barred, -len(node.prefix), node.prefix
 
 
 def ranking(weight: float, *, deepest_first: bool) -> Ranking:
@@ -50,7 +52,7 @@ def ranking(weight: float, *, deepest_first: bool) -> Ranking:
 
     def rank(node: Node) -> tuple[object, ...]:
         depth, log_e = len(node.prefix), node.log_g + weight * node.log_h
-        return -depth * deepest_first, -round(log_e, DECIMALS), -depth, node.prefix
+        return -depth * deepest_first, -round(log_e, DECIMALS), node.barred, -depth, node.prefix
 
     return rank if deepest_first or weight != 1 else best_first
 
@@ -87,10 +89,14 @@ class WideChildren:
             top = likeliest(edges, 7 * len(created) + 16, created)
             self._next = [(value, edges[value]) for value in reversed(top)]
         value, edge = self._next[-1]
-        if edge == -math.inf and created and self._tree.outline.conditions:
-            return None  # the rest are ruled out, and must not fill a beam
+        if edge == -math.inf and self._tree.outline.conditions:
+            if created:
+                return None  # the rest are ruled out, and must not fill a beam
+            # Every edge is 0, so the best child is one that at least keeps to the rules.
+            value = min(range(self._count), key=lambda v: self._tree.bars((*parent.prefix, v)))
         prefix, pruned = (*parent.prefix, value), self.pruned is not None
-        return Node(prefix, parent.log_g + edge, pruned=pruned, uncreated_child_of=parent)
+        log_g, barred = parent.log_g + edge, parent.barred
+        return Node(prefix, log_g, barred=barred, pruned=pruned, uncreated_child_of=parent)
 
     def event(self) -> Others:
         parent, best = self._parent, self.stand_in()

@@ -226,8 +226,8 @@ class Run:
         best, greedy = self._complete(start), self.root
         while greedy.children is not None:
             ways = self._ways_on(greedy)
-            greedy = min(ways, key=lambda way: (-round(way.log_g, DECIMALS), way.prefix))
-        if exceeds(greedy.log_g, best.log_g):
+            greedy = min(ways, key=lambda n: (-round(n.log_g, DECIMALS), n.barred, n.prefix))
+        if exceeds(greedy.log_g, best.log_g) or best.barred:
             best = min(best, self._complete(greedy), key=best_first)
         return self.finish(best)
 
@@ -271,7 +271,8 @@ class Run:
         return parent.wide.created[value]
 
     def _create(self, prefix: Prefix, log_g: float, parents_log_e: float) -> Node:
-        node = Node(prefix, log_g, 0.0, self.tree.is_leaf(prefix))
+        barred = log_g == -math.inf and self.tree.bars(prefix)
+        node = Node(prefix, log_g, 0.0, self.tree.is_leaf(prefix), barred)
         if self._heuristic and not node.leaf and not self._exhausted:
             if self._deferring:  # no leaf below it can beat the parent's e
                 node.deferred, node.log_h = True, min(0.0, parents_log_e - log_g)

@@ -117,6 +117,10 @@ class BaseTree(ABC):
         """False only if it is known, without an evaluation, that no path leads there."""
         return True
 
+    def bars(self, prefix: Prefix) -> bool:
+        """Whether every leaf below this node breaks a rule or contradicts a known label."""
+        return False
+
     def capability(self, kind: type[T]) -> T | None:
         """A shortcut that only some trees have, such as the signs of a linear model's weights."""
         return self if isinstance(self, kind) else None

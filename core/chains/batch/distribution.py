@@ -4,20 +4,18 @@ import heapq
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.chains.batch.masks import RowMasks
+from core.chains.coding import Floats, Indices
 from core.heuristics.box import tail_bound
-from core.rules.mask import BARRED, Mask, MaskedTree
+from core.rules.mask import BARRED, Mask
 from core.search.budget import MAX_EVALUATIONS
 from core.search.nodes import Node, WideChildren, best_first
 from core.search.tree import WIDE, BaseTree
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.integer[Any]]
 Edges = Callable[[Indices, Indices], Floats]
 """The logarithms of the edges of row `which[i]` below `prefixes[i]`, which are of one level."""
 
@@ -188,11 +186,7 @@ def _leaves_in_order(
     queue, found = [(best_first(root), root)], list[Node]()
 
     def add(child: Node | None) -> None:
-        if child is None or (
-            child.log_g == -math.inf
-            and isinstance(tree, MaskedTree)
-            and tree.mask.bars(child.prefix)
-        ):
+        if child is None or (child.log_g == -math.inf and tree.bars(child.prefix)):
             return
         child.log_h = tail_bound(tree, child.prefix) if bounded else 0.0
         if child.log_e >= log_floor:
