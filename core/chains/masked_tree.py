@@ -1,10 +1,7 @@
 """A row's tree under known labels and rules, with those of its shortcuts that can respect them."""
 
 import heapq
-import math
 from collections.abc import Iterable, Sequence
-
-import numpy as np
 
 from core.annotation.optimum import KnowsOptimum, Optimum
 from core.chains.batch.exact import best_fitting_leaves
@@ -15,9 +12,7 @@ from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree
 from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, log
-
-SAFETY = 1e-13  # what subtracting from 1 may lose
+from core.search.tree import BaseTree
 
 
 def masked(tree: BaseTree, mask: Mask) -> BaseTree:
@@ -79,17 +74,10 @@ class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
         return self.source.bounded
 
     def intervals(self, prefix: Prefix) -> list[Interval]:
-        """A mask only lowers edges, so they hold as they are. A known label's can be tightened."""
-        found = self.source.intervals(prefix)
-        for level, value in self.mask.known.items():
-            if (at := level - len(prefix)) >= 0 and found[at].value != value:
-                other, two = found[at], self.arities[level] == 2
-                low = log(-math.expm1(other.log_high)) if two else -math.inf
-                high = min(log(SAFETY - math.expm1(other.log_low)), other.log_high)
-                found[at] = Interval(value, min(low, high), high)
-        return found
+        """A mask only lowers edges, so the bounds still hold. A known label has only one edge."""
+        return self.source.intervals(prefix, self.mask.known)
 
     def log_box(self, prefix: Prefix) -> float:
         if max(self.mask.known, default=-1) < len(prefix):
             return self.source.log_box(prefix)
-        return float(np.sum([interval.log_high for interval in self.intervals(prefix)]))
+        return sum(interval.log_high for interval in self.intervals(prefix))

@@ -17,6 +17,7 @@ from core.chains.links.trees import TreeLink
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.heuristics.departures import GreedyPath, GreedyPaths
+from core.rules.mask import Known
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
@@ -98,8 +99,8 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
     def __getstate__(self) -> dict[str, Any]:
         return {name: part for name, part in vars(self).items() if name != "_box"}
 
-    def intervals(self, prefix: Prefix) -> list[Interval]:
-        return self._box.intervals(prefix)
+    def intervals(self, prefix: Prefix, known: Known | None = None) -> list[Interval]:
+        return self._box.intervals(prefix, known or {})
 
     def log_box(self, prefix: Prefix) -> float:
         return self._box.log_box(prefix)

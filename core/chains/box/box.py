@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ from core.chains.links.networks import NetworkLink
 from core.chains.links.trees import TreeLink
 from core.chains.slots import Slots
 from core.heuristics.box import Interval
+from core.rules.mask import Known
 from core.search.prefixes import Prefix
 from core.search.tree import LogEdges
 
@@ -100,9 +102,11 @@ class RowBox:
                 total += head.log_top(*ends(prefix, first), width)
         return total
 
-    def intervals(self, prefix: Prefix) -> list[Interval]:
+    def intervals(self, prefix: Prefix, known: Known) -> list[Interval]:
+        """Each is about the level's `known` value, or else the one whose edge can be highest."""
         lowest, highest = self._edges(prefix)
-        tops = zip(highest.argmax(axis=1).tolist(), lowest.tolist(), highest.tolist(), strict=True)
+        values = map(known.get, count(len(prefix)), highest.argmax(axis=1).tolist())
+        tops = zip(values, lowest.tolist(), highest.tolist(), strict=True)
         return [Interval(value, low[value], high[value]) for value, low, high in tops]
 
     def _edges(self, prefix: Prefix) -> Floats:
@@ -116,5 +120,5 @@ class RowBox:
                 for total, found in zip(logs, both, strict=True):
                     np.logaddexp.at(total[:, : found.shape[1]], levels[first:], found)
         logs -= np.log(np.maximum(box.counts, 1))[:, None]
-        logs[0, box.constant, 0] = logs[1, box.counts == 0, 0] = 0
+        logs[0, box.constant, 0] = logs[1, box.counts == 0] = 0
         return logs[:, start:].clip(max=0)
