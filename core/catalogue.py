@@ -138,6 +138,8 @@ def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
     for kind in KINDS:
         if name == kind.key and not kind.parameters:
             return kind, []
+    if name in (f"astar:{symbol}:all" for symbol in _WITH_DEPTH):  # their kinds take only numbers
+        return ANY_ASTAR, [name.removeprefix("astar:")]
     for kind in (*KINDS, ANY_ASTAR):
         texts = name.removeprefix(f"{kind.key}:").split(":", len(kind.parameters) - 1)
         if name.startswith(f"{kind.key}:") and len(texts) == len(kind.parameters):
