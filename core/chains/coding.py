@@ -11,6 +11,7 @@ from scipy import sparse
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
+Marks = NDArray[np.bool_]
 Matrix = Any
 """Rows of features: a numpy array, a sparse matrix in CSR form, or a DataFrame."""
 

@@ -9,16 +9,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.chains.batch.answers import FIRST_FLOOR, FLOOR_STEP, Answers
-from core.chains.coding import Floats, Indices
+from core.chains.coding import Floats, Indices, Marks
 from core.chains.linear_chain import LinearChain
 
 BATCH_CELLS = 32_768  # stays in the processor's cache
 MARGIN = 1 + 1e-11  # a leaf that merely ties does not displace another
 
-Marks = NDArray[np.bool_]
 Fit = Callable[[Indices | Marks], Marks]
 """Which of some leaves may be answers."""
 

@@ -4,15 +4,13 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.chains.coding import Floats, Indices
+from core.chains.coding import Floats, Indices, Marks
 from core.chains.links.link import Link, Rows
 from core.rules.conditions import Condition
 from core.rules.mask import BARRED, FREE, Mask, RuleBook
 
 UNKNOWN = -1
-Marks = NDArray[np.bool_]
 
 
 class _Steps:

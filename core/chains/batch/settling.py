@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import expit
 
 from core.chains.batch.answers import Answers
-from core.chains.batch.masks import UNKNOWN, Marks, RowMasks
-from core.chains.coding import Floats, Indices
+from core.chains.batch.masks import UNKNOWN, RowMasks
+from core.chains.coding import Floats, Indices, Marks
 from core.chains.linear_chain import LinearChain
 from core.progress import Progress, silent
 from core.rules.mask import BARRED

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.chains.batch.answers import FIRST_FLOOR, FLOOR_STEP, Answers
-from core.chains.coding import Floats, Indices
+from core.chains.coding import Floats, Indices, Marks
 from core.chains.links.link import Link, Rows
 from core.search.nodes import DECIMALS, ROUNDING
 
@@ -37,7 +37,7 @@ class _Nodes(NamedTuple):
     log_g: Floats
     prefixes: Indices
 
-    def where(self, chosen: Indices | np.typing.NDArray[np.bool_]) -> "_Nodes":
+    def where(self, chosen: Indices | Marks) -> "_Nodes":
         return _Nodes(self.rows[chosen], self.log_g[chosen], self.prefixes[chosen])
 
     def plus(self, other: "_Nodes") -> "_Nodes":
@@ -94,7 +94,7 @@ class Sweep:
             found.contenders += np.bincount(rivals, minlength=len(found.proven))
         found.contenders[~found.proven] = self._max_nodes
 
-    def _contending(self, nodes: _Nodes) -> np.typing.NDArray[np.bool_]:
+    def _contending(self, nodes: _Nodes) -> Marks:
         found = self.found
         rivals = (nodes.log_g >= found.log_best[nodes.rows] - ROUNDING) & (nodes.log_g > -np.inf)
         return rivals & found.proven[nodes.rows]
@@ -130,7 +130,7 @@ class Sweep:
         self.found.best[tops.rows], self.found.log_best[tops.rows] = tops.prefixes, tops.log_g
 
 
-def _children(nodes: _Nodes, logs: Floats, chosen: np.typing.NDArray[np.bool_]) -> _Nodes:
+def _children(nodes: _Nodes, logs: Floats, chosen: Marks) -> _Nodes:
     parents, values = np.nonzero(chosen)
     kind = np.promote_types(nodes.prefixes.dtype, np.min_scalar_type(logs.shape[1]))
     prefixes = np.empty((len(parents), nodes.prefixes.shape[1] + 1), kind)

@@ -3,6 +3,7 @@
 from core.search.events import Result
 from core.search.heuristic import Heuristic
 from core.search.method import Method
+from core.search.methods.astar import best_first_search
 from core.search.run import Run
 
 
@@ -23,9 +24,4 @@ class WeightedAStar(Method):
         self.title = f"Weighted A*, W = {weight:.12g}, with {heuristic.title}"
 
     def solve(self, run: Run) -> Result:
-        queue, node = run.queue(), run.root
-        run.visit(node)
-        while not run.is_leaf(node):
-            queue.add_children(node)
-            run.visit(node := queue.pop() or node)
-        return run.finish(node, proven=self.exact)
+        return best_first_search(run, proves=self.exact)  # the run's queue applies the weight
