@@ -89,7 +89,7 @@ def test_what_the_functions_give():
         (chain, "fit predict predict_proba score infer tree top_k label_set_proba from_sklearn"),
         (chain, "predict_log_proba decision_function"),
         (chain, "classes_ estimators_ order_ order_trials_ parents_"),
-        (chain.infer(data.X), "labels probability log_probability proven_optimal unfit"),
+        (chain.infer(data.X), "labels probability log_probability proven_optimal unanswered"),
         (tree, "depth probabilities"),
         (core.search(tree), RESULT),
         (core.record(tree), "method events result save load"),

@@ -79,7 +79,7 @@ def predict(
     if schema.tags is not None:
         names = pd.Index(words)
         tags = add(schema.tags, "predicted", ["; ".join(names[row == 1]) for row in values])
-    if unfit := found.unfit:
+    if unfit := found.unanswered:
         add("note", "why", [unfit.get(row, "") for row in range(len(values))])
     by_number = {rows.numbers[row]: why for row, why in sorted(unfit.items())}
     return Predictions(pd.DataFrame(columns), labels, tags, by_number)

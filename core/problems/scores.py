@@ -61,10 +61,10 @@ def held_out_scores(
         values = labels_of(chain)
         truth = values.as_leaves(label_frame(data, data.Y, rows))
         leaves = np.full(truth.shape, -2)  # not even a value that training lacked, which is -1
-        if answered := [row for row in range(len(rows)) if row not in found.unfit]:
+        if answered := [row for row in range(len(rows)) if row not in found.unanswered]:
             leaves[answered] = values.as_leaves(found.labels[answered])
         scores = scores_of(leaves, truth, values.positive)
-        return HeldOut(scores, len(found.unfit), int(found.proven_optimal.sum()))
+        return HeldOut(scores, len(found.unanswered), int(found.proven_optimal.sum()))
 
     chain = fitted(**setup.design)
     return {

@@ -129,7 +129,7 @@ def test_answers_lists_and_marginals_equal_enumeration(seed):
     case = Case(seed)
     asked = {"given": case.given, "rules": case.rules}
     found, shares = case.chain.infer(case.X, **asked), case.chain.predict_proba(case.X, **asked)
-    assert set(found.unfit) == {row for row, joint in enumerate(case.joints) if not joint}
+    assert set(found.unanswered) == {row for row, joint in enumerate(case.joints) if not joint}
     for row, joint in enumerate(case.joints):
         marginals = [own[row] for own in shares] if isinstance(shares, list) else shares[row]
         if not joint:
@@ -196,7 +196,7 @@ def test_other_losses_take_the_best_set_that_fits(seed, loss):
         worth = {a: sum(p * gain(a, y) for y, p in joint.items()) for a in case.fitting[row]}
         if joint:
             assert worth[tuple(found.labels[row])] == pytest.approx(max(worth.values()))
-        assert (row in found.unfit) == (not joint)
+        assert (row in found.unanswered) == (not joint)
 
 
 @pytest.mark.parametrize(("strength", "spread"), [(0.1, 1), (2, 1), (0.4, 6), (40, 60)])

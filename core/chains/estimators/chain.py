@@ -2,8 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +12,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from core.catalogue import Catalogue
-from core.chains.batch.distribution import Leaves, ranked_leaves
-from core.chains.batch.many_leaves import decisions, fitting_decision, log_joint, weighted_leaves
-from core.chains.batch.masks import RowMasks
+from core.chains.batch.distribution import ranked_leaves
+from core.chains.batch.many_leaves import log_joint
 from core.chains.checking import checked_cascade
 from core.chains.coding import Floats, Indices, take
 from core.chains.estimators.adoption import check_adoptable
+from core.chains.estimators.answering import AskedRows, Inference
 from core.chains.estimators.given import Question, Spellings
 from core.chains.estimators.inputs import (
     Seed,
@@ -30,27 +29,12 @@ from core.chains.estimators.inputs import (
 from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
 from core.chains.estimators.rows import as_one_row
 from core.chains.estimators.structures import Designer, Structure, check_columns, check_names
-from core.chains.masked_tree import masked
-from core.chains.prepared import ChainRows
 from core.errors import InputError, check_choice, check_count
-from core.inference import search
 from core.progress import Progress, silent
 from core.rules.language import Rules
 from core.search.budget import MAX_NODES, Budget
 from core.search.method import Method
 from core.search.tree import BaseTree
-
-
-@dataclass(frozen=True, eq=False)
-class Inference:
-    """One entry per row. `labels` is what `predict` gives."""
-
-    labels: NDArray[Any]
-    probability: Floats
-    log_probability: Floats
-    proven_optimal: NDArray[np.bool_]
-    unfit: dict[int, str] = field(default_factory=dict)
-    """For each row that no label set fits, why. Its labels are missing, and its probability 0."""
 
 
 class ProbabilisticClassifierChain(LabelModel):
@@ -200,9 +184,9 @@ class ProbabilisticClassifierChain(LabelModel):
         check_is_fitted(self, "_cascade")
         if len(rows := rows_of(self, as_one_row(row, self))) != 1:
             raise InputError(f"A tree belongs to one row, and this is {len(rows)} rows.")
-        if (asked := Question.of(rows.labels, 1, given, rules)).unfit:
-            raise InputError(asked.unfit[0])
-        return _tree(rows, asked.masks, 0)
+        if (question := Question.of(rows.labels, 1, given, rules)).unfit:
+            raise InputError(question.unfit[0])
+        return AskedRows(rows, question).tree(0)
 
     def predict(self, X: Any, *, given: Any = None, rules: Rules = None) -> NDArray[Any]:
         """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values.
@@ -232,9 +216,9 @@ class ProbabilisticClassifierChain(LabelModel):
         For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
         list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
         """
-        asked = Question.of((rows := rows_of(self, X)).labels, len(rows), given, rules)
-        shares = self._summed(rows, asked.masks)
-        _warn_of_unfit(asked.unanswered(shares[0][:, 0]), len(rows), stacklevel=3)
+        asked = self._ask(X, given, rules)
+        shares = asked.marginals(seed_of(self.random_state))
+        _warn_of_unanswered(asked.question.unanswered(shares[0][:, 0]), len(asked.rows), 3)
         found = self._as_proba(shares)
         if isinstance(found, np.ndarray):
             found[np.isnan(shares[0][:, 0])] = np.nan  # a constant label's too
@@ -263,19 +247,13 @@ class ProbabilisticClassifierChain(LabelModel):
         return labels_of(self).positive if self.loss == "f1" else None
 
     def _marginals(self, X: Any) -> list[Floats]:
-        return self._summed(rows_of(self, X), None)
+        return self._ask(X).marginals(seed_of(self.random_state))
 
-    def _summed(self, rows: ChainRows, masks: RowMasks | None) -> list[Floats]:
-        """Exact on small trees, and from 1,000 seeded draws on large ones."""
-        blocks = [leaves.marginals for leaves in self._weighted_leaves(rows, masks)]
-        return list(map(np.concatenate, zip(*blocks, strict=True)))
-
-    def _weighted_leaves(self, rows: ChainRows, masks: RowMasks | None) -> Iterator[Leaves]:
-        done = 0
-        for block in rows.blocks():
-            own = masks and masks.only(slice(done, done + len(block.scores)))
-            yield from weighted_leaves(self._cascade, block, seed_of(self.random_state), own)
-            done += len(block.scores)
+    def _ask(
+        self, X: Any, given: Any = None, rules: Rules = None, spellings: Spellings = ()
+    ) -> AskedRows:
+        rows = rows_of(self, X)
+        return AskedRows(rows, Question.of(rows.labels, len(rows), given, rules, spellings))
 
     def _infer_or_warn(self, X: Any, given: Any = None, rules: Rules = None) -> Inference:
         found, cut_short = self._infer(X, given, rules)
@@ -285,7 +263,7 @@ class ProbabilisticClassifierChain(LabelModel):
                 f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        _warn_of_unfit(found.unfit, len(found.labels), stacklevel=4)
+        _warn_of_unanswered(found.unanswered, len(found.labels), 4)
         return found
 
     def _infer(
@@ -296,42 +274,24 @@ class ProbabilisticClassifierChain(LabelModel):
         progress: Progress = silent,
         spellings: Spellings = (),
     ) -> tuple[Inference, int]:
-        """And how many rows ran out of budget."""
+        """What `infer` returns, and how many rows ran out of budget."""
         check_is_fitted(self, "_cascade")
         self._check_parameters()
-        rows = rows_of(self, X)
-        masks = (asked := Question.of(rows.labels, len(rows), given, rules, spellings)).masks
+        asked = self._ask(X, given, rules, spellings)
         if self.loss != "subset":
-            leaves, cut_short = self._decisions(rows, masks), 0
-            logs, proven = (
-                log_joint(self._cascade, rows.blocks(), leaves),
-                np.zeros(len(rows), bool),
-            )
-            unfit = asked.unanswered(np.where(leaves[:, 0] < 0, -np.inf, 0))
+            if self.method is not None:
+                message = f'method has no effect with loss="{self.loss}", which needs no search.'
+                warnings.warn(message, stacklevel=3)
+            outcome = asked.best_for_loss(self._f1_positive(), seed_of(self.random_state))
         elif self.method is None:
-            found = rows.best_leaves(self.max_nodes, progress, masks)
-            leaves, logs, proven = found.best, found.log_best, found.proven
-            cut_short, unfit = int((~proven).sum()), asked.unanswered(logs, sure=proven)
+            outcome = asked.most_probable(self.max_nodes, progress)
         else:
-            method, seed = Catalogue().method(self.method), seed_of(self.random_state)
-            trees = (_tree(rows, None if n in asked.unfit else masks, n) for n in range(len(rows)))
-            results = [search(tree, method, max_nodes=self.max_nodes, seed=seed) for tree in trees]
-            leaves = np.array([result.prefix for result in results])
-            logs = np.array([result.log_probability for result in results])
-            logs[list(asked.unfit)] = -np.inf
-            proven = np.array([result.proven_optimal for result in results])
-            cut_short = sum(result.exhausted_budget is not None for result in results)
-            unfit = asked.unanswered(logs, sure=proven)
-        proven[list(unfit)] = False
-        labels = labels_of(self).with_gaps(leaves, list(unfit))
-        return Inference(labels, np.exp(logs), logs, proven, unfit), cut_short
-
-    def _decisions(self, rows: ChainRows, masks: RowMasks | None) -> Indices:
-        """For a loss other than the subset's."""
-        each, how = self._weighted_leaves(rows, masks), (self._cascade, self._f1_positive())
-        if masks is None:
-            return decisions(each, *how)
-        return np.array([fitting_decision(own, *how, masks.row(n)) for n, own in enumerate(each)])
+            method = Catalogue().method(self.method)
+            outcome = asked.searched(method, self.max_nodes, seed_of(self.random_state))
+        found, unanswered = outcome.answers, outcome.unanswered
+        found.proven[list(unanswered)] = False
+        labels, logs = labels_of(self).with_gaps(found.best, list(unanswered)), found.log_best
+        return Inference(labels, np.exp(logs), logs, found.proven, unanswered), outcome.cut_short
 
     def _check_parameters(self) -> None:
         check_probabilities(self.estimator)
@@ -343,14 +303,13 @@ class ProbabilisticClassifierChain(LabelModel):
             Catalogue().method(self.method)
 
 
-def _tree(rows: ChainRows, masks: RowMasks | None, row: int) -> BaseTree:
-    return rows.tree(row) if masks is None else masked(rows.tree(row), masks.row(row))
-
-
-def _warn_of_unfit(unfit: dict[int, str], count: int, stacklevel: int) -> None:
-    if unfit:
-        rows, first = ", ".join(map(str, list(unfit)[:10])) + ", …" * (len(unfit) > 10), min(unfit)
-        message = f"Nothing fits {len(unfit)} of {count} rows ({rows}). Row {first}: {unfit[first]}"
+def _warn_of_unanswered(reasons: dict[int, str], count: int, stacklevel: int) -> None:
+    if reasons:
+        rows, first = ", ".join(map(str, list(reasons)[:10])), min(reasons)
+        message = (
+            f"Nothing fits {len(reasons)} of {count} rows ({rows}{', …' * (len(reasons) > 10)}). "
+            f"Row {first}: {reasons[first]}"
+        )
         warnings.warn(message, stacklevel=stacklevel)
 
 

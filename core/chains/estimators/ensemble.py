@@ -10,7 +10,8 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from core.chains.coding import Floats
-from core.chains.estimators.chain import Inference, ProbabilisticClassifierChain
+from core.chains.estimators.answering import Inference
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.inputs import Seed, seed_of
 from core.chains.estimators.label_model import LabelModel, labels_of
 from core.errors import InputError, check_choice, check_count

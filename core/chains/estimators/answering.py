@@ -1,0 +1,116 @@
+"""How a fitted chain answers many rows: exactly, by a chosen method, or for another loss."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.chains.batch.answers import Answers
+from core.chains.batch.distribution import Leaves
+from core.chains.batch.many_leaves import decisions, fitting_decision, log_joint, weighted_leaves
+from core.chains.coding import Floats, Marks
+from core.chains.estimators.given import Question
+from core.chains.masked_tree import masked
+from core.chains.prepared import ChainRows
+from core.inference import search
+from core.progress import Progress
+from core.search.method import Method
+from core.search.tree import BaseTree
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """What a chain's `infer` returns.
+
+    Attributes
+    ----------
+    labels : array of shape (n_rows, n_labels)
+        What `predict` gives.
+    probability, log_probability : array of shape (n_rows,)
+        The probability of each row's whole label set, and its natural logarithm.
+    proven_optimal : array of shape (n_rows,)
+        Whether the search proved that no other label set is more probable.
+    unanswered : dict
+        The reason for each row that has no answer under the known labels and rules, by the row's
+        position. Such a row's labels are NaN or None, and its probability is 0.
+    """
+
+    labels: NDArray[Any]
+    probability: Floats
+    log_probability: Floats
+    proven_optimal: Marks
+    unanswered: dict[int, str] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"unanswered": {}} | state)  # release 1.0.0 did not have it
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Each row's leaf, why some rows have no answer, and how many ran out of budget."""
+
+    answers: Answers
+    unanswered: dict[int, str]
+    cut_short: int = 0
+
+
+@dataclass(frozen=True)
+class AskedRows:
+    """Some rows of a fitted chain, with the known labels and rules that their answers must meet."""
+
+    rows: ChainRows
+    question: Question
+
+    def tree(self, row: int) -> BaseTree:
+        """A row that nothing can fit gets its plain tree, and its answer is thrown away."""
+        tree, masks = self.rows.tree(row), self.question.masks
+        return tree if masks is None or row in self.question.unfit else masked(tree, masks.row(row))
+
+    def most_probable(self, max_nodes: int, progress: Progress) -> Outcome:
+        """By an exact search of all rows at once."""
+        found = self.rows.best_leaves(max_nodes, progress, self.question.masks)
+        unanswered = self.question.unanswered(found.log_best, sure=found.proven)
+        return Outcome(found, unanswered, int((~found.proven).sum()))
+
+    def searched(self, method: Method, max_nodes: int, seed: int) -> Outcome:
+        """By one search of each row's tree."""
+        trees = map(self.tree, range(len(self.rows)))
+        results = [search(tree, method, max_nodes=max_nodes, seed=seed) for tree in trees]
+        found = Answers(
+            np.array([result.prefix for result in results]),
+            np.array([result.log_probability for result in results]),
+            np.array([result.proven_optimal for result in results]),
+        )
+        found.log_best[list(self.question.unfit)] = -np.inf
+        unanswered = self.question.unanswered(found.log_best, sure=found.proven)
+        return Outcome(found, unanswered, sum(bool(result.exhausted_budget) for result in results))
+
+    def best_for_loss(self, positive: list[int] | None, seed: int) -> Outcome:
+        """For the Hamming loss; or for F1, given the index of each level's `positive` value."""
+        cascade, masks, each = self.rows.cascade, self.question.masks, self._weighted_leaves(seed)
+        if masks is None:
+            leaves = decisions(each, cascade, positive)
+        else:
+            leaves = np.array(
+                [
+                    fitting_decision(own, cascade, positive, masks.row(n))
+                    for n, own in enumerate(each)
+                ]
+            )
+        logs = log_joint(cascade, self.rows.blocks(), leaves)
+        unanswered = self.question.unanswered(np.where(leaves[:, 0] < 0, -np.inf, 0))
+        return Outcome(Answers(leaves, logs, np.zeros(len(leaves), bool)), unanswered)
+
+    def marginals(self, seed: int) -> list[Floats]:
+        """For each level, (rows, values) probabilities. Large trees are sampled, not summed."""
+        blocks = [leaves.marginals for leaves in self._weighted_leaves(seed)]
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _weighted_leaves(self, seed: int) -> Iterator[Leaves]:
+        done, masks = 0, self.question.masks
+        for block in self.rows.blocks():
+            own = masks and masks.only(slice(done, done + len(block.scores)))
+            yield from weighted_leaves(self.rows.cascade, block, seed, own)
+            done += len(block.scores)
