@@ -1,6 +1,6 @@
 """The known labels and the rules that a question to a chain comes with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -81,11 +81,19 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
             return order.index(int(label))
         raise InputError(f"given has a column {label!r:.40}, and Y has 0 to {len(order) - 1}.")
 
+    def by_level(columns: Iterable[tuple[Any, Any]]) -> dict[int, Any]:
+        found = {}
+        for label, cells in columns:
+            if (at := level(label)) in found:
+                raise InputError(f"given has the label {words.names[at]!r:.60} twice.")
+            found[at] = cells
+        return found
+
     if isinstance(given, pd.Series) and (count == 1 or len(order) > 1):
         named = all(isinstance(label, str) for label in given.index)
         given = given.to_dict() if named and len(order) > 1 else given.to_numpy()
     if given is None or isinstance(given, Mapping):
-        cells = {level(label): value for label, value in (given or {}).items()}
+        cells = by_level((given or {}).items())
         if any(map(is_list_like, cells.values())):
             raise InputError("A dict gives a label one value for all rows. Else give a DataFrame.")
         return {at: pd.Series([value], dtype=object) for at, value in cells.items()}, True
@@ -100,6 +108,7 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
         return {at: pd.Series(table[:, column]) for at, column in enumerate(order)}, False
     if len(given) != count:
         raise InputError(f"X has {count} rows, and given has {len(given)}.")
-    if not words.outline.named_labels and given.shape[1] == len(names):
+    recognised = all(words.knows(str(label)) or label in order for label in given.columns)
+    if not (words.outline.named_labels or recognised) and given.shape[1] == len(names):
         given = given.set_axis(range(len(names)), axis=1)  # Y had no names to match these with
-    return {level(label): cells for label, cells in given.items()}, False
+    return by_level(given.items()), False
