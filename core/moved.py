@@ -1,33 +1,42 @@
-"""A pickle names the module of each class in it, so release 1.0.0's module names must resolve."""
+"""The module names of release 1.0.0, which must still resolve because its pickles use them."""
 
 import sys
 from functools import partial
 from importlib import import_module
 from types import ModuleType
 
+# Each old module, with the modules that hold its classes now.
 _MOVED = {
-    "core.chains.chain": "core.chains.estimators",
-    "core.chains.ensemble": "core.chains.estimators",
-    "core.chains.network": "core.chains.estimators",
-    "core.chains.structures": "core.chains.estimators",
-    "core.chains.extremes": "core.chains.links",
-    "core.chains.kernels": "core.chains.links",
-    "core.chains.flips": "core.chains.batch",
-    "core.methods": "core.search",
-    "core.methods.astar": "core.search.methods",
-    "core.methods.heuristic": "core.search",
-    "core.methods.bounds": "core.heuristics",
+    "core.admissibility": [],
+    "core.admissibility.report": ["core.audit.report"],
+    "core.chains.chain": ["core.chains.estimators.chain"],
+    "core.chains.ensemble": ["core.chains.estimators.ensemble"],
+    "core.chains.network": ["core.chains.estimators.network"],
+    "core.chains.structures": ["core.chains.estimators.structures"],
+    "core.chains.extremes": ["core.chains.links.extremes"],
+    "core.chains.kernels": ["core.chains.links.kernels"],
+    "core.chains.flips": ["core.chains.batch.flips"],
+    "core.data.features": ["core.data.tables.features"],
+    "core.excerpt": ["core.search.excerpt"],
+    "core.methods": [],
+    "core.methods.astar": ["core.search.methods.astar"],
+    "core.methods.heuristic": ["core.search.heuristic"],
+    "core.methods.bounds": ["core.heuristics.bounds"],
+    "core.trace": ["core.search.events", "core.search.trace"],
+    "core.tree": ["core.search.own_trees"],
 }
 
 
 def keep_old_names() -> None:
-    """Register a stand-in for each old module. It imports the new one only when it is used."""
-    for old, package in _MOVED.items():
+    """Register a stand-in for each old module. It imports the new ones only when it is used."""
+    for old, homes in _MOVED.items():
         sys.modules[old] = stand_in = ModuleType(old)
-        vars(stand_in)["__getattr__"] = partial(_member, f"{package}.{old.rpartition('.')[2]}")
+        vars(stand_in)["__getattr__"] = partial(_member, homes)
 
 
-def _member(module: str, name: str) -> object:
-    if name.startswith("_"):  # tools ask every module for __file__ and the like
-        raise AttributeError(name)
-    return getattr(import_module(module), name)
+def _member(homes: list[str], name: str) -> object:
+    if not name.startswith("_"):  # tools ask every module for __file__ and the like
+        for module in map(import_module, homes):
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(name)

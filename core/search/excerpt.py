@@ -49,6 +49,12 @@ class Excerpt(BaseTree):
             if not 0 < len(below) <= fits or not all(edge <= 0 for edge in below):
                 raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "outline" not in state:  # pickled by release 1.0.0
+            outline = Outline(state["_values"], state["_names"], state["_order"])
+            state = vars(Excerpt(outline, state["edges"], optimum=state["optimum"]))
+        vars(self).update(state)
+
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
         """All that was `read`. On wide levels, it keeps the names of these nodes' values."""

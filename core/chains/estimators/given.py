@@ -108,7 +108,7 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
         return {at: pd.Series(table[:, column]) for at, column in enumerate(order)}, False
     if len(given) != count:
         raise InputError(f"X has {count} rows, and given has {len(given)}.")
-    recognised = all(words.knows(str(label)) or label in order for label in given.columns)
+    recognised = all(words.knows(str(label)) for label in given) or set(given) == set(order)
     if not (words.outline.named_labels or recognised) and given.shape[1] == len(names):
         given = given.set_axis(range(len(names)), axis=1)  # Y had no names to match these with
     return by_level(given.items()), False
