@@ -76,7 +76,7 @@ def random_rule(chance, names, arities, depth=2):
 class Case:
     """A chain in a shuffled order, with rules and known labels for each of five rows."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, base=None):
         chance, noise = random.Random(seed), np.random.default_rng(seed)
         count = chance.randint(3, 6)
         self.arities = [chance.choice([2] if seed % 3 else [1, 2, 2, 3]) for _ in range(count)]
@@ -90,7 +90,7 @@ class Case:
             ]
         )
         order = chance.sample(range(count), count)
-        self.chain = Chain(BASES[seed % 4], order=order)
+        self.chain = Chain(BASES[seed % 4] if base is None else base, order=order)
         self.chain.fit(X, pd.DataFrame(Y, columns=NAMES[:count]))
         self.X, self.sets = X[:5], list(itertools.product(*map(range, self.arities)))
         self.rules, meeting = [], self.sets
@@ -299,6 +299,7 @@ def test_rules_as_people_write_them(pets, rule, holds):
             "The known labels “puppy = 1” and “dog = 0” contradict the rule “puppy -> dog”.",
         ),
         ({"cow": 1}, None, "There is no label 'cow'"),
+        ({"dog": 1, 0: 0}, None, "given has the label 'dog' twice"),
         ({7: 1}, None, "Y has 0 to 3"),
         ({"dog": 2}, None, "given as 2, and in training it was only ever 0 or 1"),
         ({"dog": "1"}, None, "was fitted to [0, 1]"),
@@ -343,3 +344,19 @@ def test_a_known_label_late_in_the_chain_changes_an_earlier_one():
     assert (chain.predict([[0]]).tolist(), found.labels.tolist()) == ([[0, 0]], [[1, 1]])
     assert math.isclose(found.probability[0], 0.36)
     assert chain.predict_proba([[0]], given={1: 1})[0] == pytest.approx([36 / 42, 1])
+
+
+@pytest.mark.parametrize(
+    ("columns", "wanted"), [(["y1", "y0"], [0, 1]), ([1, 0], [0, 1]), (["a", "b"], [1, 0])]
+)
+def test_without_names_in_y_a_frame_goes_by_position_unless_it_names_columns(pets, columns, wanted):
+    _, X, Y = pets
+    chain = Chain(LogisticRegression()).fit(np.tile(X, (15, 1)), Y.to_numpy()[:, :2])
+    assert chain.predict(X[:1], given=pd.DataFrame([[1, 0]], columns=columns)).tolist() == [wanted]
+
+
+def test_a_method_that_the_loss_leaves_unused_is_warned_of(pets):
+    _, X, Y = pets
+    chain = Chain(LogisticRegression(), loss="hamming", method="greedy").fit(np.tile(X, (15, 1)), Y)
+    with pytest.warns(UserWarning, match='method has no effect with loss="hamming"'):
+        assert chain.predict(X).tolist() == chain.predict_proba(X).round().tolist()
