@@ -14,6 +14,7 @@ from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.multioutput import ClassifierChain
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset, search
@@ -27,21 +28,23 @@ FRAME = pd.DataFrame(X[:, 2:6], columns=list("pqrs")).assign(
 )
 
 
-def expected_failures(estimator):
-    why = "the most probable label set is not the rounded marginals"
-    return {"check_classifier_multioutput": why} if isinstance(estimator, Chain) else {}
-
-
 @parametrize_with_checks(
     [
         Chain(LogisticRegression()),
         ChainEnsemble(Chain(LogisticRegression()), n_chains=3),
         DependencyNetwork(LogisticRegression(), n_sweeps=5, burn_in=1),
-    ],
-    expected_failed_checks=expected_failures,
+    ]
 )
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
+
+
+def test_the_most_probable_label_set_need_not_be_the_rounded_marginals():
+    """One of scikit-learn's checks wants the two to agree, which they do on its data."""
+    labels = [[0, 0]] * 4 + [[1, 0]] * 3 + [[1, 1]] * 3
+    chain = Chain(DecisionTreeClassifier()).fit(np.zeros((10, 1)), labels)
+    assert chain.predict([[0]]).tolist() == [[0, 0]]
+    assert chain.predict_proba([[0]])[0] == pytest.approx([0.6, 0.3])
 
 
 def test_in_a_pipeline_a_grid_search_and_cross_validation():
