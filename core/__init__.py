@@ -1,4 +1,14 @@
-"""Inference in probabilistic classifier chains. These names are the public interface."""
+"""Inference in probabilistic classifier chains. These names are the public interface.
+
+A chain predicts several labels one after another, each from the features and the labels before it.
+For one row, all possible answers form a tree whose edges are probabilities, and the best answer is
+the leaf with the largest product of edges. This package searches such trees.
+
+Chains: `ProbabilisticClassifierChain`, `ChainEnsemble`, `DependencyNetwork`, `load_dataset`.
+Trees: `TableTree`, `LanguageTree`, `Tree` and `Sketch`.
+Searching: `search`, `record`, `Trace` and `run_study`; `AStar`, `Method` and `Run` for your own.
+Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` checks one of your own.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

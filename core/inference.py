@@ -1,4 +1,4 @@
-"""The public ways in: `search` for a result, `record` for the whole story, and `audit`."""
+"""The public functions that take any tree: `search`, `record` and `audit`."""
 
 from collections.abc import Callable
 
@@ -33,13 +33,16 @@ def search(
     tree : Tree
         A `TableTree`, a fitted chain's `tree(row)`, or an object of your own.
     method : str or Method
-        A name such as "greedy", "beam:3" or "astar:h_nl:2", or a method of your own.
+        A name, or a method of your own. These find the optimum: "exhaustive", "uniform-cost",
+        "astar:H", "depth-first:H" and "ida:H", where H is one of the bounds "h_nl:2", "h_l:2",
+        "h_flip:2", "h_box" and "auto". These may miss it: "greedy", "beam:3", "epsilon:0.25",
+        "weighted:1.5:H", "discrepancy:1", "mc-mode:20" and "mc-best:20". The numbers are examples.
     on_event : function, optional
         Called with each event of the search.
     max_nodes, max_evaluations : int
-        The budgets for visits, and for calls to the tree. When one runs out, the answer is not
-        proven, but never worse than greedy's. A method that is sure to exceed both your budget
-        and the default one is refused.
+        How many nodes the search may visit, and of how many it may ask the tree for the edges.
+        When either runs out, the answer is not proven, but it is never worse than greedy search's.
+        A method that is sure to exceed both your budget and the default one is refused.
     seed : int
         For methods that draw at random.
 
@@ -68,7 +71,17 @@ def record(
     max_evaluations: int = MAX_EVALUATIONS,
     seed: int = 0,
 ) -> Trace:
-    """Run `search`, whose parameters it takes, and keep the events as a `Trace`.
+    """Run a search and keep all its events, so that it can be saved and replayed.
+
+    Parameters
+    ----------
+    tree, method, max_nodes, max_evaluations, seed
+        The same as for `search`.
+
+    Returns
+    -------
+    Trace
+        With `events`, `result` and `save`. `explorer.show` plays it.
 
     Examples
     --------
@@ -89,11 +102,15 @@ def audit(
     max_evaluations: int = MAX_EVALUATIONS,
     seed: int = 0,
 ) -> Report:
-    """Check whether a heuristic ever falls below h*, the true best product, and what that costs A*.
+    """Check whether a heuristic is admissible on a tree, and what it costs A* if it is not.
+
+    A heuristic is admissible if it is nowhere below h*, the largest product of edges from a node to
+    a leaf. Only then is A* sure to find the most probable leaf.
 
     Parameters
     ----------
     tree : Tree
+        A `TableTree`, a fitted chain's `tree(row)`, or an object of your own.
     heuristic : str or function
         A formula such as "0.9 * h_nl(2)", or a function of (tree, prefix).
     versus : str or function, optional

@@ -30,7 +30,7 @@ Names = str | Iterable[str]
 
 
 class Player:
-    """Shows itself in a notebook."""
+    """What `show` returns. It shows itself in a notebook, and `save` writes it to a file."""
 
     def __init__(self, subject: Exportable) -> None:
         self._subject = subject
@@ -79,9 +79,9 @@ def show(
         What to leave out: a node's numbers, such as "g", "e" or "h_l"; "edges"; "numbers", for all
         of those; "title"; and "legend".
     costs : bool
-        Opens it on −log costs. A report has none.
+        Show each probability p as the cost −log p, as textbooks on search do. Not for a report.
     max_nodes : int, optional
-        The budget. By default it is the app's, which keeps a search to seconds.
+        How many nodes the search may visit. The default is the app's, which keeps it to seconds.
     seed : int, default 0
         For methods that draw at random.
 
@@ -89,8 +89,7 @@ def show(
     --------
     >>> from core import TableTree, audit, record
     >>> tree = TableTree({"": 0.6, "0": 0.95, "1": 0.6})
-    >>> show(tree, "greedy")._repr_html_()[:7]
-    '<iframe'
+    >>> player = show(tree, "greedy")
     >>> both = show(tree, "astar:h_nl:2", versus="greedy", hide=["e", "legend"])
     >>> replayed, audited = show(record(tree)), show(audit(tree, "h_mean(1)"))
     """

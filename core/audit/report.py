@@ -22,7 +22,10 @@ _AUDIT = "_audit"
 
 
 def falls_short(log_value: float, log_needed: float) -> bool:
-    """By more than rounding. No function can be blamed for 0 where a float holds nothing else."""
+    """Whether a value is too low by more than rounding.
+
+    If the needed value is too small for a float to hold, a heuristic is not blamed for giving 0.
+    """
     return log_value < log_needed - TOLERANCE and log_needed > _LOG_SMALLEST
 
 
@@ -45,7 +48,7 @@ class Check:
 
     @property
     def log_slack(self) -> float:
-        """0 also where nothing below the node is possible, and h says so."""
+        """The logarithm of h / h*. It is 0 where both are 0."""
         return 0.0 if self.log_h == self.log_h_star else self.log_h - self.log_h_star
 
     @property
@@ -66,9 +69,29 @@ class Inconsistency:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Nodes are listed level by level. `result` is A*'s, with the audited heuristic.
+    """What `audit` found. A verdict is None if a check of part of the tree did not settle it.
 
-    A verdict is None where only part of the tree was checked, and that part did not settle it.
+    Attributes
+    ----------
+    admissible : bool or None
+        Whether h is nowhere below h*, the largest product of edges from a node to a leaf.
+    consistent : bool or None
+        Whether h is also nowhere below an edge times the h of the child that it leads to.
+    complete, nodes_checked : bool, int
+        Whether every node was checked, and how many were.
+    checks, violations : tuple
+        Each inner node that was checked, level by level, and those among them where h < h*. Each
+        has `prefix`, `h`, `h_star`, `slack` and the `leaf` that gives h*.
+    inconsistencies : tuple
+        The edges that break consistency, each with `prefix`, `child`, `h` and `needed`.
+    result : Result
+        What A* finds with this heuristic.
+    changed_answer, culprit
+        Whether that is less probable than the optimum; and if so, the check of the node above a
+        better leaf that A* left in its queue.
+    dominates, dominance_fails_at
+        Whether h is nowhere above the heuristic `versus`, and else the highest node where it is.
+        Both are None without `versus`.
     """
 
     complete: bool
@@ -79,9 +102,7 @@ class Report:
     result: Result
     changed_answer: bool | None
     culprit: Check | None
-    """The node above a better leaf that A* left in its queue."""
     dominates: bool | None = None
-    """Whether h is nowhere above the second heuristic; None, too, if there is none."""
     dominance_fails_at: Prefix | None = None
 
     def __repr__(self) -> str:
@@ -104,25 +125,28 @@ class Report:
 
 
 def with_audit(report: Report, audit: "Audit") -> Report:
-    """An equal report that can be drawn. The audit is no field, so that `asdict` skips it too."""
+    """A copy of the report that remembers its audit, which `explorer.show` needs to draw it.
+
+    The audit is not a field, so that comparing reports and `dataclasses.asdict` leave it out.
+    """
     vars(report := replace(report))[_AUDIT] = audit
     return report
 
 
 def audit_of(report: Report) -> "Audit | None":
-    """None for a report that was copied or pickled."""
+    """The audit that `with_audit` attached. None for a report that was copied or pickled."""
     return vars(report).get(_AUDIT)
 
 
 def worst(violations: Iterable[Check]) -> Check | None:
-    """The one of least slack; among equals, the first."""
+    """The violation in which h / h* is smallest; among equals, the first."""
     return min(violations, key=lambda check: round(check.slack, 9), default=None)
 
 
 def tightness(checks: Iterable[Check]) -> float:
-    """The smaller of h and h* over the larger, averaged: 1 is perfect.
+    """How close h is to h* on average, as the smaller of the two over the larger. 1 is perfect.
 
-    Each level counts the same, or the deepest two would be three quarters of it.
+    Each level counts the same. Otherwise the deepest two, which have most nodes, would decide it.
     """
     levels = defaultdict[int, list[float]](list)
     for check in checks:

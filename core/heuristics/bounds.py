@@ -192,11 +192,14 @@ class LevelMaxima(Bound):
 
 
 def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:
-    """The largest product over the next `d` edges below a node. No way to a leaf has more.
+    """The largest product over the next `d` edges below a node.
+
+    No path from the node to a leaf has a larger product, so A* finds the optimum with it.
 
     Parameters
     ----------
     tree : Tree
+        Any tree. Within a heuristic of your own, pass on the one that it was given.
     prefix : tuple of int
         The node, as the indices of the values that lead to it.
     d : int or "all"
@@ -214,7 +217,13 @@ def h_nl(tree: Tree, prefix: Prefix, d: Depth) -> float:
 def h_l(tree: Tree, prefix: Prefix, d: Depth) -> float:
     """The product of the largest edge on each of the next `d` levels below a node.
 
-    It is looser than `h_nl`, whose parameters it shares, and far cheaper under linear models.
+    Those edges need not lie on one path, so it is a looser bound than `h_nl`. It is far cheaper for
+    a chain of linear models, whose weights tell where each level's largest edge is.
+
+    Parameters
+    ----------
+    tree, prefix, d
+        The same as for `h_nl`.
 
     Examples
     --------

@@ -131,9 +131,9 @@ def unbounded_levels(tree: BaseTree) -> int:
 def h_box(tree: Tree, prefix: Prefix) -> float:
     """A bound on the best product below a node, from the parameters of a chain's models.
 
-    For each remaining link, it bounds the largest probability that the link can give, whatever the
-    labels not yet chosen are; and multiplies. A link whose kind of model is not known counts as 1,
-    and so does every level of a tree that is no chain's.
+    For each remaining label, it bounds the largest probability that the label's model can give,
+    whatever the labels not yet chosen are. It then multiplies those bounds. A model of a kind that
+    it cannot read counts as 1, and so does every level of a tree that does not come from a chain.
 
     Parameters
     ----------

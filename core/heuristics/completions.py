@@ -34,7 +34,14 @@ class _Subtree(BaseTree):
 def h_star(tree: Tree, prefix: Prefix) -> float:
     """The largest product of edges from a node to a leaf: the perfect heuristic.
 
-    It searches the `tree` below the node `prefix`, and gives up after 100,000 nodes.
+    It takes a search to find, and raises a `ValueError` if that needs more than 100,000 nodes.
+
+    Parameters
+    ----------
+    tree : Tree
+        Any tree.
+    prefix : tuple of int
+        The node, as the indices of the values that lead to it.
 
     Examples
     --------

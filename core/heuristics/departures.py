@@ -166,15 +166,17 @@ class Departures(Bound):
 
 
 def h_flip(tree: Tree, prefix: Prefix, d: Depth) -> float:
-    """A bound on the best product below a node, from greedy's path and the departures from it.
+    """A bound on the best product below a node, from the greedy path and the ways off it.
 
-    Every other leaf leaves that path at some first level. So no leaf beats both the path's own
-    product and, for each other edge along it, the product down to the end of that edge. With `d`
-    above 1, each such departure is multiplied by `h_flip` of its node with `d - 1`.
+    The greedy path always takes the likeliest edge. The way to any other leaf departs from it at
+    some edge, and that leaf is no likelier than the product down to the end of that edge. So the
+    largest of these products and the greedy path's own is a bound. With `d` above 1, it is made
+    tighter: each departure is multiplied by `h_flip`, with `d - 1`, of the node that it reaches.
 
     Parameters
     ----------
     tree : Tree
+        Any tree.
     prefix : tuple of int
         The node, as the indices of the values that lead to it.
     d : int or "all"

@@ -16,9 +16,22 @@ def _with_defaults(event: Any, fields: list[Any]) -> None:
 class Result:
     """What a search found, and what it cost.
 
-    `prefix` is the leaf in chain order; `labels` is the same leaf in the data's own column order
-    and values. No leaf is more probable than `upper_bound`. `exhausted_budget` is "nodes" or
-    "evaluations" when that budget cut the search short.
+    Attributes
+    ----------
+    prefix : tuple of int
+        The leaf, as the index of the value chosen on each level.
+    labels : tuple
+        The same leaf in the data's own column order and values.
+    probability, log_probability : float
+        The product of the edges down to the leaf, and its natural logarithm.
+    nodes, evaluations : int
+        How many nodes were visited, and of how many the tree was asked for the edges.
+    proven_optimal : bool
+        Whether this search proves that no leaf is more probable.
+    upper_bound : float
+        No leaf is more probable than this.
+    exhausted_budget : "nodes", "evaluations" or None
+        The budget that cut the search short, if one did.
     """
 
     prefix: Prefix
@@ -44,10 +57,12 @@ class Edge:
 class Reason:
     """One line of why a bound holds. It concerns the `values` that are chosen from `level` on.
 
-    By `kind`, these are the `logs`: for "path", the product of greedy's edges; for "departure",
-    the product down to it, its own edge, and the bound on the rest if that was needed; for
-    "interval" and "unknown", the least and the greatest edge; for "others", the product of the
-    greatest edges on the levels that are not listed.
+    What the `logs` are the logarithms of depends on the `kind`:
+    - "path": the product along the greedy path.
+    - "departure": the product down to where it leaves that path, its own edge, and the bound on the
+      rest if that was needed.
+    - "interval" and "unknown": the least and the greatest that the level's edge can be.
+    - "others": the product of the greatest edges on the levels that are not listed.
     """
 
     kind: str
@@ -58,6 +73,8 @@ class Reason:
 
 @dataclass(frozen=True, slots=True)
 class Created:
+    """A node has been made. g is its probability, and h the heuristic's value there."""
+
     kind: ClassVar[str] = "created"
     prefix: Prefix
     log_g: float
@@ -66,9 +83,10 @@ class Created:
 
 @dataclass(frozen=True, slots=True)
 class Visited:
-    """`reason` is "chosen", "dead-end", "budget", or a method's own words.
+    """The search has taken a step, to this node.
 
-    `evaluations` is the count before this visit, if the events so far do not list them all.
+    `reason` is "chosen", "dead-end", "budget", or a method's own words. `evaluations` is the count
+    before this visit; it is given only if that cannot be worked out from the earlier events.
     """
 
     kind: ClassVar[str] = "visited"
@@ -83,10 +101,14 @@ class Visited:
 
 @dataclass(frozen=True, slots=True)
 class Estimated:
-    """A heuristic's value. `edges` multiply to it, or `reasons` explain it; a user's has neither.
+    """The heuristic has given a node its value.
 
-    `unlisted` counts the evaluations beyond those in `evaluated`. An estimate that is `deferred`
-    was made for the record alone. If the search comes to need it, the event is repeated.
+    A built-in bound explains the value, by the `edges` that multiply to it or by `reasons`. It read
+    the edges below the nodes in `evaluated` for the first time, and those in `reused` again.
+    `unlisted` counts any further evaluations.
+
+    An estimate is `deferred` if the search put it off, and it was made only so that the trace has
+    it. If the search later needs it, the event is repeated.
     """
 
     kind: ClassVar[str] = "estimated"
@@ -113,7 +135,7 @@ class Pruned:
 
 @dataclass(frozen=True, slots=True)
 class Others:
-    """The children of a wide node that are not created: their summed g, and their highest."""
+    """The children of a wide node that are not yet created: their summed g and their highest g."""
 
     kind: ClassVar[str] = "others"
     prefix: Prefix
@@ -125,7 +147,7 @@ class Others:
 
 @dataclass(frozen=True, slots=True)
 class Sampled:
-    """A draw. It ends at an inner node if it fell into what the tree rules out."""
+    """A path drawn at random. It ends at an inner node if the draw fell into what is ruled out."""
 
     kind: ClassVar[str] = "sampled"
     prefix: Prefix
@@ -134,7 +156,7 @@ class Sampled:
 
 @dataclass(frozen=True, slots=True)
 class Noted:
-    """Something that the method keeps track of: a text, or else a probability, perhaps a node's."""
+    """A value that the method shows with `run.note`: a text, a probability, or a node and its g."""
 
     kind: ClassVar[str] = "noted"
     prefix: Prefix
@@ -145,6 +167,8 @@ class Noted:
 
 @dataclass(frozen=True, slots=True)
 class Finished:
+    """The last event of every search."""
+
     kind: ClassVar[str] = "finished"
     prefix: Prefix
     result: Result

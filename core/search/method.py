@@ -52,21 +52,24 @@ class Method(ABC):
     Attributes
     ----------
     name, title : str
-        For commands and links, and for people.
+        What commands and links call it, and what a picture does. By default both are the class's
+        name in lower case.
     heuristic : str or function, optional
         Gives each node its h: a name such as "h_nl:2", a formula, or a function of (tree, prefix).
     pseudocode : list
-        Its lines. A pair (line, moment) is marked on each step of that kind: "start", "expand",
-        "prune", "leaf", "again", "complete", "sample" or "answer".
+        The lines that the player shows. A line given as a pair (line, moment) is highlighted on
+        each step of that kind: "start", "expand", "prune", "leaf", "again", "complete", "sample"
+        or "answer".
     frontier : str
         What the queued nodes are called. With "stack", `run.queue` takes the deepest node first.
     priority : "g" or "e", optional
-        Set it if every step takes the highest such number of all. Sentences then name the rival.
+        Set it if each step visits the queued node with the highest g, its probability, or with the
+        highest e = g · h. The step's sentence then names the runner-up too.
     weight : float
-        Makes e = g · h^weight.
+        With a weight other than 1, `run.queue` orders the nodes by e = g · h^weight.
     why, why_pruned : str
-        They complete "Visited 10, as …" and "pruned 10 …". Words such as {highest} and {e} turn
-        into "lowest" and "f" when costs are shown.
+        The reasons in a step's sentence, which complete "Visited 10, as …" and "pruned 10 …". In
+        them, {highest} and {e} become "lowest" and "f" when the picture shows costs.
     exact : bool
         Whether it always finds the optimum. A study takes this on trust.
 

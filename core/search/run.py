@@ -24,14 +24,15 @@ from core.search.prefixes import Prefix
 from core.search.tree import WIDE, BaseTree
 
 OnStep = Callable[[int], object]
-"""Told the nodes spent so far, after each step. It costs far less than building events."""
+"""Called after each step with the number of nodes so far. That is far cheaper than events."""
 
 
 class Run:
     """One search in progress, as `Method.solve` is handed it. `Method` has an example.
 
-    A method drives it with `visit`, `expand`, `prune` and `finish`, and may use `queue` and `note`.
-    The run counts, records the events, and ends the search when a budget is spent.
+    A method drives it with `visit`, `expand`, `is_leaf`, `prune` and `finish`, and may use `queue`,
+    `note` and `exceeds`. The run counts, records the events, and ends the search when a budget is
+    spent. Its other members serve the built-in methods, and may change in any release.
 
     Attributes
     ----------
@@ -105,14 +106,16 @@ class Run:
     def queue(
         self, *nodes: Node, keep: Callable[[float], bool] | None = None, reason: str = ""
     ) -> "Queue":
-        """A frontier that starts with `nodes`, in the order that the method declares.
+        """A queue that starts with `nodes`, and gives the node of the highest e = g · h first.
 
-        A node is pruned, for `reason`, if `keep(log_e)` is false as it enters or as it leaves.
+        It has `add_children(node)`, `pop()` and `prune(reason)`. The method's `frontier` and
+        `weight` change its order. A node is pruned, for `reason`, if `keep(node.log_e)` is false as
+        it enters the queue or as it leaves.
         """
         return Queue(self, self._rank, nodes, keep, reason)
 
     def note(self, name: str, value: Node | float | str) -> None:
-        """Show a value beside the frontier: a node, the logarithm of a probability, or a text."""
+        """Show a `value` under this `name` in the player: a node, a log probability, or a text."""
         if self._hook is None:
             return
         if isinstance(value, Node):
@@ -123,7 +126,11 @@ class Run:
             self._hook(Noted((), name, text=str(value)))
 
     def finish(self, leaf: Node, *, proven: bool = False) -> Result:
-        """Answer with `leaf`. A claim that it is `proven` stands only if the run bears it out."""
+        """End the search with `leaf` as its answer. `solve` returns what this gives.
+
+        A claim that it is `proven` optimal stands only if no unexpanded node could hold a better
+        leaf.
+        """
         if not (isinstance(leaf, Node) and leaf.leaf):
             raise InputError(f"run.finish takes a leaf, not {getattr(leaf, 'prefix', leaf)!r:.60}.")
         log_bound = max(leaf.log_g, self._tighten_bound())
@@ -146,7 +153,10 @@ class Run:
     # The rest serves the built-in methods and the queue, and is not part of the public interface.
 
     def defer_estimates(self) -> None:
-        """From now on, if the heuristic wants it, the queue estimates a node as it comes out."""
+        """From now on, estimate a node only when it reaches the front of the queue.
+
+        This applies only to heuristics that ask for it, as it saves time only for costly ones.
+        """
         if self._heuristic is not None and not self._exhausted and not self.root.leaf:
             self._deferring = self._heuristic.defers(self.tree)
 
@@ -157,11 +167,11 @@ class Run:
             if asked is not None and not self._exhausted:
                 node.log_h = asked.log_h(self.tree, node.prefix)
         except OutOfBudget as spent:
-            # What h it has is a bound, so this expansion can end in order; the next visit gives up.
+            # The node keeps its old h, which is still a bound. The search ends at its next visit.
             self._exhausted, self._max_nodes = spent.budget, self.nodes
 
     def begin_children(self, node: Node) -> list[Node] | None:
-        """The children that exist, after creating all of them unless the node is wide."""
+        """Create a node's children, and give those that exist. A wide node's are created later."""
         if node.children is None and not node.leaf:
             prefix, log_g, log_e = node.prefix, node.log_g, node.log_e
             if len(edges := self.tree.log_edges([prefix])[0]) > WIDE:
@@ -212,9 +222,9 @@ class Run:
         return node
 
     def give_up(self, budget: str) -> Result:
-        """Answer with the best leaf so far, or with greedy's if that is better.
+        """Answer when the `budget` is spent: with the best leaf so far, or greedy's if that is better.
 
-        Lacking any leaf, it first completes the most promising open node.
+        If there is no leaf yet, it first follows the likeliest edges from the most promising node.
         """
         self._exhausted = self._exhausted or budget
         self._max_nodes = self.tree.max_evaluations = math.inf
@@ -244,7 +254,7 @@ class Run:
         return self.descend(node, "budget")
 
     def _open(self) -> list[Node]:
-        """Every leaf of the tree is one of these nodes, lies below one, or is no likelier."""
+        """The nodes that were not expanded. No leaf is likelier than the best of them allows."""
         others = filter(None, (node.wide.stand_in() for node in self._created if node.wide))
         return [*(node for node in self._created if node.children is None), *others]
 
@@ -302,7 +312,7 @@ class Queue:
         self._heap = sorted((rank(node), node) for node in nodes)
 
     def add_children(self, node: Node) -> int:
-        """Expand a node and queue its children. Tells how many entries that made."""
+        """Expand a node and queue its children. Returns how many were added."""
         before = len(self._heap)
         for child in self._run.begin_children(node) or ():
             self._add(child)

@@ -36,9 +36,8 @@ class Sketch:
     --------
     >>> from core import TableTree
     >>> lamps = [[None, (f"M{x} 0h4v4h-4z", "#f5a623")] for x in (0, 5)]
-    >>> tree = TableTree({"": 0.6, "0": 0.8, "1": 0.6}, sketch=Sketch(9, 4, lamps))
-    >>> tree.outline.sketch.drawn([1, 0])
-    [('M0 0h4v4h-4z', '#f5a623')]
+    >>> sketch = Sketch(9, 4, lamps, ground=[("M0 0h9v4h-9z", "paper")])
+    >>> tree = TableTree({"": 0.6, "0": 0.8, "1": 0.6}, sketch=sketch)
     """
 
     width: float

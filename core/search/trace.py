@@ -34,7 +34,10 @@ class Trace:
     method : str
         The method's name.
     events : tuple
-        In order. Each has a `kind` and a `prefix`.
+        What happened, in order. Each event has a `kind`, such as "created", "visited" or "pruned",
+        and the `prefix` of its node.
+    result : Result
+        What `search` would have returned.
 
     Examples
     --------
@@ -50,7 +53,7 @@ class Trace:
     events: tuple[Event, ...] = field(repr=False)
     tree: Excerpt = field(repr=False)
     d: int | None = field(default=None, repr=False)
-    """The depth of the heuristics in its nodes, as chosen for a method without one of its own."""
+    """The depth of the heuristics that its picture shows, if the method has no depth of its own."""
     info: MethodInfo | None = field(default=None, repr=False)
     """None in a file that only names its method, as those of format 1 do."""
 
@@ -66,6 +69,7 @@ class Trace:
         write_whole(path, self.dumps())
 
     def dumps(self) -> str:
+        """The JSON text that `save` writes."""
         tree = self.tree
         document = {
             "format": FORMAT,
@@ -92,7 +96,10 @@ class Trace:
 
     @classmethod
     def load(cls, path: AnyPath, *, max_bytes: int = MAX_BYTES) -> "Trace":
-        """Read the trace in `path`, unless it is over `max_bytes`. Unknown events are skipped."""
+        """Read the trace that `save` wrote to `path`. Events of unknown kinds are skipped.
+
+        A file of more than `max_bytes` is refused, as it would take about ten times that in memory.
+        """
         try:
             if (size := Path(path).stat().st_size) > check_count("max_bytes", max_bytes, 1):
                 raise InputError(
@@ -106,6 +113,7 @@ class Trace:
 
     @classmethod
     def loads(cls, content: bytes, name: str) -> "Trace":
+        """The reverse of `dumps`. Error messages call the text by this `name`."""
         try:
             document = json.loads(content, parse_constant=_no_number)
         except (ValueError, RecursionError) as error:

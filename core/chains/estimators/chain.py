@@ -40,6 +40,9 @@ from core.search.tree import BaseTree
 class ProbabilisticClassifierChain(LabelModel):
     """One classifier per label, each given the features and the labels before it.
 
+    The classifiers are called links. The product of their probabilities is the probability of a
+    whole label set, and `predict` searches for the most probable one.
+
     Parameters
     ----------
     estimator : classifier with `predict_proba`
@@ -52,13 +55,15 @@ class ProbabilisticClassifierChain(LabelModel):
         Which earlier labels a link sees: "full"; "none", which is binary relevance; "tree:BY" or
         "graph:BY:K", with BY "marginal", "conditional" or "random"; or each label's parents.
     loss : "subset", "hamming" or "f1"
-        What `predict` is best for. The first asks for the most probable label set.
+        What `predict` aims at: the most probable label set, the fewest wrong labels, or the highest
+        expected F1.
     preprocessor : transformer, optional
-        Imputing or scaling. Fitted once, on the training rows.
+        For imputing, scaling or turning texts into features. It is fitted once, on the training
+        rows, and never sees the labels that are passed on to later links.
     method : str or Method, optional
         How `predict` searches, such as "beam:3". By default it is exact. Only for "subset".
     max_nodes : int
-        The budget of one row in `predict`.
+        How many nodes `predict` and `top_k` may visit for one row.
     order_steps : int
         How many swaps `order="search"` tries.
     random_state : int, RandomState or None
@@ -69,8 +74,11 @@ class ProbabilisticClassifierChain(LabelModel):
     classes_ : list of arrays
         Each label's values, in column order; for a one-dimensional Y, just the one array.
     order_ : array of shape (n_labels,)
+        The labels' columns, in chain order.
+    order_trials_ : list
+        Each `order` that `order="search"` tried, with its `score`.
     parents_ : dict
-        Each label's parents.
+        For each label's column, the columns of the labels that its link sees.
     estimators_ : list
         The fitted links in chain order; None for a label that was constant.
 
@@ -113,9 +121,9 @@ class ProbabilisticClassifierChain(LabelModel):
         return self._order
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """X is (n_rows, n_features); y is (n_rows, n_labels), with any values in each column.
+        """Fit to the features `X` and the labels `y`, which has a column of classes for each label.
 
-        `sample_weight` has a weight for each row: one of 2 counts as that row twice.
+        `sample_weight` has a weight for each row. A weight of 2 counts as that row twice.
         """
         return self._fit(X, y, silent, sample_weight)
 
@@ -132,6 +140,7 @@ class ProbabilisticClassifierChain(LabelModel):
         return self
 
     def _designer(self, training: Training, progress: Progress) -> Designer:
+        """What chooses the order and the structure. It tries some out by fitting other chains."""
         features, classes, values = training.features, training.classes, training.values
         names, weights = training.names, training.weights
 
@@ -177,9 +186,11 @@ class ProbabilisticClassifierChain(LabelModel):
         return self
 
     def tree(self, row: Any, *, given: Any = None, rules: Rules = None) -> BaseTree:
-        """The probability tree of one row: `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, a text too.
+        """The probability tree of one row, for `search`, `audit` and `explorer.show`.
 
-        An edge that `given` or `rules` bar is 0, and the others are not scaled up.
+        The `row` may be `X[i]`, `X[i:i + 1]` or `X.iloc[i]`, or a text if X held texts. `given` and
+        `rules` are as for `predict`. They set each edge to 0 below which no label set fits, and
+        leave the other edges as they are.
         """
         check_is_fitted(self, "_cascade")
         if len(rows := rows_of(self, as_one_row(row, self))) != 1:
@@ -194,27 +205,41 @@ class ProbabilisticClassifierChain(LabelModel):
         Parameters
         ----------
         X : array, sparse matrix or DataFrame of shape (n_rows, n_features)
+            The rows, in the form that `fit` was given.
         given : dict, or array or DataFrame of shape (n_rows, n_labels), optional
             Labels that are known. A dict, by name or by column, holds for all rows. An array has
             NaN or None where a label is unknown.
         rules : list of str, optional
             What every answer must meet, such as "count >= 1", "puppy -> dog" or
             "not (rain and snow)". A row that nothing fits gets NaN or None, with a warning.
+
+        Examples
+        --------
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> chain = ProbabilisticClassifierChain(LogisticRegression())
+        >>> chain = chain.fit([[-3], [-1], [3]], [[0, 0], [1, 0], [1, 1]])
+        >>> chain.predict([[4]]).tolist()
+        [[1, 1]]
+        >>> chain.predict([[4]], given={1: 0}, rules=["count >= 1"]).tolist()
+        [[1, 0]]
         """
         return self._infer_or_warn(X, given, rules).labels
 
     def infer(self, X: Any, *, given: Any = None, rules: Rules = None) -> Inference:
-        """`predict`, with each row's probability and whether it is proven to be the highest.
+        """Like `predict`, but also gives each answer's probability and whether it is proven best.
 
-        It is the probability of the whole label set, the known labels included.
+        The result has `labels`, `probability`, `log_probability`, `proven_optimal` and
+        `unanswered`. The probability is that of the whole label set, the known labels included.
         """
         return self._infer(X, given, rules)[0]
 
     def predict_proba(self, X: Any, *, given: Any = None, rules: Rules = None) -> Any:
-        """Each label's marginal probabilities, conditional on any `given` labels and `rules`.
+        """Each label's own probabilities. `given` and `rules` are as for `predict`.
 
-        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
-        list with (n_rows, n_values) for each label. Rounding them need not give `predict`.
+        If no label has more than two values, it returns the (n_rows, n_labels) probabilities of the
+        larger ones; otherwise a list with an (n_rows, n_values) array for each label. They are
+        conditional on `given` and `rules`. They are exact on small trees, and estimated from 1,000
+        seeded draws on large ones. Rounding them need not give `predict`.
         """
         asked = self._ask(X, given, rules)
         shares = asked.marginals(seed_of(self.random_state))
@@ -225,7 +250,7 @@ class ProbabilisticClassifierChain(LabelModel):
         return found
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
-        """The probability of each row's given labels; 0 for a value that training did not have."""
+        """For each row of `X`, the probability of its labels in `y`; 0 if training lacked a value."""
         return np.exp(
             log_joint(self._cascade, rows_of(self, X).blocks(), labels_of(self).as_leaves(y))
         )
@@ -233,7 +258,11 @@ class ProbabilisticClassifierChain(LabelModel):
     def top_k(
         self, row: Any, k: int, *, given: Any = None, rules: Rules = None
     ) -> list[tuple[tuple[Any, ...], float]]:
-        """One row's k most probable label sets, with their probabilities; the best first."""
+        """The `k` most probable label sets of one `row`, as pairs (labels, probability), best first.
+
+        `row`, `given` and `rules` are as for `tree`. The search is exact, whatever `method` and
+        `loss` are.
+        """
         tree = self.tree(row, given=given, rules=rules)
         found, whole = ranked_leaves(tree, check_count("k", k, 1), self.max_nodes)
         if not whole:

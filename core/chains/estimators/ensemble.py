@@ -20,7 +20,7 @@ COMBINATIONS = ("vote", "best", "most-probable", "weighted")
 
 
 def _model(chain: ProbabilisticClassifierChain) -> object:
-    """The same for two chains whose links see the same labels."""
+    """A key that is equal for two chains whose links see the same labels."""
     return frozenset((label, frozenset(parents)) for label, parents in chain.parents_.items())
 
 
@@ -30,13 +30,15 @@ class ChainEnsemble(LabelModel):
     Parameters
     ----------
     chain : ProbabilisticClassifierChain
-        With `order="search"`, the members are the search's population; otherwise their orders are
-        random, and their scores equal.
+        With `order="search"`, the members are the best chains that this search tried. Any other
+        `order` is replaced by random ones, and the members' scores are then equal.
     n_chains : int
+        How many members there are, at most.
     combine : "vote", "best", "most-probable" or "weighted"
         A vote on each label; the chain of the best score; for each row, the chain whose answer is
         most probable; or a vote weighted by score.
     random_state : int, RandomState or None
+        Seeds the members, in place of the chain's own `random_state`.
 
     Examples
     --------
@@ -55,7 +57,10 @@ class ChainEnsemble(LabelModel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """X is (n_rows, n_features), y is (n_rows, n_labels), and `sample_weight` is (n_rows,)."""
+        """Fit to the features `X` and the labels `y`, which has a column of classes for each label.
+
+        `sample_weight` has a weight for each row. A weight of 2 counts as that row twice.
+        """
         if not isinstance(self.chain, ProbabilisticClassifierChain):
             raise InputError(f"chain is a ProbabilisticClassifierChain, not {self.chain!r:.60}.")
         self.chain._check_parameters()
@@ -83,7 +88,7 @@ class ChainEnsemble(LabelModel):
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each label is put to the vote of the chains' answers."""
+        """The (n_rows, n_labels) labels of `X`, from the chains' answers as `combine` says."""
         chains = self._asked()
         found = [chain._infer_or_warn(X) for chain in chains]
         weights, votes = (
@@ -98,7 +103,7 @@ class ChainEnsemble(LabelModel):
         )
 
     def _population(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
-        """The best that the search tried. Orders that give the same model count once."""
+        """The best chains that the search for an order tried, and their scores. Each model is in once."""
         tried = {trial.order: trial.score for trial in first.order_trials_}
         best, *others = sorted(tried, key=lambda order: -tried[order])
         found = {_model(first): (first, tried[best])}
@@ -134,7 +139,7 @@ class ChainEnsemble(LabelModel):
         return list(self.chains_[: 1 if self.combine == "best" else None])
 
     def _weights(self, found: list[Inference]) -> Floats:
-        """By chain, row and value. Only "most-probable" needs what the chains `found`."""
+        """The votes' weights, by chain, row and value. Only "most-probable" uses `found`."""
         weights: Floats = np.ones((len(self._asked()), 1))
         if self.combine == "most-probable":
             weights = np.eye(len(found))[np.argmax([f.log_probability for f in found], axis=0)].T

@@ -47,8 +47,11 @@ class Training:
 
 
 class ClassesByLabel(list[NDArray[Any]]):
-    """A list, as in scikit-learn's own chain. Some of its tools take `classes_` for an array:
-    `cross_val_predict` reads its `shape`, and its checks index it by rows of value indices."""
+    """Each label's values: a list, as in scikit-learn's own chain, that can pass for an array.
+
+    `cross_val_predict` reads the `shape` of `classes_`, and scikit-learn's checks index it by rows
+    of value indices.
+    """
 
     def __getitem__(self, index: Any) -> Any:
         if np.ndim(index) != 2:
@@ -61,17 +64,17 @@ class ClassesByLabel(list[NDArray[Any]]):
 
 
 class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
-    """Inside, labels go by level, and their values by index."""
+    """The base of the estimators. Inside it, labels are in chain order and values are indices."""
 
     preprocessor_: Any
     # Under scikit-learn's metadata routing, weights reach the fit without being asked for.
     __metadata_request__fit: ClassVar = {"sample_weight": True}
 
     def predict_proba(self, X: Any) -> Any:
-        """Each label's marginal probabilities. Rounding them need not give `predict`.
+        """Each label's own probabilities for the rows `X`. Rounding them need not give `predict`.
 
-        For two-valued labels, (n_rows, n_labels) probabilities of the larger value; otherwise a
-        list with (n_rows, n_values) for each label.
+        If no label has more than two values, it returns the (n_rows, n_labels) probabilities of the
+        larger ones; otherwise a list with an (n_rows, n_values) array for each label.
         """
         return self._as_proba(self._marginals(X))
 
@@ -82,7 +85,10 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             return list(map(np.log, found)) if isinstance(found, list) else np.log(found)
 
     def decision_function(self, X: Any) -> Any:
-        """The log odds of `predict_proba`, kept finite. One two-valued label gives one a row."""
+        """The log odds of `predict_proba(X)`, in the same form, and never infinite.
+
+        If y was a single two-valued label, the shape is (n_rows,), as scikit-learn expects.
+        """
 
         def log_odds(shares: Floats) -> Any:
             return logit(shares.clip(np.finfo(float).tiny, 1 - np.finfo(float).epsneg))
@@ -92,7 +98,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return log_odds(found[:, 1] if self._one_column and found.shape[1] == 2 else found)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows whose labels are all right."""
+        """The share of the rows `X` whose labels all equal those in `y`, by `sample_weight` if given."""
         found, truth = labels_of(self).as_leaves(self.predict(X)), labels_of(self).as_leaves(y)
         if len(found) != len(truth):
             raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")
@@ -195,6 +201,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _features(
         self, X: Any, Y: Any = None, weights: Floats | None = None, *, reset: bool = False
     ) -> Matrix:
+        """X as the links take it. With `reset`, as in a fit, the preprocessor is fitted first."""
         if reset:
             self.preprocessor_ = self._new_preprocessor(X)
         elif isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
@@ -223,11 +230,12 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
 
 def rows_of(model: LabelModel, X: Any) -> ChainRows:
-    """With `labels_of`, the way into a fitted estimator for the rest of the project."""
+    """The rows `X`, preprocessed by a fitted estimator and ready for its links."""
     check_is_fitted(model, "_cascade")
     return ChainRows(model._cascade, model._chain_labels, model._features(X))
 
 
 def labels_of(model: LabelModel) -> LabelValues:
+    """A fitted estimator's translation between rows of Y and leaves."""
     check_is_fitted(model, "_classes")
     return LabelValues(model._classes, model._chain_labels.names, model._order, model._one_column)

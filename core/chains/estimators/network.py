@@ -19,7 +19,10 @@ from core.progress import silent
 
 
 class DependencyNetwork(LabelModel):
-    """Each link sees all the other labels, or its neighbours. There is no tree to search.
+    """One classifier per label, each given the features and all the other labels, or some of them.
+
+    The labels have no order, so there is no tree to search. It predicts by Gibbs sampling, which
+    draws each label again and again, given the current values of the others.
 
     Parameters
     ----------
@@ -29,9 +32,11 @@ class DependencyNetwork(LabelModel):
         Each label is joined to so many others, those of the most mutual information; a join holds
         both ways. By default, to all.
     preprocessor : transformer, optional
+        For imputing or scaling. It is fitted once, on the training rows.
     n_sweeps, burn_in : int
         A sweep draws each label once. Marginals are means over `n_sweeps`, after `burn_in` more.
     random_state : int, RandomState or None
+        For the draws.
 
     Examples
     --------
@@ -59,7 +64,10 @@ class DependencyNetwork(LabelModel):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """X is (n_rows, n_features), y is (n_rows, n_labels), and `sample_weight` is (n_rows,)."""
+        """Fit to the features `X` and the labels `y`, which has a column of classes for each label.
+
+        `sample_weight` has a weight for each row. A weight of 2 counts as that row twice.
+        """
         self._check_parameters()
         training = self._read(X, y, sample_weight)
         labels = list(range(len(training.classes)))
@@ -79,7 +87,7 @@ class DependencyNetwork(LabelModel):
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each label's likeliest value."""
+        """The likeliest value of each label, for each row of `X`."""
         return labels_of(self).likeliest(self._marginals(X))
 
     def _check_parameters(self) -> None:
@@ -108,7 +116,7 @@ def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[F
         network._cascade.links,
     )
     which = np.arange(len(rows.scores))
-    # Sure links never let it leave a bad start, so it starts from binary relevance's answer.
+    # Very sure links would keep it at a bad start, so it starts from each label's own prediction.
     start = Sweep(network._alone.links, network._alone.prepare(rows.features), 1)
     state = start.found.best.astype(np.intp)
     sums = [np.zeros((len(which), arity)) for arity in network._cascade.coding.arities]
