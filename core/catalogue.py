@@ -1,4 +1,8 @@
-"""Methods and heuristics by name. A kind listed here appears in the pages, commands and studies."""
+"""Turning a name such as "beam:3" or "astar:h_nl:2" into a method or a heuristic.
+
+A name is the key of a kind of method, and then its parameters, with colons between. Each kind in
+`KINDS` appears in the pages, the commands and the studies.
+"""
 
 import difflib
 import inspect
@@ -134,7 +138,7 @@ def as_bound(name: str | None) -> Bound | None:
 
 
 def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
-    """A method's kind and its parameters' values."""
+    """The kind of method that a name spells, and its parameters' values. None if there is none."""
     for kind in KINDS:
         if name == kind.key and not kind.parameters:
             return kind, []
@@ -150,9 +154,13 @@ def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
 
 
 def info_by_name(name: str) -> MethodInfo:
-    """For a stored name. It runs no plug-in, so of a user's method it knows only the name."""
+    """What can be said of a method from its name alone, as an old trace or a study stores it.
+
+    It runs no plug-in, so a user's method gets nothing but its name.
+    """
     with suppress(InputError):
         if (found := built_in_kind(name)) is not None:
+            # Only the name of a user's function is needed here, so any function can stand in.
             return info_of(_built_in(*found, lambda text: _heuristic(text, lambda _: max)))
     return MethodInfo(name)
 
@@ -173,7 +181,7 @@ class Catalogue:
         return [*self.plugins.methods, *(f"astar:function:{f}" for f in self.plugins.functions)]
 
     def method(self, method: str | Method) -> Method:
-        """The method that a name stands for. A method's own heuristic is looked up too."""
+        """The method that a name stands for. A `Method` gets its named heuristic looked up."""
         if isinstance(method, str) and (found := built_in_kind(method)):
             return _built_in(*found, self.heuristic)
         if isinstance(method, str):
@@ -185,13 +193,13 @@ class Catalogue:
             )
         if isinstance(given := method.heuristic, Heuristic | None):
             return method
-        # A function of (tree, prefix) in a class's body is taken by Python for a method.
+        # Python binds a function in a class's body, so `self` would take the place of `tree`.
         unbound = inspect.ismethod(given) and len(inspect.signature(given).parameters) < 2
         (method := copy(method)).heuristic = self.heuristic(given.__func__ if unbound else given)
         return method
 
     def heuristic(self, heuristic: object) -> Heuristic:
-        """From a name, a formula or a function."""
+        """The heuristic that a name, a formula or a function stands for."""
         if isinstance(heuristic, str):
             try:
                 return _heuristic(heuristic, self._function)

@@ -32,7 +32,7 @@ def check_count(name: str, value: object, least: int) -> int:
 
 
 def check_version(what: str, version: object, newest: int) -> None:
-    """`what` begins the message, as in "x.json has trace"."""
+    """Refuse a file of a format that is too new. `what` begins the message: "x.json has trace"."""
     if version not in range(1, newest + 1):
         raise InputError(
             f"{what} format {version!r:.20}; this release reads up to format {newest}. "
@@ -41,12 +41,12 @@ def check_version(what: str, version: object, newest: int) -> None:
 
 
 def amount(count: int) -> str:
-    """A count that may be astronomical."""
+    """A count in words that stay short, however large it is."""
     return f"{count:,}" if count < 10**12 else f"more than 10^{int(math.log10(count))}"
 
 
 def line_of(error: BaseException, file_name: str) -> str:
-    """The last line of that file that the error passed through, to go in a message."""
+    """Words for a message that name the last line of that file that the error passed through."""
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == file_name]
     return quoted_line(file_name, lines[-1]) if lines else ""

@@ -22,7 +22,11 @@ ENTRY_POINTS = "pcc_explorer.plugins"
 
 
 class Plugins:
-    """`heuristics_files` give only their functions. Sent to another process, it takes its text."""
+    """Users' heuristics (`functions`), `methods` and base models (`bases`), each by its name.
+
+    Of `heuristics_files`, only the functions are taken. When it is pickled for another process, it
+    carries the files' text, and runs that there.
+    """
 
     def __init__(self, files: Sequence[str] = (), heuristics_files: Sequence[str] = ()) -> None:
         self.paths = [Path(name).resolve() for name in (*files, *heuristics_files)]
@@ -42,12 +46,12 @@ class Plugins:
 
     @property
     def digest(self) -> str:
-        """Stands for all the code as it was last run, so that no result outlasts an edit."""
+        """A hash of all the code as it was last run. Caches use it to notice an edit."""
         parts = [*self._sources, *self._packages]
         return hashlib.sha256("".join(map(repr, parts)).encode()).hexdigest()[:20]
 
     def refresh(self) -> tuple[str, str | None]:
-        """Run the files again if one has changed. What it returns changes whenever they do."""
+        """Run the files again if one has changed. Returns the digest, and any error."""
         with self._lock:
             try:
                 if (sources := self._read()) != self._sources:
@@ -91,7 +95,7 @@ class Plugins:
 
 
 class PluginFiles(Plugins):
-    """Without those of installed packages, which a published site does not have."""
+    """Only the files' plug-ins. A published site does not have those of installed packages."""
 
     def _given(self) -> tuple[dict[tuple[str, str], Any], list[str]]:
         return {}, []
@@ -132,7 +136,10 @@ def _executed(source: bytes, path: Path) -> types.ModuleType:
 
 
 def contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
-    """By kind and name. What a module merely imports is left out, unless `__all__` lists it."""
+    """The plug-ins among a module's members, by kind ("function", "method" or "base") and name.
+
+    What the module merely imports is left out, unless its `__all__` lists it.
+    """
     module, listed, found = (
         members.get("__name__"),
         members.get("__all__", ()),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[float, str], object]
-"""Told the share of the work that is done, and what is under way."""
+"""A function that is called with the share of the work that is done, and what is under way."""
 
 
 def silent(share: float, doing: str) -> None:
@@ -11,5 +11,5 @@ def silent(share: float, doing: str) -> None:
 
 
 def part(progress: Progress, done: float, total: float, doing: str | None = None) -> Progress:
-    """The `Progress` of one of `total` equal parts of the work."""
+    """A `Progress` for one of `total` equal parts of the work, after `done` others."""
     return lambda share, text: progress((done + share) / total, doing or text)

@@ -1,7 +1,8 @@
 """From recorded searches to all the numbers that their picture shows.
 
-What a search did not compute is worked out here, in a cache of its own. So annotating never counts
-towards a search and never warms one, and drawing needs the model no more.
+A picture shows more than the search computed, such as the optimum and other heuristics' values.
+Those are worked out here, in a separate cache, so they never change a search's counts or speed.
+After that, drawing no longer needs the model.
 """
 
 from collections.abc import Sequence
@@ -32,7 +33,7 @@ COSTLY_ALLOWANCE = 20
 
 @dataclass(frozen=True)
 class Annotated:
-    """One or two searches of a tree. `columns` has a list for each."""
+    """One or two searches of a tree, ready to be drawn. `columns` has a list for each search."""
 
     traces: Sequence[Trace]
     replays: list[Replay]
@@ -42,9 +43,9 @@ class Annotated:
     columns: list[list[Column]]
     d: int
     h_l_looks: bool | None
-    """Whether a chain's weights fail to show where h_l's edges are. None for other trees."""
+    """Whether h_l must read whole levels, as a chain's links are not linear. None if no chain."""
     unbounded: int
-    """On how many levels h_box is known to take 1, for want of a model that it can read."""
+    """On how many levels h_box takes 1, because it cannot read the model."""
 
     @property
     def trace(self) -> Trace:
@@ -63,11 +64,14 @@ def annotate(
     compact: bool | None = None,
     on_step: OnStep | None = None,
 ) -> Annotated:
-    """Without the `tree` itself, it makes do with the part that the last trace carries.
+    """Work out all that the picture of these searches needs.
 
-    The paths to `landmarks` are drawn too. `compact` folds forced steps, by default in deep trees.
-    The paths to `extras` are drawn unless it does, as they would change which steps are forced.
-    `on_step` follows the search for the optimum.
+    Without the `tree`, it uses only the part of it that the last trace carries. `both_bounds` shows
+    h_l and h_nl in the nodes, whichever heuristic the search used. `compact` folds runs of steps in
+    which the search had no choice, and is by default on for deep trees.
+
+    The paths to `landmarks` are always drawn. The paths to `extras` are drawn only if nothing is
+    folded, as they would change the folds. `on_step` follows the search for the optimum.
     """
     replays, stored = list(map(Replay, traces)), traces[-1].tree
     source = tree or stored
@@ -119,7 +123,7 @@ def _optimum(
     own = Optimum.of(result)
     if (read.costly or read.wide) and own.proven:
         return own
-    slow = read.costly or read.outline.running_text  # nobody asked for this search, yet all wait
+    slow = read.costly or read.outline.running_text  # then this extra search gets half the budget
     budget = Budget(read.budget.nodes, max(1, most // (1 + slow)))
     found = find_optimum(read, budget, on_step)
     return found if found.proven or found.reached_by(result) is False else own

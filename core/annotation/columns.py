@@ -17,9 +17,11 @@ from core.search.tree import BaseTree
 
 @dataclass(frozen=True)
 class Look:
-    """One estimate. `asked` has the nodes whose edges it read: True if new, False if inherited.
+    """A heuristic's value at one node, and what it looked at.
 
-    `spent` counts the search's evaluations for it, or is None if the search did without it.
+    `asked` has the nodes whose edges it read: True if new, and False if read for the parent
+    already. `spent` counts the search's evaluations for it, or is None if the search did without
+    it.
     """
 
     log_h: float
@@ -37,7 +39,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Column:
-    """A heuristic's values over the drawn nodes. A node that was not affordable has no look."""
+    """One heuristic's values in the drawn nodes. A node that would cost too much has none."""
 
     key: str
     symbol: str
@@ -49,10 +51,10 @@ class Column:
 def columns(
     tree: CachedTree, inner: list[Prefix], replay: Replay, d: int | None, most: int, *, live: bool
 ) -> list[Column]:
-    """h_l^d and h_nl^d unless `d` is None, and the search's own heuristic with its own values.
+    """The columns of h_l^d and h_nl^d, unless `d` is None, and of the search's own heuristic.
 
     Each may spend `most` evaluations, on the `inner` nodes in their order. A tree that is not
-    `live` is a trace's excerpt, and has no model.
+    `live` is only a trace's excerpt, and has no model to ask.
     """
     recorded = {p: Look.of(event) for p in inner if (event := replay.estimates.get(p))}
     usual: list[Bound] = [] if d is None else [LevelMaxima(d), BestPath(d)]

@@ -23,7 +23,11 @@ def is_group(prefix: Prefix) -> bool:
 
 
 class DrawnNodes:
-    """It reads only what is annotated. A value that a trace does not give is None."""
+    """Each drawn node's edge, g and states. It never asks the model, so an edge may be None.
+
+    Two kinds of group are drawn like nodes: a node's `OTHERS`, the children that are not drawn one
+    by one, and `RULED_OUT`, the probability that its edges leave over.
+    """
 
     def __init__(self, annotated: Annotated) -> None:
         self._replays, self.tree, selection = annotated.replays, annotated.tree, annotated.selection
@@ -53,12 +57,13 @@ class DrawnNodes:
         return self.barred.get(prefix, math.exp(self.log_g[prefix]))
 
     def log_line(self, prefix: Prefix) -> float | None:
-        """Of the line that leads to a drawn node, which may stand for a folded run of edges."""
+        """The log probability on the line to a drawn node, which may be several folded edges."""
         ends = range(len(self.parents[prefix]) + 1, len(prefix) + 1)
         edges = [self.log_edge[prefix[:end]] for end in ends]
         return None if None in edges else sum(cast(list[float], edges))
 
     def states(self, replay: Replay, prefix: Prefix) -> list[tuple[int, State]]:
+        """Each state that a drawn node takes in this search, with the step at which it does."""
         if not is_group(prefix):
             told = story.states if (story := replay.stories.get(prefix)) else []
             if prefix not in self.barred:

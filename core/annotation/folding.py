@@ -1,4 +1,4 @@
-"""Folding runs of forced steps: nodes below which the search only ever took one way."""
+"""Folding a deep tree's picture: a run of nodes with only one way on is drawn as one edge."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,10 +12,11 @@ SHORTEST_RUN = 3
 def unfolded(
     reached: Sequence[Prefix], created: Sequence[Prefix], kept: set[Prefix]
 ) -> dict[Prefix, Prefix]:
-    """The nodes left to draw, each with the nearest such node above it.
+    """The nodes that are still drawn after folding, each with the nearest drawn node above it.
 
-    `reached` has parents before children. Forks, their branches' first nodes, dead ends and `kept`
-    stay; so do the other `created` children of a node, unless a fold starts there.
+    `reached` lists parents before their children. These nodes stay: forks, the first node of each
+    branch, dead ends, and those in `kept`. So do the other `created` children of a drawn node,
+    unless a fold starts there.
     """
     ways = defaultdict[Prefix, list[Prefix]](list)
     for prefix in reached[1:]:

@@ -15,7 +15,7 @@ from core.search.tree import BaseTree
 
 @dataclass(frozen=True)
 class Optimum:
-    """Only the best leaf found, where the budget did not suffice to have it `proven`."""
+    """A tree's best leaf. If it is not `proven`, it is only the best that the budget could find."""
 
     prefix: Prefix
     log_probability: float
@@ -34,7 +34,7 @@ class Optimum:
 
 
 class KnowsOptimum(ABC):
-    """A capability of trees that have a far quicker exact search of their own."""
+    """A shortcut of trees that have a far quicker exact search of their own, as a chain's do."""
 
     @abstractmethod
     def optimum(self) -> Optimum: ...

@@ -22,7 +22,10 @@ COMPLETING = ("dead-end", "budget")
 
 @dataclass(eq=False)
 class Story:
-    """Each state that a node took, with the step; or a wide node's uncreated children did."""
+    """The states that a node went through, each with the step at which it began.
+
+    With `others`, it is about all the uncreated children of a wide node.
+    """
 
     node: Node
     states: list[tuple[int, State]] = field(default_factory=list)
@@ -56,6 +59,8 @@ class Step:
 
 
 class Replay:
+    """A search's `steps`, and each node's story, rebuilt from its events alone."""
+
     def __init__(self, trace: Trace, frontier_shown: int = FRONTIER_SHOWN) -> None:
         self.method, self.result = trace.info or info_by_name(trace.method), trace.result
         self.bound = as_bound(self.method.heuristic)
@@ -64,7 +69,7 @@ class Replay:
         self.stories: dict[Prefix, Story] = {}
         self.children: dict[Prefix, list[Story]] = {}
         self.others: dict[Prefix, list[Story]] = {}
-        """By wide node. Each story ends as the next begins, with one child fewer."""
+        """Each wide node's uncreated children. A new story begins whenever one more is created."""
         self.estimates: dict[Prefix, Estimated] = {}
         self.steps: list[Step] = []
         self._tree, self._rank, self._shown = trace.tree, self.method.rank, frontier_shown
@@ -96,7 +101,7 @@ class Replay:
         return list(dict.fromkeys(paths if self.sampling else causes))
 
     def _by_step(self, events: tuple[Event, ...]) -> list[list[Event]]:
-        """A visit opens its step. A draw closes its step, as the path is made while it is drawn."""
+        """The events of each step. A visit is its step's first event, and a draw its last."""
         groups: list[list[Event]] = [[]]
         drawing, unfinished = self.sampling, list[Event]()
         for event in events[:-1]:

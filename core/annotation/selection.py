@@ -21,10 +21,11 @@ MOST_SIBLINGS, UNVISITED_DRAWN = 10, 2
 class Selection:
     steps: list[int]
     parents: dict[Prefix, Prefix]
-    """Each drawn node, with the nearest drawn one above it; those come first."""
+    """Each drawn node, with the nearest drawn node above it. Parents come before children."""
     covered: list[Prefix]
-    """The drawn nodes and all that lie above them, in the same kind of order."""
+    """The drawn nodes and those that are folded away between them, again parents first."""
     cut_after: int | None
+    """The step after which the picture skips to the last one, if there were too many."""
     whole: bool = False
     """Whether it is the whole tree, so that nodes can show before they are reached."""
     folded_steps: int = 0
@@ -37,7 +38,10 @@ class Selection:
 def select(
     tree: BaseTree, replays: Sequence[Replay], landmarks: Sequence[Prefix], *, compact: bool
 ) -> Selection:
-    """The first steps, as many as fit, and the last; with the paths to `landmarks` in any case."""
+    """Choose what to draw: as many of the first steps as fit, and the last step.
+
+    The paths to the answers and to `landmarks` are always drawn, and a small tree is drawn whole.
+    """
     ends = [*landmarks, *(replay.result.prefix for replay in replays)]
     ends += [cause.prefix for replay in replays if (cause := replay.steps[-1].cause)]
     if nodes := _every_node(tree):
@@ -68,7 +72,7 @@ def _crowd(replays: Sequence[Replay]) -> set[Prefix]:
 
 
 def _add(closed: dict[Prefix, None], prefixes: Iterable[Prefix]) -> None:
-    """Each node, after those above it."""
+    """Add these nodes and their ancestors to an ordered set, parents first."""
     for prefix in prefixes:
         level = len(prefix)
         while level >= 0 and prefix[:level] not in closed:
@@ -106,7 +110,7 @@ def _folded(
 
 
 def _every_node(tree: BaseTree) -> list[Prefix] | None:
-    """Of a tree that is small enough. A stored trace gives as many as it knows."""
+    """All nodes of a small tree, and None for a large one. A stored trace gives those it knows."""
     nodes: list[Prefix] = [()]
     for node in nodes:
         if max(len(nodes), tree.fewest_nodes) > DRAWN_WHOLE_UP_TO:

@@ -1,1 +1,1 @@
-"""A heuristic held against the exact h*; hunting for its failures, and shrinking one."""
+"""Checking a heuristic against the true h*, finding trees where it fails, and shrinking those."""

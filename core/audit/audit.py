@@ -1,4 +1,8 @@
-"""A heuristic held against the exact h*."""
+"""Comparing a heuristic with h*, the true best product below each node.
+
+A small tree is checked whole. In a large one, h* is found only for the optimal path, the nodes that
+A* creates, and a random sample.
+"""
 
 import math
 import random
@@ -27,7 +31,7 @@ EXTRA_LEVELS = 8
 
 
 class Audit:
-    """One heuristic's `report`. Others can then be checked on the same nodes."""
+    """Making one runs the audit and sets `report`. Other heuristics can then use the same nodes."""
 
     def __init__(
         self,
@@ -67,7 +71,7 @@ class Audit:
     def search(
         self, heuristic: Heuristic, progress: Progress = silent
     ) -> tuple[Result, dict[Prefix, Node]]:
-        """A*, and the nodes that it created. It counts afresh, whatever the audit has read."""
+        """Run A*, and give its result and nodes. Its counts ignore what the audit has read."""
         created: dict[Prefix, Node] = {}
 
         def note(event: Event) -> None:
@@ -113,7 +117,7 @@ class Audit:
         return (self.complete or None) if fails_at is None else False, fails_at
 
     def _sample(self, seed: int) -> list[Prefix]:
-        """Any level and any values: a heuristic must hold off the likely paths too."""
+        """Nodes drawn evenly, whatever their g, as a heuristic must hold on unlikely paths too."""
         chance, tree = random.Random(seed), self.tree
         nodes = []
         for _ in range(min(SAMPLE, self.budget.nodes // tree.depth)):
@@ -139,6 +143,7 @@ class Audit:
         return [node for node in dict.fromkeys([*wanted, *extra]) if node in best]
 
     def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
+        """The node that A* left in its queue although a better leaf lies below it, if any."""
         best = self.truth.best
         queued = [node for node in created if not node.visited and node.prefix in best]
         optimum = best[()][1] if () in best else ()

@@ -26,7 +26,7 @@ VIOLATIONS_TRIED = 12
 
 
 def random_tables(seed: int, depth: int) -> Iterator[Table]:
-    """Without end. Half have edges near 0 and 1, where bounds are most easily caught out."""
+    """An endless supply of trees. Half have edges near 0 and 1, where bounds fail most easily."""
     chance = random.Random(f"{seed} {depth}")
     nodes = [node for level in range(depth) for node in product((0, 1), repeat=level)]
     while True:
@@ -37,7 +37,11 @@ def random_tables(seed: int, depth: int) -> Iterator[Table]:
 
 @dataclass
 class Trial:
-    """`error` is the first of those that had trees `skipped`: the heuristic had no value there."""
+    """The outcome of trying random trees.
+
+    A tree is `skipped` if the heuristic raised an error on it, and `error` is the first such
+    message.
+    """
 
     failing: TableTree | None = None
     checked: int = 0
@@ -48,7 +52,7 @@ class Trial:
 def try_random_trees(
     heuristic: Heuristic, count: int, seed: int, progress: Progress = silent
 ) -> Trial:
-    """Up to the first of `count` trees with a violation, small ones first."""
+    """Audit up to `count` random trees, small ones first, and stop at the first violation."""
     trial = Trial()
     sources = [random_tables(seed, depth) for depth in range(1, MOST_LABELS + 1)]
     for done in range(count):
@@ -138,7 +142,7 @@ def _cut(tree: BaseTree, leaf: Prefix, kept: Sequence[int], padded: bool) -> Tab
 
 
 def _rounded(table: Table, fails: Fails) -> Table:
-    """Each node with as few decimals as keep the failure."""
+    """The same table, with each node's edges rounded as far as the failure allows."""
     for node, edges in list(table.items()):
         for decimals in (1, 2, 3, 6):
             # No new edge of 0, which would hide half of the story.

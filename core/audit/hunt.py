@@ -16,7 +16,7 @@ VIOLATIONS_KEPT = 100
 
 @dataclass(frozen=True)
 class Finding:
-    """A row's audit in brief: its `report` lists only the violations of least slack."""
+    """One row's audit. To save memory, its `report` keeps only the worst violations."""
 
     row: int
     report: Report
@@ -41,7 +41,7 @@ def hunt(
     progress: Progress = silent,
     versus: Heuristic | None = None,
 ) -> list[Finding]:
-    """The worst row first: by the probability that was lost, then by how far h fell short."""
+    """Audit each row, and sort the worst first: by the probability lost, then by h / h*."""
     findings = []
     for done, row in enumerate(rows):
         step = part(progress, done, len(rows), f"Auditing row {done + 1} of {len(rows)}")

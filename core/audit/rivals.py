@@ -14,7 +14,11 @@ from core.search.prefixes import Prefix
 
 @dataclass(frozen=True)
 class Rival:
-    """`dominated` is whether the audited h is nowhere above this one; `fails_at`, where it is."""
+    """Another heuristic, measured on the audit's nodes.
+
+    `dominated` is whether the audited h is nowhere above this one, and `fails_at` a node where it
+    is.
+    """
 
     heuristic: Heuristic
     tightness: float
@@ -27,7 +31,7 @@ class Rival:
 def rivals(
     audit: Audit, heuristics: Sequence[Heuristic], progress: Progress = silent
 ) -> tuple[list[Rival], dict[str, str]]:
-    """Those that could be measured; and by title, why the others could not."""
+    """Measure these heuristics. Also gives, by title, why any of them could not be measured."""
     found, left_out = [], {}
     for done, heuristic in enumerate(heuristics):
         step = part(progress, done, len(heuristics), f"Measuring {heuristic.title}")

@@ -1,1 +1,6 @@
-"""Chains of scikit-learn classifiers, and the tree that one gives to a row."""
+"""Chains of scikit-learn classifiers, and the tree that a chain gives to a row.
+
+A link is the classifier of one label. Calling `predict_proba` for every node would be slow, so
+`links/` reads the models that it knows from their parameters, and `cascade.py` holds the result.
+`row_tree.py` makes one row's tree of that, and `batch/` searches many rows at once.
+"""

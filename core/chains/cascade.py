@@ -1,4 +1,8 @@
-"""All the links of a fitted chain, each by the quickest exact route."""
+"""All the links of a fitted chain, ready to be evaluated quickly.
+
+Most models' scores have a part that depends only on the features. That part is computed once for
+each row, by `prepare`, and each node then adds only the part of its earlier labels.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -32,10 +36,14 @@ from core.chains.links.trees import TreeLink, Trees
 
 
 class Cascade:
-    """`models[j]` predicts label j from the features and the coded labels `seen[j]`, or is None.
+    """The links of a chain, in chain order.
 
-    `scores[j]` is what was read from its parameters; if None, the model itself is asked.
-    A link is handed its prefix, or if `undirected` all labels, and ignores what it does not see.
+    `models[j]` predicts label j from the features and the label columns `seen[j]`, or is None for a
+    constant label. `scores[j]` is what was read from its parameters; if that is None, the model's
+    own `predict_proba` is called.
+
+    A link is handed the earlier labels, or all labels if `undirected`, and ignores those that it
+    does not see.
     """
 
     def __init__(
@@ -51,7 +59,7 @@ class Cascade:
         self.independent = not any(map(len, seen))
         """Whether no link sees a label, so that greedy's answer is the best."""
         self.columns = 0
-        """Of `Rows.scores`. The links take theirs in level order."""
+        """How many columns `Rows.scores` has. The links take theirs in level order."""
         self._linear: list[tuple[slice, Linear]] = []
         self._radial: dict[bytes, list[tuple[RadialLink, Radial]]] = {}
         self._bayes: list[tuple[slice, Bayes]] = []
@@ -168,6 +176,6 @@ class Cascade:
 
 
 def _without_caches(state: dict[str, Any]) -> dict[str, Any]:
-    """They can be as large as the models, and are quickly made again."""
+    """The state to pickle. Cached parts can be as large as the models, and are quick to remake."""
     cached = {name for name, part in vars(Cascade).items() if isinstance(part, cached_property)}
     return {name: part for name, part in state.items() if name not in cached}

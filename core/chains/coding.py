@@ -17,10 +17,11 @@ Matrix = Any
 
 
 class Coding:
-    """One 0/1 column for a two-valued label, one per value for more, none for a constant.
+    """The columns that stand for labels in a link's input. `labels` has their names and values.
 
-    With `as_numbers` it is scikit-learn's coding instead: one column that holds the value itself.
-    With `one_hot`, every label has a column per value. `labels` has each level's name and values.
+    A two-valued label has one column of 0 or 1, a label with more values has a column for each, and
+    a constant label has none. With `one_hot`, every label has a column for each value. With
+    `as_numbers`, it has one column that holds the value itself, as in scikit-learn's own chain.
     """
 
     def __init__(
@@ -58,7 +59,7 @@ class Coding:
         return columns
 
     def columns(self, parents: Indices) -> Indices:
-        """Those that stand for the labels of these levels."""
+        """The columns that stand for the labels of these levels."""
         return np.flatnonzero(np.isin(self._parent, parents))
 
     def contents(self, columns: Indices) -> tuple[Indices, Floats]:

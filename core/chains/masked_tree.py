@@ -16,13 +16,15 @@ from core.search.tree import BaseTree
 
 
 def masked(tree: BaseTree, mask: Mask) -> BaseTree:
-    """The tree itself if there are no known labels and no rules."""
+    """The tree with its barred edges set to 0; the tree itself if the mask is empty."""
     if not mask:
         return tree
     return MaskedRowTree(tree, mask) if isinstance(tree, RowTree) else MaskedTree(tree, mask)
 
 
 class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
+    """A masked tree of a chain. It keeps the shortcuts for h_l, h_box and the optimum."""
+
     source: RowTree
 
     def optimum(self) -> Optimum:
@@ -47,7 +49,11 @@ class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
         return list(dict.fromkeys(found)) or [prefix + (0,) * (level - len(prefix))]
 
     def _furthest(self, prefix: Prefix, state: int, level: int, sign: int) -> Prefix:
-        """A shortest path, on which each value costs what it falls short of the best one."""
+        """The allowed node of `level` below `prefix` where that link's score is highest, or lowest.
+
+        This is a shortest-path search, in which a value costs what it gives up against the best
+        one.
+        """
         link, seen = self.source.cascade.links[level], set[tuple[int, int]]()
         added = link.added if isinstance(link, SigmoidLink) else None
         queue = [(0.0, 0, prefix, state)]

@@ -61,7 +61,7 @@ class ChainRows:
         return Answers.joined(found)
 
     def survey(self, max_nodes: int, progress: Progress = silent) -> Survey:
-        """The same, with greedy's answer and how hard the row is."""
+        """Each row's most probable leaf, with greedy's probability and how hard the row is."""
         blocks = self.blocks(self._swept_at_once(max_nodes), progress)
         return Survey.joined(Sweep(self.cascade.links, rows, max_nodes).found for rows in blocks)
 

@@ -22,12 +22,12 @@ from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
 
-# For so few, a call to each of a forest's trees costs more than looking through its shrunk trees.
+# Up to so many nodes, it is quicker to use h_box's shrunk copy of a forest than to call each tree.
 FEW_PREFIXES = 64
 
 
 class ChainLabels(NamedTuple):
-    """`names` go by column, if Y had any; `order` and `values` by level."""
+    """A chain's labels. `names` are in Y's column order; `order` and `values` in chain order."""
 
     names: list[str] | None
     order: list[int]
@@ -39,7 +39,7 @@ class ChainLabels(NamedTuple):
 
 
 class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
-    """It remembers no node, so that no search is sped up by an earlier one."""
+    """One row's tree. It caches no edges, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
         super().__init__(labels.outline())

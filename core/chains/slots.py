@@ -1,4 +1,4 @@
-"""Every value of every label in one line of slots, so that a prefix is a vector of 0s and 1s."""
+"""A prefix as a vector of 0s and 1s, which has one slot for each value of each label."""
 
 from collections.abc import Sequence
 from itertools import accumulate

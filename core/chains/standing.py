@@ -1,4 +1,4 @@
-"""Why not: how one label set stands against the best, and on which edge it lost."""
+"""Why a label set is not the answer: its rank, and the edge on which it fell behind the best."""
 
 import math
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ from core.search.prefixes import Prefix
 
 BOX = Box()
 LOG_SURE = math.log(0.03)
-"""With greedy's leaf above this, so few departures compete that h_box cannot repay its cost."""
+"""If the greedy leaf is this probable, few others compete, and h_flip alone is quickest."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Smaller(Departures):
 
 @dataclass(frozen=True)
 class Auto(Box):
-    """It chooses once for each tree, so a node's value does not depend on the search's course."""
+    """h_auto. It chooses one bound for each tree, so a node's h never depends on the search."""
 
     symbol = "h_auto"
 
@@ -48,7 +48,8 @@ class Auto(Box):
         return "auto"
 
     def defers(self, tree: CachedTree) -> bool:
-        # Where a linear chain needs h_box, nearly every node comes to the front, and it is cheap.
+        # For a linear chain that needs h_box, putting estimates off saves nothing: they are cheap,
+        # and nearly every node reaches the front of the queue anyway.
         cheap = (tree.notes.get(Auto) or _choose(tree)) is BOX and paths_of(tree).quick
         return super().defers(tree) and not cheap
 
@@ -63,6 +64,7 @@ _FLIP_1, _FLIP_2, _SMALLER_1, _SMALLER_2 = Departures(1), Departures(2), Smaller
 
 
 def _choose(tree: CachedTree) -> Bound:
+    """Choose the bound for this tree, and remember it for the rest of the search."""
     paths = paths_of(tree)
     chosen: Bound
     if paths.quick is None:  # a path costs a call to each link, so the fewer the better

@@ -1,4 +1,8 @@
-"""The paper's two admissible heuristics, h_nl (eq. 14) and h_l (eq. 10)."""
+"""The paper's two bounds, h_nl (eq. 14) and h_l (eq. 10), and the base class of all bounds.
+
+Both look d levels ahead. h_nl takes the best path through those levels. h_l takes the best edge of
+each level, wherever it lies, which is looser but can be far cheaper.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -24,12 +28,12 @@ _INSTEAD = "Choose a smaller depth d, or uniform-cost search, which finds the sa
 
 
 class WeightSigns(ABC):
-    """A capability of linear links: their weights' signs tell where a level's largest edge is."""
+    """A shortcut of linear links: the signs of their weights tell where a level's best edge is."""
 
     @property
     @abstractmethod
     def monotone(self) -> Sequence[bool]:
-        """For each level, whether that holds for its link."""
+        """For each level, whether the shortcut works for its link."""
 
     @abstractmethod
     def candidates(self, prefix: Prefix, level: int) -> list[Prefix]:
@@ -37,11 +41,14 @@ class WeightSigns(ABC):
 
     @abstractmethod
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
-        """log h_l down to level `stop` in one go, and the nodes it rests on; None if it cannot."""
+        """log h_l down to level `stop` in one vector operation, or None if that is not possible.
+
+        With it come the nodes that the plain loop would have read, so that they can be counted.
+        """
 
 
 def all_monotone(tree: BaseTree) -> bool:
-    """Whether h_l is cheap here. If not, it is found by looking, and costs as much as h_nl."""
+    """Whether h_l is cheap on this tree. If not, it reads whole levels, as h_nl does."""
     return (signs := tree.capability(WeightSigns)) is not None and all(signs.monotone)
 
 
@@ -98,7 +105,7 @@ class Bound(Heuristic):
             )
 
     def read(self, tree: CachedTree, nodes: list[Prefix]) -> list[LogEdges]:
-        """The edges below these nodes. A user's class shows only now how wide it is."""
+        """The edges below these nodes. A user's tree is refused here if it turns out too wide."""
         if len(nodes) > WIDE and tree.costly:
             self._check_edges(len(nodes) * len(tree.log_edges(nodes[:1])[0]), MAX_EVALUATIONS)
         return tree.log_edges(nodes)
@@ -116,7 +123,7 @@ class BestPath(Bound):
     symbol = "h_nl"
 
     def _best(self, tree: CachedTree, prefix: Prefix, *, locate: bool) -> tuple[float, Prefix]:
-        """That product. Only with `locate` is the node beside it the one where its path ends."""
+        """The logarithm of that product; and, if `locate` is set, the node where its path ends."""
         products, nodes = [0.0], [prefix]
         below: list[LogEdges] = []
         ended: list[tuple[float, Prefix]] = []
@@ -158,7 +165,7 @@ class LevelMaxima(Bound):
     def each_level(
         self, tree: CachedTree, prefix: Prefix, signs: WeightSigns | None
     ) -> Iterator[tuple[list[Prefix], list[LogEdges]]]:
-        """The nodes worth reading, and their edges. Without `signs`, that is every node."""
+        """For each level, the nodes that may have its largest edge, and their edges."""
         nodes, below = [prefix], list[LogEdges]()
         for level in self.levels(tree, len(prefix)):
             if level > len(prefix):
@@ -240,7 +247,7 @@ def children(nodes: list[Prefix], below: list[LogEdges]) -> list[Prefix]:
 
 
 def nth_child(nodes: list[Prefix], below: list[LogEdges], place: int) -> Prefix:
-    """One of those, without making them all."""
+    """`children(nodes, below)[place]`, without making the whole list."""
     at = 0
     while place >= len(below[at]):
         place, at = place - len(below[at]), at + 1

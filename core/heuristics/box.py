@@ -1,4 +1,8 @@
-"""h_box: every remaining link is bounded from its model's own parameters."""
+"""h_box: a bound that multiplies the largest probability that each remaining link can give.
+
+The labels that are not yet chosen span a box of possible inputs to a link, and the link is bounded
+over that box from its model's parameters. `core/chains/box/` does so for each kind of model.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -16,7 +20,7 @@ MOST_LISTED = 14  # levels, in the reasons for one node
 
 
 class Interval(NamedTuple):
-    """Where the edges to `value` lie on one level below a node. No edge there exceeds its top."""
+    """The range of all edges to `value` on one level below a node. No allowed edge is higher."""
 
     value: int
     log_low: float
@@ -24,7 +28,7 @@ class Interval(NamedTuple):
 
 
 class LinkBounds(ABC):
-    """A capability of chains: what a link can give, whatever the labels not yet chosen are."""
+    """A shortcut of chains: the range of each link's output, whatever the open labels are."""
 
     @property
     @abstractmethod
@@ -33,7 +37,7 @@ class LinkBounds(ABC):
 
     @abstractmethod
     def intervals(self, prefix: Prefix) -> list[Interval]:
-        """One for each level from the node's own down."""
+        """The interval of each level, from the node's own level down."""
 
     @abstractmethod
     def log_box(self, prefix: Prefix) -> float:
@@ -108,7 +112,7 @@ class Boxes:
 
 
 def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
-    """log h_box where the links are linear, which makes it cheap; else 0. It counts nothing."""
+    """log h_box if the links are linear, which makes it cheap, and else 0. It is not counted."""
     if tree.is_leaf(prefix) or not (signs := tree.capability(WeightSigns)):
         return 0.0
     if at_once := signs.level_maxima(prefix, tree.depth):
@@ -118,7 +122,10 @@ def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
 
 
 def is_chain(tree: BaseTree) -> bool:
-    """Only there are estimates put off: recording them would cost a user's tree further calls."""
+    """Whether this is a chain's tree, the only kind on which A* puts estimates off.
+
+    A trace makes the skipped estimates anyway, which would cost a user's tree further calls.
+    """
     return tree.capability(LinkBounds) is not None
 
 

@@ -1,4 +1,4 @@
-"""The best and the greedy way on from a node."""
+"""Two ways to finish a path from a node: the best one, which gives h*, and the greedy one."""
 
 import math
 import sys

@@ -1,4 +1,8 @@
-"""h_flip: every leaf but greedy's leaves greedy's path at some first level."""
+"""h_flip: a bound from the greedy path below a node, and the departures from that path.
+
+The greedy path always takes the likeliest edge, and a departure is any other edge along it. Every
+other leaf lies below a departure, and is no likelier than the product down to there.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -19,15 +23,15 @@ MOST_LISTED = 4  # departures, in the reasons for one node
 DEEPEST = 200  # each departure within another is a call within a call
 
 Departure = tuple[float, int, int]
-"""The log of the product from a path's start to the end of another edge; its level; its value."""
+"""An edge off a greedy path: the log of the product down to its end, its level, and its value."""
 
 
 @dataclass(slots=True)
 class GreedyPath:
-    """From the node of level `start` to `end`: a leaf, or the first node whose g is 0.
+    """The greedy path from a node of level `start` to `end`: a leaf, or the first node of g = 0.
 
-    `sums` has the log of the product down to each of its nodes. `departures` are those that could
-    beat its end, the most promising first.
+    `sums` has the logarithm of the product down to each of its nodes. `departures` lists only those
+    that could beat its end, the most promising first.
     """
 
     start: int
@@ -35,11 +39,14 @@ class GreedyPath:
     sums: list[float]
     departures: list[Departure]
     edges: Callable[[int], LogEdges] | None = None
-    """Those below its node of a level, if the path was worked out without asking the tree."""
+    """Gives the edges below the path's node of a level, if the tree was not asked for them."""
     rests: dict[tuple[int, int, int], float] = field(default_factory=dict)
     """By d, level and value, log h_flip^(d−1) of the node that a departure reaches."""
     settled: dict[int, tuple[int, int, float]] = field(default_factory=dict)
-    """By d: two levels between which the best way on is the same, and its log from the start."""
+    """By d: the first and last level whose nodes share one best way on, and that way's log product.
+
+    The product is taken from the path's start.
+    """
 
     def log_below(self, level: int) -> float:
         """The product from its node of that level to its end."""
@@ -47,7 +54,7 @@ class GreedyPath:
 
 
 class GreedyPaths(ABC):
-    """A capability of linear links: a whole path in a few vector operations."""
+    """A shortcut of linear links: they give a whole greedy path in a few vector operations."""
 
     @property
     @abstractmethod
@@ -67,6 +74,7 @@ class Paths:
         self._through: dict[Prefix, GreedyPath] = {}
 
     def through(self, tree: CachedTree, prefix: Prefix) -> GreedyPath:
+        """The greedy path from this node. If its parent's path leads through it, that is reused."""
         if (path := self._through.get(prefix)) is None:
             path, level = self._through.get(prefix[:-1]), len(prefix)
             if not (path and level < len(path.end) and path.end[level - 1] == prefix[-1]):
@@ -77,7 +85,7 @@ class Paths:
         return path
 
     def log_h(self, tree: CachedTree, prefix: Prefix, d: int, enough: float = math.inf) -> float:
-        """log h_flip^d. As soon as that is sure to reach `enough`, it gives what it has."""
+        """log h_flip^d of a node. It may stop short as soon as the value reaches `enough`."""
         path, level = self.through(tree, prefix), len(prefix)
         above = path.sums[level - path.start]
         if (known := path.settled.get(d)) and known[0] <= level <= known[1]:
@@ -136,7 +144,7 @@ class Departures(Bound):
         return range(0)
 
     def cost(self, tree: BaseTree, level: int) -> int:
-        """Of greedy's path alone: nothing tells beforehand how many departures need a look."""
+        """The cost of the greedy path alone. How many departures need a look is not known yet."""
         return (tree.depth - level) * bool(self.d)
 
     def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Mistake:
-    """`case` has the link parameters of a tree on which it fails."""
+    """A heuristic that looks right. `case` has the URL parameters of a tree where it fails."""
 
     title: str
     formula: str

@@ -1,4 +1,4 @@
-"""Two tempting relatives of h_l. Neither is admissible; formulas offer them to be shown up."""
+"""Two tempting variants of h_l. Neither is admissible, and formulas offer them to show why."""
 
 import math
 from statistics import fmean

@@ -40,7 +40,7 @@ class TokenEdges(WideEdges):
 
 
 def top_tokens(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
-    """In order. Sorting a whole vocabulary would take longer than a small model does."""
+    """The `count` best tokens, in order. Sorting them all would take longer than a small model."""
     [found] = np.nonzero(scores >= _kth_largest(scores, count))
     return found[np.argsort(-scores[found], kind="stable")[:count]]
 
@@ -51,7 +51,7 @@ def _kth_largest(scores: NDArray[Any], k: int) -> Any:
 
 @dataclass(frozen=True)
 class Decoding:
-    """They apply in this order, as in `transformers`. The defaults change nothing."""
+    """Temperature, top-k and top-p, applied in this order as in `transformers`."""
 
     temperature: float = 1.0
     top_k: int | None = None

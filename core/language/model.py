@@ -32,7 +32,7 @@ class Loaded:
 
 
 class LanguageModel(Speaker):
-    """Several may share their weights. Each remembers its own evaluations."""
+    """A loaded model as a `Speaker`. Several may share its weights, but each has its own cache."""
 
     def __init__(self, loaded: Loaded) -> None:
         self.name, self.tokens, self.ends = loaded.name, loaded.tokens, loaded.ends
@@ -60,7 +60,7 @@ class LanguageModel(Speaker):
 
 
 def load(name: str) -> Loaded:
-    """The last model stays in memory, until a file in its folder changes."""
+    """Load a model by name or folder. The last one is kept until a file in its folder changes."""
     if (folder := Path(name).expanduser()).is_dir():
         saved = max((path.stat().st_mtime_ns for path in folder.iterdir()), default=0)
         return _load(folder.resolve().name, str(folder.resolve()), saved)

@@ -34,6 +34,8 @@ class _Pass:
 
 
 class Network:
+    """Gives the next token's logits for many texts, reusing the work done for their beginnings."""
+
     def __init__(self, model: Any) -> None:
         self._model, takes = model, inspect.signature(model.forward).parameters
         self._options = {"logits_to_keep": 1} if "logits_to_keep" in takes else {}
@@ -42,7 +44,7 @@ class Network:
         self._passes, self._pass_of = deque[_Pass](), WeakValueDictionary[Prefix, _Pass]()
 
     def logits(self, texts: Sequence[Prefix]) -> list[Logits]:
-        """Of the token after each of these token sequences, which have one length."""
+        """The logits of the token after each of these token sequences, which have one length."""
         by_pass = defaultdict[_Pass | None, list[Prefix]](list)
         for text in dict.fromkeys(texts):
             if text not in self._logits:
@@ -75,7 +77,10 @@ class Network:
                 self._keep(_Pass(rows, keyword, cache, _size(list(map(vars, cache.layers)))))
 
     def _pin(self, text: Prefix, logits: Logits) -> Logits:
-        """The last digits depend on the batch. A likely token keeps those that it first had."""
+        """Give the likeliest tokens the same logits as when this text was first read.
+
+        Their last digits depend on the batch, and a node's edges must not change during a search.
+        """
         if text not in self._pinned:
             self._pinned[text] = (top := top_tokens(logits, PINNED_TOKENS)), logits[top]
         top, first = self._pinned[text]

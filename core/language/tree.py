@@ -33,14 +33,14 @@ class Speaker(ABC):
 
     @abstractmethod
     def edges(self, texts: Sequence[Prefix], decoding: Decoding) -> list[LogEdges]:
-        """After each of these token sequences, which have one length."""
+        """The log edges after each of these token sequences, which have one length."""
 
     def afresh(self) -> "Speaker":
         return self
 
 
 def load_model(name: str | os.PathLike[str]) -> Speaker:
-    """By its name on the Hugging Face Hub, or from a folder."""
+    """Load a model by its name on the Hugging Face Hub, or from a folder."""
     if not (isinstance(name, str | os.PathLike) and os.fspath(name)):
         raise InputError(
             f"A model is a name such as {DEFAULT_MODEL} or a folder, not {name!r:.60}."
@@ -120,7 +120,7 @@ class LanguageTree(BaseTree):
         return [edges if len(edges) > WIDE else tuple(edges) for edges in found]
 
     def own_edges(self, prefix: Prefix) -> LogEdges:
-        """The model's, before temperature, top-k and top-p."""
+        """The model's own edges below a node, before temperature, top-k and top-p."""
         return self.speaker.edges([self._prompt + prefix], Decoding())[0]
 
     def ends_at(self, prefix: Prefix) -> bool:

@@ -1,4 +1,8 @@
-"""What a rule means: a condition on a label set, which shrinks as the labels are decided."""
+"""What a rule means: a condition on a label set, which gets simpler as labels are decided.
+
+Every condition is a count. "a and b" says that two of a and b hold, "a or b" that one or two do,
+and "not a" that none of a does.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,11 +13,12 @@ MOST_TRIED = 20_000  # conditions, to find out whether one can be met
 
 
 class Count(NamedTuple):
-    """From `low` to `high` of its terms hold. "And", "or" and "not" are counts too.
+    """The condition that at least `low` and at most `high` of its terms hold.
 
-    A term is one of `parts`, or a label's having one of some values. Such terms are bits, so that
-    deciding one of a thousand takes no longer than one of two: `levels` has a bit for each label,
-    and `slots` for each of those values. `mentioned` also has the labels of the parts.
+    A term is either another count, in `parts`, or says that one label has a certain value. Terms of
+    the second kind are stored as bits, so that a count of a thousand labels is as quick as one of
+    two: `levels` has a bit for each of their labels, and `slots` for each of their values.
+    `mentioned` has a bit for every label that appears, in the parts too.
     """
 
     low: int
@@ -35,7 +40,10 @@ Condition = Count | bool
 def between(
     low: int, high: int, terms: Iterable[Condition], levels: int = 0, slots: int = 0
 ) -> Condition:
-    """A count of `terms`, beside any that are bits already; True or False if that is plain."""
+    """The condition that `low` to `high` of the `terms` hold, or True or False if that is certain.
+
+    `levels` and `slots` are further terms, which are already stored as bits.
+    """
     parts, mentioned = [], levels
     for term in terms:
         if isinstance(term, bool):
@@ -73,7 +81,7 @@ def lowest_bit(bits: int) -> int:
 
 
 class Logic:
-    """Conditions on labels that have so many values each. Labels go by level."""
+    """Works with conditions on labels that have `arities` values each, in chain order."""
 
     def __init__(self, arities: Sequence[int]) -> None:
         self.arities, self.width = arities, max(arities)

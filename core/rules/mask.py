@@ -1,4 +1,8 @@
-"""Which edges are barred: those after which no label set fits the known labels and the rules."""
+"""The mask of a tree: an edge is barred if no label set below it fits the known labels and rules.
+
+Going down the tree, each decision leaves a simpler condition to be met. Each distinct condition
+gets a number, called a state, so that the work is shared by all nodes and rows that reach it.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,14 +16,14 @@ from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges
 
 BARRED, FREE = 0, 1
-"""The states in which the rules can no longer be met, and are met whatever follows."""
+"""Two special states: the rules can no longer be met; and they are met whatever follows."""
 
 Known = Mapping[int, int]
 """By level, the index of a known label's value."""
 
 
 class RuleBook:
-    """Rules that some label set meets. A state is the number of what is left of them at a node."""
+    """Parsed rules, and the states that they lead to. Rules that cannot be met are refused."""
 
     def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
@@ -35,6 +39,7 @@ class RuleBook:
         self.mask({})
 
     def mask(self, known: Known) -> "Mask":
+        """The rules together with one row's known labels. A contradiction is refused."""
         if (start := self.start(known)) == BARRED:
             raise InputError(self.conflict(known))
         return Mask(self, known, start)
@@ -44,6 +49,7 @@ class RuleBook:
         return self.given(self._state(self.condition), known)
 
     def given(self, state: int, known: Known) -> int:
+        """The state that `state` turns into once these labels are decided."""
         condition = self.left[state]
         for level, value in known.items():
             condition = self.logic.decided(condition, level, value)
@@ -59,7 +65,7 @@ class RuleBook:
         return self._next[state]
 
     def conflict(self, known: Known) -> str:
-        """Names the known labels and rules that cannot hold together, and none that is innocent."""
+        """A message that names just those known labels and rules that cannot hold together."""
         words = self.vocabulary
         facts = [Rule(words.decision(*each), self.logic.has(*each)) for each in known.items()]
         guilty = [*facts, *self.rules]
@@ -112,6 +118,7 @@ class Mask:
         return self.state(prefix) == BARRED
 
     def state(self, prefix: Prefix) -> int:
+        """What is left of the rules at this node."""
         if any(prefix[n] != value for n, value in self.known.items() if n < len(prefix)):
             return BARRED
         book, state = self.book, self.start
@@ -120,6 +127,7 @@ class Mask:
         return state
 
     def after(self, state: int, level: int) -> list[int]:
+        """The states of a node's children, given its own state and its level."""
         states = self.book.after(state, level)
         if (known := self.known.get(level)) is None:
             return states
@@ -143,9 +151,10 @@ class Mask:
 
 
 class MaskedTree(BaseTree):
-    """A tree whose barred edges are 0. The others are not scaled up: g stays a joint probability.
+    """A tree in which the barred edges are 0.
 
-    It passes on none of the tree's shortcuts, as they know nothing of the mask.
+    The other edges are not scaled up, so a leaf's g is still the probability of its label set. The
+    tree's shortcuts are not passed on, as they know nothing of the mask.
     """
 
     def __init__(self, source: BaseTree, mask: Mask) -> None:

@@ -18,9 +18,10 @@ _TRUTHS = {
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Labels go by level. `spellings` go by column, and have a file's own words for the values.
+    """Finds a label's level from its name, and a value's index from its word.
 
-    `shown` is the same tree as a picture names it, whose words count too.
+    Besides the tree's own words, it takes a file's, from `spellings` (one for each column), and a
+    picture's, from `shown`.
     """
 
     outline: Outline
@@ -44,7 +45,7 @@ class Vocabulary:
         return name in self._levels
 
     def level(self, name: str) -> int:
-        """In another letter case too, if only one label fits."""
+        """The level of the label with this name. Letter case may differ if only one label fits."""
         if name in self._levels:
             return self._levels[name]
         alike = {at for own, at in self._levels.items() if own.casefold() == name.casefold()}
@@ -70,7 +71,7 @@ class Vocabulary:
         return truths.index(1) if 1 in truths else None
 
     def value(self, level: int, word: str) -> int | None:
-        """Its index; None for an on or an off that training did not have."""
+        """The index of the value with this word. None for a real value that training never had."""
         values, column = self.outline.values[level], self.outline.order[level]
         written = self.spellings[column] if self.spellings else {}
         words = [(written.get(value, value), at) for at, value in enumerate(values)]

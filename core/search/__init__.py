@@ -1,1 +1,8 @@
-"""Probability trees, and the methods that search them."""
+"""Probability trees, and the methods that search them.
+
+A node is named by its prefix, the values chosen on the way to it. Its g is the product of the edges
+down to it, h is a heuristic's estimate of the best product below it, and e is g · h. All three are
+kept as logarithms. An evaluation is one request for the edges below a node.
+
+Start with `tree.py`, `method.py` and `run.py`.
+"""

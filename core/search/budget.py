@@ -17,7 +17,8 @@ class Budget:
         check_count("max_evaluations", self.evaluations, 1)
 
 
-# These keep a search on screen to seconds. A call of predict_proba costs some 300 linear links.
+# These keep a search on screen to seconds. The second is for models that must be asked through
+# predict_proba, which takes some 300 times as long as a linear model that is read directly.
 SCREEN_BUDGET, SLOW_MODEL_BUDGET = Budget(40_000, 200_000), Budget(2_000, 20_000)
 
 

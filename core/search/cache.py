@@ -13,9 +13,10 @@ WIDE_EDGES_KEPT = 10_000_000
 
 
 class CachedTree(BaseTree):
-    """A tree that evaluates each node once. Heuristics are handed one of these.
+    """A view of a tree that evaluates each node only once, and counts the evaluations.
 
-    That is all it takes to reuse a parent's evaluations, as the paper's section 4.1 does.
+    A search and its heuristic share one. So a node's estimate reuses what was read for its
+    parent's, as in the paper's section 4.1.
     """
 
     def __init__(self, source: BaseTree, max_evaluations: float = math.inf) -> None:
@@ -25,7 +26,7 @@ class CachedTree(BaseTree):
         self.edges: dict[Prefix, LogEdges] = {}
         self.early_leaves: set[Prefix] = set()
         self.asked: dict[Prefix, bool] | None = None
-        """While it is a dict, it notes each node asked for, and whether that one was new."""
+        """Set this to a dict to learn which nodes are asked for, and whether each was new."""
         self.notes: dict[object, Any] = {}
         """What the heuristics work out once for a search, each under a key of its own."""
         self._counted: set[bytes | Prefix] = set()
@@ -74,13 +75,16 @@ class CachedTree(BaseTree):
         return found
 
     def charge(self, evaluations: int) -> None:
-        """Count calls to the links that are about no single node."""
+        """Count work that belongs to no single node, such as bounding a link for h_box."""
         if len(self._counted) + self._charged + evaluations > self.max_evaluations:
             raise OutOfBudget("evaluations")
         self._charged += evaluations
 
     def count(self, keys: Sequence[bytes | Prefix], *, listed: bool = True) -> None:
-        """Count these nodes as evaluated: all of them or, past the budget, none."""
+        """Count these nodes as evaluated. If that would break the budget, count none and raise.
+
+        Unless `listed` is false, they are also noted in `asked`.
+        """
         fresh = set(keys) - self._counted
         if len(self._counted) + self._charged + len(fresh) > self.max_evaluations:
             raise OutOfBudget("evaluations")
@@ -91,7 +95,7 @@ class CachedTree(BaseTree):
 
 
 def _key(prefix: Prefix) -> bytes | Prefix:
-    """As bytes where it fits, since h_l's shortcut makes those far faster than tuples."""
+    """A prefix as bytes where its values allow, since h_l makes those far faster than tuples."""
     try:
         return bytes(prefix)
     except ValueError:

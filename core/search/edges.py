@@ -1,4 +1,4 @@
-"""The two questions that a search asks of a wide node's edges, without going through them all."""
+"""The likeliest edges of a node with very many children, and the sum of the others."""
 
 import heapq
 import math
@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 
 class WideEdges(Sequence[float]):
-    """Log edges that answer those questions quicker than a loop can, or that are known in part."""
+    """Log edges that rank and sum themselves, to be fast or because only some are known."""
 
     @abstractmethod
     def likeliest(self, count: int, without: Collection[int]) -> list[int]: ...

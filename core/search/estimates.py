@@ -11,7 +11,7 @@ from core.search.tree import BaseTree
 
 
 class Reporter:
-    """For a search that has a hook. It raises `OutOfBudget` as the heuristic itself does."""
+    """Asks the heuristic on behalf of a recorded search, and sends an event for each value."""
 
     def __init__(self, heuristic: Heuristic, source: BaseTree, budget: Budget, hook: Hook) -> None:
         self._heuristic, self._source, self._hook = heuristic, source, hook
@@ -27,7 +27,10 @@ class Reporter:
         return event.log_h
 
     def for_the_record(self, prefix: Prefix) -> float:
-        """An estimate that the search puts off. It neither counts nor saves the search any work."""
+        """Make an estimate that the search has put off, so that the trace has it all the same.
+
+        It uses a cache of its own, so it neither adds to the search's counts nor saves it any work.
+        """
         if self._aside.evaluations > self._aside.max_evaluations / 2:
             self._aside = CachedTree(self._source, self._aside.max_evaluations)
         event, _ = self._estimated(self._aside, prefix)

@@ -30,12 +30,14 @@ class SomeValues(Sequence[Any]):
 
 @dataclass
 class Excerpt(BaseTree):
+    """A tree that knows only some of its edges. Asking for others raises `NotRecordedError`."""
+
     outline: Outline
     edges: dict[Prefix, LogEdges]
-    """Below each node that was read, unless it is wide."""
+    """The edges below each node that was read, unless it is wide."""
     early_leaves: set[Prefix] = field(default_factory=set)
     single_edges: dict[Prefix, float] = field(default_factory=dict)
-    """Of wide nodes, by the child that each leads to."""
+    """Some edges of wide nodes, each under the child that it leads to."""
     optimum: Prefix | None = None
     """The tree's best leaf, if one was proven."""
 
@@ -57,7 +59,7 @@ class Excerpt(BaseTree):
 
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
-        """All that was `read`. On wide levels, it keeps the names of these nodes' values."""
+        """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""
         values: list[Sequence[Any]] = [
             list(each) if len(each) <= WIDE else SomeValues(len(each), {}) for each in read.values
         ]

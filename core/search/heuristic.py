@@ -46,7 +46,7 @@ class Heuristic(ABC):
         return ()
 
     def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
-        """Why the estimate that was just made holds, if `edges` cannot tell. It counts nothing."""
+        """Why the estimate that was just made holds, for a bound that has no `edges` to show."""
         return ()
 
     def defers(self, tree: CachedTree) -> bool:

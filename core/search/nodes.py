@@ -31,7 +31,7 @@ class Node:
     """Whether `log_h` is only a stand-in, until the heuristic is asked."""
     wide: "WideChildren | None" = None
     uncreated_child_of: "Node | None" = None
-    """Set in a stand-in for the likeliest child that a wide node has yet to create."""
+    """The wide parent, if this node is only the stand-in for its uncreated children."""
 
     @property
     def log_e(self) -> float:
@@ -43,12 +43,12 @@ Ranking = Callable[[Node], tuple[object, ...]]
 
 
 def best_first(node: Node) -> tuple[float, bool, int, Prefix]:
-    """Sorts the highest e first; ties go to the deeper node, then to the smaller prefix."""
+    """A sort key: the highest e first; ties go to the deeper node, then to the smaller prefix."""
     return -round(node.log_g + node.log_h, DECIMALS), node.barred, -len(node.prefix), node.prefix
 
 
 def ranking(weight: float, *, deepest_first: bool) -> Ranking:
-    """As `best_first`, but by g · h^weight; and for a stack, by depth before that."""
+    """A sort key like `best_first`, but by g · h^weight. A stack sorts by depth before that."""
 
     def rank(node: Node) -> tuple[object, ...]:
         depth, log_e = len(node.prefix), node.log_g + weight * node.log_h
@@ -63,7 +63,10 @@ def exceeds(log_a: float, log_b: float) -> bool:
 
 
 class WideChildren:
-    """Which of a wide node's children are created. It ranks only as many others as are needed."""
+    """The children of a node that has too many to create at once, such as a language model's.
+
+    They are created one by one, the likeliest first. Until then, one stand-in represents them all.
+    """
 
     def __init__(self, tree: BaseTree, parent: Node, count: int) -> None:
         self._tree, self._parent, self._count = tree, parent, count
@@ -77,7 +80,7 @@ class WideChildren:
         self._mass -= math.exp(log_edge)
 
     def stand_in(self) -> Node | None:
-        """For the likeliest uncreated child. Its h is 1, so no other one can outrank it."""
+        """A node for the likeliest uncreated child. Its h is 1, so no other one can beat it."""
         parent, created = self._parent, self.created
         if len(created) == self._count:
             return None
@@ -99,6 +102,7 @@ class WideChildren:
         return Node(prefix, log_g, barred=barred, pruned=pruned, uncreated_child_of=parent)
 
     def event(self) -> Others:
+        """The event that tells how many children are uncreated, and how probable they are."""
         parent, best = self._parent, self.stand_in()
         if self._mass < 1e-6 * self._last_sum:  # subtracting has lost too many digits
             [edges] = self._tree.log_edges([parent.prefix])

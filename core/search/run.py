@@ -222,7 +222,7 @@ class Run:
         return node
 
     def give_up(self, budget: str) -> Result:
-        """Answer when the `budget` is spent: with the best leaf so far, or greedy's if that is better.
+        """Answer when the `budget` is spent: with the best leaf so far, or greedy's if better.
 
         If there is no leaf yet, it first follows the likeliest edges from the most promising node.
         """

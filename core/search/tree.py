@@ -82,9 +82,9 @@ class BaseTree(ABC):
     """A tree as the searches see it. `adapt` turns any `Tree` into one."""
 
     budget = SCREEN_BUDGET
-    """For a search that someone is waiting to see."""
+    """The default budget for a search that someone is waiting to see."""
     costly = False
-    """Whether a picture must spare evaluations, since nobody knows what one costs."""
+    """Whether an evaluation may be slow, as in a user's class. A picture then makes few of them."""
 
     def __init__(self, outline: Outline) -> None:
         self.outline, self.depth = outline, len(outline.values)
@@ -122,7 +122,10 @@ class BaseTree(ABC):
         return False
 
     def capability(self, kind: type[T]) -> T | None:
-        """A shortcut that only some trees have, such as the signs of a linear model's weights."""
+        """This tree as a `kind` of shortcut, or None if it does not offer that one.
+
+        For example, a chain of linear models offers `WeightSigns`, which makes h_l cheap.
+        """
         return self if isinstance(self, kind) else None
 
     @property
@@ -132,11 +135,12 @@ class BaseTree(ABC):
 
     @property
     def wide(self) -> bool:
+        """Whether some level has so many values that children are created only as needed."""
         return max(self.arities) > WIDE
 
     @property
     def foreseeable(self) -> bool:
-        """Whether the arities tell how many nodes there are."""
+        """Whether the number of nodes, and so a search's cost, can be forecast from `arities`."""
         return self.outline.seldom_ends or not self.outline.ends_early
 
     def node(self, prefix: object, *, inner: bool = False) -> Prefix:

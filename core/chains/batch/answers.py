@@ -1,4 +1,4 @@
-"""What a search of many rows gives, and how it lowers its sights."""
+"""The best leaves found for many rows, and the floor on g that keeps their search small."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

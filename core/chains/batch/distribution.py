@@ -1,4 +1,4 @@
-"""More than the mode: a tree's leaves with their weights, and the decisions that follow."""
+"""Beyond the best leaf: all leaves or a sample with their weights, the top k, and the best F1."""
 
 import heapq
 import math

@@ -27,6 +27,7 @@ TreeOf = Callable[[int], BaseTree]
 def best_leaves(
     cascade: Cascade, rows: Rows, tree_of: TreeOf, max_nodes: int, progress: Progress = silent
 ) -> Answers:
+    """Each row's most probable leaf. A row that needs over `max_nodes` is left unproven."""
     if cascade.independent:
         greedy = Sweep(cascade.links, rows, 1).found
         return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
@@ -45,7 +46,7 @@ def best_fitting_leaves(
     max_nodes: int,
     progress: Progress = silent,
 ) -> Answers:
-    """The same in masked trees. Where nothing fits, the leaf's probability is 0."""
+    """Each row's most probable leaf that fits its mask. Where none does, the probability is 0."""
     shape, chain = masks.known.shape, cascade.linear
     found = Answers(np.zeros(shape, np.intp), np.full(shape[0], -np.inf), masks.starts == BARRED)
 

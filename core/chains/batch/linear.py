@@ -1,4 +1,8 @@
-"""Two-valued linear links: greedy's leaf for every row, and then the search that suits the row."""
+"""The exact answer for many rows under two-valued linear links.
+
+Every row first gets its greedy leaf. Rows that this does not settle go through the other searches
+in turn, until one of them proves an answer.
+"""
 
 from collections.abc import Callable
 
@@ -25,7 +29,11 @@ def best_linear_leaves(
     progress: Progress,
     fit: Fit | None = None,
 ) -> Answers:
-    """With `fit`, only leaves that it accepts count. A row in which none was met has log −∞."""
+    """Each row's most probable leaf.
+
+    With `fit`, only leaves that it accepts count, and a row where none was found gets probability
+    0.
+    """
     base = chain.base(row_scores)
     scores, ones = base.copy(), np.zeros(base.shape)
     for level, weights in enumerate(chain.weights):

@@ -28,7 +28,7 @@ CELLS_AT_ONCE = 2_000_000
 def weighted_leaves(
     cascade: Cascade, rows: Rows, seed: int, masks: RowMasks | None = None
 ) -> Iterator[Leaves]:
-    """For a few rows at a time; under masks, for one."""
+    """All leaves or a sample, with weights, for a few rows at a time; under masks, for one."""
 
     def edges(which: Indices, prefixes: Indices) -> Floats:
         return cascade.links[prefixes.shape[1]].log_probabilities(rows, which, prefixes)
@@ -60,7 +60,7 @@ def decisions(blocks: Iterable[Leaves], cascade: Cascade, positive: list[int] | 
 def fitting_decision(
     leaves: Leaves, cascade: Cascade, positive: list[int] | None, mask: Mask
 ) -> Indices:
-    """For one row. Where the best decision of all is barred, the best of `leaves` stands in."""
+    """One row's best decision under a mask. If the best of all is barred, the best of `leaves`."""
     [values], [weights] = leaves.values, leaves.weights
     if np.isnan(weights[0]):
         return np.full(values.shape[1], -1)

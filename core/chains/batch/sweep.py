@@ -22,8 +22,10 @@ LOWEST_FLOOR = 1e-300  # after that, there is none
 
 @dataclass
 class Survey(Answers):
-    """`contenders` counts the nodes whose g is at least the best leaf's, which a search without a
-    heuristic must look at. In a row that is not `proven`, it is only known to exceed the budget.
+    """Answers, with the log probability of each row's greedy leaf and a measure of its difficulty.
+
+    `contenders` counts the nodes whose g is at least the best leaf's, which a search without a
+    heuristic must visit. For a row that is not `proven`, it is only known to exceed the budget.
     """
 
     log_greedy: Floats
@@ -45,12 +47,12 @@ class _Nodes(NamedTuple):
 
 
 def rows_at_once(depth: int, floor: float, max_nodes: int) -> int:
-    """No level of a row has more than 1 / floor nodes above the floor."""
+    """How many rows fit in memory. No level of a row has over 1 / floor nodes above the floor."""
     return max(1, int(MOST_NODES / min(depth / floor, max_nodes)))
 
 
 class Sweep:
-    """A row that would take more than `max_nodes` gives up, and delays no other."""
+    """Making one runs the search and sets `found`. A row gives up after `max_nodes`."""
 
     def __init__(self, links: Sequence[Link], rows: Rows, max_nodes: int) -> None:
         self._links, self._rows, self._max_nodes = links, rows, max_nodes

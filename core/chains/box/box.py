@@ -53,7 +53,7 @@ class _Group(NamedTuple):
 
 
 class Box:
-    """What the bounds of all rows share."""
+    """The parts of h_box that all rows share: a chain's links, grouped by their kind and shape."""
 
     def __init__(self, links: Sequence[Link], arities: Sequence[int]) -> None:
         slots, self.arities = Slots(arities), arities

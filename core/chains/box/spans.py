@@ -1,4 +1,4 @@
-"""What each kind of link has to give for its edges to be bounded."""
+"""The interface for bounding a kind of link: the lowest and highest scores below a node."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence

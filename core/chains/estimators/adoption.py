@@ -1,4 +1,4 @@
-"""What it takes for scikit-learn's own `ClassifierChain` to be a probability tree."""
+"""Checking that a fitted `ClassifierChain` of scikit-learn can serve as a probability tree."""
 
 import warnings
 from typing import Any

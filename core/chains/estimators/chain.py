@@ -250,7 +250,7 @@ class ProbabilisticClassifierChain(LabelModel):
         return found
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
-        """For each row of `X`, the probability of its labels in `y`; 0 if training lacked a value."""
+        """The probability of each row of `y`, given that of `X`; 0 if training lacked a value."""
         return np.exp(
             log_joint(self._cascade, rows_of(self, X).blocks(), labels_of(self).as_leaves(y))
         )
@@ -258,7 +258,7 @@ class ProbabilisticClassifierChain(LabelModel):
     def top_k(
         self, row: Any, k: int, *, given: Any = None, rules: Rules = None
     ) -> list[tuple[tuple[Any, ...], float]]:
-        """The `k` most probable label sets of one `row`, as pairs (labels, probability), best first.
+        """The `k` most probable label sets of a `row`, as (labels, probability), best first.
 
         `row`, `given` and `rules` are as for `tree`. The search is exact, whatever `method` and
         `loss` are.

@@ -103,7 +103,7 @@ class ChainEnsemble(LabelModel):
         )
 
     def _population(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
-        """The best chains that the search for an order tried, and their scores. Each model is in once."""
+        """The best distinct chains that the search for an order tried, and their scores."""
         tried = {trial.order: trial.score for trial in first.order_trials_}
         best, *others = sorted(tried, key=lambda order: -tried[order])
         found = {_model(first): (first, tried[best])}

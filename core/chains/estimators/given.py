@@ -24,7 +24,11 @@ Spellings = Sequence[Mapping[Any, Any]]
 
 @dataclass(frozen=True)
 class Question:
-    """`masks` is None if nothing is barred. `unfit` says why, for each row that nothing can fit."""
+    """The known labels and the rules of some rows, checked and turned into masks.
+
+    `masks` is None if nothing is barred. `unfit` has the reason for each row that no label set
+    fits.
+    """
 
     masks: RowMasks | None
     unfit: dict[int, str]
@@ -33,7 +37,7 @@ class Question:
     def of(
         cls, labels: ChainLabels, count: int, given: Any, rules: Rules, spellings: Spellings = ()
     ) -> "Question":
-        """For `count` rows. What is wrong for all of them alike is an error."""
+        """Read `given` and `rules` for `count` rows. A fault in all rows alike is an error."""
         if given is None and rules is None:
             return cls(None, {})
         words = Vocabulary(labels.outline(), spellings)
@@ -60,7 +64,10 @@ class Question:
         return cls(masks.only(np.zeros(count, np.intp)) if for_all else masks, unfit)
 
     def unanswered(self, logs: Floats, *, sure: Any = True) -> dict[int, str]:
-        """Why, for each row whose answer has the probability 0. It may be `sure` to be the best."""
+        """The reason for each row whose answer has the log probability -inf, or NaN.
+
+        `sure` tells whether the search was exact, and so whether a better answer can be ruled out.
+        """
         if self.masks is None:
             return {}
         none = "The chain gives the probability 0 to every label set that fits."

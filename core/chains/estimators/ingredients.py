@@ -1,4 +1,4 @@
-"""What a model is made of, to tell whether all of its behaviour is known."""
+"""Listing the objects inside a model, to tell whether it holds any code of the user's own."""
 
 import io
 import pickle

@@ -98,7 +98,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return log_odds(found[:, 1] if self._one_column and found.shape[1] == 2 else found)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows `X` whose labels all equal those in `y`, by `sample_weight` if given."""
+        """The share of the rows `X` whose labels all equal `y`, weighted by `sample_weight`."""
         found, truth = labels_of(self).as_leaves(self.predict(X)), labels_of(self).as_leaves(y)
         if len(found) != len(truth):
             raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")

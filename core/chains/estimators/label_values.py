@@ -14,7 +14,7 @@ from core.errors import InputError
 
 @dataclass(frozen=True)
 class LabelValues:
-    """`classes` and `names` go by column; `order` has each level's column."""
+    """`classes` and `names` are in Y's column order, and `order` has each level's column."""
 
     classes: list[NDArray[Any]]
     names: list[str] | None
@@ -32,7 +32,7 @@ class LabelValues:
         return np.stack(columns, axis=1, dtype=None if alike else object)
 
     def with_gaps(self, leaves: Indices, rows: list[int]) -> NDArray[Any]:
-        """The same, but with NaN all across these rows, or None if the values are no numbers."""
+        """Leaves as rows of Y, with NaN in these `rows`, or None if the values are not numbers."""
         labels = self.of_leaves(leaves)
         if rows:
             labels = labels.astype(np.float64 if labels.dtype.kind in "iuf" else object)
@@ -40,7 +40,7 @@ class LabelValues:
         return labels
 
     def as_leaves(self, Y: Any) -> Indices:
-        """The reverse, with -1 for a value that training did not have."""
+        """Rows of Y as leaves, with -1 for a value that training did not have."""
         names = self.names
         if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
             if set(given) == set(names):

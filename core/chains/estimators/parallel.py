@@ -80,7 +80,10 @@ def _keeps_to_itself(estimator: Any) -> bool:
 
 
 def _may_share(part: object, *, is_member: bool) -> bool:
-    """Cores, or random numbers: liblinear and libsvm have one generator for the whole process."""
+    """Whether this part of a model may use several cores, or random numbers that threads share.
+
+    For example, liblinear and libsvm have one random generator for the whole process.
+    """
     if isinstance(part, str):
         return part in ("liblinear", "sag", "saga")
     if isroutine(part):

@@ -1,4 +1,4 @@
-"""Which labels each link sees, and in what order: the one idea behind every kind of chain."""
+"""Choosing a chain's order, and its structure: which earlier labels each link sees."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -63,7 +63,10 @@ def check_columns(
 
 
 class Designer:
-    """Chooses from the training rows' `values` alone, and from what `predict` makes of them."""
+    """Chooses an order and a structure from the training rows.
+
+    It knows only their labels' `values`, and can try a structure out with `predict`.
+    """
 
     def __init__(
         self, values: Indices, weights: Floats | None, predict: Predict, seed: int
@@ -97,7 +100,7 @@ class Designer:
 
     @cached_property
     def _errors(self) -> Indices:
-        """Where binary relevance is wrong, out of fold."""
+        """Which labels of held-out rows are predicted wrongly by links that see no other label."""
         wrong, alone = np.zeros(self._values.shape, np.uint8), self._along(self._labels, "none")
         for fold in range(FOLDS):
             rest, held = np.flatnonzero(self._folds != fold), np.flatnonzero(self._folds == fold)
@@ -133,7 +136,11 @@ class Designer:
         return list(best.order)
 
     def _along(self, order: Sequence[int], structure: Any) -> Structure:
-        """A tree grows from the order's first label; given parents move only labels that must."""
+        """Each label's parents, for this order.
+
+        A tree grows from the order's first label. Parents that the user gave move a label only if
+        it would come before one of them.
+        """
         if isinstance(structure, Mapping):
             return _given(structure, order)
         kind, _, rest = structure.partition(":")

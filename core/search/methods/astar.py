@@ -13,7 +13,10 @@ from core.search.tree import Tree
 
 
 def best_first_search(run: Run, *, proves: bool) -> Result:
-    """It stops on taking a leaf, not on creating one: until then, a better leaf may be queued."""
+    """Visit the best node of the run's queue until that is a leaf.
+
+    Creating a leaf is not enough to stop, as a better one may still lie below a queued node.
+    """
     queue, node = run.queue(), run.root
     run.visit(node)
     while not run.is_leaf(node):
