@@ -58,7 +58,7 @@ def ranking(weight: float, *, deepest_first: bool) -> Ranking:
 
 
 def exceeds(log_a: float, log_b: float) -> bool:
-    """Whether one probability is larger than another by more than rounding, given their logs."""
+    """Whether the logarithm `log_a` is larger than `log_b` by more than rounding."""
     return round(log_a, DECIMALS) > round(log_b, DECIMALS)
 
 

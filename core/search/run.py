@@ -28,7 +28,7 @@ OnStep = Callable[[int], object]
 
 
 class Run:
-    """One search in progress, as `Method.solve` is handed it. `Method` has an example.
+    """One search in progress, as `Method.solve` is handed it. You never make one yourself.
 
     A method drives it with `visit`, `expand`, `is_leaf`, `prune` and `finish`, and may use `queue`,
     `note` and `exceeds`. The run counts, records the events, and ends the search when a budget is
@@ -41,6 +41,20 @@ class Run:
         the method's heuristic, and of their product.
     seed : int
         For a method that draws random numbers.
+
+    Examples
+    --------
+    >>> from core import Method, TableTree, search
+    >>> class BestFirst(Method):
+    ...     def solve(self, run):
+    ...         queue = run.queue(run.root)
+    ...         while True:
+    ...             run.visit(node := queue.pop())
+    ...             if run.is_leaf(node):
+    ...                 return run.finish(node, proven=True)
+    ...             queue.add_children(node)
+    >>> search(TableTree({"": 0.6, "0": 0.95, "1": 0.5}), BestFirst()).prefix
+    (0, 1)
     """
 
     exceeds = staticmethod(exceeds)

@@ -167,7 +167,7 @@ class ProbabilisticClassifierChain(LabelModel):
 
     @classmethod
     def from_sklearn(cls, chain: Any) -> Self:
-        """Adopt a fitted `sklearn.multioutput.ClassifierChain`, in any order, without refitting."""
+        """Adopt `chain`, a fitted `sklearn.multioutput.ClassifierChain`, without refitting it."""
         check_adoptable(chain)
         order = np.array(chain.order_, dtype=np.intp)
         self = cls(chain.estimator, order=order.tolist())
@@ -228,13 +228,14 @@ class ProbabilisticClassifierChain(LabelModel):
     def infer(self, X: Any, *, given: Any = None, rules: Rules = None) -> Inference:
         """Like `predict`, but also gives each answer's probability and whether it is proven best.
 
-        The result has `labels`, `probability`, `log_probability`, `proven_optimal` and
-        `unanswered`. The probability is that of the whole label set, the known labels included.
+        `X`, `given` and `rules` are as for `predict`. The result has `labels`, `probability`,
+        `log_probability`, `proven_optimal` and `unanswered`. The probability is that of the whole
+        label set, the known labels included.
         """
         return self._infer(X, given, rules)[0]
 
     def predict_proba(self, X: Any, *, given: Any = None, rules: Rules = None) -> Any:
-        """Each label's own probabilities. `given` and `rules` are as for `predict`.
+        """Each label's own probabilities. `X`, `given` and `rules` are as for `predict`.
 
         If no label has more than two values, it returns the (n_rows, n_labels) probabilities of the
         larger ones; otherwise a list with an (n_rows, n_values) array for each label. They are

@@ -79,7 +79,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return self._as_proba(self._marginals(X))
 
     def predict_log_proba(self, X: Any) -> Any:
-        """The logarithms of `predict_proba`, in the same form."""
+        """The logarithms of `predict_proba(X)`, in the same form."""
         found = self.predict_proba(X)
         with np.errstate(divide="ignore"):
             return list(map(np.log, found)) if isinstance(found, list) else np.log(found)
