@@ -17,16 +17,17 @@ from core.chains.links.trees import TreeLink
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.heuristics.departures import GreedyPath, GreedyPaths
+from core.rules.mask import Known
 from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.search.prefixes import Prefix
 from core.search.tree import BaseTree, LogEdges, Outline
 
-# For so few, a call to each of a forest's trees costs more than looking through its shrunk trees.
+# Up to so many nodes, it is quicker to use h_box's shrunk copy of a forest than to call each tree.
 FEW_PREFIXES = 64
 
 
 class ChainLabels(NamedTuple):
-    """`names` go by column, if Y had any; `order` and `values` by level."""
+    """A chain's labels. `names` are in Y's column order; `order` and `values` in chain order."""
 
     names: list[str] | None
     order: list[int]
@@ -38,7 +39,7 @@ class ChainLabels(NamedTuple):
 
 
 class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
-    """It remembers no node, so that no search is sped up by an earlier one."""
+    """One row's tree. It caches no edges, so that no search is sped up by an earlier one."""
 
     def __init__(self, cascade: Cascade, row: Rows, labels: ChainLabels) -> None:
         super().__init__(labels.outline())
@@ -92,14 +93,15 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
         return RowBox(self.cascade.box, self.row)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        older = {"_cascade": "cascade", "_row": "row"}  # their names in release 1.0.0
-        vars(self).update({older.get(name, name): part for name, part in state.items()})
+        if "outline" not in state:  # pickled by release 1.0.0
+            state = vars(RowTree(state["_cascade"], state["_row"], state["_labels"]))
+        vars(self).update(state)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: part for name, part in vars(self).items() if name != "_box"}
 
-    def intervals(self, prefix: Prefix) -> list[Interval]:
-        return self._box.intervals(prefix)
+    def intervals(self, prefix: Prefix, known: Known | None = None) -> list[Interval]:
+        return self._box.intervals(prefix, known or {})
 
     def log_box(self, prefix: Prefix) -> float:
         return self._box.log_box(prefix)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.chains.batch.answers import FIRST_FLOOR, FLOOR_STEP, Answers
-from core.chains.coding import Floats, Indices
+from core.chains.coding import Floats, Indices, Marks
 from core.chains.links.link import Link, Rows
 from core.search.nodes import DECIMALS, ROUNDING
 
@@ -22,8 +22,10 @@ LOWEST_FLOOR = 1e-300  # after that, there is none
 
 @dataclass
 class Survey(Answers):
-    """`contenders` counts the nodes whose g is at least the best leaf's, which a search without a
-    heuristic must look at. In a row that is not `proven`, it is only known to exceed the budget.
+    """Answers, with the log probability of each row's greedy leaf and a measure of its difficulty.
+
+    `contenders` counts the nodes whose g is at least the best leaf's, which a search without a
+    heuristic must visit. For a row that is not `proven`, it is only known to exceed the budget.
     """
 
     log_greedy: Floats
@@ -37,7 +39,7 @@ class _Nodes(NamedTuple):
     log_g: Floats
     prefixes: Indices
 
-    def where(self, chosen: Indices | np.typing.NDArray[np.bool_]) -> "_Nodes":
+    def where(self, chosen: Indices | Marks) -> "_Nodes":
         return _Nodes(self.rows[chosen], self.log_g[chosen], self.prefixes[chosen])
 
     def plus(self, other: "_Nodes") -> "_Nodes":
@@ -45,12 +47,12 @@ class _Nodes(NamedTuple):
 
 
 def rows_at_once(depth: int, floor: float, max_nodes: int) -> int:
-    """No level of a row has more than 1 / floor nodes above the floor."""
+    """How many rows fit in memory. No level of a row has over 1 / floor nodes above the floor."""
     return max(1, int(MOST_NODES / min(depth / floor, max_nodes)))
 
 
 class Sweep:
-    """A row that would take more than `max_nodes` gives up, and delays no other."""
+    """Making one runs the search and sets `found`. A row gives up after `max_nodes`."""
 
     def __init__(self, links: Sequence[Link], rows: Rows, max_nodes: int) -> None:
         self._links, self._rows, self._max_nodes = links, rows, max_nodes
@@ -94,7 +96,7 @@ class Sweep:
             found.contenders += np.bincount(rivals, minlength=len(found.proven))
         found.contenders[~found.proven] = self._max_nodes
 
-    def _contending(self, nodes: _Nodes) -> np.typing.NDArray[np.bool_]:
+    def _contending(self, nodes: _Nodes) -> Marks:
         found = self.found
         rivals = (nodes.log_g >= found.log_best[nodes.rows] - ROUNDING) & (nodes.log_g > -np.inf)
         return rivals & found.proven[nodes.rows]
@@ -130,7 +132,7 @@ class Sweep:
         self.found.best[tops.rows], self.found.log_best[tops.rows] = tops.prefixes, tops.log_g
 
 
-def _children(nodes: _Nodes, logs: Floats, chosen: np.typing.NDArray[np.bool_]) -> _Nodes:
+def _children(nodes: _Nodes, logs: Floats, chosen: Marks) -> _Nodes:
     parents, values = np.nonzero(chosen)
     kind = np.promote_types(nodes.prefixes.dtype, np.min_scalar_type(logs.shape[1]))
     prefixes = np.empty((len(parents), nodes.prefixes.shape[1] + 1), kind)

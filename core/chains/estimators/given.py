@@ -1,6 +1,6 @@
 """The known labels and the rules that a question to a chain comes with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -24,7 +24,11 @@ Spellings = Sequence[Mapping[Any, Any]]
 
 @dataclass(frozen=True)
 class Question:
-    """`masks` is None if nothing is barred. `unfit` says why, for each row that nothing can fit."""
+    """The known labels and the rules of some rows, checked and turned into masks.
+
+    `masks` is None if nothing is barred. `unfit` has the reason for each row that no label set
+    fits.
+    """
 
     masks: RowMasks | None
     unfit: dict[int, str]
@@ -33,7 +37,7 @@ class Question:
     def of(
         cls, labels: ChainLabels, count: int, given: Any, rules: Rules, spellings: Spellings = ()
     ) -> "Question":
-        """For `count` rows. What is wrong for all of them alike is an error."""
+        """Read `given` and `rules` for `count` rows. A fault in all rows alike is an error."""
         if given is None and rules is None:
             return cls(None, {})
         words = Vocabulary(labels.outline(), spellings)
@@ -60,7 +64,10 @@ class Question:
         return cls(masks.only(np.zeros(count, np.intp)) if for_all else masks, unfit)
 
     def unanswered(self, logs: Floats, *, sure: Any = True) -> dict[int, str]:
-        """Why, for each row whose answer has the probability 0. It may be `sure` to be the best."""
+        """The reason for each row whose answer has the log probability -inf, or NaN.
+
+        `sure` tells whether the search was exact, and so whether a better answer can be ruled out.
+        """
         if self.masks is None:
             return {}
         none = "The chain gives the probability 0 to every label set that fits."
@@ -81,11 +88,19 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
             return order.index(int(label))
         raise InputError(f"given has a column {label!r:.40}, and Y has 0 to {len(order) - 1}.")
 
+    def by_level(columns: Iterable[tuple[Any, Any]]) -> dict[int, Any]:
+        found = {}
+        for label, cells in columns:
+            if (at := level(label)) in found:
+                raise InputError(f"given has the label {words.names[at]!r:.60} twice.")
+            found[at] = cells
+        return found
+
     if isinstance(given, pd.Series) and (count == 1 or len(order) > 1):
         named = all(isinstance(label, str) for label in given.index)
         given = given.to_dict() if named and len(order) > 1 else given.to_numpy()
     if given is None or isinstance(given, Mapping):
-        cells = {level(label): value for label, value in (given or {}).items()}
+        cells = by_level((given or {}).items())
         if any(map(is_list_like, cells.values())):
             raise InputError("A dict gives a label one value for all rows. Else give a DataFrame.")
         return {at: pd.Series([value], dtype=object) for at, value in cells.items()}, True
@@ -100,6 +115,7 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
         return {at: pd.Series(table[:, column]) for at, column in enumerate(order)}, False
     if len(given) != count:
         raise InputError(f"X has {count} rows, and given has {len(given)}.")
-    if not words.outline.named_labels and given.shape[1] == len(names):
+    recognised = all(words.knows(str(label)) for label in given) or set(given) == set(order)
+    if not (words.outline.named_labels or recognised) and given.shape[1] == len(names):
         given = given.set_axis(range(len(names)), axis=1)  # Y had no names to match these with
-    return {level(label): cells for label, cells in given.items()}, False
+    return by_level(given.items()), False
