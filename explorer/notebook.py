@@ -1,7 +1,7 @@
 """The player from Python: for a tree of your own, a trace, or an audit's report."""
 
+import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 from html import escape
 from typing import NoReturn
@@ -11,7 +11,7 @@ from core.annotation.annotate import Annotated, annotate
 from core.audit.report import Report, audit_of, falls_short
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
-from core.files import AnyPath, write_whole
+from core.files import AnyPath
 from core.search.events import Created
 from core.search.method import Method
 from core.search.methods.astar import AStar
@@ -38,12 +38,15 @@ class Player:
     def save(self, path: AnyPath, *, step: int | None = None, hide: Names | None = None) -> None:
         """As the ending says: .html, .svg, .png, .pdf, .dot, .gif, .json, .csv or .tex.
 
-        `step` is by default the last. `hide` takes the place of what `show` was told to hide.
+        A picture shows `step`, a GIF or a table ends at it, and the player opens at it. It is by
+        default the last. `hide` takes the place of what `show` was told to hide.
         """
-        kind = format_of(path, hiding=bool(hide))
         step = None if step is None else check_count("step", step, 0)
-        subject = self._subject if hide is None else self._subject.hiding(hide)
-        write_whole(path, kind.write(replace(subject, step=step)))
+        notes = self._subject.save(path, step, hide)
+        if step is not None and (why := format_of(path).whole):
+            notes.append(f"step does not apply: {why}.")
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
 
     def _repr_html_(self) -> str:
         return (

@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import sys
 from dataclasses import fields
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -42,11 +43,13 @@ ARGUMENTS = {
 }
 LABELS = "labels blank-means-no on text"
 MODEL = f"{LABELS} order structure base seed"
+TREE = f"{MODEL} chain noise protocol fold tree"
 FLAGS = {
-    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace model",
-    "search": f"{MODEL} chain noise tree row method heuristics-file max-nodes max-evaluations json "
+    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace "
+    "model version",
+    "search": f"{TREE} row method heuristics-file max-nodes max-evaluations json "
     "out step costs bits hide rule model prompt tokens temperature top-k top-p",
-    "audit": f"{MODEL} chain noise tree heuristic versus rows row random-trees json out rule",
+    "audit": f"{TREE} heuristic versus rows row random-trees json out rule",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
@@ -105,8 +108,9 @@ def test_what_the_functions_give():
 def test_the_flags(command, capsys):
     with pytest.raises(SystemExit):
         main([*command.split(), "--help"])
-    usage = capsys.readouterr().out.split("\n\n")[0]
-    assert_kept(re.findall(r"--([a-z-]+)", usage), f"{FLAGS[command]} plugin")
+    assert_kept(
+        re.findall(r"(?m)^  --([a-z-]+)", capsys.readouterr().out), f"{FLAGS[command]} plugin"
+    )
 
 
 def test_the_keys_of_json(capsys):
@@ -162,16 +166,19 @@ def test_a_stored_link_opens_whole(link):
     [
         ("--port 8000 search xor", "search does not take --port"),
         ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
-        ("search xor --step 2", "need --out"),
-        ("search xor --top-k 5", "--top-k needs the SOURCE language-model or next-words"),
-        ("search next-words --model mine", "--model needs the SOURCE language-model"),
+        ("search xor --step 2", "--step does not apply: without --out"),
+        ("search xor --top-k 5", "--top-k does not apply: the SOURCE is neither language-model"),
+        ("search next-words --model mine", "for the SOURCE language-model"),
         ("--model mine fit xor --out x.pkl", "fit does not take --model"),
-        ("search xor --hide g", "need --out"),
+        ("search xor --hide g", "--hide does not apply: without --out"),
+        ("search paper-tree --fold 1", "--fold does not apply: paper-tree is a single tree"),
+        ("--labels last:1", "there is no --data"),
+        ("study xor --out s --jobs 2 --scheduler there", "in place of --jobs"),
         ("search xor --chain c.pkl --base svm", "in place of --base"),
         ("audit xor --heuristic g --row 1 --rows 3", "in place of --rows"),
     ],
 )
 def test_a_flag_that_would_do_nothing_is_refused(words, cause, capsys):
     with pytest.raises(SystemExit, match="2"):
-        main(words.split())
+        sys.exit(main(words.split()))
     assert cause in capsys.readouterr().err

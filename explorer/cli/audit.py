@@ -19,12 +19,12 @@ from core.data.own_tree import OWN_TREE, spell_tree
 from core.errors import InputError
 from core.files import write_whole
 from core.plugins import Plugins
-from core.problems.problem import Problem
+from core.problems.problem import Problem, check_auditable
 from core.problems.questions import Asked
 from core.problems.workspace import Workspace
 from core.search.budget import Budget
 from core.search.heuristic import Heuristic
-from explorer.cli.source import open_source, terminal
+from explorer.cli.source import open_source, setup_of, terminal
 from explorer.scene import findings
 from explorer.scene.notation import Labels, counted
 
@@ -33,6 +33,7 @@ ROWS = ROWS_SHOWN = 10
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
+    check_auditable(setup := setup_of(arguments))
     if arguments.out is not None:
         _check_target(Path(arguments.out))
     # What the user's own code prints must not end up in the JSON.
@@ -41,7 +42,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         versus = (
             None if arguments.versus is None else _heuristic(arguments.versus, workspace.plugins)[0]
         )
-        setup, problem = open_source(arguments, workspace)
+        problem = open_source(setup, arguments, workspace)
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
         progress, seed = terminal(), setup.seed
@@ -76,9 +77,9 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             print(f"It fails on a random tree: {OWN_TREE} --tree {spell_tree(small)}")
         elif arguments.random_trees and not failed:
             print(f"No violation in {counted(tried, 'random tree')}.")
-        if arguments.out is not None:
-            saved = failed or small
-            print(f"Saved {arguments.out}." if saved else "There is no failure to save.")
+    if arguments.out is not None:
+        saved = f"Saved {arguments.out}." if failed or small else "There is no failure to save."
+        print(saved, file=sys.stderr if arguments.json else sys.stdout)
     return VIOLATION_FOUND if failed or small else 0
 
 

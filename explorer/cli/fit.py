@@ -14,7 +14,7 @@ from core.problems.scores import HeldOut, held_out_scores
 from core.problems.training import train, trainable
 from core.problems.workspace import Workspace
 from explorer.cli.outputs import checked_out
-from explorer.cli.source import read_source, terminal
+from explorer.cli.source import read_source, setup_of, terminal
 from explorer.scene.notation import counted
 
 _HEAD = ("all labels right", "Hamming accuracy", "F1")
@@ -35,11 +35,6 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if arguments.rule:
         print("The scores are under the rules. The file has none: give --rule to predict too.")
     return 0
-
-
-def setup_of(arguments: argparse.Namespace) -> Setup:
-    chosen = {name: getattr(arguments, name) for name in ("base", "seed", "order", "structure")}
-    return Setup(arguments.source, **chosen)
 
 
 def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:

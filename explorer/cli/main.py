@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from core.errors import InputError
-from explorer.cli.arguments import WRONG_INPUT, parse
+from explorer.cli.arguments import PROGRAM, WRONG_INPUT, parse
 
 BROKEN_PIPE = 141
 
@@ -19,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
 
     try:
+        for warning in import_module("explorer.cli.idle").idle_flags(arguments):
+            print(f"{PROGRAM}: warning: {warning}", file=sys.stderr)
         if arguments.command is None:
             return int(command.run(arguments, sys.argv[1:] if argv is None else argv))
         opened = import_module("explorer.cli.workspace").open_workspace(arguments)
@@ -29,11 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except InputError as error:
-        print(f"pcc-explorer: {error}", file=sys.stderr)
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
         return WRONG_INPUT
     except MemoryError as error:
         advice = "Try fewer rows, or --base logistic, which keeps sparse data sparse."
-        print(f"pcc-explorer: Memory ran out. {error} {advice}", file=sys.stderr)
+        print(f"{PROGRAM}: Memory ran out. {error} {advice}", file=sys.stderr)
         return WRONG_INPUT
 
 

@@ -5,13 +5,13 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from core.errors import InputError
 from core.files import write_whole
 from core.problems.workspace import Workspace
 from core.spreadsheet import xlsx_bytes
+from explorer.cli.outputs import check_place
 from explorer.cli.source import terminal
 from explorer.course.homework import NOT_FOR_EXAMS
 from explorer.course.homework.collecting import File, files_in
@@ -62,19 +62,20 @@ def _checked(out: Path) -> Path:
     """Earlier marks are replaced, and no other file is."""
     if out.suffix.lower() not in _FORMATS:
         raise InputError(f"The marks are a table, so {str(out)!r} must end in .csv or .xlsx.")
-    if not os.path.isdir(out.parent):  # noqa: PTH112 - this one never raises
-        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
-    if os.path.lexists(out):
-        with suppress(InputError, OSError):
-            if (
-                tuple(next(iter(rows_in(out.read_bytes(), []).values()))[-len(COLUMNS) :])
-                == COLUMNS
-            ):
-                return out
+    check_place(out)
+    if os.path.lexists(out) and not _holds_marks(out):
         raise InputError(
             f"{out} is there already, and is not as mark wrote it. Move it, or give another --out."
         )
     return out
+
+
+def _holds_marks(path: Path) -> bool:
+    try:
+        header, *_ = rows_in(path.read_bytes(), []).values()
+    except (InputError, OSError):
+        return False
+    return tuple(header[-len(COLUMNS) :]) == COLUMNS
 
 
 def _with_progress(files: Iterable[File]) -> Iterator[File]:

@@ -9,12 +9,17 @@ from core.data.sources import locate
 from core.errors import InputError
 
 
-def checked_out(arguments: argparse.Namespace) -> Path:
-    out = Path(arguments.out)
-    if not os.path.isdir(out.parent):  # noqa: PTH112 - this one never raises
+def check_place(out: Path) -> None:
+    # Unlike pathlib, os.path never raises for a name that is too long.
+    if not os.path.isdir(out.parent):  # noqa: PTH112
         raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
     if os.path.isdir(out):  # noqa: PTH112
         raise InputError(f"Cannot write {out}: it is a folder.")
+
+
+def checked_out(arguments: argparse.Namespace) -> Path:
+    """The path of --out, if it is none of the files that the command reads."""
+    check_place(out := Path(arguments.out))
     sources = [getattr(arguments, "new", None)]
     sources += [] if arguments.source in SAMPLES else [arguments.source]
     named = [arguments.chain, arguments.labels, *arguments.plugin]

@@ -18,9 +18,9 @@ from core.problems.saved_chain import SavedChain
 from core.problems.schema import Schema
 from core.problems.training import train
 from core.problems.workspace import Workspace
-from explorer.cli.fit import read_training, setup_of
+from explorer.cli.fit import read_training
 from explorer.cli.outputs import checked_out
-from explorer.cli.source import tell, terminal
+from explorer.cli.source import setup_of, tell, terminal
 from explorer.scene.notation import counted, listed
 
 _FORMATS = {".csv": Predictions.csv, ".xlsx": Predictions.xlsx}

@@ -10,13 +10,13 @@ from typing import Any
 from core import record, search
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.data.samples import TEXT_SOURCES
-from core.files import write_whole
-from core.problems.problem import FittedProblem, Problem
+from core.problems.problem import FittedProblem, Problem, Setup, training_rows
 from core.problems.workspace import Workspace
 from core.search.events import Result
 from core.search.trace import to_json
-from explorer.cli.source import open_source
-from explorer.exports.formats import Exportable, format_of
+from explorer.cli.outputs import checked_out
+from explorer.cli.source import open_source, setup_of, tell
+from explorer.exports.formats import Exportable
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
 from explorer.scene.numbers import probability
@@ -25,8 +25,9 @@ from explorer.scene.numbers import probability
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     usual = TEXT_METHOD if arguments.source in TEXT_SOURCES else DEFAULT_METHOD
     method = workspace.catalogue.method(usual if arguments.method is None else arguments.method)
-    kind = None if arguments.out is None else format_of(arguments.out, hiding=bool(arguments.hide))
-    setup, problem = open_source(arguments, workspace)
+    if arguments.out is not None:
+        checked_out(arguments)
+    problem = open_source(setup := setup_of(arguments), arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
     shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
@@ -38,32 +39,34 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         "seed": setup.seed,
     }
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
-        if kind is None:
+        if arguments.out is None:
             result = search(plain, method, **options)
         else:
             trace = record(shown.tree, method, **options)
             result = replace(trace.result, labels=plain.labels(trace.result.prefix))
             subject = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
-            if arguments.hide:
-                subject = subject.hiding(",".join(arguments.hide))
-            write_whole(arguments.out, kind.write(replace(subject, step=arguments.step)))
+            hide = ",".join(arguments.hide) or None
+            tell(arguments.out, subject.save(arguments.out, arguments.step, hide))
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
     else:
-        lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
+        lines = {"data": setup.data, **_about_row(setup, problem, row), "method": method.name}
         for name, value in (lines | _about_result(result, setup.is_text)).items():
             print(f"{name:<13}{value}")
     return 0
 
 
-def _about_row(problem: Problem, row: int) -> dict[str, str]:
+def _about_row(setup: Setup, problem: Problem, row: int) -> dict[str, str]:
     if not isinstance(problem, FittedProblem):
         return {}
     if (truth := problem.truth(row)) is None:
         return {"row": f"{row} (it lacks a label)"}
-    kind = " (held out)" if row in problem.held_out else " (a training row)"
-    saved = len(problem.held_out) == len(problem.Y)
-    return {"row": f"{row}{'' if saved else kind}", "true labels": " ".join(map(str, truth))}
+    kind = ""  # which rows a saved chain was trained on is not known
+    if not problem.saved and row in problem.held_out:
+        kind = " (held out)"
+    elif not problem.saved and row in training_rows(setup, problem.data):
+        kind = " (a training row)"
+    return {"row": f"{row}{kind}", "true labels": " ".join(map(str, truth))}
 
 
 def _about_result(result: Result, text: bool) -> dict[str, str]:

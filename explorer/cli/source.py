@@ -5,43 +5,32 @@ import sys
 from typing import Any
 
 from core.data.dataset import Dataset
-from core.data.own_tree import OWN_TREE
 from core.data.samples import LANGUAGE_MODEL
 from core.data.sources import load_dataset
 from core.language.tree import DEFAULT_MODEL, load_model
-from core.problems.problem import PROMPTING, FittedProblem, Problem, Setup, check_auditable, prepare
+from core.problems.problem import Problem, Setup, prepare
 from core.problems.saved_chain import SAVED_BASE
 from core.problems.workspace import Workspace
 from core.progress import Progress, silent
+from explorer.cli.flags import READING
 from explorer.data_notes import all_notes
 
-LABEL_OPTIONS = ("labels", "blank_means_no", "on", "text")
+LABEL_OPTIONS = [flag.key for flag in READING]
 
 
-def open_source(arguments: argparse.Namespace, workspace: Workspace) -> tuple[Setup, Problem]:
-    workspace.check_base(base := arguments.base if arguments.chain is None else SAVED_BASE)
-    setup = Setup(
-        arguments.source,
-        base,
-        arguments.noise,
-        arguments.seed,
-        arguments.tree,
-        order=arguments.order,
-        structure=arguments.structure,
-        **{name: given for name in PROMPTING if (given := vars(arguments).get(name)) is not None},
-    )
-    if arguments.command == "audit":
-        check_auditable(setup)
+def setup_of(arguments: argparse.Namespace) -> Setup:
+    """Each field of a setup has the name of its flag, as it has that of its link's parameter."""
+    chosen = {key: getattr(arguments, key) for key in arguments.changed if key in vars(Setup())}
+    if arguments.chain is not None:
+        chosen["base"] = SAVED_BASE
+    return Setup(arguments.source, **chosen)
+
+
+def open_source(setup: Setup, arguments: argparse.Namespace, workspace: Workspace) -> Problem:
+    workspace.check_base(setup.base)
     if setup.data == LANGUAGE_MODEL and workspace.language_model is None:
         workspace.language_model = load_model(DEFAULT_MODEL)
-    problem = prepare(
-        setup, workspace, terminal(), read_source(arguments) if setup.has_rows else None
-    )
-    if not isinstance(problem, FittedProblem) and (setup.base, setup.noise) != (Setup.base, 0):
-        print(f"{setup.data} is a single tree: --base and --noise do not apply.", file=sys.stderr)
-    if setup.tree and setup.data != OWN_TREE:
-        print(f"--tree applies only to {OWN_TREE}.", file=sys.stderr)
-    return setup, problem
+    return prepare(setup, workspace, terminal(), read_source(arguments) if setup.has_rows else None)
 
 
 def read_source(arguments: argparse.Namespace) -> Dataset:

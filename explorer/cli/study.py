@@ -17,7 +17,7 @@ from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.runner import run_plan
 from core.study.tables import by_method
-from explorer.cli.arguments import parse
+from explorer.cli.flags import spelt
 from explorer.cli.shell import command_line
 from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
 from explorer.exports.study_tables import about_optimal, shown
@@ -29,7 +29,6 @@ _PRINTED = (
     ("nodes", "Nodes per row", "{:,.1f}"),
     ("optimal", "Optimal answers in %", "{:.1f}"),
 )
-_DEFAULTS = vars(parse(["study", "", "--out", ""]))
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
@@ -93,19 +92,20 @@ def _noise(text: str) -> list[float] | None:
 
 
 def _command(arguments: argparse.Namespace) -> str:
-    """Less its defaults, and with files by their names alone, as the folder may be passed on."""
+    """The command to store with the study. It has no paths, since the folder may be shared."""
     words = [Path(source).name for source in arguments.sources]
-    names = [name for name in _DEFAULTS if name not in ("sources", "out", "scheduler")]
+    names = [name for name in arguments.changed if name not in ("out", "scheduler")]
     for flag, *values in _flags(arguments, names):
-        is_file = flag in ("--plugin", "--heuristics-file") or "".join(values).lower().endswith(
-            ".xml"
-        )
-        words += [flag, *(Path(value).name if is_file else value for value in values)]
+        is_code = flag in ("--plugin", "--heuristics-file")
+        words += [
+            flag,
+            *(Path(v).name if is_code or v.lower().endswith(".xml") else v for v in values),
+        ]
     return f"pcc-explorer study {command_line(words)} --out DIR"
 
 
 def _app_command(arguments: argparse.Namespace) -> str:
-    """With what a click on a row needs, as far as the app can take it."""
+    """The command that opens the study, with the data and plug-ins that its rows' links need."""
     words, names = ["--study", arguments.out], ["plugin", "heuristics_file"]
     if len(own := [source for source in arguments.sources if source not in SAMPLES]) == 1:
         words, names = [*words, "--data", own[0]], [*LABEL_OPTIONS, *names]
@@ -115,13 +115,14 @@ def _app_command(arguments: argparse.Namespace) -> str:
 def _flags(arguments: argparse.Namespace, names: list[str]) -> Iterator[list[str]]:
     """Each of these that was given, with its value if it takes one."""
     for name in names:
-        if (value := getattr(arguments, name)) != _DEFAULTS[name]:
+        if name in arguments.changed:
+            value = getattr(arguments, name)
             for each in value if isinstance(value, list) else [value]:
-                yield [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
+                yield [spelt(name), *([] if each is True else [str(each)])]
 
 
 def _progress() -> Progress:
-    """In a log, a line now and then."""
+    """A live line in a terminal. In a log file, a new line every so often."""
     if sys.stderr.isatty():
         return terminal()
     last = monotonic()

@@ -19,13 +19,15 @@ from core.problems.saved_chain import SAVED_BASE, SavedChain
 from core.problems.workspace import Workspace, data_in, own_folder
 from core.study.folder import Folder
 from explorer.cli.arguments import parse
+from explorer.cli.idle import idle_flags
 from explorer.cli.source import label_options, tell
 from explorer.lessons.source import lessons_folder
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
-        plugins = Plugins(arguments.plugin, list(filter(None, [arguments.heuristics_file])))
+        only_heuristics = [arguments.heuristics_file] if arguments.heuristics_file else []
+        plugins = Plugins(arguments.plugin, only_heuristics)
     if saved := None if arguments.chain is None else SavedChain(arguments.chain):
         tell(saved.name, saved.warnings)
     model = None if arguments.model is None else load_model(arguments.model or DEFAULT_MODEL)
@@ -34,8 +36,9 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
 
 @cache
 def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspace:
-    """The app's, when it listens on `address`. It is made once, and all visitors share it."""
-    if public := (arguments := parse(argv)).public or is_public():
+    """The workspace of an app that listens on `address`. All its visitors share the same one."""
+    idle_flags(arguments := parse(argv))  # under `streamlit run`, nothing has checked them yet
+    if public := arguments.public or is_public():
         os.environ[PUBLIC_VARIABLE] = "1"  # for what has no workspace, such as the cache on disk
     shared = public or not all(map(_is_local, (arguments.host, address)))
     if shared and arguments.workspace is not None:
@@ -60,13 +63,10 @@ def app_workspace(argv: tuple[str, ...], address: str = "localhost") -> Workspac
         workspace.start = {"data": next(iter(workspace.data))}
         if len(workspace.data) == 1:
             workspace.load(workspace.start["data"])
-    elif given := [name for name, value in label_options(arguments).items() if value]:
-        flag = f"--{given[0].replace('_', '-')}"
-        raise InputError(f"{flag} says how to read --data, so it needs --data.")
     if workspace.saved is not None:
         workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
     data_in(os.environ.get(FOLDER_VARIABLE))
-    if public:  # only now, as all that was wrong above is for the host to read
+    if public:  # set last, because it would hide from the host why a file above cannot be read
         workspace.limits = PUBLIC
     return workspace
 
@@ -91,7 +91,7 @@ def _data(source: str) -> dict[str, Path | str]:
 
 def _fitting_data(workspace: Workspace, saved: SavedChain) -> str:
     """The first data set whose rows the saved chain takes."""
-    names = list(workspace.data or SAMPLES)
+    names = list(workspace.data) or [name for name, sample in SAMPLES.items() if sample.read]
     for name in names:
         with suppress(*([InputError] if len(names) > 1 else [])):
             saved.on(workspace.load(name))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.annotation.annotate import annotate
 from core.errors import InputError
-from core.files import AnyPath
+from core.files import AnyPath, write_whole
 from core.search.trace import Trace
 from core.search.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
@@ -21,13 +21,17 @@ from explorer.scene.types import Scene
 
 @dataclass(frozen=True)
 class Exportable:
-    """What is exported. `step` is None for the last."""
+    """A search that can be written in every format.
+
+    A picture shows `step`, and a GIF or a table ends at `last_step`. None is the search's end.
+    """
 
     scene: Callable[[Scale, Hidden], Scene]
     trace: Callable[[], Trace]
     scale: Scale = PROBABILITIES
     step: int | None = None
     hidden: Hidden = NOTHING
+    last_step: int | None = None
 
     @classmethod
     def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
@@ -42,8 +46,29 @@ class Exportable:
         return cls(cache(partial(stored_scene, trace)), lambda: trace, scale)
 
     def hiding(self, names: str | Iterable[str]) -> "Exportable":
-        """Without these parts. A name that the picture lacks is refused."""
+        """A copy that leaves out these parts. A name that the picture lacks is refused."""
         return replace(self, hidden=hidden_in(self.scene(self.scale, NOTHING), names))
+
+    def save(self, path: AnyPath, step: int | None, hide: str | Iterable[str] | None) -> list[str]:
+        """Writes the search up to `step`. It returns warnings, if the file shows another step."""
+        kind = format_of(path)
+        if hide and not kind.draws:
+            raise InputError(
+                f"A {Path(path).suffix} file does not draw the tree, so it has nothing to hide."
+            )
+        subject = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
+        write_whole(path, kind.write(subject))
+        if step is not None and kind.draws:
+            drawn = subject.scene(self.scale, NOTHING)["steps"]
+            if (shown := next((each for each in drawn if each >= step), step)) != step:
+                return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]
+        return []
+
+    def gif(self) -> bytes:
+        return images.gif(self.scene(self.scale, self.hidden), self.last_step)
+
+    def table(self, write: Callable[[Trace, Scale, int | None], str]) -> str:
+        return write(self.trace(), self.scale, self.last_step)
 
     def stills(self) -> list[Still]:
         return Still.at(self._first_scene(self.hidden), self.step)
@@ -55,9 +80,9 @@ class Exportable:
         return scene
 
     def html(self) -> str:
-        """With the other scale too, so that the player's switch works offline.
+        """The page holds both scales, so that the player's switch for costs works offline.
 
-        Hidden numbers keep their room, since its Numbers menu can bring them back.
+        Hidden numbers keep their room, since the player's Numbers menu can bring them back.
         """
         first = self._first_scene(NOTHING)
         other = PROBABILITIES if self.scale.costs else COSTS
@@ -73,6 +98,8 @@ class Format:
     mime: str
     write: Callable[[Exportable], str | bytes]
     draws: bool = True
+    whole: str = ""
+    """Why the file is the same for every step and scale, if it is."""
 
 
 STEP, RUN, TABLE = "This step", "The whole run", "The trace table"
@@ -82,28 +109,24 @@ FORMATS = {
     ".png": Format("PNG", STEP, "image/png", lambda it: images.png(it.stills())),
     ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
     ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
-    ".gif": Format("GIF", RUN, "image/gif", lambda it: images.gif(it.scene(it.scale, it.hidden))),
+    ".gif": Format("GIF", RUN, "image/gif", Exportable.gif),
     ".html": Format("HTML player", RUN, "text/html", Exportable.html),
     ".json": Format(
-        "JSON trace", RUN, "application/json", lambda it: it.trace().dumps(), draws=False
-    ),
-    ".csv": Format(
-        "CSV", TABLE, "text/csv", lambda it: table.csv(it.trace(), it.scale), draws=False
-    ),
-    ".tex": Format(
-        "LaTeX",
-        TABLE,
-        "application/x-tex",
-        lambda it: table.latex(it.trace(), it.scale),
+        "JSON trace",
+        RUN,
+        "application/json",
+        lambda it: it.trace().dumps(),
         draws=False,
+        whole="a trace always holds the whole search, and plays with probabilities or costs",
+    ),
+    ".csv": Format("CSV", TABLE, "text/csv", lambda it: it.table(table.csv), draws=False),
+    ".tex": Format(
+        "LaTeX", TABLE, "application/x-tex", lambda it: it.table(table.latex), draws=False
     ),
 }
 
 
-def format_of(path: AnyPath, *, hiding: bool = False) -> Format:
-    """With `hiding`, it must be a format that draws the tree."""
+def format_of(path: AnyPath) -> Format:
     if (suffix := Path(path).suffix.lower()) not in FORMATS:
         raise InputError(f"{str(path)!r} must end in one of {', '.join(FORMATS)}.")
-    if hiding and not FORMATS[suffix].draws:
-        raise InputError(f"A {suffix} file does not draw the tree, so it has nothing to hide.")
     return FORMATS[suffix]

@@ -11,7 +11,7 @@ from PIL import Image
 from explorer.exports import figure
 from explorer.exports.figure import LEGEND, MARGIN, Window, legend, title_height
 from explorer.exports.markup import group, marked, text
-from explorer.exports.still import Still
+from explorer.exports.still import Still, position_of
 from explorer.scene.notation import without_pictures
 from explorer.scene.types import Scene
 
@@ -39,9 +39,9 @@ def pdf(stills: Sequence[Still]) -> bytes:
     return vl_convert.svg_to_pdf(figure.document(width, height, content, scale))
 
 
-def gif(scene: Scene) -> bytes:
-    """The first steps and the last, each with its sentence. A large tree is followed."""
-    last = len(scene["steps"]) - 1
+def gif(scene: Scene, last_step: int | None = None) -> bytes:
+    """The first steps and the last, each with its sentence. In a large tree, the view moves."""
+    last = position_of(scene, last_step)
     positions = [*range(min(last, MOST_FRAMES - 1)), last]
     moments = [[Still(scene, pane, at) for pane in scene["panes"]] for at in positions]
     width = FRAME_WIDTH * len(scene["panes"])

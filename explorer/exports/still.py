@@ -6,6 +6,12 @@ from functools import cached_property
 from explorer.scene.types import Arrow, Pane, Scene, Shape
 
 
+def position_of(scene: Scene, step: int | None) -> int:
+    """The slider's position for `step`, or for the next step that is drawn. None is the end."""
+    last = len(scene["steps"]) - 1
+    return last if step is None else min(last, bisect_left(scene["steps"], step))
+
+
 class Still:
     def __init__(self, scene: Scene, pane: Pane, position: int) -> None:
         self.scene, self.tree, self.pane = scene, scene["tree"], pane
@@ -17,9 +23,8 @@ class Still:
 
     @classmethod
     def at(cls, scene: Scene, step: int | None) -> list["Still"]:
-        """Each pane at `step`, or at the next that is drawn; for None, at the end."""
-        position = len(scene["steps"]) if step is None else bisect_left(scene["steps"], step)
-        return [cls(scene, pane, position) for pane in scene["panes"]]
+        """A still for each of the scene's panes."""
+        return [cls(scene, pane, position_of(scene, step)) for pane in scene["panes"]]
 
     def _path_to(self, node: int | None) -> set[int]:
         path = set()
@@ -31,7 +36,7 @@ class Still:
 
     @cached_property
     def states(self) -> dict[int, str]:
-        """Of the nodes that show."""
+        """The state of each node that is visible at this step."""
         states: dict[int, str] = {}
         for node, taken in enumerate(self.pane["states"]):
             so_far = [state for step, state in taken if step <= self.frame["step"]]
@@ -42,7 +47,7 @@ class Still:
         return states
 
     def role(self, node: int) -> str:
-        """Of the edge that leads to `node`."""
+        """How the edge that leads to `node` is drawn."""
         if node in self.path:
             return "answer" if self.finished else "current"
         if node in self.better:

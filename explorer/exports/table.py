@@ -14,8 +14,8 @@ from explorer.scene.scale import Scale
 QUEUE_SHOWN = 40
 
 
-def csv(trace: Trace, scale: Scale) -> str:
-    lines = _lines(trace, scale, 6)
+def csv(trace: Trace, scale: Scale, last_step: int | None) -> str:
+    lines = _lines(trace, scale, last_step, 6)
     plain = [[*line[:2], *(n.replace("−", "-") for n in line[2:5]), line[5]] for line in lines]
     numbers = [
         [step, node, *(math.inf if n == "∞" else _number(n) for n in values), queue]
@@ -29,13 +29,13 @@ def _number(text: str) -> float | str:
     return text if float(text) == 0 and text != "0" else float(text)
 
 
-def latex(trace: Trace, scale: Scale) -> str:
-    rows = [list(map(latex_text, line)) for line in _lines(trace, scale, 3)]
+def latex(trace: Trace, scale: Scale, last_step: int | None) -> str:
+    rows = [list(map(latex_text, line)) for line in _lines(trace, scale, last_step, 3)]
     head = ["step", "node", "$g$", "$h$", f"${scale.e}$", "queue"]
     return latex_table("rlrrrp{0.45\\linewidth}", head, rows)
 
 
-def _lines(trace: Trace, scale: Scale, digits: int) -> list[list[str]]:
+def _lines(trace: Trace, scale: Scale, last_step: int | None, digits: int) -> list[list[str]]:
     replay, labels = Replay(trace, QUEUE_SHOWN), Labels.of(trace.tree)
 
     def name(prefix: Prefix) -> str:
@@ -43,7 +43,7 @@ def _lines(trace: Trace, scale: Scale, digits: int) -> list[list[str]]:
         return f"[{labels.text(prefix)}]"
 
     lines = []
-    for step in replay.steps[1:]:
+    for step in replay.steps[1:][:last_step]:
         assert step.cause is not None
         log_g, log_h = step.cause.log_g, step.cause.log_h if isinstance(step.cause, Visited) else 0
         nodes = [replay.stories[prefix].node for prefix in step.frontier]

@@ -1,12 +1,21 @@
 import json
+import shlex
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from core import Trace, search
 from core.problems.problem import Setup, prepare
+from core.problems.workspace import Workspace
+from core.study.folder import Folder
+from core.study.results import Results
+from explorer.cli.arguments import parse
+from explorer.cli.commands import APP, COMMANDS
 from explorer.cli.main import main
+from explorer.searches import PageSearch
+from explorer.view import View
 from tests.oracle import visits
 
 
@@ -32,7 +41,7 @@ def test_a_budget_can_be_set_and_its_end_is_said(capsys):
     assert main(["search", "paper-tree", "--max-nodes", "2", "--base", "svm"]) == 0
     printed = capsys.readouterr()
     assert "raise --max-nodes" in printed.out
-    assert "do not apply" in printed.err
+    assert "--base does not apply" in printed.err
 
 
 def test_out_saves_the_trace(tmp_path):
@@ -71,3 +80,56 @@ def test_help_loads_no_heavy_library():
     assert "--method" in done.stdout
     assert "argparse" in done.stderr
     assert not any(name in done.stderr for name in ("numpy", "streamlit", "sklearn"))
+
+
+def test_version_is_the_installed_one(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"pcc-explorer {version('pcc-explorer')}\n"
+
+
+@pytest.mark.parametrize("name", [None, *COMMANDS])
+def test_the_example_in_the_help_is_a_command_line(name):
+    example = shlex.split(COMMANDS.get(name, APP).example)
+    assert parse([name, *example] if name else example).command == name
+
+
+def test_a_flag_may_stand_before_its_command():
+    arguments = parse(shlex.split("--on a --labels x --host localhost search f.csv --on b"))
+    assert (arguments.on, arguments.labels, arguments.repeated) == (["a", "b"], "x", [])
+    assert parse(["inspect", "--", "-f.csv"]).source == "-f.csv"
+
+
+def printed_json(words, capsys):
+    capsys.readouterr()
+    main([*shlex.split(words), "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_search_and_audit_repeat_a_studys_rows(tmp_path, capsys):
+    shared = "solar-flare --seed 3 --noise 0.1 --order 2,0,1"
+    main([*f"study {shared} --method uniform-cost --timed-rows 1 --out".split(), str(tmp_path)])
+    lines = Results.of(Folder(tmp_path)).rows
+    assert lines["fold"].tolist() == [0, 1, 2, 3, 4]
+    for line in lines.itertuples():
+        place = f"{shared} --fold {line.fold} --row {line.row}"
+        found = printed_json(f"search {place} --method uniform-cost", capsys)
+        assert (found["nodes"], found["evaluations"]) == (line.nodes, line.evaluations)
+        [audited] = printed_json(f"audit {place} --heuristic 1", capsys)["rows"]
+        assert audited["optimum_probability"] == pytest.approx(found["probability"])
+
+
+def test_search_repeats_a_link(capsys):
+    link = {"data": "xor", "protocol": "paper", "fold": "7", "noise": "0.2", "method": "beam:2"}
+    view, _ = View.from_query(link | {"given": "2:0"}, Workspace())
+    shown = PageSearch("explore", view, prepare(view.setup))
+    flags = " ".join(f"--{name} {value}" for name, value in link.items() if name != "data")
+    found = printed_json(f"search xor {flags} --rule 'not XOR'", capsys)
+    assert (found["row"], found["probability"]) == (shown.row, shown.trace().result.probability)
+
+
+def test_a_row_is_called_a_training_row_only_if_it_was_one(capsys):
+    first = prepare(Setup("rain")).held_out[0]  # the week before it is left out of training
+    for row, kind in {0: " (a training row)", first - 1: "", first: " (held out)"}.items():
+        main(["search", "rain", "--row", str(row)])
+        assert f"row          {row}{kind}" in capsys.readouterr().out.splitlines()

@@ -117,6 +117,39 @@ def test_the_trace_table_is_the_papers_figure_4(costs, tmp_path):
     assert saved(player, tmp_path, ".tex").read_text().count(" & ") == 6 * 5
 
 
+def test_a_table_or_a_gif_ends_at_the_step(tmp_path):
+    player = explorer.show(TableTree(PAPER), "astar:h_l:2")
+    for step, nodes in {0: [], 2: ["[root]", "[1]"]}.items():
+        assert list(pd.read_csv(saved(player, tmp_path, ".csv", step=step))["node"]) == nodes
+        assert saved(player, tmp_path, ".tex", step=step).read_text().count(" & ") == 5 * (1 + step)
+        with Image.open(saved(player, tmp_path, ".gif", step=step)) as image:
+            assert image.n_frames == 1 + step
+    assert len(pd.read_csv(saved(player, tmp_path, ".csv", step=99))) == 5
+
+
+def test_a_step_that_a_file_cannot_show_is_warned_of(tmp_path):
+    with pytest.warns(UserWarning, match="step does not apply") as warned:
+        path = saved(explorer.show(TableTree(PAPER)), tmp_path, ".json", step=1)
+    assert (Trace.load(path).result.prefix, warned[0].filename) == ((1, 0, 1), __file__)
+
+    class Sure:
+        depth = 60
+
+        def probabilities(self, prefix):
+            return [0.999, 0.001]
+
+    with pytest.warns(UserWarning, match=r"Step 5 is not drawn.* (\d+)\.") as warned:
+        path = saved(explorer.show(Sure(), "uniform-cost"), tmp_path, ".svg", step=5)
+    assert f"step {str(warned[0].message).split()[-1][:-1]}" in path.read_text("utf-8")
+
+
+def test_the_apps_step_leaves_the_run_and_its_table_whole():
+    shown = PageSearch("explore", View(method="greedy"), prepare(Setup()))
+    whole, at_step = (Exportable(shown.scene, shown.trace, step=step) for step in (None, 1))
+    for suffix in (".gif", ".json", ".csv", ".tex"):
+        assert FORMATS[suffix].write(at_step) == FORMATS[suffix].write(whole)
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_the_command_writes_each_kind(suffix, tmp_path):
     out = tmp_path / f"run{suffix}"

@@ -1,0 +1,91 @@
+"""The flags that the app and several commands share, and how one is declared."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import Any
+
+
+class Flag:
+    """A flag or a positional argument. `options` are those of argparse's `add_argument`."""
+
+    def __init__(self, name: str, metavar: str, about: str, **options: Any) -> None:
+        self.name, self.options = name, {"help": about, **options}
+        self.options |= {"metavar": metavar} if metavar else {"action": "store_true"}
+        self.key = name.removeprefix("--").replace("-", "_")
+
+
+def switch(name: str, about: str) -> Flag:
+    return Flag(name, "", about)
+
+
+def repeatable(name: str, metavar: str, about: str) -> Flag:
+    return Flag(name, metavar, f"{about}; repeat for more", action="append", default=[])
+
+
+def spelt(key: str) -> str:
+    """The flag as it is typed, such as --top-k for top_k."""
+    return f"--{key.replace('_', '-')}"
+
+
+def whole(low: int, high: float = math.inf) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            end = "up" if high == math.inf else f"to {high}"
+            raise argparse.ArgumentTypeError(f"give a whole number from {low} {end}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+SOURCE = Flag("source", "SOURCE", "a sample such as rain or yeast, a data file, or openml:ID")
+JSON = switch("--json", "print the result as JSON")
+RULE = repeatable("--rule", "RULE", "a rule that answers must meet, such as 'puppy -> dog'")
+
+READING = (
+    Flag("--labels", "WHICH", "the label columns: first:N, last:N, a,b,c, tags:COLUMN or FILE.xml"),
+    repeatable("--text", "COLUMN", "use the words in this column as features"),
+    switch("--blank-means-no", "read an empty label cell as no, not as unknown"),
+    repeatable("--on", "[LABEL=]VALUE", "which of a label's two values means yes"),
+)
+
+BASE = Flag(
+    "--base",
+    "NAME",
+    "the classifier of each label: logistic (default), svm, forest, boosting, bayes or neural",
+    default="logistic",
+)
+CHAIN = Flag("--chain", "FILE", "use a saved chain. It is a pickle, so name only one you trust")
+SEED = Flag("--seed", "N", "for everything random (default: 0)", type=int, default=0)
+DESIGN = (
+    Flag(
+        "--order",
+        "ORDER",
+        "of the labels: given (default), random, easiest, dependence, search, or such as 2,0,1",
+        default="given",
+    ),
+    Flag(
+        "--structure",
+        "KIND",
+        "which earlier labels each label sees: full (default), none, tree:BY, graph:BY:K, or "
+        "edges such as 0-1,0-2. BY is marginal, conditional or random",
+        default="full",
+    ),
+)
+PROTOCOL = Flag(
+    "--protocol",
+    "NAME",
+    "quick (default): 5 folds; or paper: 10 folds and tuned classifiers",
+    default="quick",
+)
+EXPERIMENT = (
+    Flag("--noise", "P", "change this share of the labels, up to 0.5", type=float, default=0.0),
+    PROTOCOL,
+    Flag("--fold", "N", "hold out this fold of a study, counted from 0", type=whole(0)),
+)
+TREE = Flag("--tree", "TEXT", "the probabilities of the SOURCE own-tree, as in a link", default="")
+
+ABOUT_MODEL = "a Hugging Face name or a folder (default: HuggingFaceTB/SmolLM2-135M)"
+
+PLUGIN = repeatable("--plugin", "FILE.py", "load your own heuristics, methods and classifiers")
+PLUGINS = PLUGIN, Flag("--heuristics-file", "FILE.py", "like --plugin, but for heuristics only")
