@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.data.tables.aside import restating_labels
+from core.data.tables.aside import IDENTIFIER, restating_labels
 from core.data.tables.features import Feature, encode
 from core.data.tables.free_text import text_offer, text_positions
 from core.data.tables.label_choice import LabelChoice
@@ -19,7 +19,7 @@ from core.errors import InputError
 
 
 class Period(NamedTuple):
-    """For rows in order of time, which a random split would put on both sides of one event."""
+    """How to split rows that are in order of time. A random split would leak the test's events."""
 
     held_out_from: int
     span: int
@@ -38,7 +38,7 @@ class Dataset:
     Y: NDArray[Any] = field(repr=False)
     label_names: list[str]
     features: list[Feature] = field(repr=False)
-    """As the file has them, before one-hot coding."""
+    """The features as the file has them, before one-hot coding."""
     notes: list[str] = field(default_factory=list)
     set_aside: dict[str, str] = field(default_factory=dict)
     """The columns that are neither features nor labels, each with why."""
@@ -49,11 +49,11 @@ class Dataset:
     sample: str | None = field(default=None, repr=False)
     """Its name among the samples, if it is one. A user's file may well have the same name."""
     tags: str | None = field(default=None, repr=False)
-    """The column that listed each row's labels, if they came so."""
+    """The column that listed each row's labels, if the labels were read as tags."""
 
     @cached_property
     def feature_names(self) -> list[str]:
-        """Of X's columns."""
+        """The name of each column of X."""
         return [name for feature in self.features for name in feature.names]
 
     @cached_property
@@ -68,7 +68,7 @@ class Dataset:
 
     @cached_property
     def text_columns(self) -> tuple[int, ...]:
-        """Those of X that hold free text."""
+        """The columns of X that hold free text."""
         places = zip(self.features, self.feature_columns, strict=True)
         return tuple(place.start for feature, place in places if feature.text)
 
@@ -154,7 +154,7 @@ class Dataset:
 
 
 def _identifiers(table: Table, reasons: dict[int, str | None]) -> Any:
-    found = [at for why in ("an identifier", "a date") for at in reasons if reasons[at] == why]
+    found = [at for why in (IDENTIFIER, "a date") for at in reasons if reasons[at] == why]
     if not found:
         return None
     texts, codes = table.written(found[0])

@@ -1,4 +1,4 @@
-"""How large a data set may be. Each is checked as early as it can be known."""
+"""How large a data set may be. Each limit is checked as early as it can be known."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ LIMITS = {
     "rows": 2_000_000,
     "columns": 200_000,
     "cells": 200_000_000,  # of whatever is stored densely
-    "labels": 1_000,  # more, and h* could fall below the smallest float
+    "labels": 1_000,  # with more, h* could fall below the smallest float
     "classes": 100,  # of one label
 }
 _IN_FORCE = ContextVar[Mapping[str, int]]("limits", default=LIMITS)
@@ -24,7 +24,7 @@ def within(limit: str, count: int, what: str = "It") -> None:
 
 @contextmanager
 def lowered(limits: Mapping[str, int]) -> Iterator[None]:
-    """Holds what this thread reads meanwhile to other limits."""
+    """Applies these limits to whatever this thread reads inside the block."""
     token = _IN_FORCE.set({**LIMITS, **limits})
     try:
         yield

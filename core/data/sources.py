@@ -73,7 +73,7 @@ def load_one_of(
     on: On = None,
     text: Columns = None,
 ) -> Dataset:
-    """Among several data sets, `labels` is only for those that do not say which theirs are."""
+    """One of `count` data sets. If there are several, a file's own choice of labels wins."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A data set is given by a name or a path, not by {source!r:.60}.")
     wanted, texts = _spelt(on), _listed(text)
@@ -91,7 +91,8 @@ def load_one_of(
         choice = None
         if count > 1 and labels is not None:
             with suppress(UnlabelledError):
-                choice = labels_in(table, path, None)
+                note = "It says itself which columns are labels, so your choice was not used."
+                choice = replace(own := labels_in(table, path, None), note=own.note or note)
         choice = choice or labels_in(table, path, labels)
         choice = replace(choice, blank_means_no=blank_means_no, on=wanted, shared=count > 1)
         return Dataset.of(stem(name), table, replace(choice, text=texts))
@@ -118,8 +119,11 @@ def labels_in(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
     own = stem(path.name)
     for name in [own, *(own[: cut.start()] for cut in list(re.finditer("[-_. ]", own))[::-1])]:
         if (xml := path.with_name(f"{name}.xml")).is_file():
-            with suppress(*([] if name == own else [InputError])):  # it may be another file's
+            try:
                 return choose_labels(table, None, _content(xml))
+            except InputError:
+                if name == own:  # an XML with a shorter name may belong to another file
+                    raise
     return choose_labels(table, None, None)
 
 

@@ -12,7 +12,7 @@ from core.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Summary:
-    """A two-valued label is *on* as `Dataset.pairs` says; any other, where not at its commonest.
+    """A two-valued label is *on* as `Dataset.pairs` says. Another is on unless at its commonest.
 
     `on` has the labelled rows only. `positives` counts the 1s of the 0/1 labels, in all rows.
     """
@@ -49,6 +49,5 @@ class Summary:
 
 def _missing_features(data: Dataset) -> int:
     # A missing nominal is NaN in its first column, whatever the others hold.
-    firsts = np.cumsum([0, *(len(feature.names) for feature in data.features[:-1])])
-    cells = data.numbers[:, firsts]
+    cells = data.numbers[:, [columns.start for columns in data.feature_columns]]
     return int(np.isnan(cells if isinstance(cells, np.ndarray) else cells.data).sum())

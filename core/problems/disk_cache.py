@@ -23,7 +23,7 @@ T = TypeVar("T")
 FOLDER_VARIABLE = "PCC_CACHE_DIR"
 LIMIT_VARIABLE = "PCC_CACHE_MB"
 DEFAULT_MB = 500
-# What a file counts for at least, so that there are never too many to list at each write.
+# Each file counts as at least this large, so that there are never too many to list quickly.
 SMALLEST_BYTES = 100_000
 
 _SEAL_BYTES = hashlib.sha256().digest_size
@@ -31,7 +31,7 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 _OURS = re.compile(r"[0-9a-f]{64}\.fit|\.[0-9a-f]{32}\.part")
 
 writing = True
-"""False in an app that others can open."""
+"""Whether new results are stored. They are not in an app that others can open."""
 
 
 def stored(key: str, compute: Callable[[], T]) -> T:
@@ -42,7 +42,7 @@ def stored(key: str, compute: Callable[[], T]) -> T:
     with suppress(Exception):  # a pickle can raise anything
         return cast(T, _read(_folder() / name))
     result = compute()
-    # A host's disk is no place for what strangers' data has taught a model.
+    # A model fitted to a stranger's upload must not be left on the host's disk.
     if writing and not is_public():
         with suppress(Exception):
             _write(_folder() / name, result, limit)
@@ -50,7 +50,7 @@ def stored(key: str, compute: Callable[[], T]) -> T:
 
 
 def _limit() -> int:
-    """In bytes."""
+    """The cache's size limit, in bytes."""
     text = os.environ.get(LIMIT_VARIABLE, "").strip() or str(DEFAULT_MB)
     if not re.fullmatch("[0-9]{1,9}", text):
         raise InputError(
@@ -71,7 +71,7 @@ def _check_own(status: os.stat_result, forbidden: int = 0) -> None:
 
 
 def _seal(path: Path, content: bytes) -> bytes:
-    """It shows damage that a pickle would survive, and a file under another's name."""
+    """A checksum. It reveals a renamed file, and damage that unpickling would not notice."""
     digest = hashlib.sha256(path.name.encode())
     digest.update(content)
     return digest.digest()
@@ -103,7 +103,7 @@ def _shrink(folder: Path, room: int) -> None:
     files = {}
     for path in folder.iterdir():
         if _OURS.fullmatch(path.name):
-            with suppress(FileNotFoundError):  # another process is at it too
+            with suppress(FileNotFoundError):  # another process may be deleting files too
                 files[path] = path.stat()
     for path in sorted(files, key=lambda path: -files[path].st_mtime_ns):
         if (room := room - max(files[path].st_size, SMALLEST_BYTES)) < 0:

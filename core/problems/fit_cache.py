@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def code_digest(folder: Path) -> str:
-    """Of the Python below a folder. Take it on import: the files may change under a running app."""
+    """A digest of a folder's Python files. Take it on import, as they may be edited later."""
     files = sorted(folder.rglob("[!.]*.py"))
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()
 
@@ -47,7 +47,7 @@ def afresh() -> Iterator[None]:
 
 
 def cached(compute: Callable[[], T], model: Any, *inputs: object) -> T:
-    """What `compute` makes of this unfitted model and these inputs, all told by their content.
+    """The result of `compute`, stored under a hash of this unfitted model and these inputs.
 
     A model with a plug-in's own code in it is always fitted: that code may depend on anything.
     """
@@ -58,7 +58,7 @@ def cached(compute: Callable[[], T], model: Any, *inputs: object) -> T:
 
 
 def _content(given: object) -> object:
-    """Less what pandas and scipy note down for themselves, which differs between equal tables."""
+    """A table's values alone. Equal tables may differ in what pandas and scipy cache inside."""
     if isinstance(given, pd.DataFrame):
         return [(name, str(cells.dtype), repr(cells.tolist())) for name, cells in given.items()]
     if scipy.sparse.issparse(given):

@@ -12,7 +12,7 @@ from core.chains.estimators.label_model import labels_of, rows_of
 from core.chains.estimators.unwrapping import with_names
 from core.chains.estimators.words import Words
 from core.data.dataset import Dataset
-from core.data.tables.aside import FREE_TEXT, is_wordy
+from core.data.tables.aside import FREE_TEXT, IDENTIFIER, is_wordy
 from core.data.tables.features import Feature, encode
 from core.data.tables.label_choice import LabelChoice, no_such_column
 from core.data.tables.labels import read_labels
@@ -28,7 +28,7 @@ TEXT_OPTION = "Name the column that holds the text (--text COLUMN)."
 
 @dataclass(frozen=True)
 class ForeignChain:
-    """It takes columns by name, columns by position, or a list of texts."""
+    """Such a chain takes columns by name, columns by position, or a list of texts."""
 
     name: str
     chain: ProbabilisticClassifierChain
@@ -75,7 +75,7 @@ class ForeignChain:
             forms = [encode(table, features, notes)]
         if idle := set(texts) - {feature.name for feature in features}:
             raise InputError(f"{self.name} takes no text from column {min(idle)!r:.60}.")
-        identifiers = [column.name for column in others if column.aside == "an identifier"]
+        identifiers = [column.name for column in others if column.aside == IDENTIFIER]
         schema = Schema(features, {name: {} for name in names}, identifiers, tags)
         shown = as_typed(table, [*identifiers, *schema.texts])
         return chain, schema, Rows(self._taken(forms, "these rows"), range(len(table)), shown)
@@ -86,7 +86,7 @@ class ForeignChain:
         return count is None or (count == 1 and isinstance(self.chain.preprocessor_, Words))
 
     def _offered(self, table: Table, choice: LabelChoice | None) -> list[str]:
-        """Names for labels that have none. Failing the table's, those that their tree gives."""
+        """Names for a chain's unnamed labels: those in the table, or else "label 1" and so on."""
         if choice is None:
             return [f"label {column + 1}" for column in range(len(self.chain.order_))]
         if choice.tags:
@@ -146,7 +146,7 @@ class ForeignChain:
 
 
 def _frames(named: NamedColumns, table: Table, texts: list[str], notes: list[str]) -> Iterator[Any]:
-    """Whether it wants yes and no as words or as numbers shows only by trying."""
+    """The table with yes and no as words, then as numbers. Only trying shows which is wanted."""
     yield named.frame(table, texts, False, notes)
     yield named.frame(table, texts, True, [])
 

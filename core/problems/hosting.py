@@ -20,9 +20,9 @@ PUBLIC_VARIABLE = "PCC_PUBLIC"
 AT_HOME = "On your own machine, PCC Explorer has no such limit."
 
 QUICK_BASES = ("logistic", "bayes")
-SLOWER_BY = 100  # any other model
-OUT_OF_FOLD_FITS = 4  # an order or a structure that is learnt from the errors
-# With fewer, boosting and the SVM are hardly quicker.
+SLOWER_BY = 100  # how much longer any other base model takes
+OUT_OF_FOLD_FITS = 4  # the fits needed to learn an order or a structure from the errors
+# Smaller data counts as this large, since boosting and the SVM are hardly quicker on it.
 _FEWEST_ROWS, _FEWEST_COLUMNS = 500, 50
 _COLUMNS_PER_TEXT = 500  # it has more words than that, but few of them in any one row
 
@@ -39,13 +39,13 @@ class Limits:
     uploads_kept: int = 4
     budget: Budget | None = None
     fit_cells: float = math.inf
-    """Rows × columns × labels, for a quick model."""
+    """The most rows × columns × labels that a quick base model is fitted to."""
     seconds: float = math.inf
-    """For any one piece of work that reports its progress."""
+    """The time allowed for any one piece of work that reports its progress."""
     rows: float = math.inf
-    """How many are hunted through, or timed, at once."""
+    """How many rows are audited or timed at once."""
     gif_steps: float = math.inf
-    # Fits are dear to lose, and audits and traces are large.
+    # Fits are slow to redo, and audits and traces are large.
     kept: Mapping[str, int] = field(
         default_factory=lambda: {"data": 8, "fit": 12, "large": 6, "result": 96}
     )

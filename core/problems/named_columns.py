@@ -27,7 +27,7 @@ class NamedColumns:
     def __init__(self, chain: ProbabilisticClassifierChain) -> None:
         self.names: list[str] = list(chain.feature_names_in_)
         self.texts: list[str] = []
-        """Those that go to a vectoriser."""
+        """The columns that go to a text vectoriser."""
         used = set[str]()
         self._categories: dict[str, list[Any]] = {}
         # Without a preprocessor, each link may do its own coding. The first sees no other label.
@@ -101,7 +101,7 @@ def _cells(table: Table, position: int, as_numbers: bool) -> Any:
 
 
 def _categories(table: Table, position: int, known: list[Any]) -> Any:
-    """As the encoder has them. It might quietly ignore the text "True" where it knew True."""
+    """A column in the encoder's own values. It might ignore the text "True" if it knew True."""
     own = {canonical(str(value)): value for value in known} | {str(v): v for v in known}
     texts, codes = table.written(position)
     cells = [own.get(text, own.get(canonical(text), text)) for text in texts]
@@ -112,7 +112,7 @@ def _categories(table: Table, position: int, known: list[Any]) -> Any:
 
 
 def _one_hot_column(table: Table, name: str, notes: list[str]) -> Any:
-    """One that `pandas.get_dummies` or a data set would call so, such as kind_u or kind=u."""
+    """The 0s and 1s for a name such as kind_u or kind=u, as `pandas.get_dummies` makes them."""
     for cut in (at for at in reversed(range(len(name))) if name[at] in "=_"):
         if (at := table.find(name[:cut])) is not None and table.columns[at].values:
             texts, codes = table.texts(at)

@@ -26,7 +26,7 @@ from core.problems.schema import Schema
 @dataclass(frozen=True, eq=False)
 class Rows:
     X: Any
-    """As the chain takes them."""
+    """The features, in the form that the chain takes."""
     numbers: Sequence[int]
     """Where each stands in its file, from 0."""
     shown: dict[str, list[Any]]
@@ -151,7 +151,7 @@ def _label_columns(table: Table, schema: Schema) -> dict[str, int]:
 
 
 def _filled(table: Table, position: int) -> NDArray[np.bool_]:
-    """An svmlight file lists a row's labels, as a column of tags does."""
+    """Which cells are filled in. An svmlight file lists only a row's 1s, so 0 is a blank."""
     numbers = table.numbers(position)
     filled: NDArray[np.bool_] = numbers > 0 if table.omits_zeros else ~np.isnan(numbers)
     return filled

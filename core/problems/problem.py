@@ -177,7 +177,7 @@ class FittedProblem:
 
     @cached_property
     def input_names(self) -> list[str]:
-        """Of the columns of `rows.features`, which is what the links are given."""
+        """The names of the columns of `rows.features`, which the links are given."""
         steps, count = self.chain.preprocessor_, self.rows.features.shape[1]
         names = list(getattr(self.X, "columns", self.data.feature_names))
         # Our own steps leave every number in its column. A user's may do anything.
@@ -191,7 +191,7 @@ class FittedProblem:
 
     @property
     def instant(self) -> bool:
-        """Whether even many searches take little time, so that nobody need ask for them."""
+        """Whether searches are so quick that a page may run many without being asked."""
         return self.rows.cascade.from_parameters and len(self.chain.order_) <= INSTANT_UP_TO
 
     @property
@@ -216,7 +216,7 @@ class HasTrees(Protocol):
 
 
 def log_probabilities(rows: ChainRows, leaf: Prefix) -> NDArray[np.float64]:
-    """Of one leaf, in every row."""
+    """The log probability of one leaf in every row."""
     return log_joint(rows.cascade, rows.blocks(), np.tile(leaf, (len(rows), 1)))
 
 
@@ -281,7 +281,7 @@ def noisy_labels(data: Dataset, noise: float, seed: int) -> NDArray[Any]:
 
 
 def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
-    """Known without a fit. A row that lacks a label is neither trained on nor held out."""
+    """The rows to test on. A row that lacks a label is neither trained on nor held out."""
     if setup.base == SAVED_BASE:
         return list(range(len(data.Y)))
     rows = trainable(data)
@@ -298,7 +298,7 @@ def held_out_rows(setup: Setup, data: Dataset) -> list[int]:
 
 
 def training_rows(setup: Setup, data: Dataset) -> NDArray[np.intp]:
-    """The other labelled rows, less any that tell of the same days as a held-out one."""
+    """The labelled rows that are not held out, and whose days overlap no held-out row's."""
     span, held_out = data.period.span if data.period else 0, held_out_rows(setup, data)
     return np.setdiff1d(data.labelled, np.add.outer(held_out, np.arange(-span, span + 1)))
 

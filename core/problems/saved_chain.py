@@ -27,9 +27,9 @@ from core.problems.new_rows import as_table, label_values, value_of
 from core.problems.schema import Schema, width
 
 SAVED_BASE = "chain"
-"""Its name among the base models."""
+"""The name of a saved chain among the base models."""
 VERSION = 1
-"""Of the `schema_` that a saved chain carries."""
+"""The version of the `schema_` that a saved chain carries."""
 
 
 def save_chain(path: AnyPath, chain: ProbabilisticClassifierChain, schema: Schema) -> None:
@@ -60,7 +60,7 @@ class SavedChain:
                 raise InputError(f"{name} holds no chain that can be used: {error}") from error
         self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
         self.schema = self._schema() if saved is self.chain else None
-        """Of its training data, if `save_chain` wrote it."""
+        """The schema of its training data, if `save_chain` wrote the file."""
 
     def _schema(self) -> Schema | None:
         if not (plain := dict(getattr(self.chain, "schema_", {}))):

@@ -6,6 +6,7 @@ from typing import Any, Self
 from scipy import sparse
 
 from core.data.dataset import Dataset
+from core.data.tables.aside import IDENTIFIER
 from core.data.tables.features import Feature
 from core.data.tables.labels import Spellings
 
@@ -17,7 +18,7 @@ class Schema:
     """By name, each with the file's own words for 0 and 1."""
     identifiers: list[str] = field(default_factory=list)
     tags: str | None = None
-    """The column that listed each row's labels, if they came so."""
+    """The column that listed each row's labels, if the labels were read as tags."""
     sparse: bool = False
 
     @classmethod
@@ -26,7 +27,7 @@ class Schema:
         return cls(
             data.features,
             dict(zip(data.label_names, spellings, strict=True)),
-            [name for name, why in data.set_aside.items() if why == "an identifier"],
+            [name for name, why in data.set_aside.items() if why == IDENTIFIER],
             data.tags,
             sparse.issparse(data.X),
         )
@@ -36,7 +37,7 @@ class Schema:
         return [feature.name for feature in self.features if feature.text]
 
     def plain(self) -> dict[str, Any]:
-        """Without any class of ours, so that a pickle of it outlasts their moves."""
+        """As built-in types only, so that a pickle of it still opens if our classes move."""
         return asdict(self)
 
     @classmethod

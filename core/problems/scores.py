@@ -17,14 +17,14 @@ from core.progress import Progress
 
 
 class Scores(NamedTuple):
-    """In percent."""
+    """All three are in percent."""
 
     exact: float
-    """Of the rows, those with all labels right."""
+    """The share of rows with all labels right."""
     hamming: float
-    """Of the label cells, those that are right."""
+    """The share of label cells that are right."""
     f1: float
-    """Example-wise; NaN where a label has classes."""
+    """The mean of each row's F1. It is NaN if a label has more than two values."""
 
 
 class HeldOut(NamedTuple):
@@ -35,7 +35,7 @@ class HeldOut(NamedTuple):
 
 
 def scores_of(found: Indices, truth: Indices, positive: list[int] | None) -> Scores:
-    """Of leaves, as `LabelValues` gives them and `positive`."""
+    """Compares leaves. `positive` has, for each label, the index of the value that is on."""
     f1, right = np.nan, found == truth
     if positive is not None:
         mine = found == positive
@@ -60,7 +60,7 @@ def held_out_scores(
         found = infer_rows(chain, data.X[rows], progress, None, rules, data.spellings)
         values = labels_of(chain)
         truth = values.as_leaves(label_frame(data, data.Y, rows))
-        leaves = np.full(truth.shape, -2)  # not even a value that training lacked, which is -1
+        leaves = np.full(truth.shape, -2)  # -2 equals no truth, not even an unseen value (-1)
         if answered := [row for row in range(len(rows)) if row not in found.unfit]:
             leaves[answered] = values.as_leaves(found.labels[answered])
         scores = scores_of(leaves, truth, values.positive)

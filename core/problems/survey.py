@@ -13,12 +13,8 @@ def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataF
     """A line per held-out row. Where `proven` is false, `optimum` is only the best leaf found."""
     rows, chain = list(problem.held_out), problem.chain
     found = problem.rows.only(rows).survey(problem.tree(0).budget.nodes, progress)
-    log_best, log_greedy, best = (
-        found.log_best,
-        found.log_greedy,
-        labels_of(chain).of_leaves(found.best),
-    )
-    truth = problem.Y[rows]
+    log_best, log_greedy = found.log_best, found.log_greedy
+    best, truth = labels_of(chain).of_leaves(found.best), problem.Y[rows]
     wrong = (best.reshape(truth.shape) != truth).sum(axis=1)
     return pd.DataFrame(
         {

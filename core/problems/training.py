@@ -37,7 +37,7 @@ _INTERRUPTED = "Training interrupted by user"
 class Fit(NamedTuple, Generic[M]):
     model: M
     seconds: float
-    """What it took when it was made."""
+    """How long the fit took when it was first made."""
 
 
 def trainable(data: Dataset) -> NDArray[np.intp]:
@@ -90,7 +90,7 @@ def new_chain(data: Dataset, base: Base, seed: int, **design: Any) -> Probabilis
 
 def label_frame(data: Dataset, Y: NDArray[Any], rows: Any) -> pd.DataFrame:
     labels = pd.DataFrame(Y[rows], columns=data.label_names)
-    # Floats only because other rows lack labels.
+    # Whole numbers are stored as floats if other rows lack labels, so turn them back.
     floats = labels.infer_objects().select_dtypes(float).columns
     return labels.astype(dict.fromkeys(floats, np.int64))
 

@@ -51,7 +51,7 @@ class Upload:
     title: str
     file: str
     digest: str
-    """Of the file's bytes."""
+    """The SHA-256 of the file's bytes."""
     size: int
     labels: Labels | None = None
     rows_for: str | None = None
@@ -94,7 +94,7 @@ class UploadFolder:
         ]
 
     def keep(self, upload: Upload, content: bytes) -> None:
-        """The record comes last, so that none is listed without its bytes."""
+        """The record is written last, so that no upload is listed without its bytes."""
         try:
             self.path.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -111,10 +111,8 @@ class UploadFolder:
 
     def content(self, upload: Upload) -> bytes:
         with suppress(OSError):
-            if (
-                digest_of(content := (self.path / f"{upload.id}.data").read_bytes())
-                == upload.digest
-            ):
+            content = (self.path / f"{upload.id}.data").read_bytes()
+            if digest_of(content) == upload.digest:
                 return content
         raise InputError("Its kept copy is damaged or gone. Upload it again on the Data page.")
 
@@ -137,9 +135,9 @@ def _upload(path: Path) -> Upload:
                 lists = {key: tuple(v) for key, v in labels.items() if isinstance(v, list)}
                 labels = Labels(**labels | lists)
             upload = Upload(**record, labels=labels)
-            datetime.fromtimestamp(upload.added)  # which only a sound time passes
+            datetime.fromtimestamp(upload.added)  # this raises if the time is damaged
             sound = isinstance(upload.title, str) and isinstance(upload.size, int)
-            if sound and upload.id == path.stem:  # which vouches for all the rest
+            if sound and upload.id == path.stem:  # the id is a digest of the other fields
                 return upload
     except InputError:
         raise

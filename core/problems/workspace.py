@@ -35,7 +35,7 @@ class Workspace:
     data: dict[str, Path | str] = field(default_factory=dict)
     """From --data: each data set's name in the picker, and its source."""
     label_options: dict[str, Any] = field(default_factory=dict)
-    """How to read the labels of those."""
+    """How to read the labels of the data sets in `data`."""
     start: dict[str, str] = field(default_factory=dict)
     """What a link without `data` opens on."""
     limits: Limits = field(default_factory=Limits)
@@ -66,7 +66,10 @@ class Workspace:
 
     def check_base(self, name: str) -> None:
         """As `base`, but the saved chain counts too."""
-        self.saved_chain() if name == SAVED_BASE else self.base(name)
+        if name == SAVED_BASE:
+            self.saved_chain()
+        else:
+            self.base(name)
 
     def saved_chain(self) -> SavedChain:
         if self.saved is None:
@@ -76,6 +79,7 @@ class Workspace:
     @cached_property
     def sources(self) -> dict[str, Path | str]:
         """All the data that a link may name, the user's own first."""
+        # What --data names comes first in the order, and also wins where two names clash.
         own = self.data | data_in(os.environ.get(FOLDER_VARIABLE)) | self.data
         live = [LANGUAGE_MODEL] if self.language_model else []
         samples = [name for name in SAMPLES if name != LANGUAGE_MODEL]
@@ -99,7 +103,7 @@ class Workspace:
 
     @contextmanager
     def discreet(self, what: str) -> Iterator[None]:
-        """Why one of the host's own files fails may name a path, so strangers are not told."""
+        """On a public host, an error is logged and not shown, because it may name a path."""
         try:
             yield
         except InputError as error:
@@ -113,7 +117,7 @@ def own_folder(named: str | None) -> Path:
     """The workspace's folder, with `uploads` and `studies` in it, which only the user can enter."""
     chosen = named or os.environ.get(WORKSPACE_VARIABLE)
     folder = Path(chosen or user_data_path("pcc-explorer", appauthor=False)).expanduser().resolve()
-    with suppress(OSError):  # whatever is to be kept there says so, and the rest works without
+    with suppress(OSError):  # the app runs without it, and saving reports the error
         for place in (folder, folder / "uploads", folder / "studies"):
             place.mkdir(0o700, parents=True, exist_ok=True)
     return folder

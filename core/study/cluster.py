@@ -13,7 +13,7 @@ CONNECT_SECONDS, WORKER_SECONDS = 10, 30
 
 
 def run_tagged(piece: Piece, data: Dataset, plugins: Plugins) -> tuple[Piece, Json]:
-    """With the piece itself, as other processes answer in any order."""
+    """Returns the piece beside its result, since parallel processes finish in any order."""
     return piece, run_piece(piece, data, plugins)
 
 

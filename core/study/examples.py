@@ -12,7 +12,7 @@ from core.study.tables import EXACT
 @dataclass(frozen=True)
 class Example:
     line: dict[Any, Any]
-    """Of `Results.rows`."""
+    """A line of `Results.rows`."""
     versus: str | None = None
     """An exact method, which found the more probable answer that this one missed."""
 

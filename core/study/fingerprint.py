@@ -16,7 +16,7 @@ _ADDED_BY_PYTHON = "__", "_abc_"
 
 
 def fingerprint(*things: object) -> str:
-    """It errs towards differing: what cannot be pickled gets a new one each time."""
+    """What cannot be pickled gets a new digest each time, so that no old result is reused."""
     digest = hashlib.sha256()
     try:
         _ByContent(SimpleNamespace(write=digest.update)).dump(things)

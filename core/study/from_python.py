@@ -104,7 +104,7 @@ def run_study(
 
 
 def _each(name: str, given: Any) -> list[Any]:
-    """One thing stands for a list of it. A forest can be iterated, and yet is one."""
+    """Makes a list of a single value. A random forest is a single value, though iterable."""
     single = isinstance(given, str | pd.DataFrame) or hasattr(given, "fit")
     if not (listed := [given] if single or not isinstance(given, Iterable) else list(given)):
         raise InputError(f"{name} is empty, and a study needs at least one.")

@@ -38,29 +38,25 @@ class Piece:
     methods: tuple[str, ...]
     rows: int | None = None
     code: str | None = None
-    """Stands for the user's own code, if a method or the base model is such."""
+    """A digest of the user's own code, if a method or the base model has any."""
     own_methods: Mapping[str, Method] = field(default_factory=dict, compare=False)
     own_models: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """Those that were given as objects, by their names."""
+    """The methods and base models that were given as objects, by their names."""
 
     @property
     def key(self) -> str:
-        """The same for the same data and settings, and otherwise not."""
+        """A digest of the data and the settings, which names the piece's file."""
         setup = self.setup
-        settings = [
-            setup.data,
-            setup.base,
-            float(setup.noise),
-            setup.seed,
-            setup.protocol,
-            setup.fold,
-        ]
-        design = [setup.order, setup.structure]
-        design = [] if design == [Setup.order, Setup.structure] else design
-        code = [self.code] if self.code else []
-        fit = [fit_version(setup.base, setup.protocol)]
-        fit = [] if fit == [1] else fit
-        text = json.dumps([self.digest, *settings, self.methods, self.rows, *design, *code, *fit])
+        parts: list[object] = [self.digest, setup.data, setup.base, float(setup.noise), setup.seed]
+        parts += [setup.protocol, setup.fold, self.methods, self.rows]
+        # Each of these joins only where it is not the default, so that stored keys stay valid.
+        if (setup.order, setup.structure) != (Setup.order, Setup.structure):
+            parts += [setup.order, setup.structure]
+        if self.code:
+            parts.append(self.code)
+        if (version := fit_version(setup.base, setup.protocol)) != 1:
+            parts.append(version)
+        text = json.dumps(parts)
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -113,7 +109,7 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
 
 
 def _optima(problem: FittedProblem, rows: list[int]) -> list[Optimum]:
-    """By a search of its own, in which a node costs no more than an evaluation."""
+    """Each row's optimum, from a separate search that may visit a node for each evaluation."""
     found = problem.rows.only(rows).best_leaves(problem.tree(0).budget.evaluations)
     each = zip(found.best.tolist(), found.log_best.tolist(), found.proven.tolist(), strict=True)
     return [Optimum(tuple(leaf), log_best, proven) for leaf, log_best, proven in each]
@@ -147,7 +143,7 @@ def _timed(
 def _answers(
     problem: FittedProblem, method: Method, known: dict[int, Result], seed: int, progress: Progress
 ) -> Any:
-    """For every held-out row. Exact methods all give the optimum, which is far quicker to find."""
+    """The answers for all held-out rows. For an exact method, a quicker search stands in."""
     answers = np.empty((len(problem.held_out), problem.Y.shape[1]), object)
     if method.exact and len(known) < len(answers):
         leaves = problem.rows.only(problem.held_out).best_leaves(problem.tree(0).budget.nodes)

@@ -38,7 +38,7 @@ class Plan:
     workspace: Workspace = field(default_factory=Workspace)
 
     def pieces(self) -> list[tuple[Piece, Dataset]]:
-        """Whatever is wrong with the plan shows here, before any work."""
+        """Each piece with its data. This checks the whole plan, before any work begins."""
         shared = Setup(
             seed=self.seed, protocol=self.protocol, order=self.order, structure=self.structure
         )
@@ -72,7 +72,7 @@ class Plan:
         return found
 
     def described(self) -> dict[str, MethodInfo]:
-        """Each method once, by its name as it spells that itself."""
+        """Each method once, under its own spelling of its name."""
         return {m.name: info_of(m) for m in map(self.workspace.catalogue.method, self.methods)}
 
     def _objects(self) -> dict[str, Method]:

@@ -40,7 +40,7 @@ class Results:
 
     @classmethod
     def of(cls, folder: Folder, about: Json | None = None) -> "Results":
-        """Of the study that the folder shows, or of the one that `about` describes."""
+        """Reads the study that `about` describes, or else the one in the folder's study.json."""
         about = about or folder.about()
         folds: list[Json] = []
         rows: list[tuple[Any, ...]] = []

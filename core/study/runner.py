@@ -31,9 +31,8 @@ def run_plan(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = silent,
-    table: bool = True,
 ) -> Results:
-    """Runs the pieces that the folder lacks. With `table`, it writes results.csv at the end."""
+    """Runs the pieces that the folder lacks. At the end, it writes results.csv."""
     work = plan.pieces()
     # A copy, so that saving a plug-in's file does not change the study halfway.
     plugins = copy(plan.workspace.plugins)
@@ -49,8 +48,7 @@ def run_plan(
             clock.finish(piece)
         results = Results.of(folder, about)
         # The table first: while a spreadsheet has it open, Windows refuses to replace it.
-        if table:
-            write_whole(folder.table, results.csv())
+        write_whole(folder.table, results.csv())
         folder.describe(about)
     return results
 

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from core.catalogue import built_in_kind
 from core.data.formats.reading import about
 from core.errors import InputError
 from core.problems.workspace import Workspace
@@ -24,6 +25,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     tell(str(out), files.write_folder(out, homework, exercises, site, terminal()))
 
     print(f"Set {homework.method} for {counted(len(exercises), 'student')}, each on another tree.")
+    if not (method.pseudocode or built_in_kind(method.name)):
+        print("The method has no pseudocode, so the sheets do not say how it works.")
     for name, what in {
         files.SHEETS: f"for the students: a PDF each, and {Path(files.ALL_SHEETS).name} to print",
         files.LINKS: "each student's link",

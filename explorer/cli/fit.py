@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
-    """SOURCE, once it is known to have rows enough and to suit the rules."""
+    """Reads SOURCE, and checks that it has enough rows and suits the rules."""
     trainable(data := read_source(arguments))
     check_rules(data, arguments.rule)
     return data, Schema.of(data)

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def _checked(out: Path) -> Path:
-    """Earlier marks are replaced, and no other file is."""
+    """`out` may replace earlier marks, but no other file."""
     if out.suffix.lower() not in _FORMATS:
         raise InputError(f"The marks are a table, so {str(out)!r} must end in .csv or .xlsx.")
     check_place(out)

@@ -1,7 +1,6 @@
 """pcc-explorer predict"""
 
 import argparse
-from contextlib import suppress
 from pathlib import Path
 
 from core.chains.estimators.chain import ProbabilisticClassifierChain
@@ -86,9 +85,11 @@ def _by_saved(
     with about(Path(arguments.new).name):
         if saved.schema:
             return saved.chain, saved.schema, read_rows(table, saved.schema, notes)
-        choice = None
-        # A file that does not say which columns are labels may well have none.
-        with suppress(*([] if arguments.labels else [InputError])):
+        try:
             choice = labels_in(table, locate(arguments.new), arguments.labels)
+        except InputError:
+            if arguments.labels:
+                raise
+            choice = None  # a file of new rows may well have no labels
         foreign = ForeignChain(saved.name, saved.chain)
-        return foreign.read(table, choice, arguments.text or [], notes)
+        return foreign.read(table, choice, arguments.text, notes)

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def _published(plugins: list[Path]) -> list[Path]:
-    """Those that a browser can run. Whether a file becomes public is never left unsaid."""
+    """The plug-ins that a browser can run. It prints for each whether its source is published."""
     published = []
     for path in plugins:
         if missing := lacking(path):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 
 def command_line(words: Iterable[str]) -> str:
-    """A study's folder may be passed on, so this suits sh, cmd and PowerShell alike if it can."""
+    """Quotes the words so that sh, cmd and PowerShell all read them alike, where possible."""
     return " ".join(map(_quoted, words))
 
 
@@ -17,5 +17,5 @@ def _quoted(word: str) -> str:
         return word
     if not re.search(r'["$`!]|\\(\\|$)', word):
         return f'"{word}"'
-    # The shells disagree on these characters. The space has list2cmdline add its quotes.
+    # The shells disagree on these characters. A leading space makes list2cmdline add quotes.
     return '"' + subprocess.list2cmdline([f" {word}"])[2:] if os.name == "nt" else shlex.quote(word)

@@ -93,7 +93,10 @@ def _fitting_data(workspace: Workspace, saved: SavedChain) -> str:
     """The first data set whose rows the saved chain takes."""
     names = list(workspace.data) or [name for name, sample in SAMPLES.items() if sample.read]
     for name in names:
-        with suppress(*([InputError] if len(names) > 1 else [])):
+        try:
             saved.on(workspace.load(name))
             return name
+        except InputError:
+            if len(names) == 1:
+                raise
     raise InputError(f"{saved.name} fits none of the data sets. Name its rows with --data.")

@@ -70,11 +70,12 @@ def _label(still: Still, index: int) -> str:
     rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']
     if detail := still.value(index, "detail"):
         rows.append(f'<TR><TD COLSPAN="2">{_text(detail)}</TD></TR>')
-    inner = still.tree["nodes"][index]["kind"] == "inner"
-    for key, symbol, in_use in still.pane["cells"][: None if inner else 1]:
+    kind = still.tree["nodes"][index]["kind"]
+    for key, symbol, in_use in still.pane["cells"][: None if kind == "inner" else 1]:
         if not still.shows(key):
             continue
-        start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * in_use + ">"
+        banded = in_use and kind != "group"  # no search goes by the sum of several nodes
+        start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * banded + ">"
         value = _text(still.value(index, key))
         rows.append(f"<TR>{start}{_marked(symbol)} </TD>{start}{value}</TD></TR>")
     return f'<<TABLE BORDER="0" CELLSPACING="0">{"".join(rows)}</TABLE>>'

@@ -17,7 +17,7 @@ MARGIN = 14
 TITLE = 34
 NAME_LETTERS = 18
 LEGEND = 26
-"""The height of one of its lines."""
+"""The height of one line of the legend."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def svg(stills: Sequence[Still]) -> str:
 
 
 def body(stills: Sequence[Still]) -> tuple[float, float, str]:
-    """All that shows, with the panes side by side over a legend; after its width and height."""
+    """The width, the height and the markup of the panes, side by side above a legend."""
     parts, x, height = [], 0.0, 0.0
     for still in stills:
         window = around(still)
@@ -152,13 +152,15 @@ def _node(still: Still, index: int, window: Window) -> str:
 
 
 def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
-    """Of the states that these stills show; and how many lines it takes."""
+    """The legend of what these stills show, and how many lines it takes."""
     if not stills[0].shows("legend"):
         return "", 0
     parts, x, line = [], 0.0, 0
     shown = {state for still in stills for state in still.states.values()}
     for name, sample in stills[0].scene["legend"]:
         if sample["attributes"].get("data-state", "") not in ("", *shown):
+            continue
+        if "data-better" in sample["attributes"] and not any(still.better for still in stills):
             continue
         if sample["attributes"]["class"] == "band" and not any(map(_explains_band, stills)):
             continue

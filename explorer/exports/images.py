@@ -74,7 +74,8 @@ def _frame(still: Still) -> str:
     left = start(focus["x"] - width / 2, width, whole[0])
     window = Window(left, start(top, height, whole[1]), width, height)
     sentence = without_pictures(f"{'; '.join(still.frame['clauses'])}.")
-    lines = textwrap.wrap(sentence.replace("`", ""), 124, max_lines=3)
+    unbroken = sentence.replace("`", "").replace(" = ", "\N{NBSP}=\N{NBSP}")
+    lines = textwrap.wrap(unbroken, 124, max_lines=3)
     return figure.pane(still, window, scale) + "".join(
         text(MARGIN, title_height(still) + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
         for row, line in enumerate(lines)

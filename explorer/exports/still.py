@@ -81,4 +81,5 @@ class Still:
     @property
     def title(self) -> str:
         title = f"{self.pane['title']}, step {self.frame['step']:,}"
+        title += ", in −ln costs" * bool(self.scene["costs"])
         return ". ".join(filter(None, [title, self.scene["given"]]))

@@ -1,7 +1,9 @@
 """Tables as people save them give the clean table's result, or say what is in doubt."""
 
 import io
+import itertools
 import random
+import re
 
 import numpy as np
 import openpyxl
@@ -9,6 +11,8 @@ import pandas as pd
 import pytest
 
 from core.data.formats.reading import read_table
+from core.data.formats.text import decoded
+from explorer.widgets.text import message
 from tests.core.test_formats import read
 
 HEAD = ["id", "size", "share", "colour", "note", "a", "b", "c"]
@@ -256,6 +260,53 @@ def test_what_a_csv_writer_wrote_is_read_back_cell_for_cell(separator):
         assert table.preview(9, [table.find("t")])["t"].tolist() == [
             t.replace("\r", "") for t in texts
         ]
+
+
+@pytest.mark.parametrize("columns", [*itertools.permutations(["id", "body", "tags"])], ids="-".join)
+def test_posts_of_several_lines_with_their_tags_are_read_back(columns):
+    chance = random.Random(0)
+    lines = ["Hi, you", 'He said, "no".', "Bye", "Well, yes, maybe", '"Why?"', "It is 5 km"]
+    tags = ["", "cats", "cats, dogs", "cats,dogs", "cats, dogs, rain"]
+    posts = {
+        "id": [f"P{n}" for n in range(400)],
+        "body": ["\n".join(chance.choices(lines, k=chance.randint(1, 3))) for _ in range(400)],
+        "tags": chance.choices(tags, k=400),
+    }
+    table = read_table(pd.DataFrame(posts)[list(columns)].to_csv(index=False).encode())
+    assert table.preview(500, [0, 1, 2]).to_dict("list") == posts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_no_encoding_garbles_a_short_table(encoding):
+    words = ["é", "°C", "µm", "€", "½", "ÅÄÖ", "“q”", "Zoë Müller", "<meta charset=koi8-r> à"]
+    words += [] if encoding == "cp1252" else ["标签", "да", "✓", "😀", "Łódź", "−1", "שלום"]
+    for word in words:
+        for content in (f"{word},x\n1,0\n", f"name\tid\r\n{word}\t007\r\n", f"{word},1\n" * 900):
+            assert decoded(content.encode(encoding), notes := []) == content
+            assert len(notes) == (encoding == "cp1252")
+
+
+def test_a_nul_byte_is_left_out_with_a_note():
+    data = read(b"x,a,b\n" + b"1,0,1\n2,1\0,0\n3,1,1\n" * 3 + b"\n", "last:2")
+    assert data.Y.tolist() == [[0, 1], [1, 0], [1, 1]] * 3
+    assert "NUL bytes were left out" in data.notes[0]
+
+
+def test_a_byte_that_windows_1252_lacks_loses_no_file():
+    assert decoded(b"caf\xe9,\x81", []) == "caf\xe9,\x81"
+
+
+def test_a_page_names_no_form_of_the_labels_flag():
+    posts = "x,tags\n" + "".join(f"{n % 7},{t}\n" for n, t in enumerate(["a;b", "a;c", "b;c"] * 9))
+    said = read(posts, "tags").notes
+    assert "seems to list tags" in said[0]
+    for content, labels in ((posts, None), (text(), None), (text(), "nothing like it")):
+        with pytest.raises(ValueError, match="--labels first:N") as raised:
+            read(content, labels)
+        said.append(str(raised.value))
+    assert [
+        words for words in map(message, said) if re.search("(first|last|tags)\\W*:", words)
+    ] == []
 
 
 @pytest.mark.parametrize("cell", ['"He said "no", then left"', r'"He said \"no\", then left"'])

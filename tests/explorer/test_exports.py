@@ -241,3 +241,16 @@ def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
         for at in range(0, len(ys) - 1, 3):  # the middle of each Bézier segment
             middle = (ys[at] + 3 * ys[at + 1] + 3 * ys[at + 2] + ys[at + 3]) / 8
             assert middle < window.top + window.height
+
+
+def test_a_figure_says_that_its_numbers_are_costs(tmp_path):
+    for costs, title in {False: "Greedy, step 4", True: "Greedy, step 4, in −ln costs"}.items():
+        path = saved(explorer.show(TableTree(PAPER), "greedy", costs=costs), tmp_path, ".svg")
+        assert svg_texts(path.read_text("utf-8"))[0] == title
+
+
+def test_a_legend_names_the_better_leaf_only_once_it_is_drawn(tmp_path):
+    player = explorer.show(Setup("greedy-trap").worked_tree, "greedy")
+    for step, named in {1: False, None: True}.items():
+        texts = svg_texts(saved(player, tmp_path, ".svg", step=step).read_text("utf-8"))
+        assert ("better leaf" in texts) == named

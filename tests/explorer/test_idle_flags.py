@@ -38,7 +38,7 @@ SOURCES = {
 LINES = {
     **{f"search, {kind}": f"search {words} --out a.json" for kind, words in SOURCES.items()},
     **{
-        f"audit, {kind}": f"audit {words} --heuristic 'h_nl(1)'"
+        f"audit, {kind}": f"audit {words} --heuristic 'h_nl(1)' --json"
         for kind, words in SOURCES.items()
         if "--tokens" not in words  # a language model cannot be audited
     },

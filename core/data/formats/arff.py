@@ -11,6 +11,7 @@ from scipy import sparse
 
 from core.data.formats.text import lines
 from core.data.limits import within
+from core.data.tables.aside import FREE_TEXT
 from core.data.tables.table import Column, Table
 from core.errors import InputError
 
@@ -39,9 +40,8 @@ def read_arff(text: str) -> Table:
     if parser.weighted:
         table.notes.append("Its rows have weights, which are not used.")
     # Weka appends each filter that it applied, and some have a -C of their own.
-    if (hint := _MEKA.search(relation.partition("weka.")[0])) and 0 < abs(
-        count := int(hint[1])
-    ) < len(parser.columns):
+    hint = _MEKA.search(relation.partition("weka.")[0])
+    if 0 < abs(count := int(hint[1]) if hint else 0) < len(parser.columns):
         positions = list(range(len(parser.columns)))
         table.labels = positions[:count] if count > 0 else positions[count:]
     return table
@@ -88,7 +88,7 @@ class _Parser:
             codes = {value: float(code) for code, value in enumerate(column.values)}
             reader = (codes | {"?": math.nan}).__getitem__
         elif kind in ("string", "date"):
-            column.values, column.aside = [""], "free text" if kind == "string" else "a date"
+            column.values, column.aside = [""], FREE_TEXT if kind == "string" else "a date"
             reader = _collector(column.values)
         elif kind == "relational":
             raise InputError(

@@ -27,15 +27,15 @@ class _Fit(NamedTuple):
 
     width: int
     rows: int
-    """How many split into `width` cells, if that is several."""
+    """How many rows split into `width` cells. It is 0 if none splits at all."""
     lone: int
-    """How many do not split, if the very first does not."""
+    """How many rows do not split. It is 0 if the very first row does."""
     spans_lines: bool
-    """Whether all split alike, round quoted texts of several lines. That is no accident."""
+    """Whether all rows have one width although some cell has several lines: strong evidence."""
 
 
 def delimited_grid(text: str, notes: list[str], least: int = 0) -> Grid:
-    """It is as wide as most rows are, or `least`. A longer row's last cell has all the rest."""
+    """The grid is as wide as most rows, or `least`. A longer row's last cell takes the rest."""
     # Files that were joined end to end have a byte-order mark in the middle.
     text = text.replace("\ufeff", "")
     text = re.sub(r"\r\n?", "\n", text) if "\r" in text else text

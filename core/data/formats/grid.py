@@ -1,4 +1,4 @@
-"""A sheet or a delimited file as columns of text, and from those its table."""
+"""A sheet or a delimited file as columns of text, and how those become a table."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +29,7 @@ class Grid:
     noun: str
     """What the file calls a row."""
     spans: Mapping[int, int] = field(default_factory=dict)
-    """By their numbers, how many lines the rows take that take more than one."""
+    """For each row that takes several lines, its number and how many lines it takes."""
 
     def after_gap(self, row: int, above: int) -> bool:
         return self.numbers[row] > self.numbers[above] + self.spans.get(self.numbers[above], 1)
@@ -88,7 +88,7 @@ def _without_footer(grid: Grid, rows: Positions, notes: list[str]) -> Positions:
         words[row], footer = cells[at].strip(), is_footer(cells, len(grid.columns))
         if footer is False or len(grid.holding(rows, [[words[row]]], at)) > 1:
             break
-        # What may be a row is a footer only below another, or below an empty line.
+        # A doubtful row counts as a footer only below a sure footer or an empty line.
         end = row if footer or grid.after_gap(rows[row], rows[row - 1]) else end
     for row in range(end, len(rows)):
         place, kind = grid.place(rows[row]), "summary" if words[row].isalpha() else "footer"
@@ -142,7 +142,7 @@ def _check_widths(grid: Grid, rows: Positions, names: Cells) -> None:
 
 
 def _named_columns(grid: Grid, rows: Positions, names: Cells) -> Iterator[tuple[str, Texts]]:
-    """The grid gives up each column as it is read, which halves the memory."""
+    """Each column is removed from the grid once it is read, which halves the memory."""
     for at, name in enumerate(names[: len(grid.columns)]):
         empty = name in ("", "row index") and len(grid.holding(rows, [[""]], at)) == len(rows)
         texts, grid.columns[at] = _taken(grid.columns[at], rows), None

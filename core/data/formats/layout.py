@@ -59,7 +59,7 @@ def header_rows(start: list[Cells], width: int) -> range:
 
 
 def naming_row(start: list[Cells], rows: range, width: int) -> int:
-    """Groups and units repeat, and titles and descriptions are long. Names are neither."""
+    """The header row that names the columns: the one with the most distinct, short cells."""
 
     def rank(at: int) -> tuple[bool, int, int]:
         return len(start[at]) <= width, len(set(_names(start[at]))), -len("".join(start[at]))
@@ -117,7 +117,7 @@ def _is_data(cells: Cells, below: list[Cells]) -> bool:
 
 
 def _continues_header(rows: list[Cells], width: int) -> bool:
-    """Whether the second row is no data either. In doubt it is data, where a slip gets named."""
+    """Whether the second row is a header too. In doubt it is data, since bad data is reported."""
     above, cells, *below = rows
     like, names = _Likeness.of(cells, below), _names(cells)
     if any(like.alike) or like.again or any(re.match(r"\W?\d", name) for name in names):

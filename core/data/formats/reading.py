@@ -1,4 +1,4 @@
-"""From a file's content to a table, by what the content is, whatever its name."""
+"""Reading a file as a table. Its content decides the format, and its name is ignored."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ _NOT_TABLES = {
 
 
 def read_table(content: bytes, *, trusted: bool = True) -> Table:
-    """Parquet must be `trusted`: only the file's own word says how large it is once unpacked."""
+    """Parquet is read only if `trusted`, because a file could lie about its unpacked size."""
     content = decompressed(content)
     if content.startswith(b"PK\x03\x04"):
         return read_xlsx(content)

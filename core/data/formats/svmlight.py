@@ -85,7 +85,7 @@ def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tu
 
 
 def _span(used: list[Any], stated: int | None, limit: str) -> range:
-    """The indices of the labels or of the features: from 1 only where 0 cannot be meant."""
+    """The indices of the labels or the features. They start at 1 if the file never uses 0."""
     lowest, highest = (int(used[0]), int(used[-1])) if used else (0, -1)
     start = int(lowest > 0 and stated in (None, highest))
     span = range(start, highest + 1 if stated is None else start + stated)

@@ -3,16 +3,18 @@
 import bz2
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
 from core.data.limits import LIMITS, within
 from core.errors import InputError
 
-_ENCODINGS = ["utf_8", "cp1252", "utf_16_le", "utf_16_be", "utf_16", "utf_32"]
+_WESTERN = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", *_WESTERN]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -37,24 +39,24 @@ def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def decoded(content: bytes, notes: list[str]) -> str:
-    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    best = min(found, key=_preference, default=None)
-    text = "\0" if best is None else str(best)
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > len(text[:4000]) / 20:
-        raise InputError("It is neither text, nor an xlsx or a Parquet file.")
-    if best and best.encoding == "cp1252":
-        notes.append("It is not UTF-8, so it was read as Windows-1252.")
+    # Given a sample of one byte, the library takes the first encoding that fits. With a longer
+    # sample it ranks them by language, and then misreads tables of numbers and names.
+    found = from_bytes(
+        content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
+    ).best()
+    whole = str(found)
+    text = whole.replace("\0", "")
+    if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > len(text[:4000]) / 20:
+        raise InputError("It is neither text in UTF-8, nor an xlsx or a Parquet file.")
     if not re.search(r"\S", text):
         raise InputError("It is empty.")
+    if found and found.encoding in _WESTERN:
+        notes.append(f"It is not UTF-8, so it was read as {_WESTERN[found.encoding]}.")
+    if len(text) < len(whole):
+        notes.append("Its NUL bytes were left out. If any text looks wrong, save it as UTF-8.")
     return text
 
 
-def _preference(match: CharsetMatch) -> tuple[object, ...]:
-    """The library ranks by language, which a table of numbers lacks. It then misreads UTF-8."""
-    usual = [match.encoding != name for name in ("utf_8", "cp1252")]
-    return not match.bom, "\0" in str(match), *usual, -str(match).count("\n")
-
-
 def lines(text: str) -> Iterator[str]:
-    """With their ends, of whichever system. `splitlines` would also break inside values."""
+    """Each line with its ending. `splitlines` would also break at form feeds and the like."""
     return (found[0] for found in _LINE.finditer(text))

@@ -35,7 +35,7 @@ def read_xlsx(content: bytes) -> Table:
 
 
 def xlsx_grid(content: bytes, notes: list[str], *, padded: bool = False) -> Grid:
-    """The visible sheet whose first rows hold the most.
+    """Reads the visible sheet whose first rows have the most filled cells.
 
     With `padded`, a number keeps the zeros that its format puts before it, as an id's does.
     """
@@ -65,7 +65,7 @@ def _grid(rows: Iterator[Row]) -> Grid:
     for number, cells in rows:
         if number > LAST_ROW:
             raise InputError(f"It is a damaged xlsx file: it goes on below row {LAST_ROW:,}.")
-        # A text is saved once, however many cells hold it.
+        # The file saves a repeated text once, so its size says little about the cells'.
         within("bytes", size := size + sum(map(len, cells)), "Unpacked, it")
         if cells:
             used = max((at + 1 for at, cell in enumerate(cells) if cell), default=0)

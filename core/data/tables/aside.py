@@ -1,4 +1,4 @@
-"""Columns that are no features: identifiers, dates, free text, and the labels over again."""
+"""Columns that cannot be features: identifiers, dates, free text, and copies of the labels."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from core.data.tables.table import Column, Floats, Table
 MOST_CATEGORIES = 1_000
 SAMPLED = 30
 FEWEST_REPEATS = 10
-FREE_TEXT = "free text"
+FREE_TEXT, IDENTIFIER = "free text", "an identifier"
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
@@ -39,7 +39,7 @@ def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
             named_so and len(column.written[0] if column.written else set(present)) >= count > 2
         )
         if (counting or unique) and (present % 1 == 0).all():
-            return "an identifier"
+            return IDENTIFIER
         # A spreadsheet counts days from 1900.
         days = _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000
         return "a date" if days else None
@@ -52,7 +52,7 @@ def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
     measures = [re.fullmatch(r"[-.,\d]+!", UNIT.sub("!", text)) is not None for text in sample]
     if np.mean(measures) > 0.8 and not named_so:
         return "numbers that are not all in one unit"
-    return FREE_TEXT if is_wordy(column.values) else "an identifier"
+    return FREE_TEXT if is_wordy(column.values) else IDENTIFIER
 
 
 def is_wordy(values: Sequence[str]) -> bool:
@@ -77,7 +77,7 @@ def _is_date(text: str) -> bool:
 def restating_labels(
     table: Table, positions: Sequence[int], names: list[str], Y: NDArray[Any], notes: list[str]
 ) -> list[int]:
-    """Those of the columns that only spell out the labels. A chain would learn nothing else.
+    """The columns that merely repeat the labels. A chain would only learn to copy them.
 
     Any other column that gives away every label may be a true cause of them, so it is only noted.
     """

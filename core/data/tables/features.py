@@ -18,13 +18,13 @@ from core.errors import InputError
 
 # A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
 WIDE, MOST_WIDE_CELLS = 100, 10_000_000
-# Beside text, a number is a Python object, and takes the room of so many.
+# If X has text, each number is a Python object, which takes the room of this many floats.
 OBJECT_SIZE = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """A nominal one has `values`. Two of them take one column of X, which is 1 for the last."""
+    """A nominal feature has `values`. If it has two, it takes one column, with 1 for the last."""
 
     name: str
     values: tuple[str, ...] | None = None
@@ -41,7 +41,7 @@ class Feature:
 
     @property
     def names(self) -> list[str]:
-        """Of its columns in X."""
+        """The names of its columns in X."""
         if self.values is None or (len(self.values) == 2 and truth_values(list(self.values))):
             return [self.name]
         return [f"{self.name}={value}" for value in self.values[len(self.values) == 2 :]]
@@ -73,15 +73,17 @@ def encode(
     within("cells", 0 if as_sparse else sum(widths) * len(table), "Coded one-hot, it")
 
     def shift(index: int) -> int | None:
-        """The same along a run of features that stand in the table just as X needs them."""
+        """How far a feature's column is from its index, or None if it must be recoded.
+
+        Neighbours with the same shift are then copied as one block.
+        """
         feature, at = features[index], positions[index]
         if at is None or feature.text or (column := table.columns[at]).problem or widths[index] > 1:
             return None
-        same = (feature.values, feature.unit) == (
-            column.values and tuple(column.values),
-            column.unit,
-        )
-        return at - index if same and len(feature.values or "01") == 2 else None
+        values = column.values and tuple(column.values)
+        same = feature.values == values and feature.unit == column.unit
+        one_column = not feature.values or len(feature.values) == 2
+        return at - index if same and one_column else None
 
     blocks = []
     for offset, group in groupby(range(len(features)), shift):

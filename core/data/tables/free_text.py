@@ -12,7 +12,7 @@ from core.errors import InputError
 
 
 class Text(str):
-    """A cell of free text. By its mark a chain tells it from a category, and takes its words."""
+    """A cell of free text. `free_text` tells a chain to use its words, not to see a category."""
 
     __slots__ = ()
     free_text = True

@@ -8,6 +8,7 @@ from itertools import takewhile
 from xml.etree import ElementTree
 
 from core.data.tables.table import Table
+from core.data.tables.tags_proposal import tags_proposal
 from core.data.tables.truths import label_truths
 from core.errors import InputError, UnlabelledError
 
@@ -49,12 +50,20 @@ def choose_labels(
         return LabelChoice(positions, note=note if differs else None)
     if table.labels is not None:
         return LabelChoice(tuple(table.labels))
-    guess = proposal(table)
     raise UnlabelledError(
         f"It has {len(table):,} rows and {len(table.columns):,} columns, but does not say which "
-        f"are labels. Name them as {FORMS} (--labels; in Python, labels=)."
-        + (f" If they are all the two-valued columns at one end, that is {guess}." if guess else "")
+        f"are labels (--labels {FORMS}; in Python, labels=).{_suggestion(table)}"
     )
+
+
+def _suggestion(table: Table) -> str:
+    if guess := proposal(table):
+        end, _, count = guess.partition(":")
+        which = f"{end} column has" if count == "1" else f"{end} {count} columns have"
+        return f" The {which} two values, as labels do (--labels {guess})."
+    if tags := tags_proposal(table):
+        return f" Column {tags!r:.60} looks like a list of tags (--labels tags:COLUMN)."
+    return ""
 
 
 def proposal(table: Table) -> str | None:
@@ -94,7 +103,9 @@ def _named(table: Table, names: Iterable[str], who: str = "The labels include") 
     positions: dict[int, None] = {}
     for name in map(str, names):
         if (position := table.find(name)) is None:
-            raise no_such_column(table, name, who, f" The forms are {FORMS}.")
+            raise no_such_column(
+                table, name, who, f" Check how the labels are named (--labels {FORMS})."
+            )
         if position in positions:
             raise InputError(f"{who} {name!r:.60} twice.")
         positions[position] = None

@@ -11,6 +11,7 @@ from core.data.limits import within
 from core.data.tables.label_choice import LabelChoice
 from core.data.tables.table import Table
 from core.data.tables.tags import read_tags
+from core.data.tables.tags_proposal import lists_things
 from core.data.tables.truths import canonical, label_truths, truth_values
 from core.errors import InputError
 
@@ -87,9 +88,9 @@ def _is_whole(text: str) -> bool:
 
 
 def _refuse_ticks(labels: list[_Label]) -> None:
-    """Without its blank rows, such a label would be on in every row, and for certain.
+    """Refuses a label that is only ever ticked or blank. It would be learnt as always on.
 
-    Rows that lack another label too are just unlabelled, and a lone blank is just a gap.
+    A blank is not counted if its row lacks other labels too, and a single blank is let pass.
     """
     ticked = [label for label in labels if (label.codes < 0).any() and label.ticked]
     others = [label.codes >= 0 for label in labels if label.used and not label.ticked]
@@ -104,7 +105,7 @@ def _refuse_ticks(labels: list[_Label]) -> None:
 
 
 def _fill_blanks(label: _Label, written: list[str], rows: NDArray[np.intp]) -> None:
-    """A cell such as `?` stays unknown, unless it is all that stands between the ticks."""
+    """Blanks become no. A cell such as `?` does too if the label has only that and ticks."""
     missing, ticked = label.codes < 0, label.ticked
     if not missing.any() or (label.truths is None and not ticked):
         return
@@ -158,10 +159,15 @@ def _values(label: _Label, notes: list[str]) -> NDArray[Any]:
 
 
 def _check_classes(label: _Label, notes: list[str]) -> None:
-    """One slip would turn a two-valued label into three classes, so these never pass unseen."""
+    """A typo would give a two-valued label a third class, so odd classes are always reported."""
     what, texts, codes = f"The label {label.name!r:.60}", label.texts, label.codes
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     ranked = [int(at) for at in np.argsort(-counts, kind="stable") if counts[at]]
+    if len(ranked) > 2 and lists_things(texts):
+        notes.append(
+            f"{what} seems to list tags, but each whole cell was read as one class. To predict "
+            "each tag, choose it as a column of tags (--labels tags:COLUMN)."
+        )
     usual, others = [texts[at] for at in ranked[:2]], ranked[2:]
     if not others or not label_truths(usual):
         return

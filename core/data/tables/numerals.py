@@ -53,7 +53,7 @@ class Readings:
         texts, unit = pc.replace_substring(texts, "−", "-"), ""
         if not matches(texts, _ACCOUNTANTS_MINUS).all():
             texts = pc.replace_substring_regex(texts, _ACCOUNTANTS_MINUS, r"-\1\2")
-        # A unit goes only if all have the same one: 5% beside 0.05 would be misread.
+        # A unit is removed only if all cells have it: 5% beside 0.05 would be misread.
         if found := UNIT.search(texts[0].as_py()):
             word = singular(found[0])
             pattern = f"[{word}]" if word in "%$€£¥₹" else f"{word}{'s?' * (len(word) > 1)}$"

@@ -19,7 +19,7 @@ Texts = Any
 
 @dataclass(slots=True)
 class Column:
-    """Numbers; or, if it has `values`, indices into those."""
+    """Describes a column. Its cells are numbers or, if it has `values`, indices into those."""
 
     name: str
     values: list[str] | None = None

@@ -95,7 +95,7 @@ def _split(text: str, mark: str | None) -> list[str]:
 
 
 def _tags(value: Any) -> list[str]:
-    """Of a list; of an object with one entry of texts; or of an object of names and truths."""
+    """The tags in ["a", "b"], in {"tags": ["a", "b"]}, or in {"a": true, "c": false}."""
     if isinstance(value, list):
         if any(not isinstance(x, str) for item in value if isinstance(item, list) for x in item):
             raise _UnclearError("it has lists of numbers inside its list")
@@ -151,9 +151,8 @@ def _by_name(
     if not counts:
         raise InputError(f"The column {name!r:.60} holds no tags.")
     for tag in counts:
-        if len(parts := re.split(rf"\s*[{SEPARATORS}]\s*", tag)) > 1 and counts.keys() >= set(
-            parts
-        ):
+        parts = re.split(rf"\s*[{SEPARATORS}]\s*", tag)
+        if len(parts) > 1 and counts.keys() >= set(parts):
             raise InputError(
                 f"In column {name!r:.60}, {tag!r:.60} may be one tag or several. "
                 "Separate the tags in the same way in every row."

@@ -14,11 +14,11 @@ def tags_proposal(table: Table) -> str | None:
     """The column that is named so, or else the last that lists things; for a person to confirm."""
     worded = [at for at, column in enumerate(table.columns) if column.values][-MOST_COLUMNS:]
     named = [at for at in worded if _NAMED_SO.search(table.columns[at].name)]
-    found = named or [at for at in worded if _lists_things(table.written(at, SAMPLED_ROWS)[0])]
+    found = named or [at for at in worded if lists_things(table.written(at, SAMPLED_ROWS)[0])]
     return table.columns[found[-1]].name if found else None
 
 
-def _lists_things(cells: list[str]) -> bool:
+def lists_things(cells: list[str]) -> bool:
     """Most tags turn up in several combinations. The clauses of sentences do not."""
     lists = [{part.strip(" []{}'\"") for part in re.split(f"[{SEPARATORS}]", c)} for c in cells]
     counts = Counter(tag for tags in lists for tag in tags if re.search(r"[^\W\d]", tag))

@@ -1,6 +1,6 @@
 """A folder of kept studies, which any number of tabs and servers may share.
 
-Who runs what is settled by file locks, since those end with their process, however that ends.
+File locks decide which server runs a study, since a lock is freed even if its process is killed.
 """
 
 import re
@@ -92,7 +92,7 @@ class Shelf:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        """For short steps. To look at a lock is to take it, which must not pass for a claim."""
+        """Locks the shelf briefly. Testing a study's lock takes it, which others must not see."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path / ".guard", timeout=PATIENCE_SECONDS):
@@ -150,7 +150,7 @@ def _looked_at(folder: Folder) -> KeptStudy:
     name = _NAME.fullmatch(folder.path.name)
     assert name is not None
     title, made = "A study", "{} {}:{}".format(*name.groups())
-    # The claim first: its holder writes the last status before it lets go.
+    # Test the claim before reading the status, which is final once the claim is released.
     claimed, status = _held(folder.path / _CLAIM), Status.of(folder)
     try:
         title, keys = Request.of(folder).title, set(folder.about()["pieces"])

@@ -58,7 +58,7 @@ def run(folder: Folder, job: bytes, stopped: Callable[[], bool]) -> None:
 
 
 def _kill(pid: int) -> None:
-    """With any processes that a plug-in's model has started, where the system has groups."""
+    """Ends the process and, except on Windows, any that a plug-in's model has started."""
     with suppress(OSError):
         if sys.platform == "win32":
             os.kill(pid, signal.SIGTERM)
@@ -67,7 +67,7 @@ def _kill(pid: int) -> None:
 
 
 def _end_with(pipe: IO[bytes]) -> None:
-    """The system closes the server's end of the pipe, however the server ends."""
+    """Ends this process when the pipe closes, which it does however the server ends."""
     os.read(pipe.fileno(), 1)
     _kill(os.getpid())
 

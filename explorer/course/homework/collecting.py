@@ -11,7 +11,7 @@ from typing import IO
 from explorer.course.homework.tables import MOST_BYTES, tidy
 
 MOST_ARCHIVES = 2
-"""One within another: a learning platform's, and a student's own."""
+"""How deeply zips may be nested: a student's own, inside that of a learning platform."""
 MOST_MEMBERS = 10_000
 
 _LITTER = re.compile(
@@ -35,7 +35,7 @@ def is_litter(name: str) -> bool:
 
 
 def files_in(paths: Iterable[Path], passed_over: Iterable[Path]) -> Iterator[File]:
-    """Each once. What is `passed_over` is read only if it is itself one of `paths`."""
+    """Each file once. What is `passed_over` is read only if it is itself one of `paths`."""
     seen, unwanted = set[Path](), {path.resolve() for path in passed_over}
 
     def below(path: Path) -> Iterator[File]:
@@ -53,7 +53,7 @@ def files_in(paths: Iterable[Path], passed_over: Iterable[Path]) -> Iterator[Fil
                     yield from _unpacked(name, stream, MOST_ARCHIVES)
             else:
                 yield File(name, trouble="It is no ordinary file.")
-        except (OSError, RuntimeError) as error:  # the latter, for links that go round
+        except (OSError, RuntimeError) as error:  # a loop of symbolic links raises the latter
             yield File(name, trouble=f"It cannot be read: {getattr(error, 'strerror', error)}.")
 
     for path in paths:

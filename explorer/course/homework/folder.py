@@ -59,7 +59,7 @@ def write_folder(
 
 
 def sheet_file(student: Student) -> str:
-    """The number keeps apart names that differ only in case or script, and spoils CON and NUL."""
+    """The number in front keeps similar names apart, and avoids names that Windows reserves."""
     letters = unicodedata.normalize("NFKD", student.name.casefold())
     words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
     return f"{SHEETS}/{'-'.join([f'{student.sheet:03}', *words])[:50].rstrip('-')}.pdf"

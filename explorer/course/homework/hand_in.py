@@ -56,7 +56,7 @@ class Register:
         return self._named.get(folded(name))
 
     def hint(self, name: str) -> str:
-        """For a name that fits no one student. Nobody is marked on a likeness."""
+        """Suggests students with a similar name. Marks are never given on such a guess."""
         words = {s.name: _in_order(s.name) for s in self._students}
         close = difflib.get_close_matches(_in_order(name[:80]), words.values(), n=2, cutoff=0.7)
         names = [own for own, sorted_ in words.items() if sorted_ in close][:3]

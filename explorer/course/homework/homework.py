@@ -24,7 +24,7 @@ Table = tuple[list[str], list[list[object]]]
 
 @dataclass(frozen=True)
 class Student:
-    """Marks never come from `tree` and `key`. They show that the exercise is still the same."""
+    """`tree` and `key` are kept only to check, when marking, that the exercise is unchanged."""
 
     sheet: int
     name: str
@@ -62,7 +62,7 @@ class Homework:
 
 
 def set_homework(roster: Roster, method: Method, seed: int) -> tuple[Homework, list[Exercise]]:
-    """With each student's exercise. The first gets `seed`, and the others those after it."""
+    """The homework, and each student's exercise. Their seeds count up from `seed`."""
     if seed > (highest := MAX_SEED + 1 - len(roster.names)):
         raise InputError(f"For so many students, the first seed is at most {highest}.")
     exercises = [Exercise(method, seed + at) for at in range(len(roster.names))]
@@ -75,7 +75,7 @@ def set_homework(roster: Roster, method: Method, seed: int) -> tuple[Homework, l
 
 
 def exercises_of(homework: Homework, catalogue: Catalogue) -> list[Exercise]:
-    """Each student's, worked out again. They must be those that were set."""
+    """Works out each student's exercise again, and checks that it is the one that was set."""
     try:
         method = catalogue.method(homework.method)
     except InputError as error:

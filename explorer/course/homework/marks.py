@@ -23,7 +23,7 @@ _ON_PAPER = re.compile(rb"%PDF|\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF|....
 
 @dataclass(frozen=True)
 class Mark:
-    """A student's, or else that of a hand-in that is nobody's. Only a marked one is `judged`."""
+    """The result for a student, or for a hand-in without one. Only a marked one is `judged`."""
 
     status: str
     files: Sequence[str] = ()
@@ -51,7 +51,7 @@ class Marker:
         self._register = Register(homework)
         self._typed = TypedAnswers(homework, exercises, self._register, numbers)
         self.notes: list[str] = []
-        """On how the spreadsheets were read."""
+        """Notes on how the spreadsheets were read."""
 
     def hand_ins(self, files: Iterable[File]) -> Iterator[HandIn]:
         for file in files:

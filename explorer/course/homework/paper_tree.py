@@ -22,7 +22,7 @@ def visits_of(exercise: Exercise) -> list[str]:
 
 
 def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
-    """After its height. If `filled`, it has the numbers, the steps and the answer."""
+    """The tree's height and markup. If `filled`, it has the numbers, steps and answer."""
     scene = picture(exercise, solved(exercise) if filled else {})
     values, depth = scene["panes"][0]["values"], exercise.tree.depth
     pitch = _height(len(values)) + _GAP

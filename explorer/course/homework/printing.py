@@ -12,7 +12,7 @@ from explorer.exports.figure import document
 from explorer.exports.markup import as_text, text
 
 A4 = 793.3, 1122.6
-"""In the pixels of a drawing, which are three quarters of a point."""
+"""The page's size in pixels, each of which is three quarters of a point."""
 _POINTS = 0.75
 _WIDEST = 2  # no letter is wider than so many times the font's size
 
@@ -31,7 +31,7 @@ def page_pdf(content: str, title: str, link: tuple[str, Area] | None = None) -> 
 
 
 def joined(pages: Iterable[tuple[str, bytes]], title: str) -> bytes:
-    """Each page comes after its name, which becomes its bookmark."""
+    """Joins (name, page) pairs into one PDF, with each name as a bookmark."""
     writer = PdfWriter()
     for name, page in pages:
         writer.append(io.BytesIO(page), name)

@@ -14,7 +14,7 @@ _LIMITS = {"bytes": MOST_BYTES, "rows": 20_000, "columns": 1_000, "cells": 2_000
 
 
 def rows_in(content: bytes, notes: list[str]) -> dict[str, Cells]:
-    """By their places, such as "line 3"."""
+    """The rows of a file, each under its place, such as "line 3"."""
     with lowered(_LIMITS):
         return {place: list(map(tidy, row)) for place, row in read_rows(content, notes).items()}
 

@@ -23,7 +23,7 @@ from explorer.scene.notation import listed
 WRONG = "?"
 """What to type for an answer that is illegible, or is no number or node at all."""
 _BLANK = ("", "-", "–", "—")
-_LARGEST = 10  # above any slip in working; 0.315 is 315 where a point sets thousands apart
+_LARGEST = 10  # a larger number is no slip: some spreadsheets read 0.315 as 315
 _BETWEEN = r"(?:[\s,;>→⇒➔⟶–—]|-+>?|=>)+"
 _SYNONYMS = {
     "name": "student",
