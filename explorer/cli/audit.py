@@ -24,6 +24,7 @@ from core.problems.questions import Asked
 from core.problems.workspace import Workspace
 from core.search.budget import Budget
 from core.search.heuristic import Heuristic
+from explorer.cli.idle import check_seed
 from explorer.cli.source import open_source, setup_of, terminal
 from explorer.scene import findings
 from explorer.scene.notation import Labels, counted
@@ -59,6 +60,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         progress(1, "")
     if trial.skipped and not small:
         raise InputError(findings.skipped(trial))
+    sampled = not all(finding.report.complete for finding in found)
+    check_seed(arguments, drew=bool(sampled or tried or (failed and arguments.out)))
 
     if arguments.json:
         verdicts = [finding.report.admissible for finding in found]

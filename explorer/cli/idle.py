@@ -5,15 +5,16 @@ so that scripts keep working.
 """
 
 import argparse
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.catalogue import built_in_kind
 from core.data.own_tree import OWN_TREE
 from core.data.random_tree import RANDOM_TREE
 from core.data.samples import LANGUAGE_MODEL, NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.errors import InputError
 from core.problems.problem import PROMPTING, Setup
+from explorer.cli.arguments import PROGRAM
 from explorer.cli.flags import spelt
 from explorer.exports.formats import format_of
 from explorer.scene.notation import listed
@@ -21,7 +22,6 @@ from explorer.scene.notation import listed
 _NEWER_READING = "text", "blank_means_no", "on"
 _FITTING = "order", "structure", "noise"
 _FOLDS = "protocol", "fold"
-_DRAWING = "mc-mode", "mc-best"
 
 
 class _Idle(NamedTuple):
@@ -46,6 +46,10 @@ def idle_flags(arguments: argparse.Namespace) -> list[str]:
             warnings.append(_sentence(found, why))
             given = [key for key in given if key not in found]
     return warnings
+
+
+def warn(warning: str) -> None:
+    print(f"{PROGRAM}: warning: {warning}", file=sys.stderr)
 
 
 def _sentence(keys: list[str], why: str) -> str:
@@ -78,7 +82,7 @@ def _for_source(arguments: argparse.Namespace) -> Iterator[_Idle]:
     source, saved = arguments.source, arguments.chain is not None
     if saved:
         yield _Idle("--chain stands in place of --base", ["base"])
-    if single := not Setup(source).has_rows:
+    if not Setup(source).has_rows:
         if arguments.row:
             yield _Idle(f"{source} is a single tree, which has only row 0", ["row"])
         warned = "row", "rows", "bits", "labels", "base", "chain", *_FITTING
@@ -86,8 +90,6 @@ def _for_source(arguments: argparse.Namespace) -> Iterator[_Idle]:
         yield _Idle(why, [*_NEWER_READING, *_FOLDS], warned)
     elif saved:
         yield _Idle("the chain of --chain is fitted already", _FOLDS, _FITTING)
-    if (source != RANDOM_TREE if single else saved) and not _may_draw(arguments, single):
-        yield _Idle("nothing is drawn at random here", warned=["seed"])
     if source != OWN_TREE:
         yield _Idle(f"the SOURCE is not {OWN_TREE}", warned=["tree"])
     if source != LANGUAGE_MODEL:
@@ -99,14 +101,12 @@ def _for_source(arguments: argparse.Namespace) -> Iterator[_Idle]:
         yield _Idle(f"the SOURCE is neither {LANGUAGE_MODEL} nor {NEXT_WORDS}", PROMPTING)
 
 
-def _may_draw(arguments: argparse.Namespace, single: bool) -> bool:
-    """Whether the search or the audit itself may use the seed. A plug-in's method always may."""
-    if arguments.command == "audit":
-        # It samples the nodes of a large tree, and --out tries random trees for a small failure.
-        return bool(not single or arguments.random_trees or arguments.out)
-    if arguments.method is None:
-        return False
-    return (found := built_in_kind(arguments.method)) is None or found[0].key in _DRAWING
+def check_seed(arguments: argparse.Namespace, drew: bool) -> None:
+    """Warns of a seed that decided neither the tree nor, as `drew` says, anything after that."""
+    has_rows = Setup(arguments.source).has_rows
+    made_the_tree = arguments.chain is None if has_rows else arguments.source == RANDOM_TREE
+    if "seed" in arguments.changed and not (made_the_tree or drew):
+        warn(_sentence(["seed"], "nothing is drawn at random here"))
 
 
 def _for_export(out: str | None) -> Iterator[_Idle]:

@@ -17,10 +17,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
+    idle = import_module("explorer.cli.idle")
 
     try:
-        for warning in import_module("explorer.cli.idle").idle_flags(arguments):
-            print(f"{PROGRAM}: warning: {warning}", file=sys.stderr)
+        for warning in idle.idle_flags(arguments):
+            idle.warn(warning)
         if arguments.command is None:
             return int(command.run(arguments, sys.argv[1:] if argv is None else argv))
         opened = import_module("explorer.cli.workspace").open_workspace(arguments)

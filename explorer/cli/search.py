@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from core import record, search
-from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
+from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, built_in_kind
 from core.data.samples import TEXT_SOURCES
 from core.problems.problem import FittedProblem, Problem, Setup, training_rows
 from core.problems.workspace import Workspace
 from core.search.events import Result
+from core.search.methods.monte_carlo import MostFrequent, MostProbable
 from core.search.trace import to_json
+from explorer.cli.idle import check_seed
 from explorer.cli.outputs import checked_out
 from explorer.cli.source import open_source, setup_of, tell
 from explorer.exports.formats import Exportable
@@ -47,6 +49,9 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             subject = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
             hide = ",".join(arguments.hide) or None
             tell(arguments.out, subject.save(arguments.out, arguments.step, hide))
+    # A plug-in's method may draw too, and nothing shows whether it did.
+    drew = isinstance(method, MostFrequent | MostProbable) or not built_in_kind(method.name)
+    check_seed(arguments, drew)
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
     else:

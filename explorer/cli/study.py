@@ -94,7 +94,8 @@ def _noise(text: str) -> list[float] | None:
 def _command(arguments: argparse.Namespace) -> str:
     """The command to store with the study. It has no paths, since the folder may be shared."""
     words = [Path(source).name for source in arguments.sources]
-    names = [name for name in arguments.changed if name not in ("out", "scheduler")]
+    names = [*LABEL_OPTIONS]
+    names += [name for name in arguments.changed if name not in (*names, "out", "scheduler")]
     for flag, *values in _flags(arguments, names):
         is_code = flag in ("--plugin", "--heuristics-file")
         words += [
