@@ -14,7 +14,7 @@ from explorer.scene.scale import Scale
 QUEUE_SHOWN = 40
 
 
-def csv(trace: Trace, scale: Scale, last_step: int | None) -> str:
+def csv(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
     lines = _lines(trace, scale, last_step, 6)
     plain = [[*line[:2], *(n.replace("−", "-") for n in line[2:5]), line[5]] for line in lines]
     numbers = [
@@ -29,7 +29,7 @@ def _number(text: str) -> float | str:
     return text if float(text) == 0 and text != "0" else float(text)
 
 
-def latex(trace: Trace, scale: Scale, last_step: int | None) -> str:
+def latex(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
     rows = [list(map(latex_text, line)) for line in _lines(trace, scale, last_step, 3)]
     head = ["step", "node", "$g$", "$h$", f"${scale.e}$", "queue"]
     return latex_table("rlrrrp{0.45\\linewidth}", head, rows)
