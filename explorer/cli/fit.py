@@ -14,7 +14,7 @@ from core.problems.scores import HeldOut, held_out_scores
 from core.problems.training import train, trainable
 from core.problems.workspace import Workspace
 from explorer.cli.outputs import checked_out
-from explorer.cli.source import read_source, terminal
+from explorer.cli.source import read_source, setup_of, terminal
 from explorer.scene.notation import counted
 
 _HEAD = ("all labels right", "Hamming accuracy", "F1")
@@ -37,13 +37,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     return 0
 
 
-def setup_of(arguments: argparse.Namespace) -> Setup:
-    chosen = {name: getattr(arguments, name) for name in ("base", "seed", "order", "structure")}
-    return Setup(arguments.source, **chosen)
-
-
 def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
-    """SOURCE, once it is known to have rows enough and to suit the rules."""
+    """Reads SOURCE, and checks that it has enough rows and suits the rules."""
     trainable(data := read_source(arguments))
     check_rules(data, arguments.rule)
     return data, Schema.of(data)
