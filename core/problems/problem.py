@@ -1,6 +1,7 @@
 """A choice of data, model, noise and seed, and the trees that follow from it."""
 
 import re
+from collections.abc import Container
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -155,6 +156,8 @@ class FittedProblem:
     saved: SavedChain | None = None
     budget: Budget | None = None
     """A cap on the budgets that its trees have."""
+    training: Container[int] = ()
+    """The rows that the chain was fitted to, if that is known."""
 
     def tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
@@ -168,7 +171,7 @@ class FittedProblem:
         data = replace(self.data, X=X, Y=self.data.Y[[0] * len(cells)])
         X = self.saved.on(data)[1] if self.saved else X
         Y = np.full(data.Y.shape, np.nan)
-        return replace(self, data=data, X=X, Y=Y, held_out=tuple(range(len(cells))))
+        return replace(self, data=data, X=X, Y=Y, held_out=tuple(range(len(cells))), training=())
 
     @cached_property
     def rows(self) -> ChainRows:
@@ -247,7 +250,7 @@ def prepare(
     Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
     base = base_for(setup, workspace, Y[training])
     chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
-    return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0)
+    return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0, training=training)
 
 
 def _continuations(setup: Setup, workspace: Workspace) -> WorkedProblem:

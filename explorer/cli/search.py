@@ -10,7 +10,7 @@ from typing import Any
 from core import record, search
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, built_in_kind
 from core.data.samples import TEXT_SOURCES
-from core.problems.problem import FittedProblem, Problem, Setup, training_rows
+from core.problems.problem import FittedProblem, Problem
 from core.problems.workspace import Workspace
 from core.search.events import Result
 from core.search.methods.monte_carlo import MostFrequent, MostProbable
@@ -55,13 +55,13 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if arguments.json:
         print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
     else:
-        lines = {"data": setup.data, **_about_row(setup, problem, row), "method": method.name}
+        lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
         for name, value in (lines | _about_result(result, setup.is_text)).items():
             print(f"{name:<13}{value}")
     return 0
 
 
-def _about_row(setup: Setup, problem: Problem, row: int) -> dict[str, str]:
+def _about_row(problem: Problem, row: int) -> dict[str, str]:
     if not isinstance(problem, FittedProblem):
         return {}
     if (truth := problem.truth(row)) is None:
@@ -69,7 +69,7 @@ def _about_row(setup: Setup, problem: Problem, row: int) -> dict[str, str]:
     kind = ""  # which rows a saved chain was trained on is not known
     if not problem.saved and row in problem.held_out:
         kind = " (held out)"
-    elif not problem.saved and row in training_rows(setup, problem.data):
+    elif row in problem.training:
         kind = " (a training row)"
     return {"row": f"{row}{kind}", "true labels": " ".join(map(str, truth))}
 

@@ -84,7 +84,7 @@ class Row:
             question=SAMPLES[data.sample].question if data.sample else question,
             card=row_card(problem, row, parse_edits(self.edit), usual.prefix, answer),
             bits=self.bits,
-            training=truth is not None and row not in problem.held_out and not self.edit,
+            training=row in problem.training and not self.edit,
             truth=None if truth is None or self.edit else self._renamed(truth, unedited),
             truth_title="Noisy truth" if problem.noisy and truth != tuple(data.Y[row]) else "Truth",
             why_no_truth="A changed row has no true labels." if self.edit else NO_ROW.why_no_truth,

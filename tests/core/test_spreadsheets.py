@@ -276,7 +276,9 @@ def test_posts_of_several_lines_with_their_tags_are_read_back(columns):
     assert table.preview(500, [0, 1, 2]).to_dict("list") == posts
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 def test_no_encoding_garbles_a_short_table(encoding):
     words = ["é", "°C", "µm", "€", "½", "ÅÄÖ", "“q”", "Zoë Müller", "<meta charset=koi8-r> à"]
     words += [] if encoding == "cp1252" else ["标签", "да", "✓", "😀", "Łódź", "−1", "שלום"]

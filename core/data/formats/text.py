@@ -8,13 +8,13 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from core.data.limits import LIMITS, within
 from core.errors import InputError
 
 _WESTERN = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", *_WESTERN]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", *_WESTERN]
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -39,11 +39,10 @@ def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def decoded(content: bytes, notes: list[str]) -> str:
-    # Given a sample of one byte, the library takes the first encoding that fits. With a longer
-    # sample it ranks them by language, and then misreads tables of numbers and names.
-    found = from_bytes(
-        content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
-    ).best()
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    found = min(matches, key=_preference, default=None)
     whole = str(found)
     text = whole.replace("\0", "")
     if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > len(text[:4000]) / 20:
@@ -55,6 +54,12 @@ def decoded(content: bytes, notes: list[str]) -> str:
     if len(text) < len(whole):
         notes.append("Its NUL bytes were left out. If any text looks wrong, save it as UTF-8.")
     return text
+
+
+def _preference(match: CharsetMatch) -> tuple[object, ...]:
+    """The library ranks by language, which a table of numbers lacks. It then misreads UTF-8."""
+    text, usual = str(match), [match.encoding != name for name in ("utf_8", "cp1252")]
+    return not match.bom, text.count("\0") > len(text) / 20, *usual, -text.count("\n"), -len(text)
 
 
 def lines(text: str) -> Iterator[str]:
