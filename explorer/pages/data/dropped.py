@@ -56,7 +56,8 @@ def uploader() -> None:
     parquet, most = ", Parquet" * (not limits().public), limits().upload
     sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
     st.file_uploader(
-        f"Add your own data: ARFF (with its XML, if any), CSV, TSV, xlsx{parquet} or svmlight. "
+        "**Drop a file of your own here, to predict its labels.** "
+        f"It may be CSV, xlsx, TSV{parquet}, svmlight, or ARFF with its XML. "
         + (
             "It is kept on this computer until you delete it."
             if workspace().folder
