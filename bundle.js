@@ -1,8 +1,10 @@
-// Bundles each module of explorer/player/hosts into the folder that is named, with the licences.
+// Bundles each script and style sheet of explorer/player/hosts into the folder that is named, and
+// writes the libraries' licences beside them.
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { argv } from "node:process";
 import { build } from "esbuild";
 
+const BANNER = "Built by make player. Do not edit.";
 const [outdir, player] = [argv[2], "explorer/player"];
 const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n").trim();
 const packages = new Set();
@@ -16,8 +18,10 @@ for (const host of readdirSync(`${player}/hosts`)) {
     metafile: true,
     // A browser runs no module from file://, and the site's lessons should play from there too.
     format: host === "site.js" ? "iife" : "esm",
+    // For these browsers, esbuild flattens nested rules and adds the vendors' prefixes.
+    target: ["safari16.2", "chrome111", "firefox121"],
     logLevel: "warning",
-    banner: { js: "// Built by make player. Do not edit." },
+    banner: { js: `// ${BANNER}`, css: `/* ${BANNER} */` },
   });
   for (const path of Object.keys(metafile.inputs))
     packages.add(/.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1]);

@@ -25,6 +25,8 @@ PYODIDE = _CHECKOUT / "node_modules/pyodide"
 # A conda environment with firefox and geckodriver, as `make firefox` makes one.
 _FIREFOX_HOME = Path(os.environ.get("PCC_FIREFOX") or _CHECKOUT / "build/firefox")
 FIREFOX, GECKODRIVER = _FIREFOX_HOME / "bin/FirefoxApp/firefox", _FIREFOX_HOME / "bin/geckodriver"
+# Debian has the two programs in webkit2gtk-driver and xvfb.
+WEBKIT_DRIVER = shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
 # Beyond what geckodriver switches off by itself.
 _QUIET_FIREFOX: dict[str, str | bool] = {
     "app.normandy.enabled": False,
@@ -127,6 +129,24 @@ def firefox() -> Iterator[Any]:
     with Firefox(options, FirefoxService(str(GECKODRIVER))) as driver:
         driver.set_window_size(1366, 768)
         yield driver
+
+
+@contextmanager
+def webkit() -> Iterator[Any]:
+    """Selenium's driver for Safari's engine. It has no headless mode, so Xvfb is its screen."""
+    from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
+
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            assert screen.stdout
+            display = {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = WebKitGTKService(WEBKIT_DRIVER, env=os.environ | display)
+            with WebKitGTK(WebKitGTKOptions(), service) as driver:
+                driver.set_window_size(1366, 768)
+                yield driver
+        finally:
+            screen.terminate()
 
 
 @contextmanager

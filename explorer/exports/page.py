@@ -29,7 +29,7 @@ _PAGE = """<!doctype html>
 
 def html(title: str, content: Mapping[str, object]) -> str:
     """`content` has `scenes`, a `step` and what to `hide`; or a `lesson`."""
-    script, style = assets.script("file"), assets.style("page") + assets.style()
+    script, style = assets.script("file"), assets.style("file")
     return _PAGE.format(title=escape(title), style=style, content=embedded(content), script=script)
 
 

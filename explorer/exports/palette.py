@@ -4,13 +4,12 @@ import re
 
 from explorer.player import assets
 
-_ROLES = dict(re.findall(r"--([\w-]+): (.+);", assets.style("palette")))
+_ROLES = dict(re.findall(r"--([\w-]+): (.+);", assets.sheet("palette")))
 
 
 def resolved(css: str) -> str:
     """With plain colours in place of the variables and mixtures that only a browser knows."""
     css = re.sub(r"var\(--([\w-]+)(?:, (#\w+))?\)", lambda m: m[2] or resolved(_ROLES[m[1]]), css)
-    css = re.sub(r"light-dark\((#\w+), #\w+\)", r"\1", css)
     return re.sub(r"color-mix\(in srgb, #(\w+) (\d+)%, #(\w+)\)", _mixed, css)
 
 
@@ -20,4 +19,4 @@ def _mixed(found: re.Match[str]) -> str:
 
 
 COLOURS = {role: resolved(value) for role, value in _ROLES.items()}
-SHEET = " ".join(resolved(re.sub(r"(?s)/\*.*?\*/", "", assets.style("tree/tree"))).split())
+SHEET = " ".join(resolved(re.sub(r"(?s)/\*.*?\*/", "", assets.sheet("tree/tree"))).split())

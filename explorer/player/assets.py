@@ -1,18 +1,7 @@
-"""The player's script and style sheet, for a host page to inline or a site to copy."""
+"""The player's scripts and style sheets, for a host page to inline or a site to copy."""
 
 from functools import cache
 from importlib.resources import files
-
-_SHEETS = (
-    "palette",
-    "player",
-    "tree/tree",
-    "tree/stage",
-    "tabs/panel",
-    "row",
-    "teaching",
-    "course/course",
-)
 
 
 def script(host: str) -> str:
@@ -20,14 +9,19 @@ def script(host: str) -> str:
     return _read(f"built/{host}.js")
 
 
+def style(host: str) -> str:
+    """A style sheet of `hosts/` with all that it imports, as `make player` has bundled it."""
+    return _read(f"built/{host}.css")
+
+
+def sheet(name: str) -> str:
+    """One style sheet as it is written. The exported figures take their look from these."""
+    return _read(f"{name}.css")
+
+
 def licences() -> str:
-    """Of the others' code in the bundles."""
+    """The licences of the libraries in the bundles."""
     return _read("built/licences.txt")
-
-
-def style(*sheets: str) -> str:
-    """By default, all of them."""
-    return "\n".join(_read(f"{name}.css") for name in sheets or _SHEETS)
 
 
 @cache

@@ -124,7 +124,7 @@ def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None])
     def hear(name: str) -> None:
         listeners[name](st.session_state.player.get(name))
 
-    script, style = assets.script("streamlit"), assets.style()
+    script, style = assets.script("streamlit"), assets.style("streamlit")
     callbacks: dict[str, Any] = {f"on_{name}_change": partial(hear, name) for name in listeners}
     return st.components.v2.component("player", js=script, css=style)(
         key="player", data={"id": repr(key), **data}, **callbacks

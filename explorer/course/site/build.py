@@ -67,9 +67,7 @@ def site(
 
 def _shared(plugins: Sequence[Path]) -> dict[str, bytes]:
     texts = {f"{host}.js": assets.script(host) for host in ("site", "worker", "editor", "graphviz")}
-    # What is round the player has the player's colours.
-    palette = assets.style("palette").replace(".player", ".site")
-    texts["site.css"] = assets.style("page") + palette + assets.style() + assets.style("site/site")
+    texts["site.css"] = assets.style("site")
     texts["icon.svg"] = (files("explorer") / "app/icon.svg").read_text(encoding="utf-8")
     shared = {f"assets/{name}": text.encode() for name, text in texts.items()}
     return shared | {"assets/python.zip": archive(plugins)}
