@@ -1,7 +1,14 @@
 """What a student needs to know to work a method by hand, for the page and the printed sheet."""
 
+import re
+
 from core.catalogue import as_bound, built_in_kind
-from core.heuristics.bounds import BestPath, LevelMaxima
+from core.heuristics.auto import Auto
+from core.heuristics.bounds import BestPath, Bound, Depth, LevelMaxima
+from core.heuristics.box import Box
+from core.heuristics.departures import Departures
+from core.heuristics.formula import Formula
+from core.search.heuristic import Heuristic
 from core.search.method import Method, info_of
 from explorer.scene.notation import counted
 from explorer.scene.scale import PROBABILITIES
@@ -22,9 +29,8 @@ _RULES = {  # by kind of method; a number in braces is one of its parameters
     "exhaustive": "Visit every node, level by level and from left to right. The answer is the "
     "best leaf.",
     "depth-first": "The queue is a stack: visit its deepest node, or of two the one with the "
-    "higher e, and queue its children. "
-    " Prune a node whose e is no higher than the best leaf visited so far. When "
-    "nothing is left, answer that leaf.",
+    "higher e, and queue its children. Prune a node whose e is no higher than the best leaf "
+    "visited so far. When nothing is left, answer that leaf.",
     "ida": "The threshold starts as the root’s e. The queue is a stack: visit its deepest "
     "node, or of two the one "
     "with the higher e, and queue those of its children whose e is at least the threshold. If "
@@ -35,6 +41,13 @@ _RULES = {  # by kind of method; a number in braces is one of its parameters
     "less likely child at most {0}. When nothing is left, answer the best leaf that you visited.",
 }
 _UNITS = {"beam": "node", "discrepancy": "time"}
+_WORDS = {  # what a formula may use, beside the bounds
+    "greedy": "the product of the edges from the node to a leaf, taking the likelier each time",
+    "h_star": "the largest product of edges along any path from the node to a leaf",
+    "level": "the number of edges from the root to the node",
+    "remaining": "the number of edges from the node to a leaf",
+    "h_mean": "the product of each level’s mean edge, for as many levels below as its number says",
+}
 _G = "g is the product of the edges from the root to a node."
 
 
@@ -45,7 +58,7 @@ def instructions(method: Method) -> list[str]:
         e = "e = g × h"
         if method.weight != 1:
             e = f"For e, raise h to the power {method.weight:g}, and then multiply it by g"
-        sentences += [_h(method), f"{e}. At a leaf h is 1, so e is g."]
+        sentences += [_h(method.heuristic), f"{e}. At a leaf h is 1, so e is g."]
     return [*filter(None, sentences), "Three decimals are enough."]
 
 
@@ -59,20 +72,57 @@ def _rule(method: Method) -> str:
     return f"The method: {code}." if (code := "; ".join(lines).replace(":;", ":")) else ""
 
 
-def _h(method: Method) -> str:
-    assert method.heuristic is not None
-    bound = as_bound(method.heuristic.name)
-    if not isinstance(bound, BestPath | LevelMaxima):
-        title = method.heuristic.title
-        return f"The heuristic is {title}; the root shows its h as an example."
-    if bound.d in (0, 1):
-        return "h is the larger of the two edges below a node." if bound.d else "h is 1."
+def _h(heuristic: Heuristic) -> str:
+    if isinstance(heuristic, Formula):
+        words = dict.fromkeys(re.findall(r"([a-z_]+)(?:\((\w+)\))?", heuristic.text))
+        meanings = (_in_formula(name, d) for name, d in words)
+        return " ".join(filter(None, [f"h = {heuristic.text}.", *meanings]))
+    if meaning := _meaning(as_bound(heuristic.name)):
+        return f"h is {meaning}."
+    return f"The heuristic is {heuristic.title}; the root shows its h as an example."
+
+
+def _in_formula(name: str, d: str) -> str:
+    """The sentence for one name in a formula. Words such as `min` and `if` need none."""
+    if name in _WORDS:
+        return f"In it, {name} is {_WORDS[name]}."
+    meaning = _meaning(as_bound(f"{name}:{d}" if d else name))
+    return f"In it, {name}{f'({d})' * bool(d)} is {meaning}." if meaning else ""
+
+
+def _meaning(bound: Bound | None) -> str:
+    """How to work out a built-in bound on an exercise's tree, which has no model behind it."""
+    if isinstance(bound, Auto):
+        return _meaning(Departures(1))
+    if isinstance(bound, Box):
+        return "1 at every node, since this tree has no model for h_box to read"
+    if not isinstance(bound, BestPath | LevelMaxima | Departures):
+        return ""
+    if bound.d == 0:
+        return "1"
+    if isinstance(bound, Departures):
+        return _departures(bound.d)
+    if bound.d == 1:
+        return "the larger of the two edges below a node"
     levels = "levels" if bound.d == "all" else f"next {bound.d} levels (or as many as are left)"
     if isinstance(bound, BestPath):
-        return (
-            f"h is the largest product of edges along one path through the {levels} below a node."
-        )
+        return f"the largest product of edges along one path through the {levels} below a node"
     return (
-        f"For h, take the largest edge on each of the {levels} below a node, and multiply them. "
-        "They need not form a path."
+        f"the product of the largest edge on each of the {levels} below a node. "
+        "These edges need not form a path"
     )
+
+
+def _departures(d: Depth) -> str:
+    if d == "all":
+        return _WORDS["h_star"]
+    once = (
+        "found from greedy’s path, which takes the likelier edge each time from the node to a "
+        "leaf. Multiply the edges of that path. Then, for each edge that leaves the path, multiply "
+        "the edges from the node to the end of that edge"
+    )
+    further = (
+        f", and multiply by h at that end, found in the same way. A path may leave {d} times in "
+        "all, and after the last time the rest counts as 1"
+    )
+    return f"{once}{further * (d > 1)}. Take the largest of these products"

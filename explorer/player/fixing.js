@@ -2,9 +2,9 @@
 import { button, html } from "./dom.js";
 /** @import { Fixing } from "./types.js" */
 
-/** With its value, if that is known. @param {string} text @param {string} label @param {Fixing} [fixing] */
-export function withValue(text, label, fixing) {
-  return fixing && Object.hasOwn(fixing.known, label) ? `${text} = ${fixing.known[label]}` : text;
+/** A label's name, followed by its value if that is known. @param {string} label @param {Fixing} [fixing] */
+export function withValue(label, fixing) {
+  return fixing && Object.hasOwn(fixing.known, label) ? `${label} = ${fixing.known[label]}` : label;
 }
 
 /** Plain text, where the host cannot search again. @param {string} label @param {Fixing} [fixing] */
@@ -12,8 +12,8 @@ export function labelName(label, fixing) {
   if (!fixing || !label) return html("span", { title: label }, label);
   const known = Object.hasOwn(fixing.known, label);
   const title = known
-    ? `${withValue(label, label, fixing)} is known. Click for another value, or to free it`
+    ? `${withValue(label, fixing)} is known. Click for another value, or to free it`
     : `Click if ${label} is known`;
   const about = { class: "fix", title, "aria-pressed": String(known) };
-  return button(() => fixing.onFix(label), about, withValue(label, label, fixing));
+  return button(() => fixing.onFix(label), about, withValue(label, fixing));
 }

@@ -43,3 +43,24 @@ export function bindKeys(root, offered) {
   };
   return { dialog, toggle };
 }
+
+/**
+ * Passes a clicker's keys on to the player while the focus is elsewhere on the page.
+ * @param {HTMLElement} root
+ */
+export function listenForClicker(root) {
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    if (!root.isConnected) return document.removeEventListener("keydown", onKey, true);
+    const [target] = event.composedPath();
+    if (!(target instanceof Element) || root.contains(target)) return;
+    const paging = event.key === "PageUp" || event.key === "PageDown";
+    const typing = target.matches("input, textarea, select");
+    const busy = document.querySelector('[role="dialog"], [role="listbox"]');
+    // Further down, these keys should go on scrolling the page.
+    const inView = root.getBoundingClientRect().top >= 0;
+    if (busy || !inView || !(paging || (!typing && /^[fp?]$/i.test(event.key)))) return;
+    root.focus({ preventScroll: true });
+    root.onkeydown?.(event);
+  };
+  document.addEventListener("keydown", onKey, true);
+}

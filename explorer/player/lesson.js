@@ -42,7 +42,7 @@ export class LessonPlayer {
     [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
     this.#player?.destroy();
     const scene = this.lesson.scenes[variants[variant].scene];
-    setPicture(scene.tree.picture);
+    setPicture(scene.tree.picture); // the banner names nodes before the player is made
     this.#write();
     this.#player = new Player(this.root, scene, {
       step: backwards ? until : step,
@@ -118,8 +118,8 @@ export class LessonPlayer {
       { href: `.${variant.link}`, target: "_blank", title: "Open this search in a new tab" },
       "Try it yourself",
     );
-    const place =
-      last && this.#solved ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
+    const finished = last && this.#solved && this.#variant === variants.length - 1;
+    const place = finished ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
     this.#banner.replaceChildren(
       html(
         "div",

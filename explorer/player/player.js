@@ -61,7 +61,7 @@ export class Player {
     };
     this.panes = scene.panes.map((pane) => new PaneView(scene, pane, handlers));
     const stages = this.panes.map(({ stage }) => stage);
-    this.camera = new CameraControls(stages, () => this.#show(false));
+    this.camera = new CameraControls(root, stages, () => this.#show(false));
     this.presenter = new Presenter(root, stages);
     this.predict = button(
       () => this.#togglePredicting(),
@@ -135,10 +135,14 @@ export class Player {
           ]
         : []),
       this.presenter.element,
-      button(keys.toggle, { "aria-label": "Keys", title: "The keys (?)" }, "?"),
     );
     const beyond = !host.banner && (host.step ?? 0) > this.transport.steps[this.transport.last];
     const notice = `${beyond ? `There is no step ${host.step}, so this opened at the end. ` : ""}${scene.notice}`;
+    const keysLink = button(
+      keys.toggle,
+      { class: "link list-keys", title: "The keys (?)" },
+      "Keys",
+    );
     const focused = root.matches(":focus-within");
     // Taking the row's card out, even for a moment, would end a drag on it.
     for (const child of [...root.children]) if (child !== this.card?.element) child.remove();
@@ -147,7 +151,13 @@ export class Player {
     root.append(
       html("div", { class: "views" }, ...this.panes.map(({ element }) => element)),
       ...(panel ? [panel.element] : []),
-      html("footer", {}, legend(scene), html("span", { class: "notice" }, ...rich(notice))),
+      html(
+        "footer",
+        {},
+        legend(scene),
+        html("span", { class: "notice" }, ...rich(notice)),
+        keysLink,
+      ),
       keys.dialog,
     );
     if (focused && !root.matches(":focus-within")) root.focus({ preventScroll: true });
@@ -279,7 +289,7 @@ export class Player {
         : undefined;
       const feedback = this.#feedback?.pane === snapshot.pane ? this.#feedback : null;
       this.panes[index].show(snapshot, glide, question, feedback);
-      panel?.show(snapshot);
+      panel?.show(snapshot, settings.predicting && !snapshot.finished);
     });
     keep(this.root, "data-predicting", this.#question !== null);
     keep(this.root, "data-start", transport.position === 0);

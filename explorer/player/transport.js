@@ -1,13 +1,14 @@
 import { button, grouped, html, keep, svg } from "./dom.js";
 import { settings } from "./settings.js";
 
+const MAGNIFIER = "M3 10.5a7.5 7.5 0 1 0 15 0a7.5 7.5 0 1 0-15 0M16 16l5.5 5.5";
 const ICONS = {
   play: "M7 4.5v15l12-7.5z",
   pause: "M6.5 5h3v14h-3zM14.5 5h3v14h-3z",
   back: "M15 5l-7 7 7 7",
   forward: "M9 5l7 7-7 7",
-  in: "M5 12h14M12 5v14",
-  out: "M5 12h14",
+  in: `${MAGNIFIER}M7.5 10.5h6M10.5 7.5v6`,
+  out: `${MAGNIFIER}M7.5 10.5h6`,
 };
 const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 const STEP_MS = 1400;

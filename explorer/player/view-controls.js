@@ -10,24 +10,28 @@ import { iconButton } from "./transport.js";
 const ZOOM_STEP = 1.5;
 const PAN_PX = 160;
 
+/** The zoom buttons. Until the viewer has zoomed in, only the one for that is shown. */
 export class CameraControls {
-  /** @param {Stage[]} stages @param {() => void} redraw */
-  constructor(stages, redraw) {
+  /** @param {HTMLElement} root @param {Stage[]} stages @param {() => void} redraw */
+  constructor(root, stages, redraw) {
+    this.root = root;
     this.cameras = stages.map(({ camera }) => camera);
     this.redraw = redraw;
     this.follow = button(
       () => this.#toggle(),
-      { title: "When zoomed in, keep the search in view (G)" },
+      { class: "follow", title: "Keep the search in view (G)" },
       "Follow",
     );
-    this.element = html(
+    this.whenZoomed = html(
       "span",
-      { class: "group camera" },
-      iconButton("out", "Zoom out", "−", () => this.#zoom(1 / ZOOM_STEP)),
-      iconButton("in", "Zoom in", "+", () => this.#zoom(ZOOM_STEP)),
-      button(() => this.#fit(), { title: "Fit the whole tree (0)" }, "Fit"),
+      { class: "group" },
       this.follow,
+      button(() => this.#fit(), { title: "Fit the whole tree (0)" }, "Fit"),
+      iconButton("out", "Zoom out", "−", () => this.#zoom(1 / ZOOM_STEP)),
     );
+    // Zoom in comes last, so that it stays under the pointer when the others appear.
+    const zoomIn = iconButton("in", "Zoom in", "+", () => this.#zoom(ZOOM_STEP));
+    this.element = html("span", { class: "group camera" }, this.whenZoomed, zoomIn);
   }
 
   /** @returns {Binding[]} */
@@ -53,6 +57,10 @@ export class CameraControls {
   }
 
   refresh() {
+    const fitted = this.cameras.every(({ zoom }) => zoom === 1);
+    if (fitted && this.whenZoomed.matches(":focus-within"))
+      this.root.focus({ preventScroll: true });
+    this.whenZoomed.hidden = fitted;
     keep(this.follow, "aria-pressed", this.#following);
   }
 
@@ -80,6 +88,11 @@ export class CameraControls {
   }
 }
 
+/** An iPhone has no full screen, and a frame may be refused it. @param {HTMLElement} root */
+export function fillScreen(root) {
+  root.requestFullscreen?.().catch(() => {});
+}
+
 /** Presenter mode. Where full screen is refused, it fills the window instead. */
 export class Presenter {
   /** @param {HTMLElement} root @param {Stage[]} stages */
@@ -93,7 +106,7 @@ export class Presenter {
 
   toggle() {
     this.#set(!settings.presenting);
-    if (settings.presenting) this.root.requestFullscreen?.().catch(() => {});
+    if (settings.presenting) fillScreen(this.root);
     else if (document.fullscreenElement) document.exitFullscreen();
     this.root.focus({ preventScroll: true });
   }

@@ -65,11 +65,10 @@ def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple
         return f"Node {labels.in_full(prefix)}", ""
     below = f"below {labels.in_full(prefix[:-1])}"
     if prefix in drawn.counts:
-        return (
-            f"The others {below}",
-            "These children are drawn as one, with their summed probability.",
-        )
-    return f"Ruled out {below}", "The edges there sum to less than 1. No leaf gets this remainder."
+        total = "the cost of " * labels.scale.costs + "their summed probability"
+        return f"The others {below}", f"These children are drawn as one, with {total}."
+    remark = "The edges’ probabilities there sum to less than 1. No leaf gets this remainder."
+    return f"Ruled out {below}", remark
 
 
 def _about(annotated: Annotated, column: Column) -> str:
@@ -79,15 +78,15 @@ def _about(annotated: Annotated, column: Column) -> str:
         return "With d = 0 nothing is looked at, and h = {1}."
     if not isinstance(column.bound, BestPath | LevelMaxima):
         return ""  # each estimate has its own words
-    levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
+    levels = {"all": "the levels below", 1: "the next level"}.get(d, f"the next {d} levels")
     if isinstance(column.bound, BestPath):
         return f"The {{likeliest}} path through {levels}."
     how = (
         "The signs of the weights say which two nodes of a level to evaluate."
         if annotated.h_l_looks is False
-        else "Where no weights point to it, it is found by looking, which costs as much as h_nl."
+        else "Without a linear model’s weights, it takes as many evaluations to find as h_nl."
     )
-    return f"The {{largest}} edge on each of {levels}. {how}"
+    return f"The {{largest}} edge on {'each of ' * (d != 1)}{levels}. {how}"
 
 
 def _g_product(drawn: DrawnNodes, prefix: Prefix, scale: Scale) -> str:

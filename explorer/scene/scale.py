@@ -26,8 +26,7 @@ class Scale:
     )
     meanings = (
         "The probability of the decisions so far: the product of the edges from the root.",
-        "A bound on the best product below. h_nl follows the best path for d levels; h_l takes "
-        "each level’s largest edge.",
+        "An estimate of the best product below a node. A built-in bound is never too low.",
     )
 
     def formula(self, *weights: float) -> str:
@@ -40,12 +39,14 @@ class Scale:
         e = f"{self.formula(weight)}, by which A* ranks its queue."
         return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
 
-    def terms(self, formula: str) -> dict[str, str]:
+    def terms(self, *weights: float) -> dict[str, str]:
         """What a pointer's hint says of each number, by its key, and of each word of the legend."""
         what = "cost" if self.costs else "probability"
+        # With a weight, e is no longer a bound.
+        e = f"the best {what} to hope for from here" if set(weights) == {1} else "its priority"
         return {
             "g": f"the {what} of the decisions so far",
-            "e": f"{formula}: the best {what} to hope for from here",
+            "e": f"{self.formula(*weights)}: {e}",
             "h": "an estimate of the best way on",
             "h_l": "a bound on the rest, from the best edge of each level ahead",
             "h_nl": "a bound on the rest, from the best path through the levels ahead",
@@ -67,6 +68,10 @@ class Scale:
 
     def value(self, log_value: float | None, digits: int = 3) -> str:
         return probability(log_value, digits)
+
+    def cost_note(self, log_value: float) -> str:
+        """What follows a probability in a sentence, so that it can be found in a tree of costs."""
+        return f" (cost {self.value(log_value)})" if self.costs else ""
 
     def apart(self, log_a: float, log_b: float) -> tuple[str, str]:
         return told_apart(log_a, log_b)
@@ -91,7 +96,7 @@ class Costs(Scale):
     )
     meanings = (
         "The cost of the decisions so far: the sum of the edges from the root.",
-        "An estimate of the cheapest way on. h_l and h_nl never exceed it.",
+        "An estimate of the cheapest way on to a leaf. A built-in bound is never too high.",
     )
 
     def value(self, log_value: float | None, digits: int = 3) -> str:

@@ -47,7 +47,7 @@ class Stage:
             self._pane(replay, grid, geometry, arrows(by_step, curves, geometry))
             for replay, grid, by_step in zip(replays, grids, visits, strict=True)
         ]
-        formula = scale.formula(*(replay.method.weight for replay in replays))
+        weights = [replay.method.weight for replay in replays]
         conditions = self.annotated.tree.outline.conditions
         usual = _PATHS if row.question and not scale.costs else scale.introduction
         headline = _RULED_OUT if conditions else usual
@@ -58,8 +58,8 @@ class Stage:
             "given": _given(conditions),
             "row": row.card,
             "bits": row.bits,
-            "formula": formula,
-            "terms": scale.terms(formula),
+            "formula": scale.formula(*weights),
+            "terms": scale.terms(*weights),
             "headline": headline,
             "costs": scale.costs,
             "jump": None,
@@ -102,7 +102,7 @@ class Stage:
         }
 
     def _notices(self, panes: list[Pane]) -> Iterator[str]:
-        selection, replays = self.selection, self.annotated.replays
+        selection, replays, scale = self.selection, self.annotated.replays, self.labels.scale
         if selection.folded:
             yield f"Folded away: {counted(selection.folded_steps, 'forced step')}."
         if selection.cut_after is not None:
@@ -113,11 +113,13 @@ class Stage:
             )
         yield self.labels.notice
         if self.annotated.h_l_looks and any(isinstance(r.bound, LevelMaxima) for r in replays):
-            yield "Here h_l is found by looking, which costs as much as h_nl."
+            yield "Here h_l is found by looking, which takes as many evaluations as h_nl."
         if (count := self.annotated.unbounded) and any(
             "h_box" in (replay.method.heuristic or "") for replay in replays
         ):
-            yield _without_box(count, self.annotated)
+            yield scale.words(_without_box(count, self.annotated))
+        if scale.costs and any(r.method.heuristic and r.bound is None for r in replays):
+            yield "The heuristic gives a probability, and h here is −ln of that."
         # Beside another pane, one hides that one's nodes, unless they lead to a better leaf.
         if any(
             text == DASH and (states or selection.whole or not panes[1:] or p["better"] is not None)
@@ -137,6 +139,6 @@ def _given(conditions: Sequence[str]) -> str:
 
 def _without_box(levels: int, annotated: Annotated) -> str:
     if annotated.h_l_looks is None:
-        return "This tree has no model to read, so h_box takes the bound 1 for every level."
+        return "This tree has no model to read, so h_box takes the bound {1} for every level."
     which = "every level" if levels == annotated.tree.depth else counted(levels, "level")
-    return f"h_box cannot read this kind of model, so it takes the bound 1 for {which}."
+    return f"h_box cannot read this kind of model, so it takes the bound {{1}} for {which}."

@@ -41,7 +41,7 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]
 
 
 def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
-    result = replay.result
+    result, scale = replay.result, labels.scale
     mine, theirs = told_apart(result.log_probability, best.log_probability)
     optimal, lost_at = best.reached_by(result), None
     if optimal is None:
@@ -53,7 +53,7 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     elif not optimal:
         lost_at, how = how_lost(replay, best.prefix, labels)
         name = "The optimum" if best.proven else "A better leaf"
-        theirs = "probability " * labels.scale.costs + theirs
+        theirs = "probability " * scale.costs + theirs + scale.cost_note(best.log_probability)
         headline = "not the optimum"
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
@@ -69,7 +69,7 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
         headline = "out of budget"
     return {
         "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}"
-        + f" (cost {labels.scale.value(result.log_probability)})" * labels.scale.costs,
+        + scale.cost_note(result.log_probability),
         "missed": "",
         "optimal": optimal,
         "headline": headline,
@@ -82,6 +82,8 @@ def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
     """What a search has found that greedy search does not."""
     result, who = replay.result, "A*" if replay.method.title.startswith("A*") else "This search"
     mine, theirs = told_apart(result.log_probability, greedy.log_probability)
+    mine += labels.scale.cost_note(result.log_probability)
+    theirs += labels.scale.cost_note(greedy.log_probability)
     named = replace(labels, name_length=FULLER_NAME).telling_apart([result.prefix, greedy.prefix])
     return (
         f"{who} found {named.node(result.prefix)}, with probability {mine}. Greedy search, "

@@ -1,2 +1,2 @@
 // Built by make player. Do not edit.
-function o(t){let e=String(t).replaceAll("%3A",":").replaceAll("%2C",",");history.replaceState(history.state,"",location.pathname+(e&&`?${e}`))}function s({data:t}){let[e,a]=[new URLSearchParams(location.search),new URLSearchParams(t.query)];for(let[r,n]of e)(r==="step"||r==="slide")&&a.set(r,n);String(e)!==String(a)&&o(a)}export{s as default,o as rewriteAddress};
+function o(e){let t=String(e).replaceAll("%3A",":").replaceAll("%2C",",");history.replaceState(history.state,"",location.pathname+(t&&`?${t}`))}function i({data:e}){let[t,r]=[new URLSearchParams(location.search),new URLSearchParams(e.query)];for(let[n,a]of t)(n==="step"||n==="slide")&&r.set(n,a);String(t)!==String(r)&&o(r)}export{i as default};

@@ -1,43 +1,72 @@
-// An exercise's tree, at one step. Every edge must stay readable, so on a phone it scrolls.
+// An exercise's tree, at one step.
 import { html } from "../dom.js";
 import { Snapshot } from "../snapshot.js";
 import { legend } from "../tree/legend.js";
 import { Stage } from "../tree/stage.js";
-/** @import { Scene } from "../scene.js" */
+import { turned } from "./turned.js";
+/** @import { Reply } from "./types.js" */
+
+/** A tree keeps all its numbers down to this scale, with this margin in pixels round it. */
+const [LEAST_SCALE, MARGIN] = [0.8, 20];
 
 export class Board {
   /** @type {Stage | null} */
   #stage = null;
+  /** @type {Reply | null} */
+  #reply = null;
+  #turned = false;
   #scroller = html("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Tree" });
   #legend = html("footer");
   element = html("div", { class: "board" }, this.#scroller, this.#legend);
+  #observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => this.#needsTurning !== this.#turned && this.#draw()),
+  );
 
   /** @param {(prefix: string) => void} onPick */
   constructor(onPick) {
     this.onPick = onPick;
+    this.#observer.observe(this.#scroller);
   }
 
-  /** @param {Scene} scene @param {number} step */
-  show(scene, step) {
-    const [pane] = scene.panes;
-    const { nodes, width, height } = scene.tree;
-    const onPick = (/** @type {number | null} */ node) =>
-      node !== null && this.onPick(nodes[node].prefix);
-    const snapshot = new Snapshot(scene, pane, scene.steps.indexOf(step));
-    this.destroy();
-    this.#stage = new Stage(scene, pane, { onPick, onSteer: () => {} });
-    this.element.style.setProperty("--tree-width", `${width}px`);
-    this.element.style.setProperty("--tree-height", `${height}px`);
-    this.#scroller.replaceChildren(this.#stage.element);
-    const more = html("span", { class: "notice" }, "Scroll sideways for the rest of the tree.");
-    this.#legend.replaceChildren(more, legend(scene));
-    this.#stage.show(snapshot, false);
-    const { scrollWidth, clientWidth } = this.#scroller;
-    more.hidden = scrollWidth <= clientWidth;
-    this.#scroller.scrollLeft = (scrollWidth * nodes[snapshot.focus].x) / width - clientWidth / 2;
+  /** @param {Reply} reply */
+  show(reply) {
+    this.#reply = reply;
+    this.#draw();
   }
 
   destroy() {
+    this.#observer.disconnect();
     this.#stage?.destroy();
   }
+
+  /**
+   * A student who works a search by hand must see every edge, so a tree that is too wide is turned
+   * on its side. The other exercise has its edges in boxes, so there the stage may shrink nodes.
+   */
+  get #needsTurning() {
+    const { working, scene } = this.#reply ?? {};
+    return Boolean(working && scene && roomFor(scene.tree.width) > this.#scroller.clientWidth);
+  }
+
+  #draw() {
+    if (!this.#reply) return;
+    const { step, working, scene: upright } = this.#reply;
+    this.#turned = this.#needsTurning;
+    const scene = this.#turned ? turned(upright) : upright;
+    const [[pane], { nodes, width, height }] = [scene.panes, scene.tree];
+    const onPick = (/** @type {number | null} */ node) =>
+      node !== null && this.onPick(nodes[node].prefix);
+    this.#stage?.destroy();
+    this.#stage = new Stage(scene, pane, { onPick, onSteer: () => {} });
+    this.#stage.element.style.minWidth = `${working ? roomFor(width) : 0}px`;
+    this.#stage.element.style.minHeight = `${working ? roomFor(height) : height}px`;
+    this.#scroller.replaceChildren(this.#stage.element);
+    this.#legend.replaceChildren(legend(scene));
+    this.#stage.show(new Snapshot(scene, pane, scene.steps.indexOf(step)), false);
+  }
+}
+
+/** @param {number} size */
+function roomFor(size) {
+  return LEAST_SCALE * size + MARGIN;
 }

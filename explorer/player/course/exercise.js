@@ -8,11 +8,6 @@ import { BreakingPanel } from "./breaking.js";
 import { WorkingPanel } from "./working.js";
 /** @import { Actions, ExerciseHost, Query, Reply, Work } from "./types.js" */
 
-/** @param {HTMLElement} root @param {Query} query @param {ExerciseHost} host */
-export function openExercise(root, query, host) {
-  return new Exercise(root, query, host);
-}
-
 /** @param {Query} query */
 function storageKey({ lesson, method, seed, student }) {
   return `exercise ${JSON.stringify([lesson, method, seed, student])}`;
@@ -23,7 +18,7 @@ function workSoFar(query) {
   return JSON.parse(recall(storageKey(query)) ?? "{}");
 }
 
-class Exercise {
+export class Exercise {
   /** @type {Reply | null} */
   #reply = null;
   /** @type {WorkingPanel | BreakingPanel | null} */
@@ -95,6 +90,7 @@ class Exercise {
         open: (changes) => this.#open({ ...query, student: "", ...changes }),
         watch: () => this.#watch(),
         student: query.student ?? "",
+        draftKey: `${storageKey(query)} draft`,
       };
       this.#panel = reply.working ? new WorkingPanel(actions) : new BreakingPanel(actions);
       this.#side.replaceChildren(this.#panel.element, this.#fault, ...this.#panel.extras);
@@ -102,7 +98,7 @@ class Exercise {
     }
     this.#reply = reply;
     setPicture(null);
-    this.#board.show(reply.scene, reply.step);
+    this.#board.show(reply);
     this.#panel.show(reply);
   }
 

@@ -21,6 +21,7 @@
  * @property {(changes: Query) => void} open Goes to the exercise with these parameters changed.
  * @property {() => void} watch Plays the whole search.
  * @property {string} student
+ * @property {string} draftKey Where numbers that are typed, but not yet checked, are stored.
  */
 
 export {};

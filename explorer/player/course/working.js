@@ -1,5 +1,6 @@
 // Be the algorithm: the question, what was said of the last answer, and in the end the score.
 import { button, html } from "../dom.js";
+import { recall, remember } from "../storage.js";
 import { rich } from "../text.js";
 /** @import { Actions, Reply, Turn, Working } from "./types.js" */
 
@@ -24,7 +25,8 @@ function secondTap() {
   let last = -Infinity;
   return (/** @type {MouseEvent} */ event) => {
     if (!(event.target instanceof Element && event.target.closest("button"))) return;
-    const touched = event instanceof PointerEvent && event.pointerType === "touch";
+    // Safari does not tell whether a click came from a finger, so this goes by the device.
+    const touched = event.detail > 0 && matchMedia("(pointer: coarse)").matches;
     if (event.detail > 1 || (touched && event.timeStamp - last < DOUBLE_TAP_MS)) {
       event.preventDefault();
       event.stopPropagation();
@@ -46,9 +48,11 @@ export class WorkingPanel {
     this.actions = actions;
     const another = () => actions.open({ seed: String(Math.floor(Math.random() * SEEDS)) });
     const { student } = actions;
-    const again = () =>
-      (!student || confirm("Throw your homework’s answers away, and start again?")) &&
+    const again = () => {
+      if (student && !confirm("Throw your homework’s answers away, and start again?")) return;
+      remember(actions.draftKey, "{}");
       actions.send({});
+    };
     // In the middle of homework, it would look like a way to swap the tree that was set.
     this.another = button(another, student ? { title: "For practice" } : {}, "Another tree");
     this.#asked.addEventListener("click", secondTap(), true);
@@ -89,6 +93,8 @@ export class WorkingPanel {
   /** @param {Turn} turn */
   #form({ prompt, rows }) {
     const about = { type: "text", inputmode: "decimal", autocomplete: "off", required: "" };
+    /** @type {Record<string, string>} */
+    const draft = JSON.parse(recall(this.actions.draftKey) ?? "{}");
     const lines = rows.map(([node, fields]) =>
       html(
         "div",
@@ -96,14 +102,14 @@ export class WorkingPanel {
         html("code", {}, node),
         ...fields.map(([symbol, name]) => {
           const box = html("input", { ...about, name, "aria-label": `${symbol} at ${node}` });
+          box.value = draft[name] ?? "";
           return html("label", {}, html("i", {}, symbol), box);
         }),
       ),
     );
-    const send = () => {
-      const boxes = [...form.querySelectorAll("input")];
-      this.#answer(Object.fromEntries(boxes.map(({ name, value }) => [name, value])));
-    };
+    const typed = () =>
+      Object.fromEntries([...form.querySelectorAll("input")].map((box) => [box.name, box.value]));
+    const send = () => this.#answer(typed());
     const form = html(
       "form",
       { "aria-label": "Numbers" },
@@ -116,6 +122,7 @@ export class WorkingPanel {
         button(send, { title: "A box that is left blank counts as wrong" }, "Skip the blanks"),
       ),
     );
+    form.oninput = () => remember(this.actions.draftKey, JSON.stringify(typed()));
     form.onsubmit = (event) => {
       event.preventDefault();
       send();

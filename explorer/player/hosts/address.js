@@ -1,10 +1,5 @@
-// The address bar. Streamlit can only add to the browser's history, and this rewrites an entry.
-
-/** Colons and commas are left as they are, so that a link stays readable. @param {URLSearchParams} query */
-export function rewriteAddress(query) {
-  const text = String(query).replaceAll("%3A", ":").replaceAll("%2C", ",");
-  history.replaceState(history.state, "", location.pathname + (text && `?${text}`));
-}
+// Streamlit can only add an entry to the browser's history. This component rewrites the current one.
+import { rewriteAddress } from "../address.js";
 
 /** A component that shows nothing. @param {{data: {query: Record<string, string>}}} component */
 export default function mount({ data }) {

@@ -43,6 +43,7 @@ export class Editor {
       syntaxHighlighting(classHighlighter),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       fault,
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": name }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && onChange(this.text)),
     ];

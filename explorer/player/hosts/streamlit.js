@@ -1,10 +1,11 @@
 // The player as a Streamlit component.
-import { openExercise } from "../course/exercise.js";
+import { writeParameter } from "../address.js";
+import { Exercise } from "../course/exercise.js";
+import { listenForClicker } from "../keys.js";
 import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
 import { RowCard } from "../row.js";
 import { settings } from "../settings.js";
-import { rewriteAddress } from "./address.js";
 /** @import { Query, Reply } from "../course/types.js" */
 
 /**
@@ -28,51 +29,16 @@ import { rewriteAddress } from "./address.js";
 
 /** @typedef {(name: string, value: unknown) => void} Tell */
 
-/** Browsers refuse a page that rewrites its address many times a second. */
-const ADDRESS_MS = 200;
-
 /** @type {WeakMap<ParentNode, {data: Data, player: ReturnType<typeof start>}>} */
 const mounted = new WeakMap();
-let addressTimer = 0;
-/** @type {string | null} */
+/** @type {string | null} What the player itself last wrote into the address. */
 let lastWritten = null;
 /** @type {(answer: Data["answer"]) => void} Hears each answer that the server gives. */
 let hear = () => {};
 
 /** @param {string} name @param {number | null} value */
 function writeAddress(name, value) {
-  const { pathname } = location;
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => {
-    if (location.pathname !== pathname) return;
-    const query = new URLSearchParams(location.search);
-    lastWritten = value === null ? null : String(value);
-    if (query.get(name) === lastWritten) return;
-    if (lastWritten === null) query.delete(name);
-    else query.set(name, lastWritten);
-    rewriteAddress(query);
-  }, ADDRESS_MS);
-}
-
-// A step that is still to be written belongs to the entry that the browser has just left.
-addEventListener("popstate", () => clearTimeout(addressTimer));
-
-/** A clicker cannot click the player first to give it the keys. @param {HTMLElement} root */
-function listenForClicker(root) {
-  const onKey = (/** @type {KeyboardEvent} */ event) => {
-    if (!root.isConnected) return document.removeEventListener("keydown", onKey, true);
-    const [target] = event.composedPath();
-    if (!(target instanceof Element) || root.contains(target)) return;
-    const paging = event.key === "PageUp" || event.key === "PageDown";
-    const typing = target.matches("input, textarea, select");
-    const busy = document.querySelector('[role="dialog"], [role="listbox"]');
-    // Further down, these keys should go on scrolling the page.
-    const inView = root.getBoundingClientRect().top >= 0;
-    if (busy || !inView || !(paging || (!typing && /^[fp?]$/i.test(event.key)))) return;
-    root.focus({ preventScroll: true });
-    root.onkeydown?.(event);
-  };
-  document.addEventListener("keydown", onKey, true);
+  writeParameter(name, value, (text) => (lastWritten = text));
 }
 
 /**
@@ -112,7 +78,7 @@ function ask(tell, request) {
 /** @param {HTMLElement} root @param {Data} data @param {Tell} tell @param {RowCard | null} kept */
 function start(root, data, tell, kept) {
   if (data.exercise) {
-    return openExercise(root, data.exercise, {
+    return new Exercise(root, data.exercise, {
       ask: (request) => ask(tell, request),
       onAddress: () => {}, // the server writes it
     });

@@ -1,6 +1,6 @@
 // The site as the exercises' host.
-import { openExercise } from "../course/exercise.js";
-import { rewriteAddress } from "../hosts/address.js";
+import { rewriteAddress } from "../address.js";
+import { Exercise } from "../course/exercise.js";
 import { playerRoot } from "../player.js";
 /** @import { ExerciseHost, Query, Reply } from "../course/types.js" */
 /** @import { Python } from "./python.js" */
@@ -26,10 +26,10 @@ export function showExercise(main, openings, python) {
       rewriteAddress(new URLSearchParams(changed));
     },
   };
-  let exercise = openExercise(root, linked(), host);
+  let exercise = new Exercise(root, linked(), host);
   addEventListener("popstate", () => {
     exercise.destroy();
-    exercise = openExercise(root, linked(), host);
+    exercise = new Exercise(root, linked(), host);
   });
 }
 

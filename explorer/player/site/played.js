@@ -1,12 +1,15 @@
-// The pages whose scenes were made when the site was published.
-import { rewriteAddress } from "../hosts/address.js";
+// The lessons and the stories. Their scenes were made when the site was published.
+import { writeParameter } from "../address.js";
+import { listenForClicker } from "../keys.js";
 import { LessonPlayer } from "../lesson.js";
-import { Player, playerRoot } from "../player.js";
+import { playerRoot } from "../player.js";
+import { playScales } from "../scales.js";
+import { settings } from "../settings.js";
+import { fillScreen } from "../view-controls.js";
 /** @import { LessonPage, Story } from "./types.js" */
 
-/** Browsers refuse a page that rewrites its address many times a second. */
-const ADDRESS_MS = 200;
-let addressTimer = 0;
+/** Ends the address of a lesson that was reached in presenter mode. */
+const PRESENTING = "#present";
 
 /** @param {string} name */
 function inAddress(name) {
@@ -14,20 +17,31 @@ function inAddress(name) {
   return text === "last" ? Infinity : /^\d+$/.test(text) ? Number(text) : null;
 }
 
-/** @param {string} name @param {number | string | null} value */
-function writeAddress(name, value) {
-  clearTimeout(addressTimer);
-  const query = new URLSearchParams(value === null ? {} : { [name]: String(value) });
-  addressTimer = setTimeout(() => rewriteAddress(query), ADDRESS_MS);
+/** @param {HTMLElement} main */
+function addRoot(main) {
+  const root = main.appendChild(playerRoot());
+  listenForClicker(root);
+  return root;
+}
+
+/** @param {string} address */
+function openLesson(address) {
+  location.assign(address + (settings.presenting ? PRESENTING : ""));
 }
 
 /** @param {HTMLElement} main @param {LessonPage} page */
 export function showLesson(main, { lesson, previous, next }) {
-  new LessonPlayer(main.appendChild(playerRoot()), lesson, {
+  const root = addRoot(main);
+  settings.presenting = location.hash === PRESENTING;
+  // A new page may take the full screen only in answer to a key, so the clicker's first press asks.
+  const refill = (/** @type {KeyboardEvent} */ { key }) =>
+    settings.presenting && key.startsWith("Page") && fillScreen(root);
+  if (settings.presenting) addEventListener("keydown", refill, { capture: true, once: true });
+  new LessonPlayer(root, lesson, {
     slide: inAddress("slide"),
-    onSlide: (slide) => writeAddress("slide", slide > 1 ? slide : null),
-    onNext: next ? () => location.assign(next) : undefined,
-    onPrevious: previous ? () => location.assign(`${previous}?slide=last`) : undefined,
+    onSlide: (slide) => writeParameter("slide", slide > 1 ? slide : null),
+    onNext: next ? () => openLesson(next) : undefined,
+    onPrevious: previous ? () => openLesson(`${previous}?slide=last`) : undefined,
   });
   // Back may bring the page as it was left, still saying that it opens another lesson.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -35,17 +49,10 @@ export function showLesson(main, { lesson, previous, next }) {
 
 /** @param {HTMLElement} main @param {Story} story */
 export function showStory(main, story) {
-  const root = main.appendChild(playerRoot());
-  const show = (/** @type {number} */ scale, /** @type {number | null} */ step) => {
-    const player = new Player(root, story.scenes[scale], {
-      step: step === Infinity ? null : step,
-      onStep: (at) => writeAddress("step", at === story.step ? null : (at ?? "last")),
-      onCosts: (at) => {
-        player.destroy();
-        show(1 - scale, at);
-      },
-    });
-    root.focus({ preventScroll: true });
-  };
-  show(0, inAddress("step") ?? story.step);
+  const [root, step] = [addRoot(main), inAddress("step") ?? story.step];
+  playScales(root, story.scenes, {
+    step: step === Infinity ? null : step,
+    onStep: (at) => writeParameter("step", at === story.step ? null : (at ?? "last")),
+  });
+  root.focus({ preventScroll: true });
 }

@@ -104,6 +104,8 @@ export function areaTab(snapshot, area) {
           "A folded tree has no picture by area.",
           svg("svg", { class: "icicle", height: 0 }, hatching()),
         ),
+    // The other numbers on screen are then costs, which these must not be taken for.
+    ...(snapshot.scene.costs ? [html("p", { class: "quiet" }, "Shares of the probability:")] : []),
     html("table", { class: "icicle masses" }, ...masses),
     boundChart(area, position),
     html(

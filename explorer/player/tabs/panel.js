@@ -8,6 +8,8 @@ import { searchTab } from "./search.js";
 /** @import { Fixing, Inspection } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
+const SPOILER_FREE = ["Search", "Node"];
+
 /** The side panel. Until a tab is chosen, it shows the search while it runs and then the answer. */
 export class Panel {
   /** @type {string | null} */
@@ -15,6 +17,8 @@ export class Panel {
   /** @type {number | null} */
   #picked = null;
   #shown = "";
+  /** The tabs that can be chosen at this step. */
+  #open = SPOILER_FREE;
 
   /**
    * @param {Details} details
@@ -23,14 +27,14 @@ export class Panel {
   constructor(details, handlers) {
     this.details = details;
     this.handlers = handlers;
-    this.names = ["Search", "Node", ...(details.audit ? ["Audit"] : ["Area", "Answer"])];
+    this.names = [...SPOILER_FREE, ...(details.audit ? ["Audit"] : ["Area", "Answer"])];
     const heuristics = details.lookahead?.heuristics ?? [];
     this.heuristic = Math.max(
       0,
       heuristics.findIndex(([, inUse]) => inUse),
     );
     this.tabs = this.names.map((tab) => button(() => this.choose(tab, null), { role: "tab" }, tab));
-    this.body = html("div", { class: "body", role: "tabpanel" });
+    this.body = html("div", { class: "body", role: "tabpanel", tabindex: 0 });
     this.element = html(
       "aside",
       { class: "panel", "data-chosen": "false" },
@@ -45,7 +49,7 @@ export class Panel {
 
   /** Each tab in turn, and then none. */
   cycle() {
-    this.choose(this.names[this.names.indexOf(this.#chosen ?? "") + 1] ?? null, null);
+    this.choose(this.#open[this.#open.indexOf(this.#chosen ?? "") + 1] ?? null, null);
   }
 
   get picked() {
@@ -73,12 +77,15 @@ export class Panel {
     return { node, marks: lookahead?.nodes[node].looks[this.heuristic]?.inTree ?? {} };
   }
 
-  /** @param {Snapshot} snapshot */
-  show(snapshot) {
+  /** @param {Snapshot} snapshot @param {boolean} predicting Closes the tabs that show the answer. */
+  show(snapshot, predicting) {
+    this.#open = predicting ? SPOILER_FREE : this.names;
+    if (this.#chosen !== null && !this.#open.includes(this.#chosen)) this.#chosen = null;
     const tab = this.#chosen ?? (snapshot.finished ? this.#verdictTab : "Search");
-    this.tabs.forEach((element, index) =>
-      keep(element, "aria-selected", this.names[index] === tab),
-    );
+    this.tabs.forEach((element, index) => {
+      keep(element, "aria-selected", this.names[index] === tab);
+      element.disabled = !this.#open.includes(this.names[index]);
+    });
     keep(this.element, "data-chosen", this.#chosen !== null);
     if (tab === this.#verdictTab && this.#shown === tab) return;
     if (this.#shown !== tab) this.body.scrollTop = 0;

@@ -242,18 +242,11 @@ export class LensView {
       ([node, tag]) => tag && (places[node].form === CARD || tag.length === 1),
     );
     this.tags.replaceChildren(
-      ...tagged.map(([node, tag]) =>
-        tagShape(
-          tag,
-          transformOf(
-            { ...places[node], scale },
-            {
-              width: places[node].width / scale,
-              height: places[node].height / scale,
-            },
-          ),
-        ),
-      ),
+      ...tagged.map(([node, tag]) => {
+        const place = places[node];
+        const size = { width: place.width / scale, height: place.height / scale };
+        return tagShape(tag, transformOf({ ...place, scale }, size), size.width);
+      }),
     );
   }
 

@@ -10,7 +10,8 @@ import { clamp } from "./camera.js";
  * icon also the last part of a wide picture.
  */
 export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
-const TAG = 21;
+/** The height of the words above a card, and the width of one of their letters. */
+const [TAG, TAG_LETTER] = [21, 7.4];
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
 const WAYS_NAMED = 3;
@@ -136,8 +137,11 @@ export class Lens {
     // A word stands above its card, and a key's letter on the corner.
     const tagRoom = (/** @type {number} */ node) =>
       this.sideways && (wanted.get(node) ?? "").length > 1 ? TAG * scale : 0;
-    const cardRoom = (/** @type {number} */ node) =>
-      (this.#across(nodes[node]) * enlargement(this.tree, nodes[node]) + 9) * scale + tagRoom(node);
+    const cardRoom = (/** @type {number} */ node) => {
+      const card = this.#across(nodes[node]) * enlargement(this.tree, nodes[node]);
+      const tagWidth = this.sideways ? 0 : TAG_LETTER * (wanted.get(node) ?? "").length;
+      return (Math.max(card, tagWidth) + 9) * scale + tagRoom(node);
+    };
     const cards = this.#cards(members, wanted, needs, cardRoom, length, breadth);
     const margin = (this.#across(nodes[0]) * scale) / 2;
     const target = (/** @type {number} */ node) =>

@@ -69,10 +69,15 @@ export function labelShape(text, x, y, width) {
   );
 }
 
-/** A word or a key's letter above a node. @param {string} text @param {string} transform */
-export function tagShape(text, transform) {
+/**
+ * Words above the middle of a node, or a key's letter on its corner.
+ * @param {string} text
+ * @param {string} transform Leads to the node's top left corner.
+ * @param {number} width The node's.
+ */
+export function tagShape(text, transform, width) {
   const key = text.length === 1;
-  const words = svg("text", key ? { x: -1, y: 2 } : { x: 2, y: -13 }, text);
+  const words = svg("text", key ? { x: -1, y: 2 } : { x: width / 2, y: -13 }, text);
   const disc = key ? [svg("circle", { cx: -1, cy: 2, r: 10 })] : [];
   return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
 }

@@ -1,24 +1,21 @@
 import { html, keep } from "../dom.js";
-import { labelName, withValue } from "../fixing.js";
 import { settings } from "../settings.js";
 import { Camera } from "./camera.js";
 import { LensView } from "./lens-view.js";
+import { LevelNames } from "./levels.js";
 import { TreeView } from "./tree.js";
 /** @import { Pane, Scene } from "../scene.js" */
-/** @import { Fixing, LevelPlace } from "../types.js" */
+/** @import { Fixing } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const DRAG_FROM_PX = 4;
 /** In a narrower stage, a tree grows downwards whatever its size. */
 const SIDEWAYS_FROM_PX = 520;
-/** The width of a letter and the height of a line, in the levels' names, as shares of the font. */
-const [LETTER, LINE] = [0.54, 1.05];
 
 /** One pane's picture: the levels' names, and the tree under its camera. */
 export class Stage {
   /** @type {Snapshot | null} */
   #snapshot = null;
-  #font = 15;
 
   /**
    * @param {Scene} scene
@@ -38,13 +35,8 @@ export class Stage {
     );
     this.hint = html("p", { class: "hint", hidden: "" }, "Press Play to watch the tree grow.");
     this.viewport = html("div", { class: "viewport" });
-    this.names = scene.tree.levels.map(([name]) => labelName(name, handlers.fixing));
-    // The Answer tab has them all for the keyboard, without hundreds of stops on the way to it.
-    for (const name of this.names) if (name.matches("button")) name.tabIndex = -1;
-    this.levels = html("div", { class: "levels" }, ...this.names);
-    const longest = Math.max(...scene.tree.levels.map(([name]) => name.length));
-    this.element = html("div", { class: "stage" }, this.levels, this.viewport);
-    this.element.style.setProperty("--letters", String(Math.min(longest, 12)));
+    this.levels = new LevelNames(scene.tree, handlers.fixing);
+    this.element = html("div", { class: "stage" }, this.levels.element, this.viewport);
     this.#listen();
     this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(this.element);
@@ -70,13 +62,13 @@ export class Stage {
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const form = full.suits(room()) ? "full" : sideways ? "sideways" : "down";
     keep(element, "data-form", form);
+    this.levels.prepare(form);
     if (form === "full") this.view = full;
     else if (this.view === full || this.view.sideways !== sideways)
       this.view = new LensView(this.scene, this.pane, sideways);
     if (!this.view.element.isConnected) viewport.replaceChildren(this.view.element, this.hint);
     this.view.room = room();
     Object.assign(camera, this.view.room);
-    this.#font = parseFloat(getComputedStyle(this.levels).fontSize);
     this.#draw(false);
   }
 
@@ -84,38 +76,10 @@ export class Stage {
   #draw(glide) {
     const { view, camera } = this;
     if (!this.#snapshot || !camera.width) return;
-    this.#nameLevels(view.draw(this.#snapshot, camera, glide));
+    const places = view.draw(this.#snapshot, camera, glide);
+    this.levels.show(places, view.sideways ? camera.width : camera.height);
     this.hint.hidden = this.#snapshot.position > 0 || this.scene.whole || camera.zoom > 1;
     keep(this.viewport, "data-zoomed", camera.zoom > 1);
-  }
-
-  /** Each gets its name, or a short one, or none, as there is room. @param {LevelPlace[]} places */
-  #nameLevels(places) {
-    const [{ levels, shortNames }, { sideways }] = [this.scene.tree, this.view];
-    const length = sideways ? this.camera.width : this.camera.height;
-    const need = (/** @type {string} */ text) =>
-      this.#font * (sideways ? LETTER * text.length + 0.6 : LINE);
-    /** @type {[number, number][]} */
-    const taken = [];
-    const known = (/** @type {number} */ at) => Number(this.names[at].ariaPressed === "true");
-    const byClaim = (/** @type {number} */ a, /** @type {number} */ b) =>
-      known(b) - known(a) || places[b].size - places[a].size;
-    for (const level of [...places.keys()].sort(byClaim)) {
-      const [{ centre, size }, name, [label]] = [places[level], this.names[level], levels[level]];
-      const whole = withValue(label, label, this.handlers.fixing);
-      const narrow = sideways ? need(whole) > size : this.element.dataset.form === "down";
-      const text = narrow && (size < 130 || !sideways) ? shortNames[level] : whole;
-      const half = Math.min(need(text), sideways ? Math.max(size, 3 * this.#font) : Infinity) / 2;
-      name.hidden =
-        Math.abs(centre - length / 2) + half > length / 2 + 2 ||
-        taken.some(([at, reach]) => Math.abs(at - centre) < reach + half - 1);
-      if (name.hidden) continue;
-      taken.push([centre, half]);
-      if (name.textContent !== text) name.textContent = text;
-      name.style.cssText = sideways
-        ? `left: ${centre}px; max-width: ${2 * half - 3}px`
-        : `top: ${centre}px`;
-    }
   }
 
   /** @param {MouseEvent} event */

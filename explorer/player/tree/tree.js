@@ -100,7 +100,9 @@ export class TreeView {
     // While a heuristic's edges are on show, arrows would only compete with them.
     this.arrows.show(inspection ? [] : [...pane.arrows.keys()].filter(due));
     const keys = [...snapshot.keys].filter(([node]) => snapshot.state(node));
-    this.keys.replaceChildren(...keys.map(([node, key]) => tagShape(key, this.#cornerOf(node))));
+    this.keys.replaceChildren(
+      ...keys.map(([node, key]) => tagShape(key, this.#cornerOf(node), nodes[node].width)),
+    );
     return levels.map(([, y]) => ({ centre: top + y * scale, size: pitch * scale }));
   }
 }
