@@ -17,7 +17,7 @@ _OTHER_DRAWS = range(1, 6)
 
 
 class Exercise:
-    """The questions follow the method's trace, so any method that repeats itself can be set."""
+    """The questions follow the method's trace, so any method that uses no chance can be set."""
 
     def __init__(self, method: Method, seed: int) -> None:
         self.method, self.seed, self.tree = method, seed, random_tree(seed)
@@ -37,7 +37,7 @@ class Exercise:
         self.questions = self._questions()
 
     def judge(self, answers: Answers) -> list[Judgement]:
-        """One for each question, in their order. A missing answer is a wrong one."""
+        """A judgement for each question, in their order. A missing answer is a wrong one."""
         causes, judged = Causes(self.tree, self.replay, answers), []
         for question in self.questions:
             right = question.accepts(typed := answers.get(question.key, "").strip())
@@ -54,7 +54,7 @@ class Exercise:
             for node in sorted(step.created, key=lambda node: node.prefix):
                 asked += self._numbers(step.number, node) if node.prefix else []
             cause = steps[step.number + 1].cause if step is not steps[-1] else None
-            # That a search starts at the root is no riddle.
+            # The first visit is not asked for if it is the root, which goes without saying.
             if step.number or cause is None or cause.prefix:
                 asked.append(Question("visit", step.number, cause.prefix if cause else None))
         return [*asked, Question("answer", self.replay.last, self.trace.result.prefix)]

@@ -23,7 +23,7 @@ from explorer.course.questions import (
 from explorer.scene.scale import PROBABILITIES
 
 Slips = Iterator[tuple[float, str]]
-"""What a slip would give, and what to say of it. The likeliest comes first."""
+"""The number that each usual mistake would give, with its explanation; the likeliest first."""
 
 _ADDED = "Probably added instead of multiplying."
 _ON_CREATING = (

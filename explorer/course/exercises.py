@@ -1,4 +1,4 @@
-"""The exercises' one way in, for the app and for the published site. It keeps nothing."""
+"""Answers an exercise's requests, for the app and the published site alike. It keeps no state."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -17,14 +17,14 @@ from explorer.scene.types import Scene
 ALGORITHM, BREAKING = "be-the-algorithm", "break-the-heuristic"
 TITLES = {ALGORITHM: "Be the algorithm", BREAKING: "Break the heuristic"}
 PARAMETERS = ("method", "seed", "student")
-"""Of an exercise's link, beside `lesson`."""
+"""The parameters of an exercise's link, beside `lesson`."""
 
 METHODS = (
     *("greedy", "beam:2", "uniform-cost", "epsilon:0.25", "astar:h_nl:1", DEFAULT_METHOD),
     *("astar:h_l:2", "weighted:2:h_nl:1", "depth-first:h_nl:1", "ida:h_nl:1", "discrepancy:1"),
     "exhaustive",
 )
-"""Those in the menu. A link may name any other."""
+"""The methods in the menu. A link may name any other."""
 LONGEST_TEXT = 300
 
 

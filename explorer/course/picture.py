@@ -28,7 +28,7 @@ class _ByHand(Scale):
 
 
 def picture(exercise: Exercise, texts: Mapping[str, str]) -> Scene:
-    """`texts` has what to write for a question's number, by its key. The root's are given.
+    """`texts` has, by a question's key, what its node shows. The root shows its true numbers.
 
     The nodes have the same size whatever is written in them, so the tree stays put.
     """

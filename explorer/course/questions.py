@@ -18,7 +18,7 @@ Answers = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Question:
-    """It is asked once `step` nodes have been visited.
+    """A question that is asked once `step` nodes have been visited.
 
     Either it asks for the `value` of g, h or e at `node`, or it asks for `node` itself: the next
     to be visited, which is None if the search stops, or the answer.
@@ -29,7 +29,7 @@ class Question:
     node: Prefix | None
     value: float | None = None
     factors: tuple[float, ...] = ()
-    """The numbers whose product is `value`, if it is one."""
+    """If `value` is a product, the numbers that were multiplied."""
 
     @property
     def key(self) -> str:
@@ -91,7 +91,7 @@ def decimal(value: float) -> str:
 
 
 def number_in(typed: str) -> float | None:
-    """0.36 may be typed as .36, 0,36 or 36%. No value here has thousands to be set apart."""
+    """0.36 may be typed as .36, 0,36 or 36%. A comma is always the decimal sign."""
     if not (found := re.fullmatch(r"([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*(%?)", typed.strip()[:40])):
         return None
     return float(found[1].replace(",", ".")) / (100 if found[2] else 1)

@@ -6,7 +6,7 @@ from explorer.scene.types import Scene
 
 
 class Turn(TypedDict):
-    """Either a `choice` is to be made under `key`, or `rows` of numbers are to be filled in.
+    """One question: either pick from `choices`, as the answer to `key`, or fill in the `rows`.
 
     A choice has its answer and its words. A row has a node, and its questions' symbols and keys.
     """
@@ -33,7 +33,7 @@ class Working(TypedDict):
 
 
 class Breaking(TypedDict):
-    """Break the heuristic, on a `tree` that is spelt as in a link. So are the other two trees."""
+    """Break the heuristic. `tree`, `start` and `solution` are trees, written as in a link."""
 
     tree: str
     start: str
@@ -44,7 +44,7 @@ class Breaking(TypedDict):
 
 
 class Reply(TypedDict):
-    """`methods` has the name and the title of each on offer. `step` is the scene's, to show."""
+    """`methods` has the menu's names and titles. `step` is the step of the scene to show."""
 
     lesson: str
     title: str

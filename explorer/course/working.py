@@ -15,7 +15,7 @@ FORMAT, VERSION = "pcc-explorer answers", 1
 
 
 def working(exercise: Exercise, answers: Answers, student: str) -> tuple[Working, Scene, int]:
-    """With the scene, and the step of it that is to be shown."""
+    """The exercise's state, its scene, and the step of that scene to show."""
     turns = [list(same) for _, same in groupby(exercise.judge(answers), _turn_of)]
     done = list(takewhile(lambda turn: all(j.question.key in answers for j in turn), turns))
     judged = [judgement for turn in done for judgement in turn]
@@ -88,7 +88,7 @@ def _feedback(turn: list[Judgement], scene: Scene) -> list[tuple[bool | None, st
 def _stop_at(scene: Scene, step: int) -> None:
     """Leave out what follows `step`, and what it pruned, which would tell what comes next."""
     [pane] = scene["panes"]
-    # A last frame would show the answer, so this one is not the last.
+    # The player reveals the answer in the last frame, so a spare frame follows the one on show.
     pane["frames"] = [*pane["frames"][: step + 1], pane["frames"][step]]
     pane["states"] = [
         [(at, state) for at, state in states if at < step or (at == step and state != "pruned")]

@@ -1,4 +1,4 @@
-// A label's name as a button, which says that its value is known.
+// A label's name as a button, with which the viewer declares the label's value known.
 import { button, html } from "./dom.js";
 /** @import { Fixing } from "./types.js" */
 
@@ -7,7 +7,7 @@ export function withValue(label, fixing) {
   return fixing && Object.hasOwn(fixing.known, label) ? `${label} = ${fixing.known[label]}` : label;
 }
 
-/** Plain text, where the host cannot search again. @param {string} label @param {Fixing} [fixing] */
+/** It is plain text if the host cannot run the search again. @param {string} label @param {Fixing} [fixing] */
 export function labelName(label, fixing) {
   if (!fixing || !label) return html("span", { title: label }, label);
   const known = Object.hasOwn(fixing.known, label);

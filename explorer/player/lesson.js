@@ -34,7 +34,7 @@ export class LessonPlayer {
     return this.lesson.slides[this.#slide];
   }
 
-  /** @param {number} slide @param {number} variant @param {boolean} backwards Opens at its end. */
+  /** @param {number} slide @param {number} variant @param {boolean} backwards Opens the slide at its last step. */
   #go(slide, variant, backwards = false) {
     const { step, until, tab, node, hide, variants } = this.lesson.slides[slide];
     // What the lecturer has switched stays so, until a slide asks for something else.
@@ -56,7 +56,7 @@ export class LessonPlayer {
     this.host.onSlide?.(slide + 1);
   }
 
-  /** The search's steps first, then the things to change, then the answer. @param {number} way */
+  /** A clicker's press goes through the steps, then the variants, then the question's answer. @param {number} way */
   #page(way) {
     const { step, until, variants } = this.#current;
     const transport = this.#player?.transport;
@@ -93,7 +93,7 @@ export class LessonPlayer {
     }
   }
 
-  /** @param {number} place @param {boolean} revealed By the clicker, and so nobody's answer. */
+  /** @param {number} place @param {boolean} revealed The clicker chose it, so it is shown and not judged. */
   #choose(place, revealed = false) {
     const { variants } = this.#current;
     if (variants[this.#variant].options[place]) {

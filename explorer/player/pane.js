@@ -51,7 +51,7 @@ export class PaneView {
   /**
    * @param {Snapshot} snapshot
    * @param {boolean} glide
-   * @param {HTMLElement | undefined} question Stands in for the counts.
+   * @param {HTMLElement | undefined} question Predict's question, which replaces the counts.
    * @param {Feedback | null} feedback
    */
   show(snapshot, glide, question, feedback) {
@@ -80,7 +80,7 @@ export class PaneView {
     const told = `${frame.clauses.slice(0, snapshot.undecided.length ? 1 : undefined).join("; ")}.`;
     const { missed } = this.pane.verdict;
     const { inspection, scene } = snapshot;
-    // Without a side panel, this is the place for what a click asks.
+    // Without a side panel, a clicked node is described here.
     const opened = inspection && !scene.details && nodeStory(snapshot, inspection.node);
     const text = opened || (finished && missed) || told;
     this.sentence.replaceChildren(html("span", {}, ...judged, ...rich(text)));

@@ -73,7 +73,7 @@ class PassageView {
 
   #open() {
     [this.shown.hidden, this.form.hidden] = [true, false];
-    // The start of a text must not pass for all of it.
+    // A text that was cut starts empty, or its beginning would be submitted as the whole.
     this.box.value = this.passage.cut ? "" : textOf(this.passage);
     this.box.setCustomValidity("");
     this.box.focus();
@@ -98,7 +98,7 @@ class PassageView {
   }
 }
 
-/** It outlasts the scenes of one row, so that what is being typed stays. */
+/** All of a row's texts. It is kept when the scene changes, so that no typing is lost. */
 export class Passages {
   /**
    * @param {Reading} reading

@@ -3,7 +3,7 @@ import { button, html } from "./dom.js";
 import { rich } from "./text.js";
 /** @import { Snapshot } from "./snapshot.js" */
 
-/** Letters, since digits name nodes, and answer a lesson's question. */
+/** These are letters, because digits already name nodes and answer a lesson's question. */
 export const CHOICE_KEYS = ["A", "B", "C", "D"];
 
 export class Question {
@@ -14,7 +14,7 @@ export class Question {
   static after(snapshot) {
     const { pane, frame, position, finished } = snapshot;
     const next = finished ? null : pane.frames[position + 1];
-    // The root is no riddle, and nobody can guess across a skip.
+    // Nothing is asked about the root (node 0), or where the player skips steps.
     if (!next?.current || next.step !== frame.step + 1) return null;
     return new Question(snapshot, next.current);
   }

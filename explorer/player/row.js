@@ -3,7 +3,7 @@ import { button, html, keep, svg } from "./dom.js";
 import { Passages } from "./passages.js";
 /** @import { Field, RowCard as Row } from "./scene.js" */
 
-/** A change that gets no new scene in this time no longer holds the next one back. */
+/** One change is sent at a time. If no scene answers it within this time, the next goes anyway. */
 const PATIENCE_MS = 2000;
 
 /** @param {Field} field @param {number | null} value */
@@ -13,12 +13,12 @@ function written({ values }, value) {
   return values?.[value] ?? (plain.length > 9 ? value.toExponential(2) : plain);
 }
 
-/** As core/problems/edits.py reads it. @param {number | string} value */
+/** A value in the form that core/problems/edits.py reads. @param {number | string} value */
 function spelt(value) {
   return typeof value === "string" ? `"${value.replace(/[%,]/g, encodeURIComponent)}"` : value;
 }
 
-/** It outlasts the scenes of one row, so that a slider can be dragged while the search follows. */
+/** It is kept when the scene changes, so that a slider can be dragged while the search follows. */
 export class RowCard {
   /** @type {Map<number, number | string>} */
   #edits = new Map();
@@ -175,7 +175,7 @@ export class RowCard {
       box.value = values ? String(value) : written(field, value);
       slider.value = String(value);
     });
-    // What was refused must not stay on show as if it were the row's.
+    // When the focus leaves, an invalid entry gives way to the row's value.
     box.addEventListener("blur", () => {
       shown = NaN;
       this.#refresh();

@@ -7,9 +7,9 @@ export class Snapshot {
   inspection = null;
   /** @type {Map<number, string>} The choices of a question, each with its key. */
   keys = new Map();
-  /** @type {number[]} The choices where all but one were just pruned; each shows as queued. */
+  /** @type {number[]} Predict's choices if all but one are pruned. All show as queued. */
   undecided = [];
-  /** @type {Set<number>} The ways to the nodes that are spoken of, though never reached. */
+  /** @type {Set<number>} Nodes that are drawn because the text names them or a node below. */
   #pointedAt;
 
   /**
@@ -31,7 +31,7 @@ export class Snapshot {
     const due = scene.jump === null ? this.finished : scene.steps[position] === scene.jump;
     this.landmarks = due ? pane.landmarks : [];
     const ways = this.landmarks.flatMap(([node]) => [...this.pathTo(node)]);
-    /** Beside another search, the landmarks are where the two part, and their paths are no news. */
+    /** The paths to the landmarks. A comparison does not mark them, as both searches took them. */
     this.askedPath = new Set(scene.panes.length > 1 ? [] : ways);
     this.#pointedAt = new Set([...this.betterPath, ...this.greedyPath, ...ways]);
   }
@@ -86,7 +86,7 @@ export class Snapshot {
     return this.pane.groups[node]?.findLast(([step]) => step <= this.frame.step)?.[1];
   }
 
-  /** Of the edge that leads to a node. @param {number} node */
+  /** The role of the edge that leads to a node, which decides its look. @param {number} node */
   role(node) {
     if (!this.inspection) {
       if (this.path.has(node)) return this.finished ? "answer" : "current";
@@ -114,7 +114,7 @@ export class Snapshot {
       ...this.landmarks,
       [finished ? pane.better : null, "a better leaf"],
       [finished ? pane.greedy : null, "greedy’s pick"],
-      // Size alone would give the answer to a question away.
+      // These nodes are drawn large, which would give away the answer to Predict's question.
       ...(asking || (finished && pane.verdict.missed)
         ? []
         : [...plain(frame.mentioned), [frame.rival, "runner-up"]]),

@@ -2,7 +2,7 @@
 
 const PREFIX = `pcc-explorer 1 ${new URL(".", location.href).pathname} `;
 
-/** @type {Map<string, string>} This page's own, which is all there is where storage is refused. */
+/** @type {Map<string, string>} A copy in memory, for browsers that refuse storage. */
 const kept = new Map();
 
 /** @param {string} name */
@@ -14,7 +14,7 @@ export function recall(name) {
   }
 }
 
-/** Says whether it will outlast the page. @param {string} name @param {string} text */
+/** Stores a text, and says whether it will survive a reload. @param {string} name @param {string} text */
 export function remember(name, text) {
   kept.set(name, text);
   try {

@@ -6,7 +6,7 @@ import { isStrip, pictureElement } from "./picture.js";
 /** @type {Picture | null} */
 let picture = null;
 
-/** The nodes in text from now on belong to a tree with this picture. @param {Picture | null} own */
+/** Sets the picture with which `rich` draws the nodes in a sentence. @param {Picture | null} own */
 export function setPicture(own) {
   picture = own;
 }

@@ -9,7 +9,7 @@ export class Violations {
     const { details, panes } = player.scene;
     const [{ lostAt }, culprit] = [panes[0].verdict, details?.audit?.culprit ?? null];
     this.player = player;
-    // Without a host to draw the others, only the drawn ones can be opened.
+    // A violation that is not drawn can be opened only if the host can send another scene.
     this.stops = (details?.audit?.stops ?? []).filter(
       ({ node }) => node !== null || player.host.onAsk,
     );

@@ -1,4 +1,4 @@
-"""The Answer tab: label by label, the answer, the leaves to set beside it, and the truth."""
+"""The Answer tab: each label's value in the answer, in a rival leaf, and in the truth."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -52,7 +52,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
 def as_leaf(
     label_set: Sequence[Any], order: Sequence[int], values: Sequence[Sequence[Any]]
 ) -> Prefix | None:
-    """None if it has a value that training did not."""
+    """The leaf of a label set, or None if one of its values did not occur in training."""
     try:
         return tuple(each.index(label_set[at]) for at, each in zip(order, values, strict=True))
     except ValueError:

@@ -1,4 +1,4 @@
-"""Probability as area: where a search's mass stands at each step, and the bound that is left."""
+"""The Area tab: how the probability is shared out at each step, and the bound on any leaf."""
 
 import heapq
 import math
@@ -17,7 +17,10 @@ from explorer.scene.types import Area
 KINDS = {"explored": "leaves visited", "queued": "queued", "out": "pruned or beaten"}
 
 Life = list[tuple[int, str]]
-"""From which step a node's mass is of which kind, or "split" among its children, or "gone"."""
+"""The steps at which a node's probability changes its kind, each with the new kind.
+
+A kind is one of `KINDS`, "split" once the node's children hold it, or "gone" if it is not shown.
+"""
 
 
 def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) -> Area:
@@ -37,7 +40,7 @@ def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) 
         return scale.value(log_value), height
 
     def life(prefix: Prefix) -> Life:
-        if is_group(prefix):  # beaten once its likeliest member is
+        if is_group(prefix):  # a group counts as beaten once its likeliest member is
             below = [
                 *replay.children.get(prefix[:-1], ()),
                 *replay.others.get(prefix[:-1], ())[-1:],
@@ -117,7 +120,7 @@ def _masses(replay: Replay, lives: dict[Story, Life]) -> dict[str, list[float]]:
 
 
 def _bounds(replay: Replay, stories: list[Story]) -> list[float]:
-    """After each step, what no leaf can exceed. Only an admissible h may tighten it."""
+    """After each step, a log g that no leaf can exceed. It uses h only if h is a built-in bound."""
     born, bounds = defaultdict[int, list[Story]](list), [0.0]
     for story in stories:
         born[story.states[0][0]].append(story)

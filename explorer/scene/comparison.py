@@ -14,7 +14,7 @@ class Comparison:
     only: tuple[list[Prefix], list[Prefix]]
     text: str
     rivals: tuple[Prefix | None, ...] = ()
-    """Where each goes at the step where they part."""
+    """The node that each search visits at the step where they part."""
 
 
 def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:

@@ -10,7 +10,7 @@ from explorer.scene.numbers import told_apart
 
 @dataclass(frozen=True)
 class AuditVerdict:
-    """`good` is None for what is neither clean nor known to have cost anything."""
+    """`good` is None if the audit is incomplete, or if its violations did not change the answer."""
 
     good: bool | None
     headline: str

@@ -47,7 +47,7 @@ class Geometry:
     ) -> None:
         self._drawn, self._labels, self._hidden, parents = drawn, labels, hidden, drawn.parents
         self.rows = {level: row for row, level in enumerate(sorted(set(map(len, parents))))}
-        """Each level's row. One that is folded away everywhere has none."""
+        """Each level's row in the picture. A level that is folded away everywhere has no row."""
         self.index = {prefix: index for index, prefix in enumerate(parents)}
         self.kinds: dict[Prefix, Kind] = {
             p: "group" if is_group(p) else "leaf" if drawn.tree.is_leaf(p) else "inner"
@@ -123,7 +123,7 @@ class Geometry:
         }, arrows
 
     def _edge(self, prefix: Prefix, path: str) -> TreeEdge:
-        """Its label is always above its own child, however far away the parent is."""
+        """The edge to a node. Its label stays above that node, however far away the parent is."""
         above, child = self._drawn.parents[prefix], self._boxes[prefix]
         steps, across = len(prefix) - len(above), self._boxes[above].x - child.x
         text = self._labels.scale.value(self._drawn.log_line(prefix))
@@ -139,7 +139,7 @@ class Geometry:
         }
 
     def shapes(self, grid: Grid) -> dict[str, Shape]:
-        """For each kind of node."""
+        """The shape of each kind of node, which the player fills with a node's texts."""
         found: dict[str, Shape] = {}
         for kind, widths in self._columns.items():
             whole, header = self._sizes[kind][0], self._heading.height
@@ -158,7 +158,7 @@ class Geometry:
 
 
 def _cells_of(kind: Kind, grid: Grid, hidden: Hidden) -> Grid:
-    """Where hiding would leave a hole in the columns, they become one."""
+    """The cells that a kind of node shows. If hiding would leave a hole, the columns are joined."""
     whole = grid if kind == "inner" else [grid[0][:1]]
     kept = [[cell for cell in column if cell.key not in hidden] for column in whole]
     lengths = list(map(len, kept))
@@ -175,7 +175,7 @@ def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:
 
 
 def _indent(column: Sequence[Cell]) -> float:
-    """From a column's symbols to its values."""
+    """The distance from the start of a column's symbols to the start of its values."""
     scripts = max(len(part) for cell in column for part in re.split("[_^]", cell.symbol))
     return (
         7 + 7 * scripts

@@ -14,7 +14,7 @@ STRIP_WIDTH, PICTURE_HEIGHT, SECOND_LINE = 112, 40, 15
 
 
 class Heading:
-    """`most` is how many characters of a bit string have room."""
+    """The top part of a tree's nodes. A bit string is cut to `most` characters."""
 
     def __init__(self, labels: Labels, most: int) -> None:
         self._labels, self._most, sketch = labels, most, labels.sketch
@@ -28,7 +28,7 @@ class Heading:
             self.height = round(max(HEADER, self._picture[1] + 8))
 
     def _label_set(self, prefix: Prefix) -> list[str] | None:
-        """A leaf is an answer, so both its lines list the labels that are on."""
+        """A leaf's two lines, which list the labels that are on. None for any other heading."""
         labels = self._labels
         if not self._words or self._counts or labels.running or len(prefix) < len(labels.values):
             return None
@@ -56,9 +56,9 @@ class Heading:
         if lines := self._label_set(prefix):
             return lines[1]
         if self._labels.running:
-            before = "" if prefix[1:] else self._labels.opening  # or the line would only repeat
+            before = "" if prefix[1:] else self._labels.opening  # level 1 shows the prompt too
             return self._labels.passage(prefix, MOST_SMALL_LETTERS + 1, before)
-        if self._counts:  # "on" would not be the word
+        if self._counts:  # labels with more than two values are not "on" or "off"
             before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
             return f"after {before}" if before else ""
         on = self._labels.so_far(prefix, MOST_SMALL_LETTERS)
@@ -99,7 +99,7 @@ class Heading:
 def picture(labels: Labels) -> Picture | None:
     if (sketch := labels.sketch) is None:
         return None
-    # On a tinted node, a mark in the paper's colour would show without this.
+    # A mark in the background's colour needs that background, or it would show on a tinted node.
     bare = any(colour == "paper" for _, (_, colour) in labels.mark_numbers.values())
     sheet = f"M0 0H{sketch.width:g}V{sketch.height:g}H0z", "paper"
     return {

@@ -12,7 +12,7 @@ NOTHING: Hidden = frozenset()
 
 
 def hidden_in(scene: Scene, names: str | Iterable[str]) -> Hidden:
-    """What a user's `names` stand for: a list of them, or one text with commas between."""
+    """The parts that a user has named, in a list or in one text with commas between them."""
     if isinstance(names, str):
         names = names.replace(",", " ").split()
     if not isinstance(names, Iterable):

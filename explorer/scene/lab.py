@@ -25,7 +25,7 @@ from explorer.scene.types import AuditedNode, Scene, Stop
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
 UNMET_LISTED = 40
-NODE_DIGITS = 5  # at most, to show a slight violation: every node grows with the widest
+NODE_DIGITS = 5  # the most digits for a slight violation, since all nodes grow to fit them
 GLOSSARY = [
     ("h*", "The best product of edges below a node. An admissible h is never less."),
     ("slack", "h ÷ h*. At 1 the bound is exact; below 1 it is violated."),
@@ -99,13 +99,13 @@ def lab_scene(
     if chief := report.culprit or worst(report.violations):
         tag = "culprit" if report.culprit else "worst violation"
         scene["panes"][0]["landmarks"] = [(index[chief.prefix], tag)]
-        # Where A* met no violation, the tree alone would look all right.
+        # If A* met no violation, the tree would look all right, so one is opened at the start.
         scene["opening"] = None if violated & replay.stories.keys() else spell(chief.prefix)
     return scene
 
 
 def _stops(report: Report, stage: Stage, index: dict[Prefix, int]) -> list[Stop]:
-    """The violations that the search met, as it met them; then the worst of the others."""
+    """The violations that the search met, in that order, and then the worst of the others."""
     stories, shown = stage.annotated.replays[0].stories, set(stage.selection.steps)
     # h does its harm when the node is queued, so that is the step that the timeline marks.
     queued = {prefix: story.states[0][0] for prefix, story in stories.items()}

@@ -60,7 +60,7 @@ def lookahead(
 
 
 def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple[str, str]:
-    """Only a group has a remark, which says what it stands for."""
+    """A node's title in the Node tab. A group also gets a remark on what it stands for."""
     if not is_group(prefix):
         return f"Node {labels.in_full(prefix)}", ""
     below = f"below {labels.in_full(prefix[:-1])}"
@@ -84,7 +84,8 @@ def _about(annotated: Annotated, column: Column) -> str:
     how = (
         "The signs of the weights say which two nodes of a level to evaluate."
         if annotated.h_l_looks is False
-        else "Without a linear model’s weights, it takes as many evaluations to find as h_nl."
+        else "Without a linear model’s weights it is found by looking, which takes as many "
+        "evaluations as h_nl."
     )
     return f"The {{largest}} edge on {'each of ' * (d != 1)}{levels}. {how}"
 
@@ -141,7 +142,7 @@ def _reasoned(
 
 
 def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
-    """The nodes of the small tree, relative to its top: as many levels as stay readable."""
+    """The nodes that the Node tab draws below `top`, each as its path from there."""
     found, row = list[Prefix](), [top]
     for level in range(len(top), min(len(top) + min(d, MOST_LEVELS), tree.depth)):
         usual = () if tree.outline.ends_early else tree.values[level]

@@ -39,7 +39,7 @@ def listed(items: Sequence[str], most: int = 3) -> str:
 
 
 def without_pictures(text: str) -> str:
-    """For where only words can stand."""
+    """The text with each node's picture replaced by its caption or its name."""
     return re.sub(
         f"`([^`{PART}]*){PART}([^`{PART}]*){PART}[^`]*`", lambda m: f"`{m[2] or m[1]}`", text
     )
@@ -77,7 +77,7 @@ def visible(text: str) -> str:
 
 
 def _text(value: object) -> str:
-    # Either would end the mark that a node stands in.
+    # Either character would break the backticks that mark a node in a sentence.
     return str(value).replace("`", "'").replace(PART, " ")
 
 
@@ -94,7 +94,7 @@ class Labels:
     by_label: bool = False
     """Whether a node is written as the labels that are on, and its last decision."""
     sketch: Sketch | None = None
-    """With its marks in chain order."""
+    """How a node is drawn as a picture. Its marks are in chain order."""
     rules_out: bool = False
     """Whether the tree has known labels or rules. An edge of 0 is then ruled out."""
     running: bool = False
@@ -117,7 +117,7 @@ class Labels:
 
     @classmethod
     def with_pictures(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
-        """For text that the player will show."""
+        """Like `of`, but a node in a sentence also carries its picture, which the player draws."""
         if sketch := tree.outline.sketch:
             sketch = replace(sketch, marks=[sketch.marks[column] for column in tree.order])
         return replace(cls.of(tree, scale), sketch=sketch)
@@ -161,7 +161,7 @@ class Labels:
         return f"{name} = {self.value(values[value])}"
 
     def so_far(self, prefix: Prefix, most: int | None = None, *, last: bool = False) -> str:
-        """The labels that are on, cut to the latest; with `last`, that decision in any case."""
+        """The labels that are on, cut to the latest. `last` adds the last decision, even if off."""
         end = len(prefix) - last
         parts = [self.decision(n, v) for n, v in enumerate(prefix) if n == end or self._on[n][v]]
         kept = len(parts)
@@ -189,7 +189,7 @@ class Labels:
 
     @cached_property
     def _by_ones(self) -> bool:
-        """Hundreds of digits, nearly all 0, would tell no two nodes apart."""
+        """Whether a node lists only its 1s, as hundreds of digits would be unreadable."""
         binary = all(len(values) <= 2 for values in self.values)
         return len(self.values) >= FOLDS_FROM and binary and not (self.named or self.by_label)
 
@@ -258,5 +258,5 @@ class Labels:
         return replace(self, name_length=None) if alike else self
 
     def in_full(self, prefix: Prefix) -> str:
-        """A node with nothing cut: two answers may well end alike."""
+        """A node with its whole name, since two answers may well end alike."""
         return self.node(prefix) if self.sketch else f"`{self.text(prefix)}`"

@@ -10,12 +10,12 @@ from core.search.excerpt import Excerpt, SomeValues
 from core.search.prefixes import Prefix, describe
 from core.search.trace import Trace
 
-# On logarithms. Another machine, or a model in single precision, gives other last digits.
+# The tolerance for log g. Another machine, or single precision, gives other last digits.
 SAME_WITHIN = 1e-6
 
 
 def paired(left: Trace, right: Trace) -> Annotated:
-    """What either trace knows of the tree and its optimum holds for both."""
+    """Both searches, annotated with all that either trace knows of the tree and its optimum."""
     _check_same_tree(left, right)
     optima = (annotate([trace], both_bounds=False).optimum for trace in (left, right))
     optimum = max(optima, key=lambda found: (found.proven, found.log_probability))

@@ -20,7 +20,7 @@ from explorer.scene.types import Arrow, Curve, Frame
 def cells(
     drawn: DrawnNodes, replay: Replay, columns: Sequence[Column], scale: Scale
 ) -> tuple[Cell, Cell, list[Cell]]:
-    """g, e and each heuristic. Without a heuristic h is 1, so e is g and g is what is in use."""
+    """The cells for g, e and each heuristic. Without a heuristic, g is marked as in use."""
     used, nodes = next((column for column in columns if column.in_use), None), drawn.parents
 
     def log_h(column: Column | None, prefix: Prefix) -> float | None:
@@ -61,7 +61,7 @@ def groups(
 
 
 def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
-    """From each visit to the next, by the step that makes the hop."""
+    """By step, the node that was visited before it and the node that it visits."""
     if selection.folded:
         return {}
     causes = [replay.steps[number].cause for number in selection.steps if number <= replay.last]
@@ -75,10 +75,10 @@ def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
 
 
 def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry) -> list[Arrow]:
-    """In all but the smallest trees a jump shows only until the next, or they would tangle."""
+    """The arrows between visits. In a large tree they would tangle, so old jumps disappear."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
     until = {} if len(geometry.index) <= DRAWN_WHOLE_UP_TO else dict(pairwise(jumps))
-    # A straight one may cross nodes, so it goes with its step.
+    # A straight arrow may cross nodes, so it shows for one step only.
     until |= {step: step + 1 for step in jumps if curves[by_step[step]]["straight"]}
     return [
         Arrow(

@@ -14,7 +14,7 @@ Line = tuple[str, str, tuple[float, float], bool]
 
 
 class _Line(NamedTuple):
-    """Its bar lies between two logarithms; without `low`, it starts at the left end."""
+    """A line with a bar from log `low` to log `high`. Without `low`, the bar starts at the left."""
 
     words: str
     numbers: str
@@ -40,7 +40,7 @@ def about(column: Column, reasons: Sequence[Reason], scale: Scale) -> str:
 def explained(
     prefix: Prefix, reasons: Sequence[Reason], log_h: float, labels: Labels
 ) -> tuple[list[Line], str, list[Prefix]]:
-    """The lines; how they give the bound; and the nodes on the way that decides it, if one does."""
+    """The lines, the phrase that derives the bound from them, and the path that decides it."""
     scale, leaf, end, deciding = labels.scale, prefix + reasons[0].values, prefix, None
     if reasons[0].kind == "path":
         # A departure that was not followed has two logs, and cannot be what decides.
@@ -63,7 +63,7 @@ def explained(
 
 
 def _bars(lines: list[_Line], log_whole: float, scale: Scale) -> list[tuple[float, float]]:
-    """As the numbers go: the whole width is that probability, or the highest finite cost."""
+    """Each bar's ends, from 0 to 1. The full width is `log_whole`, or the highest finite cost."""
     logs = [log for line in lines for log in (line.low, line.high) if log and log > -math.inf]
     worst = min(logs, default=-1.0)
 

@@ -1,4 +1,4 @@
-"""Graphviz's curves between boxes that are placed already. No other part of a scene uses it."""
+"""The curves between nodes that are placed already. Only this module calls Graphviz."""
 
 import json
 import threading
@@ -30,7 +30,7 @@ class Box:
 
 
 def _native(source: str) -> str:
-    import pygraphviz  # only here, as a browser has none
+    import pygraphviz  # imported late, because the site's Python in the browser lacks it
 
     with _GRAPHVIZ:
         placed = pygraphviz.AGraph(string=source)
@@ -112,7 +112,7 @@ def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) 
 
 
 def _statement(subject: str, **attributes: str) -> str:
-    """In DOT. No user's text comes here, so nothing needs escaping."""
+    """One statement in DOT. No user's text comes here, so nothing needs escaping."""
     listed = " ".join(f'{name}="{value}"' for name, value in attributes.items())
     return f"{subject} [{listed}]"
 

@@ -1,4 +1,4 @@
-"""What a tree does not tell of the row of data that it was made for."""
+"""What a scene needs to know about a row of data, beyond that row's tree."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class RowFacts:
         return greedy if exceeds(result.log_probability, greedy.log_probability) else None
 
     def extras(self, result: Result) -> list[Prefix]:
-        """What to draw beside a search that ended in `result`."""
+        """The leaves to draw although the search did not reach them: greedy's, if it is worse."""
         return [greedy.prefix] if (greedy := self.beaten_by(result)) else []
 
 

@@ -30,7 +30,7 @@ class Scale:
     )
 
     def formula(self, *weights: float) -> str:
-        """Of e, in searches that give h these weights."""
+        """The formula of e, for searches that give h these weights."""
         weight = f"{weights[0]:g}" if len(set(weights)) == 1 else "W"
         h = "h" if weight == "1" else f"{weight} × h" if self.costs else f"h^{weight}"
         return f"g {self.operator} {h}"
@@ -40,7 +40,7 @@ class Scale:
         return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
 
     def terms(self, *weights: float) -> dict[str, str]:
-        """What a pointer's hint says of each number, by its key, and of each word of the legend."""
+        """The tooltip of each number, by its key, and of each entry of the legend."""
         what = "cost" if self.costs else "probability"
         # With a weight, e is no longer a bound.
         e = f"the best {what} to hope for from here" if set(weights) == {1} else "its priority"

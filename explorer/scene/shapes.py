@@ -12,7 +12,7 @@ from explorer.scene.types import Pane, Shape
 
 FONT, HEADER, PADDING = 14, 22, 7
 
-# Drawn, as fonts differ in having them. They tell states apart where colour cannot.
+# These signs tell states apart without colour. They are paths, because not every font has them.
 _SIGNS = {
     "star": "M0-6 1.5-2 5.7-1.9 2.4.8 3.5 4.9 0 2.5-3.5 4.9-2.4.8-5.7-1.9-1.5-2Z",
     "cross": "M-4-4 4 4M4-4-4 4",
@@ -30,7 +30,7 @@ def shape(tag: str, classes: str, *children: Shape | str, **attributes: str | fl
 def node_shape(
     width: float, height: float, header: float, heading: Iterable[Shape], cells: Sequence[Shape]
 ) -> Shape:
-    """From its top left corner."""
+    """A node with its numbers. The origin is its top left corner."""
     rule = [shape("path", "rule", d=f"M5 {header}H{width - 5}")] * bool(cells)
     return shape("g", "node", *_frame(width, height, header, 11), *rule, *heading, *cells)
 

@@ -120,7 +120,8 @@ class Stage:
             yield scale.words(_without_box(count, self.annotated))
         if scale.costs and any(r.method.heuristic and r.bound is None for r in replays):
             yield "The heuristic gives a probability, and h here is −ln of that."
-        # Beside another pane, one hides that one's nodes, unless they lead to a better leaf.
+        # Only a dash that is on screen counts. A pane hides the nodes that only the other search
+        # reached, unless they lead to a better leaf.
         if any(
             text == DASH and (states or selection.whole or not panes[1:] or p["better"] is not None)
             for p in panes

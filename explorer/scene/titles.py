@@ -15,7 +15,7 @@ _BOUNDS = {
 
 
 def plain_title(name: str) -> str:
-    """For a built-in heuristic such as h_nl:2, or a method's title that holds one."""
+    """A built-in heuristic such as h_nl:2, or a method's title that holds one, in plain words."""
     if (bound := as_bound(name)) is not None:
         kind, unit = _BOUNDS[bound.symbol]
         if unit is None:

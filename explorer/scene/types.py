@@ -20,7 +20,7 @@ class Shape(TypedDict):
 
 
 class TreeEdge(TypedDict):
-    """`x`, `y` and `width` are its label's."""
+    """The edge from `parent`. `x`, `y` and `width` give the place of its label."""
 
     parent: int
     path: str
@@ -91,7 +91,7 @@ class Arrow(Curve):
 
 
 class Frame(TypedDict):
-    """One step. Its sentence is the `clauses` joined, of which only the first spoils no guess.
+    """One step. Its sentence is the `clauses` joined. Predict may show only the first.
 
     Beside the `current` node it speaks of a `rival`, and of the nodes that are `mentioned`.
     """
@@ -212,7 +212,7 @@ class Stop(TypedDict):
 
 
 class AuditedNode(TypedDict):
-    """`path` is what is drawn of its best path. To see the rest, `ask` the host for that node."""
+    """`path` is the drawn part of its best path. `ask` is the prefix to request for the rest."""
 
     title: str
     text: str
@@ -284,7 +284,7 @@ class Passage(TypedDict):
 
 
 class Reading(TypedDict):
-    """A row's texts, with any changes. The marks are about `answer`; `longest` may be typed."""
+    """A row's texts, with words marked for or against `answer`. `longest` limits a typed text."""
 
     passages: list[Passage]
     answer: str
@@ -293,7 +293,7 @@ class Reading(TypedDict):
 
 
 class RowCard(TypedDict):
-    """`shown` and `edits` go by position. If the row is an image, `across` is its width."""
+    """`shown` and `edits` name features by position. `across` is an image's width in pixels."""
 
     title: str
     about: str

@@ -1,4 +1,7 @@
-"""Smoke tests in Firefox, and in WebKit, which is Safari's engine. Chromium tests the details."""
+"""Smoke tests in Firefox, and in WebKit, which is Safari's engine. Chromium tests the details.
+
+WebKitGTK can take over a minute to start the site's Python, so only Firefox tests that.
+"""
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -53,7 +56,8 @@ def test_the_one_file_player(driver, tmp_path):
     driver.get(path.as_uri())
     assert find(driver, '.node[data-state="answer"]').get_attribute("data-prefix") == "101"
     ActionChains(driver).send_keys(Keys.HOME, Keys.RIGHT, Keys.RIGHT).perform()
-    assert find(driver, '.node[data-state="current"][data-prefix="1"]').size["width"] > 40
+    current = find(driver, '.node[data-state="current"][data-prefix="1"]')
+    assert driver.execute_script("return arguments[0].getBoundingClientRect().width", current) > 40
 
 
 def test_the_index_leads_through_a_lesson(driver, site):
@@ -70,33 +74,33 @@ def test_the_index_leads_through_a_lesson(driver, site):
     find(driver, "h1", "2. Epsilon and beam")
 
 
-def test_an_exercise(driver, site):
-    driver.get(f"{site}exercise.html?method=greedy&seed=7")
-    find(driver, ".task input")
-    boxes = driver.find_elements(By.CSS_SELECTOR, ".task input")
+def test_an_exercise(firefox, site):
+    firefox.get(f"{site}exercise.html?method=greedy&seed=7")
+    find(firefox, ".task input")
+    boxes = firefox.find_elements(By.CSS_SELECTOR, ".task input")
     for box, edge in zip(boxes, random_tree(7).probabilities(()), strict=True):
         box.send_keys(f"{edge:.2f}")
-    find(driver, "button", "Check").click()
-    find(driver, '.feedback [data-right="true"]')
-    assert not driver.find_elements(By.CSS_SELECTOR, '[data-right="false"]')
+    find(firefox, "button", "Check").click()
+    find(firefox, '.feedback [data-right="true"]')
+    assert not firefox.find_elements(By.CSS_SELECTOR, '[data-right="false"]')
 
 
-def test_the_playground(driver, site):
-    driver.get(f"{site}playground.html")
-    write(driver, "def h(tree, prefix):\nprint('begun')\nwhile True: pass")
-    find(driver, ".desk button", "Search").click()
-    find(driver, ".desk pre", "begun")
-    find(driver, "button", "Stop").click()
-    find(driver, ".fault", "Stopped.")
+def test_the_playground(firefox, site):
+    firefox.get(f"{site}playground.html")
+    write(firefox, "def h(tree, prefix):\nprint('begun')\nwhile True: pass")
+    find(firefox, ".desk button", "Search").click()
+    find(firefox, ".desk pre", "begun")
+    find(firefox, "button", "Stop").click()
+    find(firefox, ".fault", "Stopped.")
 
-    write(driver, "def h(tree, prefix):\nreturn 0.9 * h_nl(tree, prefix, 2)")
-    find(driver, ".desk button", "Audit").click()
-    find(driver, ".player .badge", "Inadmissible")
-    lines = driver.find_elements(By.CSS_SELECTOR, "[data-violation]")
+    write(firefox, "def h(tree, prefix):\nreturn 0.9 * h_nl(tree, prefix, 2)")
+    find(firefox, ".desk button", "Audit").click()
+    find(firefox, ".player .badge", "Inadmissible")
+    lines = firefox.find_elements(By.CSS_SELECTOR, "[data-violation]")
     expected = [spell(check.prefix) for check in audit(TREE, "0.9 * h_nl(2)").violations]
     assert [line.get_attribute("data-violation") for line in lines] == expected
-    driver.refresh()
-    find(driver, '[role="textbox"]', "0.9 * h_nl")
+    firefox.refresh()
+    find(firefox, '[role="textbox"]', "0.9 * h_nl")
 
 
 @pytest.mark.parametrize(
@@ -112,12 +116,12 @@ def test_the_playground(driver, site):
         ("trace", '[data-testid="stFileUploader"]'),
     ],
 )
-def test_a_page_of_the_app_opens(driver, url, path, part):
-    driver.get(f"{url}/{path}")
-    find(driver, part)
-    find(driver, '[data-test-script-state="notRunning"]')
+def test_a_page_of_the_app_opens(firefox, url, path, part):
+    firefox.get(f"{url}/{path}")
+    find(firefox, part)
+    find(firefox, '[data-test-script-state="notRunning"]')
     faults = '[data-testid="stException"], [data-testid="stAlertContentError"], [role="dialog"]'
-    assert [fault.text for fault in driver.execute_script(_ALL, faults, "")] == []
+    assert [fault.text for fault in firefox.execute_script(_ALL, faults, "")] == []
 
 
 def test_explore_plays(driver, url):

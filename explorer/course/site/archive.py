@@ -31,7 +31,7 @@ _MODULES = (
 def archive(plugins: Sequence[Path]) -> bytes:
     root = Path(core.__file__).parents[1]
     paths = {p.relative_to(root).as_posix(): p for each in _MODULES for p in root.glob(each)}
-    # A folder each keeps their order, and two of one name apart.
+    # Each plug-in gets a numbered folder, which keeps their order and allows equal names.
     paths |= {f"plugins/{place:03}/{path.name}": path for place, path in enumerate(plugins)}
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as target:
         for name, path in sorted(paths.items()):
@@ -41,7 +41,7 @@ def archive(plugins: Sequence[Path]) -> bytes:
 
 
 def lacking(plugin: Path) -> list[str]:
-    """What a plug-in always imports, and a browser does not have."""
+    """The packages that a plug-in imports at its top level, and that the browser's Python lacks."""
     imported = set[str]()
     for statement in ast.parse(plugin.read_bytes()).body:
         if isinstance(statement, ast.Import):

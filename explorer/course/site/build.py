@@ -33,7 +33,7 @@ def site(
     local_python: Mapping[str, bytes],
     progress: Progress = silent,
 ) -> dict[str, bytes]:
-    """By name. `local_python` has Pyodide's files, or none if they are to come from the CDN."""
+    """Each file by its name. `local_python` has Pyodide's files, or none if the CDN serves them."""
     fitted = cache(lambda setup: prepare(setup, workspace))
 
     def fit(setup: Setup, _: Progress) -> Problem:

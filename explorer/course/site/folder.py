@@ -20,7 +20,7 @@ Digests = dict[str, list[str]]
 
 
 class SiteFolder:
-    """Making one checks all that can be checked before the site is built."""
+    """The constructor checks the folder, so that a bad one is refused before the site is built."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -41,11 +41,11 @@ class SiteFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             # Until the end either version is ours, so that an interrupted run can be repeated.
             self._list(new | {name: old + new.get(name, []) for name, old in self._ours.items()})
-            # The stale go first: where case is ignored, a new name may mean the same file.
+            # Old files are deleted first: where case is ignored, a new name may mean the same file.
             for name in self._ours.keys() - new.keys():
                 if (self.path / name).exists():
                     (self.path / name).unlink()
-                with suppress(OSError):  # unless it holds more
+                with suppress(OSError):  # a folder that holds other files stays
                     (self.path / name).parent.rmdir()
             for name, content in files.items():
                 (self.path / name).parent.mkdir(exist_ok=True)

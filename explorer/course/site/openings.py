@@ -1,4 +1,4 @@
-"""What the pages with Python start from. It is made here, so that they need not wait for it."""
+"""The first content of the exercises and the playground, which shows before Python has loaded."""
 
 from collections.abc import Sequence
 from pathlib import Path

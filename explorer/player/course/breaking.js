@@ -5,7 +5,7 @@ import { edgeEditor } from "./edges.js";
 /** @import { Actions, Reply } from "./types.js" */
 
 export class BreakingPanel {
-  /** What the boxes spell. They are left alone while it holds, as someone may be typing. */
+  /** The tree in the boxes. They are rebuilt only for another tree, as someone may be typing. */
   #tree = "";
   #start = "";
   #editor = html("div");

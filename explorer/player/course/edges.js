@@ -1,13 +1,13 @@
 // A small tree's edges as boxes to type in.
 import { html } from "../dom.js";
 
-/** The inner node at a place in a link's spelling of a tree. @param {number} place */
+/** The node that an edge belongs to, given the edge's place in a link's list of them. @param {number} place */
 function nameAt(place) {
   return (place + 1).toString(2).slice(1) || "the root";
 }
 
 /**
- * `tree` is spelt as in a link, with two values to a label. `onChange` hears only of whole trees.
+ * `tree` is a binary tree, written as in a link. `onChange` is called only if every box is valid.
  * @param {string} tree
  * @param {(tree: string) => void} onChange
  */

@@ -19,7 +19,7 @@ export function turned(scene) {
     if (!node.edge) continue;
     const parent = placed[node.edge.parent];
     const [from, to] = [parent.x + parent.width / 2, node.x - node.width / 2];
-    const path = `M${from} ${parent.y}L${from + 4} ${node.y}H${to}`;
+    const path = `M${from} ${parent.y}h5V${node.y}H${to}`;
     node.edge = { ...node.edge, path, x: to - node.edge.width / 2 - 2, y: node.y };
   }
   return {

@@ -1,7 +1,7 @@
 // The site's Web Worker: it loads Pyodide and our Python, and passes messages on to them.
 /** @import { FromWorker, PythonSource, ToWorker } from "../site/types.js" */
 
-/** Of Pyodide and our zip. A server that compresses does not tell the size that will arrive. */
+/** The size of Pyodide and our zip. A server that compresses them does not announce it. */
 const EXPECTED_BYTES = 12.5e6;
 const HOME = "/site";
 const START = `
@@ -21,7 +21,7 @@ function tell(message) {
   postMessage(message);
 }
 
-/** Pyodide tells of no progress, and waits for good if its download fails. */
+/** Wraps fetch, because Pyodide reports no progress and waits forever if a download fails. */
 function watchDownloads() {
   const plain = fetch;
   let [bytes, told] = [0, 0];

@@ -64,7 +64,7 @@ export class Playground {
     return { tree: this.trees.tree, code: this.code.text, ...this.method.chosen };
   }
 
-  /** A result must not pass for that of what is on screen now. */
+  /** Marks the result as outdated if the code, the method or the tree has changed since. */
   #compare() {
     const current = this.#shown === JSON.stringify(this.#given);
     this.#notice.textContent = current ? "" : this.#shown ? OUTDATED : INVITATION;
@@ -94,7 +94,7 @@ export class Playground {
     }
   }
 
-  /** A disabled button would drop the keyboard's focus. @param {boolean} running */
+  /** It uses aria-disabled, because a disabled button would lose the focus. @param {boolean} running */
   #setRunning(running) {
     if (document.activeElement === this.#stop) this.#actions[0].focus();
     this.#running = running;

@@ -42,7 +42,7 @@ export class Python {
     return new URL(`assets/${name}?v=${this.#source.stamp}`, location.href).href;
   }
 
-  /** Loads ahead of need. A failure is told only once a request has met it too. */
+  /** Starts loading early. If that fails, the next request tries again and reports the failure. */
   prepare() {
     this.#load().catch(() => {});
   }

@@ -1,6 +1,6 @@
 import { svg } from "../dom.js";
 
-/** A group that holds only the wanted shapes, which keeps a step's cost apart from the tree's size. */
+/** An SVG group that holds only the shapes in view, so that a step is quick in a tree of any size. */
 export class Layer {
   element = svg("g");
   /** @type {Map<number, SVGElement>} */

@@ -13,7 +13,7 @@ import { cardShape, dress, dressEdge, labelShape, tagShape } from "./shapes.js";
 /** @import { Arrangement, Place } from "./lens.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
-/** The least and the greatest scale of a card. In a hall, its text should have 18 pixels. */
+/** A card's least and greatest scale. In presenter mode (hall), its text should have 18 pixels. */
 const SCALES = { desk: [0, 1.4], hall: [1.3, 2.2] };
 /** With more nodes than this in view, the marks go on a canvas, and nothing glides. */
 const CROWD = 320;
@@ -37,7 +37,7 @@ function between(from, to, share, keys) {
 export class LensView {
   /** The view's size. */
   room = { width: 0, height: 0 };
-  /** @type {Arrangement} As on screen. */
+  /** @type {Arrangement} What is on screen now, even in the middle of a glide. */
   #shown = { places: [], levels: [], scale: 1 };
   #glide = 0;
 

@@ -1,4 +1,5 @@
-// Focus and context: room for the nodes that a step speaks of, and the rest as large as fits.
+// Fits a large tree into the view. The nodes that a step speaks of get room for their numbers,
+// and the others are drawn as large as the remaining room allows.
 // Levels follow one another "along" the picture, and a level's nodes stand "across" it.
 import { isStrip } from "../picture.js";
 import { clamp } from "./camera.js";
@@ -21,7 +22,7 @@ const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 /** @typedef {{start: number, lead: number, size: number, cards: boolean}} Level `lead` is room for its edges. */
 /** @typedef {{places: Place[], levels: Level[], scale: number}} Arrangement */
 
-/** At its natural size. @param {Tree} tree @param {TreeNode} node @returns {Size} */
+/** A chip's size before it is scaled. @param {Tree} tree @param {TreeNode} node @returns {Size} */
 export function chipSize({ picture }, { name, kind, level }) {
   if (!picture || kind === "group" || !level) return { width: 7.9 * name.length + 10, height: 20 };
   const scale = isStrip(picture) ? 112 / picture.width : 32 / picture.height;
@@ -248,7 +249,7 @@ export class Lens {
     return (node) => {
       const { width, height } = chipSize(tree, tree.nodes[node]);
       const least = SMALLEST_CHIP[kind];
-      // One long name does not cost the shorter ones of its level their place.
+      // A short name is shown even if a longer one on its level does not fit.
       const short =
         kind === "name" &&
         this.#along({ width, height }) * least <= along &&

@@ -51,7 +51,7 @@ function write(shape, part, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }
 
-/** The same for the edge that leads to it, or its label. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
+/** Gives the edge to a node, or that edge's label, the look of its role. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
 export function dressEdge(shape, node, snapshot) {
   keep(shape, "data-role", snapshot.role(node));
   keep(shape, "data-mark", snapshot.inspection?.marks[node] ?? "");

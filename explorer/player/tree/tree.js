@@ -10,7 +10,7 @@ import { arrowShape, cardShape, dress, dressEdge, labelShape, tagShape } from ".
 
 const MARGIN = 9;
 const LARGEST = { desk: 1.7, hall: 2.6, zoomed: 4 };
-/** The least size of its text, in pixels. The worked trees keep their form for longer. */
+/** The least size of its text, in pixels. A tree that is drawn whole may have smaller text. */
 const READABLE = { whole: 10.5, desk: 15, hall: 18 };
 
 export class TreeView {

@@ -51,7 +51,7 @@ _CATALOGUE = _Published()
 
 
 class _Printed(io.TextIOBase):
-    """Passes text on at once, so that it outlasts a worker that has to be stopped."""
+    """Sends printed text to the page at once, so that it is not lost if the worker is stopped."""
 
     def __init__(self, on_print: Callable[[str], object]) -> None:
         self._on_print, self._left = on_print, MOST_PRINTED

@@ -46,7 +46,7 @@ def _method(code: StudentCode, kind: MethodKind, texts: Mapping[str, str]) -> Me
 
 
 def _remembering(heuristic: Heuristic) -> Heuristic:
-    """The drawn search and the audit then agree, even on a function that draws at random."""
+    """Caches h, so that the search and the audit agree even if the function draws at random."""
     if not isinstance(heuristic, UserHeuristic):
         return heuristic
     function: Callable[[Tree, Prefix], float] = heuristic.function

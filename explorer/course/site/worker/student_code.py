@@ -43,13 +43,13 @@ class CodeError(InputError):
 
 
 class StudentCode:
-    """It runs once something is asked of it. `notes` tell of each choice that had to be made."""
+    """The code runs on first use. `notes` tell the student which of several definitions ran."""
 
     def __init__(self, text: str) -> None:
         self._text = textwrap.dedent(text)
         self.notes: list[str] = []
         self.line: int | None = None
-        """The line to blame for an error that passed through none."""
+        """The line to blame for an error whose traceback has no line of the student's."""
 
     @cached_property
     def method(self) -> Method | None:
@@ -106,7 +106,7 @@ class StudentCode:
 def _check_usable(
     parsed: ast.Module, names: dict[str, Any], found: dict[tuple[str, str], Any]
 ) -> None:
-    """What was plainly meant to run, and cannot, must not give way to something else."""
+    """Refuses a heuristic or method of the wrong form, rather than run another in its place."""
     has_method = any(kind == "method" for kind, _ in found)
     for statement in parsed.body:
         match statement:
