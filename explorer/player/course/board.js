@@ -1,6 +1,7 @@
 // An exercise's tree, at one step.
 import { html } from "../dom.js";
 import { Snapshot } from "../snapshot.js";
+import { clamp } from "../tree/camera.js";
 import { legend } from "../tree/legend.js";
 import { Stage } from "../tree/stage.js";
 import { turned } from "./turned.js";
@@ -59,7 +60,11 @@ export class Board {
     this.#stage?.destroy();
     this.#stage = new Stage(scene, pane, { onPick, onSteer: () => {} });
     this.#stage.element.style.minWidth = `${working ? roomFor(width) : 0}px`;
-    this.#stage.element.style.minHeight = `${working ? roomFor(height) : height}px`;
+    // The tree gets the height that goes with the width there is, up to its natural size.
+    const scale = working
+      ? clamp(this.#scroller.clientWidth / (width + MARGIN), LEAST_SCALE, 1)
+      : 1;
+    this.#stage.element.style.minHeight = `${scale * height + MARGIN}px`;
     this.#scroller.replaceChildren(this.#stage.element);
     this.#legend.replaceChildren(legend(scene));
     this.#stage.show(new Snapshot(scene, pane, scene.steps.indexOf(step)), false);

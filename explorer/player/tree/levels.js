@@ -25,20 +25,19 @@ export class LevelNames {
     // The Answer tab offers the same buttons to the keyboard, and here there may be hundreds.
     for (const name of this.names) if (name.matches("button")) name.tabIndex = -1;
     this.element = html("div", { class: "levels" }, ...this.names);
-    const longest = Math.max(...levels.map(([label]) => label.length));
-    this.element.style.setProperty("--letters", String(Math.min(longest, 12)));
   }
 
   /**
-   * Decides whether a row of names needs to be slanted, which takes height from the tree.
+   * Measures the names, and decides whether to slant them. Both change the room left to the tree.
    * @param {string} form The stage's: "full", "sideways" or "down".
    */
   prepare(form) {
     const { fontSize, fontFamily } = getComputedStyle(this.element);
     [this.#form, this.#font] = [form, parseFloat(fontSize)];
     ruler.font = `600 ${fontSize} ${fontFamily}`;
-    const texts = form === "sideways" ? [...this.whole, ...this.short] : [];
+    const texts = [...this.whole, ...this.short];
     this.#widths = new Map(texts.map((text) => [text, ruler.measureText(text).width + 6]));
+    this.element.style.setProperty("--longest", `${Math.max(...this.#widths.values())}px`);
     const room = this.element.clientWidth;
     this.#slants =
       form === "sideways" &&

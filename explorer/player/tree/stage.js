@@ -58,11 +58,10 @@ export class Stage {
     const { camera, element, viewport, full } = this;
     if (!element.clientWidth) return;
     const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
-    keep(element, "data-form", "full");
+    this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const form = full.suits(room()) ? "full" : sideways ? "sideways" : "down";
-    keep(element, "data-form", form);
-    this.levels.prepare(form);
+    this.#setForm(form);
     if (form === "full") this.view = full;
     else if (this.view === full || this.view.sideways !== sideways)
       this.view = new LensView(this.scene, this.pane, sideways);
@@ -70,6 +69,12 @@ export class Stage {
     this.view.room = room();
     Object.assign(camera, this.view.room);
     this.#draw(false);
+  }
+
+  /** @param {string} form */
+  #setForm(form) {
+    keep(this.element, "data-form", form);
+    this.levels.prepare(form);
   }
 
   /** @param {boolean} glide */
