@@ -1,6 +1,6 @@
 """Smoke tests in Firefox, and in WebKit, which is Safari's engine. Chromium tests the details.
 
-WebKitGTK can take over a minute to start the site's Python, so only Firefox tests that.
+On a busy machine WebKitGTK needs over a minute to start the site's Python, so Firefox tests that.
 """
 
 import pytest
