@@ -34,7 +34,7 @@ export class LessonPlayer {
     return this.lesson.slides[this.#slide];
   }
 
-  /** @param {number} slide @param {number} variant @param {boolean} backwards Opens at its end. */
+  /** @param {number} slide @param {number} variant @param {boolean} backwards Opens the slide at its last step. */
   #go(slide, variant, backwards = false) {
     const { step, until, tab, node, hide, variants } = this.lesson.slides[slide];
     // What the lecturer has switched stays so, until a slide asks for something else.
@@ -42,7 +42,7 @@ export class LessonPlayer {
     [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
     this.#player?.destroy();
     const scene = this.lesson.scenes[variants[variant].scene];
-    setPicture(scene.tree.picture);
+    setPicture(scene.tree.picture); // the banner names nodes before the player is made
     this.#write();
     this.#player = new Player(this.root, scene, {
       step: backwards ? until : step,
@@ -56,7 +56,7 @@ export class LessonPlayer {
     this.host.onSlide?.(slide + 1);
   }
 
-  /** The search's steps first, then the things to change, then the answer. @param {number} way */
+  /** A clicker's press goes through the steps, then the variants, then the question's answer. @param {number} way */
   #page(way) {
     const { step, until, variants } = this.#current;
     const transport = this.#player?.transport;
@@ -93,7 +93,7 @@ export class LessonPlayer {
     }
   }
 
-  /** @param {number} place @param {boolean} revealed By the clicker, and so nobody's answer. */
+  /** @param {number} place @param {boolean} revealed The clicker chose it, so it is shown and not judged. */
   #choose(place, revealed = false) {
     const { variants } = this.#current;
     if (variants[this.#variant].options[place]) {
@@ -118,8 +118,8 @@ export class LessonPlayer {
       { href: `.${variant.link}`, target: "_blank", title: "Open this search in a new tab" },
       "Try it yourself",
     );
-    const place =
-      last && this.#solved ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
+    const finished = last && this.#solved && this.#variant === variants.length - 1;
+    const place = finished ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
     this.#banner.replaceChildren(
       html(
         "div",

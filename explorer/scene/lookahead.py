@@ -60,16 +60,15 @@ def lookahead(
 
 
 def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple[str, str]:
-    """Only a group has a remark, which says what it stands for."""
+    """A node's title in the Node tab. A group also gets a remark on what it stands for."""
     if not is_group(prefix):
         return f"Node {labels.in_full(prefix)}", ""
     below = f"below {labels.in_full(prefix[:-1])}"
     if prefix in drawn.counts:
-        return (
-            f"The others {below}",
-            "These children are drawn as one, with their summed probability.",
-        )
-    return f"Ruled out {below}", "The edges there sum to less than 1. No leaf gets this remainder."
+        total = "the cost of " * labels.scale.costs + "their summed probability"
+        return f"The others {below}", f"These children are drawn as one, with {total}."
+    remark = "The edges’ probabilities there sum to less than 1. No leaf gets this remainder."
+    return f"Ruled out {below}", remark
 
 
 def _about(annotated: Annotated, column: Column) -> str:
@@ -79,15 +78,16 @@ def _about(annotated: Annotated, column: Column) -> str:
         return "With d = 0 nothing is looked at, and h = {1}."
     if not isinstance(column.bound, BestPath | LevelMaxima):
         return ""  # each estimate has its own words
-    levels = "the levels below" if d == "all" else f"the next {counted(d, 'level')}"
+    levels = {"all": "the levels below", 1: "the next level"}.get(d, f"the next {d} levels")
     if isinstance(column.bound, BestPath):
         return f"The {{likeliest}} path through {levels}."
     how = (
         "The signs of the weights say which two nodes of a level to evaluate."
         if annotated.h_l_looks is False
-        else "Where no weights point to it, it is found by looking, which costs as much as h_nl."
+        else "Without a linear model’s weights it is found by looking, which takes as many "
+        "evaluations as h_nl."
     )
-    return f"The {{largest}} edge on each of {levels}. {how}"
+    return f"The {{largest}} edge on {'each of ' * (d != 1)}{levels}. {how}"
 
 
 def _g_product(drawn: DrawnNodes, prefix: Prefix, scale: Scale) -> str:
@@ -142,7 +142,7 @@ def _reasoned(
 
 
 def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
-    """The nodes of the small tree, relative to its top: as many levels as stay readable."""
+    """The nodes that the Node tab draws below `top`, each as its path from there."""
     found, row = list[Prefix](), [top]
     for level in range(len(top), min(len(top) + min(d, MOST_LEVELS), tree.depth)):
         usual = () if tree.outline.ends_early else tree.values[level]

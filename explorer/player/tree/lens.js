@@ -1,4 +1,5 @@
-// Focus and context: room for the nodes that a step speaks of, and the rest as large as fits.
+// Fits a large tree into the view. The nodes that a step speaks of get room for their numbers,
+// and the others are drawn as large as the remaining room allows.
 // Levels follow one another "along" the picture, and a level's nodes stand "across" it.
 import { isStrip } from "../picture.js";
 import { clamp } from "./camera.js";
@@ -10,7 +11,8 @@ import { clamp } from "./camera.js";
  * icon also the last part of a wide picture.
  */
 export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
-const TAG = 21;
+/** The height of the words above a card, and the width of one of their letters. */
+const [TAG, TAG_LETTER] = [21, 7.4];
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
 const WAYS_NAMED = 3;
@@ -20,7 +22,7 @@ const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 /** @typedef {{start: number, lead: number, size: number, cards: boolean}} Level `lead` is room for its edges. */
 /** @typedef {{places: Place[], levels: Level[], scale: number}} Arrangement */
 
-/** At its natural size. @param {Tree} tree @param {TreeNode} node @returns {Size} */
+/** A chip's size before it is scaled. @param {Tree} tree @param {TreeNode} node @returns {Size} */
 export function chipSize({ picture }, { name, kind, level }) {
   if (!picture || kind === "group" || !level) return { width: 7.9 * name.length + 10, height: 20 };
   const scale = isStrip(picture) ? 112 / picture.width : 32 / picture.height;
@@ -136,8 +138,11 @@ export class Lens {
     // A word stands above its card, and a key's letter on the corner.
     const tagRoom = (/** @type {number} */ node) =>
       this.sideways && (wanted.get(node) ?? "").length > 1 ? TAG * scale : 0;
-    const cardRoom = (/** @type {number} */ node) =>
-      (this.#across(nodes[node]) * enlargement(this.tree, nodes[node]) + 9) * scale + tagRoom(node);
+    const cardRoom = (/** @type {number} */ node) => {
+      const card = this.#across(nodes[node]) * enlargement(this.tree, nodes[node]);
+      const tagWidth = this.sideways ? 0 : TAG_LETTER * (wanted.get(node) ?? "").length;
+      return (Math.max(card, tagWidth) + 9) * scale + tagRoom(node);
+    };
     const cards = this.#cards(members, wanted, needs, cardRoom, length, breadth);
     const margin = (this.#across(nodes[0]) * scale) / 2;
     const target = (/** @type {number} */ node) =>
@@ -244,7 +249,7 @@ export class Lens {
     return (node) => {
       const { width, height } = chipSize(tree, tree.nodes[node]);
       const least = SMALLEST_CHIP[kind];
-      // One long name does not cost the shorter ones of its level their place.
+      // A short name is shown even if a longer one on its level does not fit.
       const short =
         kind === "name" &&
         this.#along({ width, height }) * least <= along &&

@@ -51,7 +51,7 @@ function write(shape, part, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }
 
-/** The same for the edge that leads to it, or its label. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
+/** Gives the edge to a node, or that edge's label, the look of its role. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
 export function dressEdge(shape, node, snapshot) {
   keep(shape, "data-role", snapshot.role(node));
   keep(shape, "data-mark", snapshot.inspection?.marks[node] ?? "");
@@ -69,10 +69,15 @@ export function labelShape(text, x, y, width) {
   );
 }
 
-/** A word or a key's letter above a node. @param {string} text @param {string} transform */
-export function tagShape(text, transform) {
+/**
+ * Words above the middle of a node, or a key's letter on its corner.
+ * @param {string} text
+ * @param {string} transform Leads to the node's top left corner.
+ * @param {number} width The node's.
+ */
+export function tagShape(text, transform, width) {
   const key = text.length === 1;
-  const words = svg("text", key ? { x: -1, y: 2 } : { x: 2, y: -13 }, text);
+  const words = svg("text", key ? { x: -1, y: 2 } : { x: width / 2, y: -13 }, text);
   const disc = key ? [svg("circle", { cx: -1, cy: 2, r: 10 })] : [];
   return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
 }
