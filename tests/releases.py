@@ -15,9 +15,11 @@ import numpy as np
 import pandas as pd
 import sklearn
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import ClassifierChain
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -42,6 +44,12 @@ LINKS = [
     "lab?data=xor&protocol=paper&order=2,0,1&structure=2-0&method=astar:formula:h_mean(2)",
     "lab?method=astar:formula:greedy&versus=astar:h_l:2",
     "lessons?lesson=two-bounds&slide=2",
+    "explore?data=rain&row=1429&edit=1:20&given=4:1&rules=count <= 3&why=truth&bits=1",
+    "explore?data=random&seed=7&method=depth-first:h_nl:1",
+    "explore?data=next-words&tokens=2&temperature=0.5&top_k=3&top_p=0.9&method=beam:2",
+    "compare?data=xor&base=boosting&versus=astar:h_flip:2&method=astar:h_box",
+    "compare?data=greedy-trap&versus=ida:auto&method=weighted:1.5:h_nl:1",
+    "explore?data=greedy-trap&method=discrepancy:1",
 ]
 
 
@@ -60,6 +68,9 @@ def fitted_estimators():
         "svm": Chain(CalibratedClassifierCV(SVC(), cv=2, ensemble=False)).fit(X, two),
         "svm-averaged": Chain(CalibratedClassifierCV(SVC(), cv=2)).fit(X, two),
         "forest": Chain(RandomForestClassifier(3, max_depth=3, random_state=0)).fit(X, two),
+        "boosting": Chain(GradientBoostingClassifier(n_estimators=3, random_state=0)).fit(X, two),
+        "bayes": Chain(GaussianNB(), method="astar:auto").fit(X, two),
+        "neural": Chain(MLPClassifier(3, solver="lbfgs", tol=0.1, random_state=0)).fit(X, two),
         "pipeline": Chain(make_pipeline(StandardScaler(), LogisticRegression())).fit(X, two["a"]),
         "adopted": Chain.from_sklearn(ClassifierChain(LogisticRegression()).fit(X, two)),
         "ensemble": ChainEnsemble(linear(), n_chains=3).fit(X, two),

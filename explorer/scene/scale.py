@@ -104,6 +104,8 @@ class Costs(Scale):
             return DASH
         if log_value in (0, -math.inf):
             return "∞" if log_value else "0"
+        if abs(log_value) < 1e-14:  # the digits would be those of a sum's rounding error
+            return "0.00"
         return "−" * (log_value > 0) + probability(math.log(abs(log_value)), digits)
 
     def apart(self, log_a: float, log_b: float) -> tuple[str, str]:

@@ -45,3 +45,12 @@ def test_a_plugins_method_speaks_in_costs():
     plugin = Path(__file__).parents[1] / "fixtures/site_plugin.py"
     [pane] = scene_of(Catalogue(PluginFiles([str(plugin)])).method("timid"))["panes"]
     assert pane["frames"][2]["clauses"][0] == f"Visited `0` (g = {-math.log(0.4):.3g})"
+
+
+def test_a_sums_rounding_error_is_not_shown_as_a_cost():
+    assert [COSTS.value(log) for log in (0, -1.11e-16, 2e-16, -1e-9)] == [
+        "0",
+        "0.00",
+        "0.00",
+        "1e−9",
+    ]

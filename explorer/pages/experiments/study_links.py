@@ -29,8 +29,7 @@ _CLICKS = """export default ({ setTriggerValue }) => {
 };"""
 _LOOK = """table.figures button[data-cell] {
   padding: 0; border: 0; background: none; font: inherit; cursor: pointer;
-  color: #2b7bd1; /* for Safari before 17.5 */
-  color: light-dark(#1565c0, #6db3ff);
+  color: color-mix(in srgb, #0a7cff 64%, currentcolor);
 }
 table.figures button[data-cell]:hover { text-decoration: underline; }"""
 
