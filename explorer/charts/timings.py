@@ -118,7 +118,7 @@ def numbered_points(
     width, height = _SMALLEST_PLOT
     points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
     shifts = callouts.offsets(points, width, height)
-    figure, key = go.Figure(), []
+    figure, key, numbers = go.Figure(), [], []
     for index, line in enumerate(summary.to_dict("records")):
         colour, symbol = style(line["method"])
         is_chosen, name = line["method"] in chosen, markup(line["title"])
@@ -136,7 +136,7 @@ def numbered_points(
             },
             hovertemplate=f"{name}<br>{figures}<extra></extra>",
         )
-        figure.add_annotation(
+        number = go.layout.Annotation(
             x=across.places[index],
             y=up.places[index],
             ax=shifts[index][0],
@@ -148,7 +148,9 @@ def numbered_points(
             standoff=4,
             borderpad=0,
         )
-    figure.update_xaxes(across.layout).update_yaxes(up.layout).update_layout(showlegend=False)
+        numbers.append(number)
+    figure.update_xaxes(across.layout).update_yaxes(up.layout)
+    figure.update_layout(showlegend=False, annotations=numbers)  # far quicker than one by one
     return Panels([finish(figure, _SCATTER_HEIGHT)], key)
 
 

@@ -71,7 +71,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     folds = results.folds
     for note in about_optimal(folds[(folds["base"] == base) & (folds["noise"] == noise)]):
         st.caption(note)
-    if (cut := by_method("out_of_budget")).ours.sum(axis=None):
+    if (cut := by_method("out_of_budget")).ours.sum().sum():
         title = "Timed rows that ran out of budget, counted above as they stood"
         show("out_of_budget", title, cut, "{:,.0f}")
     for (data, model, method), why in results.left_out.items():
