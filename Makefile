@@ -3,15 +3,30 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 SCENE_SCHEMA := import json, msgspec, explorer.scene.types as t; print(json.dumps(msgspec.json.schema(t.Scene)))
+# Each process gets one thread, or the two processes' threads wait for one another.
+PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: run test lint player firefox language check-wheel sweep bench
+.PHONY: run test test-slow test-lowest lint player firefox language check-wheel sweep bench
 
 run: $(VENV)/.app
 	$(BIN)/pcc-explorer $(ARGS)
 
-# One thread each, or the two processes' threads wait for one another.
+# The quick tests. If ARGS has a path, all the tests there run, slow or not.
 test: $(VENV)/.test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) --quick $(ARGS)
+
+# All the other tests. tests/slow.py lists them.
+test-slow: $(VENV)/.test
+	$(PYTEST) -m slow $(ARGS)
+
+# Both parts, at the lowest versions that pyproject.toml allows. Needs uv.
+# The first install pins the test tools, which have no bounds. The second lowers the rest.
+test-lowest: BIN := build/lowest/bin
+test-lowest:
+	uv venv --quiet --clear --python 3.11 build/lowest
+	uv pip install --quiet --python build/lowest --constraint constraints.txt --editable '.[test]'
+	uv pip install --quiet --python build/lowest --upgrade --resolution lowest-direct --editable '.[cluster,language]'
+	$(PYTEST) $(ARGS)
 
 # Needs Node, for the player's JavaScript.
 lint: $(VENV)/.lint node_modules
@@ -43,7 +58,6 @@ check-wheel: $(VENV)/.lint node_modules
 sweep:
 	PCC_FULL_SWEEP=1 $(MAKE) test ARGS="tests/explorer/test_sweep.py --dist load"
 
-bench: export PCC_DATA_DIR ?= $(wildcard ../shared/data)
 # Neither may touch the user's cache of fits. An app that they start gets one of its own.
 bench check-wheel: export PCC_CACHE_MB = 0
 bench: $(VENV)/.test language node_modules
@@ -57,11 +71,12 @@ bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.site
 	$(BIN)/python -m benchmarks.language
 
-$(BIN)/python:
+# The target is pip, because a venv that failed halfway already has its python.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "PCC Explorer needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.app: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.app: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV); the first time takes a minute or two."
 	$(INSTALL) .
 	@touch $@

@@ -1,4 +1,5 @@
 import functools
+import gc
 import sys
 import tempfile
 from pathlib import Path
@@ -36,13 +37,17 @@ def _own_main(monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _not_the_users_folders(tmp_path_factory):
-    """For the fixtures that outlast a test, and the processes that they start."""
+def _quicker_pages():
+    """Spares Streamlit two chores that took most of the time of a page's test.
+
+    For every `AppTest` it reads each installed package's metadata, to find components that the
+    app does not use. After every run of a page it collects garbage, and so walks through all the
+    imported modules, unless those are frozen.
+    """
+    gc.collect()
+    gc.freeze()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PCC_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("PCC_WORKSPACE", str(tmp_path_factory.mktemp("workspace")))
-        patch.delenv("PCC_CACHE_MB", raising=False)
-        patch.delenv("PCC_PUBLIC", raising=False)
+        patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
         yield
 
 
