@@ -12,8 +12,12 @@ SLOW = [
     "tests/test_manual.py::test_the_commands_run*language*",
     "tests/core/test_extra_data.py::*",
     # These only take long.
+    "tests/core/test_background_studies.py::*",
+    "tests/core/test_experiments.py::*",
+    "tests/explorer/test_chains_page.py::*",
     "tests/explorer/test_sweep.py::*",
     "tests/test_mutations.py::*",
+    "tests/test_plugins.py::*",
 ]
 
 
