@@ -6,16 +6,19 @@ import pytest
 
 # A test is slow if its id matches one of these patterns, or if it has the marker `slow` itself.
 SLOW = [
-    # These need more than `make test` installs.
+    # All or some of these need more than `make test` installs.
     "tests/browser/*",
     "tests/language/*",
-    "tests/test_manual.py::test_the_commands_run*language*",
+    "tests/test_manual.py::test_the_commands_run*",
     "tests/core/test_extra_data.py::*",
     # These only take long.
     "tests/core/test_background_studies.py::*",
     "tests/core/test_experiments.py::*",
     "tests/explorer/test_chains_page.py::*",
+    "tests/explorer/test_experiments_page.py::*",
+    "tests/explorer/test_public.py::test_the_apps_own_links_open*",
     "tests/explorer/test_sweep.py::*",
+    "tests/explorer/test_teaching.py::test_each_lesson_has_a_change*",
     "tests/test_mutations.py::*",
     "tests/test_plugins.py::*",
 ]
