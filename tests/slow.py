@@ -9,7 +9,7 @@ SLOW = [
     # All or some of these need more than `make test` installs.
     "tests/browser/*",
     "tests/language/*",
-    "tests/test_manual.py::test_the_commands_run*",
+    "tests/test_manual.py::*",
     "tests/core/test_extra_data.py::*",
     # These only take long.
     "tests/core/test_background_studies.py::*",
