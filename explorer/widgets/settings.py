@@ -76,7 +76,7 @@ def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> No
     """
     # The button names what is not as usual, so that a link's settings cannot go unseen.
     unusual = ", ".join(_unusual(view, design)) if view.setup.has_rows else ""
-    title = plain(f"Settings: {unusual}" if unusual else "Settings")
+    title = f"Settings: {plain(unusual)}" if unusual else "Settings"
     with st.popover(title, icon=":material/tune:", key="settings-menu"):
         if view.setup.has_rows:
             with st.container(horizontal=True):

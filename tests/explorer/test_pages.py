@@ -101,7 +101,7 @@ def test_the_settings_button_names_what_a_link_has_set():
 
     assert title(data="xor") == title(data="paper-tree", base="bayes") == "Settings"
     named = title(data="xor", base="bayes", noise="0.1", order="random", fold="2")
-    assert named.replace("\u2060", "") == "Settings: Naive Bayes, 10% noise, random order, fold 2"
+    assert named == "Settings: Naive Bayes, 10% noise, random order, fold 2"
 
 
 def test_every_method_is_in_the_picker():
