@@ -45,16 +45,13 @@ def toolbar() -> Any:
 
 def which_part(page: str, titles: Iterable[str]) -> str:
     """A page shows one of its parts at a time, so only that one is worked out."""
-    first, *others = titles
-    key = f"{page}-part"
-    if st.session_state.get(key) not in others:
-        st.session_state[key] = first
-    return (
-        st.segmented_control(
-            "Show", [first, *others], required=True, label_visibility="collapsed", **state.kept(key)
-        )
-        or first
+    key, options = f"{page}-part", list(titles)
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = options[0]
+    st.segmented_control(
+        "Show", options, required=True, label_visibility="collapsed", wrap=True, **state.kept(key)
     )
+    return str(st.session_state[key])
 
 
 def data_picker(view: View, width: int = 140) -> None:

@@ -35,7 +35,7 @@ def show() -> None:
             settings_menu(view, design=False)
     state.publish(view.to_query(workspace()))
     say_unruled(view)
-    if part != FIRST_PART:
+    if part in ("Dependence", "Models", "Order", "Structure"):
         st.write(
             "A chain may take its labels in any order, and let each link see any of the earlier "
             "ones. See how the labels depend on each other, and what those choices gain."
