@@ -1,6 +1,7 @@
 """The ways from a tree to its scene, as the tests take them."""
 
 import json
+import math
 from dataclasses import replace
 
 import msgspec
@@ -28,6 +29,10 @@ def checked(scene):
     assert json.loads(msgspec.json.encode(msgspec.json.decode(text, type=Scene))) == json.loads(
         text
     )
+    for pane in () if scene["whole"] else scene["panes"]:
+        first = [states[0][0] if states else math.inf for states in pane["states"]]
+        for node, step in zip(scene["tree"]["nodes"][1:], first[1:], strict=True):
+            assert first[node["edge"]["parent"]] <= step, f"{node['prefix']} shows without a parent"
     return scene
 
 

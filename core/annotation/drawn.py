@@ -69,7 +69,10 @@ class DrawnNodes:
             if prefix not in self.barred:
                 return told
             # It is ruled out from the moment that it shows, whatever the method makes of it.
-            told = [(0, "ruled-out"), *told] if self._whole else told or [(replay.last, "queued")]
+            if self._whole:
+                told = [(0, "ruled-out"), *told]
+            elif not told and len(self._replays) == 1 and self.parents[prefix] in replay.stories:
+                told = [(replay.last, "ruled-out")]  # it is on a path that the last step shows
             return [(step, state if state == "expanded" else "ruled-out") for step, state in told]
         below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
         if prefix[-1] == RULED_OUT:

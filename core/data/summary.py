@@ -20,7 +20,9 @@ class Summary:
     on: NDArray[np.bool_]
     positives: int
     label_sets: int
+    missing_features: int
     missing_cells: int
+    """Those among the features and those among the labels."""
 
     @classmethod
     def of(cls, data: Dataset) -> "Summary":
@@ -32,8 +34,8 @@ class Summary:
             codes.append(index.astype(np.int8))
         positives = sum((data.Y[:, at] == 1).sum() for at, p in data.pairs.items() if p == [0, 1])
         label_sets = len({row.tobytes() for row in np.stack(codes, axis=1)})
-        missing = _missing_features(data) + int(pd.isna(data.Y).sum())
-        return cls(on, int(positives), label_sets, missing)
+        missing = _missing_features(data)
+        return cls(on, int(positives), label_sets, missing, missing + int(pd.isna(data.Y).sum()))
 
     @property
     def cardinality(self) -> float:

@@ -39,12 +39,17 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if arguments.json:
         print(json.dumps(facts))
         return 0
+    missing, on = summary.missing_features, counting_as_on(data)
     facts |= {
+        "coded_features": f"{data.X.shape[1]} (columns, once each category has its own)",
+        "missing_cells": f"{missing} among the features, and "
+        f"{summary.missing_cells - missing} among the labels",
+        "positives": f"{summary.positives} (label cells that are 1)",
         "text": listed(data.text_names, NAMES_SHOWN),
         "sparse": "yes" if facts["sparse"] else "no",
         "label_names": f"{len(data.label_names):,}: {listed(data.label_names, NAMES_SHOWN)}",
-        "on_values": counting_as_on(data),
-        "cardinality": f"{summary.cardinality:.3f}",
+        "on_values": on and f"{on} (what counts as yes in a label)",
+        "cardinality": f"{summary.cardinality:.3f} (labels that are on in an average row)",
         "set_aside": listed([f"{n} ({why})" for n, why in data.set_aside.items()], NAMES_SHOWN),
         "notes": " ".join(data.notes),
     }

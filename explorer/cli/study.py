@@ -1,6 +1,7 @@
 """pcc-explorer study"""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterator
 from itertools import chain
@@ -27,7 +28,7 @@ LOG_SECONDS = 30
 _PRINTED = (
     ("subset_loss", "Subset 0/1 loss in %", "{:.2f}"),
     ("nodes", "Nodes per row", "{:,.1f}"),
-    ("optimal", "Optimal answers in %", "{:.1f}"),
+    ("optimal", "Optimal answers, in % of the timed rows", "{:.1f}"),
 )
 
 
@@ -60,7 +61,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         return CANCELLED
     finally:
         if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
-            print(_replaced(earlier["command"], command), file=sys.stderr)
+            print(_replaced(earlier["command"], command, arguments.out), file=sys.stderr)
     lowest = results.folds["noise"].min()
     for base in results.folds["base"].unique():
         for measure, title, form in _PRINTED:
@@ -76,12 +77,11 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     return 0
 
 
-def _replaced(earlier: str, command: str) -> str:
+def _replaced(earlier: str, command: str, folder: str) -> str:
     if earlier == command:
         return "The data, a plug-in or the release had changed, so it ran anew."
-    return (
-        f"This folder showed another study. Its pieces are kept, and this brings it back: {earlier}"
-    )
+    again = re.sub(r"--out DIR$", lambda _: command_line(["--out", folder]), earlier)
+    return f"This folder showed another study. It is kept, and this brings it back: {again}"
 
 
 def _noise(text: str) -> list[float] | None:

@@ -126,7 +126,7 @@ export class LessonPlayer {
         { "aria-live": "polite" },
         ...(this.#slide
           ? []
-          : [html("p", { class: "quiet" }, "Goal: ", ...rich(this.lesson.goal))]),
+          : [html("p", { class: "quiet" }, ...rich(`${this.lesson.title}. ${this.lesson.goal}`))]),
         html("p", {}, html("b", {}, ...rich(title)), " ", ...rich(variant.text)),
         ...this.#choices(variant),
       ),

@@ -30,7 +30,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         if labels.sketch and (leaf := as_leaf(row.truth, tree.order, tree.values)):
             leaves[row.truth_title] = leaf
     if any(list(values) != answer for values in shown.values()):
-        summary += " In the other columns, red marks what differs from the answer."
+        summary += " In the table, red marks what differs from the answer."
     return {
         "summary": summary.strip(),
         "heading": labels.nouns[0].capitalize(),

@@ -24,14 +24,18 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
         if _move(left, number) != _move(right, number):
             names = labels.telling_apart(_move(replay, number) or () for replay in (left, right))
             moves = (_describe(replay, number, names) for replay in (left, right))
-            text = "They part at step {:,}: the left {}, the right {}.".format(number, *moves)
+            text = "The searches part at step {:,}: the left {}, the right {}.".format(
+                number, *moves
+            )
             for side, prefixes in zip(("left", "right"), only, strict=True):
                 text += (
                     f" Visited only on the {side}: {_some(prefixes, labels)}." if prefixes else ""
                 )
             text += "" if any(only) else " In the end both visit the same nodes."
             return Comparison(number, only, text, (_move(left, number), _move(right, number)))
-    return Comparison(None, only, "They never part: both take the same steps in the same order.")
+    return Comparison(
+        None, only, "The searches never part: both take the same steps in the same order."
+    )
 
 
 def _without(prefixes: list[Prefix], others: list[Prefix]) -> list[Prefix]:
@@ -47,7 +51,7 @@ def _move(replay: Replay, number: int) -> Prefix | None:
 def _describe(replay: Replay, number: int, labels: Labels) -> str:
     if (prefix := _move(replay, number)) is None:
         return "has finished"
-    verb = "draws" if isinstance(replay.steps[number].cause, Sampled) else "visits"
+    verb = "draws leaf" if isinstance(replay.steps[number].cause, Sampled) else "visits node"
     return f"{verb} {labels.node(prefix)}"
 
 

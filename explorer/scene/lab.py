@@ -78,8 +78,8 @@ def lab_scene(
         if edge.prefix in nodes and len(lines := nodes[edge.prefix]["inconsistent"]) < 3:
             low, needed = told_apart(log(edge.h), log(edge.needed))
             lines.append(
-                f"Inconsistent towards {labels.node(edge.child)}: h = {low} is below {needed}, "
-                "the edge times that child’s h."
+                f"The edge to {labels.node(edge.child)} is inconsistent: h = {low} is below "
+                f"{needed}, which is that edge times the child’s h."
             )
     scene["details"] = {
         "glossary": GLOSSARY,

@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.exports.formats import FORMATS, RUN, STEP, TABLE, Exportable
 from explorer.exports.images import MOST_FRAMES
+from explorer.widgets.downloads import download_button
 from explorer.widgets.workspace import limits
 
 _ABOUT = {
@@ -49,12 +50,11 @@ def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for suffix, kind in FORMATS.items():
                 if kind.group == group and not (too_long and suffix == ".gif"):
-                    st.download_button(
+                    download_button(
                         kind.title,
                         partial(kind.write, subject),
                         stem + f"-step-{subject.step}" * (group == STEP) + suffix,
-                        kind.mime,
-                        on_click="ignore",
+                        mime=kind.mime,
                     )
         if too_long and group == RUN:
             st.caption(f"This public host makes no GIF of a search of more than {most:g} steps.")

@@ -54,15 +54,11 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
             "What every answer must meet, one rule to a line",
             **state.bound("rules", typed, lambda text: ask(split(text))),
         )
+        st.button("Apply")  # the click takes the focus from the box, which then sends its text
         if state.refused("rules") is not None:  # the menu may cover the page's own warning
             warn(st.session_state.refusal)
+        st.caption("Examples, in which a, b, c and size stand for the names of your labels:")
         st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
-
-
-def rules_in_force(view: View) -> None:
-    """For a page on which rules are rare: the control shows only while there is one to see."""
-    if view.given or view.rules:
-        rules_control(view, known_labels=True)
 
 
 def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | None:

@@ -172,7 +172,8 @@ def _split_controls(view: View) -> None:
     st.selectbox(
         "Held out",
         range(-1, PROTOCOLS[view.protocol].folds),
-        format_func=lambda fold: "a fifth of the rows" if fold < 0 else f"fold {fold} of a study",
+        format_func=lambda fold: "the usual rows" if fold < 0 else f"fold {fold} of a study",
+        help="The rows that the chain is not fitted on: usually a random fifth, and in rain 2015.",
         width=WIDTH,
         **state.bound(
             "fold",

@@ -46,7 +46,7 @@ def this_run(shown: PageSearch) -> None:
     with st.spinner("Timing"):
         run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
     chart(charts.progress(run, view.method))
-    st.caption("Timed apart from the drawing, by reading the clock once per step.")
+    st.caption("This is the search’s own time, without the drawing.")
 
 
 def all_methods_on_row(shown: PageSearch) -> None:

@@ -70,3 +70,15 @@ def test_mending_the_file_changes_the_verdict(browser, heuristics_file):
         heuristics_file.write_text(MENDED)
         expect(page.locator(".headline")).to_contain_text("Admissible on this tree")
         page.close()
+
+
+def test_a_slow_download_outlasts_the_watch_on_a_plug_in(browser, heuristics_file):
+    command = [sys.executable, "-m", "explorer.cli.main", "--plugin", str(heuristics_file)]
+    with harness.running_app(command) as url:
+        page = harness.visit(browser, f"{url}/?data=rain&row=1429", charts=False)
+        button(page, "Export").click()
+        with page.expect_download() as started:
+            button(page, "PNG").click()
+        page.wait_for_timeout(3500)  # the watch runs once a second
+        assert page.request.get(started.value.url).body().startswith(b"\x89PNG")
+        page.close()

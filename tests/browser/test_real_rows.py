@@ -71,7 +71,7 @@ def test_a_first_visit_asks_about_the_rain_and_ends_with_what_greedy_missed(visi
     page.get_by_label("name nodes by bit strings").click()
     expect(in_state(page, "answer").locator(".name")).to_have_text(spell(best.prefix))
     page.get_by_role("link", name="The paper’s Figure 4").click()
-    expect(page.locator(".headline")).to_contain_text("They part at step 3")
+    expect(page.locator(".headline")).to_contain_text("The searches part at step 3")
 
 
 def test_each_page_opens_on_something_until_the_visitor_chooses(visit):

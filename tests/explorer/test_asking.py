@@ -160,3 +160,11 @@ def test_a_rule_beyond_the_budget_leaves_the_page_whole():
     app = open_page(workspace=small, data="digit-pixels", rules="count >= 21")
     assert "did not suffice to rank" in texts(show_part(app, MORE).markdown)
     assert "Time all methods" in [button.label for button in show_part(app, TIMES).button]
+
+
+@pytest.mark.parametrize("asked", [{"given": "4:1"}, {"rules": "count <= 2", "why": "0110111"}])
+@pytest.mark.parametrize("page", ["explore", "compare"])
+def test_no_ruled_out_node_shows_where_its_search_never_came(page, asked):
+    view = View(data="rain", row=1429, versus="greedy", **asked)
+    scene = checked(PageSearch(page, view, prepare(view.setup)).scene())
+    assert "ruled-out" in str([pane["states"] for pane in scene["panes"]])

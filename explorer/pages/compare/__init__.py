@@ -6,7 +6,7 @@ from core.problems.saved_chain import SAVED_BASE
 from explorer.searches import PageSearch
 from explorer.widgets import controls, state, timings
 from explorer.widgets.player import player
-from explorer.widgets.rules import rules_in_force, say_unruled
+from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.workspace import limits
 
@@ -19,7 +19,7 @@ def show() -> None:
         view = controls.data_controls()
         controls.method_controls(view, "versus", "Left method")
         controls.method_controls(view, "method", "Right method")
-        rules_in_force(view)
+        rules_control(view, known_labels=True)
         settings_menu(view)
 
     shown = player("compare", view)

@@ -32,8 +32,9 @@ def show() -> None:
     if not view.setup.has_rows:
         controls.needs_data()
         return
+    first = st.container()  # filled only once the data could be read
     with or_stop(), st.container():
         data_figures(name)
-    with st.container(), explained():
+    with first, explained():
         predictions(view, name)
     data_charts(name)

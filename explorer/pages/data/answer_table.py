@@ -9,10 +9,11 @@ import streamlit as st
 from core.catalogue import DEFAULT_METHOD
 from core.problems.saved_chain import SAVED_BASE
 from core.spreadsheet import SHEET_ROWS
-from explorer.pages.data.answers import Answers, Question
+from explorer.pages.data.answers import NO_LABEL, Answers, Question
 from explorer.pages.data.upload import show_notes
 from explorer.scene.notation import counted
 from explorer.widgets import library, state
+from explorer.widgets.downloads import download_button
 from explorer.widgets.text import warn
 
 MOST_SHOWN = 20_000
@@ -36,7 +37,12 @@ def answer_table(question: Question, found: Answers) -> None:
     if unfit := found.file.unfit:
         row, why = next(iter(unfit.items()))
         warn(f"There is no answer for {counted(len(unfit), 'row')}. Row {row}: {why}")
-    show_notes(found.notes)
+    bare = found.predicted.count(NO_LABEL)
+    hint = (
+        f"For {counted(bare, 'row')}, the most probable answer is no label at all. If every row "
+        "needs one, tick “At least one label” under Rules."
+    )
+    show_notes(found.notes + [hint] * bool(bare))
     picked = st.dataframe(
         lines,
         column_config=columns,
@@ -99,10 +105,10 @@ def _gist(found: Answers) -> str:
 def _downloads(question: Question, found: Answers) -> None:
     words = library.title(name := question.setup.data)[:80], question.rows * (question.rows != name)
     stem = re.sub(r"\W+", "-", " ".join([*words, "predictions"])).strip("-")
-    options: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:"}
-    st.download_button("CSV", found.file.csv, f"{stem}.csv", "text/csv", type="primary", **options)
+    icon = ":material/download:"
+    download_button("CSV", found.file.csv, f"{stem}.csv", type="primary", icon=icon)
     if len(found.predicted) < SHEET_ROWS:
-        st.download_button("xlsx", found.file.xlsx, f"{stem}.xlsx", _XLSX, **options)
+        download_button("xlsx", found.file.xlsx, f"{stem}.xlsx", mime=_XLSX, icon=icon)
 
 
 def _watch(found: Answers, at: int) -> None:

@@ -76,7 +76,7 @@ def _fitted_on(view: View, data: Dataset) -> str:
         f"The chain is the one in Explore ({model}). It is fitted on {len(training):,} of the "
         f"{len(data.labelled):,} labelled rows; {held_out:,} are held out to test it"
         + ("." if view.fold is None else f", as fold {view.fold} of a study.")
-        + f" The other {spare:,} tell of the same days as those." * bool(spare)
+        + f" The other {spare:,} are left out, as their days overlap those." * bool(spare)
     )
 
 

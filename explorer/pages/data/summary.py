@@ -21,13 +21,14 @@ def _summarised(name: str) -> tuple[Dataset, Summary]:
 
 def data_figures(name: str) -> None:
     data, summary = _summarised(name)
+    st.subheader("The data", anchor=False)
     figures = {
         "Rows": f"{len(data.Y):,}",
         "Features": f"{len(data.features):,}",
         "Labels": f"{len(data.label_names):,}",
         "Cardinality (labels on per row)": f"{summary.cardinality:.3f}",
         "Distinct label sets": f"{summary.label_sets:,}",
-        "Missing cells": f"{summary.missing_cells:,}",
+        "Missing features": f"{summary.missing_features:,}",
     }
     table(pd.DataFrame([figures]))
     if set(map(str, data.on_values.values())) - {"1"}:
@@ -37,7 +38,6 @@ def data_figures(name: str) -> None:
 
 def data_charts(name: str) -> None:
     data, summary = _summarised(name)
-    st.subheader("The labels", anchor=False)
     if not summary.on.any():
         st.write("No label is on in any row, so there is nothing to chart.")
         return

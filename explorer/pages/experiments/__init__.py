@@ -7,6 +7,7 @@ from explorer.pages.experiments import study_views
 from explorer.pages.experiments.study_form import new_study
 from explorer.pages.experiments.study_list import chosen_study
 from explorer.widgets import controls, state
+from explorer.widgets.downloads import download_button
 from explorer.widgets.settings import BASE_HELP, NOISE_HELP
 from explorer.widgets.text import explained, or_stop
 
@@ -54,13 +55,7 @@ def show() -> None:
                 width=100,
                 **state.kept("study-noise"),
             )
-        st.download_button(
-            "results.csv",
-            results.csv,
-            "results.csv",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        download_button("results.csv", results.csv, "results.csv", icon=":material/download:")
 
     with explained():
         if part == "Tables":

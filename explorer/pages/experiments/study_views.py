@@ -3,7 +3,6 @@
 import html
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -21,6 +20,7 @@ from explorer.pages.experiments.study_links import Cells, open_search
 from explorer.scene.notation import listed
 from explorer.widgets import state
 from explorer.widgets.charts import chart, clicked_point
+from explorer.widgets.downloads import download_button
 from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
 from explorer.widgets.workspace import limits
@@ -115,8 +115,9 @@ def _table(
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(f"**{plain(title)}**", width="content")
         for label, (file, write) in files.items():
-            look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
-            st.download_button(label, write, file, key=file, on_click="ignore", **look)
+            download_button(
+                label, write, file, key=file, type="tertiary", icon=":material/download:"
+            )
 
     def cell(text: str, data: str, method: str) -> str:
         if cells is None or pd.isna(figures.ours.loc[data, method]):

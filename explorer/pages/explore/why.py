@@ -120,7 +120,8 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         caption = (
             f"The bars add up exactly to {signed(total, 2)}, "
             f"the log odds of “{own}” against “{rival}”. "
-            f"Earlier labels that are {first_value} are part of the baseline."
+            "The baseline is what the model starts from"
+            + (f", with all earlier labels {first_value}." if level else ".")
         )
     else:
         if bars:

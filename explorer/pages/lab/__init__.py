@@ -8,7 +8,7 @@ from explorer.scene.notation import Labels
 from explorer.widgets import controls, state
 from explorer.widgets.cache import progress_bar
 from explorer.widgets.player import player
-from explorer.widgets.rules import rules_in_force, say_unruled
+from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue
@@ -25,8 +25,10 @@ def show() -> None:
         heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
         heuristics.gallery_button()
-        rules_in_force(view)
+        rules_control(view, known_labels=True)
         settings_menu(view)
+        if not view.setup.has_rows:  # the controls of a data set need the room
+            st.caption("Type an estimate h, and see whether it is ever below the truth, h\\*.")
 
     if draft := heuristics.mistyped("method"):
         state.notify(draft.notice)

@@ -14,6 +14,7 @@ from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.widgets import state
 from explorer.widgets.cache import remembered
+from explorer.widgets.downloads import download_button
 from explorer.widgets.fits import fitted
 from explorer.widgets.player import mount
 from explorer.widgets.text import or_stop
@@ -63,13 +64,12 @@ def play(name: str, toolbar: Any) -> None:
 
         content = remembered(lesson, build)
     with toolbar:
-        st.download_button(
+        download_button(
             "Take it home",
             lambda: page.html(lesson.title, {"lesson": json.loads(content)}),
             f"{name}.html",
             help="The lesson as one HTML file that works offline",
             icon=":material/download:",
-            on_click="ignore",
         )
     data = {
         "lesson": content,
