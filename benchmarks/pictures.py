@@ -69,16 +69,16 @@ def _open(page: Page, url: str) -> None:
     settle(page)
 
 
-def _shot(png: bytes) -> Image.Image:
-    """With few colours, which keeps the files small."""
+def _frame(png: bytes) -> Image.Image:
+    """With few colours, which keeps the animation small."""
     shot = Image.open(io.BytesIO(png)).convert("RGB")
-    return shot.quantize(96, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return shot.quantize(160, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
 def _save(page: Page, name: str) -> None:
     page.mouse.move(0, 0)
     page.wait_for_timeout(1500)  # for the last layout
-    _shot(page.screenshot()).save(PICTURES / f"{name}.png", optimize=True)
+    page.screenshot(path=PICTURES / f"{name}.png")
 
 
 def _week_of_weather(page: Page) -> None:
@@ -86,7 +86,7 @@ def _week_of_weather(page: Page) -> None:
     for step in range(int(slider.get_attribute("max") or 0) + 1):
         slider.fill(str(step))
         slider.blur()
-        frames.append(_shot(page.locator(".player").screenshot()))
+        frames.append(_frame(page.locator(".player").screenshot()))
         if step == 7:
             _save(page, "explore")
     times = [FIRST_MS, *[STEP_MS] * (len(frames) - 2), LAST_MS]

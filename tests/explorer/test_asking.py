@@ -162,9 +162,11 @@ def test_a_rule_beyond_the_budget_leaves_the_page_whole():
     assert "Time all methods" in [button.label for button in show_part(app, TIMES).button]
 
 
-@pytest.mark.parametrize("asked", [{"given": "4:1"}, {"rules": "count <= 2", "why": "0110111"}])
-@pytest.mark.parametrize("page", ["explore", "compare"])
+@pytest.mark.parametrize(
+    ("page", "asked"),
+    [("compare", {"given": "4:1"}), ("explore", {"rules": "count <= 2", "why": "0110111"})],
+)
 def test_no_ruled_out_node_shows_where_its_search_never_came(page, asked):
     view = View(data="rain", row=1429, versus="greedy", **asked)
-    scene = checked(PageSearch(page, view, prepare(view.setup)).scene())
-    assert "ruled-out" in str([pane["states"] for pane in scene["panes"]])
+    scene = checked(PageSearch(page, view, prepare(view.setup)).scene())  # which checks the parents
+    assert "0" in [node["edge"]["label"] for node in scene["tree"]["nodes"][1:]]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
@@ -170,3 +171,13 @@ def test_new_rows_leave_the_chain_as_it_was(name, setup, stored):
     assert [row - 4 for row in both.held_out] == list(alone.held_out)
     assert found.labels.tolist() == expected.labels.tolist()
     assert found.probability == pytest.approx(expected.probability)
+
+
+@pytest.mark.parametrize("untagged", [0, 1])
+def test_empty_answers_get_a_hint_only_if_every_row_has_a_tag(untagged):
+    tags = [f"tag{row % 6}" for row in range(60 - untagged)] + [""] * untagged
+    posts = pd.DataFrame({"x": [row // 6 for row in range(60)], "tags": tags})
+    upload(app := open_page("data"), "posts.csv", posts)
+    click(app, "Predict")
+    assert "(none)" in table(app)["predicted"].tolist()
+    assert ("At least one label" in said(app.info)) == (not untagged)

@@ -10,6 +10,7 @@ from core.catalogue import DEFAULT_METHOD
 from core.problems.saved_chain import SAVED_BASE
 from core.spreadsheet import SHEET_ROWS
 from explorer.pages.data.answers import NO_LABEL, Answers, Question
+from explorer.pages.data.summary import summarised
 from explorer.pages.data.upload import show_notes
 from explorer.scene.notation import counted
 from explorer.widgets import library, state
@@ -37,12 +38,7 @@ def answer_table(question: Question, found: Answers) -> None:
     if unfit := found.file.unfit:
         row, why = next(iter(unfit.items()))
         warn(f"There is no answer for {counted(len(unfit), 'row')}. Row {row}: {why}")
-    bare = found.predicted.count(NO_LABEL)
-    hint = (
-        f"For {counted(bare, 'row')}, the most probable answer is no label at all. If every row "
-        "needs one, tick “At least one label” under Rules."
-    )
-    show_notes(found.notes + [hint] * bool(bare))
+    show_notes(found.notes + _hints(question, found))
     picked = st.dataframe(
         lines,
         column_config=columns,
@@ -59,6 +55,17 @@ def answer_table(question: Question, found: Answers) -> None:
         _watch(found, at)
         st.markdown(_gist(found), width="content")
         st.html(_ONE_DOWNLOAD)
+
+
+def _hints(question: Question, found: Answers) -> list[str]:
+    """An empty answer is a surprise only in data that has none."""
+    bare = found.predicted.count(NO_LABEL)
+    if not (bare and summarised(library.trained_on(question.setup.data))[1].on.any(axis=1).all()):
+        return []
+    return [
+        f"For {counted(bare, 'row')}, the most probable answer is no label at all. To ask for one, "
+        "tick “At least one label” under Rules."
+    ]
 
 
 def _lines(question: Question, found: Answers) -> tuple[pd.DataFrame, dict[str, Any]]:

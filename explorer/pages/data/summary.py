@@ -14,13 +14,13 @@ from explorer.widgets.charts import chart
 from explorer.widgets.text import plain, table
 
 
-def _summarised(name: str) -> tuple[Dataset, Summary]:
+def summarised(name: str) -> tuple[Dataset, Summary]:
     data = library.dataset(name)
     return data, remembered(("summary", name), lambda progress: Summary.of(data), "large")
 
 
 def data_figures(name: str) -> None:
-    data, summary = _summarised(name)
+    data, summary = summarised(name)
     st.subheader("The data", anchor=False)
     figures = {
         "Rows": f"{len(data.Y):,}",
@@ -37,7 +37,7 @@ def data_figures(name: str) -> None:
 
 
 def data_charts(name: str) -> None:
-    data, summary = _summarised(name)
+    data, summary = summarised(name)
     if not summary.on.any():
         st.write("No label is on in any row, so there is nothing to chart.")
         return

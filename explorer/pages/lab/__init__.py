@@ -28,7 +28,7 @@ def show() -> None:
         rules_control(view, known_labels=True)
         settings_menu(view)
         if not view.setup.has_rows:  # the controls of a data set need the room
-            st.caption("Type an estimate h, and see whether it is ever below the truth, h\\*.")
+            st.caption("Checks whether the estimate h is ever below the truth, h\\*.")
 
     if draft := heuristics.mistyped("method"):
         state.notify(draft.notice)
