@@ -4,6 +4,7 @@ On a busy machine WebKitGTK needs over a minute to start the site's Python, so F
 """
 
 import pytest
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -70,7 +71,9 @@ def test_the_index_leads_through_a_lesson(driver, site):
     find(driver, "h1", "2. Epsilon and beam")
     find(driver, ".tree .node")
     driver.back()
-    find(driver, "button", "Next lesson").click()
+    # The page may be drawn again just after it comes back, which replaces the button.
+    again = WebDriverWait(driver, harness.START_SECONDS, 0.1, [StaleElementReferenceException])
+    again.until(lambda _: find(driver, "button", "Next lesson").click() or True)
     find(driver, "h1", "2. Epsilon and beam")
 
 
