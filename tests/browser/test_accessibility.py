@@ -40,8 +40,12 @@ def in_each_tab(page):
 
 def test_the_check_can_fail(visit):
     page = visit("/?data=paper-tree")
+    for _ in range(10):  # on a busy machine, axe's first look can miss the contrast
+        page.locator(".counter").evaluate("(it) => { it.style.color = '#ccc'; }")
+        if faults(page, ".player"):
+            break
+        page.wait_for_timeout(1000)
     button(page, "Step back").evaluate("(it) => { it.ariaLabel = it.title = ''; }")
-    page.locator(".counter").evaluate("(it) => { it.style.color = '#ccc'; }")
     assert {rule for rule, *_ in faults(page, ".player")} == {"button-name", "color-contrast"}
 
 
