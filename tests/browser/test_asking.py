@@ -22,3 +22,24 @@ def test_a_click_fixes_a_label_and_a_node_leads_to_its_reasons(visit):
     page.get_by_role("radio", name="The truth").click()
     expect(page.get_by_text("it does not fit “Saturday = dry”")).to_be_visible()
     expect(page.locator('.edge[data-role="asked"]')).to_have_count(7)
+
+
+def test_the_page_follows_reasons_that_come_late_until_the_visitor_scrolls(visit):
+    page = visit("/?data=rain&row=1429")
+    reasons = page.get_by_text("The bars add up exactly")
+    undrawn = page.add_style_tag(content=".st-key-why { max-height: 1rem; overflow: clip }")
+    node(page, "001").click()
+    button(page, "Why is it this likely?").click()
+    expect(reasons).to_contain_text("Thursday = wet")
+    page.wait_for_timeout(1000)  # any scroll that began with the click is over
+    expect(reasons).not_to_be_in_viewport()
+    undrawn.evaluate("style => style.remove()")
+    expect(reasons).to_be_in_viewport()
+
+    page.wait_for_timeout(1000)
+    page.mouse.move(5, 400)
+    page.mouse.wheel(0, -2000)
+    expect(reasons).not_to_be_in_viewport()
+    page.add_style_tag(content=".st-key-why { padding-bottom: 5rem }")
+    page.wait_for_timeout(1000)
+    expect(reasons).not_to_be_in_viewport()

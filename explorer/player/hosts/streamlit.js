@@ -29,6 +29,8 @@ import { settings } from "../settings.js";
 
 /** @typedef {(name: string, value: unknown) => void} Tell */
 
+const PAGE = '[data-testid="stMainBlockContainer"]';
+
 /** @type {WeakMap<ParentNode, {data: Data, player: ReturnType<typeof start>}>} */
 const mounted = new WeakMap();
 /** @type {string | null} What the player itself last wrote into the address. */
@@ -49,7 +51,7 @@ function addRoot(parent) {
   const root = parent.appendChild(playerRoot());
   settings.presenting = false; // the full screen went with the last root
   listenForClicker(root);
-  const page = document.querySelector('[data-testid="stMainBlockContainer"]');
+  const page = document.querySelector(PAGE);
   if (!page) return root;
   const observer = new ResizeObserver(() => requestAnimationFrame(fillWindow));
   const fillWindow = () => {
@@ -60,6 +62,27 @@ function addRoot(parent) {
   observer.observe(page);
   fillWindow();
   return root;
+}
+
+/**
+ * The server has yet to draw them, and a scroll stops where the page ends for now.
+ * So it is repeated whenever the page's height changes, until the visitor does something else.
+ */
+function scrollToReasons() {
+  const page = document.querySelector(PAGE);
+  if (!page) return;
+  const observer = new ResizeObserver(() =>
+    page.querySelector(".st-key-why")?.scrollIntoView({ behavior: "smooth" }),
+  );
+  observer.observe(page);
+  const listening = new AbortController();
+  const stop = () => {
+    observer.disconnect();
+    listening.abort();
+  };
+  for (const name of ["wheel", "pointerdown", "click", "keydown", "popstate"]) {
+    addEventListener(name, stop, { capture: true, passive: true, signal: listening.signal });
+  }
 }
 
 /** The answer comes with the page's next run. @param {Tell} tell @param {object} request @returns {Promise<Reply>} */
@@ -98,7 +121,7 @@ function start(root, data, tell, kept) {
   if (card && card === kept) card.update(scene.row);
   const onWhy = (/** @type {string} */ node, /** @type {number} */ step) => {
     tell("why", { node, step });
-    document.querySelector(".st-key-why")?.scrollIntoView({ behavior: "smooth" });
+    scrollToReasons();
   };
   return new Player(root, scene, {
     fixing: data.known && { known: data.known, onFix: (label) => tell("fix", { label }) },
