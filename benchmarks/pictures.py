@@ -113,7 +113,7 @@ def _tagging(page: Page, url: str, path: Path) -> None:
     page.get_by_role("button", name="Use this data set").click()
     page.get_by_role("radio", name="unlabelled").wait_for()
     settle(page)
-    page.get_by_role("button", name="Predict", exact=True).click()
+    page.get_by_role("button", name="Predict the labels").click()
     page.get_by_role("button", name="Watch the search for").wait_for()
     page.get_by_role("heading", name="Predictions").evaluate(
         "heading => { heading.style.scrollMarginTop = '4rem'; heading.scrollIntoView(); }"

@@ -56,7 +56,7 @@ def problem_of(content, tmp_path, **options):
 def test_held_out_rows_come_least_certain_first_with_their_truth(tmp_path):
     upload(app := open_page("data"), "pets.csv", pets := notes())
     assert "fitted on 48 of the 60 labelled rows; 12 are held out" in said(app.markdown)
-    click(app, "Predict")
+    click(app, "Predict the labels")
     problem = problem_of(pets, tmp_path, labels="tags:pets", text="note")
     plain = table(app)
     app.checkbox("any-on").check().run()
@@ -109,7 +109,7 @@ def test_unlabelled_rows_keep_the_cells_that_they_have():
     app.file_uploader[0].set_value([as_file("own.csv", own)]).run()
     app.number_input[0].set_value(3).run()
     click(app, "Use this data set")
-    click(app, "Predict")
+    click(app, "Predict the labels")
     assert sorted(table(app)["row"]) == [3, 7]
     assert "size = l" not in table(app).set_index("row")["predicted"][3]
     app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
@@ -125,7 +125,7 @@ def test_a_saved_chain_is_searched_exactly_whatever_it_was_set_to(tmp_path):
     expected = chain.infer(data.X).probability
     joblib.dump(chain.set_params(loss="hamming"), path := tmp_path / "chain.pkl")
     app = open_page("data", Workspace(saved=SavedChain(path)), data="xor", base="chain")
-    click(app, "Predict")
+    click(app, "Predict the labels")
     assert "It may have been trained on these rows" in said(app.markdown)
     assert table(app).sort_values("row")["probability"].tolist() == pytest.approx(expected)
     assert "proven" not in table(app)
@@ -178,6 +178,6 @@ def test_empty_answers_get_a_hint_only_if_every_row_has_a_tag(untagged):
     tags = [f"tag{row % 6}" for row in range(60 - untagged)] + [""] * untagged
     posts = pd.DataFrame({"x": [row // 6 for row in range(60)], "tags": tags})
     upload(app := open_page("data"), "posts.csv", posts)
-    click(app, "Predict")
+    click(app, "Predict the labels")
     assert "(none)" in table(app)["predicted"].tolist()
     assert ("At least one label" in said(app.info)) == (not untagged)

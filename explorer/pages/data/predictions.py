@@ -53,7 +53,7 @@ def predictions(view: View, name: str) -> None:
             question = replace(question, use_known=use)
         # Once asked, the table follows the rows and the rules, but waits before another fit.
         if not (asked := st.session_state.get("predicting") == replace(view.setup, data=name)):
-            st.button("Predict", type="primary", on_click=_ask, args=(name,))
+            st.button("Predict the labels", type="primary", on_click=_ask, args=(name,))
     if asked:
         answer_table(question, answers(question))
 
