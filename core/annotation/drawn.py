@@ -37,7 +37,10 @@ class DrawnNodes:
         self.counts: dict[Prefix, int] = {}
         """How many nodes each group of others stands for."""
         self.barred: dict[Prefix, float] = {}
-        """The nodes that are ruled out themselves, each with the probability that it stands for."""
+        """The nodes that are ruled out themselves, each with all that its parent loses so.
+
+        A trace does not tell how that is divided among siblings.
+        """
         self.children = defaultdict[Prefix, list[Prefix]](list)
         for prefix in selection.covered[1:]:
             above, edge = self.log_g[prefix[:-1]], self.tree.log_edge(prefix)
@@ -125,9 +128,7 @@ class DrawnNodes:
             1 - sum(shares.values()),
             [p for p in drawn if masked and self.log_edge[p] == -math.inf],
         )
-        self.barred |= {
-            p: max(0, rest) * math.exp(self.log_g[parent]) / len(barred) for p in barred
-        }
+        self.barred |= dict.fromkeys(barred, max(0, rest) * math.exp(self.log_g[parent]))
         if rest > SUM_TOLERANCE and not barred:
             self._add((*parent, RULED_OUT), rest)
 

@@ -84,9 +84,12 @@ def _left_ends(drawn: DrawnNodes) -> dict[Prefix, float]:
         if shares and (*parent, OTHERS) not in shares:  # siblings that are not drawn leave a gap
             for value, edge in enumerate(drawn.tree.edges.get(parent, ())):
                 shares.setdefault((*parent, value), math.exp(drawn.log_g[parent] + edge))
-        x = left[parent]
+        x, barred = left[parent], sorted(prefix for prefix in shares if prefix in drawn.barred)
         for prefix in sorted(shares):
-            left[prefix], x = x, x + shares[prefix]
+            if prefix in barred[1:]:  # their probability is known only together: one block
+                left[prefix] = left[barred[0]]
+            else:
+                left[prefix], x = x, x + shares[prefix]
     return {prefix: left[prefix] for prefix in drawn.parents}
 
 

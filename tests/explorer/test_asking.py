@@ -4,11 +4,13 @@ import json
 
 import pytest
 
-from core import Trace, load_dataset, search
+from core import TableTree, Trace, load_dataset, search
 from core.catalogue import KINDS
 from core.problems.hosting import Limits
 from core.problems.problem import Setup, prepare
 from core.problems.workspace import Workspace
+from core.rules.mask import MaskedTree, RuleBook
+from core.rules.vocabulary import Vocabulary
 from core.search.budget import Budget
 from explorer.cli.main import main
 from explorer.exports.formats import Exportable, format_of
@@ -17,7 +19,7 @@ from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.explorer.test_pages import MORE, TIMES, open_page, players, show_part
-from tests.scenes import checked, sentence
+from tests.scenes import checked, scene_of, sentence
 
 
 def shown(page="explore", **values):
@@ -170,3 +172,13 @@ def test_no_ruled_out_node_shows_where_its_search_never_came(page, asked):
     view = View(data="rain", row=1429, versus="greedy", **asked)
     scene = checked(PageSearch(page, view, prepare(view.setup)).scene())  # which checks the parents
     assert "0" in [node["edge"]["label"] for node in scene["tree"]["nodes"][1:]]
+
+
+def test_siblings_that_are_ruled_out_share_one_block_of_the_area():
+    table = {(): (0.6, 0.3, 0.1), **{(first,): (0.5, 0.5) for first in range(3)}}
+    tree = TableTree(table)
+    mask = RuleBook([], Vocabulary(tree.outline)).mask({0: 1})
+    scene = scene_of(MaskedTree(tree, mask), "uniform-cost")
+    prefixes = (node["prefix"] for node in scene["tree"]["nodes"])
+    blocks = dict(zip(prefixes, scene["details"]["area"]["blocks"], strict=True))
+    assert [blocks[prefix][:2] for prefix in "012"] == [(0, 0.7), (0.7, 0.3), (0, 0.7)]

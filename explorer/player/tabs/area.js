@@ -25,6 +25,15 @@ function icicle({ scene, frame, focus }, { blocks }) {
   const paths = { split: "", queued: "", out: "", "ruled-out": "", explored: "", focus: "" };
   /** @type {SVGElement[]} */
   const names = [];
+  // Siblings that are ruled out have one block together, which no single name suits.
+  const isShared = (/** @type {number} */ node) =>
+    blocks.some(
+      ([left, share], other) =>
+        other !== node &&
+        nodes[other].level === nodes[node].level &&
+        left === blocks[node][0] &&
+        share === blocks[node][1],
+    );
   blocks.forEach(([left, share, life], node) => {
     const kind = life.findLast(([step]) => step <= frame.step)?.[1];
     const [x, y, width] = [left * WIDTH, nodes[node].level * row, share * WIDTH];
@@ -33,7 +42,8 @@ function icicle({ scene, frame, focus }, { blocks }) {
     const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
     paths[kind] += box;
     if (node === focus) paths.focus = box;
-    if (row >= 16 && !scene.tree.picture && width > 8.5 * nodes[node].name.length + 2) {
+    const fits = row >= 16 && width > 8.5 * nodes[node].name.length + 2;
+    if (fits && !scene.tree.picture && !isShared(node)) {
       names.push(svg("text", { x: x + width / 2, y: y + row / 2 }, nodes[node].name));
     }
   });
