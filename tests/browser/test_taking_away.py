@@ -41,7 +41,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
         page.get_by_text("At least one label").click()
         expect(page.get_by_role("button", name="Rules (1)")).to_be_visible()
         page.keyboard.press("Escape")
-        button(page, "Predict").click()
+        button(page, "Predict the labels").click()
         expect(page.get_by_text("10 rows, the least certain first")).to_be_visible()
         harness.settle(page)
         file, book = pd.read_csv(downloaded(page, "CSV")), pd.read_excel(downloaded(page, "xlsx"))
