@@ -4,7 +4,11 @@ On a busy machine WebKitGTK needs over a minute to start the site's Python, so F
 """
 
 import pytest
-from selenium.common import StaleElementReferenceException
+from selenium.common import (
+    JavascriptException,
+    NoSuchFrameException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -39,7 +43,8 @@ def driver(request):
 
 def find(driver, selector, text=""):
     """The first visible element that matches and has that text, once there is one."""
-    wait = WebDriverWait(driver, harness.START_SECONDS, poll_frequency=0.1)
+    unloading = [NoSuchFrameException, JavascriptException]  # in WebKit, and in Firefox
+    wait = WebDriverWait(driver, harness.START_SECONDS, 0.1, unloading)
     found = wait.until(lambda _: driver.execute_script(_ALL, selector, text), f"{selector} {text}")
     return found[0]
 
