@@ -61,7 +61,7 @@ def prompt_controls(view: View) -> None:
 
 
 def _sampling(view: View, vocabulary: int) -> None:
-    with st.popover("Sampling", key="sampling-menu"):
+    with state.popover("Sampling", key="sampling-menu"):
         st.caption("These reshape every node’s edges. The chart shows the first token’s.")
         with st.container(horizontal=True):
             number = partial(st.number_input, width=130)

@@ -39,11 +39,12 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
             state.change(**values)
 
     def switch(on: bool) -> None:
-        others = [rule for rule in rules if rule != AT_LEAST_ONE]
+        # The same click may just have sent the box's text.
+        others = [rule for rule in split(state.current().rules) if rule != AT_LEAST_ONE]
         ask([AT_LEAST_ONE] * on + others)
 
     title = "Rules" + f" ({len(rules)})" * bool(rules) + f" · {len(given)} known" * bool(given)
-    with st.popover(title, key="rules-menu"):
+    with state.popover(title, key="rules-menu"):
         if given:
             st.button("Forget the known labels", on_click=lambda: state.change(given=""))
         elif known_labels:

@@ -77,7 +77,7 @@ def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> No
     # The button names what is not as usual, so that a link's settings cannot go unseen.
     unusual = ", ".join(_unusual(view, design)) if view.setup.has_rows else ""
     title = f"Settings: {plain(unusual)}" if unusual else "Settings"
-    with st.popover(title, icon=":material/tune:", key="settings-menu"):
+    with state.popover(title, icon=":material/tune:", key="settings-menu"):
         if view.setup.has_rows:
             with st.container(horizontal=True):
                 _model_controls(view)
@@ -143,6 +143,7 @@ def _model_controls(view: View) -> None:
         width=WIDTH,
         **state.bound("base", view.base, lambda base: state.change(base=base)),
     )
+    percent = round(view.noise * 100, 4)  # 0.07 * 100 is not the 7 that was typed
     st.number_input(
         "Noise %",
         0.0,
@@ -152,9 +153,7 @@ def _model_controls(view: View) -> None:
         help=NOISE_HELP,
         disabled=saved is not None,
         width=WIDTH,
-        **state.bound(
-            "noise", view.noise * 100, lambda share: state.change(noise=round(share / 100, 6))
-        ),
+        **state.bound("noise", percent, lambda new: state.change(noise=round(new / 100, 6))),
     )
 
 

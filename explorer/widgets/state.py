@@ -1,8 +1,11 @@
 """The visitor's view: read from the link, changed by the controls, written back to the URL."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -18,6 +21,8 @@ from explorer.view import TEXT_METHODS, TRUTH, View
 from explorer.widgets import address, library
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import workspace
+
+_IN_POPOVER = ContextVar("in popover", default=False)
 
 
 def current() -> View:
@@ -131,8 +136,31 @@ def kept(key: str) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
+@contextmanager
+def popover(title: str, **look: Any) -> Iterator[None]:
+    """`st.popover`, for one that holds `bound` widgets."""
+    before = _IN_POPOVER.set(True)
+    try:
+        with st.popover(title, **look):
+            yield
+    finally:
+        _IN_POPOVER.reset(before)
+
+
+def _renewed(key: str, value: object) -> str:
+    """A new key, and so a new widget, whenever something else has changed the widget's value.
+
+    In a closed popover a widget hears of no change, and would report its old value as a new one.
+    """
+    keys: dict[str, str] = st.session_state.setdefault("renewed", {})
+    if st.session_state.get(keys.get(key, key), value) != value:
+        keys[key] = f"{key}:{uuid4().hex}"
+    return keys.get(key, key)
+
+
 def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show `value` and report a new one."""
+    key = _renewed(key, value) if _IN_POPOVER.get() else key
     st.session_state[key] = value
 
     def changed() -> None:
