@@ -7,8 +7,8 @@ from time import perf_counter
 
 from core import Tree, audit, h_nl, search
 from core.inference import AnyHeuristic
-from core.problems.problem import Setup, prepare
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
+from core.sources.problem import Setup, prepare
 
 ROWS = 5
 

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from core.catalogue import Catalogue
 from core.errors import InputError
-from core.problems.problem import Setup, prepare
-from core.search.budget import Budget
+from core.searching.budget import Budget
+from core.sources.problem import Setup, prepare
 from core.study.measure import measure
 
 Means = dict[str, dict[Any, Any]]

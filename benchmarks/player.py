@@ -6,7 +6,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.harness import chromium, running_app, settle, visit
 from core import load_dataset
-from core.problems.problem import Setup, held_out_rows
+from core.sources.problem import Setup, held_out_rows
 
 SMALL = "/?method=exhaustive"
 LARGE = "/?data=digit-pixels&noise=0.15&method=uniform-cost"

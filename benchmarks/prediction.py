@@ -24,7 +24,7 @@ from sklearn.svm import SVC
 
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.errors import InputError
-from core.problems.problem import add_noise, split
+from core.sources.problem import add_noise, split
 
 MODELS: dict[str, Callable[[], Any]] = {
     "logistic": lambda: LogisticRegression(max_iter=300),

@@ -10,9 +10,9 @@ from typing import Any
 from core import LanguageTree, search
 from core.chains.batch.distribution import most_probable
 from core.language.recording import BEST_LEAVES, FILE, LARGEST_TOP_K, WIDEST_BEAM
-from core.search.edges import likeliest
-from core.search.prefixes import Prefix, spell
-from core.search.tree import LogEdges
+from core.searching.edges import likeliest
+from core.searching.prefixes import Prefix, spell
+from core.searching.tree import LogEdges
 
 MODEL = "distilbert/distilgpt2"
 PROMPTS = {"I went to the shop and bought": 4, "and they lived happily ever": 6}
@@ -60,8 +60,8 @@ def main() -> None:
     used.update(range(WIDEST_BEAM + 2))  # of the tokens that top-k cuts, these come first
     document = {
         "model": MODEL,
-        "vocabulary": len(texts := tree.speaker.tokens),
-        "ends": sorted(tree.speaker.ends),
+        "vocabulary": len(texts := tree.token_model.tokens),
+        "ends": sorted(tree.token_model.ends),
         "tokens": {token: texts[token] for token in sorted(used)},
         "trees": trees,
     }

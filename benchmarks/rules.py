@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks.prediction import fitted, race
 from core import load_dataset
 from core.errors import InputError
-from core.problems.problem import FittedProblem, Setup, prepare, split
-from core.problems.protocols import PROTOCOLS
+from core.fitting.protocols import PROTOCOLS
+from core.sources.problem import FittedProblem, Setup, prepare, split
 
 AT_LEAST_ONE = ["count >= 1"]
 TIMED = "medical", "enron"

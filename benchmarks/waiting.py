@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import chromium, owners_page, running_app, settle
 from core import load_dataset
-from core.data.sources import FOLDER_VARIABLE, data_files
-from core.problems.fit_cache import afresh
-from core.problems.problem import FittedProblem, Setup, prepare
+from core.data.loading import FOLDER_VARIABLE, data_files
+from core.fitting.fit_cache import afresh
+from core.sources.problem import FittedProblem, Setup, prepare
 
 LARGE = "corel5k"
 TREE, DIGITS = ".tree .node", ".answers svg"

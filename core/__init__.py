@@ -13,27 +13,26 @@ Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` checks one of
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# These need only the standard library. `audit` and `search` are also the names of folders, and
-# importing the functions here, after the folders, is what makes the names mean the functions.
+# These need only the standard library.
 from core.heuristics.bounds import h_l, h_nl
 from core.heuristics.box import h_box
 from core.heuristics.completions import h_star
 from core.heuristics.departures import h_flip
 from core.inference import audit, record, search
 from core.moved import keep_old_names
-from core.search.method import Method
-from core.search.methods.astar import AStar
-from core.search.own_trees import TableTree
-from core.search.run import Run
-from core.search.sketch import Sketch
-from core.search.trace import Trace
-from core.search.tree import Tree
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.own_trees import TableTree
+from core.searching.run import Run
+from core.searching.sketch import Sketch
+from core.searching.trace import Trace
+from core.searching.tree import Tree
 
 if TYPE_CHECKING:
     from core.chains.estimators.chain import ProbabilisticClassifierChain
     from core.chains.estimators.ensemble import ChainEnsemble
     from core.chains.estimators.network import DependencyNetwork
-    from core.data.sources import load_dataset
+    from core.data.loading import load_dataset
     from core.language.tree import LanguageTree
     from core.study.from_python import run_study
 
@@ -42,7 +41,7 @@ _ON_FIRST_USE = {
     "DependencyNetwork": "core.chains.estimators.network",
     "LanguageTree": "core.language.tree",
     "ProbabilisticClassifierChain": "core.chains.estimators.chain",
-    "load_dataset": "core.data.sources",
+    "load_dataset": "core.data.loading",
     "run_study": "core.study.from_python",
 }
 __all__ = [

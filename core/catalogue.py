@@ -22,19 +22,19 @@ from core.heuristics.box import Box
 from core.heuristics.departures import Departures
 from core.heuristics.formula import VOCABULARY, Formula
 from core.plugins import Plugins
-from core.search.heuristic import Heuristic, UserHeuristic
-from core.search.method import Method, MethodInfo, info_of
-from core.search.methods.astar import AStar
-from core.search.methods.beam import Beam
-from core.search.methods.depth_first import DepthFirst
-from core.search.methods.discrepancy import Discrepancy
-from core.search.methods.epsilon import Epsilon
-from core.search.methods.exhaustive import Exhaustive
-from core.search.methods.greedy import Greedy
-from core.search.methods.ida import IterativeDeepening
-from core.search.methods.monte_carlo import MostFrequent, MostProbable
-from core.search.methods.uniform_cost import UniformCost
-from core.search.methods.weighted import WeightedAStar
+from core.searching.heuristic import Heuristic, UserHeuristic
+from core.searching.method import Method, MethodInfo, info_of
+from core.searching.methods.astar import AStar
+from core.searching.methods.beam import Beam
+from core.searching.methods.depth_first import DepthFirst
+from core.searching.methods.discrepancy import Discrepancy
+from core.searching.methods.epsilon import Epsilon
+from core.searching.methods.exhaustive import Exhaustive
+from core.searching.methods.greedy import Greedy
+from core.searching.methods.ida import IterativeDeepening
+from core.searching.methods.monte_carlo import MostFrequent, MostProbable
+from core.searching.methods.uniform_cost import UniformCost
+from core.searching.methods.weighted import WeightedAStar
 
 DEFAULT_METHOD = "astar:h_nl:2"
 TEXT_METHOD = "beam:3"

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from core.audit.audit import Audit
-from core.audit.report import Report, with_audit
+from core.auditing.audit import Audit
+from core.auditing.report import Report, with_audit
 from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_count
-from core.search.budget import MAX_EVALUATIONS, MAX_NODES, Budget
-from core.search.events import Hook, Result
-from core.search.method import Method, run_search
-from core.search.own_trees import adapt
-from core.search.prefixes import Prefix
-from core.search.trace import Trace, record_search
-from core.search.tree import BaseTree, Tree
+from core.searching.budget import MAX_EVALUATIONS, MAX_NODES, Budget
+from core.searching.events import Hook, Result
+from core.searching.method import Method, run_search
+from core.searching.own_trees import adapt
+from core.searching.prefixes import Prefix
+from core.searching.trace import Trace, record_search
+from core.searching.tree import BaseTree, Tree
 
 AnyHeuristic = str | Callable[[Tree, Prefix], float]
 

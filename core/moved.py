@@ -8,7 +8,7 @@ from types import ModuleType
 # Each old module, with the modules that hold its classes now.
 _MOVED = {
     "core.admissibility": [],
-    "core.admissibility.report": ["core.audit.report"],
+    "core.admissibility.report": ["core.auditing.report"],
     "core.chains.chain": ["core.chains.estimators.chain"],
     "core.chains.ensemble": ["core.chains.estimators.ensemble"],
     "core.chains.network": ["core.chains.estimators.network"],
@@ -17,13 +17,15 @@ _MOVED = {
     "core.chains.kernels": ["core.chains.links.kernels"],
     "core.chains.flips": ["core.chains.batch.flips"],
     "core.data.features": ["core.data.tables.features"],
-    "core.excerpt": ["core.search.excerpt"],
+    "core.excerpt": ["core.searching.excerpt"],
     "core.methods": [],
-    "core.methods.astar": ["core.search.methods.astar"],
-    "core.methods.heuristic": ["core.search.heuristic"],
+    "core.methods.astar": ["core.searching.methods.astar"],
+    "core.methods.heuristic": ["core.searching.heuristic"],
     "core.methods.bounds": ["core.heuristics.bounds"],
-    "core.trace": ["core.search.events", "core.search.trace"],
-    "core.tree": ["core.search.own_trees"],
+    "core.search.heuristic": ["core.searching.heuristic"],
+    "core.search.methods.astar": ["core.searching.methods.astar"],
+    "core.trace": ["core.searching.events", "core.searching.trace"],
+    "core.tree": ["core.searching.own_trees"],
 }
 
 

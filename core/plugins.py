@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError, line_of
-from core.search.method import Method
+from core.searching.method import Method
 
 ENTRY_POINTS = "pcc_explorer.plugins"
 

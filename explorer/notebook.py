@@ -8,16 +8,16 @@ from typing import NoReturn
 
 from core import record
 from core.annotation.annotate import Annotated, annotate
-from core.audit.report import Report, audit_of, falls_short
+from core.auditing.report import Report, audit_of, falls_short
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath
-from core.search.events import Created
-from core.search.method import Method
-from core.search.methods.astar import AStar
-from core.search.own_trees import adapt
-from core.search.trace import Trace, record_search
-from core.search.tree import Tree
+from core.searching.events import Created
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.own_trees import adapt
+from core.searching.trace import Trace, record_search
+from core.searching.tree import Tree
 from explorer.exports.formats import Exportable, format_of
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.pairing import paired

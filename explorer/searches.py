@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from core.annotation.annotate import annotate
-from core.audit.audit import Audit
+from core.auditing.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
-from core.problems.problem import Problem, check_auditable
 from core.progress import Progress, silent
-from core.search.method import Method
-from core.search.methods.astar import AStar
-from core.search.prefixes import Prefix
-from core.search.run import OnStep
-from core.search.trace import Trace, record_search
-from core.search.tree import BaseTree
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.prefixes import Prefix
+from core.searching.run import OnStep
+from core.searching.trace import Trace, record_search
+from core.searching.tree import BaseTree
+from core.sources.problem import Problem, check_auditable
 from explorer.rows.row import Row
 from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden

@@ -6,17 +6,17 @@ from typing import Any, get_args
 
 from core.annotation.annotate import depth_of
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, Catalogue
-from core.data.own_tree import OWN_TREE
 from core.data.samples import TEXT_SOURCES
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
-from core.problems.edits import parse_edits
-from core.problems.problem import PROMPTING, Setup
-from core.problems.questions import parse_given
-from core.problems.workspace import Workspace
-from core.search.heuristic import Heuristic
-from core.search.prefixes import unspell
-from core.search.trace import MAX_D
+from core.searching.heuristic import Heuristic
+from core.searching.prefixes import unspell
+from core.searching.trace import MAX_D
+from core.searching.tree_text import OWN_TREE
+from core.sources.edits import parse_edits
+from core.sources.problem import PROMPTING, Setup
+from core.sources.questions import parse_given
+from explorer.host.workspace import Workspace
 
 UPLOAD, TRUTH = "upload:", "truth"
 LONGEST_RULES = LONGEST_PROMPT = 2_000  # characters, in a link
@@ -82,7 +82,7 @@ class View:
     def checked(self, workspace: Workspace) -> "View":
         """Itself, if the workspace has all that it names."""
         if self.setup.is_text:
-            workspace.speaker(self.data)
+            workspace.token_model(self.data)
         if self.data not in workspace.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
         workspace.check_base(self.base)

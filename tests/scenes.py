@@ -8,10 +8,10 @@ import msgspec
 
 from core.annotation.annotate import annotate
 from core.catalogue import Catalogue
-from core.problems.problem import prepare
-from core.problems.workspace import Workspace
-from core.search.own_trees import TableTree, adapt
-from core.search.trace import record_search
+from core.searching.own_trees import TableTree, adapt
+from core.searching.trace import record_search
+from core.sources.problem import prepare
+from explorer.host.workspace import Workspace
 from explorer.lessons.slides import slides
 from explorer.lessons.source import read_lesson
 from explorer.scene.scale import PROBABILITIES

@@ -24,10 +24,10 @@ from core import (
     search,
 )
 from core.plugins import Plugins
-from core.problems.problem import Setup, prepare
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.exports.formats import FORMATS
+from explorer.host.workspace import Workspace
 from explorer.scene.scenes import stored_scene
 from tests.explorer.test_pages import all_warnings, open_page
 from tests.oracle import PAPER, Coins

@@ -17,15 +17,15 @@ from core.annotation.selection import Selection, select
 from core.catalogue import DEPTH
 from core.heuristics.bounds import Bound, WeightSigns, all_monotone
 from core.heuristics.box import unbounded_levels
-from core.search.budget import Budget
-from core.search.cache import CachedTree
-from core.search.events import Created
-from core.search.excerpt import Excerpt
-from core.search.heuristic import Heuristic
-from core.search.prefixes import Prefix
-from core.search.run import OnStep
-from core.search.trace import Trace
-from core.search.tree import WIDE, BaseTree
+from core.searching.budget import Budget
+from core.searching.cache import CachedTree
+from core.searching.events import Created
+from core.searching.excerpt import Excerpt
+from core.searching.heuristic import Heuristic
+from core.searching.prefixes import Prefix
+from core.searching.run import OnStep
+from core.searching.trace import Trace
+from core.searching.tree import WIDE, BaseTree
 
 COSTLY_ALLOWANCE = 20
 """How often the picture may evaluate a costly tree for each time that the search did."""

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from core.annotation.replay import Replay
 from core.errors import UnaffordableError
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima, WeightSigns, all_monotone, children
-from core.search.budget import OutOfBudget
-from core.search.cache import CachedTree
-from core.search.events import Edge, Estimated, Reason
-from core.search.excerpt import NotRecordedError
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.budget import OutOfBudget
+from core.searching.cache import CachedTree
+from core.searching.events import Edge, Estimated, Reason
+from core.searching.excerpt import NotRecordedError
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 
 
 @dataclass(frozen=True)

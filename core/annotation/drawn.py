@@ -8,9 +8,9 @@ from typing import cast
 from core.annotation.annotate import Annotated
 from core.annotation.replay import Replay, State
 from core.annotation.selection import MOST_SIBLINGS
-from core.search.own_trees import SUM_TOLERANCE
-from core.search.prefixes import Prefix
-from core.search.tree import log
+from core.searching.own_trees import SUM_TOLERANCE
+from core.searching.prefixes import Prefix
+from core.searching.tree import log
 
 # A group is named as its parent's last child. No label has so many values.
 OTHERS, RULED_OUT = 10**9, 10**9 + 1

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 FOLDS_FROM = 33  # labels; in fewer, folding waits to be asked for
 SHORTEST_RUN = 3

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from core.search.budget import Budget
-from core.search.events import Result
-from core.search.method import run_search
-from core.search.methods.uniform_cost import UniformCost
-from core.search.nodes import exceeds
-from core.search.prefixes import Prefix
-from core.search.run import OnStep
-from core.search.tree import BaseTree
+from core.searching.budget import Budget
+from core.searching.events import Result
+from core.searching.method import run_search
+from core.searching.methods.uniform_cost import UniformCost
+from core.searching.nodes import exceeds
+from core.searching.prefixes import Prefix
+from core.searching.run import OnStep
+from core.searching.tree import BaseTree
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Literal
 
 from core.catalogue import as_bound, info_by_name
-from core.search.events import Created, Estimated, Event, Noted, Others, Pruned, Sampled, Visited
-from core.search.nodes import Node
-from core.search.prefixes import Prefix
-from core.search.trace import Trace
+from core.searching.events import Created, Estimated, Event, Noted, Others, Pruned, Sampled, Visited
+from core.searching.nodes import Node
+from core.searching.prefixes import Prefix
+from core.searching.trace import Trace
 
 State = Literal["unreached", "queued", "expanded", "pruned", "ruled-out"]
 

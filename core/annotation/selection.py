@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from core.annotation.folding import unfolded
 from core.annotation.replay import Replay
 from core.heuristics.bounds import children
-from core.search.budget import OutOfBudget
-from core.search.excerpt import NotRecordedError
-from core.search.nodes import best_first
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.budget import OutOfBudget
+from core.searching.excerpt import NotRecordedError
+from core.searching.nodes import best_first
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 
 MOST_DRAWN, MAX_STEPS, MAX_FOLDED_STEPS = 3_200, 3_000, 6_000
 DRAWN_WHOLE_UP_TO = 15

@@ -8,7 +8,7 @@ import numpy as np
 from core.chains.coding import Floats, dense
 from core.chains.links.link import SoftmaxLink
 from core.chains.row_tree import RowTree
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 
 @dataclass(frozen=True)

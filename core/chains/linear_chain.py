@@ -8,9 +8,9 @@ import numpy as np
 from core.chains.coding import Coding, Floats
 from core.chains.links.link import ConstantLink, Link, SigmoidLink, two_edges
 from core.heuristics.departures import GreedyPath
-from core.search.nodes import ROUNDING
-from core.search.prefixes import Prefix
-from core.search.tree import LogEdges
+from core.searching.nodes import ROUNDING
+from core.searching.prefixes import Prefix
+from core.searching.tree import LogEdges
 
 LARGEST_SCORE = 650  # exp() of more could overflow
 

@@ -11,8 +11,8 @@ from core.chains.row_tree import RowTree
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 
 
 def masked(tree: BaseTree, mask: Mask) -> BaseTree:

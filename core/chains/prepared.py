@@ -14,7 +14,7 @@ from core.chains.links.link import Rows
 from core.chains.masked_tree import masked
 from core.chains.row_tree import ChainLabels, RowTree
 from core.progress import Progress, part, silent
-from core.search.tree import BaseTree
+from core.searching.tree import BaseTree
 
 ROWS_PER_BLOCK = 2_048
 CELLS_PER_BLOCK = 2_000_000

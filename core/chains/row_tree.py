@@ -18,9 +18,9 @@ from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.heuristics.departures import GreedyPath, GreedyPaths
 from core.rules.mask import Known
-from core.search.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, LogEdges, Outline
+from core.searching.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, LogEdges, Outline
 
 # Up to so many nodes, it is quicker to use h_box's shrunk copy of a forest than to call each tree.
 FEW_PREFIXES = 64

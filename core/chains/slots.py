@@ -7,7 +7,7 @@ from operator import getitem
 import numpy as np
 
 from core.chains.coding import Floats
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 
 class Slots:

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from core.annotation.optimum import Optimum
 from core.chains.batch.distribution import ranked_leaves
-from core.search.nodes import ROUNDING, Node, exceeds
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.nodes import ROUNDING, Node, exceeds
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 
 MOST_RANKED = 2_000
 

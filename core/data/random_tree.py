@@ -7,9 +7,9 @@ platform. That is why this file uses whole numbers only, and none of the searche
 from functools import cache
 from itertools import pairwise, product
 
-from core.data.own_tree import parse_tree
 from core.errors import InputError
-from core.search.own_trees import TableTree
+from core.searching.own_trees import TableTree
+from core.searching.tree_text import parse_tree
 
 RANDOM_TREE = "random"
 MAX_SEED = 2**32 - 1

@@ -12,11 +12,11 @@ from sklearn.datasets import load_digits
 
 from core.data.dataset import Dataset, Period
 from core.data.formats.parquet import read_arrow
-from core.data.own_tree import OWN_TREE, parse_tree
 from core.data.random_tree import RANDOM_TREE
 from core.data.tables.features import Feature, encode
 from core.errors import InputError
-from core.search.own_trees import TableTree
+from core.searching.own_trees import TableTree
+from core.searching.tree_text import OWN_TREE, parse_tree
 
 SEGMENTS = {
     "top": "02356789",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from core.heuristics.bounds import Bound
 from core.heuristics.box import Box, unbounded_levels
 from core.heuristics.departures import Departures, paths_of
-from core.search.cache import CachedTree
-from core.search.events import Reason
-from core.search.prefixes import Prefix
+from core.searching.cache import CachedTree
+from core.searching.events import Reason
+from core.searching.prefixes import Prefix
 
 BOX = Box()
 LOG_SURE = math.log(0.03)

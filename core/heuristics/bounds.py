@@ -12,13 +12,13 @@ from numbers import Integral
 from typing import ClassVar, Literal
 
 from core.errors import InputError, UnaffordableError, amount
-from core.search.budget import MAX_EVALUATIONS
-from core.search.cache import CachedTree
-from core.search.events import Edge
-from core.search.heuristic import Heuristic
-from core.search.own_trees import adapt
-from core.search.prefixes import Prefix
-from core.search.tree import WIDE, BaseTree, LogEdges, Tree
+from core.searching.budget import MAX_EVALUATIONS
+from core.searching.cache import CachedTree
+from core.searching.events import Edge
+from core.searching.heuristic import Heuristic
+from core.searching.own_trees import adapt
+from core.searching.prefixes import Prefix
+from core.searching.tree import WIDE, BaseTree, LogEdges, Tree
 
 Depth = int | Literal["all"]
 

@@ -11,10 +11,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from core.heuristics.bounds import Bound, Depth, WeightSigns, all_monotone
-from core.search.cache import CachedTree
-from core.search.events import Reason
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, Tree
+from core.searching.cache import CachedTree
+from core.searching.events import Reason
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, Tree
 
 MOST_LISTED = 14  # levels, in the reasons for one node
 

@@ -5,15 +5,15 @@ import sys
 from collections.abc import Sequence
 
 from core.errors import UnaffordableError
-from core.search.budget import Budget, OutOfBudget
-from core.search.cache import CachedTree
-from core.search.edges import likeliest
-from core.search.method import run_search
-from core.search.methods.uniform_cost import UniformCost
-from core.search.nodes import DECIMALS
-from core.search.own_trees import adapt
-from core.search.prefixes import Prefix, describe
-from core.search.tree import WIDE, BaseTree, LogEdges, Outline, Tree
+from core.searching.budget import Budget, OutOfBudget
+from core.searching.cache import CachedTree
+from core.searching.edges import likeliest
+from core.searching.method import run_search
+from core.searching.methods.uniform_cost import UniformCost
+from core.searching.nodes import DECIMALS
+from core.searching.own_trees import adapt
+from core.searching.prefixes import Prefix, describe
+from core.searching.tree import WIDE, BaseTree, LogEdges, Outline, Tree
 
 
 class _Subtree(BaseTree):

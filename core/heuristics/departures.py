@@ -13,10 +13,10 @@ from core.errors import UnaffordableError
 from core.heuristics.bounds import Bound, Depth
 from core.heuristics.box import is_chain
 from core.heuristics.completions import greedy_value
-from core.search.cache import CachedTree
-from core.search.events import Reason
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, LogEdges, Tree
+from core.searching.cache import CachedTree
+from core.searching.events import Reason
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, LogEdges, Tree
 
 VECTORISE_FROM = 8  # levels; in fewer, numpy's overhead costs more than the plain loop
 MOST_LISTED = 4  # departures, in the reasons for one node

@@ -13,10 +13,10 @@ from core.heuristics.box import Box
 from core.heuristics.completions import greedy_completion, h_star
 from core.heuristics.departures import Departures
 from core.heuristics.mistakes import FlippedSigns, LevelMeans
-from core.search.cache import CachedTree
-from core.search.heuristic import Heuristic, checked_log, no_probability
-from core.search.prefixes import Prefix, describe
-from core.search.tree import BaseTree
+from core.searching.cache import CachedTree
+from core.searching.heuristic import Heuristic, checked_log, no_probability
+from core.searching.prefixes import Prefix, describe
+from core.searching.tree import BaseTree
 
 MAX_LENGTH = 200
 MAX_NESTING = 20

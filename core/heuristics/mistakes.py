@@ -5,9 +5,9 @@ from statistics import fmean
 
 from core.errors import InputError
 from core.heuristics.bounds import Bound, LevelMaxima
-from core.search.cache import CachedTree
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, log
+from core.searching.cache import CachedTree
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, log
 
 
 class LevelMeans(Bound):

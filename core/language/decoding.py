@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax
 
 from core.errors import InputError, check_count
-from core.search.edges import WideEdges
+from core.searching.edges import WideEdges
 
 Logs = NDArray[np.float64]
 

@@ -16,9 +16,9 @@ from core.errors import InputError
 from core.language.checking import check_network
 from core.language.decoding import Decoding
 from core.language.network import Network
-from core.language.tree import Speaker
-from core.search.prefixes import Prefix
-from core.search.tree import LogEdges
+from core.language.tree import TokenModel
+from core.searching.prefixes import Prefix
+from core.searching.tree import LogEdges
 
 _BYTE_OF = {character: byte for byte, character in bytes_to_unicode().items()}
 
@@ -32,8 +32,8 @@ class Loaded:
     ends: frozenset[int]
 
 
-class LanguageModel(Speaker):
-    """A loaded model as a `Speaker`. Several may share its weights, but each has its own cache."""
+class LanguageModel(TokenModel):
+    """A loaded language model. Several may share its weights, but each has its own cache."""
 
     def __init__(self, loaded: Loaded) -> None:
         self.name, self.tokens, self.ends = loaded.name, loaded.tokens, loaded.ends

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from transformers import Cache
 
 from core.language.decoding import top_tokens
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 LOGITS_BYTES, CACHE_BYTES = 128 * 2**20, 256 * 2**20
 BATCH_ROWS, BATCH_TOKENS = 32, 4_096

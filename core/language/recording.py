@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from core.language.decoding import Decoding
-from core.language.tree import Speaker
-from core.search.edges import WideEdges
-from core.search.excerpt import NotRecordedError, SomeValues
-from core.search.prefixes import Prefix, spell
-from core.search.tree import LogEdges
+from core.language.tree import TokenModel
+from core.searching.edges import WideEdges
+from core.searching.excerpt import NotRecordedError, SomeValues
+from core.searching.prefixes import Prefix, spell
+from core.searching.tree import LogEdges
 
 FILE = "next-words.json.gz"
 WIDEST_BEAM, LARGEST_TOP_K, BEST_LEAVES = 10, 5, 5
@@ -56,7 +56,7 @@ class _SomeEdges(WideEdges):
         return 1 - math.fsum(math.exp(self[token]) for token in without)
 
 
-class Recording(Speaker):
+class Recording(TokenModel):
     """`python -m benchmarks.recording` writes the one that ships."""
 
     def __init__(self, document: dict[str, Any]) -> None:

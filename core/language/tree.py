@@ -8,15 +8,15 @@ from importlib import import_module
 
 from core.errors import InputError, check_count
 from core.language.decoding import Decoding
-from core.search.budget import Budget
-from core.search.prefixes import Prefix
-from core.search.tree import WIDE, BaseTree, LogEdges, Outline
+from core.searching.budget import Budget
+from core.searching.prefixes import Prefix
+from core.searching.tree import WIDE, BaseTree, LogEdges, Outline
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
 INSTALL = 'To install it, run pip install ".[language]" in PCC Explorer’s folder.'
 
 
-class Speaker(ABC):
+class TokenModel(ABC):
     """Whatever knows the next token's probabilities: a model, or a recording of one."""
 
     name: str
@@ -35,11 +35,11 @@ class Speaker(ABC):
     def edges(self, texts: Sequence[Prefix], decoding: Decoding) -> list[LogEdges]:
         """The log edges after each of these token sequences, which have one length."""
 
-    def afresh(self) -> "Speaker":
+    def afresh(self) -> "TokenModel":
         return self
 
 
-def load_model(name: str | os.PathLike[str]) -> Speaker:
+def load_model(name: str | os.PathLike[str]) -> TokenModel:
     """Load a model by its name on the Hugging Face Hub, or from a folder."""
     if not (isinstance(name, str | os.PathLike) and os.fspath(name)):
         raise InputError(
@@ -51,7 +51,7 @@ def load_model(name: str | os.PathLike[str]) -> Speaker:
         raise InputError(
             f"A language model needs the extra [language], which is missing ({error}). {INSTALL}"
         ) from error
-    model: Speaker = module.LanguageModel(module.load(os.fspath(name)))
+    model: TokenModel = module.LanguageModel(module.load(os.fspath(name)))
     return model
 
 
@@ -89,7 +89,7 @@ class LanguageTree(BaseTree):
 
     def __init__(
         self,
-        model: str | os.PathLike[str] | Speaker,
+        model: str | os.PathLike[str] | TokenModel,
         prompt: str,
         tokens: int = 4,
         *,
@@ -100,11 +100,11 @@ class LanguageTree(BaseTree):
         if not isinstance(prompt, str):
             raise InputError(f"The prompt is a text, not {prompt!r:.60}.")
         depth, self.decoding = check_count("tokens", tokens, 1), Decoding(temperature, top_k, top_p)
-        self.speaker = model if isinstance(model, Speaker) else load_model(model)
-        self._prompt = self.speaker.read(prompt, depth)
+        self.token_model = model if isinstance(model, TokenModel) else load_model(model)
+        self._prompt = self.token_model.read(prompt, depth)
         super().__init__(
             Outline(
-                [self.speaker.tokens] * depth,
+                [self.token_model.tokens] * depth,
                 [f"token {level + 1}" for level in range(depth)],
                 ends_early=True,
                 named_values=True,
@@ -116,21 +116,23 @@ class LanguageTree(BaseTree):
         )
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        found = self.speaker.edges([self._prompt + prefix for prefix in prefixes], self.decoding)
+        found = self.token_model.edges(
+            [self._prompt + prefix for prefix in prefixes], self.decoding
+        )
         return [edges if len(edges) > WIDE else tuple(edges) for edges in found]
 
     def own_edges(self, prefix: Prefix) -> LogEdges:
         """The model's own edges below a node, before temperature, top-k and top-p."""
-        return self.speaker.edges([self._prompt + prefix], Decoding())[0]
+        return self.token_model.edges([self._prompt + prefix], Decoding())[0]
 
     def ends_at(self, prefix: Prefix) -> bool:
-        return bool(prefix) and prefix[-1] in self.speaker.ends
+        return bool(prefix) and prefix[-1] in self.token_model.ends
 
     def has_node(self, prefix: Prefix) -> bool:
-        known = max(prefix, default=0) < len(self.speaker.tokens)
-        return known and not any(token in self.speaker.ends for token in prefix[:-1])
+        known = max(prefix, default=0) < len(self.token_model.tokens)
+        return known and not any(token in self.token_model.ends for token in prefix[:-1])
 
     def afresh(self) -> "LanguageTree":
         tree = copy(self)
-        tree.speaker = self.speaker.afresh()
+        tree.token_model = self.token_model.afresh()
         return tree

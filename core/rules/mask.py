@@ -12,8 +12,8 @@ from core.errors import InputError
 from core.rules.conditions import Condition, Logic, all_of, lowest_bit
 from core.rules.language import Rule, Rules, parse, split
 from core.rules.vocabulary import Vocabulary
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, LogEdges
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, LogEdges
 
 BARRED, FREE = 0, 1
 """Two special states: the rules can no longer be met; and they are met whatever follows."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from core.errors import InputError
-from core.search.tree import Outline
+from core.searching.tree import Outline
 
 _TRUTHS = {
     word: on

@@ -12,12 +12,12 @@ from sklearn.base import clone
 
 from core.catalogue import PAPERS_METHODS
 from core.data.dataset import Dataset
-from core.data.sources import load_dataset
+from core.data.loading import load_dataset
 from core.errors import InputError, check_choice, check_count
 from core.files import AnyPath
-from core.problems.protocols import PROTOCOLS
-from core.problems.workspace import Workspace
-from core.search.method import Method
+from core.fitting.protocols import PROTOCOLS
+from core.searching.method import Method
+from core.sources.resources import Resources
 from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.runner import run_plan
@@ -84,7 +84,7 @@ def run_study(
     """
     check_choice("protocol", protocol, list(PROTOCOLS))
     names, models = _bases(_each("bases", bases))
-    workspace = Workspace(models=models)
+    workspace = Resources(models=models)
     usual = [*PAPERS_METHODS, *workspace.catalogue.own_names]
     plan = Plan(
         [d if isinstance(d, Dataset) else load_dataset(d) for d in _each("datasets", datasets)],

@@ -10,12 +10,12 @@ import pandas as pd
 
 from core.annotation.optimum import find_optimum
 from core.errors import UnaffordableError
-from core.problems.problem import HasTrees
 from core.progress import Progress, silent
-from core.search.budget import Budget
-from core.search.events import Result
-from core.search.method import Method, run_search
-from core.search.tree import BaseTree
+from core.searching.budget import Budget
+from core.searching.events import Result
+from core.searching.method import Method, run_search
+from core.searching.tree import BaseTree
+from core.sources.problem import HasTrees
 
 FEWEST_RUNS, MOST_RUNS = 3, 5
 # A run this long averages out the machine's hiccups by itself.

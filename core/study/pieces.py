@@ -14,17 +14,17 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from core.annotation.optimum import Optimum
-from core.audit.report import TOLERANCE
+from core.auditing.report import TOLERANCE
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
+from core.fitting.fit_cache import afresh
+from core.fitting.protocols import PROTOCOLS, fit_version
 from core.plugins import Plugins
-from core.problems.fit_cache import afresh
-from core.problems.problem import PROMPTING, FittedProblem, Setup, prepare
-from core.problems.protocols import PROTOCOLS, fit_version
-from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
-from core.search.events import Result
-from core.search.method import Method, run_search
+from core.searching.events import Result
+from core.searching.method import Method, run_search
+from core.sources.problem import PROMPTING, FittedProblem, Setup, prepare
+from core.sources.resources import Resources
 from core.study.measure import within_budget
 
 Json = dict[str, Any]
@@ -77,7 +77,7 @@ def digest(data: Dataset) -> str:
 
 def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress = silent) -> Json:
     """Losses are over all the fold's rows; all else is over its timed rows."""
-    workspace = Workspace(plugins, models=piece.own_models)
+    workspace = Resources(plugins, models=piece.own_models)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1), afresh():
         problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)

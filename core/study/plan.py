@@ -9,10 +9,10 @@ from core.chains.estimators.structures import check_columns
 from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.errors import InputError
-from core.problems.problem import Setup, held_out_rows
-from core.problems.protocols import PROTOCOLS, under_protocol
-from core.problems.workspace import Workspace
-from core.search.method import Method, MethodInfo, info_of
+from core.fitting.protocols import PROTOCOLS, under_protocol
+from core.searching.method import Method, MethodInfo, info_of
+from core.sources.problem import Setup, held_out_rows
+from core.sources.resources import Resources
 from core.study.fingerprint import fingerprint
 from core.study.pieces import Piece, digest
 
@@ -35,7 +35,7 @@ class Plan:
     seed: int = 0
     order: str = Setup.order
     structure: str = Setup.structure
-    workspace: Workspace = field(default_factory=Workspace)
+    workspace: Resources = field(default_factory=Resources)
 
     def pieces(self) -> list[tuple[Piece, Dataset]]:
         """Each piece with its data. This checks the whole plan, before any work begins."""

@@ -8,10 +8,10 @@ import pandas as pd
 
 from core.catalogue import info_by_name
 from core.errors import InputError
-from core.problems.problem import Setup
-from core.problems.protocols import fit_version
-from core.search.method import MethodInfo
-from core.search.trace import from_json
+from core.fitting.protocols import fit_version
+from core.searching.method import MethodInfo
+from core.searching.trace import from_json
+from core.sources.problem import Setup
 from core.spreadsheet import csv_text
 from core.study.folder import Folder
 from core.study.pieces import Json

@@ -15,7 +15,7 @@ from core.data.summary import Summary
 from core.files import write_whole
 from core.plugins import Plugins
 from core.progress import Progress, silent
-from core.search.trace import to_json
+from core.searching.trace import to_json
 from core.study.cluster import Work, on_cluster, run_tagged
 from core.study.folder import Folder
 from core.study.pieces import Json, Piece, run_piece

@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
-from explorer.app.invitation import PARAMETER, Invitation
 from explorer.app.main import HERE, host_is_public
-from explorer.app.visitors import secret_of
 from explorer.cli.workspace import app_workspace
+from explorer.host.invitation import PARAMETER, Invitation
+from explorer.host.visitors import secret_of
 
 folder = None if host_is_public() else app_workspace(tuple(sys.argv[1:])).folder
 invitation = None if folder is None else Invitation(secret_of(folder))

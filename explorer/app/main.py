@@ -7,12 +7,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.problems.hosting import PUBLIC, PUBLIC_VARIABLE, is_public
-from core.problems.workspace import Workspace
 from explorer.app.menu import menu
-from explorer.app.visitors import Visitor
 from explorer.cli.workspace import app_workspace
-from explorer.widgets import internals, state
+from explorer.host import internals
+from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
+from explorer.host.visitors import Visitor
+from explorer.host.workspace import Workspace
+from explorer.widgets import state
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import watch_plugins, workspace
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 import plotly.graph_objects as go
 
-from core.audit.report import TOLERANCE, Check, Report
-from core.search.prefixes import spell
+from core.auditing.report import TOLERANCE, Check, Report
+from core.searching.prefixes import spell
 from explorer.charts.style import GREY, RED, TEAL, as_text, finish
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import told_apart

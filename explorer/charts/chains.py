@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from core.chains.coding import Floats
 from core.chains.estimators.structures import Trial
-from core.search.tree import log
+from core.searching.tree import log
 from explorer.charts.style import (
     BROWN,
     GREY,

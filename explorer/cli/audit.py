@@ -11,23 +11,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.audit.audit import Audit
-from core.audit.counterexamples import Trial, shrink, try_random_trees
-from core.audit.hunt import Finding, hunt
-from core.audit.regression import is_pytest_file, pytest_file
-from core.audit.report import Check
+from core.auditing.audit import Audit
+from core.auditing.counterexamples import Trial, shrink, try_random_trees
+from core.auditing.hunt import Finding, hunt
+from core.auditing.regression import is_pytest_file, pytest_file
+from core.auditing.report import Check
 from core.catalogue import Catalogue
-from core.data.own_tree import OWN_TREE, spell_tree
 from core.errors import InputError
 from core.files import write_whole
 from core.plugins import Plugins
-from core.problems.problem import Problem, check_auditable
-from core.problems.workspace import Workspace
-from core.search.budget import Budget
-from core.search.heuristic import Heuristic
-from core.search.tree import BaseTree
+from core.searching.budget import Budget
+from core.searching.heuristic import Heuristic
+from core.searching.tree import BaseTree
+from core.searching.tree_text import OWN_TREE, spell_tree
+from core.sources.problem import Problem, check_auditable
 from explorer.cli.idle import check_seed, warn
 from explorer.cli.source import open_source, setup_of, terminal
+from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene import findings
 from explorer.scene.notation import Labels, counted

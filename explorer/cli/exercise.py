@@ -7,7 +7,6 @@ from core.catalogue import built_in_kind
 from core.data.formats.choices import PROPOSED, Reading
 from core.data.formats.reading import about
 from core.errors import InputError
-from core.problems.workspace import Workspace
 from explorer.cli.shell import command_line
 from explorer.cli.source import tell, terminal
 from explorer.course.homework import NOT_FOR_EXAMS
@@ -16,6 +15,7 @@ from explorer.course.homework.homework import set_homework
 from explorer.course.homework.links import link, site_root
 from explorer.course.homework.roster import Roster, numbered, read_roster
 from explorer.course.homework.tables import MOST_BYTES
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted
 
 

@@ -3,18 +3,18 @@
 import argparse
 
 from core.data.dataset import Dataset
-from core.data.sources import ENDINGS
+from core.data.loading import ENDINGS
 from core.errors import InputError
-from core.problems.problem import Setup, held_out_rows, training_rows
-from core.problems.questions import check_rules
-from core.problems.saved_chain import save_chain
-from core.problems.schema import Schema
-from core.problems.scores import Judged, held_out_scores
-from core.problems.training import train, trainable
-from core.problems.workspace import Workspace
+from core.fitting.training import train, trainable
+from core.predicting.saved_chain import save_chain
+from core.predicting.schema import Schema
+from core.sources.problem import Setup, held_out_rows, training_rows
+from core.sources.questions import check_rules
+from core.sources.scores import Judged, held_out_scores
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table
 from explorer.cli.source import read_source, setup_of, terminal
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted
 
 

@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.data.own_tree import OWN_TREE
 from core.data.random_tree import RANDOM_TREE
 from core.data.samples import LANGUAGE_MODEL, NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.errors import InputError
-from core.problems.problem import PROMPTING, Setup
+from core.searching.tree_text import OWN_TREE
+from core.sources.problem import PROMPTING, Setup
 from explorer.cli.arguments import PROGRAM
 from explorer.cli.flags import spelt
 from explorer.exports.formats import format_of

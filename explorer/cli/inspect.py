@@ -5,11 +5,11 @@ import json
 
 from scipy import sparse
 
-from core.data.sources import load_dataset
+from core.data.loading import load_dataset
 from core.data.summary import Summary
-from core.problems.workspace import Workspace
 from explorer.cli.source import label_options
 from explorer.data_notes import columns_by_role, counting_as_on, header_in_words
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import listed
 
 NAMES_SHOWN = 20

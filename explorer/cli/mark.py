@@ -10,7 +10,6 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.files import clear_drafts
-from core.problems.workspace import Workspace
 from explorer.cli.outputs import check_place
 from explorer.cli.source import terminal
 from explorer.course.homework import NOT_FOR_EXAMS
@@ -20,6 +19,7 @@ from explorer.course.homework.folder import MARKS, NO_HAND_INS
 from explorer.course.homework.homework import Homework, exercises_of, read_homework
 from explorer.course.homework.marks import MARKED, MISSING, Mark, Marker
 from explorer.course.homework.written import with_copies
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted, listed
 
 _EARLIER = "marked earlier"

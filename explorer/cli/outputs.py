@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
+from core.data.loading import locate
 from core.data.samples import SAMPLES
-from core.data.sources import locate
 from core.errors import InputError
 
 

@@ -8,23 +8,23 @@ from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
 from core.data.formats.reading import about
-from core.data.sources import label_columns, labels_in, load_table, locate
+from core.data.loading import label_columns, labels_in, load_table, locate
 from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
-from core.problems.foreign_chain import ForeignChain
-from core.problems.new_rows import Rows, label_cells, read_given, read_rows
-from core.problems.predictions import Predictions, predict
-from core.problems.saved_chain import SavedChain
-from core.problems.schema import Schema
-from core.problems.scores import judge
-from core.problems.training import train
-from core.problems.true_labels import true_labels
-from core.problems.workspace import Workspace
+from core.fitting.training import train
+from core.predicting.foreign_chain import ForeignChain
+from core.predicting.new_rows import Rows, label_cells, read_given, read_rows
+from core.predicting.predictions import Predictions, predict
+from core.predicting.saved_chain import SavedChain
+from core.predicting.schema import Schema
+from core.predicting.true_labels import true_labels
+from core.sources.scores import judge
 from explorer.cli.fit import read_training
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table
 from explorer.cli.source import setup_of, tell, terminal
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted, listed
 
 _FORMATS = {".csv": Predictions.csv, ".xlsx": Predictions.xlsx}

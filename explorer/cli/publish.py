@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from core.errors import InputError
-from core.problems.workspace import Workspace
 from explorer.cli.shell import command_line
 from explorer.cli.source import terminal
 from explorer.course.site import pyodide
 from explorer.course.site.archive import lacking
 from explorer.course.site.build import site
 from explorer.course.site.folder import SiteFolder
+from explorer.host.workspace import Workspace
 from explorer.lessons.source import lessons_folder
 
 

@@ -10,15 +10,15 @@ from typing import Any
 from core import record, search
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, built_in_kind
 from core.data.samples import TEXT_SOURCES
-from core.problems.problem import FittedProblem, Problem
-from core.problems.workspace import Workspace
-from core.search.events import Result
-from core.search.methods.monte_carlo import MostFrequent, MostProbable
-from core.search.trace import to_json
+from core.searching.events import Result
+from core.searching.methods.monte_carlo import MostFrequent, MostProbable
+from core.searching.trace import to_json
+from core.sources.problem import FittedProblem, Problem
 from explorer.cli.idle import check_seed
 from explorer.cli.outputs import checked_out
 from explorer.cli.source import open_source, setup_of, tell
 from explorer.exports.formats import Exportable
+from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
 from explorer.scene.numbers import probability

@@ -5,16 +5,16 @@ import sys
 from typing import Any
 
 from core.data.dataset import Dataset
+from core.data.loading import load_dataset
 from core.data.samples import LANGUAGE_MODEL
-from core.data.sources import load_dataset
 from core.errors import InputError
 from core.language.tree import DEFAULT_MODEL, load_model
-from core.problems.problem import Problem, Setup, prepare
-from core.problems.saved_chain import SAVED_BASE
-from core.problems.workspace import Workspace
+from core.predicting.saved_chain import SAVED_BASE
 from core.progress import Progress, silent
+from core.sources.problem import Problem, Setup, prepare
 from explorer.cli.flags import READING
 from explorer.data_notes import all_notes
+from explorer.host.workspace import Workspace
 
 LABEL_OPTIONS = [flag.key for flag in READING]
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from time import monotonic
 
 from core.catalogue import PAPERS_METHODS
+from core.data.loading import load_one_of
 from core.data.samples import SAMPLES
-from core.data.sources import load_one_of
 from core.errors import InputError
-from core.problems.workspace import Workspace
 from core.progress import Progress
 from core.study.folder import Folder
 from core.study.plan import Plan
@@ -22,6 +21,7 @@ from explorer.cli.flags import spelt
 from explorer.cli.shell import command_line
 from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
 from explorer.exports.study_tables import about_optimal, shown
+from explorer.host.workspace import Workspace
 
 CANCELLED = 130
 LOG_SECONDS = 30

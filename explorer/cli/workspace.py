@@ -7,18 +7,18 @@ from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 
+from core.data.loading import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
-from core.data.sources import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.errors import InputError
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
-from core.problems.hosting import PUBLIC, PUBLIC_VARIABLE, is_public
-from core.problems.saved_chain import SAVED_BASE, SavedChain
-from core.problems.workspace import Workspace, data_in, own_folder
+from core.predicting.saved_chain import SAVED_BASE, SavedChain
 from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.idle import idle_flags
 from explorer.cli.source import label_options, tell
+from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
+from explorer.host.workspace import Workspace, data_in, own_folder
 from explorer.lessons.source import lessons_folder
 
 

@@ -5,10 +5,10 @@ import math
 from core.annotation.replay import Replay
 from core.data.random_tree import random_tree
 from core.errors import InputError
-from core.search.events import Visited
-from core.search.method import Method
-from core.search.nodes import Node
-from core.search.trace import Trace, record_search
+from core.searching.events import Visited
+from core.searching.method import Method
+from core.searching.nodes import Node
+from core.searching.trace import Trace, record_search
 from explorer.course.causes import Causes
 from explorer.course.questions import Answers, Judgement, Question
 

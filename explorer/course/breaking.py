@@ -1,12 +1,12 @@
 """Break the heuristic: a flawed formula, and a tree whose edges the student changes."""
 
-from core.audit.audit import Audit
-from core.data.own_tree import parse_tree
+from core.auditing.audit import Audit
 from core.errors import InputError
-from core.search.method import Method
-from core.search.methods.astar import AStar
-from core.search.prefixes import spell
-from core.search.trace import record_search
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.prefixes import spell
+from core.searching.trace import record_search
+from core.searching.tree_text import parse_tree
 from explorer.course.types import Breaking
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.numbers import told_apart

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from core.annotation.replay import Replay
 from core.heuristics.bounds import BestPath, LevelMaxima
 from core.heuristics.completions import greedy_completion
-from core.search.cache import CachedTree
-from core.search.nodes import Node, exceeds
-from core.search.prefixes import Prefix, unspell
-from core.search.tree import BaseTree
+from core.searching.cache import CachedTree
+from core.searching.nodes import Node, exceeds
+from core.searching.prefixes import Prefix, unspell
+from core.searching.tree import BaseTree
 from explorer.course.questions import (
     ROOT,
     STOP,

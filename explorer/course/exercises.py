@@ -5,7 +5,7 @@ from typing import Any
 
 from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_choice
-from core.search.method import Method
+from core.searching.method import Method
 from explorer.course.algorithm import Exercise
 from explorer.course.breaking import PUZZLES, START, breaking, instructions_for_breaking
 from explorer.course.instructions import instructions

@@ -8,8 +8,8 @@ from core.heuristics.bounds import BestPath, Bound, Depth, LevelMaxima
 from core.heuristics.box import Box
 from core.heuristics.departures import Departures
 from core.heuristics.formula import Formula
-from core.search.heuristic import Heuristic
-from core.search.method import Method, info_of
+from core.searching.heuristic import Heuristic
+from core.searching.method import Method, info_of
 from explorer.scene.notation import counted
 from explorer.scene.scale import PROBABILITIES
 

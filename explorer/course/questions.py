@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from core.search.prefixes import Prefix, spell
+from core.searching.prefixes import Prefix, spell
 
 STOP, ROOT = "stop", "root"
 TOLERANCE = 0.00051

@@ -4,7 +4,7 @@ import json
 from itertools import groupby, takewhile
 
 from core.errors import InputError
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 from explorer.course.algorithm import Exercise
 from explorer.course.picture import picture, solved
 from explorer.course.questions import ROOT, STOP, Answers, Judgement, Question, name_of, number_in

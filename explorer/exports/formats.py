@@ -8,8 +8,8 @@ from pathlib import Path
 from core.annotation.annotate import annotate
 from core.errors import InputError
 from core.files import AnyPath, write_whole
-from core.search.trace import Trace
-from core.search.tree import BaseTree
+from core.searching.trace import Trace
+from core.searching.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
 from explorer.exports.still import Still
 from explorer.scene.hiding import NOTHING, Hidden, hidden_in

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
-from core.search.sketch import Sketch
+from core.searching.sketch import Sketch
 from explorer.scene.notation import SYMBOL
 from explorer.scene.types import Shape
 

@@ -3,9 +3,9 @@
 import math
 
 from core.annotation.replay import Replay
-from core.search.events import Visited
-from core.search.prefixes import Prefix
-from core.search.trace import Trace
+from core.searching.events import Visited
+from core.searching.prefixes import Prefix
+from core.searching.trace import Trace
 from core.spreadsheet import csv_text
 from explorer.exports.quoting import latex_table, latex_text
 from explorer.scene.notation import Labels

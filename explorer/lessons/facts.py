@@ -7,13 +7,13 @@ from functools import cached_property
 
 from core import h_l, h_nl, h_star
 from core.annotation.optimum import Optimum, find_optimum
-from core.audit.report import Report
+from core.auditing.report import Report
 from core.errors import InputError
-from core.search.cache import CachedTree
-from core.search.events import Result
-from core.search.method import run_search
-from core.search.prefixes import Prefix
-from core.search.tree import log
+from core.searching.cache import CachedTree
+from core.searching.events import Result
+from core.searching.method import run_search
+from core.searching.prefixes import Prefix
+from core.searching.tree import log
 from explorer.scene.notation import Labels
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.searches import PageSearch

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
-from core.problems.problem import Problem, Setup
-from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
+from core.sources.problem import Problem, Setup
+from explorer.host.workspace import Workspace
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line
 from explorer.scene.types import Scene

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InputError
-from core.problems.workspace import Workspace
+from explorer.host.workspace import Workspace
 from explorer.searches import PATHS
 from explorer.view import View
 

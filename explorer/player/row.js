@@ -13,7 +13,7 @@ function written({ values }, value) {
   return values?.[value] ?? (plain.length > 9 ? value.toExponential(2) : plain);
 }
 
-/** A value in the form that core/problems/edits.py reads. @param {number | string} value */
+/** A value in the form that core/sources/edits.py reads. @param {number | string} value */
 function spelt(value) {
   return typeof value === "string" ? `"${value.replace(/[%,]/g, encodeURIComponent)}"` : value;
 }

@@ -11,9 +11,9 @@ from scipy import sparse
 from core.chains.coding import Floats
 from core.chains.estimators.words import word_places
 from core.chains.prepared import ChainRows
-from core.problems.edits import LONGEST_TEXT
-from core.problems.problem import FittedProblem, log_probabilities
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
+from core.sources.edits import LONGEST_TEXT
+from core.sources.problem import FittedProblem, log_probabilities
 from explorer.scene.notation import Labels, shortened
 from explorer.scene.numbers import probability, told_apart
 from explorer.scene.types import Passage, Reading, Stretch

@@ -9,14 +9,14 @@ from core.annotation.optimum import find_optimum
 from core.data.samples import SAMPLES
 from core.data.tables.truths import label_truths
 from core.errors import InputError
-from core.problems.edits import edited_cells, parse_edits
-from core.problems.problem import FittedProblem, Problem
-from core.problems.questions import Asked
 from core.rules.mask import MaskedTree
-from core.search.events import Result
-from core.search.method import run_search
-from core.search.methods.greedy import Greedy
-from core.search.tree import BaseTree
+from core.searching.events import Result
+from core.searching.method import run_search
+from core.searching.methods.greedy import Greedy
+from core.searching.tree import BaseTree
+from core.sources.edits import edited_cells, parse_edits
+from core.sources.problem import FittedProblem, Problem
+from core.sources.questions import Asked
 from explorer.rows.card import row_card
 from explorer.rows.sketches import dress, sketch_of
 from explorer.scene.notation import counted, shortened

@@ -8,9 +8,9 @@ from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.samples import PIXELS, SEGMENTS, WEEK
-from core.problems.edits import cells_of
-from core.search.sketch import Mark, Sketch
-from core.search.tree import BaseTree, Outline
+from core.searching.sketch import Mark, Sketch
+from core.searching.tree import BaseTree, Outline
+from core.sources.edits import cells_of
 
 SUN, DROP, UNDECIDED = "#f0a000", "#2f8fe8", "#88888855"
 GREY_LEVELS, SIDE = 16, 8

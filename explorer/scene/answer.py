@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.annotation.annotate import Annotated
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, visible
 from explorer.scene.row import RowFacts
 from explorer.scene.types import AnswerTab

@@ -9,8 +9,8 @@ from itertools import accumulate
 from core.annotation.drawn import OTHERS, RULED_OUT, DrawnNodes, is_group
 from core.annotation.replay import Replay, Story
 from core.annotation.selection import Selection
-from core.search.nodes import DECIMALS, Node, exceeds
-from core.search.prefixes import Prefix
+from core.searching.nodes import DECIMALS, Node, exceeds
+from core.searching.prefixes import Prefix
 from explorer.scene.scale import Scale
 from explorer.scene.types import Area
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.annotation.replay import Replay
-from core.search.events import Sampled
-from core.search.prefixes import Prefix
+from core.searching.events import Sampled
+from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, counted, listed
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.audit.counterexamples import Trial
-from core.audit.report import Check, Report, worst
+from core.auditing.counterexamples import Trial
+from core.auditing.report import Check, Report, worst
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import told_apart
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.annotation.drawn import DrawnNodes, is_group
-from core.search.prefixes import Prefix, spell
+from core.searching.prefixes import Prefix, spell
 from explorer.scene.heading import Heading, picture
 from explorer.scene.hiding import Hidden
 from explorer.scene.layout import tidy

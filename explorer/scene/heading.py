@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, shortened
 from explorer.scene.shapes import HEADER, PADDING, mark_shape, shape
 from explorer.scene.types import Kind, Picture, Shape

@@ -6,11 +6,11 @@ import math
 from core.annotation.annotate import Annotated, annotate
 from core.annotation.columns import Column, Look
 from core.annotation.optimum import Optimum
-from core.audit.audit import Audit
-from core.audit.report import TOLERANCE, Check, Report, worst
-from core.search.prefixes import Prefix, spell
-from core.search.trace import Trace
-from core.search.tree import BaseTree, log
+from core.auditing.audit import Audit
+from core.auditing.report import TOLERANCE, Check, Report, worst
+from core.searching.prefixes import Prefix, spell
+from core.searching.trace import Trace
+from core.searching.tree import BaseTree, log
 from explorer.scene.findings import audit_verdict, consistency
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import title_and_remark

@@ -4,7 +4,7 @@ off-centre."""
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 Contour = list[tuple[float, float]]
 """A subtree's left and right edge on each of its levels, relative to its top node."""

@@ -4,8 +4,8 @@ from core.annotation.annotate import Annotated
 from core.annotation.columns import Column, Look
 from core.annotation.drawn import DrawnNodes, is_group
 from core.heuristics.bounds import BestPath, LevelMaxima
-from core.search.excerpt import Excerpt
-from core.search.prefixes import Prefix
+from core.searching.excerpt import Excerpt
+from core.searching.prefixes import Prefix
 from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, counted
 from explorer.scene.reasons import about, explained

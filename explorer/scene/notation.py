@@ -13,9 +13,9 @@ from functools import cached_property
 from typing import Any
 
 from core.annotation.folding import FOLDS_FROM
-from core.search.prefixes import Prefix
-from core.search.sketch import Mark, Sketch
-from core.search.tree import WIDE, BaseTree
+from core.searching.prefixes import Prefix
+from core.searching.sketch import Mark, Sketch
+from core.searching.tree import WIDE, BaseTree
 from explorer.scene.scale import PROBABILITIES, Scale
 
 SYMBOL = r"\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?"

@@ -2,7 +2,7 @@
 
 import math
 
-from core.search.nodes import exceeds
+from core.searching.nodes import exceeds
 
 DASH = "–"
 """Stands for a value that was not computed."""

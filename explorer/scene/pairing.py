@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from core.annotation.annotate import Annotated, annotate
 from core.errors import InputError
-from core.search.events import Created
-from core.search.excerpt import Excerpt, SomeValues
-from core.search.prefixes import Prefix, describe
-from core.search.trace import Trace
+from core.searching.events import Created
+from core.searching.excerpt import Excerpt, SomeValues
+from core.searching.prefixes import Prefix, describe
+from core.searching.trace import Trace
 
 # The tolerance for log g. Another machine, or single precision, gives other last digits.
 SAME_WITHIN = 1e-6

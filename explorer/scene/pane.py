@@ -7,8 +7,8 @@ from core.annotation.columns import Column
 from core.annotation.drawn import DrawnNodes, is_group
 from core.annotation.replay import Replay, Step
 from core.annotation.selection import DRAWN_WHOLE_UP_TO, Selection
-from core.search.events import Noted, Visited
-from core.search.prefixes import Prefix
+from core.searching.events import Noted, Visited
+from core.searching.prefixes import Prefix
 from explorer.scene.geometry import Cell, Geometry
 from explorer.scene.notation import Labels, counted
 from explorer.scene.routing import Hop

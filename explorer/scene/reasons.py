@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.annotation.columns import Column
-from core.search.events import Reason
-from core.search.prefixes import Prefix
+from core.searching.events import Reason
+from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, counted
 from explorer.scene.scale import Scale
 

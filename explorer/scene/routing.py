@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 from explorer.scene.types import Curve, Point
 
 # Routing arrows round the nodes took 0.16 s for 61 nodes, and over a minute for 801.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.search.events import Result
-from core.search.nodes import exceeds
-from core.search.prefixes import Prefix
+from core.searching.events import Result
+from core.searching.nodes import exceeds
+from core.searching.prefixes import Prefix
 from explorer.scene.types import RowCard
 
 

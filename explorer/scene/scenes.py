@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from core.annotation.annotate import Annotated, annotate
 from core.errors import InputError
-from core.search.prefixes import Prefix
-from core.search.trace import Trace
+from core.searching.prefixes import Prefix
+from core.searching.trace import Trace
 from explorer.scene.answer import answer_tab
 from explorer.scene.area import area
 from explorer.scene.comparison import compare

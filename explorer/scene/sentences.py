@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from core.annotation.replay import COMPLETING, Replay, Step
-from core.search.events import Sampled, Visited
-from core.search.nodes import Node, exceeds
+from core.searching.events import Sampled, Visited
+from core.searching.nodes import Node, exceeds
 from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.scale import Scale
 

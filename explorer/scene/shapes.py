@@ -6,7 +6,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from core.search.sketch import Mark
+from core.searching.sketch import Mark
 from explorer.scene.scale import Scale
 from explorer.scene.types import Pane, Shape
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from core.annotation.optimum import Optimum
 from core.annotation.replay import Replay
-from core.search.events import Result
-from core.search.prefixes import Prefix
-from core.search.tree import log
+from core.searching.events import Result
+from core.searching.prefixes import Prefix
+from core.searching.tree import log
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability, told_apart
 from explorer.scene.types import Verdict

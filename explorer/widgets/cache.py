@@ -17,10 +17,10 @@ import streamlit as st
 
 from core.chains.estimators.parallel import one_thread_each
 from core.errors import InputError, UnaffordableError
-from core.problems import disk_cache
-from core.problems.hosting import AT_HOME
-from core.problems.uploads import ID_PATTERN, UploadFolder
+from core.fitting import disk_cache
 from core.progress import Progress
+from explorer.host.limits import AT_HOME
+from explorer.host.uploads import ID_PATTERN, UploadFolder
 from explorer.widgets.text import plain
 from explorer.widgets.workspace import limits, workspace
 

@@ -19,10 +19,10 @@ from core.catalogue import (
 from core.data.random_tree import MAX_SEED, RANDOM_TREE
 from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.problems.problem import held_out_rows
-from core.problems.saved_chain import SAVED_BASE
+from core.predicting.saved_chain import SAVED_BASE
 from core.progress import silent
-from core.search.trace import MAX_D
+from core.searching.trace import MAX_D
+from core.sources.problem import held_out_rows
 from explorer.openings import STORIES
 from explorer.scene.titles import plain_title
 from explorer.view import View

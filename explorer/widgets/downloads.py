@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.widgets.internals import download_holder
+from explorer.host.internals import download_holder
 
 
 def download_button(label: str, write: Callable[[], str | bytes], name: str, **look: Any) -> None:

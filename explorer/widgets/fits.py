@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from core.data.dataset import Dataset
-from core.problems.problem import Problem, Setup, lacks_label, prepare
-from core.problems.saved_chain import SAVED_BASE
+from core.predicting.saved_chain import SAVED_BASE
 from core.progress import Progress, silent
+from core.sources.problem import Problem, Setup, lacks_label, prepare
 from core.stored.first_uploads import CHANGED
 from explorer.widgets import library
 from explorer.widgets.cache import remembered

@@ -15,10 +15,10 @@ from core.data.formats.reading import about, read_table
 from core.data.limits import lowered
 from core.data.tables.table import Table
 from core.errors import InputError
-from core.problems.joined import joined
-from core.problems.schema import Schema
-from core.problems.uploads import Upload, UploadFolder
+from core.predicting.joined import joined
+from core.predicting.schema import Schema
 from core.progress import Progress, silent
+from explorer.host.uploads import Upload, UploadFolder
 from explorer.view import UPLOAD, upload_title
 from explorer.widgets.cache import forget, remembered
 from explorer.widgets.workspace import limits, workspace

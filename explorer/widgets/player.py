@@ -13,9 +13,9 @@ import streamlit as st
 
 from core.annotation.optimum import Optimum, find_optimum
 from core.errors import InputError
-from core.problems.problem import Problem
 from core.progress import silent
-from core.search.prefixes import unspell
+from core.searching.prefixes import unspell
+from core.sources.problem import Problem
 from explorer.exports.formats import Exportable
 from explorer.player import assets
 from explorer.searches import PageSearch

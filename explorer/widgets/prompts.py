@@ -8,9 +8,9 @@ import streamlit as st
 
 from core.language.recording import Recording
 from core.language.tree import LanguageTree
-from core.problems.problem import MAX_TOKENS
-from core.search.edges import likeliest, mass
-from core.search.prefixes import Prefix
+from core.searching.edges import likeliest, mass
+from core.searching.prefixes import Prefix
+from core.sources.problem import MAX_TOKENS
 from explorer.charts.chains import probability_bars
 from explorer.scene.notation import Labels
 from explorer.view import View
@@ -28,10 +28,10 @@ def _bound(field: str, value: object) -> dict[str, Any]:
 
 
 def prompt_controls(view: View) -> None:
-    speaker = workspace().speaker(view.data)
-    prompt = view.prompt or speaker.example
-    if isinstance(speaker, Recording):
-        recorded = speaker.prompts
+    token_model = workspace().token_model(view.data)
+    prompt = view.prompt or token_model.example
+    if isinstance(token_model, Recording):
+        recorded = token_model.prompts
 
         def pick(chosen: str) -> None:
             state.change(prompt=chosen, tokens=recorded.get(chosen, view.tokens))
@@ -57,7 +57,7 @@ def prompt_controls(view: View) -> None:
         state.notify(
             "The prompt ends in a space. A word’s token brings its own, so this continues oddly."
         )
-    _sampling(view, len(speaker.tokens))
+    _sampling(view, len(token_model.tokens))
 
 
 def _sampling(view: View, vocabulary: int) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.problems.problem import FittedProblem
-from core.problems.survey import greedy_failures, hardest_row, survey_rows
+from core.sources.problem import FittedProblem
+from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.cache import remembered

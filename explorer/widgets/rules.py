@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.problems.questions import check_rules, parse_given, spell_given
 from core.progress import silent
 from core.rules.language import split
-from core.search.tree import BaseTree
+from core.searching.tree import BaseTree
+from core.sources.questions import check_rules, parse_given, spell_given
 from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import library, state

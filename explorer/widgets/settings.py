@@ -4,10 +4,10 @@ import streamlit as st
 
 from core.catalogue import DEPTH
 from core.data.random_tree import MAX_SEED
-from core.problems.problem import MAX_NOISE
-from core.problems.protocols import PROTOCOLS
-from core.problems.saved_chain import SAVED_BASE
-from core.search.trace import MAX_D
+from core.fitting.protocols import PROTOCOLS
+from core.predicting.saved_chain import SAVED_BASE
+from core.searching.trace import MAX_D
+from core.sources.problem import MAX_NOISE
 from explorer.scene.notation import shortened
 from explorer.view import View
 from explorer.widgets import state

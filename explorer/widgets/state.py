@@ -13,11 +13,11 @@ from core.catalogue import MethodKind, built_in_kind
 from core.chains.estimators.structures import check_columns
 from core.data.samples import NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.errors import InputError
-from core.problems.edits import edited_cells, parse_edits
-from core.problems.problem import PROMPTING, Setup, held_out_rows
-from core.problems.protocols import under_protocol
-from core.problems.saved_chain import SAVED_BASE
+from core.fitting.protocols import under_protocol
+from core.predicting.saved_chain import SAVED_BASE
 from core.progress import silent
+from core.sources.edits import edited_cells, parse_edits
+from core.sources.problem import PROMPTING, Setup, held_out_rows
 from explorer.openings import OPENINGS
 from explorer.view import TEXT_METHODS, View
 from explorer.widgets import address, library, work

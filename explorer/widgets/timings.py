@@ -10,10 +10,10 @@ import streamlit as st
 from core.catalogue import LINEUP
 from core.data.samples import NEXT_WORDS
 from core.heuristics.bounds import all_monotone
-from core.problems.problem import Problem
-from core.problems.questions import Asked
-from core.search.budget import Budget
-from core.search.method import Method, run_search
+from core.searching.budget import Budget
+from core.searching.method import Method, run_search
+from core.sources.problem import Problem
+from core.sources.questions import Asked
 from core.study.measure import Measurements, measure, timeline
 from explorer.charts import timings as charts
 from explorer.scene.notation import counted

@@ -5,9 +5,9 @@ from itertools import product
 
 import streamlit as st
 
-from core.data.own_tree import OWN_TREE, spell_tree
-from core.search.own_trees import TableTree
-from core.search.prefixes import Prefix, spell
+from core.searching.own_trees import TableTree
+from core.searching.prefixes import Prefix, spell
+from core.searching.tree_text import OWN_TREE, spell_tree
 from explorer.widgets import state
 
 MOST_LABELS = 5

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import InputError
-from core.problems.problem import Problem
-from core.problems.questions import parse_given, spell_given
 from core.progress import Progress
 from core.rules.language import split
-from core.search.prefixes import spell
-from core.search.tree import BaseTree
+from core.searching.prefixes import spell
+from core.searching.tree import BaseTree
+from core.sources.problem import Problem
+from core.sources.questions import parse_given, spell_given
 from explorer.scene.notation import listed, shortened
 from explorer.searches import PageSearch
 from explorer.view import TRUTH, View

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.catalogue import Catalogue
-from core.problems.hosting import Limits
-from core.problems.workspace import Workspace
+from explorer.host.limits import Limits
+from explorer.host.workspace import Workspace
 from explorer.widgets.text import warn
 
 WATCH_SECONDS = 1

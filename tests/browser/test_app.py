@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import h_l, h_nl, record, search
-from core.problems.problem import Setup, prepare
-from core.search.prefixes import spell
+from core.searching.prefixes import spell
+from core.sources.problem import Setup, prepare
 from explorer.player import assets
 from tests.browser.parts import TEXT_SIZES, button, in_state, node, slider
 from tests.oracle import of_kind

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import go_to
 from core import search
 from core.data.samples import SAMPLES
-from core.problems.problem import Setup, prepare
-from core.search.prefixes import spell, unspell
+from core.searching.prefixes import spell, unspell
+from core.sources.problem import Setup, prepare
 from tests.browser.parts import button, in_state, node, on_screen, slider
 
 LAPTOP, PHONE = (1366, 650), (390, 844)

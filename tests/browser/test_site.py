@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import audit, search
-from core.data.own_tree import parse_tree
 from core.heuristics.formula import Formula
-from core.search.prefixes import spell
+from core.searching.prefixes import spell
+from core.searching.tree_text import parse_tree
 from explorer.course.site import openings, pyodide
 from explorer.course.site.pages import Pages
 from explorer.course.site.results import audited

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import load_dataset
-from core.problems.problem import Setup, prepare
+from core.sources.problem import Setup, prepare
 from tests.browser.parts import button
 from tests.explorer.test_data_predictions import PETS, best
 from tests.explorer.test_uploads import notes

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from core import TableTree, audit, h_l, h_nl, h_star, record, search
-from core.search.prefixes import unspell
+from core.searching.prefixes import unspell
 from tests.oracle import EXACT, PAPER, of_kind
 from tests.scenes import scene_of
 

@@ -9,10 +9,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from core import AStar, ProbabilisticClassifierChain, TableTree, audit, h_l, h_nl, h_star, search
-from core.audit.best_leaves import BestLeaves
-from core.audit.report import tightness
-from core.problems.bases import BASES
-from core.problems.problem import Setup, prepare
+from core.auditing.best_leaves import BestLeaves
+from core.auditing.report import tightness
+from core.fitting.bases import BASES
+from core.sources.problem import Setup, prepare
 from tests.oracle import PAPER, Coins, Oracle, random_oracle
 
 

@@ -14,11 +14,11 @@ from filelock import FileLock
 from core import load_dataset
 from core.errors import InputError
 from core.plugins import Plugins
-from core.problems.workspace import Workspace
-from core.study.background.request import Request
-from core.study.background.shelf import Shelf
 from core.study.folder import Folder
 from core.study.runner import run_plan
+from explorer.host.studies.request import Request
+from explorer.host.studies.shelf import Shelf
+from explorer.host.workspace import Workspace
 
 METHODS = ("greedy", "astar:function:mine")
 REQUEST = Request("Mine", ("xor",), ("logistic",), METHODS, False, "quick", "given", "full")

@@ -5,16 +5,16 @@ import runpy
 import pytest
 
 from core import TableTree, audit, h_l, search
-from core.audit.counterexamples import Trial, shrink, try_random_trees
-from core.audit.hunt import hunt
-from core.audit.regression import pytest_file
+from core.auditing.counterexamples import Trial, shrink, try_random_trees
+from core.auditing.hunt import hunt
+from core.auditing.regression import pytest_file
 from core.catalogue import Catalogue
-from core.data.own_tree import parse_tree, spell_tree
 from core.heuristics.formula import Formula
 from core.heuristics.gallery import GALLERY
 from core.plugins import Plugins
-from core.problems.problem import Setup, prepare
-from core.search.heuristic import UserHeuristic
+from core.searching.heuristic import UserHeuristic
+from core.searching.tree_text import parse_tree, spell_tree
+from core.sources.problem import Setup, prepare
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.oracle import PAPER, random_oracle

@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from core import ChainEnsemble, DependencyNetwork, audit, load_dataset, search
 from core import ProbabilisticClassifierChain as Chain
-from core.problems.bases import BASES
+from core.fitting.bases import BASES
 
 DATA = load_dataset("digit-segments")
 X, Y = DATA.X[:300] / 16, DATA.Y[:300, :4]

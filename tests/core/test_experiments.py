@@ -17,15 +17,15 @@ from sklearn.metrics import hamming_loss, zero_one_loss
 
 from core import load_dataset, search
 from core.plugins import Plugins
-from core.problems.problem import Setup, held_out_rows, prepare
-from core.problems.workspace import Workspace
-from core.search.budget import Budget
+from core.searching.budget import Budget
+from core.sources.problem import Setup, held_out_rows, prepare
 from core.study import published, tables
 from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.results import Results
 from explorer.cli.main import main
 from explorer.cli.shell import command_line
+from explorer.host.workspace import Workspace
 from tests.conftest import BROKEN, MENDED
 
 STORED = Path(__file__).parents[1] / "fixtures" / "study-v1"

@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 from core import load_dataset
-from core.data.sources import load_table
+from core.data.loading import load_table
 from core.data.summary import Summary
 
 # Rows, features, labels, labels that are on in a mean row, and distinct label sets.

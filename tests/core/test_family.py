@@ -23,9 +23,9 @@ from core.chains.batch import many_leaves
 from core.chains.batch.distribution import best_for_f1, every_leaf, most_probable, tree_edges
 from core.chains.estimators.dependence import mutual_information, spanning_tree
 from core.chains.estimators.label_model import rows_of
-from core.problems.bases import BASES
-from core.problems.problem import Setup
-from core.problems.workspace import Workspace
+from core.fitting.bases import BASES
+from core.sources.problem import Setup
+from explorer.host.workspace import Workspace
 from explorer.pages.chains import family as families
 from explorer.pages.chains.family import both_ways
 from tests.oracle import random_oracle

@@ -15,8 +15,8 @@ from core import ProbabilisticClassifierChain as Chain
 from core import audit, search
 from core.chains.batch import sweep
 from core.chains.estimators.label_model import rows_of
-from core.problems.problem import Setup, prepare
-from core.search.budget import SCREEN_BUDGET
+from core.searching.budget import SCREEN_BUDGET
+from core.sources.problem import Setup, prepare
 from tests.oracle import Oracle
 
 CHANCE = np.random.default_rng(0)

@@ -15,14 +15,14 @@ from sklearn.neural_network import MLPClassifier
 
 from core import ProbabilisticClassifierChain, load_dataset
 from core.errors import InputError
+from core.fitting import fit_cache
+from core.fitting.bases import BASES
+from core.fitting.disk_cache import stored
+from core.fitting.training import train
 from core.plugins import Plugins
-from core.problems import fit_cache
-from core.problems.bases import BASES
-from core.problems.disk_cache import stored
-from core.problems.problem import Setup, prepare
-from core.problems.training import train
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, prepare
 from core.study.pieces import Piece, run_piece
+from explorer.host.workspace import Workspace
 
 XOR = load_dataset("xor")
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows has other rights.")
@@ -60,7 +60,7 @@ def test_another_process_finds_the_fit(fits_folder):
     [file] = fits_folder.iterdir()
     os.utime(file, (0, 0))
     inode = file.stat().st_ino
-    code = "from core.problems.problem import *; prepare(Setup('solar-flare'))"
+    code = "from core.sources.problem import *; prepare(Setup('solar-flare'))"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
     assert list(fits_folder.iterdir()) == [file]
     assert (file.stat().st_ino, file.stat().st_mtime > 0) == (inode, True)

@@ -9,12 +9,12 @@ import sklearn
 
 from core import load_dataset, search
 from core.data.formats.choices import Reading
-from core.problems.problem import Setup, prepare
-from core.problems.saved_chain import SAVED_BASE, SavedChain
-from core.problems.uploads import UploadFolder
-from core.problems.workspace import Workspace
+from core.predicting.saved_chain import SAVED_BASE, SavedChain
+from core.sources.problem import Setup, prepare
 from core.stored.first_uploads import CHANGED
 from explorer.cli.main import main
+from explorer.host.uploads import UploadFolder
+from explorer.host.workspace import Workspace
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/readings-1.1.0"
 FOLDER = UploadFolder(FIXTURES / "uploads")

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
-from core.search import estimates, run
+from core.searching import estimates, run
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)

@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from core import ProbabilisticClassifierChain, load_dataset
 from core.chains.estimators import parallel
 from core.chains.estimators.chain import fit_chain
+from core.fitting.bases import BASES
 from core.plugins import Plugins
-from core.problems.bases import BASES
-from core.problems.problem import Setup
+from core.sources.problem import Setup
 from core.study.pieces import Piece, run_piece
 
 YEAST = load_dataset("yeast")

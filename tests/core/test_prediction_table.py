@@ -11,9 +11,9 @@ from sklearn.linear_model import LogisticRegression
 
 from core import ProbabilisticClassifierChain
 from core.data.tables.features import Feature
-from core.problems.new_rows import Rows
-from core.problems.predictions import predict
-from core.problems.schema import Schema
+from core.predicting.new_rows import Rows
+from core.predicting.predictions import predict
+from core.predicting.schema import Schema
 
 OURS = ["probability", "proven_optimal"]
 

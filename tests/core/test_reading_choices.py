@@ -15,7 +15,7 @@ from core.data.formats.reading import read_table
 from core.data.limits import lowered
 from core.data.tables.features import encode
 from core.errors import InputError, UndecidedError
-from core.problems.schema import Schema
+from core.predicting.schema import Schema
 from tests.core.test_spreadsheets import workbook
 
 

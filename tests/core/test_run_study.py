@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from core import AStar, Method, h_nl, load_dataset, run_study, search
-from core.problems.problem import Setup, prepare
+from core.sources.problem import Setup, prepare
 from core.study.fingerprint import fingerprint
 from core.study.folder import Folder
 from core.study.results import Results

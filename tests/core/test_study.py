@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.annotation.optimum import find_optimum
 from core.catalogue import LINEUP
-from core.problems.bases import BASES
-from core.problems.problem import Setup, add_noise, prepare, split
-from core.problems.survey import greedy_failures, hardest_row, survey_rows
-from core.search.budget import Budget
+from core.fitting.bases import BASES
+from core.searching.budget import Budget
+from core.sources.problem import Setup, add_noise, prepare, split
+from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from core.study.measure import measure, timeline
 from tests.scenes import as_method
 

@@ -17,16 +17,16 @@ from sklearn.preprocessing import StandardScaler
 from core import ProbabilisticClassifierChain, load_dataset, run_study
 from core.chains.estimators.naming import output_names
 from core.chains.estimators.words import terms
-from core.data.sources import load_one_of, load_table
+from core.data.loading import load_one_of, load_table
 from core.data.summary import Summary
 from core.data.tables.features import decode, encode
 from core.data.tables.label_choice import choose_labels
 from core.data.tables.roles import text_proposal
 from core.errors import InputError, UnaffordableError
-from core.problems.bases import BASES
-from core.problems.hosting import PUBLIC
-from core.problems.problem import Setup, prepare
+from core.fitting.bases import BASES
+from core.sources.problem import Setup, prepare
 from core.study.pieces import digest
+from explorer.host.limits import PUBLIC
 
 CUES = {"audio": "music", "editing": "editor", "game": "chess"}
 

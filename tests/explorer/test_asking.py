@@ -6,14 +6,14 @@ import pytest
 
 from core import TableTree, Trace, load_dataset, search
 from core.catalogue import KINDS
-from core.problems.hosting import Limits
-from core.problems.problem import Setup, prepare
-from core.problems.workspace import Workspace
 from core.rules.mask import MaskedTree, RuleBook
 from core.rules.vocabulary import Vocabulary
-from core.search.budget import Budget
+from core.searching.budget import Budget
+from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.exports.formats import Exportable, format_of
+from explorer.host.limits import Limits
+from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.scenes import stored_scene
 from explorer.searches import PageSearch

@@ -11,11 +11,11 @@ from sklearn.preprocessing import StandardScaler
 
 from core import load_dataset
 from core.data.samples import SEGMENTS
-from core.problems.problem import Setup, held_out_rows, prepare, training_rows
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, held_out_rows, prepare, training_rows
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
 from explorer.pages.chains.family import ChainFamily

@@ -7,13 +7,13 @@ from importlib.metadata import version
 import pytest
 
 from core import Trace, search
-from core.problems.problem import Setup, prepare
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, prepare
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.arguments import parse
 from explorer.cli.commands import APP, COMMANDS
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from explorer.searches import PageSearch
 from explorer.view import View
 from tests.oracle import visits

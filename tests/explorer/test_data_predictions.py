@@ -15,13 +15,13 @@ from streamlit.testing.v1 import AppTest
 from core import ProbabilisticClassifierChain, load_dataset
 from core.data.formats.reading import read_table
 from core.data.tables.features import decode
-from core.problems.fit_cache import afresh
-from core.problems.hosting import PUBLIC
-from core.problems.joined import joined
-from core.problems.problem import Setup, prepare
-from core.problems.saved_chain import SavedChain
-from core.problems.workspace import Workspace
+from core.fitting.fit_cache import afresh
+from core.predicting.joined import joined
+from core.predicting.saved_chain import SavedChain
+from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
+from explorer.host.limits import PUBLIC
+from explorer.host.workspace import Workspace
 from tests.explorer.test_lab import click
 from tests.explorer.test_own_data import NAMES, frame
 from tests.explorer.test_pages import open_page

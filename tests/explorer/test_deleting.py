@@ -7,8 +7,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.data.dataset import Dataset
-from core.problems.workspace import Workspace
-from core.study.background.shelf import Shelf
+from explorer.host.studies.shelf import Shelf
+from explorer.host.workspace import Workspace
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_data_predictions import add_rows
 from tests.explorer.test_lab import click
@@ -82,7 +82,7 @@ def test_other_uploads_and_the_users_own_files_stay(owner, fits_folder):
 
 def test_a_fit_that_ends_after_the_deletion_is_not_kept(owner, holders):
     name = upload(open_page("data", owner), "pets.csv", rare_notes(103))
-    source = f"""from core.problems.problem import Setup
+    source = f"""from core.sources.problem import Setup
 from explorer.widgets import library
 from explorer.widgets.fits import fitted
 fitted(Setup({name!r}), lambda share, doing: library.delete({name!r}))"""

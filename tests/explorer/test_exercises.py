@@ -9,8 +9,8 @@ import pytest
 
 from core import Method, audit, search
 from core.catalogue import KINDS, Catalogue
-from core.data.own_tree import parse_tree
 from core.errors import InputError
+from core.searching.tree_text import parse_tree
 from explorer.course.algorithm import Exercise
 from explorer.course.breaking import PUZZLES, START
 from explorer.course.exercises import BREAKING, METHODS, reply

@@ -11,13 +11,13 @@ from filelock import FileLock
 
 from core import search
 from core.plugins import Plugins
-from core.problems.problem import Setup, prepare
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, prepare
 from core.study import tables
-from core.study.background.shelf import Shelf
 from core.study.examples import example
 from core.study.results import Results
 from explorer.exports import study_tables
+from explorer.host.studies.shelf import Shelf
+from explorer.host.workspace import Workspace
 from explorer.pages.experiments import PARTS, study_shelf
 from explorer.pages.experiments.study_list import STORED
 from tests.core.test_background_studies import at_rest

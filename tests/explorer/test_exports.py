@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
-from core.problems.problem import Setup, prepare
+from core.sources.problem import Setup, prepare
 from core.spreadsheet import csv_text
 from explorer.cli.main import main
 from explorer.exports import figure

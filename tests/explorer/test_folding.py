@@ -5,7 +5,7 @@ import math
 import pytest
 
 from core import record
-from core.search.prefixes import unspell
+from core.searching.prefixes import unspell
 from explorer.exports.figure import svg
 from explorer.exports.still import Still
 from explorer.scene.notation import Labels

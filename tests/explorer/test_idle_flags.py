@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from core.language.tree import Speaker
+from core.language.tree import TokenModel
 from explorer.cli import serve
 from explorer.cli.commands import APP, COMMANDS
 from explorer.cli.main import main
@@ -74,7 +74,7 @@ NOT_IN_THE_OUTPUT = "jobs", "scheduler"
 RELEASED = "labels base chain seed order structure noise tree row rows step costs"
 
 
-class TinyModel(Speaker):
+class TinyModel(TokenModel):
     """A language model of three tokens, whose odds depend on its name and on the text so far."""
 
     tokens, ends = (" a", " b", " c"), ()

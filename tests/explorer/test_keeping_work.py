@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from core import TableTree, load_dataset, search
-from core.problems.problem import Setup, held_out_rows, prepare
-from core.problems.workspace import Workspace
+from core.sources.problem import Setup, held_out_rows, prepare
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.searches import PageSearch
 from explorer.view import View

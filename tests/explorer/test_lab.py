@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from core.audit.audit import Audit
+from core.auditing.audit import Audit
 from core.heuristics.formula import Formula
 from core.plugins import Plugins
-from core.problems.problem import Setup, WorkedProblem, prepare
-from core.problems.workspace import Workspace
-from core.search.prefixes import unspell
+from core.searching.prefixes import unspell
+from core.sources.problem import Setup, WorkedProblem, prepare
 from explorer.charts import audit as audit_charts
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import Labels
 from explorer.searches import PageSearch
 from explorer.view import View

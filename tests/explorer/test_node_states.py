@@ -9,7 +9,7 @@ from core import Method, TableTree, Trace, record
 from core.annotation.annotate import annotate
 from core.rules.mask import MaskedTree, RuleBook
 from core.rules.vocabulary import Vocabulary
-from core.search.prefixes import spell
+from core.searching.prefixes import spell
 from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene, stored_scene

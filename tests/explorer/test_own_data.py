@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from core import ProbabilisticClassifierChain, load_dataset, search
-from core.problems.bases import BASES
-from core.problems.problem import Setup, prepare
+from core.fitting.bases import BASES
+from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
 from explorer.widgets import cache

@@ -6,9 +6,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.catalogue import KINDS
+from core.fitting.bases import BASES
 from core.plugins import Plugins
-from core.problems.bases import BASES
-from core.problems.workspace import Workspace
+from explorer.host.workspace import Workspace
 from explorer.view import View
 
 TIMES, MORE = "Nodes against time", "More than the best leaf"

@@ -7,8 +7,8 @@ import pytest
 
 import core
 from core import audit, search
-from core.data.own_tree import parse_tree
-from core.search.prefixes import spell
+from core.searching.prefixes import spell
+from core.searching.tree_text import parse_tree
 from explorer.course.site import openings
 from explorer.course.site.examples import examples
 from explorer.course.site.worker.messages import MOST_PRINTED, answer

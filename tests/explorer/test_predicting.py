@@ -23,10 +23,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core import ProbabilisticClassifierChain, load_dataset, search
-from core.problems.problem import Setup, prepare, split
-from core.problems.saved_chain import SavedChain
-from core.problems.workspace import Workspace
+from core.predicting.saved_chain import SavedChain
+from core.sources.problem import Setup, prepare, split
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from tests.explorer.test_own_data import launch
 from tests.explorer.test_pages import open_page
 

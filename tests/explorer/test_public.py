@@ -17,9 +17,9 @@ from core.data.formats.reading import read_table
 from core.data.limits import lowered
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.heuristics.gallery import GALLERY
-from core.problems.hosting import PUBLIC, Limits
-from core.problems.workspace import Workspace
 from explorer.cli.workspace import app_workspace
+from explorer.host.limits import PUBLIC, Limits
+from explorer.host.workspace import Workspace
 from explorer.lessons.source import lesson_files
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import HUNT, open_page, players
@@ -69,7 +69,7 @@ def test_a_slow_fit_is_refused_with_its_cause(link, cause):
 
 def test_a_link_fetches_nothing(monkeypatch):
     asked = []
-    monkeypatch.setattr("core.data.sources.read_openml", asked.append)
+    monkeypatch.setattr("core.data.loading.read_openml", asked.append)
     assert "in the picker" in warned(open_public(data="openml:40597"))
     assert asked == []
 
@@ -90,7 +90,7 @@ def test_the_apps_own_links_open(page, link):
 
 def test_searches_get_the_lower_budget_even_after_a_private_visit():
     source = """import streamlit as st
-from core.problems.problem import Setup
+from core.sources.problem import Setup
 from explorer.widgets.fits import fitted
 st.session_state.budgets = {fitted(Setup(data)).tree(0).budget for data in ("xor", "paper-tree")}"""
     assert PUBLIC.budget not in run_script(source, Limits()).session_state.budgets

@@ -9,8 +9,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from core import ProbabilisticClassifierChain, Trace, load_dataset, record
 from core.annotation.annotate import annotate
-from core.problems.problem import Setup, prepare
-from core.search.own_trees import adapt
+from core.searching.own_trees import adapt
+from core.sources.problem import Setup, prepare
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import explore_scene, stored_scene
 

@@ -17,11 +17,11 @@ from sklearn.preprocessing import OneHotEncoder
 import explorer
 from core import ProbabilisticClassifierChain, Sketch, TableTree, Trace, load_dataset, search
 from core.data.samples import SAMPLES
-from core.problems.problem import Setup, held_out_rows, prepare, training_rows
-from core.problems.saved_chain import SavedChain
-from core.problems.workspace import Workspace
-from core.search.prefixes import unspell
+from core.predicting.saved_chain import SavedChain
+from core.searching.prefixes import unspell
+from core.sources.problem import Setup, held_out_rows, prepare, training_rows
 from explorer.exports.formats import FORMATS, Exportable
+from explorer.host.workspace import Workspace
 from explorer.rows.card import weightiest
 from explorer.rows.row import Row
 from explorer.scene.notation import PART, Labels, short_names

@@ -8,8 +8,8 @@ import pytest
 
 from core import TableTree, record, search
 from core.catalogue import LINEUP
-from core.problems.problem import Setup, prepare
-from core.search.budget import Budget
+from core.searching.budget import Budget
+from core.sources.problem import Setup, prepare
 from core.study.measure import within_budget
 from explorer.scene.layout import tidy
 from explorer.scene.notation import Labels

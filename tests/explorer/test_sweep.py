@@ -10,8 +10,8 @@ import pytest
 
 from core.catalogue import KINDS
 from core.data.samples import SAMPLES, TEXT_SOURCES
+from core.fitting.bases import BASES
 from core.heuristics.gallery import GALLERY
-from core.problems.bases import BASES
 from tests.explorer.test_pages import chart_counts, open_page, players
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from core import TableTree
-from core.search.prefixes import unspell
+from core.searching.prefixes import unspell
 from explorer.lessons.source import lesson_files
 from explorer.scene.scale import COSTS
 from tests.explorer.test_pages import open_page

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.problems.edits import LONGEST_TEXT, edited_cells, parse_edits
-from core.problems.problem import Setup, prepare
-from core.problems.workspace import Workspace
+from core.sources.edits import LONGEST_TEXT, edited_cells, parse_edits
+from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
+from explorer.host.workspace import Workspace
 from explorer.pages.chains import PARTS
 from explorer.rows.card import row_card
 from explorer.rows.row import Row

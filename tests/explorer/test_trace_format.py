@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from core import Trace, record
 from core.catalogue import KINDS
-from core.search.events import Event
+from core.searching.events import Event
 from explorer.exports.formats import FORMATS, Exportable
 from explorer.scene.scenes import stored_scene
 from tests.core.test_any_tree import Odd

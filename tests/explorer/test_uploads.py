@@ -10,9 +10,9 @@ import pytest
 
 from core.data.formats.reading import read_table
 from core.data.tables.tags_proposal import tags_proposal
-from core.problems.hosting import Limits
-from core.problems.uploads import UploadFolder
-from core.problems.workspace import Workspace
+from explorer.host.limits import Limits
+from explorer.host.uploads import UploadFolder
+from explorer.host.workspace import Workspace
 from explorer.widgets.text import message, plain
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page

@@ -11,13 +11,13 @@ from streamlit.testing.v1 import AppTest
 
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.plugins import Plugins
-from core.problems.hosting import PUBLIC, Limits
-from core.problems.owner import Secret
-from core.problems.workspace import Workspace
 from explorer.app import main
-from explorer.app.invitation import Invitation
-from explorer.app.visitors import Visitor, secret_of
-from explorer.widgets import internals
+from explorer.host import internals
+from explorer.host.invitation import Invitation
+from explorer.host.limits import PUBLIC, Limits
+from explorer.host.owner import Secret
+from explorer.host.visitors import Visitor, secret_of
+from explorer.host.workspace import Workspace
 from tests.explorer.test_public import run_script
 
 HERE = {"host": "localhost:8501", "origin": "http://localhost:8501"}

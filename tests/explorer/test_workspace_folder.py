@@ -5,10 +5,10 @@ import os
 import pytest
 
 from core.errors import InputError
-from core.problems import workspace as workspaces
-from core.problems.disk_cache import stored
-from core.problems.owner import Secret
+from core.fitting.disk_cache import stored
 from explorer.cli.workspace import app_workspace
+from explorer.host import workspace as workspaces
+from explorer.host.owner import Secret
 
 
 def started(*flags):

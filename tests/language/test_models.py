@@ -80,7 +80,7 @@ def test_each_kind_of_cache_gives_what_a_plain_pass_does(kind, settings, tmp_pat
 
 def passes_of(tree):
     """A list that gets the shape of the tokens in each forward pass."""
-    shapes, network = [], tree.speaker._loaded.network
+    shapes, network = [], tree.token_model._loaded.network
     network.register_forward_pre_hook(lambda _, given: shapes.append(tuple(given[0].shape)))
     return shapes
 
@@ -101,7 +101,7 @@ def test_the_memory_is_bounded_and_forgetting_changes_no_number(tmp_path, monkey
     roomy = search(LanguageTree(tmp_path, PROMPT, 3), "uniform-cost")
     monkeypatch.setattr("core.language.network.LOGITS_BYTES", 3 * 200 * 4)
     monkeypatch.setattr("core.language.network.CACHE_BYTES", 4_000)
-    network = (tree := LanguageTree(tmp_path, PROMPT, 3)).speaker._network
+    network = (tree := LanguageTree(tmp_path, PROMPT, 3)).token_model._network
     first, best = tree.probabilities(()), search(tree, "uniform-cost")
     assert best.evaluations > 10
     assert (best.prefix, best.probability) == (roomy.prefix, pytest.approx(roomy.probability, 1e-4))

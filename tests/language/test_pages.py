@@ -10,10 +10,10 @@ from core.catalogue import KINDS
 from core.errors import InputError
 from core.language.recording import shipped
 from core.language.tree import load_model
-from core.problems.workspace import Workspace
 from explorer.cli.main import main
 from explorer.exports.formats import FORMATS
 from explorer.exports.still import Still
+from explorer.host.workspace import Workspace
 from explorer.scene.notation import joined, visible
 from explorer.scene.scenes import stored_scene
 from tests.explorer.test_pages import TIMES, open_page, players, show_part

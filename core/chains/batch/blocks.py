@@ -14,7 +14,7 @@ from core.chains.batch.answers import Answers
 from core.chains.coding import Floats, Indices
 from core.chains.linear_chain import LARGEST_SCORE, LinearChain
 from core.progress import Progress, part, silent
-from core.search.nodes import ROUNDING
+from core.searching.nodes import ROUNDING
 
 BLOCK = 8  # levels, which fill a byte
 BATCH, MOST_CREATED = 16_384, 1_000_000  # nodes that go into a block at a time, and come out

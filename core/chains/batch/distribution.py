@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from core.chains.coding import Floats, Indices
 from core.heuristics.box import tail_bound
-from core.search.budget import MAX_EVALUATIONS
-from core.search.nodes import Node, WideChildren, best_first
-from core.search.tree import WIDE, BaseTree
+from core.searching.budget import MAX_EVALUATIONS
+from core.searching.nodes import Node, WideChildren, best_first
+from core.searching.tree import WIDE, BaseTree
 
 Edges = Callable[[Indices, Indices], Floats]
 """The logarithms of the edges of row `which[i]` below `prefixes[i]`, which are of one level."""

@@ -15,11 +15,11 @@ from core.chains.links.link import Rows
 from core.heuristics.box import Box, unbounded_levels
 from core.progress import Progress, silent
 from core.rules.mask import BARRED
-from core.search.budget import Budget
-from core.search.method import run_search
-from core.search.methods.astar import AStar
-from core.search.nodes import ROUNDING
-from core.search.tree import BaseTree
+from core.searching.budget import Budget
+from core.searching.method import run_search
+from core.searching.methods.astar import AStar
+from core.searching.nodes import ROUNDING
+from core.searching.tree import BaseTree
 
 TreeOf = Callable[[int], BaseTree]
 

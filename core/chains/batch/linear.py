@@ -15,7 +15,7 @@ from core.chains.batch.settling import Settling, long_turn
 from core.chains.coding import Floats
 from core.chains.linear_chain import LinearChain
 from core.progress import Progress, part
-from core.search.nodes import ROUNDING
+from core.searching.nodes import ROUNDING
 
 # Measured on noisy and clean data: below both of these, h_box pays.
 UNSURE_EDGE, UNSURE_LEAF = 0.94, 0.03

@@ -17,7 +17,7 @@ from core.chains.coding import Floats, Indices, Marks
 from core.chains.linear_chain import LinearChain
 from core.progress import Progress, silent
 from core.rules.mask import BARRED
-from core.search.nodes import ROUNDING
+from core.searching.nodes import ROUNDING
 
 BATCH = 512  # nodes at a time
 FULL_TURN_UP_TO = 25  # labels

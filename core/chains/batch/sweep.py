@@ -14,7 +14,7 @@ import numpy as np
 from core.chains.batch.answers import FIRST_FLOOR, FLOOR_STEP, Answers
 from core.chains.coding import Floats, Indices, Marks
 from core.chains.links.link import Link, Rows
-from core.search.nodes import DECIMALS, ROUNDING
+from core.searching.nodes import DECIMALS, ROUNDING
 
 MOST_NODES = 4_000_000  # in one round, over all its rows
 LOWEST_FLOOR = 1e-300  # after that, there is none

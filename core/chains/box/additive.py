@@ -9,7 +9,7 @@ from core.chains.box.spans import Ends, Spans, additive_parts
 from core.chains.coding import Floats
 from core.chains.links.link import Rows, SoftmaxLink
 from core.chains.slots import Slots, from_each_on
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 
 class AdditiveSpans(Spans):

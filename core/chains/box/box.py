@@ -31,8 +31,8 @@ from core.chains.links.trees import TreeLink
 from core.chains.slots import Slots
 from core.heuristics.box import Interval
 from core.rules.mask import Known
-from core.search.prefixes import Prefix
-from core.search.tree import LogEdges
+from core.searching.prefixes import Prefix
+from core.searching.tree import LogEdges
 
 _SPANS: dict[type[ScoredLink], type[Spans]] = {
     SigmoidLink: AdditiveSpans,

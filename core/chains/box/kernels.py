@@ -13,7 +13,7 @@ from core.chains.coding import Floats
 from core.chains.links.kernels import RadialLink
 from core.chains.links.link import Rows
 from core.chains.slots import Slots
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 MOST_PAIRED = 32  # terms; the pairs of more cost too much, and are bounded with the rest
 

@@ -15,7 +15,7 @@ from core.chains.coding import Floats
 from core.chains.links.link import Rows
 from core.chains.links.networks import NetworkLink
 from core.chains.slots import Slots, from_each_on
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 _TINY = np.finfo(float).tiny
 

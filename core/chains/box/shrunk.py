@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.chains.coding import Floats, Indices
 from core.chains.links.trees import TreeLink
 from core.chains.slots import Slots
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 Bits = NDArray[np.uint64]
 """A bit for each slot, along the last axis."""

@@ -9,7 +9,7 @@ import numpy as np
 from core.chains.coding import Floats, Indices
 from core.chains.links.link import Rows, SoftmaxLink
 from core.chains.slots import Slots
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 Ends = Callable[[Prefix, int], tuple[Floats, Floats]]
 """Below a prefix, the lowest and highest scores of the links from a given one on, end to end."""

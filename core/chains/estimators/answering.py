@@ -16,8 +16,8 @@ from core.chains.masked_tree import masked
 from core.chains.prepared import ChainRows
 from core.inference import search
 from core.progress import Progress
-from core.search.method import Method
-from core.search.tree import BaseTree
+from core.searching.method import Method
+from core.searching.tree import BaseTree
 
 
 @dataclass(frozen=True, eq=False)

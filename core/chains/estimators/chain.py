@@ -33,9 +33,9 @@ from core.chains.estimators.structures import Designer, Structure, check_columns
 from core.errors import InputError, check_choice, check_count
 from core.progress import Progress, silent
 from core.rules.language import Rules
-from core.search.budget import MAX_NODES, Budget
-from core.search.method import Method
-from core.search.tree import BaseTree
+from core.searching.budget import MAX_NODES, Budget
+from core.searching.method import Method
+from core.searching.tree import BaseTree
 
 
 class ProbabilisticClassifierChain(LabelModel):

@@ -7,7 +7,7 @@ import numpy as np
 from core.chains.coding import Coding, Floats
 from core.chains.links.link import ConstantLink, Link, SigmoidLink
 from core.chains.slots import Slots
-from core.search.prefixes import Prefix
+from core.searching.prefixes import Prefix
 
 
 class Extremes:

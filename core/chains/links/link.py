@@ -13,8 +13,8 @@ import numpy as np
 from core.chains.coding import Coding, Floats, Indices, Matrix, take
 from core.chains.links.heads import Head, Sigmoid, Softmax
 from core.errors import InputError
-from core.search.prefixes import Prefix
-from core.search.tree import LogEdges
+from core.searching.prefixes import Prefix
+from core.searching.tree import LogEdges
 
 # Feature cells handed to a model at a time, which bounds the memory of a wide level.
 CELLS_PER_CALL = 2_000_000

@@ -7,14 +7,14 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from core.problems.problem import Problem, Setup, prepare
-from core.problems.workspace import Workspace
 from core.progress import Progress, part, silent
+from core.sources.problem import Problem, Setup, prepare
 from explorer.course.site import openings, pyodide
 from explorer.course.site.archive import archive
 from explorer.course.site.pages import Card, Pages
 from explorer.exports import figure
 from explorer.exports.still import Still
+from explorer.host.workspace import Workspace
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.openings import STORIES

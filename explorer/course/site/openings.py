@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, OWN_FORMULA, Catalogue
-from core.data.own_tree import parse_tree, spell_tree
 from core.data.random_tree import random_tree
 from core.plugins import PluginFiles
-from core.problems.problem import Setup
-from core.search.heuristic import UserHeuristic
-from core.search.methods.astar import AStar
+from core.searching.heuristic import UserHeuristic
+from core.searching.methods.astar import AStar
+from core.searching.tree_text import parse_tree, spell_tree
+from core.sources.problem import Setup
 from explorer.course.exercises import TITLES, reply
 from explorer.course.site.examples import examples, next_edge
 from explorer.course.site.results import YOURS, Json, searched

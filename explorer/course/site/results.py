@@ -3,14 +3,14 @@
 from typing import Any
 
 from core.annotation.annotate import annotate
-from core.audit.audit import Audit
-from core.search.budget import Budget
-from core.search.heuristic import Heuristic
-from core.search.method import Method
-from core.search.methods.astar import AStar
-from core.search.prefixes import spell
-from core.search.trace import Trace, record_search
-from core.search.tree import BaseTree
+from core.auditing.audit import Audit
+from core.searching.budget import Budget
+from core.searching.heuristic import Heuristic
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.prefixes import spell
+from core.searching.trace import Trace, record_search
+from core.searching.tree import BaseTree
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import probability, told_apart

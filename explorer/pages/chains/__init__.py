@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.problems.problem import held_out_rows
+from core.sources.problem import held_out_rows
 from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library, state

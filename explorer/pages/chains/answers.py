@@ -7,9 +7,9 @@ import numpy as np
 
 from core.chains.coding import Indices
 from core.chains.estimators.label_model import labels_of
-from core.problems.problem import FittedProblem
 from core.progress import Progress, part
-from core.search.budget import SCREEN_BUDGET
+from core.searching.budget import SCREEN_BUDGET
+from core.sources.problem import FittedProblem
 from explorer.pages.chains.family import SCORED_ROWS
 
 LabelSet = tuple[Any, ...]

@@ -21,16 +21,16 @@ from core.chains.estimators.structures import Trial
 from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
-from core.problems.fit_cache import cached, code_digest
-from core.problems.problem import Setup, base_for, held_out_rows, noisy_labels, training_rows
-from core.problems.saved_chain import SAVED_BASE
-from core.problems.scores import scores_of
-from core.problems.training import Fit, fitting, kept_fit, label_frame, new_chain, new_fit
-from core.problems.workspace import Workspace
+from core.fitting.fit_cache import cached, code_digest
+from core.fitting.training import Fit, fitting, kept_fit, label_frame, new_chain, new_fit
+from core.predicting.saved_chain import SAVED_BASE
 from core.progress import Progress, part, silent
-from core.search.budget import SCREEN_BUDGET
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.budget import SCREEN_BUDGET
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
+from core.sources.problem import Setup, base_for, held_out_rows, noisy_labels, training_rows
+from core.sources.scores import scores_of
+from explorer.host.workspace import Workspace
 
 T = TypeVar("T")
 Line = dict[str, Any]

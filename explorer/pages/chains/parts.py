@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.problems.problem import FittedProblem, Setup, training_rows
 from core.progress import Progress
+from core.sources.problem import FittedProblem, Setup, training_rows
 from explorer.charts import chains as chain_charts
 from explorer.pages.chains import family as families
 from explorer.pages.chains.answers import Answers

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.problems.saved_chain import SAVED_BASE
+from core.predicting.saved_chain import SAVED_BASE
 from explorer.searches import PageSearch
 from explorer.widgets import controls, state, timings
 from explorer.widgets.fits import fitted

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.catalogue import DEFAULT_METHOD
-from core.problems.saved_chain import SAVED_BASE
+from core.predicting.saved_chain import SAVED_BASE
 from explorer.pages.data.answers import NO_LABEL, Answers, Question
 from explorer.pages.data.summary import summarised
 from explorer.pages.data.upload import show_notes

@@ -13,12 +13,19 @@ from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.data.tables.table import Table
 from core.data.tables.truths import label_truths
-from core.problems.new_rows import Rows, label_cells, label_values, own_columns, read_given, rows_in
-from core.problems.predictions import Predictions, predict
-from core.problems.problem import FittedProblem, Setup, unlabelled_rows
-from core.problems.questions import spell_given
-from core.problems.schema import Schema
+from core.predicting.new_rows import (
+    Rows,
+    label_cells,
+    label_values,
+    own_columns,
+    read_given,
+    rows_in,
+)
+from core.predicting.predictions import Predictions, predict
+from core.predicting.schema import Schema
 from core.progress import Progress
+from core.sources.problem import FittedProblem, Setup, unlabelled_rows
+from core.sources.questions import spell_given
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
 from explorer.widgets.fits import fitted

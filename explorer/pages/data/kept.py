@@ -5,7 +5,7 @@ from datetime import datetime
 import streamlit as st
 
 from core.errors import InputError
-from core.problems.uploads import Upload
+from explorer.host.uploads import Upload
 from explorer.pages.data.dropped import read_again
 from explorer.scene.notation import listed
 from explorer.widgets import library, state

@@ -7,11 +7,11 @@ import streamlit as st
 from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.data.formats.text import is_unicode
-from core.problems.joined import joined
-from core.problems.problem import held_out_rows, training_rows
-from core.problems.saved_chain import SAVED_BASE
-from core.problems.schema import Schema
-from core.problems.uploads import Upload, digest_of
+from core.predicting.joined import joined
+from core.predicting.saved_chain import SAVED_BASE
+from core.predicting.schema import Schema
+from core.sources.problem import held_out_rows, training_rows
+from explorer.host.uploads import Upload, digest_of
 from explorer.pages.data.answer_table import answer_table
 from explorer.pages.data.answers import HELD_OUT, UNLABELLED, Question, answers, known_cells
 from explorer.pages.data.reading import chosen_reading, preview, reading_controls

@@ -8,14 +8,14 @@ import streamlit as st
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
 from core.data.formats.reading import about
-from core.data.sources import stem
+from core.data.loading import stem
 from core.data.tables.label_choice import LabelChoice, choose_labels, proposal
 from core.data.tables.roles import text_proposal
 from core.data.tables.table import Table
 from core.data.tables.tags_proposal import tags_proposal
 from core.errors import InputError
-from core.problems.uploads import Labels, Upload
 from explorer.data_notes import all_notes
+from explorer.host.uploads import Labels, Upload
 from explorer.pages.data import reading as how
 from explorer.pages.data.dropped import Dropped, settle
 from explorer.scene.notation import counted, listed

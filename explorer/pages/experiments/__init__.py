@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.problems.bases import BASES
+from core.fitting.bases import BASES
 from explorer.pages.experiments import study_views
 from explorer.pages.experiments.study_form import new_study
 from explorer.pages.experiments.study_list import chosen_study

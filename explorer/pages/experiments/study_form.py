@@ -7,8 +7,8 @@ import streamlit as st
 from core.catalogue import KINDS, PAPERS_METHODS
 from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.problems.protocols import PROTOCOLS
-from core.study.background.request import Request
+from core.fitting.protocols import PROTOCOLS
+from explorer.host.studies.request import Request
 from explorer.pages.experiments import study_shelf
 from explorer.pages.experiments.study_list import CHOSEN
 from explorer.scene.notation import listed

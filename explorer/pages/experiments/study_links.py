@@ -9,11 +9,11 @@ import streamlit as st
 
 from core.errors import InputError
 from core.progress import silent
-from core.study.background.request import Request
 from core.study.examples import Example, example
 from core.study.folder import Folder
 from core.study.pieces import digest
 from core.study.results import Results
+from explorer.host.studies.request import Request
 from explorer.widgets import library, state
 from explorer.widgets.text import message
 from explorer.widgets.workspace import workspace

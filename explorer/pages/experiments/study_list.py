@@ -10,10 +10,10 @@ import streamlit as st
 
 from core.errors import InputError
 from core.progress import silent
-from core.study.background.request import Request
-from core.study.background.shelf import KeptStudy
 from core.study.folder import Folder
 from core.study.results import Results
+from explorer.host.studies.request import Request
+from explorer.host.studies.shelf import KeptStudy
 from explorer.pages.experiments import study_shelf
 from explorer.pages.experiments.study_links import check_plugins, data_in_picker
 from explorer.scene.notation import counted
@@ -47,7 +47,7 @@ def chosen_study() -> Results:
             "download what you need."
         )
     folder = folders[chosen]
-    with workspace().discreet("The study"):
+    with workspace().hiding_paths("The study"):
         results = remembered(_version(folder), lambda progress: Results.of(folder), "large")
     _say_unfinished(results, next((study for study in own if study.name == chosen), None))
     return results

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.study.background.shelf import KeptStudy, Shelf
-from explorer.widgets import internals
+from explorer.host import internals
+from explorer.host.studies.shelf import KeptStudy, Shelf
 from explorer.widgets.workspace import workspace
 
 # Streamlit waits two minutes for a visitor whose connection has dropped.

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.problems.protocols import PROTOCOLS
+from core.fitting.protocols import PROTOCOLS
 from core.study import tables
 from core.study.examples import Example
 from core.study.results import Results

@@ -6,9 +6,9 @@ import streamlit as st
 
 from core.chains.batch.conditional import LARGEST_ERROR
 from core.chains.batch.distribution import DRAWS
-from core.search.method import info_of
-from core.search.prefixes import Prefix
-from core.search.tree import log
+from core.searching.method import info_of
+from core.searching.prefixes import Prefix
+from core.searching.tree import log
 from explorer.charts.chains import probability_bars
 from explorer.charts.data import LABELS_SHOWN
 from explorer.charts.style import NAME_LENGTH

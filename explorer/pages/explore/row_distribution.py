@@ -20,10 +20,10 @@ from core.chains.coding import Floats, Indices
 from core.chains.row_tree import RowTree
 from core.progress import Progress
 from core.rules.mask import MaskedTree
-from core.search.events import Event, Sampled
-from core.search.method import Method, run_search
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.events import Event, Sampled
+from core.searching.method import Method, run_search
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 
 SHOWN = 8
 

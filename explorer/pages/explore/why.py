@@ -7,10 +7,10 @@ from core.annotation.optimum import Optimum
 from core.chains.contributions import Contributions, contributions
 from core.chains.row_tree import RowTree
 from core.chains.standing import Standing
-from core.problems.problem import FittedProblem
 from core.rules.mask import MaskedTree
-from core.search.prefixes import Prefix, spell
-from core.search.tree import log
+from core.searching.prefixes import Prefix, spell
+from core.searching.tree import log
+from core.sources.problem import FittedProblem
 from explorer.charts.why import contribution_bars
 from explorer.pages.explore.why_not import standing_in_words
 from explorer.scene.notation import Labels, counted

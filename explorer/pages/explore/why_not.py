@@ -5,8 +5,8 @@ import math
 from core.annotation.optimum import Optimum
 from core.chains.standing import Standing
 from core.rules.mask import MaskedTree
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree
 from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.numbers import probability, told_apart
 

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.audit.audit import Audit
-from core.audit.rivals import Rival, rivals
+from core.auditing.audit import Audit
+from core.auditing.rivals import Rival, rivals
 from core.heuristics.bounds import BestPath, LevelMaxima
 from core.heuristics.formula import Formula
-from core.search.heuristic import Heuristic
+from core.searching.heuristic import Heuristic
 from explorer.charts import audit as audit_charts
 from explorer.charts.timings import markup
 from explorer.pages.lab import heuristics

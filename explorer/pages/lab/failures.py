@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from core.audit.audit import Audit
-from core.audit.counterexamples import shrink, try_random_trees
-from core.audit.hunt import Finding, hunt
-from core.audit.regression import pytest_file
-from core.data.own_tree import MOST_CHARACTERS, spell_tree
-from core.problems.problem import Problem
-from core.search.heuristic import Heuristic
-from core.search.own_trees import TableTree
+from core.auditing.audit import Audit
+from core.auditing.counterexamples import shrink, try_random_trees
+from core.auditing.hunt import Finding, hunt
+from core.auditing.regression import pytest_file
+from core.searching.heuristic import Heuristic
+from core.searching.own_trees import TableTree
+from core.searching.tree_text import MOST_CHARACTERS, spell_tree
+from core.sources.problem import Problem
 from explorer.pages.lab.heuristics import mistyped, named
 from explorer.scene.findings import skipped
 from explorer.scene.notation import counted

@@ -9,7 +9,7 @@ from core.catalogue import OWN_FORMULA
 from core.errors import InputError
 from core.heuristics.formula import Formula
 from core.heuristics.gallery import GALLERY, Mistake
-from core.search.heuristic import Heuristic
+from core.searching.heuristic import Heuristic
 from explorer.view import View
 from explorer.widgets import state
 from explorer.widgets.text import plain

@@ -9,7 +9,7 @@ from core import record
 from core.annotation.annotate import annotate
 from core.data.limits import lowered, within
 from core.data.samples import SAMPLES
-from core.search.trace import Trace
+from core.searching.trace import Trace
 from explorer.exports.formats import Exportable
 from explorer.pages.trace.uploads import Upload, kept_upload
 from explorer.scene.scale import COSTS, PROBABILITIES

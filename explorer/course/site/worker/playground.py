@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 
 from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, MethodKind
-from core.data.own_tree import parse_tree
-from core.search.heuristic import Heuristic, UserHeuristic, checked_log
-from core.search.method import Method
-from core.search.prefixes import Prefix
-from core.search.tree import BaseTree, Tree
+from core.searching.heuristic import Heuristic, UserHeuristic, checked_log
+from core.searching.method import Method
+from core.searching.prefixes import Prefix
+from core.searching.tree import BaseTree, Tree
+from core.searching.tree_text import parse_tree
 from explorer.course.site.results import Json, audited, searched
 from explorer.course.site.worker.leftovers import tidied_afterwards
 from explorer.course.site.worker.student_code import StudentCode, pointing_at_line

@@ -18,11 +18,11 @@ from core.catalogue import Catalogue
 from core.errors import InputError, line_of
 from core.heuristics.formula import Formula
 from core.plugins import contents
-from core.search.heuristic import Heuristic, UserHeuristic
-from core.search.method import Method
-from core.search.nodes import Node
-from core.search.run import Run
-from core.search.tree import BaseTree
+from core.searching.heuristic import Heuristic, UserHeuristic
+from core.searching.method import Method
+from core.searching.nodes import Node
+from core.searching.run import Run
+from core.searching.tree import BaseTree
 from explorer.course.site.results import YOURS
 
 FILE = "your code"

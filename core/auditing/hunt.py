@@ -1,0 +1,84 @@
+"""One heuristic audited on many rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from core.auditing.audit import Audit
+from core.auditing.report import Check, Report, worst
+from core.errors import InputError
+from core.progress import Progress, part, silent
+from core.searching.heuristic import Heuristic
+from core.searching.nodes import DECIMALS
+from core.searching.tree import BaseTree
+
+VIOLATIONS_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One row's audit. To save memory, its `report` keeps only the worst violations."""
+
+    row: int
+    report: Report
+    violations: int
+    inconsistencies: int
+    worst: Check | None
+    log_optimum: float | None
+    versus_error: str | None = None
+    """Why the second heuristic could not be compared on this row."""
+
+    @property
+    def log_kept(self) -> float | None:
+        """The answer's probability over the optimum's, where that is known."""
+        if self.log_optimum is None:
+            return None
+        return min(0.0, round(self.report.result.log_probability - self.log_optimum, DECIMALS))
+
+
+def hunt(
+    tree_of: Callable[[int], BaseTree],
+    rows: Sequence[int],
+    heuristic: Heuristic,
+    seed: int = 0,
+    progress: Progress = silent,
+    versus: Heuristic | None = None,
+) -> list[Finding]:
+    """Audit each row, and sort the worst first: by the probability lost, then by h / h*."""
+    findings = []
+    for done, row in enumerate(rows):
+        step = part(progress, done, len(rows), f"Auditing row {done + 1} of {len(rows)}")
+        tree = tree_of(row)
+        try:
+            audit = Audit(tree, heuristic, tree.budget, seed, step)
+            report = audit.report
+        except InputError as error:
+            raise InputError(f"In row {row}: {error}" if len(rows) > 1 else error) from error
+        versus_error = None
+        if versus is not None:
+            try:
+                report = audit.against(versus)
+            except InputError as error:
+                versus_error = str(error)
+        optimum = audit.truth.best.get(())
+        finding = _finding(row, report, optimum[0] if optimum else None)
+        findings.append(replace(finding, versus_error=versus_error))
+    return sorted(
+        findings,
+        key=lambda f: (
+            not f.report.changed_answer,
+            (f.log_kept or 0) if f.report.changed_answer else 0,
+            round(f.worst.slack, 9) if f.worst else 1,
+        ),
+    )
+
+
+def _finding(row: int, report: Report, log_optimum: float | None) -> Finding:
+    worst_first = sorted(report.violations, key=lambda check: round(check.slack, 9))
+    brief = replace(
+        report,
+        checks=(),
+        violations=tuple(worst_first[:VIOLATIONS_KEPT]),
+        inconsistencies=report.inconsistencies[:VIOLATIONS_KEPT],
+    )
+    counts = len(report.violations), len(report.inconsistencies)
+    return Finding(row, brief, *counts, worst(report.violations), log_optimum)

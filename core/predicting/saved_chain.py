@@ -1,0 +1,182 @@
+"""A chain from a file that was named on the command line. Nothing else is ever unpickled."""
+
+import logging
+import pickle
+import warnings
+from copy import copy
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.chains.estimators.chain import ProbabilisticClassifierChain
+from core.chains.estimators.label_model import labels_of
+from core.chains.estimators.unwrapping import unwrapped
+from core.chains.estimators.words import Words
+from core.data.dataset import Dataset
+from core.data.formats.choices import Reading
+from core.data.tables.aside import FREE_TEXT
+from core.data.tables.features import Feature, encode
+from core.data.tables.table import Table
+from core.errors import InputError, check_version
+from core.files import AnyPath, write_whole
+from core.predicting.foreign_chain import TEXT_OPTION, ForeignChain
+from core.predicting.named_columns import LackingFeatureError
+from core.predicting.new_rows import as_table, label_values, value_of
+from core.predicting.schema import Schema, width
+from core.stored.former_reading import WESTERN, former_table
+
+SAVED_BASE = "chain"
+"""The name of a saved chain among the base models."""
+VERSION = 2
+"""The version of the `schema_` that a saved chain carries. In 1, files were read otherwise."""
+
+
+def save_chain(path: AnyPath, chain: ProbabilisticClassifierChain, schema: Schema) -> None:
+    """The file is the chain itself, so that it is of use in Python too."""
+    (chain := copy(chain)).schema_ = {"version": VERSION, **schema.plain()}
+    try:
+        content = pickle.dumps(chain)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(f"This base model cannot be saved: {error}.") from error
+    write_whole(path, content)
+
+
+class SavedChain:
+    def __init__(self, path: str | Path) -> None:
+        self.name = name = Path(path).name
+        with warnings.catch_warnings(record=True, action="always") as raised:
+            try:
+                saved = joblib.load(path)
+            except Exception as error:  # a pickle can raise anything
+                raise InputError(
+                    f"Cannot open {name} as a pickle: {error!r:.200}."
+                    + " If its base model is a plug-in’s, give that --plugin too."
+                    * isinstance(error, ModuleNotFoundError)
+                ) from error
+            try:
+                self.chain = unwrapped(saved)
+            except InputError as error:
+                raise InputError(f"{name} holds no chain that can be used: {error}") from error
+        self.warnings = list(dict.fromkeys(str(warning.message) for warning in raised or []))
+        self.schema = self._schema() if saved is self.chain else None
+        """The schema of its training data, if `save_chain` wrote the file."""
+
+    def _schema(self) -> Schema | None:
+        if not (plain := dict(getattr(self.chain, "schema_", {}))):
+            return None
+        version = plain.pop("version", None)
+        check_version(f"{self.name} has chain", version, VERSION)
+        schema = Schema.from_plain(plain)
+        if version == 1:
+            former = partial(
+                former_table, names=schema.column_names, known_words=self._known_words(schema)
+            )
+            schema = replace(schema, as_in_training=former)
+        # It may since have been fitted to other data, in Python.
+        fitted = labels_of(self.chain).names, getattr(self.chain, "n_features_in_", None)
+        return schema if fitted == (list(schema.labels), width(schema.features)) else None
+
+    def reading(self, encoding: str | None, header: int | None) -> Reading:
+        """As `Schema.reading`."""
+        if self.schema is None:
+            reading = Reading(encoding, header, tuple(getattr(self.chain, "feature_names_in_", ())))
+        else:
+            reading = self.schema.reading(encoding, header)
+        version = getattr(self.chain, "schema_", {}).get("version")
+        return replace(reading, former_encoding=WESTERN) if version == 1 else reading
+
+    def _known_words(self, schema: Schema) -> list[str]:
+        words = [*schema.column_names, *schema.labels]
+        words += [value for feature in schema.features for value in feature.values or ()]
+        if isinstance(self.chain.preprocessor_, Words):
+            words += map(str, self.chain.preprocessor_.get_feature_names_out())
+        return words
+
+    def in_its_roles(self, data: Dataset) -> Dataset:
+        """The data set, with the chain's features if it has its columns in other roles."""
+        if data.table is None:
+            return data
+        if self.schema is None:
+            return ForeignChain(self.name, self.chain).in_its_roles(data)
+        table, wanted = self.schema.as_in_training(data.table), self.schema.features
+        lacks_one = any(table.find(feature.name) is None for feature in wanted)
+        if lacks_one or (table is data.table and _has_features(data, wanted)):
+            return data
+        data = data.with_features(table, wanted, as_sparse=self.schema.sparse)
+        return replace(data, label_names=self._label_names(data, table))
+
+    def _label_names(self, data: Dataset, table: Table) -> list[str]:
+        """As `table` has them, in which a chain of format 1 may know them garbled."""
+        assert data.table is not None
+        names = {a.name: b.name for a, b in zip(data.table.columns, table.columns, strict=True)}
+        return [names.get(name, name) for name in data.label_names]
+
+    def on(self, data: Dataset) -> tuple[ProbabilisticClassifierChain, Any, Any]:
+        """The chain with names for its labels; and X and Y in the form that it knows."""
+        notes: list[str] = []
+        try:
+            if self.schema is None:
+                found = ForeignChain(self.name, self.chain).on(data, notes)
+            else:
+                Y = self._labels(self.schema, data)
+                found = self.chain, _features(self.schema, data, notes), Y
+        except LackingFeatureError as error:
+            why = data.set_aside.get(error.name)
+            raise InputError(
+                f"{self.name} takes the feature {error.name!r:.60}, which {data.name} "
+                + (f"sets aside as {why}." if why else "lacks.")
+                + f" {TEXT_OPTION}" * (why == FREE_TEXT)
+            ) from None
+        for note in notes:
+            if note not in self.warnings:  # the app asks again and again
+                self.warnings.append(note)
+                logging.getLogger(__name__).warning("%s: %s", data.name, note)
+        return found
+
+    def _labels(self, schema: Schema, data: Dataset) -> NDArray[Any]:
+        """Y in the chain's values, by the words that both files have for them."""
+        Y = np.full((len(data.Y), len(schema.labels)), np.nan, object)
+        for cells, (name, words) in zip(Y.T, label_values(self.chain, schema).items(), strict=True):
+            if name not in data.label_names:
+                if schema.tags is None or set(data.label_names).isdisjoint(schema.labels):
+                    raise InputError(
+                        f"{self.name} has the label {name!r:.60}, which {data.name} lacks."
+                    )
+                cells[data.labelled] = 0  # a tag that none of these rows has
+                continue
+            label = data.label_names.index(name)
+            for value, word in (data.spellings[label] if data.spellings else {}).items():
+                # The app would call the chain's 1 by this data's word for 1.
+                if value in words and {0, 1} >= set(words) and value_of(word, words) == 1 - value:
+                    raise InputError(
+                        f"In the label {name!r:.60}, {self.name} counts {words[1]!r:.40} as on, "
+                        f"and {data.name} does not. Choose as when it was fitted (--on VALUE)."
+                    )
+            codes, values = pd.factorize(data.Y[:, label])
+            for code, value in enumerate(values.tolist()):
+                own = value_of(str(data.as_written(label, value)), words)
+                cells[codes == code] = value if own is None else own
+        return Y
+
+
+def _has_features(data: Dataset, wanted: list[Feature]) -> bool:
+    own = {(feature.name.casefold(), feature.role) for feature in data.features}
+    return all((feature.name.casefold(), feature.role) in own for feature in wanted)
+
+
+def _features(schema: Schema, data: Dataset, notes: list[str]) -> Any:
+    """X as in training, whatever nominal values these rows have, and in whatever order."""
+    if (data.features, sparse.issparse(data.X)) == (schema.features, schema.sparse):
+        return data.X
+    table = as_table(data)
+    for feature in schema.features:
+        if table.find(feature.name) is None:
+            raise LackingFeatureError(feature.name, table)
+    return encode(table, schema.features, notes, as_sparse=schema.sparse)

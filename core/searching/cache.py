@@ -1,0 +1,102 @@
+"""What one search remembers of its tree, and the count of evaluations that follows from it."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from core.searching.budget import OutOfBudget
+from core.searching.prefixes import Prefix
+from core.searching.tree import WIDE, BaseTree, LogEdges, T
+
+WIDE_EDGES_KEPT = 10_000_000
+
+
+class CachedTree(BaseTree):
+    """A view of a tree that evaluates each node only once, and counts the evaluations.
+
+    A search and its heuristic share one. So a node's estimate reuses what was read for its
+    parent's, as in the paper's section 4.1.
+    """
+
+    def __init__(self, source: BaseTree, max_evaluations: float = math.inf) -> None:
+        super().__init__(source.outline)
+        self._source, self.max_evaluations, self.costly = source, max_evaluations, source.costly
+        self.budget = source.budget
+        self.edges: dict[Prefix, LogEdges] = {}
+        self.early_leaves: set[Prefix] = set()
+        self.asked: dict[Prefix, bool] | None = None
+        """Set this to a dict to learn which nodes are asked for, and whether each was new."""
+        self.notes: dict[object, Any] = {}
+        """What the heuristics work out once for a search, each under a key of its own."""
+        self._counted: set[bytes | Prefix] = set()
+        self._charged = 0
+        self._wide = deque[Prefix]()
+
+    @property
+    def evaluations(self) -> int:
+        return len(self._counted) + self._charged
+
+    def learn(self, edges: dict[Prefix, LogEdges], early_leaves: set[Prefix]) -> None:
+        """Take over what a search has read already."""
+        self.count(list(map(_key, edges)))
+        self.edges |= edges
+        self.early_leaves |= early_leaves
+
+    def ends_at(self, prefix: Prefix) -> bool:
+        if ends := self._source.ends_at(prefix):
+            self.early_leaves.add(prefix)
+        return ends
+
+    def has_node(self, prefix: Prefix) -> bool:
+        return prefix in self.edges or self._source.has_node(prefix)
+
+    def bars(self, prefix: Prefix) -> bool:
+        return self._source.bars(prefix)
+
+    def capability(self, kind: type[T]) -> T | None:
+        return self._source.capability(kind)
+
+    def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        known = self.edges
+        if len(prefixes) == 1 and self.asked is None and (edges := known.get(prefixes[0])):
+            return [edges]  # by far the commonest call
+        missing = [prefix for prefix in prefixes if prefix not in known]
+        if missing or self.asked is not None:
+            self.count(list(map(_key, prefixes)))
+        if missing:
+            known.update(zip(missing, self._source.log_edges(missing), strict=True))
+        found = list(map(known.__getitem__, prefixes))
+        if missing and (width := len(known[missing[0]])) > WIDE:
+            # To bound the memory, old wide nodes are forgotten. Asking again does not count again.
+            self._wide += missing
+            while len(self._wide) * width > WIDE_EDGES_KEPT:
+                known.pop(self._wide.popleft(), None)
+        return found
+
+    def charge(self, evaluations: int) -> None:
+        """Count work that belongs to no single node, such as bounding a link for h_box."""
+        if len(self._counted) + self._charged + evaluations > self.max_evaluations:
+            raise OutOfBudget("evaluations")
+        self._charged += evaluations
+
+    def count(self, keys: Sequence[bytes | Prefix], *, listed: bool = True) -> None:
+        """Count these nodes as evaluated. If that would break the budget, count none and raise.
+
+        Unless `listed` is false, they are also noted in `asked`.
+        """
+        fresh = set(keys) - self._counted
+        if len(self._counted) + self._charged + len(fresh) > self.max_evaluations:
+            raise OutOfBudget("evaluations")
+        self._counted |= fresh
+        if listed and self.asked is not None:
+            for key in keys:
+                self.asked.setdefault(tuple(key), key in fresh)
+
+
+def _key(prefix: Prefix) -> bytes | Prefix:
+    """A prefix as bytes where its values allow, since h_l makes those far faster than tuples."""
+    try:
+        return bytes(prefix)
+    except ValueError:
+        return prefix

@@ -1,0 +1,106 @@
+"""The part of a tree that a trace carries, so that it can be drawn without the model."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from core.errors import InputError
+from core.searching.cache import CachedTree
+from core.searching.prefixes import Prefix, describe
+from core.searching.tree import WIDE, BaseTree, LogEdges, Outline
+
+
+class NotRecordedError(InputError):
+    """A node whose edges the excerpt lacks."""
+
+
+@dataclass
+class SomeValues(Sequence[Any]):
+    """The values of a wide level. Only those that the trace mentions keep their names."""
+
+    length: int
+    names: dict[int, Any]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.names.get(index, range(self.length)[index])
+
+
+@dataclass
+class Excerpt(BaseTree):
+    """A tree that knows only some of its edges. Asking for others raises `NotRecordedError`."""
+
+    outline: Outline
+    edges: dict[Prefix, LogEdges]
+    """The edges below each node that was read, unless it is wide."""
+    early_leaves: set[Prefix] = field(default_factory=set)
+    single_edges: dict[Prefix, float] = field(default_factory=dict)
+    """Some edges of wide nodes, each under the child that it leads to."""
+    optimum: Prefix | None = None
+    """The tree's best leaf, if one was proven."""
+    impossible: frozenset[Prefix] = frozenset()
+    """The nodes that fit the known labels and rules, and whose g is 0 by the model's own edges."""
+
+    def __post_init__(self) -> None:
+        super().__init__(self.outline)
+        columns = list(range(self.depth))
+        if not columns or len(self.names) != self.depth or sorted(self.order) != columns:
+            raise InputError("its labels' names, order and values do not match")
+        for prefix, below in self.edges.items():
+            fits = not self.is_leaf(prefix[: self.depth]) and len(self.values[len(prefix)])
+            if not 0 < len(below) <= fits or not all(edge <= 0 for edge in below):
+                raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "outline" not in state:  # pickled by release 1.0.0
+            outline = Outline(state["_values"], state["_names"], state["_order"])
+            state = vars(Excerpt(outline, state["edges"], optimum=state["optimum"]))
+        vars(self).update(state)
+
+    @classmethod
+    def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
+        """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""
+        values: list[Sequence[Any]] = [
+            list(each) if len(each) <= WIDE else SomeValues(len(each), {}) for each in read.values
+        ]
+        nodes = set(nodes)
+        wide = {n: some for n, some in enumerate(values, 1) if isinstance(some, SomeValues)}
+        for node in nodes if wide else ():
+            if some := wide.get(len(node)):
+                some.names[node[-1]] = read.values[len(node) - 1][node[-1]]
+        edges = {prefix: below for prefix, below in read.edges.items() if len(below) <= WIDE}
+        outline, impossible = replace(read.outline, values=values), _impossible(read, nodes)
+        return cls(outline, edges, set(read.early_leaves), impossible=impossible)
+
+    def rules_out(self, prefix: Prefix) -> bool:
+        """Of a node whose g is 0: whether that is due to the tree's conditions."""
+        return bool(self.outline.conditions) and prefix not in self.impossible
+
+    def ends_at(self, prefix: Prefix) -> bool:
+        return prefix in self.early_leaves
+
+    def log_edge(self, end: Prefix) -> float | None:
+        """The edge that leads to a node, if it is known."""
+        below = self.edges.get(end[:-1], ())
+        return below[end[-1]] if end[-1] < len(below) else self.single_edges.get(end)
+
+    def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        try:
+            return [self.edges[prefix] for prefix in prefixes]
+        except KeyError as error:
+            message = f"The trace has no edges below {describe(*error.args)}."
+            raise NotRecordedError(message) from None
+
+
+def _impossible(read: CachedTree, nodes: set[Prefix]) -> frozenset[Prefix]:
+    if not read.outline.conditions or read.outline.running_text:  # it has no mask
+        return frozenset()
+    zeros = set[Prefix]()
+    for node in sorted(nodes - {()}, key=len):
+        edges = read.edges.get(node[:-1])
+        if node[:-1] in zeros or (edges and edges[node[-1]] == -math.inf):
+            zeros.add(node)
+    return frozenset(node for node in zeros if not read.bars(node))

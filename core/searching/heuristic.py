@@ -1,0 +1,122 @@
+"""What a search needs of a heuristic, and a user's function in that form."""
+
+import inspect
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Real
+from types import CodeType, FrameType
+from typing import Any, ClassVar, cast
+
+from core.errors import InputError, line_of, quoted_line
+from core.searching.cache import CachedTree
+from core.searching.events import Edge, Reason
+from core.searching.prefixes import Prefix, describe
+from core.searching.tree import BaseTree, Tree, log
+
+
+class Heuristic(ABC):
+    """An estimate of the largest product of edges from a node to a leaf."""
+
+    admissible: ClassVar[bool] = False
+    """True only for the built-in bounds: nothing else may prove an answer."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """How a method's name spells it, as in `astar:h_nl:2`."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its name for people."""
+
+    @property
+    def formula(self) -> str | None:
+        """The same heuristic as a formula, if it can be written as one."""
+        return None
+
+    @abstractmethod
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        """The logarithm of the estimate. Never called at a leaf."""
+
+    def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
+        """The edges whose product is the estimate, if it is such a product."""
+        return ()
+
+    def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
+        """Why the estimate that was just made holds, for a bound that has no `edges` to show."""
+        return ()
+
+    def defers(self, tree: CachedTree) -> bool:
+        """Whether A* should put off each estimate until its node is at the front of the queue."""
+        return False
+
+    def check(self, tree: BaseTree, max_evaluations: int) -> None:  # noqa: B027 - optional
+        """Raise `UnaffordableError` if a single estimate is sure to break the budget."""
+
+
+class UserHeuristic(Heuristic):
+    """A plain function of a tree and a prefix that returns a probability."""
+
+    def __init__(self, function: Callable[[Tree, Prefix], float], title: str = "") -> None:
+        self.function = function
+        self._title = title or getattr(function, "__name__", "a function")
+
+    @property
+    def name(self) -> str:
+        return f"function:{self.title}"
+
+    @property
+    def title(self) -> str:
+        return self._title
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        try:
+            value = self.function(tree, prefix)
+        except (Exception, SystemExit) as error:
+            code = self._code()
+            raise InputError(
+                f"The heuristic {self.title} raised {type(error).__name__} at {describe(prefix)}"
+                f"{line_of(error, code.co_filename if code else '')}: {error}"
+            ) from error
+        if (log_h := checked_log(value)) is None:
+            place = self._returning_line(tree, prefix)
+            raise InputError(f"The heuristic {self.title} {no_probability(value, prefix, place)}")
+        return log_h
+
+    def _code(self) -> CodeType | None:
+        function: Any = inspect.unwrap(self.function)
+        function = getattr(function, "func", function)  # of a partial
+        return getattr(function, "__code__", getattr(type(function).__call__, "__code__", None))
+
+    def _returning_line(self, tree: CachedTree, prefix: Prefix) -> str:
+        """A return leaves no traceback, so the call is made again and watched."""
+        if (code := self._code()) is None:
+            return ""
+        lines, before = [code.co_firstlineno], sys.getprofile()
+
+        def watch(frame: FrameType, event: str, argument: object) -> None:
+            if event == "return" and frame.f_code is code:
+                lines.append(frame.f_lineno)
+
+        sys.setprofile(watch)
+        try:
+            with suppress(Exception):
+                self.function(tree, prefix)
+        finally:
+            sys.setprofile(before)
+        return quoted_line(code.co_filename, lines[-1])
+
+
+def checked_log(value: object) -> float | None:
+    """The logarithm of what a heuristic returned, if that is a number from 0 up."""
+    if not isinstance(value, (float, Real)) or not (number := cast(float, value)) >= 0:
+        return None
+    # Infinity times a g of 0 would put NaN in the queue.
+    return log(min(number if isinstance(number, int) else float(number), sys.float_info.max))
+
+
+def no_probability(value: object, prefix: Prefix, place: str = "") -> str:
+    return f"gave {value!r:.60} at {describe(prefix)}{place}; it must give a number from 0 up."

@@ -1,0 +1,158 @@
+"""What a search method provides, and the one way to start one."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.errors import InputError, line_of
+from core.searching.budget import Budget, OutOfBudget
+from core.searching.events import Hook, Result
+from core.searching.heuristic import Heuristic
+from core.searching.nodes import Ranking, ranking
+from core.searching.run import OnStep, Run
+from core.searching.tree import BaseTree
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of pseudocode, and the kind of step that marks it."""
+
+    text: str
+    moment: str | None = None
+
+
+@dataclass(frozen=True)
+class MethodInfo:
+    """All that a picture or a table says of a method. `Method` explains the fields."""
+
+    title: str
+    pseudocode: tuple[Line, ...] = ()
+    frontier: str = "queue"
+    why: str = ""
+    why_pruned: str = ""
+    priority: str | None = None
+    weight: float = 1.0
+    heuristic: str | None = None
+    exact: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.weight < math.inf or self.priority not in (None, "g", "e"):
+            raise InputError('A method’s weight is above 0, and its priority "g", "e" or None')
+
+    @property
+    def rank(self) -> Ranking:
+        return ranking(self.weight, deepest_first=self.frontier == "stack")
+
+
+class Method(ABC):
+    """A way to search a tree. Subclass it and write `solve`; all else has a default.
+
+    Attributes
+    ----------
+    name, title : str
+        What commands and links call it, and what a picture does. By default both are the class's
+        name in lower case.
+    heuristic : str or function, optional
+        Gives each node its h: a name such as "h_nl:2", a formula, or a function of (tree, prefix).
+    pseudocode : list
+        The lines that the player shows. A line given as a pair (line, moment) is highlighted on
+        each step of that kind: "start", "expand", "prune", "leaf", "again", "complete", "sample"
+        or "answer".
+    frontier : str
+        What the queued nodes are called. With "stack", `run.queue` takes the deepest node first.
+    priority : "g" or "e", optional
+        Set it if each step visits the queued node with the highest g, its probability, or with the
+        highest e = g · h. The step's sentence then names the runner-up too.
+    weight : float
+        With a weight other than 1, `run.queue` orders the nodes by e = g · h^weight.
+    why, why_pruned : str
+        The reasons in a step's sentence, which complete "Visited 10, as …" and "pruned 10 …". In
+        them, {highest} and {e} become "lowest" and "f" when the picture shows costs.
+    exact : bool
+        Whether it always finds the optimum. A study takes this on trust.
+
+    Examples
+    --------
+    >>> from core import TableTree, search
+    >>> class Timid(Method):
+    ...     name = "timid"
+    ...     def solve(self, run):
+    ...         run.visit(node := run.root)
+    ...         while not run.is_leaf(node):
+    ...             node, other = run.expand(node)
+    ...             run.prune(other, "it is not the first")
+    ...             run.visit(node)
+    ...         return run.finish(node)
+    >>> search(TableTree({"": 0.6, "0": 0.8, "1": 0.6}), Timid()).prefix
+    (0, 0)
+    """
+
+    heuristic: Heuristic | None = None
+    pseudocode: Sequence[str | tuple[str, str]] = ()
+    frontier, why, why_pruned, weight = "queue", "", "", 1.0
+    priority: str | None = None
+
+    @cached_property
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+    @cached_property
+    def title(self) -> str:
+        return self.name
+
+    @cached_property
+    def exact(self) -> bool:
+        return False
+
+    @abstractmethod
+    def solve(self, run: Run) -> Result:
+        """Search from `run.root`, and return `run.finish(leaf)`."""
+
+    def check(self, tree: BaseTree, budget: Budget) -> None:
+        """Raise `UnaffordableError` if the search is sure not to fit the budget."""
+        if self.heuristic is not None:
+            self.heuristic.check(tree, budget.evaluations)
+
+
+def info_of(method: Method) -> MethodInfo:
+    code = method.pseudocode
+    lines = code.strip("\n").splitlines() if isinstance(code, str) else code
+    return MethodInfo(
+        str(method.title),
+        tuple(Line(line) if isinstance(line, str) else Line(*line) for line in lines),
+        str(method.frontier),
+        str(method.why),
+        str(method.why_pruned),
+        priority=method.priority,
+        weight=float(method.weight),
+        heuristic=method.heuristic.name if method.heuristic else None,
+        exact=bool(method.exact),
+    )
+
+
+def run_search(
+    tree: BaseTree,
+    method: Method,
+    budget: Budget,
+    seed: int = 0,
+    hook: Hook | None = None,
+    on_step: OnStep | None = None,
+) -> tuple[Result, Run]:
+    """Every search starts here. It gives an answer even when a budget runs out."""
+    rank = ranking(method.weight, deepest_first=method.frontier == "stack")
+    run = Run(tree, budget, method.heuristic, rank, seed, hook, on_step)
+    try:
+        result = method.solve(run)
+    except OutOfBudget as spent:
+        result = run.give_up(spent.budget)
+    except Exception as error:
+        if isinstance(error, InputError) or type(method).__module__.startswith("core."):
+            raise
+        where = line_of(error, method.solve.__code__.co_filename)
+        message = f"The method {method.name} raised {type(error).__name__}{where}: {error}"
+        raise InputError(message) from error
+    if not isinstance(result, Result):
+        raise InputError(f"The method {method.name} must end with `return run.finish(leaf)`.")
+    return result, run

@@ -1,0 +1,42 @@
+"""Limited discrepancy search: every path that leaves greedy's choice at most K times."""
+
+from core.searching.events import Result
+from core.searching.method import Method
+from core.searching.run import Run
+
+
+class Discrepancy(Method):
+    frontier, why = "stack", "it is on top of the stack"
+    why_pruned = "as this path has no discrepancy left"
+    pseudocode = (
+        ("stack ← {root}", "start"),
+        "while stack is not empty:",
+        ("  n ← pop; if a better leaf: keep", "leaf"),
+        ("  push n’s children, best last", "expand"),
+        ("  at K discrepancies, only the best", "prune"),
+        ("return the best leaf", "answer"),
+    )
+
+    def __init__(self, allowed: int) -> None:
+        self.allowed = allowed
+        self.name, self.title = f"discrepancy:{allowed}", f"Limited discrepancy, K = {allowed}"
+
+    def solve(self, run: Run) -> Result:
+        # Each entry has siblings that are still to be visited, and the discrepancies left to them.
+        best, stack = run.root, [(run.queue(run.root), self.allowed)]
+        while stack:
+            siblings, left = stack[-1]
+            if (node := siblings.pop()) is None:
+                stack.pop()
+                continue
+            while node is not None:  # greedy's way down is free
+                run.visit(node)
+                run.note("Discrepancies left", str(left))
+                if run.is_leaf(node) and (best is run.root or run.exceeds(node.log_g, best.log_g)):
+                    run.note("Best leaf so far", best := node)
+                (children := run.queue()).add_children(node)
+                node = children.pop()
+                if not left:
+                    children.prune("discrepancy")
+                stack.append((children, left - 1))
+        return run.finish(best)

@@ -1,0 +1,38 @@
+"""The ε-approximate algorithm: uniform-cost search that queues only nodes with g > ε."""
+
+from core.searching.events import Result
+from core.searching.method import Method
+from core.searching.nodes import best_first
+from core.searching.run import Run
+from core.searching.tree import log
+
+
+class Epsilon(Method):
+    priority, why, why_pruned = "g", "it has the {highest} g in the queue", "as g {≤} {ε}"
+    pseudocode = (
+        ("queue ← {root}", "start"),
+        "while queue is not empty:",
+        "  n ← take the {highest} g",
+        ("  if n is a leaf: return n", "answer"),
+        ("  queue n’s children with g {>} {ε}", "expand"),
+        ("complete each dead end greedily", "complete"),
+        ("return the best completion", "answer"),
+    )
+
+    def __init__(self, epsilon: float) -> None:
+        self.log_epsilon = log(epsilon)
+        self.name, self.title = f"epsilon:{epsilon:.12g}", f"ε-approximate, ε = {epsilon:.12g}"
+
+    def solve(self, run: Run) -> Result:
+        queue = run.queue(keep=lambda log_g: run.exceeds(log_g, self.log_epsilon), reason="epsilon")
+        dead_ends, node = [], run.root
+        while True:
+            run.visit(node)
+            if run.is_leaf(node):  # it beats all that was pruned, whose g is at most ε
+                return run.finish(node, proven=True)
+            if not queue.add_children(node):
+                dead_ends.append(node)
+            if (following := queue.pop()) is None:
+                leaves = [run.descend(end, "dead-end") for end in dead_ends]
+                return run.finish(min(leaves, key=best_first))
+            node = following

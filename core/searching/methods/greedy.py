@@ -1,0 +1,20 @@
+"""Greedy search, the classic classifier chain: one path, never reconsidered."""
+
+from core.searching.events import Result
+from core.searching.method import Method
+from core.searching.run import Run
+
+
+class Greedy(Method):
+    name, title, frontier = "greedy", "Greedy", "next node"
+    why = "the {likeliest} edge leads to it"
+    pseudocode = (
+        ("n ← root", "start"),
+        "while n is not a leaf:",
+        ("  n ← its {likeliest} child", "expand"),
+        ("return n", "answer"),
+    )
+
+    def solve(self, run: Run) -> Result:
+        run.visit(run.root)
+        return run.finish(run.descend(run.root, "chosen"))

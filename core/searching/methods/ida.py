@@ -1,0 +1,42 @@
+"""Iterative deepening A*: depth-first down to a threshold on e, which falls with each round."""
+
+from core.searching.events import Result
+from core.searching.heuristic import Heuristic
+from core.searching.method import Method
+from core.searching.run import Run
+
+
+class IterativeDeepening(Method):
+    frontier, why = "stack", "it is on top of the stack"
+    why_pruned = "as {e} {<} the threshold"
+    pseudocode = (
+        ("threshold ← {e} of the root", "start"),
+        ("each round: stack ← {root}", "again"),
+        "  while stack is not empty:",
+        ("    pop n; if a leaf: return n", "answer"),
+        ("    push children: {e} {≥} threshold", "expand"),
+        "  threshold ← best {e} pruned",
+    )
+
+    def __init__(self, heuristic: Heuristic) -> None:
+        self.heuristic, self.exact = heuristic, heuristic.admissible
+        self.name, self.title = f"ida:{heuristic.name}", f"IDA* with {heuristic.title}"
+
+    def solve(self, run: Run) -> Result:
+        threshold, pruned = run.root.log_e, list[float]()
+
+        def within(log_e: float) -> bool:
+            if beyond := run.exceeds(threshold, log_e):
+                pruned.append(log_e)
+            return not beyond
+
+        while True:
+            stack = run.queue(run.root, keep=within, reason="threshold")
+            while node := stack.pop():
+                run.visit(node)
+                if node is run.root:
+                    run.note("Threshold", threshold)
+                if run.is_leaf(node):
+                    return run.finish(node, proven=self.exact)
+                stack.add_children(node)
+            threshold, pruned = max(pruned), []

@@ -1,0 +1,21 @@
+"""Uniform-cost search: A* with h = 1."""
+
+from core.searching.events import Result
+from core.searching.method import Method
+from core.searching.methods.astar import best_first_search
+from core.searching.run import Run
+
+
+class UniformCost(Method):
+    name, title, exact = "uniform-cost", "Uniform-cost", True
+    priority, why = "g", "it has the {highest} g in the queue"
+    pseudocode = (
+        ("queue ← {root}", "start"),
+        "loop:",
+        "  n ← take the {highest} g",
+        ("  if n is a leaf: return n", "answer"),
+        ("  queue n’s children", "expand"),
+    )
+
+    def solve(self, run: Run) -> Result:
+        return best_first_search(run, proves=True)

@@ -1,0 +1,66 @@
+"""What a command or the app was started with, as far as a source may need it to make its tree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.catalogue import Catalogue, built_in_kind
+from core.data.samples import NEXT_WORDS
+from core.errors import InputError
+from core.fitting.bases import BASES, Base, own_base
+from core.language.recording import shipped
+from core.language.tree import INSTALL, TokenModel
+from core.plugins import Plugins
+from core.predicting.saved_chain import SAVED_BASE, SavedChain
+
+
+@dataclass(eq=False)
+class Resources:
+    plugins: Plugins = field(default_factory=Plugins)
+    saved: SavedChain | None = None
+    models: Mapping[str, Any] = field(default_factory=dict)
+    """Base models that were handed over in Python, by name."""
+    language_model: TokenModel | None = None
+
+    def __post_init__(self) -> None:
+        self.catalogue = Catalogue(self.plugins)
+        taken = [name for name in self.plugins.methods if built_in_kind(name)]
+        taken += [name for name in self.plugins.bases if name in (*BASES, SAVED_BASE)]
+        if taken:
+            raise InputError(f"A plug-in uses the built-in name {taken[0]}. Give it another.")
+
+    @property
+    def bases(self) -> dict[str, Base]:
+        """The base models that can be fitted."""
+        own = {**self.plugins.bases, **self.models}
+        return BASES | {name: own_base(name, model) for name, model in own.items()}
+
+    def base(self, name: str) -> Base:
+        if name not in self.bases:
+            raise InputError(
+                f"There is no base model {name!r:.60}. They are {', '.join(self.bases)}."
+            )
+        return self.bases[name]
+
+    def check_base(self, name: str) -> None:
+        """As `base`, but the saved chain counts too."""
+        if name == SAVED_BASE:
+            self.saved_chain()
+        else:
+            self.base(name)
+
+    def saved_chain(self) -> SavedChain:
+        if self.saved is None:
+            raise InputError("A saved chain needs its file, which is named at the start (--chain).")
+        return self.saved
+
+    def token_model(self, source: str) -> TokenModel:
+        """The recording or the model, by its name as a source."""
+        if source == NEXT_WORDS:
+            return shipped()
+        if self.language_model is None:
+            raise InputError(
+                "A language model is named at the start, with pcc-explorer --model. That needs the "
+                f"extra [language]. {INSTALL}"
+            )
+        return self.language_model

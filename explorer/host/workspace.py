@@ -1,0 +1,91 @@
+"""All that a command or the app was started with. Only the command line names a file."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from core.data.dataset import Dataset
+from core.data.loading import FOLDER_VARIABLE, data_files, load_one_of
+from core.data.samples import LANGUAGE_MODEL, SAMPLES
+from core.errors import InputError
+from core.files import clear_drafts
+from core.sources.resources import Resources
+from explorer.host.limits import Limits
+
+WORKSPACE_VARIABLE = "PCC_WORKSPACE"
+
+
+@dataclass(eq=False)
+class Workspace(Resources):
+    lessons: Path | None = None
+    study: Path | None = None
+    data: dict[str, Path | str] = field(default_factory=dict)
+    """From --data: each data set's name in the picker, and its source."""
+    label_options: dict[str, Any] = field(default_factory=dict)
+    """How to read the labels of the data sets in `data`."""
+    start: dict[str, str] = field(default_factory=dict)
+    """What a link without `data` opens on."""
+    limits: Limits = field(default_factory=Limits)
+    folder: Path | None = None
+    """Where uploads and studies are kept. With None, nothing outlasts a visit."""
+    guest: bool = False
+    """Whether it is for a visitor from whom the user's own files are kept."""
+
+    def for_guests(self) -> "Workspace":
+        """Without the folder, and without the data, the chain and the study that were named."""
+        start = {} if self.data or self.saved else self.start
+        return replace(self, guest=True, folder=None, data={}, saved=None, study=None, start=start)
+
+    @property
+    def shows_paths(self) -> bool:
+        """Whether the visitor may learn where the server's files are."""
+        return not (self.guest or self.limits.public)
+
+    @cached_property
+    def sources(self) -> dict[str, Path | str]:
+        """All the data that a link may name, the user's own first."""
+        # What --data names comes first in the order, and also wins where two names clash.
+        own = {} if self.guest else self.data | data_in(os.environ.get(FOLDER_VARIABLE)) | self.data
+        live = [LANGUAGE_MODEL] if self.language_model else []
+        samples = [name for name in SAMPLES if name != LANGUAGE_MODEL]
+        return own | {name: name for name in (*live, *samples)}
+
+    def load(self, name: str) -> Dataset:
+        options = self.label_options if name in self.data else {}
+        with self.hiding_paths(f"The data set {name}"):
+            return load_one_of(len(self.data), self.sources[name], **options)
+
+    @contextmanager
+    def hiding_paths(self, what: str) -> Iterator[None]:
+        """For a stranger, an error is logged and not shown, because it may name a path."""
+        try:
+            yield
+        except InputError as error:
+            if self.shows_paths:
+                raise
+            logging.getLogger(__name__).error("%s", error)
+            raise InputError(f"{what} cannot be read. The server’s log says why.") from error
+
+
+def own_folder(named: str | None) -> Path:
+    """The workspace's folder, with `uploads` and `studies` in it, which only the user can enter."""
+    chosen = named or os.environ.get(WORKSPACE_VARIABLE)
+    folder = Path(chosen or user_data_path("pcc-explorer", appauthor=False)).expanduser().resolve()
+    with suppress(OSError):  # the app runs without it, and saving reports the error
+        for place in (folder, folder / "uploads", folder / "studies"):
+            place.mkdir(0o700, parents=True, exist_ok=True)
+    clear_drafts(folder / "uploads")
+    return folder
+
+
+def data_in(folder: str | None) -> dict[str, Path | str]:
+    """Each of a folder's data sets once, by its shortest name."""
+    names = {path: name for name, path in reversed(data_files(folder).items())}
+    return {name: path.resolve() for path, name in sorted(names.items())}
