@@ -4,6 +4,7 @@ import os
 import statistics
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -14,8 +15,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import chromium, owners_page, running_app, settle
 from core import load_dataset
 from core.data.loading import FOLDER_VARIABLE, data_files
-from core.fitting.fit_cache import afresh
+from core.fitting.fit_cache import FitCache
 from core.sources.problem import FittedProblem, Setup, prepare
+from core.sources.resources import Resources
 
 LARGE = "corel5k"
 TREE, DIGITS = ".tree .node", ".answers svg"
@@ -69,8 +71,8 @@ def launches(browser: Browser) -> None:
         f"ratio {second / first:.2f} (target: 0.1). With xor it takes {bare:.1f} s."
     )
     with TemporaryDirectory() as cache:
-        os.environ.update(PCC_CACHE_DIR=cache, PCC_CACHE_MB="")
-        fit = partial(prepare, Setup(LARGE), data=load_dataset(LARGE))
+        resources = Resources(fits=FitCache(Path(cache)))
+        fit = partial(prepare, Setup(LARGE), resources, data=load_dataset(LARGE))
         first, second = seconds(fit), seconds(fit)
     print(
         f"{LARGE}, the chain alone: {first:.2f} s, then {second:.2f} s; ratio {second / first:.3f}"
@@ -121,7 +123,7 @@ def threads(name: str, base: str) -> None:
     found = {}
     while perf_counter() - start < 2:
         for limit, taken in times.items():
-            with afresh(), threadpool_limits(limit):
+            with threadpool_limits(limit):
                 begun = perf_counter()
                 problem = prepare(Setup(name, base), data=data)
                 taken.append(perf_counter() - begun)

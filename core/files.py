@@ -41,6 +41,12 @@ def clear_drafts(folder: AnyPath) -> None:
                 draft.unlink()
 
 
+def check_private(status: os.stat_result) -> None:
+    """Refuse a file or folder that is not the user's alone. Windows has other rights."""
+    if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o077):
+        raise PermissionError("Someone else could have written this.")
+
+
 def _moved(draft: Path, target: Path) -> bool:
     """False if someone cleared the draft away first."""
     try:

@@ -43,6 +43,8 @@ class Base:
     make: Callable[[int], Any]
     takes_sparse: bool = True
     scaling: Literal["standard", "0 to 1", "none"] = "standard"
+    own: bool = False
+    """Whether it is the user's own, and not one of `BASES`."""
 
 
 BASES = {
@@ -86,4 +88,4 @@ def own_base(name: str, estimator: Any) -> Base:
         seeds = {n: seed for n in unseeded if n.rpartition("__")[2] == "random_state"}
         return clone(estimator).set_params(**seeds)
 
-    return Base(name, make, get_tags(estimator).input_tags.sparse, "none")
+    return Base(name, make, get_tags(estimator).input_tags.sparse, "none", own=True)

@@ -82,4 +82,4 @@ def under_protocol(name: str, base: Base, protocol: str, two_valued: bool) -> Ba
         )
 
     # On unscaled features the kernel is all but 0, for every gamma of the paper's grid.
-    return Base(base.title, make, scaling="0 to 1" if name == "svm" else "none")
+    return Base(base.title, make, scaling="0 to 1" if name == "svm" else "none", own=base.own)

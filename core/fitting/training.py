@@ -22,7 +22,7 @@ from core.data.dataset import Dataset
 from core.data.limits import within
 from core.errors import InputError
 from core.fitting.bases import Base
-from core.fitting.fit_cache import cached
+from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.progress import Progress, silent
 
 M = TypeVar("M", bound=LabelModel)
@@ -57,21 +57,25 @@ def train(
     base: Base,
     seed: int,
     progress: Progress = silent,
+    fits: FitCache = NO_CACHE,
     **design: Any,
 ) -> ProbabilisticClassifierChain:
     """Imputing and scaling are learnt from `rows` alone. `Y` may be the labels with noise."""
     chain = new_chain(data, base, seed, **design)
-    chain = kept_fit(chain, data, base, data.X[rows], label_frame(data, Y, rows), progress).model
+    X, labels = data.X[rows], label_frame(data, Y, rows)
+    fit = fit_model(chain, data, base, X, labels, progress, fits)
     progress(1, "Fitted")
-    return chain
+    return fit.model
 
 
-def kept_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress) -> Fit[M]:
-    """From the disk, if the same fit was made before; `model` itself then stays unfitted."""
-    return cached(lambda: new_fit(model, data, base, X, Y, progress), model, X, Y)
+def fit_model(
+    model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress, fits: FitCache
+) -> Fit[M]:
+    """If `fits` has the same fit already, that is returned and `model` itself stays unfitted."""
+    return fits.cached(lambda: _new_fit(model, data, base, X, Y, progress), base, [model, X, Y])
 
 
-def new_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress) -> Fit[M]:
+def _new_fit(model: M, data: Dataset, base: Base, X: Any, Y: Any, progress: Progress) -> Fit[M]:
     start = perf_counter()
     with fitting(data, base):
         if isinstance(model, ProbabilisticClassifierChain):

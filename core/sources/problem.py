@@ -257,7 +257,7 @@ def prepare(
     if lacks_label(data, row):
         training, held_out = data.labelled, tuple(unlabelled_rows(data))
     base = base_for(setup, workspace, Y[training])
-    chain = train(data, Y, training, base, setup.seed, progress, **setup.design)
+    chain = train(data, Y, training, base, setup.seed, progress, workspace.fits, **setup.design)
     return FittedProblem(data, data.X, Y, chain, held_out, setup.noise > 0, training=training)
 
 

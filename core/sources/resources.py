@@ -8,6 +8,7 @@ from core.catalogue import Catalogue, built_in_kind
 from core.data.samples import NEXT_WORDS
 from core.errors import InputError
 from core.fitting.bases import BASES, Base, own_base
+from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.language.recording import shipped
 from core.language.tree import INSTALL, TokenModel
 from core.plugins import Plugins
@@ -21,6 +22,7 @@ class Resources:
     models: Mapping[str, Any] = field(default_factory=dict)
     """Base models that were handed over in Python, by name."""
     language_model: TokenModel | None = None
+    fits: FitCache = NO_CACHE
 
     def __post_init__(self) -> None:
         self.catalogue = Catalogue(self.plugins)

@@ -15,6 +15,7 @@ from core.chains.estimators.label_model import labels_of
 from core.chains.estimators.label_values import LabelValues
 from core.data.dataset import Dataset
 from core.fitting.bases import Base
+from core.fitting.fit_cache import FitCache
 from core.fitting.training import train
 from core.progress import Progress
 from core.sources.problem import Setup, held_out_rows, training_rows
@@ -86,13 +87,18 @@ def _leaves(values: LabelValues, Y: NDArray[Any], unknown: int) -> Indices:
 
 
 def held_out_scores(
-    setup: Setup, data: Dataset, base: Base, rules: Sequence[str], progress: Progress
+    setup: Setup,
+    data: Dataset,
+    base: Base,
+    rules: Sequence[str],
+    progress: Progress,
+    fits: FitCache,
 ) -> dict[str, Judged]:
     """By method, on the split that the app and `search` have for this setup."""
     rows, training = held_out_rows(setup, data), training_rows(setup, data)
 
     def fitted(**design: Any) -> Any:
-        return train(data, data.Y, training, base, setup.seed, progress, **design)
+        return train(data, data.Y, training, base, setup.seed, progress, fits, **design)
 
     def scored(chain: Any) -> Judged:
         found = infer_rows(chain, data.X[rows], progress, None, rules, data.spellings)

@@ -17,7 +17,6 @@ from core.annotation.optimum import Optimum
 from core.auditing.report import TOLERANCE
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
-from core.fitting.fit_cache import afresh
 from core.fitting.protocols import PROTOCOLS, fit_version
 from core.plugins import Plugins
 from core.progress import Progress, part, silent
@@ -79,7 +78,7 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
     """Losses are over all the fold's rows; all else is over its timed rows."""
     workspace = Resources(plugins, models=piece.own_models)
     # One thread, so that times and last digits do not depend on how many pieces run at once.
-    with threadpool_limits(1), afresh():
+    with threadpool_limits(1):
         problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)
         assert isinstance(problem, FittedProblem)
         rows = list(problem.held_out)

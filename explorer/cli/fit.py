@@ -24,11 +24,12 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if {ending[1:].lower() for ending in out.suffixes[-2:]} & {*ENDINGS, "xml", "py"}:
         raise InputError(f"A chain is saved as a pickle, such as chain.pkl, and not as {out.name}.")
     data, schema = read_training(arguments)
-    found = held_out_scores(setup, data, base, arguments.rule, progress)
+    found = held_out_scores(setup, data, base, arguments.rule, progress, workspace.fits)
     progress(1, "")
     print(*_report(setup, data, found), sep="\n", flush=True)
     rows = trainable(data)
-    save_chain(out, train(data, data.Y, rows, base, setup.seed, progress, **setup.design), schema)
+    chain = train(data, data.Y, rows, base, setup.seed, progress, workspace.fits, **setup.design)
+    save_chain(out, chain, schema)
     print(f"\nWrote {out}: the chain, fitted anew to all {len(rows):,} labelled rows.")
     if arguments.rule:
         print("The scores are under the rules. The file has none: give --rule to predict too.")

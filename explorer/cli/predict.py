@@ -116,7 +116,10 @@ def _by_a_fit(
     base = workspace.base(setup.base)
     with about(Path(arguments.new).name):
         rows = read_rows(table, Schema.of(data), notes)
-    return train(data, data.Y, data.labelled, base, setup.seed, terminal(), **setup.design), rows
+    chain = train(
+        data, data.Y, data.labelled, base, setup.seed, terminal(), workspace.fits, **setup.design
+    )
+    return chain, rows
 
 
 def _by_saved(

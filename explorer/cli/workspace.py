@@ -10,6 +10,7 @@ from pathlib import Path
 from core.data.loading import ENDINGS, FOLDER_VARIABLE, locate, stem
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.errors import InputError
+from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
 from core.predicting.saved_chain import SAVED_BASE, SavedChain
@@ -29,7 +30,8 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
     if saved := None if arguments.chain is None else SavedChain(arguments.chain):
         tell(saved.name, saved.warnings)
     model = None if arguments.model is None else load_model(arguments.model or DEFAULT_MODEL)
-    return Workspace(plugins, saved, language_model=model)
+    fits = NO_CACHE if is_public() else FitCache.from_environment()
+    return Workspace(plugins, saved, language_model=model, fits=fits)
 
 
 @cache
@@ -37,7 +39,7 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     """All that the app was started with. Each visitor gets as much of it as is theirs."""
     idle_flags(arguments := parse(argv))  # under `streamlit run`, nothing has checked them yet
     if public := arguments.public or is_public():
-        os.environ[PUBLIC_VARIABLE] = "1"  # for what has no workspace, such as the cache on disk
+        os.environ[PUBLIC_VARIABLE] = "1"  # so that `is_public` agrees with the flag
     if public and arguments.workspace is not None:
         raise InputError(
             "A public host has no owner and keeps nothing, so it takes no --workspace. Leave out "

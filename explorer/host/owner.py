@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.fitting.disk_cache import check_own
+from core.files import check_private
 
 FILE = "owner-secret"
 
@@ -24,7 +24,7 @@ class Secret:
         """The folder's own. A new one replaces any that is damaged, or that others could read."""
         path = folder / FILE
         with suppress(OSError), path.open("rb") as file:
-            check_own(os.fstat(file.fileno()), forbidden=0o077)
+            check_private(os.fstat(file.fileno()))
             if re.fullmatch(b"[0-9a-f]{64}", stored := file.read()):
                 return cls(stored.decode(), lasting=True)
         value = secrets.token_hex(32)

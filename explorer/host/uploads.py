@@ -21,7 +21,7 @@ from core.data.tables.label_choice import LabelChoice, choose_labels
 from core.data.tables.table import Table
 from core.errors import InputError, check_version
 from core.files import clear_drafts, write_whole
-from core.fitting import disk_cache
+from core.fitting.fit_cache import FitCache
 from core.stored.first_uploads import reopened, reopened_table
 
 FORMAT, VERSION = "pcc-explorer-upload", 2
@@ -150,13 +150,13 @@ class UploadFolder:
     def has(self, upload_id: str) -> bool:
         return any(self.path.glob(f"{upload_id}.data"))
 
-    def delete(self, upload_id: str) -> None:
+    def delete(self, upload_id: str, fits: FitCache) -> None:
         """With the fits, which hold its words. The record goes last, so one can try again."""
         for path in self._records():
             if path.stem == upload_id:
                 try:
                     path.with_suffix(".data").unlink(missing_ok=True)
-                    disk_cache.clear()
+                    fits.clear()
                     self._clear_leftovers()
                     path.unlink(missing_ok=True)
                 except OSError as error:

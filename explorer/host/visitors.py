@@ -49,13 +49,13 @@ class Visitor:
         if launched.folder is None:
             return launched
         if is_public():  # by Streamlit's secrets, which the command reads only once it has begun
-            return replace(launched, folder=None, limits=PUBLIC)
+            return replace(launched.keeping_nothing(), limits=PUBLIC)
         if self.holds(secret_of(launched.folder)):
             return launched
         if not self.is_local:
             return replace(launched.for_guests(), limits=PUBLIC)
         # With no address to open, whoever has started the app is among the local visitors.
-        return launched.for_guests() if invited else replace(launched, folder=None)
+        return launched.for_guests() if invited else launched.keeping_nothing()
 
 
 def _hostname(named: str) -> str:

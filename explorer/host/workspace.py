@@ -16,6 +16,7 @@ from core.data.loading import FOLDER_VARIABLE, data_files, load_one_of
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.errors import InputError
 from core.files import clear_drafts
+from core.fitting.fit_cache import NO_CACHE
 from core.sources.resources import Resources
 from explorer.host.limits import Limits
 
@@ -38,10 +39,16 @@ class Workspace(Resources):
     guest: bool = False
     """Whether it is for a visitor from whom the user's own files are kept."""
 
+    def keeping_nothing(self) -> "Workspace":
+        """Without the folder and the cache of fits, so that a visit leaves nothing on disk."""
+        return replace(self, folder=None, fits=NO_CACHE)
+
     def for_guests(self) -> "Workspace":
-        """Without the folder, and without the data, the chain and the study that were named."""
+        """Keeping nothing, and without the data, the chain and the study that were named."""
         start = {} if self.data or self.saved else self.start
-        return replace(self, guest=True, folder=None, data={}, saved=None, study=None, start=start)
+        return replace(
+            self.keeping_nothing(), guest=True, data={}, saved=None, study=None, start=start
+        )
 
     @property
     def shows_paths(self) -> bool:

@@ -10,6 +10,7 @@ import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -17,10 +18,10 @@ import streamlit as st
 
 from core.chains.estimators.parallel import one_thread_each
 from core.errors import InputError, UnaffordableError
-from core.fitting import disk_cache
 from core.progress import Progress
 from explorer.host.limits import AT_HOME
 from explorer.host.uploads import ID_PATTERN, UploadFolder
+from explorer.host.workspace import Workspace
 from explorer.widgets.text import plain
 from explorer.widgets.workspace import limits, workspace
 
@@ -90,13 +91,7 @@ def remembered(
 
 def for_later(key: object, compute: Callable[[Progress], T], kind: str) -> Callable[[Progress], T]:
     """The same as a function that a download can call, outside the visitor's session."""
-    may_write = _disk_permission(key)
-
-    def work(progress: Progress) -> T:
-        with disk_cache.writing_if(may_write):
-            return compute(progress)
-
-    return partial(_filled, _slot(kind, key), work, limits().seconds)
+    return partial(_filled, _slot(kind, key), compute, limits().seconds)
 
 
 def forget(upload: str) -> None:
@@ -113,12 +108,20 @@ def _uploads_in(text: str) -> set[str]:
     return set(re.findall(f"@({ID_PATTERN})", text))
 
 
-def _disk_permission(key: object) -> Callable[[], bool]:
-    """Only the owner's fits are kept. Each holds its upload's words, and must not outlast it."""
-    if (folder := workspace().folder) is None:
-        return lambda: False
-    uploads, ids = UploadFolder(folder / "uploads"), _uploads_in(repr(key))
-    return lambda: all(map(uploads.has, ids))
+def workspace_for_fitting(data_name: str) -> Workspace:
+    """The visit's workspace, which keeps the fit of an upload only while the upload is on disk.
+
+    A fit holds the words of its data, so it must not outlast them.
+    """
+    whole = workspace()
+    if whole.folder is None:
+        return whole
+    uploads = UploadFolder(whole.folder / "uploads")
+
+    def is_on_disk() -> bool:
+        return all(uploads.has(upload_id) for upload_id in _uploads_in(data_name))
+
+    return replace(whole, fits=replace(whole.fits, may_keep=is_on_disk))
 
 
 @contextmanager

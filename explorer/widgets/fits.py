@@ -10,7 +10,7 @@ from core.progress import Progress, silent
 from core.sources.problem import Problem, Setup, lacks_label, prepare
 from core.stored.first_uploads import CHANGED
 from explorer.widgets import library
-from explorer.widgets.cache import remembered
+from explorer.widgets.cache import remembered, workspace_for_fitting
 from explorer.widgets.text import message
 from explorer.widgets.workspace import limits, workspace
 
@@ -25,7 +25,8 @@ def fitted(setup: Setup, progress: Progress | None = None, row: int | None = Non
     def fit(progress: Progress) -> Problem:
         if data is not None and setup.base != SAVED_BASE:
             limits().check_fit(setup, data)
-        return replace(prepare(setup, workspace(), progress, data, row), budget=limits().budget)
+        problem = prepare(setup, workspace_for_fitting(setup.data), progress, data, row)
+        return replace(problem, budget=limits().budget)
 
     if setup.is_text:  # it costs nothing to make, and would push a fit out of the memory
         return fit(silent)

@@ -117,7 +117,7 @@ def delete(name: str) -> None:
     """An upload with its dependants, or a damaged entry by its ID."""
     for each in reversed(with_dependants(name)):
         if not _held().pop(each, None) and (folder := _folder()):
-            folder.delete(each.rpartition("@")[2])
+            folder.delete(each.rpartition("@")[2], workspace().fits)
         forget(each)
 
 

@@ -17,19 +17,31 @@ from core import ProbabilisticClassifierChain, load_dataset
 from core.errors import InputError
 from core.fitting import fit_cache
 from core.fitting.bases import BASES
-from core.fitting.disk_cache import stored
+from core.fitting.fit_cache import FitCache
 from core.fitting.training import train
 from core.plugins import Plugins
 from core.sources.problem import Setup, prepare
+from core.sources.resources import Resources
 from core.study.pieces import Piece, run_piece
-from explorer.host.workspace import Workspace
 
 XOR = load_dataset("xor")
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows has other rights.")
 
 
 def trained(data=XOR, Y=XOR.Y, rows=range(16), base=BASES["logistic"], seed=0, **design):
-    return train(data, Y, list(rows), base, seed, **design)
+    return train(data, Y, list(rows), base, seed, fits=FitCache.from_environment(), **design)
+
+
+def prepared(setup, plugins=()):
+    return prepare(setup, Resources(Plugins(plugins), fits=FitCache.from_environment()))
+
+
+def stored(key, compute):
+    return FitCache.from_environment().cached(compute, BASES["logistic"], [key])
+
+
+def entries(folder):
+    return list(folder.rglob("output.pkl"))
 
 
 def changed(table):
@@ -39,10 +51,10 @@ def changed(table):
 
 @pytest.mark.parametrize("protocol", ["quick", "paper"])
 def test_a_fit_is_made_once(protocol, link_fits):
-    first = prepare(Setup("xor", protocol=protocol)).chain
+    first = prepared(Setup("xor", protocol=protocol)).chain
     assert link_fits
     link_fits.clear()
-    second = prepare(Setup("xor", protocol=protocol)).chain
+    second = prepared(Setup("xor", protocol=protocol)).chain
     assert link_fits == []
     assert np.array_equal(first.predict_proba(XOR.X), second.predict_proba(XOR.X))
 
@@ -51,19 +63,19 @@ def test_a_fit_is_made_once(protocol, link_fits):
 def test_a_chain_from_the_disk_answers_as_a_new_one(base, fits_folder):
     data = replace(XOR, X=sparse.csr_array(XOR.X))
     new, kept = (trained(data, base=BASES[base]) for _ in range(2))
-    assert len(list(fits_folder.iterdir())) == 1
+    assert len(entries(fits_folder)) == 1
     assert np.array_equal(new.infer(data.X).probability, kept.infer(data.X).probability)
 
 
 def test_another_process_finds_the_fit(fits_folder):
-    prepare(Setup("solar-flare"))
-    [file] = fits_folder.iterdir()
-    os.utime(file, (0, 0))
-    inode = file.stat().st_ino
-    code = "from core.sources.problem import *; prepare(Setup('solar-flare'))"
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
-    assert list(fits_folder.iterdir()) == [file]
-    assert (file.stat().st_ino, file.stat().st_mtime > 0) == (inode, True)
+    command = [sys.executable, "-c", "from explorer.cli.main import main; main()"]
+    command += ["search", "solar-flare"]
+    written = []
+    for _ in range(2):
+        subprocess.run(command, check=True, cwd=Path(__file__).parents[2])
+        [file] = entries(fits_folder)
+        written.append(file.stat().st_mtime_ns)
+    assert written[0] == written[1]
 
 
 @pytest.mark.parametrize(
@@ -116,15 +128,15 @@ parameter = LogisticRegression(C={0})
 """
 
 
-@pytest.mark.parametrize(("name", "files"), [("subclass", 0), ("function", 0), ("parameter", 2)])
-def test_an_edited_plug_in_is_never_served_stale(name, files, tmp_path, fits_folder):
+@pytest.mark.parametrize("name", ["subclass", "function", "parameter"])
+def test_an_edited_plug_in_is_never_served_stale(name, tmp_path, fits_folder):
     found = []
     for factor in (1, 9):
         (path := tmp_path / "scaled.py").write_text(SHIFTED.format(factor))
-        chain = prepare(Setup("xor", name), Workspace(Plugins([str(path)]))).chain
+        chain = prepared(Setup("xor", name), [str(path)]).chain
         found.append(chain.predict_proba(XOR.X))
     assert not np.allclose(*found)
-    assert len(list(fits_folder.glob("*"))) == files
+    assert entries(fits_folder) == []
 
 
 def test_a_study_and_the_estimator_leave_the_cache_alone(link_fits, fits_folder):
@@ -132,7 +144,7 @@ def test_a_study_and_the_estimator_leave_the_cache_alone(link_fits, fits_folder)
     run_piece(piece, XOR, Plugins())
     ProbabilisticClassifierChain(LogisticRegression()).fit(XOR.X, XOR.Y)
     assert not fits_folder.exists()
-    prepare(piece.setup)
+    prepared(piece.setup)
     link_fits.clear()
     run_piece(piece, XOR, Plugins())
     assert len(link_fits) == 3
@@ -159,14 +171,13 @@ def test_a_network_that_swallows_ctrl_c_is_not_kept(monkeypatch, fits_folder):
 )
 def test_a_damaged_file_is_replaced(damage, fits_folder):
     stored("key", lambda: "first")
-    [file] = fits_folder.iterdir()
+    [file] = entries(fits_folder)
     file.write_bytes(damage(file.read_bytes()))
     assert [stored("key", lambda: "second"), stored("key", lambda: "third")] == ["second"] * 2
 
 
 def test_what_cannot_be_written_is_still_given(fits_folder):
     assert stored("no pickle", lambda: lambda: 1)() == 1
-    fits_folder.rmdir()
     fits_folder.write_text("A file is in the folder's place.")
     assert [stored("key", lambda: 1), stored("key", lambda: 2)] == [1, 2]
 
@@ -187,30 +198,37 @@ def test_the_least_recently_used_goes_first(fits_folder, monkeypatch):
     def kept(key):
         computed = []
         stored(key, lambda: computed.append(key) or bytes(300_000))
-        for file in fits_folder.iterdir():  # a second passes
-            os.utime(file, (file.stat().st_mtime - 1,) * 2)
+        for file in entries(fits_folder):  # a minute passes
+            os.utime(file, (file.stat().st_atime - 60,) * 2)
         return not computed
 
     monkeypatch.setenv("PCC_CACHE_MB", "1")
     fits_folder.mkdir(0o700)
     (notes := fits_folder / "notes.txt").write_text("The user's own.")
-    (draft := fits_folder / f".{'0' * 32}.part").write_text("Half written.")
-    assert list(map(kept, "abcad")) == [False, False, False, True, False]
+    (old_fit := fits_folder / f"{'0' * 64}.fit").write_text("From 1.1.0.")
+    assert list(map(kept, "abcd")) == [False] * 4
     stored("too large", lambda: bytes(1_000_000))
-    assert sum(file.stat().st_size for file in fits_folder.iterdir()) <= 1_000_000
-    assert list(map(kept, "acdb")) == [True, True, True, False]
-    assert (notes.exists(), draft.exists()) == (True, False)
+    assert sum(file.stat().st_size for file in entries(fits_folder)) <= 1_000_000
+    assert list(map(kept, "bcda")) == [True, True, True, False]
+    assert (notes.exists(), old_fit.exists()) == (True, False)
+
+
+def test_a_cache_that_is_off_is_unused_but_can_be_cleared(fits_folder, monkeypatch):
+    stored("earlier", lambda: 1)
+    monkeypatch.setenv("PCC_CACHE_MB", "0")
+    trained()
+    assert (stored("earlier", lambda: 2), len(entries(fits_folder))) == (2, 1)
+    FitCache.from_environment().clear()
+    assert entries(fits_folder) == []
 
 
 @pytest.mark.parametrize(
-    ("setting", "found"), [(("PCC_CACHE_MB", "0"), 2), (("PCC_PUBLIC", "1"), 1)]
+    "answers", [[False], [True, False]], ids=["during the fit", "during the write"]
 )
-def test_nothing_is_written_when_off_or_public(setting, found, fits_folder, monkeypatch):
-    stored("earlier", lambda: 1)
-    before = list(fits_folder.iterdir())
-    monkeypatch.setenv(*setting)
-    trained()
-    assert (stored("earlier", lambda: 2), list(fits_folder.iterdir())) == (found, before)
+def test_nothing_is_kept_of_data_that_is_deleted_meanwhile(answers, fits_folder):
+    cache = FitCache(fits_folder, may_keep=iter(answers).__next__)
+    assert cache.cached(lambda: 1, BASES["logistic"], ["key"]) == 1
+    assert entries(fits_folder) == []
 
 
 def test_a_mistyped_limit_is_named(monkeypatch):

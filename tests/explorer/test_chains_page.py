@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core import load_dataset
 from core.data.samples import SEGMENTS
+from core.fitting.fit_cache import FitCache
 from core.sources.problem import Setup, held_out_rows, prepare, training_rows
 from core.study.folder import Folder
 from core.study.results import Results
@@ -118,8 +119,12 @@ def test_the_opening_spells_a_users_labels_as_text(tmp_path):
     assert ("&lt;b&gt;on&lt;/b&gt; and kind = " in tables, "<b>" in tables) == (True, False)
 
 
+def caching():
+    return Workspace(fits=FitCache.from_environment())
+
+
 def family(**setup):
-    return ChainFamily(Setup("xor", **setup), load_dataset("xor"), Workspace())
+    return ChainFamily(Setup("xor", **setup), load_dataset("xor"), caching())
 
 
 @pytest.mark.parametrize(
@@ -138,7 +143,7 @@ def test_the_parts_share_their_fits_with_each_other_and_with_explore(link_fits):
     link_fits.clear()
     family().network()
     for design in ({}, {"structure": "none"}, {"structure": "tree:marginal"}):
-        prepare(Setup("xor", **design))
+        prepare(Setup("xor", **design), caching())
     assert link_fits == []
 
 

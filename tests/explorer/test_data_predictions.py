@@ -15,7 +15,6 @@ from streamlit.testing.v1 import AppTest
 from core import ProbabilisticClassifierChain, load_dataset
 from core.data.formats.reading import read_table
 from core.data.tables.features import decode
-from core.fitting.fit_cache import afresh
 from core.predicting.joined import joined
 from core.predicting.saved_chain import SavedChain
 from core.sources.problem import Setup, prepare
@@ -202,9 +201,8 @@ def test_new_rows_leave_the_chain_as_it_was(name, setup, stored):
     data = load_dataset(name)
     data = replace(data, X=stored(data.X))
     new = read_table(decode(data.X[5:9], data.features).to_csv(index=False).encode())
-    with afresh():
-        alone = prepare(Setup(name, **setup), data=data)
-        both = prepare(Setup("both", **setup), data=joined("both", new, data))
+    alone = prepare(Setup(name, **setup), data=data)
+    both = prepare(Setup("both", **setup), data=joined("both", new, data))
     expected, found = alone.chain.infer(alone.X[5:9]), both.chain.infer(both.X[:4])
     assert [row - 4 for row in both.held_out] == list(alone.held_out)
     assert found.labels.tolist() == expected.labels.tolist()

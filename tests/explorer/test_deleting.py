@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.data.dataset import Dataset
+from core.fitting.fit_cache import FitCache
 from explorer.host.studies.shelf import Shelf
 from explorer.host.workspace import Workspace
 from tests.core.test_background_studies import at_rest
@@ -28,8 +29,8 @@ def rare_notes(seed):
 
 
 @pytest.fixture
-def owner(workspace_folder):
-    return Workspace(folder=workspace_folder)
+def owner(workspace_folder, fits_folder):
+    return Workspace(folder=workspace_folder, fits=FitCache(fits_folder))
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def holders(workspace_folder, fits_folder):
 
 def test_no_fit_draft_or_study_keeps_its_words(owner, holders, fits_folder):
     def fits():
-        return sum(path.suffix == ".fit" for path in holders())
+        return sum(path.is_relative_to(fits_folder) for path in holders())
 
     name = upload(app := open_page("data", owner), "pets.csv", rare_notes(101))
     open_page("explore", owner, data=name)

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
 from core.data.samples import LANGUAGE_MODEL, SAMPLES
+from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.plugins import Plugins
 from explorer.app import main
 from explorer.host import internals
@@ -33,7 +34,8 @@ def launched(workspace_folder, tmp_path, monkeypatch):
     (tmp_path / "listed.csv").touch()
     monkeypatch.setenv("PCC_DATA_DIR", str(tmp_path))
     data, start = {"named": tmp_path / "listed.csv"}, {"data": "named"}
-    return Workspace(data=data, start=start, study=tmp_path, folder=workspace_folder)
+    fits = FitCache.from_environment()
+    return Workspace(data=data, start=start, study=tmp_path, folder=workspace_folder, fits=fits)
 
 
 @pytest.fixture
@@ -99,6 +101,14 @@ def test_a_public_host_shows_the_named_files_and_has_no_owner(launched, cookies,
     monkeypatch.setenv("PCC_PUBLIC", "1")
     own = Visitor(HERE, cookies).workspace(launched, invited=True)
     assert (own.limits, own.folder, own_data(own)) == (PUBLIC, None, {"named", "listed"})
+
+
+@pytest.mark.parametrize("headers", [HERE, TUNNEL])
+@pytest.mark.parametrize("invited", [True, False])
+@pytest.mark.parametrize("public", ["0", "1"])
+def test_no_guest_has_the_cache_of_fits(headers, invited, public, launched, monkeypatch):
+    monkeypatch.setenv("PCC_PUBLIC", public)
+    assert Visitor(headers, {}).workspace(launched, invited=invited).fits is NO_CACHE
 
 
 def test_the_entry_script_runs_with_no_request(monkeypatch):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from core.errors import InputError
-from core.fitting.disk_cache import stored
+from core.sources.problem import Setup, prepare
 from explorer.cli.workspace import app_workspace
 from explorer.host import workspace as workspaces
 from explorer.host.owner import Secret
@@ -28,8 +28,9 @@ def test_the_flag_comes_before_the_variable_and_the_default(
 
 
 def test_a_public_app_keeps_nothing(workspace_folder, fits_folder):
-    assert started("--public").folder is None
-    stored("a fit", lambda: 1)
+    public = started("--public")
+    assert public.folder is None
+    prepare(Setup("xor"), public)
     with pytest.raises(InputError, match="takes no --workspace"):
         started("--public", "--workspace", workspace_folder)
     assert (list(workspace_folder.iterdir()), fits_folder.exists()) == ([], False)

@@ -6,6 +6,7 @@ from core.sources.problem import held_out_rows
 from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library, state
+from explorer.widgets.cache import workspace_for_fitting
 from explorer.widgets.rules import say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
@@ -46,4 +47,5 @@ def show() -> None:
         with explained():
             data = library.dataset(view.data)
             row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
-            PARTS[part](Parts(view, ChainFamily(view.setup, data, workspace()), row))
+            family = ChainFamily(view.setup, data, workspace_for_fitting(view.data))
+            PARTS[part](Parts(view, family, row))

@@ -21,8 +21,8 @@ from core.chains.estimators.structures import Trial
 from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
-from core.fitting.fit_cache import cached, code_digest
-from core.fitting.training import Fit, fitting, kept_fit, label_frame, new_chain, new_fit
+from core.fitting.fit_cache import NO_CACHE, code_digest
+from core.fitting.training import Fit, fit_model, fitting, label_frame, new_chain
 from core.predicting.saved_chain import SAVED_BASE
 from core.progress import Progress, part, silent
 from core.searching.budget import SCREEN_BUDGET
@@ -101,6 +101,7 @@ class ChainFamily:
         Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
         held_out = held_out_rows(setup, data)[:SCORED_ROWS]
         self.data, self._seed = data, setup.seed
+        self._fits = workspace.fits
         self._base = base_for(setup, workspace, Y[training])
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
@@ -218,8 +219,8 @@ class ChainFamily:
     def _fit(self, model: Any, progress: Progress) -> Fit[Any]:
         """Only what another part or page may ask for is kept: the rest would crowd that out."""
         shared = model.random_state == self._seed and not isinstance(model, ChainEnsemble)
-        make = kept_fit if shared else new_fit
-        fit = make(model, self.data, self._base, *self._training, progress)
+        fits = self._fits if shared else NO_CACHE
+        fit = fit_model(model, self.data, self._base, *self._training, progress, fits)
         for chain in getattr(fit.model, "chains_", [fit.model]):
             if isinstance(chain, ProbabilisticClassifierChain):
                 chain.max_nodes = SCREEN_BUDGET.nodes
@@ -232,4 +233,5 @@ class ChainFamily:
             with fitting(self.data, self._base):
                 return measure(model)
 
-        return cached(compute, model, _CODE, name, *self._training, *self.held_out)
+        inputs = [model, _CODE, name, *self._training, *self.held_out]
+        return self._fits.cached(compute, self._base, inputs)
