@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from core.auditing.audit import Audit
-from core.auditing.report import Report, with_audit
+from core.auditing.audit import Audit, with_audit
+from core.auditing.report import Report
 from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_count
 from core.searching.budget import MAX_EVALUATIONS, MAX_NODES, Budget

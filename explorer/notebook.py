@@ -8,7 +8,8 @@ from typing import NoReturn
 
 from core import record
 from core.annotation.annotate import Annotated, annotate
-from core.auditing.report import Report, audit_of, falls_short
+from core.auditing.audit import audit_of
+from core.auditing.report import Report, falls_short
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath

@@ -162,3 +162,18 @@ class Audit:
                 if falls_short(mine, needed := edge + below):
                     found.append(Inconsistency(prefix, child, math.exp(mine), math.exp(needed)))
         return tuple(found)
+
+
+def with_audit(report: Report, audit: Audit) -> Report:
+    """A copy of the report that remembers its audit, which `explorer.show` needs to draw it.
+
+    The audit is not a field, so that comparing reports and `dataclasses.asdict` leave it out.
+    """
+    report = replace(report)
+    vars(report)["_audit"] = audit
+    return report
+
+
+def audit_of(report: Report) -> Audit | None:
+    """The audit that `with_audit` attached. None for a report that was copied or pickled."""
+    return vars(report).get("_audit")

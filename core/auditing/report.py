@@ -4,21 +4,16 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from core.searching.events import Result
 from core.searching.prefixes import Prefix
-
-if TYPE_CHECKING:
-    from core.auditing.audit import Audit
 
 # On logarithms, and so relative: it means the same at 0.5 and at 1e-100.
 TOLERANCE = 1e-9
 _LOG_SMALLEST = math.log(sys.float_info.min)
 _LOG_LARGEST = math.log(sys.float_info.max)
-_AUDIT = "_audit"
 
 
 def falls_short(log_value: float, log_needed: float) -> bool:
@@ -112,8 +107,8 @@ class Report:
         return f"Report({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def __getstate__(self) -> dict[str, object]:
-        """Without its audit, whose tree and heuristic may not pickle."""
-        return {name: value for name, value in vars(self).items() if name != _AUDIT}
+        """Only the fields: an attached audit has a tree and a heuristic, which may not pickle."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def admissible(self) -> bool | None:
@@ -122,20 +117,6 @@ class Report:
     @property
     def consistent(self) -> bool | None:
         return False if self.inconsistencies or self.violations else self.complete or None
-
-
-def with_audit(report: Report, audit: "Audit") -> Report:
-    """A copy of the report that remembers its audit, which `explorer.show` needs to draw it.
-
-    The audit is not a field, so that comparing reports and `dataclasses.asdict` leave it out.
-    """
-    vars(report := replace(report))[_AUDIT] = audit
-    return report
-
-
-def audit_of(report: Report) -> "Audit | None":
-    """The audit that `with_audit` attached. None for a report that was copied or pickled."""
-    return vars(report).get(_AUDIT)
 
 
 def worst(violations: Iterable[Check]) -> Check | None:
