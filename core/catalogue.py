@@ -6,12 +6,10 @@ A name is the key of a kind of method, and then its parameters, with colons betw
 
 import difflib
 import inspect
-import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -23,106 +21,121 @@ from core.heuristics.departures import Departures
 from core.heuristics.formula import VOCABULARY, Formula
 from core.plugins import Plugins
 from core.searching.heuristic import Heuristic, UserHeuristic
+from core.searching.kinds import HEURISTIC, MethodKind, Parameter
 from core.searching.method import Method, MethodInfo, info_of
+from core.searching.methods import (
+    beam,
+    depth_first,
+    discrepancy,
+    epsilon,
+    exhaustive,
+    greedy,
+    ida,
+    monte_carlo,
+    uniform_cost,
+    weighted,
+)
 from core.searching.methods.astar import AStar
-from core.searching.methods.beam import Beam
-from core.searching.methods.depth_first import DepthFirst
-from core.searching.methods.discrepancy import Discrepancy
-from core.searching.methods.epsilon import Epsilon
-from core.searching.methods.exhaustive import Exhaustive
-from core.searching.methods.greedy import Greedy
-from core.searching.methods.ida import IterativeDeepening
-from core.searching.methods.monte_carlo import MostFrequent, MostProbable
-from core.searching.methods.uniform_cost import UniformCost
-from core.searching.methods.weighted import WeightedAStar
 
 DEFAULT_METHOD = "astar:h_nl:2"
 TEXT_METHOD = "beam:3"
 """The default for a language model's tree, which is too wide for the usual heuristics."""
 
-
-@dataclass(frozen=True)
-class Parameter:
-    """A part of a method's name, after a colon. It has the type of its `default`."""
-
-    label: str
-    help: str
-    default: int | float | str
-    low: float = 0
-    high: float = math.inf
-
-    def parse(self, text: str, name: str) -> Any:
-        with suppress(ValueError):
-            value = type(self.default)(text)
-            if isinstance(value, str) or self.low <= value <= self.high:
-                return value
-        kind = "a whole number" if isinstance(self.default, int) else "a number"
-        end = "up" if self.high == math.inf else f"to {self.high}"
-        raise InputError(f"In {name!r:.60}, {self.label} must be {kind} from {self.low} {end}.")
-
-
-@dataclass(frozen=True)
-class MethodKind:
-    """A method before its parameters are chosen."""
-
-    key: str
-    title: str
-    make: Callable[..., Method]
-    parameters: tuple[Parameter, ...] = ()
-
-    @property
-    def default(self) -> str:
-        return self.named(*(parameter.default for parameter in self.parameters))
-
-    def named(self, *values: object) -> str:
-        return ":".join([self.key, *map(str, values)])
-
-
-DEPTH = Parameter("Depth d", "How far the heuristics look: so many levels, or departures.", 2)
-WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", 2, low=1)
-EPSILON = Parameter("Threshold ε", "Only nodes with g above ε are queued.", 0.25, high=1)
-DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", 20, low=1)
-WEIGHT = Parameter("Weight W", "The answer costs at most W times the optimum.", 1.5, 1, 100)
-ALLOWED = Parameter("Limit K", "How often a path may leave greedy’s choice.", 1)
-TEXT = Parameter("Formula for h", f"It may use {VOCABULARY}.", "0.9 * h_nl(2)")
-HEURISTIC = Parameter(
-    "Heuristic",
-    "It estimates the best product below a node. Pick one, or type a formula.",
-    "h_nl:2",
+DEPTH = Parameter(
+    "Depth d", "How far the heuristics look: so many levels, or departures.", default=2
 )
+TEXT = Parameter("Formula for h", f"It may use {VOCABULARY}.", default="0.9 * h_nl(2)")
 
-OWN_FORMULA = MethodKind("astar:formula", "A* with a formula", lambda t: AStar(Formula(t)), (TEXT,))
+# The kinds of A* are declared here, because `core.searching` does not know the heuristics.
 ANY_ASTAR = MethodKind("astar", "A*", AStar, (HEURISTIC,))
-KINDS = (  # in the order of the pickers
-    MethodKind("uniform-cost", "Uniform-cost", UniformCost),
-    MethodKind("astar:h_nl", "A* with h_nl", lambda d: AStar(BestPath(d)), (DEPTH,)),
-    MethodKind("astar:h_l", "A* with h_l", lambda d: AStar(LevelMaxima(d)), (DEPTH,)),
-    MethodKind("astar:h_l:all", "A* with h_l, all levels", lambda: AStar(LevelMaxima("all"))),
-    MethodKind("astar:h_flip", "A* with h_flip", lambda d: AStar(Departures(d)), (DEPTH,)),
-    MethodKind("astar:h_box", "A* with h_box", lambda: AStar(Box())),
-    MethodKind("astar:auto", "A* with h_auto", lambda: AStar(Auto())),
-    OWN_FORMULA,
-    MethodKind("epsilon", "ε-approximate", Epsilon, (EPSILON,)),
-    MethodKind("greedy", "Greedy", Greedy),
-    MethodKind("beam", "Beam", Beam, (WIDTH,)),
-    MethodKind("mc-mode", "Monte Carlo mode", MostFrequent, (DRAWS,)),
-    MethodKind("mc-best", "Monte Carlo best", MostProbable, (DRAWS,)),
-    MethodKind("exhaustive", "Exhaustive", Exhaustive),
-    MethodKind("depth-first", "Depth-first", DepthFirst, (HEURISTIC,)),
-    MethodKind("ida", "IDA*", IterativeDeepening, (HEURISTIC,)),
-    MethodKind("weighted", "Weighted A*", WeightedAStar, (WEIGHT, HEURISTIC)),
-    MethodKind("discrepancy", "Limited discrepancy", Discrepancy, (ALLOWED,)),
+_ASTAR_WITH_BOUNDS = (
+    MethodKind(
+        "astar:h_nl",
+        "A* with h_nl",
+        lambda d: AStar(BestPath(d)),
+        (DEPTH,),
+        picker_title="A*, best path ahead",
+        about="A* visits the node with the best hope. It bounds what is left by the likeliest path "
+        "through the next d levels, which the paper calls h_nl.",
+    ),
+    MethodKind(
+        "astar:h_l",
+        "A* with h_l",
+        lambda d: AStar(LevelMaxima(d)),
+        (DEPTH,),
+        picker_title="A*, largest edges",
+        about="A* visits the node with the best hope. It bounds what is left by the largest edge "
+        "of each of the next d levels, which the paper calls h_l.",
+    ),
+    MethodKind(
+        "astar:h_l:all",
+        "A* with h_l, all levels",
+        lambda: AStar(LevelMaxima("all")),
+        picker_title="A*, all largest edges",
+        about="A*, with what is left bounded by the largest edge of every level below.",
+    ),
+    MethodKind(
+        "astar:h_flip",
+        "A* with h_flip",
+        lambda d: AStar(Departures(d)),
+        (DEPTH,),
+        picker_title="A*, greedy’s path",
+        about="A*, with what is left bounded by greedy’s path and up to d departures from it: "
+        "h_flip. It wastes hardly a node where the model is sure of most labels.",
+    ),
+    MethodKind(
+        "astar:h_box",
+        "A* with h_box",
+        lambda: AStar(Box()),
+        picker_title="A*, model’s ranges",
+        about="A*, with each later label bounded by the most that its model can give: h_box. It "
+        "does best where labels are uncertain and depend little on one another.",
+    ),
+    MethodKind(
+        "astar:auto",
+        "A* with h_auto",
+        lambda: AStar(Auto()),
+        picker_title="A*, automatic",
+        about="A* with h_flip, h_box or both, whichever suits the model and the row.",
+    ),
 )
+OWN_FORMULA = MethodKind(
+    "astar:formula",
+    "A* with a formula",
+    lambda text: AStar(Formula(text)),
+    (TEXT,),
+    about="A* with an estimate of your own. A wrong one can lose the best answer.",
+)
+
+KINDS = (  # in the order of the pickers
+    uniform_cost.KIND,
+    *_ASTAR_WITH_BOUNDS,
+    OWN_FORMULA,
+    epsilon.KIND,
+    greedy.KIND,
+    beam.KIND,
+    monte_carlo.MODE_KIND,
+    monte_carlo.BEST_KIND,
+    exhaustive.KIND,
+    depth_first.KIND,
+    ida.KIND,
+    weighted.KIND,
+    discrepancy.KIND,
+)
+
 _WITH_DEPTH: dict[str, Callable[[Any], Bound]] = {
     bound.symbol: bound for bound in (BestPath, LevelMaxima, Departures)
 }
-_PAPERS_BOUNDS = (*(f"{h}:{d}" for h in ("h_nl", "h_l") for d in (1, 2, 3)), "h_l:all")
+_PAPERS_BOUNDS = ("h_nl:1", "h_nl:2", "h_nl:3", "h_l:1", "h_l:2", "h_l:3", "h_l:all")
 _NEWER_BOUNDS = ("h_flip:2", "h_box", "auto")
 BOUNDS = (*_PAPERS_BOUNDS, *_NEWER_BOUNDS)
 PAPERS_METHODS = (
     "uniform-cost",
     *(f"astar:{bound}" for bound in _PAPERS_BOUNDS),
-    *("epsilon:0.25", "greedy", "beam:2", "beam:3"),
+    "epsilon:0.25",
+    "greedy",
+    "beam:2",
+    "beam:3",
 )
 NEWER_METHODS = tuple(f"astar:{bound}" for bound in _NEWER_BOUNDS)
 LINEUP = (*PAPERS_METHODS, *NEWER_METHODS, "mc-mode:20", "mc-best:20", "exhaustive")
@@ -142,14 +155,17 @@ def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:
     for kind in KINDS:
         if name == kind.key and not kind.parameters:
             return kind, []
-    if name in (f"astar:{symbol}:all" for symbol in _WITH_DEPTH):  # their kinds take only numbers
+    # The parameter `DEPTH` takes only numbers, and not "all".
+    if name in (f"astar:{symbol}:all" for symbol in _WITH_DEPTH):
         return ANY_ASTAR, [name.removeprefix("astar:")]
     for kind in (*KINDS, ANY_ASTAR):
+        if not name.startswith(f"{kind.key}:"):
+            continue
+        # The last parameter may hold colons itself, as in "weighted:2:h_nl:3".
         texts = name.removeprefix(f"{kind.key}:").split(":", len(kind.parameters) - 1)
-        if name.startswith(f"{kind.key}:") and len(texts) == len(kind.parameters):
-            return kind, [
-                p.parse(text, name) for p, text in zip(kind.parameters, texts, strict=True)
-            ]
+        if len(texts) == len(kind.parameters):
+            given = zip(kind.parameters, texts, strict=True)
+            return kind, [parameter.parse(text, name) for parameter, text in given]
     return None
 
 
@@ -158,10 +174,15 @@ def info_by_name(name: str) -> MethodInfo:
 
     It runs no plug-in, so a user's method gets nothing but its name.
     """
+
+    def heuristic_named(text: str) -> Heuristic:
+        # Only the name of a user's function is needed here, so any function can stand in.
+        return _parse_heuristic(text, function_named=lambda _: lambda tree, prefix: 1.0)
+
     with suppress(InputError):
-        if (found := built_in_kind(name)) is not None:
-            # Only the name of a user's function is needed here, so any function can stand in.
-            return info_of(_built_in(*found, lambda text: _heuristic(text, lambda _: max)))
+        if found := built_in_kind(name):
+            kind, values = found
+            return info_of(_make_method(kind, values, heuristic_named))
     return MethodInfo(name)
 
 
@@ -182,33 +203,39 @@ class Catalogue:
 
     def method(self, method: str | Method) -> Method:
         """The method that a name stands for. A `Method` gets its named heuristic looked up."""
-        if isinstance(method, str) and (found := built_in_kind(method)):
-            return _built_in(*found, self.heuristic)
         if isinstance(method, str):
+            if found := built_in_kind(method):
+                kind, values = found
+                return _make_method(kind, values, self.heuristic)
             method = self._own_method(method)
         if not isinstance(method, Method):
-            hint = " Call the class, to make one." * inspect.isclass(method)
+            hint = " Call the class, to make one." if inspect.isclass(method) else ""
             raise InputError(
                 f'A method is a name such as "beam:2" or a Method, not {method!r}.{hint}'
             )
-        if isinstance(given := method.heuristic, Heuristic | None):
+        given: object = method.heuristic
+        if isinstance(given, Heuristic | None):
             return method
         # Python binds a function in a class's body, so `self` would take the place of `tree`.
-        unbound = inspect.ismethod(given) and len(inspect.signature(given).parameters) < 2
-        (method := copy(method)).heuristic = self.heuristic(given.__func__ if unbound else given)
+        if inspect.ismethod(given) and len(inspect.signature(given).parameters) < 2:
+            given = given.__func__
+        method = copy(method)
+        method.heuristic = self.heuristic(given)
         return method
 
     def heuristic(self, heuristic: object) -> Heuristic:
         """The heuristic that a name, a formula or a function stands for."""
         if isinstance(heuristic, str):
             try:
-                return _heuristic(heuristic, self._function)
+                return _parse_heuristic(heuristic, self._function)
             except InputError:
                 if heuristic not in self.plugins.functions:
                     raise
                 return UserHeuristic(self._function(heuristic), heuristic)
-        if isinstance(heuristic, Heuristic) or callable(heuristic):
-            return AStar(heuristic).heuristic
+        if isinstance(heuristic, Heuristic):
+            return heuristic
+        if callable(heuristic):
+            return UserHeuristic(heuristic)
         raise InputError(
             f"A heuristic is a function of (tree, prefix) or a formula, not {heuristic!r:.60}."
         )
@@ -223,26 +250,33 @@ class Catalogue:
         raise InputError(f"There is no method {name!r:.60}. {hint}")
 
     def _function(self, name: str) -> Any:
-        if name in (functions := self.plugins.functions):
+        functions = self.plugins.functions
+        if name in functions:
             return functions[name]
-        hint = (
-            f"They have {', '.join(functions)}"
-            if functions
-            else "Start with its file (--plugin FILE.py)"
-        )
-        raise InputError(f"The plug-ins have no heuristic {name!r:.60}. {hint}.")
+        if functions:
+            hint = f"They have {', '.join(functions)}."
+        else:
+            hint = "Start with its file (--plugin FILE.py)."
+        raise InputError(f"The plug-ins have no heuristic {name!r:.60}. {hint}")
 
 
-def _built_in(kind: MethodKind, values: list[Any], heuristic: Callable[[str], Heuristic]) -> Method:
-    given = zip(kind.parameters, values, strict=True)
-    return kind.make(*(heuristic(value) if p is HEURISTIC else value for p, value in given))
+def _make_method(
+    kind: MethodKind, values: list[Any], heuristic_named: Callable[[str], Heuristic]
+) -> Method:
+    arguments = [
+        heuristic_named(value) if parameter is HEURISTIC else value
+        for parameter, value in zip(kind.parameters, values, strict=True)
+    ]
+    return kind.make(*arguments)
 
 
-def _heuristic(text: str, function_named: Callable[[str], Any]) -> Heuristic:
-    if (name := text.removeprefix("function:")) != text:
+def _parse_heuristic(text: str, function_named: Callable[[str], Any]) -> Heuristic:
+    if text.startswith("function:"):
+        name = text.removeprefix("function:")
         return UserHeuristic(function_named(name), name)
     if text in _WITH_DEPTH:
         raise InputError(f"{text} needs a depth, as in {text}:2.")
-    if as_bound(head := text.partition(":")[0]) and head != text:
-        raise InputError(f"{head} takes no depth: it always looks down to the leaves.")
+    symbol, colon, _ = text.partition(":")
+    if colon and as_bound(symbol):
+        raise InputError(f"{symbol} takes no depth: it always looks down to the leaves.")
     return as_bound(text) or Formula(text.removeprefix("formula:"))

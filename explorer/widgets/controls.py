@@ -10,10 +10,8 @@ from core.catalogue import (
     ANY_ASTAR,
     BOUNDS,
     DEPTH,
-    HEURISTIC,
     KINDS,
     TEXT,
-    Parameter,
     built_in_kind,
 )
 from core.data.random_tree import MAX_SEED, RANDOM_TREE
@@ -21,6 +19,7 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.predicting.saved_chain import SAVED_BASE
 from core.progress import silent
+from core.searching.kinds import HEURISTIC, Parameter
 from core.searching.trace import MAX_D
 from core.sources.problem import held_out_rows
 from explorer.openings import STORIES
@@ -31,7 +30,6 @@ from explorer.widgets.prompts import prompt_controls
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
-from explorer.widgets.wording import ABOUT, METHODS
 from explorer.widgets.workspace import catalogue, workspace
 
 _KINDS = {kind.key: kind for kind in KINDS}
@@ -150,8 +148,8 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         state.change(**{field: name}, d=view.depth(catalogue()))
 
     def title(name: str) -> str:
-        if name in METHODS:
-            return METHODS[name][0]
+        if name in _KINDS and _KINDS[name].picker_title:
+            return _KINDS[name].picker_title
         # The brackets keep a function named h_l apart from the built-in one.
         own = (_KINDS.get(name) or catalogue().method(name)).title
         return plain_title(own) + "()" * (":function:" in name)
@@ -162,7 +160,7 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
     chosen = kind.key if listed else method
     titles = {name: title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
     binding = state.bound(field, chosen, switch)
-    about = plain(ABOUT[chosen]) if chosen in ABOUT else None
+    about = plain(kind.about) if kind.about else None
     st.selectbox(
         label, list(titles), format_func=titles.__getitem__, help=about, width=178, **binding
     )

@@ -9,13 +9,14 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.catalogue import MethodKind, built_in_kind
+from core.catalogue import built_in_kind
 from core.chains.estimators.structures import check_columns
 from core.data.samples import NEXT_WORDS, SAMPLES, TEXT_SOURCES
 from core.errors import InputError
 from core.fitting.protocols import under_protocol
 from core.predicting.saved_chain import SAVED_BASE
 from core.progress import silent
+from core.searching.kinds import MethodKind
 from core.sources.edits import edited_cells, parse_edits
 from core.sources.problem import PROMPTING, Setup, held_out_rows
 from explorer.openings import OPENINGS

@@ -1,1 +1,1 @@
-"""The built-in search methods, one to a file. `core.catalogue` names them."""
+"""The built-in methods. Each file has a method and its `KIND`, which `core.catalogue` lists."""

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import best_first
 from core.searching.run import Run
@@ -33,3 +34,13 @@ class Beam(Method):
             beam = list(filter(None, islice(iter(children.pop, None), self.width)))
             children.prune("beam")
         return run.finish(min(leaves, key=best_first))
+
+
+WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", default=2, low=1)
+KIND = MethodKind(
+    "beam",
+    "Beam",
+    Beam,
+    (WIDTH,),
+    about="Goes level by level, and keeps only the B likeliest nodes of each.",
+)

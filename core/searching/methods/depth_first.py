@@ -2,6 +2,7 @@
 
 from core.searching.events import Result
 from core.searching.heuristic import Heuristic
+from core.searching.kinds import HEURISTIC, MethodKind
 from core.searching.method import Method
 from core.searching.nodes import Node
 from core.searching.run import Run
@@ -38,3 +39,12 @@ class DepthFirst(Method):
                 leaves.append(node)
                 run.note("Best leaf so far", node)
         return run.finish(leaves[-1], proven=self.exact)
+
+
+KIND = MethodKind(
+    "depth-first",
+    "Depth-first",
+    DepthFirst,
+    (HEURISTIC,),
+    about="Runs down to a leaf, then turns back to what could still beat it.",
+)

@@ -1,6 +1,7 @@
 """Limited discrepancy search: every path that leaves greedy's choice at most K times."""
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.run import Run
 
@@ -40,3 +41,13 @@ class Discrepancy(Method):
                     children.prune("discrepancy")
                 stack.append((children, left - 1))
         return run.finish(best)
+
+
+ALLOWED = Parameter("Limit K", "How often a path may leave greedy’s choice.", default=1)
+KIND = MethodKind(
+    "discrepancy",
+    "Limited discrepancy",
+    Discrepancy,
+    (ALLOWED,),
+    about="Follows greedy’s choices, but may leave them K times on a path.",
+)

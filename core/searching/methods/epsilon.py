@@ -1,6 +1,7 @@
 """The ε-approximate algorithm: uniform-cost search that queues only nodes with g > ε."""
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import best_first
 from core.searching.run import Run
@@ -36,3 +37,13 @@ class Epsilon(Method):
                 leaves = [run.descend(end, "dead-end") for end in dead_ends]
                 return run.finish(min(leaves, key=best_first))
             node = following
+
+
+EPSILON = Parameter("Threshold ε", "Only nodes with g above ε are queued.", default=0.25, high=1)
+KIND = MethodKind(
+    "epsilon",
+    "ε-approximate",
+    Epsilon,
+    (EPSILON,),
+    about="Like uniform-cost, but it gives up nodes whose probability is at most ε.",
+)

@@ -3,6 +3,7 @@
 from core.errors import UnaffordableError, amount
 from core.searching.budget import Budget
 from core.searching.events import Result
+from core.searching.kinds import MethodKind
 from core.searching.method import Method
 from core.searching.nodes import best_first
 from core.searching.run import Run
@@ -36,3 +37,6 @@ class Exhaustive(Method):
             leaves += list(filter(run.is_leaf, level))
             level = children
         return run.finish(min(leaves, key=best_first), proven=True)
+
+
+KIND = MethodKind("exhaustive", "Exhaustive", Exhaustive, about="Visits every node of the tree.")

@@ -1,6 +1,7 @@
 """Greedy search, the classic classifier chain: one path, never reconsidered."""
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind
 from core.searching.method import Method
 from core.searching.run import Run
 
@@ -18,3 +19,8 @@ class Greedy(Method):
     def solve(self, run: Run) -> Result:
         run.visit(run.root)
         return run.finish(run.descend(run.root, "chosen"))
+
+
+KIND = MethodKind(
+    "greedy", "Greedy", Greedy, about="Takes the likeliest branch each time, and never turns back."
+)

@@ -2,6 +2,7 @@
 
 from core.searching.events import Result
 from core.searching.heuristic import Heuristic
+from core.searching.kinds import HEURISTIC, MethodKind
 from core.searching.method import Method
 from core.searching.run import Run
 
@@ -40,3 +41,12 @@ class IterativeDeepening(Method):
                     return run.finish(node, proven=self.exact)
                 stack.add_children(node)
             threshold, pruned = max(pruned), []
+
+
+KIND = MethodKind(
+    "ida",
+    "IDA*",
+    IterativeDeepening,
+    (HEURISTIC,),
+    about="Repeats a depth-first search, and lowers its threshold each time.",
+)

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import Node, best_first
 from core.searching.run import Run
@@ -54,3 +55,20 @@ class MostProbable(Method):
 
     def solve(self, run: Run) -> Result:
         return run.finish(min(draw_leaves(run, self.draws), key=best_first))
+
+
+DRAWS = Parameter("Draws Q", "How many paths are drawn at random.", default=20, low=1)
+MODE_KIND = MethodKind(
+    "mc-mode",
+    "Monte Carlo mode",
+    MostFrequent,
+    (DRAWS,),
+    about="Draws paths at random, and answers the one that came up most often.",
+)
+BEST_KIND = MethodKind(
+    "mc-best",
+    "Monte Carlo best",
+    MostProbable,
+    (DRAWS,),
+    about="Draws paths at random, and answers the most probable of them.",
+)

@@ -1,6 +1,7 @@
 """Uniform-cost search: A* with h = 1."""
 
 from core.searching.events import Result
+from core.searching.kinds import MethodKind
 from core.searching.method import Method
 from core.searching.methods.astar import best_first_search
 from core.searching.run import Run
@@ -19,3 +20,11 @@ class UniformCost(Method):
 
     def solve(self, run: Run) -> Result:
         return best_first_search(run, proves=True)
+
+
+KIND = MethodKind(
+    "uniform-cost",
+    "Uniform-cost",
+    UniformCost,
+    about="Always visits the likeliest node so far. Its answer is the most probable.",
+)

@@ -2,6 +2,7 @@
 
 from core.searching.events import Result
 from core.searching.heuristic import Heuristic
+from core.searching.kinds import HEURISTIC, MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.methods.astar import best_first_search
 from core.searching.run import Run
@@ -25,3 +26,15 @@ class WeightedAStar(Method):
 
     def solve(self, run: Run) -> Result:
         return best_first_search(run, proves=self.exact)  # the run's queue applies the weight
+
+
+WEIGHT = Parameter(
+    "Weight W", "The answer costs at most W times the optimum.", default=1.5, low=1, high=100
+)
+KIND = MethodKind(
+    "weighted",
+    "Weighted A*",
+    WeightedAStar,
+    (WEIGHT, HEURISTIC),
+    about="A* that leans on its estimate: quicker, and within a known factor of the best.",
+)

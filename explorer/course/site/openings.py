@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, OWN_FORMULA, Catalogue
+from core.catalogue import ANY_ASTAR, KINDS, OWN_FORMULA, Catalogue
 from core.data.random_tree import random_tree
 from core.plugins import PluginFiles
 from core.searching.heuristic import UserHeuristic
+from core.searching.kinds import HEURISTIC
 from core.searching.methods.astar import AStar
 from core.searching.tree_text import parse_tree, spell_tree
 from core.sources.problem import Setup

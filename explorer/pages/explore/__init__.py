@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.catalogue import DEPTH, HEURISTIC
+from core.catalogue import DEPTH
+from core.searching.kinds import HEURISTIC
 from explorer.pages.explore.continuations import continuations
 from explorer.pages.explore.distribution import beyond_the_mode
 from explorer.pages.explore.why import why

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import wraps
 
-from core.catalogue import ANY_ASTAR, HEURISTIC, KINDS, MethodKind
+from core.catalogue import ANY_ASTAR, KINDS
 from core.searching.heuristic import Heuristic, UserHeuristic, checked_log
+from core.searching.kinds import HEURISTIC, MethodKind
 from core.searching.method import Method
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree, Tree
