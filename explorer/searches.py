@@ -10,10 +10,10 @@ from core.auditing.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
 from core.progress import Progress, silent
+from core.searching.budget import OnStep
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.prefixes import Prefix
-from core.searching.run import OnStep
 from core.searching.trace import Trace, record_search
 from core.searching.tree import BaseTree
 from core.sources.problem import Problem, check_auditable

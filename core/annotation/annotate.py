@@ -17,13 +17,12 @@ from core.annotation.selection import Selection, select
 from core.catalogue import DEPTH
 from core.heuristics.bounds import Bound, WeightSigns, all_monotone
 from core.heuristics.box import unbounded_levels
-from core.searching.budget import Budget
+from core.searching.budget import Budget, OnStep
 from core.searching.cache import CachedTree
 from core.searching.events import Created
 from core.searching.excerpt import Excerpt
 from core.searching.heuristic import Heuristic
 from core.searching.prefixes import Prefix
-from core.searching.run import OnStep
 from core.searching.trace import Trace
 from core.searching.tree import WIDE, BaseTree
 

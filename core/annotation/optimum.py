@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from core.searching.budget import Budget
+from core.searching.budget import Budget, OnStep
 from core.searching.events import Result
 from core.searching.method import run_search
 from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import exceeds
 from core.searching.prefixes import Prefix
-from core.searching.run import OnStep
 from core.searching.tree import BaseTree
 
 

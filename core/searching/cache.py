@@ -21,7 +21,9 @@ class CachedTree(BaseTree):
 
     def __init__(self, source: BaseTree, max_evaluations: float = math.inf) -> None:
         super().__init__(source.outline)
-        self._source, self.max_evaluations, self.costly = source, max_evaluations, source.costly
+        self.source = source
+        self.max_evaluations = max_evaluations
+        self.costly = source.costly
         self.budget = source.budget
         self.edges: dict[Prefix, LogEdges] = {}
         self.early_leaves: set[Prefix] = set()
@@ -31,7 +33,7 @@ class CachedTree(BaseTree):
         """What the heuristics work out once for a search, each under a key of its own."""
         self._counted: set[bytes | Prefix] = set()
         self._charged = 0
-        self._wide = deque[Prefix]()
+        self._wide_nodes: deque[Prefix] = deque()
 
     @property
     def evaluations(self) -> int:
@@ -44,35 +46,42 @@ class CachedTree(BaseTree):
         self.early_leaves |= early_leaves
 
     def ends_at(self, prefix: Prefix) -> bool:
-        if ends := self._source.ends_at(prefix):
+        ends = self.source.ends_at(prefix)
+        if ends:
             self.early_leaves.add(prefix)
         return ends
 
     def has_node(self, prefix: Prefix) -> bool:
-        return prefix in self.edges or self._source.has_node(prefix)
+        return prefix in self.edges or self.source.has_node(prefix)
 
     def bars(self, prefix: Prefix) -> bool:
-        return self._source.bars(prefix)
+        return self.source.bars(prefix)
 
     def capability(self, kind: type[T]) -> T | None:
-        return self._source.capability(kind)
+        return self.source.capability(kind)
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         known = self.edges
-        if len(prefixes) == 1 and self.asked is None and (edges := known.get(prefixes[0])):
-            return [edges]  # by far the commonest call
+        if len(prefixes) == 1 and self.asked is None:  # by far the commonest call
+            edges = known.get(prefixes[0])
+            if edges:
+                return [edges]
         missing = [prefix for prefix in prefixes if prefix not in known]
         if missing or self.asked is not None:
             self.count(list(map(_key, prefixes)))
         if missing:
-            known.update(zip(missing, self._source.log_edges(missing), strict=True))
+            known.update(zip(missing, self.source.log_edges(missing), strict=True))
         found = list(map(known.__getitem__, prefixes))
-        if missing and (width := len(known[missing[0]])) > WIDE:
-            # To bound the memory, old wide nodes are forgotten. Asking again does not count again.
-            self._wide += missing
-            while len(self._wide) * width > WIDE_EDGES_KEPT:
-                known.pop(self._wide.popleft(), None)
+        if missing and len(known[missing[0]]) > WIDE:
+            self._forget_old_wide_nodes(missing)
         return found
+
+    def _forget_old_wide_nodes(self, new: list[Prefix]) -> None:
+        """Bound the memory. A forgotten node that is asked for again does not count again."""
+        width = len(self.edges[new[0]])
+        self._wide_nodes += new
+        while len(self._wide_nodes) * width > WIDE_EDGES_KEPT:
+            self.edges.pop(self._wide_nodes.popleft(), None)
 
     def charge(self, evaluations: int) -> None:
         """Count work that belongs to no single node, such as bounding a link for h_box."""

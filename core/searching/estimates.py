@@ -1,57 +1,108 @@
-"""Asking a heuristic on behalf of a search, and reporting what it said."""
+"""Asking a heuristic on behalf of a search, at once or later, and reporting what it said."""
 
 from dataclasses import replace
 
-from core.searching.budget import Budget, OutOfBudget
+from core.searching.budget import Meter, OutOfBudget
 from core.searching.cache import CachedTree
 from core.searching.events import Estimated, Hook
 from core.searching.heuristic import Heuristic
+from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
-from core.searching.tree import BaseTree
 
 
-class Reporter:
-    """Asks the heuristic on behalf of a recorded search, and sends an event for each value."""
+class Estimates:
+    """Gives the nodes of one search their h. Once a budget is spent, h stays as it is."""
 
-    def __init__(self, heuristic: Heuristic, source: BaseTree, budget: Budget, hook: Hook) -> None:
-        self._heuristic, self._source, self._hook = heuristic, source, hook
-        self._aside = CachedTree(source, budget.evaluations)
-        self.unlisted = 0
+    def __init__(
+        self, heuristic: Heuristic | None, tree: CachedTree, meter: Meter, hook: Hook | None
+    ) -> None:
+        self.heuristic = heuristic
+        self.deferring = False
+        self.has_unlisted = False
+        """Whether an estimate has made evaluations that its event does not list."""
+        self._tree = tree
+        self._meter = meter
+        self._hook = hook
+        self._cache_for_the_trace: CachedTree | None = None
 
-    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        event, spent = self._estimated(tree, prefix)
-        self.unlisted += event.unlisted
-        self._hook(event)
-        if spent is not None:
-            raise spent
-        return event.log_h
+    @property
+    def admissible(self) -> bool:
+        """Whether each h is known to be an upper bound."""
+        return self.heuristic is not None and self.heuristic.admissible
 
-    def for_the_record(self, prefix: Prefix) -> float:
-        """Make an estimate that the search has put off, so that the trace has it all the same.
+    def estimate(self, node: Node) -> None:
+        """Give a node its h."""
+        node.deferred = False
+        if self.heuristic is None or self._meter.exhausted:
+            return
+        try:
+            if self._hook is None:
+                node.log_h = self.heuristic.log_h(self._tree, node.prefix)
+                return
+            event, out_of_budget = _explained_estimate(self.heuristic, self._tree, node.prefix)
+            if event.unlisted:
+                self.has_unlisted = True
+            self._hook(event)
+            if out_of_budget is not None:
+                raise out_of_budget
+            node.log_h = event.log_h
+        except OutOfBudget as spent:
+            # The node keeps its old h, which is still a bound.
+            self._meter.stop_at_next_step(spent.budget)
+
+    def start_deferring(self) -> None:
+        """From now on, estimate a node only when it reaches the front of the queue.
+
+        This applies only to heuristics that ask for it, as it saves time only for costly ones.
+        """
+        if self.heuristic is not None and not self._meter.exhausted:
+            self.deferring = self.heuristic.defers(self._tree)
+
+    def defer(self, node: Node, parent_log_e: float) -> None:
+        """Give a node a provisional h, which says that no leaf below it beats its parent's e."""
+        if not self._meter.exhausted:
+            node.deferred = True
+            node.log_h = min(0.0, parent_log_e - node.log_g)
+
+    def for_the_trace(self, prefix: Prefix) -> float:
+        """Make an estimate that the search has deferred, so that the trace has it all the same.
 
         It uses a cache of its own, so it neither adds to the search's counts nor saves it any work.
         """
-        if self._aside.evaluations > self._aside.max_evaluations / 2:
-            self._aside = CachedTree(self._source, self._aside.max_evaluations)
-        event, _ = self._estimated(self._aside, prefix)
+        assert self.heuristic is not None
+        assert self._hook is not None
+        cache = self._cache_for_the_trace
+        # A new cache has a new budget, so that these estimates seldom run out of it.
+        if cache is None or cache.evaluations > cache.max_evaluations / 2:
+            cache = CachedTree(self._tree.source, self._tree.max_evaluations)
+            self._cache_for_the_trace = cache
+        event, _ = _explained_estimate(self.heuristic, cache, prefix)
         self._hook(replace(event, evaluated=(), reused=(), unlisted=0, deferred=True))
         return event.log_h
 
-    def _estimated(self, tree: CachedTree, prefix: Prefix) -> tuple[Estimated, OutOfBudget | None]:
-        heuristic, before, spent = self._heuristic, tree.evaluations, None
-        asked = tree.asked = dict[Prefix, bool]()
-        try:
-            log_h = heuristic.log_h(tree, prefix)
-        except OutOfBudget as error:
-            log_h, spent = 0.0, error
-        tree.asked = None
-        evaluated = tuple(node for node, fresh in asked.items() if fresh)
-        return Estimated(
-            prefix,
-            log_h,
-            () if spent else heuristic.edges(tree, prefix),
-            evaluated,
-            tuple(node for node, fresh in asked.items() if not fresh),
-            () if spent else heuristic.reasons(tree, prefix),
-            tree.evaluations - before - len(evaluated),
-        ), spent
+
+def _explained_estimate(
+    heuristic: Heuristic, tree: CachedTree, prefix: Prefix
+) -> tuple[Estimated, OutOfBudget | None]:
+    """An estimate as an event, with the nodes that it read, and what cut it short, if anything."""
+    evaluations_before = tree.evaluations
+    asked: dict[Prefix, bool] = {}
+    out_of_budget = None
+    tree.asked = asked
+    try:
+        log_h = heuristic.log_h(tree, prefix)
+    except OutOfBudget as error:
+        log_h = 0.0
+        out_of_budget = error
+    tree.asked = None
+    evaluated = tuple(node for node, is_new in asked.items() if is_new)
+    event = Estimated(
+        prefix,
+        log_h,
+        edges=() if out_of_budget else heuristic.edges(tree, prefix),
+        evaluated=evaluated,
+        reused=tuple(node for node, is_new in asked.items() if not is_new),
+        reasons=() if out_of_budget else heuristic.reasons(tree, prefix),
+        unlisted=tree.evaluations - evaluations_before - len(evaluated),
+    )
+    return event, out_of_budget

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.errors import InputError, line_of
-from core.searching.budget import Budget, OutOfBudget
+from core.searching.budget import Budget, OnStep, OutOfBudget
+from core.searching.completion import give_up
 from core.searching.events import Hook, Result
 from core.searching.heuristic import Heuristic
 from core.searching.nodes import Ranking, ranking
-from core.searching.run import OnStep, Run
+from core.searching.run import Run
 from core.searching.tree import BaseTree
 
 
@@ -79,7 +80,8 @@ class Method(ABC):
     >>> class Timid(Method):
     ...     name = "timid"
     ...     def solve(self, run):
-    ...         run.visit(node := run.root)
+    ...         node = run.root
+    ...         run.visit(node)
     ...         while not run.is_leaf(node):
     ...             node, other = run.expand(node)
     ...             run.prune(other, "it is not the first")
@@ -91,8 +93,11 @@ class Method(ABC):
 
     heuristic: Heuristic | None = None
     pseudocode: Sequence[str | tuple[str, str]] = ()
-    frontier, why, why_pruned, weight = "queue", "", "", 1.0
+    frontier = "queue"
     priority: str | None = None
+    weight = 1.0
+    why = ""
+    why_pruned = ""
 
     @cached_property
     def name(self) -> str:
@@ -117,14 +122,15 @@ class Method(ABC):
 
 
 def info_of(method: Method) -> MethodInfo:
-    code = method.pseudocode
-    lines = code.strip("\n").splitlines() if isinstance(code, str) else code
+    lines = method.pseudocode
+    if isinstance(lines, str):
+        lines = lines.strip("\n").splitlines()
     return MethodInfo(
-        str(method.title),
-        tuple(Line(line) if isinstance(line, str) else Line(*line) for line in lines),
-        str(method.frontier),
-        str(method.why),
-        str(method.why_pruned),
+        title=str(method.title),
+        pseudocode=tuple(Line(line) if isinstance(line, str) else Line(*line) for line in lines),
+        frontier=str(method.frontier),
+        why=str(method.why),
+        why_pruned=str(method.why_pruned),
         priority=method.priority,
         weight=float(method.weight),
         heuristic=method.heuristic.name if method.heuristic else None,
@@ -146,9 +152,10 @@ def run_search(
     try:
         result = method.solve(run)
     except OutOfBudget as spent:
-        result = run.give_up(spent.budget)
+        result = give_up(run, spent.budget)
     except Exception as error:
-        if isinstance(error, InputError) or type(method).__module__.startswith("core."):
+        built_in = type(method).__module__.startswith("core.")
+        if isinstance(error, InputError) or built_in:
             raise
         where = line_of(error, method.solve.__code__.co_filename)
         message = f"The method {method.name} raised {type(error).__name__}{where}: {error}"

@@ -8,12 +8,11 @@ from typing import Any, get_args, get_origin
 
 from core.errors import InputError, check_count, check_version
 from core.files import AnyPath, write_whole
-from core.searching.budget import Budget
+from core.searching.budget import Budget, OnStep
 from core.searching.events import Event, Finished, Result
 from core.searching.excerpt import Excerpt, SomeValues
 from core.searching.method import Method, MethodInfo, info_of, run_search
 from core.searching.prefixes import Prefix
-from core.searching.run import OnStep
 from core.searching.sketch import Sketch
 from core.searching.tree import BaseTree, Outline
 

@@ -17,12 +17,16 @@ def best_first_search(run: Run, *, proves: bool) -> Result:
 
     Creating a leaf is not enough to stop, as a better one may still lie below a queued node.
     """
-    queue, node = run.queue(), run.root
-    run.visit(node)
-    while not run.is_leaf(node):
+    queue = run.queue()
+    node = run.root
+    while True:
+        run.visit(node)
+        if run.is_leaf(node):
+            return run.finish(node, proven=proves)
         queue.add_children(node)
-        run.visit(node := queue.pop() or node)
-    return run.finish(node, proven=proves)
+        best = queue.pop()
+        assert best is not None  # every inner node has a child
+        node = best
 
 
 class AStar(Method):
@@ -42,7 +46,8 @@ class AStar(Method):
     """
 
     heuristic: Heuristic
-    priority, why = "e", "it has the {highest} {e} in the queue"
+    priority = "e"
+    why = "it has the {highest} {e} in the queue"
     pseudocode = (
         ("queue ← {root}", "start"),
         "loop:",
@@ -69,5 +74,5 @@ class AStar(Method):
         return self.heuristic.admissible
 
     def solve(self, run: Run) -> Result:
-        run.defer_estimates()
+        run.estimates.start_deferring()
         return best_first_search(run, proves=self.exact)

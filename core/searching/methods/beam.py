@@ -1,17 +1,17 @@
 """Beam search: level by level, keeping only the best few."""
 
-from itertools import islice
-
 from core.searching.events import Result
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import best_first
+from core.searching.prefetching import prefetch
 from core.searching.run import Run
 
 
 class Beam(Method):
     frontier = "beam, then its children"
-    why, why_pruned = "the beam goes level by level, {highest} g first", "to fit the beam"
+    why = "the beam goes level by level, {highest} g first"
+    why_pruned = "to fit the beam"
     pseudocode = (
         ("beam ← {root}", "start"),
         "for each level:",
@@ -21,17 +21,26 @@ class Beam(Method):
     )
 
     def __init__(self, width: int) -> None:
-        self.width, self.name, self.title = width, f"beam:{width}", f"Beam, B = {width}"
+        self.width = width
+        self.name = f"beam:{width}"
+        self.title = f"Beam, B = {width}"
 
     def solve(self, run: Run) -> Result:
-        beam, leaves, children = [run.root], [], run.queue()
+        beam = [run.root]
+        leaves = []
+        children = run.queue()
         while beam:
-            run.prefetch(beam)
+            prefetch(run, beam)
             for node in beam:
                 run.visit(node)
                 children.add_children(node)
-            leaves += list(filter(run.is_leaf, beam))
-            beam = list(filter(None, islice(iter(children.pop, None), self.width)))
+            leaves += [node for node in beam if run.is_leaf(node)]
+            beam = []
+            while len(beam) < self.width:
+                child = children.pop()
+                if child is None:
+                    break
+                beam.append(child)
             children.prune("beam")
         return run.finish(min(leaves, key=best_first))
 

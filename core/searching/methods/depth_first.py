@@ -9,7 +9,8 @@ from core.searching.run import Run
 
 
 class DepthFirst(Method):
-    frontier, why = "stack", "it is on top of the stack"
+    frontier = "stack"
+    why = "it is on top of the stack"
     why_pruned = "as no leaf there can beat the best so far"
     pseudocode = (
         ("stack ← {root}", "start"),
@@ -21,7 +22,8 @@ class DepthFirst(Method):
     )
 
     def __init__(self, heuristic: Heuristic) -> None:
-        self.heuristic, self.exact = heuristic, heuristic.admissible
+        self.heuristic = heuristic
+        self.exact = heuristic.admissible
         self.name = f"depth-first:{heuristic.name}"
         self.title = f"Depth-first with {heuristic.title}"
 

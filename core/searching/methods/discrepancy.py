@@ -7,7 +7,8 @@ from core.searching.run import Run
 
 
 class Discrepancy(Method):
-    frontier, why = "stack", "it is on top of the stack"
+    frontier = "stack"
+    why = "it is on top of the stack"
     why_pruned = "as this path has no discrepancy left"
     pseudocode = (
         ("stack ← {root}", "start"),
@@ -20,24 +21,29 @@ class Discrepancy(Method):
 
     def __init__(self, allowed: int) -> None:
         self.allowed = allowed
-        self.name, self.title = f"discrepancy:{allowed}", f"Limited discrepancy, K = {allowed}"
+        self.name = f"discrepancy:{allowed}"
+        self.title = f"Limited discrepancy, K = {allowed}"
 
     def solve(self, run: Run) -> Result:
+        best = run.root  # until there is a leaf
         # Each entry has siblings that are still to be visited, and the discrepancies left to them.
-        best, stack = run.root, [(run.queue(run.root), self.allowed)]
+        stack = [(run.queue(run.root), self.allowed)]
         while stack:
             siblings, left = stack[-1]
-            if (node := siblings.pop()) is None:
+            node = siblings.pop()
+            if node is None:
                 stack.pop()
                 continue
-            while node is not None:  # greedy's way down is free
+            while node is not None:  # taking the best child is no discrepancy
                 run.visit(node)
                 run.note("Discrepancies left", str(left))
                 if run.is_leaf(node) and (best is run.root or run.exceeds(node.log_g, best.log_g)):
-                    run.note("Best leaf so far", best := node)
-                (children := run.queue()).add_children(node)
+                    best = node
+                    run.note("Best leaf so far", best)
+                children = run.queue()
+                children.add_children(node)
                 node = children.pop()
-                if not left:
+                if left == 0:
                     children.prune("discrepancy")
                 stack.append((children, left - 1))
         return run.finish(best)

@@ -1,5 +1,6 @@
 """The ε-approximate algorithm: uniform-cost search that queues only nodes with g > ε."""
 
+from core.searching.completion import descend
 from core.searching.events import Result
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
@@ -9,7 +10,9 @@ from core.searching.tree import log
 
 
 class Epsilon(Method):
-    priority, why, why_pruned = "g", "it has the {highest} g in the queue", "as g {≤} {ε}"
+    priority = "g"
+    why = "it has the {highest} g in the queue"
+    why_pruned = "as g {≤} {ε}"
     pseudocode = (
         ("queue ← {root}", "start"),
         "while queue is not empty:",
@@ -22,19 +25,22 @@ class Epsilon(Method):
 
     def __init__(self, epsilon: float) -> None:
         self.log_epsilon = log(epsilon)
-        self.name, self.title = f"epsilon:{epsilon:.12g}", f"ε-approximate, ε = {epsilon:.12g}"
+        self.name = f"epsilon:{epsilon:.12g}"
+        self.title = f"ε-approximate, ε = {epsilon:.12g}"
 
     def solve(self, run: Run) -> Result:
         queue = run.queue(keep=lambda log_g: run.exceeds(log_g, self.log_epsilon), reason="epsilon")
-        dead_ends, node = [], run.root
+        dead_ends = []
+        node = run.root
         while True:
             run.visit(node)
             if run.is_leaf(node):  # it beats all that was pruned, whose g is at most ε
                 return run.finish(node, proven=True)
             if not queue.add_children(node):
                 dead_ends.append(node)
-            if (following := queue.pop()) is None:
-                leaves = [run.descend(end, "dead-end") for end in dead_ends]
+            following = queue.pop()
+            if following is None:
+                leaves = [descend(run, end, "dead-end") for end in dead_ends]
                 return run.finish(min(leaves, key=best_first))
             node = following
 

@@ -1,5 +1,6 @@
 """Greedy search, the classic classifier chain: one path, never reconsidered."""
 
+from core.searching.completion import descend
 from core.searching.events import Result
 from core.searching.kinds import MethodKind
 from core.searching.method import Method
@@ -7,7 +8,9 @@ from core.searching.run import Run
 
 
 class Greedy(Method):
-    name, title, frontier = "greedy", "Greedy", "next node"
+    name = "greedy"
+    title = "Greedy"
+    frontier = "next node"
     why = "the {likeliest} edge leads to it"
     pseudocode = (
         ("n ← root", "start"),
@@ -18,7 +21,7 @@ class Greedy(Method):
 
     def solve(self, run: Run) -> Result:
         run.visit(run.root)
-        return run.finish(run.descend(run.root, "chosen"))
+        return run.finish(descend(run, run.root, "chosen"))
 
 
 KIND = MethodKind(

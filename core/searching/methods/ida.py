@@ -8,7 +8,8 @@ from core.searching.run import Run
 
 
 class IterativeDeepening(Method):
-    frontier, why = "stack", "it is on top of the stack"
+    frontier = "stack"
+    why = "it is on top of the stack"
     why_pruned = "as {e} {<} the threshold"
     pseudocode = (
         ("threshold ← {e} of the root", "start"),
@@ -20,16 +21,20 @@ class IterativeDeepening(Method):
     )
 
     def __init__(self, heuristic: Heuristic) -> None:
-        self.heuristic, self.exact = heuristic, heuristic.admissible
-        self.name, self.title = f"ida:{heuristic.name}", f"IDA* with {heuristic.title}"
+        self.heuristic = heuristic
+        self.exact = heuristic.admissible
+        self.name = f"ida:{heuristic.name}"
+        self.title = f"IDA* with {heuristic.title}"
 
     def solve(self, run: Run) -> Result:
-        threshold, pruned = run.root.log_e, list[float]()
+        threshold = run.root.log_e
+        pruned: list[float] = []  # the log e of each node that this round has pruned
 
         def within(log_e: float) -> bool:
-            if beyond := run.exceeds(threshold, log_e):
+            if run.exceeds(threshold, log_e):
                 pruned.append(log_e)
-            return not beyond
+                return False
+            return True
 
         while True:
             stack = run.queue(run.root, keep=within, reason="threshold")
@@ -40,7 +45,8 @@ class IterativeDeepening(Method):
                 if run.is_leaf(node):
                     return run.finish(node, proven=self.exact)
                 stack.add_children(node)
-            threshold, pruned = max(pruned), []
+            threshold = max(pruned)
+            pruned.clear()
 
 
 KIND = MethodKind(

@@ -4,7 +4,8 @@ import math
 import random
 from collections import Counter
 
-from core.searching.events import Result
+from core.searching.completion import descend
+from core.searching.events import Result, Sampled
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import Node, best_first
@@ -15,21 +16,35 @@ _DRAWING = (("drawn ← {}", "start"), "repeat Q times:", ("  draw a path, edge 
 
 def draw_leaves(run: Run, draws: int) -> Counter[Node]:
     """How often each leaf came up. If every draw was ruled out, greedy's leaf stands in."""
-    chance, drawn = random.Random(run.seed), Counter[Node]()
+    chance = random.Random(run.seed)
+    drawn: Counter[Node] = Counter()
     for _ in range(draws):
-        node = run.root
-        while not run.is_leaf(node):
-            edges = list(map(math.exp, run.tree.log_edges([node.prefix])[0]))
-            ruled_out = [] if run.tree.outline.normalised else [max(0.0, 1 - sum(edges))]
-            [value] = chance.choices(range(len(edges + ruled_out)), edges + ruled_out)
-            if value == len(edges):
-                run.begin_children(node)
-                run.tell_others(node)
-                break
-            node = run.child(node, value)
-        run.sample(node)
-        drawn[node] += run.is_leaf(node)
-    return +drawn or Counter([run.descend(run.root, "dead-end")])
+        end = _draw_path(run, chance)
+        # A draw is one step, and counts a node for each of its edges.
+        run.meter.count_step(max(1, len(end.prefix)))
+        end.visited = True
+        if run.hook is not None:
+            run.hook(Sampled(end.prefix, end.log_g))
+        if run.is_leaf(end):
+            drawn[end] += 1
+    return drawn or Counter([descend(run, run.root, "dead-end")])
+
+
+def _draw_path(run: Run, chance: random.Random) -> Node:
+    """Where a random path ends: at a leaf, or at the node below which it was ruled out."""
+    node = run.root
+    while not run.is_leaf(node):
+        [edges] = run.tree.log_edges([node.prefix])
+        weights = list(map(math.exp, edges))
+        if not run.tree.outline.normalised:
+            weights.append(max(0.0, 1 - sum(weights)))
+        [value] = chance.choices(range(len(weights)), weights)
+        if value == len(edges):  # the added weight, of what is ruled out
+            run.explored.create_children(node)
+            run.explored.report_uncreated(node)
+            break
+        node = run.explored.child(node, value)
+    return node
 
 
 class MostFrequent(Method):
@@ -38,7 +53,8 @@ class MostFrequent(Method):
 
     def __init__(self, draws: int) -> None:
         self.draws = draws
-        self.name, self.title = f"mc-mode:{draws}", f"Monte Carlo mode, Q = {draws}"
+        self.name = f"mc-mode:{draws}"
+        self.title = f"Monte Carlo mode, Q = {draws}"
 
     def solve(self, run: Run) -> Result:
         drawn = draw_leaves(run, self.draws)
@@ -51,7 +67,8 @@ class MostProbable(Method):
 
     def __init__(self, draws: int) -> None:
         self.draws = draws
-        self.name, self.title = f"mc-best:{draws}", f"Monte Carlo best, Q = {draws}"
+        self.name = f"mc-best:{draws}"
+        self.title = f"Monte Carlo best, Q = {draws}"
 
     def solve(self, run: Run) -> Result:
         return run.finish(min(draw_leaves(run, self.draws), key=best_first))

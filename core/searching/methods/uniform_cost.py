@@ -8,8 +8,11 @@ from core.searching.run import Run
 
 
 class UniformCost(Method):
-    name, title, exact = "uniform-cost", "Uniform-cost", True
-    priority, why = "g", "it has the {highest} g in the queue"
+    name = "uniform-cost"
+    title = "Uniform-cost"
+    exact = True
+    priority = "g"
+    why = "it has the {highest} g in the queue"
     pseudocode = (
         ("queue ← {root}", "start"),
         "loop:",

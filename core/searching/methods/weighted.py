@@ -9,7 +9,8 @@ from core.searching.run import Run
 
 
 class WeightedAStar(Method):
-    priority, why = "e", "it has the {highest} weighted {e} in the queue"
+    priority = "e"
+    why = "it has the {highest} weighted {e} in the queue"
     pseudocode = (
         ("queue ← {root}", "start"),
         "loop:",
@@ -19,7 +20,8 @@ class WeightedAStar(Method):
     )
 
     def __init__(self, weight: float, heuristic: Heuristic) -> None:
-        self.weight, self.heuristic = weight, heuristic
+        self.weight = weight
+        self.heuristic = heuristic
         self.exact = weight == 1 and heuristic.admissible
         self.name = f"weighted:{weight:.12g}:{heuristic.name}"
         self.title = f"Weighted A*, W = {weight:.12g}, with {heuristic.title}"

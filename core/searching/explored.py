@@ -1,0 +1,112 @@
+"""The nodes that a search has created so far, and the making of more."""
+
+import math
+
+from core.searching.cache import CachedTree
+from core.searching.estimates import Estimates
+from core.searching.events import Created, Hook, Pruned
+from core.searching.nodes import Node, WideChildren
+from core.searching.prefixes import Prefix
+from core.searching.tree import WIDE
+
+
+class Explored:
+    """Creates and prunes a search's nodes, and sends the events for both.
+
+    A wide node has too many children to create at once. Each is created when `child` is asked for
+    it, and until then one stand-in represents them all.
+    """
+
+    def __init__(self, tree: CachedTree, estimates: Estimates, hook: Hook | None) -> None:
+        self._tree = tree
+        self._estimates = estimates
+        self._hook = hook
+        self.nodes: list[Node] = []
+        self.root = self._create((), log_g=0.0, parent_log_e=0.0)
+
+    def create_children(self, node: Node) -> list[Node]:
+        """Expand a node, unless that is done, and give the children that exist.
+
+        A leaf has none, and a wide node has only those that were asked for.
+        """
+        if node.children is not None:
+            return node.children
+        if node.leaf:
+            return []
+        [edges] = self._tree.log_edges([node.prefix])
+        if len(edges) > WIDE:
+            node.wide = WideChildren(self._tree, node, len(edges))
+            node.children = []
+        else:
+            log_e = node.log_e
+            node.children = [
+                self._create((*node.prefix, value), node.log_g + edge, log_e)
+                for value, edge in enumerate(edges)
+            ]
+        return node.children
+
+    def all_children(self, node: Node) -> list[Node]:
+        """A new list of all of a node's children, even if it is wide."""
+        children = self.create_children(node)
+        if node.wide is None:
+            return children.copy()
+        [edges] = self._tree.log_edges([node.prefix])
+        children = [self._wide_child(node, value, edge) for value, edge in enumerate(edges)]
+        self.report_uncreated(node)
+        return children
+
+    def child(self, node: Node, value: int) -> Node:
+        """One child, without creating a wide node's others."""
+        children = self.create_children(node)
+        if node.wide is None:
+            return children[value]
+        [edges] = self._tree.log_edges([node.prefix])
+        child = self._wide_child(node, value, edges[value])
+        self.report_uncreated(node)
+        return child
+
+    def prune(self, node: Node, reason: str) -> None:
+        """Give up on a node. For a stand-in, that is on all the children that it represents."""
+        if node.uncreated_child_of is not None:
+            self.report_uncreated(node.uncreated_child_of, pruned_for=str(reason))
+        elif self._hook is not None and not node.pruned:
+            self._hook(Pruned(node.prefix, str(reason)))
+        node.pruned = True
+
+    def report_uncreated(self, node: Node, pruned_for: str | None = None) -> None:
+        """Report a wide node's uncreated children as queued or, given a reason, as pruned."""
+        if node.wide is not None:
+            node.wide.pruned = pruned_for
+            if self._hook is not None:
+                self._hook(node.wide.event())
+
+    def unexpanded(self) -> list[Node]:
+        """The nodes without children, and the stand-ins. Each leaf is at or below one of them."""
+        childless = [node for node in self.nodes if node.children is None]
+        stand_ins = [node.wide.stand_in() for node in self.nodes if node.wide]
+        return childless + [node for node in stand_ins if node is not None]
+
+    def _wide_child(self, parent: Node, value: int, log_edge: float) -> Node:
+        assert parent.wide is not None
+        assert parent.children is not None
+        if value not in parent.wide.created:
+            child = self._create((*parent.prefix, value), parent.log_g + log_edge, parent.log_e)
+            parent.children.append(child)
+            parent.wide.add(child, log_edge)
+        return parent.wide.created[value]
+
+    def _create(self, prefix: Prefix, log_g: float, parent_log_e: float) -> Node:
+        barred = log_g == -math.inf and self._tree.bars(prefix)
+        leaf = self._tree.is_leaf(prefix)
+        node = Node(prefix, log_g, 0.0, leaf, barred)
+        estimates = self._estimates
+        if estimates.heuristic is not None and not leaf:
+            if estimates.deferring:
+                estimates.defer(node, parent_log_e)
+            else:
+                estimates.estimate(node)
+        self.nodes.append(node)
+        if self._hook is not None:
+            log_h = estimates.for_the_trace(prefix) if node.deferred else node.log_h
+            self._hook(Created(prefix, log_g, log_h))
+        return node
