@@ -1,15 +1,15 @@
 """Running a study's pieces on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.plugins import Plugins
-from core.study.pieces import Json, Piece, run_piece
+from core.study.pieces import Json, Piece, Work, run_piece
 
-Work = Sequence[tuple[Piece, Dataset]]
-CONNECT_SECONDS, WORKER_SECONDS = 10, 30
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 30
 
 
 def run_tagged(piece: Piece, data: Dataset, plugins: Plugins) -> tuple[Piece, Json]:

@@ -23,7 +23,8 @@ def example(
     """`method` is a column of `tables.by_method`, so it may stand for all exact methods."""
     rows = results.rows
     rows = rows[(rows["dataset"] == dataset) & (rows["base"] == base) & (rows["noise"] == noise)]
-    exact = rows[rows["method"].isin([m for m in set(rows["method"]) if results.info(m).exact])]
+    exact_methods = [name for name in set(rows["method"]) if results.info(name).exact]
+    exact = rows[rows["method"].isin(exact_methods)]
     if method == EXACT:
         method = str(exact.groupby("method", sort=False)["nodes"].mean().idxmin())
     own = rows[rows["method"] == method]
@@ -33,11 +34,14 @@ def example(
         cut = own[own["out_of_budget"]]
         return Example(_typical(cut if len(cut) else own, "nodes"))
     # A loss differs from that of exact search only on the rows where the optimum is missed.
-    if (missed := own[own["optimal"].eq(False)]).empty:
+    missed = own[own["optimal"].eq(False)]
+    if missed.empty:
         return Example(_typical(own, "nodes"))
     line = _typical(missed, "nodes")
     better = exact[(exact["row"] == line["row"]) & exact["optimal"].eq(True)]
-    return Example(line, str(better["method"][better["nodes"].idxmin()]) if len(better) else None)
+    if better.empty:
+        return Example(line)
+    return Example(line, versus=str(better["method"][better["nodes"].idxmin()]))
 
 
 def _typical(lines: pd.DataFrame, measure: str) -> dict[Any, Any]:

@@ -35,7 +35,7 @@ class _ByContent(pickle.Pickler):
 
 
 def _parts(thing: Any) -> list[Any] | None:
-    """None where pickle's own way will do."""
+    """What stands for the thing in the digest. None where pickle's own way will do."""
     match thing:
         case ModuleType():
             return [thing.__name__]
@@ -46,10 +46,10 @@ def _parts(thing: Any) -> list[Any] | None:
         case cached_property():
             return [thing.func]
         case FunctionType() if _is_users(thing):
-            known, cells = thing.__globals__, thing.__closure__ or ()
+            known = thing.__globals__
             names = list(_names(thing.__code__))
             used = [known[name] for name in names if name in known]
-            used += [cell.cell_contents for cell in cells]
+            used += [cell.cell_contents for cell in thing.__closure__ or ()]
             used += _through_modules(used, names)
             return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, *used]
         case type() if _is_users(thing):
@@ -68,7 +68,9 @@ def _parts(thing: Any) -> list[Any] | None:
 
 def _through_modules(used: list[Any], names: list[str]) -> list[Any]:
     """What code with these `names` may take from the user's own modules, as in `helpers.bound`."""
-    found, seen, waiting = [], set[str](), list(used)
+    found = []
+    seen: set[str] = set()
+    waiting = list(used)
     while waiting:
         module = waiting.pop()
         if isinstance(module, ModuleType) and module.__name__ not in seen and _is_users(module):

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from core.errors import InputError, check_version
 from core.files import AnyPath, clear_drafts, write_whole
+from core.stored.old_studies import upgraded_description
 from core.study.pieces import Json
 
 FORMAT = "pcc-explorer-study"
@@ -51,16 +52,17 @@ class Folder:
             self.describe(about)
 
     def describe(self, about: Json) -> None:
-        """Pieces of earlier runs stay, whether or not this one needs them."""
+        """Writes study.json. Pieces of earlier runs stay, whether or not this one needs them."""
         document = {"format": FORMAT, "version": VERSION, **about}
         write_whole(self.path / "study.json", json.dumps(document, indent=1))
 
     def about(self) -> Json:
+        """The content of study.json."""
         document = read_json(self.path / "study.json")
         if document is None or document.get("format") != FORMAT:
             raise InputError(f"{self.path} is no study: it has no study.json that can be read.")
         check_version(f"{self.path} has study", document.get("version"), VERSION)
-        return document
+        return upgraded_description(document)
 
     def piece(self, key: str) -> Json | None:
         """None if it is not finished, or is damaged and so must be done again."""

@@ -22,7 +22,7 @@ from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.runner import run_plan
 
-_OF_A_CLASSIFIER = "get_params", "fit", "predict_proba"
+_CLASSIFIER_METHODS = "get_params", "fit", "predict_proba"
 
 
 def run_study(
@@ -83,18 +83,19 @@ def run_study(
     1  astar:function:mine          0.0      1.0
     """
     check_choice("protocol", protocol, list(PROTOCOLS))
-    names, models = _bases(_each("bases", bases))
-    workspace = Resources(models=models)
-    usual = [*PAPERS_METHODS, *workspace.catalogue.own_names]
+    names, models = _bases(_as_list("bases", bases))
+    resources = Resources(models=models)
+    usual = [*PAPERS_METHODS, *resources.catalogue.own_names]
+    sources = _as_list("datasets", datasets)
     plan = Plan(
-        [d if isinstance(d, Dataset) else load_dataset(d) for d in _each("datasets", datasets)],
-        names,
-        _levels(noise),
-        protocol,
-        usual if methods is None else _each("methods", methods),
-        None if timed_rows is None else check_count("timed_rows", timed_rows, 1),
-        check_count("seed", seed, 0),
-        workspace=workspace,
+        datasets=[each if isinstance(each, Dataset) else load_dataset(each) for each in sources],
+        bases=names,
+        noise=_levels(noise),
+        protocol=protocol,
+        methods=usual if methods is None else _as_list("methods", methods),
+        rows=None if timed_rows is None else check_count("timed_rows", timed_rows, 1),
+        seed=check_count("seed", seed, 0),
+        resources=resources,
     )
     with TemporaryDirectory() if folder is None else nullcontext(folder) as path:
         results = run_plan(plan, Folder(path), "core.run_study")
@@ -103,28 +104,32 @@ def run_study(
     return results.means()
 
 
-def _each(name: str, given: Any) -> list[Any]:
+def _as_list(name: str, given: Any) -> list[Any]:
     """Makes a list of a single value. A random forest is a single value, though iterable."""
     single = isinstance(given, str | pd.DataFrame) or hasattr(given, "fit")
-    if not (listed := [given] if single or not isinstance(given, Iterable) else list(given)):
+    listed = [given] if single or not isinstance(given, Iterable) else list(given)
+    if not listed:
         raise InputError(f"{name} is empty, and a study needs at least one.")
     return listed
 
 
 def _bases(given: list[Any]) -> tuple[list[str], dict[str, Any]]:
     """All their names, and the classifiers among them by name."""
-    names, models = list[str](), dict[str, Any]()
+    names: list[str] = []
+    models: dict[str, Any] = {}
     for base in given:
-        names.append(name := base if isinstance(base, str) else " ".join(repr(base).split()))
         if isinstance(base, str):
+            names.append(base)
             continue
-        if isinstance(base, type) or not all(hasattr(base, n) for n in _OF_A_CLASSIFIER):
+        name = " ".join(repr(base).split())
+        if isinstance(base, type) or not all(hasattr(base, n) for n in _CLASSIFIER_METHODS):
             raise InputError(
                 "A base model is a name or a scikit-learn classifier with predict_proba, such as "
                 f"LogisticRegression(); not {name:.60}."
             )
         if name in models:
             raise InputError(f"Two of the base models are named {name}.")
+        names.append(name)
         models[name] = clone(base)
     return names, models
 
@@ -132,7 +137,7 @@ def _bases(given: list[Any]) -> tuple[list[str], dict[str, Any]]:
 def _levels(noise: Any) -> list[float] | None:
     if isinstance(noise, str) and noise == "paper":
         return None
-    levels = _each("noise", noise)
+    levels = _as_list("noise", noise)
     if not all(isinstance(level, Real) for level in levels):
         raise InputError(f'noise is "paper", or levels such as [0, 0.1]; not {noise!r:.60}.')
     return list(map(float, levels))

@@ -7,6 +7,7 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from core.annotation.optimum import find_optimum
 from core.errors import UnaffordableError
@@ -17,15 +18,18 @@ from core.searching.method import Method, run_search
 from core.searching.tree import BaseTree
 from core.sources.problem import HasTrees
 
-FEWEST_RUNS, MOST_RUNS = 3, 5
-# A run this long averages out the machine's hiccups by itself.
-LONG_MS, ONCE_MS = 50, 1_000
+FEWEST_RUNS = 3
+MOST_RUNS = 5
+# A run this long averages out the machine's hiccups by itself, so it needs only the fewest runs.
+LONG_MS = 50
+# A run this long is not repeated at all.
+ONCE_MS = 1_000
 
 
 def within_budget(
     methods: Iterable[Method], tree: BaseTree, budget: Budget
 ) -> tuple[list[Method], list[tuple[Method, str]]]:
-    """The methods that may fit; and the others, each with why not."""
+    """The methods that may stay within the budget; and the others, each with the reason."""
     affordable, refused = [], []
     for method in methods:
         try:
@@ -41,18 +45,29 @@ def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> pd.DataF
 
     A short search is run several times, and each step gets the median of its durations.
     """
-    durations, readings = [], list[tuple[float, int]]()
+    durations = []
     for _ in range(MOST_RUNS):
-        readings[:] = [(start := perf_counter(), 0)]
-        tree = problem.tree(row).afresh()
-        run_search(
-            tree, method, tree.budget, seed, None, lambda n: readings.append((perf_counter(), n))
-        )
-        clock, nodes = zip(*readings, strict=True)
-        durations.append(np.diff(clock, prepend=start) * 1000)
-        if durations[-1].sum() > LONG_MS:
+        nodes, step_ms = _timed_steps(problem, row, method, seed)
+        durations.append(step_ms)
+        if step_ms.sum() > LONG_MS:
             break
     return pd.DataFrame({"ms": np.median(durations, axis=0).cumsum(), "nodes": nodes})
+
+
+def _timed_steps(
+    problem: HasTrees, row: int, method: Method, seed: int
+) -> tuple[list[int], NDArray[np.float64]]:
+    """For each step of one search, the nodes so far and the step's milliseconds."""
+    nodes = [0]
+    clock = [perf_counter()]
+
+    def note_step(nodes_so_far: int) -> None:
+        clock.append(perf_counter())
+        nodes.append(nodes_so_far)
+
+    tree = problem.tree(row).afresh()
+    run_search(tree, method, tree.budget, seed, None, note_step)
+    return nodes, np.diff(clock, prepend=clock[0]) * 1000
 
 
 @dataclass
@@ -87,7 +102,7 @@ def measure(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Measurements:
-    """Times are medians of a few runs: no hook, nothing remembered, set-up included."""
+    """Each time is the median of a few unrecorded runs on a new tree, and includes making it."""
     affordable, refused = within_budget(methods, problem.tree(rows[0]), budget)
     left_out = {method.title: why for method, why in refused}
     lines = []
@@ -97,13 +112,15 @@ def measure(
         # The methods take turns, so that a busy moment of the machine costs each at most one run.
         turns = list(product(range(MOST_RUNS), enumerate(affordable)))
         for turn, (repeat, (index, method)) in enumerate(turns):
-            if min(times[index], default=0) < (ONCE_MS if repeat < FEWEST_RUNS else LONG_MS):
+            long_enough = ONCE_MS if repeat < FEWEST_RUNS else LONG_MS
+            if min(times[index], default=0) < long_enough:
                 progress((position + turn / len(turns)) / len(rows), f"Timing on row {row}")
                 start = perf_counter()
                 # The run is dropped here, or the next method would pay for freeing its memory.
                 results[index] = run_search(problem.tree(row).afresh(), method, budget, seed)[0]
                 times[index].append((perf_counter() - start) * 1000)
-        best = find_optimum(tree := problem.tree(row), tree.budget)
+        tree = problem.tree(row)
+        best = find_optimum(tree, tree.budget)
         lines += [
             {
                 "row": row,

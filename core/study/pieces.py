@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -54,17 +54,25 @@ class Piece:
             parts += [setup.order, setup.structure]
         if self.code:
             parts.append(self.code)
-        if (version := fit_version(setup.base, setup.protocol)) != 1:
+        version = fit_version(setup.base, setup.protocol)
+        if version != 1:
             parts.append(version)
         text = json.dumps(parts)
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
+Work = Sequence[tuple[Piece, Dataset]]
+
+
 def digest(data: Dataset) -> str:
-    X = sparse.csr_array(data.X) if sparse.issparse(data.X) else None
-    parts = [data.numbers] if X is None else [X.data, X.indices, X.indptr]
+    """Stands for the features and labels. Stored keys depend on it, so it must not change."""
     found = hashlib.sha256(repr((data.X.shape, data.Y.shape)).encode())
-    for numbers in parts:
+    if sparse.issparse(data.X):
+        X = sparse.csr_array(data.X)
+        arrays = [X.data, X.indices, X.indptr]
+    else:
+        arrays = [data.numbers]
+    for numbers in arrays:
         found.update(np.ascontiguousarray(numbers, np.float64).data)
     for column in data.text_columns:
         texts = [normalize("NFKC", text) for text in data.X[:, column]]  # as the chain sees them
@@ -74,39 +82,66 @@ def digest(data: Dataset) -> str:
     return found.hexdigest()[:20]
 
 
+class TimedSearch(NamedTuple):
+    result: Result
+    ms: float
+
+
 def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress = silent) -> Json:
     """Losses are over all the fold's rows; all else is over its timed rows."""
-    workspace = Resources(plugins, models=piece.own_models)
+    # These have no cache of fits, so a study always fits anew.
+    resources = Resources(plugins, models=piece.own_models)
+    seed = piece.setup.seed
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1):
-        problem = prepare(piece.setup, workspace, part(progress, 0, 3), data)
+        problem = prepare(piece.setup, resources, part(progress, 0, 3), data)
         assert isinstance(problem, FittedProblem)
-        rows = list(problem.held_out)
-        count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(data.Y.shape[1])
-        chance = np.random.default_rng([piece.setup.seed, 4])
-        timed = sorted(chance.permutation(rows)[:count].tolist())
-        given = (copy(piece.own_methods.get(name, name)) for name in piece.methods)
-        named, tree = map(workspace.catalogue.method, given), problem.tree(0)
-        methods, refused = within_budget(named, tree, tree.budget)
-        runs = _timed(problem, timed, methods, piece.setup.seed, part(progress, 1, 3))
-        found, optima = {}, _optima(problem, timed)
+        timed_rows = _timed_rows(piece, problem)
+        tree = problem.tree(0)
+        methods, refused = within_budget(_methods(piece, resources), tree, tree.budget)
+        searches = _timed_searches(problem, timed_rows, methods, seed, part(progress, 1, 3))
+        optima = _optima(problem, timed_rows)
+        figures = {}
         for done, method in enumerate(methods):
-            results = dict(zip(timed, (result for result, _ in runs[method.name]), strict=True))
             step = part(part(progress, 2, 3), done, len(methods))
-            wrong = _answers(problem, method, results, piece.setup.seed, step) != problem.Y[rows]
-            found[method.name] = {
-                "subset_loss": float(wrong.any(axis=1).mean()),
-                "hamming_loss": float(wrong.mean()),
-                "nodes": [result.nodes for result in results.values()],
-                "evaluations": [result.evaluations for result in results.values()],
-                "ms": [float(f"{ms:.3g}") for _, ms in runs[method.name]],
-                "out_of_budget": [row for row, r in results.items() if r.exhausted_budget],
-                "optimal": list(map(_is_optimal, results.values(), optima)),
-            }
+            answers = _answers(problem, method, searches[method.name], seed, step)
+            wrong = answers != problem.Y[list(problem.held_out)]
+            figures[method.name] = _figures(wrong, searches[method.name], optima)
     setup = {name: value for name, value in asdict(piece.setup).items() if name not in PROMPTING}
-    about = {"setup": setup, "rows": len(rows), "timed": timed}
-    about["fit_version"] = fit_version(piece.setup.base, piece.setup.protocol)
-    return about | {"methods": found, "left_out": {m.name: why for m, why in refused}}
+    return {
+        "setup": setup,
+        "rows": len(problem.held_out),
+        "timed": timed_rows,
+        "fit_version": fit_version(piece.setup.base, piece.setup.protocol),
+        "methods": figures,
+        "left_out": {method.name: why for method, why in refused},
+    }
+
+
+def _timed_rows(piece: Piece, problem: FittedProblem) -> list[int]:
+    count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(problem.data.Y.shape[1])
+    chance = np.random.default_rng([piece.setup.seed, 4])
+    return sorted(chance.permutation(list(problem.held_out))[:count].tolist())
+
+
+def _methods(piece: Piece, resources: Resources) -> list[Method]:
+    """A user's object is copied, so that no piece sees what another has left in it."""
+    given = [copy(piece.own_methods.get(name, name)) for name in piece.methods]
+    return [resources.catalogue.method(each) for each in given]
+
+
+def _figures(wrong: Any, searches: dict[int, TimedSearch], optima: list[Optimum]) -> Json:
+    """One method's figures. `wrong` has a truth value for each label of each held-out row."""
+    results = [search.result for search in searches.values()]
+    return {
+        "subset_loss": float(wrong.any(axis=1).mean()),
+        "hamming_loss": float(wrong.mean()),
+        "nodes": [result.nodes for result in results],
+        "evaluations": [result.evaluations for result in results],
+        "ms": [float(f"{search.ms:.3g}") for search in searches.values()],
+        "out_of_budget": [row for row in searches if searches[row].result.exhausted_budget],
+        "optimal": list(map(_is_optimal, results, optima)),
+    }
 
 
 def _optima(problem: FittedProblem, rows: list[int]) -> list[Optimum]:
@@ -124,25 +159,31 @@ def _is_optimal(result: Result, best: Optimum) -> bool | None:
 
 
 def _search(problem: FittedProblem, row: int, method: Method, seed: int) -> Result:
-    return run_search(tree := problem.tree(row), method, tree.budget, seed)[0]
+    tree = problem.tree(row)
+    return run_search(tree, method, tree.budget, seed)[0]
 
 
-def _timed(
+def _timed_searches(
     problem: FittedProblem, rows: list[int], methods: list[Method], seed: int, progress: Progress
-) -> dict[str, list[tuple[Result, float]]]:
-    runs: dict[str, list[tuple[Result, float]]] = {method.name: [] for method in methods}
-    # The methods take turns, so that a busy moment costs each alike. The first round only warms up.
+) -> dict[str, dict[int, TimedSearch]]:
+    """By method and row. The methods take turns, so that a busy moment costs each alike."""
+    searches: dict[str, dict[int, TimedSearch]] = {method.name: {} for method in methods}
+    # The first row is searched twice. The first time only warms up, and is overwritten.
     for done, row in enumerate([rows[0], *rows]):
         progress(done / (len(rows) + 1), "Timing the searches")
         for method in methods:
             start = perf_counter()
             result = _search(problem, row, method, seed)
-            runs[method.name].append((result, 1000 * (perf_counter() - start)))
-    return {name: found[1:] for name, found in runs.items()}
+            searches[method.name][row] = TimedSearch(result, 1000 * (perf_counter() - start))
+    return searches
 
 
 def _answers(
-    problem: FittedProblem, method: Method, known: dict[int, Result], seed: int, progress: Progress
+    problem: FittedProblem,
+    method: Method,
+    known: dict[int, TimedSearch],
+    seed: int,
+    progress: Progress,
 ) -> Any:
     """The answers for all held-out rows. For an exact method, a quicker search stands in."""
     answers = np.empty((len(problem.held_out), problem.Y.shape[1]), object)
@@ -151,7 +192,7 @@ def _answers(
         answers[:] = labels_of(problem.chain).of_leaves(leaves.best)
     for at, row in enumerate(problem.held_out):
         if row in known:
-            answers[at] = known[row].labels
+            answers[at] = known[row].result.labels
         elif not method.exact:
             progress(at / len(answers), f"Predicting with {method.title}")
             answers[at] = _search(problem, row, method, seed).labels

@@ -39,7 +39,7 @@ def by_method(results: Results, base: str, measure: str, noise: float = 0) -> Fi
     if measure in (*LOSSES, "optimal"):
         ours = 100 * ours
     if measure in LOSSES:
-        # They differ only where a budget ran out, so the one that ran out least speaks for all.
+        # Exact methods differ only where a budget ran out. The one that ran out least is shown.
         cut = lines.groupby("method", sort=False)["out_of_budget"].sum()
         exact = [name for name in map(str, ours) if results.info(name).exact]
         if whole := [name for name in exact if ours[name].notna().all()]:

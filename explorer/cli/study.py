@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from time import monotonic
 
@@ -15,6 +14,7 @@ from core.errors import InputError
 from core.progress import Progress
 from core.study.folder import Folder
 from core.study.plan import Plan
+from core.study.results import Results
 from core.study.runner import run_plan
 from core.study.tables import by_method
 from explorer.cli.flags import spelt
@@ -33,48 +33,70 @@ _PRINTED = (
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    sources, reading = arguments.sources, label_options(arguments)
-    datasets = [with_its_notes(load_one_of(len(sources), s, **reading)) for s in sources]
-    named = arguments.method or ["default"]
-    usual = [*PAPERS_METHODS, *workspace.catalogue.own_names]
-    methods = [m for n in named for m in (usual if n == "default" else [n])]
-    noise, bases = _noise(arguments.noise), arguments.base.split(",")
-    plan = Plan(
-        datasets,
-        bases,
-        noise,
-        arguments.protocol,
-        methods,
-        arguments.timed_rows,
-        arguments.seed,
-        arguments.order,
-        arguments.structure,
-        workspace,
-    )
+    plan = _plan(arguments, workspace)
     folder = Folder(arguments.out)
-    command, earlier = _command(arguments), folder.about() if folder.begun else None
-    options = {"jobs": arguments.jobs, "scheduler": arguments.scheduler}
+    command = _command(arguments)
+    earlier = folder.about() if folder.begun else None
     try:
-        results = run_plan(plan, folder, command, progress=_progress(), **options)
+        results = run_plan(
+            plan,
+            folder,
+            command,
+            jobs=arguments.jobs,
+            scheduler=arguments.scheduler,
+            progress=_progress(),
+        )
     except KeyboardInterrupt:
         print("\nCancelled. The finished pieces are saved: run it again to go on.", file=sys.stderr)
         return CANCELLED
     finally:
         if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
             print(_replaced(earlier["command"], command, arguments.out), file=sys.stderr)
-    lowest = results.folds["noise"].min()
+    _print_tables(results)
+    print(f"Wrote {folder.table}. To see it all: {_app_command(arguments)}")
+    return 0
+
+
+def _plan(arguments: argparse.Namespace, workspace: Workspace) -> Plan:
+    sources = arguments.sources
+    reading = label_options(arguments)
+    datasets = [with_its_notes(load_one_of(len(sources), each, **reading)) for each in sources]
+    methods: list[str] = []
+    for name in arguments.method or ["default"]:
+        if name == "default":
+            methods += [*PAPERS_METHODS, *workspace.catalogue.own_names]
+        else:
+            methods.append(name)
+    return Plan(
+        datasets=datasets,
+        bases=arguments.base.split(","),
+        noise=_noise(arguments.noise),
+        protocol=arguments.protocol,
+        methods=methods,
+        rows=arguments.timed_rows,
+        seed=arguments.seed,
+        order=arguments.order,
+        structure=arguments.structure,
+        resources=workspace,
+    )
+
+
+def _print_tables(results: Results) -> None:
+    """The main tables, at the lowest level of noise."""
+    noise = results.folds["noise"].min()
+    protocol = results.about["protocol"]
     for base in results.folds["base"].unique():
         for measure, title, form in _PRINTED:
-            figures = by_method(results, base, measure, lowest)
-            print(f"{title}: {base}, {100 * lowest:g}% noise, {plan.protocol} protocol")
+            figures = by_method(results, base, measure, noise)
+            print(f"{title}: {base}, {100 * noise:g}% noise, {protocol} protocol")
             print(shown(figures, form).T.to_string())
-            print("In brackets: the paper's figure.\n" * figures.published)
+            if figures.published:
+                print("In brackets: the paper's figure.")
+            print()
     if cut := results.folds["out_of_budget"].sum():
         print(f"{cut:,} searches ran out of budget, and are counted as they stood.")
     for note in about_optimal(results.folds):
         print(note)
-    print(f"Wrote {folder.table}. To see it all: {_app_command(arguments)}")
-    return 0
 
 
 def _replaced(earlier: str, command: str, folder: str) -> str:
@@ -97,29 +119,34 @@ def _command(arguments: argparse.Namespace) -> str:
     names = [*LABEL_OPTIONS]
     names += [name for name in arguments.changed if name not in (*names, "out", "scheduler")]
     for flag, *values in _flags(arguments, names):
-        is_code = flag in ("--plugin", "--heuristics-file")
-        words += [
-            flag,
-            *(Path(v).name if is_code or v.lower().endswith(".xml") else v for v in values),
-        ]
+        words.append(flag)
+        for value in values:
+            is_path = flag == "--plugin" or value.lower().endswith(".xml")
+            words.append(Path(value).name if is_path else value)
     return f"pcc-explorer study {command_line(words)} --out DIR"
 
 
 def _app_command(arguments: argparse.Namespace) -> str:
     """The command that opens the study, with the data and plug-ins that its rows' links need."""
-    words, names = ["--study", arguments.out], ["plugin", "heuristics_file"]
-    if len(own := [source for source in arguments.sources if source not in SAMPLES]) == 1:
-        words, names = [*words, "--data", own[0]], [*LABEL_OPTIONS, *names]
-    return f"pcc-explorer {command_line(chain(words, *_flags(arguments, names)))}"
+    words = ["--study", arguments.out]
+    names = ["plugin"]
+    own_sources = [source for source in arguments.sources if source not in SAMPLES]
+    if len(own_sources) == 1:
+        words += ["--data", own_sources[0]]
+        names = [*LABEL_OPTIONS, "plugin"]
+    for flag in _flags(arguments, names):
+        words += flag
+    return f"pcc-explorer {command_line(words)}"
 
 
 def _flags(arguments: argparse.Namespace, names: list[str]) -> Iterator[list[str]]:
     """Each of these that was given, with its value if it takes one."""
     for name in names:
-        if name in arguments.changed:
-            value = getattr(arguments, name)
-            for each in value if isinstance(value, list) else [value]:
-                yield [spelt(name), *([] if each is True else [str(each)])]
+        if name not in arguments.changed:
+            continue
+        given = getattr(arguments, name)
+        for value in given if isinstance(given, list) else [given]:
+            yield [spelt(name)] if value is True else [spelt(name), str(value)]
 
 
 def _progress() -> Progress:

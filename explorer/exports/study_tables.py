@@ -25,22 +25,22 @@ PROPERTIES = {
 
 
 def shown(figures: Figures, form: Form) -> pd.DataFrame:
+    """The table with each cell as text."""
+
     def cell(ours: Any, paper: Any, form: str) -> str:
         text = DASH if pd.isna(ours) else form.format(ours)
         return text if pd.isna(paper) else f"{text} ({form.format(paper)})"
 
-    columns = {
-        name: [
-            cell(ours, paper, form if isinstance(form, str) else form[str(name)])
-            for ours, paper in zip(figures.ours[name], figures.paper[name], strict=True)
-        ]
-        for name in figures.ours
-    }
+    columns = {}
+    for name in figures.ours:
+        column_form = form if isinstance(form, str) else form[str(name)]
+        pairs = zip(figures.ours[name], figures.paper[name], strict=True)
+        columns[name] = [cell(ours, paper, column_form) for ours, paper in pairs]
     return pd.DataFrame(columns, index=list(figures.ours.index))
 
 
 def about_optimal(folds: pd.DataFrame) -> list[str]:
-    """Why the share of optimal answers in these lines of `Results.folds` is not of all rows."""
+    """Notes on what the share of optimal answers leaves out, for lines of `Results.folds`."""
     unproven = folds.drop_duplicates(["dataset", "base", "noise", "fold"])["unproven_rows"]
     notes = []
     if unproven.isna().any():
@@ -63,8 +63,10 @@ def csv(figures: Figures, settings: Mapping[str, object]) -> str:
         columns[str(name)] = figures.ours[name].tolist()
         if figures.paper[name].notna().any():
             columns[f"{name} (published)"] = figures.paper[name].tolist()
-    rows = (["" if pd.isna(v) else v for v in row] for row in zip(*columns.values(), strict=True))
-    lines = ([*row, *settings.values()] for row in rows)
+    lines = []
+    for row in zip(*columns.values(), strict=True):
+        cells = ["" if pd.isna(value) else value for value in row]
+        lines.append([*cells, *settings.values()])
     return csv_text([*columns, *settings], lines, marked=True)
 
 
@@ -81,7 +83,7 @@ def latex(
     rows = [[latex_text(str(cell)) for cell in line] for line in table.itertuples()]
     head = ["", *(_latex_heading(heading(results, str(name))) for name in table)]
     about = ", ".join(f"{name} {value}" for name, value in settings.items())
-    brackets = " In brackets: the published figure." * figures.published
+    brackets = " In brackets: the published figure." if figures.published else ""
     note = f"% {latex_text(f'{title}; {about}')}.{brackets}\n"
     return note + latex_table("l" + "r" * table.shape[1], head, rows)
 

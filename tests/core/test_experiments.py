@@ -19,13 +19,13 @@ from core import load_dataset, search
 from core.plugins import Plugins
 from core.searching.budget import Budget
 from core.sources.problem import Setup, held_out_rows, prepare
+from core.sources.resources import Resources
 from core.study import published, tables
 from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.results import Results
 from explorer.cli.main import main
 from explorer.cli.shell import command_line
-from explorer.host.workspace import Workspace
 from tests.conftest import BROKEN, MENDED
 
 STORED = Path(__file__).parents[1] / "fixtures" / "study-v1"
@@ -70,7 +70,7 @@ def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(sma
     table = pd.read_csv(small / "results.csv")
     assert ",".join(table.columns) == (
         "dataset,base,noise,fold,method,subset_loss,hamming_loss,nodes,evaluations,ms,"
-        "protocol,rows,timed_rows,out_of_budget,order,structure,optimal,unproven_rows"
+        "optimal,rows,timed_rows,out_of_budget,unproven_rows,protocol,order,structure"
     )
     assert len(table) == 2 * 2 * 5 * 2
     rows = Results.of(Folder(small)).rows.query("dataset == 'xor' and noise == 0.2 and fold == 3")
@@ -196,7 +196,7 @@ def test_a_folder_of_format_1_still_opens_and_a_later_one_says_so(tmp_path):
 
 
 def test_a_function_of_ones_own_is_studied_as_it_stands_in_its_file(heuristics_file, tmp_path):
-    command = ["study", "xor", "--noise", "0.3", "--heuristics-file", str(heuristics_file)]
+    command = ["study", "xor", "--noise", "0.3", "--plugin", str(heuristics_file)]
     for scale, more in ((0.5, []), (1.0, ["--jobs", "2", "--method", "astar:function:mine"])):
         heuristics_file.write_text(BROKEN.replace("0.5", str(scale)))
         assert main([*command, *more, "--out", str(tmp_path / "study")]) == 0
@@ -206,11 +206,11 @@ def test_a_function_of_ones_own_is_studied_as_it_stands_in_its_file(heuristics_f
         assert lines["nodes"].tolist() == [np.mean([result.nodes for result in same])]
 
 
-def test_editing_the_heuristics_file_renews_only_the_pieces_that_use_it(heuristics_file):
+def test_editing_a_plug_in_renews_only_the_pieces_that_use_it(heuristics_file):
     def keys():
-        workspace = Workspace(Plugins([heuristics_file]))
+        resources = Resources(Plugins([heuristics_file]))
         plans = (
-            Plan([load_dataset("xor")], methods=[m], workspace=workspace)
+            Plan([load_dataset("xor")], methods=[m], resources=resources)
             for m in ("astar:function:mine", "greedy")
         )
         return [plan.pieces()[0][0].key for plan in plans]
@@ -278,7 +278,7 @@ def test_a_folder_takes_one_study_at_a_time_and_is_free_once_that_is_killed(tmp_
 def test_a_rerun_that_fails_leaves_the_finished_study_whole(method, status, heuristics_file):
     heuristics_file.write_text("def mine(tree, prefix):\n    raise KeyboardInterrupt\n")
     shutil.copytree(STORED, folder := heuristics_file.with_name("study"))
-    options = ["--method", method, "--heuristics-file", str(heuristics_file)]
+    options = ["--method", method, "--plugin", str(heuristics_file)]
     assert main(["study", "xor", *options, "--out", str(folder)]) == status
     for name in ("results.csv", "study.json"):
         assert (folder / name).read_bytes() == (STORED / name).read_bytes()

@@ -40,7 +40,7 @@ class Request:
             self.methods,
             order=self.order,
             structure=self.structure,
-            workspace=workspace,
+            resources=workspace,
         )
 
     def save(self, folder: Folder) -> None:
