@@ -1,6 +1,9 @@
 """What each page opens on, and the stories that are a click away. Each is a link."""
 
+from typing import NamedTuple
+
 from core.data.samples import SAMPLES
+from explorer.searches import ComparedSearches, PageSearch, SingleSearch
 
 
 def _sample(name: str) -> dict[str, str]:
@@ -16,10 +19,17 @@ OPENINGS = {
 }
 """By page, what an address without parameters stands for. With any, the defaults are `View`'s."""
 
+
+class Story(NamedTuple):
+    """A search that is worth watching."""
+
+    kind: type[PageSearch]
+    query: dict[str, str]
+
+
 STORIES = {
-    "The paper’s Figure 4": ("Compare", OPENINGS["compare"]),
-    "Greedy against A*": ("Compare", _sample("rain") | {"versus": "greedy"}),
-    "Half a digit": ("Explore", _sample("digit-segments") | {"step": "0"}),
-    "A wet week": ("Explore", OPENINGS[""]),
+    "The paper’s Figure 4": Story(ComparedSearches, OPENINGS["compare"]),
+    "Greedy against A*": Story(ComparedSearches, _sample("rain") | {"versus": "greedy"}),
+    "Half a digit": Story(SingleSearch, _sample("digit-segments") | {"step": "0"}),
+    "A wet week": Story(SingleSearch, OPENINGS[""]),
 }
-"""By title, each one's page and parameters."""

@@ -1,9 +1,11 @@
-"""From a view to its page's scene, and to what can be exported of it."""
+"""The three ways to show a view: one search, two compared, or one with its heuristic audited."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import ClassVar
 
 from core.annotation.annotate import annotate
 from core.auditing.audit import Audit
@@ -22,28 +24,34 @@ from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.notation import counted
-from explorer.scene.row import NO_ROW
+from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
 from explorer.view import TRUTH, View
 
-PATHS = {"explore": "/", "compare": "/compare", "lab": "/lab"}
-"""The pages that show a view, and where each is found."""
-
 
 @dataclass(frozen=True)
-class PageSearch:
-    """A view on a page, with its data fitted. The lab needs its `audit`, or makes one."""
+class PageSearch(ABC):
+    """A view with its data fitted. Each subclass makes another kind of scene of it."""
 
-    page: str
+    name: ClassVar[str]
+    """It tells the kinds apart in the keys of caches."""
+    path: ClassVar[str]
+    """Where the app shows this kind."""
+
     view: View
     problem: Problem
     catalogue: Catalogue = field(default_factory=Catalogue)
-    audit: Callable[[Progress], Audit] | None = None
     focus: Prefix | None = None
+    """A node that the visitor has asked to see."""
     bounds: bool = True
-    """Whether Explore's nodes have room for more than g."""
+    """Whether the nodes have room for more than g. Only a single search goes by it."""
+
+    @abstractmethod
+    def scene(
+        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
+    ) -> Scene: ...
 
     @property
     def row(self) -> int:
@@ -81,58 +89,119 @@ class PageSearch:
 
     @property
     def method(self) -> Method:
-        if self.page == "lab":
-            return AStar(self.view.heuristic(self.catalogue))
         return self.catalogue.method(self.view.method)
 
     @property
     def scale(self) -> Scale:
-        return COSTS if self.view.costs and self.page != "lab" else PROBABILITIES
+        return COSTS if self.view.costs else PROBABILITIES
 
     def audited(self, progress: Progress = silent) -> Audit:
-        if self.audit is not None:
-            return self.audit(progress)
+        """A lesson may quote the audit beside any kind of scene."""
         check_auditable(self.view.setup)
         heuristic = self.view.heuristic(self.catalogue)
         return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 
-    def scene(
-        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
-    ) -> Scene:
-        scale, row = scale or self.scale, self.subject.facts
-        if self.page != "explore" and row.card is None:  # their own headline needs the room
-            row = NO_ROW
-        left = [self.catalogue.method(self.view.versus)] if self.page == "compare" else []
-        audit = self.audited(progress) if self.page == "lab" else None
-        traces = [self._recorded(method, progress) for method in (*left, self.method)]
-        progress(1, "Finding the optimum and drawing the tree")
-        compact, on_step = self.view.compact, self._counter("Looking for the optimum", progress)
-        if audit is not None:
-            annotated = annotate_audited(traces[0], self.tree, audit, self.focus, compact)
-            return lab_scene(annotated, audit, row, hidden)
-        if left:
-            annotated = annotate(
-                traces, self.tree, both_bounds=False, compact=compact, on_step=on_step
-            )
-            return compare_scene(annotated, scale, row, hidden)
-        extras = row.extras(traces[0].result)
-        asked = [self.asked_about] if self.asked_about else []
-        annotated = annotate(
-            traces, self.tree, landmarks=asked, extras=extras, compact=compact, on_step=on_step
-        )
-        tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
-        return explore_scene(annotated, scale, row, self.bounds, hidden, tags)
-
     def trace(self) -> Trace:
-        """On the Compare page, of the right-hand search."""
+        """Of two compared searches, the right-hand one."""
         return annotate([self._recorded(self.method, silent)], self.tree).trace
 
     def _recorded(self, method: Method, progress: Progress) -> Trace:
-        method.check(self.tree, budget := self.tree.budget)
+        budget = self.tree.budget
+        method.check(self.tree, budget)
         on_step = self._counter("Searching", progress)
         trace = record_search(self.tree, method, budget, self.view.seed, on_step)
         return replace(trace, d=self.view.d)
 
+    def _start_drawing(self, progress: Progress) -> OnStep:
+        progress(1, "Finding the optimum and drawing the tree")
+        return self._counter("Looking for the optimum", progress)
+
     def _counter(self, doing: str, progress: Progress) -> OnStep:
         most = self.tree.budget.nodes
         return lambda n: progress(min(1, n / most), f"{doing}: {counted(n, 'node')} so far")
+
+    @property
+    def _row_with_card(self) -> RowFacts:
+        """For a scene with a headline of its own, which a row without a card would crowd out."""
+        facts = self.subject.facts
+        return NO_ROW if facts.card is None else facts
+
+
+class SingleSearch(PageSearch):
+    name = "explore"
+    path = "/"
+
+    def scene(
+        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
+    ) -> Scene:
+        row = self.subject.facts
+        trace = self._recorded(self.method, progress)
+        on_step = self._start_drawing(progress)
+        asked = [self.asked_about] if self.asked_about else []
+        annotated = annotate(
+            [trace],
+            self.tree,
+            landmarks=asked,
+            extras=row.extras(trace.result),
+            compact=self.view.compact,
+            on_step=on_step,
+        )
+        tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
+        return explore_scene(annotated, scale or self.scale, row, self.bounds, hidden, tags)
+
+
+class ComparedSearches(PageSearch):
+    """The view's `versus` on the left, and its `method` on the right."""
+
+    name = "compare"
+    path = "/compare"
+
+    def scene(
+        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
+    ) -> Scene:
+        methods = [self.catalogue.method(self.view.versus), self.method]
+        traces = [self._recorded(method, progress) for method in methods]
+        on_step = self._start_drawing(progress)
+        annotated = annotate(
+            traces, self.tree, both_bounds=False, compact=self.view.compact, on_step=on_step
+        )
+        return compare_scene(annotated, scale or self.scale, self._row_with_card, hidden)
+
+
+@dataclass(frozen=True)
+class AuditedSearch(PageSearch):
+    """A* with the view's heuristic, and where that heuristic fails. It shows no costs."""
+
+    name = "lab"
+    path = "/lab"
+
+    audit: Callable[[Progress], Audit] | None = None
+    """Gives the audit from a cache. Without it, each scene audits anew."""
+
+    @property
+    def method(self) -> Method:
+        return AStar(self.view.heuristic(self.catalogue))
+
+    @property
+    def scale(self) -> Scale:
+        return PROBABILITIES
+
+    def audited(self, progress: Progress = silent) -> Audit:
+        if self.audit is None:
+            return super().audited(progress)
+        return self.audit(progress)
+
+    def scene(
+        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
+    ) -> Scene:
+        audit = self.audited(progress)
+        trace = self._recorded(self.method, progress)
+        self._start_drawing(progress)
+        annotated = annotate_audited(trace, self.tree, audit, self.focus, self.view.compact)
+        return lab_scene(annotated, audit, self._row_with_card, hidden)
+
+
+BY_PATH: dict[str, type[PageSearch]] = {
+    kind.path: kind for kind in (SingleSearch, ComparedSearches, AuditedSearch)
+}
+"""What a link to each of these pages shows."""

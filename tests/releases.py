@@ -26,7 +26,7 @@ from sklearn.svm import SVC
 
 from core import AStar, ChainEnsemble, DependencyNetwork, h_nl, search
 from core import ProbabilisticClassifierChain as Chain
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import open_page, players, session_of
 from tests.scenes import lesson_in
 
 LINKS = [
@@ -123,7 +123,7 @@ def shown_by(link):
     [player] = players(app)
     data = json.loads(player.proto.json)
     if page == "lessons":
-        shown = {"lesson": app.session_state.lesson, "slide": data["slide"]}
+        shown = {"lesson": session_of(app).lesson, "slide": data["slide"]}
     else:
         shown = {"step": data.get("step"), "searches": numbers_in(json.loads(data["scene"]))}
     return shown | {"warnings": [warning.value for warning in app.warning]}

@@ -17,7 +17,7 @@ from explorer.lessons.source import read_lesson
 from explorer.scene.scale import PROBABILITIES
 from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import View
 
 as_method = Catalogue().method
@@ -51,8 +51,8 @@ def compared(tree, left, right):
     return checked(compare_scene(annotated(tree, left, right, both_bounds=False)))
 
 
-def row_scene(problem, row, method, d=2, page="explore", **options):
-    return checked(PageSearch(page, View(row=row, method=method, d=d), problem, **options).scene())
+def row_scene(problem, row, method, d=2, kind=SingleSearch, **options):
+    return checked(kind(View(row=row, method=method, d=d), problem, **options).scene())
 
 
 def sentence(frame):

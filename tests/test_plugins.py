@@ -29,7 +29,7 @@ from explorer.cli.main import main
 from explorer.exports.formats import FORMATS
 from explorer.host.workspace import Workspace
 from explorer.scene.scenes import stored_scene
-from tests.explorer.test_pages import all_warnings, open_page
+from tests.explorer.test_pages import all_warnings, open_page, view_of
 from tests.oracle import PAPER, Coins
 from tests.scenes import sentence
 
@@ -128,7 +128,7 @@ def test_the_pages_offer_it(page):
         "versus": "astar:function:cautious",
     }
     app = open_page(page, Workspace(Plugins([PLUGIN])), **link)
-    assert (app.session_state.view.method, all_warnings(app)) == ("contrary", [])
+    assert (view_of(app).method, all_warnings(app)) == ("contrary", [])
     assert "There is no base model" in open_page(page, **link).warning[0].value
 
 

@@ -13,7 +13,8 @@ from explorer.host import internals
 from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
 from explorer.host.visitors import Visitor
 from explorer.host.workspace import Workspace
-from explorer.widgets import state
+from explorer.widgets.address import arrive
+from explorer.widgets.session import begin, has_begun, session
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import watch_plugins, workspace
 
@@ -26,19 +27,15 @@ def main(script: str) -> None:
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "page.css")
     st.html(HERE / "narrow.css")
-    if "workspace" not in st.session_state:
-        st.session_state.workspace = _opened(script)
+    if not has_begun():
+        begin(_opened(script))
     page = menu()
     watch_plugins()
-    first = "page" not in st.session_state
-    state.arrive(page.url_path)
-    if first and workspace().study is not None and not page.url_path and not st.query_params:
-        st.switch_page(st.session_state.pages["Experiments"])
-    if page.title in ("Data", "Experiments") and workspace().folder is None and not is_public():
-        st.caption(
-            "You are a guest here. To become the owner, whose uploads and studies are kept, open "
-            "the address that `pcc-explorer` prints when it starts."
-        )
+    is_first_page = session().position.page is None
+    arrive(page.url_path)
+    at_front_door = not page.url_path and not st.query_params
+    if is_first_page and at_front_door and workspace().study is not None:
+        st.switch_page(session().pages["/experiments"])
     with explained():  # on a public host, any slow part of a page may be refused
         page.run()
 

@@ -1,9 +1,13 @@
 """The menu: the pages that everyone uses, and then the others by whom they are for."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from explorer.host.limits import is_public
 from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
+from explorer.widgets.session import session
 
 # Streamlit marks the current page only inside an open group, so the group's title names it too.
 _MARK = """<style>
@@ -17,7 +21,7 @@ def menu() -> StreamlitPage:
     common = [
         st.Page(explore.show, title="Explore", default=True),
         st.Page(compare.show, title="Compare", url_path="compare"),
-        st.Page(data.show, title="Data", url_path="data"),
+        st.Page(_with_guest_note(data.show), title="Data", url_path="data"),
     ]
     groups = {
         "For the classroom": [
@@ -26,14 +30,30 @@ def menu() -> StreamlitPage:
         ],
         "For research": [
             st.Page(lab.show, title="Heuristic lab", url_path="lab"),
-            st.Page(experiments.show, title="Experiments", url_path="experiments"),
+            st.Page(
+                _with_guest_note(experiments.show), title="Experiments", url_path="experiments"
+            ),
             st.Page(trace.show, title="Trace", url_path="trace"),
         ],
     }
     sections = {"": common, **groups}
-    st.session_state.pages = {page.title: page for pages in sections.values() for page in pages}
+    session().pages = {f"/{page.url_path}": page for pages in sections.values() for page in pages}
     chosen = st.navigation(sections, position="top")
     for place, pages in enumerate(groups.values(), len(common) + 1):
         if chosen in pages:
             st.html(_MARK.format(place=place, title=chosen.title))
     return chosen
+
+
+def _with_guest_note(show: Callable[[], None]) -> Callable[[], None]:
+    """For a page that keeps the owner's work, and nobody else's."""
+
+    def page() -> None:
+        if session().workspace.folder is None and not is_public():
+            st.caption(
+                "You are a guest here. To become the owner, whose uploads and studies are kept, "
+                "open the address that `pcc-explorer` prints when it starts."
+            )
+        show()
+
+    return page

@@ -10,7 +10,7 @@ from explorer.host.workspace import Workspace
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line
 from explorer.scene.types import Scene
-from explorer.searches import PATHS, PageSearch
+from explorer.searches import PageSearch
 from explorer.view import View
 
 Json = dict[str, Any]
@@ -25,16 +25,17 @@ def slides(
     scenes: dict[tuple[str, View, bool], Scene] = {}
     built = []
     for done, slide in enumerate(lesson.slides):
-        step, variants = part(progress, done, len(lesson.slides), "Preparing the lesson"), []
+        step = part(progress, done, len(lesson.slides), "Preparing the lesson")
+        variants = []
         bounds = not {"e", "h_l", "h_nl"} <= set(slide.settings["hide"].split())
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
                 problem = fit(view.setup, step, view.row)
-                shown = PageSearch(slide.page, view, problem, workspace.catalogue, bounds=bounds)
-                key = slide.page, view, bounds
+                shown = slide.kind(view, problem, workspace.catalogue, bounds=bounds)
+                key = shown.name, view, bounds
                 if key not in scenes:
                     scenes[key] = shown.scene(progress=step)
-                link = f"{PATHS[slide.page]}?{urlencode(view.to_query(workspace))}"
+                link = f"{shown.path}?{urlencode(view.to_query(workspace))}"
                 variant: Json = {"title": title, "scene": list(scenes).index(key), "link": link}
                 variants.append(variant | _texts(slide, shown))
         built.append(_settings(slide) | {"variants": variants})
@@ -59,12 +60,19 @@ def _texts(slide: Slide, shown: PageSearch) -> Json:
 
 def _settings(slide: Slide) -> Json:
     """A step of None is the last."""
-    until, node = slide.settings.get("until"), slide.settings.get("node")
+    node = slide.settings.get("node")
     return {
         "title": slide.title,
         "step": slide.step,
-        "until": slide.step if until is None else None if until == "end" else int(until),
+        "until": _last_step(slide),
         "hide": slide.settings["hide"].split(),
         "tab": slide.settings.get("tab"),
         "node": node and node.removeprefix("root"),
     }
+
+
+def _last_step(slide: Slide) -> int | None:
+    until = slide.settings.get("until")
+    if until is None:
+        return slide.step
+    return None if until == "end" else int(until)

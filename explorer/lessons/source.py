@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InputError
 from explorer.host.workspace import Workspace
-from explorer.searches import PATHS
+from explorer.searches import BY_PATH, PageSearch, SingleSearch
 from explorer.view import View
 
 BUNDLED = Path(__file__).parent / "texts"
@@ -32,7 +32,7 @@ class Slide:
 
     title: str
     line: int
-    page: str = ""
+    kind: type[PageSearch] = SingleSearch
     views: dict[str, View] = field(default_factory=dict)
     step: int | None = None
     settings: dict[str, str] = field(default_factory=dict)
@@ -114,10 +114,10 @@ def _settle(slide: Slide, workspace: Workspace) -> None:
         parts = urlsplit(slide.settings["show"])
     except ValueError as error:
         raise InputError(f"show: is no link ({error}).") from None
-    pages = {path: page for page, path in PATHS.items()}
-    if parts.path not in pages:
-        raise InputError(f"A slide needs show: and a link to one of {', '.join(pages)}.")
-    slide.page, query = pages[parts.path], dict(parse_qsl(parts.query))
+    if parts.path not in BY_PATH:
+        raise InputError(f"A slide needs show: and a link to one of {', '.join(BY_PATH)}.")
+    slide.kind = BY_PATH[parts.path]
+    query = dict(parse_qsl(parts.query))
     if unknown := set(query) - {*vars(View()), "step"}:
         raise InputError(f"A link has no parameter {min(unknown)}.")
     for name, text in (("step", query.get("step")), ("until", slide.settings.get("until"))):

@@ -1,22 +1,98 @@
-"""The address bar, which always spells what is on screen."""
+"""Reading and writing the browser's address. `explorer.navigation` makes the decisions."""
+
+from dataclasses import replace
 
 import streamlit as st
 
+from core.errors import InputError
+from explorer import navigation
+from explorer.navigation import Query, Show
+from explorer.openings import OPENINGS
 from explorer.player import assets
+from explorer.view import View
+from explorer.widgets import library, sources
+from explorer.widgets.changes import current_view, set_view
+from explorer.widgets.notices import notify, repeat_notices, show_notices
+from explorer.widgets.session import Asked, session
+from explorer.widgets.workspace import workspace
 
-_PLAYERS = ("step", "slide")
+
+def arrive(page: str) -> None:
+    """Bring the session in line with the address, before the page with this path is drawn."""
+    visit = session()
+    if page != visit.position.page:
+        visit.refusal = None  # it stays behind with the control that caused it
+    if not _is_available(visit.view):
+        _open_link(page, visit.view.to_query(workspace()))
+    address = st.query_params.to_dict()
+    show, position = navigation.arrive(visit.position, page, address)
+    visit.position = position
+    if show is Show.LINKED_VIEW:
+        _open_link(page, address)
+    elif show is Show.LINKED_LESSON:
+        visit.lesson = None
 
 
-def read() -> dict[str, str]:
-    """Less the step or the slide, which the player adds without the server."""
-    return {key: value for key, value in st.query_params.items() if key not in _PLAYERS}
+def _is_available(view: View) -> bool:
+    """A plug-in may have lost what the view names, or another tab may have deleted its upload."""
+    try:
+        view.checked(workspace())
+        library.check(view.data)
+    except InputError:
+        return False
+    return True
 
 
-def write(query: dict[str, str], *, new_entry: bool) -> None:
-    """Only a `new_entry` of the browser's history can be undone with Back."""
-    if new_entry:
+def _open_link(page: str, address: Query) -> None:
+    start = workspace().start
+    example = start or OPENINGS.get(page, {})  # the user's own data comes before any sample
+    names_a_view = navigation.names_a_view(address)
+    query = address if names_a_view else example
+    if "data" not in query:
+        query = start | query
+    view, unreadable = View.from_query(query, workspace(), library.titles())
+    view, unsuitable = sources.suitable_part(view)
+    example_view, _ = View.from_query(example, workspace())
+    set_view(view, chosen=names_a_view and view != example_view)
+    session().spelt_for = {}
+    session().asked = Asked(step=whole_number("step", query))
+    notify(*unreadable, *unsuitable)
+
+
+def whole_number(name: str, query: Query) -> int | None:
+    """The link's step or slide, if it has a good one."""
+    text = query.get(name, "")
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
+    if text:
+        notify(f"The link’s {name} was ignored. {text!r:.40} is not a whole number.")
+    return None
+
+
+def publish(query: Query) -> None:
+    """Put `query` in the address bar, and show the notices that have gathered."""
+    is_new_entry, position = navigation.publish(session().position, query)
+    if is_new_entry:
         st.query_params.from_dict(query)
-    # With the old address in its data, the component runs again when only that has changed.
-    data = {"query": query, "was": st.query_params.to_dict()}
+    reported = st.query_params.to_dict()
+    # Streamlit can only add an entry to the history, so a component rewrites the current one.
+    # It runs whenever its data changes, and `was` makes it run when only the address has.
+    rewrite = st.components.v2.component("address", js=assets.script("address"))
     with st.container(key="unseen-address"):
-        st.components.v2.component("address", js=assets.script("address"))(key="address", data=data)
+        rewrite(key="address", data={"query": query, "was": reported})
+    session().position = replace(position, reported=reported)
+    show_notices()
+
+
+def publish_view() -> None:
+    publish(current_view().to_query(workspace()))
+
+
+def correct_view(view: View, notices: list[str]) -> None:
+    """Replace the published view and start the page again, with no step for Back to undo."""
+    visit = session()
+    visit.view = view
+    visit.position = replace(visit.position, written=view.to_query(workspace()))
+    repeat_notices()
+    notify(*notices)
+    st.rerun()

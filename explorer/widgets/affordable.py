@@ -5,29 +5,42 @@ from functools import partial
 import streamlit as st
 
 from core.catalogue import DEPTH, built_in_kind
+from core.searching.method import Method
 from core.study.measure import within_budget
 from explorer.scene.titles import plain_title
 from explorer.searches import PageSearch
-from explorer.widgets import state
-from explorer.widgets.text import plain, warn
+from explorer.widgets.changes import change
+from explorer.widgets.text import or_stop, plain, warn
 
 
-def check_methods(shown: PageSearch) -> None:
-    """Ends the page with the reason, and a button for each way on."""
-    tree, named = shown.tree, shown.catalogue.method
-    for field in ("versus", "method") if shown.page == "compare" else ("method",):
+def check_methods(shown: PageSearch, *fields: str) -> None:
+    """If the method in one of the view's `fields` cannot fit, end the page and offer others."""
+    for field in fields:
         name = getattr(shown.view, field)
-        if not (refused := within_budget([named(name)], tree, tree.budget)[1]):
+        with or_stop():
+            _, refused = within_budget(
+                [shown.catalogue.method(name)], shown.tree, shown.tree.budget
+            )
+        if not refused:
             continue
-        warn(refused[0][1])
-        kind, values = built_in_kind(name) or (None, [])
-        depths = range(1, values[0]) if kind and DEPTH in kind.parameters else ()
-        shallower = [named(kind.named(d)) for d in depths if kind]
-        deepest = within_budget(shallower, tree, tree.budget)[0][-1:]
+        _, reason = refused[0]
+        warn(reason)
         with st.container(horizontal=True):
-            for method in (named("uniform-cost"), *deepest, named("beam:3")):
+            for method in _alternatives(shown, name):
                 st.button(
                     plain(f"Use {plain_title(method.title)}"),
-                    on_click=partial(state.change, **{field: method.name}),
+                    on_click=partial(change, **{field: method.name}),
                 )
         st.stop()
+
+
+def _alternatives(shown: PageSearch, name: str) -> list[Method]:
+    """Two methods that are cheap, and the same method at the greatest depth that fits."""
+    named = shown.catalogue.method
+    shallower = []
+    if found := built_in_kind(name):
+        kind, values = found
+        if DEPTH in kind.parameters:
+            shallower = [named(kind.named(d)) for d in range(1, values[0])]
+    fitting, _ = within_budget(shallower, shown.tree, shown.tree.budget)
+    return [named("uniform-cost"), *fitting[-1:], named("beam:3")]

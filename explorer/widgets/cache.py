@@ -10,7 +10,7 @@ import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -22,6 +22,7 @@ from core.progress import Progress
 from explorer.host.limits import AT_HOME
 from explorer.host.uploads import ID_PATTERN, UploadFolder
 from explorer.host.workspace import Workspace
+from explorer.widgets.session import session
 from explorer.widgets.text import plain
 from explorer.widgets.workspace import limits, workspace
 
@@ -188,9 +189,16 @@ def _fill(
         slot.refused_until = time.monotonic() + REFUSED_FOR_SECONDS
 
 
+@dataclass
+class _Requests:
+    latest: dict[str, object] = field(default_factory=dict)
+    """By action, the key of the work that was last asked for."""
+
+
 def on_request(action: str, key: object) -> bool:
     """Whether the visitor has asked for this very work. Until then, the button that asks."""
-    asked = st.session_state.get(f"asked:{action}") == key
+    latest = session().own(_Requests).latest
+    asked = latest.get(action) == key
     if not asked:
-        st.button(action, on_click=st.session_state.update, args=({f"asked:{action}": key},))
+        st.button(action, on_click=latest.update, args=({action: key},))
     return asked

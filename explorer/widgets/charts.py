@@ -1,14 +1,23 @@
 """Plotly figures on a page."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from explorer.charts.style import Panels
+from explorer.widgets.session import session, widget_value
 
 _CONFIG = {"displayModeBar": False}
+
+
+@dataclass
+class _Clicks:
+    count: int = 0
+    unanswered: dict[str, Any] = field(default_factory=dict)
+    """By chart, the point that `clicked_point` has yet to give."""
 
 
 def chart(shown: go.Figure | Panels, key: str | None = None) -> None:
@@ -16,7 +25,9 @@ def chart(shown: go.Figure | Panels, key: str | None = None) -> None:
     if not isinstance(shown, Panels):
         st.plotly_chart(shown, config=_CONFIG, key=key)
         return
-    widths = [3] * len(shown.figures) + [2] * bool(shown.key)
+    widths = [3] * len(shown.figures)
+    if shown.key:
+        widths.append(2)
     columns = st.columns(widths, vertical_alignment="center")
     for column, figure in zip(columns, shown.figures, strict=False):
         column.plotly_chart(figure, config=_CONFIG)
@@ -28,11 +39,12 @@ def chart(shown: go.Figure | Panels, key: str | None = None) -> None:
 def on_click(figure: go.Figure, name: str, action: Callable[[Any], object]) -> None:
     """`action` gets the first item of the clicked point's custom data, before the page is drawn."""
     # A new key after each click forgets the selection, so that the same point works twice.
-    key = f"{name}:{st.session_state.get('clicks', 0)}"
+    clicks = session().own(_Clicks)
+    key = f"{name}:{clicks.count}"
 
     def clicked() -> None:
-        for point in st.session_state[key]["selection"]["points"][:1]:
-            st.session_state.clicks = st.session_state.get("clicks", 0) + 1
+        for point in widget_value(key)["selection"]["points"][:1]:
+            clicks.count += 1
             action(point["customdata"][0])
 
     st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=_CONFIG)
@@ -40,5 +52,6 @@ def on_click(figure: go.Figure, name: str, action: Callable[[Any], object]) -> N
 
 def clicked_point(figure: go.Figure, name: str) -> Any:
     """The same, for what cannot be done in a callback; None unless it was just clicked."""
-    on_click(figure, name, lambda value: st.session_state.update({f"clicked:{name}": value}))
-    return st.session_state.pop(f"clicked:{name}", None)
+    unanswered = session().own(_Clicks).unanswered
+    on_click(figure, name, lambda value: unanswered.update({name: value}))
+    return unanswered.pop(name, None)

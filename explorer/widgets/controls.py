@@ -25,9 +25,13 @@ from core.sources.problem import held_out_rows
 from explorer.openings import STORIES
 from explorer.scene.titles import plain_title
 from explorer.view import View
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.binding import bound, kept
+from explorer.widgets.changes import change, change_data, current_view, last_of, refused
+from explorer.widgets.notices import notify
 from explorer.widgets.prompts import prompt_controls
 from explorer.widgets.row_finder import row_finder
+from explorer.widgets.session import session, set_widget_value, widget_value
 from explorer.widgets.text import plain
 from explorer.widgets.tree_editor import edit_button
 from explorer.widgets.workspace import catalogue, workspace
@@ -43,13 +47,18 @@ def toolbar() -> Any:
 
 def which_part(page: str, titles: Iterable[str]) -> str:
     """A page shows one of its parts at a time, so only that one is worked out."""
-    key, options = f"{page}-part", list(titles)
-    if st.session_state.get(key) not in options:
-        st.session_state[key] = options[0]
+    key = f"{page}-part"
+    options = list(titles)
+    if widget_value(key) not in options:
+        set_widget_value(key, options[0])
     st.segmented_control(
-        "Show", options, required=True, label_visibility="collapsed", wrap=True, **state.kept(key)
+        "Show", options, required=True, label_visibility="collapsed", wrap=True, **kept(key)
     )
-    return str(st.session_state[key])
+    return str(widget_value(key))
+
+
+def turn_to_part(page: str, title: str) -> None:
+    set_widget_value(f"{page}-part", title)
 
 
 def data_picker(view: View, width: int = 140) -> None:
@@ -60,21 +69,21 @@ def data_picker(view: View, width: int = 140) -> None:
         format_func=titles.__getitem__,
         help=SAMPLES[view.data].about if view.data in SAMPLES else None,
         width=width,
-        **state.bound("data", view.data, state.change_data),
+        **bound("data", view.data, change_data),
     )
 
 
 def stories() -> None:
     """Links to searches that are worth watching."""
-    if pages := st.session_state.get("pages"):
+    if pages := session().pages:
         with st.container(horizontal=True, gap=None, key="stories"):
-            for title, (page, query) in STORIES.items():
-                st.page_link(pages[page], label=plain(title), query_params=query)
+            for title, story in STORIES.items():
+                st.page_link(pages[story.kind.path], label=plain(title), query_params=story.query)
 
 
 def needs_data() -> None:
     st.write("A single tree has no rows of data. Pick a data set above, or:")
-    st.button("Use rain", type="primary", on_click=state.change_data, args=("rain",))
+    st.button("Use rain", type="primary", on_click=change_data, args=("rain",))
 
 
 def _rows(view: View) -> tuple[int, list[int]]:
@@ -90,7 +99,7 @@ def _rows(view: View) -> tuple[int, list[int]]:
 
 def data_controls(*, row: bool = True) -> View:
     """The data set, and what picks one of its trees. It gives the view, with a row that exists."""
-    view = state.current()
+    view = current_view()
     data_picker(view, 160 if view.setup.is_text else 140)
     try:
         count, held_out = _rows(view)
@@ -98,19 +107,19 @@ def data_controls(*, row: bool = True) -> View:
         return view  # the player says what is wrong with the data
     if view.row is not None and not 0 <= view.row < count:
         name = library.title(view.data)
-        state.notify(f"{name} has no row {view.row}, so this is row {held_out[0]}.")
-        state.change(row=None)
-        view = state.current()
+        notify(f"{name} has no row {view.row}, so this is row {held_out[0]}.")
+        change(row=None)
+        view = current_view()
     if view.row is None and library.trained_on(view.data) != view.data:
-        state.change(row=0)
-        view = state.current()
+        change(row=0)
+        view = current_view()
     if (tree := view.setup.worked_tree) is not None:
         if view.data == RANDOM_TREE:
             st.button(
                 "Another",
                 icon=":material/casino:",
                 help=f"This is the tree of seed {view.seed}",
-                on_click=partial(state.change, seed=(view.seed + 1) % (MAX_SEED + 1)),
+                on_click=partial(change, seed=(view.seed + 1) % (MAX_SEED + 1)),
             )
         edit_button(tree)
     elif view.setup.is_text:
@@ -129,7 +138,7 @@ def _row_picker(view: View, held_out: list[int]) -> None:
         if view.base == SAVED_BASE
         else "The rows that the chain was not fitted on. Type to search.",
         width=82,
-        **state.bound("row", row, lambda row: state.change(row=row)),
+        **bound("row", row, lambda row: change(row=row)),
     )
     if st.button("Find", icon=":material/search:", help="Find a row worth showing"):
         row_finder(view)
@@ -144,8 +153,8 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         # The depth stays as it is, whichever method now goes by it.
         if chosen := _KINDS.get(name):
             d = values[0] if DEPTH in kind.parameters else view.d
-            name = chosen.named(d) if DEPTH in chosen.parameters else state.last_of(chosen)
-        state.change(**{field: name}, d=view.depth(catalogue()))
+            name = chosen.named(d) if DEPTH in chosen.parameters else last_of(chosen)
+        change(**{field: name}, d=view.depth(catalogue()))
 
     def title(name: str) -> str:
         if name in _KINDS and _KINDS[name].picker_title:
@@ -155,19 +164,19 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         return plain_title(own) + "()" * (":function:" in name)
 
     def set_value(place: int, value: object) -> None:
-        state.change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
+        change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
 
     chosen = kind.key if listed else method
     titles = {name: title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
-    binding = state.bound(field, chosen, switch)
     about = plain(kind.about) if kind.about else None
+    binding = bound(field, chosen, switch)
     st.selectbox(
         label, list(titles), format_func=titles.__getitem__, help=about, width=178, **binding
     )
     for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
-        if parameter is TEXT and (mistyped := state.refused(field)):
+        if parameter is TEXT and (mistyped := refused(field)):
             value = mistyped.removeprefix(f"{kind.key}:")
-        binding = state.bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
+        binding = bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
         _parameter(parameter, value, binding | {"help": plain(parameter.help)})
     return kind.parameters if listed else ()
 

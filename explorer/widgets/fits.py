@@ -1,6 +1,6 @@
 """Fitted chains, each made once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
@@ -11,8 +11,14 @@ from core.sources.problem import Problem, Setup, lacks_label, prepare
 from core.stored.first_uploads import CHANGED
 from explorer.widgets import library
 from explorer.widgets.cache import remembered, workspace_for_fitting
+from explorer.widgets.session import session
 from explorer.widgets.text import message
 from explorer.widgets.workspace import limits, workspace
+
+
+@dataclass
+class _ChangesTold:
+    datasets: set[str] = field(default_factory=set)
 
 
 def fitted(setup: Setup, progress: Progress | None = None, row: int | None = None) -> Problem:
@@ -38,7 +44,7 @@ def fitted(setup: Setup, progress: Progress | None = None, row: int | None = Non
 
 def _tell_changes(name: str, data: Dataset) -> None:
     """Once in a visit, since an old link leads past the Data page, where these notes stand."""
-    told: set[str] = st.session_state.setdefault("changes-told", set())
+    told = session().own(_ChangesTold).datasets
     changes = [note.removeprefix(CHANGED) for note in data.notes if note.startswith(CHANGED)]
     if changes and name not in told:
         told.add(name)

@@ -4,10 +4,8 @@ An upload goes into the workspace's folder. If it cannot, it stays with the visi
 """
 
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
-
-import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
@@ -21,6 +19,7 @@ from core.progress import Progress, silent
 from explorer.host.uploads import Upload, UploadFolder
 from explorer.view import UPLOAD, upload_title
 from explorer.widgets.cache import forget, remembered
+from explorer.widgets.session import session
 from explorer.widgets.workspace import limits, workspace
 
 
@@ -33,10 +32,14 @@ class _Held:
     data: Dataset | None = None
 
 
+@dataclass
+class HeldUploads:
+    by_name: dict[str, _Held] = field(default_factory=dict)
+
+
 def _held() -> dict[str, _Held]:
     """Oldest first."""
-    held: dict[str, _Held] = st.session_state.setdefault("uploads", {})
-    return held
+    return session().own(HeldUploads).by_name
 
 
 def _folder() -> UploadFolder | None:

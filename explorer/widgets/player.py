@@ -4,9 +4,9 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -20,48 +20,78 @@ from explorer.exports.formats import Exportable
 from explorer.player import assets
 from explorer.searches import PageSearch
 from explorer.view import View
-from explorer.widgets import library, state, work
-from explorer.widgets.affordable import check_methods
-from explorer.widgets.cache import for_later, remembered
+from explorer.widgets import library, work
+from explorer.widgets.address import correct_view, publish_view
+from explorer.widgets.cache import remembered
+from explorer.widgets.changes import change, current_view
 from explorer.widgets.export import export_dialog
 from explorer.widgets.fits import fitted
 from explorer.widgets.rules import fix_label, known_values
+from explorer.widgets.session import Asked, session, widget_value
 from explorer.widgets.text import or_stop
 from explorer.widgets.workspace import catalogue, workspace
 
+Kind = TypeVar("Kind", bound=PageSearch)
 
-def player(page: str, view: View) -> PageSearch:
-    """Fit, draw and play. If the search is refused, the page ends with the reason."""
-    state.publish(view.to_query(workspace()))
+
+@dataclass
+class _Scrolling:
+    requests: int = 0
+    """The player scrolls into view whenever this changes."""
+
+
+def prepare_search(kind: type[Kind]) -> Kind:
+    """Publish the view and fit its data. If that is refused, the page ends with the reason."""
+    view = current_view()
+    publish_view()
     with or_stop():
         problem = fitted(view.setup, row=view.row)
         _fit_work(view, problem)
-        # A step or a node that was asked for holds until another search is on screen.
-        search = page, replace(view, costs=False, bits=False, why="")
-        node = state.asked(search).get("node")
-        focus = None if node is None else unspell(node)
-        shown = PageSearch(page, view, problem, catalogue(), focus=focus)
-        if page != "lab":
-            check_methods(shown)
-        else:
-            audit = for_later((shown.tree_key, shown.method.name), shown.audited, "large")
-            shown = replace(shown, audit=audit)
-        key = page, view, focus, workspace().plugins.digest
+    node = _asked_of(_identity(kind, view)).node
+    focus = None if node is None else unspell(node)
+    return kind(view, problem, catalogue(), focus)
+
+
+def play(shown: PageSearch, on_why: Callable[[str], None] | None = None) -> None:
+    """Search, draw and play. With `on_why`, each node offers to explain itself."""
+    key = shown.name, shown.view, shown.focus, workspace().plugins.digest
+    with or_stop():
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     subject = Exportable(shown.scene, shown.trace, shown.scale)
-    play_scene(search, key, scene, subject, file_stem(shown), shown)
-    return shown
+    search = _identity(type(shown), shown.view)
+    play_scene(search, key, scene, subject, file_stem(shown), shown, on_why)
+
+
+def _identity(kind: type[PageSearch], view: View) -> object:
+    """Equal for views that differ only in how they tell of one search."""
+    return kind.name, replace(view, costs=False, bits=False, why="")
+
+
+def ask(step: int | None = None, node: str | None = None) -> None:
+    """Have the player open at a step or a node of the search that is on screen."""
+    session().asked = replace(session().asked, step=step, node=node)
+
+
+def _asked_of(search: object) -> Asked:
+    """What a link or a click asked for holds until another search comes on screen."""
+    visit = session()
+    if visit.asked.search not in (None, search):
+        visit.asked = Asked()
+    visit.asked.search = search
+    return visit.asked
 
 
 def _fit_work(view: View, problem: Problem) -> None:
     """Start the page again if the rules, the known labels or `why` must change to suit this fit."""
-    kept, notices = view, []
-    for field, setup in state.spelt_for().items():
+    kept = view
+    notices = []
+    for field, setup in session().spelt_for.items():
         try:
             before = fitted(setup, silent, view.row)
         except InputError:  # no tree of that setup was ever on screen
             continue
-        old, new = (each.tree(each.held_out[0]) for each in (before, problem))
+        old = before.tree(before.held_out[0])
+        new = problem.tree(problem.held_out[0])
         kept, lost = work.respelt(kept, field, old, new)
         notices += lost
     try:
@@ -70,7 +100,9 @@ def _fit_work(view: View, problem: Problem) -> None:
         sift = partial(work.usable, kept, problem)
         kept, lost = remembered(("usable", kept), sift, within=silent)
         notices += lost
-    state.correct(kept, notices)
+    session().spelt_for = {}
+    if kept != view:
+        correct_view(kept, notices)
 
 
 def optimum_of(shown: PageSearch) -> Optimum:
@@ -81,8 +113,10 @@ def optimum_of(shown: PageSearch) -> Optimum:
 def file_stem(shown: PageSearch) -> str:
     """Different searches get different names: what the words leave out is told by a short code."""
     view = shown.view
-    words = [library.title(view.data)[:40], shown.page * (shown.page != "explore")]
-    words += [f"row {shown.row}" * view.setup.has_rows, shown.method.name[:40]]
+    words = [library.title(view.data)[:40], shown.path.strip("/")]
+    if view.setup.has_rows:
+        words.append(f"row {shown.row}")
+    words.append(shown.method.name[:40])
     rest = replace(view, data=View.data, row=None, method=View.method)
     if rest != View() or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
         words.append(hashlib.sha256(repr(view).encode()).hexdigest()[:6])
@@ -96,6 +130,7 @@ def play_scene(
     subject: Exportable,
     stem: str,
     shown: PageSearch | None,
+    on_why: Callable[[str], None] | None = None,
 ) -> None:
     """`search` names what is searched, and `key` this very scene of it. A trace is not `shown`."""
     view = shown.view if shown else None
@@ -103,38 +138,52 @@ def play_scene(
     def on_ask(message: Any) -> None:
         match message:
             case {"node": str(node), "step": int(step)}:
-                state.ask(node=node, step=step)
+                ask(node=node, step=step)
 
     def on_switch(message: Any) -> None:
         match message:
             case {"name": "costs" | "bits" as name, "on": bool(on), "step": int(step)}:
-                state.change(**{name: on})
-                state.ask(step=step)
+                change(**{name: on})
+                ask(step=step)
 
     def on_edit(message: Any) -> None:
         match message:
             case {"edit": str(edit)}:
-                state.change(edit=edit)
+                change(edit=edit)
 
     def on_fix(message: Any) -> None:
         match message:
             case {"label": str(label)} if shown and label in shown.tree.names:
-                fix_label(state.current(), shown.tree, label)
+                fix_label(current_view(), shown.tree, label)
 
-    def on_why(message: Any) -> None:
+    def on_explain(message: Any) -> None:
         match message:
-            case {"node": str(node), "step": int(step)}:
-                state.change(why=node)
-                st.session_state.pop("explore-part", None)  # the first part has the reasons
-                state.ask(node=node, step=step)
+            case {"node": str(node), "step": int(step)} if on_why:
+                on_why(node)
+                ask(node=node, step=step)
 
-    data = {"scene": scene, "calls": st.session_state.get("calls", 0), "linked": view is not None}
-    data["addressed"] = st.query_params.get("step", "")
-    listeners = {"ask": on_ask, "switch": on_switch, "edit": on_edit, "export": lambda _: None}
-    listeners |= {"fix": on_fix, "why": on_why}
+    asked = _asked_of(search)
+    data: dict[str, Any] = {
+        "scene": scene,
+        "step": asked.step,
+        "node": asked.node,
+        "calls": session().own(_Scrolling).requests,
+        "linked": view is not None,
+        "addressed": st.query_params.get("step", ""),
+    }
     if shown and not shown.tree.outline.ends_early:
-        data |= {"known": known_values(shown.view, shown.tree), "explains": shown.page == "explore"}
-    told = mount(key, data | state.asked(search), **listeners)
+        data["known"] = known_values(shown.view, shown.tree)
+        data["explains"] = on_why is not None
+    told = mount(
+        key,
+        data,
+        ask=on_ask,
+        switch=on_switch,
+        edit=on_edit,
+        fix=on_fix,
+        why=on_explain,
+        export=lambda _: None,  # a dialog cannot open in a callback, so it is answered below
+    )
     match told.get("export"):
         case {"step": int(step), "hidden": list(keys)}:
             link = None
@@ -148,9 +197,10 @@ def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None])
     """The component. Each listener hears the player's message of its name."""
 
     def hear(name: str) -> None:
-        listeners[name](st.session_state.player.get(name))
+        listeners[name](widget_value("player").get(name))
 
-    script, style = assets.script("streamlit"), assets.style("streamlit")
+    script = assets.script("streamlit")
+    style = assets.style("streamlit")
     callbacks: dict[str, Any] = {f"on_{name}_change": partial(hear, name) for name in listeners}
     return st.components.v2.component("player", js=script, css=style)(
         key="player", data={"id": repr(key), **data}, **callbacks
@@ -159,9 +209,9 @@ def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None])
 
 def show_node(node: str) -> None:
     """Have the player draw and open a node, given as `spell` writes it."""
-    state.ask(node=node)
+    ask(node=node)
     scroll_to_player()
 
 
 def scroll_to_player() -> None:
-    st.session_state.calls = st.session_state.get("calls", 0) + 1
+    session().own(_Scrolling).requests += 1

@@ -14,9 +14,11 @@ from core.sources.problem import MAX_TOKENS
 from explorer.charts.chains import probability_bars
 from explorer.scene.notation import Labels
 from explorer.view import View
-from explorer.widgets import state
+from explorer.widgets.binding import bound, popover
+from explorer.widgets.changes import change, refused
 from explorer.widgets.charts import chart
 from explorer.widgets.fits import fitted
+from explorer.widgets.notices import notify
 from explorer.widgets.text import explained, plain
 from explorer.widgets.workspace import workspace
 
@@ -24,7 +26,7 @@ TOKENS_SHOWN = 5
 
 
 def _bound(field: str, value: object) -> dict[str, Any]:
-    return state.bound(field, value, lambda new: state.change(**{field: new}))
+    return bound(field, value, lambda new: change(**{field: new}))
 
 
 def prompt_controls(view: View) -> None:
@@ -34,17 +36,17 @@ def prompt_controls(view: View) -> None:
         recorded = token_model.prompts
 
         def pick(chosen: str) -> None:
-            state.change(prompt=chosen, tokens=recorded.get(chosen, view.tokens))
+            change(prompt=chosen, tokens=recorded.get(chosen, view.tokens))
 
         st.selectbox(
             "Prompt",
             list(dict.fromkeys([*recorded, prompt])),
             help="These two are recorded. To type your own, start PCC Explorer with `--model`.",
             width=260,
-            **state.bound("recorded-prompt", prompt, pick),
+            **bound("recorded-prompt", prompt, pick),
         )
     else:
-        st.text_input("Prompt", **_bound("prompt", state.refused("prompt") or prompt))
+        st.text_input("Prompt", **_bound("prompt", refused("prompt") or prompt))
         st.number_input(
             "Tokens",
             1,
@@ -54,14 +56,14 @@ def prompt_controls(view: View) -> None:
             **_bound("tokens", view.tokens),
         )
     if prompt.endswith(" "):
-        state.notify(
+        notify(
             "The prompt ends in a space. A word’s token brings its own, so this continues oddly."
         )
     _sampling(view, len(token_model.tokens))
 
 
 def _sampling(view: View, vocabulary: int) -> None:
-    with state.popover("Sampling", key="sampling-menu"):
+    with popover("Sampling", key="sampling-menu"):
         st.caption("These reshape every node’s edges. The chart shows the first token’s.")
         with st.container(horizontal=True):
             number = partial(st.number_input, width=130)
@@ -79,7 +81,7 @@ def _sampling(view: View, vocabulary: int) -> None:
                 0,
                 max(vocabulary, view.top_k or 0),
                 help="Keeps so many of the likeliest tokens. 0 keeps all.",
-                **state.bound("top_k", view.top_k or 0, lambda k: state.change(top_k=k or None)),
+                **bound("top_k", view.top_k or 0, lambda k: change(top_k=k or None)),
             )
             number(
                 "Top-p",

@@ -7,8 +7,8 @@ import streamlit as st
 from core.sources.problem import FittedProblem
 from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
-from explorer.widgets import state
 from explorer.widgets.cache import remembered
+from explorer.widgets.changes import change
 from explorer.widgets.fits import fitted
 from explorer.widgets.rules import say_unruled
 from explorer.widgets.text import explained
@@ -70,5 +70,5 @@ def _finder(view: View) -> None:
 
 
 def _open(row: int) -> None:
-    state.change(row=row)
+    change(row=row)
     st.rerun()

@@ -10,10 +10,14 @@ from core.progress import silent
 from core.rules.language import split
 from core.searching.tree import BaseTree
 from core.sources.questions import check_rules, parse_given, spell_given
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import View
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.binding import bound, popover
+from explorer.widgets.changes import change, current_view, refuse, refused
 from explorer.widgets.fits import fitted
+from explorer.widgets.notices import notify
+from explorer.widgets.session import session
 from explorer.widgets.text import warn
 
 AT_LEAST_ONE = "count >= 1"
@@ -34,30 +38,31 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
 
     def ask(texts: list[str]) -> None:
         if error := _objection(values := {"rules": "; ".join(texts)}, known_labels):
-            state.refuse(values, error)
+            refuse(values, error)
         else:
-            state.change(**values)
+            change(**values)
 
     def switch(on: bool) -> None:
         # The same click may just have sent the box's text.
-        others = [rule for rule in split(state.current().rules) if rule != AT_LEAST_ONE]
+        others = [rule for rule in split(current_view().rules) if rule != AT_LEAST_ONE]
         ask([AT_LEAST_ONE] * on + others)
 
     title = "Rules" + f" ({len(rules)})" * bool(rules) + f" · {len(given)} known" * bool(given)
-    with state.popover(title, key="rules-menu"):
+    with popover(title, key="rules-menu"):
         if given:
-            st.button("Forget the known labels", on_click=lambda: state.change(given=""))
+            st.button("Forget the known labels", on_click=lambda: change(given=""))
         elif known_labels:
             st.caption("To say that a label is known, click its name in the tree.")
-        st.checkbox("At least one label", **state.bound("any-on", AT_LEAST_ONE in rules, switch))
-        typed = "\n".join(split(state.refused("rules") or view.rules))
+        st.checkbox("At least one label", **bound("any-on", AT_LEAST_ONE in rules, switch))
+        typed = "\n".join(split(refused("rules") or view.rules))
         st.text_area(
             "What every answer must meet, one rule to a line",
-            **state.bound("rules", typed, lambda text: ask(split(text))),
+            **bound("rules", typed, lambda text: ask(split(text))),
         )
         st.button("Apply")  # the click takes the focus from the box, which then sends its text
-        if state.refused("rules") is not None:  # the menu may cover the page's own warning
-            warn(st.session_state.refusal)
+        refusal = session().refusal
+        if refusal and "rules" in refusal.values:  # the menu may cover the page's own warning
+            warn(refusal.reason)
         st.caption("Examples, in which a, b, c and size stand for the names of your labels:")
         st.markdown("  \n".join(f"`{rule}`: {meaning}" for rule, meaning in _EXAMPLES.items()))
 
@@ -65,11 +70,11 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
 def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | None:
     """Why the view cannot have these rules or known labels. For many rows, it needs no fit."""
     try:
-        view = replace(state.current(), **values)
+        view = replace(current_view(), **values)
         if not one_row:
             check_rules(library.dataset(view.data, silent), view.rules)
         elif any(values.values()):  # taking all away always helps
-            _ = PageSearch("explore", view, fitted(view.setup, silent, view.row)).tree
+            _ = SingleSearch(view, fitted(view.setup, silent, view.row)).tree
     except InputError as error:
         return error
     return None
@@ -90,8 +95,8 @@ def fix_label(view: View, tree: BaseTree, name: str) -> None:
         if (error := _objection({"given": spell_given(given | {column: value})})) is None:
             given[column] = value
             break
-        state.notify(str(error))  # a barred value is passed over, so that the next can be reached
-    state.change(given=spell_given(given))
+        notify(str(error))  # a barred value is passed over, so that the next can be reached
+    change(given=spell_given(given))
 
 
 def say_unruled(view: View) -> None:

@@ -10,7 +10,8 @@ from core.searching.trace import MAX_D
 from core.sources.problem import MAX_NOISE
 from explorer.scene.notation import shortened
 from explorer.view import View
-from explorer.widgets import state
+from explorer.widgets.binding import bound, popover
+from explorer.widgets.changes import change
 from explorer.widgets.text import plain
 from explorer.widgets.workspace import workspace
 
@@ -59,7 +60,7 @@ def design_control(view: View, field: str) -> None:
         accept_new_options=True,
         help=f"{DESIGN_HELP[field]} Or type your own: {_TYPED[field]}.",
         width=WIDTH,
-        **state.bound(field, value, lambda new: state.change(**{field: new.replace(" ", "")})),
+        **bound(field, value, lambda new: change(**{field: new.replace(" ", "")})),
     )
 
 
@@ -77,7 +78,7 @@ def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> No
     # The button names what is not as usual, so that a link's settings cannot go unseen.
     unusual = ", ".join(_unusual(view, design)) if view.setup.has_rows else ""
     title = f"Settings: {plain(unusual)}" if unusual else "Settings"
-    with state.popover(title, icon=":material/tune:", key="settings-menu"):
+    with popover(title, icon=":material/tune:", key="settings-menu"):
         if view.setup.has_rows:
             with st.container(horizontal=True):
                 _model_controls(view)
@@ -94,7 +95,7 @@ def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> No
                 MAX_SEED,
                 help="Decides the split, the noise, the fit and Monte Carlo’s draws.",
                 width=WIDTH,
-                **state.bound("seed", view.seed, lambda seed: state.change(seed=seed)),
+                **bound("seed", view.seed, lambda seed: change(seed=seed)),
             )
             if depth:
                 st.number_input(
@@ -103,17 +104,17 @@ def settings_menu(view: View, *, depth: bool = False, design: bool = True) -> No
                     MAX_D,
                     help=DEPTH.help,
                     width=WIDTH,
-                    **state.bound("d", view.d, lambda d: state.change(d=d)),
+                    **bound("d", view.d, lambda d: change(d=d)),
                 )
         st.segmented_control(
             "Fold runs of forced steps",
             list(_FOLDING),
             required=True,
             help="Where the search only ever takes one way down, a single edge stands for the run.",
-            **state.bound(
+            **bound(
                 "compact",
                 next(title for title, fold in _FOLDING.items() if fold is view.compact),
-                lambda title: state.change(compact=_FOLDING[title]),
+                lambda title: change(compact=_FOLDING[title]),
             ),
         )
 
@@ -141,7 +142,7 @@ def _model_controls(view: View) -> None:
         format_func=bases.__getitem__,
         help=plain(" ".join(saved.warnings)) if saved and saved.warnings else BASE_HELP,
         width=WIDTH,
-        **state.bound("base", view.base, lambda base: state.change(base=base)),
+        **bound("base", view.base, lambda base: change(base=base)),
     )
     percent = round(view.noise * 100, 4)  # 0.07 * 100 is not the 7 that was typed
     st.number_input(
@@ -153,7 +154,7 @@ def _model_controls(view: View) -> None:
         help=NOISE_HELP,
         disabled=saved is not None,
         width=WIDTH,
-        **state.bound("noise", percent, lambda new: state.change(noise=round(new / 100, 6))),
+        **bound("noise", percent, lambda new: change(noise=round(new / 100, 6))),
     )
 
 
@@ -164,7 +165,7 @@ def _split_controls(view: View) -> None:
         required=True,
         help="The paper’s protocol leaves features unscaled and tunes each link, which is slow.",
         width=WIDTH,
-        **state.bound("protocol", view.protocol, lambda p: state.change(protocol=p, fold=None)),
+        **bound("protocol", view.protocol, lambda p: change(protocol=p, fold=None)),
     )
     st.selectbox(
         "Held out",
@@ -172,9 +173,9 @@ def _split_controls(view: View) -> None:
         format_func=lambda fold: "the usual rows" if fold < 0 else f"fold {fold} of a study",
         help="The rows that the chain is not fitted on: usually a random fifth, and in rain 2015.",
         width=WIDTH,
-        **state.bound(
+        **bound(
             "fold",
             -1 if view.fold is None else view.fold,
-            lambda fold: state.change(fold=None if fold < 0 else fold),
+            lambda fold: change(fold=None if fold < 0 else fold),
         ),
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import streamlit as st
@@ -22,6 +22,7 @@ from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
 from explorer.widgets.charts import chart
 from explorer.widgets.player import optimum_of
+from explorer.widgets.session import session
 from explorer.widgets.text import plain, say_left_out
 from explorer.widgets.workspace import catalogue
 
@@ -91,13 +92,21 @@ def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
     )
 
 
+@dataclass
+class _NoiseTried:
+    rows: object = None
+    summaries: dict[float, pd.DataFrame] = field(default_factory=dict)
+
+
 def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
     """The summary for each level of noise that this visitor has tried on these rows."""
-    key = replace(view.setup, noise=0), count
-    tried: dict[float, pd.DataFrame] = st.session_state.get("by-noise", {}).get(key, {})
-    tried[view.noise] = summary
-    st.session_state["by-noise"] = {key: tried}
-    return tried
+    tried = session().own(_NoiseTried)
+    rows = replace(view.setup, noise=0), count
+    if tried.rows != rows:
+        tried.rows = rows
+        tried.summaries = {}
+    tried.summaries[view.noise] = summary
+    return tried.summaries
 
 
 def _with_lineup(*names: str) -> list[Method]:

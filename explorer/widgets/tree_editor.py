@@ -1,5 +1,6 @@
 """A small tree's probabilities, in the toolbar. `app/narrow.css` keeps the tree in view below."""
 
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -8,16 +9,25 @@ import streamlit as st
 from core.searching.own_trees import TableTree
 from core.searching.prefixes import Prefix, spell
 from core.searching.tree_text import OWN_TREE, spell_tree
-from explorer.widgets import state
+from explorer.widgets.binding import bound
+from explorer.widgets.changes import change, current_view
+from explorer.widgets.session import session
 
 MOST_LABELS = 5
 
 
-def edit_button(tree: TableTree) -> None:
-    def toggle() -> None:
-        st.session_state.editing = not editing
+@dataclass
+class _Editor:
+    is_open: bool = False
 
-    editing = st.session_state.get("editing", False)
+
+def edit_button(tree: TableTree) -> None:
+    editor = session().own(_Editor)
+    editing = editor.is_open
+
+    def toggle() -> None:
+        editor.is_open = not editing
+
     st.button(
         "Done" if editing else "Edit",
         icon=":material/check:" if editing else ":material/edit:",
@@ -33,11 +43,11 @@ def edit_button(tree: TableTree) -> None:
 
 
 def open_tree(tree: TableTree, **work: str) -> None:
-    state.change(data=OWN_TREE, tree=spell_tree(tree), row=None, **work)
+    change(data=OWN_TREE, tree=spell_tree(tree), row=None, **work)
 
 
 def _edited(tree: TableTree) -> None:
-    view = state.current()
+    view = current_view()
     open_tree(tree, rules=view.rules, given=view.given, why=view.why)
 
 
@@ -47,7 +57,7 @@ def _editor(tree: TableTree) -> None:
         sorted({*range(1, MOST_LABELS + 1), tree.depth}),
         help="How many levels the tree has. A new label is a fair coin.",
         width=84,
-        **state.bound("labels", tree.depth, partial(_resize, tree)),
+        **bound("labels", tree.depth, partial(_resize, tree)),
     )
     two_valued = (node for node, edges in tree.table.items() if len(edges) == 2)
     for node in sorted(two_valued, key=lambda node: (len(node), node)):
@@ -59,7 +69,7 @@ def _editor(tree: TableTree) -> None:
             format="%g",
             help="The probability that the next label is 1.",
             width=124,
-            **state.bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
+            **bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
         )
     if max(tree.arities) > 2:
         st.caption("Labels with more than two values can be changed in the link.")

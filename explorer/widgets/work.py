@@ -15,7 +15,7 @@ from core.searching.tree import BaseTree
 from core.sources.problem import Problem
 from core.sources.questions import parse_given, spell_given
 from explorer.scene.notation import listed, shortened
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import TRUTH, View
 
 MOST_NOTICES = 4
@@ -108,7 +108,7 @@ def _parts(view: View) -> Iterator[tuple[str, str, str, str]]:
 
 def check(view: View, problem: Problem) -> View:
     """Itself, if its rules, its known labels and its `why` suit the problem."""
-    tree = PageSearch("explore", view, problem).tree
+    tree = SingleSearch(view, problem).tree
     if view.why != TRUTH:
         tree.node(view.why)
     return view

@@ -5,16 +5,14 @@ import streamlit as st
 from core.catalogue import Catalogue
 from explorer.host.limits import Limits
 from explorer.host.workspace import Workspace
+from explorer.widgets.session import session
 from explorer.widgets.text import warn
 
 WATCH_SECONDS = 1
 
 
 def workspace() -> Workspace:
-    if "workspace" not in st.session_state:  # a page that is run on its own
-        st.session_state.workspace = Workspace()
-    handed: Workspace = st.session_state.workspace
-    return handed
+    return session().workspace
 
 
 def catalogue() -> Catalogue:

@@ -16,15 +16,15 @@ from explorer.host.limits import Limits
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.scenes import stored_scene
-from explorer.searches import PageSearch
+from explorer.searches import AuditedSearch, ComparedSearches, SingleSearch
 from explorer.view import View
-from tests.explorer.test_pages import MORE, TIMES, open_page, players, show_part
+from tests.explorer.test_pages import MORE, TIMES, open_page, players, show_part, view_of
 from tests.scenes import checked, scene_of, sentence
 
 
-def shown(page="explore", **values):
+def shown(kind=SingleSearch, **values):
     view = View(**values)
-    return PageSearch(page, view, prepare(view.setup))
+    return kind(view, prepare(view.setup))
 
 
 def texts(parts):
@@ -53,9 +53,9 @@ def test_every_method_is_drawn_under_a_mask(method):
     assert (labels[4], labels.count("wet") >= 3) == ("dry", True)
 
 
-@pytest.mark.parametrize("page", ["compare", "lab"])
-def test_the_other_pages_and_the_exports(page):
-    search = shown(page, rules="label 1 excludes label 3")
+@pytest.mark.parametrize("kind", [ComparedSearches, AuditedSearch])
+def test_the_other_pages_and_the_exports(kind):
+    search = shown(kind, rules="label 1 excludes label 3")
     assert "011" in checked(search.scene())["panes"][-1]["verdict"]["answer"]
     subject = Exportable(search.scene, search.trace, search.scale)
     for ending in ("svg", "dot", "csv", "json", "html"):
@@ -97,7 +97,7 @@ def test_a_contradiction_is_refused_and_the_typed_rule_stays():
     app = open_page(given="0:1")
     app.text_area(key="rules").set_value("label 2\nnot label 1").run()
     assert "“label 1 = 1” contradicts the rule “not label 1”" in texts(app.warning)
-    assert (app.session_state.view.rules, len(players(app))) == ("", 1)
+    assert (view_of(app).rules, len(players(app))) == ("", 1)
     assert app.text_area(key="rules").value == "label 2\nnot label 1"
 
 
@@ -145,12 +145,15 @@ def test_a_rule_beyond_the_budget_leaves_the_page_whole():
 
 
 @pytest.mark.parametrize(
-    ("page", "asked"),
-    [("compare", {"given": "4:1"}), ("explore", {"rules": "count <= 2", "why": "0110111"})],
+    ("kind", "asked"),
+    [
+        (ComparedSearches, {"given": "4:1"}),
+        (SingleSearch, {"rules": "count <= 2", "why": "0110111"}),
+    ],
 )
-def test_no_ruled_out_node_shows_where_its_search_never_came(page, asked):
+def test_no_ruled_out_node_shows_where_its_search_never_came(kind, asked):
     view = View(data="rain", row=1429, versus="greedy", **asked)
-    scene = checked(PageSearch(page, view, prepare(view.setup)).scene())  # which checks the parents
+    scene = checked(kind(view, prepare(view.setup)).scene())  # which checks the parents
     assert "0" in [node["edge"]["label"] for node in scene["tree"]["nodes"][1:]]
 
 

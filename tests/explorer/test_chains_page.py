@@ -20,7 +20,7 @@ from explorer.host.workspace import Workspace
 from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
 from explorer.pages.chains.family import ChainFamily
-from tests.explorer.test_pages import MORE, open_page
+from tests.explorer.test_pages import MORE, open_page, view_of
 from tests.scenes import lesson_in
 
 
@@ -35,12 +35,12 @@ def test_every_part_takes_labels_with_classes():
 @pytest.mark.parametrize("page", ["explore", "compare", "lab"])
 def test_a_typed_order_and_structure_reach_each_page(page):
     app = open_page(page, data="xor", order="2,0,1", structure="2-0,0-1")
-    assert (app.session_state.view.setup.design, list(app.warning)) == (
+    assert (view_of(app).setup.design, list(app.warning)) == (
         {"order": [2, 0, 1], "structure": {0: [2], 1: [0]}},
         [],
     )
     app.selectbox("data").set_value("solar-flare").run()
-    assert app.session_state.view.order == "given"
+    assert view_of(app).order == "given"
 
 
 def test_monte_carlos_shares_stand_beside_the_exact_distribution():
@@ -91,7 +91,7 @@ def test_the_opening_counts_and_shows_the_answers_that_are_no_digit():
 
     (alone, alone_expects), (chain, chain_expects) = no_digit(False), no_digit(True)
     app = open_page("chains", data="paper-tree")
-    assert app.session_state.view.data == "digit-segments"
+    assert view_of(app).data == "digit-segments"
     assert re.findall(r"[\d.]+%", app.subheader[0].value) == [
         f"{len(alone) / len(rows):.0%}",
         f"{len(chain) / len(rows):.1%}",

@@ -14,7 +14,7 @@ from explorer.cli.arguments import parse
 from explorer.cli.commands import APP, COMMANDS
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import View
 from tests.oracle import visits
 
@@ -129,7 +129,7 @@ def test_search_and_audit_repeat_a_studys_rows(tmp_path, capsys):
 def test_search_repeats_a_link(capsys):
     link = {"data": "xor", "protocol": "paper", "fold": "7", "noise": "0.2", "method": "beam:2"}
     view, _ = View.from_query(link | {"given": "2:0"}, Workspace())
-    shown = PageSearch("explore", view, prepare(view.setup))
+    shown = SingleSearch(view, prepare(view.setup))
     flags = " ".join(f"--{name} {value}" for name, value in link.items() if name != "data")
     found = printed_json(f"search xor {flags} --rule 'not XOR'", capsys)
     assert (found["row"], found["probability"]) == (shown.row, shown.trace().result.probability)

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from streamlit.testing.v1 import AppTest
 
 from core import ProbabilisticClassifierChain, load_dataset
 from core.data.formats.reading import read_table
@@ -23,13 +22,15 @@ from explorer.host.limits import PUBLIC
 from explorer.host.workspace import Workspace
 from tests.explorer.test_lab import click
 from tests.explorer.test_own_data import NAMES, frame
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import new_app, open_page, view_of
 from tests.explorer.test_uploads import WORDS, as_file, notes, said, upload
 
 PETS = sorted(WORDS)
 EXPLORE = """import streamlit as st
-from explorer.widgets import player, state
-st.session_state.found = player.player("explore", state.current()).trace().result"""
+from explorer.searches import SingleSearch
+from explorer.widgets import address, player
+address.arrive("")
+st.session_state.found = player.prepare_search(SingleSearch).trace().result"""
 
 
 def table(app):
@@ -81,7 +82,7 @@ def test_a_second_uploads_row_has_the_same_answer_in_explore(tmp_path):
     app.checkbox("any-on").check().run()
     new = notes(6, seed=1).assign(pets=["fish", "", "", "", "", "dog"])
     add_rows(app, new[["pets", "note", "id"]])
-    app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
+    app.checkbox(f"use-known:{view_of(app).data}").check().run()
     assert "fitted on all 60 labelled rows" in said(app.markdown)
     notes().to_csv(tmp_path / "pets.csv", index=False)
     flags = ["--labels", "tags:pets", "--text", "note", "--out", str(tmp_path / "chain.pkl")]
@@ -95,10 +96,9 @@ def test_a_second_uploads_row_has_the_same_answer_in_explore(tmp_path):
         assert line.tolist()[1:] == [own["id"], own["note"], tags, pytest.approx(chance)]
 
     app.button("watch-row").click().run()
-    link, first = app.session_state.view.to_query(workspace), lines.iloc[0]
+    link, first = view_of(app).to_query(workspace), lines.iloc[0]
     assert (link["row"], link["rules"], "given" in link) == (str(first["row"]), "count >= 1", True)
-    explore = AppTest.from_string(EXPLORE, default_timeout=300)
-    explore.session_state.workspace = Workspace(folder=tmp_path)
+    explore = new_app(EXPLORE, Workspace(folder=tmp_path))
     explore.query_params.update(link)
     found = explore.run().session_state.found
     assert ", ".join(itertools.compress(PETS, found.prefix)) == first["predicted"]
@@ -149,7 +149,7 @@ def test_unlabelled_rows_keep_the_cells_that_they_have():
     click(app, "Predict the labels")
     assert sorted(table(app)["row"]) == [3, 7]
     assert "size = l" not in table(app).set_index("row")["predicted"][3]
-    app.checkbox(f"use-known:{app.session_state.view.data}").check().run()
+    app.checkbox(f"use-known:{view_of(app).data}").check().run()
     lines = table(app).set_index("row")
     assert (lines["predicted"][3].endswith("size = l"), lines["predicted"][7]) == (True, "")
     assert "no answer for 1 row. Row 7: The label 'size' is given as xl" in said(app.warning)

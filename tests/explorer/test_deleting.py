@@ -4,16 +4,16 @@ import gc
 import pickle
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from core.data.dataset import Dataset
 from core.fitting.fit_cache import FitCache
 from explorer.host.studies.shelf import Shelf
 from explorer.host.workspace import Workspace
+from explorer.widgets.library import HeldUploads
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_data_predictions import add_rows
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page, show_part
+from tests.explorer.test_pages import new_app, open_page, session_of, show_part
 from tests.explorer.test_uploads import notes, said, upload
 
 RARE = "zyzzyva"
@@ -87,8 +87,7 @@ def test_a_fit_that_ends_after_the_deletion_is_not_kept(owner, holders):
 from explorer.widgets import library
 from explorer.widgets.fits import fitted
 fitted(Setup({name!r}), lambda share, doing: library.delete({name!r}))"""
-    app = AppTest.from_string(source, default_timeout=300)
-    app.session_state.workspace = owner
+    app = new_app(source, owner)
     assert not app.run().exception
     assert holders() == []
 
@@ -114,8 +113,8 @@ def test_an_upload_that_is_not_kept_leaves_no_fit(owner, holders):
 def test_a_guests_upload_is_offered_to_no_study():
     name = upload(app := open_page("data"), "pets.csv", notes())
     page = open_page("experiments")
-    page.session_state.uploads = app.session_state.uploads
-    assert name in page.run().session_state.uploads
+    session_of(page).own(HeldUploads).by_name = session_of(app).own(HeldUploads).by_name
+    assert name in session_of(page.run()).own(HeldUploads).by_name
     assert "pets" not in page.multiselect[0].options
 
 

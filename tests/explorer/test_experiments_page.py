@@ -22,7 +22,7 @@ from explorer.pages.experiments import PARTS, study_shelf
 from explorer.pages.experiments.study_list import STORED
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, session_of
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +149,8 @@ def test_without_a_folder_a_study_is_the_visitors_alone_and_ends_with_the_visit(
     assert "Only you see your studies" in said(app)
     assert [button.label for button in open_page("experiments", shared).button] == ["Run"]
     monkeypatch.setattr(study_shelf, "GONE_AFTER_SECONDS", 0)
-    study_shelf.clear_after_visit(scratch := app.session_state["study-scratch"], lambda: False)
+    scratch = session_of(app).own(study_shelf.Scratch).folder
+    study_shelf.clear_after_visit(scratch, lambda: False)
     assert not Path(scratch.name).exists()
     assert [button.label for button in app.run().button] == ["Run"]
 

@@ -24,7 +24,7 @@ from explorer.exports.formats import FORMATS, Exportable
 from explorer.exports.quoting import latex_text
 from explorer.exports.still import Still
 from explorer.scene.scenes import stored_scene
-from explorer.searches import PageSearch
+from explorer.searches import AuditedSearch, ComparedSearches, SingleSearch
 from explorer.view import View
 from tests.explorer.test_pages import open_page
 from tests.oracle import APPROXIMATE, EXACT, PAPER, random_oracle
@@ -144,7 +144,7 @@ def test_a_step_that_a_file_cannot_show_is_warned_of(tmp_path):
 
 
 def test_the_apps_step_leaves_the_run_and_its_table_whole():
-    shown = PageSearch("explore", View(method="greedy"), prepare(Setup()))
+    shown = SingleSearch(View(method="greedy"), prepare(Setup()))
     whole, at_step = (Exportable(shown.scene, shown.trace, step=step) for step in (None, 1))
     for suffix in (".gif", ".json", ".csv", ".tex"):
         assert FORMATS[suffix].write(at_step) == FORMATS[suffix].write(whole)
@@ -157,14 +157,14 @@ def test_the_command_writes_each_kind(suffix, tmp_path):
     assert [path.name for path in tmp_path.iterdir() if path.stat().st_size > 50] == [out.name]
 
 
-@pytest.mark.parametrize("page", ["compare", "lab"])
-def test_the_other_pages_export_too(page):
-    shown = PageSearch(page, View(method="astar:formula:greedy"), prepare(Setup()))
+@pytest.mark.parametrize("kind", [ComparedSearches, AuditedSearch])
+def test_the_other_pages_export_too(kind):
+    shown = kind(View(method="astar:formula:greedy"), prepare(Setup()))
     subject = Exportable(shown.scene, shown.trace)
     texts = svg_texts(drawn := FORMATS[".svg"].write(subject))
-    assert texts.count("root") == {"compare": 2, "lab": 1}[page]
+    assert texts.count("root") == {"compare": 2, "lab": 1}[kind.name]
     assert (
-        drawn.count('data-tint="violation">') == {"compare": 0, "lab": 3}[page]
+        drawn.count('data-tint="violation">') == {"compare": 0, "lab": 3}[kind.name]
     )  # with the legend's
     assert "<script" in FORMATS[".html"].write(subject)
     assert pygraphviz.AGraph(FORMATS[".dot"].write(subject)).number_of_nodes() > 15
@@ -184,7 +184,7 @@ def test_the_other_pages_export_too(page):
     ids=lambda view: view.method,
 )
 def test_an_exported_trace_draws_the_same_picture_without_the_model(view):
-    shown = PageSearch("explore", view, prepare(view.setup))
+    shown = SingleSearch(view, prepare(view.setup))
     live, stored = shown.scene(), stored_scene(Trace.loads(shown.trace().dumps().encode(), "t"))
     assert (stored["tree"], stored["panes"]) == (live["tree"], live["panes"])
 
@@ -230,7 +230,7 @@ def test_a_users_own_class_and_a_ragged_table_can_be_shown(tmp_path):
 
 
 def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
-    scene = PageSearch("explore", View(method="epsilon:0.25"), prepare(Setup())).scene()
+    scene = SingleSearch(View(method="epsilon:0.25"), prepare(Setup())).scene()
     [still] = Still.at(scene, None)
     words = set(ET.fromstring(figure.svg([still])).itertext())
     assert {"pruned", "answer", "better leaf"} <= words

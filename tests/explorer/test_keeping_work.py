@@ -10,18 +10,18 @@ from core.sources.problem import Setup, held_out_rows, prepare
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import View
 from explorer.widgets import work
 from tests.explorer.test_asking import texts
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page, players
+from tests.explorer.test_pages import open_page, players, view_of
 
 WORK = {"edit": "0:0.5", "given": "1:1", "rules": "count <= 2", "why": "011"}
 
 
 def asked_labels(view):
-    shown = PageSearch("explore", view, prepare(view.setup))
+    shown = SingleSearch(view, prepare(view.setup))
     return shown.tree.labels(shown.asked_about)
 
 
@@ -55,7 +55,7 @@ def test_a_bad_part_of_a_link_is_named_and_the_rest_plays(good, bad, cause):
     app = open_page(**good | bad, step="1", d="many")
     assert cause in texts(app.warning)
     assert "d was ignored" in texts(app.warning)
-    assert app.session_state.view == View(**good)
+    assert view_of(app) == View(**good)
     [player] = players(app)
     assert json.loads(player.proto.json)["step"] == 1
 
@@ -82,9 +82,9 @@ def test_the_other_pages_play_without_a_bad_rule(page):
 )
 def test_a_control_keeps_the_row_and_the_work_on_it(label, value):
     app = open_page(data="xor", **WORK)
-    before = app.session_state.view
+    before = view_of(app)
     control(app, label).set_value(value).run()
-    view = app.session_state.view
+    view = view_of(app)
     assert (view != before, list(app.warning), len(players(app))) == (True, [], 1)
     assert (view.edit, view.given, view.rules) == (before.edit, before.given, before.rules)
     assert app.selectbox("row").value == held_out_rows(before.setup, load_dataset("xor"))[0]
@@ -109,11 +109,11 @@ def test_a_known_label_keeps_its_value_when_training_has_other_values():
 def test_another_row_or_data_set_says_what_stays_behind():
     app = open_page(data="xor", order="2,0,1", **WORK | {"why": "truth"})
     app.selectbox("row").select_index(1).run()
-    view = app.session_state.view
+    view = view_of(app)
     assert (view.edit, view.given, view.rules, view.why) == ("", "", "count <= 2", "truth")
     assert "Left behind: the changes to the row and the known labels." in texts(app.warning)
     app.selectbox("data").set_value("paper-tree").run()
-    assert app.session_state.view == View()
+    assert view_of(app) == View()
     assert "the rules “count <= 2”" in texts(app.warning)
     assert "The order “2,0,1” was for xor" in texts(app.warning)
 
@@ -123,10 +123,10 @@ def test_an_edited_tree_keeps_the_work_on_the_labels_that_it_has():
     app = open_page(**asked)
     click(app, "Edit")
     app.number_input("edge:()").set_value(0.25).run()
-    view = app.session_state.view
+    view = view_of(app)
     assert (replace(view, tree=""), list(app.warning)) == (View("own-tree", **asked), [])
     app.selectbox("labels").set_value(2).run()
-    view = app.session_state.view
+    view = view_of(app)
     assert (view.rules, view.given, view.why) == ("label 1 or label 2", "0:1", "")
     assert "“not label 3” was left out" in texts(app.warning)
     assert "why=110 was left out" in texts(app.warning)

@@ -16,10 +16,18 @@ from explorer.charts import audit as audit_charts
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from explorer.scene.notation import Labels
-from explorer.searches import PageSearch
+from explorer.searches import AuditedSearch
 from explorer.view import View
 from tests.conftest import MENDED
-from tests.explorer.test_pages import HUNT, RIVALS, all_warnings, open_page, players
+from tests.explorer.test_pages import (
+    HUNT,
+    RIVALS,
+    all_warnings,
+    open_page,
+    players,
+    session_of,
+    view_of,
+)
 from tests.oracle import Oracle, random_oracle
 from tests.scenes import row_scene
 
@@ -29,7 +37,7 @@ ONLY_ON_DATA = "def mine(tree, prefix):\n    return 1 if tree.names[0] == 'label
 
 def scene_of(problem, row, formula, focus=None):
     audit = Audit(tree := problem.tree(row), Formula(formula), tree.budget)
-    options = {"page": "lab", "audit": lambda _: audit, "focus": focus}
+    options = {"kind": AuditedSearch, "audit": lambda _: audit, "focus": focus}
     return row_scene(problem, row, f"astar:formula:{formula}", **options), audit
 
 
@@ -83,11 +91,11 @@ def test_shrinking_opens_a_tree_that_the_editor_changes():
     )
     click(app, "Shrink")
     click(app, "Open it")
-    assert app.session_state.view.data == "own-tree"
+    assert view_of(app).data == "own-tree"
     click(app, "Edit")
     app.number_input("edge:()").set_value(0.25).run()
     app.selectbox("labels").set_value(5).run()
-    tree = app.session_state.view.setup.worked_tree
+    tree = view_of(app).setup.worked_tree
     assert (tree.depth, tree.probabilities(()), list(app.exception)) == (5, (0.75, 0.25), [])
 
 
@@ -106,7 +114,7 @@ def test_a_mistyped_formula_outlasts_other_changes_until_it_is_mended(field):
     assert re.search("character 5.*greedy is used", app.warning[0].value)
     app.text_input(f"{field}:formula").set_value("h_nl(2)").run()
     assert list(app.warning) == []
-    assert getattr(app.session_state.view, field) == "astar:formula:h_nl(2)"
+    assert getattr(view_of(app), field) == "astar:formula:h_nl(2)"
 
 
 def test_a_hunt_names_its_heuristic():
@@ -122,7 +130,7 @@ def test_a_shrunk_failure_is_not_shown_for_a_changed_row():
     app = open_page("lab", part=HUNT, data="xor", method="astar:formula:0.5 * greedy")
     click(app, "Shrink")
     assert "Open it" in [button.label for button in app.button]
-    app.session_state.view = replace(app.session_state.view, edit="0:0.5")
+    session_of(app).view = replace(view_of(app), edit="0:0.5")
     assert "Open it" not in [button.label for button in app.run().button]
     assert list(app.warning) == []
 
@@ -237,5 +245,5 @@ def test_the_lab_keeps_its_audit_when_shrinking_fails(heuristics_file):
 
 def test_a_slight_violation_shows_two_different_numbers():
     view = View(method="astar:formula:0.9999 * h_star")
-    values = PageSearch("lab", view, prepare(view.setup)).scene()["panes"][0]["values"]
+    values = AuditedSearch(view, prepare(view.setup)).scene()["panes"][0]["values"]
     assert (values["h"][0], values["h_star"][0]) == ("0.21598", "0.216")

@@ -19,9 +19,10 @@ from core.sources.problem import Setup, prepare
 from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
 from explorer.widgets import cache
+from explorer.widgets.library import HeldUploads
 from tests.core.test_formats import SPARSE
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import all_warnings, open_page
+from tests.explorer.test_pages import all_warnings, open_page, session_of, view_of
 
 NAMES = ["=1+1", "<b>$x$ 标签", "size"]
 
@@ -145,7 +146,7 @@ def test_a_folder_fills_the_picker_and_no_link_names_a_path(own, monkeypatch):
 @pytest.mark.parametrize("page", ["explore", "compare", "lab", "data"])
 def test_each_page_opens_on_the_file_named_at_launch(own, page):
     app = open_page(page, launch("--data", own, "--labels", "last:3"))
-    assert (app.session_state.view.data, all_warnings(app)) == ("own", [])
+    assert (view_of(app).data, all_warnings(app)) == ("own", [])
 
 
 def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
@@ -157,8 +158,8 @@ def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
     )
     workspace = launch("--data", own, "--labels", "last:3", "--chain", path)
     app = open_page(workspace=workspace)
-    assert (app.session_state.view.base, all_warnings(app)) == ("chain", [])
-    problem = prepare(app.session_state.view.setup, workspace, data=workspace.load("own"))
+    assert (view_of(app).base, all_warnings(app)) == ("chain", [])
+    problem = prepare(view_of(app).setup, workspace, data=workspace.load("own"))
     assert [list(search(problem.tree(row)).labels) for row in range(9)] == saved.predict(
         table[["kind", "x"]][:9]
     ).tolist()
@@ -180,10 +181,10 @@ def test_an_upload_is_proposed_confirmed_and_this_visitors_alone(own):
     app = open_page("data")
     app.file_uploader[0].set_value([("own.csv", own.read_bytes(), "text/csv")]).run()
     assert "check this proposal" in app.segmented_control[0].label
-    assert app.session_state.view.data == "paper-tree"
+    assert view_of(app).data == "paper-tree"
     app.number_input[0].set_value(3).run()
     click(app, "Use this data set")
-    name = app.session_state.view.data
+    name = view_of(app).data
     assert (app.selectbox("data").options[0], len(app.get("plotly_chart"))) == ("own", 2)
     stranger = open_page(data=name)
     assert "needs an upload" in stranger.warning[0].value
@@ -202,7 +203,7 @@ def test_an_upload_named_like_another_data_set_stays_apart_from_it(own):
     click(app, "Use this data set")
     options = app.selectbox("data").options
     assert (options[0], len(set(options))) == ("yeast (upload)", len(options))
-    view = app.run().session_state.view
+    view = view_of(app.run())
     assert (view.data.startswith("upload:"), view.order) == (True, "given")
 
 
@@ -248,5 +249,5 @@ def test_the_page_asks_about_blanks_and_swaps_what_is_on():
     assert (list(app.warning), app.segmented_control[1].value) == ([], "dog")
     app.segmented_control[1].set_value("cat").run()
     click(app, "Use this data set")
-    [held] = app.session_state.uploads.values()
+    [held] = session_of(app).own(HeldUploads).by_name.values()
     assert held.data.Y.tolist() == [[n > 12, n >= 6] for n in range(25)]

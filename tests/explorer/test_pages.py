@@ -10,16 +10,34 @@ from core.fitting.bases import BASES
 from core.plugins import Plugins
 from explorer.host.workspace import Workspace
 from explorer.view import View
+from explorer.widgets.session import Session
 
 TIMES, MORE = "Nodes against time", "More than the best leaf"
 MANY_ROWS, RIVALS, HUNT = "All methods, many rows", "Beside other heuristics", "Hunt and shrink"
 
 
+def new_app(source, workspace=None):
+    """A script with a session, as the entry script would begin it. It has not run yet."""
+    app = AppTest.from_string(source, default_timeout=300)
+    app.session_state.session = Session(workspace or Workspace())
+    return app
+
+
+def session_of(app):
+    return app.session_state.session
+
+
+def view_of(app):
+    return session_of(app).view
+
+
 def open_page(page="explore", workspace=None, part=None, **query):
-    app = AppTest.from_string(
-        f"from explorer.pages import {page}\n{page}.show()", default_timeout=300
-    )
-    app.session_state.workspace = workspace or Workspace()
+    """The page by itself, without the menu and without the example that it would open on."""
+    source = f"""from explorer.pages import {page}
+from explorer.widgets.address import arrive
+arrive("alone")
+{page}.show()"""
+    app = new_app(source, workspace)
     if part:
         app.session_state[f"{page}-part"] = part
     app.query_params.update(query)
@@ -84,7 +102,7 @@ def test_a_link_spells_the_view_without_its_defaults():
 )
 def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     app = open_page(**bad)
-    assert app.session_state.view == View()
+    assert view_of(app) == View()
     assert len(app.warning) == 1
     assert len(players(app)) == 1
 
@@ -109,7 +127,7 @@ def test_every_method_is_in_the_picker():
     for kind in KINDS:
         app.selectbox("method").set_value(kind.key).run()
         assert (list(app.exception), list(app.warning)) == ([], [])
-        assert app.session_state.view.method == kind.default
+        assert view_of(app).method == kind.default
 
 
 @pytest.mark.parametrize("base", list(BASES)[2:])
@@ -130,13 +148,13 @@ def test_a_slower_model_is_timed_on_request(tmp_path):
 def test_a_mistyped_formula_is_kept_with_its_error():
     app = open_page(method="astar:formula:greedy")
     app.text_input[0].set_value("h_nl(2").run()
-    assert (app.text_input[0].value, app.session_state.view.method) == (
+    assert (app.text_input[0].value, view_of(app).method) == (
         "h_nl(2",
         "astar:formula:greedy",
     )
     assert "character 5" in app.warning[0].value
     app.text_input[0].set_value("h_nl(2)").run()
-    assert (list(app.warning), app.session_state.view.method) == ([], "astar:formula:h_nl(2)")
+    assert (list(app.warning), view_of(app).method) == ([], "astar:formula:h_nl(2)")
 
 
 def test_each_noise_tried_joins_a_chart():
@@ -158,7 +176,7 @@ def test_d_follows_astars_and_outlasts_a_change_of_method():
     assert app.number_input("d").value == 3
     app.number_input("d").set_value(1).run()
     app.selectbox("method").set_value("astar:h_l").run()
-    assert (app.session_state.view.method, app.session_state.view.d) == ("astar:h_l:1", 1)
+    assert (view_of(app).method, view_of(app).d) == ("astar:h_l:1", 1)
 
 
 @pytest.mark.parametrize(

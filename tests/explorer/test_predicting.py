@@ -28,7 +28,7 @@ from core.sources.problem import Setup, prepare, split
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from tests.explorer.test_own_data import launch
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, view_of
 
 LABELS = ["rain", "wind", "size"]
 TAGS = ["big cat", "dog", "fish"]
@@ -385,7 +385,7 @@ def test_the_app_opens_a_saved_chain_on_text(saved_by):
         joblib.dump(make_pipeline(TfidfVectorizer(), ours()).fit(table["about"], Y), "chain.pkl")
     data = ["--data", Path("pets.csv").resolve(), "--labels", "tags:tags", "--text", "about"]
     app = open_page(workspace=launch(*data, "--chain", Path("chain.pkl").resolve()))
-    assert (app.session_state.view.base, list(app.warning)) == ("chain", [])
+    assert (view_of(app).base, list(app.warning)) == ("chain", [])
 
 
 def test_a_workbook_has_the_same_cells_and_no_formula():

@@ -10,7 +10,6 @@ from types import SimpleNamespace
 import openpyxl
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from core import record
 from core.data.formats.reading import read_table
@@ -22,7 +21,7 @@ from explorer.host.limits import PUBLIC, Limits
 from explorer.host.workspace import Workspace
 from explorer.lessons.source import lesson_files
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import HUNT, open_page, players
+from tests.explorer.test_pages import HUNT, new_app, open_page, players, view_of
 
 # How long anything takes is no matter for a test.
 PATIENT = replace(PUBLIC, seconds=Limits.seconds)
@@ -37,8 +36,7 @@ def warned(app):
 
 
 def run_script(source, limits):
-    app = AppTest.from_string(source, default_timeout=300)
-    app.session_state.workspace = Workspace(limits=limits)
+    app = new_app(source, Workspace(limits=limits))
     assert not app.run().exception
     return app
 
@@ -221,7 +219,7 @@ def test_a_small_upload_is_taken_and_the_hosts_own_data_may_be_large(tmp_path):
     app = open_page("data", workspace, data="paper-tree")
     app.file_uploader[0].set_value([("own.csv", csv(50), "text/csv")]).run()
     click(app, "Use this data set")
-    assert app.session_state.view.data.startswith("upload:own")
+    assert view_of(app).data.startswith("upload:own")
     assert "5,001" in app.selectbox("data").set_value("large").run().get("html")[0].proto.body
 
 

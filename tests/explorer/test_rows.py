@@ -26,10 +26,10 @@ from explorer.rows.card import weightiest
 from explorer.rows.row import Row
 from explorer.scene.notation import PART, Labels, short_names
 from explorer.scene.scenes import stored_scene
-from explorer.searches import PageSearch
+from explorer.searches import SingleSearch
 from explorer.view import View
 from explorer.widgets.player import file_stem
-from tests.explorer.test_pages import MORE, open_page
+from tests.explorer.test_pages import MORE, open_page, view_of
 from tests.scenes import checked, lesson_in, row_scene, scene_of
 
 STORY = SAMPLES["rain"].row
@@ -75,7 +75,7 @@ def test_greedy_misses_the_likeliest_week_on_about_one_day_in_eight(rain):
 def test_picking_a_sample_opens_a_held_out_row_on_which_greedy_goes_wrong(name):
     app = open_page(data="xor")
     app.selectbox("data").set_value(name).run()
-    problem, row = prepare(Setup(name)), app.session_state.view.row
+    problem, row = prepare(Setup(name)), view_of(app).row
     assert row in problem.held_out
     assert search(problem.tree(row), "greedy").probability < search(problem.tree(row)).probability
 
@@ -135,7 +135,7 @@ def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
 
 def test_exports_use_the_same_names_or_the_papers(rain):
     def exported(suffix, **options):
-        shown = PageSearch("explore", View(row=STORY, **options), rain)
+        shown = SingleSearch(View(row=STORY, **options), rain)
         return FORMATS[suffix].write(Exportable(shown.scene, shown.trace))
 
     assert "[wet·wet·wet]" in exported(".csv")
@@ -181,7 +181,7 @@ def test_a_wrong_sketch_is_refused(make, cause):
 
 
 def test_a_stored_trace_cannot_bring_markup_in_its_sketch(rain):
-    document = json.loads(PageSearch("explore", View(row=STORY), rain).trace().dumps())
+    document = json.loads(SingleSearch(View(row=STORY), rain).trace().dumps())
     document["tree"]["sketch"]["ground"] = [['" onload="x', "ink"]]
     with pytest.raises(ValueError, match="damaged"):
         Trace.loads(json.dumps(document).encode(), "it")
@@ -224,8 +224,8 @@ def test_a_change_stays_with_its_row_and_reaches_the_charts():
 
     app = open_page(part=MORE, data="rain", row=str(STORY), edit="0:30")
     assert marginals(app) != marginals(open_page(part=MORE, data="rain", row=str(STORY)))
-    assert app.selectbox("method").set_value("greedy").run().session_state.view.edit == "0:30"
-    assert app.selectbox("row").set_value(1100).run().session_state.view.edit == ""
+    assert view_of(app.selectbox("method").set_value("greedy").run()).edit == "0:30"
+    assert view_of(app.selectbox("row").set_value(1100).run()).edit == ""
 
 
 @pytest.mark.parametrize("stored", ["csv", "svm"])
@@ -262,7 +262,7 @@ def test_a_lesson_that_speaks_in_bit_strings_shows_them(tmp_path):
 def test_different_searches_get_different_file_names(rain):
     changes = [{}, {"row": 1}, {"row": 2}, {"edit": "0:1"}, {"edit": "0:2"}, {"noise": 0.1}]
     changes += [{"method": f"astar:formula:g {sign} 0.1"} for sign in "+-"]
-    stems = [file_stem(PageSearch("explore", View("rain", **each), rain)) for each in changes]
+    stems = [file_stem(SingleSearch(View("rain", **each), rain)) for each in changes]
     assert len(set(stems)) == len(stems)
     assert stems[1] == "rain-row-1-astar-h_nl-2"
 
@@ -271,7 +271,7 @@ def test_a_mistyped_order_is_refused_and_the_page_goes_on():
     app = open_page(data="xor")
     app.selectbox("order").options.append("0,1")  # as typing does
     app.selectbox("order").set_value("0,1").run()
-    assert app.session_state.view.order == "given"
+    assert view_of(app).order == "given"
     assert "still shows what it showed" in app.warning[0].value
     assert app.get("plotly_chart")
 

@@ -12,7 +12,7 @@ from core.catalogue import KINDS
 from core.data.samples import SAMPLES, TEXT_SOURCES
 from core.fitting.bases import BASES
 from core.heuristics.gallery import GALLERY
-from tests.explorer.test_pages import chart_counts, open_page, players
+from tests.explorer.test_pages import chart_counts, open_page, players, view_of
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
 LABELLED = [name for name in SAMPLES if name not in TEXT_SOURCES]  # tests/language has the others
@@ -44,7 +44,7 @@ def check(app, page):
     elif page == "trace":
         assert app.file_uploader
     elif any(button.label == "Use rain" for button in app.button):
-        assert app.session_state.view.setup.worked_tree is not None
+        assert view_of(app).setup.worked_tree is not None
     else:
         # An introduction does not count: every page has one, whatever goes wrong below it.
         tables = [part for part in (*app.get("html"), *app.markdown) if "<table" in part.proto.body]
@@ -61,7 +61,7 @@ def test_a_search_is_drawn(page, data, base, methods):
             continue
         charts = chart_counts(app)
         if (page, base) == ("explore", "logistic"):
-            assert charts == [app.session_state.view.setup.has_rows, 2, 2]
+            assert charts == [view_of(app).setup.has_rows, 2, 2]
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])

@@ -15,7 +15,7 @@ from explorer.host.uploads import UploadFolder
 from explorer.host.workspace import Workspace
 from explorer.widgets.text import message, plain
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, view_of
 
 WORDS = {"cat": "purr whiskers", "dog": "bark leash", "fish": "gills tank", "bird": "beak nest"}
 ARFF = "@relation r\n@attribute x real\n@attribute a {0,1}\n@attribute b {0,1}\n@data\n" + "".join(
@@ -49,7 +49,7 @@ def drop(app, *files):
 def upload(app, name, content):
     drop(app, (name, content))
     click(app, "Use this data set")
-    return app.session_state.view.data
+    return view_of(app).data
 
 
 def said(elements):
@@ -69,11 +69,11 @@ def test_text_and_tags_are_proposed_and_outlast_the_server(visit, tmp_path):
     labels = json.loads((tmp_path / files[1]).read_text())["labels"]
     assert (labels["columns"], labels["tags"], labels["text"]) == (["pets"], True, ["note"])
     later = visit(data=name)
-    assert (later.session_state.view.data, list(later.warning)) == (name, [])
+    assert (view_of(later).data, list(later.warning)) == (name, [])
     assert "<td>60</td><td>1</td><td>4</td>" in later.get("html")[0].proto.body
 
     later.button(f"delete:{name}").click().run()
-    assert (list(tmp_path.rglob("*.*")), later.session_state.view.data) == ([], "rain")
+    assert (list(tmp_path.rglob("*.*")), view_of(later).data) == ([], "rain")
     assert "needs an upload" in said(visit(data=name).warning)
 
 
@@ -164,7 +164,7 @@ def test_what_a_study_left_does_not_carry_over(visit):
         data="xor", noise="0.1", fold="1", protocol="paper", rules="count >= 1", given="0:1"
     )
     name = upload(app, "a.arff", ARFF)
-    assert app.session_state.view.to_query(Workspace()) == {"data": name}
+    assert view_of(app).to_query(Workspace()) == {"data": name}
 
 
 @pytest.mark.parametrize(

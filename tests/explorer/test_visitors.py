@@ -19,6 +19,7 @@ from explorer.host.limits import PUBLIC, Limits
 from explorer.host.owner import Secret
 from explorer.host.visitors import Visitor, secret_of
 from explorer.host.workspace import Workspace
+from tests.explorer.test_pages import session_of
 from tests.explorer.test_public import run_script
 
 HERE = {"host": "localhost:8501", "origin": "http://localhost:8501"}
@@ -115,7 +116,7 @@ def test_the_entry_script_runs_with_no_request(monkeypatch):
     monkeypatch.setattr(main, "app_workspace", main.app_workspace.__wrapped__)
     app = AppTest.from_string("from explorer.app.main import main\nmain('')", default_timeout=300)
     app.query_params["data"] = "paper-tree"
-    assert (list(app.run().exception), app.session_state.workspace.folder) == ([], None)
+    assert (list(app.run().exception), session_of(app).workspace.folder) == ([], None)
 
 
 def test_a_guest_opens_on_the_language_model():
@@ -129,7 +130,7 @@ def test_a_guest_is_not_told_where_a_broken_plug_in_is(heuristics_file):
     source = "from explorer.widgets.workspace import watch_plugins\nwatch_plugins()"
     for own, told in ((workspace, True), (workspace.for_guests(), False)):
         app = run_script(source, Limits())
-        app.session_state.workspace = own
+        session_of(app).workspace = own
         assert ("gone" in app.run().warning[0].value) == told
 
 
@@ -139,7 +140,7 @@ from explorer.widgets.cache import remembered
 from explorer.widgets.workspace import workspace
 st.text(remembered("whose", lambda _: str(workspace().folder)))"""
     app = run_script(source, Limits())
-    app.session_state.workspace = Workspace(folder=workspace_folder)
+    session_of(app).workspace = Workspace(folder=workspace_folder)
     assert app.run().text[0].value == str(workspace_folder)
     assert run_script(source, Limits()).text[0].value == "None"
 

@@ -20,7 +20,8 @@ from explorer.lessons.source import lesson_files, read_lesson
 from explorer.openings import STORIES
 from explorer.player import assets
 from explorer.scene.scale import COSTS
-from explorer.searches import PageSearch
+from explorer.scene.types import Scene
+from explorer.searches import SingleSearch
 from explorer.view import View
 
 Fit = Callable[[Setup, Progress, int | None], Problem]
@@ -45,7 +46,7 @@ def site(
     lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2))
     stories, story_pages = _stories(workspace, fit, pages, part(progress, 1, 2))
     python = {"python": pyodide.location(local=bool(local_python)) | {"stamp": stamp}}
-    paper = PageSearch("explore", view := View(), fitted(view.setup), bounds=False)
+    paper = SingleSearch(View(), fitted(View().setup), bounds=False)
     texts = {
         **lesson_pages,
         **story_pages,
@@ -96,16 +97,21 @@ def _stories(
     workspace: Workspace, fit: Fit, pages: Pages, progress: Progress
 ) -> tuple[list[Card], Texts]:
     cards, texts = [], {}
-    for place, (title, (page, query)) in enumerate(STORIES.items()):
+    for place, (title, (kind, query)) in enumerate(STORIES.items()):
         progress(place / len(STORIES), f"Preparing the story {title}")
         view = View.from_query(query, workspace)[0]
         problem = fit(view.setup, silent, view.row)
-        shown = PageSearch(page.lower(), view, problem, workspace.catalogue)
+        shown = kind(view, problem, workspace.catalogue)
         scenes = [shown.scene(), shown.scene(COSTS)]
-        methods = " beside ".join(pane["title"] for pane in scenes[0]["panes"])
         name = "-".join(re.findall(r"\w+", title.lower().replace("’", "")))
-        about = scenes[0]["question"] if page == "Explore" else f"{methods}, step by step."
-        cards.append(Card(title, about, f"story-{name}.html"))
+        cards.append(Card(title, _about(scenes[0]), f"story-{name}.html"))
         step = int(query["step"]) if "step" in query else None
         texts[cards[-1].link] = pages.played(title, {"story": {"scenes": scenes, "step": step}})
     return cards, texts
+
+
+def _about(story: Scene) -> str:
+    methods = [pane["title"] for pane in story["panes"]]
+    if len(methods) == 1:
+        return story["question"]
+    return f"{' beside '.join(methods)}, step by step."

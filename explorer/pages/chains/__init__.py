@@ -5,12 +5,13 @@ import streamlit as st
 from core.sources.problem import held_out_rows
 from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
-from explorer.widgets import controls, library, state
+from explorer.widgets import controls, library
+from explorer.widgets.address import publish_view
 from explorer.widgets.cache import workspace_for_fitting
+from explorer.widgets.changes import change_data, current_view
 from explorer.widgets.rules import say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
-from explorer.widgets.workspace import workspace
 
 FIRST_DATA, FIRST_PART = "digit-segments", "Why a chain"
 PARTS = {
@@ -24,17 +25,17 @@ PARTS = {
 
 
 def show() -> None:
-    if not state.current().setup.has_rows:
-        state.change_data(FIRST_DATA)
+    if not current_view().setup.has_rows:
+        change_data(FIRST_DATA)
         st.toast(f"A single tree has no rows of data, so this is {FIRST_DATA}.")
     with controls.toolbar():
         part = controls.which_part("chains", [*PARTS, "XOR"])
         if part == "XOR":  # it brings its own data
-            view = state.current()
+            view = current_view()
         else:
             view = controls.data_controls(row=part in ("Order", "Gibbs"))
             settings_menu(view, design=False)
-    state.publish(view.to_query(workspace()))
+    publish_view()
     say_unruled(view)
     if part in ("Dependence", "Models", "Order", "Structure"):
         st.write(

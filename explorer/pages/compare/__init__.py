@@ -3,10 +3,13 @@
 import streamlit as st
 
 from core.predicting.saved_chain import SAVED_BASE
-from explorer.searches import PageSearch
-from explorer.widgets import controls, state, timings
+from explorer.searches import ComparedSearches, PageSearch
+from explorer.widgets import controls, timings
+from explorer.widgets.affordable import check_methods
+from explorer.widgets.binding import bound
+from explorer.widgets.changes import change
 from explorer.widgets.fits import fitted
-from explorer.widgets.player import player
+from explorer.widgets.player import play, prepare_search
 from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.workspace import limits
@@ -23,7 +26,9 @@ def show() -> None:
         rules_control(view, known_labels=True)
         settings_menu(view)
 
-    shown = player("compare", view)
+    shown = prepare_search(ComparedSearches)
+    check_methods(shown, "versus", "method")
+    play(shown)
 
     if not view.setup.is_text:
         parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
@@ -55,7 +60,7 @@ def _many_rows(shown: PageSearch) -> None:
                     sorted({*NOISE_LEVELS, view.noise}),
                     format_func=lambda noise: f"{noise * 100:g}%",
                     required=True,
-                    **state.bound("noise-preset", view.noise, lambda new: state.change(noise=new)),
+                    **bound("noise-preset", view.noise, lambda new: change(noise=new)),
                 )
     say_unruled(view)
     timings.all_methods_on_rows(problem, view, count or 1)

@@ -9,15 +9,18 @@ from explorer.pages.data.kept import upload_list
 from explorer.pages.data.predictions import predictions
 from explorer.pages.data.summary import data_charts, data_figures
 from explorer.pages.data.upload import confirm
-from explorer.widgets import controls, library, state
+from explorer.searches import SingleSearch
+from explorer.widgets import controls, library
+from explorer.widgets.address import publish_view
+from explorer.widgets.changes import current_view
+from explorer.widgets.session import session
 from explorer.widgets.text import explained, or_stop
-from explorer.widgets.workspace import workspace
 
 
 def show() -> None:
     dropped.uploader()
-    view = state.current()
-    state.publish(view.to_query(workspace()))
+    view = current_view()
+    publish_view()
     with st.container():  # always there, so that what follows keeps its place
         if files := dropped.waiting():
             confirm(files)
@@ -27,7 +30,7 @@ def show() -> None:
     name = library.trained_on(view.data)
     with controls.toolbar():
         controls.data_picker(replace(view, data=name), width=260)
-        if explore := st.session_state.get("pages", {}).get("Explore"):
+        if explore := session().pages.get(SingleSearch.path):
             st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
     if not view.setup.has_rows:
         controls.needs_data()

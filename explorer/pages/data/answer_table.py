@@ -12,8 +12,11 @@ from explorer.pages.data.answers import NO_LABEL, Answers, Question
 from explorer.pages.data.summary import summarised
 from explorer.pages.data.upload import show_notes
 from explorer.scene.notation import counted
-from explorer.widgets import library, state
+from explorer.searches import SingleSearch
+from explorer.widgets import library
+from explorer.widgets.changes import change
 from explorer.widgets.downloads import download_button
+from explorer.widgets.session import session
 from explorer.widgets.text import plain, warn
 
 MOST_SHOWN = 20_000
@@ -139,6 +142,6 @@ def _watch(found: Answers, at: int) -> None:
         key="watch-row",
     ):
         # An exact method, since any other may end at another answer.
-        state.change(row=row, given=found.given[at], method=DEFAULT_METHOD)
-        if pages := st.session_state.get("pages"):
-            st.switch_page(pages["Explore"])
+        change(row=row, given=found.given[at], method=DEFAULT_METHOD)
+        if explore := session().pages.get(SingleSearch.path):
+            st.switch_page(explore)

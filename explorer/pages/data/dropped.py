@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,7 +18,10 @@ from core.errors import InputError, UndecidedError
 from explorer.host.uploads import digest_of
 from explorer.pages.data.reading import chosen_reading
 from explorer.scene.notation import listed
-from explorer.widgets import library, state
+from explorer.view import View
+from explorer.widgets import library
+from explorer.widgets.changes import current_view
+from explorer.widgets.session import session, widget_value
 from explorer.widgets.text import warn
 from explorer.widgets.workspace import limits, workspace
 
@@ -56,10 +59,25 @@ class Dropped:
         return lru_cache(2)(read)
 
 
+@dataclass
+class _Drops:
+    count: int = 0
+    waiting: list[Dropped] = field(default_factory=list)
+    lone_xmls: list[Dropped] = field(default_factory=list)
+    """Those that came before their data files."""
+    remarks: list[tuple[str, View]] = field(default_factory=list)
+    """Each with the view that was on screen when it was made."""
+
+
+def _drops() -> _Drops:
+    return session().own(_Drops)
+
+
 def uploader() -> None:
     """It is emptied at each drop, so that no file in it is taken for part of a later one."""
-    key = f"data-files:{st.session_state.get('drops', 0)}"
-    parquet, most = ", Parquet" * (not limits().public), limits().upload
+    key = f"data-files:{_drops().count}"
+    parquet = "" if limits().public else ", Parquet"
+    most = limits().upload
     sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
     st.file_uploader(
         "**Drop a file of your own here, to predict its labels.** "
@@ -73,13 +91,13 @@ def uploader() -> None:
         accept_multiple_files=True,
         max_upload_size=limits().upload_megabytes,
         key=key,
-        on_change=lambda: _take(st.session_state[key]),
+        on_change=lambda: _take(widget_value(key)),
     )
 
 
 def waiting() -> list[Dropped]:
     """They outlast a change of page. The first is one that some choice may make readable."""
-    files: list[Dropped] = st.session_state.setdefault("waiting", [])
+    files = _drops().waiting
     while files:
         reading = chosen_reading(files[0].digest)
         try:
@@ -90,8 +108,8 @@ def waiting() -> list[Dropped]:
                 break
             _remark(str(error))
             files.pop(0)
-    for remark, view in st.session_state.get("remarks", []):
-        if view == state.current():  # or else the visitor has moved on
+    for remark, view in _drops().remarks:
+        if view == current_view():  # or else the visitor has moved on
             warn(remark)
     return files
 
@@ -103,39 +121,44 @@ def read_again(name: str) -> None:
     except InputError as error:
         _remark(str(error))
     else:
-        st.session_state.waiting = [file, *st.session_state.get("waiting", [])]
+        _drops().waiting.insert(0, file)
 
 
 def settle(file: Dropped) -> None:
     """It has been used or discarded."""
-    session = st.session_state
-    session.waiting, session.remarks = [other for other in session.waiting if other is not file], []
+    drops = _drops()
+    drops.waiting = [other for other in drops.waiting if other is not file]
+    drops.remarks = []
 
 
 def _remark(text: str) -> None:
-    st.session_state.setdefault("remarks", []).append((text, state.current()))
+    _drops().remarks.append((text, current_view()))
 
 
 def _take(uploaded: list[Any]) -> None:
-    session = st.session_state
-    session.drops, session.remarks = session.get("drops", 0) + 1, []
+    drops = _drops()
+    drops.count += 1
+    drops.remarks = []
     files = [Dropped(file.name, file.getvalue()) for file in uploaded]
     xmls = [file for file in files if file.name.lower().endswith(".xml")]
     new = [file for file in files if file not in xmls]
     names = {file.name for file in new}
-    earlier = [file for file in session.get("waiting", []) if file.name not in names]
+    earlier = [file for file in drops.waiting if file.name not in names]
     if new:
-        new = _paired(new, xmls, session.pop("lone-xmls", []))
+        new = _paired(new, xmls, drops.lone_xmls)
+        drops.lone_xmls = []
     elif earlier:
         earlier = [*_paired(earlier[:1], xmls, []), *earlier[1:]]
     elif xmls:
-        session["lone-xmls"] = xmls
+        drops.lone_xmls = xmls
         _remark("An XML only names the labels. Add the ARFF file that it belongs to.")
-    session.waiting = [*new, *earlier]
+    drops.waiting = [*new, *earlier]
     # On a public host, files that wait take memory as uploads do.
-    if limits().public and (extra := session.waiting[(most := limits().uploads_kept) :]):
+    most = limits().uploads_kept
+    if limits().public and len(drops.waiting) > most:
+        extra = drops.waiting[most:]
         _remark(f"This host takes {most} files at a time. Left out: {_names(extra)}.")
-        del session.waiting[most:]
+        del drops.waiting[most:]
 
 
 def _paired(files: list[Dropped], xmls: list[Dropped], earlier: list[Dropped]) -> list[Dropped]:

@@ -8,7 +8,9 @@ from core.errors import InputError
 from explorer.host.uploads import Upload
 from explorer.pages.data.dropped import read_again
 from explorer.scene.notation import listed
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.changes import change_data, current_view
+from explorer.widgets.notices import notify
 from explorer.widgets.text import code, explained, plain, warn
 from explorer.widgets.workspace import workspace
 
@@ -25,7 +27,7 @@ def upload_list() -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 about = plain(_about(name, upload))
                 st.markdown(f"**{plain(library.title(name))}**  \n{about}", width="stretch")
-                st.button("Open", key=f"open:{name}", on_click=state.change_data, args=(name,))
+                st.button("Open", key=f"open:{name}", on_click=change_data, args=(name,))
                 if upload.labels:
                     st.button(
                         "Read otherwise", key=f"again:{name}", on_click=read_again, args=(name,)
@@ -63,7 +65,7 @@ def _delete(name: str) -> None:
     try:
         library.delete(name)
     except InputError as error:
-        state.notify(str(error))
-    if state.current().data not in (titles := library.titles()):
+        notify(str(error))
+    if current_view().data not in (titles := library.titles()):
         parent = upload and upload.rows_for
-        state.change_data(parent if parent and parent in titles else next(iter(titles)))
+        change_data(parent if parent and parent in titles else next(iter(titles)))

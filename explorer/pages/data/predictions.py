@@ -1,6 +1,6 @@
 """Predictions for many rows: which rows, by which chain, and the table."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from core.data.formats.text import is_unicode
 from core.predicting.joined import joined
 from core.predicting.saved_chain import SAVED_BASE
 from core.predicting.schema import Schema
-from core.sources.problem import held_out_rows, training_rows
+from core.sources.problem import Setup, held_out_rows, training_rows
 from explorer.host.uploads import Upload, digest_of
 from explorer.pages.data.answer_table import answer_table
 from explorer.pages.data.answers import HELD_OUT, UNLABELLED, Question, answers, known_cells
@@ -18,13 +18,25 @@ from explorer.pages.data.reading import chosen_reading, preview, reading_control
 from explorer.pages.data.upload import show_notes
 from explorer.scene.notation import counted, shortened
 from explorer.view import UPLOAD, View
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.binding import bound, kept
+from explorer.widgets.changes import change, current_view
+from explorer.widgets.notices import notify
 from explorer.widgets.rules import rules_control
+from explorer.widgets.session import session
 from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import explained, plain, warn
 from explorer.widgets.workspace import limits, workspace
 
 _ANOTHER = "another"
+
+
+@dataclass
+class _Predicting:
+    setup: Setup | None = None
+    """That of the chain whose predictions were asked for."""
+    rows: dict[str, str] = field(default_factory=dict)
+    """By data set, which rows were chosen."""
 
 
 def predictions(view: View, name: str) -> None:
@@ -33,7 +45,7 @@ def predictions(view: View, name: str) -> None:
     st.subheader("Predictions", anchor=False)
     if view.noise and view.base != SAVED_BASE:
         warn(f"Noise is at {view.noise * 100:g}%, so this chain learns from spoilt labels.")
-        st.button("Take the noise away", on_click=state.change, kwargs={"noise": 0.0})
+        st.button("Take the noise away", on_click=change, kwargs={"noise": 0.0})
     about_chain = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = _which_rows(view, name, data)
@@ -52,18 +64,19 @@ def predictions(view: View, name: str) -> None:
             use = st.checkbox(
                 plain(f"Keep the labels that these rows have ({counted(known, 'cell')})"),
                 help="Only the other labels are then predicted. Otherwise these cells are ignored.",
-                **state.kept(f"use-known:{view.data}"),
+                **kept(f"use-known:{view.data}"),
             )
             question = replace(question, use_known=use)
         # Once asked, the table follows the rows and the rules, but waits before another fit.
-        if not (asked := st.session_state.get("predicting") == replace(view.setup, data=name)):
+        asked = session().own(_Predicting).setup == replace(view.setup, data=name)
+        if not asked:
             st.button("Predict the labels", type="primary", on_click=_ask, args=(name,))
     if asked:
         answer_table(question, answers(question))
 
 
 def _ask(name: str) -> None:
-    st.session_state.predicting = replace(state.current().setup, data=name)
+    session().own(_Predicting).setup = replace(current_view().setup, data=name)
 
 
 def _fitted_on(view: View, data: Dataset, rows: str) -> str:
@@ -99,11 +112,13 @@ def _which_rows(view: View, name: str, data: Dataset) -> str:
         titles[key] = shortened(upload.file, 30) if names.count(upload.file) == 1 else upload.title
     titles[_ANOTHER] = "A new file…"
 
+    chosen_rows = session().own(_Predicting).rows
+
     def choose(rows: str) -> None:
-        st.session_state[f"rows-of:{name}"] = rows
+        chosen_rows[name] = rows
         _turn_to(rows if rows in files else name)
 
-    chosen = view.data if view.data in files else st.session_state.get(f"rows-of:{name}")
+    chosen = view.data if view.data in files else chosen_rows.get(name)
     if chosen not in titles or (chosen in files and chosen != view.data):
         chosen = next(iter(titles))
     st.segmented_control(
@@ -111,15 +126,15 @@ def _which_rows(view: View, name: str, data: Dataset) -> str:
         list(titles),
         format_func=lambda rows: plain(titles[rows]),
         required=True,
-        **state.bound(f"which-rows:{name}", chosen, choose),
+        **bound(f"which-rows:{name}", chosen, choose),
     )
     return str(chosen)
 
 
 def _turn_to(name: str) -> None:
     """Between a data set and its files of new rows, which have the same labels and chain."""
-    if name != (view := state.current()).data:
-        state.change(data=name, row=library.first_row(name), rules=view.rules)
+    if name != (view := current_view()).data:
+        change(data=name, row=library.first_row(name), rules=view.rules)
 
 
 def _new_rows_uploader(name: str, data: Dataset) -> None:
@@ -160,8 +175,8 @@ def _new_rows_uploader(name: str, data: Dataset) -> None:
     )
     added, notices = library.add(upload, content)
     for notice in notices:
-        state.notify(notice)
-    st.session_state.pop(f"rows-of:{name}", None)
+        notify(notice)
+    session().own(_Predicting).rows.pop(name, None)
     _ask(name)
     _turn_to(added)
     st.rerun()

@@ -1,6 +1,6 @@
 """How an upload is read: its first rows, and controls that start at the reader's proposals."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import streamlit as st
@@ -13,6 +13,7 @@ from core.data.tables.table import Table
 from core.data.tables.tag_separator import LINE_BREAK, NONE, SPACE
 from explorer.data_notes import header_in_words
 from explorer.scene.notation import counted
+from explorer.widgets.session import session, widget_value
 from explorer.widgets.text import plain
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 24
@@ -27,10 +28,16 @@ _SEPARATORS = {
 }
 
 
+@dataclass
+class _Roles:
+    by_file: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By each file's digest, the roles that were chosen for its columns."""
+
+
 def chosen_reading(key: str, known: Reading = PROPOSED) -> Reading:
     """What was chosen in `reading_controls`. It is known before they are drawn."""
-    session = st.session_state
-    encoding, header = session.get(f"encoding:{key}"), session.get(f"header:{key}")
+    encoding = widget_value(f"encoding:{key}")
+    header = widget_value(f"header:{key}")
     return replace(known, encoding=encoding, header=header)
 
 
@@ -61,7 +68,7 @@ def reading_controls(key: str, table: Table | None) -> None:
 
 
 def chosen_separator(key: str) -> str | None:
-    return st.session_state.get(f"separator:{key}") or None
+    return widget_value(f"separator:{key}") or None
 
 
 def separator_control(key: str, data: Dataset | None) -> None:
@@ -80,8 +87,7 @@ def separator_control(key: str, data: Dataset | None) -> None:
 
 
 def chosen_roles(key: str) -> dict[str, str]:
-    roles: dict[str, str] = st.session_state.setdefault(f"roles:{key}", {})
-    return roles
+    return session().own(_Roles).by_file.setdefault(key, {})
 
 
 def role_controls(key: str, table: Table, shown: dict[str, str]) -> None:
@@ -92,7 +98,7 @@ def role_controls(key: str, table: Table, shown: dict[str, str]) -> None:
     widget = f"role:{key}:{column}:{shown.get(column)}"
 
     def choose() -> None:
-        chosen_roles(key)[column] = st.session_state[widget]
+        chosen_roles(key)[column] = widget_value(widget)
 
     st.selectbox(
         "as",

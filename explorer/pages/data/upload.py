@@ -1,6 +1,6 @@
 """From an upload to a data set: show it, and have its reading confirmed."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import streamlit as st
@@ -20,7 +20,10 @@ from explorer.pages.data import reading as how
 from explorer.pages.data.dropped import Dropped, settle
 from explorer.scene.notation import counted, listed
 from explorer.view import View
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.changes import change_data
+from explorer.widgets.notices import notify
+from explorer.widgets.session import session
 from explorer.widgets.text import explained, message, plain
 
 MOST_SWITCHES = 24
@@ -31,6 +34,11 @@ MODES = {
     "names": "Columns by name",
     "tags": "One column of tags",
 }
+
+
+@dataclass
+class _InDoubt:
+    digests: set[str] = field(default_factory=set)
 
 
 def confirm(files: list[Dropped]) -> None:
@@ -62,9 +70,10 @@ def confirm(files: list[Dropped]) -> None:
             st.button("Use this data set", type="primary", on_click=_use, args=args)
         st.button("Discard", on_click=settle, args=(file,))
     # Once a refusal has opened it, it stays open while the visitor settles that.
+    doubted = session().own(_InDoubt).digests
     if data is None:
-        st.session_state[f"in-doubt:{file.digest}"] = True
-    in_doubt = st.session_state.get(f"in-doubt:{file.digest}", False)
+        doubted.add(file.digest)
+    in_doubt = file.digest in doubted
     with (
         st.expander("Change a role, the header row, the tag separator or the encoding", in_doubt),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -197,7 +206,7 @@ def _use(file: Dropped, reading: Reading, choice: LabelChoice) -> None:
     )
     name, notices = library.add(upload, file.content)
     for notice in notices:
-        state.notify(notice)
+        notify(notice)
     settle(file)
     # Whatever a study or an experiment left here would spoil the first look at new data.
-    state.change_data(name, noise=View.noise, fold=View.fold, protocol=View.protocol)
+    change_data(name, noise=View.noise, fold=View.fold, protocol=View.protocol)

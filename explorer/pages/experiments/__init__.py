@@ -6,7 +6,9 @@ from core.fitting.bases import BASES
 from explorer.pages.experiments import study_views
 from explorer.pages.experiments.study_form import new_study
 from explorer.pages.experiments.study_list import chosen_study
-from explorer.widgets import controls, state
+from explorer.widgets import controls
+from explorer.widgets.address import publish
+from explorer.widgets.binding import kept
 from explorer.widgets.downloads import download_button
 from explorer.widgets.settings import BASE_HELP, NOISE_HELP
 from explorer.widgets.text import explained, or_stop
@@ -15,7 +17,7 @@ PARTS = ("Tables", "Against noise", "Against time", "Row by row")
 
 
 def show() -> None:
-    state.publish({})
+    publish({})
     st.write(
         "What does exact search gain, and what does it cost? A study cross-validates every method, "
         "as in the paper that introduced the best-path heuristic "
@@ -37,12 +39,12 @@ def show() -> None:
             format_func=lambda b: BASES[b].title if b in BASES else b,
             help=BASE_HELP,
             width=180,
-            **state.kept("study-base"),
+            **kept("study-base"),
         )
         means = means[means["base"] == base]
         if part != "Tables":
             data = st.selectbox(
-                "Data set", list(means["dataset"].unique()), width=180, **state.kept("study-data")
+                "Data set", list(means["dataset"].unique()), width=180, **kept("study-data")
             )
             means = means[means["dataset"] == data]
         levels = sorted(means["noise"].unique().tolist())
@@ -53,7 +55,7 @@ def show() -> None:
                 format_func=lambda n: f"{100 * n:g}%",
                 help=NOISE_HELP,
                 width=100,
-                **state.kept("study-noise"),
+                **kept("study-noise"),
             )
         download_button("results.csv", results.csv, "results.csv", icon=":material/download:")
 

@@ -10,11 +10,13 @@ from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS
 from explorer.host.studies.request import Request
 from explorer.pages.experiments import study_shelf
-from explorer.pages.experiments.study_list import CHOSEN
+from explorer.pages.experiments.study_list import StudyChoice
 from explorer.scene.notation import listed
 from explorer.scene.titles import plain_title
 from explorer.view import View
-from explorer.widgets import library, state
+from explorer.widgets import library
+from explorer.widgets.changes import current_view
+from explorer.widgets.session import session, set_widget_value
 from explorer.widgets.settings import (
     BASE_HELP,
     DESIGN_HELP,
@@ -31,9 +33,11 @@ def new_study() -> None:
     if limits().public:
         st.caption("This public host runs no studies. On your own machine, this page does.")
         return
-    view, key = state.current(), "study-form"
-    if st.session_state.pop("study-started", False):
-        st.session_state[key] = False  # it makes way for the study
+    view, key = current_view(), "study-form"
+    choice = session().own(StudyChoice)
+    if choice.just_started:
+        choice.just_started = False
+        set_widget_value(key, False)  # it makes way for the study
     with st.expander("Run a study", icon=":material/play_arrow:", key=key, on_change="rerun"):
         with st.form("study", border=False):
             with st.container(horizontal=True):
@@ -69,7 +73,9 @@ def _start(wanted: dict[str, Any]) -> None:
     )
     datasets = list(map(library.dataset, request.data))
     name = study_shelf.shelf().start(request, datasets, workspace())
-    st.session_state.update({CHOSEN: name, "study-started": True})
+    choice = session().own(StudyChoice)
+    choice.name = name
+    choice.just_started = True
     st.rerun()
 
 

@@ -14,7 +14,10 @@ from core.study.folder import Folder
 from core.study.pieces import digest
 from core.study.results import Results
 from explorer.host.studies.request import Request
-from explorer.widgets import library, state
+from explorer.searches import ComparedSearches, SingleSearch
+from explorer.widgets import library
+from explorer.widgets.changes import change
+from explorer.widgets.session import session
 from explorer.widgets.text import message
 from explorer.widgets.workspace import workspace
 
@@ -69,8 +72,9 @@ def open_search(results: Results, found: Example) -> None:
     values |= {"data": data_in_picker(results.folder, line["dataset"])}
     values |= {"versus": found.versus} if found.versus else {}
     check_plugins([line["base"]], filter(None, [line["method"], found.versus]))
-    state.change(**values)
-    st.switch_page(st.session_state.pages["Compare" if found.versus else "Explore"])
+    change(**values)
+    kind = ComparedSearches if found.versus else SingleSearch
+    st.switch_page(session().pages[kind.path])
 
 
 def check_plugins(bases: Iterable[str], methods: Iterable[str]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any
 
@@ -17,17 +17,26 @@ from explorer.host.studies.shelf import KeptStudy
 from explorer.pages.experiments import study_shelf
 from explorer.pages.experiments.study_links import check_plugins, data_in_picker
 from explorer.scene.notation import counted
-from explorer.widgets import library, state
+from explorer.widgets import library
 from explorer.widgets.cache import remembered
+from explorer.widgets.notices import notify
+from explorer.widgets.session import session
 from explorer.widgets.text import explained, message, plain
 from explorer.widgets.workspace import workspace
 
 STORED = Folder(str(files("sample_data") / "study"))
-CHOSEN = "study-chosen"
 WATCH_SECONDS = 1
 # Reading a long study's pieces after each new one would take the processor from it.
 REDRAW_SECONDS = 10
 SCROLLING_FROM, SCROLLING_HEIGHT = 4, 220  # studies, pixels
+
+
+@dataclass
+class StudyChoice:
+    name: str | None = None
+    just_started: bool = False
+    needs_redraw: bool = False
+    """Whether a button in the list has changed what the rest of the page shows."""
 
 
 def chosen_study() -> Results:
@@ -35,9 +44,11 @@ def chosen_study() -> Results:
     own = _own_studies()
     folders = {"named": Folder(named)} if (named := workspace().study) else {}
     folders |= {study.name: study.folder for study in own} | {"stored": STORED}
-    if (chosen := st.session_state.get(CHOSEN)) not in folders:
-        chosen = next(iter(folders))
-    st.session_state.update({CHOSEN: chosen, "study-acted": False})
+    choice = session().own(StudyChoice)
+    if choice.name is None or choice.name not in folders:
+        choice.name = next(iter(folders))
+    choice.needs_redraw = False
+    chosen = choice.name
     if len(folders) > 1:
         every = WATCH_SECONDS if any(study.status.active for study in own) else None
         st.fragment(_lines, run_every=every)(own, chosen, time.monotonic())
@@ -91,7 +102,7 @@ def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
     def gist(studies: list[KeptStudy]) -> object:
         return [(s.name, s.status.state, late and s.name == chosen and s.done) for s in studies]
 
-    if st.session_state.pop("study-acted", False) or gist(own) != gist(drawn):
+    if session().own(StudyChoice).needs_redraw or gist(own) != gist(drawn):
         st.rerun()
     height: Any = SCROLLING_HEIGHT if len(own) >= SCROLLING_FROM else "content"
     with st.container(border=True, height=height, gap="xxsmall", key="studies"):
@@ -111,9 +122,15 @@ def _pick(name: str, title: str, chosen: str) -> None:
         key=f"study-pick:{name}",
         type="tertiary",
         icon=f":material/radio_button_{'checked' if name == chosen else 'unchecked'}:",
-        on_click=st.session_state.update,
-        args=({CHOSEN: name, "study-acted": True},),
+        on_click=_choose,
+        args=(name,),
     )
+
+
+def _choose(name: str) -> None:
+    choice = session().own(StudyChoice)
+    choice.name = name
+    choice.needs_redraw = True
 
 
 def _state(study: KeptStudy) -> None:
@@ -143,15 +160,15 @@ def _actions(study: KeptStudy) -> None:
 
 
 def _act(action: Callable[[KeptStudy], object], study: KeptStudy) -> None:
-    st.session_state["study-acted"] = True
+    session().own(StudyChoice).needs_redraw = True
     try:
         action(study)
     except InputError as error:
-        state.notify(str(error))
+        notify(str(error))
 
 
 def _resume(study: KeptStudy) -> None:
-    st.session_state[CHOSEN] = study.name
+    session().own(StudyChoice).name = study.name
     if not study.folder.path.exists():
         raise InputError("This study has been deleted.")
     try:

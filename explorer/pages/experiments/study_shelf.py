@@ -4,17 +4,22 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-
-import streamlit as st
 
 from explorer.host import internals
 from explorer.host.studies.shelf import KeptStudy, Shelf
+from explorer.widgets.session import session
 from explorer.widgets.workspace import workspace
 
 # Streamlit waits two minutes for a visitor whose connection has dropped.
 GONE_AFTER_SECONDS = 130
 LOOK_SECONDS = 5
+
+
+@dataclass
+class Scratch:
+    folder: "tempfile.TemporaryDirectory[str] | None" = None
 
 
 def studies() -> list[KeptStudy]:
@@ -25,7 +30,8 @@ def shelf() -> Shelf:
     """A visitor's own folder is made only now, when there is something to put in it."""
     if found := _existing():
         return found
-    scratch = st.session_state["study-scratch"] = tempfile.TemporaryDirectory(prefix="pcc-studies-")
+    scratch = tempfile.TemporaryDirectory(prefix="pcc-studies-")
+    session().own(Scratch).folder = scratch
     if present := internals.presence():
         threading.Thread(target=clear_after_visit, args=(scratch, present), daemon=True).start()
     return Shelf(Path(scratch.name))
@@ -34,7 +40,7 @@ def shelf() -> Shelf:
 def _existing() -> Shelf | None:
     if (folder := workspace().folder) is not None:
         return Shelf(folder / "studies")
-    scratch = st.session_state.get("study-scratch")
+    scratch = session().own(Scratch).folder
     return Shelf(Path(scratch.name)) if scratch and Path(scratch.name).exists() else None
 
 

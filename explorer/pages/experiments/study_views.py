@@ -18,7 +18,7 @@ from explorer.exports import study_tables
 from explorer.exports.study_tables import PROPERTIES, Form, about_optimal, heading
 from explorer.pages.experiments.study_links import Cells, open_search
 from explorer.scene.notation import listed
-from explorer.widgets import state
+from explorer.widgets.binding import kept
 from explorer.widgets.charts import chart, clicked_point
 from explorer.widgets.downloads import download_button
 from explorer.widgets.settings import unusual_design
@@ -173,7 +173,7 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
             default="nodes",
             required=True,
             help="A search visits nodes, and evaluates a classifier for the edges below a node.",
-            **state.kept("study-measure"),
+            **kept("study-measure"),
         )
         some, timed = shown["row"].nunique(), rows["row"].nunique()
         st.caption(

@@ -9,11 +9,15 @@ from core.searching.kinds import HEURISTIC
 from explorer.pages.explore.continuations import continuations
 from explorer.pages.explore.distribution import beyond_the_mode
 from explorer.pages.explore.why import why
-from explorer.searches import PageSearch
+from explorer.searches import PageSearch, SingleSearch
 from explorer.widgets import controls, timings
-from explorer.widgets.player import player
+from explorer.widgets.affordable import check_methods
+from explorer.widgets.changes import change
+from explorer.widgets.player import play, prepare_search
 from explorer.widgets.rules import rules_control
 from explorer.widgets.settings import settings_menu
+
+WHY = "Why, and why not"
 
 
 def show() -> None:
@@ -26,17 +30,24 @@ def show() -> None:
         if not view.setup.is_text:  # the prompt needs the room
             controls.stories()
 
-    shown = player("explore", view)
+    shown = prepare_search(SingleSearch)
+    check_methods(shown, "method")
+    play(shown, on_why=_explain)
 
     parts: dict[str, Callable[[PageSearch], None]]
     if view.setup.is_text:
         parts = {"More than the best text": continuations}
     else:
-        parts = {"Why, and why not": why, "More than the best leaf": beyond_the_mode}
+        parts = {WHY: why, "More than the best leaf": beyond_the_mode}
     if timings.worth_timing(view):
         parts["Nodes against time"] = _nodes_against_time
     with st.container(key="why"):
         parts[controls.which_part("explore", parts)](shown)
+
+
+def _explain(node: str) -> None:
+    change(why=node)
+    controls.turn_to_part("explore", WHY)
 
 
 def _nodes_against_time(shown: PageSearch) -> None:

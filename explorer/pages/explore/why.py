@@ -17,10 +17,11 @@ from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import probability, signed
 from explorer.searches import PageSearch
 from explorer.view import TRUTH
-from explorer.widgets import state
+from explorer.widgets.binding import bound
 from explorer.widgets.cache import remembered
+from explorer.widgets.changes import change
 from explorer.widgets.charts import chart
-from explorer.widgets.player import optimum_of, scroll_to_player
+from explorer.widgets.player import ask, optimum_of, scroll_to_player
 from explorer.widgets.text import plain
 
 MOST_FEATURES, MOST_PARENTS = 6, 5
@@ -53,8 +54,8 @@ def why(shown: PageSearch) -> None:
 
 
 def _ask_about(why: str) -> None:
-    state.change(why=why)
-    state.ask()  # its path shows at the search's last step
+    change(why=why)
+    ask()  # its path shows at the search's last step
 
 
 def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> None:
@@ -73,7 +74,7 @@ def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> N
         [choice for choice in _CHOICES if choice != TRUTH or shown.truth],
         format_func=_CHOICES.__getitem__,
         required=True,
-        **state.bound("why-choice", why if why in _CHOICES else "other", pick),
+        **bound("why-choice", why if why in _CHOICES else "other", pick),
     )
     if why not in _CHOICES:
         arities = enumerate(shown.tree.arities)
@@ -82,7 +83,7 @@ def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> N
             [(level, value) for level, arity in arities for value in range(1, arity)],
             format_func=lambda decision: labels.decision(*decision),
             placeholder="None",
-            **state.bound("why-labels", [each for each in enumerate(node) if each[1]], put_on),
+            **bound("why-labels", [each for each in enumerate(node) if each[1]], put_on),
         )
 
 

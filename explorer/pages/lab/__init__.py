@@ -1,14 +1,19 @@
 """Where a heuristic is inadmissible, and what that cost."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from explorer.openings import OPENINGS
 from explorer.pages.lab import audit_views, failures, heuristics
 from explorer.scene.notation import Labels
-from explorer.widgets import controls, state
-from explorer.widgets.cache import progress_bar
+from explorer.searches import AuditedSearch
+from explorer.widgets import controls
+from explorer.widgets.cache import for_later, progress_bar
+from explorer.widgets.changes import change, current_view
 from explorer.widgets.fits import fitted
-from explorer.widgets.player import player
+from explorer.widgets.notices import notify
+from explorer.widgets.player import play, prepare_search
 from explorer.widgets.rules import rules_control, say_unruled
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
@@ -18,8 +23,8 @@ CHARTS, RIVALS, FAILURES = "Estimate against truth", "Beside other heuristics", 
 
 
 def show() -> None:
-    if state.current().setup.is_text:
-        state.change(**OPENINGS["lab"])
+    if current_view().setup.is_text:
+        change(**OPENINGS["lab"])
         st.toast("A language model’s tree is too wide to audit, so this is the paper’s tree.")
     with controls.toolbar():
         view = controls.data_controls()
@@ -32,8 +37,11 @@ def show() -> None:
             st.caption("Checks whether the estimate h is ever below the truth, h\\*.")
 
     if draft := heuristics.mistyped("method"):
-        state.notify(draft.notice)
-    shown = player("lab", view)
+        notify(draft.notice)
+    shown = prepare_search(AuditedSearch)
+    cached_audit = for_later((shown.tree_key, shown.method.name), shown.audited, "large")
+    shown = replace(shown, audit=cached_audit)
+    play(shown)
     with progress_bar(watching=True) as progress:
         audit = shown.audited(progress)
     labels = Labels.of(audit.tree)

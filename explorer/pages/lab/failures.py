@@ -17,9 +17,10 @@ from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH, told_apart
 from explorer.searches import PageSearch
 from explorer.view import View
-from explorer.widgets import state
 from explorer.widgets.cache import on_request, remembered
+from explorer.widgets.changes import change
 from explorer.widgets.player import scroll_to_player
+from explorer.widgets.session import widget_value
 from explorer.widgets.text import code, warn
 from explorer.widgets.tree_editor import open_tree
 from explorer.widgets.workspace import limits, workspace
@@ -91,8 +92,8 @@ def _table(findings: list[Finding]) -> None:
     ]
 
     def picked() -> None:
-        for position, _ in st.session_state["findings"]["selection"]["cells"]:
-            state.change(row=findings[position].row)
+        for position, _ in widget_value("findings")["selection"]["cells"]:
+            change(row=findings[position].row)
             scroll_to_player()
 
     st.dataframe(

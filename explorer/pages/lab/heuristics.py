@@ -1,5 +1,7 @@
 """The lab's choice of heuristic: a formula, a plug-in's function, or a tempting mistake."""
 
+import dataclasses
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +13,9 @@ from core.heuristics.formula import Formula
 from core.heuristics.gallery import GALLERY, Mistake
 from core.searching.heuristic import Heuristic
 from explorer.view import View
-from explorer.widgets import state
+from explorer.widgets.binding import bound
+from explorer.widgets.changes import change, current_view, last_of
+from explorer.widgets.session import session
 from explorer.widgets.text import plain
 from explorer.widgets.workspace import catalogue, workspace
 
@@ -39,6 +43,15 @@ class Draft(NamedTuple):
     instead: str
 
 
+@dataclass
+class _Drafts:
+    by_field: dict[str, Draft] = dataclasses.field(default_factory=dict)
+
+
+def _drafts() -> dict[str, Draft]:
+    return session().own(_Drafts).by_field
+
+
 def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
     """Choosing a heuristic chooses A* with it as the view's `field`, on every page."""
     chosen = f"astar:{heuristic.name}" if heuristic.formula is None else FORMULA
@@ -49,12 +62,10 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
             format_func=lambda name: name.rpartition(":")[2] or "A formula",
             help="It estimates the best product below a node: a formula, or a plug-in’s function.",
             width=190,
-            **state.bound(
+            **bound(
                 f"{field}:kind",
                 chosen,
-                lambda name: state.change(
-                    **{field: state.last_of(OWN_FORMULA) if name == FORMULA else name}
-                ),
+                lambda name: change(**{field: last_of(OWN_FORMULA) if name == FORMULA else name}),
             ),
         )
     if heuristic.formula is not None:
@@ -62,29 +73,29 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
         st.text_input(
             "Formula for h" if field == "method" else "Its formula" if options else label,
             help=_FORMULA_HELP,
-            **state.bound(f"{field}:formula", typed, partial(_typed, field)),
+            **bound(f"{field}:formula", typed, partial(_typed, field)),
         )
 
 
 def mistyped(field: str) -> Draft | None:
     """It outlasts every change but the choice of another heuristic."""
-    draft: Draft | None = st.session_state.get(f"draft:{field}")
-    if draft and draft.instead != getattr(state.current(), field):
-        del st.session_state[f"draft:{field}"]
+    draft = _drafts().get(field)
+    if draft and draft.instead != getattr(current_view(), field):
+        del _drafts()[field]
         return None
     return draft
 
 
 def _typed(field: str, text: str) -> None:
-    st.session_state.pop(f"draft:{field}", None)
+    _drafts().pop(field, None)
     try:
         Formula(text)
     except InputError as error:
-        view = state.current()
+        view = current_view()
         notice = f"{error} Until it is mended, {named(view.heuristic(catalogue(), field))} is used."
-        st.session_state[f"draft:{field}"] = Draft(text, notice, getattr(view, field))
+        _drafts()[field] = Draft(text, notice, getattr(view, field))
     else:
-        state.change(**{field: FORMULA + text})
+        change(**{field: FORMULA + text})
 
 
 def named(heuristic: Heuristic) -> str:
@@ -111,6 +122,6 @@ def _gallery() -> None:
 
 
 def _open(mistake: Mistake, **case: object) -> None:
-    st.session_state.pop("draft:method", None)
-    state.change(**case, method=FORMULA + mistake.formula)
+    _drafts().pop("method", None)
+    change(**case, method=FORMULA + mistake.formula)
     st.rerun()

@@ -2,24 +2,35 @@
 
 import json
 import uuid
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from core.errors import InputError
 from explorer.course.exercises import PARAMETERS, reply
-from explorer.widgets import state
+from explorer.pages.lessons.place import Place
+from explorer.widgets.address import publish
 from explorer.widgets.player import mount
+from explorer.widgets.session import session
 from explorer.widgets.workspace import catalogue
 
 
+@dataclass
+class _Exercises:
+    links: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By exercise, the method and the tree that were last open. The menu leads back to them."""
+    answer: dict[str, str] | None = None
+    """The answer to the player's latest request."""
+
+
 def exercise(lesson: str) -> None:
-    session, query = st.session_state, st.query_params.to_dict()
-    links = session.setdefault("exercise_links", {})
-    if "exercise" not in session:
-        # The player starts afresh only under a new key, and not as it changes its own link.
-        session.exercise = uuid.uuid4().hex
-        # The menu leads back to the method and the tree that were last open.
+    place = session().own(Place)
+    exercises = session().own(_Exercises)
+    links = exercises.links
+    if place.exercise_key is None:
+        place.exercise_key = uuid.uuid4().hex
+        query = st.query_params.to_dict()
         given = query if query.get("lesson") == lesson else links.get(lesson, {})
         links[lesson] = _link(lesson, given)
 
@@ -29,14 +40,14 @@ def exercise(lesson: str) -> None:
                 try:
                     text = json.dumps(reply(request | {"lesson": lesson}, catalogue()))
                 except InputError as error:
-                    session.answer = {"id": number, "fault": str(error)}
+                    exercises.answer = {"id": number, "fault": str(error)}
                 else:
-                    session.answer = {"id": number, "reply": text}
+                    exercises.answer = {"id": number, "reply": text}
                     links[lesson] = _link(lesson, request)
 
-    state.publish(links[lesson])
-    data = {"exercise": links[lesson], "answer": session.get("answer")}
-    mount(session.exercise, data, request=on_request)
+    publish(links[lesson])
+    data = {"exercise": links[lesson], "answer": exercises.answer}
+    mount(place.exercise_key, data, request=on_request)
 
 
 def _link(lesson: str, given: dict[str, Any]) -> dict[str, str]:

@@ -12,52 +12,59 @@ from explorer.course.exercises import TITLES
 from explorer.exports import page
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
-from explorer.widgets import state
+from explorer.pages.lessons.place import LAST_SLIDE, Place, open_lesson
+from explorer.widgets.address import publish, whole_number
+from explorer.widgets.binding import bound
 from explorer.widgets.cache import remembered
 from explorer.widgets.downloads import download_button
 from explorer.widgets.fits import fitted
+from explorer.widgets.notices import notify
 from explorer.widgets.player import mount
+from explorer.widgets.session import session
 from explorer.widgets.text import or_stop
 from explorer.widgets.workspace import workspace
-
-LAST = -1
 
 
 def picker() -> str:
     files = lesson_files(workspace().lessons)
-    if "lesson" not in st.session_state:
-        st.session_state.lesson = st.query_params.get("lesson", next(iter(files)))
-        st.session_state.slide = state.whole_number("slide", st.query_params.to_dict())
-        st.session_state.pop("exercise", None)
+    first = next(iter(files))
     titles = {name: f"{n}. {_title(path)}" for n, (name, path) in enumerate(files.items(), 1)}
-    titles |= {name: f"Exercise: {title}" for name, title in TITLES.items() if name not in files}
-    if st.session_state.lesson not in titles:
-        state.notify(f"There is no lesson {st.session_state.lesson!r:.60}, so this is the first.")
-        _open(next(iter(files)))
-    name: str = st.session_state.lesson
+    for name, title in TITLES.items():
+        titles.setdefault(name, f"Exercise: {title}")
+    chosen = session().lesson
+    if chosen is None:
+        query = st.query_params.to_dict()
+        chosen = query.get("lesson", first)
+        open_lesson(chosen, whole_number("slide", query))
+    if chosen not in titles:
+        notify(f"There is no lesson {chosen!r:.60}, so this is the first.")
+        chosen = first
+        open_lesson(chosen)
     st.selectbox(
         "Lesson",
         list(titles),
         format_func=titles.__getitem__,
         label_visibility="collapsed",
         width=290,
-        **state.bound("lesson-picker", name, _open),
+        **bound("lesson-picker", chosen, open_lesson),
     )
-    return name
+    return chosen
 
 
 def play(name: str, toolbar: Any) -> None:
     files = lesson_files(workspace().lessons)
     names = [None, *files, None]
-    previous, following = names[names.index(name) - 1], names[names.index(name) + 1]
+    previous = names[names.index(name) - 1]
+    following = names[names.index(name) + 1]
+    place = session().own(Place)
     with or_stop():
         lesson = read_lesson(files[name], workspace())
-        if st.session_state.slide == LAST:
-            st.session_state.slide = len(lesson.slides)
-        if (slide := st.session_state.slide) is not None and not 0 < slide <= len(lesson.slides):
-            state.notify(f"This lesson has no slide {slide}, so this is the first.")
-            _open(name)
-        state.publish({"lesson": name})
+        if place.slide == LAST_SLIDE:
+            place.slide = len(lesson.slides)
+        if place.slide is not None and not 0 < place.slide <= len(lesson.slides):
+            notify(f"This lesson has no slide {place.slide}, so this is the first.")
+            open_lesson(name)
+        publish({"lesson": name})
 
         def build(progress: Progress) -> str:
             return json.dumps(slides(lesson, workspace(), fitted, progress))
@@ -73,21 +80,16 @@ def play(name: str, toolbar: Any) -> None:
         )
     data = {
         "lesson": content,
-        "slide": st.session_state.slide,
+        "slide": place.slide,
         "hasNext": following is not None,
         "hasPrevious": previous is not None,
     }
     mount(
         (name, hash(content), workspace().plugins.digest),
         data,
-        next=lambda _: _open(following or name),
-        previous=lambda _: _open(previous or name, LAST),
+        next=lambda _: open_lesson(following or name),
+        previous=lambda _: open_lesson(previous or name, LAST_SLIDE),
     )
-
-
-def _open(name: str, slide: int | None = None) -> None:
-    st.session_state.lesson, st.session_state.slide = name, slide
-    st.session_state.pop("exercise", None)
 
 
 def _title(path: Path) -> str:

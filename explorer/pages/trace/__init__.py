@@ -11,26 +11,27 @@ from core.data.limits import lowered, within
 from core.data.samples import SAMPLES
 from core.searching.trace import Trace
 from explorer.exports.formats import Exportable
-from explorer.pages.trace.uploads import Upload, kept_upload
+from explorer.pages.trace.uploads import Upload, kept_trace
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import stored_scene
-from explorer.widgets import state
+from explorer.widgets.address import publish
 from explorer.widgets.cache import remembered
+from explorer.widgets.changes import current_view
 from explorer.widgets.player import play_scene
 from explorer.widgets.text import or_stop
 from explorer.widgets.workspace import limits
 
 
 def show() -> None:
-    upload = kept_upload("trace", "Open a trace", ["json"], limits().upload_megabytes)
-    state.publish({})
+    upload = kept_trace(limits().upload_megabytes)
+    publish({})
     if upload is None:
         st.write(
             "A trace is a saved search, which plays without its data or its model. To save one, "
             "press **Export** on any search. Here is an example."
         )
         upload = _example()
-    scale = COSTS if state.current().costs else PROBABILITIES
+    scale = COSTS if current_view().costs else PROBABILITIES
     key = hashlib.sha256(upload.content).hexdigest()
     with or_stop():
         trace = remembered(key, lambda progress: _read(upload), "large")

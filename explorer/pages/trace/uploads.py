@@ -1,10 +1,13 @@
-"""Uploads that outlast a change of page, which Streamlit's own widget does not."""
+"""The uploaded trace. It outlasts a change of page, which Streamlit's own widget does not."""
 
 from dataclasses import dataclass
 
 import streamlit as st
 
+from explorer.widgets.session import session, widget_value
 from explorer.widgets.text import plain
+
+_UPLOADER = "upload:trace"
 
 
 @dataclass(frozen=True)
@@ -13,20 +16,28 @@ class Upload:
     content: bytes
 
 
-def kept_upload(key: str, label: str, types: list[str], megabytes: int) -> Upload | None:
+@dataclass
+class _Kept:
+    upload: Upload | None = None
+
+
+def kept_trace(megabytes: int) -> Upload | None:
     """The uploader until there is a file; then one line, with a way to close it."""
-    kept: Upload | None = st.session_state.get(f"kept:{key}")
+    kept = session().own(_Kept)
 
     def keep() -> None:
-        if file := st.session_state[f"upload:{key}"]:
-            st.session_state[f"kept:{key}"] = Upload(file.name, file.getvalue())
+        if file := widget_value(_UPLOADER):
+            kept.upload = Upload(file.name, file.getvalue())
 
-    if kept is None:
+    def close() -> None:
+        kept.upload = None
+
+    if kept.upload is None:
         st.file_uploader(
-            label, types, key=f"upload:{key}", on_change=keep, max_upload_size=megabytes
+            "Open a trace", ["json"], key=_UPLOADER, on_change=keep, max_upload_size=megabytes
         )
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(kept.name)}**")
-            st.button("Open another", on_click=st.session_state.pop, args=(f"kept:{key}",))
-    return kept
+            st.markdown(f"**{plain(kept.upload.name)}**")
+            st.button("Open another", on_click=close)
+    return kept.upload

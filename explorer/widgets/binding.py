@@ -1,0 +1,61 @@
+"""Widgets that show a value which is kept elsewhere, or that keep their own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from explorer.widgets.session import session, set_widget_value, widget_value
+
+_IN_POPOVER = ContextVar("in popover", default=False)
+
+
+@dataclass
+class _RenewedKeys:
+    latest: dict[str, str] = field(default_factory=dict)
+
+
+def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a new one."""
+    if _IN_POPOVER.get():
+        key = _renewed(key, value)
+    set_widget_value(key, value)
+
+    def changed() -> None:
+        new = widget_value(key, value)
+        if new != value:  # a widget that has just left the page may still report its old value
+            on_change(new)
+
+    return {"key": key, "on_change": changed}
+
+
+def kept(key: str) -> dict[str, Any]:
+    """The arguments that make a page's own control outlast a change of page."""
+    return {"key": key, "persist_state": "session"}
+
+
+@contextmanager
+def popover(title: str, **look: Any) -> Iterator[None]:
+    """`st.popover`, for one that holds `bound` widgets."""
+    before = _IN_POPOVER.set(True)
+    try:
+        with st.popover(title, **look):
+            yield
+    finally:
+        _IN_POPOVER.reset(before)
+
+
+def _renewed(key: str, value: object) -> str:
+    """A new key, and so a new widget, whenever something else has changed the widget's value.
+
+    In a closed popover a widget hears of no change, and would report its old value as a new one.
+    """
+    latest = session().own(_RenewedKeys).latest
+    latest.setdefault(key, key)
+    if widget_value(latest[key], value) != value:
+        latest[key] = f"{key}:{uuid4().hex}"
+    return latest[key]

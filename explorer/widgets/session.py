@@ -1,0 +1,85 @@
+"""All that one browser tab keeps between runs of a page. No other file uses `st.session_state`."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core.sources.problem import Setup
+from explorer.host.workspace import Workspace
+from explorer.navigation import Position
+from explorer.view import View
+
+T = TypeVar("T")
+
+_KEY = "session"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A change of the view that was not made."""
+
+    values: dict[str, Any]
+    reason: str
+
+
+@dataclass
+class Asked:
+    """Where a link or a click has asked the player to open."""
+
+    step: int | None = None
+    node: str | None = None
+    search: object = None
+    """The search that this holds for. None stands for the next one to come on screen."""
+
+
+@dataclass
+class Session:
+    """What several files share. A file keeps what only it needs in a class of its own: `own`."""
+
+    workspace: Workspace = field(default_factory=Workspace)
+    pages: dict[str, StreamlitPage] = field(default_factory=dict)
+    """The menu's pages by path, such as `/` or `/lab`."""
+    position: Position = field(default_factory=Position)
+    view: View = field(default_factory=View)
+    lesson: str | None = None
+    """The open lesson or exercise. With None, the Lessons page reads it from the address."""
+    asked: Asked = field(default_factory=Asked)
+    refusal: Refusal | None = None
+    spelt_for: dict[str, Setup] = field(default_factory=dict)
+    """`given` and `why` name labels by position, and a new fit may move the labels. Until that
+    fit is made, this has the earlier setup whose positions each of the two still uses."""
+    last_methods: dict[str, str] = field(default_factory=dict)
+    """For each kind of method, its full name as the visitor last had it."""
+    _own: dict[type, Any] = field(default_factory=dict)
+
+    def own(self, kind: type[T]) -> T:
+        """This session's one instance of a dataclass, which starts with its defaults."""
+        if kind not in self._own:
+            self._own[kind] = kind()
+        instance: T = self._own[kind]
+        return instance
+
+
+def has_begun() -> bool:
+    return _KEY in st.session_state
+
+
+def begin(workspace: Workspace) -> None:
+    st.session_state[_KEY] = Session(workspace)
+
+
+def session() -> Session:
+    current: Session = st.session_state[_KEY]
+    return current
+
+
+def widget_value(key: str, default: Any = None) -> Any:
+    """What the widget with this key holds. Streamlit forgets it when the widget leaves the page."""
+    return st.session_state.get(key, default)
+
+
+def set_widget_value(key: str, value: object) -> None:
+    """Call it before the widget is drawn, or in a callback."""
+    st.session_state[key] = value
