@@ -19,7 +19,6 @@ from core.heuristics.box import h_box
 from core.heuristics.completions import h_star
 from core.heuristics.departures import h_flip
 from core.inference import audit, record, search
-from core.moved import keep_old_names
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.own_trees import TableTree
@@ -27,6 +26,7 @@ from core.searching.run import Run
 from core.searching.sketch import Sketch
 from core.searching.trace import Trace
 from core.searching.tree import Tree
+from core.stored.old_names import keep_old_names
 
 if TYPE_CHECKING:
     from core.chains.estimators.chain import ProbabilisticClassifierChain

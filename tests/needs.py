@@ -5,6 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 
 import pytest
+import sklearn
 
 from core.errors import InputError
 
@@ -14,6 +15,11 @@ REAL_MODEL = "distilbert/distilgpt2"
 def need(present, absence):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(absence)
+
+
+def need_scikit_learn(version):
+    """scikit-learn does not promise to open the pickles of its other versions."""
+    need(version == sklearn.__version__, f"It was pickled under scikit-learn {version}.")
 
 
 def need_language():

@@ -6,9 +6,9 @@ from pathlib import Path
 import joblib
 import pandas as pd
 import pytest
-import sklearn
 from sklearn.base import clone
 
+from tests.needs import need_scikit_learn
 from tests.releases import answers, shown_by, taught_by
 
 RELEASES = sorted((Path(__file__).parent / "fixtures").glob("release-*"))
@@ -39,8 +39,7 @@ def test_the_first_release_is_pinned():
 @pytest.mark.parametrize("path", PICKLES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_pickled_estimator_answers_as_it_did_and_can_be_fitted_anew(path):
     then = pinned(path.parent, "estimators")
-    if then["scikit-learn"] != sklearn.__version__:
-        pytest.skip(f"It was pickled under scikit-learn {then['scikit-learn']}.")
+    need_scikit_learn(then["scikit-learn"])
     estimator = joblib.load(path)
     assert_kept(answers(estimator, then["rows"]), then["answers"][path.stem])
     X = pd.concat([pd.DataFrame(then["rows"])] * 4)

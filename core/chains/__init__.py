@@ -2,5 +2,5 @@
 
 A link is the classifier of one label. Calling `predict_proba` for every node would be slow, so
 `links/` reads the models that it knows from their parameters, and `cascade.py` holds the result.
-`row_tree.py` makes one row's tree of that, and `batch/` searches many rows at once.
+`chain_tree.py` makes one row's tree of that, and `batch/` searches many rows at once.
 """

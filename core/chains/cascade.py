@@ -116,13 +116,6 @@ class Cascade:
     def __getstate__(self) -> dict[str, Any]:
         return _without_caches(vars(self))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # In release 1.0.0, the linear scores came first.
-        older = {"_bayes": [], "_linear_columns": np.arange(len(state["_intercepts"]))}
-        # Up to release 1.1.0, it did not say which of the earlier labels a link ignores.
-        older["parents"] = list(map(range, range(len(state["links"]))))
-        vars(self).update(older | _without_caches(state))
-
     @cached_property
     def known(self) -> tuple[bool, ...]:
         """For each link, whether it does without `predict_proba`."""

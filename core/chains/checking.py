@@ -59,6 +59,22 @@ def checked_cascade(
     return _unless_it_fails(checked) or build([None] * len(models))
 
 
+def rebuilt_cascade(
+    models: Sequence[Any],
+    coding: Coding,
+    n_features: int,
+    seen: Sequence[Indices],
+    readable: Sequence[bool],
+    undirected: bool = False,
+) -> Cascade:
+    """For unpickled models. `readable` says which passed the check when they were fitted."""
+    scores = [
+        _unless_it_fails(scores_of, model) if passed and model is not None else None
+        for model, passed in zip(models, readable, strict=True)
+    ]
+    return Cascade(models, scores, coding, n_features, seen, undirected)
+
+
 def _unless_it_fails(work: Callable[..., T], *arguments: Any) -> T | None:
     try:
         with np.errstate(all="ignore"):

@@ -96,11 +96,7 @@ class Coding:
         """What a link is given: each row's features, then the columns `seen` of its prefix."""
         coded = self._table[seen, prefixes[:, self._parent[seen]]]
         if isinstance(features, pd.DataFrame):
-            # Up to release 1.1.0, a coding's names could be those of features.
-            names = [
-                f"label {n}" if n in features else n for n in map(self.names.__getitem__, seen)
-            ]
-            parents = pd.DataFrame(coded, columns=names)
+            parents = pd.DataFrame(coded, columns=[self.names[column] for column in seen])
             return pd.concat([features.reset_index(drop=True), parents], axis=1)
         if sparse.issparse(features):
             return sparse.hstack([features, sparse.csr_array(coded)], format="csr")

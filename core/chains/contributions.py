@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.chains.chain_tree import RowTree
 from core.chains.coding import Floats, dense
 from core.chains.links.link import SoftmaxLink
-from core.chains.row_tree import RowTree
 from core.searching.prefixes import Prefix
 
 

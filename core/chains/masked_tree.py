@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from core.annotation.optimum import KnowsOptimum, Optimum
 from core.chains.batch.exact import best_fitting_leaves
 from core.chains.batch.masks import RowMasks
+from core.chains.chain_tree import RowTree
 from core.chains.links.link import SigmoidLink
-from core.chains.row_tree import RowTree
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree

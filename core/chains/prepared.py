@@ -9,10 +9,10 @@ from core.chains.batch.exact import best_fitting_leaves, best_leaves
 from core.chains.batch.masks import RowMasks
 from core.chains.batch.sweep import Survey, Sweep, rows_at_once
 from core.chains.cascade import Cascade
+from core.chains.chain_tree import ChainLabels, RowTree
 from core.chains.coding import Matrix, take
 from core.chains.links.link import Rows
 from core.chains.masked_tree import masked
-from core.chains.row_tree import ChainLabels, RowTree
 from core.progress import Progress, part, silent
 from core.searching.tree import BaseTree
 

@@ -7,11 +7,6 @@ from typing import Any, ClassVar
 from core.searching.prefixes import Prefix
 
 
-def _with_defaults(event: Any, fields: list[Any]) -> None:
-    """Unpickle an event of release 1.0.0, which lacks the fields that were added since."""
-    event.__init__(*fields)
-
-
 @dataclass(frozen=True, slots=True)
 class Result:
     """What a search found, and what it cost.
@@ -96,8 +91,6 @@ class Visited:
     reason: str = "chosen"
     evaluations: int | None = None
 
-    __setstate__ = _with_defaults
-
 
 @dataclass(frozen=True, slots=True)
 class Estimated:
@@ -120,8 +113,6 @@ class Estimated:
     reasons: tuple[Reason, ...] = ()
     unlisted: int = 0
     deferred: bool = False
-
-    __setstate__ = _with_defaults
 
 
 @dataclass(frozen=True, slots=True)

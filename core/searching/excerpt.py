@@ -54,12 +54,6 @@ class Excerpt(BaseTree):
             if not 0 < len(below) <= fits or not all(edge <= 0 for edge in below):
                 raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "outline" not in state:  # pickled by release 1.0.0
-            outline = Outline(state["_values"], state["_names"], state["_order"])
-            state = vars(Excerpt(outline, state["edges"], optimum=state["optimum"]))
-        vars(self).update(state)
-
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
         """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""

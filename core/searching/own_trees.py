@@ -66,10 +66,6 @@ class TableTree(BaseTree):
         for prefix, edges in self.table.items():
             _check_named(self.outline, prefix, edges)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Release 1.0.0 pickled no outline.
-        vars(self).update(state if "outline" in state else vars(TableTree(state["table"])))
-
     def probabilities(self, prefix: Prefix) -> tuple[float, ...]:
         """P(next value | prefix), for each value of the next label."""
         return self.table[self.node(prefix, inner=True)]

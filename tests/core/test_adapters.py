@@ -10,7 +10,6 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-import sklearn
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import (
@@ -39,6 +38,7 @@ from core.chains.links import trees
 from core.chains.links.scores import Linear
 from core.errors import InputError
 from core.heuristics.box import Interval
+from tests.needs import need_scikit_learn
 from tests.test_releases import pinned
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -354,8 +354,8 @@ def test_a_pickle_holds_the_trees_once_and_no_bounds():
 @pytest.mark.parametrize("name", ["linear", "classes", "adopted", "svm", "svm-averaged", "forest"])
 def test_a_chain_of_the_first_release_has_bounds(name):
     release = Path(__file__).parents[1] / "fixtures" / "release-1.0.0"
-    if (then := pinned(release, "estimators"))["scikit-learn"] != sklearn.__version__:
-        pytest.skip(f"It was pickled under scikit-learn {then['scikit-learn']}.")
+    then = pinned(release, "estimators")
+    need_scikit_learn(then["scikit-learn"])
     tree = joblib.load(release / f"{name}.pkl").tree(pd.DataFrame(then["rows"]).iloc[0])
     if all(tree.bounded):
         assert_bounded(tree)

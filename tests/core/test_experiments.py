@@ -140,7 +140,7 @@ def test_other_data_or_settings_have_other_keys():
 
 
 def test_searches_out_of_budget_are_counted_and_what_cannot_fit_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("core.chains.row_tree.SCREEN_BUDGET", Budget(5, 100))
+    monkeypatch.setattr("core.chains.chain_tree.SCREEN_BUDGET", Budget(5, 100))
     methods = ["--method", "uniform-cost", "--method", "exhaustive"]
     assert main(["study", "xor", "--noise", "0.4", *methods, "--out", str(tmp_path)]) == 0
     results = Results.of(Folder(tmp_path))

@@ -5,7 +5,6 @@ from pathlib import Path
 import joblib
 import pandas as pd
 import pytest
-import sklearn
 
 from core import load_dataset, search
 from core.data.formats.choices import Reading
@@ -15,6 +14,7 @@ from core.stored.first_uploads import CHANGED
 from explorer.cli.main import main
 from explorer.host.uploads import UploadFolder
 from explorer.host.workspace import Workspace
+from tests.needs import need_scikit_learn
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/readings-1.1.0"
 FOLDER = UploadFolder(FIXTURES / "uploads")
@@ -58,9 +58,7 @@ def file_of(title):
 
 @pytest.fixture
 def chains():
-    then = (FIXTURES / "scikit-learn.txt").read_text().strip()
-    if then != sklearn.__version__:
-        pytest.skip(f"They were pickled under scikit-learn {then}.")
+    need_scikit_learn((FIXTURES / "scikit-learn.txt").read_text().strip())
     return FIXTURES / "chains"
 
 

@@ -12,7 +12,6 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-import sklearn
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -29,6 +28,7 @@ from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from tests.explorer.test_own_data import launch
 from tests.explorer.test_pages import open_page, view_of
+from tests.needs import need_scikit_learn
 
 LABELS = ["rain", "wind", "size"]
 TAGS = ["big cat", "dog", "fish"]
@@ -212,10 +212,7 @@ def test_the_file_is_the_chain_with_plain_data_and_a_version(capsys):
 
 
 def test_a_file_of_the_first_format_predicts_as_it_did():
-    if (
-        then := (FIXTURES / "chain-v1/scikit-learn.txt").read_text().strip()
-    ) != sklearn.__version__:
-        pytest.skip(f"It was pickled under scikit-learn {then}.")
+    need_scikit_learn((FIXTURES / "chain-v1/scikit-learn.txt").read_text().strip())
     folder = shlex.quote(str(FIXTURES / "chain-v1"))
     found = predicted(f"--chain {folder}/chain.pkl {folder}/new.csv")
     then = pd.read_csv(FIXTURES / "chain-v1/predicted.csv", keep_default_na=False)

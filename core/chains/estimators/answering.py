@@ -43,9 +43,6 @@ class Inference:
     proven_optimal: Marks
     unanswered: dict[int, str] = field(default_factory=dict)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"unanswered": {}} | state)  # release 1.0.0 did not have it
-
 
 @dataclass(frozen=True)
 class Outcome:

@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.catalogue import Catalogue
 from core.chains.batch.conditional import REFUSALS
 from core.chains.batch.distribution import ranked_leaves
 from core.chains.batch.many_leaves import log_joint
+from core.chains.cascade import Cascade
 from core.chains.checking import checked_cascade
 from core.chains.coding import Floats, Indices, take
 from core.chains.estimators.adoption import check_adoptable
@@ -29,7 +31,7 @@ from core.chains.estimators.inputs import (
 )
 from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
 from core.chains.estimators.rows import as_one_row
-from core.chains.estimators.structures import Designer, Structure, check_columns, check_names
+from core.chains.estimators.structures import Designer, Structure, Trial, check_columns, check_names
 from core.errors import InputError, check_choice, check_count
 from core.progress import Progress, silent
 from core.rules.language import Rules
@@ -118,8 +120,17 @@ class ProbabilisticClassifierChain(LabelModel):
 
     @property
     def order_(self) -> Indices:
-        check_is_fitted(self, "_cascade")
+        check_is_fitted(self, "_readable")
         return self._order
+
+    @property
+    def order_trials_(self) -> list[Trial]:
+        check_is_fitted(self, "_order_trials")
+        return [Trial(order, score) for order, score in self._order_trials]
+
+    @cached_property
+    def _cascade(self) -> Cascade:
+        return self._rebuild(self.estimators_, self._readable, self.parents_)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to the features `X` and the labels `y`, which has a column of classes for each label.
@@ -135,7 +146,7 @@ class ProbabilisticClassifierChain(LabelModel):
         order, structure = (by_position(x, training.names) for x in (self.order, self.structure))
         check_columns(order, structure, len(training.classes), training.names)
         self.parents_ = designer.design(order, structure, self.order_steps)
-        self.order_trials_ = designer.trials
+        self._order_trials = [(trial.order, trial.score) for trial in designer.trials]
         self._fit_links(training, self.parents_, progress)
         self._f1_positive()
         return self
@@ -178,11 +189,13 @@ class ProbabilisticClassifierChain(LabelModel):
         if hasattr(chain, "feature_names_in_"):
             self.feature_names_in_ = chain.feature_names_in_
         classes = [chain.estimators_[level].classes_ for level in np.argsort(order)]
-        coding = self._take_labels(classes, order, None, as_numbers=True)
+        self._take_labels(classes, order, None)
+        coding = self._choose_coding(self.n_features_in_, as_numbers=True)
         self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
         self.parents_ = {int(label): tuple(order[:at].tolist()) for at, label in enumerate(order)}
         seen = [np.arange(level) for level in range(len(order))]
         self._cascade = checked_cascade(self.estimators_, coding, self.n_features_in_, seen)
+        self._readable = list(self._cascade.known)
         warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
         return self
 
@@ -193,7 +206,7 @@ class ProbabilisticClassifierChain(LabelModel):
         `rules` are as for `predict`. They set each edge to 0 below which no label set fits, and
         leave the other edges as they are.
         """
-        check_is_fitted(self, "_cascade")
+        check_is_fitted(self, "_readable")
         if len(rows := rows_of(self, as_one_row(row, self))) != 1:
             raise InputError(f"A tree belongs to one row, and this is {len(rows)} rows.")
         if (question := Question.of(rows.labels, 1, given, rules)).unfit:
@@ -253,9 +266,8 @@ class ProbabilisticClassifierChain(LabelModel):
 
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row of `y`, given that of `X`; 0 if training lacked a value."""
-        return np.exp(
-            log_joint(self._cascade, rows_of(self, X).blocks(), labels_of(self).as_leaves(y))
-        )
+        rows = rows_of(self, X)
+        return np.exp(log_joint(rows.cascade, rows.blocks(), labels_of(self).as_leaves(y)))
 
     def top_k(
         self, row: Any, k: int, *, given: Any = None, rules: Rules = None
@@ -306,7 +318,7 @@ class ProbabilisticClassifierChain(LabelModel):
         spellings: Spellings = (),
     ) -> tuple[Inference, int]:
         """What `infer` returns, and how many rows ran out of budget."""
-        check_is_fitted(self, "_cascade")
+        check_is_fitted(self, "_readable")
         self._check_parameters()
         asked = self._ask(X, given, rules, spellings)
         if self.loss != "subset":

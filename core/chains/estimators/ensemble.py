@@ -82,9 +82,7 @@ class ChainEnsemble(LabelModel):
             if hasattr(first, name):
                 setattr(self, name, getattr(first, name))
         columns = np.arange(len(first._classes))
-        self._take_labels(
-            first._classes, columns, first._chain_labels.names, one_column=first._one_column
-        )
+        self._take_labels(first._classes, columns, first._label_names, one_column=first._one_column)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

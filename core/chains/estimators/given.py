@@ -11,9 +11,9 @@ from pandas.api.types import is_list_like
 from scipy import sparse
 
 from core.chains.batch.masks import UNKNOWN, RowMasks
+from core.chains.chain_tree import ChainLabels
 from core.chains.coding import Floats
 from core.chains.estimators.inputs import known_indices, plain_labels
-from core.chains.row_tree import ChainLabels
 from core.errors import InputError
 from core.rules.language import Rules
 from core.rules.mask import BARRED, RuleBook

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,7 +14,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from core.chains.checking import checked_cascade
+from core.chains.cascade import Cascade
+from core.chains.chain_tree import ChainLabels
+from core.chains.checking import checked_cascade, rebuilt_cascade
 from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.estimators.frames import (
     as_pandas,
@@ -39,9 +42,9 @@ from core.chains.estimators.structures import Structure
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
 from core.chains.estimators.words import Words, as_cells, text_columns
 from core.chains.prepared import ChainRows
-from core.chains.row_tree import ChainLabels
 from core.errors import InputError
 from core.progress import Progress
+from core.stored.estimators import upgraded
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,21 @@ class ClassesByLabel(list[NDArray[Any]]):
 
 
 class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
-    """The base of the estimators. Inside it, labels are in chain order and values are indices."""
+    """The base of the estimators. Inside it, labels are in chain order and values are indices.
+
+    Its attributes are parameters, fitted models and plain data, so that a pickle names no inner
+    class. All else is a cached property, which is left out of a pickle and made again on first use.
+    """
 
     preprocessor_: Any
-    _categories: Mapping[Any, list[Any]] = {}
+    _categories: Mapping[Any, list[Any]]
     # Under scikit-learn's metadata routing, weights reach the fit without being asked for.
     __metadata_request__fit: ClassVar = {"sample_weight": True}
+
+    @property
+    def classes_(self) -> Any:
+        check_is_fitted(self, "_classes")
+        return self._classes[0] if self._one_column else ClassesByLabel(self._classes)
 
     def predict_proba(self, X: Any) -> Any:
         """Each label's own probabilities for the rows `X`. Rounding them need not give `predict`.
@@ -122,6 +134,20 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
         return tags
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(upgraded(state))
+
+    @cached_property
+    def _cascade(self) -> Cascade:
+        raise NotImplementedError
+
     def _input_tags(self) -> Any:
         return get_tags(self.estimator).input_tags
 
@@ -158,12 +184,11 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         features, classes = training.features, training.classes
         weighted = weight_arguments(self.estimator, training.weights)
         order = np.array(list(structure))
+        self._take_labels(classes, order, training.names, one_column=training.one_column)
         taken = list(features.columns) if isinstance(features, pd.DataFrame) else []
-        coding = self._take_labels(
-            classes, order, training.names, one_column=training.one_column, taken=taken
-        )
-        levels, values = np.argsort(order), training.values[:, order]
-        seen = [coding.columns(levels[list(parents)]) for parents in structure.values()]
+        coding = self._choose_coding(features.shape[1], taken=taken)
+        values = training.values[:, order]
+        seen = self._columns_seen(coding, structure)
 
         def fit(level: int) -> Any:
             if coding.arities[level] == 1:
@@ -176,7 +201,22 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self._cascade = checked_cascade(
             self.estimators_, coding, features.shape[1], seen, (features, values), undirected
         )
+        self._readable = list(self._cascade.known)
         warn_of_blind_links(self.estimators_, coding, features, seen)
+
+    def _rebuild(
+        self,
+        models: list[Any],
+        readable: list[bool],
+        structure: Structure,
+        *,
+        undirected: bool = False,
+    ) -> Cascade:
+        """What `_fit_links` made of these models, for an estimator that was unpickled."""
+        coding = Coding(self._named_values(), as_numbers=self._labels_as_numbers)
+        coding.names = self._label_columns  # the links know their columns by these names
+        seen = self._columns_seen(coding, structure)
+        return rebuilt_cascade(models, coding, self._n_link_features, seen, readable, undirected)
 
     def _take_labels(
         self,
@@ -185,15 +225,36 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         names: list[str] | None,
         *,
         one_column: bool = False,
-        as_numbers: bool = False,
-        taken: Sequence[str] = (),
-    ) -> Coding:
-        self._classes, self._one_column, self._order = classes, one_column, order
-        self.classes_ = classes[0] if one_column else ClassesByLabel(classes)
-        values = [classes[column].tolist() for column in order]
-        self._chain_labels = ChainLabels(names, order.tolist(), values)
+    ) -> None:
+        self._classes = classes
+        self._order = order
+        self._label_names = names
+        self._one_column = one_column
+
+    @property
+    def _chain_labels(self) -> ChainLabels:
+        values = [self._classes[column].tolist() for column in self._order]
+        return ChainLabels(self._label_names, self._order.tolist(), values)
+
+    def _named_values(self) -> list[tuple[str, list[Any]]]:
+        names, order, values = self._chain_labels
         titles = [names[column] if names else f"y{column}" for column in order]
-        return Coding(list(zip(titles, values, strict=True)), as_numbers=as_numbers, taken=taken)
+        return list(zip(titles, values, strict=True))
+
+    def _choose_coding(
+        self, n_features: int, *, as_numbers: bool = False, taken: Sequence[str] = ()
+    ) -> Coding:
+        """Decide which columns stand for the earlier labels in a link's input."""
+        coding = Coding(self._named_values(), as_numbers=as_numbers, taken=taken)
+        self._n_link_features = n_features
+        self._labels_as_numbers = as_numbers
+        self._label_columns = coding.names
+        return coding
+
+    def _columns_seen(self, coding: Coding, structure: Structure) -> list[Indices]:
+        """For each link, the columns that stand for its parents."""
+        levels = np.argsort(self._order)
+        return [coding.columns(levels[list(parents)]) for parents in structure.values()]
 
     def _as_proba(self, shares: list[Floats]) -> Any:
         """From each level's (rows, values) probabilities to scikit-learn's forms."""
@@ -252,11 +313,11 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
 def rows_of(model: LabelModel, X: Any) -> ChainRows:
     """The rows `X`, preprocessed by a fitted estimator and ready for its links."""
-    check_is_fitted(model, "_cascade")
+    check_is_fitted(model, "_readable")
     return ChainRows(model._cascade, model._chain_labels, model._features(X))
 
 
 def labels_of(model: LabelModel) -> LabelValues:
     """A fitted estimator's translation between rows of Y and leaves."""
     check_is_fitted(model, "_classes")
-    return LabelValues(model._classes, model._chain_labels.names, model._order, model._one_column)
+    return LabelValues(model._classes, model._label_names, model._order, model._one_column)

@@ -1,6 +1,7 @@
 """The undirected member of the family: a conditional dependency network, with Gibbs sampling."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,10 +10,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from core.chains.batch.distribution import drawn
 from core.chains.batch.sweep import Sweep
+from core.chains.cascade import Cascade
 from core.chains.coding import Floats
 from core.chains.estimators.dependence import mutual_information, strongest
 from core.chains.estimators.inputs import Seed, seed_of
 from core.chains.estimators.label_model import LabelModel, labels_of, rows_of
+from core.chains.estimators.structures import Structure
 from core.chains.links.link import Rows
 from core.errors import check_count
 from core.progress import silent
@@ -82,7 +85,9 @@ class DependencyNetwork(LabelModel):
             n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
         }
         self._fit_links(training, dict.fromkeys(labels, ()), silent)
-        self._alone = self._cascade
+        self._start_estimators = self.estimators_
+        self._start_readable = self._readable
+        self._start_cascade = self._cascade
         self._fit_links(training, self.neighbours_, silent, undirected=True)
         return self
 
@@ -90,12 +95,22 @@ class DependencyNetwork(LabelModel):
         """The likeliest value of each label, for each row of `X`."""
         return labels_of(self).likeliest(self._marginals(X))
 
+    @cached_property
+    def _cascade(self) -> Cascade:
+        return self._rebuild(self.estimators_, self._readable, self.neighbours_, undirected=True)
+
+    @cached_property
+    def _start_cascade(self) -> Cascade:
+        """Links that see no label. The sampling starts from their predictions."""
+        no_parents: Structure = dict.fromkeys(self.neighbours_, ())
+        return self._rebuild(self._start_estimators, self._start_readable, no_parents)
+
     def _check_parameters(self) -> None:
         check_count("n_sweeps", self.n_sweeps, 1)
         check_count("burn_in", self.burn_in, 0)
 
     def _marginals(self, X: Any) -> list[Floats]:
-        check_is_fitted(self, "_cascade")
+        check_is_fitted(self, "_readable")
         self._check_parameters()
         blocks = []
         for rows in rows_of(self, X).blocks():
@@ -117,7 +132,7 @@ def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[F
     )
     which = np.arange(len(rows.scores))
     # Very sure links would keep it at a bad start, so it starts from each label's own prediction.
-    start = Sweep(network._alone.links, network._alone.prepare(rows.features), 1)
+    start = Sweep(network._start_cascade.links, network._start_cascade.prepare(rows.features), 1)
     state = start.found.best.astype(np.intp)
     sums = [np.zeros((len(which), arity)) for arity in network._cascade.coding.arities]
     for done in range(1 - network.burn_in, network.n_sweeps + 1):

@@ -31,5 +31,7 @@ def with_names(
     chain: ProbabilisticClassifierChain, names: list[str]
 ) -> ProbabilisticClassifierChain:
     """A copy whose trees call the labels so."""
-    (chain := copy(chain))._chain_labels = chain._chain_labels._replace(names=names)
-    return chain
+    named = copy(chain)
+    named._label_names = names
+    named._cascade = chain._cascade  # a copy would build it again
+    return named

@@ -19,6 +19,8 @@ _MODULES = (
     "core/heuristics/*.py",
     "core/rules/*.py",
     "core/searching/**/*.py",
+    "core/stored/__init__.py",
+    "core/stored/old_names.py",
     "explorer/__init__.py",
     "explorer/course/*.py",
     "explorer/course/site/__init__.py",

@@ -16,8 +16,8 @@ from core.chains.batch.distribution import (
 )
 from core.chains.batch.evidence import Evidence
 from core.chains.batch.many_leaves import chain_edges
+from core.chains.chain_tree import RowTree
 from core.chains.coding import Floats, Indices
-from core.chains.row_tree import RowTree
 from core.progress import Progress
 from core.rules.mask import MaskedTree
 from core.searching.events import Event, Sampled

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from core.annotation.optimum import Optimum
+from core.chains.chain_tree import RowTree
 from core.chains.contributions import Contributions, contributions
-from core.chains.row_tree import RowTree
 from core.chains.standing import Standing
 from core.rules.mask import MaskedTree
 from core.searching.prefixes import Prefix, spell

@@ -92,11 +92,6 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
     def _box(self) -> RowBox:
         return RowBox(self.cascade.box, self.row)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "outline" not in state:  # pickled by release 1.0.0
-            state = vars(RowTree(state["_cascade"], state["_row"], state["_labels"]))
-        vars(self).update(state)
-
     def __getstate__(self) -> dict[str, Any]:
         return {name: part for name, part in vars(self).items() if name != "_box"}
 
