@@ -57,6 +57,8 @@ def line_of(error: BaseException, file_name: str) -> str:
 
 
 def quoted_line(file_name: str, line: int) -> str:
+    """Words for a message that name a line of a file, and quote it."""
     linecache.checkcache(file_name)
     text = linecache.getline(file_name, line).strip()[:100]
-    return f", in line {line} of {Path(file_name).name}" + (f" ({text})" if text else "")
+    place = f", in line {line} of {Path(file_name).name}"
+    return f"{place} ({text})" if text else place

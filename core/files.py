@@ -33,8 +33,10 @@ def write_whole(path: AnyPath, content: str | bytes) -> None:
 
 
 def clear_drafts(folder: AnyPath) -> None:
-    """Delete the drafts in a folder, which need not exist. It is safe at any time, because a
-    writer that is still alive writes its draft again."""
+    """Delete the drafts in a folder, which need not exist.
+
+    It is safe at any time, because a writer that is still alive writes its draft again.
+    """
     with suppress(OSError):
         for draft in Path(folder).glob(_DRAFTS):
             with suppress(OSError):
@@ -48,7 +50,7 @@ def check_private(status: os.stat_result) -> None:
 
 
 def _moved(draft: Path, target: Path) -> bool:
-    """False if someone cleared the draft away first."""
+    """Give the draft the file's name. False if someone cleared the draft away first."""
     try:
         draft.replace(target)
     except FileNotFoundError:

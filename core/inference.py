@@ -60,7 +60,8 @@ def search(
     """
     if on_event is not None and not callable(on_event):
         raise InputError(f"on_event is a function that takes an event, not {on_event!r:.60}.")
-    return run_search(*_checked(tree, method, max_nodes, max_evaluations, seed), on_event)[0]
+    result, _ = run_search(*_checked(tree, method, max_nodes, max_evaluations, seed), on_event)
+    return result
 
 
 def record(
@@ -132,17 +133,23 @@ def audit(
     >>> report.admissible, report.changed_answer, report.culprit.prefix
     (False, True, (0,))
     """
-    seed, named = check_count("seed", seed, 0), Catalogue().heuristic
-    first, second = named(heuristic), None if versus is None else named(versus)
-    done = Audit(adapt(tree), first, Budget(max_nodes, max_evaluations), seed)
-    return with_audit(done.report if second is None else done.against(second), done)
+    seed = check_count("seed", seed, 0)
+    catalogue = Catalogue()
+    audited = catalogue.heuristic(heuristic)
+    second = None if versus is None else catalogue.heuristic(versus)
+    done = Audit(adapt(tree), audited, Budget(max_nodes, max_evaluations), seed)
+    report = done.report if second is None else done.against(second)
+    return with_audit(report, done)
 
 
 def _checked(
     tree: Tree, method: str | Method, max_nodes: int, max_evaluations: int, seed: int
 ) -> tuple[BaseTree, Method, Budget, int]:
-    chosen, base = Catalogue().method(method), adapt(tree)
-    budget, seed = Budget(max_nodes, max_evaluations), check_count("seed", seed, 0)
+    """A user's arguments, in the form that `run_search` and `record_search` take."""
+    chosen = Catalogue().method(method)
+    base = adapt(tree)
+    budget = Budget(max_nodes, max_evaluations)
+    seed = check_count("seed", seed, 0)
     # A small budget asks for an early answer, so it is no reason to refuse.
     chosen.check(base, Budget(max(max_nodes, MAX_NODES), max(max_evaluations, MAX_EVALUATIONS)))
     return base, chosen, budget, seed

@@ -81,41 +81,55 @@ class UserHeuristic(Heuristic):
                 f"The heuristic {self.title} raised {type(error).__name__} at {describe(prefix)}"
                 f"{line_of(error, code.co_filename if code else '')}: {error}"
             ) from error
-        if (log_h := checked_log(value)) is None:
+        log_h = checked_log(value)
+        if log_h is None:
             place = self._returning_line(tree, prefix)
             raise InputError(f"The heuristic {self.title} {no_probability(value, prefix, place)}")
         return log_h
 
     def _code(self) -> CodeType | None:
+        """The user's own code, inside any decorator, partial or callable object."""
         function: Any = inspect.unwrap(self.function)
-        function = getattr(function, "func", function)  # of a partial
-        return getattr(function, "__code__", getattr(type(function).__call__, "__code__", None))
+        function = getattr(function, "func", function)
+        if not hasattr(function, "__code__"):
+            function = type(function).__call__
+        return getattr(function, "__code__", None)
 
     def _returning_line(self, tree: CachedTree, prefix: Prefix) -> str:
-        """A return leaves no traceback, so the call is made again and watched."""
-        if (code := self._code()) is None:
+        """Words for a message that name the line at which the function returns.
+
+        A return leaves no traceback, so the call is made again and watched.
+        """
+        code = self._code()
+        if code is None:
             return ""
-        lines, before = [code.co_firstlineno], sys.getprofile()
+        lines = [code.co_firstlineno]
 
         def watch(frame: FrameType, event: str, argument: object) -> None:
             if event == "return" and frame.f_code is code:
                 lines.append(frame.f_lineno)
 
+        profiler = sys.getprofile()
         sys.setprofile(watch)
         try:
             with suppress(Exception):
                 self.function(tree, prefix)
         finally:
-            sys.setprofile(before)
+            sys.setprofile(profiler)
         return quoted_line(code.co_filename, lines[-1])
 
 
 def checked_log(value: object) -> float | None:
     """The logarithm of what a heuristic returned, if that is a number from 0 up."""
-    if not isinstance(value, (float, Real)) or not (number := cast(float, value)) >= 0:
+    if not isinstance(value, (float, Real)):
         return None
+    number = cast(float, value)
+    if not number >= 0:  # negative, or NaN
+        return None
+    if not isinstance(number, int):  # an int may be too large for a float
+        number = float(number)
     # Infinity times a g of 0 would put NaN in the queue.
-    return log(min(number if isinstance(number, int) else float(number), sys.float_info.max))
+    return log(min(number, sys.float_info.max))
 
 
 def no_probability(value: object, prefix: Prefix, place: str = "") -> str:

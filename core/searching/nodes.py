@@ -28,7 +28,7 @@ class Node:
     visited: bool = False
     pruned: bool = False
     deferred: bool = False
-    """Whether `log_h` is only a stand-in, until the heuristic is asked."""
+    """Whether `log_h` is only provisional, until the heuristic is asked."""
     wide: "WideChildren | None" = None
     uncreated_child_of: "Node | None" = None
     """The wide parent, if this node is only the stand-in for its uncreated children."""
@@ -51,8 +51,10 @@ def ranking(weight: float, *, deepest_first: bool) -> Ranking:
     """A sort key like `best_first`, but by g · h^weight. A stack sorts by depth before that."""
 
     def rank(node: Node) -> tuple[object, ...]:
-        depth, log_e = len(node.prefix), node.log_g + weight * node.log_h
-        return -depth * deepest_first, -round(log_e, DECIMALS), node.barred, -depth, node.prefix
+        depth = len(node.prefix)
+        log_e = node.log_g + weight * node.log_h
+        by_depth = -depth if deepest_first else 0
+        return by_depth, -round(log_e, DECIMALS), node.barred, -depth, node.prefix
 
     return rank if deepest_first or weight != 1 else best_first
 
@@ -69,11 +71,17 @@ class WideChildren:
     """
 
     def __init__(self, tree: BaseTree, parent: Node, count: int) -> None:
-        self._tree, self._parent, self._count = tree, parent, count
+        self._tree = tree
+        self._parent = parent
+        self._count = count
         self.created: dict[int, Node] = {}
         self.pruned: str | None = None
-        self._next: list[tuple[int, float]] = []
-        self._mass, self._last_sum = 0.0, 1.0
+        """Why the uncreated children were pruned, if they were."""
+        self._upcoming: list[tuple[int, float]] = []
+        """The next few values with their log edges, the likeliest last."""
+        self._mass = 0.0
+        """The sum of the edges to the uncreated children. The first `event` works it out."""
+        self._mass_when_summed = 1.0
 
     def add(self, child: Node, log_edge: float) -> None:
         self.created[child.prefix[-1]] = child
@@ -81,32 +89,44 @@ class WideChildren:
 
     def stand_in(self) -> Node | None:
         """A node for the likeliest uncreated child. Its h is 1, so no other one can beat it."""
-        parent, created = self._parent, self.created
-        if len(created) == self._count:
+        parent = self._parent
+        if len(self.created) == self._count:
             return None
-        while not self._next or self._next[-1][0] in created:
-            if self._next:
-                self._next.pop()
-                continue
-            [edges] = self._tree.log_edges([parent.prefix])
-            top = likeliest(edges, 7 * len(created) + 16, created)
-            self._next = [(value, edges[value]) for value in reversed(top)]
-        value, edge = self._next[-1]
+        value, edge = self._likeliest_uncreated()
         if edge == -math.inf and self._tree.outline.conditions:
-            if created:
+            if self.created:
                 return None  # the rest are ruled out, and must not fill a beam
             # Every edge is 0, so the best child is one that at least keeps to the rules.
             value = min(range(self._count), key=lambda v: self._tree.bars((*parent.prefix, v)))
-        prefix, pruned = (*parent.prefix, value), self.pruned is not None
-        log_g, barred = parent.log_g + edge, parent.barred
-        return Node(prefix, log_g, barred=barred, pruned=pruned, uncreated_child_of=parent)
+        return Node(
+            (*parent.prefix, value),
+            parent.log_g + edge,
+            barred=parent.barred,
+            pruned=self.pruned is not None,
+            uncreated_child_of=parent,
+        )
 
     def event(self) -> Others:
         """The event that tells how many children are uncreated, and how probable they are."""
-        parent, best = self._parent, self.stand_in()
-        if self._mass < 1e-6 * self._last_sum:  # subtracting has lost too many digits
+        parent = self._parent
+        best = self.stand_in()
+        if self._mass < 1e-6 * self._mass_when_summed:  # subtracting has lost too many digits
             [edges] = self._tree.log_edges([parent.prefix])
-            self._mass = self._last_sum = mass(edges, self.created)
-        log_mass, log_best = parent.log_g + log(self._mass), best.log_g if best else -math.inf
-        count = self._count - len(self.created)
-        return Others(parent.prefix, count, log_mass, log_best, self.pruned)
+            self._mass = self._mass_when_summed = mass(edges, self.created)
+        return Others(
+            parent.prefix,
+            count=self._count - len(self.created),
+            log_mass=parent.log_g + log(self._mass),
+            log_best=best.log_g if best else -math.inf,
+            pruned=self.pruned,
+        )
+
+    def _likeliest_uncreated(self) -> tuple[int, float]:
+        while self._upcoming and self._upcoming[-1][0] in self.created:
+            self._upcoming.pop()
+        if not self._upcoming:
+            # Ranking reads every edge, so each round ranks several times as many as the last.
+            [edges] = self._tree.log_edges([self._parent.prefix])
+            values = likeliest(edges, 7 * len(self.created) + 16, without=self.created)
+            self._upcoming = [(value, edges[value]) for value in reversed(values)]
+        return self._upcoming[-1]

@@ -11,7 +11,7 @@ Prefix = tuple[int, ...]
 
 def spell(prefix: Sequence[int]) -> str:
     """A prefix as text: `101`, or with a dot after each value once one has two digits."""
-    dot = "." * any(value > 9 for value in prefix)
+    dot = "." if any(value > 9 for value in prefix) else ""
     return "".join(f"{value}{dot}" for value in prefix)
 
 
@@ -29,9 +29,11 @@ def describe(prefix: Sequence[int]) -> str:
 
 def as_prefix(key: object) -> Prefix:
     """A user's text or sequence of indices, as a prefix."""
-    if isinstance(key, str) and (prefix := unspell(key)) is not None:
-        return prefix
-    if isinstance(key, Iterable):
+    if isinstance(key, str):
+        prefix = unspell(key)
+        if prefix is not None:
+            return prefix
+    elif isinstance(key, Iterable):
         values = tuple(key)
         # Checking for `int` first is ten times faster, and heuristics call this for every node.
         if all(isinstance(value, (int, Integral)) and int(value) >= 0 for value in values):

@@ -47,17 +47,25 @@ class Sketch:
 
     def __post_init__(self) -> None:
         for side in ("width", "height"):
-            if not isinstance(size := getattr(self, side), Real) or not 0 < float(size) < math.inf:
+            size = getattr(self, side)
+            if not isinstance(size, Real) or not 0 < float(size) < math.inf:
                 raise InputError(f"A sketch's {side} is a number above 0, not {size!r:.40}.")
             object.__setattr__(self, side, float(size))
-        marks = (tuple(m if m is None else _mark(m) for m in _list(by)) for by in _list(self.marks))
-        object.__setattr__(self, "marks", tuple(marks))
+        object.__setattr__(self, "marks", tuple(map(_marks_of_label, _list(self.marks))))
         object.__setattr__(self, "ground", tuple(map(_mark, _list(self.ground))))
 
     def drawn(self, values: Sequence[int]) -> list[Mark]:
         """The picture of the first labels' values, each given by its index."""
-        own = (by[at] for by, at in zip(self.marks, values, strict=False) if 0 <= at < len(by))
-        return [*self.ground, *filter(None, own)]
+        marks = list(self.ground)
+        for by_value, value in zip(self.marks, values, strict=False):
+            mark = by_value[value] if 0 <= value < len(by_value) else None
+            if mark is not None:
+                marks.append(mark)
+        return marks
+
+
+def _marks_of_label(given: Any) -> tuple[Mark | None, ...]:
+    return tuple(None if mark is None else _mark(mark) for mark in _list(given))
 
 
 def _list(given: Any) -> Sequence[Any]:

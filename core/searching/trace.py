@@ -16,12 +16,12 @@ from core.searching.prefixes import Prefix
 from core.searching.sketch import Sketch
 from core.searching.tree import BaseTree, Outline
 
-FORMAT, VERSION = "pcc-explorer-trace", 2
+FORMAT = "pcc-explorer-trace"
+VERSION = 2
 MAX_BYTES = 200 * 2**20  # in memory, a trace takes some ten times its file's size
 MAX_D = 30
 
-_KINDS = {event.kind: event for event in get_args(Event)}
-_FLAGS = {"normalised": True, "named_values": False, "named_labels": False, "running_text": False}
+_EVENT_CLASSES = {event.kind: event for event in get_args(Event)}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,6 @@ class Trace:
 
     def dumps(self) -> str:
         """The JSON text that `save` writes."""
-        tree = self.tree
         document = {
             "format": FORMAT,
             "version": VERSION,
@@ -77,22 +76,9 @@ class Trace:
             "info": self.info,
             "d": self.d,
             "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
-            "tree": {
-                **{name: getattr(tree.outline, name) for name in ("names", "order", *_FLAGS)},
-                "conditions": tree.outline.conditions,
-                "opening": tree.outline.opening,
-                "values": tree.values,
-                "sketch": tree.outline.sketch,
-                "edges": to_json(tuple(tree.edges.items())),
-                "single_edges": to_json(tuple(tree.single_edges.items())),
-                "early_leaves": sorted(tree.early_leaves),
-                "optimum": tree.optimum,
-                "impossible": sorted(tree.impossible),
-            },
+            "tree": _excerpt_to_json(self.tree),
         }
-        return json.dumps(
-            document, allow_nan=False, default=lambda v: to_json(v) if is_dataclass(v) else str(v)
-        )
+        return json.dumps(document, allow_nan=False, default=_other_to_json)
 
     @classmethod
     def load(cls, path: AnyPath, *, max_bytes: int = MAX_BYTES) -> "Trace":
@@ -101,7 +87,8 @@ class Trace:
         A file of more than `max_bytes` is refused, as it would take about ten times that in memory.
         """
         try:
-            if (size := Path(path).stat().st_size) > check_count("max_bytes", max_bytes, 1):
+            size = Path(path).stat().st_size
+            if size > check_count("max_bytes", max_bytes, 1):
                 raise InputError(
                     f"{path} has {size:,} bytes, and the limit for a trace is {max_bytes:,}. "
                     "Record it with a smaller max_nodes, or give Trace.load a larger max_bytes."
@@ -115,28 +102,36 @@ class Trace:
     def loads(cls, content: bytes, name: str) -> "Trace":
         """The reverse of `dumps`. Error messages call the text by this `name`."""
         try:
-            document = json.loads(content, parse_constant=_no_number)
+            document = json.loads(content, parse_constant=_refuse_constant)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{name} is not JSON: {error}.") from error
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise InputError(f"{name} is not a PCC Explorer trace.")
         check_version(f"{name} has trace", document.get("version"), VERSION)
         try:
-            known = [event for event in document["events"] if event["kind"] in _KINDS]
-            events = tuple(from_json(_KINDS[event["kind"]], event) for event in known)
-            if not events or not isinstance(events[-1], Finished):
-                raise InputError("it must end with a `finished` event")
-            if events[-1].result.log_probability > 1e-6:
-                raise InputError("its answer's probability is above 1")
-            if (d := from_json(int | None, document.get("d"))) not in (None, *range(MAX_D + 1)):
-                raise InputError(f"its depth d must be from 0 to {MAX_D}")
-            info = document.get("info") and from_json(MethodInfo, document["info"])
-            tree = _excerpt(from_json(dict, document["tree"]))
-            return cls(from_json(str, document["method"]), events, tree, d, info or None)
+            return cls._from_document(document)
         except KeyError as error:
             raise InputError(f"{name} is damaged: the field {error} is missing.") from error
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{name} is damaged: {error}.") from error
+
+    @classmethod
+    def _from_document(cls, document: dict[str, Any]) -> "Trace":
+        events = tuple(
+            from_json(_EVENT_CLASSES[event["kind"]], event)
+            for event in document["events"]
+            if event["kind"] in _EVENT_CLASSES
+        )
+        if not events or not isinstance(events[-1], Finished):
+            raise InputError("it must end with a `finished` event")
+        if events[-1].result.log_probability > 1e-6:
+            raise InputError("its answer's probability is above 1")
+        d = from_json(int | None, document.get("d"))
+        if d is not None and not 0 <= d <= MAX_D:
+            raise InputError(f"its depth d must be from 0 to {MAX_D}")
+        info = from_json(MethodInfo, document["info"]) if document.get("info") else None
+        tree = _excerpt_from_json(from_json(dict, document["tree"]))
+        return cls(from_json(str, document["method"]), events, tree, d, info)
 
 
 def record_search(
@@ -149,37 +144,83 @@ def record_search(
     return Trace(method.name, tuple(events), excerpt, info=info_of(method))
 
 
-def _no_number(text: str) -> float:
+def _refuse_constant(text: str) -> float:
+    """Python's JSON reader would accept NaN and Infinity."""
     raise ValueError(f"{text} is not a number")
 
 
-def _excerpt(tree: dict[str, Any]) -> Excerpt:
-    def read(key: str, kind: Any) -> Any:
+def _other_to_json(value: object) -> Any:
+    """What `json` cannot write by itself: our dataclasses, and values of a user's own types."""
+    return to_json(value) if is_dataclass(value) else str(value)
+
+
+def _excerpt_to_json(tree: Excerpt) -> dict[str, Any]:
+    outline = tree.outline
+    return {
+        "names": outline.names,
+        "order": outline.order,
+        "normalised": outline.normalised,
+        "named_values": outline.named_values,
+        "named_labels": outline.named_labels,
+        "running_text": outline.running_text,
+        "conditions": outline.conditions,
+        "opening": outline.opening,
+        "values": tree.values,
+        "sketch": outline.sketch,
+        "edges": to_json(tuple(tree.edges.items())),
+        "single_edges": to_json(tuple(tree.single_edges.items())),
+        "early_leaves": sorted(tree.early_leaves),
+        "optimum": tree.optimum,
+        "impossible": sorted(tree.impossible),
+    }
+
+
+def _excerpt_from_json(tree: dict[str, Any]) -> Excerpt:
+    def listed(key: str, kind: Any) -> Any:
         return from_json(tuple[kind, ...], tree.get(key, []))
 
-    def values(level: Any) -> Any:
-        if not isinstance(level, dict):
-            return from_json(list, level)
-        names = from_json(dict, level.get("names", {})).items()
-        return SomeValues(from_json(int, level["length"]), {int(at): name for at, name in names})
+    def by_prefix(key: str, kind: Any) -> dict[Prefix, Any]:
+        pairs = listed(key, list)
+        return {from_json(Prefix, prefix): from_json(kind, value) for prefix, value in pairs}
 
-    early, optimum = set(read("early_leaves", Prefix)), tree.get("optimum")
-    flags = {name: from_json(bool, tree.get(name, default)) for name, default in _FLAGS.items()}
-    flags["conditions"] = read("conditions", str)
-    flags["opening"] = from_json(str, tree.get("opening", ""))
-    levels = list(map(values, from_json(list, tree["values"])))
-    if sketch := from_json(dict | None, tree.get("sketch")):
-        flags["sketch"] = Sketch(
-            sketch["width"], sketch["height"], sketch["marks"], sketch.get("ground", ())
-        )
-    return Excerpt(
-        Outline(levels, read("names", str), read("order", int), ends_early=bool(early), **flags),
-        {from_json(Prefix, p): from_json(tuple[float, ...], e) for p, e in read("edges", list)},
-        early,
-        {from_json(Prefix, p): from_json(float, e) for p, e in read("single_edges", list)},
-        None if optimum is None else from_json(Prefix, optimum),
-        frozenset(read("impossible", Prefix)),
+    early_leaves = set(listed("early_leaves", Prefix))
+    outline = Outline(
+        values=[_values_from_json(level) for level in from_json(list, tree["values"])],
+        names=listed("names", str),
+        order=listed("order", int),
+        normalised=from_json(bool, tree.get("normalised", True)),
+        ends_early=bool(early_leaves),
+        named_values=from_json(bool, tree.get("named_values", False)),
+        named_labels=from_json(bool, tree.get("named_labels", False)),
+        sketch=_sketch_from_json(from_json(dict | None, tree.get("sketch"))),
+        conditions=listed("conditions", str),
+        running_text=from_json(bool, tree.get("running_text", False)),
+        opening=from_json(str, tree.get("opening", "")),
     )
+    optimum = tree.get("optimum")
+    return Excerpt(
+        outline,
+        edges=by_prefix("edges", tuple[float, ...]),
+        early_leaves=early_leaves,
+        single_edges=by_prefix("single_edges", float),
+        optimum=None if optimum is None else from_json(Prefix, optimum),
+        impossible=frozenset(listed("impossible", Prefix)),
+    )
+
+
+def _values_from_json(level: Any) -> Any:
+    """One level's values: a list, or for a wide level its length and some of its names."""
+    if not isinstance(level, dict):
+        return from_json(list, level)
+    length = from_json(int, level["length"])
+    names = from_json(dict, level.get("names", {}))
+    return SomeValues(length, {int(index): name for index, name in names.items()})
+
+
+def _sketch_from_json(sketch: dict[str, Any] | None) -> Sketch | None:
+    if not sketch:
+        return None
+    return Sketch(sketch["width"], sketch["height"], sketch["marks"], sketch.get("ground", ()))
 
 
 def to_json(value: Any) -> Any:
@@ -194,10 +235,10 @@ def to_json(value: Any) -> Any:
 def from_json(kind: Any, value: Any) -> Any:
     """The reverse of `to_json`, checked against the annotated type `kind`."""
     if isinstance(kind, type) and is_dataclass(kind):
-        given = (
-            f for f in fields(kind) if f.name in from_json(dict, value) or f.default is MISSING
-        )
-        return kind(**{part.name: from_json(part.type, value[part.name]) for part in given})
+        given = from_json(dict, value)
+        # A field that has a default may be left out.
+        parts = [part for part in fields(kind) if part.name in given or part.default is MISSING]
+        return kind(**{part.name: from_json(part.type, given[part.name]) for part in parts})
     if get_origin(kind) is tuple:
         return tuple(from_json(get_args(kind)[0], item) for item in from_json(list, value))
     if kind is float:

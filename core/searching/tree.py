@@ -56,7 +56,9 @@ class Outline:
     order: Sequence[int] = ()
     """For each level, the column that it decides."""
     normalised: bool = True
+    """Whether each node's edges sum to 1."""
     ends_early: bool = False
+    """Whether some paths end above the greatest depth."""
     named_values: bool = False
     """Whether nodes are written with their values' names in full."""
     named_labels: bool = False
@@ -74,7 +76,8 @@ class Outline:
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))
         self.names = list(self.names or (f"label {n + 1}" for n in range(len(self.values))))
-        if self.sketch and (count := len(self.sketch.marks)) != len(self.values):
+        if self.sketch and len(self.sketch.marks) != len(self.values):
+            count = len(self.sketch.marks)
             raise InputError(f"The sketch has marks for {count} labels, not {len(self.values)}.")
 
 
@@ -87,8 +90,11 @@ class BaseTree(ABC):
     """Whether an evaluation may be slow, as in a user's class. A picture then makes few of them."""
 
     def __init__(self, outline: Outline) -> None:
-        self.outline, self.depth = outline, len(outline.values)
-        self.names, self.order, self.values = outline.names, outline.order, outline.values
+        self.outline = outline
+        self.depth = len(outline.values)
+        self.names = outline.names
+        self.order = outline.order
+        self.values = outline.values
 
     def redraw(self, **changes: Any) -> None:
         """Change how nodes are named and drawn. The `changes` are fields of the outline."""
@@ -100,7 +106,8 @@ class BaseTree(ABC):
 
     def probabilities(self, prefix: Prefix) -> Sequence[float]:
         """P(next value | prefix), for each value of the next label."""
-        return tuple(map(math.exp, self.log_edges([self.node(prefix, inner=True)])[0]))
+        [edges] = self.log_edges([self.node(prefix, inner=True)])
+        return tuple(map(math.exp, edges))
 
     def afresh(self) -> "BaseTree":
         """The same tree with nothing remembered from earlier searches, so that one can be timed."""
@@ -164,7 +171,7 @@ class BaseTree(ABC):
         return tuple(value for _, value in sorted(zip(self.order, chosen, strict=False)))
 
     def widths(self, levels: range) -> list[int]:
-        """At most how many nodes each of `levels` has below one node of the first."""
+        """For each of `levels`, the most nodes that it has below one node of the first of them."""
         found = [1]
         for arity in self.arities[levels.start : levels.stop - 1]:
             found.append(found[-1] * arity)

@@ -15,13 +15,13 @@ MOST_CHARACTERS = 4_000
 
 
 def spell_tree(tree: TableTree) -> str:
-    def number(value: float) -> str:
-        return repr(value).removesuffix(".0")
+    nodes = sorted(tree.table, key=lambda prefix: (len(prefix), prefix))
+    return "_".join(_spell_edges(tree.table[prefix]) for prefix in nodes)
 
-    return "_".join(
-        number(edges[1]) if len(edges) == 2 else "".join(f"{number(edge)}~" for edge in edges)
-        for _, edges in sorted(tree.table.items(), key=lambda item: (len(item[0]), item[0]))
-    )
+
+def _spell_edges(edges: tuple[float, ...]) -> str:
+    numbers = [repr(edge).removesuffix(".0") for edge in edges]
+    return numbers[1] if len(edges) == 2 else "".join(f"{number}~" for number in numbers)
 
 
 def parse_tree(text: str) -> TableTree:
@@ -50,8 +50,8 @@ def parse_tree(text: str) -> TableTree:
 
 def _entry(piece: str) -> float | list[float]:
     try:
-        return (
-            list(map(float, piece.removesuffix("~").split("~"))) if "~" in piece else float(piece)
-        )
+        if "~" in piece:
+            return list(map(float, piece.removesuffix("~").split("~")))
+        return float(piece)
     except ValueError:
         raise InputError(f"{piece!r:.40} in the tree is not a probability.") from None
