@@ -24,10 +24,12 @@ from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 
-SAMPLE = 200
-# No single node of a partial audit may take more than this share of what is left.
+# These limit the audit of a tree that is too large to check whole.
+SAMPLED_NODES = 200
 SHARE_PER_NODE = 0.1
+"""Finding one node's h* may take this share of the budget that is left."""
 EXTRA_LEVELS = 8
+"""In a tree of this depth, as many extra nodes are checked as the budget has nodes."""
 
 
 class Audit:
@@ -41,32 +43,21 @@ class Audit:
         seed: int = 0,
         progress: Progress = silent,
     ) -> None:
-        self.heuristic, self.truth = heuristic, BestLeaves(tree)
+        self.heuristic = heuristic
+        self.truth = BestLeaves(tree)
         self.tree = self.truth.tree
         self.complete = self.truth.solve_all(part(progress, 0, 3))
-        self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
-        result, created = self.search(heuristic, part(progress, int(self.complete), 3))
         if self.complete:
+            self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS)
+            result, created = self.search(heuristic, part(progress, 1, 3))
             # From the top, so that an error names the simplest node.
             nodes = sorted(self.truth.best, key=len)
         else:
+            self.budget = budget
+            result, created = self.search(heuristic, part(progress, 0, 3))
             nodes = self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
         self._inner = [prefix for prefix in nodes if not self.tree.is_leaf(prefix)]
-        # The search's own values where it has them, should the function not repeat itself.
-        known = {} if result.exhausted_budget else {p: n.log_h for p, n in created.items()}
-        checks = self.check(heuristic, part(progress, 2, 3), known)
-        culprit = None if result.exhausted_budget else self._culprit(result, created.values())
-        settled = () in self.truth.best and not result.exhausted_budget
-        self.report = Report(
-            complete=self.complete,
-            nodes_checked=len(checks) + sum(map(self.tree.is_leaf, self.truth.best)),
-            checks=checks,
-            violations=tuple(c for c in checks if falls_short(c.log_h, c.log_h_star)),
-            inconsistencies=self._inconsistencies(checks),
-            result=result,
-            changed_answer=True if culprit else False if settled else None,
-            culprit=culprit,
-        )
+        self.report = self._report(result, created, part(progress, 2, 3))
 
     def search(
         self, heuristic: Heuristic, progress: Progress = silent
@@ -82,7 +73,8 @@ class Audit:
                 progress(min(1, len(created) / 2 / self.budget.nodes), "Running A*")
 
         heuristic.check(self.tree, self.budget.evaluations)
-        return run_search(self.tree, AStar(heuristic), self.budget, hook=note)[0], created
+        result, _ = run_search(self.tree, AStar(heuristic), self.budget, hook=note)
+        return result, created
 
     def check(
         self,
@@ -90,13 +82,16 @@ class Audit:
         progress: Progress = silent,
         known: dict[Prefix, float] | None = None,
     ) -> tuple[Check, ...]:
-        """h at the audit's inner nodes, as far as the budget goes."""
+        """h at the inner nodes, as far as the budget goes. `known` has some log h already."""
         heuristic.check(self.tree, self.budget.evaluations)
         cache = self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
-        best, known, inner = self.truth.best, known or {}, self._inner
-        checks = [Check(p, known[p], *best[p]) for p in inner if p in known]
-        rest = [prefix for prefix in inner if prefix not in known]
-        doing = f"Checking {len(inner):,} inner nodes"
+        best = self.truth.best
+        known = known or {}
+        checks = [
+            Check(prefix, known[prefix], *best[prefix]) for prefix in self._inner if prefix in known
+        ]
+        rest = [prefix for prefix in self._inner if prefix not in known]
+        doing = f"Checking {len(self._inner):,} inner nodes"
         with suppress(OutOfBudget):
             for done, prefix in enumerate(rest):
                 progress(done / len(rest), doing)
@@ -109,30 +104,65 @@ class Audit:
         return replace(self.report, dominates=dominates, dominance_fails_at=fails_at)
 
     def dominance(self, second: Sequence[Check]) -> tuple[bool | None, Prefix | None]:
-        """Whether the audited h is nowhere above `second`; if it is, the highest such node."""
-        first = self.report.checks
-        other = {check.prefix: check.log_h for check in second}
-        above = (c.prefix for c in first if falls_short(other.get(c.prefix, math.inf), c.log_h))
-        fails_at = next(above, None)
-        return (self.complete or None) if fails_at is None else False, fails_at
+        """Whether the audited h is nowhere above `second`, and else the highest node where it is.
+
+        The verdict is None if only part of the tree was checked, and no such node was found.
+        """
+        second_log_h = {check.prefix: check.log_h for check in second}
+        for check in self.report.checks:
+            if falls_short(second_log_h.get(check.prefix, math.inf), check.log_h):
+                return False, check.prefix
+        return (True if self.complete else None), None
+
+    def _report(self, result: Result, created: dict[Prefix, Node], progress: Progress) -> Report:
+        if result.exhausted_budget:
+            checks = self.check(self.heuristic, progress)
+            culprit = None
+        else:
+            # A user's function may give other values when asked again, so the search's are kept.
+            known = {prefix: node.log_h for prefix, node in created.items()}
+            checks = self.check(self.heuristic, progress, known)
+            culprit = self._culprit(result, created.values())
+        changed_answer = None
+        if culprit is not None:
+            changed_answer = True
+        elif () in self.truth.best and not result.exhausted_budget:
+            changed_answer = False
+        leaves = sum(self.tree.is_leaf(prefix) for prefix in self.truth.best)
+        return Report(
+            complete=self.complete,
+            nodes_checked=len(checks) + leaves,
+            checks=checks,
+            violations=tuple(check for check in checks if check.is_violation),
+            inconsistencies=self._inconsistencies(checks),
+            result=result,
+            changed_answer=changed_answer,
+            culprit=culprit,
+        )
 
     def _sample(self, seed: int) -> list[Prefix]:
         """Nodes drawn evenly, whatever their g, as a heuristic must hold on unlikely paths too."""
-        chance, tree = random.Random(seed), self.tree
+        chance = random.Random(seed)
+        tree = self.tree
         nodes = []
-        for _ in range(min(SAMPLE, self.budget.nodes // tree.depth)):
+        for _ in range(min(SAMPLED_NODES, self.budget.nodes // tree.depth)):
             node: Prefix = ()
             for _ in range(chance.randrange(tree.depth)):
                 if not tree.is_leaf(node):
-                    node = (*node, chance.randrange(len(tree.log_edges([node])[0])))
+                    [edges] = tree.log_edges([node])
+                    node = (*node, chance.randrange(len(edges)))
             nodes.append(node)
         return nodes
 
     def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> list[Prefix]:
-        """The nodes to check: the optimal path, `nodes`, then some of the paths below those."""
+        """Find h* as far as the budget goes, and give the nodes to check.
+
+        They are the optimal path, `nodes`, and some extra ones that were solved along the way.
+        """
         progress(0, "Finding the optimum")
         self.truth.solve((), self.budget.nodes)
-        best, left = self.truth.best, self.budget.nodes
+        best = self.truth.best
+        left = self.budget.nodes
         wanted = [*best, *nodes]
         # The deepest first: they cost least, and shorten the searches from above them.
         for done, node in enumerate(sorted(nodes, key=len, reverse=True)):
@@ -148,19 +178,35 @@ class Audit:
         queued = [node for node in created if not node.visited and node.prefix in best]
         optimum = best[()][1] if () in best else ()
         on_path = [node for node in queued if node.prefix == optimum[: len(node.prefix)]]
-        node = max(on_path or queued, key=lambda n: n.log_g + best[n.prefix][0], default=None)
-        if node and falls_short(result.log_probability, node.log_g + best[node.prefix][0]):
+        if not queued:
+            return None
+
+        def log_best_leaf(node: Node) -> float:
+            log_h_star, _ = best[node.prefix]
+            return node.log_g + log_h_star
+
+        node = max(on_path or queued, key=log_best_leaf)
+        if falls_short(result.log_probability, log_best_leaf(node)):
             return Check(node.prefix, node.log_h, *best[node.prefix])
         return None
 
     def _inconsistencies(self, checks: Sequence[Check]) -> tuple[Inconsistency, ...]:
-        log_h, found = {check.prefix: check.log_h for check in checks}, []
-        for prefix, mine in log_h.items():
-            for value, edge in enumerate(self.tree.log_edges([prefix])[0]):
-                if (below := log_h.get(child := (*prefix, value))) is None:
-                    below = 0.0 if edge > mine and self.tree.is_leaf(child) else -math.inf
-                if falls_short(mine, needed := edge + below):
-                    found.append(Inconsistency(prefix, child, math.exp(mine), math.exp(needed)))
+        log_h_of = {check.prefix: check.log_h for check in checks}
+        found = []
+        for prefix, log_h in log_h_of.items():
+            [edges] = self.tree.log_edges([prefix])
+            for value, edge in enumerate(edges):
+                child = (*prefix, value)
+                if child in log_h_of:
+                    log_needed = edge + log_h_of[child]
+                elif edge > log_h and self.tree.is_leaf(child):
+                    log_needed = edge  # at a leaf, h is 1
+                else:
+                    continue
+                if falls_short(log_h, log_needed):
+                    found.append(
+                        Inconsistency(prefix, child, math.exp(log_h), math.exp(log_needed))
+                    )
         return tuple(found)
 
 

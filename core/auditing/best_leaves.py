@@ -9,9 +9,10 @@ from core.progress import Progress, silent
 from core.searching.cache import CachedTree
 from core.searching.nodes import DECIMALS, ROUNDING
 from core.searching.prefixes import Prefix
-from core.searching.tree import WIDE, BaseTree
+from core.searching.tree import WIDE, BaseTree, LogEdges
 
 WHOLE_UP_TO = 2**17 - 1  # the nodes of 16 two-valued labels
+_CHILDREN_PER_EXPANSION = 20
 
 
 class BestLeaves:
@@ -23,39 +24,25 @@ class BestLeaves:
 
     def solve_all(self, progress: Progress = silent) -> bool:
         """Every node, from the leaves up. False, with nothing solved, if there are too many."""
-        tree = self.tree
-        if tree.fewest_nodes > WHOLE_UP_TO:
+        listed = self._list_nodes(progress)
+        if listed is None:
             return False
-        levels, nodes, count = list[list[Prefix]](), list[Prefix]([()]), 1
-        leaves: list[Prefix] = []
-        for level in range(tree.depth):
-            progress(2.0 ** (level - tree.depth), f"Reading level {level + 1} of {tree.depth}")
-            # A user's own class does not tell its values per label beforehand.
-            for batch in ([node] for node in nodes) if tree.costly else [nodes]:
-                if (count := count + sum(map(len, tree.log_edges(batch)))) > WHOLE_UP_TO:
-                    return False
-            levels.append(nodes)
-            below, nodes = children(nodes, tree.log_edges(nodes)), []
-            for node in below:
-                (leaves if tree.is_leaf(node) else nodes).append(node)
-        best = self.best = {leaf: (0.0, leaf) for leaf in leaves}
-        for nodes in reversed(levels):
-            for node, edges in zip(nodes, tree.log_edges(nodes), strict=True):
-                top, winner = -math.inf, None
-                for value, edge in enumerate(edges):
-                    rest, leaf = best[(*node, value)]
-                    if winner is None or edge + rest > top + ROUNDING:  # a tie keeps the first
-                        top, winner = edge + rest, leaf
-                best[node] = top, winner or node
+        inner_by_level, leaves = listed
+        self.best = {leaf: (0.0, leaf) for leaf in leaves}
+        for nodes in reversed(inner_by_level):
+            for node, edges in zip(nodes, self.tree.log_edges(nodes), strict=True):
+                self.best[node] = self._best_of_children(node, edges)
         return True
 
     def solve(self, prefix: Prefix, max_nodes: int) -> int:
-        """Solve a node and its best path if `max_nodes` expansions suffice; tell how many it took.
+        """Solve a node and its best path, if `max_nodes` expansions suffice. Gives those it took.
 
         It is A* below the node, which ends as soon as it takes a node that is solved already. A
-        wide node counts as one expansion for every twenty children, which bounds the memory.
+        wide node counts as several expansions, which bounds the memory.
         """
-        queue, spent = [(0.0, 0, prefix, 0.0)], 0
+        # An entry has -log e, -depth, the node and its log g.
+        queue = [(0.0, 0, prefix, 0.0)]
+        spent = 0
         while True:
             _, _, node, log_g = heapq.heappop(queue)
             if self.tree.is_leaf(node):
@@ -65,15 +52,54 @@ class BestLeaves:
             if spent >= max_nodes:
                 return max_nodes
             [edges] = self.tree.log_edges([node])
-            spent += len(edges) // 20 if len(edges) > WIDE else 1
+            spent += len(edges) // _CHILDREN_PER_EXPANSION if len(edges) > WIDE else 1
             for value, edge in enumerate(edges):
                 child = (*node, value)
                 known = self.best.get(child)
                 log_h = known[0] if known else tail_bound(self.tree, child)
                 rank = -round(log_g + edge + log_h, DECIMALS)
                 heapq.heappush(queue, (rank, -len(child), child, log_g + edge))
-        rest, leaf = self.best[node]
+        log_h_star, leaf = self.best[node]
         for level in reversed(range(len(prefix), len(node))):
-            rest += self.tree.log_edges([node[:level]])[0][node[level]]
-            self.best[node[:level]] = rest, leaf
+            [edges] = self.tree.log_edges([node[:level]])
+            log_h_star += edges[node[level]]
+            self.best[node[:level]] = log_h_star, leaf
         return min(spent, max_nodes)
+
+    def _list_nodes(self, progress: Progress) -> tuple[list[list[Prefix]], list[Prefix]] | None:
+        """The inner nodes of each level, and all the leaves. None if there are too many."""
+        tree = self.tree
+        if tree.fewest_nodes > WHOLE_UP_TO:
+            return None
+        inner_by_level = []
+        leaves = []
+        inner: list[Prefix] = [()]
+        count = 1
+        for level in range(tree.depth):
+            progress(2.0 ** (level - tree.depth), f"Reading level {level + 1} of {tree.depth}")
+            # A user's own class does not tell its size beforehand, so it is read node by node.
+            batches = [[node] for node in inner] if tree.costly else [inner]
+            for batch in batches:
+                count += sum(map(len, tree.log_edges(batch)))
+                if count > WHOLE_UP_TO:
+                    return None
+            inner_by_level.append(inner)
+            below = children(inner, tree.log_edges(inner))
+            inner = []
+            for node in below:
+                if tree.is_leaf(node):
+                    leaves.append(node)
+                else:
+                    inner.append(node)
+        return inner_by_level, leaves
+
+    def _best_of_children(self, node: Prefix, edges: LogEdges) -> tuple[float, Prefix]:
+        """A node's log h* and best leaf, from its children's. A tie keeps the first child."""
+        log_h_star = -math.inf
+        best_leaf = node
+        for value, edge in enumerate(edges):
+            log_rest, leaf = self.best[(*node, value)]
+            if value == 0 or edge + log_rest > log_h_star + ROUNDING:
+                log_h_star = edge + log_rest
+                best_leaf = leaf
+        return log_h_star, best_leaf

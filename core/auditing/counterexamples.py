@@ -54,14 +54,15 @@ def try_random_trees(
 ) -> Trial:
     """Audit up to `count` random trees, small ones first, and stop at the first violation."""
     trial = Trial()
-    sources = [random_tables(seed, depth) for depth in range(1, MOST_LABELS + 1)]
+    tables_by_size = [random_tables(seed, depth) for depth in range(1, MOST_LABELS + 1)]
     for done in range(count):
         progress(done / count, f"Trying {count:,} random trees")
-        tree = TableTree(next(sources[done * MOST_LABELS // count]))
+        tree = TableTree(next(tables_by_size[done * MOST_LABELS // count]))
         try:
             report = Audit(tree, heuristic, Budget()).report
         except InputError as error:
-            trial.skipped, trial.error = trial.skipped + 1, trial.error or str(error)
+            trial.skipped += 1
+            trial.error = trial.error or str(error)
             continue
         trial.checked += 1
         if report.violations:
@@ -78,21 +79,33 @@ def shrink(
     """
 
     def violates(table: Table) -> bool:
-        return bool((found := _report(table, heuristic)) and found.violations)
+        found = _report(table, heuristic)
+        return found is not None and bool(found.violations)
 
     def misleads(table: Table) -> bool:
-        return bool((found := _report(table, heuristic)) and found.changed_answer)
+        found = _report(table, heuristic)
+        return found is not None and bool(found.changed_answer)
 
-    leads = [report.culprit, worst(report.violations), *report.violations[::-1][:VIOLATIONS_TRIED]]
-    violations = list(dict.fromkeys(filter(None, leads)))
-    goals: list[tuple[Fails, int]] = [(misleads, n) for n in (2, 3) if report.changed_answer]
+    deepest = report.violations[::-1][:VIOLATIONS_TRIED]
+    promising = [report.culprit, worst(report.violations), *deepest]
+    violations = list(dict.fromkeys(check for check in promising if check is not None))
+
+    # Each goal is a way to fail, and a number of labels.
+    goals: list[tuple[Fails, int]] = []
+    if report.changed_answer:
+        goals += [(misleads, 2), (misleads, 3)]
     goals += [(violates, size) for size in range(1, MOST_LABELS + 1)]
-    # A heuristic that goes by the level may need the others, if only as labels with one value.
-    for padded in (False, True):
+
+    # A heuristic that goes by a node's level may fail only at the tree's full depth. So the second
+    # round pads each small tree: the labels that were cut out stay, with a single value.
+    for round_number, padded in enumerate((False, True)):
         for done, (fails, size) in enumerate(goals):
-            progress((padded + done / len(goals)) / 2, f"Trying trees of {size} labels")
-            sources = [] if tree.outline.ends_early else [_cuts(tree, violations, size, padded)]
-            sources += [] if padded else [random_tables(seed, size)]
+            progress((round_number + done / len(goals)) / 2, f"Trying trees of {size} labels")
+            sources = []
+            if not tree.outline.ends_early:
+                sources.append(_cuts(tree, violations, size, padded))
+            if not padded:
+                sources.append(random_tables(seed, size))
             for source in sources:
                 if table := next(filter(fails, islice(source, TRIES)), None):
                     return TableTree(_rounded(table, fails))
@@ -112,32 +125,38 @@ def _report(table: Table, heuristic: Heuristic) -> Report | None:
 
 def _cuts(tree: BaseTree, violations: Sequence[Check], size: int, padded: bool) -> Iterator[Table]:
     """Trees that keep `size` labels near a violation, the others fixed as in its leaf."""
-    for reach in range(size, size + 3):
+    # The kept labels lie within `span` levels in a row. Those that lie closest together come first.
+    for span in range(size, size + 3):
         for violation in violations:
             level = len(violation.prefix)
-            near = range(max(0, level - reach + 1), min(tree.depth, level + reach))
+            near = range(max(0, level - span + 1), min(tree.depth, level + span))
             for kept in combinations(near, size):
-                leaves = math.prod(tree.arities[k] for k in kept)
-                if kept[-1] - kept[0] == reach - 1 and kept[-1] >= level and leaves <= MOST_LEAVES:
+                fills_span = kept[-1] - kept[0] + 1 == span
+                reaches_violation = kept[-1] >= level
+                leaves = math.prod(tree.arities[label] for label in kept)
+                if fills_span and reaches_violation and leaves <= MOST_LEAVES:
                     yield _cut(tree, violation.leaf, kept, padded)
 
 
 def _cut(tree: BaseTree, leaf: Prefix, kept: Sequence[int], padded: bool) -> Table:
+    """The tree of the `kept` levels. Each other level takes the value that it has in `leaf`."""
     table: Table = {}
-    level: list[tuple[Prefix, Prefix]] = [((), ())]  # each node, in the new tree and in the old
-    for at in range(tree.depth if padded else kept[-1] + 1):
+    nodes: list[tuple[Prefix, Prefix]] = [((), ())]  # each in the new tree, and in the old
+    for level in range(tree.depth if padded else kept[-1] + 1):
         below = []
-        for new, old in level:
-            if at in kept:
+        for new, old in nodes:
+            if level in kept:
                 table[new] = tuple(tree.probabilities(old))
-                below += [((*new, v), (*old, v)) for v in range(len(table[new]))]
+                below += [((*new, value), (*old, value)) for value in range(len(table[new]))]
                 continue
+            # Where branches differ in their number of values, this one may lack the leaf's.
+            value = leaf[level] if tree.has_node((*old, leaf[level])) else 0
             if padded:
                 table[new] = (1.0,)
-            # In a ragged tree, the leaf's value may not exist on this branch.
-            value = leaf[at] if tree.has_node((*old, leaf[at])) else 0
-            below.append(((*new, 0) if padded else new, (*old, value)))
-        level = below
+                below.append(((*new, 0), (*old, value)))
+            else:
+                below.append((new, (*old, value)))
+        nodes = below
     return table
 
 
@@ -145,11 +164,18 @@ def _rounded(table: Table, fails: Fails) -> Table:
     """The same table, with each node's edges rounded as far as the failure allows."""
     for node, edges in list(table.items()):
         for decimals in (1, 2, 3, 6):
-            # No new edge of 0, which would hide half of the story.
-            short = [edge and max(round(edge, decimals), 10**-decimals) for edge in edges]
-            largest = edges.index(max(edges))
-            short[largest] = round(short[largest] + 1 - sum(short), decimals)
-            if min(short) >= 0 and fails(simpler := table | {node: tuple(short)}):
+            rounded = _rounded_edges(edges, decimals)
+            simpler = {**table, node: rounded}
+            if min(rounded) >= 0 and fails(simpler):
                 table = simpler
                 break
     return table
+
+
+def _rounded_edges(edges: tuple[float, ...], decimals: int) -> tuple[float, ...]:
+    """They sum to 1 again. None becomes 0, as a branch that is impossible explains little."""
+    smallest = 10**-decimals
+    rounded = [max(round(edge, decimals), smallest) if edge > 0 else edge for edge in edges]
+    largest = edges.index(max(edges))
+    rounded[largest] = round(rounded[largest] + 1 - sum(rounded), decimals)
+    return tuple(rounded)

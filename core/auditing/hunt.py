@@ -29,7 +29,7 @@ class Finding:
 
     @property
     def log_kept(self) -> float | None:
-        """The answer's probability over the optimum's, where that is known."""
+        """The logarithm of the answer's probability over the optimum's, where that is known."""
         if self.log_optimum is None:
             return None
         return min(0.0, round(self.report.result.log_probability - self.log_optimum, DECIMALS))
@@ -50,9 +50,9 @@ def hunt(
         tree = tree_of(row)
         try:
             audit = Audit(tree, heuristic, tree.budget, seed, step)
-            report = audit.report
         except InputError as error:
             raise InputError(f"In row {row}: {error}" if len(rows) > 1 else error) from error
+        report = audit.report
         versus_error = None
         if versus is not None:
             try:
@@ -60,25 +60,31 @@ def hunt(
             except InputError as error:
                 versus_error = str(error)
         optimum = audit.truth.best.get(())
-        finding = _finding(row, report, optimum[0] if optimum else None)
-        findings.append(replace(finding, versus_error=versus_error))
-    return sorted(
-        findings,
-        key=lambda f: (
-            not f.report.changed_answer,
-            (f.log_kept or 0) if f.report.changed_answer else 0,
-            round(f.worst.slack, 9) if f.worst else 1,
-        ),
-    )
+        finding = Finding(
+            row,
+            report=_shortened(report),
+            violations=len(report.violations),
+            inconsistencies=len(report.inconsistencies),
+            worst=worst(report.violations),
+            log_optimum=optimum[0] if optimum else None,
+            versus_error=versus_error,
+        )
+        findings.append(finding)
+    return sorted(findings, key=_worst_first)
 
 
-def _finding(row: int, report: Report, log_optimum: float | None) -> Finding:
-    worst_first = sorted(report.violations, key=lambda check: round(check.slack, 9))
-    brief = replace(
+def _worst_first(finding: Finding) -> tuple[bool, float, float]:
+    changed = finding.report.changed_answer
+    log_kept = finding.log_kept if changed else None
+    slack = round(finding.worst.slack, 9) if finding.worst else 1
+    return not changed, log_kept or 0, slack
+
+
+def _shortened(report: Report) -> Report:
+    violations = sorted(report.violations, key=lambda check: round(check.slack, 9))
+    return replace(
         report,
         checks=(),
-        violations=tuple(worst_first[:VIOLATIONS_KEPT]),
+        violations=tuple(violations[:VIOLATIONS_KEPT]),
         inconsistencies=report.inconsistencies[:VIOLATIONS_KEPT],
     )
-    counts = len(report.violations), len(report.inconsistencies)
-    return Finding(row, brief, *counts, worst(report.violations), log_optimum)

@@ -39,7 +39,10 @@ def is_pytest_file(path: Path) -> bool:
 
 
 def pytest_file(tree: TableTree, heuristic: Heuristic, files: Mapping[str, Path]) -> str:
-    """`files` has the file of each plug-in function that is not installed."""
+    """The text of a test that fails as long as the heuristic does on this tree.
+
+    `files` has the file of each plug-in function that is not installed.
+    """
     if heuristic.formula is None and heuristic.title in files:
         imports = "import runpy\nfrom pathlib import Path\n\n"
         source = (
@@ -48,10 +51,8 @@ def pytest_file(tree: TableTree, heuristic: Heuristic, files: Mapping[str, Path]
             f"HEURISTIC = runpy.run_path(str(FILE))[{heuristic.title!r}]"
         )
     else:
-        imports, source = (
-            "",
-            f"# Mend it here.\nHEURISTIC = {heuristic.formula or heuristic.name!r}",
-        )
+        imports = ""
+        source = f"# Mend it here.\nHEURISTIC = {heuristic.formula or heuristic.name!r}"
     entries = (
         f"        {spell(node)!r}: {edges[1] if len(edges) == 2 else list(edges)!r},"
         for node, edges in tree.table.items()

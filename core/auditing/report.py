@@ -42,6 +42,10 @@ class Check:
         return math.exp(self.log_h_star)
 
     @property
+    def is_violation(self) -> bool:
+        return falls_short(self.log_h, self.log_h_star)
+
+    @property
     def log_slack(self) -> float:
         """The logarithm of h / h*. It is 0 where both are 0."""
         return 0.0 if self.log_h == self.log_h_star else self.log_h - self.log_h_star
@@ -102,9 +106,18 @@ class Report:
 
     def __repr__(self) -> str:
         """The verdicts come first, and the long lists are left out."""
-        names = ["admissible", "consistent", "complete", "nodes_checked", "changed_answer"]
-        names += ["culprit", "dominates", "dominance_fails_at"]
-        return f"Report({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        names = [
+            "admissible",
+            "consistent",
+            "complete",
+            "nodes_checked",
+            "changed_answer",
+            "culprit",
+            "dominates",
+            "dominance_fails_at",
+        ]
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        return f"Report({shown})"
 
     def __getstate__(self) -> dict[str, object]:
         """Only the fields: an attached audit has a tree and a heuristic, which may not pickle."""
@@ -112,11 +125,13 @@ class Report:
 
     @property
     def admissible(self) -> bool | None:
-        return False if self.violations else self.complete or None
+        if self.violations:
+            return False
+        return True if self.complete else None
 
     @property
     def consistent(self) -> bool | None:
-        return False if self.inconsistencies or self.violations else self.complete or None
+        return False if self.inconsistencies else self.admissible
 
 
 def worst(violations: Iterable[Check]) -> Check | None:
@@ -129,7 +144,7 @@ def tightness(checks: Iterable[Check]) -> float:
 
     Each level counts the same. Otherwise the deepest two, which have most nodes, would decide it.
     """
-    levels = defaultdict[int, list[float]](list)
+    levels: dict[int, list[float]] = defaultdict(list)
     for check in checks:
         levels[len(check.prefix)].append(math.exp(-abs(check.log_slack)))
     return fmean(map(fmean, levels.values())) if levels else math.nan

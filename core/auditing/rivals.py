@@ -1,10 +1,10 @@
 """An audited heuristic beside others, on the same nodes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.auditing.audit import Audit
-from core.auditing.report import Check, falls_short, tightness
+from core.auditing.report import tightness
 from core.errors import InputError
 from core.progress import Progress, part, silent
 from core.searching.events import Result
@@ -32,20 +32,23 @@ def rivals(
     audit: Audit, heuristics: Sequence[Heuristic], progress: Progress = silent
 ) -> tuple[list[Rival], dict[str, str]]:
     """Measure these heuristics. Also gives, by title, why any of them could not be measured."""
-    found, left_out = [], {}
+    found = []
+    left_out = {}
     for done, heuristic in enumerate(heuristics):
         step = part(progress, done, len(heuristics), f"Measuring {heuristic.title}")
         try:
             result, _ = audit.search(heuristic, part(step, 0, 2))
             if heuristic.formula == "h_star":
-                known = audit.report.checks
-                checks = tuple(Check(c.prefix, c.log_h_star, c.log_h_star, c.leaf) for c in known)
+                # The audit has found h* already.
+                checks = tuple(
+                    replace(check, log_h=check.log_h_star) for check in audit.report.checks
+                )
             else:
                 checks = audit.check(heuristic, part(step, 1, 2))
         except InputError as error:
             left_out[heuristic.title] = str(error)
             continue
-        violations = sum(falls_short(check.log_h, check.log_h_star) for check in checks)
-        dominance = audit.dominance(checks)
-        found.append(Rival(heuristic, tightness(checks), violations, result, *dominance))
+        violations = sum(check.is_violation for check in checks)
+        dominated, fails_at = audit.dominance(checks)
+        found.append(Rival(heuristic, tightness(checks), violations, result, dominated, fails_at))
     return found, left_out
