@@ -9,24 +9,19 @@ from scipy.special import log_softmax
 from core.errors import InputError
 from core.language.network import Network, plain_logits
 
-TEXTS, TOKENS = 2, 6
+TEXTS = 2
+TOKENS = 6  # in each
 TOLERANCE = 2e-3  # of a logarithm; single precision is off by less than a tenth of this
 
 
 def check_network(name: str, model: Any, vocabulary: int) -> None:
     """Refuse a model that looks ahead, or that gives other numbers on its cache than without it."""
-    config = model.config.get_text_config()
-    room = getattr(config, "max_position_embeddings", None) or 0
-    # Some models skip the padding token when they count positions.
-    tokens = [n for n in range(vocabulary) if n != getattr(config, "pad_token_id", None)]
-    length = room if 0 < room < TOKENS else TOKENS
-    places = np.random.default_rng(0).integers(len(tokens), size=(TEXTS, length))
-    texts = np.take(tokens, places)
-    other_ends = np.column_stack([texts[:, :-1], np.take(tokens, places[:, -1] - 1)])
+    texts, other_ends = _random_texts(model.config.get_text_config(), vocabulary)
     try:
-        plain, with_other_ends = plain_logits(model, texts), plain_logits(model, other_ends)
+        plain = plain_logits(model, texts)
+        with_other_ends = plain_logits(model, other_ends)
         cached = _cached(model, texts)
-    except Exception as error:  # each kind of model has its own
+    except Exception as error:  # each kind of model raises errors of its own
         why = " ".join(str(error).split())
         raise InputError(
             f"{name} cannot be run one token at a time. The cause: {why:.300}"
@@ -43,15 +38,32 @@ def check_network(name: str, model: Any, vocabulary: int) -> None:
         )
 
 
+def _random_texts(config: Any, vocabulary: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A few rows of tokens, and the same rows with another last token."""
+    longest = getattr(config, "max_position_embeddings", None) or 0
+    length = longest if 0 < longest < TOKENS else TOKENS
+    # Some models skip the padding token when they count positions.
+    padding = getattr(config, "pad_token_id", None)
+    tokens = [token for token in range(vocabulary) if token != padding]
+    places = np.random.default_rng(0).integers(len(tokens), size=(TEXTS, length))
+    texts = np.take(tokens, places)
+    return texts, np.column_stack([texts[:, :-1], np.take(tokens, places[:, -1] - 1)])
+
+
 def _cached(model: Any, texts: NDArray[Any]) -> NDArray[Any]:
-    """The logits of the later positions, as a search gets them. The texts keep changing places."""
-    network, found = Network(model), []
-    for end in range(texts.shape[1] // 2, texts.shape[1] + 1):
-        turn = -1 if end % 2 else 1
-        found.append(network.logits(list(map(tuple, texts[::turn, :end].tolist())))[::turn])
+    """The logits of the later positions, token by token, as a search gets them."""
+    network = Network(model)
+    length = texts.shape[1]
+    found = []
+    for end in range(length // 2, length + 1):
+        # Every other batch is in reverse order, which tries the reordering of the cache too.
+        direction = -1 if end % 2 else 1
+        batch = [tuple(text) for text in texts[::direction, :end].tolist()]
+        found.append(network.logits(batch)[::direction])
     return np.stack(found, axis=1)
 
 
 def _alike(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    """Whether two arrays of logits give the same probabilities."""
     logs = [log_softmax(each.astype(np.float64), axis=-1) for each in (first, second)]
     return bool(np.allclose(logs[0], logs[1], rtol=0, atol=TOLERANCE))

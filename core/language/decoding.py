@@ -46,7 +46,8 @@ def top_tokens(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
 
 
 def _kth_largest(scores: NDArray[Any], k: int) -> Any:
-    return np.partition(scores, -min(k, len(scores)))[-min(k, len(scores))]
+    place = -min(k, len(scores))
+    return np.partition(scores, place)[place]
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ class Decoding:
 
     def __post_init__(self) -> None:
         if not (isinstance(self.temperature, Real) and 0.01 <= self.temperature <= 100):
-            hint = " Greedy search is what a temperature of 0 does." * (self.temperature == 0)
+            hint = (
+                " Greedy search is what a temperature of 0 does." if self.temperature == 0 else ""
+            )
             raise InputError(
                 f"The temperature is a number from 0.01 to 100, not {self.temperature!r:.40}.{hint}"
             )
@@ -70,12 +73,15 @@ class Decoding:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        """Those that change something, in words."""
-        return (
-            *[f"temperature {self.temperature:g}"] * (self.temperature != 1),
-            *[f"top-k {self.top_k}"] * (self.top_k is not None),
-            *[f"top-p {self.top_p:g}"] * (self.top_p != 1),
-        )
+        """The settings that change the model's own probabilities, in words."""
+        texts = []
+        if self.temperature != 1:
+            texts.append(f"temperature {self.temperature:g}")
+        if self.top_k is not None:
+            texts.append(f"top-k {self.top_k}")
+        if self.top_p != 1:
+            texts.append(f"top-p {self.top_p:g}")
+        return tuple(texts)
 
     def edges(self, logits: NDArray[Any]) -> TokenEdges:
         """What is cut gets the probability 0, and the rest is scaled up to sum to 1."""
@@ -85,5 +91,6 @@ class Decoding:
         if self.top_p < 1:
             order = np.argsort(-scores, kind="stable")
             sums = np.exp(log_softmax(scores[order])).cumsum()
-            scores[order[np.searchsorted(sums, self.top_p) + 1 :]] = -math.inf
+            kept = np.searchsorted(sums, self.top_p) + 1
+            scores[order[kept:]] = -math.inf
         return TokenEdges(log_softmax(scores))

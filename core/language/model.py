@@ -36,11 +36,16 @@ class LanguageModel(TokenModel):
     """A loaded language model. Several may share its weights, but each has its own cache."""
 
     def __init__(self, loaded: Loaded) -> None:
-        self.name, self.tokens, self.ends = loaded.name, loaded.tokens, loaded.ends
-        self._loaded, self._network, self._lock = loaded, Network(loaded.network), threading.Lock()
+        self.name = loaded.name
+        self.tokens = loaded.tokens
+        self.ends = loaded.ends
+        self._loaded = loaded
+        self._network = Network(loaded.network)
+        self._lock = threading.Lock()
 
     def read(self, prompt: str, room: int) -> Prefix:
-        tokenizer, config = self._loaded.tokenizer, self._loaded.network.config.get_text_config()
+        tokenizer = self._loaded.tokenizer
+        config = self._loaded.network.config.get_text_config()
         ids = tokenizer(prompt, verbose=False)["input_ids"] or [tokenizer.bos_token_id]
         if ids == [None]:
             raise InputError(f"{self.name} has no token to start from, so it needs a prompt.")
@@ -67,16 +72,18 @@ class LanguageModel(TokenModel):
 
 def load(name: str) -> Loaded:
     """Load a model by name or folder. The last one is kept until a file in its folder changes."""
-    if (folder := Path(name).expanduser()).is_dir():
-        saved = max((path.stat().st_mtime_ns for path in folder.iterdir()), default=0)
-        return _load(folder.resolve().name, str(folder.resolve()), saved)
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        changed_at = max((path.stat().st_mtime_ns for path in folder.iterdir()), default=0)
+        return _load(folder.resolve().name, str(folder.resolve()), changed_at)
     if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
         raise InputError(f"There is no folder {name}, and that is no model’s name either.")
-    return _load(name, name, 0)
+    return _load(name, name, changed_at=0)
 
 
 @lru_cache(1)
-def _load(name: str, source: str, saved: int) -> Loaded:
+def _load(name: str, source: str, changed_at: int) -> Loaded:
+    """`changed_at` makes a folder that has changed miss the cache. It is 0 for a model's name."""
     try:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         _check_causal(name, config)
@@ -87,8 +94,10 @@ def _load(name: str, source: str, saved: int) -> Loaded:
         )
     except InputError:
         raise
-    except Exception as error:  # the hub, the weights' format and the tokenizer each have their own
-        hint = " A model that is named is downloaded once, which needs the network." * (not saved)
+    except Exception as error:  # the hub, the weights and the tokenizer each raise their own
+        hint = ""
+        if not changed_at:
+            hint = " A model that is named is downloaded once, which needs the network."
         why = " ".join(str(error).split())
         raise InputError(f"Cannot load the model {name}.{hint} The cause: {why:.300}") from error
     if missing := report["missing_keys"]:  # they would be drawn at random
@@ -96,8 +105,11 @@ def _load(name: str, source: str, saved: int) -> Loaded:
     if len(tokenizer) <= len(set(tokenizer.all_special_ids)):
         raise InputError(f"{name} has no tokenizer. Save that in the model’s folder too.")
     ends = network.generation_config.eos_token_id
-    ends = ends if isinstance(ends, list) else [tokenizer.eos_token_id if ends is None else ends]
-    tokens = _texts(tokenizer, config.get_text_config().vocab_size)
+    if ends is None:
+        ends = [tokenizer.eos_token_id]
+    elif not isinstance(ends, list):
+        ends = [ends]
+    tokens = _token_texts(tokenizer, config.get_text_config().vocab_size)
     check_network(name, network, len(tokens))
     return Loaded(name, network, tokenizer, tokens, frozenset(ends))
 
@@ -115,18 +127,21 @@ def _check_causal(name: str, config: Any) -> None:
         )
 
 
-def _texts(tokenizer: Any, count: int) -> list[str]:
-    """A token that is only part of a character is written as its bytes, such as \\xe2\\x80."""
+def _token_texts(tokenizer: Any, count: int) -> list[str]:
+    """Each token's text. One that is only part of a character is written as bytes: \\xe2\\x80."""
     # Each follows another token, as some tokenizers drop the space that a text begins with.
     lead = tokenizer("a", add_special_tokens=False)["input_ids"]
     pairs = [lead, *([*lead, token] for token in range(min(count, len(tokenizer))))]
     first, *decoded = tokenizer.batch_decode(pairs, clean_up_tokenization_spaces=False)
     texts = [text.removeprefix(first) for text in decoded]
-    for token in (token for token, text in enumerate(texts) if "\ufffd" in text):
+    for token, text in enumerate(texts):
+        if "\ufffd" not in text:
+            continue
         spelt = tokenizer.convert_ids_to_tokens(token)
         if byte := re.fullmatch("<0x([0-9A-F]{2})>", spelt):
             texts[token] = f"\\x{byte[1].lower()}"
         elif set(spelt) <= _BYTE_OF.keys():
-            texts[token] = bytes(map(_BYTE_OF.__getitem__, spelt)).decode(errors="backslashreplace")
+            as_bytes = bytes(_BYTE_OF[character] for character in spelt)
+            texts[token] = as_bytes.decode(errors="backslashreplace")
     # A model may have more outputs than its tokenizer has tokens.
     return [*texts, *(f"<unused {token}>" for token in range(len(texts), count))]

@@ -21,8 +21,10 @@ from core.searching.prefixes import Prefix, spell
 from core.searching.tree import LogEdges
 
 FILE = "next-words.json.gz"
-WIDEST_BEAM, LARGEST_TOP_K, BEST_LEAVES = 10, 5, 5
-"""What the recording was made for."""
+# The recording has enough nodes for these.
+WIDEST_BEAM = 10
+LARGEST_TOP_K = 5
+BEST_LEAVES = 5
 
 
 def _not_recorded() -> NotRecordedError:
@@ -37,7 +39,8 @@ def _not_recorded() -> NotRecordedError:
 class _SomeEdges(WideEdges):
     def __init__(self, count: int, known: dict[int, float]) -> None:
         """`known` has the likeliest tokens, in order."""
-        self._count, self._known = count, known
+        self._count = count
+        self._known = known
 
     def __len__(self) -> int:
         return self._count
@@ -48,7 +51,8 @@ class _SomeEdges(WideEdges):
         return self._known[token]
 
     def likeliest(self, count: int, without: Collection[int]) -> list[int]:
-        if not (left := [token for token in self._known if token not in without]):
+        left = [token for token in self._known if token not in without]
+        if not left:
             raise _not_recorded()
         return left[:count]
 
@@ -57,12 +61,14 @@ class _SomeEdges(WideEdges):
 
 
 class Recording(TokenModel):
-    """`python -m benchmarks.recording` writes the one that ships."""
+    """A recorded model. `python -m benchmarks.recording` writes the one that ships."""
 
     def __init__(self, document: dict[str, Any]) -> None:
         names = {int(token): text for token, text in document["tokens"].items()}
-        self.name, self.ends = document["model"], document["ends"]
-        self.tokens, self._trees = SomeValues(document["vocabulary"], names), document["trees"]
+        self.name = document["model"]
+        self.ends = document["ends"]
+        self.tokens = SomeValues(document["vocabulary"], names)
+        self._trees = document["trees"]
         self.prompts: dict[str, int] = {tree["prompt"]: tree["tokens"] for tree in self._trees}
         """Each with the number of tokens that were recorded after it."""
         self.example = next(iter(self.prompts))
@@ -70,8 +76,9 @@ class Recording(TokenModel):
     def read(self, prompt: str, room: int) -> Prefix:
         """The prompt's place in the file stands for its tokens."""
         if prompt not in self.prompts:
+            recorded = " and ".join(f"“{each}”" for each in self.prompts)
             raise NotRecordedError(
-                f"The recorded prompts are {' and '.join(f'“{each}”' for each in self.prompts)}. "
+                f"The recorded prompts are {recorded}. "
                 "For one of your own, start PCC Explorer with --model."
             )
         return (list(self.prompts).index(prompt),)
@@ -80,10 +87,12 @@ class Recording(TokenModel):
         return [self._edges(text, decoding) for text in texts]
 
     def _edges(self, text: Prefix, decoding: Decoding) -> LogEdges:
-        known = dict(self._trees[text[0]]["nodes"].get(spell(text[1:]), ()))
+        prompt, *prefix = text
+        known = dict(self._trees[prompt]["nodes"].get(spell(prefix), ()))
         if known and not decoding.texts:
             return _SomeEdges(len(self.tokens), known)
-        if len(known) <= (decoding.top_k or math.inf):
+        # Decoding needs every token, unless top-k keeps only recorded ones.
+        if decoding.top_k is None or decoding.top_k >= len(known):
             raise _not_recorded()
         logits = np.full(len(self.tokens), -math.inf)  # top-k cuts all of these in any case
         logits[list(known)] = list(known.values())
@@ -92,4 +101,5 @@ class Recording(TokenModel):
 
 @cache
 def shipped() -> Recording:
-    return Recording(json.loads(gzip.decompress((files("sample_data") / FILE).read_bytes())))
+    packed = (files("sample_data") / FILE).read_bytes()
+    return Recording(json.loads(gzip.decompress(packed)))

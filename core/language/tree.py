@@ -36,6 +36,7 @@ class TokenModel(ABC):
         """The log edges after each of these token sequences, which have one length."""
 
     def afresh(self) -> "TokenModel":
+        """The same model with nothing remembered, so that a search can be timed."""
         return self
 
 
@@ -99,7 +100,8 @@ class LanguageTree(BaseTree):
     ) -> None:
         if not isinstance(prompt, str):
             raise InputError(f"The prompt is a text, not {prompt!r:.60}.")
-        depth, self.decoding = check_count("tokens", tokens, 1), Decoding(temperature, top_k, top_p)
+        depth = check_count("tokens", tokens, 1)
+        self.decoding = Decoding(temperature, top_k, top_p)
         self.token_model = model if isinstance(model, TokenModel) else load_model(model)
         self._prompt = self.token_model.read(prompt, depth)
         super().__init__(
@@ -116,9 +118,8 @@ class LanguageTree(BaseTree):
         )
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        found = self.token_model.edges(
-            [self._prompt + prefix for prefix in prefixes], self.decoding
-        )
+        texts = [self._prompt + prefix for prefix in prefixes]
+        found = self.token_model.edges(texts, self.decoding)
         return [edges if len(edges) > WIDE else tuple(edges) for edges in found]
 
     def own_edges(self, prefix: Prefix) -> LogEdges:

@@ -31,7 +31,13 @@ class Count(NamedTuple):
     @property
     def slack(self) -> int:
         """How many terms may go the wrong way. At 0, every one is forced."""
-        return min(self.levels.bit_count() + len(self.parts) - self.low, self.high)
+        terms = self.levels.bit_count() + len(self.parts)
+        return min(terms - self.low, self.high)
+
+    @property
+    def is_one_value(self) -> bool:
+        """Whether all it says is that one label has a certain value."""
+        return self.low == 1 and not self.parts and self.levels.bit_count() == 1
 
 
 Condition = Count | bool
@@ -44,21 +50,27 @@ def between(
 
     `levels` and `slots` are further terms, which are already stored as bits.
     """
-    parts, mentioned = [], levels
+    parts = []
+    mentioned = levels
     for term in terms:
-        if isinstance(term, bool):
-            low, high = low - term, high - term
-            continue
-        mentioned |= term.mentioned
-        single = term.low == 1 and not term.parts and term.levels.bit_count() == 1
-        if single and not term.levels & levels:
-            levels, slots = levels | term.levels, slots | term.slots
-        else:
-            parts.append(term)
+        if term is True:
+            low -= 1
+            high -= 1
+        elif term is not False:
+            mentioned |= term.mentioned
+            # The bits have room for only one term about each label.
+            if term.is_one_value and not term.levels & levels:
+                levels |= term.levels
+                slots |= term.slots
+            else:
+                parts.append(term)
     count = levels.bit_count() + len(parts)
-    low, high = max(low, 0), min(high, count)
-    if low > high or (low, high) == (0, count):
-        return low <= high
+    low = max(low, 0)
+    high = min(high, count)
+    if low > high:
+        return False
+    if low == 0 and high == count:
+        return True
     if parts and low == count == 1:
         return parts[0]
     return Count(low, high, levels, slots, tuple(parts), mentioned)
@@ -77,6 +89,7 @@ def negated(term: Condition) -> Condition:
 
 
 def lowest_bit(bits: int) -> int:
+    """The position of the lowest bit that is set."""
     return (bits & -bits).bit_length() - 1
 
 
@@ -84,38 +97,54 @@ class Logic:
     """Works with conditions on labels that have `arities` values each, in chain order."""
 
     def __init__(self, arities: Sequence[int]) -> None:
-        self.arities, self.width = arities, max(arities)
+        self.arities = arities
+        self.width = max(arities)
+        """How many bits each label has in a count's `slots`."""
         self._can_be_met: dict[Count, bool] = {}
 
     def has(self, level: int, value: int) -> Condition:
         """That a label has this value."""
         if self.arities[level] == 1:
             return True
-        return Count(1, 1, 1 << level, 1 << (level * self.width + value), (), 1 << level)
+        label = 1 << level
+        slot = 1 << (level * self.width + value)
+        return Count(low=1, high=1, levels=label, slots=slot, parts=(), mentioned=label)
 
     def decided(self, condition: Condition, level: int, value: int) -> Condition:
         """What is left to meet once a label has this value."""
-        if isinstance(condition, bool) or not condition.mentioned >> level & 1:
+        label = 1 << level
+        if isinstance(condition, bool) or not condition.mentioned & label:
             return condition
-        low, high, levels, slots, parts, _ = condition
-        held = slots >> (level * self.width + value) & 1
-        slots &= ~((1 << self.width) - 1 << level * self.width)
-        rest = [self.decided(part, level, value) for part in parts]
-        return between(low - held, high - held, rest, levels & ~(1 << level), slots)
+        first_slot = level * self.width
+        slots_of_label = ((1 << self.width) - 1) << first_slot
+        held = (condition.slots >> (first_slot + value)) & 1  # 1 if a term asks for this value
+        return between(
+            condition.low - held,
+            condition.high - held,
+            [self.decided(part, level, value) for part in condition.parts],
+            levels=condition.levels & ~label,
+            slots=condition.slots & ~slots_of_label,
+        )
 
     def can_be_met(self, condition: Condition) -> bool:
         """Whether any label set meets it. It backtracks, and tries the tightest labels first."""
-        path, choices, known = list[Count](), [iter([condition])], self._can_be_met
+        known = self._can_be_met
+        path: list[Count] = []  # what was left to meet after each decision so far
+        choices = [iter([condition])]  # for the start and for each of those, what is still untried
         for _ in range(MOST_TRIED):
-            if (rest := next(choices[-1], None)) is None:
+            rest = next(choices[-1], None)
+            if rest is None:
                 if not path:
                     return False
                 known[path.pop()] = False
                 choices.pop()
-            elif rest is True or (rest is not False and (not rest.parts or known.get(rest))):
+            elif rest is False:
+                continue
+            # The terms of a count without parts concern different labels, so it can be met.
+            elif rest is True or not rest.parts or known.get(rest):
                 known.update(dict.fromkeys(path, True))
                 return True
-            elif rest is not False and rest not in known:
+            elif rest not in known:
                 path.append(rest)
                 choices.append(self._choices(rest))
         raise UnaffordableError(
@@ -123,6 +152,7 @@ class Logic:
         )
 
     def _choices(self, condition: Count) -> Iterator[Condition]:
+        """What is left for each value of one label: a label of the part with the least slack."""
         tightest = condition
         while tightest.parts and (tightest.slack or not tightest.levels):
             tightest = min(tightest.parts, key=lambda part: part.slack)

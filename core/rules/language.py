@@ -18,9 +18,18 @@ _SIGNS = "<->|->|=>|[<>=!]=|[()<>=,;\n→↔≥≤≠]"
 _QUOTED = "\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]*`|'[^'\n]*'"
 _TOKEN = re.compile(rf"(?P<sign>{_SIGNS})|(?P<quoted>{_QUOTED})|(?:(?!{_SIGNS})\S)+")
 _KEYWORDS = ("and", "or", "not", "implies", "excludes")
-_SAME = {"→": "->", "=>": "->", "implies": "->", "↔": "<->", "==": "="}
-_SAME |= {"≥": ">=", "≤": "<=", "≠": "!="}
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+_SYNONYMS = {
+    "→": "->",
+    "=>": "->",
+    "implies": "->",
+    "↔": "<->",
+    "==": "=",
+    "≥": ">=",
+    "≤": "<=",
+    "≠": "!=",
+}
+# Each comparison, and the one that says the same with its two sides swapped.
+_COMPARISONS = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 class Rule(NamedTuple):
@@ -38,15 +47,21 @@ class _Token(NamedTuple):
 
 def split(rules: Rules) -> list[str]:
     """Each rule's own text."""
-    listed = isinstance(rules, Iterable) and not isinstance(rules, str)
-    texts: list[Any] = [] if rules is None else list(rules) if listed else [rules]
+    if rules is None:
+        return []
+    is_list = isinstance(rules, Iterable) and not isinstance(rules, str)
+    texts: list[Any] = list(rules) if is_list else [rules]
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"rules is a list of texts, not {rules!r:.60}. {EXAMPLES}")
     found = []
     for text in texts:
-        cuts = [token.start for token in _tokens(text) if token.kind in ";\n"]
-        found += [text[a + 1 : b].strip() for a, b in zip([-1, *cuts], [*cuts, None], strict=True)]
-    return list(dict.fromkeys(filter(None, found)))
+        start = 0
+        for token in _tokens(text):
+            if token.kind in (";", "\n"):
+                found.append(text[start : token.start].strip())
+                start = token.end
+        found.append(text[start:].strip())
+    return list(dict.fromkeys(rule for rule in found if rule))
 
 
 def parse(text: str, vocabulary: Vocabulary, logic: Logic) -> Rule:
@@ -60,7 +75,7 @@ def _tokens(text: str) -> list[_Token]:
     def kind(found: re.Match[str]) -> str:
         word = found[0].lower()
         if found["sign"] or word in _KEYWORDS:
-            return _SAME.get(word, word)
+            return _SYNONYMS.get(word, word)
         return "quoted" if found["quoted"] else "word"
 
     return [_Token(kind(found), *found.span()) for found in _TOKEN.finditer(text)]
@@ -70,7 +85,10 @@ class _Parser:
     """A method for each level of the grammar, from the loosest binding to the tightest."""
 
     def __init__(self, text: str, vocabulary: Vocabulary, logic: Logic) -> None:
-        self._text, self._words, self._logic = text, vocabulary, logic
+        self._text = text
+        self._vocabulary = vocabulary
+        self._logic = logic
+        # The tokens that are still to be read. The next one is the last.
         self._ahead = [_Token("end", len(text), len(text)), *reversed(_tokens(text))]
         self._depth = 0
 
@@ -80,18 +98,24 @@ class _Parser:
         return condition
 
     def _implication(self) -> Condition:
-        left = self._either()
-        if (sign := self._take("->", "<->", "excludes")) is None:
+        left = self._disjunction()
+        sign = self._take("->", "<->", "excludes")
+        if sign is None:
             return left
-        terms = [left, self._either()]
+        right = self._disjunction()
         if self._take("->", "<->", "excludes"):
             raise InputError("It could be read in two ways. Add brackets, or make two rules of it.")
         if sign == "->":
-            return any_of([negated(left), terms[1]])
-        return negated(between(1, 1, terms) if sign == "<->" else all_of(terms))
+            return any_of([negated(left), right])
+        if sign == "<->":
+            return negated(between(1, 1, [left, right]))
+        return negated(all_of([left, right]))
 
-    def _either(self) -> Condition:
-        return any_of(self._list("or", lambda: all_of(self._list("and", self._term))))
+    def _disjunction(self) -> Condition:
+        return any_of(self._list("or", self._conjunction))
+
+    def _conjunction(self) -> Condition:
+        return all_of(self._list("and", self._term))
 
     def _list(self, separator: str, item: Callable[[], Condition]) -> list[Condition]:
         items = [item()]
@@ -100,7 +124,7 @@ class _Parser:
         return items
 
     def _term(self) -> Condition:
-        if (depth := self._depth) > DEEPEST:
+        if self._depth > DEEPEST:
             raise InputError("It is nested too deeply.")
         self._depth += 1
         if self._take("not"):
@@ -110,41 +134,49 @@ class _Parser:
             self._expect(")", "a closing bracket")
         else:
             term = self._label_or_count()
-        self._depth = depth
+        self._depth -= 1
         return term
 
     def _label_or_count(self) -> Condition:
-        quoted, name = self._ahead[-1].kind == "quoted", self._name("a label")
+        quoted = self._ahead[-1].kind == "quoted"
+        name = self._name("a label")
         sign = self._ahead[-1].kind
-        if not quoted and name.lower() == "count" and (sign == "(" or sign in _TURNED):
-            if sign in ("=", "!=") and self._words.knows(name):
+        if not quoted and name.lower() == "count" and (sign == "(" or sign in _COMPARISONS):
+            if sign in ("=", "!=") and self._vocabulary.knows(name):
                 raise InputError(f'For the label, write "{name}"; for the count, use <= and >=.')
             return self._count([])
         if not quoted and name.isdecimal() and sign in ("<", "<=", ">", ">="):  # 1 <= count
             self._take(sign)
             if self._name("count").lower() != "count":
                 raise InputError(f"Only count can be compared with a number. {EXAMPLES}")
-            return self._count([(_TURNED[sign], _number(name))])
-        level = self._words.level(name)
-        if (compared := self._take("=", "!=")) is None:
-            return self._has(level, self._words.on(level))
-        term = self._has(level, self._words.value(level, self._name("a value")))
+            return self._count([(_COMPARISONS[sign], _number(name))])
+        level = self._vocabulary.level(name)
+        compared = self._take("=", "!=")
+        if compared is None:
+            return self._is_on(level)
+        value = self._vocabulary.value(level, self._name("a value"))
+        term = self._has(level, value)
         return term if compared == "=" else negated(term)
 
     def _count(self, limits: list[tuple[str, int]]) -> Condition:
+        """What follows the word count. `limits` has any comparison that came before it."""
         if self._take("("):
             terms = self._list(",", self._implication)
             self._expect(")", "a closing bracket")
         else:
-            terms = [self._has(n, self._words.on(n)) for n in range(len(self._logic.arities))]
-        if sign := self._take(*_TURNED):
+            terms = [self._is_on(level) for level in range(len(self._logic.arities))]
+        if sign := self._take(*_COMPARISONS):
             limits.append((sign, _number(self._name("a number"))))
         elif not limits:
             self._expect(">=", "a comparison such as >= 1")
-        return all_of([_compared(terms, *limit) for limit in limits])
+        return all_of([_compared(terms, sign, number) for sign, number in limits])
+
+    def _is_on(self, level: int) -> Condition:
+        return self._has(level, self._vocabulary.on(level))
 
     def _has(self, level: int, value: int | None) -> Condition:
-        return value is not None and self._logic.has(level, value)
+        """A `value` of None is one that training never had, so no label set has it."""
+        return False if value is None else self._logic.has(level, value)
 
     def _name(self, wanted: str) -> str:
         """Something in quotation marks, or a run of words."""
@@ -173,7 +205,14 @@ def _number(text: str) -> int:
 
 
 def _compared(terms: list[Condition], sign: str, number: int) -> Condition:
-    low = 0 if "<" in sign else number + (sign == ">")
-    high = len(terms) if ">" in sign else number - (sign == "<")
-    within = between(low, high, terms)
-    return negated(within) if sign == "!=" else within
+    match sign:
+        case "<":
+            return between(0, number - 1, terms)
+        case "<=":
+            return between(0, number, terms)
+        case ">":
+            return between(number + 1, len(terms), terms)
+        case ">=":
+            return between(number, len(terms), terms)
+    equal = between(number, number, terms)
+    return equal if sign == "=" else negated(equal)

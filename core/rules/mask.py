@@ -15,8 +15,11 @@ from core.rules.vocabulary import Vocabulary
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree, LogEdges
 
-BARRED, FREE = 0, 1
-"""Two special states: the rules can no longer be met; and they are met whatever follows."""
+BARRED = 0
+"""The state in which the rules can no longer be met."""
+FREE = 1
+"""The state in which they are met whatever follows."""
+_MOST_NAMED = 8  # rules or labels in one message
 
 Known = Mapping[int, int]
 """By level, the index of a known label's value."""
@@ -36,11 +39,12 @@ class RuleBook:
         """By state, the first level whose value matters."""
         self._states: dict[Condition, int] = {False: BARRED, True: FREE}
         self._next: dict[int, list[int]] = {}
-        self.mask({})
+        self.mask({})  # refuses rules that contradict each other
 
     def mask(self, known: Known) -> "Mask":
         """The rules together with one row's known labels. A contradiction is refused."""
-        if (start := self.start(known)) == BARRED:
+        start = self.start(known)
+        if start == BARRED:
             raise InputError(self.conflict(known))
         return Mask(self, known, start)
 
@@ -66,40 +70,53 @@ class RuleBook:
 
     def conflict(self, known: Known) -> str:
         """A message that names just those known labels and rules that cannot hold together."""
-        words = self.vocabulary
-        facts = [Rule(words.decision(*each), self.logic.has(*each)) for each in known.items()]
-        guilty = [*facts, *self.rules]
-        for suspect in list(guilty):
-            others = [rule for rule in guilty if rule is not suspect]
+        facts = [
+            Rule(self.vocabulary.decision(level, value), self.logic.has(level, value))
+            for level, value in known.items()
+        ]
+        # Leave out each one without which the others still conflict.
+        conflicting = [*facts, *self.rules]
+        for candidate in list(conflicting):
+            others = [rule for rule in conflicting if rule is not candidate]
             if not self.logic.can_be_met(all_of([rule.condition for rule in others])):
-                guilty = others
-        rules = [f"“{rule.text:.200}”" for rule in guilty if rule in self.rules]
-        labels = [f"“{rule.text:.200}”" for rule in guilty if rule not in self.rules]
+                conflicting = others
+        rules = [f"“{rule.text:.200}”" for rule in conflicting if rule in self.rules]
+        labels = [f"“{rule.text:.200}”" for rule in conflicting if rule not in self.rules]
         if labels:
-            verb = "contradict" + "s" * (len(labels) == 1)
+            verb = "contradicts" if len(labels) == 1 else "contradict"
             return f"The {_named('known label', labels)} {verb} the {_named('rule', rules)}."
-        if rules[1:]:
+        if len(rules) > 1:
             return f"The {_named('rule', rules)} contradict each other."
-        labels = [name for name, n in zip(words.names, self.logic.arities, strict=True) if n == 1]
-        hints = (f" {name!r:.60} never varied in training." for name in labels if name in rules[0])
-        return f"No label set meets the rule {rules[0]}.{next(hints, '')}"
+        message = f"No label set meets the rule {rules[0]}."
+        for name, arity in zip(self.vocabulary.names, self.logic.arities, strict=True):
+            if arity == 1 and name in rules[0]:
+                return f"{message} {name!r:.60} never varied in training."
+        return message
 
     def _state(self, condition: Condition) -> int:
-        if (state := self._states.get(condition)) is None:
-            state = len(self.left) if self.logic.can_be_met(condition) else BARRED
-            self._states[condition] = state
-            if state and not isinstance(condition, bool):
-                self.left.append(condition)
-                self.due.append(lowest_bit(condition.mentioned))
+        """The number of a condition. A new one gets the next number, unless it cannot be met."""
+        state = self._states.get(condition)
+        if state is not None:
+            return state
+        assert not isinstance(condition, bool)  # those two are numbered from the start
+        if self.logic.can_be_met(condition):
+            state = len(self.left)
+            self.left.append(condition)
+            self.due.append(lowest_bit(condition.mentioned))
+        else:
+            state = BARRED
+        self._states[condition] = state
         return state
 
 
 def _named(noun: str, items: list[str]) -> str:
-    if not items[1:]:
+    """As in "rule A" and "rules A, B and C"."""
+    if len(items) == 1:
         return f"{noun} {items[0]}"
-    first = items[:-1] if len(items) <= 8 else items[:7]
-    last = items[-1] if len(items) <= 8 else f"{len(items) - 7} more"
-    return f"{noun}s {', '.join(first)} and {last}"
+    if len(items) > _MOST_NAMED:
+        shown = items[: _MOST_NAMED - 1]
+        items = [*shown, f"{len(items) - len(shown)} more"]
+    return f"{noun}s {', '.join(items[:-1])} and {items[-1]}"
 
 
 @dataclass(frozen=True)
@@ -119,34 +136,40 @@ class Mask:
 
     def state(self, prefix: Prefix) -> int:
         """What is left of the rules at this node."""
-        if any(prefix[n] != value for n, value in self.known.items() if n < len(prefix)):
-            return BARRED
-        book, state = self.book, self.start
-        while (level := book.due[state]) < len(prefix):
-            state = book.after(state, level)[prefix[level]]
+        for level, value in self.known.items():
+            if level < len(prefix) and prefix[level] != value:
+                return BARRED
+        state = self.start
+        while (level := self.book.due[state]) < len(prefix):
+            state = self.book.after(state, level)[prefix[level]]
         return state
 
     def after(self, state: int, level: int) -> list[int]:
         """The states of a node's children, given its own state and its level."""
         states = self.book.after(state, level)
-        if (known := self.known.get(level)) is None:
+        known = self.known.get(level)
+        if known is None:
             return states
         return [state if value == known else BARRED for value, state in enumerate(states)]
 
     @property
     def texts(self) -> tuple[str, ...]:
         """The known labels and the rules, in words."""
-        known = (self.book.vocabulary.decision(*each) for each in sorted(self.known.items()))
+        decision = self.book.vocabulary.decision
+        known = [decision(level, value) for level, value in sorted(self.known.items())]
         return (*known, *(rule.text for rule in self.book.rules))
 
     def broken(self, leaf: Prefix) -> list[str]:
         """The known labels and the rules that a label set does not fit, in words."""
-        words, logic = self.book.vocabulary, self.book.logic
-        found = [words.decision(n, value) for n, value in self.known.items() if leaf[n] != value]
+        decision = self.book.vocabulary.decision
+        found = [
+            decision(level, value) for level, value in self.known.items() if leaf[level] != value
+        ]
         for text, condition in self.book.rules:
             for level, value in enumerate(leaf):
-                condition = logic.decided(condition, level, value)
-            found += [] if condition else [text]
+                condition = self.book.logic.decided(condition, level, value)
+            if not condition:
+                found.append(text)
         return found
 
 
@@ -159,8 +182,10 @@ class MaskedTree(BaseTree):
 
     def __init__(self, source: BaseTree, mask: Mask) -> None:
         super().__init__(replace(source.outline, normalised=False, conditions=mask.texts))
-        self.source, self.mask = source, mask
-        self.budget, self.costly = source.budget, source.costly
+        self.source = source
+        self.mask = mask
+        self.budget = source.budget
+        self.costly = source.costly
 
     def has_node(self, prefix: Prefix) -> bool:
         return self.source.has_node(prefix)

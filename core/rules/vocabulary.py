@@ -9,19 +9,18 @@ from typing import Any
 from core.errors import InputError
 from core.searching.tree import Outline
 
-_TRUTHS = {
-    word: on
-    for on, words in enumerate(("0 -1 false no n off absent", "1 true yes y on present"))
-    for word in words.split()
-}
+_ON_WORDS = {"1", "true", "yes", "y", "on", "present"}
+_OFF_WORDS = {"0", "-1", "false", "no", "n", "off", "absent"}
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """Finds a label's level from its name, and a value's index from its word.
 
-    Besides the tree's own words, it takes a file's, from `spellings` (one for each column), and a
-    picture's, from `shown` and from its `other_looks`.
+    It knows the words of the tree's own `outline`, and also these:
+    - `spellings`: for each column, how the data's file writes its values.
+    - `shown`: the outline that is on screen, such as one with "Monday" and "wet".
+    - `other_looks`: the outlines that another order of the chain would put on screen.
     """
 
     outline: Outline
@@ -31,21 +30,24 @@ class Vocabulary:
 
     @cached_property
     def names(self) -> list[str]:
-        own = self.shown or self.outline
-        return [own.names[column] for column in own.order]
+        """The labels' names on screen, by level."""
+        look = self.shown or self.outline
+        return [look.names[column] for column in look.order]
 
     @property
-    def _pictures(self) -> list[Outline]:
+    def _looks(self) -> list[Outline]:
         return [look for look in (self.shown, *self.other_looks) if look]
 
     @cached_property
     def _levels(self) -> dict[str, int]:
+        """By each name of a label, its level. Where two names clash, the tree's own wins."""
         order = self.outline.order
-        by_column = {f"y{column}": level for level, column in enumerate(order)}
         levels: dict[str, int] = {}
-        for look in reversed([self.outline, *self._pictures]):
-            levels |= {look.names[column]: level for level, column in enumerate(order)}
-        return levels if self.outline.named_labels else by_column | levels
+        if not self.outline.named_labels:
+            levels.update((f"y{column}", level) for level, column in enumerate(order))
+        for look in reversed([self.outline, *self._looks]):
+            levels.update((look.names[column], level) for level, column in enumerate(order))
+        return levels
 
     def knows(self, name: str) -> bool:
         return name in self._levels
@@ -54,11 +56,13 @@ class Vocabulary:
         """The level of the label with this name. Letter case may differ if only one label fits."""
         if name in self._levels:
             return self._levels[name]
-        alike = {at for own, at in self._levels.items() if own.casefold() == name.casefold()}
+        folded = name.casefold()
+        alike = {level for known, level in self._levels.items() if known.casefold() == folded}
         if len(alike) == 1:
             return alike.pop()
-        longer = [own for own in self._levels if name.casefold() in own.casefold()]
-        if close := difflib.get_close_matches(name, self._levels, 1) or longer:
+        longer = [known for known in self._levels if folded in known.casefold()]
+        close = difflib.get_close_matches(name, self._levels, 1) or longer
+        if close:
             hint = f'Did you mean "{close[0]:.80}"?'
         else:
             hint = f"They are {', '.join(self.names):.200}."
@@ -79,23 +83,22 @@ class Vocabulary:
                 f"as in count({example}, …) >= 1."
             )
         if len(values) == 2:
-            return 0 if self._truths(level) == [1, 0] else 1
+            return 0 if self._truths(level) == [True, False] else 1
         return 0 if constant_is_on(values[0], self.outline.values) else None
 
     def value(self, level: int, word: str) -> int | None:
         """The index of the value with this word. None for a real value that training never had."""
-        values, column = self.outline.values[level], self.outline.order[level]
-        written = self.spellings[column] if self.spellings else {}
-        words = [(written.get(value, value), at) for at, value in enumerate(values)]
-        for outline in (*self._pictures, self.outline):
-            words += [(value, at) for at, value in enumerate(outline.values[level])]
-        words += [(own, None) for value, own in written.items() if value not in values]  # type: ignore[misc]
-        for plain in (str, _plain):
-            if found := [at for own, at in words if plain(own) == plain(word)]:
-                return found[0]
-        if (truth := _TRUTHS.get(_plain(word))) is not None and (truths := self._truths(level)):
+        words = self._value_words(level)
+        for form in (str, _plain):  # an exact match comes first
+            for known, index in words:
+                if form(known) == form(word):
+                    return index
+        truth = _truth(word)
+        truths = self._truths(level)
+        if truth is not None and truths:
             return truths.index(truth) if truth in truths else None
-        own_words = ", ".join(str(own) for own, _ in words[: len(values)])
+        count = len(self.outline.values[level])
+        own_words = ", ".join(str(known) for known, _ in words[:count])
         raise InputError(
             f"The label {self.names[level]!r:.60} has no value {word!r:.40}. "
             f"It has {own_words:.200}."
@@ -103,20 +106,50 @@ class Vocabulary:
 
     def decision(self, level: int, value: int) -> str:
         """In words, as in "dog = 1"."""
-        own = (self.shown or self.outline).values[level][value]
-        written = self.spellings[self.outline.order[level]] if self.spellings else {}
-        return f"{self.names[level]} = {written.get(own, own)}"
+        shown = (self.shown or self.outline).values[level][value]
+        return f"{self.names[level]} = {self._spelling(level).get(shown, shown)}"
 
-    def _truths(self, level: int) -> list[int] | None:
-        """For each value, whether it is on; None unless their words say so."""
-        truths = [_TRUTHS.get(_plain(value), -1) for value in self.outline.values[level]]
-        return truths if -1 not in truths and len(set(truths)) == len(truths) else None
+    def _spelling(self, level: int) -> Mapping[Any, Any]:
+        return self.spellings[self.outline.order[level]] if self.spellings else {}
+
+    def _value_words(self, level: int) -> list[tuple[Any, int | None]]:
+        """Each word for a value of this label, with the value's index. The file's come first."""
+        values = self.outline.values[level]
+        spelling = self._spelling(level)
+        words: list[tuple[Any, int | None]] = [
+            (spelling.get(value, value), index) for index, value in enumerate(values)
+        ]
+        for look in (*self._looks, self.outline):
+            words += [(value, index) for index, value in enumerate(look.values[level])]
+        words += [(word, None) for value, word in spelling.items() if value not in values]
+        return words
+
+    def _truths(self, level: int) -> list[bool | None] | None:
+        """For each value, whether it is on. None unless their words say so, and tell them apart."""
+        truths = [_truth(value) for value in self.outline.values[level]]
+        if None in truths or len(set(truths)) < len(truths):
+            return None
+        return truths
 
 
 def constant_is_on(value: Any, labels: Sequence[Sequence[Any]]) -> bool:
-    """For a label with one value: as in the two-valued `labels` that have it, or by its word."""
+    """Whether a label that only ever has this value counts as on.
+
+    It does if a two-valued label among `labels` has that value as its second. If no such label has
+    the value at all, its word decides.
+    """
     pairs = [list(values) for values in labels if len(values) == 2 and value in values]
-    return any(on == value for _, on in pairs) if pairs else _TRUTHS.get(_plain(value)) == 1
+    if pairs:
+        return any(on == value for _, on in pairs)
+    return _truth(value) is True
+
+
+def _truth(value: object) -> bool | None:
+    """Whether a value's word means on or off. None if it means neither."""
+    word = _plain(value)
+    if word in _ON_WORDS:
+        return True
+    return False if word in _OFF_WORDS else None
 
 
 def _plain(value: object) -> str:
