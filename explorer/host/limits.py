@@ -23,8 +23,9 @@ QUICK_BASES = ("logistic", "bayes")
 SLOWER_BY = 100  # how much longer any other base model takes
 OUT_OF_FOLD_FITS = 4  # the fits needed to learn an order or a structure from the errors
 # Smaller data counts as this large, since boosting and the SVM are hardly quicker on it.
-_FEWEST_ROWS, _FEWEST_COLUMNS = 500, 50
-_COLUMNS_PER_TEXT = 500  # it has more words than that, but few of them in any one row
+_FEWEST_ROWS = 500
+_FEWEST_COLUMNS = 50
+_COLUMNS_PER_TEXT = 500  # a text column has more words, but few of them in any one row
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Limits:
     """Whether visitors are strangers, who run no study and learn nothing of the server."""
     upload_megabytes: int = MAX_BYTES // 2**20
     upload: Mapping[str, int] = field(default_factory=dict)
-    """Those of `core.data.limits` that are lower for an upload."""
+    """The limits of `core.data.limits` that are lower for an upload."""
     uploads_kept: int = 4
     budget: Budget | None = None
     fit_cells: float = math.inf
@@ -65,7 +66,8 @@ class Limits:
         cells = fits * _cells(data)
         if cells > self.fit_cells:
             raise _refusal(f"this on data as large as {data.name}", "a smaller data set")
-        cells *= 1 if setup.base in QUICK_BASES else SLOWER_BY
+        if setup.base not in QUICK_BASES:
+            cells *= SLOWER_BY
         if cells > self.fit_cells:
             slow = f"the base model {setup.base} on data as large as {data.name}"
             raise _refusal(slow, "logistic regression or naive Bayes")
@@ -102,7 +104,7 @@ def is_public() -> bool:
 
 
 def _cells(data: Dataset) -> int:
-    """A label with more than two values counts once for each."""
+    """Rows × columns × labels. A label with more than two values counts once for each."""
     arities = (len(pd.unique(column)) for column in data.Y[data.labelled].T)
     links = sum(arity if arity > 2 else 1 for arity in arities)
     columns = int(data.X.shape[1]) + _COLUMNS_PER_TEXT * len(data.text_columns) + links

@@ -21,16 +21,17 @@ class Secret:
 
     @classmethod
     def of(cls, folder: Path) -> "Secret":
-        """The folder's own. A new one replaces any that is damaged, or that others could read."""
+        """The folder's secret. A new one replaces any that is damaged, or that others can read."""
         path = folder / FILE
         with suppress(OSError), path.open("rb") as file:
             check_private(os.fstat(file.fileno()))
-            if re.fullmatch(b"[0-9a-f]{64}", stored := file.read()):
+            stored = file.read()
+            if re.fullmatch(b"[0-9a-f]{64}", stored):
                 return cls(stored.decode(), lasting=True)
         value = secrets.token_hex(32)
         try:
             path.unlink(missing_ok=True)
-            with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as new:
+            with open(path, "x", opener=_open_privately) as new:
                 new.write(value)
         except OSError:
             return cls(value, lasting=False)
@@ -42,6 +43,10 @@ class Secret:
         return f"pcc-owner-{hashlib.sha256(self.value.encode()).hexdigest()[:12]}"
 
 
+def _open_privately(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
+
+
 def is_same(given: str, secret: str) -> bool:
-    """In constant time, whatever characters were given."""
+    """Compares in constant time, whatever characters were given."""
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -9,10 +9,11 @@ import json
 import re
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
@@ -23,8 +24,10 @@ from core.errors import InputError, check_version
 from core.files import clear_drafts, write_whole
 from core.fitting.fit_cache import FitCache
 from core.stored.first_uploads import reopened, reopened_table
+from core.stored.old_upload_ids import first_id_parts
 
-FORMAT, VERSION = "pcc-explorer-upload", 2
+FORMAT = "pcc-explorer-upload"
+VERSION = 2
 _ID_DIGITS = 24
 ID_PATTERN = f"[0-9a-f]{{{_ID_DIGITS}}}"
 
@@ -44,8 +47,24 @@ class Labels:
 
     @classmethod
     def of(cls, table: Table, choice: LabelChoice) -> "Labels":
-        columns = tuple(table.columns[at].name for at in choice.positions)
-        return cls(columns, *(getattr(choice, each.name) for each in fields(cls)[1:]))
+        return cls(
+            columns=tuple(table.columns[at].name for at in choice.positions),
+            tags=choice.tags,
+            blank_means_no=choice.blank_means_no,
+            on=choice.on,
+            note=choice.note,
+            text=choice.text,
+            roles=choice.roles,
+            tag_separator=choice.tag_separator,
+        )
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Labels":
+        values = dict(record)
+        for name in ("columns", "on", "text"):
+            values[name] = tuple(record[name])
+        values["roles"] = tuple(tuple(pair) for pair in record.get("roles", ()))
+        return cls(**values)
 
     @property
     def named_columns(self) -> tuple[str, ...]:
@@ -75,14 +94,15 @@ class Upload:
     @cached_property
     def id(self) -> str:
         """The same for the same file, read in the same way."""
-        labels = self.labels and asdict(self.labels)
-        parts = [self.file, self.digest, labels, self.rows_for, self.encoding, self.header]
-        if self.version == 1:  # links hold the ID, so it must stay as it was
-            parts[2:] = [labels and dict(list(labels.items())[:6]), self.rows_for]
+        labels = asdict(self.labels) if self.labels else None
+        if self.version == 1:
+            parts = first_id_parts(self.file, self.digest, labels, self.rows_for)
+        else:
+            parts = [self.file, self.digest, labels, self.rows_for, self.encoding, self.header]
         return digest_of(json.dumps(parts).encode())[:_ID_DIGITS]
 
     def table(self, content: bytes, known: Reading, *, trusted: bool) -> Table:
-        """`known` has what else is known of the file, such as names of its columns."""
+        """The file as a table. `known` has hints for the reader, such as columns' names."""
         if self.version == 1:
             return reopened_table(content, known)
         reading = replace(known, encoding=self.encoding, header=self.header)
@@ -110,7 +130,7 @@ class UploadFolder:
         uploads, damaged = [], {}
         for path in self._records():
             try:
-                uploads.append(_upload(path))
+                uploads.append(_read_record(path))
             except InputError as error:
                 damaged[path.stem] = str(error)
         return sorted(uploads, key=lambda upload: -upload.added), damaged
@@ -131,13 +151,15 @@ class UploadFolder:
         except OSError as error:
             raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
         record = {"format": FORMAT, **asdict(upload)}
-        write_whole(data := self.path / f"{upload.id}.data", content)
+        data_file = self.path / f"{upload.id}.data"
+        record_file = self.path / f"{upload.id}.json"
+        write_whole(data_file, content)
         try:
-            write_whole(data.with_suffix(".json"), json.dumps(record, indent=1))
+            write_whole(record_file, json.dumps(record, indent=1))
         except InputError:
             with suppress(OSError):
-                if not data.with_suffix(".json").exists():
-                    data.unlink()
+                if not record_file.exists():
+                    data_file.unlink()
             raise
 
     def content(self, upload: Upload) -> bytes:
@@ -151,7 +173,7 @@ class UploadFolder:
         return any(self.path.glob(f"{upload_id}.data"))
 
     def delete(self, upload_id: str, fits: FitCache) -> None:
-        """With the fits, which hold its words. The record goes last, so one can try again."""
+        """Also clears the fits, which hold its words. The record goes last, to allow a retry."""
         for path in self._records():
             if path.stem == upload_id:
                 try:
@@ -170,24 +192,24 @@ class UploadFolder:
                 path.unlink(missing_ok=True)
 
 
-def _upload(path: Path) -> Upload:
+def _read_record(path: Path) -> Upload:
+    damaged = InputError(f"The record of an upload is damaged: {path}.")
     try:
         record = json.loads(path.read_bytes())
-        if record.pop("format") == FORMAT:
-            check_version(f"{path} has upload", record["version"], VERSION)
-            if labels := record.pop("labels"):
-                lists = {key: tuple(v) for key, v in labels.items() if isinstance(v, list)}
-                lists["roles"] = tuple(map(tuple, labels.get("roles", ())))
-                labels = Labels(**labels | lists)
-            upload = Upload(**record, labels=labels)
-            datetime.fromtimestamp(upload.added)  # this raises if the time is damaged
-            sound = isinstance(upload.title, str) and isinstance(upload.size, int)
-            if sound and upload.id == path.stem:  # the id is a digest of the other fields
-                return upload
+        if record.pop("format") != FORMAT:
+            raise damaged
+        check_version(f"{path} has upload", record["version"], VERSION)
+        labels = record.pop("labels")
+        upload = Upload(**record, labels=Labels.from_json(labels) if labels else None)
+        datetime.fromtimestamp(upload.added)  # this raises if the time is damaged
+        # The ID is a digest of the other fields, so it checks those.
+        is_sound = isinstance(upload.title, str) and isinstance(upload.size, int)
+        if not is_sound or upload.id != path.stem:
+            raise damaged
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
-        pass
-    raise InputError(f"The record of an upload is damaged: {path}.")
+        raise damaged from None
+    return upload
