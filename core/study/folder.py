@@ -14,12 +14,16 @@ from core.study.pieces import Json
 
 FORMAT = "pcc-explorer-study"
 VERSION = 1
+# `is_locked` takes the lock for a moment. Whoever wants it waits this long for such a test to end.
+LOCK_WAIT_SECONDS = 1
+TEST_WAIT_SECONDS = 0.1
 
 
 class Folder:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path)
         self.table = self.path / "results.csv"
+        self._lock_file = self.path / ".lock"
 
     @property
     def begun(self) -> bool:
@@ -30,7 +34,7 @@ class Folder:
         """Keeps other studies out. The lock ends with its process, however that ends."""
         try:
             (self.path / "pieces").mkdir(parents=True, exist_ok=True)
-            held = FileLock(self.path / ".lock").acquire(blocking=False)
+            held = FileLock(self._lock_file).acquire(timeout=LOCK_WAIT_SECONDS)
         except Timeout:
             raise InputError(
                 f"Another study is running in {self.path}. Wait for it, or choose another folder."
@@ -40,6 +44,16 @@ class Folder:
         with held:
             clear_drafts(self.path / "pieces")
             yield
+
+    def is_locked(self) -> bool:
+        """Whether a study is running in the folder, in any process."""
+        if not self._lock_file.exists():
+            return False
+        try:
+            with FileLock(self._lock_file, timeout=TEST_WAIT_SECONDS):
+                return False
+        except Timeout:
+            return True
 
     def begin(self, about: Json) -> None:
         """A finished study stays on show, with its table, until the new one is finished too."""
@@ -67,6 +81,10 @@ class Folder:
     def piece(self, key: str) -> Json | None:
         """None if it is not finished, or is damaged and so must be done again."""
         return read_json(self.path / "pieces" / f"{key}.json") if key.isalnum() else None
+
+    def saved_keys(self) -> set[str]:
+        """The keys of the pieces that have a file. The files are not read."""
+        return {path.stem for path in self.path.glob("pieces/*.json")}
 
     def save(self, key: str, piece: Json) -> None:
         write_whole(self.path / "pieces" / f"{key}.json", json.dumps(piece, separators=(",", ":")))

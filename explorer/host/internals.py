@@ -1,7 +1,6 @@
 """What the app needs of Streamlit beyond its public interface."""
 
 from collections.abc import Callable
-from functools import partial
 from threading import Thread
 
 from starlette.formparsers import MultiPartParser
@@ -17,14 +16,6 @@ def limit_uploads(megabytes: int) -> None:
 def receive_in_memory() -> None:
     """The server would otherwise pass each upload of over 1 MB through a temporary file."""
     MultiPartParser.spool_max_size = 0  # no limit
-
-
-def presence() -> Callable[[], bool] | None:
-    """Tells any thread whether this visitor is still there. None if no server is running."""
-    visit = get_script_run_ctx()
-    if visit is None or not runtime.exists():
-        return None
-    return partial(runtime.get_instance().is_active_session, visit.session_id)
 
 
 def download_holder() -> Callable[[bytes, str, str], None]:

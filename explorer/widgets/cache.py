@@ -39,6 +39,8 @@ _NOTHING = object()
 
 
 class _Slot:
+    """The place of one result. Whoever holds its lock computes it, and the others wait."""
+
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.value: Any = _NOTHING
@@ -46,30 +48,30 @@ class _Slot:
 
 
 class _OutOfTime(BaseException):
-    """It passes the work's own handlers of wrong input, which would keep half a result."""
+    """Not an `Exception`, so that the work cannot catch it and return half a result."""
 
 
+# These kinds outlast an edit of a plug-in. Any other result may depend on its code.
 _LASTING = ("data", "fit")
 # For each kind of visitor and kind of result, the slots by name, the least recently used first.
-_SHELVES: dict[str, dict[str, OrderedDict[str, _Slot]]] = {}
-_SHELVES_LOCK = threading.Lock()
+_SLOTS: dict[str, dict[str, OrderedDict[str, _Slot]]] = {}
+_SLOTS_LOCK = threading.Lock()
 
 
-def _shelves() -> dict[str, OrderedDict[str, _Slot]]:
-    """The owner shares nothing with guests, and what holds under some limits fails under others."""
-    visitors = repr((workspace().folder is None, limits()))
-    return _SHELVES.setdefault(visitors, defaultdict(OrderedDict))
+def _slots_by_kind() -> dict[str, OrderedDict[str, _Slot]]:
+    """The owner shares nothing with guests, nor do visitors with different limits."""
+    is_guest = workspace().folder is None
+    return _SLOTS.setdefault(repr((is_guest, limits())), defaultdict(OrderedDict))
 
 
 def _slot(kind: str, key: object) -> _Slot:
-    # All else may rest on a plug-in.
-    name = repr(key if kind in _LASTING else (key, workspace().plugins.digest))
-    with _SHELVES_LOCK:
-        shelf = _shelves()[kind]
-        slot = shelf.setdefault(name, _Slot())
-        shelf.move_to_end(name)
-        if len(shelf) > limits().kept[kind]:
-            shelf.popitem(last=False)
+    name = repr(key) if kind in _LASTING else repr((key, workspace().plugins.digest))
+    with _SLOTS_LOCK:
+        slots = _slots_by_kind()[kind]
+        slot = slots.setdefault(name, _Slot())
+        slots.move_to_end(name)
+        if len(slots) > limits().kept[kind]:
+            slots.popitem(last=False)
     return slot
 
 
@@ -91,21 +93,22 @@ def remembered(
 
 
 def for_later(key: object, compute: Callable[[Progress], T], kind: str) -> Callable[[Progress], T]:
-    """The same as a function that a download can call, outside the visitor's session."""
+    """Like `remembered`, but as a function that can be called outside the visitor's session."""
     return partial(_filled, _slot(kind, key), compute, limits().seconds)
 
 
 def forget(upload: str) -> None:
     """Drop every result that came from the upload of this name."""
     ids = _uploads_in(upload)
-    with _SHELVES_LOCK:
-        for shelf in _shelves().values():
-            for name in [name for name in shelf if ids & _uploads_in(name)]:
-                del shelf[name]
+    with _SLOTS_LOCK:
+        for slots in _slots_by_kind().values():
+            for name in list(slots):
+                if ids & _uploads_in(name):
+                    del slots[name]
 
 
 def _uploads_in(text: str) -> set[str]:
-    """The IDs of those that it names."""
+    """The IDs of the uploads that the text names."""
     return set(re.findall(f"@({ID_PATTERN})", text))
 
 
@@ -128,13 +131,15 @@ def workspace_for_fitting(data_name: str) -> Workspace:
 @contextmanager
 def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
     """If `watching`, a save of a plug-in's file starts the page again."""
-    place, plugins = st.empty(), workspace().plugins
+    place = st.empty()
+    plugins = workspace().plugins
     version = plugins.digest, plugins.error
     started = reported = time.monotonic()
 
     def progress(share: float, doing: str) -> None:
         nonlocal reported
-        if (now := time.monotonic()) - reported < BAR_EVERY_SECONDS:
+        now = time.monotonic()
+        if now - reported < BAR_EVERY_SECONDS:
             return
         reported = now
         if watching and plugins.refresh() != version:
@@ -171,7 +176,7 @@ def _filled(slot: _Slot, compute: Callable[[Progress], T], seconds: float, progr
 def _fill(
     slot: _Slot, compute: Callable[[Progress], T], seconds: float, progress: Progress
 ) -> None:
-    """The time is this thread's on the processor, which a busy host does not stretch."""
+    """`seconds` limits this thread's processor time, which a busy host does not stretch."""
     end = time.thread_time() + seconds
 
     def in_time(share: float, doing: str) -> None:

@@ -1,5 +1,7 @@
 """From a study's point or cell to its search, and a study in the background."""
 
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.harness import go_to, owners_page
@@ -37,7 +39,9 @@ def test_a_study_outlasts_its_tab_and_another_tab_stops_and_deletes_it(browser, 
         page.get_by_test_id("stProgress").wait_for()
     with owners_page(browser, url) as page:
         page.goto(f"{url}/experiments")
-        expect(page.get_by_test_id("stProgress")).to_contain_text(" left", timeout=120_000)
+        expect(page.get_by_test_id("stProgress")).to_contain_text(
+            re.compile(r"[1-9]\d* of 35 pieces done"), timeout=120_000
+        )
         button(page.locator(".st-key-studies"), "Stop").click()
         expect(button(page, "Resume")).to_be_visible()
         expect(page.get_by_test_id("stAlert")).to_contain_text("not finished")
@@ -45,3 +49,14 @@ def test_a_study_outlasts_its_tab_and_another_tab_stops_and_deletes_it(browser, 
         button(page, "Delete this study").click()
         expect(page.get_by_role("cell", name="solar-flare").first).to_be_visible()
         expect(page.locator(".st-key-studies")).to_have_count(0)
+
+
+def test_a_guests_study_is_that_tabs_alone(browser, url):
+    with browser.new_page() as page, browser.new_page() as other:
+        page.goto(f"{url}/experiments?data=xor")
+        page.get_by_text("Run a study").click()
+        button(page, "Run").click()
+        page.get_by_text("Only you see your studies").wait_for()
+        other.goto(f"{url}/experiments")
+        other.get_by_role("cell", name="solar-flare").first.wait_for()
+        expect(other.locator(".st-key-studies")).to_have_count(0)

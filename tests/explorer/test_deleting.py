@@ -7,7 +7,7 @@ import pytest
 
 from core.data.dataset import Dataset
 from core.fitting.fit_cache import FitCache
-from explorer.host.studies.shelf import Shelf
+from explorer.host.studies.store import StudyStore
 from explorer.host.workspace import Workspace
 from explorer.widgets.library import HeldUploads
 from tests.core.test_background_studies import at_rest
@@ -57,8 +57,8 @@ def test_no_fit_draft_or_study_keeps_its_words(owner, holders, fits_folder):
     show_part(open_page("chains", owner, data=name), "Gibbs")
     assert fits() > 2
     click(open_page("experiments", owner, data=name), "Run")
-    [study] = at_rest(Shelf(owner.folder / "studies"))
-    assert study.status.state == "finished"
+    [study] = at_rest(StudyStore(owner.folder / "studies"))
+    assert study.state == "finished"
     draft, uploads = f".{'0' * 32}.part", owner.folder / "uploads"
     earlier_release = fits_folder / f"{'0' * 64}.fit"
     for left in (earlier_release, fits_folder / draft, uploads / draft, uploads / f"{0:024}.data"):

@@ -1,13 +1,13 @@
 """The Experiments page and its tables."""
 
 import io
+import time
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from filelock import FileLock
+import streamlit as st
 
 from core import search
 from core.plugins import Plugins
@@ -16,13 +16,15 @@ from core.study import tables
 from core.study.examples import example
 from core.study.results import Results
 from explorer.exports import study_tables
-from explorer.host.studies.shelf import Shelf
+from explorer.host.studies import store
+from explorer.host.studies.process import Process
+from explorer.host.studies.store import StudyStore
 from explorer.host.workspace import Workspace
-from explorer.pages.experiments import PARTS, study_shelf
+from explorer.pages.experiments import PARTS
 from explorer.pages.experiments.study_list import STORED
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page, session_of
+from tests.explorer.test_pages import open_page
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +33,11 @@ def stored():
 
 
 @pytest.fixture
-def turn(tmp_path):
-    """As if another server were running a study, so that those of the test wait."""
-    (tmp_path / "studies").mkdir()
-    with FileLock(tmp_path / "studies" / ".turn") as lock:
-        yield lock
+def held_up(monkeypatch):
+    """A study's process only sleeps, so that it is still running when the test stops it."""
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "start_worker", lambda *_: Process(partial(time.sleep, 300)))
+        yield patch
 
 
 def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
@@ -86,18 +88,20 @@ def warned(app):
     return " ".join(part.value for part in app.warning).replace("\\", "")
 
 
-def test_a_study_is_found_again_and_resumes_as_it_was_asked_for(tmp_path, turn):
+def test_a_study_is_found_again_and_resumes_as_it_was_asked_for(tmp_path, held_up):
     link = {"data": "xor", "method": "astar:formula:greedy", "structure": "none"}
     app = open_page("experiments", Workspace(folder=tmp_path), **link)
     click(app, "Run")
-    assert "Waiting for its turn" in said(app)
+    assert "0 of 5 pieces done" in app.get("progress")[0].proto.text
+    click(app, "Run")
+    assert "Another study is running" in warned(app)
     click(app, "Stop")
-    turn.release()
+    held_up.undo()
 
     app = open_page("experiments", Workspace(folder=tmp_path))  # whose form says yeast
     assert "Stopped after 0 of 5 pieces" in said(app)
     click(app, "Resume")
-    (study,) = at_rest(Shelf(tmp_path / "studies"))
+    (study,) = at_rest(StudyStore(tmp_path / "studies"))
     assert study.title.startswith("xor · Logistic regression · binary relevance · also A*")
     nodes = app.run().get("html")[2].proto.body
     assert ("h = greedy" in nodes, "xor" in nodes, "yeast" in nodes) == (True, True, False)
@@ -108,7 +112,7 @@ def test_a_study_is_found_again_and_resumes_as_it_was_asked_for(tmp_path, turn):
     assert not study.folder.path.exists()
 
 
-def test_a_study_whose_data_has_changed_or_gone_says_so_and_stays(tmp_path, turn):
+def test_a_study_whose_data_has_changed_or_gone_says_so_and_stays(tmp_path, held_up):
     def opened(name, seed=0):
         cells = np.random.default_rng(seed).integers(2, size=(30, 4))
         pd.DataFrame(cells, columns=list("wxyz")).to_csv(path := tmp_path / "own.csv", index=False)
@@ -122,11 +126,11 @@ def test_a_study_whose_data_has_changed_or_gone_says_so_and_stays(tmp_path, turn
     click(app := open_page("experiments", Workspace(folder=tmp_path)), "Resume")
     assert ("own is no longer here" in warned(app), "Stopped" in said(app)) == (True, True)
     click(app := opened("own again"), "Resume")
-    assert (warned(app), "Waiting" in said(app)) == ("", True)
+    assert (warned(app), len(app.get("progress"))) == ("", 1)
     click(app, "Stop")
 
 
-def test_a_study_says_which_plug_in_it_lacks(tmp_path, turn, heuristics_file):
+def test_a_study_says_which_plug_in_it_lacks(tmp_path, held_up, heuristics_file):
     workspace = Workspace(Plugins([heuristics_file]), folder=tmp_path)
     click(app := open_page("experiments", workspace, method="astar:function:mine"), "Run")
     click(app, "Stop")
@@ -144,14 +148,12 @@ def test_a_study_that_cannot_be_run_is_not_kept(tmp_path):
     assert ("not forest" in warned(app), list(tmp_path.iterdir())) == (True, [])
 
 
-def test_without_a_folder_a_study_is_the_visitors_alone_and_ends_with_the_visit(monkeypatch):
-    click(app := open_page("experiments", shared := Workspace(), data="xor"), "Run")
+def test_a_guests_study_is_stopped_and_removed_when_streamlit_releases_it(held_up):
+    click(app := open_page("experiments", data="xor"), "Run")
     assert "Only you see your studies" in said(app)
-    assert [button.label for button in open_page("experiments", shared).button] == ["Run"]
-    monkeypatch.setattr(study_shelf, "GONE_AFTER_SECONDS", 0)
-    scratch = session_of(app).own(study_shelf.Scratch).folder
-    study_shelf.clear_after_visit(scratch, lambda: False)
-    assert not Path(scratch.name).exists()
+    [(path, process)] = store._PROCESSES.items()
+    st.cache_resource.clear()
+    assert (path.parent.exists(), process.exit_code() is None) == (False, False)
     assert [button.label for button in app.run().button] == ["Run"]
 
 

@@ -54,7 +54,7 @@ def own(tmp_path):
 
 def launch(*words):
     """As in a new process, which remembers no other file of the same name."""
-    cache._SHELVES.clear()
+    cache._SLOTS.clear()
     return app_workspace(tuple(map(str, words)))
 
 

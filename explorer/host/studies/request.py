@@ -1,4 +1,4 @@
-"""What a kept study was asked to be, so that the very same one can be resumed."""
+"""The settings with which the app started a study, so that the very same one can be resumed."""
 
 import json
 from collections.abc import Sequence
@@ -31,16 +31,16 @@ class Request:
     order: str
     structure: str
 
-    def plan(self, datasets: Sequence[Dataset], workspace: Resources) -> Plan:
+    def plan(self, datasets: Sequence[Dataset], resources: Resources) -> Plan:
         return Plan(
-            datasets,
-            self.bases,
-            None if self.noise else [0],
-            self.protocol,
-            self.methods,
+            datasets=datasets,
+            bases=self.bases,
+            noise=None if self.noise else [0],
+            protocol=self.protocol,
+            methods=self.methods,
             order=self.order,
             structure=self.structure,
-            resources=workspace,
+            resources=resources,
         )
 
     def save(self, folder: Folder) -> None:

@@ -1,6 +1,6 @@
 """The form that starts a study."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -9,8 +9,8 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS
 from explorer.host.studies.request import Request
-from explorer.pages.experiments import study_shelf
 from explorer.pages.experiments.study_list import StudyChoice
+from explorer.pages.experiments.visitors_store import study_store
 from explorer.scene.notation import listed
 from explorer.scene.titles import plain_title
 from explorer.view import View
@@ -27,116 +27,155 @@ from explorer.widgets.settings import (
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue, limits, workspace
 
+_FORM = "study-form"
+_FOR_THE_OWNER = "A study goes on if you leave this page or close the tab, and is kept."
+_FOR_A_GUEST = (
+    "A study goes on while you are on other pages, and is gone once you reload. "
+    "Only the owner can study an upload."
+)
+
+
+@dataclass(frozen=True)
+class _Subjects:
+    data: list[str]
+    bases: list[str]
+    more_methods: list[str]
+    """Those beside the paper's."""
+
+
+@dataclass(frozen=True)
+class _Settings:
+    protocol: str
+    order: str
+    structure: str
+    noise: bool
+
 
 def new_study() -> None:
-    """It starts from what the other pages show."""
+    """The form starts from what the other pages show."""
     if limits().public:
         st.caption("This public host runs no studies. On your own machine, this page does.")
         return
-    view, key = current_view(), "study-form"
+    view = current_view()
     choice = session().own(StudyChoice)
     if choice.just_started:
         choice.just_started = False
-        set_widget_value(key, False)  # it makes way for the study
-    with st.expander("Run a study", icon=":material/play_arrow:", key=key, on_change="rerun"):
+        set_widget_value(_FORM, False)  # the form closes, to make way for the study
+    with st.expander("Run a study", icon=":material/play_arrow:", key=_FORM, on_change="rerun"):
         with st.form("study", border=False):
             with st.container(horizontal=True):
-                wanted = _subjects(view)
+                subjects = _subjects(view)
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                wanted |= _settings(view)
+                settings = _settings(view)
                 run = st.form_submit_button("Run", type="primary")
         if run:
             with explained():
-                _start(wanted)
+                _start(subjects, settings)
+        lasting = _FOR_A_GUEST if workspace().folder is None else _FOR_THE_OWNER
         st.caption(
             "Quick takes about half a minute on yeast; the paper’s protocol, several minutes. "
-            + (
-                "A study goes on while you are on other pages, and is gone once you reload. "
-                "Only the owner can study an upload."
-                if workspace().folder is None
-                else "A study goes on if you leave this page or close the tab, and is kept."
-            )
+            + lasting
         )
 
 
-def _start(wanted: dict[str, Any]) -> None:
-    if not (wanted["data"] and wanted["bases"]):
+def _start(subjects: _Subjects, settings: _Settings) -> None:
+    if not (subjects.data and subjects.bases):
         raise InputError("A study needs at least one data set and one base model.")
     request = Request(
-        _title(wanted),
-        tuple(wanted["data"]),
-        tuple(wanted["bases"]),
-        (*PAPERS_METHODS, *wanted["more"]),
-        wanted["noise"],
-        wanted["protocol"],
-        **wanted["design"],
+        title=_title(subjects, settings),
+        data=tuple(subjects.data),
+        bases=tuple(subjects.bases),
+        methods=(*PAPERS_METHODS, *subjects.more_methods),
+        noise=settings.noise,
+        protocol=settings.protocol,
+        order=settings.order,
+        structure=settings.structure,
     )
-    datasets = list(map(library.dataset, request.data))
-    name = study_shelf.shelf().start(request, datasets, workspace())
+    datasets = [library.dataset(name) for name in request.data]
     choice = session().own(StudyChoice)
-    choice.name = name
+    choice.name = study_store().start(request, datasets, workspace())
     choice.just_started = True
     st.rerun()
 
 
-def _title(wanted: dict[str, Any]) -> str:
+def _title(subjects: _Subjects, settings: _Settings) -> str:
     """The data and the models, and then whatever is not as usual."""
-    more = [plain_title(catalogue().method(name).title) for name in wanted["more"]]
     parts = [
-        listed([library.title(name) for name in wanted["data"]]),
-        listed([workspace().base(name).title for name in wanted["bases"]]),
-        *["the paper’s protocol"] * (wanted["protocol"] == "paper"),
-        *["with noise"] * wanted["noise"],
-        *map(str.lower, unusual_design(**wanted["design"])),
-        *[f"also {listed(more, 2)}"] * bool(more),
+        listed([library.title(name) for name in subjects.data]),
+        listed([workspace().base(name).title for name in subjects.bases]),
     ]
+    if settings.protocol == "paper":
+        parts.append("the paper’s protocol")
+    if settings.noise:
+        parts.append("with noise")
+    parts += [text.lower() for text in unusual_design(settings.order, settings.structure)]
+    if subjects.more_methods:
+        titles = [plain_title(catalogue().method(name).title) for name in subjects.more_methods]
+        parts.append(f"also {listed(titles, 2)}")
     return " · ".join(parts)
 
 
-def _subjects(view: View) -> dict[str, Any]:
-    names = [name for name in library.titles() if name not in SAMPLES or SAMPLES[name].read]
-    names = [name for name in names if library.trained_on(name) == name]
-    # A study is written to the disk, where nothing of such an upload may go.
-    names = [name for name in names if not library.is_fleeting(name)]
-    data = view.data if view.data in names else "yeast"
-    bases, method = workspace().bases, catalogue().method
-    base = view.base if view.base in bases else View.base
-    known = (view.method, *catalogue().own_names, *(kind.default for kind in KINDS))
-    others = {
-        m.name: plain_title(m.title) for m in map(method, known) if m.name not in PAPERS_METHODS
-    }
-    now = others.keys() & {method(view.method).name}
-    return {
-        "data": st.multiselect("Data sets", names, [data], library.titles().__getitem__),
-        "bases": st.multiselect(
-            "Base models", list(bases), [base], lambda b: bases[b].title, help=BASE_HELP
-        ),
-        "more": st.multiselect(
-            "Beside the paper’s methods",
-            list(others),
-            list(now),
-            others.__getitem__,
-            help="More ways to search. Those that the paper compares are always run.",
-        ),
-    }
+def _subjects(view: View) -> _Subjects:
+    return _Subjects(_pick_data(view), _pick_bases(view), _pick_more_methods(view))
 
 
-def _settings(view: View) -> dict[str, Any]:
-    def design(field: str) -> str:
-        titles = design_titles(view, field)
-        now = list(titles).index(getattr(view, field))
-        return st.selectbox(
-            field.capitalize(),
-            list(titles),
-            now,
-            titles.__getitem__,
-            help=DESIGN_HELP[field],
-            width=200,
-        )
+def _pick_data(view: View) -> list[str]:
+    titles = library.titles()
+    names = [name for name in titles if _can_be_studied(name)]
+    default = view.data if view.data in names else "yeast"
+    return st.multiselect("Data sets", names, [default], titles.__getitem__)
 
+
+def _can_be_studied(name: str) -> bool:
+    if name in SAMPLES and not SAMPLES[name].read:  # a single tree
+        return False
+    if library.trained_on(name) != name:  # new rows for another data set
+        return False
+    # A study is written to the disk, where nothing of an upload that ends with the visit may go.
+    return not library.is_fleeting(name)
+
+
+def _pick_bases(view: View) -> list[str]:
+    titles = {name: base.title for name, base in workspace().bases.items()}
+    default = view.base if view.base in titles else View.base
+    return st.multiselect(
+        "Base models", list(titles), [default], titles.__getitem__, help=BASE_HELP
+    )
+
+
+def _pick_more_methods(view: View) -> list[str]:
+    titles = {}
+    for name in (view.method, *catalogue().own_names, *(kind.default for kind in KINDS)):
+        method = catalogue().method(name)
+        if method.name not in PAPERS_METHODS:
+            titles[method.name] = plain_title(method.title)
+    on_screen = catalogue().method(view.method).name
+    return st.multiselect(
+        "Beside the paper’s methods",
+        list(titles),
+        [on_screen] if on_screen in titles else [],
+        titles.__getitem__,
+        help="More ways to search. Those that the paper compares are always run.",
+    )
+
+
+def _settings(view: View) -> _Settings:
     protocols = " ".join(f"**{name}**: {protocol.about}." for name, protocol in PROTOCOLS.items())
-    return {
-        "protocol": st.selectbox("Protocol", list(PROTOCOLS), help=protocols, width=110),
-        "design": {field: design(field) for field in ("order", "structure")},
-        "noise": st.checkbox("With noise, 0 to 26%", help=NOISE_HELP),
-    }
+    return _Settings(
+        protocol=st.selectbox("Protocol", list(PROTOCOLS), help=protocols, width=110),
+        order=_pick_design(view, "order"),
+        structure=_pick_design(view, "structure"),
+        noise=st.checkbox("With noise, 0 to 26%", help=NOISE_HELP),
+    )
+
+
+def _pick_design(view: View, field: str) -> str:
+    titles = design_titles(view, field)
+    return st.selectbox(
+        field.capitalize(),
+        list(titles),
+        index=list(titles).index(getattr(view, field)),
+        format_func=titles.__getitem__,
+        help=DESIGN_HELP[field],
+        width=200,
+    )

@@ -3,7 +3,6 @@
 import hashlib
 import html
 from collections.abc import Iterable
-from contextlib import suppress
 
 import streamlit as st
 
@@ -41,7 +40,9 @@ class Cells:
     """The cells of the tables on screen, each of which opens a row that shows what it says."""
 
     def __init__(self, results: Results, base: str, noise: float) -> None:
-        self._results, self._base, self._noise = results, base, noise
+        self._results = results
+        self._base = base
+        self._noise = noise
         self._places: dict[str, tuple[str, str, str]] = {}
         with st.container(key="unseen-cells"):
             clicks = st.components.v2.component(
@@ -50,7 +51,7 @@ class Cells:
             self._clicked = clicks(key="study-cell", on_cell_change=lambda: None).cell
 
     def button(self, text: str, dataset: str, method: str, measure: str) -> str:
-        """As HTML."""
+        """A cell's HTML."""
         key = hashlib.sha256(repr((dataset, method, measure)).encode()).hexdigest()[:12]
         self._places[key] = dataset, method, measure
         return f'<button type="button" data-cell="{key}">{html.escape(text)}</button>'
@@ -65,13 +66,17 @@ class Cells:
 
 
 def open_search(results: Results, found: Example) -> None:
-    """On the Compare page if there is a method to compare with, and else on Explore."""
+    """Goes to Compare if there is a method to compare with, and else to Explore."""
     line = found.line
     values = {name: line[name] for name in ("base", "noise", "seed", "fold", "row", "method")}
-    values |= results.design | {"protocol": results.about["protocol"]}
-    values |= {"data": data_in_picker(results.folder, line["dataset"])}
-    values |= {"versus": found.versus} if found.versus else {}
-    check_plugins([line["base"]], filter(None, [line["method"], found.versus]))
+    values.update(results.design)
+    values["protocol"] = results.about["protocol"]
+    values["data"] = data_in_picker(results.folder, line["dataset"])
+    methods = [line["method"]]
+    if found.versus:
+        values["versus"] = found.versus
+        methods.append(found.versus)
+    check_plugins([line["base"]], methods)
     change(**values)
     kind = ComparedSearches if found.versus else SingleSearch
     st.switch_page(session().pages[kind.path])
@@ -79,32 +84,53 @@ def open_search(results: Results, found: Example) -> None:
 
 def check_plugins(bases: Iterable[str], methods: Iterable[str]) -> None:
     """Refuses a study's own base model or method, if this app was started without it."""
-    for check, names in ((workspace().base, bases), (workspace().catalogue.method, methods)):
-        for name in names:
-            try:
-                check(name)
-            except InputError as error:
-                raise InputError(
-                    f"The study uses {name}, from a plug-in that the app was not started with."
-                ) from error
+    for name in bases:
+        if name not in workspace().bases:
+            raise _lacks_plugin(name)
+    for name in methods:
+        try:
+            workspace().catalogue.method(name)
+        except InputError as error:
+            raise _lacks_plugin(name) from error
+
+
+def _lacks_plugin(name: str) -> InputError:
+    return InputError(f"The study uses {name}, from a plug-in that the app was not started with.")
 
 
 def data_in_picker(folder: Folder, name: str) -> str:
     """The name in the picker of the study's data set `name`, which must be just as it was."""
-    datasets, titles = folder.about()["datasets"], library.titles()
-    asked: dict[str, str] = {}
-    with suppress(InputError):  # only a study that the app made has a request
-        asked = dict(zip(datasets, Request.of(folder).data, strict=False))
-    alike = [own for own, title in titles.items() if title.startswith(name)]
-    why = f"The data set {name} is no longer here. To use it again, add it on the Data page."
-    if not asked:
+    studied_digest = folder.about()["datasets"][name]["digest"]
+    titles = library.titles()
+    requested = _requested_name(folder, name)
+    # The same data may be back under a longer title, such as "birds (2)".
+    candidates = [
+        own for own, title in titles.items() if title.startswith(name) and own != requested
+    ]
+    if requested in titles:
+        candidates.insert(0, requested)
+    if requested is None:
         why = f"This study’s data set {name} is not here. Add it on the Data page."
-    for own in dict.fromkeys([*filter(titles.__contains__, [asked.get(name, "")]), *alike]):
+    else:
+        why = f"The data set {name} is no longer here. To use it again, add it on the Data page."
+    for candidate in candidates:
         try:
-            if digest(library.dataset(own, silent)) == datasets[name]["digest"]:
-                return own
-            if own in (asked.get(name), name) or titles[own] == name:
-                why = f"The data set {name} has changed since the study began."
+            data = library.dataset(candidate, silent)
         except InputError as error:
-            why = str(error) if own == asked.get(name) else why
+            if candidate == requested:
+                why = str(error)
+            continue
+        if digest(data) == studied_digest:
+            return candidate
+        if candidate in (requested, name) or titles[candidate] == name:
+            why = f"The data set {name} has changed since the study began."
     raise InputError(why)
+
+
+def _requested_name(folder: Folder, name: str) -> str | None:
+    """What the picker called the data set when the study began. None unless the app began it."""
+    try:
+        request = Request.of(folder)
+    except InputError:
+        return None
+    return dict(zip(folder.about()["datasets"], request.data, strict=False)).get(name)

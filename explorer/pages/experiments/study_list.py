@@ -13,9 +13,9 @@ from core.progress import silent
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.host.studies.request import Request
-from explorer.host.studies.shelf import KeptStudy
-from explorer.pages.experiments import study_shelf
+from explorer.host.studies.store import StudyEntry
 from explorer.pages.experiments.study_links import check_plugins, data_in_picker
+from explorer.pages.experiments.visitors_store import study_store
 from explorer.scene.notation import counted
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
@@ -28,7 +28,8 @@ STORED = Folder(str(files("sample_data") / "study"))
 WATCH_SECONDS = 1
 # Reading a long study's pieces after each new one would take the processor from it.
 REDRAW_SECONDS = 10
-SCROLLING_FROM, SCROLLING_HEIGHT = 4, 220  # studies, pixels
+SCROLLING_FROM = 4  # studies
+SCROLLING_HEIGHT = 220  # pixels
 
 
 @dataclass
@@ -42,16 +43,15 @@ class StudyChoice:
 def chosen_study() -> Results:
     """The one that was picked; else the one named at launch, the newest, or the stored one."""
     own = _own_studies()
-    folders = {"named": Folder(named)} if (named := workspace().study) else {}
-    folders |= {study.name: study.folder for study in own} | {"stored": STORED}
+    folders = _folders(own)
     choice = session().own(StudyChoice)
     if choice.name is None or choice.name not in folders:
         choice.name = next(iter(folders))
     choice.needs_redraw = False
     chosen = choice.name
     if len(folders) > 1:
-        every = WATCH_SECONDS if any(study.status.active for study in own) else None
-        st.fragment(_lines, run_every=every)(own, chosen, time.monotonic())
+        every = WATCH_SECONDS if any(study.state == "running" for study in own) else None
+        st.fragment(_list, run_every=every)(own, chosen, time.monotonic())
     if own and workspace().folder is None:
         st.caption(
             "Only you see your studies, and they are gone once you reload or close this tab, so "
@@ -60,17 +60,32 @@ def chosen_study() -> Results:
     folder = folders[chosen]
     with workspace().hiding_paths("The study"):
         results = remembered(_version(folder), lambda progress: Results.of(folder), "large")
-    _say_unfinished(results, next((study for study in own if study.name == chosen), None))
+    own_by_name = {study.name: study for study in own}
+    _say_unfinished(results, own_by_name.get(chosen))
     return results
 
 
-def _own_studies() -> list[KeptStudy]:
+def _own_studies() -> list[StudyEntry]:
+    if workspace().limits.public:
+        return []
     with explained():
-        return [] if workspace().limits.public else study_shelf.studies()
-    return []
+        return study_store().studies()
+    return []  # the page has said why they cannot be read
+
+
+def _folders(own: list[StudyEntry]) -> dict[str, Folder]:
+    """All the studies on offer by name, in the order of the list."""
+    folders = {}
+    if named := workspace().study:
+        folders["named"] = Folder(named)
+    for study in own:
+        folders[study.name] = study.folder
+    folders["stored"] = STORED
+    return folders
 
 
 def _version(folder: Folder) -> object:
+    """A key that changes whenever one of the study's files does."""
     try:
         saved = [folder.path / "study.json", *sorted(folder.path.glob("pieces/*.json"))]
         return folder.path, [(path.name, path.stat().st_mtime_ns) for path in saved]
@@ -78,31 +93,32 @@ def _version(folder: Folder) -> object:
         return folder.path
 
 
-def _say_unfinished(results: Results, study: KeptStudy | None) -> None:
+def _say_unfinished(results: Results, study: StudyEntry | None) -> None:
     if not results.missing:
         return
-    active = study is not None and study.status.active
+    running = study is not None and study.state == "running"
     if results.folds.empty:
-        st.write("The first figures appear here soon." if active else "It has no figures yet.")
+        st.write("The first figures appear here soon." if running else "It has no figures yet.")
         return
     pieces = len(results.about["pieces"])
     st.warning(
         f"This study is not finished. The figures below are from {pieces - results.missing:,} of "
         f"its {pieces:,} pieces. A piece is one fold of one data set, base model and noise."
     )
-    if study is not None and study.status.state == "finished":
+    if study is not None and study.state == "finished":
         st.button("Run the damaged pieces again", on_click=_act, args=(_resume, study))
 
 
-def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
-    """Drawn again and again while a study runs. The rest of the page follows when it must."""
+def _list(drawn: list[StudyEntry], chosen: str, drawn_at: float) -> None:
+    """A fragment that runs again and again while a study does.
+
+    `drawn` are the studies as they were at `drawn_at`, when the whole page was last drawn.
+    """
     own = _own_studies() if drawn else []
-    late = time.monotonic() - drawn_at > REDRAW_SECONDS
-
-    def gist(studies: list[KeptStudy]) -> object:
-        return [(s.name, s.status.state, late and s.name == chosen and s.done) for s in studies]
-
-    if session().own(StudyChoice).needs_redraw or gist(own) != gist(drawn):
+    if session().own(StudyChoice).needs_redraw or _states(own) != _states(drawn):
+        st.rerun()
+    has_new_figures = _pieces_done(own, chosen) != _pieces_done(drawn, chosen)
+    if has_new_figures and time.monotonic() - drawn_at > REDRAW_SECONDS:
         st.rerun()
     height: Any = SCROLLING_HEIGHT if len(own) >= SCROLLING_FROM else "content"
     with st.container(border=True, height=height, gap="xxsmall", key="studies"):
@@ -114,6 +130,14 @@ def _lines(drawn: list[KeptStudy], chosen: str, drawn_at: float) -> None:
                 _state(study)
                 _actions(study)
         _pick("stored", "The stored study of three samples", chosen)
+
+
+def _states(studies: list[StudyEntry]) -> dict[str, str]:
+    return {study.name: study.state for study in studies}
+
+
+def _pieces_done(studies: list[StudyEntry], name: str) -> int:
+    return next((study.done for study in studies if study.name == name), 0)
 
 
 def _pick(name: str, title: str, chosen: str) -> None:
@@ -133,33 +157,32 @@ def _choose(name: str) -> None:
     choice.needs_redraw = True
 
 
-def _state(study: KeptStudy) -> None:
-    status, so_far = study.status, f"{study.done:,} of {counted(study.pieces, 'piece')}"
-    if status.state == "running":
-        st.progress(min(1.0, max(0.0, status.share)), plain(f"Running. {status.text}"))
-    elif status.state == "failed":
-        st.markdown(f":red[**Failed.**] {message(status.text)}", width="stretch")
-    elif status.state == "waiting":
-        st.caption("Waiting for its turn.", width="stretch")
+def _state(study: StudyEntry) -> None:
+    so_far = f"{study.done:,} of {counted(study.pieces, 'piece')}"
+    if study.state == "running":
+        st.progress(study.done / max(1, study.pieces), f"Running. {so_far} done.")
+    elif study.state == "failed":
+        st.markdown(f":red[**Failed.**] {message(study.failure)}", width="stretch")
+    elif study.state == "finished":
+        st.caption(f"Finished. Begun {study.begun}.", width="stretch")
     else:
-        text = "Finished" if status.state == "finished" else f"Stopped after {so_far}"
-        st.caption(f"{text}. Begun {study.made}.", width="stretch")
+        st.caption(f"Stopped after {so_far}. Begun {study.begun}.", width="stretch")
 
 
-def _actions(study: KeptStudy) -> None:
-    def button(label: str, action: Callable[[KeptStudy], object]) -> None:
+def _actions(study: StudyEntry) -> None:
+    def button(label: str, action: Callable[[StudyEntry], object]) -> None:
         st.button(label, f"study-{label}:{study.name}", on_click=_act, args=(action, study))
 
-    if study.status.active:
-        button("Stop", lambda study: study_shelf.shelf().stop(study.folder))
-    elif study.status.state != "finished":
+    if study.state == "running":
+        button("Stop", lambda study: study_store().stop(study.folder))
+    elif study.state != "finished":
         button("Resume", _resume)
     with st.popover("Delete", type="tertiary", key=f"study-ask:{study.name}"):
         st.write("Its results cannot be brought back.")
-        button("Delete this study", lambda study: study_shelf.shelf().delete(study.folder))
+        button("Delete this study", lambda study: study_store().delete(study.folder))
 
 
-def _act(action: Callable[[KeptStudy], object], study: KeptStudy) -> None:
+def _act(action: Callable[[StudyEntry], object], study: StudyEntry) -> None:
     session().own(StudyChoice).needs_redraw = True
     try:
         action(study)
@@ -167,7 +190,7 @@ def _act(action: Callable[[KeptStudy], object], study: KeptStudy) -> None:
         notify(str(error))
 
 
-def _resume(study: KeptStudy) -> None:
+def _resume(study: StudyEntry) -> None:
     session().own(StudyChoice).name = study.name
     if not study.folder.path.exists():
         raise InputError("This study has been deleted.")
@@ -178,6 +201,6 @@ def _resume(study: KeptStudy) -> None:
             replace(library.dataset(data_in_picker(study.folder, name), silent), name=name)
             for name in study.folder.about()["datasets"]
         ]
-        study_shelf.shelf().resume(study.folder, datasets, workspace())
+        study_store().resume(study.folder, datasets, workspace())
     except InputError as error:
-        raise InputError(f"This study cannot be resumed, but its results stay. {error}") from error
+        raise InputError(f"This study was not resumed, but its results stay. {error}") from error

@@ -25,11 +25,14 @@ from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import code, plain, say_left_out, table, warn
 from explorer.widgets.workspace import workspace
 
-_PAPERS_TABLES = {"svm": (2, 3), "logistic": (4, 5)}  # of the losses, and of the tests
+# For each base model, the numbers of the paper's table of losses and of its table of tests.
+_PAPERS_TABLES = {"svm": (2, 3), "logistic": (4, 5)}
 
 
 def origin(results: Results) -> None:
-    about, protocol = results.about, results.about["protocol"]
+    """How and where the study was made."""
+    about = results.about
+    protocol = about["protocol"]
     text = f"**The {plain(protocol)} protocol**: {plain(PROTOCOLS[protocol].about)}."
     if (results.folds["timed_rows"] < results.folds["rows"]).any():
         text += " Nodes and time are from a sample of the rows."
@@ -52,11 +55,12 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     cells = Cells(results, base, noise)
     show = partial(_table, results, settings=settings | results.design, cells=cells)
     by_method = partial(tables.by_method, results, base, noise=noise)
-    st.caption(
-        "Click a figure to watch a typical search behind it, or one that misses the best answer."
-        + " In brackets: the paper’s figure, where it has one. Its times are of another machine."
-        * tables.properties(results).published
-    )
+    hint = "Click a figure to watch a typical search behind it, or one that misses the best answer."
+    if tables.properties(results).published:
+        hint += (
+            " In brackets: the paper’s figure, where it has one. Its times are of another machine."
+        )
+    st.caption(hint)
     losses, tests = _PAPERS_TABLES.get(base, (0, 0)) if noise == 0 else (0, 0)
 
     def cost(measure: str, papers: int = 0) -> None:
@@ -71,7 +75,8 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     folds = results.folds
     for note in about_optimal(folds[(folds["base"] == base) & (folds["noise"] == noise)]):
         st.caption(note)
-    if (cut := by_method("out_of_budget")).ours.sum().sum():
+    cut = by_method("out_of_budget")
+    if cut.ours.sum().sum():
         title = "Timed rows that ran out of budget, counted above as they stood"
         show("out_of_budget", title, cut, "{:,.0f}")
     for (data, model, method), why in results.left_out.items():
@@ -82,7 +87,8 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         show("hamming_loss", title, by_method("hamming_loss"), "{:.2f}")
         cost("evaluations")
         title = "Wilcoxon tests of exact against approximate methods"
-        if (significance := tables.significance(results, base, noise)) is None:
+        significance = tables.significance(results, base, noise)
+        if significance is None:
             st.markdown(f"**{title}** need several data sets.")
         else:
             show("wilcoxon", _as_in(title, tests), significance, "{:.4f}", cells=None)
@@ -92,6 +98,7 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
 
 
 def _as_in(title: str, papers_table: int) -> str:
+    """Adds the number of the paper's table. With 0, the paper has no such table."""
     return f"{title} (the paper’s Table {papers_table})" if papers_table else title
 
 
@@ -142,45 +149,48 @@ def noise_figures(results: Results, means: pd.DataFrame) -> None:
         return
     chart(study_charts.against_noise(results, means))
     cut = means.groupby("noise")["out_of_budget"].sum()
-    counts = ", ".join(f"{n:,} at {100 * float(str(noise)):g}%" for noise, n in cut.items() if n)
-    both = {"astar:h_l:1", "astar:h_nl:1"} <= set(means["method"])
-    st.caption(
-        "Means per row, of the exact methods and of any other A*."
-        + " At d = 1 the two heuristics are the same, so their nodes coincide." * both
-        + f" Outlined in red, searches ran out of budget and count as they stood: {counts}."
-        * bool(counts)
-    )
+    counts = [f"{n:,} at {100 * float(str(noise)):g}%" for noise, n in cut.items() if n]
+    caption = "Means per row, of the exact methods and of any other A*."
+    if {"astar:h_l:1", "astar:h_nl:1"} <= set(means["method"]):
+        caption += " At d = 1 the two heuristics are the same, so their nodes coincide."
+    if counts:
+        caption += " Outlined in red, searches ran out of budget and count as they stood: "
+        caption += f"{', '.join(counts)}."
+    st.caption(caption)
 
 
 def trade_offs(results: Results, means: pd.DataFrame) -> None:
     for measure in ("nodes", "subset_loss"):
         chart(study_charts.against_time(results, means, measure))
-    cut = means[means["out_of_budget"] > 0]["method"].map(lambda name: results.info(name).title)
-    st.caption(
-        plain(
-            "Means per row." + f" Out of budget on some rows: {listed(list(cut))}." * bool(len(cut))
-        )
-    )
+    cut = [results.info(name).title for name in means[means["out_of_budget"] > 0]["method"]]
+    caption = "Means per row."
+    if cut:
+        caption += f" Out of budget on some rows: {listed(cut)}."
+    st.caption(plain(caption))
 
 
 def rows_spread(results: Results, rows: pd.DataFrame) -> None:
-    shown, titles = study_charts.shown_rows(rows), MEASURES.__getitem__
+    shown = study_charts.shown_rows(rows)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = st.segmented_control(
             "Per row",
             list(MEASURES),
-            format_func=titles,
+            format_func=MEASURES.__getitem__,
             default="nodes",
             required=True,
             help="A search visits nodes, and evaluates a classifier for the edges below a node.",
             **kept("study-measure"),
         )
-        some, timed = shown["row"].nunique(), rows["row"].nunique()
-        st.caption(
-            "Click a point to watch that very search."
-            + f" Shown are {some:,} of {timed:,} timed rows, the hardest included." * (some < timed)
-            + " Outlined in red: out of budget." * bool(shown["out_of_budget"].any())
-        )
+        shown_count = shown["row"].nunique()
+        timed_count = rows["row"].nunique()
+        caption = "Click a point to watch that very search."
+        if shown_count < timed_count:
+            caption += (
+                f" Shown are {shown_count:,} of {timed_count:,} timed rows, the hardest included."
+            )
+        if shown["out_of_budget"].any():
+            caption += " Outlined in red: out of budget."
+        st.caption(caption)
     point = clicked_point(study_charts.spread(results, shown, measure), "spread")
     if point is not None and point in rows.index:
         open_search(results, Example(rows.loc[[point]].to_dict("records")[0]))
