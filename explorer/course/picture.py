@@ -6,12 +6,13 @@ from dataclasses import replace
 from core.annotation.annotate import annotate
 from explorer.course.algorithm import Exercise
 from explorer.course.questions import ROOT, name_of
+from explorer.scene.builder import SceneBuilder
 from explorer.scene.geometry import Cell
 from explorer.scene.hiding import NOTHING
 from explorer.scene.pane import cells
+from explorer.scene.plan import PanePlan
 from explorer.scene.row import NO_ROW
 from explorer.scene.scale import Scale
-from explorer.scene.stage import Stage
 from explorer.scene.types import Scene
 
 _ROOM = "0.0000"
@@ -27,20 +28,21 @@ class _ByHand(Scale):
         return self.value(log_a), self.value(log_b)
 
 
-def picture(exercise: Exercise, texts: Mapping[str, str]) -> Scene:
+def picture(exercise: Exercise, texts: Mapping[str, str], stop: int | None = None) -> Scene:
     """`texts` has, by a question's key, what its node shows. The root shows its true numbers.
 
     The nodes have the same size whatever is written in them, so the tree stays put.
+    With `stop`, the scene does not tell what follows that step.
     """
     annotated = annotate([exercise.trace], exercise.tree, both_bounds=False)
-    stage, [replay] = Stage(annotated, scale := _ByHand()), annotated.replays
-    g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
+    builder, [replay] = SceneBuilder(annotated, scale := _ByHand()), annotated.replays
+    g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], scale)
     own = [g]
     if estimates:
         goes_by_e = replace(e, in_use=True)
         own += [Cell("h", "h", False, estimates[-1].values), goes_by_e]
     roomy = [replace(cell, values=dict.fromkeys(cell.values, _ROOM)) for cell in own]
-    scene, geometry = stage.scene([[roomy]], NO_ROW, NOTHING)
+    scene, geometry = builder.scene([PanePlan([roomy], stop=stop)], NO_ROW, NOTHING)
     names = list(map(name_of, geometry.index))
     scene["panes"][0]["values"] = {
         cell.key: [

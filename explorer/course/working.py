@@ -38,10 +38,11 @@ def working(exercise: Exercise, answers: Answers, student: str) -> tuple[Working
         return state, picture(exercise, solved(exercise)), exercise.replay.last
     questions = [judgement.question for judgement in turns[len(done)]]
     texts = {j.question.key: j.question.right for j in judged} | {q.key: "?" for q in questions}
-    scene, step = picture(exercise, texts), questions[0].step
+    step = questions[0].step
+    scene = picture(exercise, texts, stop=step)
     turn = _turn(exercise, questions, scene)
     state["feedback"] = _feedback(done[-1], scene) if done else []
-    _stop_at(scene, step)
+    _shorten_legend(scene)
     in_play = _in_play(scene)
     state["turn"] = turn | {"clickable": [node for node, _ in turn["choices"] if node in in_play]}
     return state, scene, step
@@ -97,15 +98,7 @@ def _feedback(turn: list[Judgement], scene: Scene) -> list[tuple[bool | None, st
     return lines or [(True, turn[0].text if question.value is None else "All of them.")]
 
 
-def _stop_at(scene: Scene, step: int) -> None:
-    """Leave out what follows `step`, and what it pruned, which would tell what comes next."""
-    [pane] = scene["panes"]
-    # The player reveals the answer in the last frame, so a spare frame follows the one on show.
-    pane["frames"] = [*pane["frames"][: step + 1], pane["frames"][step]]
-    pane["states"] = [
-        [(at, state) for at, state in states if at < step or (at == step and state != "pruned")]
-        or [(step, "queued")] * any(at == step for at, _ in states)
-        for states in pane["states"]
-    ]
-    later = ("answer", "better leaf", "in use", "in use (h = 1, so e = g)")
+def _shorten_legend(scene: Scene) -> None:
+    """Leave out what only the model answer needs."""
+    later = ("answer", "in use", "in use (h = 1, so e = g)")
     scene["legend"] = [entry for entry in scene["legend"] if entry[0] not in later]

@@ -10,19 +10,10 @@ import graphviz
 from explorer.exports.markup import as_text, pieces
 from explorer.exports.palette import COLOURS
 from explorer.exports.still import Still
-from explorer.scene.scale import COSTS, PROBABILITIES
+from explorer.scene.states import EDGE_ROLES, FLAGS, STATES, Pen
 
 _FONT = {"fontname": "Helvetica", "fontsize": "12"}
-# DOT takes no style sheet. These are a node's state or an edge's role, as colour, width and line.
-_PENS = {
-    **dict.fromkeys(("unreached", "ruled-out"), ("line", 1.2, "dotted")),
-    **dict.fromkeys(("expanded", "plain"), ("quiet", 1.4, "solid")),
-    "queued": ("current", 1.8, "dashed"),
-    "pruned": ("pruned", 1, "solid"),
-    "current": ("current", 3, "solid"),
-    "answer": ("answer", 2, "solid"),
-    "better": ("answer", 2.2, "dashed"),
-}
+_FILL_OPACITY = "28"  # in hexadecimal
 
 
 def dot(stills: Sequence[Still]) -> str:
@@ -41,19 +32,16 @@ def dot(stills: Sequence[Still]) -> str:
 
 
 def _pane(graph: Any, still: Still, tag: str) -> None:
-    nodes, levels = still.tree["nodes"], defaultdict[int, list[str]](list)
+    nodes = still.tree["nodes"]
+    levels = defaultdict[int, list[str]](list)
     for index in sorted(still.states, key=lambda index: nodes[index]["x"]):
-        node, state = nodes[index], still.states[index]
-        levels[node["level"]].append(name := f"{tag}n{index}")
-        look = _pen(state, "rounded", *["filled"] * (state in ("expanded", "current", "answer")))
-        look |= {
-            "fillcolor": look["color"] + "28",
-            "peripheries": "2" if state == "answer" else "1",
-        }
-        graph.node(name, _label(still, index), **look)
-        if edge := node["edge"]:
+        name = f"{tag}n{index}"
+        levels[nodes[index]["level"]].append(name)
+        graph.node(name, _label(still, index), **_node_look(still.states[index]))
+        if edge := nodes[index]["edge"]:
             label = f"< {_text(still.value(index, 'edge'))} >" if still.shows("edges") else None
-            graph.edge(f"{tag}n{edge['parent']}", name, label, **_pen(still.role(index)))
+            look = _line(EDGE_ROLES[still.role(index)])
+            graph.edge(f"{tag}n{edge['parent']}", name, label, **look)
     for level, members in levels.items():
         title = f"<{_text(still.tree['levels'][level][0])} >"
         with graph.subgraph(graph_attr={"rank": "same"}) as row:
@@ -66,27 +54,37 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
 
 def _label(still: Still, index: int) -> str:
     name = f"<B>{_text(still.value(index, 'name'))}</B>"
-    name = f"{name} ×" if still.states[index] == "pruned" else name
-    name = f"! {name}" if still.pane["tints"].get(str(index)) == "violation" else name
-    rows = [f'<TR><TD COLSPAN="2">{name}</TD></TR>']
+    alert = "!" if still.tint(index) == "violation" else ""
+    signs = [STATES[still.states[index]].sign, *(FLAGS[flag].sign for flag in still.flags(index))]
+    rows = [_wide_row(" ".join(filter(None, [alert, name, *signs])))]
     if detail := still.value(index, "detail"):
-        rows.append(f'<TR><TD COLSPAN="2">{_text(detail)}</TD></TR>')
-    kind = still.tree["nodes"][index]["kind"]
-    for key, symbol, in_use in still.pane["cells"][: None if kind == "inner" else 1]:
-        if not still.shows(key):
-            continue
-        if kind == "group":
-            symbol = (COSTS if still.scene["costs"] else PROBABILITIES).g_of_group
-        banded = in_use and kind != "group"  # no search goes by the sum of several nodes
-        start = '<TD ALIGN="LEFT"' + f' BGCOLOR="{COLOURS["in-use"]}"' * banded + ">"
+        rows.append(_wide_row(_text(detail)))
+    for key, symbol, in_use in still.pane["numbers"][still.tree["nodes"][index]["kind"]]:
+        band = f' BGCOLOR="{COLOURS["in-use"]}"' if in_use else ""
+        start = f'<TD ALIGN="LEFT"{band}>'
         value = _text(still.value(index, key))
         rows.append(f"<TR>{start}{_marked(symbol)} </TD>{start}{value}</TD></TR>")
+    if index in still.tags:
+        rows.append(_wide_row(f"<I>{_text(still.tags[index])}</I>"))
     return f'<<TABLE BORDER="0" CELLSPACING="0">{"".join(rows)}</TABLE>>'
 
 
-def _pen(name: str, *styles: str) -> dict[str, str]:
-    colour, width, line = _PENS[name]
-    return {"color": COLOURS[colour], "penwidth": str(width), "style": ",".join([*styles, line])}
+def _wide_row(content: str) -> str:
+    return f'<TR><TD COLSPAN="2">{content}</TD></TR>'
+
+
+def _node_look(name: str) -> dict[str, str]:
+    state = STATES[name]
+    styles = ["rounded", "filled"] if state.filled else ["rounded"]
+    look = _line(state.pen, *styles)
+    look["fillcolor"] = look["color"] + _FILL_OPACITY
+    look["peripheries"] = "2" if name == "answer" else "1"
+    return look
+
+
+def _line(pen: Pen, *styles: str) -> dict[str, str]:
+    style = ",".join([*styles, pen.line])
+    return {"color": COLOURS[pen.colour], "penwidth": str(pen.width), "style": style}
 
 
 def _text(text: str) -> str:
@@ -95,7 +93,11 @@ def _text(text: str) -> str:
 
 
 def _marked(text: str) -> str:
-    return "".join(
-        _text(run) + f"<SUB>{sub}</SUB>" * bool(sub) + f"<SUP>{sup}</SUP>" * bool(sup)
-        for run, sub, sup in pieces(text)
-    )
+    marked = ""
+    for run, sub, sup in pieces(text):
+        marked += _text(run)
+        if sub:
+            marked += f"<SUB>{sub}</SUB>"
+        if sup:
+            marked += f"<SUP>{sup}</SUP>"
+    return marked

@@ -9,8 +9,9 @@ from functools import partial
 from explorer.exports.markup import LETTER, as_text, group, marked, text, written
 from explorer.exports.palette import COLOURS, SHEET
 from explorer.exports.still import Still
-from explorer.scene.shapes import arrow_shape, shape
-from explorer.scene.types import TreeEdge, TreeNode
+from explorer.scene.shapes import TAG_HEIGHT, arrow_shape, shape
+from explorer.scene.states import FLAGS
+from explorer.scene.types import Shape, TreeEdge, TreeNode
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14
@@ -36,7 +37,7 @@ class Window:
         left = min(node["x"] - node["width"] / 2 for node in nodes)
         right = max(node["x"] + node["width"] / 2 for node in nodes)
         top = min(node["y"] - node["height"] / 2 for node in nodes)
-        bottom = max(node["y"] + node["height"] / 2 for node in nodes)
+        bottom = max(map(_bottom, nodes))
         across = left < self.left + self.width and right > self.left
         return across and top < self.top + self.height and bottom > self.top
 
@@ -47,19 +48,19 @@ def svg(stills: Sequence[Still]) -> str:
 
 def body(stills: Sequence[Still]) -> tuple[float, float, str]:
     """The width, the height and the markup of the panes, side by side above a legend."""
-    parts, x, height = [], 0.0, 0.0
+    parts = []
+    x = height = 0.0
     for still in stills:
         window = around(still)
-        title = LETTER * 1.15 * len(still.title) * still.shows("title")
-        width = max(window.width + names_width(still), title)
         parts.append(group(x, 0, pane(still, window)))
-        x, height = x + width + MARGIN, max(height, window.height + title_height(still))
+        title_width = LETTER * 1.15 * len(still.title) if still.shows("title") else 0
+        x += max(window.width + names_width(still), title_width) + MARGIN
+        height = max(height, window.height + title_height(still))
     key, lines = legend(stills, x - 2 * MARGIN)
-    return (
-        x,
-        height + (LEGEND * lines + 10 if lines else 0),
-        "".join(parts) + group(MARGIN, height + 4, key),
-    )
+    parts.append(group(MARGIN, height + 4, key))
+    if lines:
+        height += LEGEND * lines + 10
+    return x, height, "".join(parts)
 
 
 def document(width: float, height: float, content: str, scale: float = 1) -> str:
@@ -77,12 +78,18 @@ def around(still: Still) -> Window:
     parts: list[TreeNode | TreeEdge] = [*nodes, *labels]
     left = min(part["x"] - part["width"] / 2 for part in parts) - MARGIN
     right = max(part["x"] + part["width"] / 2 for part in parts) + MARGIN
-    bottom = max(node["y"] + node["height"] / 2 for node in nodes) + MARGIN
+    bottoms = [_bottom(node) for node in nodes]
+    bottoms += [_bottom(still.tree["nodes"][node]) + TAG_HEIGHT for node in still.tags]
+    bottom = max(bottoms) + MARGIN
     return Window(left, -MARGIN, right - left, bottom + MARGIN)
 
 
+def _bottom(node: TreeNode) -> float:
+    return node["y"] + node["height"] / 2
+
+
 def title_height(still: Still) -> int:
-    return TITLE * still.shows("title")
+    return TITLE if still.shows("title") else 0
 
 
 def names_width(still: Still) -> float:
@@ -92,87 +99,121 @@ def names_width(still: Still) -> float:
 
 def pane(still: Still, window: Window, scale: float = 1) -> str:
     """The title; below it the levels' names, and the tree as far as `window` shows it."""
-    names, below = [], title_height(still)
+    parts = []
+    if still.shows("title"):
+        title = marked(still.title)
+        parts.append(text(MARGIN, TITLE / 2 + 2, title, font_size=16, font_weight="bold"))
+    top = title_height(still)
     for name, middle in still.tree["levels"]:
-        if 0 < (y := middle - window.top) < window.height:
-            lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
-            top = below + y * scale - 8 * (len(lines) - 1)
-            names += [
-                text(MARGIN, top + 16 * row, as_text(line), fill=COLOURS["quiet"])
-                for row, line in enumerate(lines)
-            ]
+        y = middle - window.top
+        if 0 < y < window.height:
+            parts += _level_name(name, top + y * scale)
     view = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
     size = f'width="{window.width * scale:.1f}" height="{window.height * scale:.1f}"'
-    title = text(MARGIN, TITLE / 2 + 2, marked(still.title), font_size=16, font_weight="bold")
-    return (
-        title * still.shows("title")
-        + "".join(names)
-        + f'<svg x="{names_width(still):.1f}" y="{below}" {size} viewBox="{view}">'
-        + "\n".join(_tree(still, window))
-        + "</svg>"
+    tree = "\n".join(_tree(still, window))
+    parts.append(
+        f'<svg x="{names_width(still):.1f}" y="{top}" {size} viewBox="{view}">{tree}</svg>'
     )
+    return "".join(parts)
+
+
+def _level_name(name: str, middle: float) -> Iterable[str]:
+    lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
+    top = middle - 8 * (len(lines) - 1)
+    for row, line in enumerate(lines):
+        yield text(MARGIN, top + 16 * row, as_text(line), fill=COLOURS["quiet"])
 
 
 def _tree(still: Still, window: Window) -> Iterable[str]:
+    """Its layers from the back: edges, arrows, the edges' labels, nodes and tags."""
     nodes = still.tree["nodes"]
-    edges = {
-        index: edge
-        for index in still.states
-        if (edge := nodes[index]["edge"]) and window.meets(nodes[index], nodes[edge["parent"]])
-    }
+    edges = {}
+    for index in still.states:
+        edge = nodes[index]["edge"]
+        if edge and window.meets(nodes[index], nodes[edge["parent"]]):
+            edges[index] = edge
     for index, edge in edges.items():
-        yield written(shape("path", "edge", d=edge["path"], data_role=still.role(index)))
+        yield written(shape("path", "edge", d=edge["path"], **_edge_attributes(still, index)))
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
             yield written(arrow_shape(arrow["line"], arrow["head"]))
-    for index, edge in edges.items() if still.shows("edges") else ():
-        if window.holds(x := edge["x"], width := edge["width"]):
-            box = shape(
-                "rect", "", x=x - width / 2, y=edge["y"] - 8.5, width=width, height=17, rx=5
-            )
-            label = shape("text", "", still.value(index, "edge"), x=x, y=edge["y"])
-            yield written(
-                shape("g", "label", box, label, data_role=still.role(index), data_mark="")
-            )
-    yield from (_node(still, index, window) for index in still.states if window.meets(nodes[index]))
+    for index, edge in edges.items():
+        if still.shows("edges") and window.holds(edge["x"], edge["width"]):
+            yield _label(still, index, edge)
+    for index in still.states:
+        if window.meets(nodes[index]):
+            yield _node(still, index, window)
+    for index in still.tags:
+        yield _tag(still, index)
+
+
+def _edge_attributes(still: Still, index: int) -> dict[str, str]:
+    return {"data-to": still.tree["nodes"][index]["prefix"], "data-role": still.role(index)}
+
+
+def _label(still: Still, index: int, edge: TreeEdge) -> str:
+    x, y, width = edge["x"], edge["y"], edge["width"]
+    box = shape("rect", "", x=x - width / 2, y=y - 8.5, width=width, height=17, rx=5)
+    words = shape("text", "", still.value(index, "edge"), x=x, y=y)
+    return written(shape("g", "label", box, words, data_mark="", **_edge_attributes(still, index)))
 
 
 def _node(still: Still, index: int, window: Window) -> str:
-    node, state, pane = still.tree["nodes"][index], still.states[index], still.pane
-    flags = {
-        "better": still.finished and index == pane["better"],
-        "only": index in pane["only"] and state not in ("queued", "unreached"),
-        "cut": not window.holds(node["x"], node["width"]),  # half a number reads as a wrong one
+    node = still.tree["nodes"][index]
+    attributes = {
+        "data-prefix": node["prefix"],
+        "data-state": still.states[index],
+        "data-tint": still.tint(index),
     }
-    looks = {f"data_{name}": "true" for name, holds in flags.items() if holds}
-    parts, tint = pane["shapes"][node["kind"]]["children"], pane["tints"].get(str(index), "")
-    whole = shape("g", "node", *parts, data_state=state, data_tint=tint, **looks)
-    corner = node["x"] - node["width"] / 2, node["y"] - node["height"] / 2
-    return group(*corner, written(whole, partial(still.value, index), still.picture(index)))
+    for flag in still.flags(index):
+        attributes[f"data-{flag}"] = "true"
+    if not window.holds(node["x"], node["width"]):
+        attributes["data-cut"] = "true"  # it is faded, as half a number reads as a wrong one
+    parts = still.pane["shapes"][node["kind"]]["children"]
+    whole = shape("g", "node", *parts, **attributes)
+    markup = written(whole, partial(still.value, index), still.picture(index))
+    return group(node["x"] - node["width"] / 2, node["y"] - node["height"] / 2, markup)
+
+
+def _tag(still: Still, index: int) -> str:
+    node = still.tree["nodes"][index]
+    parts = still.pane["shapes"]["tag"]["children"]
+    tag = shape("g", "tag", *parts, data_of=node["prefix"])
+    return group(node["x"], _bottom(node), written(tag, partial(still.value, index)))
 
 
 def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
     """The legend of what these stills show, and how many lines it takes."""
     if not stills[0].shows("legend"):
         return "", 0
-    parts, x, line = [], 0.0, 0
-    shown = {state for still in stills for state in still.states.values()}
+    parts = []
+    x = 0.0
+    line = 0
     for name, sample in stills[0].scene["legend"]:
-        if sample["attributes"].get("data-state", "") not in ("", *shown):
-            continue
-        if "data-better" in sample["attributes"] and not any(still.better for still in stills):
-            continue
-        if sample["attributes"]["class"] == "band" and not any(map(_explains_band, stills)):
+        if not any(_has(still, sample) for still in stills):
             continue
         needed = 48 + sum(3.7 if letter in " fijlrt" else 7.2 for letter in name)
         if x and x + needed - 16 > width:
-            x, line = 0, line + 1
+            x = 0
+            line += 1
+        picture = f'<g transform="scale(0.75)">{written(sample)}</g>'
         words = text(33, 8, as_text(name), font_size=13, fill=COLOURS["quiet"])
-        parts.append(
-            group(x, LEGEND * line + 4, f'<g transform="scale(0.75)">{written(sample)}</g>{words}')
-        )
+        parts.append(group(x, LEGEND * line + 4, picture + words))
         x += needed
     return "".join(parts), line + 1
+
+
+def _has(still: Still, sample: Shape) -> bool:
+    """Whether a still shows what this entry of the legend explains."""
+    attributes = sample["attributes"]
+    if "data-state" in attributes:
+        return attributes["data-state"] in still.states.values()
+    for flag in FLAGS:
+        if f"data-{flag}" in attributes:
+            return any(flag in still.flags(node) for node in still.states)
+    if attributes["class"] == "band":
+        return _explains_band(still)
+    return True
 
 
 def _explains_band(still: Still) -> bool:

@@ -20,7 +20,7 @@ MOST_PIXELS, LONGEST_SIDE = 20_000_000, 30_000
 LONGEST_PAGE = 14_000  # points; readers refuse more
 
 FRAME_WIDTH, TREE_HEIGHT, CAPTION = 920, 470, 70
-SMALLEST_SCALE = 0.85
+SMALLEST_SCALE, LARGEST_SCALE = 0.85, 1.4
 MOST_FRAMES = 100
 SLOW_MS, TOTAL_MS, LAST_MS = 1600, 40_000, 4000
 
@@ -47,7 +47,8 @@ def gif(scene: Scene, last_step: int | None = None) -> bytes:
     width = FRAME_WIDTH * len(scene["panes"])
     height = title_height(moments[0][0]) + TREE_HEIGHT + CAPTION
     key, lines = legend([still for stills in moments for still in stills], width - 2 * MARGIN)
-    frames, size = [], (width, height + LEGEND * lines + 4)
+    size = (width, height + LEGEND * lines + 4)
+    frames = []
     for stills in moments:
         panes = (group(FRAME_WIDTH * i, 0, _frame(still)) for i, still in enumerate(stills))
         content = "".join(panes) + group(MARGIN, height, key)
@@ -60,23 +61,35 @@ def gif(scene: Scene, last_step: int | None = None) -> bytes:
 
 
 def _frame(still: Still) -> str:
-    tree, focus = still.tree, still.tree["nodes"][still.focus]
-    room = FRAME_WIDTH - figure.names_width(still)
-    whole = tree["width"] + 2 * MARGIN, tree["height"] + 2 * MARGIN
-    scale = max(SMALLEST_SCALE, min(room / whole[0], TREE_HEIGHT / whole[1], 1.4))
-    width, height = room / scale, TREE_HEIGHT / scale
-
-    def start(wanted: float, size: float, extent: float) -> float:
-        centred = (extent - size) / 2
-        return (centred if centred <= 0 else min(max(wanted, 0), extent - size)) - MARGIN
-
-    top = (focus["level"] + 2 - height // tree["pitch"]) * tree["pitch"] - MARGIN
-    left = start(focus["x"] - width / 2, width, whole[0])
-    window = Window(left, start(top, height, whole[1]), width, height)
+    """A pane with its sentence below it."""
     sentence = without_pictures(f"{'; '.join(still.frame['clauses'])}.")
     unbroken = sentence.replace("`", "").replace(" = ", "\N{NBSP}=\N{NBSP}")
-    lines = textwrap.wrap(unbroken, 124, max_lines=3)
-    return figure.pane(still, window, scale) + "".join(
-        text(MARGIN, title_height(still) + TREE_HEIGHT + 14 + 19 * row, marked(line), font_size=15)
-        for row, line in enumerate(lines)
-    )
+    top = title_height(still) + TREE_HEIGHT + 14
+    parts = [figure.pane(still, *_view(still))]
+    for row, line in enumerate(textwrap.wrap(unbroken, 124, max_lines=3)):
+        parts.append(text(MARGIN, top + 19 * row, marked(line), font_size=15))
+    return "".join(parts)
+
+
+def _view(still: Still) -> tuple[Window, float]:
+    """The part of the tree that a frame has room for, around the step's node, and its scale."""
+    tree = still.tree
+    focus = tree["nodes"][still.focus]
+    room = FRAME_WIDTH - figure.names_width(still)
+    whole_width = tree["width"] + 2 * MARGIN
+    whole_height = tree["height"] + 2 * MARGIN
+    scale = min(room / whole_width, TREE_HEIGHT / whole_height, LARGEST_SCALE)
+    scale = max(SMALLEST_SCALE, scale)
+    width, height = room / scale, TREE_HEIGHT / scale
+    # The level below the node is the last in view, since that is where its children appear.
+    first_level = focus["level"] + 2 - height // tree["pitch"]
+    top = _start(first_level * tree["pitch"] - MARGIN, height, whole_height)
+    left = _start(focus["x"] - width / 2, width, whole_width)
+    return Window(left, top, width, height), scale
+
+
+def _start(wanted: float, size: float, extent: float) -> float:
+    """Where a window of this size begins. It stays inside the tree, or centres one that fits."""
+    if extent <= size:
+        return (extent - size) / 2 - MARGIN
+    return min(max(wanted, 0), extent - size) - MARGIN

@@ -1,8 +1,13 @@
-"""One pane of a scene at one step: the counterpart of the player's `Snapshot`."""
+"""One pane of a scene at one step, for an export to draw.
+
+It decides nothing. Like the player's `snapshot.js`, it looks up what `scene/showing.py` decided.
+"""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 
+from explorer.scene.timelines import value_at
 from explorer.scene.types import Arrow, Pane, Scene, Shape
 
 
@@ -14,72 +19,91 @@ def position_of(scene: Scene, step: int | None) -> int:
 
 class Still:
     def __init__(self, scene: Scene, pane: Pane, position: int) -> None:
-        self.scene, self.tree, self.pane = scene, scene["tree"], pane
-        self.finished = position >= len(pane["frames"]) - 1
+        self.scene = scene
+        self.tree = scene["tree"]
+        self.pane = pane
         self.frame = pane["frames"][min(position, len(pane["frames"]) - 1)]
-        self.focus: int = pane["answer"] if self.finished else self.frame["current"] or 0
-        self.path = self._path_to(self.focus)
-        self.better = self._path_to(pane["better"] if self.finished else None)
+        self._step = scene["steps"][position]
+        self.focus, _ = value_at(pane["focus"], self._step, (0, ""))
+        self.tags = dict(value_at(pane["tags"], self._step, []))
 
     @classmethod
     def at(cls, scene: Scene, step: int | None) -> list["Still"]:
         """A still for each of the scene's panes."""
         return [cls(scene, pane, position_of(scene, step)) for pane in scene["panes"]]
 
-    def _path_to(self, node: int | None) -> set[int]:
-        path = set()
-        while node is not None:
-            path.add(node)
-            edge = self.tree["nodes"][node]["edge"]
-            node = edge["parent"] if edge else None
-        return path
-
     @cached_property
     def states(self) -> dict[int, str]:
-        """The state of each node that is visible at this step."""
-        states: dict[int, str] = {}
-        for node, taken in enumerate(self.pane["states"]):
-            so_far = [state for step, state in taken if step <= self.frame["step"]]
-            if so_far or self.scene["whole"] or node in self.better:
-                states[node] = so_far[-1] if so_far else "unreached"
-        if self.finished or self.frame["current"] is not None:
-            states[self.focus] = "answer" if self.finished else "current"
+        """The state of each node that shows, parents first."""
+        highlights = dict(value_at(self.pane["highlights"], self._step, []))
+        states = {}
+        for node, changes in enumerate(self.pane["states"]):
+            if state := highlights.get(node) or value_at(changes, self._step, None):
+                states[node] = state
         return states
 
+    def flags(self, node: int) -> list[str]:
+        return [
+            flag
+            for flag, nodes in self.pane["flags"].items()
+            if value_at(nodes.get(str(node), ()), self._step, False)
+        ]
+
+    def tint(self, node: int) -> str:
+        return self.pane["tints"].get(str(node), "")
+
     def role(self, node: int) -> str:
-        """How the edge that leads to `node` is drawn."""
-        if node in self.path:
-            return "answer" if self.finished else "current"
-        if node in self.better:
-            return "better"
-        return "unreached" if self.states[node] in ("unreached", "ruled-out") else "plain"
+        """The role of the edge that leads to `node`."""
+        return self._path_roles.get(node) or self.scene["states"][self.states[node]]["edge"]
+
+    @cached_property
+    def _path_roles(self) -> dict[int, str]:
+        roles: dict[int, str] = {}
+        for end, role in value_at(self.pane["paths"], self._step, []):
+            for node in self._path_to(end):
+                roles.setdefault(node, role)
+        return roles
+
+    def _path_to(self, node: int) -> Iterator[int]:
+        while edge := self.tree["nodes"][node]["edge"]:
+            yield node
+            node = edge["parent"]
 
     def value(self, node: int, key: str) -> str:
-        """A node's name, its detail, the label of its edge, or one of its numbers."""
+        """A node's name, its detail, its tag, the label of its edge, or one of its numbers."""
         own = self.tree["nodes"][node]
-        texts = {"name": own["name"], "detail": own["detail"]}
-        texts["edge"] = own["edge"]["label"] if own["edge"] else ""
-        for step, changed in self.pane["groups"].get(str(node), ()):
-            texts |= changed if step <= self.frame["step"] else {}
+        texts = {
+            "name": own["name"],
+            "detail": own["detail"],
+            "tag": self.tags.get(node, ""),
+            "edge": own["edge"]["label"] if own["edge"] else "",
+            **value_at(self.pane["groups"].get(str(node), ()), self._step, {}),
+        }
         return texts[key] if key in texts else self.pane["values"][key][node]
 
     def picture(self, node: int) -> list[Shape]:
-        if (picture := self.tree["picture"]) is None:
+        picture = self.tree["picture"]
+        if picture is None:
             return []
-        return [
-            *picture["ground"],
-            *(picture["marks"][n] for n in self.tree["nodes"][node]["marks"]),
-        ]
+        marks = [picture["marks"][number] for number in self.tree["nodes"][node]["marks"]]
+        return [*picture["ground"], *marks]
 
     def shows(self, part: str) -> bool:
         return part not in self.scene["hidden"]
 
     def arrows(self) -> list[Arrow]:
         step = self.frame["step"]
-        return [a for a in self.pane["arrows"] if a["step"] <= step < (a["until"] or step + 1)]
+        return [
+            arrow
+            for arrow in self.pane["arrows"]
+            if arrow["step"] <= step and (arrow["until"] is None or step < arrow["until"])
+        ]
 
     @property
     def title(self) -> str:
         title = f"{self.pane['title']}, step {self.frame['step']:,}"
-        title += ", in −ln costs" * bool(self.scene["costs"])
-        return ". ".join(filter(None, [title, self.scene["given"]]))
+        if self.scene["costs"]:
+            title += ", in −ln costs"
+        if self.scene["given"]:
+            title += f". {self.scene['given']}"
+        return title

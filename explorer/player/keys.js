@@ -8,13 +8,11 @@ import { button, html } from "./dom.js";
  * @property {Record<string, () => void>} keys By `event.key` in lower case.
  */
 
-/** @param {HTMLElement} root @param {(Binding | false)[]} offered */
+/** @param {HTMLElement} root @param {Binding[]} offered */
 export function bindKeys(root, offered) {
   const dialog = html("dialog", { class: "keys", "aria-label": "Keys" });
   const toggle = () => (dialog.open ? dialog.close() : dialog.showModal());
-  const bindings = [...offered, { label: "?", about: "this list", keys: { "?": toggle } }].filter(
-    (binding) => binding !== false,
-  );
+  const bindings = [...offered, { label: "?", about: "this list", keys: { "?": toggle } }];
   const lines = bindings.map(({ label, about }) =>
     html("div", {}, html("dt", {}, html("kbd", {}, label)), html("dd", {}, about)),
   );

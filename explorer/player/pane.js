@@ -1,4 +1,4 @@
-import { verdictBadge } from "./tabs/answer.js";
+import { verdictBadge } from "./tabs/verdict.js";
 import { grouped, html } from "./dom.js";
 import { rich } from "./text.js";
 import { Stage } from "./tree/stage.js";
@@ -16,12 +16,31 @@ function tally(count, noun, meaning, verb = "") {
   );
 }
 
+/** @param {Snapshot} snapshot */
+function counts({ pane, frame }) {
+  const nodes = pane.sampling
+    ? tally(frame.nodes, "node", "One per edge in each draw")
+    : tally(frame.nodes, "node", "Visited so far", " visited");
+  const calls = "Calls to the model, by the search or by its heuristic";
+  return [nodes, tally(frame.evaluations, "evaluation", calls)];
+}
+
+/** @param {Snapshot} snapshot */
+function sentence(snapshot) {
+  const { scene, frame, inspection, undecided } = snapshot;
+  // Without a side panel, a clicked node is described here.
+  if (inspection && !scene.details) return nodeStory(snapshot, inspection.node);
+  // The clauses after the visit would tell which of the candidates were pruned.
+  const clauses = undecided.length ? frame.clauses.slice(0, 1) : frame.clauses;
+  return `${clauses.join("; ")}.`;
+}
+
 /** A node's numbers, and what this search has done with it. @param {Snapshot} snapshot @param {number} node */
 function nodeStory(snapshot, node) {
   const { scene, pane, frame } = snapshot;
   const { mention, kind } = scene.tree.nodes[node];
   const group = snapshot.group(node);
-  const numbers = pane.cells.slice(0, kind === "inner" ? undefined : 1).map(([key, symbol]) => {
+  const numbers = pane.numbers[kind].map(([key, symbol]) => {
     const value = group?.[key] ?? pane.values[key][node];
     if (kind !== "group") return `${symbol} = ${value}`;
     return scene.costs ? `the cost ${value}` : `the summed probability ${value}`;
@@ -57,34 +76,17 @@ export class PaneView {
    * @param {Feedback | null} feedback
    */
   show(snapshot, glide, question, feedback) {
-    const { frame, finished } = snapshot;
     this.stage.show(snapshot, glide);
-    if (question || !this.status.parentNode)
+    if (question || !this.status.parentNode) {
       this.top.replaceChildren(this.title, question ?? this.status);
-    this.status.replaceChildren(
-      ...(finished ? [verdictBadge(this.pane.verdict)] : []),
-      tally(
-        frame.nodes,
-        "node",
-        this.pane.sampling ? "One per edge in each draw" : "Visited so far",
-        this.pane.sampling ? "" : " visited",
-      ),
-      tally(
-        frame.evaluations,
-        "evaluation",
-        "Calls to the model, by the search or by its heuristic",
-      ),
-    );
-    const judged = feedback
-      ? [html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text)), " "]
-      : [];
-    // The clauses after the visit would tell which of the candidates were pruned.
-    const told = `${frame.clauses.slice(0, snapshot.undecided.length ? 1 : undefined).join("; ")}.`;
-    const { missed } = this.pane.verdict;
-    const { inspection, scene } = snapshot;
-    // Without a side panel, a clicked node is described here.
-    const opened = inspection && !scene.details && nodeStory(snapshot, inspection.node);
-    const text = opened || (finished && missed) || told;
-    this.sentence.replaceChildren(html("span", {}, ...judged, ...rich(text)));
+    }
+    this.status.replaceChildren(...counts(snapshot));
+    if (snapshot.finished) this.status.prepend(verdictBadge(this.pane.verdict));
+    const line = html("span", {}, ...rich(sentence(snapshot)));
+    if (feedback) {
+      const judged = html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text));
+      line.prepend(judged, " ");
+    }
+    this.sentence.replaceChildren(line);
   }
 }

@@ -1,12 +1,79 @@
 // Predict, then reveal: the question before a step, and what to say of a guess.
-import { button, html } from "./dom.js";
+import { button, html, keep } from "./dom.js";
+import { settings } from "./settings.js";
 import { rich } from "./text.js";
 /** @import { Snapshot } from "./snapshot.js" */
+/** @import { Transport } from "./transport.js" */
+/** @import { Feedback } from "./types.js" */
 
 /** These are letters, because digits already name nodes and answer a lesson's question. */
 export const CHOICE_KEYS = ["A", "B", "C", "D"];
 
-export class Question {
+/** The Predict button, and while that is on, the question before each step. */
+export class Predictor {
+  /** @type {Question | null} */
+  #question = null;
+  /** @type {Feedback | null} */
+  #feedback = null;
+  element = button(() => this.toggle(), { title: "Ask which node comes next (P)" }, "Predict");
+
+  /** @param {HTMLElement} root @param {Transport} transport @param {() => void} redraw */
+  constructor(root, transport, redraw) {
+    this.root = root;
+    this.transport = transport;
+    this.redraw = redraw;
+  }
+
+  get asking() {
+    return this.#question !== null;
+  }
+
+  toggle() {
+    const { transport } = this;
+    settings.predicting = !settings.predicting;
+    const nothingToAsk = transport.position === 0 || transport.position === transport.last;
+    transport.seek(settings.predicting && nothingToAsk ? 1 : transport.position, false);
+  }
+
+  /** Puts its question to the last of these panes that is still searching. @param {Snapshot[]} snapshots */
+  ask(snapshots) {
+    const asked = snapshots.findLast(({ finished }) => !finished);
+    this.#question = settings.predicting && asked ? Question.after(asked) : null;
+    keep(this.element, "aria-pressed", settings.predicting);
+  }
+
+  /** @param {Snapshot} snapshot */
+  questionOn(snapshot) {
+    return snapshot.asking ? this.#question?.element((node) => this.guess(node)) : undefined;
+  }
+
+  /** @param {Snapshot} snapshot */
+  feedbackOn(snapshot) {
+    return this.#feedback?.pane === snapshot.pane ? this.#feedback : null;
+  }
+
+  leaveStep() {
+    this.#feedback = null;
+  }
+
+  /** Guesses one of the choices. @param {number} place */
+  choose(place) {
+    const node = this.#question?.choices[place];
+    if (node !== undefined) this.guess(node);
+  }
+
+  /** @param {number} node */
+  guess(node) {
+    const question = this.#question;
+    if (!question) return;
+    this.transport.seek(this.transport.position + 1);
+    this.#feedback = { pane: question.snapshot.pane, ...question.judge(node) };
+    this.redraw();
+    this.root.focus({ preventScroll: true });
+  }
+}
+
+class Question {
   /**
    * The question about the step after `snapshot`, if there is one worth asking.
    * @param {Snapshot} snapshot
@@ -24,26 +91,31 @@ export class Question {
     const { nodes } = snapshot.scene.tree;
     this.snapshot = snapshot;
     this.right = right;
-    const beside = (/** @type {number} */ node) =>
-      [...nodes.keys()].filter(
-        (other) =>
-          nodes[other].kind !== "group" && nodes[other].edge?.parent === nodes[node].edge?.parent,
-      );
+    const { sampling } = snapshot.pane;
     // A draw ends far below what shows, so there the choice is its first edge.
-    const target = snapshot.pane.sampling ? ([...snapshot.pathTo(right)].at(-2) ?? right) : right;
-    const rivals = snapshot.pane.sampling ? [] : snapshot.frame.frontier;
-    const unvisited = (/** @type {number} */ node) =>
-      !["expanded", "current"].includes(snapshot.state(node) ?? "");
-    const others =
-      rivals.length > 1
-        ? []
-        : beside(target).filter((node) => snapshot.pane.sampling || unvisited(node));
+    const target = sampling ? (snapshot.pathTo(right).at(-2) ?? right) : right;
+    const rivals = sampling ? [] : snapshot.frame.frontier;
+    const others = rivals.length > 1 ? [] : this.#openSiblings(target);
     this.choices = [...new Set([target, ...rivals, ...others])]
       .slice(0, CHOICE_KEYS.length)
       .sort((a, b) => nodes[a].x - nodes[b].x);
     snapshot.keys = new Map(this.choices.map((node, place) => [node, CHOICE_KEYS[place]]));
     for (const node of this.choices) snapshot.pointAt(node);
     if (rivals.length === 1) snapshot.undecided = this.choices;
+  }
+
+  /** The nodes beside this one that the search could take instead. @param {number} node */
+  #openSiblings(node) {
+    const { snapshot } = this;
+    const { nodes } = snapshot.scene.tree;
+    const parent = nodes[node].edge?.parent;
+    const siblings = [...nodes.keys()].filter(
+      (other) => nodes[other].kind !== "group" && nodes[other].edge?.parent === parent,
+    );
+    if (snapshot.pane.sampling) return siblings;
+    return siblings.filter(
+      (other) => !["expanded", "current"].includes(snapshot.state(other) ?? ""),
+    );
   }
 
   /** @param {(node: number) => void} onGuess */
@@ -74,7 +146,7 @@ export class Question {
     const value = (/** @type {string} */ key) =>
       `its ${pane.cells.find(([its]) => its === key)?.[1]} is ${pane.values[key][node]}`;
     if (pane.sampling) {
-      const right = snapshot.pathTo(this.right).has(node);
+      const right = snapshot.pathTo(this.right).includes(node);
       return {
         right,
         text: `${right ? "✓ Through" : "✕ Not through"} ${name}, by chance: ${value("g")}.`,
@@ -85,15 +157,15 @@ export class Question {
     const key = pane.priority && pane.values[pane.priority] ? pane.priority : null;
     const later = pane.states[node].some(([, taken]) => taken === "expanded");
     const whenever = later ? "its turn comes later" : "its turn never comes";
-    const why = {
+    /** @type {Record<string, string>} */
+    const reasons = {
       unreached: "it is not in the queue",
       queued: key ? value(key) : whenever,
       pruned: later ? whenever : "it was pruned",
       expanded: "it has been visited already",
       current: "it has just been visited",
-      "ruled-out": "it is ruled out",
-      answer: "",
-    }[state];
+    };
+    const why = reasons[state] ?? `it is ${scene.states[state].words}`;
     return { right: false, text: `✕ Not ${name}: ${why}.` };
   }
 }

@@ -1,7 +1,20 @@
 /** @import { Pane, Scene } from "./scene.js" */
-/** @import { Inspection, State } from "./types.js" */
+/** @import { Inspection } from "./types.js" */
 
-/** How one pane stands at one position of the slider. It looks things up and decides nothing. */
+/**
+ * A timeline's value at a step. A timeline lists changes, each with its step.
+ * @template T
+ * @param {[number, T][] | undefined} changes
+ * @param {number} step
+ */
+export function valueAt(changes, step) {
+  return changes?.findLast(([from]) => from <= step)?.[1];
+}
+
+/**
+ * One pane at one position of the slider. It looks up what explorer/scene/showing.py decided, and
+ * adds only what the viewer does: opening a node, and answering Predict's question.
+ */
 export class Snapshot {
   /** @type {Inspection | null} */
   inspection = null;
@@ -9,8 +22,12 @@ export class Snapshot {
   keys = new Map();
   /** @type {number[]} Predict's choices if all but one are pruned. All show as queued. */
   undecided = [];
-  /** @type {Set<number>} Nodes that are drawn because the text names them or a node below. */
-  #pointedAt;
+  /** @type {Set<number>} The nodes that the viewer has pointed at, and those above them. */
+  #pointedAt = new Set();
+  /** @type {Map<number, string>} The roles of the edges on marked paths. */
+  #pathRoles = new Map();
+  #highlights;
+  #step;
 
   /**
    * @param {Scene} scene
@@ -18,22 +35,25 @@ export class Snapshot {
    * @param {number} position
    */
   constructor(scene, pane, position) {
+    const last = pane.frames.length - 1;
+    const step = scene.steps[position];
     this.scene = scene;
     this.pane = pane;
     this.position = position;
-    this.finished = position >= pane.frames.length - 1;
-    this.frame = pane.frames[Math.min(position, pane.frames.length - 1)];
+    this.finished = position >= last && pane.answer !== null;
+    this.frame = pane.frames[Math.min(position, last)];
+    const [focus, caption] = valueAt(pane.focus, step) ?? [0, ""];
     /** The node that the camera follows. */
-    this.focus = this.finished ? pane.answer : (this.frame.current ?? 0);
-    this.path = this.pathTo(this.focus);
-    this.betterPath = this.pathTo(this.finished ? pane.better : null);
-    this.greedyPath = this.pathTo(this.finished ? pane.greedy : null);
-    const due = scene.jump === null ? this.finished : scene.steps[position] === scene.jump;
-    this.landmarks = due ? pane.landmarks : [];
-    const ways = this.landmarks.flatMap(([node]) => [...this.pathTo(node)]);
-    /** The paths to the landmarks. A comparison does not mark them, as both searches took them. */
-    this.askedPath = new Set(scene.panes.length > 1 ? [] : ways);
-    this.#pointedAt = new Set([...this.betterPath, ...this.greedyPath, ...ways]);
+    this.focus = focus;
+    this.caption = caption;
+    this.tags = new Map(valueAt(pane.tags, step));
+    this.#step = step;
+    this.#highlights = new Map(valueAt(pane.highlights, step));
+    for (const [end, role] of valueAt(pane.paths, step) ?? []) {
+      for (const node of this.pathTo(end)) {
+        if (!this.#pathRoles.has(node)) this.#pathRoles.set(node, role);
+      }
+    }
   }
 
   /** Whether the class is to say what comes next, which nothing may then give away. */
@@ -44,8 +64,9 @@ export class Snapshot {
   /** @param {Inspection | null} inspection */
   inspect(inspection) {
     this.inspection = inspection;
-    const marked = Object.keys(inspection?.marks ?? {}).map(Number);
-    for (const end of inspection ? [inspection.node, ...marked] : []) this.pointAt(end);
+    if (!inspection) return;
+    this.pointAt(inspection.node);
+    for (const node of Object.keys(inspection.marks)) this.pointAt(Number(node));
   }
 
   /** Shows a node, and the way to it, even if the search has not been there. @param {number} end */
@@ -53,77 +74,75 @@ export class Snapshot {
     for (const node of this.pathTo(end)) this.#pointedAt.add(node);
   }
 
-  /** @param {number} node */
+  /** Whether a node is on a path that the step or the viewer points at. @param {number} node */
   isPointedAt(node) {
-    return this.path.has(node) || this.#pointedAt.has(node);
+    return this.#pathRoles.has(node) || this.#pointedAt.has(node);
   }
 
-  /** @param {number | null} node */
-  pathTo(node) {
-    /** @type {Set<number>} */
-    const path = new Set();
-    for (let at = node; at !== null; at = this.scene.tree.nodes[at].edge?.parent ?? null) {
-      path.add(at);
-    }
+  /** A node and those above it, up to the root. @param {number} end */
+  pathTo(end) {
+    const { nodes } = this.scene.tree;
+    const path = [end];
+    for (let edge = nodes[end].edge; edge; edge = nodes[edge.parent].edge) path.push(edge.parent);
     return path;
   }
 
-  /**
-   * @param {number} node
-   * @returns {State | null} null for a node that does not show yet
-   */
+  /** @param {number} node @returns {string | null} null for a node that does not show */
   state(node) {
-    if (this.finished && node === this.pane.answer) return "answer";
-    if (!this.finished && node === this.frame.current) return "current";
+    const highlight = this.#highlights.get(node);
+    if (highlight) return highlight;
     if (this.undecided.includes(node)) return "queued";
-    const taken = this.pane.states[node].findLast(([step]) => step <= this.frame.step);
-    if (taken) return taken[1];
-    return this.scene.whole || this.isPointedAt(node) ? "unreached" : null;
+    const state = valueAt(this.pane.states[node], this.#step);
+    return state ?? (this.#pointedAt.has(node) ? "unreached" : null);
+  }
+
+  /** @param {number} node @param {string} flag */
+  hasFlag(node, flag) {
+    if (this.undecided.includes(node)) return false;
+    return valueAt(this.pane.flags[flag][node], this.#step) ?? false;
   }
 
   /** The texts that a wide node's uncreated children have at this step. @param {number} node */
   group(node) {
-    return this.pane.groups[node]?.findLast(([step]) => step <= this.frame.step)?.[1];
+    return valueAt(this.pane.groups[node], this.#step);
   }
 
-  /** The role of the edge that leads to a node, which decides its look. @param {number} node */
+  /**
+   * The role of the edge that leads to a node. An open node's edges take the paths' place.
+   * @param {number} node
+   */
   role(node) {
-    if (!this.inspection) {
-      if (this.path.has(node)) return this.finished ? "answer" : "current";
-      if (this.askedPath.has(node)) return "asked";
-      if (this.betterPath.has(node)) return "better";
-      if (this.greedyPath.has(node)) return "greedy";
-    }
-    const state = this.state(node);
-    return state === "unreached" || state === "ruled-out" ? "unreached" : "plain";
+    const onPath = this.inspection ? undefined : this.#pathRoles.get(node);
+    return onPath ?? this.scene.states[this.state(node) ?? "unreached"].edge;
   }
 
-  /** The nodes that the words on screen are about, the most urgent first; each with its tag. */
+  /** The indices of the arrows that show. They too give way to an open node's edges. */
+  arrows() {
+    if (this.inspection) return [];
+    const { arrows } = this.pane;
+    const { step } = this.frame;
+    return [...arrows.keys()].filter(
+      (index) => arrows[index].step <= step && step < (arrows[index].until ?? Infinity),
+    );
+  }
+
+  /** The nodes that the words on screen are about, the most urgent first; each with its words. */
   spokenOf() {
-    const { pane, frame, finished, inspection, asking } = this;
-    const plain = (/** @type {number[]} */ nodes) => nodes.map((node) => [node, ""]);
-    const marked = Object.entries(inspection?.marks ?? {}).filter(([, mark]) => /[NI]/.test(mark));
-    const before = pane.frames[this.position - 1]?.current ?? 0;
-    const turned = !pane.sampling && this.position > 1 && !this.path.has(before);
-    const doing = turned ? "switched to here" : this.position ? "now visiting" : "start";
-    const found = /** @type {[number | null, string][]} */ ([
-      ...plain(inspection ? [inspection.node] : []),
-      ...this.keys,
-      [this.focus, finished ? "answer" : doing],
-      ...plain(marked.map(([node]) => Number(node))),
-      ...this.landmarks,
-      [finished ? pane.better : null, "a better leaf"],
-      [finished ? pane.greedy : null, "greedy’s pick"],
-      // These nodes are drawn large, which would give away the answer to Predict's question.
-      ...(asking || (finished && pane.verdict.missed)
-        ? []
-        : [...plain(frame.mentioned), [frame.rival, "runner-up"]]),
-    ]);
     /** @type {Map<number, string>} */
-    const tags = new Map();
-    for (const [node, tag] of found) {
-      if (node !== null && this.state(node) && !tags.get(node)) tags.set(node, tag);
+    const spoken = new Map();
+    const add = (/** @type {number} */ node, words = "") => {
+      if (!spoken.get(node)) spoken.set(node, words);
+    };
+    if (this.inspection) add(this.inspection.node);
+    for (const [node, key] of this.keys) add(node, key);
+    add(this.focus, this.caption);
+    for (const [node, mark] of Object.entries(this.inspection?.marks ?? {})) {
+      if (mark === "N" || mark === "I") add(Number(node)); // the factors of the estimate
     }
-    return tags;
+    for (const [node, tag] of this.tags) add(node, tag);
+    // These nodes are drawn large, which would give away the answer to Predict's question.
+    const mentioned = this.asking ? [] : valueAt(this.pane.mentioned, this.#step);
+    for (const [node, caption] of mentioned ?? []) add(node, caption);
+    return spoken;
   }
 }

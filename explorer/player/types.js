@@ -29,8 +29,13 @@
 /** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void, onPrevious?: () => void}} LessonHost */
 /** @typedef {{pane: Pane, right: boolean, text: string}} Feedback */
 
-/** @typedef {Pane["states"][number][number][1] | "current" | "answer"} State */
-/** @typedef {{node: number, marks: Record<number, string>}} Inspection */
+/**
+ * @typedef {object} Inspection The node that is open.
+ * @property {number} node
+ * @property {Record<number, string>} marks The edges to mark, each by the node that it leads to.
+ * @property {boolean} picked Whether the viewer chose it. If not, it follows the search.
+ */
+
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{centre: number, size: number}} LevelPlace Where a level is in the view. */
 

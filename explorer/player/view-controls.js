@@ -1,11 +1,9 @@
-// How the tree is looked at: the camera, presenter mode, and which numbers show.
+// How the tree is looked at: the camera, and presenter mode.
 import { button, html, keep } from "./dom.js";
-import { rich } from "./text.js";
 import { settings } from "./settings.js";
 import { iconButton } from "./transport.js";
 /** @import { Binding } from "./keys.js" */
 /** @import { Stage } from "./tree/stage.js" */
-/** @import { Scene } from "./scene.js" */
 
 const ZOOM_STEP = 1.5;
 const PAN_PX = 160;
@@ -125,55 +123,4 @@ export class Presenter {
     keep(this.root, "data-presenting", settings.presenting);
     keep(this.element, "aria-pressed", settings.presenting);
   }
-}
-
-/** The symbol of each number that the scene has, by its key. @param {Scene} scene */
-export function numberSymbols(scene) {
-  const cells = scene.panes.flatMap((pane) => pane.cells);
-  return new Map([
-    ...cells.map(([key, symbol]) => /** @type {const} */ ([key, symbol])),
-    ["edges", "edges"],
-  ]);
-}
-
-/**
- * A menu of the numbers in the tree, with the switches to costs and to bit strings.
- * @param {HTMLElement} root
- * @param {Scene} scene
- * @param {(() => void) | undefined} onCosts
- * @param {(() => void) | undefined} onBits
- */
-export function numbersMenu(root, scene, onCosts, onBits) {
-  // The rules are written here, as the style sheet cannot know every heuristic's key.
-  const sheet = html("style");
-  const apply = () => {
-    keep(root, "data-hide", [...settings.hidden].join(" "));
-    sheet.textContent = [...settings.hidden]
-      .map((key) => `.player .cell[data-key="${CSS.escape(key)}"] { display: none; }`)
-      .join("");
-  };
-  const tick = (
-    /** @type {string} */ text,
-    /** @type {boolean} */ checked,
-    /** @type {() => void} */ onchange,
-  ) => {
-    const box = Object.assign(html("input", { type: "checkbox" }), { checked, onchange });
-    return html("label", {}, box, html("span", {}, ...rich(text)));
-  };
-  const ticks = [...numberSymbols(scene)].map(([key, symbol]) =>
-    tick(`${symbol}: ${scene.terms[key]}`, !settings.hidden.has(key), () => {
-      if (!settings.hidden.delete(key)) settings.hidden.add(key);
-      apply();
-    }),
-  );
-  if (onCosts) ticks.push(tick("as −log costs", Boolean(scene.costs), onCosts));
-  if (onBits)
-    ticks.push(tick("name nodes by bit strings, as in the paper", Boolean(scene.bits), onBits));
-  apply();
-  const summary = html(
-    "summary",
-    { title: "Which numbers show, and how nodes are named (N)" },
-    "Numbers",
-  );
-  return html("details", { class: "menu" }, summary, html("div", {}, ...ticks), sheet);
 }

@@ -7,7 +7,8 @@ export class Violations {
   /** @param {Player} player */
   constructor(player) {
     const { details, panes } = player.scene;
-    const [{ lostAt }, culprit] = [panes[0].verdict, details?.audit?.culprit ?? null];
+    const { lostAt } = panes[0].verdict;
+    const culprit = details?.audit?.culprit ?? null;
     this.player = player;
     // A violation that is not drawn can be opened only if the host can send another scene.
     this.stops = (details?.audit?.stops ?? []).filter(
@@ -41,7 +42,7 @@ export class Violations {
 
   next() {
     const { stops, player } = this;
-    const open = stops.findIndex(({ node }) => node !== null && node === player.panel?.picked);
+    const open = stops.findIndex(({ node }) => node !== null && node === player.picked);
     const ahead = stops.findIndex(({ step }) => step !== null && step > player.transport.step);
     this.open(stops[open < 0 ? Math.max(0, ahead) : (open + 1) % stops.length]);
   }

@@ -1,5 +1,6 @@
 """Where two searches of one tree part, and what only one of them visits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.annotation.replay import Replay
@@ -13,29 +14,32 @@ class Comparison:
     parting: int | None
     only: tuple[list[Prefix], list[Prefix]]
     text: str
-    rivals: tuple[Prefix | None, ...] = ()
-    """The node that each search visits at the step where they part."""
+    choices: Sequence[tuple[Prefix, str]] = ()
+    """The node that each search visits at the step where they part, with its tag."""
 
 
 def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
-    a, b = left.visited(), right.visited()
-    only = _without(a, b), _without(b, a)
-    for number in range(1, max(left.last, right.last) + 1):
-        if _move(left, number) != _move(right, number):
-            names = labels.telling_apart(_move(replay, number) or () for replay in (left, right))
-            moves = (_describe(replay, number, names) for replay in (left, right))
-            text = "The searches part at step {:,}: the left {}, the right {}.".format(
-                number, *moves
-            )
-            for side, prefixes in zip(("left", "right"), only, strict=True):
-                text += (
-                    f" Visited only on the {side}: {_some(prefixes, labels)}." if prefixes else ""
-                )
-            text += "" if any(only) else " In the end both visit the same nodes."
-            return Comparison(number, only, text, (_move(left, number), _move(right, number)))
-    return Comparison(
-        None, only, "The searches never part: both take the same steps in the same order."
+    on_left, on_right = left.visited(), right.visited()
+    only = _without(on_left, on_right), _without(on_right, on_left)
+    numbers = range(1, max(left.last, right.last) + 1)
+    parting = next((n for n in numbers if _move(left, n) != _move(right, n)), None)
+    if parting is None:
+        text = "The searches never part: both take the same steps in the same order."
+        return Comparison(None, only, text)
+
+    moves = {"left": _move(left, parting), "right": _move(right, parting)}
+    names = labels.telling_apart(move or () for move in moves.values())
+    text = (
+        f"The searches part at step {parting:,}: the left {_describe(left, parting, names)}, "
+        f"the right {_describe(right, parting, names)}."
     )
+    for side, prefixes in zip(moves, only, strict=True):
+        if prefixes:
+            text += f" Visited only on the {side}: {_some(prefixes, labels)}."
+    if not any(only):
+        text += " In the end both visit the same nodes."
+    choices = [(move, f"{side}’s choice") for side, move in moves.items() if move is not None]
+    return Comparison(parting, only, text, choices)
 
 
 def _without(prefixes: list[Prefix], others: list[Prefix]) -> list[Prefix]:
@@ -49,7 +53,8 @@ def _move(replay: Replay, number: int) -> Prefix | None:
 
 
 def _describe(replay: Replay, number: int, labels: Labels) -> str:
-    if (prefix := _move(replay, number)) is None:
+    prefix = _move(replay, number)
+    if prefix is None:
         return "has finished"
     verb = "draws leaf" if isinstance(replay.steps[number].cause, Sampled) else "visits node"
     return f"{verb} {labels.node(prefix)}"

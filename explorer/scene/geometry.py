@@ -11,8 +11,8 @@ from explorer.scene.heading import Heading, picture
 from explorer.scene.hiding import Hidden
 from explorer.scene.layout import tidy
 from explorer.scene.notation import NAME_LENGTH, Labels, counted, short_names
-from explorer.scene.routing import Box, Hop, draw
-from explorer.scene.shapes import FONT, PADDING, cell_shape, node_shape
+from explorer.scene.routing import Hop, Rectangle, draw
+from explorer.scene.shapes import FONT, PADDING, cell_shape, node_shape, tag_shape
 from explorer.scene.types import Curve, Kind, Shape, Tree, TreeEdge, TreeNode
 
 CHARACTER = 7.8  # wide enough for a digit in any of the player's fonts
@@ -45,55 +45,68 @@ class Geometry:
     def __init__(
         self, drawn: DrawnNodes, grids: Sequence[Grid], labels: Labels, hidden: Hidden
     ) -> None:
-        self._drawn, self._labels, self._hidden, parents = drawn, labels, hidden, drawn.parents
+        self._drawn = drawn
+        self._labels = labels
+        self._hidden = hidden
+        parents = drawn.parents
         self.rows = {level: row for row, level in enumerate(sorted(set(map(len, parents))))}
         """Each level's row in the picture. A level that is folded away everywhere has no row."""
         self.index = {prefix: index for index, prefix in enumerate(parents)}
-        self.kinds: dict[Prefix, Kind] = {
-            p: "group" if is_group(p) else "leaf" if drawn.tree.is_leaf(p) else "inner"
-            for p in parents
-        }
-        heading = Heading(labels, NAME_LENGTH if len(grids[0]) > 1 else NARROW_NAME_LENGTH)
+        self.kinds = {prefix: self._kind(prefix) for prefix in parents}
+        has_columns = len(grids[0]) > 1
+        heading = Heading(labels, NAME_LENGTH if has_columns else NARROW_NAME_LENGTH)
         self.names = {p: self._group_name(p) if is_group(p) else heading.name(p) for p in parents}
         self._details = {p: "" if is_group(p) else heading.detail(p) for p in parents}
         self._heading = heading
-        self._line = STACKED_LINE if len(grids[0]) > 1 else LINE
+        self._line = STACKED_LINE if has_columns else LINE
         self._columns: dict[Kind, list[float]] = {}
         self._sizes: dict[Kind, tuple[float, float]] = {}
         for kind in dict.fromkeys(self.kinds.values()):
-            nodes = [prefix for prefix in parents if self.kinds[prefix] == kind]
-            shown = [self._cells_of(kind, grid) for grid in grids]
-            columns = [max(_width(c, nodes) for c in each) for each in zip(*shown, strict=True)]
-            lines = max(len(column) for grid in shown for column in grid)
-            names = (self.names[prefix] if prefix or not lines else "" for prefix in nodes)
-            name = heading.width(names, map(self._details.__getitem__, nodes), kind)
-            self._columns[kind] = columns
-            self._sizes[kind] = (
-                round(max(sum(columns), name), 1),
-                heading.height + (lines * self._line + 4 if lines else 2),
-            )
+            self._measure(kind, grids)
         self._pitch = self._sizes["inner"][1] + LEVEL_GAP
         sizes = {prefix: self._sizes[kind] for prefix, kind in self.kinds.items()}
         x = tidy(parents, self.rows, lambda prefix: sizes[prefix][0], GAP)
         self._boxes = {
-            p: Box(x[p], self.rows[len(p)] * self._pitch + size[1] / 2, *size)
+            p: Rectangle(x[p], self.rows[len(p)] * self._pitch + size[1] / 2, *size)
             for p, size in sizes.items()
         }
 
+    def _kind(self, prefix: Prefix) -> Kind:
+        if is_group(prefix):
+            return "group"
+        return "leaf" if self._drawn.tree.is_leaf(prefix) else "inner"
+
     def _group_name(self, group: Prefix) -> str:
-        return counted(count, "other") if (count := self._drawn.counts.get(group)) else "ruled out"
+        count = self._drawn.counts.get(group)
+        return counted(count, "other") if count else "ruled out"
+
+    def _measure(self, kind: Kind, grids: Sequence[Grid]) -> None:
+        """All nodes of a kind get one size, which fits their longest texts in either pane."""
+        nodes = [prefix for prefix, its_kind in self.kinds.items() if its_kind == kind]
+        shown = [self._cells_of(kind, grid) for grid in grids]
+        widths = [
+            max(_width(column, nodes) for column in in_each_pane)
+            for in_each_pane in zip(*shown, strict=True)
+        ]
+        lines = max(len(column) for grid in shown for column in grid)
+        # The word "root" fits above any number, so it counts only if there is none.
+        names = (self.names[prefix] if prefix or not lines else "" for prefix in nodes)
+        details = (self._details[prefix] for prefix in nodes)
+        width = max(sum(widths), self._heading.width(names, details, kind))
+        height = self._heading.height + (lines * self._line + 4 if lines else 2)
+        self._columns[kind] = widths
+        self._sizes[kind] = (round(width, 1), height)
 
     def tree(self, hops: Sequence[Hop]) -> tuple[Tree, list[Curve]]:
         """The part of a scene that its panes share, and the arrow for each hop."""
         edges, arrows = draw(self._boxes, self._drawn.parents, hops)
-        labels, log_g = self._labels, self._drawn.log_g
+        labels = self._labels
+        log_g = self._drawn.log_g
         best = max((log_g[p] for p, kind in self.kinds.items() if kind == "leaf"), default=0.0)
         least = max(best, -1e6) + math.log(SMALLEST_SHARE)
         nodes: list[TreeNode] = [
             {
-                "prefix": f"{spell(p[:-1])}+{self.names[p].split()[-1]}"
-                if is_group(p)
-                else spell(p),
+                "prefix": self._spelt(p),
                 "name": self.names[p],
                 "detail": self._details[p],
                 "marks": labels.marks(p),
@@ -109,7 +122,8 @@ class Geometry:
             }
             for p, box in self._boxes.items()
         ]
-        names, ys = ["", *self._labels.names], {len(p): box.y for p, box in self._boxes.items()}
+        ys = {len(prefix): box.y for prefix, box in self._boxes.items()}
+        names = ["", *labels.names]
         short = ["", *short_names(labels.names)]
         return {
             "font": FONT,
@@ -122,15 +136,26 @@ class Geometry:
             "nodes": nodes,
         }, arrows
 
+    def _spelt(self, prefix: Prefix) -> str:
+        """A group goes by its parent and the last word of its name, as in `10+others`."""
+        if is_group(prefix):
+            return f"{spell(prefix[:-1])}+{self.names[prefix].split()[-1]}"
+        return spell(prefix)
+
     def _edge(self, prefix: Prefix, path: str) -> TreeEdge:
         """The edge to a node. Its label stays above that node, however far away the parent is."""
-        above, child = self._drawn.parents[prefix], self._boxes[prefix]
-        steps, across = len(prefix) - len(above), self._boxes[above].x - child.x
-        scale, log_line = self._labels.scale, self._drawn.log_line(prefix)
+        above = self._drawn.parents[prefix]
+        child = self._boxes[prefix]
+        scale = self._labels.scale
+        log_line = self._drawn.log_line(prefix)
         text = scale.value(log_line)
         if is_group(prefix):
             text = scale.of_group(log_line or 0.0, self._drawn.log_best[prefix])
-        text += f" over {steps} edges" * (steps > 1)
+        steps = len(prefix) - len(above)
+        if steps > 1:
+            text += f" over {steps} edges"
+        least_width = GROUP_LABEL if prefix in self._drawn.counts else 0
+        across = self._boxes[above].x - child.x
         share = min(0.4, child.width / 3 / max(abs(across), 1))
         return {
             "parent": self.index[above],
@@ -138,32 +163,46 @@ class Geometry:
             "label": text,
             "x": round(child.x + across * share, 1),
             "y": round(child.y - child.height / 2 - max(12, LEVEL_GAP * share), 1),
-            "width": round(max(_length(text), GROUP_LABEL * (prefix in self._drawn.counts)) + 6),
+            "width": round(max(_length(text), least_width) + 6),
         }
 
-    def shapes(self, grid: Grid) -> dict[str, Shape]:
-        """The shape of each kind of node, which the player fills with a node's texts."""
-        found: dict[str, Shape] = {}
-        for kind, widths in self._columns.items():
-            whole, header = self._sizes[kind][0], self._heading.height
-            heading, cells = self._heading.shapes(whole, kind), []
-            left = (whole - sum(widths)) / 2 + PADDING
-            for column, width in zip(self._cells_of(kind, grid), widths, strict=True):
-                if not column:
-                    continue
-                a, b, c = (round(left + x, 1) for x in (0, _indent(column), width - 2 * PADDING))
-                for row, cell in enumerate(column):
-                    y, used = header + (row + 0.5) * self._line + 1, cell.in_use and kind != "group"
-                    cells.append(cell_shape(cell.key, cell.symbol, used, (a, b, c), y, self._line))
-                left += width
-            found[kind] = node_shape(*self._sizes[kind], header, heading, cells)
+    def numbers(self, grid: Grid) -> dict[str, list[tuple[str, str, bool]]]:
+        """The key, the symbol and the use of the numbers that each kind of node shows."""
+        found: dict[str, list[tuple[str, str, bool]]] = {}
+        for kind in self._columns:
+            cells = (cell for column in self._cells_of(kind, grid) for cell in column)
+            found[kind] = [(cell.key, cell.symbol, cell.in_use) for cell in cells]
         return found
+
+    def shapes(self, grid: Grid) -> dict[str, Shape]:
+        """The shape of each kind of node and of a tag, which a picture fills with their texts."""
+        found: dict[str, Shape] = {kind: self._shape(kind, grid) for kind in self._columns}
+        found["tag"] = tag_shape()
+        return found
+
+    def _shape(self, kind: Kind, grid: Grid) -> Shape:
+        width, height = self._sizes[kind]
+        header = self._heading.height
+        left = (width - sum(self._columns[kind])) / 2 + PADDING
+        cells = []
+        for column, room in zip(self._cells_of(kind, grid), self._columns[kind], strict=True):
+            if not column:
+                continue
+            value = left + _indent(column)
+            right = left + (room - 2 * PADDING)
+            xs = (round(left, 1), round(value, 1), round(right, 1))
+            for row, cell in enumerate(column):
+                y = header + (row + 0.5) * self._line + 1
+                cells.append(cell_shape(cell.key, cell.symbol, cell.in_use, xs, y, self._line))
+            left += room
+        return node_shape(width, height, header, self._heading.shapes(width, kind), cells)
 
     def _cells_of(self, kind: Kind, grid: Grid) -> Grid:
         """The cells that a kind of node shows. If hiding would leave a hole, columns are joined."""
-        whole = grid if kind == "inner" else [grid[0][:1]]
-        if kind == "group":
-            whole = [[replace(grid[0][0], symbol=self._labels.scale.g_of_group)]]
+        g = grid[0][0]
+        if kind == "group":  # no search goes by the sum of several nodes
+            g = replace(g, symbol=self._labels.scale.g_of_group, in_use=False)
+        whole = grid if kind == "inner" else [[g]]
         kept = [[cell for cell in column if cell.key not in self._hidden] for column in whole]
         lengths = list(map(len, kept))
         if lengths == list(map(len, whole)) or len(set(lengths)) == 1:
@@ -181,11 +220,11 @@ def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:
 def _indent(column: Sequence[Cell]) -> float:
     """The distance from the start of a column's symbols to the start of its values."""
     scripts = max(len(part) for cell in column for part in re.split("[_^]", cell.symbol))
-    return (
-        7 + 7 * scripts
-        if all("_" not in cell.symbol for cell in column)
-        else SYMBOL + 4 * max(0, scripts - 2) + 4 * (scripts > 3)
-    )
+    if all("_" not in cell.symbol for cell in column):
+        return 7 + 7 * scripts
+    if scripts <= 3:
+        return SYMBOL + 4 * max(0, scripts - 2)
+    return SYMBOL + 4 * (scripts - 1)
 
 
 def _length(number: str) -> float:

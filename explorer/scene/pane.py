@@ -1,4 +1,4 @@
-"""One search's part of a scene: its numbers, its nodes' states, and a frame per step."""
+"""One search's part of a scene: its numbers, its arrows, and a frame for each step."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -21,28 +21,27 @@ def cells(
     drawn: DrawnNodes, replay: Replay, columns: Sequence[Column], scale: Scale
 ) -> tuple[Cell, Cell, list[Cell]]:
     """The cells for g, e and each heuristic. Without a heuristic, g is marked as in use."""
-    used, nodes = next((column for column in columns if column.in_use), None), drawn.parents
+    used = next((column for column in columns if column.in_use), None)
 
     def log_h(column: Column | None, prefix: Prefix) -> float | None:
         if column is None or is_group(prefix) or drawn.tree.is_leaf(prefix):
             return 0.0
-        return look.log_h if (look := column.looks.get(prefix)) else None
+        look = column.looks.get(prefix)
+        return look.log_h if look else None
 
     def log_e(prefix: Prefix) -> float | None:
-        return None if (h := log_h(used, prefix)) is None else replay.log_e(drawn.log_g[prefix], h)
+        estimate = log_h(used, prefix)
+        return None if estimate is None else replay.log_e(drawn.log_g[prefix], estimate)
 
-    of_groups = {
-        group: scale.of_group(drawn.log_g[group], drawn.log_g[group[:-1]] + log_best)
-        for group, log_best in drawn.log_best.items()
-    }
-    return (
-        Cell("g", "g", used is None, {p: scale.value(drawn.log_g[p]) for p in nodes} | of_groups),
-        Cell("e", scale.e, False, {p: scale.value(log_e(p)) for p in nodes} | of_groups),
-        [
-            Cell(c.key, c.symbol, c.in_use, {p: scale.value(log_h(c, p)) for p in nodes})
-            for c in columns
-        ],
-    )
+    g = {prefix: scale.value(drawn.log_g[prefix]) for prefix in drawn.parents}
+    e = {prefix: scale.value(log_e(prefix)) for prefix in drawn.parents}
+    for group, log_best in drawn.log_best.items():
+        g[group] = e[group] = scale.of_group(drawn.log_g[group], drawn.log_g[group[:-1]] + log_best)
+    estimates = []
+    for column in columns:
+        h = {prefix: scale.value(log_h(column, prefix)) for prefix in drawn.parents}
+        estimates.append(Cell(column.key, column.symbol, column.in_use, h))
+    return Cell("g", "g", used is None, g), Cell("e", scale.e, False, e), estimates
 
 
 def groups(
@@ -86,8 +85,9 @@ def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry
     """The arrows between visits. In a large tree they would tangle, so old jumps disappear."""
     jumps = [step for step, (tail, head) in by_step.items() if head[:-1] != tail]
     until = {} if len(geometry.index) <= DRAWN_WHOLE_UP_TO else dict(pairwise(jumps))
-    # A straight arrow may cross nodes, so it shows for one step only.
-    until |= {step: step + 1 for step in jumps if curves[by_step[step]]["straight"]}
+    for step in jumps:
+        if curves[by_step[step]]["straight"]:  # it may cross nodes, so it shows for one step only
+            until[step] = step + 1
     return [
         Arrow(
             step=step,
@@ -99,37 +99,38 @@ def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry
     ]
 
 
+def told_steps(replay: Replay, selection: Selection, stop: int | None) -> list[Step]:
+    """The steps that get a frame: those that are drawn and the last, but none after `stop`."""
+    steps = [replay.steps[number] for number in selection.steps if number < replay.last]
+    steps.append(replay.steps[-1])
+    return [step for step in steps if stop is None or step.number <= stop]
+
+
 def frames(
-    replay: Replay, selection: Selection, index: dict[Prefix, int], labels: Labels
+    replay: Replay, steps: Sequence[Step], index: dict[Prefix, int], labels: Labels
 ) -> list[Frame]:
-    def noted(note: Noted) -> str:
-        value = labels.scale.value(note.log_value)
-        return note.text or (f"{labels.node(note.prefix)} (g = {value})" if note.prefix else value)
-
-    steps = [*(replay.steps[n] for n in selection.steps if n < replay.last), replay.steps[-1]]
-    return [
-        {
-            "step": step.number,
-            "current": index.get(step.cause.prefix) if step.cause else None,
-            "rival": index.get(step.rival.prefix)
-            if step.rival and replay.method.priority
-            else None,
-            "mentioned": [index[prefix] for prefix in _mentioned(replay, step) if prefix in index],
-            "clauses": clauses(replay, step, labels),
-            "moment": moment(replay, step),
-            "nodes": step.nodes,
-            "evaluations": step.evaluations if step is not steps[-1] else replay.result.evaluations,
-            "frontier": [index[prefix] for prefix in step.frontier if prefix in index],
-            "frontierSize": step.frontier_size,
-            "draws": [step.draws[p] for p in step.frontier if p in index and step.draws],
-            "notes": [(name, noted(note)) for name, note in step.notes.items()],
-        }
-        for step in steps
-    ]
+    return [_frame(replay, step, index, labels) for step in steps]
 
 
-def _mentioned(replay: Replay, step: Step) -> list[Prefix]:
-    """A sentence names at most three of the created nodes, and three of the pruned ones."""
-    created = sorted(step.created, key=replay.method.rank)
-    prefixes = [node.prefix for node in created[:3]] + [event.prefix for event in step.pruned[:3]]
-    return list(dict.fromkeys(prefixes))
+def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels) -> Frame:
+    frontier = [prefix for prefix in step.frontier if prefix in index]
+    is_last = step.number == replay.last
+    return {
+        "step": step.number,
+        "current": index.get(step.cause.prefix) if step.cause else None,
+        "clauses": clauses(replay, step, labels),
+        "moment": moment(replay, step),
+        "nodes": step.nodes,
+        "evaluations": replay.result.evaluations if is_last else step.evaluations,
+        "frontier": [index[prefix] for prefix in frontier],
+        "frontierSize": step.frontier_size,
+        "draws": [step.draws[prefix] for prefix in frontier] if step.draws else [],
+        "notes": [(name, _noted(note, labels)) for name, note in step.notes.items()],
+    }
+
+
+def _noted(note: Noted, labels: Labels) -> str:
+    if note.text:
+        return note.text
+    value = labels.scale.value(note.log_value)
+    return f"{labels.node(note.prefix)} (g = {value})" if note.prefix else value

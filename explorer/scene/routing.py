@@ -20,7 +20,7 @@ Hop = tuple[Prefix, Prefix]
 
 
 @dataclass(frozen=True)
-class Box:
+class Rectangle:
     """A node's centre and size. y grows downwards."""
 
     x: float
@@ -43,7 +43,7 @@ engine: Callable[[str], str] = _native
 
 
 def draw(
-    boxes: dict[Prefix, Box], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
+    boxes: dict[Prefix, Rectangle], parents: dict[Prefix, Prefix], hops: Sequence[Hop]
 ) -> tuple[dict[Prefix, str], list[Curve]]:
     """The path of the edge that leads to each node, and an arrow for each hop."""
     names = {prefix: f"n{index}" for index, prefix in enumerate(boxes)}
@@ -53,7 +53,8 @@ def draw(
         edge = f"{names[parents[prefix]]}:s -> {names[prefix]}:n"
         tree.append(_statement(edge, id=str(index), dir="none"))
     routed = len(boxes) <= ROUTED_UP_TO
-    visits, bowed = _graph(boxes, names, routed=routed), set()
+    visits = _graph(boxes, names, routed=routed)
+    bowed = set()
     bottom = max(box.y for box in boxes.values())
     for index, (tail, head) in enumerate(hops):
         a, b = boxes[tail], boxes[head]
@@ -78,24 +79,26 @@ def draw(
     return dict(zip(children, edges, strict=True)), arrows
 
 
-def _apart(a: Box, b: Box) -> bool:
+def _apart(a: Rectangle, b: Rectangle) -> bool:
     return 2 * a.width < abs(a.x - b.x) < LONGEST_BOW
 
 
-def _beside_the_edge(parent: Box, child: Box) -> dict[str, str]:
+def _beside_the_edge(parent: Rectangle, child: Rectangle) -> dict[str, str]:
     side = "w" if child.x < parent.x else "e"
     return {"tailport": f"s{side}", "headport": f"n{side}"}
 
 
-def _below_the_row(tail: Box, head: Box) -> dict[str, str]:
+def _below_the_row(tail: Rectangle, head: Rectangle) -> dict[str, str]:
     """A straight arrow would seem to start from the last node that it passes behind."""
-    ahead, y = (1 if head.x > tail.x else -1), -(tail.y + tail.height / 2)
-    start, end = (box.x + way * box.width * 0.4 for box, way in ((tail, ahead), (head, -ahead)))
+    ahead = 1 if head.x > tail.x else -1
+    y = -(tail.y + tail.height / 2)
+    start = tail.x + ahead * tail.width * 0.4
+    end = head.x - ahead * head.width * 0.4
     points = [(start, 0), (start + 25 * ahead, 15), (end - 25 * ahead, 15), (end - 7 * ahead, 5)]
     return {"pos": f"e,{end},{y} " + " ".join(f"{x},{y - down}" for x, down in points)}
 
 
-def _graph(boxes: dict[Prefix, Box], names: dict[Prefix, str], *, routed: bool) -> list[str]:
+def _graph(boxes: dict[Prefix, Rectangle], names: dict[Prefix, str], *, routed: bool) -> list[str]:
     return [
         _statement("graph", notranslate="true", splines="true" if routed else "line", esep="+6"),
         _statement("node", shape="box", fixedsize="true", label=""),

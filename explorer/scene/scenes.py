@@ -8,16 +8,15 @@ from core.searching.prefixes import Prefix
 from core.searching.trace import Trace
 from explorer.scene.answer import answer_tab
 from explorer.scene.area import area
+from explorer.scene.builder import SceneBuilder
 from explorer.scene.comparison import compare
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import lookahead
 from explorer.scene.pane import cells
+from explorer.scene.plan import PanePlan
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES, Scale
-from explorer.scene.shapes import legend
-from explorer.scene.stage import Stage
 from explorer.scene.types import Scene
-from explorer.scene.verdict import missed
 
 
 def explore_scene(
@@ -29,21 +28,17 @@ def explore_scene(
     landmarks: Sequence[tuple[Prefix, str]] = (),
 ) -> Scene:
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
-    stage, [replay] = Stage(annotated, scale), annotated.replays
-    g, e, estimates = cells(stage.drawn, replay, annotated.columns[0], scale)
-    scene, geometry = stage.scene(
-        [[[g, e], estimates] if bounds and estimates else [[g]]], row, hidden
-    )
-    [pane] = scene["panes"]
-    pane["landmarks"] = [(geometry.index[p], tag) for p, tag in landmarks if p in geometry.index]
-    if (greedy := row.beaten_by(replay.result)) and greedy.prefix in geometry.index:
-        pane["greedy"] = geometry.index[greedy.prefix]
-        pane["verdict"]["missed"] = missed(replay, greedy, stage.labels)
+    builder = SceneBuilder(annotated, scale)
+    [replay] = annotated.replays
+    g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], scale)
+    grid = [[g, e], estimates] if bounds and estimates else [[g]]
+    plan = PanePlan(grid, landmarks, greedy=row.beaten_by(replay.result))
+    scene, geometry = builder.scene([plan], row, hidden)
     scene["details"] = {
         "glossary": scale.glossary(replay.method.weight),
-        "area": area(replay, stage.drawn, stage.selection, scale),
-        "lookahead": lookahead(annotated, stage.drawn, geometry, stage.labels),
-        "answer": answer_tab(annotated, row, stage.labels),
+        "area": area(replay, builder.drawn, builder.selection, scale),
+        "lookahead": lookahead(annotated, builder.drawn, geometry, builder.labels),
+        "answer": answer_tab(annotated, row, builder.labels),
     }
     return scene
 
@@ -55,18 +50,19 @@ def compare_scene(
     hidden: Hidden = NOTHING,
 ) -> Scene:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
-    stage, grids, (left, right) = Stage(annotated, scale), [], annotated.replays
-    for replay, columns in zip(annotated.replays, annotated.columns, strict=True):
-        g, e, estimates = cells(stage.drawn, replay, columns, scale)
-        grids.append([[g, *estimates, e] if estimates else [g]])
-    scene, geometry = stage.scene(grids, row, hidden)
-    comparison = compare(left, right, stage.labels)
-    for side, only in zip(scene["panes"], comparison.only, strict=True):
-        side["only"] = [geometry.index[prefix] for prefix in only if prefix in geometry.index]
-        sides = zip(comparison.rivals, ("left’s choice", "right’s choice"), strict=False)
-        side["landmarks"] = [(geometry.index[p], tag) for p, tag in sides if p in geometry.index]
-    scene["headline"], scene["jump"] = comparison.text, comparison.parting
-    scene["legend"] = legend(scene["panes"], scale)
+    builder = SceneBuilder(annotated, scale)
+    left, right = annotated.replays
+    comparison = compare(left, right, builder.labels)
+    plans = []
+    for replay, columns, only in zip(
+        annotated.replays, annotated.columns, comparison.only, strict=True
+    ):
+        g, e, estimates = cells(builder.drawn, replay, columns, scale)
+        column = [g, *estimates, e] if estimates else [g]
+        plans.append(PanePlan([column], comparison.choices, comparison.parting, only_here=only))
+    scene, _ = builder.scene(plans, row, hidden)
+    scene["headline"] = comparison.text
+    scene["jump"] = comparison.parting
     return scene
 
 

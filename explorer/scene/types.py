@@ -5,8 +5,6 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from core.annotation.replay import State
-
 Kind = Literal["inner", "leaf", "group"]
 Point = tuple[float, float]
 
@@ -91,15 +89,10 @@ class Arrow(Curve):
 
 
 class Frame(TypedDict):
-    """One step. Its sentence is the `clauses` joined. Predict may show only the first.
-
-    Beside the `current` node it speaks of a `rival`, and of the nodes that are `mentioned`.
-    """
+    """What is said of one step. Its sentence is the `clauses` joined by semicolons."""
 
     step: int
     current: int | None
-    rival: int | None
-    mentioned: list[int]
     clauses: list[str]
     moment: str
     nodes: int
@@ -111,42 +104,67 @@ class Frame(TypedDict):
 
 
 class Verdict(TypedDict):
-    """`missed` tells what greedy search would have answered, if that is worse."""
+    """The answer against the optimum. `lostAt` is the step after which that was out of reach."""
 
     answer: str
-    missed: str
     optimal: bool | None
     headline: str
     text: str
     lostAt: int | None
 
 
-class Pane(TypedDict):
-    """One search. `cells` has each number's key, its symbol, and whether the search goes by it.
+class Shown(TypedDict):
+    """What each step shows of the tree, as timelines: lists of changes, each with its step.
 
-    `landmarks` are the nodes that the headline speaks of, each with a word for it. `groups` has,
-    for the uncreated children of a wide node, from which step they have which texts.
+    A node shows once it has a state. `states.py` lists the states, the flags and the edges' roles.
     """
+
+    states: list[list[tuple[int, str]]]
+    """For each node, what the search has done with it."""
+    highlights: list[tuple[int, list[tuple[int, str]]]]
+    """Nodes that have another state for the moment, such as the current one."""
+    flags: dict[str, dict[str, list[tuple[int, bool]]]]
+    """By flag and by node, whether the node has it."""
+    paths: list[tuple[int, list[tuple[int, str]]]]
+    """Nodes, each with the role of all edges on the way to it. Where they meet, the first wins."""
+    tags: list[tuple[int, list[tuple[int, str]]]]
+    """Nodes with the words that every picture writes beside them."""
+    focus: list[tuple[int, tuple[int, str]]]
+    """The node to keep in view, with a caption for a picture that draws most nodes small."""
+    mentioned: list[tuple[int, list[tuple[int, str]]]]
+    """The other nodes that such a picture draws large, the most urgent first, with captions."""
+
+
+class Pane(Shown):
+    """One search."""
 
     title: str
     frontier: str
     priority: str | None
     sampling: bool
     pseudocode: list[tuple[str, str | None]]
-    states: list[list[tuple[int, State]]]
     frames: list[Frame]
     cells: list[tuple[str, str, bool]]
+    """Each number's key, its symbol, and whether the search goes by it."""
+    numbers: dict[str, list[tuple[str, str, bool]]]
+    """The same for each kind of node, with only the numbers that such a node shows."""
     values: dict[str, list[str]]
     groups: dict[str, list[tuple[int, dict[str, str]]]]
+    """For the uncreated children of a wide node, a timeline of their texts."""
     shapes: dict[str, Shape]
+    """The shape of each kind of node, and of a tag."""
     arrows: list[Arrow]
-    answer: int
-    better: int | None
-    greedy: int | None
-    landmarks: list[tuple[int, str]]
-    only: list[int]
+    answer: int | None
+    """None in an exercise that stops before the end."""
     tints: dict[str, str]
     verdict: Verdict
+
+
+class StateFacts(TypedDict):
+    """What a state is called, and the role of the edge to a node that is on no marked path."""
+
+    words: str
+    edge: str
 
 
 class Area(TypedDict):
@@ -331,5 +349,6 @@ class Scene(TypedDict):
     hidden: list[str]
     tree: Tree
     panes: list[Pane]
+    states: dict[str, StateFacts]
     legend: list[tuple[str, Shape]]
     details: Details | None

@@ -70,7 +70,6 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     return {
         "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}"
         + scale.cost_note(result.log_probability),
-        "missed": "",
         "optimal": optimal,
         "headline": headline,
         "text": text,
@@ -79,7 +78,7 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
 
 
 def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
-    """What a search has found that greedy search does not."""
+    """What a search has found that greedy search does not, without the closing full stop."""
     result, who = replay.result, "A*" if replay.method.title.startswith("A*") else "This search"
     mine, theirs = told_apart(result.log_probability, greedy.log_probability)
     mine += labels.scale.cost_note(result.log_probability)
@@ -88,5 +87,5 @@ def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
     return (
         f"{who} found {named.node(result.prefix)}, with probability {mine}. Greedy search, "
         "which takes the likeliest branch each time and never turns back, misses it: that ends at "
-        f"{named.node(greedy.prefix)}, with only {theirs}."
+        f"{named.node(greedy.prefix)}, with only {theirs}"
     )

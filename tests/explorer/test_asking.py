@@ -79,7 +79,7 @@ def test_why_not_on_the_papers_tree():
     )
     assert "It lost on the edge “label 3” (0.6). That takes its probability so far to 0.192" in said
     scene = shown(why="011").scene()
-    [(node, _)] = scene["panes"][0]["landmarks"]
+    [(node, _)] = scene["panes"][0]["tags"][-1][1]
     assert scene["tree"]["nodes"][node]["prefix"] == "011"
 
 
@@ -116,7 +116,7 @@ def test_a_stored_trace_and_a_figure_say_what_was_given(tmp_path):
     search.trace().save(tmp_path / "a.json")
     scene = checked(stored_scene(Trace.load(tmp_path / "a.json")))
     assert scene["given"] == "Given: label 1 = 1; count <= 1."
-    assert [frame["rival"] for frame in scene["panes"][0]["frames"]] == [None] * 5
+    assert "runner-up" not in str(scene["panes"][0]["mentioned"])
     figure = format_of("a.svg").write(Exportable(search.scene, search.trace, search.scale))
     assert "Given: label 1 = 1; count &lt;= 1." in str(figure)
 

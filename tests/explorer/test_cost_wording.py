@@ -12,6 +12,7 @@ from core.plugins import PluginFiles
 from explorer.scene.row import RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import explore_scene
+from tests.scenes import sentence
 
 TREE = TableTree({"": 0.6, "0": 0.95, "1": 0.6})  # greedy ends at 0.36, and the best leaf is 0.38
 BEST, GREEDY = (f"{p} (cost {-math.log(p):.3g})" for p in (0.38, 0.36))
@@ -31,7 +32,7 @@ def test_the_notice_on_h_box_gives_the_value_in_the_nodes(scale, bound):
 
 def test_a_rival_leaf_has_its_cost():
     assert f"with probability {BEST}." in scene_of("greedy")["panes"][0]["verdict"]["text"]
-    missed = scene_of("uniform-cost")["panes"][0]["verdict"]["missed"]
+    missed = sentence(scene_of("uniform-cost")["panes"][0]["frames"][-1])
     assert BEST in missed
     assert missed.endswith(f"with only {GREEDY}.")
 

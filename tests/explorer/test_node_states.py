@@ -1,4 +1,4 @@
-"""What a drawn node claims: that it was not reached, is ruled out, or is cheap."""
+"""What a drawn node claims: that it was not reached, is ruled out, is cheap, or is tagged."""
 
 import json
 import math
@@ -13,8 +13,9 @@ from core.searching.prefixes import spell
 from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene, stored_scene
-from tests.oracle import random_oracle
-from tests.scenes import annotated, checked, scene_of, sentence
+from explorer.scene.types import Shown
+from tests.oracle import PAPER, random_oracle
+from tests.scenes import annotated, checked, compared, scene_of, sentence
 
 
 class Restarting(Method):
@@ -100,3 +101,46 @@ def test_a_group_costs_what_its_cheapest_member_does(count, method):
                 "≥",
                 pytest.approx(-math.log(edges[-members]), abs=0.006),
             )
+
+
+def tags_at(scene, step):
+    nodes = scene["tree"]["nodes"]
+    return [
+        {nodes[node]["prefix"]: words for node, words in still.tags.items()}
+        for still in Still.at(scene, step)
+    ]
+
+
+def test_each_pane_tags_the_others_choice_at_the_step_where_they_part():
+    scene = compared(PAPER, "astar:h_l:2", "astar:h_nl:2")
+    assert tags_at(scene, 3) == [{"10": "right’s choice"}, {"0": "left’s choice"}]
+    assert tags_at(scene, 2) == tags_at(scene, 4) == [{}, {}]
+
+
+def test_a_search_that_has_finished_tags_the_choice_of_one_that_goes_on():
+    scene = compared({"": 0.6}, "uniform-cost", "beam:2")
+    assert [tags_at(scene, step)[0] for step in (2, 3)] == [{}, {"0": "right’s choice"}]
+
+
+def test_the_end_marks_the_answers_path_and_then_what_is_left_of_the_better_one():
+    scene = scene_of(PAPER, "greedy")
+    [still], nodes = Still.at(scene, None), scene["tree"]["nodes"]
+    roles = {nodes[node]["prefix"]: still.role(node) for node in list(still.states)[1:]}
+    marked = {prefix: role for prefix, role in roles.items() if role not in ("plain", "unreached")}
+    assert marked == {
+        "1": "answer",
+        "11": "answer",
+        "110": "answer",
+        "10": "better",
+        "101": "better",
+    }
+
+
+def test_what_a_step_shows_takes_no_more_room_in_a_larger_tree():
+    def bytes_per_step(depth):
+        tree = random_oracle(1, depth=depth, arities=[2]).table_tree()
+        [pane] = scene_of(tree, "exhaustive")["panes"]
+        shown = [pane[part] for part in Shown.__annotations__]
+        return len(json.dumps(shown)) / len(pane["frames"])
+
+    assert bytes_per_step(8) < 1.25 * bytes_per_step(5)

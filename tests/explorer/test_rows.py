@@ -20,7 +20,9 @@ from core.data.samples import SAMPLES
 from core.predicting.saved_chain import SavedChain
 from core.searching.prefixes import unspell
 from core.sources.problem import Setup, held_out_rows, prepare, training_rows
+from explorer.exports import dot, figure
 from explorer.exports.formats import FORMATS, Exportable
+from explorer.exports.still import Still
 from explorer.host.workspace import Workspace
 from explorer.rows.card import weightiest
 from explorer.rows.row import Row
@@ -30,7 +32,7 @@ from explorer.searches import SingleSearch
 from explorer.view import View
 from explorer.widgets.player import file_stem
 from tests.explorer.test_pages import MORE, open_page, view_of
-from tests.scenes import checked, lesson_in, row_scene, scene_of
+from tests.scenes import checked, lesson_in, row_scene, scene_of, sentence
 
 STORY = SAMPLES["rain"].row
 
@@ -120,9 +122,16 @@ def test_a_nodes_picture_has_its_own_decisions_wherever_it_stands(order):
 def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
     scene, tree = row_scene(rain, STORY, "astar:h_nl:2"), rain.tree(STORY)
     [pane], greedy = scene["panes"], search(tree, "greedy")
-    assert unspell(scene["tree"]["nodes"][pane["greedy"]]["prefix"]) == greedy.prefix
-    assert pane["verdict"]["missed"].startswith("A* found `wet·wet·wet·wet·wet·wet·wet")
-    assert pane["verdict"]["missed"].endswith(f"with only {greedy.probability:.3g}.")
+    [(node, tag)] = Still.at(scene, None)[0].tags.items()
+    assert (unspell(scene["tree"]["nodes"][node]["prefix"]), tag) == (
+        greedy.prefix,
+        "greedy’s pick",
+    )
+    assert tag in figure.svg(Still.at(scene, None))
+    assert tag in dot.dot(Still.at(scene, None))
+    missed = sentence(pane["frames"][-1])
+    assert missed.startswith("A* found `wet·wet·wet·wet·wet·wet·wet")
+    assert missed.endswith(f"with only {greedy.probability:.3g}.")
     columns = dict(scene["details"]["answer"]["columns"])
     assert [columns[title][0] for title in columns] == [
         ("wet", False),
@@ -130,7 +139,8 @@ def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
         ("wet", False),
     ]
     assert scene["row"]["title"] == "Today: Monday 30 November 2015"
-    assert row_scene(rain, STORY, "greedy")["panes"][0]["verdict"]["missed"] == ""
+    [greedys] = row_scene(rain, STORY, "greedy")["panes"]
+    assert "misses it" not in sentence(greedys["frames"][-1])
 
 
 def test_exports_use_the_same_names_or_the_papers(rain):

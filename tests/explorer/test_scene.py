@@ -209,7 +209,8 @@ def test_figures_2_3_and_5_behind_a_click():
 def test_figure_4():
     scene = compared(PAPER, "astar:h_l:2", "astar:h_nl:2")
     assert scene["jump"] == 3
-    assert [[prefixes(scene)[i] for i in pane["only"]] for pane in scene["panes"]] == [[(0,)], []]
+    only = [pane["flags"].get("only", {}) for pane in scene["panes"]]
+    assert [[prefixes(scene)[int(node)] for node in nodes] for nodes in only] == [[(0,)], []]
     assert compared(PAPER, "greedy", "beam:1")["jump"] is None
 
 

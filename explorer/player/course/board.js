@@ -54,7 +54,8 @@ export class Board {
     const { step, working, scene: upright } = this.#reply;
     this.#turned = this.#needsTurning;
     const scene = this.#turned ? turned(upright) : upright;
-    const [[pane], { nodes, width, height }] = [scene.panes, scene.tree];
+    const [pane] = scene.panes;
+    const { nodes, width, height } = scene.tree;
     const onPick = (/** @type {number | null} */ node) =>
       node !== null && this.onPick(nodes[node].prefix);
     this.#stage?.destroy();

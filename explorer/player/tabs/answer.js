@@ -1,20 +1,29 @@
-import { button, grouped, html } from "../dom.js";
+// The verdict, and the answer beside the truth.
+import { html } from "../dom.js";
 import { labelName } from "../fixing.js";
 import { isStrip, pictureElement } from "../picture.js";
-import { rich } from "../text.js";
-/** @import { AnswerTab, Details, Picture, Scene, Verdict } from "../scene.js" */
+import { glossaryList, verdictBlock } from "./verdict.js";
+/** @import { TabMaker } from "./index.js" */
+/** @import { AnswerTab, Picture } from "../scene.js" */
 /** @import { Fixing } from "../types.js" */
 
-/** @param {Verdict} verdict */
-export function verdictBadge({ optimal, headline }) {
-  const sign = optimal === null ? "?" : optimal ? "✓" : "✕";
-  const title = "The optimum is the most probable answer, which need not be the true one";
-  return html(
-    "span",
-    { class: "badge", "data-optimal": String(optimal), title },
-    `${sign} ${headline}`,
-  );
-}
+/** @type {TabMaker} */
+export const answerTab = ({ tree, panes, details }, { jump, fixing }) => {
+  const answer = details?.answer;
+  if (!answer) return null;
+  const content = () => {
+    /** @type {Element[]} */
+    const parts = [
+      verdictBlock(panes[0].verdict, jump),
+      html("p", {}, answer.summary),
+      labelTable(answer, fixing),
+      glossaryList(details.glossary),
+    ];
+    if (tree.picture) parts.unshift(leafPictures(tree.picture, answer.pictures));
+    return parts;
+  };
+  return { name: "Answer", verdict: true, content };
+};
 
 /** @param {Picture} picture @param {AnswerTab["pictures"]} leaves */
 function leafPictures(picture, leaves) {
@@ -41,39 +50,4 @@ function labelTable({ heading, names, columns }, fixing) {
     return html("tr", {}, html("td", {}, labelName(name, fixing)), ...cells);
   });
   return html("table", { class: "labels" }, header, ...lines);
-}
-
-/** @param {Verdict} verdict @param {(step: number) => void} onJump */
-export function verdictBlock(verdict, onJump) {
-  const { lostAt } = verdict;
-  const text = html("p", {}, ...rich(verdict.text), " ");
-  if (lostAt !== null)
-    text.append(button(() => onJump(lostAt), { class: "link" }, `Go to step ${grouped(lostAt)}`));
-  const title = html("h3", {}, ...rich(verdict.answer));
-  return html("div", { class: "verdict" }, title, verdictBadge(verdict), text);
-}
-
-/** @param {string[][]} glossary */
-export function glossaryList(glossary) {
-  return html(
-    "dl",
-    {},
-    ...glossary.flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, ...rich(text))]),
-  );
-}
-
-/**
- * The verdict, and the answer beside the truth.
- * @param {Scene} scene
- * @param {Details} details
- * @param {(step: number) => void} onJump
- * @param {Fixing} [fixing]
- */
-export function answerTab({ tree, panes: [{ verdict }] }, { answer, glossary }, onJump, fixing) {
-  return [
-    ...(tree.picture && answer ? [leafPictures(tree.picture, answer.pictures)] : []),
-    verdictBlock(verdict, onJump),
-    ...(answer ? [html("p", {}, answer.summary), labelTable(answer, fixing)] : []),
-    glossaryList(glossary),
-  ];
 }

@@ -1,11 +1,19 @@
 // Probability as area: an icicle in which width is g, and the bound that closes on the answer.
 import { html, svg } from "../dom.js";
+import { valueAt } from "../snapshot.js";
+/** @import { TabMaker } from "./index.js" */
 /** @import { Area } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const WIDTH = 300;
 const ICICLE_HEIGHT = 176;
 const CHART_HEIGHT = 84;
+
+/** @type {TabMaker} */
+export const areaTab = ({ details }) => {
+  const area = details?.area;
+  return area ? { name: "Area", content: (snapshot) => content(snapshot, area) } : null;
+};
 
 /** Stripes, so that what is pruned shows without colour. */
 function hatching() {
@@ -35,8 +43,10 @@ function icicle({ scene, frame, focus }, { blocks }) {
         share === blocks[node][1],
     );
   blocks.forEach(([left, share, life], node) => {
-    const kind = life.findLast(([step]) => step <= frame.step)?.[1];
-    const [x, y, width] = [left * WIDTH, nodes[node].level * row, share * WIDTH];
+    const kind = valueAt(life, frame.step);
+    const x = left * WIDTH;
+    const y = nodes[node].level * row;
+    const width = share * WIDTH;
     if (!kind || kind === "gone" || (width < 0.2 && node !== focus)) return;
     // A node that is not split yet holds all the mass below it.
     const box = `M${x} ${y}h${width}v${kind === "split" ? row : ICICLE_HEIGHT - y}h${-width}z`;
@@ -97,7 +107,7 @@ function keyedLine(sample, name, value) {
 }
 
 /** @param {Snapshot} snapshot @param {Area} area */
-export function areaTab(snapshot, area) {
+function content(snapshot, area) {
   const position = Math.min(snapshot.position, area.frames.length - 1);
   const [shares, bound, leaf] = area.frames[position];
   const masses = Object.entries(area.kinds).map(([kind, name], index) =>

@@ -1,46 +1,38 @@
-// The lab's two tabs: the audit as a whole, and one node of it.
-import { glossaryList, verdictBlock } from "./answer.js";
+// The lab's audit as a whole.
 import { button, grouped, html } from "../dom.js";
 import { rich } from "../text.js";
-/** @import { AuditTab, Scene, Stop } from "../scene.js" */
+import { glossaryList, verdictBlock } from "./verdict.js";
+/** @import { TabMaker } from "./index.js" */
+/** @import { AuditTab, Stop } from "../scene.js" */
 
 const VIOLATIONS_LISTED = 50;
 
-/**
- * @param {Scene} scene
- * @param {AuditTab} audit
- * @param {{onJump: (step: number) => void, onStop: (stop: Stop) => void}} handlers
- */
-export function auditTab({ panes: [pane], details }, audit, { onJump, onStop }) {
+/** @type {TabMaker} */
+export const auditTab = ({ panes, details }, { jump, openViolation }) => {
+  const audit = details?.audit;
+  if (!audit) return null;
+  const content = () => [
+    verdictBlock(panes[0].verdict, jump),
+    html("p", {}, audit.consistency),
+    ...violationList(audit, openViolation),
+    glossaryList(details.glossary),
+  ];
+  return { name: "Audit", verdict: true, content };
+};
+
+/** @param {AuditTab} audit @param {(stop: Stop) => void} onOpen */
+function violationList(audit, onOpen) {
   const rows = audit.stops.slice(0, VIOLATIONS_LISTED).map((stop) => {
     const note = stop.node !== null && stop.node === audit.culprit ? " culprit" : "";
-    const name = button(() => onStop(stop), { class: "link" }, ...rich(stop.name), note);
+    const name = button(() => onOpen(stop), { class: "link" }, ...rich(stop.name), note);
     const cells = [name, ...stop.values, stop.step === null ? "–" : grouped(stop.step)];
     return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
   });
+  if (!rows.length) return [];
   const head = ["Node", "h", "h*", "Step"].map((text) => html("th", {}, text));
   const shown = rows.length < audit.violations ? `${rows.length} of ` : "";
-  const violations = [
+  return [
     html("h3", {}, "Violations", html("small", {}, shown + grouped(audit.violations))),
     html("table", { class: "violations" }, html("tr", {}, ...head), ...rows),
-  ];
-  return [
-    verdictBlock(pane.verdict, onJump),
-    html("p", {}, audit.consistency),
-    ...(rows.length ? violations : []),
-    glossaryList(details?.glossary ?? []),
-  ];
-}
-
-/** @param {AuditTab} audit @param {number} node */
-export function auditedNodeTab(audit, node) {
-  const { title, text, product, inconsistent } = audit.nodes[node];
-  const culprit = "This is the culprit: its low h kept it in the queue, with a better leaf below.";
-  return [
-    html("h3", {}, ...rich(title)),
-    html("p", {}, ...rich(text)),
-    ...(product ? [html("p", { class: "product" }, product)] : []),
-    ...(node === audit.culprit ? [html("p", {}, culprit)] : []),
-    ...inconsistent.map((line) => html("p", { class: "quiet" }, ...rich(line))),
   ];
 }

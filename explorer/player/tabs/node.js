@@ -1,85 +1,57 @@
-import { button, html, svg } from "../dom.js";
+// One node: how its h came about, or in the lab how its h stands to h*.
+import { button, html } from "../dom.js";
 import { rich } from "../text.js";
-import { edgeEntry } from "../tree/legend.js";
-import { labelShape } from "../tree/shapes.js";
-/** @import { Estimate, Fan, Lookahead } from "../scene.js" */
+import { lookaheadParts } from "./lookahead.js";
+/** @import { TabMaker } from "./index.js" */
+/** @import { AuditTab } from "../scene.js" */
+/** @import { Snapshot } from "../snapshot.js" */
 
-/** @param {Fan} fan @param {string[]} labels @param {string} marks */
-function fanPicture({ width, height, edges }, labels, marks) {
-  const picture = svg("svg", {
-    class: "fan",
-    viewBox: `0 0 ${width} ${height}`,
-    role: "img",
-    "aria-label": "The edges below the node",
-  });
-  picture.append(
-    ...edges.map(([from, to], i) =>
-      svg("path", { class: "edge", "data-mark": marks[i], d: `M${from}L${to}` }),
-    ),
-    svg("circle", { class: "top", cx: edges[0][0][0], cy: edges[0][0][1], r: 8 }),
-  );
-  edges.forEach(([, [cx, cy], [x, y], value], i) => {
-    const label = labelShape(labels[i], x, y, labels[i].length * 6.4 + 6);
-    label.dataset.mark = marks[i];
-    picture.append(svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, value), label);
-  });
-  return picture;
-}
+const HINT = "Click any node in the tree to open it here.";
+const CULPRIT = "This is the culprit: its low h kept it in the queue, with a better leaf below.";
 
-/** @param {Estimate["reasons"]} reasons */
-function reasonList(reasons) {
-  const lines = reasons.map(([words, numbers, [from, to], decides]) => {
-    const bar = html("i");
-    bar.style.inset = `0 ${100 - 100 * to}% 0 ${100 * from}%`;
-    return html(
-      "li",
-      { "data-decides": String(decides) },
-      html("span", {}, ...rich(words)),
-      html("span", { class: "numbers" }, numbers),
-      html("span", { class: "range" }, bar),
-    );
-  });
-  return html("ol", { class: "reasons", "aria-label": "Why the bound holds" }, ...lines);
-}
+/** @type {TabMaker} */
+export const nodeTab = ({ tree, details }, { redraw, askWhy }) => {
+  const { audit, lookahead } = details ?? {};
+  const inUse = lookahead?.heuristics.findIndex(([, used]) => used) ?? -1;
+  let heuristic = Math.max(0, inUse);
 
-/**
- * How a node's h came about.
- * @param {Lookahead} lookahead
- * @param {number} node
- * @param {number} chosen Which heuristic.
- * @param {(heuristic: number) => void} onChoose
- */
-export function nodeTab({ heuristics, fans, nodes }, node, chosen, onChoose) {
-  const { title, g, remark, fan, edges, looks } = nodes[node];
-  const top = [html("h3", {}, ...rich(title)), ...(g ? [html("p", {}, g)] : [])];
-  if (remark) return [...top, html("p", {}, remark)];
+  /** @param {number} chosen */
+  function choose(chosen) {
+    heuristic = chosen;
+    redraw();
+  }
 
-  const choices = heuristics.map(([symbol, inUse], index) =>
-    button(
-      () => onChoose(index),
-      { "aria-pressed": String(index === chosen) },
-      html("span", {}, ...rich(inUse ? `${symbol} (in use)` : symbol)),
-    ),
-  );
-  const look = looks[chosen];
-  const parts = [
-    ...top,
-    html("div", { class: "choices" }, ...choices),
-    html("p", {}, ...rich(look?.about || heuristics[chosen][2])),
-  ];
-  if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
-  const key = html(
-    "div",
-    { class: "legend" },
-    edgeEntry("new", "n"),
-    edgeEntry("inherited", "i"),
-    edgeEntry("not read", "-"),
-  );
-  return [
-    ...parts,
-    ...(look.marks ? [fanPicture(fans[fan], edges, look.marks), key] : []),
-    html("p", { class: "product" }, ...rich(look.product)),
-    ...(look.reasons.length ? [reasonList(look.reasons)] : []),
-    html("p", { class: "quiet" }, look.cost),
-  ];
+  /** @param {number} node */
+  function marks(node) {
+    if (audit) return Object.fromEntries(audit.nodes[node].path.map((end) => [end, "N"]));
+    return lookahead?.nodes[node].looks[heuristic]?.inTree ?? {};
+  }
+
+  /** @param {Snapshot} snapshot */
+  function content({ inspection, focus }) {
+    const node = inspection?.node ?? focus;
+    /** @type {Element[]} */
+    const parts = [];
+    if (audit) parts.push(...auditedParts(audit, node));
+    if (lookahead) parts.push(...lookaheadParts(lookahead, node, heuristic, choose));
+    const { edge, kind } = tree.nodes[node];
+    if (askWhy && edge && kind !== "group") {
+      const ask = button(() => askWhy(node), { class: "link" }, "Why is it this likely?");
+      parts.splice(2, 0, html("p", {}, ask)); // below the title and the first line
+    }
+    if (!inspection?.picked) parts.push(html("p", { class: "quiet" }, HINT));
+    return parts;
+  }
+
+  return { name: "Node", spoilerFree: true, content, marks };
+};
+
+/** @param {AuditTab} audit @param {number} node */
+function auditedParts(audit, node) {
+  const { title, text, product, inconsistent } = audit.nodes[node];
+  const parts = [html("h3", {}, ...rich(title)), html("p", {}, ...rich(text))];
+  if (product) parts.push(html("p", { class: "product" }, product));
+  if (node === audit.culprit) parts.push(html("p", {}, CULPRIT));
+  for (const line of inconsistent) parts.push(html("p", { class: "quiet" }, ...rich(line)));
+  return parts;
 }

@@ -6,7 +6,7 @@ import { clamp } from "./camera.js";
 import { paintDots } from "./dots.js";
 import { Layer } from "./layer.js";
 import { CARD, CHIP, ICON, Lens, MARK, chipSize } from "./lens.js";
-import { cardShape, dress, dressEdge, labelShape, tagShape } from "./shapes.js";
+import { captionShape, cardShape, dress, dressEdge, labelShape } from "./shapes.js";
 /** @import { Pane, Picture, Scene } from "../scene.js" */
 /** @import { LevelPlace, Size } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
@@ -48,7 +48,9 @@ export class LensView {
     this.pane = pane;
     this.sideways = sideways;
     this.lens = new Lens(tree, sideways);
-    this.edges = new Layer(() => svg("path", { class: "edge" }));
+    this.edges = new Layer((node) =>
+      svg("path", { class: "edge", "data-to": tree.nodes[node].prefix }),
+    );
     this.labels = new Layer((node) => {
       const { prefix, edge } = tree.nodes[node];
       const shape = labelShape(edge?.label ?? "", 0, 0, edge?.width ?? 0);
@@ -245,7 +247,9 @@ export class LensView {
       ...tagged.map(([node, tag]) => {
         const place = places[node];
         const size = { width: place.width / scale, height: place.height / scale };
-        return tagShape(tag, transformOf({ ...place, scale }, size), size.width);
+        const caption = captionShape(tag, transformOf({ ...place, scale }, size), size.width);
+        caption.dataset.of = tree.nodes[node].prefix;
+        return caption;
       }),
     );
   }

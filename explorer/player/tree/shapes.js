@@ -1,7 +1,7 @@
 // The scene's shapes as SVG elements. tree.css gives each state its look.
 import { keep, svg } from "../dom.js";
 import { pictureParts } from "../picture.js";
-/** @import { Pane, Scene, Shape } from "../scene.js" */
+/** @import { Pane, Scene, Shape, TreeNode } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /**
@@ -18,9 +18,9 @@ export function built({ tag, attributes, children }, valueOf = String) {
 /** A node with its numbers, from its top left corner. @param {Scene} scene @param {Pane} pane @param {number} index */
 export function cardShape({ tree, terms }, pane, index) {
   const { prefix, name, detail, marks, kind } = tree.nodes[index];
-  const card = built(pane.shapes[kind], (key) =>
-    key === "name" ? name : key === "detail" ? detail : pane.values[key][index],
-  );
+  /** @type {Record<string, string>} */
+  const texts = { name, detail };
+  const card = built(pane.shapes[kind], (key) => texts[key] ?? pane.values[key][index]);
   if (tree.picture) card.querySelector(".picture")?.append(...pictureParts(tree.picture, marks));
   for (const cell of card.querySelectorAll(".cell")) {
     cell.append(svg("title", {}, terms[cell.getAttribute("data-key") ?? ""] ?? ""));
@@ -31,13 +31,11 @@ export function cardShape({ tree, terms }, pane, index) {
 
 /** Gives a node's shape the look of its state. @param {SVGElement} shape @param {number} node @param {Snapshot} snapshot */
 export function dress(shape, node, snapshot) {
-  const { pane, finished, inspection } = snapshot;
-  const state = snapshot.state(node) ?? "unreached";
-  keep(shape, "data-state", state);
-  keep(shape, "data-better", finished && node === pane.better);
-  keep(shape, "data-greedy", finished && node === pane.greedy);
-  keep(shape, "data-inspected", inspection?.node === node);
-  keep(shape, "data-only", state !== "queued" && state !== "unreached" && pane.only.includes(node));
+  keep(shape, "data-state", snapshot.state(node) ?? "unreached");
+  for (const flag of Object.keys(snapshot.pane.flags)) {
+    keep(shape, `data-${flag}`, snapshot.hasFlag(node, flag));
+  }
+  keep(shape, "data-inspected", snapshot.inspection?.node === node);
   const group = snapshot.group(node);
   if (group) {
     write(shape, ".name", group.name);
@@ -75,11 +73,19 @@ export function labelShape(text, x, y, width) {
  * @param {string} transform Leads to the node's top left corner.
  * @param {number} width The node's.
  */
-export function tagShape(text, transform, width) {
+export function captionShape(text, transform, width) {
   const key = text.length === 1;
   const words = svg("text", key ? { x: -1, y: 2 } : { x: width / 2, y: -13 }, text);
   const disc = key ? [svg("circle", { cx: -1, cy: 2, r: 10 })] : [];
   return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
+}
+
+/** The words below a node in the full drawing. @param {Pane} pane @param {TreeNode} node @param {string} text */
+export function tagShape(pane, { prefix, x, y, height }, text) {
+  const tag = built(pane.shapes.tag, () => text);
+  tag.dataset.of = prefix;
+  tag.setAttribute("transform", `translate(${x} ${y + height / 2})`);
+  return tag;
 }
 
 /** @param {{line: string, head: string}} arrow */

@@ -2,7 +2,15 @@
 import { keep, svg } from "../dom.js";
 import { settings } from "../settings.js";
 import { Layer } from "./layer.js";
-import { arrowShape, cardShape, dress, dressEdge, labelShape, tagShape } from "./shapes.js";
+import {
+  arrowShape,
+  captionShape,
+  cardShape,
+  dress,
+  dressEdge,
+  labelShape,
+  tagShape,
+} from "./shapes.js";
 /** @import { Pane, Scene } from "../scene.js" */
 /** @import { LevelPlace, Size } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
@@ -23,7 +31,9 @@ export class TreeView {
     const { tree } = scene;
     const edgeTo = (/** @type {number} */ node) => tree.nodes[node].edge ?? missingEdge();
     this.scene = scene;
-    this.edges = new Layer((node) => svg("path", { class: "edge", d: edgeTo(node).path }));
+    this.edges = new Layer((node) =>
+      svg("path", { class: "edge", d: edgeTo(node).path, "data-to": tree.nodes[node].prefix }),
+    );
     this.arrows = new Layer((index) => arrowShape(pane.arrows[index]));
     this.labels = new Layer((node) => {
       const { label, x, y, width } = edgeTo(node);
@@ -36,9 +46,9 @@ export class TreeView {
       card.setAttribute("transform", this.#cornerOf(node));
       return card;
     });
-    this.keys = svg("g");
+    this.tags = svg("g");
     const layers = [this.edges, this.arrows, this.labels, this.nodes].map(({ element }) => element);
-    this.world = svg("g", { "font-size": tree.font }, ...layers, this.keys);
+    this.world = svg("g", { "font-size": tree.font }, ...layers, this.tags);
     const about = { class: "tree", role: "img", "aria-label": "The search tree" };
     this.element = svg("svg", about, this.world);
   }
@@ -59,13 +69,15 @@ export class TreeView {
 
   /** Whether its text can be read in a view of this size. @param {Size} room */
   suits(room) {
-    const least = READABLE[this.scene.whole ? "whole" : settings.presenting ? "hall" : "desk"];
+    const setting = settings.presenting ? "hall" : "desk";
+    const least = this.scene.whole ? READABLE.whole : READABLE[setting];
     return this.#scale(1, room) * this.scene.tree.font >= least;
   }
 
   /** @param {number} zoom @returns {Size} */
   extent(zoom) {
-    const [{ width, height }, scale] = [this.scene.tree, this.#scale(zoom)];
+    const { width, height } = this.scene.tree;
+    const scale = this.#scale(zoom);
     return { width: width * scale + 2 * MARGIN, height: height * scale + 2 * MARGIN };
   }
 
@@ -94,15 +106,14 @@ export class TreeView {
     for (const shapes of [this.edges.show(below), this.labels.show(labelled)]) {
       for (const [node, shape] of shapes) dressEdge(shape, node, snapshot);
     }
-    const { frame, pane, inspection } = snapshot;
-    const due = (/** @type {number} */ index) =>
-      pane.arrows[index].step <= frame.step && frame.step < (pane.arrows[index].until ?? Infinity);
-    // While a heuristic's edges are on show, arrows would only compete with them.
-    this.arrows.show(inspection ? [] : [...pane.arrows.keys()].filter(due));
-    const keys = [...snapshot.keys].filter(([node]) => snapshot.state(node));
-    this.keys.replaceChildren(
-      ...keys.map(([node, key]) => tagShape(key, this.#cornerOf(node), nodes[node].width)),
-    );
+    this.arrows.show(snapshot.arrows());
+    this.tags.replaceChildren();
+    for (const [node, text] of snapshot.tags) {
+      this.tags.append(tagShape(snapshot.pane, nodes[node], text));
+    }
+    for (const [node, key] of snapshot.keys) {
+      this.tags.append(captionShape(key, this.#cornerOf(node), nodes[node].width));
+    }
     return levels.map(([, y]) => ({ centre: top + y * scale, size: pitch * scale }));
   }
 }

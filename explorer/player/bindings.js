@@ -1,0 +1,49 @@
+// What each of the player's keys does, in the order in which ? lists them.
+import { CHOICE_KEYS } from "./predict.js";
+/** @import { Binding } from "./keys.js" */
+/** @import { Player } from "./player.js" */
+
+const DIGITS = [1, 2, 3, 4, 5, 6];
+
+/** @param {Player} player @returns {Binding[]} */
+export function bindings(player) {
+  const { transport, panel, host, violations, predictor, numbers } = player;
+  /** @type {Binding[]} */
+  const all = [];
+  /** @param {string} label @param {string} about @param {Binding["keys"]} keys */
+  const add = (label, about, keys) => all.push({ label, about, keys });
+  const step = (/** @type {number} */ way) => transport.seek(transport.position + way);
+  const page = host.onPage ?? step;
+  const paging = host.onPage ? "back or on through the lesson" : "the same, from a clicker";
+
+  add("Space", "play or pause", { " ": () => transport.toggle() });
+  add("← →", "a step back or forward", { arrowleft: () => step(-1), arrowright: () => step(1) });
+  add("PageUp PageDown", paging, { pageup: () => page(-1), pagedown: () => page(1) });
+  add("Home End", "the first or the last step", {
+    home: () => transport.seek(0),
+    end: () => transport.seek(transport.last),
+  });
+  add("↑ ↓", "open the previous or the next node", {
+    arrowup: () => player.browse(-1),
+    arrowdown: () => player.browse(1),
+  });
+  if (panel) add("T", "the side panel’s next tab", { t: () => panel.cycle() });
+  add("Esc", "close the node or the menu", { escape: () => player.close() });
+  add("P", "predict each step", { p: () => predictor.toggle() });
+  const letters = CHOICE_KEYS.map((key, place) => [
+    key.toLowerCase(),
+    () => predictor.choose(place),
+  ]);
+  add("A to D", "the node that you predict", Object.fromEntries(letters));
+  if (host.onDigit) {
+    const digits = DIGITS.map((digit, place) => [digit, () => host.onDigit?.(place)]);
+    add("1 to 6", "choose in the lesson", Object.fromEntries(digits));
+  }
+  if (violations.stops.length) add("V", "the next violation", { v: () => violations.next() });
+  all.push(...player.camera.bindings);
+  add("N", "which numbers show", { n: () => numbers.toggle() });
+  if (numbers.switchScale) add("L", "−log costs, or probabilities", { l: numbers.switchScale });
+  if (host.onExport) add("E", "export", { e: () => player.export() });
+  add("F", "presenter mode", { f: () => player.presenter.toggle() });
+  return all;
+}

@@ -1,0 +1,84 @@
+// How a node's h came about, for the Node tab.
+import { button, html, svg } from "../dom.js";
+import { rich } from "../text.js";
+import { edgeEntry } from "../tree/legend.js";
+import { labelShape } from "../tree/shapes.js";
+/** @import { Estimate, Fan, Lookahead } from "../scene.js" */
+
+/** @param {Fan} fan @param {string[]} labels @param {string} marks */
+function fanPicture({ width, height, edges }, labels, marks) {
+  const picture = svg("svg", {
+    class: "fan",
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": "The edges below the node",
+  });
+  picture.append(
+    ...edges.map(([from, to], i) =>
+      svg("path", { class: "edge", "data-mark": marks[i], d: `M${from}L${to}` }),
+    ),
+    svg("circle", { class: "top", cx: edges[0][0][0], cy: edges[0][0][1], r: 8 }),
+  );
+  edges.forEach(([, [cx, cy], [x, y], value], i) => {
+    const label = labelShape(labels[i], x, y, labels[i].length * 6.4 + 6);
+    label.dataset.mark = marks[i];
+    picture.append(svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, value), label);
+  });
+  return picture;
+}
+
+/** @param {Estimate["reasons"]} reasons */
+function reasonList(reasons) {
+  const lines = reasons.map(([words, numbers, [from, to], decides]) => {
+    const bar = html("i");
+    bar.style.inset = `0 ${100 - 100 * to}% 0 ${100 * from}%`;
+    return html(
+      "li",
+      { "data-decides": String(decides) },
+      html("span", {}, ...rich(words)),
+      html("span", { class: "numbers" }, numbers),
+      html("span", { class: "range" }, bar),
+    );
+  });
+  return html("ol", { class: "reasons", "aria-label": "Why the bound holds" }, ...lines);
+}
+
+/**
+ * @param {Lookahead} lookahead
+ * @param {number} node
+ * @param {number} chosen Which heuristic.
+ * @param {(heuristic: number) => void} onChoose
+ */
+export function lookaheadParts({ heuristics, fans, nodes }, node, chosen, onChoose) {
+  const { title, g, remark, fan, edges, looks } = nodes[node];
+  /** @type {Element[]} */
+  const parts = [html("h3", {}, ...rich(title))];
+  if (g) parts.push(html("p", {}, g));
+  if (remark) return [...parts, html("p", {}, remark)];
+
+  const choices = heuristics.map(([symbol, inUse], index) =>
+    button(
+      () => onChoose(index),
+      { "aria-pressed": String(index === chosen) },
+      html("span", {}, ...rich(inUse ? `${symbol} (in use)` : symbol)),
+    ),
+  );
+  const look = looks[chosen];
+  parts.push(
+    html("div", { class: "choices" }, ...choices),
+    html("p", {}, ...rich(look?.about || heuristics[chosen][2])),
+  );
+  if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
+  const key = html(
+    "div",
+    { class: "legend" },
+    edgeEntry("new", "n"),
+    edgeEntry("inherited", "i"),
+    edgeEntry("not read", "-"),
+  );
+  if (look.marks) parts.push(fanPicture(fans[fan], edges, look.marks), key);
+  parts.push(html("p", { class: "product" }, ...rich(look.product)));
+  if (look.reasons.length) parts.push(reasonList(look.reasons));
+  parts.push(html("p", { class: "quiet" }, look.cost));
+  return parts;
+}

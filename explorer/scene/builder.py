@@ -1,0 +1,181 @@
+"""What all scenes share: the drawn nodes, one layout, and a pane for each search."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from core.annotation.annotate import Annotated
+from core.annotation.drawn import DrawnNodes
+from core.annotation.replay import Replay
+from core.heuristics.bounds import LevelMaxima
+from explorer.scene.geometry import Geometry
+from explorer.scene.hiding import Hidden
+from explorer.scene.legend import legend
+from explorer.scene.notation import SPACE, Labels, counted, shortened
+from explorer.scene.numbers import DASH
+from explorer.scene.pane import arrows, frames, groups, hops, told_steps
+from explorer.scene.plan import PanePlan
+from explorer.scene.row import RowFacts
+from explorer.scene.scale import Scale
+from explorer.scene.shapes import TAG_HEIGHT
+from explorer.scene.showing import Showing
+from explorer.scene.states import STATES
+from explorer.scene.types import Arrow, Pane, Scene, Tree
+from explorer.scene.verdict import missed, verdict
+
+_PATHS = (
+    "Each path through the tree is one possible answer. The search looks for the most probable."
+)
+MOST_CONDITIONS = 4
+_RULED_OUT = "Branches that do not fit are ruled out."
+_TEXTS = f"Each level adds a token, a word or a piece of one. A dot ({SPACE}) is a space."
+_RESHAPED = "These settings have reshaped every node’s edges, which still add up to 1."
+
+
+class SceneBuilder:
+    """One or two annotated searches. `scene` draws them, given a plan for each."""
+
+    def __init__(self, annotated: Annotated, scale: Scale) -> None:
+        self.annotated = annotated
+        self.selection = annotated.selection
+        self.drawn = DrawnNodes(annotated)
+        self.labels = Labels.with_pictures(annotated.tree, scale)
+
+    def scene(
+        self, plans: Sequence[PanePlan], row: RowFacts, hidden: Hidden
+    ) -> tuple[Scene, Geometry]:
+        replays = self.annotated.replays
+        scale = self.labels.scale
+        geometry = Geometry(self.drawn, [plan.grid for plan in plans], self.labels, hidden)
+        visits = [hops(replay, self.selection) for replay in replays]
+        distinct = list(dict.fromkeys(hop for by_step in visits for hop in by_step.values()))
+        tree, drawn = geometry.tree(distinct)
+        curves = dict(zip(distinct, drawn, strict=True))
+        panes = [
+            self._pane(replay, plan, geometry, arrows(by_step, curves, geometry))
+            for replay, plan, by_step in zip(replays, plans, visits, strict=True)
+        ]
+        _make_room_for_tags(tree, panes)
+        weights = [replay.method.weight for replay in replays]
+        scene: Scene = {
+            "question": row.question,
+            "given": _given(self.annotated.tree.outline.conditions),
+            "row": row.card,
+            "bits": row.bits,
+            "formula": scale.formula(*weights),
+            "terms": scale.terms(*weights),
+            "headline": self._headline(row),
+            "costs": scale.costs,
+            "jump": None,
+            "opening": None,
+            "badge": (None, "Training row") if row.training else None,
+            "notice": " ".join(self._notices(panes)),
+            "steps": self.selection.steps,
+            "folded": self.selection.folded,
+            "whole": self.selection.whole,
+            "hidden": sorted(hidden),
+            "tree": tree,
+            "panes": panes,
+            "states": {name: {"words": it.words, "edge": it.edge} for name, it in STATES.items()},
+            "legend": legend(panes, scale),
+            "details": None,
+        }
+        return scene, geometry
+
+    def _headline(self, row: RowFacts) -> str:
+        scale = self.labels.scale
+        if self.annotated.tree.outline.conditions:
+            return _RESHAPED if self.labels.running else _RULED_OUT
+        if scale.costs:
+            return scale.introduction
+        if self.labels.running:
+            return _TEXTS
+        return _PATHS if row.question else scale.introduction
+
+    def _pane(
+        self, replay: Replay, plan: PanePlan, geometry: Geometry, arrows: list[Arrow]
+    ) -> Pane:
+        method = replay.method
+        index = geometry.index
+        scale = self.labels.scale
+        if plan.greedy and plan.greedy.prefix not in index:  # a folded tree leaves it out
+            plan = replace(plan, greedy=None)
+        cells = [cell for column in plan.grid for cell in column]
+        told = frames(replay, told_steps(replay, self.selection, plan.stop), index, self.labels)
+        if plan.greedy:
+            told[-1]["clauses"] = [missed(replay, plan.greedy, self.labels)]
+        return {
+            "title": method.title,
+            "frontier": method.frontier or "queue",
+            "priority": method.priority,
+            "sampling": replay.sampling,
+            "pseudocode": [(scale.words(line.text), line.moment) for line in method.pseudocode],
+            **Showing(self.annotated, self.drawn, index, replay, plan).timelines(),
+            "frames": told,
+            "cells": [(cell.key, cell.symbol, cell.in_use) for cell in cells],
+            "numbers": geometry.numbers(plan.grid),
+            "values": {cell.key: [cell.values[prefix] for prefix in index] for cell in cells},
+            "groups": groups(self.drawn, replay, index, scale),
+            "shapes": geometry.shapes(plan.grid),
+            "arrows": arrows,
+            "answer": index[replay.result.prefix] if plan.stop is None else None,
+            "tints": {str(index[prefix]): tint for prefix, tint in plan.tints.items()},
+            "verdict": verdict(replay, self.annotated.optimum, self.labels),
+        }
+
+    def _notices(self, panes: list[Pane]) -> Iterator[str]:
+        selection = self.selection
+        replays = self.annotated.replays
+        scale = self.labels.scale
+        if selection.folded:
+            yield f"Folded away: {counted(selection.folded_steps, 'forced step')}."
+        if selection.cut_after is not None:
+            yield (
+                f"Too large to draw in full: after step {selection.cut_after:,} the player skips "
+                f"to the last, {selection.steps[-1]:,}. The counts and the answer are the whole "
+                "search’s."
+            )
+        if self.labels.notice:
+            yield self.labels.notice
+        if self.annotated.h_l_looks and any(isinstance(r.bound, LevelMaxima) for r in replays):
+            yield "Here h_l is found by looking, which takes as many evaluations as h_nl."
+        uses_box = any("h_box" in (replay.method.heuristic or "") for replay in replays)
+        if uses_box and self.annotated.unbounded:
+            yield scale.words(_without_box(self.annotated))
+        if scale.costs and any(r.method.heuristic and r.bound is None for r in replays):
+            yield "The heuristic gives a probability, and h here is −ln of that."
+        if any(_shows_a_dash(pane, alone=len(panes) == 1) for pane in panes):
+            yield f"A dash ({DASH}) stands for a value that was not computed."
+
+
+def _make_room_for_tags(tree: Tree, panes: Sequence[Pane]) -> None:
+    """A tag hangs below its node, so one on the last level makes the tree higher."""
+    for pane in panes:
+        for _, tags in pane["tags"]:
+            for index, _ in tags:
+                node = tree["nodes"][index]
+                tree["height"] = max(tree["height"], node["y"] + node["height"] / 2 + TAG_HEIGHT)
+
+
+def _shows_a_dash(pane: Pane, alone: bool) -> bool:
+    """Beside another pane, it may never show the nodes that only the other search reached."""
+    highlighted = {node for _, nodes in pane["highlights"] for node, _ in nodes}
+    return any(
+        text == DASH and (alone or pane["states"][node] or node in highlighted)
+        for texts in pane["values"].values()
+        for node, text in enumerate(texts)
+    )
+
+
+def _given(conditions: Sequence[str]) -> str:
+    texts = [shortened(text, 60) for text in conditions]
+    if len(texts) > MOST_CONDITIONS:
+        texts[MOST_CONDITIONS - 1 :] = [f"{len(texts) - MOST_CONDITIONS + 1:,} more"]
+    return f"Given: {'; '.join(texts)}." if texts else ""
+
+
+def _without_box(annotated: Annotated) -> str:
+    if annotated.h_l_looks is None:
+        return "This tree has no model to read, so h_box takes the bound {1} for every level."
+    levels = annotated.unbounded
+    which = "every level" if levels == annotated.tree.depth else counted(levels, "level")
+    return f"h_box cannot read this kind of model, so it takes the bound {{1}} for {which}."
