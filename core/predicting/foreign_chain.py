@@ -16,14 +16,13 @@ from core.data.tables.aside import FREE_TEXT, IDENTIFIER, is_wordy
 from core.data.tables.features import Feature, encode
 from core.data.tables.label_choice import LabelChoice, no_such_column
 from core.data.tables.labels import read_labels
-from core.data.tables.roles import feature_in_role
 from core.data.tables.table import Column, Table
 from core.data.tables.truths import truth_values
 from core.errors import InputError
 from core.predicting.named_columns import NamedColumns
 from core.predicting.new_rows import Rows, as_table, own_columns
 from core.predicting.schema import Schema, width
-from core.stored.former_reading import former_roles
+from core.stored.saved_chains import former_features, with_former_features
 
 TEXT_OPTION = "Name the column that holds the text (--text COLUMN)."
 
@@ -36,7 +35,7 @@ class ForeignChain:
     chain: ProbabilisticClassifierChain
 
     def on(self, data: Dataset, notes: list[str]) -> tuple[ProbabilisticClassifierChain, Any, Any]:
-        """As `SavedChain.on`."""
+        """The chain with names for its labels, and the data's X and Y as it takes them."""
         chain = self._named(data.label_names, data.name)
         forms: Iterable[Any] = [data.X]
         if hasattr(chain, "feature_names_in_"):
@@ -45,12 +44,15 @@ class ForeignChain:
             if len(data.text_columns) != 1:
                 raise InputError(f"{self.name} takes one text for each row. {TEXT_OPTION}")
             forms = [data.X[:, data.text_columns[0]]]
-        elif (count := chain.n_features_in_) != data.X.shape[1]:
-            raise InputError(
-                f"{self.name} takes {count} features, and {data.name} has {data.X.shape[1]}."
-                + f" {TEXT_OPTION}" * (FREE_TEXT in data.set_aside.values())
+        elif chain.n_features_in_ != data.X.shape[1]:
+            message = (
+                f"{self.name} takes {chain.n_features_in_} features, "
+                f"and {data.name} has {data.X.shape[1]}."
             )
-        return chain, self._taken(forms, f"the rows of {data.name}"), _labels(chain, data)
+            if FREE_TEXT in data.set_aside.values():
+                message += f" {TEXT_OPTION}"
+            raise InputError(message)
+        return chain, self._first_accepted(forms, f"the rows of {data.name}"), _labels(chain, data)
 
     def read(
         self, table: Table, choice: LabelChoice | None, text: Sequence[str], notes: list[str]
@@ -60,48 +62,42 @@ class ForeignChain:
         tags = table.columns[choice.positions[0]].name if choice and choice.tags else None
         chain = self.chain
         if not labels_of(chain).names:
-            chain = self._named(self._offered(table, choice), "it")
+            chain = self._named(self._label_names(table, choice), "it")
         names = labels_of(chain).names or []
-        taken = {*(choice.positions if choice else map(table.find, names))}
-        others = [column for at, column in enumerate(table.columns) if at not in taken]
+        label_columns = set(choice.positions if choice else map(table.find, names))
+        others = [column for at, column in enumerate(table.columns) if at not in label_columns]
         texts = [_own_name(table, name) for name in text]
         if hasattr(chain, "feature_names_in_"):
             named = NamedColumns(chain)
             features = [Feature(name, text=name in (*named.texts, *texts)) for name in named.used]
             forms: Iterable[Any] = _frames(named, table, texts, notes)
         elif self._takes_texts:
-            features = [Feature(self._text(table, others, texts, notes), text=True)]
+            features = [Feature(self._text_column(table, others, texts, notes), text=True)]
             forms = [encode(table, features, notes)[:, 0]]
         else:
-            features = self._in_order(table, others, texts, notes)
+            features = self._features_by_position(table, others, texts, notes)
             forms = [encode(table, features, notes)]
-        if idle := set(texts) - {feature.name for feature in features}:
-            raise InputError(f"{self.name} takes no text from column {min(idle)!r:.60}.")
+        if unused := set(texts) - {feature.name for feature in features}:
+            raise InputError(f"{self.name} takes no text from column {min(unused)!r:.60}.")
         identifiers = [column.name for column in others if column.aside == IDENTIFIER]
         schema = Schema(features, {name: {} for name in names}, identifiers, tags)
         shown = own_columns(table, schema, range(len(table)))
-        return chain, schema, Rows(self._taken(forms, "these rows"), range(len(table)), shown)
+        return (
+            chain,
+            schema,
+            Rows(self._first_accepted(forms, "these rows"), range(len(table)), shown),
+        )
 
     def in_its_roles(self, data: Dataset) -> Dataset:
-        """The data set as release 1.1.0 read it, if the chain was evidently fitted to that."""
-        if data.table is None or self._takes_texts or not former_roles(data.table):
-            return data
-        others = [column for column in data.table.columns if data.roles[column.name] != "label"]
-        former = _former_features(data.table, others, data.text_names)
-        if hasattr(self.chain, "feature_names_in_"):
-            then = {name for feature in former for name in (feature.name, *feature.names)}
-            today = {*data.feature_names, *(feature.name for feature in data.features)}
-            fits = bool((then - today) & set(self.chain.feature_names_in_))
-        else:
-            fits = width(former) == self.chain.n_features_in_ != data.X.shape[1]
-        return data.with_features(data.table, former) if fits else data
+        """The data set with each column in the role that it had when the chain was fitted."""
+        return data if self._takes_texts else with_former_features(data, self.chain, _feature)
 
     @property
     def _takes_texts(self) -> bool:
         count = getattr(self.chain, "n_features_in_", None)
         return count is None or (count == 1 and isinstance(self.chain.preprocessor_, Words))
 
-    def _offered(self, table: Table, choice: LabelChoice | None) -> list[str]:
+    def _label_names(self, table: Table, choice: LabelChoice | None) -> list[str]:
         """Names for a chain's unnamed labels: those in the table, or else "label 1" and so on."""
         if choice is None:
             return [f"label {column + 1}" for column in range(len(self.chain.order_))]
@@ -118,34 +114,39 @@ class ForeignChain:
             )
         return with_names(self.chain, names)
 
-    def _text(self, table: Table, columns: list[Column], texts: list[str], notes: list[str]) -> str:
+    def _text_column(
+        self, table: Table, columns: list[Column], texts: list[str], notes: list[str]
+    ) -> str:
         """The column that was named, or else the only one that can be meant."""
         wordy = [c.name for c in columns if len(columns) == 1 or is_wordy(c.values or [])]
-        if len(chosen := texts or wordy) != 1:
+        chosen = texts or wordy
+        if len(chosen) != 1:
             raise InputError(
                 f"{self.name} takes one text for each row. {TEXT_OPTION} {table.listing()}"
             )
-        notes += [] if texts else [f"The text was taken from column {chosen[0]!r:.60}."]
+        if not texts:
+            notes.append(f"The text was taken from column {chosen[0]!r:.60}.")
         return chosen[0]
 
-    def _in_order(
+    def _features_by_position(
         self, table: Table, columns: list[Column], texts: list[str], notes: list[str]
     ) -> list[Feature]:
-        """The features, as a data set would have them."""
+        """For a chain that knows only how many features it takes."""
         count = self.chain.n_features_in_
         usable = [_feature(c, texts) for c in columns if c.name in texts or not c.aside]
         # A feature may be empty in all of these rows.
-        wider = [
+        with_empty = [
             _feature(c, texts) for c in columns if c.name in texts or c.aside in (None, "empty")
         ]
-        ways = usable, wider, _former_features(table, columns, texts)
-        if (features := next((way for way in ways if width(way) == count), None)) is None:
-            raise InputError(
-                f"{self.name} takes {count} features, and it has {width(usable)}."
-                + f" {TEXT_OPTION}" * any(c.aside == FREE_TEXT for c in columns if not texts)
-                + " If some of its columns are labels, say which with --labels."
-                * (width(usable) > count)
-            )
+        candidates = usable, with_empty, former_features(table, columns, texts, _feature)
+        features = next((each for each in candidates if width(each) == count), None)
+        if features is None:
+            message = f"{self.name} takes {count} features, and it has {width(usable)}."
+            if not texts and any(column.aside == FREE_TEXT for column in columns):
+                message += f" {TEXT_OPTION}"
+            if width(usable) > count:
+                message += " If some of its columns are labels, say which with --labels."
+            raise InputError(message)
         for feature in features:
             if feature.values is not None and len(feature.values) == 1:
                 raise InputError(
@@ -153,13 +154,15 @@ class ForeignChain:
                     f"is always {feature.values[0]!r:.40} here, so it cannot be coded as before."
                 )
         names = [name for feature in features for name in feature.names]
+        if len(names) > 8:
+            names = [*names[:4], "…", *names[-3:]]
         notes.append(
             f"{self.name} has no names for its features, so it was given these in order: "
-            f"{', '.join(names if len(names) < 9 else [*names[:4], '…', *names[-3:]])}."
+            f"{', '.join(names)}."
         )
         return features
 
-    def _taken(self, forms: Iterable[Any], what: str) -> Any:
+    def _first_accepted(self, forms: Iterable[Any], what: str) -> Any:
         """The first of these forms of X that the chain takes."""
         for X in forms:
             try:
@@ -177,28 +180,18 @@ def _frames(named: NamedColumns, table: Table, texts: list[str], notes: list[str
 
 
 def _own_name(table: Table, name: str) -> str:
-    if (at := table.find(name)) is None:
+    at = table.find(name)
+    if at is None:
         raise no_such_column(table, name, "The text is to be in")
     return table.columns[at].name
 
 
-def _feature(column: Column, texts: list[str]) -> Feature:
+def _feature(column: Column, texts: Sequence[str]) -> Feature:
     if column.name in texts:
         return Feature(column.name, text=True)
     if column.values and truth_values(column.values):  # a few rows may have just one of the two
         return Feature(column.name, ("no", "yes"))
     return Feature.of(column)
-
-
-def _former_features(table: Table, columns: list[Column], texts: list[str]) -> list[Feature]:
-    """As `load_dataset` of release 1.1.0 gave them, to which the chain may have been fitted."""
-    former = {
-        table.columns[at].name: feature_in_role(table, at, role, [])
-        for at, role in former_roles(table).items()
-        if table.columns[at].name not in texts
-    }
-    used = [c for c in columns if c.name in (*former, *texts) or not c.aside]
-    return [former.get(column.name) or _feature(column, texts) for column in used]
 
 
 def _labels(chain: ProbabilisticClassifierChain, data: Dataset) -> NDArray[Any]:

@@ -14,27 +14,36 @@ from core.predicting.schema import Schema
 
 def joined(name: str, table: Table, data: Dataset) -> Dataset:
     """The new rows keep their numbers and have no labels, so the split and the fit are `data`'s."""
-    notes, count = list[str](), len(table)
+    notes: list[str] = []
     X = read_rows(table, Schema.of(data), notes).X
     X = sparse.vstack([X, data.X], "csr") if sparse.issparse(X) else np.vstack([X, data.X])
-    unknown = np.full((count, data.Y.shape[1]), np.nan)
+    unknown = np.full((len(table), data.Y.shape[1]), np.nan)
     Y = np.vstack([unknown, data.Y if data.Y.dtype.kind in "biuf" else data.Y.astype(object)])
-    called = None
-    if data.identifiers is not None and (at := table.find(str(data.identifiers.name))) is not None:
-        texts, codes = table.written(at)
-        names = [*(texts[code] for code in codes), *map(str, data.identifiers)]
-        called = pd.Series(names, name=data.identifiers.name, dtype=object)
-    period = data.period and data.period._replace(held_out_from=data.period.held_out_from + count)
+    period = data.period
+    if period is not None:
+        period = period._replace(held_out_from=period.held_out_from + len(table))
     return replace(
         data,
         name=name,
         X=X,
         Y=Y,
         notes=notes,
-        identifiers=called,
+        identifiers=_identifiers(table, data),
         period=period,
         sample=None,
         encoding=table.encoding,
         header=table.header,
         table=None,
     )
+
+
+def _identifiers(table: Table, data: Dataset) -> "pd.Series[str] | None":
+    """What each row is called, if both files have the column that says so."""
+    if data.identifiers is None:
+        return None
+    at = table.find(str(data.identifiers.name))
+    if at is None:
+        return None
+    texts, codes = table.written(at)
+    names = [*(texts[code] for code in codes), *map(str, data.identifiers)]
+    return pd.Series(names, name=data.identifiers.name, dtype=object)

@@ -41,23 +41,26 @@ class NamedColumns:
             if isinstance(columns, str):
                 self.texts.append(columns)
             elif len(getattr(step, "categories_", ())) == len(columns):
-                self._categories |= zip(columns, map(list, step.categories_), strict=True)
+                for name, categories in zip(columns, step.categories_, strict=True):
+                    self._categories[name] = list(categories)
         self.used = [name for name in self.names if name in used]
 
     def frame(
         self, table: Table, texts: Sequence[str], numeric: bool, notes: list[str]
     ) -> pd.DataFrame:
-        """With `numeric`, yes and no are 1 and 0, and 4G is 4."""
-        used, named = set(self.used), set(map(table.find, [*texts, *self.texts]))
+        """The chain's columns. With `numeric`, yes and no become 1 and 0, and 4G becomes 4."""
+        used = set(self.used)
+        text_positions = set(map(table.find, [*texts, *self.texts]))
         columns: dict[str, Any] = {}
         for name in self.names:
+            at = table.find(name)
             if name not in used:
                 columns[name] = np.zeros(len(table))
-            elif (at := table.find(name)) is None:
+            elif at is None:
                 columns[name] = _one_hot_column(table, name, notes)
             elif name in self._categories:
                 columns[name] = _categories(table, at, self._categories[name])
-            elif at in named or table.columns[at].aside == FREE_TEXT:
+            elif at in text_positions or table.columns[at].aside == FREE_TEXT:
                 columns[name] = _documents(table, at)
             else:
                 columns[name] = _cells(table, at, numeric)
@@ -74,7 +77,8 @@ def _first_steps(model: Any, columns: Any) -> Iterator[tuple[Any, Any]]:
     """The steps that are given the raw columns, each with its column or its list of them."""
     if calibrated := getattr(model, "calibrated_classifiers_", None):
         model = calibrated[0].estimator
-    if isinstance(model := getattr(model, "best_estimator_", model), Pipeline):
+    model = getattr(model, "best_estimator_", model)
+    if isinstance(model, Pipeline):
         # An imputer passes values on as they are.
         steps = (step for _, step in model.steps if not hasattr(step, "statistics_"))
         yield from _first_steps(next(steps, None), columns)
@@ -97,9 +101,9 @@ def _cells(table: Table, position: int, numeric: bool) -> Any:
     if column.values is None:
         return table.numbers(position)
     texts, codes = table.texts(position)
-    if numeric and (truths := truth_values(texts)):
-        return np.array([*truths, np.nan])[codes]
     if numeric:
+        if truths := truth_values(texts):
+            return np.array([*truths, np.nan])[codes]
         with suppress(InputError):
             return as_numbers(table, position)[0]
     return pd.Series(np.array([*texts, np.nan], object)[codes])
@@ -107,7 +111,8 @@ def _cells(table: Table, position: int, numeric: bool) -> Any:
 
 def _categories(table: Table, position: int, known: list[Any]) -> Any:
     """A column in the encoder's own values. It might ignore the text "True" if it knew True."""
-    own = {canonical(str(value)): value for value in known} | {str(v): v for v in known}
+    own = {canonical(str(value)): value for value in known}
+    own.update({str(value): value for value in known})  # the exact spelling wins
     texts, codes = table.written(position)
     cells = [own.get(text, own.get(canonical(text), text)) for text in texts]
     found = pd.Series(np.array(cells, object)[codes]).where(~np.isnan(table.numbers(position)))
@@ -118,13 +123,17 @@ def _categories(table: Table, position: int, known: list[Any]) -> Any:
 
 def _one_hot_column(table: Table, name: str, notes: list[str]) -> Any:
     """The 0s and 1s for a name such as kind_u or kind=u, as `pandas.get_dummies` makes them."""
-    for cut in (at for at in reversed(range(len(name))) if name[at] in "=_"):
-        if (at := table.find(name[:cut])) is not None and table.columns[at].values:
-            texts, codes = table.texts(at)
-            if not any(hot := [canonical(text) == canonical(name[cut + 1 :]) for text in texts]):
-                notes.append(
-                    f"No row has {name[cut + 1 :]!r:.40} in column {name[:cut]!r:.60}, so the "
-                    f"chain’s feature {name!r:.60} is 0 throughout."
-                )
-            return np.array([*hot, False], np.float64)[codes]
+    for cut in reversed(range(len(name))):
+        column, value = name[:cut], name[cut + 1 :]
+        at = table.find(column) if name[cut] in "=_" else None
+        if at is None or not table.columns[at].values:
+            continue
+        texts, codes = table.texts(at)
+        is_value = [canonical(text) == canonical(value) for text in texts]
+        if not any(is_value):
+            notes.append(
+                f"No row has {value!r:.40} in column {column!r:.60}, so the "
+                f"chain’s feature {name!r:.60} is 0 throughout."
+            )
+        return np.array([*is_value, False], np.float64)[codes]
     raise LackingFeatureError(name, table)

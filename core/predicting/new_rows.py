@@ -35,7 +35,8 @@ class Rows:
 
 def rows_in(data: Dataset, numbers: Iterable[int], X: Any = None) -> Rows:
     """Some of a data set's own rows. Give `X` if the chain takes another than `data.X`."""
-    rows, shown = [int(row) for row in numbers], {}
+    rows = [int(row) for row in numbers]
+    shown = {}
     if data.table is not None:
         shown = own_columns(data.table, Schema.of(data), rows)
     else:
@@ -58,7 +59,10 @@ def read_rows(table: Table, schema: Schema, notes: list[str]) -> Rows:
 
 
 def own_columns(table: Table, schema: Schema, rows: Sequence[int]) -> dict[str, list[Any]]:
-    """Of ARFF and svmlight, which may have thousands of columns, only identifiers and texts."""
+    """The file's columns that go beside its predictions.
+
+    ARFF and svmlight files may have thousands, so of those only identifiers and texts are kept.
+    """
     named = set(map(table.find, [*schema.identifiers, *schema.texts]))
     return {
         column.name: table.own(at, rows)
@@ -69,7 +73,8 @@ def own_columns(table: Table, schema: Schema, rows: Sequence[int]) -> dict[str, 
 
 def as_table(data: Dataset) -> Table:
     """A data set's features, to be read as a new file's are."""
-    columns, cells, frame = [], [], decode(data.X, data.features)
+    frame = decode(data.X, data.features)
+    columns, cells = [], []
     for feature in data.features:
         if feature.values is None and not feature.text:
             columns.append(Column(feature.name, unit=feature.unit))
@@ -84,7 +89,8 @@ def as_table(data: Dataset) -> Table:
 def label_cells(table: Table, schema: Schema) -> int:
     """How many label cells of a new file are filled in. Whatever they hold is not read."""
     table = schema.as_in_training(table)
-    if (tags := _tags_column(table, schema)) is not None:
+    tags = _tags_column(table, schema)
+    if tags is not None:
         return int(_filled(table, tags).sum())
     return sum(int(_filled(table, at).sum()) for at in _label_columns(table, schema).values())
 
@@ -96,20 +102,24 @@ def read_given(
 
     A blank is unknown. In a column of tags, those listed are on, and the others unknown.
     """
-    table, labels = schema.as_in_training(table), label_values(chain, schema)
+    table = schema.as_in_training(table)
+    labels = label_values(chain, schema)
     given = np.full((len(table), len(labels)), None)
-    if (tags := _tags_column(table, schema)) is not None:
+    tags = _tags_column(table, schema)
+    if tags is not None:
         given[_listed(table, tags, list(labels), notes)] = 1
         return given
     columns = _label_columns(table, schema)
     for cells, (name, words) in zip(given.T, labels.items(), strict=True):
-        if (at := columns.get(name)) is None:
+        if name not in columns:
             continue
+        at = columns[name]
         texts, codes = table.written(at)
         codes = np.where(_filled(table, at), codes, -1)
         for code in np.unique(codes[codes >= 0]):
             text = texts[code]
-            if (value := value_of(text, words)) is None:
+            value = value_of(text, words)
+            if value is None:
                 raise InputError(
                     f"The label {name!r:.60} is {text!r:.40} in row "
                     f"{int((codes == code).argmax()) + 1:,} of the data, and in training it was "
@@ -127,8 +137,10 @@ def label_values(chain: ProbabilisticClassifierChain, schema: Schema) -> dict[st
         # scikit-learn's chain has 0.0 and 1.0 for a Y of floats.
         own = {v: int(v) if isinstance(v, float) else v for v in classes.tolist()}
         spellings: Spellings = schema.labels.get(name, {})
-        # A label that never varied in training has another value all the same.
-        found[name] = {0: 0, 1: 1} | own | spellings if set(own) <= {0, 1} else own
+        if set(own) <= {0, 1}:
+            # A label that never varied in training has another value all the same.
+            own = {0: 0, 1: 1, **own, **spellings}
+        found[name] = own
     return found
 
 
@@ -136,9 +148,11 @@ def value_of(text: str, words: dict[Any, Any]) -> Any:
     """The value that `text` names, perhaps by another word for yes or no; or else None."""
     written = {str(word): value for value, word in words.items() if word != ""}
     alike = {canonical(word): value for word, value in written.items()}
-    if (value := written.get(text, alike.get(canonical(text)))) is not None:
+    value = written.get(text, alike.get(canonical(text)))
+    if value is not None:
         return value
-    truths, truth = label_truths(list(written)), label_truths([text])
+    truths = label_truths(list(written))
+    truth = label_truths([text])
     if not (truths and truth):
         return None
     by_truth = dict(zip(truths, written.values(), strict=True))
@@ -168,13 +182,15 @@ def _filled(table: Table, position: int) -> NDArray[np.bool_]:
 def _listed(table: Table, position: int, names: list[str], notes: list[str]) -> NDArray[np.bool_]:
     """For each row and label, whether the row's cell of tags lists it."""
     places = {name.casefold(): at for at, name in enumerate(names)}
-    places |= {name: at for at, name in enumerate(names)}
+    places.update({name: at for at, name in enumerate(names)})  # the exact spelling wins
     if not any(text.lower() not in (*MISSING, "[]") for text in table.written(position)[0]):
         return np.zeros((len(table), len(names)), bool)
     tags, Y, _ = read_tags(table, position, notes, known=names)
-    listed, new = np.zeros((len(table), len(names)), bool), []
+    listed = np.zeros((len(table), len(names)), bool)
+    new = []
     for tag, rows in zip(tags, Y.T, strict=True):
-        if (at := places.get(tag, places.get(tag.casefold()))) is None:
+        at = places.get(tag, places.get(tag.casefold()))
+        if at is None:
             new.append(tag)
         else:
             listed[:, at] |= rows == 1

@@ -75,25 +75,27 @@ def predict(
     ours: dict[str, Any] = {}
     for (name, own), column in zip(words.items(), values.T, strict=True):
         written = {value: _number_or_word(word) for value, word in own.items()}
-        heading = _free(name, "label", {*_FIXED, *words}) if name in _FIXED else name
+        heading = _unused_name(name, "label", {*_FIXED, *words}) if name in _FIXED else name
         ours[heading] = _column(list(map(written.get, column.tolist())))
-    ours |= {"probability": found.probability, "proven_optimal": found.proven_optimal}
+    ours["probability"] = found.probability
+    ours["proven_optimal"] = found.proven_optimal
     if schema.tags is not None:
         names = pd.Index(words)
         tags = ["; ".join(names[row == 1]) for row in values]
-        ours[_free(schema.tags, "predicted", {*_FIXED, *ours})] = _column(tags)
+        ours[_unused_name(schema.tags, "predicted", {*_FIXED, *ours})] = _column(tags)
 
     theirs = _own_columns(rows.shown, {*_FIXED, *ours})
     columns = {"row": list(rows.numbers), **theirs, **ours}
-    if unfit := found.unanswered:
+    unfit = found.unanswered
+    if unfit:
         notes = [unfit.get(row, "") for row in range(len(values))]
-        columns[_free("note", "why", columns)] = _column(notes)
+        columns[_unused_name("note", "why", columns)] = _column(notes)
     by_number = {rows.numbers[row]: why for row, why in sorted(unfit.items())}
     return Predictions(pd.DataFrame(columns), found, by_number)
 
 
 def _own_columns(shown: Columns, ours: set[str]) -> dict[str, Any]:
-    """Programs find our columns by name, so it is the file's that gives way in a clash."""
+    """A column of the file is renamed if one of ours has its name, as programs look for ours."""
     columns = {}
     taken = {*ours, *shown}
     for name, cells in shown.items():
@@ -101,13 +103,13 @@ def _own_columns(shown: Columns, ours: set[str]) -> dict[str, Any]:
         if name in ours:
             if name not in _FIXED and all(cell is None or cell == "" for cell in cells):
                 continue  # a label's column that waits to be filled in
-            heading = _free(name, "input", taken)
+            heading = _unused_name(name, "input", taken)
             taken.add(heading)
         columns[heading] = _column(_without_midnights(cells))
     return columns
 
 
-def _free(name: str, kind: str, taken: Container[str]) -> str:
+def _unused_name(name: str, kind: str, taken: Container[str]) -> str:
     while name in taken:
         name = f"{name} ({kind})"
     return name

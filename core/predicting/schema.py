@@ -31,7 +31,7 @@ class Schema:
     encoding: str | None = None
     """That of the training file, unless it was Unicode."""
     as_in_training: Callable[[Table], Table] = field(default=_unchanged, compare=False)
-    """Turns new rows into what the release that fitted the chain would have read. Not saved."""
+    """Turns new rows into what the chain's release would have read. `core.stored` sets it."""
 
     @classmethod
     def of(cls, data: Dataset) -> Self:

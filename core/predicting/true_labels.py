@@ -39,7 +39,8 @@ def true_labels(
 def _column(table: Table, name: str, words: dict[Any, Any], notes: list[str]) -> NDArray[Any]:
     """A value that training did not have stays as its text, which no answer equals."""
     truth = np.full(len(table), None)
-    if (at := table.find(name)) is None:
+    at = table.find(name)
+    if at is None:
         return truth
     texts, codes = table.written(at)
     new = []
