@@ -311,6 +311,17 @@ def test_a_file_larger_than_a_block_is_read_whole(monkeypatch):
     assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
 
 
+def test_regular_and_irregular_rows_keep_their_order_across_blocks(monkeypatch):
+    monkeypatch.setattr("core.data.formats.delimited.BLOCK_BYTES", 30)
+    typed = {"plain": "plain", '"a,\nb"': "a,\nb", ' "spaced" ': "spaced", "z" * 90: "z" * 90}
+    for cells in (list(typed), [cell for cell in typed if "spaced" not in cell]):
+        chosen = random.Random(0).choices(cells, k=50)
+        rows = "".join(f"{n}.5,{cell},{n % 2}\n" for n, cell in enumerate(chosen))
+        table = read_table(f"Title\nx,t,p\n{rows}".encode())
+        assert table.numbers(0).tolist() == [n + 0.5 for n in range(50)]
+        assert table.own(1, range(50)) == [typed[cell] for cell in chosen]
+
+
 @pytest.mark.parametrize("index", [True, False])
 def test_two_header_rows_as_pandas_writes_them(index):
     parts = pd.DataFrame({"a": [0.5, 1.5, 0.2]}), pd.DataFrame({"p": [1, 0, 1], "q": [0, 1, 1]})

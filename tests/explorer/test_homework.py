@@ -239,6 +239,8 @@ def test_wrong_input_changes_nothing(words, cause, week, monkeypatch, capsys):
         ("Lee, Ann\nRoy, Bo\nCher\n", "Lee, Ann|Roy, Bo|Cher"),
         ("Lee, Ann\nRoy, Bo\n", "Lee Ann|Roy Bo"),
         ("007\n008\n", "007|008"),
+        ("Nimi,Posti\nAnn Lee,a@x.org\nBo Roy,b@x.org\n", "Ann Lee|Bo Roy"),
+        ("Ann Lee,Student\nBo Roy,Student\nCy Fox,Student\n", "Ann Lee|Bo Roy|Cy Fox"),
         ("Student 1\nStudent 2\n", "Student 1|Student 2"),
         ("007,Ann,Lee,a@x.org\n008,Bo,Roy,b@x.org\n", "Ann Lee|Bo Roy"),
         ("Search 101\n\nID\tSurname\tFirst name\n7\tLee\tAnn\n8\tRoy\tBo\n", "Ann Lee|Bo Roy"),
@@ -266,7 +268,7 @@ def test_a_roster_as_people_type_it(text, names):
 @pytest.mark.parametrize("text", ["Фамилия;Имя\nИванова;Анна\n", "Nimi\nAnn Lee\n"])  # noqa: RUF001
 def test_a_first_row_that_may_be_a_header_or_a_student_is_asked_about(text):
     content = text.encode("cp1251")
-    with pytest.raises(InputError, match="Give --header 1, or --header 0"):
+    with pytest.raises(InputError, match=r"Choose 1 as the header row, or 0 for none \(--header"):
         read_roster(content, [])
     sizes = [len(read_roster(content, [], Reading(header=row)).names) for row in (1, 0)]
     assert sizes == [1, 2]
@@ -294,6 +296,8 @@ def test_an_id_in_a_workbook_keeps_the_zeros_that_it_shows():
         ("Student,ID,Login,Quiz\nAnn,7,al,9\nBo,8,br,8\nPunkte,,,10\n", "lacks what the other"),
         (",,\n,,\n", "It is empty"),
         ("name,id\nAnn,1\nRoy, Bo,2\nCy,3\n", "Line 3 has 3 cells"),
+        ('name,id\n"Lee, Ann",1\nRoy, Bo,2\nCy,3\n', "Line 3 has 3 cells"),
+        ("Class list\n\nAnn Lee\nBo Roy\n", "may be the header"),
         ("name\n" + "x" * 121, "line 2 has more than 120"),
     ],
 )

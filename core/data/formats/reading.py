@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
 from core.data.formats.arff import is_arff, read_arff
 from core.data.formats.choices import PROPOSED, Reading
 from core.data.formats.delimited import delimited_grid
-from core.data.formats.layout import Cells
 from core.data.formats.parquet import read_parquet
 from core.data.formats.rows import read_grid
 from core.data.formats.svmlight import is_svmlight, read_svmlight
@@ -21,10 +18,12 @@ from core.data.formats.text import (
     is_unicode,
     proposed_encoding,
 )
+from core.data.formats.text_table import TextTable
 from core.data.formats.xlsx import xlsx_grid
 from core.data.tables.table import Table
 from core.errors import InputError
 
+_ZIP_START = b"PK\x03\x04"  # a workbook is a zip archive
 # How other kinds of text begin, and what to do with each.
 _NOT_TABLES = {
     r"<(!--|(!doctype html|html|head|body|table|h1|title)\b)": "It is an HTML web page. If it was "
@@ -38,8 +37,10 @@ _NOT_TABLES = {
 
 def read_table(content: bytes, reading: Reading = PROPOSED, *, trusted: bool = True) -> Table:
     """Parquet is read only if `trusted`, because a file could lie about its unpacked size."""
-    content, notes, encoding = decompressed(content), list[str](), None
-    if content.startswith(b"PK\x03\x04"):
+    content = decompressed(content)
+    notes: list[str] = []
+    encoding = None
+    if content.startswith(_ZIP_START):
         table = read_grid(xlsx_grid(content, notes), reading)
     elif content.startswith(b"PAR1") and b"\x00" in content[:4000]:
         if not trusted:
@@ -65,22 +66,15 @@ def read_table(content: bytes, reading: Reading = PROPOSED, *, trusted: bool = T
     return table
 
 
-def read_rows(content: bytes, encoding: str | None, notes: list[str]) -> dict[str, Cells]:
-    """A small CSV or xlsx file as it was typed: each row that is not blank, by its place."""
+def read_text_table(content: bytes, encoding: str | None, notes: list[str]) -> TextTable:
+    """A small CSV or xlsx file, with every cell as it was typed."""
     content = decompressed(content)
-    if content.startswith(b"PK\x03\x04"):
-        grid = xlsx_grid(content, notes)
-    elif content.startswith(b"%PDF"):
+    if content.startswith(_ZIP_START):
+        return TextTable(xlsx_grid(content, notes))
+    if content.startswith(b"%PDF"):
         raise InputError("It is a PDF. Give a CSV or xlsx file.")
-    else:
-        text, _ = _table_text(content, Reading(encoding), notes)
-        # People leave out the empty cells at a row's end, so most rows may be short.
-        grid = delimited_grid(text, notes, int(delimited_grid(text, []).widths.max(initial=0)))
-    found = grid.cells(np.arange(len(grid.numbers))) if grid.columns else []
-    rows = {grid.place(at): cells for at, cells in enumerate(found) if "".join(cells).strip()}
-    if not rows:
-        raise InputError("It is empty.")
-    return rows
+    text, _ = _table_text(content, Reading(encoding), notes)
+    return TextTable(delimited_grid(text, notes))
 
 
 def _table_text(content: bytes, reading: Reading, notes: list[str]) -> tuple[str, str]:

@@ -1,37 +1,30 @@
 """From a grid to a table: which rows name the columns, and which are data."""
 
 import unicodedata
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 
 import numpy as np
 
 from core.data.formats.choices import Reading
 from core.data.formats.footer import footer_start
 from core.data.formats.grid import Grid, Positions
-from core.data.formats.layout import (
-    HEADER_OPTION,
-    LOOKED_AT,
-    Cells,
-    Header,
-    HeaderInDoubtError,
-    proposed_header,
-)
+from core.data.formats.header import HEADER_OPTION, find_header
+from core.data.formats.layout import LOOKED_AT, Cells, Header, proposed_header
 from core.data.tables.cells import typed_table
 from core.data.tables.table import Table, Texts
 from core.errors import InputError, UndecidedError
 
 _NOTHING = ("", "-", "–", "—")
+_ROW_INDEX = "row index"
 
 
 def read_grid(grid: Grid, reading: Reading) -> Table:
-    every, notes = np.arange(len(grid.numbers)), list[str]()
-    blank = grid.holding(every, [_NOTHING] * len(grid.columns))
-    filled = np.setdiff1d(every, blank)
+    blank = grid.blank(grid.rows, _NOTHING)
+    filled = np.setdiff1d(grid.rows, blank)
     if not len(filled):
         raise InputError("It is empty.")
-    header = _header(grid, filled, reading.header, reading.names)
-    notes += _header_notes(grid, filled, header, reading.header is not None)
+    header = _header(grid, filled, reading)
+    notes = _header_notes(grid, filled, header, reading.header is not None)
     rows = _without_repeats(grid, filled[header.rows], filled[header.rows.stop :], notes)
     rows = _without_footer(grid, rows, reading.footer, notes)
     if not len(rows):
@@ -43,34 +36,18 @@ def read_grid(grid: Grid, reading: Reading) -> Table:
         notes.append(f"{skipped:,} row(s) of empty cells were skipped, and are not counted.")
     table = _table(grid, rows, names)
     table.header = 0 if header.naming is None else grid.numbers[filled[header.naming]]
-    table.notes[:0] = notes
+    table.notes = notes + table.notes
     return table
 
 
-def _header(grid: Grid, rows: Positions, chosen: int | None, known: Collection[str]) -> Header:
-    if chosen == 0:
-        return Header(range(0), None)
-    if chosen is not None:
-        found = np.flatnonzero(np.asarray(grid.numbers)[rows] == chosen)
-        if not len(found):
-            raise UndecidedError(
-                f"The header cannot be {grid.noun} {chosen:,}, as no row with cells starts there."
-            )
-        at = int(found[0])
-        with suppress(HeaderInDoubtError):  # a row of units may still follow
-            proposed = proposed_header(grid.cells(rows[:LOOKED_AT]), len(grid.columns), known)
-            if proposed.naming == at:
-                return proposed
-        return Header(range(at, at + 1), at)
-    try:
-        return proposed_header(grid.cells(rows[:LOOKED_AT]), len(grid.columns), known)
-    except HeaderInDoubtError as doubt:
-        row = rows[doubt.row]
-        [cells] = grid.cells(rows[[doubt.row]])
-        raise UndecidedError(
-            f"{grid.place(row).capitalize()}, {', '.join(cells)!r:.60}, may be the header or a row "
-            f"of data. Choose {grid.numbers[row]} as the header row, or 0 for none {HEADER_OPTION}."
-        ) from None
+def _header(grid: Grid, rows: Positions, reading: Reading) -> Header:
+    known = {name.strip().casefold() for name in reading.names}
+
+    def propose() -> Header:
+        start = grid.cells(rows[:LOOKED_AT])
+        return proposed_header(start, len(grid.columns), lambda cell: cell.casefold() in known)
+
+    return find_header(grid, rows, reading.header, propose)
 
 
 def _header_notes(grid: Grid, rows: Positions, header: Header, chosen: bool) -> list[str]:
@@ -94,12 +71,14 @@ def _without_repeats(grid: Grid, header: Positions, rows: Positions, notes: list
     A survey's row does that when every option is ticked, and each tick is the option's name.
     """
     for cells in grid.cells(header):
-        wanted = [[cell.strip()] for cell in [*cells, *[""] * len(grid.columns)]]
+        wanted = [[cell.strip()] for cell in cells]
+        wanted += [[""]] * (len(grid.columns) - len(cells))
         again = grid.holding(rows, wanted)
         if not len(again):
             continue
         others = np.setdiff1d(rows, again)
-        if not all(len(grid.holding(others, [wanted[at]], at)) for at in range(len(cells))):
+        is_data = all(len(grid.holding(others, [wanted[at]], at)) for at in range(len(cells)))
+        if not is_data:
             notes.append(f"The header is repeated in {grid.place(again[0])}, and was skipped.")
             rows = others
     return rows
@@ -108,7 +87,7 @@ def _without_repeats(grid: Grid, header: Positions, rows: Positions, notes: list
 def _without_footer(grid: Grid, rows: Positions, count: int | None, notes: list[str]) -> Positions:
     start = footer_start(grid, rows) if count is None else max(0, len(rows) - count)
     for row, cells in zip(rows[start:], grid.cells(rows[start:]), strict=True):
-        word = next(filter(None, map(str.strip, cells)))
+        word = next(cell.strip() for cell in cells if cell.strip())
         kind = "summary" if word.isalpha() else "footer"
         place = grid.place(row).capitalize()
         notes.append(f"{place}, {word!r:.60}, was taken for a {kind} and left out.")
@@ -123,16 +102,17 @@ def _column_names(grid: Grid, filled: Positions, header: Header, rows: Positions
     below = grid.cells(rows[:LOOKED_AT])
     if all(len(cells) == len(names) + 1 and cells[-1].strip() for cells in below):
         names.insert(0, "")  # R gives its row names no header
-    return [names[0] or "row index", *names[1:]]
+    return [names[0] or _ROW_INDEX, *names[1:]]
 
 
 def _check_widths(grid: Grid, rows: Positions, names: Cells) -> None:
     """Cells may be lacking or extra only where they would be empty."""
     needed = max((at + 1 for at, name in enumerate(names) if name), default=len(names))
-    fitting = rows[(needed <= grid.widths[rows]) & (grid.widths[rows] <= len(grid.columns))]
-    wrong = np.setdiff1d(rows, grid.holding(fitting, [[""]] * len(grid.columns), len(names)))
+    widths = grid.widths(rows)
+    fitting = rows[(needed <= widths) & (widths <= len(grid.columns))]
+    wrong = np.setdiff1d(rows, grid.blank(fitting, start=len(names)))
     if len(wrong) or needed > len(grid.columns):
-        first = (wrong if len(wrong) else rows)[:1]
+        first = wrong[:1] if len(wrong) else rows[:1]
         [cells] = grid.cells(first)
         raise UndecidedError(
             f"{grid.place(first[0]).capitalize()} has {len(cells)} cell(s), and the header has "
@@ -141,11 +121,11 @@ def _check_widths(grid: Grid, rows: Positions, names: Cells) -> None:
 
 
 def _table(grid: Grid, rows: Positions, names: Cells) -> Table:
-    used = [
-        at
-        for at, name in enumerate(names[: len(grid.columns)])
-        if name not in ("", "row index") or len(grid.holding(rows, [[""]], at)) < len(rows)
-    ]
+    def is_used(at: int) -> bool:
+        is_named = names[at] not in ("", _ROW_INDEX)
+        return is_named or len(grid.holding(rows, [[""]], at)) < len(rows)
+
+    used = [at for at in range(min(len(names), len(grid.columns))) if is_used(at)]
 
     def columns() -> Iterator[tuple[str, Texts]]:
         for at in used:
@@ -168,7 +148,7 @@ def _table(grid: Grid, rows: Positions, names: Cells) -> Table:
 def _ends_in_sums(table: Table) -> bool:
     numeric = [at for at, column in enumerate(table.columns) if column.values is None]
     last = table.cells[-1, numeric]
-    telling = np.abs(last) > 1
+    telling = np.abs(last) > 1  # a 0 or a 1 may equal a sum by chance
     if len(table) < 5 or telling.sum() < 2:
         return False
     sums = [np.nansum(table.cells[:-1, at]) for at in np.array(numeric)[telling]]

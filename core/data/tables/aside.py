@@ -37,7 +37,7 @@ def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
     if not count:
         return "empty"
     if column.values is None:
-        if (present % 1 == 0).all() and _are_serial_numbers(column, present, position):
+        if _are_serial_numbers(column, present, position):
             return IDENTIFIER
         # A spreadsheet counts days from 1900.
         days = _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000
@@ -60,7 +60,10 @@ def _are_serial_numbers(column: Column, numbers: Floats, position: int) -> bool:
     """Whole numbers that are all different, and that a name or their pattern marks as such."""
     count = len(numbers)
     # Long ones may differ only beyond a float's digits.
-    if count < 3 or len(column.written[0] if column.written else set(numbers)) < count:
+    distinct = len(column.written[0]) if column.written else len(np.unique(numbers))
+    if count < 3 or distinct < count:
+        return False
+    if (numbers % 1).any():
         return False
     if _ID_NAME.search(column.name):
         return True

@@ -8,10 +8,11 @@ import openpyxl
 from openpyxl.cell.cell import MergedCell
 from openpyxl.worksheet.worksheet import Worksheet
 
+from core.data.formats.layout import named_row
 from core.errors import InputError
 from core.spreadsheet.workbook import workbook_bytes
 from explorer.course.homework.marks import COLUMNS
-from explorer.course.homework.tables import csv_bytes, folded, rows_in
+from explorer.course.homework.tables import csv_bytes, folded, read_small_table, tidy_rows
 
 _NEEDED = ("sheet", *COLUMNS)
 
@@ -31,7 +32,8 @@ class MarksFile:
     """A workbook is changed in place, so its formulas, colours and other sheets stay."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._is_workbook = path, path.suffix.lower() == ".xlsx"
+        self._path = path
+        self._is_workbook = path.suffix.lower() == ".xlsx"
         try:
             content = path.read_bytes()
             self._book = _workbook(content) if self._is_workbook else _csv_as_workbook(content)
@@ -39,7 +41,8 @@ class MarksFile:
             raise _no_marks(path, "it cannot be read") from error
         for sheet in self._book.worksheets:
             if place := _place_in(sheet):
-                self._sheet, self._place = sheet, place
+                self._sheet = sheet
+                self._place = place
                 return
         raise _no_marks(path, f"it lacks one of the columns {', '.join(_NEEDED)}")
 
@@ -63,7 +66,7 @@ class MarksFile:
         return number + 1
 
     def set(self, number: int, heading: str, value: object) -> None:
-        """A column that was deleted stays so."""
+        """It does nothing if the lecturer has deleted that column."""
         if heading not in self._place.columns:
             return
         cell = self._sheet.cell(number, self._place.columns[heading])
@@ -74,7 +77,8 @@ class MarksFile:
             )
         cell.value = None if value == "" else value
         if isinstance(cell.value, str):
-            cell.data_type, cell.quotePrefix = "s", True  # so that =1+1 stays text
+            cell.data_type = "s"  # so that =1+1 stays text
+            cell.quotePrefix = True
 
     def content(self) -> bytes:
         if self._is_workbook:
@@ -89,18 +93,18 @@ def _workbook(content: bytes) -> openpyxl.Workbook:
 
 def _csv_as_workbook(content: bytes) -> openpyxl.Workbook:
     book = openpyxl.Workbook()
-    for cells in rows_in(content, []).values():
+    for cells in tidy_rows(read_small_table(content, [])).values():
         book.active.append(cells)
     return book
 
 
 def _place_in(sheet: Worksheet) -> _Place | None:
-    for number, cells in enumerate(sheet.values, start=1):
-        head = [folded(_text(cell)) for cell in cells]
-        if all(name in head for name in _NEEDED):
-            # Of two columns with one heading, the second is the lecturer's.
-            return _Place(number, {name: head.index(name) + 1 for name in head})
-    return None
+    rows = [[folded(_text(cell)) for cell in cells] for cells in sheet.values]
+    header = named_row(rows, lambda cell: cell in _NEEDED)
+    if header is None or not set(_NEEDED) <= set(rows[header]):
+        return None
+    # Of two columns with one heading, the second is the lecturer's.
+    return _Place(header + 1, {name: rows[header].index(name) + 1 for name in rows[header]})
 
 
 def _text(value: object) -> str:

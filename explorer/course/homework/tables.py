@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from core.data.formats.layout import Cells
-from core.data.formats.reading import read_rows
+from core.data.formats.reading import read_text_table
+from core.data.formats.text_table import TextTable
 from core.data.limits import lowered
 from core.spreadsheet import csv_text
 
@@ -13,18 +14,14 @@ MOST_BYTES = 20 * 2**20
 _LIMITS = {"bytes": MOST_BYTES, "rows": 20_000, "columns": 1_000, "cells": 2_000_000}
 
 
-def rows_in(content: bytes, notes: list[str]) -> dict[str, Cells]:
-    """The rows of a file, each under its place, such as "line 3"."""
-    return tidied(typed_rows_in(content, None, notes))
-
-
-def typed_rows_in(content: bytes, encoding: str | None, notes: list[str]) -> dict[str, Cells]:
+def read_small_table(content: bytes, notes: list[str], encoding: str | None = None) -> TextTable:
     with lowered(_LIMITS):
-        return read_rows(content, encoding, notes)
+        return read_text_table(content, encoding, notes)
 
 
-def tidied(rows: dict[str, Cells]) -> dict[str, Cells]:
-    return {place: list(map(tidy, cells)) for place, cells in rows.items()}
+def tidy_rows(table: TextTable) -> dict[str, Cells]:
+    """Each row under its place, such as "line 3"."""
+    return {place: list(map(tidy, cells)) for place, cells in table.rows.items()}
 
 
 def csv_bytes(head: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

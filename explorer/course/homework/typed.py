@@ -8,7 +8,7 @@ import openpyxl
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from core.data.formats.layout import Cells
+from core.data.formats.layout import LOOKED_AT, Cells, named_row
 from core.errors import InputError
 from core.spreadsheet import xlsx_bytes
 from core.spreadsheet.workbook import workbook_bytes
@@ -16,7 +16,7 @@ from explorer.course.algorithm import Exercise
 from explorer.course.homework.hand_in import HandIn, Register, other_exercise
 from explorer.course.homework.homework import Homework, Student, Table
 from explorer.course.homework.paper_tree import visits_of
-from explorer.course.homework.tables import folded, rows_in
+from explorer.course.homework.tables import folded, read_small_table, tidy_rows
 from explorer.course.homework.visits import lined_up
 from explorer.course.picture import solved
 from explorer.course.questions import ROOT, STOP, number_in
@@ -27,6 +27,7 @@ WRONG = "?"
 _BLANK = ("", "-", "–", "—")
 _LARGEST = 10  # a larger number is no slip: some spreadsheets read 0.315 as 315
 _BETWEEN = r"(?:[\s,;>→⇒➔⟶–—]|-+>?|=>)+"
+_NO_TABLE = "It is no table of answers, which has columns such as student, visits and answer."
 _SYNONYMS = {
     "name": "student",
     "order of visits": "visits",
@@ -34,15 +35,18 @@ _SYNONYMS = {
     "visit": "visits",
     "visited": "visits",
 }
+_PREFILLED = ("sheet", "student", "seed", "method")
+_TEXT_FORMAT = "@"
 _WIDTHS = {"student": 28, "visits": 30, "method": 16}
 
 
 def key_table(homework: Homework, exercises: Sequence[Exercise]) -> Table:
     numbers = {q.key for exercise in exercises for q in exercise.questions if q.value is not None}
+    # Keys such as "g 10" go level by level, then node by node, and then as g, h, e.
     keys = sorted(numbers, key=lambda key: (len(key), key[2:], "ghe".index(key[0])))
     rows: list[list[object]] = []
     for student, exercise in zip(homework.students, exercises, strict=True):
-        right = solved(exercise) | {"visits": " ".join(visits_of(exercise))}
+        right = {**solved(exercise), "visits": " ".join(visits_of(exercise))}
         cells = (right.get(key, "") for key in ("visits", "answer", *keys))
         rows.append([student.sheet, student.name, *cells, student.seed, homework.method])
     return ["sheet", "student", "visits", "answer", *keys, "seed", "method"], rows
@@ -51,20 +55,27 @@ def key_table(homework: Homework, exercises: Sequence[Exercise]) -> Table:
 def empty_workbook(homework: Homework, exercises: Sequence[Exercise]) -> bytes:
     """Its cells are text, so that 011 stays 011. Those that a student is not asked are grey."""
     head, key = key_table(homework, exercises)
-    empty = [[*row[:2], *[""] * (len(row) - 4), *row[-2:]] for row in key]
+    empty = [
+        [cell if heading in _PREFILLED else "" for heading, cell in zip(head, row, strict=True)]
+        for row in key
+    ]
     book = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(head, empty)))
-    sheet, grey = book.active, PatternFill("solid", fgColor="D9DADC")
-    sheet.title, sheet.freeze_panes = "Answers", "C2"
+    sheet = book.active
+    sheet.title = "Answers"
+    sheet.freeze_panes = "C2"
+    grey = PatternFill("solid", fgColor="D9DADC")
     for column, heading in enumerate(head, start=1):
         layout = sheet.column_dimensions[get_column_letter(column)]
         layout.width = _WIDTHS.get(heading, 8)
         sheet.cell(1, column).font = Font(bold=True)
-        if 2 < column <= len(head) - 2:
-            layout.number_format = "@"  # for rows that are added
-            for number, row in enumerate(key, start=2):
-                (cell := sheet.cell(number, column)).number_format = "@"
-                if not row[column - 1]:
-                    cell.fill = grey
+        if heading in _PREFILLED:
+            continue
+        layout.number_format = _TEXT_FORMAT  # for rows that are added
+        for number, row in enumerate(key, start=2):
+            cell = sheet.cell(number, column)
+            cell.number_format = _TEXT_FORMAT
+            if not row[column - 1]:
+                cell.fill = grey
     return workbook_bytes(book)
 
 
@@ -74,43 +85,49 @@ class TypedAnswers:
     def __init__(
         self, homework: Homework, exercises: Sequence[Exercise], register: Register, numbers: bool
     ) -> None:
-        self._homework, self._exercises = homework, exercises
-        self._register, self._numbers = register, numbers
+        self._homework = homework
+        self._exercises = exercises
+        self._register = register
+        self._numbers = numbers
 
     def read(self, file: str, content: bytes, notes: list[str]) -> Iterator[HandIn]:
         """A hand-in for each row that has any answer."""
-        rows = iter(rows_in(content, notes).items())
-        head = self._header(rows, notes)
-        for place, cells in rows:
+        table = tidy_rows(read_small_table(content, notes))
+        rows = list(table.values())
+        header = named_row(rows[:LOOKED_AT], lambda cell: self._is_used(self._heading(cell)))
+        if header is None:
+            raise InputError(_NO_TABLE)
+        head = self._checked_headings(rows[header], notes)
+        for place, cells in list(table.items())[header + 1 :]:
             row = {h: cell for h, cell in zip(head, cells, strict=False) if cell not in _BLANK}
-            if any(map(_is_answer, row)) and list(map(self._heading, cells)) != head:
-                yield self._hand_in(f"{file}, {place}", row, shifted=any(cells[len(head) :]))
+            is_header_again = list(map(self._heading, cells)) == head
+            if any(map(_is_answer, row)) and not is_header_again:
+                yield self._hand_in(f"{file}, {place}", row, too_long=any(cells[len(head) :]))
 
     def _heading(self, cell: str) -> str:
-        if found := re.fullmatch(r"([ghe])[ _(]*([01]+|root)\)?", heading := folded(cell)):
+        """In the key's spelling, such as "g 10" for G(10)."""
+        heading = folded(cell)
+        if found := re.fullmatch(r"([ghe])[ _(]*([01]+|root)\)?", heading):
             return f"{found[1]} {found[2]}"
         if heading == "name" and heading in self._register.columns:
             return heading
         return _SYNONYMS.get(heading, heading)
 
-    def _header(self, rows: Iterator[tuple[str, Cells]], notes: list[str]) -> Cells:
-        """The first row that has a heading for students and one for answers."""
-        for _, cells in rows:
-            head = list(map(self._heading, cells))
-            if self._register.columns & {*head} and any(map(_is_answer, head)):
-                break
-        else:
-            raise InputError(
-                "It is no table of answers, which has columns such as student, visits and answer."
-            )
-        known = [
-            h for h in head if _is_answer(h) or h in {*self._register.columns, "seed", "method"}
-        ]
-        if twice := [heading for heading in known if known.count(heading) > 1]:
-            raise InputError(f"It has more than one column for {twice[0]!r}.")
-        if unused := [
-            repr(c[:30]) for c, h in zip(cells, head, strict=True) if h and h not in known
-        ]:
+    def _is_used(self, heading: str) -> bool:
+        names_student = heading in self._register.columns
+        return names_student or _is_answer(heading) or heading in ("seed", "method")
+
+    def _checked_headings(self, cells: Cells, notes: list[str]) -> Cells:
+        head = list(map(self._heading, cells))
+        if self._register.columns.isdisjoint(head) or not any(map(_is_answer, head)):
+            raise InputError(_NO_TABLE)
+        unused = []
+        for cell, heading in zip(cells, head, strict=True):
+            if self._is_used(heading) and head.count(heading) > 1:
+                raise InputError(f"It has more than one column for {heading!r}.")
+            if heading and not self._is_used(heading):
+                unused.append(repr(cell[:30]))
+        if unused:
             notes.append(f"These columns were not used: {listed(unused, 6)}.")
         if lacking := [heading for heading in ("visits", "answer") if heading not in head]:
             notes.append(f"It has no column for {listed(lacking)}, which counts as left blank.")
@@ -121,20 +138,22 @@ class TypedAnswers:
             )
         return head
 
-    def _hand_in(self, file: str, row: dict[str, str], shifted: bool) -> HandIn:
+    def _hand_in(self, file: str, row: dict[str, str], too_long: bool) -> HandIn:
         meant = self._register.meant(row)
         students = {student.sheet: student for student in meant.values() if student}
-        if len(students) != 1:
-            cells = listed([repr(cell[:60]) for cell in meant])
-            why = f"{cells} are different students." if students else f"No one student is {cells}."
-            why += "" if students else "".join(map(self._register.hint, meant))
-            return HandIn(file, fault="unknown", note=why if meant else "It names no student.")
+        if not meant:
+            return HandIn(file, fault="unknown", note="It names no student.")
+        names = listed([repr(cell[:60]) for cell in meant])
+        if not students:
+            hints = "".join(map(self._register.hint, meant))
+            return HandIn(file, fault="unknown", note=f"No one student is {names}.{hints}")
+        if len(students) > 1:
+            return HandIn(file, fault="unknown", note=f"{names} are different students.")
         [student] = students.values()
-        notes = [
-            f"{c!r:.60} was taken for this student." for c, found in meant.items() if not found
-        ]
+        unmatched = [cell for cell, found in meant.items() if not found]
+        notes = [f"{cell!r:.60} was taken for this student." for cell in unmatched]
         try:
-            if shifted:
+            if too_long:
                 raise InputError(
                     "It has more cells than the header. Put those with commas in quotes."
                 )
@@ -150,28 +169,39 @@ class TypedAnswers:
 
     def _answers(self, student: Student, row: dict[str, str], notes: list[str]) -> dict[str, str]:
         """A cell that a spreadsheet may have mangled is an error, and never a lost point."""
-        exercise, answers = self._exercises[student.sheet - 1], {}
-        asked, depth = {question.key for question in exercise.questions}, exercise.tree.depth
-        for key in filter(_is_number, row) if self._numbers else ():
-            number, answers[key] = number_in(row[key]), row[key]
-            if key in asked and row[key] != WRONG and (number is None or number > _LARGEST):
-                raise _unreadable(key, row[key], "no probability")
+        exercise = self._exercises[student.sheet - 1]
+        depth = exercise.tree.depth
+        asked = {question.key for question in exercise.questions}
+        answers = {}
+        if self._numbers:
+            answers = {key: cell for key, cell in row.items() if _is_number(key)}
+        for key, cell in answers.items():
+            number = number_in(cell)
+            if key in asked and cell != WRONG and (number is None or number > _LARGEST):
+                raise _unreadable(key, cell, "no probability")
         if "visits" in row:
             visits = _nodes("visits", row["visits"], depth)
             if "visit 1" not in asked and visits[:1] == [ROOT]:
                 del visits[0]
             steps = [question for question in exercise.questions if question.kind == "visit"]
             typed = lined_up(visits, [step.right for step in steps[:-1]])
-            answers |= {step.key: node for step, node in zip(steps, typed, strict=True)}
+            for step, node in zip(steps, typed, strict=True):
+                answers[step.key] = node
         if "answer" in row:
-            if len(nodes := _nodes("answer", re.sub(r"[.,]0+$", "", row["answer"]), depth)) != 1:
-                raise _unreadable("answer", row["answer"], "not one node")
-            answers["answer"] = node = nodes[0]
-            # An answer is a leaf, and a spreadsheet that takes 011 for a number makes it 11.
-            if re.fullmatch("0|1[01]*", node) and len(node) < depth:
-                answers["answer"] = node.zfill(depth)
-                notes.append(f"The answer {node} was read as {answers['answer']}.")
+            answers["answer"] = _leaf(row["answer"], depth, notes)
         return answers
+
+
+def _leaf(cell: str, depth: int, notes: list[str]) -> str:
+    """A spreadsheet that takes the leaf 011 for a number makes it 11, or 11.0."""
+    nodes = _nodes("answer", re.sub(r"[.,]0+$", "", cell), depth)
+    if len(nodes) != 1:
+        raise _unreadable("answer", cell, "not one node")
+    [node] = nodes
+    if re.fullmatch("0|1[01]*", node) and len(node) < depth:
+        notes.append(f"The answer {node} was read as {node.zfill(depth)}.")
+        return node.zfill(depth)
+    return node
 
 
 def _is_number(heading: str) -> bool:
