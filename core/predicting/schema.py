@@ -8,7 +8,7 @@ from scipy import sparse
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
-from core.data.formats.text import is_unicode
+from core.data.formats.text import is_self_evident
 from core.data.tables.aside import IDENTIFIER
 from core.data.tables.features import Feature
 from core.data.tables.labels import Spellings
@@ -42,7 +42,7 @@ class Schema:
             [name for name, why in data.set_aside.items() if why == IDENTIFIER],
             data.tags,
             sparse.issparse(data.X),
-            None if is_unicode(data.encoding) else data.encoding,
+            None if is_self_evident(data.encoding) else data.encoding,
         )
 
     @property

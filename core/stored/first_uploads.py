@@ -20,7 +20,13 @@ from core.data.tables.table import Table
 from core.data.tables.tag_separator import SPACE, usual_separator
 from core.data.tables.truths import plain_form
 from core.errors import InputError, UndecidedError
-from core.stored.former_reading import NUMBERED, WESTERN, former_forms, former_roles
+from core.stored.former_reading import (
+    NUMBERED,
+    WESTERN,
+    former_encoding,
+    former_forms,
+    former_roles,
+)
 
 CHANGED = "Its reading has changed since you uploaded it."
 
@@ -53,7 +59,7 @@ def _encoding(content: bytes, known: Reading) -> str | None:
     if content.startswith((b"PK\x03\x04", b"PAR1")):
         return None
     with suppress(InputError):
-        encoding = proposed_encoding(content, known)
+        encoding = proposed_encoding(content, replace(known, encoding_in_doubt=former_encoding))
         decoded(content, encoding)
         return encoding
     with suppress(InputError):

@@ -8,10 +8,11 @@ from functools import partial
 from operator import is_
 from unicodedata import normalize
 
+import chardet
 import numpy as np
 import pyarrow as pa
 
-from core.data.formats.text import is_unicode
+from core.data.formats.text import UNMARKED_UTF_16, is_unicode
 from core.data.tables.aside import FREE_TEXT, IDENTIFIER, MOST_CATEGORIES
 from core.data.tables.cells import Given, as_numbers, typed_table
 from core.data.tables.table import Column, Table, Texts
@@ -27,6 +28,12 @@ _WESTERN_FORMS = set(_WESTERN_LETTERS + normalize("NFKC", _WESTERN_LETTERS).lowe
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|no|nr)\.?$|^id[\W_]|^row$|^unnamed: \d+$)|[a-z]I[dD]$"
 )
+
+
+def former_encoding(content: bytes) -> str:
+    """What it took a file for, where today's reader asks. It needed no mark to read UTF-16."""
+    found = chardet.detect(content, compat_names=False)["encoding"]
+    return found if found in UNMARKED_UTF_16 else WESTERN
 
 
 def former_forms(text: str, encoding: str | None) -> set[str]:

@@ -14,7 +14,7 @@ from core.data.formats.choices import Reading
 from core.data.tables.features import Feature
 from core.data.tables.roles import feature_in_role
 from core.data.tables.table import Column, Table
-from core.stored.former_reading import WESTERN, former_roles, former_table
+from core.stored.former_reading import former_encoding, former_roles, former_table
 
 FeatureOf = Callable[[Column, Sequence[str]], Feature]
 """Gives a column's feature of today, given the names of the text columns."""
@@ -35,7 +35,9 @@ def upgraded_schema(schema: Any, chain: Any) -> Any:
 
 def upgraded_reading(reading: Reading, chain: Any) -> Reading:
     """That release never asked for an encoding, so its chains' new rows need none."""
-    return replace(reading, former_encoding=WESTERN) if _has_first_format(chain) else reading
+    if not _has_first_format(chain):
+        return reading
+    return replace(reading, encoding_in_doubt=former_encoding)
 
 
 def _has_first_format(chain: Any) -> bool:

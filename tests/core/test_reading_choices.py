@@ -301,7 +301,7 @@ WORDS = {
     "gbk": ["标签", "北京市"],
     "shift_jis": ["こんにちは"],
 }
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 @pytest.mark.parametrize("encoding", [*WORDS, *UNICODE])
@@ -320,6 +320,19 @@ def test_the_encoding_is_shown_and_can_be_chosen(load):
     assert load(PEOPLE).encoding == "utf-8"
     with pytest.raises(UndecidedError, match="Line 2 is not in the encoding utf-8"):
         load(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("word", ["oak", "Größe", "Москва", "标签"])
+def test_utf_16_without_a_mark_is_read_only_if_it_is_chosen(load, encoding, word):
+    content = with_column([word, "x"] * 3).encode(encoding)
+    with pytest.raises(UndecidedError, match=rf"byte-order mark.*{encoding} \(--encoding"):
+        load(content)
+    data = load(content, encoding=encoding.upper())
+    assert set(data.features[1].values) == {word, "x"}
+    assert read_table(content, Schema.of(data).reading()).own(1, [0]) == [word]
+    with pytest.raises(UndecidedError, match="byte-order mark"):
+        read_table(content, Schema.of(load(with_column(["a", "b"] * 3))).reading())
 
 
 def test_an_encoding_that_cannot_be_told_is_asked_for():

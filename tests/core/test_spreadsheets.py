@@ -62,7 +62,6 @@ SAME = {
     "no-break spaces": text(";", lambda n: german(n).replace(".", "\xa0")),
     "byte-order mark": text().encode("utf-8-sig"),
     "utf-16": text("\t").encode("utf-16"),
-    "utf-16 without a mark": text("\t").encode("utf-16-le"),
     "windows-1252": text().replace("\n", "\r\n").encode("cp1252"),
     "title": "Survey, spring\n\n,,,,,,,\n" + text(),
     "sep line": "sep=;\n" + text(";"),

@@ -1,5 +1,6 @@
 """What the user may decide about how a file becomes a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -14,8 +15,8 @@ class Reading:
     """Names that some of its columns should have. They show which row is the header."""
     expected_encoding: str | None = None
     """That of a file like it, such as the training file. It is used unless this one is Unicode."""
-    former_encoding: str | None = None
-    """What an older release would have taken it for. It stands in where the user would be asked."""
+    encoding_in_doubt: Callable[[bytes], str] | None = None
+    """Gives the encoding of a file's content, where the user would otherwise be asked."""
     footer: int | None = None
     """How many of its last rows are no data."""
 

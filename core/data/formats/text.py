@@ -33,6 +33,9 @@ ENCODINGS = {
 """The usual ones, by Python's name."""
 ENCODING_OPTION = "(--encoding NAME; in Python, encoding=)"
 
+UNMARKED_UTF_16 = ("utf-16-le", "utf-16-be")
+"""These are read only if the user chooses them."""
+
 _UNICODE = [name for name in ENCODINGS if name.startswith("utf")]
 # With the others among them, chardet reads a quarter of short Western files wrongly.
 _PROPOSED = [*_UNICODE, "cp1252", "cp1251", "gb18030", "cp932"]
@@ -49,7 +52,7 @@ def decompressed(content: bytes) -> bytes:
     within("bytes", len(content))
     if not re.match(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)", content):
         return content
-    opener = gzip.open if content[0] == 0x1F else bz2.open
+    opener = bz2.open if content.startswith(b"BZh") else gzip.open
     try:
         with opener(io.BytesIO(content)) as stream:
             content = b"".join(_blocks(stream))
@@ -61,27 +64,39 @@ def decompressed(content: bytes) -> bytes:
 def _blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
     size = 0
     while block := stream.read(min(2**24, LIMITS["bytes"] + 1)):
-        within("bytes", size := size + len(block), "Decompressed, it")
+        size += len(block)
+        within("bytes", size, "Decompressed, it")
         yield block
 
 
 def proposed_encoding(content: bytes, reading: Reading = PROPOSED) -> str:
+    try:
+        return _detected_encoding(content, reading.expected_encoding)
+    except UndecidedError:
+        if reading.encoding_in_doubt is None:
+            raise
+        return reading.encoding_in_doubt(content)
+
+
+def _detected_encoding(content: bytes, expected: str | None) -> str:
     """chardet's proposal. If an encoding is expected, it only tells Unicode from that."""
     found = chardet.detect(
-        _telling_words(content),
-        include_encodings=_UNICODE if reading.expected_encoding else _PROPOSED,
-        no_match_encoding=None if reading.expected_encoding else "cp1252",
+        _sample(content),
+        include_encodings=_UNICODE if expected else _PROPOSED,
+        no_match_encoding=None if expected else "cp1252",
         compat_names=False,
     )
-    encoding = found["encoding"] or reading.expected_encoding
+    encoding = found["encoding"] or expected
     if encoding is None:
         raise InputError(_NO_TEXT)
-    if (
-        encoding not in ("cp1252", reading.expected_encoding)
-        and found["confidence"] < _LEAST_CONFIDENCE
-    ):
-        if reading.former_encoding:
-            return reading.former_encoding
+    if expected and encoding == codecs.lookup(expected).name:
+        return encoding
+    if encoding in UNMARKED_UTF_16:
+        raise UndecidedError(
+            "It seems to be UTF-16 without a byte-order mark. Save it as UTF-8, or choose the "
+            f"encoding {encoding} {ENCODING_OPTION}."
+        )
+    if encoding not in ("cp1252", expected) and found["confidence"] < _LEAST_CONFIDENCE:
         raise UndecidedError(
             "It is not UTF-8, and has too few letters to tell its encoding. Save it as UTF-8, or "
             f"choose the encoding, such as cp1252 or {encoding} {ENCODING_OPTION}."
@@ -89,18 +104,26 @@ def proposed_encoding(content: bytes, reading: Reading = PROPOSED) -> str:
     return encoding
 
 
-def _telling_words(content: bytes) -> bytes:
-    """Those beyond ASCII, each once. Among numbers and repeats, chardet loses sight of them."""
-    telling = islice((line for line in io.BytesIO(content) if not line.isascii()), _LINES_SHOWN)
-    words = dict.fromkeys(re.split(rb"[\t\r\n!-@]", b"".join(telling)))
+def _sample(content: bytes) -> bytes:
+    """Each word that is not ASCII, once. Among numbers and repeats, chardet overlooks them."""
+    not_ascii = (line for line in io.BytesIO(content) if not line.isascii())
+    start = b"".join(islice(not_ascii, _LINES_SHOWN))
+    words = dict.fromkeys(re.split(rb"[\t\r\n!-@]", start))
     sample = b"".join(word + b"\n" for word in words if not word.isascii())
-    # Characters of two or four bytes must not be cut apart.
+    # NUL bytes suggest UTF-16 or UTF-32, whose characters must not be cut apart.
     return content if b"\0" in content[:8] + sample else sample
 
 
 def is_unicode(encoding: str | None) -> bool:
-    """None is for a workbook or the like, whose text is."""
+    """None stands for a workbook or the like, whose text is always Unicode."""
     return encoding is None or encoding.lower().startswith("utf")
+
+
+def is_self_evident(encoding: str | None) -> bool:
+    """Whether a file in this encoding shows it, so that nobody needs to remember or choose it."""
+    if encoding is not None and codecs.lookup(encoding).name in UNMARKED_UTF_16:
+        return False
+    return is_unicode(encoding)
 
 
 def decoded(content: bytes, encoding: str) -> str:
@@ -110,7 +133,9 @@ def decoded(content: bytes, encoding: str) -> str:
         text = content.decode(encoding).removeprefix("\ufeff")
     except (LookupError, ValueError) as error:
         raise _undecodable(content, encoding, error) from None
-    if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > len(text[:4000]) / 20:
+    start = text[:4000]
+    control_characters = re.findall(r"[\x01-\x08\x0e-\x1a]", start)
+    if len(control_characters) > len(start) / 20:
         raise InputError(_NO_TEXT)
     if not re.search(r"[^\s\0]", text):
         raise InputError("It is empty.")
