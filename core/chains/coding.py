@@ -35,7 +35,9 @@ class Coding:
         taken: Sequence[str] = (),
     ) -> None:
         self.arities = tuple(len(values) for _, values in labels)
-        parents, self.names, rows = [], [], []
+        parents = []
+        names = []
+        rows = []
         for parent, (name, values) in enumerate(labels):
             arity = len(values)
             if as_numbers:
@@ -45,9 +47,9 @@ class Coding:
             else:
                 columns = {f"{name}={v}": row for v, row in zip(values, np.eye(arity), strict=True)}
             parents += [parent] * len(columns)
-            self.names += list(columns)
+            names += list(columns)
             rows += [np.pad(row, (0, max(self.arities) - arity)) for row in columns.values()]
-        self.names = _column_names(self.names, taken)
+        self.names = _column_names(names, taken)
         self._parent = np.array(parents, dtype=np.intp)
         # [column, value]: what that column holds when its parent has that value.
         self._table = np.array(rows).reshape(len(rows), max(self.arities))
@@ -74,7 +76,7 @@ class Coding:
         return np.flatnonzero(np.isin(self._parent, parents))
 
     def contents(self, columns: Indices) -> tuple[Indices, Floats]:
-        """Each column's label; and [value, column], what it holds when that has this value."""
+        """Each column's label; and [value, column], the cell when that label has this value."""
         return self._parent[columns], self._table[columns].T
 
     @cached_property
@@ -112,10 +114,12 @@ class Coding:
 
 
 def _column_names(wanted: list[str], taken: Sequence[str]) -> list[str]:
-    """Names that every model takes. LightGBM and XGBoost refuse some signs, and to LightGBM a space
-    is an underscore.
+    """Names that every model takes.
+
+    LightGBM and XGBoost refuse some signs, and to LightGBM a space is an underscore.
     """
-    used, names = {name.replace(" ", "_") for name in taken}, []
+    used = {name.replace(" ", "_") for name in taken}
+    names = []
     for name in wanted:
         name = re.sub(r'[][{}<",:\x00-\x1f]', "_", name)
         while name.replace(" ", "_") in used:

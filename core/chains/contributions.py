@@ -7,7 +7,7 @@ import numpy as np
 
 from core.chains.chain_tree import RowTree
 from core.chains.coding import Floats, dense
-from core.chains.links.link import SoftmaxLink
+from core.chains.models.linear import AdditiveLink, LinearLink
 from core.searching.prefixes import Prefix
 
 
@@ -15,8 +15,8 @@ from core.searching.prefixes import Prefix
 class Contributions:
     """For a linear link they are exact, and add up to the log odds of the edge against `rival`.
 
-    For any other, a parent's is by how much the edge's probability would fall if it were flipped;
-    and `base` is that probability with every parent at its first value.
+    For any other link, a parent's contribution is by how much the edge's probability would fall if
+    that parent were flipped. `base` is then the probability with every parent at its first value.
     """
 
     linear: bool
@@ -30,33 +30,46 @@ class Contributions:
 
 
 def contributions(tree: RowTree, node: Prefix) -> Contributions | None:
-    """Of the edge that leads to a node. None if its label has only one value."""
-    above, value, cascade = node[:-1], node[-1], tree.cascade
-    [edges], link = tree.log_edges([above]), cascade.links[len(above)]
+    """The contributions to the edge that leads to a node. None if its label has only one value."""
+    above, value = node[:-1], node[-1]
+    [edges] = tree.log_edges([above])
     if len(edges) == 1:
         return None
     rival = max((other for other in range(len(edges)) if other != value), key=edges.__getitem__)
-    if not isinstance(link, SoftmaxLink):
-        base, *flipped = _edges_with_flips(tree, above, value)
-        parents = {level: math.exp(edges[value]) - edge for level, edge in enumerate(flipped)}
-        return Contributions(False, rival, base, parents)
-    signs = np.eye(len(edges))[value] - np.eye(len(edges))[rival]
+    link = tree.compiled.links[len(above)]
+    if isinstance(link, AdditiveLink):
+        return _to_log_odds(tree, link, node, rival)
+    base, *flipped = _edges_with_flips(tree, above, value)
+    parents = {level: math.exp(edges[value]) - edge for level, edge in enumerate(flipped)}
+    return Contributions(False, rival, base, parents)
+
+
+def _to_log_odds(tree: RowTree, link: AdditiveLink, node: Prefix, rival: int) -> Contributions:
+    above, value = node[:-1], node[-1]
+    signs = np.zeros(tree.arities[len(above)])
+    signs[value] = 1
+    signs[rival] = -1
     signs = signs[-link.widths[0] :]  # two values share one score, which is the second's
-    added, firsts = link.by_slot() @ signs, np.cumsum([0, *tree.arities])[: len(above)]
-    parents = dict(enumerate((added[firsts + np.array(above, int)] - added[firsts]).tolist()))
-    base = float(tree.row.scores[0, link.columns] @ signs + added[firsts].sum())
-    if (weights := cascade.feature_weights(link.columns)) is None:
+    added = link.by_slot() @ signs
+    first_slots = np.cumsum([0, *tree.arities])[: len(above)]
+    by_parent = added[first_slots + np.array(above, int)] - added[first_slots]
+    parents = dict(enumerate(by_parent.tolist()))
+    base = float(tree.row.scores[0, link.columns] @ signs + added[first_slots].sum())
+    if not isinstance(link, LinearLink):
         return Contributions(True, rival, base, parents)
-    features = dense(tree.row.features)[0] * (weights @ signs)
+    features = dense(tree.row.features)[0] * (link.feature_weights @ signs)
     return Contributions(True, rival, base - features.sum(), parents, features)
 
 
 def _edges_with_flips(tree: RowTree, above: Prefix, value: int) -> list[float]:
-    """With no parent on, and then with each one flipped: to each other value, on average."""
-    flips = [
-        [(*above[:at], other, *above[at + 1 :]) for other in range(arity) if other != own]
-        for at, (own, arity) in enumerate(zip(above, tree.arities, strict=False))
-    ]
-    groups = [[(0,) * len(above)], *(each or [above] for each in flips)]
+    """The edge with every parent at its first value, and then with each one parent flipped.
+
+    A parent with more than two values gives the mean over its other values.
+    """
+    groups = [[(0,) * len(above)]]
+    for level, own in enumerate(above):
+        others = [other for other in range(tree.arities[level]) if other != own]
+        flipped = [(*above[:level], other, *above[level + 1 :]) for other in others]
+        groups.append(flipped or [above])
     edges = iter(tree.log_edges([node for group in groups for node in group]))
     return [float(np.mean([math.exp(next(edges)[value]) for _ in group])) for group in groups]

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from core.chains.coding import Coding, Floats
-from core.chains.links.link import ConstantLink, Link, SigmoidLink, two_edges
+from core.chains.coding import Floats
+from core.chains.link import ConstantLink, Link
+from core.chains.models.heads import Sigmoid
+from core.chains.models.linear import has_linear_odds
 from core.heuristics.departures import GreedyPath
 from core.searching.nodes import ROUNDING
 from core.searching.prefixes import Prefix
@@ -23,10 +25,11 @@ class LinearChain:
 
     def __init__(self, links: Sequence[Link]) -> None:
         depth = len(links)
-        self.weights, self._columns = np.zeros((depth, depth)), np.zeros(depth, np.intp)
+        self.weights = np.zeros((depth, depth))
+        self._columns = np.zeros(depth, np.intp)
         self._offsets = np.full(depth, -np.inf)  # a constant label is sure to be 0
         for level, link in enumerate(links):
-            if isinstance(link, SigmoidLink):
+            if has_linear_odds(link):
                 self.weights[level, :level] = [added[-1] - added[0] for added in link.added]
                 self._offsets[level] = sum(added[0] for added in link.added)
                 self._columns[level] = link.columns.start
@@ -35,51 +38,75 @@ class LinearChain:
         self.radii = np.abs(halves).cumsum(axis=1)[:, ::-1]
 
     @classmethod
-    def of(cls, links: Sequence[Link], coding: Coding) -> "LinearChain | None":
-        suited = all(isinstance(link, SigmoidLink | ConstantLink) for link in links)
-        return cls(links) if suited and max(coding.arities) == 2 else None
+    def of(cls, links: Sequence[Link], arities: Sequence[int]) -> "LinearChain | None":
+        linear = all(has_linear_odds(link) or isinstance(link, ConstantLink) for link in links)
+        return cls(links) if linear and max(arities) == 2 else None
 
     @cached_property
-    def factors(self) -> Floats:
-        """[was 1 and parent, link]: by what a flip of the parent multiplies the link's odds."""
+    def flip_factors(self) -> Floats:
+        """[parent, link]: by what turning the parent on multiplies the link's odds.
+
+        A second block of lines follows, for turning each parent off.
+        """
         steps = self.weights.T.clip(-LARGEST_SCORE, LARGEST_SCORE)
         factors: Floats = np.exp(np.concatenate([steps, -steps]))
         return factors
 
     def has_finite_odds(self, scores: Floats) -> bool:
-        """Whether the odds of every edge of these rows can be written as floats."""
-        reach = 2 * self.radii[:, 0].max() + np.abs(self._offsets[self._offsets > -np.inf]).max()
-        return bool(np.abs(scores).max() + reach < LARGEST_SCORE)
+        """Whether the odds of every edge of these `Rows.scores` can be written as floats."""
+        offsets = self._offsets[self._offsets > -np.inf]
+        from_labels = 2 * self.radii[:, 0].max() + np.abs(offsets).max()
+        return bool(np.abs(scores).max() + from_labels < LARGEST_SCORE)
 
     def base(self, scores: Floats) -> Floats:
         """From `Rows.scores`, (links, rows) scores if every earlier label is 0."""
         base: Floats = scores.T[self._columns] + self._offsets[:, None]
         return base
 
+    def greedy_leaves(self, base: Floats) -> tuple[Floats, Floats]:
+        """(links, rows): the values on many rows' greedy paths, and the scores along them.
+
+        On 483 rows of yeast this took 0.3 ms, a call to each link 2.4 ms, and `greedy_path` 22 ms.
+        """
+        scores = base.copy()
+        values = np.zeros(base.shape)
+        for level, weights in enumerate(self.weights):
+            scores[level] += weights[:level] @ values[:level]
+            np.greater(scores[level], ROUNDING, out=values[level])
+        return values, scores
+
     def greedy_path(self, base: Floats, prefix: Prefix) -> GreedyPath:
-        """Below a node, given one row's `base`."""
-        start, end, weights = len(prefix), bytearray(prefix), self.weights[len(prefix) :]
-        scores = base[start:] + weights[:, :start] @ np.frombuffer(end, np.uint8)
-        end, at = end + bytes(len(scores)), 0
-        while at < len(scores):  # most labels stay 0, so go from one 1 to the next
+        """The greedy path below a node, given one row's `base`.
+
+        Most labels stay 0, so it goes from one 1 to the next. On the 374 labels of corel5k, A* with
+        h_flip took 11 times as long when it asked each link in turn.
+        """
+        start = len(prefix)
+        weights = self.weights[start:]
+        scores = base[start:] + weights[:, :start] @ np.frombuffer(bytes(prefix), np.uint8)
+        end = bytearray(prefix) + bytes(len(scores))
+        at = 0
+        while at < len(scores):
             at += int((scores[at:] > ROUNDING).argmax())
             if scores[at] <= ROUNDING:
                 break
             end[start + at] = 1
             scores += weights[:, start + at]
             at += 1
-        against = -np.abs(scores)
-        sums = -np.log1p(np.exp(against)).cumsum()
-        others = sums + against
-        [places] = (others > sums[-1]).nonzero()
+        log_odds_against = -np.abs(scores)
+        log_products = -np.log1p(np.exp(log_odds_against)).cumsum()
+        log_departures = log_products + log_odds_against
+        [places] = (log_departures > log_products[-1]).nonzero()
         departures = [
             (log_product, start + at, 1 - end[start + at])
-            for log_product, at in zip(others[places].tolist(), places.tolist(), strict=True)
+            for log_product, at in zip(
+                log_departures[places].tolist(), places.tolist(), strict=True
+            )
         ]
         departures.sort(reverse=True)
 
         def edges(level: int) -> LogEdges:
             score = scores.item(level - start)
-            return (0.0,) if score == -np.inf else two_edges(score)
+            return (0.0,) if score == -np.inf else Sigmoid.edges(score)
 
-        return GreedyPath(start, tuple(end), [0.0, *sums.tolist()], departures, edges)
+        return GreedyPath(start, tuple(end), [0.0, *log_products.tolist()], departures, edges)

@@ -4,10 +4,10 @@ import heapq
 from collections.abc import Iterable, Sequence
 
 from core.annotation.optimum import KnowsOptimum, Optimum
-from core.chains.batch.exact import best_fitting_leaves
+from core.chains.batch.exact import best_masked_leaves
 from core.chains.batch.masks import RowMasks
 from core.chains.chain_tree import RowTree
-from core.chains.links.link import SigmoidLink
+from core.chains.models.linear import has_linear_odds
 from core.heuristics.bounds import WeightSigns
 from core.heuristics.box import Interval, LinkBounds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree
@@ -28,8 +28,13 @@ class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
     source: RowTree
 
     def optimum(self) -> Optimum:
-        cascade, row, masks = self.source.cascade, self.source.row, RowMasks.of(self.mask)
-        found = best_fitting_leaves(cascade, row, masks, lambda _: self, self.budget.evaluations)
+        found = best_masked_leaves(
+            self.source.compiled,
+            self.source.row,
+            RowMasks.of(self.mask),
+            tree_of=lambda _: self,
+            max_nodes=self.budget.evaluations,
+        )
         return found.optimum(0)
 
     @property
@@ -40,7 +45,8 @@ class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
         """For each value, the node that makes it likeliest among those where it is not barred."""
         if not self.monotone[level] or self._unmasked_below(prefix):
             return self.source.candidates(prefix, level)
-        mask, found = self.mask, list[Prefix]()
+        mask = self.mask
+        found: list[Prefix] = []
         state = mask.state(prefix)
         for value in range(self.arities[level]):
             start = mask.book.given(state, {level: value})
@@ -51,23 +57,25 @@ class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
     def _furthest(self, prefix: Prefix, state: int, level: int, sign: int) -> Prefix:
         """The allowed node of `level` below `prefix` where that link's score is highest, or lowest.
 
-        This is a shortest-path search, in which a value costs what it gives up against the best
-        one.
+        It is a shortest-path search, in which a value costs what it gives up against the best one.
         """
-        link, seen = self.source.cascade.links[level], set[tuple[int, int]]()
-        added = link.added if isinstance(link, SigmoidLink) else None
+        link = self.source.compiled.links[level]
+        added = link.added if has_linear_odds(link) else None
+        seen: set[tuple[int, int]] = set()
         queue = [(0.0, 0, prefix, state)]
-        while len(queue[0][2]) < level:
-            lost, _, node, state = heapq.heappop(queue)
-            if (at := len(node), state) in seen:
+        while True:
+            cost, _, node, state = heapq.heappop(queue)
+            at = len(node)
+            if at == level:
+                return node
+            if (at, state) in seen:
                 continue
             seen.add((at, state))
             gains = [sign * part for part in added[at]] if added else [0.0] * self.arities[at]
             for value, after in enumerate(self.mask.after(state, at)):
                 if after != BARRED:
-                    short = 0.0 if at in self.mask.known else max(gains) - gains[value]
-                    heapq.heappush(queue, (lost + short, -at, (*node, value), after))
-        return queue[0][2]
+                    given_up = 0.0 if at in self.mask.known else max(gains) - gains[value]
+                    heapq.heappush(queue, (cost + given_up, -at, (*node, value), after))
 
     def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
         return self.source.level_maxima(prefix, stop) if self._unmasked_below(prefix) else None

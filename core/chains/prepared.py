@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.chains.batch.answers import FIRST_FLOOR, Answers
-from core.chains.batch.exact import best_fitting_leaves, best_leaves
+from core.chains.batch.exact import best_leaves, best_masked_leaves
+from core.chains.batch.found import FIRST_FLOOR, FoundLeaves
+from core.chains.batch.level_search import Survey, rows_at_once, search_levels
 from core.chains.batch.masks import RowMasks
-from core.chains.batch.sweep import Survey, Sweep, rows_at_once
-from core.chains.cascade import Cascade
 from core.chains.chain_tree import ChainLabels, RowTree
 from core.chains.coding import Matrix, take
-from core.chains.links.link import Rows
+from core.chains.compiled import CompiledChain
+from core.chains.link import Rows
 from core.chains.masked_tree import masked
 from core.progress import Progress, part, silent
 from core.searching.tree import BaseTree
@@ -22,9 +22,13 @@ CELLS_PER_BLOCK = 2_000_000
 
 @dataclass(frozen=True)
 class ChainRows:
-    cascade: Cascade
+    compiled: CompiledChain
     labels: ChainLabels
     features: Matrix
+
+    @property
+    def cascade(self) -> CompiledChain:
+        return self.compiled
 
     def __len__(self) -> int:
         return int(self.features.shape[0])
@@ -33,44 +37,47 @@ class ChainRows:
         return replace(self, features=take(self.features, list(rows)))
 
     def tree(self, row: int) -> RowTree:
-        return self._tree(self.cascade.prepare(take(self.features, [row])))
+        return self._tree(self.compiled.prepare(take(self.features, [row])))
 
     def blocks(self, most: int = ROWS_PER_BLOCK, progress: Progress = silent) -> Iterator[Rows]:
         """The rows a block at a time, so that memory does not grow with their number."""
-        size = max(1, min(most, ROWS_PER_BLOCK, CELLS_PER_BLOCK // self.cascade.cells_per_row))
-        for start in range(0, count := len(self), size):
+        size = max(1, min(most, ROWS_PER_BLOCK, CELLS_PER_BLOCK // self.compiled.cells_per_row))
+        count = len(self)
+        for start in range(0, count, size):
             progress(start / count, f"Searched {start:,} of {count:,} rows")
-            yield self.cascade.prepare(take(self.features, slice(start, start + size)))
+            yield self.compiled.prepare(take(self.features, slice(start, start + size)))
 
     def best_leaves(
         self, max_nodes: int, progress: Progress = silent, masks: RowMasks | None = None
-    ) -> Answers:
+    ) -> FoundLeaves:
         """Each row's most probable leaf, or the most probable that fits its mask."""
-        most = ROWS_PER_BLOCK if self.cascade.linear else self._swept_at_once(max_nodes)
-        found, done = [], 0
+        most = ROWS_PER_BLOCK if self.compiled.linear else self._searched_at_once(max_nodes)
+        found = []
+        done = 0
         for rows in self.blocks(most, progress):
-            within = part(progress, done / len(rows.scores), len(self) / len(rows.scores))
-            own = masks and masks.only(slice(done, done + len(rows.scores)))
+            size = len(rows.scores)
+            within = part(progress, done / size, len(self) / size)
+            own = None if masks is None else masks.only(slice(done, done + size))
             tree_of = partial(self._tree_among, rows, own)
-            found.append(
-                best_leaves(self.cascade, rows, tree_of, max_nodes, within)
-                if own is None
-                else best_fitting_leaves(self.cascade, rows, own, tree_of, max_nodes, within)
-            )
-            done += len(rows.scores)
-        return Answers.joined(found)
+            if own is None:
+                block = best_leaves(self.compiled, rows, tree_of, max_nodes, within)
+            else:
+                block = best_masked_leaves(self.compiled, rows, own, tree_of, max_nodes, within)
+            found.append(block)
+            done += size
+        return FoundLeaves.joined(found)
 
     def survey(self, max_nodes: int, progress: Progress = silent) -> Survey:
         """Each row's most probable leaf, with greedy's probability and how hard the row is."""
-        blocks = self.blocks(self._swept_at_once(max_nodes), progress)
-        return Survey.joined(Sweep(self.cascade.links, rows, max_nodes).found for rows in blocks)
+        blocks = self.blocks(self._searched_at_once(max_nodes), progress)
+        return Survey.joined(search_levels(self.compiled.links, rows, max_nodes) for rows in blocks)
 
-    def _swept_at_once(self, max_nodes: int) -> int:
-        return rows_at_once(len(self.cascade.links), FIRST_FLOOR, max_nodes)
+    def _searched_at_once(self, max_nodes: int) -> int:
+        return rows_at_once(len(self.compiled.links), FIRST_FLOOR, max_nodes)
 
     def _tree_among(self, rows: Rows, masks: RowMasks | None, row: int) -> BaseTree:
         tree = self._tree(rows.only([row]))
         return tree if masks is None else masked(tree, masks.row(row))
 
     def _tree(self, row: Rows) -> RowTree:
-        return RowTree(self.cascade, row, self.labels)
+        return RowTree(self.compiled, row, self.labels)

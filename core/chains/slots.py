@@ -14,16 +14,20 @@ class Slots:
     """Label k has the slots from `starts[k]` up to `starts[k + 1]`."""
 
     def __init__(self, arities: Sequence[int]) -> None:
-        self.arities, self.starts = arities, list(accumulate(arities, initial=0))
-        lines = {arity: [line.tobytes() for line in np.eye(arity)] for arity in set(arities)}
-        self._lines = [lines[arity] for arity in arities]
+        self.arities = arities
+        self.starts = list(accumulate(arities, initial=0))
+        one_hot = {arity: [line.tobytes() for line in np.eye(arity)] for arity in set(arities)}
+        self._one_hot = [one_hot[arity] for arity in arities]
+
+    def of_label(self, label: int) -> slice:
+        return slice(self.starts[label], self.starts[label + 1])
 
     def taken(self, prefix: Prefix) -> Floats:
         """Over the slots of the prefix's labels, 1 for each value that it has."""
         # Joining bytes is several times quicker than indexing an array by a tuple.
-        return np.frombuffer(b"".join(map(getitem, self._lines, prefix)))
+        return np.frombuffer(b"".join(map(getitem, self._one_hot, prefix)))
 
 
-def from_each_on(parts: Floats) -> Floats:
+def suffix_sums(parts: Floats) -> Floats:
     """For each place along the first axis, the sum from there to the end."""
     return parts[::-1].cumsum(axis=0)[::-1]

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from core.annotation.optimum import Optimum
 from core.chains.batch.distribution import ranked_leaves
-from core.searching.nodes import ROUNDING, Node, exceeds
+from core.searching.nodes import ROUNDING, exceeds
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 
@@ -27,15 +27,19 @@ class Standing:
 
     @classmethod
     def of(cls, tree: BaseTree, leaf: Prefix, best: Optimum) -> "Standing":
-        sums = list(accumulate(tree.log_path(leaf)))
-        lost = next(
-            (n for n, log_g in enumerate(sums) if exceeds(best.log_probability, log_g)), None
-        )
+        log_gs = list(accumulate(tree.log_path(leaf)))
+        log_g = log_gs[-1]
+        behind = (level for level, own in enumerate(log_gs) if exceeds(best.log_probability, own))
+        lost_at = next(behind, None)
         pairs = enumerate(zip(leaf, best.prefix, strict=False))
-        parts = next((level for level, (own, other) in pairs if own != other), None)
-        better, counted = list[Node](), lost is None and best.proven
-        if sums[-1] > -math.inf and not counted:
-            floor = sums[-1] + ROUNDING
-            better, counted = ranked_leaves(tree, MOST_RANKED, tree.budget.nodes, floor)
-        count, counted = max(len(better), lost is not None), counted and len(better) < MOST_RANKED
-        return cls(sums[-1], count, counted, parts, lost, None if lost is None else sums[lost])
+        parts_at = next((level for level, (own, other) in pairs if own != other), None)
+
+        beaten_by = 0
+        counted = lost_at is None and best.proven
+        if log_g > -math.inf and not counted:
+            better, finished = ranked_leaves(tree, MOST_RANKED, tree.budget.nodes, log_g + ROUNDING)
+            beaten_by = len(better)
+            counted = finished and beaten_by < MOST_RANKED
+        if lost_at is None:
+            return cls(log_g, beaten_by, counted, parts_at, None, None)
+        return cls(log_g, max(beaten_by, 1), counted, parts_at, lost_at, log_gs[lost_at])

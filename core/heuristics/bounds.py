@@ -49,7 +49,8 @@ class WeightSigns(ABC):
 
 def all_monotone(tree: BaseTree) -> bool:
     """Whether h_l is cheap on this tree. If not, it reads whole levels, as h_nl does."""
-    return (signs := tree.capability(WeightSigns)) is not None and all(signs.monotone)
+    signs = tree.capability(WeightSigns)
+    return signs is not None and all(signs.monotone)
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ class Bound(Heuristic):
 
     def levels(self, tree: BaseTree, level: int) -> range:
         """The levels that it may read whole for a node of `level`."""
-        return range(level, tree.depth if self.d == "all" else min(level + self.d, tree.depth))
+        if self.d == "all":
+            return range(level, tree.depth)
+        return range(level, min(level + self.d, tree.depth))
 
     def cost(self, tree: BaseTree, level: int) -> int:
         """The evaluations that one estimate takes with nothing remembered, at most."""
@@ -124,24 +127,27 @@ class BestPath(Bound):
 
     def _best(self, tree: CachedTree, prefix: Prefix, *, locate: bool) -> tuple[float, Prefix]:
         """The logarithm of that product; and, if `locate` is set, the node where its path ends."""
-        products, nodes = [0.0], [prefix]
+        nodes = [prefix]
+        products = [0.0]
         below: list[LogEdges] = []
         ended: list[tuple[float, Prefix]] = []
         for _ in self.levels(tree, len(prefix)):
-            nodes = children(nodes, below) if below else nodes
+            if below:
+                nodes = children(nodes, below)
             if tree.outline.ends_early:
                 paths = [(tree.is_leaf(n), p, n) for p, n in zip(products, nodes, strict=True)]
-                ended += [(p, n) for leaf, p, n in paths if leaf]
-                products = [p for leaf, p, _ in paths if not leaf]
-                nodes = [n for leaf, _, n in paths if not leaf]
+                ended += [(product, node) for is_leaf, product, node in paths if is_leaf]
+                products = [product for is_leaf, product, _ in paths if not is_leaf]
+                nodes = [node for is_leaf, _, node in paths if not is_leaf]
             below = self.read(tree, nodes) if nodes else []
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
         if not (locate or ended):
             return max(products), prefix
         if products:
             best = max(products)
-            ended.append((best, nth_child(nodes, below, products.index(best)) if below else prefix))
-        return max(ended, key=lambda path: path[0]) if ended[1:] else ended[0]
+            end = nth_child(nodes, below, products.index(best)) if below else prefix
+            ended.append((best, end))
+        return max(ended, key=lambda path: path[0])
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         return self._best(tree, prefix, locate=False)[0]
@@ -166,7 +172,8 @@ class LevelMaxima(Bound):
         self, tree: CachedTree, prefix: Prefix, signs: WeightSigns | None
     ) -> Iterator[tuple[list[Prefix], list[LogEdges]]]:
         """For each level, the nodes that may have its largest edge, and their edges."""
-        nodes, below = [prefix], list[LogEdges]()
+        nodes = [prefix]
+        below: list[LogEdges] = []
         for level in self.levels(tree, len(prefix)):
             if level > len(prefix):
                 nodes = signs.candidates(prefix, level) if signs else children(nodes, below)
@@ -176,11 +183,14 @@ class LevelMaxima(Bound):
             yield nodes, below
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        levels, signs = self.levels(tree, len(prefix)), tree.capability(WeightSigns)
-        many = len(levels) >= VECTORISE_FROM
-        if many and signs and (at_once := signs.level_maxima(prefix, levels.stop)):
-            tree.count(list(at_once[1]))
-            return at_once[0]
+        levels = self.levels(tree, len(prefix))
+        signs = tree.capability(WeightSigns)
+        if signs and len(levels) >= VECTORISE_FROM:
+            at_once = signs.level_maxima(prefix, levels.stop)
+            if at_once is not None:
+                log_h, nodes = at_once
+                tree.count(list(nodes))
+                return log_h
         return sum((max(map(max, below)) for _, below in self.each_level(tree, prefix, signs)), 0.0)
 
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
@@ -191,7 +201,8 @@ class LevelMaxima(Bound):
         return tuple(largest)
 
     def cost(self, tree: BaseTree, level: int) -> int:
-        levels, signs = self.levels(tree, level), tree.capability(WeightSigns)
+        levels = self.levels(tree, level)
+        signs = tree.capability(WeightSigns)
         return sum(
             min(width, 2) if signs and signs.monotone[level] else width
             for level, width in zip(levels, tree.widths(levels), strict=True)
@@ -250,5 +261,6 @@ def nth_child(nodes: list[Prefix], below: list[LogEdges], place: int) -> Prefix:
     """`children(nodes, below)[place]`, without making the whole list."""
     at = 0
     while place >= len(below[at]):
-        place, at = place - len(below[at]), at + 1
+        place -= len(below[at])
+        at += 1
     return (*nodes[at], place)

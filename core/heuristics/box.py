@@ -1,7 +1,7 @@
 """h_box: a bound that multiplies the largest probability that each remaining link can give.
 
 The labels that are not yet chosen span a box of possible inputs to a link, and the link is bounded
-over that box from its model's parameters. `core/chains/box/` does so for each kind of model.
+over that box from its model's parameters. Each file in `core/chains/models/` does so for one kind.
 """
 
 from abc import ABC, abstractmethod
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from core.heuristics.bounds import Bound, Depth, WeightSigns, all_monotone
+from core.heuristics.bounds import Bound, Depth, all_monotone
 from core.searching.cache import CachedTree
 from core.searching.events import Reason
 from core.searching.prefixes import Prefix
@@ -48,7 +48,8 @@ class LinkBounds(ABC):
 class Box(Bound):
     """h_box: the product of every remaining link's largest possible edge."""
 
-    symbol, from_edges = "h_box", False
+    symbol = "h_box"
+    from_edges = False
     d: Depth = "all"
 
     @property
@@ -76,10 +77,14 @@ class Box(Bound):
         return is_chain(tree)
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        return (tree.notes.get(Boxes) or Boxes(tree)).log_h(tree, prefix)
+        values: _BoxValues | None = tree.notes.get(_BoxValues)
+        if values is None:
+            values = tree.notes[_BoxValues] = _BoxValues(tree)
+        return values.log_h(tree, prefix)
 
     def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
-        if (links := tree.capability(LinkBounds)) is None:
+        links = tree.capability(LinkBounds)
+        if links is None:
             return (Reason("others", len(prefix), (), (0.0,)),)
         lines = [
             Reason("interval" if links.bounded[level] else "unknown", level, (value,), (low, high))
@@ -88,24 +93,27 @@ class Box(Bound):
         if len(lines) <= MOST_LISTED:
             return tuple(lines)
         lines.sort(key=lambda line: line.logs[1])  # those that lower the bound most
-        listed, others = lines[: MOST_LISTED - 1], lines[MOST_LISTED - 1 :]
+        listed = lines[: MOST_LISTED - 1]
+        others = lines[MOST_LISTED - 1 :]
         rest = Reason("others", len(prefix), (), (sum(line.logs[1] for line in others),))
         return (*sorted(listed, key=lambda line: line.level), rest)
 
 
-class Boxes:
+class _BoxValues:
     """One search's values of h_box. Bounding a link below a node counts as one evaluation."""
 
     def __init__(self, tree: CachedTree) -> None:
-        tree.notes[Boxes], self._links = self, tree.capability(LinkBounds)
+        self._links = tree.capability(LinkBounds)
         bounded = self._links.bounded if self._links else [False] * tree.depth
+        # By level: how many links from there on are bounded.
         self._costs = list(accumulate(map(int, reversed(bounded))))[::-1]
         self._known: dict[Prefix, float] = {}
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         if self._links is None:
             return 0.0
-        if (log_h := self._known.get(prefix)) is None:
+        log_h = self._known.get(prefix)
+        if log_h is None:
             tree.charge(self._costs[len(prefix)])
             log_h = self._known[prefix] = self._links.log_box(prefix)
         return log_h
@@ -113,12 +121,10 @@ class Boxes:
 
 def tail_bound(tree: BaseTree, prefix: Prefix) -> float:
     """log h_box if the links are linear, which makes it cheap, and else 0. It is not counted."""
-    if tree.is_leaf(prefix) or not (signs := tree.capability(WeightSigns)):
-        return 0.0
-    if at_once := signs.level_maxima(prefix, tree.depth):
-        return at_once[0]
     links = tree.capability(LinkBounds)
-    return links.log_box(prefix) if links and all_monotone(tree) else 0.0
+    if links is None or tree.is_leaf(prefix) or not all_monotone(tree):
+        return 0.0
+    return links.log_box(prefix)
 
 
 def is_chain(tree: BaseTree) -> bool:

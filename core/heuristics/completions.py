@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from core.errors import UnaffordableError
 from core.searching.budget import Budget, OutOfBudget
@@ -22,7 +22,8 @@ class _Subtree(BaseTree):
     def __init__(self, tree: BaseTree, top: Prefix) -> None:
         unnamed: list[Sequence[int]] = [range(sys.maxsize)] * (tree.depth - len(top))
         super().__init__(Outline(unnamed, ends_early=tree.outline.ends_early))
-        self._tree, self._top = tree, top
+        self._tree = tree
+        self._top = top
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         return self._tree.log_edges([self._top + prefix for prefix in prefixes])
@@ -61,21 +62,24 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     return best.probability
 
 
-def greedy_value(edges: LogEdges) -> int:
-    """The first of the likeliest edges."""
+def greedy_steps(tree: BaseTree, prefix: Prefix) -> Iterator[tuple[LogEdges, int]]:
+    """For each node of the greedy path from `prefix` to a leaf, its edges and the value taken."""
+    while not tree.is_leaf(prefix):
+        [edges] = tree.log_edges([prefix])
+        value = _first_likeliest(edges)
+        yield edges, value
+        prefix = (*prefix, value)
+
+
+def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
+    """The product of the greedy edges below `prefix`."""
+    return math.exp(sum(edges[value] for edges, value in greedy_steps(tree, prefix)))
+
+
+def _first_likeliest(edges: LogEdges) -> int:
     if len(edges) == 2 and abs(edges[0] - edges[1]) > 1e-9:  # rounding is slow, and rarely matters
         return int(edges[1] > edges[0])
     if len(edges) > WIDE:
         return likeliest(edges, 1)[0]
     rounded = [round(edge, DECIMALS) for edge in edges]
     return rounded.index(max(rounded))
-
-
-def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
-    """The product of the greedy edges below `prefix`."""
-    total = 0.0
-    while not tree.is_leaf(prefix):
-        [edges] = tree.log_edges([prefix])
-        value = greedy_value(edges)
-        prefix, total = (*prefix, value), total + edges[value]
-    return math.exp(total)

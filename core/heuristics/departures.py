@@ -8,11 +8,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from core.errors import UnaffordableError
 from core.heuristics.bounds import Bound, Depth
 from core.heuristics.box import is_chain
-from core.heuristics.completions import greedy_value
+from core.heuristics.completions import greedy_steps
 from core.searching.cache import CachedTree
 from core.searching.events import Reason
 from core.searching.prefixes import Prefix
@@ -24,6 +25,15 @@ DEEPEST = 200  # each departure within another is a call within a call
 
 Departure = tuple[float, int, int]
 """An edge off a greedy path: the log of the product down to its end, its level, and its value."""
+
+
+class _BestWay(NamedTuple):
+    """The best way on from the nodes of a path's levels `first` to `last`, which all share it."""
+
+    first: int
+    last: int
+    log_product: float
+    """From the path's start."""
 
 
 @dataclass(slots=True)
@@ -42,11 +52,8 @@ class GreedyPath:
     """Gives the edges below the path's node of a level, if the tree was not asked for them."""
     rests: dict[tuple[int, int, int], float] = field(default_factory=dict)
     """By d, level and value, log h_flip^(d−1) of the node that a departure reaches."""
-    settled: dict[int, tuple[int, int, float]] = field(default_factory=dict)
-    """By d: the first and last level whose nodes share one best way on, and that way's log product.
-
-    The product is taken from the path's start.
-    """
+    best_ways: dict[int, _BestWay] = field(default_factory=dict)
+    """By d, the last one that was found."""
 
     def log_below(self, level: int) -> float:
         """The product from its node of that level to its end."""
@@ -65,32 +72,37 @@ class GreedyPaths(ABC):
     def greedy_path(self, prefix: Prefix) -> GreedyPath: ...
 
 
-class Paths:
+class FollowedPaths:
     """The greedy paths that one search has followed. Each node lies on just one of them."""
 
     def __init__(self, tree: CachedTree) -> None:
-        tree.notes[Paths], links = self, tree.capability(GreedyPaths)
-        self.quick = links if links and links.quick_paths else None
+        shortcut = tree.capability(GreedyPaths)
+        self.shortcut = shortcut if shortcut and shortcut.quick_paths else None
         self._through: dict[Prefix, GreedyPath] = {}
 
     def through(self, tree: CachedTree, prefix: Prefix) -> GreedyPath:
         """The greedy path from this node. If its parent's path leads through it, that is reused."""
-        if (path := self._through.get(prefix)) is None:
-            path, level = self._through.get(prefix[:-1]), len(prefix)
-            if not (path and level < len(path.end) and path.end[level - 1] == prefix[-1]):
-                path = self._follow(tree, prefix)
-            self._through[prefix] = path
-            if path.edges is not None:  # counted with the path, and so expanded at no cost
-                tree.edges[prefix] = path.edges(level)
+        if path := self._through.get(prefix):
+            return path
+        level = len(prefix)
+        path = self._through.get(prefix[:-1])
+        if not (path and level < len(path.end) and path.end[level - 1] == prefix[-1]):
+            path = self._follow(tree, prefix)
+        self._through[prefix] = path
+        if path.edges is not None:  # they were counted with the path, so expanding is free
+            tree.edges[prefix] = path.edges(level)
         return path
 
     def log_h(self, tree: CachedTree, prefix: Prefix, d: int, enough: float = math.inf) -> float:
         """log h_flip^d of a node. It may stop short as soon as the value reaches `enough`."""
-        path, level = self.through(tree, prefix), len(prefix)
+        path = self.through(tree, prefix)
+        level = len(prefix)
         above = path.sums[level - path.start]
-        if (known := path.settled.get(d)) and known[0] <= level <= known[1]:
-            return known[2] - above
-        best, decider = path.sums[-1], len(path.end)
+        known = path.best_ways.get(d)
+        if known and known.first <= level <= known.last:
+            return known.log_product - above
+        best = path.sums[-1]
+        departs_at = len(path.end)
         for log_product, at, value in path.departures:
             if log_product <= best:
                 break
@@ -98,38 +110,47 @@ class Paths:
                 continue
             if best - above >= enough:
                 return best - above
-            if (rest := path.rests.get((d, at, value))) is None:
+            rest = path.rests.get((d, at, value))
+            if rest is None:
                 node = (*path.end[:at], value)
                 rest = 0.0 if d == 1 or tree.is_leaf(node) else self.log_h(tree, node, d - 1)
                 path.rests[d, at, value] = rest
             if log_product + rest > best:
-                best, decider = log_product + rest, at
-        path.settled[d] = level, decider, best
+                best = log_product + rest
+                departs_at = at
+        path.best_ways[d] = _BestWay(level, departs_at, best)
         return best - above
 
     def _follow(self, tree: CachedTree, prefix: Prefix) -> GreedyPath:
         start = len(prefix)
-        if self.quick and tree.depth - start >= VECTORISE_FROM:
-            leaf = bytes((path := self.quick.greedy_path(prefix)).end)
+        if self.shortcut and tree.depth - start >= VECTORISE_FROM:
+            path = self.shortcut.greedy_path(prefix)
+            leaf = bytes(path.end)
             tree.count([leaf[:level] for level in range(start, len(leaf))], listed=False)
             return path
-        sums, read = [0.0], []
-        while sums[-1] > -math.inf and not tree.is_leaf(prefix):
-            [edges] = tree.log_edges([prefix])
-            read.append(edges)
-            prefix = (*prefix, value := greedy_value(edges))
+        end = prefix
+        sums = [0.0]
+        all_edges = []
+        for edges, value in greedy_steps(tree, prefix):
+            all_edges.append(edges)
+            end = (*end, value)
             sums.append(sums[-1] + edges[value])
+            if sums[-1] == -math.inf:
+                break
         departures = [
             (above + edge, level, value)
-            for level, (above, edges) in enumerate(zip(sums, read, strict=False), start)
+            for level, (above, edges) in enumerate(zip(sums, all_edges, strict=False), start)
             for value, edge in enumerate(edges)
-            if above + edge > sums[-1] and value != prefix[level]
+            if above + edge > sums[-1] and value != end[level]
         ]
-        return GreedyPath(start, prefix, sums, sorted(departures, reverse=True))
+        return GreedyPath(start, end, sums, sorted(departures, reverse=True))
 
 
-def paths_of(tree: CachedTree) -> Paths:
-    return tree.notes.get(Paths) or Paths(tree)
+def paths_of(tree: CachedTree) -> FollowedPaths:
+    paths: FollowedPaths | None = tree.notes.get(FollowedPaths)
+    if paths is None:
+        paths = tree.notes[FollowedPaths] = FollowedPaths(tree)
+    return paths
 
 
 class Departures(Bound):
@@ -145,7 +166,7 @@ class Departures(Bound):
 
     def cost(self, tree: BaseTree, level: int) -> int:
         """The cost of the greedy path alone. How many departures need a look is not known yet."""
-        return (tree.depth - level) * bool(self.d)
+        return tree.depth - level if self.d else 0
 
     def check(self, tree: BaseTree, max_evaluations: int, level: int = 0) -> None:
         if self._limit(tree) > DEEPEST:
@@ -158,16 +179,22 @@ class Departures(Bound):
         return paths_of(tree).log_h(tree, prefix, self._limit(tree)) if self.d else 0.0
 
     def reasons(self, tree: CachedTree, prefix: Prefix) -> tuple[Reason, ...]:
-        if not (d := self._limit(tree)):
+        d = self._limit(tree)
+        if d == 0:
             return ()
-        path, level = paths_of(tree).through(tree, prefix), len(prefix)
-        above, lines = path.sums[level - path.start], []
+        path = paths_of(tree).through(tree, prefix)
+        level = len(prefix)
+        above = path.sums[level - path.start]
+        lines = []
         for log_product, at, value in path.departures:
-            if at >= level:
-                before = path.sums[at - path.start]
-                rest = 0.0 if d == 1 else path.rests.get((d, at, value))
-                logs = before - above, log_product - before, *([] if rest is None else [rest])
-                lines.append(Reason("departure", at, (value,), logs))
+            if at < level:
+                continue
+            before = path.sums[at - path.start]
+            logs = [before - above, log_product - before]
+            rest = 0.0 if d == 1 else path.rests.get((d, at, value))
+            if rest is not None:  # else the departure was not worth following
+                logs.append(rest)
+            lines.append(Reason("departure", at, (value,), tuple(logs)))
         lines.sort(key=lambda line: -sum(line.logs))
         greedy = Reason("path", level, path.end[level:], (path.log_below(level),))
         return (greedy, *sorted(lines[:MOST_LISTED], key=lambda line: line.level))

@@ -104,7 +104,8 @@ class Formula(Heuristic):
             raise InputError(
                 f"The formula {self.text} has no value at {describe(prefix)}: {error}."
             ) from error
-        if (log_h := checked_log(value)) is None:
+        log_h = checked_log(value)
+        if log_h is None:
             raise InputError(f"The formula {self.text} {no_probability(value, prefix)}")
         return log_h
 
@@ -132,16 +133,23 @@ class Formula(Heuristic):
                 [inner] = parts(operand)
                 return lambda tree, prefix: -inner(tree, prefix)
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-                apply, (a, b) = _ARITHMETIC[type(op)], parts(left, right)
+                apply = _ARITHMETIC[type(op)]
+                a, b = parts(left, right)
                 return lambda tree, prefix: apply(a(tree, prefix), b(tree, prefix))
             case ast.IfExp(ast.Compare(left, [test], [right]), yes, no) if (
                 type(test) in _COMPARISONS
             ):
                 holds = _COMPARISONS[type(test)]
                 a, b, then, otherwise = parts(left, right, yes, no)
-                return lambda t, p: (then if holds(a(t, p), b(t, p)) else otherwise)(t, p)
+
+                def choice(tree: CachedTree, prefix: Prefix) -> float:
+                    chosen = then if holds(a(tree, prefix), b(tree, prefix)) else otherwise
+                    return chosen(tree, prefix)
+
+                return choice
             case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in _EXTREMES:
-                pick, terms = _EXTREMES[name], parts(*arguments)
+                pick = _EXTREMES[name]
+                terms = parts(*arguments)
                 return lambda tree, prefix: pick([term(tree, prefix) for term in terms])
             case ast.Call(
                 ast.Name(name), [ast.Constant(int() as d) | ast.Name("all" as d)], []

@@ -17,8 +17,10 @@ class LevelMeans(Bound):
     symbol = "h_mean"
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
-        levels = (below for _, below in LevelMaxima(self.d).each_level(tree, prefix, None))
-        return sum(log(fmean(math.exp(e) for edges in below for e in edges)) for below in levels)
+        log_means = []
+        for _, below in LevelMaxima(self.d).each_level(tree, prefix, None):
+            log_means.append(log(fmean(math.exp(edge) for edges in below for edge in edges)))
+        return sum(log_means)
 
 
 class FlippedSigns(Bound):
@@ -34,10 +36,12 @@ class FlippedSigns(Bound):
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         if tree.outline.ends_early:
             raise InputError("h_signs needs a tree whose paths all have the same length.")
-        start, total = len(prefix), 0.0
+        start = len(prefix)
+        total = 0.0
         arities: list[int] = []
         for level in self.levels(tree, start):
             plain = prefix + (0,) * (level - start)
+            # [parent][its value]: the edges when only that parent differs from `plain`.
             flips = [
                 tree.log_edges([(*plain[:at], value, *plain[at + 1 :]) for value in range(arity)])
                 for at, arity in enumerate(arities, start)

@@ -33,9 +33,8 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from core import DependencyNetwork, h_l
 from core import ProbabilisticClassifierChain as Chain
 from core.chains import checking
-from core.chains.box import kernels
-from core.chains.links import trees
-from core.chains.links.scores import Linear
+from core.chains.models import rbf, trees
+from core.chains.models.linear import LinearModel
 from core.errors import InputError
 from core.heuristics.box import Interval
 from tests.needs import need_scikit_learn
@@ -164,7 +163,7 @@ def test_labels_of_three_values_in_a_chain_and_in_an_adopted_one(name):
 
 @pytest.mark.parametrize("paired", [0, 32])
 def test_an_svm_below_labels_of_three_values(paired, monkeypatch):
-    monkeypatch.setattr(kernels, "MOST_PAIRED", paired)
+    monkeypatch.setattr(rbf, "MOST_PAIRED", paired)
     Y, model = THREE[:, [1, 4, 0, 2, 3]], calibrated(SVC(gamma=0.2))
     adopted = Chain.from_sklearn(ClassifierChain(model).fit(X, Y))
     for chain in (Chain(model).fit(X, Y), adopted):
@@ -283,7 +282,7 @@ def test_no_model_is_asked_after_the_fit(name, monkeypatch):
     undirected = DependencyNetwork(MODELS[name], n_sweeps=2, burn_in=0).fit(X, THREE)
     wanted = chain.predict_proba(X[:9])
     monkeypatch.setattr(type(MODELS[name]), "predict_proba", None)
-    monkeypatch.setattr("core.chains.links.link.CELLS_PER_CALL", 50)
+    monkeypatch.setattr("core.chains.link.CELLS_PER_CALL", 50)
     assert np.hstack(chain.predict_proba(X[:9])) == pytest.approx(np.hstack(wanted))
     assert chain.infer(X[:9]).proven_optimal.all()
     assert undirected.predict(X[:9]).shape == (9, 5)
@@ -317,15 +316,15 @@ def missing_field(score):
         ("forest", lambda score: replace(score, factor=score.factor * 0.999)),
         ("histogram", missing_field),
         ("svm", lambda score: replace(score, gamma=score.gamma * 1.01)),
-        ("logistic", lambda score: Linear(score.weights[[0, 1, 2, 4, 3]], score.intercepts)),
+        ("logistic", lambda score: LinearModel(score.weights[[0, 1, 2, 4, 3]], score.intercepts)),
         ("network", lambda score: replace(score, later=score.later * 2)),
     ],
 )
 def test_a_link_that_is_misread_is_asked_instead(name, spoil, monkeypatch):
-    def misread(model, read=checking.scores_of):
+    def misread(model, read=checking.recognise):
         return list(map(spoil, read(model))) if model.n_features_in_ == 5 else read(model)
 
-    monkeypatch.setattr(checking, "scores_of", misread)
+    monkeypatch.setattr(checking, "recognise", misread)
     adopted = Chain.from_sklearn(ClassifierChain(MODELS[name]).fit(X, TWO))
     for chain in (Chain(MODELS[name]).fit(X, TWO), adopted):
         tree = chain.tree(X[0])

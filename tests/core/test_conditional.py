@@ -205,7 +205,7 @@ def test_a_decision_is_the_best_that_fits_although_no_draw_has_it(loss, way):
     chance = np.random.default_rng(2)
     row, chain = chance.normal(size=60), linear_chain(np.zeros((60, 60)))
     if way == "eliminated":
-        chain._cascade.parents = [[]] * 60
+        chain._compiled.parents = [[]] * 60
     # With independent labels, the best answer that has k on takes the k likeliest.
     [found] = chain.set_params(loss=loss).predict([row], rules="count = 10")
     assert found.sum() == 10

@@ -94,7 +94,7 @@ def test_any_structure_is_a_tree_of_its_links_with_the_best_decisions(model, str
     chain = Chain(model, order="random", structure=structure, random_state=1).fit(X, Y)
     row, unknown = X[0], isinstance(model, KNeighborsClassifier)
     g = joint(chain, row)
-    assert rows_of(chain, [row]).cascade.from_parameters != unknown
+    assert rows_of(chain, [row]).compiled.from_parameters != unknown
     assert audit(chain.tree(row), "h_l(all)").admissible
     assert chain.label_set_proba([row] * 16, list(g)) == pytest.approx(list(g.values()), abs=1e-9)
     assert [p for _, p in chain.top_k(row, 3)] == pytest.approx(

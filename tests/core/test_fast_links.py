@@ -13,7 +13,7 @@ from sklearn.svm import SVC, LinearSVC, NuSVC
 
 from core import ProbabilisticClassifierChain as Chain
 from core import audit, search
-from core.chains.batch import sweep
+from core.chains.batch import level_search
 from core.chains.estimators.label_model import rows_of
 from core.searching.budget import SCREEN_BUDGET
 from core.sources.problem import Setup, prepare
@@ -111,7 +111,7 @@ def test_both_searches_of_many_rows_give_astars_probability(seed, monkeypatch):
     chain = Chain(LogisticRegression(C=10.0 ** (seed % 4 - 2), max_iter=500)).fit(features, targets)
     # Small blocks, so that rows are split in every way there is.
     monkeypatch.setattr("core.chains.prepared.ROWS_PER_BLOCK", 17)
-    monkeypatch.setattr(sweep, "MOST_NODES", 20_000)
+    monkeypatch.setattr(level_search, "MOST_NODES", 20_000)
     rows = features[:40]
     exact = [search(chain.tree(row), "astar:h_l:all", max_evaluations=10**7) for row in rows]
     flipped, swept = chain.infer(rows), rows_of(chain, rows).survey(10**6)
@@ -132,7 +132,7 @@ def test_scores_too_large_for_odds_take_the_other_search():
 @pytest.mark.parametrize("base", ["logistic", "neural", "bayes"])
 def test_a_hard_row_spends_only_its_own_budget(base, monkeypatch):
     if base == "bayes":  # stands for a model that is asked through predict_proba
-        monkeypatch.setattr("core.chains.checking.scores_of", lambda model: None)
+        monkeypatch.setattr("core.chains.checking.recognise", lambda model: None)
     problem = prepare(Setup("digit-pixels", base, noise=0.05))
     rows = problem.data.X[list(problem.held_out[:60])]
     exact = problem.chain.infer(rows)

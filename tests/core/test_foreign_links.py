@@ -57,7 +57,7 @@ def joint_by_hand(link, rows):
 def test_such_a_link_is_asked_and_never_read(link):
     wanted, theirs = joint_by_hand(link, pd.DataFrame(X).add_prefix("x")), ClassifierChain(link)
     for chain in (Chain(link).fit(X, Y), Chain.from_sklearn(theirs.fit(X, Y))):
-        assert not any(rows_of(chain, X).cascade.known)
+        assert not any(rows_of(chain, X).compiled.known)
         assert chain.label_set_proba(X, Y) == pytest.approx(wanted, abs=1e-6)
     assert search(chain.tree(X[0]), "greedy").labels == tuple(theirs.predict(X[:1])[0])
 

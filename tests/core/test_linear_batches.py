@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import ClassifierChain
 
 from core import ProbabilisticClassifierChain as Chain
-from core.chains.batch.answers import Answers
-from core.chains.batch.blocks import Blocks
-from core.chains.batch.settling import Settling
+from core.chains.batch.block_search import BlockSearch
+from core.chains.batch.dominance_search import DominanceSearch
+from core.chains.batch.found import FoundLeaves
 from core.chains.estimators.chain import infer_rows
 from core.chains.estimators.label_model import rows_of
 from core.progress import silent
@@ -45,13 +45,13 @@ def test_each_search_finds_the_best_of_all_leaves(labels, strength, spread):
     chain, X, weights = made(labels, strength, labels, spread)
     leaves = np.array(list(itertools.product((0, 1), repeat=labels)))
     best = np.array([log_g(leaves, row, weights).max() for row in X])
-    linear = rows_of(chain, X).cascade.linear
+    linear = rows_of(chain, X).compiled.linear
 
     def poor():
         first = np.zeros(X.shape, np.uint8)
-        return linear, X.T, Answers(first, log_g(first, X, weights), np.zeros(12, bool)), 10**6
+        return linear, X.T, FoundLeaves(first, log_g(first, X, weights), np.zeros(12, bool)), 10**6
 
-    blocks, settled = Blocks(*poor()).solve(silent), Settling(*poor()).solve()
+    blocks, settled = BlockSearch(*poor()).solve(silent), DominanceSearch(*poor()).solve()
     assert blocks.proven.all()
     assert settled.proven.all()
     for found in blocks, settled, rows_of(chain, X).best_leaves(10**6):

@@ -1,7 +1,8 @@
 """Inference for many rows at once, with numpy and without events.
 
-`exact.py` is the way in for the most probable leaf. `sweep.py` works with any links. For two-valued
-linear links, `linear.py` chooses among `flips.py`, `settling.py` and `blocks.py`. `many_leaves.py`
-is the way in for marginal probabilities and for other losses. Under known labels and rules,
-`conditional.py` chooses among reading every leaf, `elimination.py` and `particles.py`.
+- The most probable leaf: `exact.py` is the way in. `level_search.py` works with any links. For
+  two-valued linear links, `linear.py` chooses among `flip_search.py`, `dominance_search.py` and
+  `block_search.py`.
+- Marginal probabilities and other losses: `many_leaves.py` is the way in. Under known labels and
+  rules, `conditional.py` chooses among reading every leaf, `elimination.py` and `particles.py`.
 """

@@ -4,17 +4,19 @@ import math
 
 import numpy as np
 
-from core.chains.batch.distribution import Leaves, no_leaves
+from core.chains.batch.distribution import WeightedLeaves, no_leaves
 from core.chains.batch.elimination import eliminated
 from core.chains.batch.evidence import Evidence, extended
-from core.chains.batch.lookahead import Lookahead, Met, learnt
+from core.chains.batch.lookahead import Lookahead, SampledNodes, learn
 from core.chains.batch.particles import sample
 from core.chains.coding import Floats, Indices
 
-ERROR_AIMED_AT, LARGEST_ERROR = 0.0125, 0.02
-"""Standard errors of a marginal. The second is accepted once no more work is allowed."""
+# Standard errors of a marginal. The second is accepted once no more work is allowed.
+ERROR_AIMED_AT = 0.0125
+LARGEST_ERROR = 0.02
 ERRORS_APART = 4  # how far a sample's marginals may lie from those of the one before it
-TRIAL_DRAWS, TRIAL_POWERS = 1_000, (0.1, 0.3, 0.6)
+TRIAL_DRAWS = 1_000
+TRIAL_POWERS = (0.1, 0.3, 0.6)
 ROUNDS = (4_000, 8_000, 16_000, 32_000, 64_000, 128_000)
 
 UNSETTLED = (
@@ -28,7 +30,7 @@ NONE_DRAWN = (
 REFUSALS = UNSETTLED, NONE_DRAWN
 
 
-def fitting_leaves(evidence: Evidence, most: int, seed: int) -> Leaves:
+def conditional_leaves(evidence: Evidence, most: int, seed: int) -> WeightedLeaves:
     """One row's leaves that fit, weighted as if there were no others.
 
     They are all there if no level has over `most` nodes that fit.
@@ -41,8 +43,9 @@ def fitting_leaves(evidence: Evidence, most: int, seed: int) -> Leaves:
     )
 
 
-def _enumerated(evidence: Evidence, most: int) -> Leaves | None:
-    (prefixes, states), log_g = evidence.roots(1), np.zeros(1)
+def _enumerated(evidence: Evidence, most: int) -> WeightedLeaves | None:
+    prefixes, states = evidence.roots(1)
+    log_g = np.zeros(1)
     for _ in evidence.arities:
         edges, after = evidence.children(prefixes, states)
         parents, values = np.nonzero(edges > -np.inf)
@@ -50,43 +53,51 @@ def _enumerated(evidence: Evidence, most: int) -> Leaves | None:
             return no_leaves(evidence.arities)
         if len(parents) > most:
             return None
-        prefixes, states = extended(prefixes, parents, values), after[parents, values]
+        prefixes = extended(prefixes, parents, values)
+        states = after[parents, values]
         log_g = log_g[parents] + edges[parents, values]
     totals = evidence.totals(prefixes, np.exp(log_g - log_g.max()))
     return _weighted(prefixes, log_g, totals, exact=True)
 
 
-def _estimated(evidence: Evidence, chance: np.random.Generator) -> Leaves:
+def _estimated(evidence: Evidence, chance: np.random.Generator) -> WeightedLeaves:
     """Each sample is steered by what those before it have met, and only the last one counts."""
-    ahead: dict[int, Lookahead] = {}
+    lookahead: dict[int, Lookahead] = {}
     for power in TRIAL_POWERS:
-        met = sample(evidence, ahead, TRIAL_DRAWS, chance, power).met
-        ahead = learnt(met)
-    count, before = math.prod(evidence.arities[level] for level in evidence.free), None
+        nodes = sample(evidence, lookahead, TRIAL_DRAWS, chance, power).nodes
+        lookahead = learn(nodes)
+    n_leaves = math.prod(evidence.arities[level] for level in evidence.free)
+    previous = None
     for draws in ROUNDS:
-        # Reading every leaf is then no more work than a sample.
-        if count <= 8 * draws and (every := _enumerated(evidence, count)):
-            return every
-        found = sample(evidence, ahead, draws, chance)
+        if n_leaves <= 8 * draws:  # reading every leaf is then no more work than a sample
+            every = _enumerated(evidence, n_leaves)
+            if every is not None:
+                return every
+        found = sample(evidence, lookahead, draws, chance)
         if len(found.leaves):
             leaves = _weighted(found.leaves, found.log_weights, found.totals, exact=False)
-            # After one sample has failed, the next may pass by luck, so the two must also agree.
-            error = max(found.error(), _gap(leaves, before or leaves) / ERRORS_APART)
+            error = found.error()
+            if previous is not None:
+                # After one sample has failed, the next may pass by luck. So the two must agree.
+                error = max(error, _gap(leaves, previous) / ERRORS_APART)
             if error <= (LARGEST_ERROR if draws == ROUNDS[-1] else ERROR_AIMED_AT):
                 return leaves
-            before = leaves
-        met = [*map(Met.followed_by, met, found.met), *found.met[len(met) :]]
-        ahead = learnt(met)
-    return no_leaves(evidence.arities, UNSETTLED if before else NONE_DRAWN)
+            previous = leaves
+        merged = list(map(SampledNodes.followed_by, nodes, found.nodes))
+        nodes = merged + found.nodes[len(nodes) :]
+        lookahead = learn(nodes)
+    return no_leaves(evidence.arities, UNSETTLED if previous else NONE_DRAWN)
 
 
-def _gap(first: Leaves, second: Leaves) -> float:
+def _gap(first: WeightedLeaves, second: WeightedLeaves) -> float:
     return float(np.abs(np.hstack(first.marginals) - np.hstack(second.marginals)).max())
 
 
-def _weighted(leaves: Indices, log_weights: Floats, totals: list[Floats], *, exact: bool) -> Leaves:
+def _weighted(
+    leaves: Indices, log_weights: Floats, totals: list[Floats], *, exact: bool
+) -> WeightedLeaves:
     top = log_weights.max()
     weights = np.exp(log_weights - top)
     marginals = [(each / each.sum())[None] for each in totals]
     log_mass = top + math.log(weights.sum())
-    return Leaves(leaves[None], weights[None] / weights.sum(), marginals, exact, log_mass)
+    return WeightedLeaves(leaves[None], weights[None] / weights.sum(), marginals, exact, log_mass)

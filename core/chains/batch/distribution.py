@@ -26,7 +26,7 @@ def exact_up_to(from_parameters: bool) -> int:
 
 
 @dataclass(frozen=True)
-class Leaves:
+class WeightedLeaves:
     """All the leaves of some rows' trees, or a sample of them."""
 
     values: Indices
@@ -43,8 +43,10 @@ class Leaves:
     """Why a masked tree's distribution could not be found."""
 
 
-def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
-    prefixes, g, marginals = np.zeros((1, 0), np.int16), np.ones((len(rows), 1)), []
+def every_leaf(edges: Edges, rows: Indices, depth: int) -> WeightedLeaves:
+    prefixes = np.zeros((1, 0), np.int16)
+    g = np.ones((len(rows), 1))
+    marginals = []
     for _ in range(depth):
         logs = edges(np.repeat(rows, len(prefixes)), np.tile(prefixes, (len(rows), 1)))
         below = g[..., None] * np.exp(logs).reshape(*g.shape, -1)
@@ -52,33 +54,38 @@ def every_leaf(edges: Edges, rows: Indices, depth: int) -> Leaves:
         g = below.reshape(len(rows), -1)
         values = np.tile(np.arange(logs.shape[1], dtype=np.int16), len(prefixes))
         prefixes = np.column_stack([np.repeat(prefixes, logs.shape[1], axis=0), values])
-    return Leaves(np.broadcast_to(prefixes, (len(rows), *prefixes.shape)), g, marginals)
+    return WeightedLeaves(np.broadcast_to(prefixes, (len(rows), *prefixes.shape)), g, marginals)
 
 
-def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> Leaves:
+def drawn_leaves(edges: Edges, rows: Indices, depth: int, seed: int) -> WeightedLeaves:
     """All rows get the same random numbers, so none depends on the others.
 
     Those are spread evenly from 0 to 1, and a marginal averages the probabilities that the draws
     were made from. Both lower the error, and a label without parents has none.
     """
-    chance, marginals = np.random.default_rng([seed, 5]), []
-    which, leaves = np.repeat(rows, DRAWS), np.zeros((len(rows) * DRAWS, depth), np.int16)
+    chance = np.random.default_rng([seed, 5])
+    which = np.repeat(rows, DRAWS)
+    leaves = np.zeros((len(which), depth), np.int16)
+    marginals = []
     for level in range(depth):
         chances = (chance.permutation(DRAWS) + chance.random(DRAWS)) / DRAWS
         logs = edges(which, leaves[:, :level])
         leaves[:, level] = drawn(logs, np.tile(chances, len(rows)))
         marginals.append(np.exp(logs).reshape(len(rows), DRAWS, -1).mean(axis=1))
     weights = np.full((len(rows), DRAWS), 1 / DRAWS)
-    return Leaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals, exact=False)
+    return WeightedLeaves(leaves.reshape(len(rows), DRAWS, depth), weights, marginals, exact=False)
 
 
-def no_leaves(arities: Sequence[int], refusal: str = "") -> Leaves:
+def no_leaves(arities: Sequence[int], refusal: str = "") -> WeightedLeaves:
     """For a row that nothing fits, or for which there is a `refusal`. Its numbers are NaN."""
-    values, marginals = (
-        np.zeros((1, 1, len(arities)), np.int16),
-        [np.full((1, n), np.nan) for n in arities],
+    return WeightedLeaves(
+        values=np.zeros((1, 1, len(arities)), np.int16),
+        weights=np.full((1, 1), np.nan),
+        marginals=[np.full((1, arity), np.nan) for arity in arities],
+        exact=not refusal,
+        log_mass=-math.inf,
+        refusal=refusal,
     )
-    return Leaves(values, np.full((1, 1), np.nan), marginals, not refusal, -math.inf, refusal)
 
 
 def drawn(logs: Floats, chances: Floats | float) -> Indices:
@@ -107,16 +114,22 @@ def f1_gains(on: NDArray[np.bool_], weights: Floats) -> Floats:
     return gains
 
 
-def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
-    """Which labels to turn on for the highest expected F1, given one row's leaves.
+def best_f1_by_count(on: NDArray[np.bool_], weights: Floats, gains: Floats) -> Floats:
+    """For k from 0 up, the highest expected F1 of an answer that has k labels on.
 
-    For each count k, the best k labels are those of the largest gain (the general F-measure
-    maximiser). An empty answer scores 1 against an empty truth.
+    The best k labels are those of the largest gain (the general F-measure maximiser). An empty
+    answer scores 1 against an empty truth.
     """
-    sizes, depth, gains = on.sum(axis=1), on.shape[1], f1_gains(on, weights)
-    expected = np.sort(gains, axis=0)[::-1].cumsum(axis=0).diagonal()
-    count = int(np.argmax([weights[sizes == 0].sum(), *expected]))
-    answer = np.zeros(depth, bool)
+    of_empty = weights[~on.any(axis=1)].sum()
+    largest_first = np.sort(gains, axis=0)[::-1]
+    return np.array([of_empty, *largest_first.cumsum(axis=0).diagonal()])
+
+
+def best_for_f1(on: NDArray[np.bool_], weights: Floats) -> NDArray[np.bool_]:
+    """Which labels to turn on for the highest expected F1, given one row's leaves."""
+    gains = f1_gains(on, weights)
+    count = int(best_f1_by_count(on, weights, gains).argmax())
+    answer = np.zeros(on.shape[1], bool)
     answer[np.argsort(-gains[:, count - 1], kind="stable")[:count]] = True
     return answer
 
@@ -130,13 +143,15 @@ def ranked_leaves(
     tree: BaseTree, count: int, max_nodes: int, log_floor: float = -math.inf
 ) -> tuple[list[Node], bool]:
     """The best leaves that reach the floor, in order; and whether the budget sufficed for all."""
-    found = _leaves_in_order(tree, count, max_nodes, log_floor, bounded=False)
-    if not found[1] and tail_bound(tree, ()):
-        # The tail bound costs far more a node, so it pays only where g alone was not enough.
-        nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
-        again = _leaves_in_order(tree, count, nodes, log_floor, bounded=True)
-        return max(found, again, key=lambda each: (each[1], len(each[0])))
-    return found
+    found, finished = _leaves_in_order(tree, count, max_nodes, log_floor, bounded=False)
+    if finished or tail_bound(tree, ()) == 0:
+        return found, finished
+    # The tail bound costs far more a node, so it pays only where g alone was not enough.
+    nodes = min(max_nodes, MAX_EVALUATIONS // (4 * tree.depth))
+    again, finished = _leaves_in_order(tree, count, nodes, log_floor, bounded=True)
+    if finished or len(again) > len(found):
+        return again, finished
+    return found, False
 
 
 def _leaves_in_order(
@@ -144,7 +159,8 @@ def _leaves_in_order(
 ) -> tuple[list[Node], bool]:
     """Best-first search that goes on after its first leaf."""
     root = Node((), 0.0)
-    queue, found = [(best_first(root), root)], list[Node]()
+    queue = [(best_first(root), root)]
+    found: list[Node] = []
 
     def add(child: Node | None) -> None:
         if child is None or (child.log_g == -math.inf and tree.bars(child.prefix)):
@@ -157,7 +173,8 @@ def _leaves_in_order(
         if not queue or len(found) == count:
             break
         _, node = heapq.heappop(queue)
-        if (parent := node.uncreated_child_of) and parent.wide:
+        parent = node.uncreated_child_of
+        if parent and parent.wide:
             parent.wide.add(node, node.log_g - parent.log_g)
             add(parent.wide.stand_in())
         if tree.is_leaf(node.prefix):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.chains.batch.distribution import DRAWS, Leaves, drawn, no_leaves
+from core.chains.batch.distribution import DRAWS, WeightedLeaves, drawn, no_leaves
 from core.chains.batch.evidence import Evidence
 from core.chains.coding import Floats, Indices
 from core.rules.mask import BARRED
@@ -29,10 +29,11 @@ class Table(NamedTuple):
         """With an axis for each of these variables, which include its own."""
         others = [each for each in variables if each not in self.variables]
         padded = self.logs.reshape(self.logs.shape + (1,) * len(others))
-        return padded.transpose(list(map([*self.variables, *others].index, variables)))
+        axes = [*self.variables, *others]
+        return padded.transpose([axes.index(each) for each in variables])
 
 
-def eliminated(evidence: Evidence, most: int, chance: np.random.Generator) -> Leaves | None:
+def eliminated(evidence: Evidence, most: int, chance: np.random.Generator) -> WeightedLeaves | None:
     """Exact marginals, with leaves that are drawn from the exact distribution.
 
     None if a link would be asked about over `most` nodes, or a table would be too large.
@@ -41,7 +42,8 @@ def eliminated(evidence: Evidence, most: int, chance: np.random.Generator) -> Le
     seen = [[parent for parent in parents if parent in sizes] for parents in evidence.parents]
     if any(math.prod(map(sizes.__getitem__, parents)) > most for parents in seen):
         return None
-    if (tables := _rule_tables(evidence)) is None:
+    tables = _rule_tables(evidence)
+    if tables is None:
         return None
     for table in tables:
         sizes.update(zip(table.variables, table.logs.shape, strict=True))
@@ -63,17 +65,21 @@ def eliminated(evidence: Evidence, most: int, chance: np.random.Generator) -> Le
     log_mass = float(sum(table.logs for table in tables))
     if log_mass == -math.inf:
         return no_leaves(evidence.arities)
-    found, leaves = _marginals(conditionals), _leaves(evidence, conditionals, chance)
+    found = _marginals(conditionals)
+    leaves = _drawn_leaves(evidence, conditionals, chance)
     marginals = [
         found[level][None] if level in found else np.eye(arity)[leaves[:1, level]]
         for level, arity in enumerate(evidence.arities)
     ]
-    return Leaves(leaves[None], np.full((1, DRAWS), 1 / DRAWS), marginals, log_mass=log_mass)
+    return WeightedLeaves(
+        leaves[None], np.full((1, DRAWS), 1 / DRAWS), marginals, log_mass=log_mass
+    )
 
 
 def _rule_tables(evidence: Evidence) -> list[Table] | None:
     """The states' variables are numbered after the labels'. None if there are too many states."""
-    states, tables = np.array([evidence.mask.start]), []
+    states = np.array([evidence.mask.start])
+    tables = []
     for before, level in enumerate(evidence.ruled, len(evidence.arities)):
         after = evidence.states_after(states, level)
         states = np.unique(after[after != BARRED])
@@ -85,18 +91,19 @@ def _rule_tables(evidence: Evidence) -> list[Table] | None:
 
 
 def _link_table(evidence: Evidence, level: int, parents: list[int]) -> Table:
-    shape, known = [evidence.arities[parent] for parent in parents], evidence.mask.known
+    shape = [evidence.arities[parent] for parent in parents]
     prefixes = _known_values(evidence, math.prod(shape))[:, :level]
     prefixes[:, parents] = np.indices(shape).reshape(len(shape), len(prefixes)).T
     logs = evidence.edges(prefixes).reshape(*shape, -1)
     if level in evidence.free:
         return Table([*parents, level], logs)
-    return Table(parents, logs[..., known.get(level, 0)])
+    return Table(parents, logs[..., evidence.mask.known.get(level, 0)])
 
 
 def _known_values(evidence: Evidence, count: int) -> Indices:
     """So many leaves that have the known labels, and 0 for the others."""
-    leaves, known = np.zeros((count, len(evidence.arities)), np.int16), evidence.mask.known
+    known = evidence.mask.known
+    leaves = np.zeros((count, len(evidence.arities)), np.int16)
     leaves[:, list(known)] = list(known.values())
     return leaves
 
@@ -114,7 +121,8 @@ def _cliques(scopes: list[Sequence[int]], sizes: dict[int, int]) -> list[list[in
     def cells_of(variable: int) -> int:
         return math.prod(map(sizes.__getitem__, near[variable]))
 
-    cells, cliques = {variable: cells_of(variable) for variable in near}, []
+    cells = {variable: cells_of(variable) for variable in near}
+    cliques = []
     while cells:
         variable = min(cells, key=cells.__getitem__)
         if cells.pop(variable) > MOST_CELLS:
@@ -128,8 +136,12 @@ def _cliques(scopes: list[Sequence[int]], sizes: dict[int, int]) -> list[list[in
 
 
 def _marginals(conditionals: list[Table]) -> dict[int, Floats]:
-    """Each table is of its first variable given the others, which a later table holds together."""
-    joints, found = list[Table](), {}
+    """Each table gives its first variable's probability, given the others.
+
+    Those others are all in some later table, so the pass goes from the last table to the first.
+    """
+    joints: list[Table] = []
+    found = {}
     for variables, logs in reversed(conditionals):
         if given := set(variables[1:]):
             holder = next(each for each in reversed(joints) if given.issubset(each.variables))
@@ -142,7 +154,9 @@ def _marginals(conditionals: list[Table]) -> dict[int, Floats]:
     return found
 
 
-def _leaves(evidence: Evidence, conditionals: list[Table], chance: np.random.Generator) -> Indices:
+def _drawn_leaves(
+    evidence: Evidence, conditionals: list[Table], chance: np.random.Generator
+) -> Indices:
     values: dict[int, Indices] = {}
     for (variable, *given), logs in reversed(conditionals):
         own = np.moveaxis(logs, 0, -1)[tuple(values[each] for each in given)]

@@ -19,16 +19,19 @@ class Evidence:
     def __init__(
         self, edges: Edges, row: int, mask: Mask, parents: Sequence[Sequence[int]] | None = None
     ) -> None:
-        self._edges, self._row, self._masks = edges, row, RowMasks.of(mask)
-        self.mask, self.arities = mask, mask.book.logic.arities
+        self._edges = edges
+        self._row = row
+        self._masks = RowMasks.of(mask)
+        self.mask = mask
+        self.arities = mask.book.logic.arities
         levels = range(len(self.arities))
         self.parents = parents or [range(level) for level in levels]
         self.free = [n for n in levels if n not in mask.known and self.arities[n] > 1]
         """The levels whose value is open."""
-        [ruled] = self._masks.bound_labels(np.array([mask.start]))
+        [ruled] = self._masks.ruled_labels(np.array([mask.start]))
         self.ruled: list[int] = np.flatnonzero(ruled).tolist()
         """Those of them that matter to the rules."""
-        self.reach = max([*mask.known, *self.ruled], default=-1) + 1
+        self.free_from = max([*mask.known, *self.ruled], default=-1) + 1
         """From this level on, nothing is barred."""
 
     def roots(self, count: int) -> tuple[Indices, Indices]:
@@ -54,7 +57,7 @@ class Evidence:
         pairs = zip(prefixes.T, self.arities, strict=False)
         return [np.bincount(values, weights, arity).astype(np.float64) for values, arity in pairs]
 
-    def marks(self, values: Indices, level: int) -> NDArray[np.float32]:
+    def one_hot(self, values: Indices, level: int) -> NDArray[np.float32]:
         """One label's values, one-hot. A label that is not free gets no column."""
         width = self.arities[level] if level in self.free else 0
         return np.asarray(values[:, None] == np.arange(width), np.float32)

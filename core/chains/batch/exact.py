@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.chains.batch.answers import Answers
+from core.chains.batch.dominance_search import DominanceSearch, long_turn
+from core.chains.batch.found import FoundLeaves
+from core.chains.batch.level_search import search_levels
 from core.chains.batch.linear import best_linear_leaves
 from core.chains.batch.masks import UNKNOWN, MaskedLink, RowMasks
-from core.chains.batch.settling import Settling, long_turn
-from core.chains.batch.sweep import Sweep
-from core.chains.cascade import Cascade
 from core.chains.coding import Indices
-from core.chains.links.link import Rows
+from core.chains.compiled import CompiledChain
+from core.chains.link import Rows
 from core.heuristics.box import Box, unbounded_levels
 from core.progress import Progress, silent
 from core.rules.mask import BARRED
@@ -25,63 +25,86 @@ TreeOf = Callable[[int], BaseTree]
 
 
 def best_leaves(
-    cascade: Cascade, rows: Rows, tree_of: TreeOf, max_nodes: int, progress: Progress = silent
-) -> Answers:
+    compiled: CompiledChain,
+    rows: Rows,
+    tree_of: TreeOf,
+    max_nodes: int,
+    progress: Progress = silent,
+) -> FoundLeaves:
     """Each row's most probable leaf. A row that needs over `max_nodes` is left unproven."""
-    if cascade.independent:
-        greedy = Sweep(cascade.links, rows, 1).found
-        return Answers(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
-    if cascade.linear is not None:
-        return best_linear_leaves(cascade.linear, rows.scores, max_nodes, progress)
-    swept = Sweep(cascade.links, rows, max_nodes).found
-    found = Answers(swept.best, swept.log_best, swept.proven)
-    return _one_by_one(found, tree_of, max_nodes, progress)
+    if compiled.independent:
+        greedy = search_levels(compiled.links, rows, max_nodes=1)
+        return FoundLeaves(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
+    if compiled.linear is not None:
+        return best_linear_leaves(compiled.linear, rows.scores, max_nodes, progress)
+    survey = search_levels(compiled.links, rows, max_nodes)
+    found = FoundLeaves(survey.best, survey.log_best, survey.proven)
+    _prove_one_by_one(found, tree_of, max_nodes, progress)
+    return found
 
 
-def best_fitting_leaves(
-    cascade: Cascade,
+def best_masked_leaves(
+    compiled: CompiledChain,
     rows: Rows,
     masks: RowMasks,
     tree_of: TreeOf,
     max_nodes: int,
     progress: Progress = silent,
-) -> Answers:
+) -> FoundLeaves:
     """Each row's most probable leaf that fits its mask. Where none does, the probability is 0."""
-    shape, chain = masks.known.shape, cascade.linear
-    found = Answers(np.zeros(shape, np.intp), np.full(shape[0], -np.inf), masks.starts == BARRED)
+    n_rows, depth = masks.known.shape
+    linear = compiled.linear
+    found = FoundLeaves(
+        best=np.zeros((n_rows, depth), np.intp),
+        log_best=np.full(n_rows, -np.inf),
+        proven=masks.starts == BARRED,
+    )
 
-    def swept(some: Indices, nodes: int) -> Answers:
-        links = [MaskedLink(link, masks.only(some)) for link in cascade.links]
-        return Sweep(links, rows.only(some), nodes).found
+    def by_levels(some: Indices, nodes: int) -> FoundLeaves:
+        links = [MaskedLink(link, masks.only(some)) for link in compiled.links]
+        return search_levels(links, rows.only(some), nodes)
 
-    def settled(some: Indices, nodes: int) -> Answers:
-        assert chain is not None
-        base = chain.base(rows.scores[some])
-        return Settling(chain, base, found.only(some), nodes, masks.only(some)).solve()
+    def by_dominance(some: Indices, nodes: int) -> FoundLeaves:
+        assert linear is not None
+        base = linear.base(rows.scores[some])
+        return DominanceSearch(linear, base, found.only(some), nodes, masks.only(some)).solve()
 
-    turns = [(swept, max_nodes)]
-    if chain is not None:
+    if linear is None:
+        turns = [(by_levels, max_nodes)]
+    else:
         # Most rows' best leaves meet the rules anyway, or lie a flip or two from one that does.
-        if len(some := np.flatnonzero((masks.known == UNKNOWN).all(axis=1) & ~found.proven)):
-            scores, fit = rows.scores[some], masks.meet_rules
-            found.update(some, best_linear_leaves(chain, scores, max_nodes, progress, fit))
-        last = long_turn(max_nodes, shape[1])
-        turns = [(swept, 1), (settled, max_nodes // 50), *turns, (settled, last)]
-    for done, (turn, nodes) in enumerate(turns):
-        if len(some := np.flatnonzero(~found.proven)):
+        only_rules = np.flatnonzero((masks.known == UNKNOWN).all(axis=1) & ~found.proven)
+        if len(only_rules):
+            scores = rows.scores[only_rules]
+            first = best_linear_leaves(linear, scores, max_nodes, progress, masks.meet_rules)
+            found.update(only_rules, first)
+        turns = [
+            (by_levels, 1),
+            (by_dominance, max_nodes // 50),
+            (by_levels, max_nodes),
+            (by_dominance, long_turn(max_nodes, depth)),
+        ]
+    for done, (search, nodes) in enumerate(turns):
+        unproven = found.unproven()
+        if len(unproven):
             progress(done / len(turns), "Proving the harder rows")
-            found.improve(some, turn(some, nodes))
-    return found if chain is not None else _one_by_one(found, tree_of, max_nodes, progress)
-
-
-def _one_by_one(found: Answers, tree_of: TreeOf, max_nodes: int, progress: Progress) -> Answers:
-    """A* on the rows that are still unproven. It costs far more a node, so it comes last."""
-    for row in np.flatnonzero(~found.proven).tolist():
-        if unbounded_levels(tree := tree_of(row)):
-            break
-        progress(row / len(found.proven), "Proving the harder rows")
-        again, _ = run_search(tree, AStar(Box()), Budget(max_nodes))
-        found.proven[row] = again.proven_optimal
-        if again.log_probability > found.log_best[row] + ROUNDING:
-            found.best[row], found.log_best[row] = again.prefix, again.log_probability
+            found.improve(unproven, search(unproven, nodes))
+    if linear is None:
+        _prove_one_by_one(found, tree_of, max_nodes, progress)
     return found
+
+
+def _prove_one_by_one(
+    found: FoundLeaves, tree_of: TreeOf, max_nodes: int, progress: Progress
+) -> None:
+    """A* on the rows that are still unproven. It costs far more a node, so it comes last."""
+    for row in found.unproven().tolist():
+        tree = tree_of(row)
+        if unbounded_levels(tree):
+            return
+        progress(row / len(found.proven), "Proving the harder rows")
+        result, _ = run_search(tree, AStar(Box()), Budget(max_nodes))
+        found.proven[row] = result.proven_optimal
+        if result.log_probability > found.log_best[row] + ROUNDING:
+            found.best[row] = result.prefix
+            found.log_best[row] = result.log_probability

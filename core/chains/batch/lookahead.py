@@ -16,25 +16,27 @@ from core.chains.coding import Floats, Indices
 Singles = NDArray[np.float32]
 
 MOST_STATES = 64  # on a level; the rarer ones are judged by their labels alone
-STRONG, MOST_STRONG = 1.0, 16  # values whose part is so large also get one for each pair
+STRONG = 1.0  # values whose part is so large also get a part for each pair of them
+MOST_STRONG = 16
 RIDGES = 0.01, 1.0, 0.1  # of the values, the states and the pairs
-DEAD_END = 3.0  # how far below the worst other node one is put that has no way on
+DEAD_END = 3.0  # a node that has no way on counts as so far below the worst of the others
 
 
 @dataclass(frozen=True)
-class Met:
-    """Some nodes of one level. `marks` has their free labels one-hot."""
+class SampledNodes:
+    """Some nodes of one level."""
 
-    marks: NDArray[np.bool_]
+    one_hot: NDArray[np.bool_]
+    """Their free labels, with a column for each value."""
     states: Indices
     edges: Floats
     """(n, values) logarithms, with -inf for a barred edge."""
     states_after: Indices
 
-    def followed_by(self, later: "Met") -> "Met":
+    def followed_by(self, later: "SampledNodes") -> "SampledNodes":
         """Half of these stay: a guess that learnt only from its own draws would swing about."""
         parts = zip(vars(self).values(), vars(later).values(), strict=True)
-        return Met(*(np.concatenate([old[::2], new]) for old, new in parts))
+        return SampledNodes(*(np.concatenate([old[::2], new]) for old, new in parts))
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,10 @@ class Lookahead:
     """For one level: a logarithm to which each label's value and the rules' state add a part."""
 
     base: float
-    by_mark: Floats
+    by_value: Floats
     strong: Indices
     by_pair: Singles
-    """What each two of the `strong` marks add together, as when only both explain a label."""
+    """What each two of the `strong` values add together, as when only both explain a label."""
     by_state: Floats
     """Its last entry is 0, and stands for all later states too."""
     low: float
@@ -55,44 +57,48 @@ class Lookahead:
     that is too low could hide a part of the distribution from all draws alike.
     """
 
-    def of_children(self, marks: Singles, states_after: Indices) -> Floats:
-        """(n, values) guesses, given the parents' marks."""
-        width = marks.shape[1]
+    def of_children(self, one_hot: Singles, states_after: Indices) -> Floats:
+        """(n, values) guesses, given the parents' labels."""
+        width = one_hot.shape[1]
+        earlier = self.strong < width
+        own = ~earlier
+        strong = one_hot.take(self.strong[earlier], axis=1)
         logs = self.by_state.take(states_after, mode="clip") + self.base
-        earlier, own = self.strong < width, self.strong >= width
-        strong = marks.take(self.strong[earlier], axis=1)
-        logs += (marks @ self.by_mark[:width].astype(np.float32))[:, None]
+        logs += (one_hot @ self.by_value[:width].astype(np.float32))[:, None]
         logs += ((strong @ self.by_pair[earlier][:, earlier]) * strong).sum(axis=1, keepdims=True)
-        if len(self.by_mark) > width:
-            logs += self.by_mark[width:]
+        if len(self.by_value) > width:  # the children's own label is free
+            logs += self.by_value[width:]
             logs[:, self.strong[own] - width] += strong @ self.by_pair[earlier][:, own]
         return logs.clip(self.low, 0)
 
 
-def learnt(levels: list[Met]) -> dict[int, Lookahead]:
+def learn(levels: list[SampledNodes]) -> dict[int, Lookahead]:
     """By level, for the children of its nodes. Those of the last level have nothing left to fit."""
     found: dict[int, Lookahead] = {}
     for level in range(len(levels) - 1, 0, -1):
-        met, width = levels[level], levels[level].marks.shape[1]
-        marks, logs, prior = met.marks.astype(np.float32), met.edges, np.zeros(width)
+        nodes = levels[level]
+        one_hot = nodes.one_hot.astype(np.float32)
+        width = one_hot.shape[1]
+        logs = nodes.edges
+        prior = np.zeros(width)
         if level in found:
-            logs = logs + found[level].of_children(marks, met.states_after)
-            prior = found[level].by_mark[:width]
+            logs = logs + found[level].of_children(one_hot, nodes.states_after)
+            prior = found[level].by_value[:width]
         logs = np.logaddexp.reduce(logs, axis=1)
         alive = logs > -np.inf
         logs = np.where(alive, logs, logs[alive].min(initial=0) - DEAD_END)
-        found[level - 1] = _fitted(marks, met.states, logs, prior)
+        found[level - 1] = _fitted(one_hot, nodes.states, logs, prior)
     return found
 
 
-def _fitted(marks: Singles, states: Indices, logs: Floats, prior: Floats) -> Lookahead:
+def _fitted(one_hot: Singles, states: Indices, logs: Floats, prior: Floats) -> Lookahead:
     """A value that these nodes say nothing of keeps its part from `prior`."""
-    shares = np.ones(len(marks), np.float32) @ marks / len(marks)
+    shares = np.ones(len(one_hot), np.float32) @ one_hot / len(one_hot)
     varied = np.flatnonzero((shares > 0) & (shares <= 0.5))  # a label's usual value adds nothing
     counts = np.bincount(states)
     common = np.argsort(-counts, kind="stable")[: min(MOST_STATES, np.count_nonzero(counts))]
-    blocks = [marks.take(varied, axis=1), states[:, None] == common]
-    rest = logs - marks @ prior
+    blocks = [one_hot.take(varied, axis=1), states[:, None] == common]
+    rest = logs - one_hot @ prior
     base, parts = _ridge(blocks, rest)
     strengths = np.abs(prior[varied] + parts[0])
     strongest = np.argsort(-strengths)[:MOST_STRONG]
@@ -100,18 +106,20 @@ def _fitted(marks: Singles, states: Indices, logs: Floats, prior: Floats) -> Loo
     by_pair = np.zeros((len(strong), len(strong)), np.float32)
     if len(strong) > 1:
         first, second = np.triu_indices(len(strong), 1)
-        pairs = marks.take(strong[first], axis=1) * marks.take(strong[second], axis=1)
+        pairs = one_hot.take(strong[first], axis=1) * one_hot.take(strong[second], axis=1)
         base, parts = _ridge([*blocks, pairs], rest)
         by_pair[first, second] = parts[2]
-    by_mark, by_state = prior.copy(), np.zeros(len(counts) + 1)
-    by_mark[varied] += parts[0]
+    by_value = prior.copy()
+    by_value[varied] += parts[0]
+    by_state = np.zeros(len(counts) + 1)
     by_state[common] = parts[1]
-    return Lookahead(base, by_mark, strong, by_pair, by_state, logs.min())
+    return Lookahead(base, by_value, strong, by_pair, by_state, logs.min())
 
 
 def _ridge(blocks: list[NDArray[Any]], targets: Floats) -> tuple[float, list[Floats]]:
     """The intercept, and the weights of each block of 0/1 columns."""
-    columns, widths = np.hstack(blocks), [block.shape[1] for block in blocks]
+    columns = np.hstack(blocks)
+    widths = [block.shape[1] for block in blocks]
     products = (columns.T @ columns).astype(np.float64)  # counts, which lose no digits
     sums = products.diagonal().copy()
     products += np.diag(np.repeat(RIDGES[: len(blocks)], widths))

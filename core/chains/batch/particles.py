@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.chains.batch.evidence import Evidence, extended
-from core.chains.batch.lookahead import Lookahead, Met
+from core.chains.batch.lookahead import Lookahead, SampledNodes
 from core.chains.coding import Floats, Indices
 
 GROUPS = 16
@@ -28,12 +28,12 @@ FAINTEST = -70.0  # the logarithm of a weight that single precision can still di
 
 @dataclass(frozen=True)
 class Sample:
-    """`leaves` is empty if no draw fitted. `met` has nodes of each level to learn from."""
+    """`leaves` is empty if no draw fitted. `nodes` has some of each level to learn from."""
 
     leaves: Indices
     log_weights: Floats
     groups: Indices
-    met: list[Met]
+    nodes: list[SampledNodes]
     totals: list[Floats]
     """For each level, in proportion to its values' probabilities."""
 
@@ -54,7 +54,7 @@ class Sample:
 
 def sample(
     evidence: Evidence,
-    ahead: dict[int, Lookahead],
+    lookahead: dict[int, Lookahead],
     draws: int,
     chance: np.random.Generator,
     power: float = 1,
@@ -65,66 +65,77 @@ def sample(
     meets the nodes in which several rare values come together.
     """
     prefixes, states = evidence.roots(GROUPS)
-    groups, log_weights = np.arange(GROUPS), np.full(GROUPS, -math.log(GROUPS))
-    marks, met, totals = np.zeros((GROUPS, 0), np.float32), [], list[Floats]()
+    groups = np.arange(GROUPS)
+    log_weights = np.full(GROUPS, -math.log(GROUPS))
+    one_hot = np.zeros((GROUPS, 0), np.float32)
+    nodes: list[SampledNodes] = []
+    totals: list[Floats] = []
     for level in range(len(evidence.arities)):
         edges, after = evidence.children(prefixes, states)
-        if level < evidence.reach:
+        if level < evidence.free_from:
             some = chance.permutation(len(edges))[:LEARNT_FROM]
-            met.append(Met(marks[some] > 0, states[some], edges[some], after[some]))
-        log_below = log_worth = log_weights[:, None] + power * edges
+            nodes.append(SampledNodes(one_hot[some] > 0, states[some], edges[some], after[some]))
+        log_below = log_weights[:, None] + power * edges
         if log_below.max() == -np.inf:
-            return Sample(prefixes[:0], log_weights[:0], groups[:0], met, [])
+            return Sample(prefixes[:0], log_weights[:0], groups[:0], nodes, [])
+
         # The marginals are summed before any child is left out, so that a rare value gets no 0.
-        if level + 1 == evidence.reach:
-            totals = evidence.totals(prefixes, np.exp(log_below - log_below.max()).sum(axis=1))
-        if level + 1 >= evidence.reach:
-            totals.append(np.exp(log_below - log_below.max()).sum(axis=0))
-        if level in ahead:
-            log_worth = log_below + power * ahead[level].of_children(marks, after)
-        worth = np.exp((log_worth - log_worth.max()).clip(FAINTEST)) * (log_worth > -np.inf)
+        evidence_below = level + 1 < evidence.free_from
+        if not evidence_below:
+            weights = np.exp(log_below - log_below.max())
+            if level + 1 == evidence.free_from:
+                totals = evidence.totals(prefixes, weights.sum(axis=1))
+            totals.append(weights.sum(axis=0))
+
+        log_worth = log_below
+        if level in lookahead:
+            log_worth = log_below + power * lookahead[level].of_children(one_hot, after)
+        worth = np.exp((log_worth - log_worth.max()).clip(FAINTEST))
+        worth[log_worth == -np.inf] = 0
         shares = worth / worth.sum()
-        evidence_below = level + 1 < evidence.reach
         if evidence_below:
             # The square root evens them out, in case the lookahead thinks too little of some.
-            spread = _spread(np.sqrt(worth), marks, after)
+            spread = _spread(np.sqrt(worth), one_hot, after)
             shares = (1 - EXPLORING) * shares + EXPLORING * spread
-        dues = (shares * draws).clip(max=1)
-        times = _drawn(dues, groups, chance)
-        parents, values = kept = np.nonzero(times)
-        log_weights = log_below[kept] + np.log(times[kept] / dues[kept])
-        prefixes, states = extended(prefixes, parents, values), after[kept]
+
+        expected = (shares * draws).clip(max=1)
+        times = _times_drawn(expected, groups, chance)
+        kept = np.nonzero(times)
+        parents, values = kept
+        log_weights = log_below[kept] + np.log(times[kept] / expected[kept])
+        prefixes = extended(prefixes, parents, values)
+        states = after[kept]
         groups = groups[parents]
         if evidence_below:
-            marks = np.hstack([marks.take(parents, axis=0), evidence.marks(values, level)])
-    return Sample(prefixes, log_weights, groups, met, totals)
+            one_hot = np.hstack([one_hot.take(parents, axis=0), evidence.one_hot(values, level)])
+    return Sample(prefixes, log_weights, groups, nodes, totals)
 
 
-def _spread(worth: Floats, marks: NDArray[np.float32], states: Indices) -> Floats:
+def _spread(worth: Floats, one_hot: NDArray[np.float32], states: Indices) -> Floats:
     """The children's shares, if each value of each label gets as much, and so does each state."""
 
     def inverse(totals: NDArray[Any]) -> Any:
         return np.divide(1, totals, out=np.zeros_like(totals), where=totals > 0)
 
-    earlier = marks @ inverse(worth.sum(axis=1, dtype=np.float32) @ marks)
+    earlier = one_hot @ inverse(worth.sum(axis=1, dtype=np.float32) @ one_hot)
     by_value = worth * (earlier[:, None] + inverse(worth.sum(axis=0)))
     by_state = worth * inverse(np.bincount(states.ravel(), worth.ravel()))[states]
     shares: Floats = (by_value / by_value.sum() + by_state / by_state.sum()) / 2
     return shares
 
 
-def _drawn(dues: Floats, groups: Indices, chance: np.random.Generator) -> Floats:
-    """How often each child is drawn, which on average is its due. A due of 1 is always met.
+def _times_drawn(expected: Floats, groups: Indices, chance: np.random.Generator) -> Floats:
+    """How often each child is drawn, which is `expected` on average. A 1 is always drawn once.
 
-    Evenly spaced draws first give each family its number, so that few lines die out. Each family
-    then shares that out by a random number of its own. With one for all, whole generations would
-    take the same value, and their labels would no longer vary apart.
+    Evenly spaced draws first give each parent its number of children, so that few lines die out.
+    Each parent then picks them by a random number of its own. With one number for all, a whole
+    level would take the same value, and the sample would lose its variety.
     """
-    running = np.where(dues < 1, dues, 0).cumsum(axis=1)
+    running = np.where(expected < 1, expected, 0).cumsum(axis=1)
     totals = running[:, -1:]
     ends = totals.cumsum() + chance.random(GROUPS)[groups]
     counts = np.floor(ends) - np.floor(ends - totals[:, 0])
     shares = np.divide(running, totals, out=np.zeros_like(running), where=totals > 0)
-    passed = np.floor(shares * counts[:, None] + chance.random((len(dues), 1)))
-    times: Floats = np.diff(passed, prepend=0) + (dues == 1)
+    passed = np.floor(shares * counts[:, None] + chance.random((len(expected), 1)))
+    times: Floats = np.diff(passed, prepend=0) + (expected == 1)
     return times

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.chains.batch.answers import Answers
-from core.chains.batch.distribution import Leaves
-from core.chains.batch.many_leaves import decisions, fitting_decision, log_joint, weighted_leaves
+from core.chains.batch.distribution import WeightedLeaves
+from core.chains.batch.found import FoundLeaves
+from core.chains.batch.many_leaves import decisions, log_joint, masked_decision, weighted_leaves
 from core.chains.coding import Floats, Marks
 from core.chains.estimators.given import IMPOSSIBLE, Question
 from core.chains.masked_tree import masked
@@ -48,7 +48,7 @@ class Inference:
 class Outcome:
     """Each row's leaf, why some rows have no answer, and how many ran out of budget."""
 
-    answers: Answers
+    answers: FoundLeaves
     unanswered: dict[int, str]
     cut_short: int = 0
 
@@ -75,7 +75,7 @@ class AskedRows:
         """By one search of each row's tree."""
         trees = map(self.tree, range(len(self.rows)))
         results = [search(tree, method, max_nodes=max_nodes, seed=seed) for tree in trees]
-        found = Answers(
+        found = FoundLeaves(
             np.array([result.prefix for result in results]),
             np.array([result.log_probability for result in results]),
             np.array([result.proven_optimal for result in results]),
@@ -86,18 +86,18 @@ class AskedRows:
 
     def best_for_loss(self, positive: list[int] | None, seed: int) -> Outcome:
         """For the Hamming loss; or for F1, given the index of each level's `positive` value."""
-        cascade, masks = self.rows.cascade, self.question.masks
+        compiled, masks = self.rows.compiled, self.question.masks
         unanswered: dict[int, str] = {}
         if masks is None:
-            best = decisions(self._weighted_leaves(seed), cascade, positive)
+            best = decisions(self._weighted_leaves(seed), compiled, positive)
         else:
             found = []
             for row, leaves in enumerate(self._weighted_leaves(seed)):
-                found.append(fitting_decision(leaves, cascade, positive, masks.row(row)))
+                found.append(masked_decision(leaves, compiled, positive, masks.row(row)))
                 unanswered |= self._why_none(row, leaves)
             best = np.array(found)
-        logs = log_joint(cascade, self.rows.blocks(), best)
-        return Outcome(Answers(best, logs, np.zeros(len(best), bool)), unanswered)
+        logs = log_joint(compiled, self.rows.blocks(), best)
+        return Outcome(FoundLeaves(best, logs, np.zeros(len(best), bool)), unanswered)
 
     def marginals(self, seed: int) -> tuple[list[Floats], dict[int, str]]:
         """For each level, (rows, values) probabilities; and why some rows have only NaN."""
@@ -107,14 +107,14 @@ class AskedRows:
             unanswered |= self._why_none(row, leaves)
         return list(map(np.concatenate, zip(*blocks, strict=True))), unanswered
 
-    def _why_none(self, row: int, leaves: Leaves) -> dict[int, str]:
+    def _why_none(self, row: int, leaves: WeightedLeaves) -> dict[int, str]:
         if leaves.log_mass > -np.inf:
             return {}
         return {row: self.question.unfit.get(row, leaves.refusal or IMPOSSIBLE)}
 
-    def _weighted_leaves(self, seed: int) -> Iterator[Leaves]:
+    def _weighted_leaves(self, seed: int) -> Iterator[WeightedLeaves]:
         done, masks = 0, self.question.masks
         for block in self.rows.blocks():
             own = masks and masks.only(slice(done, done + len(block.scores)))
-            yield from weighted_leaves(self.rows.cascade, block, seed, own)
+            yield from weighted_leaves(self.rows.compiled, block, seed, own)
             done += len(block.scores)

@@ -16,9 +16,9 @@ from core.catalogue import Catalogue
 from core.chains.batch.conditional import REFUSALS
 from core.chains.batch.distribution import ranked_leaves
 from core.chains.batch.many_leaves import log_joint
-from core.chains.cascade import Cascade
-from core.chains.checking import checked_cascade
+from core.chains.checking import compile_chain
 from core.chains.coding import Floats, Indices, take
+from core.chains.compiled import CompiledChain
 from core.chains.estimators.adoption import check_adoptable
 from core.chains.estimators.answering import AskedRows, Inference
 from core.chains.estimators.given import Question, Spellings
@@ -129,7 +129,7 @@ class ProbabilisticClassifierChain(LabelModel):
         return [Trial(order, score) for order, score in self._order_trials]
 
     @cached_property
-    def _cascade(self) -> Cascade:
+    def _compiled(self) -> CompiledChain:
         return self._rebuild(self.estimators_, self._readable, self.parents_)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -194,8 +194,8 @@ class ProbabilisticClassifierChain(LabelModel):
         self.estimators_ = [link if len(link.classes_) > 1 else None for link in chain.estimators_]
         self.parents_ = {int(label): tuple(order[:at].tolist()) for at, label in enumerate(order)}
         seen = [np.arange(level) for level in range(len(order))]
-        self._cascade = checked_cascade(self.estimators_, coding, self.n_features_in_, seen)
-        self._readable = list(self._cascade.known)
+        self._compiled = compile_chain(self.estimators_, coding, self.n_features_in_, seen)
+        self._readable = list(self._compiled.known)
         warn_of_blind_links(self.estimators_, coding, np.ones((1, self.n_features_in_)), seen)
         return self
 
@@ -267,7 +267,7 @@ class ProbabilisticClassifierChain(LabelModel):
     def label_set_proba(self, X: Any, y: Any) -> Floats:
         """The probability of each row of `y`, given that of `X`; 0 if training lacked a value."""
         rows = rows_of(self, X)
-        return np.exp(log_joint(rows.cascade, rows.blocks(), labels_of(self).as_leaves(y)))
+        return np.exp(log_joint(rows.compiled, rows.blocks(), labels_of(self).as_leaves(y)))
 
     def top_k(
         self, row: Any, k: int, *, given: Any = None, rules: Rules = None

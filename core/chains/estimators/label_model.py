@@ -14,10 +14,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from core.chains.cascade import Cascade
 from core.chains.chain_tree import ChainLabels
-from core.chains.checking import checked_cascade, rebuilt_cascade
+from core.chains.checking import compile_chain, recompile_chain
 from core.chains.coding import Coding, Floats, Indices, Matrix
+from core.chains.compiled import CompiledChain
 from core.chains.estimators.frames import (
     as_pandas,
     categories_of,
@@ -145,7 +145,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.__dict__.update(upgraded(state))
 
     @cached_property
-    def _cascade(self) -> Cascade:
+    def _compiled(self) -> CompiledChain:
         raise NotImplementedError
 
     def _input_tags(self) -> Any:
@@ -198,10 +198,10 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             return fitted_link(self.estimator, given, own, values[:, level], **weighted)
 
         self.estimators_ = fit_links(fit, len(order), self.estimator, features, progress)
-        self._cascade = checked_cascade(
+        self._compiled = compile_chain(
             self.estimators_, coding, features.shape[1], seen, (features, values), undirected
         )
-        self._readable = list(self._cascade.known)
+        self._readable = list(self._compiled.known)
         warn_of_blind_links(self.estimators_, coding, features, seen)
 
     def _rebuild(
@@ -211,12 +211,12 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         structure: Structure,
         *,
         undirected: bool = False,
-    ) -> Cascade:
+    ) -> CompiledChain:
         """What `_fit_links` made of these models, for an estimator that was unpickled."""
         coding = Coding(self._named_values(), as_numbers=self._labels_as_numbers)
         coding.names = self._label_columns  # the links know their columns by these names
         seen = self._columns_seen(coding, structure)
-        return rebuilt_cascade(models, coding, self._n_link_features, seen, readable, undirected)
+        return recompile_chain(models, coding, self._n_link_features, seen, readable, undirected)
 
     def _take_labels(
         self,
@@ -314,7 +314,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 def rows_of(model: LabelModel, X: Any) -> ChainRows:
     """The rows `X`, preprocessed by a fitted estimator and ready for its links."""
     check_is_fitted(model, "_readable")
-    return ChainRows(model._cascade, model._chain_labels, model._features(X))
+    return ChainRows(model._compiled, model._chain_labels, model._features(X))
 
 
 def labels_of(model: LabelModel) -> LabelValues:

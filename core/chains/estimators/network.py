@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from core.chains.batch.distribution import drawn
-from core.chains.batch.sweep import Sweep
-from core.chains.cascade import Cascade
+from core.chains.batch.level_search import search_levels
 from core.chains.coding import Floats
+from core.chains.compiled import CompiledChain
 from core.chains.estimators.dependence import mutual_information, strongest
 from core.chains.estimators.inputs import Seed, seed_of
 from core.chains.estimators.label_model import LabelModel, labels_of, rows_of
 from core.chains.estimators.structures import Structure
-from core.chains.links.link import Rows
+from core.chains.link import Rows
 from core.errors import check_count
 from core.progress import silent
 
@@ -87,7 +87,7 @@ class DependencyNetwork(LabelModel):
         self._fit_links(training, dict.fromkeys(labels, ()), silent)
         self._start_estimators = self.estimators_
         self._start_readable = self._readable
-        self._start_cascade = self._cascade
+        self._start_compiled = self._compiled
         self._fit_links(training, self.neighbours_, silent, undirected=True)
         return self
 
@@ -96,11 +96,11 @@ class DependencyNetwork(LabelModel):
         return labels_of(self).likeliest(self._marginals(X))
 
     @cached_property
-    def _cascade(self) -> Cascade:
+    def _compiled(self) -> CompiledChain:
         return self._rebuild(self.estimators_, self._readable, self.neighbours_, undirected=True)
 
     @cached_property
-    def _start_cascade(self) -> Cascade:
+    def _start_compiled(self) -> CompiledChain:
         """Links that see no label. The sampling starts from their predictions."""
         no_parents: Structure = dict.fromkeys(self.neighbours_, ())
         return self._rebuild(self._start_estimators, self._start_readable, no_parents)
@@ -128,13 +128,15 @@ def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[F
     """
     chance, links = (
         np.random.default_rng([seed_of(network.random_state), 6]),
-        network._cascade.links,
+        network._compiled.links,
     )
     which = np.arange(len(rows.scores))
     # Very sure links would keep it at a bad start, so it starts from each label's own prediction.
-    start = Sweep(network._start_cascade.links, network._start_cascade.prepare(rows.features), 1)
-    state = start.found.best.astype(np.intp)
-    sums = [np.zeros((len(which), arity)) for arity in network._cascade.coding.arities]
+    start = search_levels(
+        network._start_compiled.links, network._start_compiled.prepare(rows.features), 1
+    )
+    state = start.best.astype(np.intp)
+    sums = [np.zeros((len(which), arity)) for arity in network._compiled.coding.arities]
     for done in range(1 - network.burn_in, network.n_sweeps + 1):
         for label, link in enumerate(links):
             logs = link.log_probabilities(rows, which, state)

@@ -33,5 +33,5 @@ def with_names(
     """A copy whose trees call the labels so."""
     named = copy(chain)
     named._label_names = names
-    named._cascade = chain._cascade  # a copy would build it again
+    named._compiled = chain._compiled  # a copy would build it again
     return named

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.chains.batch.conditional import fitting_leaves
+from core.chains.batch.conditional import conditional_leaves
 from core.chains.batch.distribution import (
     drawn_leaves,
     every_leaf,
@@ -44,7 +44,7 @@ class RowDistribution:
     def of(cls, tree: BaseTree, instant: bool, progress: Progress) -> "RowDistribution":
         edges, row, most = tree_edges(tree), np.zeros(1, np.intp), exact_up_to(instant)
         if isinstance(tree, MaskedTree):
-            leaves = fitting_leaves(_evidence(tree, progress), most, 0)
+            leaves = conditional_leaves(_evidence(tree, progress), most, 0)
         elif math.prod(tree.arities) <= most:
             leaves = every_leaf(edges, row, tree.depth)
         else:
@@ -59,7 +59,7 @@ class RowDistribution:
 def _evidence(tree: MaskedTree, progress: Progress) -> Evidence:
     source = tree.source
     if isinstance(source, RowTree):
-        edges, parents = chain_edges(source.cascade, source.row), source.cascade.parents
+        edges, parents = chain_edges(source.compiled, source.row), source.compiled.parents
     else:
         edges, parents = tree_edges(source), None
 

@@ -1,11 +1,13 @@
-"""The last step of a link, from its scores to its edges, and from bounds on those to bounds."""
+"""The last step of a link: from its scores to its edges, and from score ranges to edge bounds."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 from scipy.special import log_softmax
 
 from core.chains.coding import Floats
+from core.searching.tree import LogEdges
 
 _SIGNS = np.array([-1.0, 1.0])
 
@@ -24,7 +26,7 @@ class Head(ABC):
         """The most that those can be. With `low` and `high` swapped, it gives the least."""
 
     @classmethod
-    def log_top(cls, low: Floats, high: Floats, width: int) -> float:
+    def log_box(cls, low: Floats, high: Floats, width: int) -> float:
         """The sum of each link's highest edge, from the links' `width` scores end to end."""
         highest = cls.highest(low.reshape(-1, width), high.reshape(-1, width))
         return float(highest.max(axis=1).sum())
@@ -40,16 +42,24 @@ class Sigmoid(Head):
         return logs
 
     @staticmethod
+    def edges(score: float) -> LogEdges:
+        """`logs` of one score, in plain Python. A rounded probability's logarithm could be -inf."""
+        likelier = -math.log1p(math.exp(-abs(score)))
+        return (likelier - score, likelier) if score > 0 else (likelier, likelier + score)
+
+    @staticmethod
     def highest(low: Floats, high: Floats) -> Floats:
         logs: Floats = -np.logaddexp(0, np.hstack([low, -high]))
         return logs
 
     @classmethod
-    def log_top(cls, low: Floats, high: Floats, width: int) -> float:
+    def log_box(cls, low: Floats, high: Floats, width: int) -> float:
         return -float(np.add.reduce(np.logaddexp(0.0, np.minimum(low, -high))))
 
 
 class Softmax(Head):
+    """A score for each value."""
+
     @staticmethod
     def logs(scores: Floats) -> Floats:
         logs: Floats = log_softmax(scores, axis=1)
@@ -59,7 +69,8 @@ class Softmax(Head):
     def highest(low: Floats, high: Floats) -> Floats:
         # A value does best with its own score high and the others low. The others are summed
         # from both sides: taking one away from the total could cancel all the digits.
-        before, after = np.full((2, *low.shape), -np.inf)
+        before = np.full(low.shape, -np.inf)
+        after = np.full(low.shape, -np.inf)
         before[:, 1:] = np.logaddexp.accumulate(low[:, :-1], axis=1)
         after[:, -2::-1] = np.logaddexp.accumulate(low[:, :0:-1], axis=1)
         logs: Floats = -np.logaddexp(0, np.logaddexp(before, after) - high)
@@ -80,5 +91,5 @@ class Shares(Head):
 
 
 def odds_head(width: int) -> type[Head]:
-    """For a model with so many scores, which are log odds."""
+    """The head of a model that has so many scores, which are log odds."""
     return Sigmoid if width == 1 else Softmax

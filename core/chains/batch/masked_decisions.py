@@ -1,12 +1,12 @@
 """The best label set for the Hamming loss or for F1, among all that fit a mask.
 
-Either is a sum over the labels, for F1 once it is fixed how many are on. So of the nodes of a level
-that leave the same to be met, only the best need go on.
+Both are a sum over the labels; F1 is so once the number of labels that are on is fixed. If several
+nodes of a level have the same rules left to meet, only the one with the best sum need go on.
 """
 
 import numpy as np
 
-from core.chains.batch.distribution import Leaves, f1_gains
+from core.chains.batch.distribution import WeightedLeaves, best_f1_by_count, f1_gains
 from core.chains.batch.evidence import extended
 from core.chains.batch.masks import RowMasks
 from core.chains.coding import Floats, Indices, Marks
@@ -15,26 +15,26 @@ from core.rules.mask import BARRED, Mask
 MOST_KEPT = 4_096  # nodes of a level; only very tangled rules leave more than that to tell apart
 
 
-def best_fitting_for_hamming(leaves: Leaves, mask: Mask) -> Indices:
+def best_masked_for_hamming(leaves: WeightedLeaves, mask: Mask) -> Indices:
     shares = [each[0] for each in leaves.marginals]
     [best] = _best(mask, shares, [np.zeros(len(each), bool) for each in shares], 0)
     return np.asarray(best)
 
 
-def best_fitting_for_f1(leaves: Leaves, mask: Mask, positive: list[int]) -> Indices:
-    [values], [weights] = leaves.values, leaves.weights
+def best_masked_for_f1(leaves: WeightedLeaves, mask: Mask, positive: list[int]) -> Indices:
+    [values] = leaves.values
+    [weights] = leaves.weights
     on = values == positive
     counted = [
         np.arange(each.shape[1]) == at for each, at in zip(leaves.marginals, positive, strict=True)
     ]
-    # Column k has each label's gain in an answer with k labels on. The empty answer has its own.
-    gains = np.column_stack([np.zeros(len(positive)), f1_gains(on, weights)])
-    of_empty = weights[~on.any(axis=1)].sum()
-    bounds = np.array([of_empty, *np.sort(gains[:, 1:], axis=0)[::-1].cumsum(axis=0).diagonal()])
+    gains = f1_gains(on, weights)
+    bounds = best_f1_by_count(on, weights, gains)
+    gains = np.column_stack([np.zeros(len(positive)), gains])  # column k is for k labels on
 
     def expected(leaf: Indices) -> float:
         own = leaf == positive
-        return float(gains[own, own.sum()].sum() if own.any() else of_empty)
+        return float(gains[own, own.sum()].sum() if own.any() else bounds[0])
 
     best: Indices = values[weights.argmax()]
     for count in np.argsort(-bounds).tolist():
@@ -47,14 +47,18 @@ def best_fitting_for_f1(leaves: Leaves, mask: Mask, positive: list[int]) -> Indi
 
 def _best(mask: Mask, worths: list[Floats], counted: list[Marks], count: int) -> Indices:
     """The leaf of the greatest worth that fits and has `count` counted values: one row, or none."""
-    masks, depth = RowMasks.of(mask), len(worths)
+    masks = RowMasks.of(mask)
+    depth = len(worths)
     prefixes: Indices = np.zeros((1, 0), np.int16)
-    states, totals, counts = masks.starts, np.zeros(1), np.zeros(1, np.intp)
+    states = masks.starts
+    totals = np.zeros(1)
+    counts = np.zeros(1, np.intp)
     for level, (worth, adds) in enumerate(zip(worths, counted, strict=True)):
         after = masks.after(np.zeros(len(states), np.intp), states, level)
         lacking = count - counts[:, None] - adds
         parents, values = np.nonzero((after != BARRED) & (lacking >= 0) & (lacking < depth - level))
-        states, counts = after[parents, values], counts[parents] + adds[values]
+        states = after[parents, values]
+        counts = counts[parents] + adds[values]
         totals = totals[parents] + worth[values]
         order = np.argsort(-totals, kind="stable")
         _, firsts = np.unique((states * (depth + 1) + counts)[order], return_index=True)

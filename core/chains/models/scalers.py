@@ -21,27 +21,33 @@ class Scaler:
 
     @classmethod
     def of(cls, step: Any) -> "Scaler | None":
-        kind = type(step)
-        centre = spread = factor = offset = None
+        """None if this step of a pipeline is no such scaler."""
         if getattr(step, "clip", False):
             return None
+        kind = type(step)
+        centre = spread = factor = offset = None
         if kind is preprocessing.MinMaxScaler:
-            factor, offset = step.scale_, step.min_
+            factor = step.scale_
+            offset = step.min_
         elif kind is preprocessing.StandardScaler:
-            centre, spread = step.mean_ if step.with_mean else None, step.scale_
+            centre = step.mean_ if step.with_mean else None
+            spread = step.scale_
         elif kind is preprocessing.RobustScaler:
-            centre, spread = step.center_, step.scale_
+            centre = step.center_
+            spread = step.scale_
         elif kind is preprocessing.MaxAbsScaler:
             spread = step.scale_
         else:
             return None
-        parts = zip((centre, spread, factor, offset), (0.0, 1.0, 1.0, 0.0), strict=True)
-        shape = step.n_features_in_
-        return cls(*(np.full(shape, idle if p is None else p, np.float64) for p, idle in parts))
+
+        def filled(values: Floats | None, default: float) -> Floats:
+            return np.full(step.n_features_in_, default if values is None else values, np.float64)
+
+        return cls(filled(centre, 0), filled(spread, 1), filled(factor, 1), filled(offset, 0))
 
     @property
     def scale(self) -> Floats:
-        """With `shift`, the same as `inputs * scale + shift`, but for rounding."""
+        """But for rounding, the scaler gives `inputs * scale + shift`."""
         return self.factor / self.spread
 
     @property
@@ -50,7 +56,7 @@ class Scaler:
 
 
 def scaled(inputs: Floats, scalers: Sequence[Scaler], columns: slice | Indices) -> Floats:
-    """Rounded just as the scalers do it, since the last digit can decide a split."""
+    """These columns, rounded just as the scalers do it, since the last digit can decide a split."""
     for scaler in scalers:
         inputs = (inputs - scaler.centre[columns]) / scaler.spread[columns]
         inputs = inputs * scaler.factor[columns] + scaler.offset[columns]
