@@ -50,27 +50,25 @@ class Excerpt(BaseTree):
         if not columns or len(self.names) != self.depth or sorted(self.order) != columns:
             raise InputError("its labels' names, order and values do not match")
         for prefix, below in self.edges.items():
-            fits = not self.is_leaf(prefix[: self.depth]) and len(self.values[len(prefix)])
-            if not 0 < len(below) <= fits or not all(edge <= 0 for edge in below):
+            is_inner = not self.is_leaf(prefix[: self.depth])
+            most_edges = len(self.values[len(prefix)]) if is_inner else 0
+            if not 0 < len(below) <= most_edges or not all(edge <= 0 for edge in below):
                 raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
 
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
         """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""
-        values: list[Sequence[Any]] = [
-            list(each) if len(each) <= WIDE else SomeValues(len(each), {}) for each in read.values
-        ]
         nodes = set(nodes)
-        wide = {n: some for n, some in enumerate(values, 1) if isinstance(some, SomeValues)}
-        for node in nodes if wide else ():
-            if some := wide.get(len(node)):
-                some.names[node[-1]] = read.values[len(node) - 1][node[-1]]
-        edges = {prefix: below for prefix, below in read.edges.items() if len(below) <= WIDE}
-        outline, impossible = replace(read.outline, values=values), _impossible(read, nodes)
-        return cls(outline, edges, set(read.early_leaves), impossible=impossible)
+        values = [_values_kept(read, level, nodes) for level in range(read.depth)]
+        return cls(
+            replace(read.outline, values=values),
+            edges={prefix: below for prefix, below in read.edges.items() if len(below) <= WIDE},
+            early_leaves=set(read.early_leaves),
+            impossible=_impossible(read, nodes),
+        )
 
     def rules_out(self, prefix: Prefix) -> bool:
-        """Of a node whose g is 0: whether that is due to the tree's conditions."""
+        """Whether a node whose g is 0 owes that to the tree's conditions, and not to the model."""
         return bool(self.outline.conditions) and prefix not in self.impossible
 
     def ends_at(self, prefix: Prefix) -> bool:
@@ -89,10 +87,20 @@ class Excerpt(BaseTree):
             raise NotRecordedError(message) from None
 
 
+def _values_kept(read: CachedTree, level: int, nodes: set[Prefix]) -> Sequence[Any]:
+    values = read.values[level]
+    if len(values) <= WIDE:
+        return list(values)
+    used = (node[-1] for node in nodes if len(node) == level + 1)
+    return SomeValues(len(values), {index: values[index] for index in used})
+
+
 def _impossible(read: CachedTree, nodes: set[Prefix]) -> frozenset[Prefix]:
-    if not read.outline.conditions or read.outline.running_text:  # it has no mask
+    """Those of `nodes` whose g is 0 although they break no rule and no known label."""
+    # A language model's conditions, such as top-k, are no rules.
+    if not read.outline.conditions or read.outline.running_text:
         return frozenset()
-    zeros = set[Prefix]()
+    zeros: set[Prefix] = set()
     for node in sorted(nodes - {()}, key=len):
         edges = read.edges.get(node[:-1])
         if node[:-1] in zeros or (edges and edges[node[-1]] == -math.inf):

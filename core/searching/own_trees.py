@@ -3,14 +3,14 @@
 import math
 import warnings
 from array import array
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from numbers import Integral, Real
 from typing import Any
 
 from core.errors import InputError
 from core.searching.prefixes import Prefix, as_prefix, describe
 from core.searching.sketch import Sketch
-from core.searching.tree import WIDE, BaseTree, LogEdges, Outline, Tree, log
+from core.searching.tree import WIDE, BaseTree, LogEdges, Outline, T, Tree, log
 
 SUM_TOLERANCE = 1e-6  # wide enough for models that compute in single precision
 
@@ -53,16 +53,26 @@ class TableTree(BaseTree):
             raise InputError(f"A table is a dict from nodes to probabilities, not {table!r:.60}.")
         given: dict[Prefix, Any] = {}
         for key, value in table.items():
-            if (prefix := as_prefix(key)) in given:
+            prefix = as_prefix(key)
+            if prefix in given:
                 raise InputError(f"The table gives {describe(prefix)} twice.")
             given[prefix] = _both_sides(prefix, value)
-        self.table = {p: _edges(p, v, normalised) for p, v in given.items() if v is not None}
+        self.table = {
+            prefix: _checked_edges(prefix, edges, normalised)
+            for prefix, edges in given.items()
+            if edges is not None
+        }
         arities = _table_arities(self.table, given)
         depth = len(arities)
-        own = _values(values, depth) or list(map(range, arities))
-        early = any(len(prefix) < depth for prefix in given.keys() - self.table.keys())
-        flags = bool(normalised), early, values is not None
-        super().__init__(Outline(own, _names(names, depth), (), *flags, sketch=_sketch(sketch)))
+        outline = Outline(
+            values=_checked_values(values, depth) or [range(arity) for arity in arities],
+            names=_checked_names(names, depth),
+            normalised=bool(normalised),
+            ends_early=any(len(prefix) < depth for prefix in given if prefix not in self.table),
+            named_values=values is not None,
+            sketch=_checked_sketch(sketch),
+        )
+        super().__init__(outline)
         for prefix, edges in self.table.items():
             _check_named(self.outline, prefix, edges)
 
@@ -86,33 +96,41 @@ class _UserTree(BaseTree):
     costly = True
 
     def __init__(self, tree: Any) -> None:
-        if not isinstance(tree.depth, Integral) or (depth := int(tree.depth)) < 1:
+        if not isinstance(tree.depth, Integral) or int(tree.depth) < 1:
             raise InputError(f"A tree's depth is a whole number from 1 up, not {tree.depth!r}.")
-        self._tree, found = tree, dict[str, Any](names=[], values=[], sketch=None)
-        for member, read in (("names", _names), ("values", _values), ("sketch", _sketch)):
-            try:
-                given = getattr(tree, member, None)
-                found[member] = read(None if callable(given) else given, depth)
-            except InputError as error:  # a class may use these words for something else
-                warnings.warn(f"The tree's `{member}` is ignored. {error}", stacklevel=4)
-        normalised, early = bool(getattr(tree, "normalised", True)), hasattr(tree, "is_leaf")
-        values, named = found["values"] or [range(2)] * depth, bool(found["values"])
-        flags = normalised, early, named
-        super().__init__(Outline(values, found["names"], (), *flags, sketch=found["sketch"]))
-        self._seen = [0] * depth
+        depth = int(tree.depth)
+        names = _optional_member(tree, "names", lambda given: _checked_names(given, depth))
+        values = _optional_member(tree, "values", lambda given: _checked_values(given, depth))
+        outline = Outline(
+            values=values or [range(2)] * depth,
+            names=names or (),
+            normalised=bool(getattr(tree, "normalised", True)),
+            ends_early=hasattr(tree, "is_leaf"),
+            named_values=bool(values),
+            sketch=_optional_member(tree, "sketch", _checked_sketch),
+        )
+        super().__init__(outline)
+        self._tree = tree
+        self._most_edges = [0] * depth
+        """By level, the most edges of any node so far, in case the tree has no `values`."""
         if self.is_leaf(()):
             raise InputError("The tree's root is a leaf, so there is nothing to search.")
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         found: list[LogEdges] = []
         for prefix in prefixes:
-            edges = _edges(prefix, self._tree.probabilities(prefix), self.outline.normalised)
+            edges = _checked_edges(
+                prefix, self._tree.probabilities(prefix), self.outline.normalised
+            )
+            level = len(prefix)
             if self.outline.named_values:
                 _check_named(self.outline, prefix, edges)
-            elif len(edges) > self._seen[level := len(prefix)]:
-                self._seen[level], self.values[level] = len(edges), range(len(edges))
+            elif len(edges) > self._most_edges[level]:
+                self._most_edges[level] = len(edges)
+                self.values[level] = range(len(edges))
+            logs = map(log, edges)
             # An array takes a quarter of a tuple's memory.
-            found.append(array("d", map(log, edges)) if edges[WIDE:] else tuple(map(log, edges)))
+            found.append(array("d", logs) if len(edges) > WIDE else tuple(logs))
         return found
 
     def ends_at(self, prefix: Prefix) -> bool:
@@ -125,49 +143,66 @@ def adapt(tree: Tree) -> BaseTree:
         return tree
     if not isinstance(tree, Tree):
         kind = type(tree).__name__
-        hint = " For one row of a chain, give chain.tree(X[row])." * hasattr(tree, "fit")
+        hint = " For one row of a chain, give chain.tree(X[row])." if hasattr(tree, "fit") else ""
         raise InputError(
             f"A tree needs `depth` and `probabilities(prefix)`; {kind} lacks them.{hint}"
         )
     return _UserTree(tree)
 
 
+def _optional_member(tree: object, name: str, checked: Callable[[Any], T]) -> T | None:
+    """A class may use the name for something else, so a member that does not fit is ignored."""
+    try:
+        given = getattr(tree, name, None)
+        return None if callable(given) else checked(given)
+    except InputError as error:
+        warnings.warn(f"The tree's `{name}` is ignored. {error}", stacklevel=5)
+        return None
+
+
 def _table_arities(table: Mapping[Prefix, Sequence[float]], given: Collection[Prefix]) -> list[int]:
     """The most values on each level. Every node must be given, and have an edge leading to it."""
-    arities, unreached, level = [], set(given), list[Prefix]([()])
-    for _ in range(1 + max(map(len, table), default=0)):
+    if () not in table:
+        raise InputError("The table has no probabilities for the root.")
+    arities = []
+    unreached = set(given)
+    level: list[Prefix] = [()]
+    for _ in range(1 + max(map(len, table))):
         for prefix in level:
-            if prefix not in (given if prefix else table):
-                hint = " If its path ends there, give it None." * bool(prefix)
-                raise InputError(f"The table has no probabilities for {describe(prefix)}.{hint}")
+            if prefix not in given:
+                raise InputError(
+                    f"The table has no probabilities for {describe(prefix)}. "
+                    "If its path ends there, give it None."
+                )
         unreached.difference_update(level)
-        arities.append(max((len(table.get(prefix, ())) for prefix in level), default=0))
-        level = [(*p, value) for p in level for value in range(len(table.get(p, ())))]
-    if unreached := unreached.difference(level):
+        inner = [prefix for prefix in level if prefix in table]
+        arities.append(max((len(table[prefix]) for prefix in inner), default=0))
+        level = [(*prefix, value) for prefix in inner for value in range(len(table[prefix]))]
+    unreached.difference_update(level)
+    if unreached:
         raise InputError(f"No edge in the table leads to {describe(min(unreached))}.")
     return arities
 
 
-def _listed(given: Any) -> bool:
+def _is_list(given: Any) -> bool:
+    """Whether it is like a list, as a tuple or an array is."""
     return isinstance(given, Collection) and not isinstance(given, str | bytes | Mapping | Set)
 
 
-def _names(given: Any, depth: int) -> list[str]:
-    if given is not None and not (_listed(given) and len(given) == depth):
-        raise InputError(f"names is a list of {depth}, one for each level; not {given!r:.60}.")
-    return [] if given is None else list(map(str, given))
-
-
-def _values(given: Any, depth: int) -> list[Sequence[Any]]:
+def _checked_names(given: Any, depth: int) -> list[str]:
     if given is None:
         return []
-    nested = _listed(given) and any(map(_listed, given))
+    if not _is_list(given) or len(given) != depth:
+        raise InputError(f"names is a list of {depth}, one for each level; not {given!r:.60}.")
+    return list(map(str, given))
+
+
+def _checked_values(given: Any, depth: int) -> list[Sequence[Any]]:
+    if given is None:
+        return []
+    nested = _is_list(given) and any(map(_is_list, given))
     levels = list(given) if nested else [given] * depth
-    # Fractions are refused, as a class's `values` may well hold its probabilities.
-    if len(levels) != depth or not all(
-        _listed(level) and len(level) and not isinstance(next(iter(level)), float)
-        for level in levels
-    ):
+    if len(levels) != depth or not all(map(_are_names_of_values, levels)):
         raise InputError(
             f"values is a list of texts or whole numbers, or such a list for each of the {depth} "
             f"levels; not {given!r:.60}."
@@ -175,20 +210,29 @@ def _values(given: Any, depth: int) -> list[Sequence[Any]]:
     return [level.tolist() if hasattr(level, "tolist") else level for level in levels]
 
 
-def _sketch(given: Any, depth: int = 0) -> Sketch | None:
+def _are_names_of_values(given: Any) -> bool:
+    if not _is_list(given) or len(given) == 0:
+        return False
+    # Fractions are refused, as a class's `values` may well hold its probabilities.
+    return not isinstance(next(iter(given)), float)
+
+
+def _checked_sketch(given: Any) -> Sketch | None:
     if not isinstance(given, Sketch | None):
         raise InputError(f"sketch is a core.Sketch, not {given!r:.60}.")
     return given
 
 
 def _check_named(outline: Outline, prefix: Prefix, edges: Sequence[float]) -> None:
-    if len(edges) > (count := len(outline.values[len(prefix)])):
+    count = len(outline.values[len(prefix)])
+    if len(edges) > count:
         raise InputError(
             f"There are {len(edges)} edges below {describe(prefix)}, and values names {count}."
         )
 
 
 def _both_sides(prefix: Prefix, value: Any) -> Any:
+    """A single number is P(1), and stands for two edges. Anything else is left as it is."""
     if not isinstance(value, Real):
         return value
     if not 0 <= float(value) <= 1:
@@ -196,14 +240,15 @@ def _both_sides(prefix: Prefix, value: Any) -> Any:
     return (1 - float(value), float(value))
 
 
-def _edges(prefix: Prefix, values: Any, normalised: bool) -> tuple[float, ...]:
+def _checked_edges(prefix: Prefix, values: Any, normalised: bool) -> tuple[float, ...]:
     try:
         edges = () if isinstance(values, str | Mapping | Set) else tuple(map(float, values))
     except (TypeError, ValueError):
         edges = ()
     total = sum(edges) if edges and min(edges) >= 0 else math.nan
-    if not normalised - SUM_TOLERANCE <= total <= 1 + SUM_TOLERANCE:
-        hint = " If the rest is ruled out, set normalised to False." * (total < 1)
+    least = 1 if normalised else 0
+    if not least - SUM_TOLERANCE <= total <= 1 + SUM_TOLERANCE:
+        hint = " If the rest is ruled out, set normalised to False." if total < 1 else ""
         raise InputError(
             f"The edges below {describe(prefix)} must be a list of probabilities that sum to "
             f"{'1' if normalised else 'at most 1'}, not {values!r:.200}.{hint}"
