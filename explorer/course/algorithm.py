@@ -8,22 +8,25 @@ from core.errors import InputError
 from core.searching.events import Visited
 from core.searching.method import Method
 from core.searching.nodes import Node
+from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
 from explorer.course.causes import Causes
-from explorer.course.questions import Answers, Judgement, Question
+from explorer.course.questions import Judgement, Question, TypedAnswers
 
 MOST_STEPS = 40
-_OTHER_DRAWS = range(1, 6)
+_OTHER_RUN_SEEDS = range(1, 6)  # to find out whether a method goes by chance
 
 
 class Exercise:
     """The questions follow the method's trace, so any method that uses no chance can be set."""
 
     def __init__(self, method: Method, seed: int) -> None:
-        self.method, self.seed, self.tree = method, seed, random_tree(seed)
-        self.trace = self._recorded(0)
+        self.method = method
+        self.seed = seed
+        self.tree = random_tree(seed)
+        self.trace = self._recorded(run_seed=0)
         self.replay = Replay(self.trace)
-        others = (_visits(self._recorded(draw)) for draw in _OTHER_DRAWS)
+        others = (_visits(self._recorded(run_seed)) for run_seed in _OTHER_RUN_SEEDS)
         if self.replay.sampling or any(visits != _visits(self.trace) for visits in others):
             raise InputError(
                 f"{method.title} goes by chance, so nobody can work out its steps. "
@@ -36,45 +39,57 @@ class Exercise:
             )
         self.questions = self._questions()
 
-    def judge(self, answers: Answers) -> list[Judgement]:
+    def judge(self, answers: TypedAnswers) -> list[Judgement]:
         """A judgement for each question, in their order. A missing answer is a wrong one."""
-        causes, judged = Causes(self.tree, self.replay, answers), []
+        causes = Causes(self.tree, self.replay, answers)
+        judged = []
         for question in self.questions:
-            right = question.accepts(typed := answers.get(question.key, "").strip())
+            typed = answers.get(question.key, "").strip()
+            right = question.accepts(typed)
             cause = "" if right or not typed else causes.of(question, typed)
             judged.append(Judgement(question, typed, right, cause))
         return judged
 
-    def _recorded(self, draw: int) -> Trace:
-        return record_search(self.tree, self.method, self.tree.budget, draw)
+    def _recorded(self, run_seed: int) -> Trace:
+        return record_search(self.tree, self.method, self.tree.budget, run_seed)
 
     def _questions(self) -> list[Question]:
-        steps, asked = self.replay.steps, []
+        """For each step, the new nodes' numbers and the next visit. The answer comes last."""
+        steps = self.replay.steps
+        asked = []
         for step in steps:
             for node in sorted(step.created, key=lambda node: node.prefix):
-                asked += self._numbers(step.number, node) if node.prefix else []
-            cause = steps[step.number + 1].cause if step is not steps[-1] else None
-            # The first visit is not asked for if it is the root, which goes without saying.
-            if step.number or cause is None or cause.prefix:
-                asked.append(Question("visit", step.number, cause.prefix if cause else None))
+                if node.prefix:
+                    asked += self._numbers(step.number, node)
+            next_visit = None if step is steps[-1] else steps[step.number + 1].cause
+            next_node = next_visit.prefix if next_visit else None
+            starts_at_root = step.number == 0 and next_node == ()  # which goes without saying
+            if not starts_at_root:
+                asked.append(Question("visit", step.number, next_node))
         return [*asked, Question("answer", self.replay.last, self.trace.result.prefix)]
 
     def _numbers(self, step: int, node: Node) -> list[Question]:
-        prefix, parent = node.prefix, self.replay.stories[node.prefix[:-1]].node
-        g, h = math.exp(node.log_g), math.exp(node.log_h)
+        """The questions on a new node: its g, and its h and e if it has an estimate."""
+        prefix = node.prefix
+        parent = self.replay.stories[prefix[:-1]].node
         edge = self.tree.probabilities(parent.prefix)[prefix[-1]]
-        asked = [Question("g", step, prefix, g, (math.exp(parent.log_g), edge))]
+        g = math.exp(node.log_g)
+        ask_g = Question("g", step, prefix, g, factors=(math.exp(parent.log_g), edge))
         if node.leaf or self.method.heuristic is None:
-            return asked
-        edges = estimate.edges if (estimate := self.replay.estimates.get(prefix)) else ()
+            return [ask_g]
+        estimate = self.replay.estimates.get(prefix)
+        edges_of_h = estimate.edges if estimate else ()
+        factors_of_h = tuple(math.exp(each.log_probability) for each in edges_of_h)
+        h = math.exp(node.log_h)
         e = math.exp(self.replay.log_e(node.log_g, node.log_h))
         return [
-            *asked,
-            Question("h", step, prefix, h, tuple(math.exp(e.log_probability) for e in edges)),
-            Question("e", step, prefix, e, (g, h**self.method.weight)),
+            ask_g,
+            Question("h", step, prefix, h, factors=factors_of_h),
+            Question("e", step, prefix, e, factors=(g, h**self.method.weight)),
         ]
 
 
-def _visits(trace: Trace) -> list[object]:
+def _visits(trace: Trace) -> list[Prefix]:
+    """The visited nodes in their order, and then the answer."""
     visits = (event.prefix for event in trace.events if isinstance(event, Visited))
     return [*visits, trace.result.prefix]

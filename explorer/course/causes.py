@@ -13,8 +13,8 @@ from core.searching.tree import BaseTree
 from explorer.course.questions import (
     ROOT,
     STOP,
-    Answers,
     Question,
+    TypedAnswers,
     decimal,
     is_near,
     name_of,
@@ -30,12 +30,16 @@ _ON_CREATING = (
     "Probably stopped on creating a leaf. A leaf waits its turn like any other node, since a "
     "better one may still be found."
 )
-_LEVELS = {1: "one", 2: "two"}
+_HALF_A_HUNDREDTH = 0.00501  # the most that rounding to two decimals changes
 
 
 class Causes:
-    def __init__(self, tree: BaseTree, replay: Replay, answers: Answers) -> None:
-        self._tree, self._replay, self._answers = CachedTree(tree), replay, answers
+    """Explains one student's wrong answers to one exercise."""
+
+    def __init__(self, tree: BaseTree, replay: Replay, answers: TypedAnswers) -> None:
+        self._tree = CachedTree(tree)
+        self._replay = replay
+        self._answers = answers
 
     def of(self, question: Question, typed: str) -> str:
         """A sentence or two on a wrong answer; none if no usual slip explains it."""
@@ -54,37 +58,46 @@ class Causes:
         return len(prefix) <= self._tree.depth and all(value < 2 for value in prefix)
 
     def _of_number(self, question: Question, node: Node, typed: str) -> str:
-        if (number := number_in(typed)) is None:
+        number = number_in(typed)
+        if number is None:
             return "That is not a number."
         slips = {"g": self._g_slips, "h": self._h_slips, "e": self._e_slips}[question.kind]
         for value, cause in slips(node):
             if is_near(typed, value):
                 return cause
-        rounded = number == round(number, 2) and abs(number - (question.value or 0)) <= 0.00501
-        return "Probably rounded too far: give three decimals." if rounded else ""
+        error = abs(number - (question.value or 0))
+        if number == round(number, 2) and error <= _HALF_A_HUNDREDTH:
+            return "Probably rounded too far: give three decimals."
+        return ""
 
     def _g_slips(self, node: Node) -> Slips:
         edges = list(map(math.exp, self._tree.log_path(node.prefix)))
         *above, edge = edges
-        parent, own = node.prefix[:-1], self._typed("g", node.prefix[:-1])
+        parent = node.prefix[:-1]
+        typed_parents_g = self._typed("g", parent)
         yield math.prod(above) + edge, _ADDED
         yield sum(edges), _ADDED
         yield edge, "That is the last edge alone. g is the product of all edges from the root."
         yield math.prod(above) * (1 - edge), "Probably took the edge to the other child."
-        if own is not None:
-            yield own * edge, f"It follows from the wrong g at `{name_of(parent)}`."
+        if typed_parents_g is not None:
+            yield typed_parents_g * edge, f"It follows from the wrong g at `{name_of(parent)}`."
         if parent in self._replay.stories:
             parents_e = math.exp(self._log_e(self._replay.stories[parent].node))
             yield parents_e * edge, "Probably started from the parent’s e instead of its g."
 
     def _h_slips(self, node: Node) -> Slips:
-        bound, prefix, tree = self._replay.bound, node.prefix, self._tree
+        bound = self._replay.bound
+        prefix = node.prefix
+        tree = self._tree
         if isinstance(bound, BestPath | LevelMaxima):
             d = len(bound.levels(tree, len(prefix)))
             yield sum(math.exp(edge.log_probability) for edge in bound.edges(tree, prefix)), _ADDED
-            for other, word in _LEVELS.items() if d in _LEVELS else ():
-                looked = f"{word} level{'s' * (other > 1)} ahead instead of {_LEVELS[d]}"
-                yield math.exp(type(bound)(other).log_h(tree, prefix)), f"Probably looked {looked}."
+            if d == 1:
+                log_h = type(bound)(2).log_h(tree, prefix)
+                yield math.exp(log_h), "Probably looked two levels ahead instead of one."
+            if d == 2:
+                log_h = type(bound)(1).log_h(tree, prefix)
+                yield math.exp(log_h), "Probably looked one level ahead instead of two."
             yield (
                 math.exp(LevelMaxima(d).log_h(tree, prefix)),
                 "Probably took the largest edge on each level, as h_l does. "
@@ -103,13 +116,16 @@ class Causes:
         yield math.exp(node.log_e), "That is g · h. h covers only the edges below the node."
 
     def _e_slips(self, node: Node) -> Slips:
-        g, h, weight = math.exp(node.log_g), math.exp(node.log_h), self._replay.method.weight
-        own_g, own_h = self._typed("g", node.prefix), self._typed("h", node.prefix)
+        g = math.exp(node.log_g)
+        h = math.exp(node.log_h)
+        weight = self._replay.method.weight
+        typed_g = self._typed("g", node.prefix)
+        typed_h = self._typed("h", node.prefix)
         yield g + h, _ADDED
-        if own_g is not None and own_h is not None:
-            yield own_g + own_h, _ADDED
-            # The power of a huge h would overflow.
-            yield own_g * min(own_h, 10) ** weight, "It follows from the wrong g or h of this node."
+        if typed_g is not None and typed_h is not None:
+            yield typed_g + typed_h, _ADDED
+            typed_e = typed_g * min(typed_h, 10) ** weight  # the power of a huge h would overflow
+            yield typed_e, "It follows from the wrong g or h of this node."
         yield g * h, f"Probably left out the weight: h is raised to the power {decimal(weight)}."
         yield (g * h) ** weight, "Probably raised g to the power too. Only h is raised."
         yield g, "That is g alone. Multiply it by h."
@@ -131,55 +147,62 @@ class Causes:
         return [story.node for prefix, story in stories if self._state(prefix, step) in states]
 
     def _of_stopping(self, step: int) -> str:
-        cause = self._replay.steps[step].cause
-        if cause and self._tree.is_leaf(cause.prefix):
+        visit = self._replay.steps[step].cause
+        if visit and self._tree.is_leaf(visit.prefix):
             return "This method goes on after a leaf, as a better one may still be found."
         if any(node.leaf for node in self._in_states(step, "queued")):
             return _ON_CREATING
         return "No leaf has been visited yet." if not self._visited_leaves(step) else ""
 
     def _visited_leaves(self, step: int) -> list[Prefix]:
-        causes = (earlier.cause for earlier in self._replay.steps[: step + 1])
-        return [cause.prefix for cause in causes if cause and self._tree.is_leaf(cause.prefix)]
+        visits = (earlier.cause for earlier in self._replay.steps[: step + 1])
+        return [visit.prefix for visit in visits if visit and self._tree.is_leaf(visit.prefix)]
 
     def _of_visit(self, question: Question, picked: Prefix) -> str:
-        step, method, name = question.step, self._replay.method, f"`{name_of(picked)}`"
-        if (state := self._state(picked, step)) != "queued":
-            why = PROBABILITIES.words(method.why_pruned)
-            return {
-                "expanded": f"{name} has been visited already.",
-                "pruned": f"{name} was pruned {why}".strip() + ".",
-            }.get(state, f"{name} is not waiting for a visit: its parent comes first.")
+        state = self._state(picked, question.step)
+        if state != "queued":
+            return self._of_unqueued(picked, state)
         if question.node is None:
-            return "It stops as soon as it takes a leaf." if method.priority else ""
-        node, queued = self._replay.stories[picked].node, self._in_states(step, "queued")
-        right = self._replay.stories[question.node].node
-        if method.frontier == "stack" and len(picked) < len(right.prefix):
+            return "It stops as soon as it takes a leaf." if self._replay.method.priority else ""
+        stories = self._replay.stories
+        return self._of_order(stories[picked].node, stories[question.node].node, question.step)
+
+    def _of_unqueued(self, picked: Prefix, state: str) -> str:
+        name = f"`{name_of(picked)}`"
+        if state == "expanded":
+            return f"{name} has been visited already."
+        if state == "pruned":
+            why = PROBABILITIES.words(self._replay.method.why_pruned)
+            return f"{name} was pruned {why}".strip() + "."
+        return f"{name} is not waiting for a visit: its parent comes first."
+
+    def _of_order(self, picked: Node, right: Node, step: int) -> str:
+        """Why one queued node may have been `picked` ahead of the `right` one."""
+        method = self._replay.method
+        if method.frontier == "stack" and len(picked.prefix) < len(right.prefix):
             return "A stack gives the newest nodes first, whatever the older ones’ numbers."
-        if not method.priority:
-            if len(picked) > len(right.prefix):
+        rivals = self._in_states(step, "queued")
+        if not method.priority:  # it goes by level first
+            if len(picked.prefix) > len(right.prefix):
                 return "Probably went down a level too soon."
-            queued = [other for other in queued if len(other.prefix) == len(right.prefix)]
-        if not exceeds(self._log_e(right), self._log_e(node)):
+            rivals = [rival for rival in rivals if len(rival.prefix) == len(right.prefix)]
+        if not exceeds(self._log_e(right), self._log_e(picked)):
             return ""
 
-        def leads(number: Callable[[Node], float], rivals: list[Node] = queued) -> bool:
-            return not any(exceeds(number(other), number(node)) for other in rivals)
-
-        fresh = node in self._replay.steps[step].created and bool(method.priority)
-        older_wins = fresh and right not in self._replay.steps[step].created
-        number = "e" if method.heuristic else "g"
-        slips = [
-            (method.heuristic and leads(lambda n: n.log_g), "Probably went by g instead of e."),
-            (older_wins and node.leaf, _ON_CREATING),
-            (older_wins, "Probably looked only at the new nodes. The older ones are still queued."),
-            (method.heuristic and leads(lambda n: n.log_h), "Probably went by h instead of e."),
-            (
-                leads(lambda n: -self._log_e(n), self._in_states(step, "queued", "pruned")),
-                f"That has the lowest {number}. With probabilities, the highest goes first.",
-            ),
-        ]
-        return next((cause for fits, cause in slips if fits), "")
+        if method.heuristic and _leads(picked, rivals, by=lambda node: node.log_g):
+            return "Probably went by g instead of e."
+        new = self._replay.steps[step].created
+        if method.priority and picked in new and right not in new:
+            if picked.leaf:
+                return _ON_CREATING
+            return "Probably looked only at the new nodes. The older ones are still queued."
+        if method.heuristic and _leads(picked, rivals, by=lambda node: node.log_h):
+            return "Probably went by h instead of e."
+        unvisited = self._in_states(step, "queued", "pruned")
+        if _leads(picked, unvisited, by=lambda node: -self._log_e(node)):
+            number = "e" if method.heuristic else "g"
+            return f"That has the lowest {number}. With probabilities, the highest goes first."
+        return ""
 
     def _of_answer(self, picked: Prefix, step: int) -> str:
         if not self._tree.is_leaf(picked):
@@ -187,3 +210,8 @@ class Causes:
         if picked in self._visited_leaves(step):
             return "Of the leaves that were visited, the answer is the one with the highest g."
         return f"The search never visited `{name_of(picked)}`."
+
+
+def _leads(node: Node, rivals: list[Node], by: Callable[[Node], float]) -> bool:
+    """Whether no rival has a higher number."""
+    return not any(exceeds(by(rival), by(node)) for rival in rivals)

@@ -31,16 +31,15 @@ _RULES = {  # by kind of method; a number in braces is one of its parameters
     "depth-first": "The queue is a stack: visit its deepest node, or of two the one with the "
     "higher e, and queue its children. Prune a node whose e is no higher than the best leaf "
     "visited so far. When nothing is left, answer that leaf.",
-    "ida": "The threshold starts as the root’s e. The queue is a stack: visit its deepest "
-    "node, or of two the one "
-    "with the higher e, and queue those of its children whose e is at least the threshold. If "
-    "nothing is left, lower the threshold to the highest e that was pruned, and visit the root "
-    "again. Stop when you visit a leaf.",
-    "discrepancy": "Go depth first, with a stack, to the likelier child before the other. "
-    "A path may take the "
-    "less likely child at most {0}. When nothing is left, answer the best leaf that you visited.",
+    "ida": "The threshold starts as the root’s e. The queue is a stack: visit its deepest node, "
+    "or of two the one with the higher e, and queue those of its children whose e is at least the "
+    "threshold. If nothing is left, lower the threshold to the highest e that was pruned, and "
+    "visit the root again. Stop when you visit a leaf.",
+    "discrepancy": "Go depth first, with a stack, to the likelier child before the other. A path "
+    "may take the less likely child at most {0}. When nothing is left, answer the best leaf that "
+    "you visited.",
 }
-_UNITS = {"beam": "node", "discrepancy": "time"}
+_UNITS = {"beam": "node", "discrepancy": "time"}  # what a parameter counts, as in "2 nodes"
 _WORDS = {  # what a formula may use, beside the bounds
     "greedy": "the product of the edges from the node to a leaf, taking the likelier each time",
     "h_star": "the largest product of edges along any path from the node to a leaf",
@@ -63,13 +62,17 @@ def instructions(method: Method) -> list[str]:
 
 
 def _rule(method: Method) -> str:
+    """The method's rule from `_RULES`. Any other method is explained by its pseudocode."""
     if found := built_in_kind(method.name):
-        key, values = found[0].key.partition(":")[0], found[1]
+        kind, values = found
+        key, _, _ = kind.key.partition(":")
+        if key in _UNITS:
+            values = [counted(value, _UNITS[key]) for value in values]
         if key in _RULES:
-            spelt = (counted(v, _UNITS[key]) if key in _UNITS else v for v in values)
-            return _RULES[key].format(*spelt)
+            return _RULES[key].format(*values)
     lines = (PROBABILITIES.words(line.text).strip() for line in info_of(method).pseudocode)
-    return f"The method: {code}." if (code := "; ".join(lines).replace(":;", ":")) else ""
+    code = "; ".join(lines).replace(":;", ":")
+    return f"The method: {code}." if code else ""
 
 
 def _h(heuristic: Heuristic) -> str:
@@ -87,7 +90,8 @@ def _in_formula(name: str, d: str) -> str:
     if name in _WORDS:
         return f"In it, {name} is {_WORDS[name]}."
     meaning = _meaning(as_bound(f"{name}:{d}" if d else name))
-    return f"In it, {name}{f'({d})' * bool(d)} is {meaning}." if meaning else ""
+    written = f"{name}({d})" if d else name
+    return f"In it, {written} is {meaning}." if meaning else ""
 
 
 def _meaning(bound: Bound | None) -> str:
@@ -116,13 +120,14 @@ def _meaning(bound: Bound | None) -> str:
 def _departures(d: Depth) -> str:
     if d == "all":
         return _WORDS["h_star"]
-    once = (
+    text = (
         "found from greedy’s path, which takes the likelier edge each time from the node to a "
         "leaf. Multiply the edges of that path. Then, for each edge that leaves the path, multiply "
         "the edges from the node to the end of that edge"
     )
-    further = (
-        f", and multiply by h at that end, found in the same way. A path may leave {d} times in "
-        "all, and after the last time the rest counts as 1"
-    )
-    return f"{once}{further * (d > 1)}. Take the largest of these products"
+    if d > 1:
+        text += (
+            f", and multiply by h at that end, found in the same way. A path may leave {d} times "
+            "in all, and after the last time the rest counts as 1"
+        )
+    return f"{text}. Take the largest of these products"

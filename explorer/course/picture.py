@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.annotation.annotate import annotate
+from core.searching.prefixes import Prefix
 from explorer.course.algorithm import Exercise
-from explorer.course.questions import ROOT, name_of
+from explorer.course.questions import name_of
 from explorer.scene.builder import SceneBuilder
 from explorer.scene.geometry import Cell
 from explorer.scene.hiding import NOTHING
@@ -15,11 +16,11 @@ from explorer.scene.row import NO_ROW
 from explorer.scene.scale import Scale
 from explorer.scene.types import Scene
 
-_ROOM = "0.0000"
+_WIDEST_TEXT = "0.0000"
 
 
 class _ByHand(Scale):
-    """Four digits write every g of a `random` tree in full, as a student works it out."""
+    """Shows four digits, which is every g of an exercise's tree in full, as a student finds it."""
 
     def value(self, log_value: float | None, digits: int = 4) -> str:
         return super().value(log_value, digits)
@@ -35,20 +36,22 @@ def picture(exercise: Exercise, texts: Mapping[str, str], stop: int | None = Non
     With `stop`, the scene does not tell what follows that step.
     """
     annotated = annotate([exercise.trace], exercise.tree, both_bounds=False)
-    builder, [replay] = SceneBuilder(annotated, scale := _ByHand()), annotated.replays
+    [replay] = annotated.replays
+    scale = _ByHand()
+    builder = SceneBuilder(annotated, scale)
     g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], scale)
-    own = [g]
+    shown = [g]
     if estimates:
-        goes_by_e = replace(e, in_use=True)
-        own += [Cell("h", "h", False, estimates[-1].values), goes_by_e]
-    roomy = [replace(cell, values=dict.fromkeys(cell.values, _ROOM)) for cell in own]
-    scene, geometry = builder.scene([PanePlan([roomy], stop=stop)], NO_ROW, NOTHING)
-    names = list(map(name_of, geometry.index))
+        shown += [Cell("h", "h", False, estimates[-1].values), replace(e, in_use=True)]
+    # The scene is laid out for the widest texts, and the real ones are put in afterwards.
+    widest = [replace(cell, values=dict.fromkeys(cell.values, _WIDEST_TEXT)) for cell in shown]
+    scene, geometry = builder.scene([PanePlan([widest], stop=stop)], NO_ROW, NOTHING)
+
+    def text(cell: Cell, node: Prefix) -> str:
+        return texts.get(f"{cell.key} {name_of(node)}", "") if node else cell.values[node]
+
     scene["panes"][0]["values"] = {
-        cell.key: [
-            cell.values[()] if n == ROOT else texts.get(f"{cell.key} {n}", "") for n in names
-        ]
-        for cell in own
+        cell.key: [text(cell, node) for node in geometry.index] for cell in shown
     }
     return scene
 

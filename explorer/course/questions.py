@@ -7,12 +7,13 @@ from typing import Literal
 
 from core.searching.prefixes import Prefix, spell
 
-STOP, ROOT = "stop", "root"
+STOP = "stop"
+ROOT = "root"
 TOLERANCE = 0.00051
 """Three decimals are enough, whichever way a final 5 is rounded."""
 
 Kind = Literal["g", "h", "e", "visit", "answer"]
-Answers = Mapping[str, str]
+TypedAnswers = Mapping[str, str]
 """What was typed, by the questions' keys."""
 
 
@@ -36,11 +37,28 @@ class Question:
         """As in "g 10", "visit 2" and "answer". Saved answers are stored under it."""
         if self.kind == "answer":
             return self.kind
-        return f"{self.kind} {self.step + 1 if self.kind == 'visit' else name_of(self.node)}"
+        if self.kind == "visit":
+            return f"visit {self.step + 1}"
+        return f"{self.kind} {name_of(self.node)}"
 
     @property
     def right(self) -> str:
+        """The right answer, as it would be typed."""
         return name_of(self.node) if self.value is None else decimal(self.value)
+
+    @property
+    def solution(self) -> str:
+        """The right answer as a sentence, without its full stop."""
+        if self.value is not None:
+            worked = self.right
+            if len(self.factors) > 1:
+                worked = f"{' × '.join(map(decimal, self.factors))} = {worked}"
+            return f"{self.kind} at `{name_of(self.node)}` is {worked}"
+        if self.node is None:
+            return f"The search stops after step {self.step}"
+        if self.kind == "answer":
+            return f"The answer is `{self.right}`"
+        return f"Step {self.step + 1} visits `{self.right}`"
 
     def accepts(self, typed: str) -> bool:
         return typed == self.right if self.value is None else is_near(typed, self.value)
@@ -58,32 +76,28 @@ class Judgement:
     @property
     def text(self) -> str:
         """What was right, and what went wrong. Nodes stand in backticks."""
-        question, typed = self.question, self.typed[:40].replace("`", "'")
-        if question.value is not None:
-            product = f"{' × '.join(map(decimal, question.factors))} = " * (
-                len(question.factors) > 1
-            )
-            truth = f"{question.kind} at `{name_of(question.node)}` is {product}{question.right}"
-        elif question.node is None:
-            truth = f"The search stops after step {question.step}"
-        else:
-            what = (
-                "The answer is" if question.kind == "answer" else f"Step {question.step + 1} visits"
-            )
-            truth = f"{what} `{question.right}`"
+        question = self.question
         if self.right:
-            return f"{truth}."
-        if not typed:
-            return f"{truth}; this was left blank."
-        if question.value is None and typed == STOP:
-            return f"{truth}, so the search does not stop here. {self.cause}".strip()
-        wrong = f"`{typed}`" if question.value is None else typed
-        instead = "; it does not visit" if question.node is None else ", not"
-        return f"{truth}{instead} {wrong}. {self.cause}".strip()
+            return f"{question.solution}."
+        if not self.typed:
+            return f"{question.solution}; this was left blank."
+        typed = self.typed[:40].replace("`", "'")
+        if question.value is not None:
+            mistake = f", not {typed}"
+        elif typed == STOP:
+            mistake = ", so the search does not stop here"
+        elif question.node is None:
+            mistake = f"; it does not visit `{typed}`"
+        else:
+            mistake = f", not `{typed}`"
+        return f"{question.solution}{mistake}. {self.cause}".strip()
 
 
 def name_of(node: Prefix | None) -> str:
-    return STOP if node is None else spell(node) or ROOT
+    """A node as a student types it. None, for no further node, is "stop"."""
+    if node is None:
+        return STOP
+    return spell(node) or ROOT
 
 
 def decimal(value: float) -> str:
@@ -92,10 +106,14 @@ def decimal(value: float) -> str:
 
 def number_in(typed: str) -> float | None:
     """0.36 may be typed as .36, 0,36 or 36%. A comma is always the decimal sign."""
-    if not (found := re.fullmatch(r"([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*(%?)", typed.strip()[:40])):
+    found = re.fullmatch(r"([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*(%?)", typed.strip()[:40])
+    if not found:
         return None
-    return float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+    digits, percent = found.groups()
+    number = float(digits.replace(",", "."))
+    return number / 100 if percent else number
 
 
 def is_near(typed: str, value: float) -> bool:
-    return (number := number_in(typed)) is not None and abs(number - value) <= TOLERANCE
+    number = number_in(typed)
+    return number is not None and abs(number - value) <= TOLERANCE

@@ -7,75 +7,127 @@ from core.errors import InputError
 from core.searching.prefixes import Prefix
 from explorer.course.algorithm import Exercise
 from explorer.course.picture import picture, solved
-from explorer.course.questions import ROOT, STOP, Answers, Judgement, Question, name_of, number_in
+from explorer.course.questions import (
+    ROOT,
+    STOP,
+    Judgement,
+    Question,
+    TypedAnswers,
+    name_of,
+    number_in,
+)
 from explorer.course.types import Turn, Working
 from explorer.scene.types import Scene
 
-FORMAT, VERSION = "pcc-explorer answers", 1
+FORMAT = "pcc-explorer answers"
+VERSION = 1
 
 
-def working(exercise: Exercise, answers: Answers, student: str) -> tuple[Working, Scene, int]:
+def working(exercise: Exercise, answers: TypedAnswers, student: str) -> tuple[Working, Scene, int]:
     """The exercise's state, its scene, and the step of that scene to show."""
-    turns = [list(same) for _, same in groupby(exercise.judge(answers), _turn_of)]
-    done = list(takewhile(lambda turn: all(j.question.key in answers for j in turn), turns))
+
+    def is_answered(turn: list[Judgement]) -> bool:
+        return all(judgement.question.key in answers for judgement in turn)
+
+    turns = [list(turn) for _, turn in groupby(exercise.judge(answers), _turn_key)]
+    done = list(takewhile(is_answered, turns))
     judged = [judgement for turn in done for judgement in turn]
-    for one in judged:  # a slip of the finger is no mistake, and can be put right
-        if one.question.value is not None and one.typed and number_in(one.typed) is None:
-            at = f"{one.question.kind} at {name_of(one.question.node)}"
-            raise InputError(f"For {at}, give a number such as 0.25, not {one.typed!r:.20}.")
-    kept = {j.question.key: j.typed for j in judged}
-    saved = {"format": FORMAT, "version": VERSION, "student": student}
-    saved |= {"method": exercise.method.name, "seed": exercise.seed, "answers": kept}
+    _check_numbers(judged)
+    kept = {judgement.question.key: judgement.typed for judgement in judged}
     state = Working(
         answers=kept,
         turn=None,
-        feedback=[(False, j.text) for j in judged if not j.right],
-        points=sum(j.right for j in judged),
+        feedback=_mistakes(judged),
+        points=sum(judgement.right for judgement in judged),
         asked=len(judged),
-        file=json.dumps(saved, indent=2),
+        file=_saved(exercise, kept, student),
     )
     if len(done) == len(turns):
         return state, picture(exercise, solved(exercise)), exercise.replay.last
+
     questions = [judgement.question for judgement in turns[len(done)]]
-    texts = {j.question.key: j.question.right for j in judged} | {q.key: "?" for q in questions}
+    texts = {judgement.question.key: judgement.question.right for judgement in judged}
+    texts.update((question.key, "?") for question in questions)
     step = questions[0].step
     scene = picture(exercise, texts, stop=step)
-    turn = _turn(exercise, questions, scene)
-    state["feedback"] = _feedback(done[-1], scene) if done else []
     _shorten_legend(scene)
-    in_play = _in_play(scene)
-    state["turn"] = turn | {"clickable": [node for node, _ in turn["choices"] if node in in_play]}
+    if questions[0].value is None:
+        state["turn"] = _turn_of_choice(exercise, questions[0], scene)
+    else:
+        state["turn"] = _turn_of_numbers(exercise, questions)
+    state["feedback"] = _feedback(done[-1], scene) if done else []
     return state, scene, step
 
 
-def _turn_of(judgement: Judgement) -> tuple[int, str]:
-    """A step's numbers are asked together."""
+def _check_numbers(judged: list[Judgement]) -> None:
+    """What is no number at all does not count as a mistake. It is refused, and can be put right."""
+    for judgement in judged:
+        question, typed = judgement.question, judgement.typed
+        if question.value is not None and typed and number_in(typed) is None:
+            place = f"{question.kind} at {name_of(question.node)}"
+            raise InputError(f"For {place}, give a number such as 0.25, not {typed!r:.20}.")
+
+
+def _saved(exercise: Exercise, answers: TypedAnswers, student: str) -> str:
+    """The file that a student hands in."""
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "student": student,
+        "method": exercise.method.name,
+        "seed": exercise.seed,
+        "answers": answers,
+    }
+    return json.dumps(document, indent=2)
+
+
+def _turn_key(judgement: Judgement) -> tuple[int, str]:
+    """Questions with the same key are asked together, as all the numbers of one step are."""
     question = judgement.question
     return question.step, question.kind if question.value is None else "numbers"
 
 
-def _turn(exercise: Exercise, questions: list[Question], scene: Scene) -> Turn:
-    first, steps = questions[0], exercise.replay.steps
-    turn = Turn(prompt="", key=first.key, choices=[], clickable=[], rows=[], notes=[])
-    if first.value is not None:
-        for node, same in groupby(questions, lambda question: name_of(question.node)):
-            turn["rows"].append((node, [(question.kind, question.key) for question in same]))
-        cause = steps[first.step].cause
-        visits = f"Step {first.step} visits `{name_of(cause.prefix)}`. " if cause else ""
-        return turn | {"prompt": f"{visits}Work out the new nodes."}
-    so_far = steps[: first.step + 1]
-    nodes: set[Prefix] = {node.prefix for step in so_far for node in step.created}
-    if first.kind == "answer":
-        prompt, nodes = "Which leaf is the answer?", set(filter(exercise.tree.is_leaf, nodes))
+def _turn_of_numbers(exercise: Exercise, questions: list[Question]) -> Turn:
+    first = questions[0]
+    rows = [
+        (node, [(str(question.kind), question.key) for question in of_node])
+        for node, of_node in groupby(questions, lambda question: name_of(question.node))
+    ]
+    prompt = "Work out the new nodes."
+    if visit := exercise.replay.steps[first.step].cause:
+        prompt = f"Step {first.step} visits `{name_of(visit.prefix)}`. {prompt}"
+    return Turn(prompt=prompt, key=first.key, choices=[], clickable=[], rows=rows, notes=[])
+
+
+def _turn_of_choice(exercise: Exercise, question: Question, scene: Scene) -> Turn:
+    names = map(name_of, _candidates(exercise, question))
+    choices = [(name, f"`{name}`") for name in names]
+    if question.kind == "answer":
+        prompt = "Which leaf is the answer?"
+        notes = []
     else:
-        prompt = f"Which node does step {first.step + 1} visit?"
-        turn["notes"] = scene["panes"][0]["frames"][first.step]["notes"]
-        if not any(step.again for step in steps):
-            nodes -= {step.cause.prefix for step in so_far if step.cause}
-    nodes |= {first.node} if first.node is not None else set()
-    names = map(name_of, sorted(nodes, key=lambda node: (len(node), node)))
-    stop = [(STOP, "None: it stops")] * (first.kind == "visit")
-    return turn | {"prompt": prompt, "choices": [*((n, f"`{n}`") for n in names), *stop]}
+        prompt = f"Which node does step {question.step + 1} visit?"
+        notes = scene["panes"][0]["frames"][question.step]["notes"]
+        choices.append((STOP, "None: it stops"))
+    in_play = _in_play(scene)
+    clickable = [name for name, _ in choices if name in in_play]
+    return Turn(
+        prompt=prompt, key=question.key, choices=choices, clickable=clickable, rows=[], notes=notes
+    )
+
+
+def _candidates(exercise: Exercise, question: Question) -> list[Prefix]:
+    """The nodes to choose from, level by level."""
+    steps = exercise.replay.steps
+    so_far = steps[: question.step + 1]
+    nodes = {node.prefix for step in so_far for node in step.created}
+    if question.kind == "answer":
+        nodes = set(filter(exercise.tree.is_leaf, nodes))
+    elif not any(step.again for step in steps):  # the method visits no node twice
+        nodes -= {step.cause.prefix for step in so_far if step.cause}
+    if question.node is not None:
+        nodes.add(question.node)
+    return sorted(nodes, key=lambda node: (len(node), node))
 
 
 def _in_play(scene: Scene) -> set[str]:
@@ -88,14 +140,21 @@ def _in_play(scene: Scene) -> set[str]:
     }
 
 
+def _mistakes(judged: list[Judgement]) -> list[tuple[bool | None, str]]:
+    return [(False, judgement.text) for judgement in judged if not judgement.right]
+
+
 def _feedback(turn: list[Judgement], scene: Scene) -> list[tuple[bool | None, str]]:
-    lines: list[tuple[bool | None, str]] = [(False, j.text) for j in turn if not j.right]
+    """Sentences on the last turn. Each is marked as right, as wrong, or with None as neither."""
+    mistakes = _mistakes(turn)
     question = turn[0].question
     if question.kind == "visit" and question.node is not None:
         # The later clauses would tell the numbers that are asked next.
         reason = scene["panes"][0]["frames"][question.step + 1]["clauses"][0]
-        return [*lines, (None if lines else True, f"{reason}.")]
-    return lines or [(True, turn[0].text if question.value is None else "All of them.")]
+        return [*mistakes, (None if mistakes else True, f"{reason}.")]
+    if mistakes:
+        return mistakes
+    return [(True, turn[0].text if question.value is None else "All of them.")]
 
 
 def _shorten_legend(scene: Scene) -> None:

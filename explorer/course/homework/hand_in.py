@@ -8,7 +8,7 @@ from typing import Literal
 
 from explorer.course.homework.homework import Homework, Student
 from explorer.course.homework.tables import folded
-from explorer.course.questions import Answers
+from explorer.course.questions import TypedAnswers
 
 Fault = Literal["broken", "unknown", "other exercise"]
 
@@ -19,7 +19,7 @@ class HandIn:
 
     file: str
     student: Student | None = None
-    answers: Answers = field(default_factory=dict)
+    answers: TypedAnswers = field(default_factory=dict)
     fault: Fault | None = None
     note: str = ""
 

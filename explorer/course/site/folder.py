@@ -11,12 +11,14 @@ from core.errors import InputError, check_version
 from core.files import clear_drafts, write_whole
 
 LIST = "pcc-site.json"
-FORMAT, VERSION = "pcc-explorer site", 1
+FORMAT = "pcc-explorer site"
+VERSION = 1
 # What a new repository or web space comes with.
 _HARMLESS = re.compile(r"\..*|CNAME|(README|LICEN[CS]E)(\..*)?|Thumbs\.db|desktop\.ini", re.I)
 _OUR_NAME = re.compile(r"\.nojekyll|(\w[\w.-]*/)?\w[^/\\]*")
 
 Digests = dict[str, list[str]]
+"""By a file's name, the digests of the contents that count as ours."""
 
 
 class SiteFolder:
@@ -24,10 +26,11 @@ class SiteFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._explaining():
-            if not (nearest := next(p for p in (path, *path.parents) if p.exists())).is_dir():
+        with self._as_input_error():
+            nearest = next(place for place in (path, *path.parents) if place.exists())
+            if not nearest.is_dir():
                 raise InputError(f"Cannot write a site to {path}: {nearest} is a file.")
-            self._ours = self._listed() if (path / LIST).exists() else {}
+            self._ours = self._read_list() if (path / LIST).exists() else {}
             if path.exists() and not self._ours:
                 self._check_empty()
             for name in self._ours:
@@ -35,38 +38,39 @@ class SiteFolder:
 
     def write(self, files: Mapping[str, bytes]) -> None:
         new = {name: [_digest(content)] for name, content in files.items()}
-        with self._explaining():
-            for name in new | self._ours:
+        with self._as_input_error():
+            for name in [*new, *self._ours]:
                 self._check_ours(name, *new.get(name, ()))
             self.path.mkdir(parents=True, exist_ok=True)
             # Until the end either version is ours, so that an interrupted run can be repeated.
-            self._list(new | {name: old + new.get(name, []) for name, old in self._ours.items()})
+            either = dict(new)
+            for name, old in self._ours.items():
+                either[name] = old + new.get(name, [])
+            self._write_list(either)
             # Old files are deleted first: where case is ignored, a new name may mean the same file.
             for name in self._ours.keys() - new.keys():
-                if (self.path / name).exists():
-                    (self.path / name).unlink()
-                clear_drafts((self.path / name).parent)
-                with suppress(OSError):  # a folder that holds other files stays
-                    (self.path / name).parent.rmdir()
+                _delete(self.path / name)
             for name, content in files.items():
                 (self.path / name).parent.mkdir(exist_ok=True)
                 write_whole(self.path / name, content)
-            self._list(new)
+            self._write_list(new)
 
     def _check_empty(self) -> None:
-        if others := sorted(p.name for p in self.path.iterdir() if not _HARMLESS.fullmatch(p.name)):
+        others = [path.name for path in self.path.iterdir() if not _HARMLESS.fullmatch(path.name)]
+        if others:
             raise InputError(
-                f"{self.path} is no site that was published before, and it holds {others[0]}. "
+                f"{self.path} is no site that was published before, and it holds {min(others)}. "
                 "Name a new or empty folder."
             )
 
     def _check_ours(self, name: str, *new: str) -> None:
-        path, known = self.path / name, [*self._ours.get(name, ()), *new]
+        path = self.path / name
+        known = [*self._ours.get(name, ()), *new]
         if path.exists() and _digest(path.read_bytes()) not in known:
             cause = "was changed after it was published" if name in self._ours else "is not ours"
             raise InputError(f"{path} {cause}, and would be lost. Move it away, or delete it.")
 
-    def _listed(self) -> Digests:
+    def _read_list(self) -> Digests:
         with suppress(LookupError, TypeError, AttributeError, json.JSONDecodeError, UnicodeError):
             listed = json.loads((self.path / LIST).read_bytes())
             if listed["format"] == FORMAT:
@@ -79,17 +83,26 @@ class SiteFolder:
             "Name a new or empty folder."
         )
 
-    def _list(self, files: Digests) -> None:
+    def _write_list(self, files: Digests) -> None:
         listed = {"format": FORMAT, "version": VERSION, "files": files}
         write_whole(self.path / LIST, json.dumps(listed, indent=1, sort_keys=True) + "\n")
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _as_input_error(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             place = error.filename or self.path
             raise InputError(f"Cannot write the site: {place}: {error.strerror}.") from error
+
+
+def _delete(file: Path) -> None:
+    """Delete a file, and its folder too if that is then empty."""
+    if file.exists():
+        file.unlink()
+    clear_drafts(file.parent)
+    with suppress(OSError):
+        file.parent.rmdir()
 
 
 def _digest(content: bytes) -> str:

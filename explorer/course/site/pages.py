@@ -108,28 +108,40 @@ class Pages:
 
     def played(self, title: str, content: Mapping[str, object]) -> str:
         body = _PLAYED.format(content=embedded(content), stamp=self.stamp)
-        heading = "" if "exercise" in content else f"<h1>{_marked(title)}</h1>"  # it has its own
+        # An exercise writes its own heading.
+        heading = "" if "exercise" in content else f"<h1>{_marked(title)}</h1>"
         return self._page(title, heading, body, python="python" in content)
 
     def _page(self, title: str, heading: str, body: str, *, python: bool) -> str:
-        sources = "'self'" + f" {CDN}" * (python and not self.local_python)
-        policy = [
-            "default-src 'none'; base-uri 'none'; form-action 'none'",
-            "img-src 'self' data:; style-src 'self' 'unsafe-inline'",
-            f"script-src {sources}" + " 'wasm-unsafe-eval'" * python,
-            *[f"connect-src {sources}; worker-src {sources} blob:"] * python,
-        ]
         return _PAGE.format(
-            policy="; ".join(policy),
+            policy=self._security_policy(python=python),
             title=as_text(title),
             stamp=self.stamp,
             heading=heading,
             body=body,
         )
 
+    def _security_policy(self, *, python: bool) -> str:
+        """A page may load only the site's own files, and Python if it runs that."""
+        policy = [
+            "default-src 'none'",
+            "base-uri 'none'",
+            "form-action 'none'",
+            "img-src 'self' data:",
+            "style-src 'self' 'unsafe-inline'",
+        ]
+        if python:
+            sources = "'self'" if self.local_python else f"'self' {CDN}"
+            policy.append(f"script-src {sources} 'wasm-unsafe-eval'")
+            policy.append(f"connect-src {sources}")
+            policy.append(f"worker-src {sources} blob:")
+        else:
+            policy.append("script-src 'self'")
+        return "; ".join(policy)
+
 
 def _marked(text: str) -> str:
-    """With h_nl^2 as a symbol."""
+    """A text as HTML, in which a symbol such as h_nl^2 has its sub- and superscript."""
     return "".join(
         f"<i>{run}<sub>{sub}</sub></i><sup>{sup}</sup>" if sub else as_text(run)
         for run, sub, sup in pieces(text)

@@ -8,7 +8,7 @@ VERSION = "314.0.8"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
 FOLDER = f"pyodide-{VERSION}/"
 
-# Some web spaces serve .mjs as plain bytes, which no browser runs.
+# These are renamed, as some web spaces serve .mjs as plain bytes, which no browser runs.
 _SCRIPTS = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js"}
 _DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 

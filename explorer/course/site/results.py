@@ -26,7 +26,8 @@ YOURS = "your h"
 
 def searched(tree: BaseTree, method: Method) -> Json:
     trace = _recorded(tree, method)
-    result, answer = trace.result, Labels.of(tree).node(trace.result.prefix)
+    result = trace.result
+    answer = Labels.of(tree).node(result.prefix)
     summary = (
         f"{method.title} answered {answer} with {probability(result.log_probability)}, "
         f"after visiting {counted(result.nodes, 'node')}."
@@ -41,17 +42,21 @@ def searched(tree: BaseTree, method: Method) -> Json:
 def audited(tree: BaseTree, heuristic: Heuristic) -> Json:
     # The search comes first, so that it counts the evaluations of a heuristic that remembers.
     trace = _recorded(tree, AStar(heuristic))
-    audit, labels = Audit(tree, heuristic, BUDGET), Labels.of(tree)
+    audit = Audit(tree, heuristic, BUDGET)
+    labels = Labels.of(tree)
     scene = lab_scene(annotate_audited(trace, tree, audit), audit)
     violations = []
     for check in audit.report.violations:
         h, h_star = told_apart(check.log_h, check.log_h_star)
-        node, leaf = labels.node(check.prefix), labels.node(check.leaf)
+        node = labels.node(check.prefix)
+        leaf = labels.node(check.leaf)
         text = f"At {node}, h = {h}, but the path to {leaf} gives h* = {h_star}."
         violations.append({"prefix": spell(check.prefix), "text": text})
     verdict = scene["badge"] and scene["badge"][1]
-    count = f" h is too low at {counted(len(violations), 'node')}:" * bool(violations)
-    return {"scene": scene, "summary": f"{verdict}.{count}", "violations": violations}
+    summary = f"{verdict}."
+    if violations:
+        summary += f" h is too low at {counted(len(violations), 'node')}:"
+    return {"scene": scene, "summary": summary, "violations": violations}
 
 
 def _recorded(tree: BaseTree, method: Method) -> Trace:

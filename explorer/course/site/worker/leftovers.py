@@ -12,14 +12,14 @@ _OURS = ("core", "explorer")
 @contextmanager
 def tidied_afterwards() -> Iterator[None]:
     """Undoes what was assigned in any module or in a class of ours, and forgets new modules."""
-    modules, depth = dict(sys.modules), sys.getrecursionlimit()
-    spaces = [vars(module) for module in modules.values() if inspect.ismodule(module)]
-    saved = [(space, dict(space)) for space in (sys.modules, *spaces)]
+    recursion_limit = sys.getrecursionlimit()
+    namespaces = [vars(module) for module in list(sys.modules.values()) if inspect.ismodule(module)]
+    saved = [(namespace, dict(namespace)) for namespace in (sys.modules, *namespaces)]
     classes = {
         thing: dict(vars(thing))
-        for space in spaces
-        if space.get("__name__", "").startswith(_OURS)
-        for thing in space.values()
+        for namespace in namespaces
+        if namespace.get("__name__", "").startswith(_OURS)
+        for thing in namespace.values()
         if isinstance(thing, type) and thing.__module__.startswith(_OURS)
     }
     random.seed(0)
@@ -27,15 +27,19 @@ def tidied_afterwards() -> Iterator[None]:
         yield
     finally:
         # The modules first, and with no call of a built-in: those may have been replaced too.
-        for space, before in saved:
-            space.update(before)
-            for name in space.keys() - before.keys():
-                del space[name]
-        sys.setrecursionlimit(depth)
+        for namespace, before in saved:
+            namespace.update(before)
+            for name in namespace.keys() - before.keys():
+                del namespace[name]
+        sys.setrecursionlimit(recursion_limit)
         sys.settrace(None)
-        for kind, members in classes.items():
-            for name in vars(kind).keys() - members.keys():
-                delattr(kind, name)
-            for name, member in members.items():
-                if name not in vars(kind) or vars(kind)[name] is not member:
-                    setattr(kind, name, member)
+        for our_class, members in classes.items():
+            _restore(our_class, members)
+
+
+def _restore(our_class: type, members: dict[str, object]) -> None:
+    for name in vars(our_class).keys() - members.keys():
+        delattr(our_class, name)
+    for name, member in members.items():
+        if name not in vars(our_class) or vars(our_class)[name] is not member:
+            setattr(our_class, name, member)

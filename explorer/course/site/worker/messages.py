@@ -20,8 +20,9 @@ PLUGINS = Path(__file__).parents[4] / "plugins"
 
 def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
     """Either a `reply`, or an `error` for the student with the `line` of their code, if any."""
+    printed = _Printed(on_print)
     try:
-        with redirect_stdout(printed := _Printed(on_print)), redirect_stderr(printed):
+        with redirect_stdout(printed), redirect_stderr(printed):
             reply: object
             if page == "playground":
                 reply = playground.reply(json.loads(request))
@@ -34,7 +35,7 @@ def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
 
 
 class _Published(Catalogue):
-    """A plug-in that cannot run here fails only the requests that name something not built in."""
+    """The site's methods. If a plug-in cannot run in the browser, the built-in ones still work."""
 
     @cached_property
     def plugins(self) -> Plugins:
@@ -54,11 +55,14 @@ class _Printed(io.TextIOBase):
     """Sends printed text to the page at once, so that it is not lost if the worker is stopped."""
 
     def __init__(self, on_print: Callable[[str], object]) -> None:
-        self._on_print, self._left = on_print, MOST_PRINTED
+        self._on_print = on_print
+        self._left = MOST_PRINTED
 
     def write(self, text: str) -> int:
         if text and self._left >= 0:
-            cut = f"\n… Only the first {MOST_PRINTED:,} characters are shown."
-            self._on_print(text[: self._left] + cut * (len(text) > self._left))
+            shown = text[: self._left]
+            if len(text) > self._left:
+                shown += f"\n… Only the first {MOST_PRINTED:,} characters are shown."
+            self._on_print(shown)
             self._left -= len(text)
         return len(text)

@@ -1,4 +1,4 @@
-"""A press of Search or Audit."""
+"""The playground's answer to a press of Search or Audit."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -16,15 +16,17 @@ from explorer.course.site.worker.student_code import StudentCode, pointing_at_li
 
 
 def reply(request: Json) -> Json:
-    """It has an `action`, a `tree`, the `code`, a method's `kind`, and its `values` by label."""
-    tree, code = parse_tree(request["tree"]), StudentCode(request["code"])
+    """`request` has an `action`, a `tree`, the `code`, a method's `kind`, and `values` by label."""
+    tree = parse_tree(request["tree"])
+    code = StudentCode(request["code"])
     kind = next(kind for kind in (ANY_ASTAR, *KINDS) if kind.key == request["kind"])
     with tidied_afterwards(), pointing_at_line(code):
         if request["action"] == "audit":
             shown = _audit(tree, code, kind)
         else:
             shown = searched(tree, _method(code, kind, request["values"]))
-    return shown | {"notes": code.notes}
+    shown["notes"] = code.notes
+    return shown
 
 
 def _audit(tree: BaseTree, code: StudentCode, kind: MethodKind) -> Json:
@@ -40,8 +42,10 @@ def _method(code: StudentCode, kind: MethodKind, texts: Mapping[str, str]) -> Me
     if HEURISTIC not in kind.parameters:
         code.notes.append(f"{kind.title} does not use your code.")
     values = [
-        code.heuristic() if p is HEURISTIC else p.parse(texts[p.label], kind.title)
-        for p in kind.parameters
+        code.heuristic()
+        if parameter is HEURISTIC
+        else parameter.parse(texts[parameter.label], kind.title)
+        for parameter in kind.parameters
     ]
     return kind.make(*values)
 

@@ -27,9 +27,9 @@ from explorer.course.site.results import YOURS
 
 FILE = "your code"
 _MODULE = "playground"
-_GIVEN = ("AStar", "Method", "h_box", "h_flip", "h_l", "h_nl", "h_star")
+_READY_WITHOUT_IMPORT = ("AStar", "Method", "h_box", "h_flip", "h_l", "h_nl", "h_star")
 _USUAL_NAMES = ("heuristic", "h")
-_MEMBERS: list[tuple[type, str]] = [
+_ATTRIBUTE_HINTS: list[tuple[type, str]] = [
     (BaseTree, ". A tree has depth, probabilities(prefix) and is_leaf(prefix)."),
     (Run, ". A run has root, visit, expand, prune, is_leaf, queue, note and finish."),
     (Node, ". A node has prefix, log_g, log_h and log_e."),
@@ -57,14 +57,16 @@ class StudentCode:
         if make is None:
             return None
         method = Catalogue().method(make())
-        if (solve := getattr(method.solve, "__code__", None)) and solve.co_filename == FILE:
+        solve = getattr(method.solve, "__code__", None)
+        if solve and solve.co_filename == FILE:
             self.line = solve.co_firstlineno
         return method
 
     def heuristic(self) -> Heuristic:
         if self.method is not None and self.method.heuristic is not None:
             return self.method.heuristic
-        if (found := self._chosen("function")) is None:
+        found = self._chosen("function")
+        if found is None:
             raise CodeError(
                 "Your code has no heuristic. Begin one with `def heuristic(tree, prefix):`.",
                 self.line,
@@ -75,22 +77,30 @@ class StudentCode:
         return UserHeuristic(found, YOURS if name in (*_USUAL_NAMES, "<lambda>") else name)
 
     def _chosen(self, kind: str) -> Any:
-        found = {name: thing for (its, name), thing in self._defined.items() if its == kind}
+        """The student's "function" or "method": one with a usual name, or else the last."""
+        found = {
+            name: thing for (its_kind, name), thing in self._defined.items() if its_kind == kind
+        }
         if not found:
             return None
-        name = next((name for name in _USUAL_NAMES if name in found), [*found][-1])
-        if len(found) > 1 and name not in _USUAL_NAMES:
-            self.notes.append(f"Of your {len(found)} {kind}s, the last was used: {name}.")
-        return found[name]
+        for name in _USUAL_NAMES:
+            if name in found:
+                return found[name]
+        last = list(found)[-1]
+        if len(found) > 1:
+            self.notes.append(f"Of your {len(found)} {kind}s, the last was used: {last}.")
+        return found[last]
 
     @cached_property
     def _defined(self) -> dict[tuple[str, str], Any]:
+        """Run the code, and give its functions and methods, each under its kind and its name."""
         # Messages quote their line from here.
         linecache.cache[FILE] = (0, None, self._text.splitlines(keepends=True), FILE)
         module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
         names = vars(module)
-        names.update({name: getattr(core, name) for name in _GIVEN}, math=math)
-        match (parsed := ast.parse(self._text, FILE)).body:
+        names.update({name: getattr(core, name) for name in _READY_WITHOUT_IMPORT}, math=math)
+        parsed = ast.parse(self._text, FILE)
+        match parsed.body:
             case [ast.Expr(ast.Lambda() as function)]:
                 compiled = compile(ast.Expression(function), FILE, "eval")
                 names["heuristic"] = eval(compiled, names)
@@ -99,7 +109,8 @@ class StudentCode:
                 return {("function", "formula"): Formula(ast.unparse(formula))}
             case _:
                 exec(compile(parsed, FILE, "exec", dont_inherit=True), names)
-        _check_usable(parsed, names, found := contents(names))
+        found = contents(names)
+        _check_usable(parsed, names, found)
         return found
 
 
@@ -135,6 +146,7 @@ def pointing_at_line(code: StudentCode) -> Iterator[None]:
 
 
 def _explained(error: BaseException, otherwise: int | None) -> CodeError:
+    """The error in a student's terms. It blames the line `otherwise` if it can find no other."""
     if isinstance(error, SyntaxError) and error.filename == FILE:
         return CodeError(f"Line {error.lineno} is not Python: {error.msg}.", error.lineno)
     cause = error.__cause__ or error
@@ -144,7 +156,9 @@ def _explained(error: BaseException, otherwise: int | None) -> CodeError:
     if isinstance(cause, ModuleNotFoundError):
         message = f"There is no module {cause.name} here, only core and Python’s own library."
     if isinstance(cause, AttributeError):
-        message += next((hint for kind, hint in _MEMBERS if isinstance(cause.obj, kind)), "")
+        message += next(
+            (hint for kind, hint in _ATTRIBUTE_HINTS if isinstance(cause.obj, kind)), ""
+        )
     # A value that was returned leaves no traceback, but core's message has its line.
     if named := re.search(rf"in line (\d+) of {FILE}", message):
         return CodeError(message, int(named[1]))
