@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import plotly.graph_objects as go
 
@@ -15,7 +15,8 @@ from explorer.scene.numbers import told_apart
 
 POINTS_PER_KIND = 900
 _HEIGHT = 380
-_LOG_RANGE = math.log(1e100)
+_LOG_LARGEST_PLOTTED = math.log(1e100)
+_FEW_POINTS = 130
 
 Groups = dict[bool, list[Check]]
 """The nodes to plot, by whether they are violations."""
@@ -24,30 +25,38 @@ Groups = dict[bool, list[Check]]
 def thinned(report: Report) -> Groups:
     """No more than a browser draws at once: from each level, its two extremes and a sample."""
     violated = {check.prefix for check in report.violations}
-    levels = defaultdict[tuple[bool, int], list[Check]](list)
-    for check in report.checks:
-        levels[check.prefix in violated, len(check.prefix)].append(check)
-    groups: Groups = {False: [], True: []}
+    holding = [check for check in report.checks if check.prefix not in violated]
+    violations = [check for check in report.checks if check.prefix in violated]
     chance = random.Random(0)
-    for kind, group in groups.items():
-        mine = sorted((level for key, level in levels.items() if key[0] == kind), key=len)
-        for done, level in enumerate(mine):
-            room = max(2, (POINTS_PER_KIND - len(group)) // (len(mine) - done))
-            if len(level) > room:
-                low, *middle, high = sorted(level, key=lambda check: check.slack)
-                level = [low, *chance.sample(middle, room - 2), high]
-            group += level
+    groups = {False: _sample(holding, chance), True: _sample(violations, chance)}
     if report.culprit and report.culprit not in groups[True]:
         groups[True].append(report.culprit)
     return groups
 
 
+def _sample(checks: list[Check], chance: random.Random) -> list[Check]:
+    by_level: dict[int, list[Check]] = defaultdict(list)
+    for check in checks:
+        by_level[len(check.prefix)].append(check)
+    kept: list[Check] = []
+    # The small levels come first, so that the large ones share the room that those leave.
+    for done, level in enumerate(sorted(by_level.values(), key=len)):
+        room = max(2, (POINTS_PER_KIND - len(kept)) // (len(by_level) - done))
+        if len(level) > room:
+            low, *middle, high = sorted(level, key=lambda check: check.slack)
+            level = [low, *chance.sample(middle, room - 2), high]
+        kept += level
+    return kept
+
+
 def h_against_h_star(groups: Groups, labels: Labels) -> go.Figure:
     figure = _points(groups, labels, lambda check: (check.h_star, _plotted(check.log_h)))
-    ends = [min(min(trace.x) for trace in figure.data if trace.x) * 0.9, 1]
+    lowest = min(min(trace.x) for trace in figure.data if trace.x)
+    ends = [0.9 * lowest, 1]
     figure.add_trace(_where_exact(ends, ends))
     figure.update_xaxes(_scale(figure, "x", "h*, the truth"))
-    return finish(figure.update_yaxes(_scale(figure, "y", "h, the estimate")), _HEIGHT)
+    figure.update_yaxes(_scale(figure, "y", "h, the estimate"))
+    return finish(figure, _HEIGHT)
 
 
 def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
@@ -57,10 +66,12 @@ def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
         log_slack = check.log_h - check.log_h_star
         return len(check.prefix) + shift, _plotted(log_slack if abs(log_slack) > TOLERANCE else 0)
 
-    figure, depth = _points(groups, labels, place), len(labels.names)
+    figure = _points(groups, labels, place)
+    depth = len(labels.names)
     figure.add_trace(_where_exact([-0.5, depth - 0.5], [1, 1]))
     figure.update_xaxes(title="Level", dtick=math.ceil(depth / 10), tick0=0, zeroline=False)
-    return finish(figure.update_yaxes(_scale(figure, "y", "Slack, h ÷ h*")), _HEIGHT)
+    figure.update_yaxes(_scale(figure, "y", "Slack, h ÷ h*"))
+    return finish(figure, _HEIGHT)
 
 
 def _where_exact(x: list[float], y: list[float]) -> go.Scatter:
@@ -69,15 +80,16 @@ def _where_exact(x: list[float], y: list[float]) -> go.Scatter:
 
 
 def _plotted(log_value: float) -> float:
-    return math.exp(min(log_value, _LOG_RANGE))
+    return math.exp(min(log_value, _LOG_LARGEST_PLOTTED))
 
 
 def _scale(figure: go.Figure, axis: str, title: str) -> dict[str, object]:
+    """An axis's layout. It is logarithmic if the values lie far apart."""
     values = [value for trace in figure.data for value in trace[axis]]
     layout: dict[str, object] = {"title": title, "exponentformat": "e"}
     if max(values) > 20 * min(values) > 0:
         decades = math.log10(max(values)) - math.log10(min(values))
-        return layout | {"type": "log", "dtick": math.ceil(decades / 6)}
+        layout.update(type="log", dtick=math.ceil(decades / 6))
     return layout
 
 
@@ -86,13 +98,13 @@ def _points(
 ) -> go.Figure:
     figure = go.Figure()
     for violated, checks in groups.items():
-        few = len(checks) <= 130
+        few = len(checks) <= _FEW_POINTS
         places = list(map(place, checks))
         figure.add_scatter(
             x=[x for x, _ in places],
             y=[y for _, y in places],
             customdata=[[spell(check.prefix)] for check in checks],
-            text=_hover(checks, labels),
+            text=[_hover(check, labels) for check in checks],
             mode="markers",
             name="violation" if violated else "holds",
             marker={
@@ -107,10 +119,6 @@ def _points(
     return figure.update_layout(dragmode="pan")
 
 
-def _hover(checks: Sequence[Check], labels: Labels) -> list[str]:
-    return [
-        "{}<br>h = {}, h* = {}".format(
-            as_text(labels.text(check.prefix, 30)), *told_apart(check.log_h, check.log_h_star)
-        )
-        for check in checks
-    ]
+def _hover(check: Check, labels: Labels) -> str:
+    h, h_star = told_apart(check.log_h, check.log_h_star)
+    return f"{as_text(labels.text(check.prefix, 30))}<br>h = {h}, h* = {h_star}"

@@ -33,10 +33,10 @@ _FAINT = 0.02  # nats; a scale that ended lower would show chance as dependence
 
 def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) -> go.Figure:
     """A bar for each name, in one or two series."""
-    figure, places = go.Figure(), list(range(len(names)))
-    for (title, values), colour, shape in zip(
-        series.items(), (TEAL, BROWN), ("", "/"), strict=False
-    ):
+    figure = go.Figure()
+    places = list(range(len(names)))
+    looks = [(TEAL, ""), (BROWN, "/")]
+    for (title, values), (colour, shape) in zip(series.items(), looks, strict=False):
         figure.add_trace(
             horizontal_bars(
                 x=list(values),
@@ -58,11 +58,11 @@ def probability_bars(names: list[str], series: Mapping[str, Sequence[float]]) ->
 
 
 def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> Panels:
-    """On one scale, so that they can be compared."""
+    """A heat map for each kind of dependence between labels, on one scale so that they compare."""
     titles = ["Marginal: labels", "Conditional: their errors"]
     shown = list(map(as_text, names))
     axis = named_axis(list(range(len(names))), names) if len(names) <= 30 else {}
-    axis |= {"showgrid": False, "zeroline": False}
+    axis.update(showgrid=False, zeroline=False)
     most = max(np.triu(weights, 1).max() for weights in maps.values())
 
     def panel(title: str, weights: Floats) -> go.Figure:
@@ -84,6 +84,7 @@ def dependence_maps(maps: Mapping[str, Floats], names: list[str]) -> Panels:
 
 
 def structure_dot(parents: Mapping[int, Sequence[int]], names: list[str]) -> str:
+    """Which label sees which, in Graphviz's language."""
     look = {"fontname": "Helvetica", "fontsize": "14"}
     graph = graphviz.Digraph(
         graph_attr={"rankdir": "LR", "bgcolor": "transparent", "ranksep": "0.3", "nodesep": "0.15"},
@@ -96,11 +97,10 @@ def structure_dot(parents: Mapping[int, Sequence[int]], names: list[str]) -> str
         },
         edge_attr={"color": GREY},
     )
-    for label, own in parents.items():
-        graph.node(
-            str(label), graphviz.escape(html.escape(f"{label}: {names[label]}", quote=False))
-        )
-        graph.edges((str(parent), str(label)) for parent in own)
+    for label, its_parents in parents.items():
+        text = html.escape(f"{label}: {names[label]}", quote=False)
+        graph.node(str(label), graphviz.escape(text))
+        graph.edges((str(parent), str(label)) for parent in its_parents)
     return str(graph.source)
 
 
@@ -111,8 +111,12 @@ def _around(low: float, high: float) -> list[float]:
 
 
 def _with_band(figure: go.Figure, scores: "pd.Series[float]", error: float, axis: str) -> go.Figure:
-    """The exact-match axis. Without the band, a difference of one row could fill the chart."""
-    low, high = max(scores.mean() - error, 0), min(scores.mean() + error, 100)
+    """Set up the axis of exact matches, with a band of one standard error round their mean.
+
+    Without the band, a difference of one row could fill the chart.
+    """
+    low = max(scores.mean() - error, 0)
+    high = min(scores.mean() + error, 100)
     look = {"fillcolor": GREY, "opacity": 0.15, "line_width": 0, "layer": "below"}
     band = figure.add_vrect if axis == "x" else figure.add_hrect
     band(low, high, name="mean ± standard error", showlegend=True, **look)
@@ -121,13 +125,14 @@ def _with_band(figure: go.Figure, scores: "pd.Series[float]", error: float, axis
 
 
 def order_spread(lines: pd.DataFrame, error: float) -> go.Figure:
+    """Exact matches against nodes, for the given order of the labels and for random ones."""
     random = lines[~lines["given"]].value_counts(["nodes", "exact"]).reset_index()
     given = lines[lines["given"]]
     figure = go.Figure().add_scatter(
         x=random["nodes"],
         y=random["exact"],
         name="random",
-        text=[f" {count} orders" * (count > 1) for count in random["count"]],
+        text=[f" {count} orders" if count > 1 else "" for count in random["count"]],
         textposition="top center",
         mode="markers+text",
         marker={"color": GREY, "size": 10},
@@ -141,6 +146,7 @@ def order_spread(lines: pd.DataFrame, error: float) -> go.Figure:
 
 
 def order_search(trials: Sequence[Trial]) -> go.Figure:
+    """The score of each swap that a search for an order tried, and the best one so far."""
     scores = [100 * trial.score for trial in trials]
     figure = go.Figure(go.Scatter(y=scores, name="tried", mode="markers", marker={"color": GREY}))
     figure.add_scatter(
@@ -149,7 +155,8 @@ def order_search(trials: Sequence[Trial]) -> go.Figure:
         mode="lines",
         line={"color": TEAL, "shape": "hv"},
     )
-    figure.update_xaxes(title="Swap").update_yaxes(
+    figure.update_xaxes(title="Swap")
+    figure.update_yaxes(
         title="Exact match in validation (%)", range=_around(min(scores), max(scores))
     )
     return finish(figure, 340)
@@ -157,15 +164,19 @@ def order_search(trials: Sequence[Trial]) -> go.Figure:
 
 def structure_scores(lines: pd.DataFrame, error: float) -> go.Figure:
     """Each structure at a height of its own, so that equal scores do not hide each other."""
-    figure, kinds = go.Figure(), lines.groupby("kind")
-    places = (lines["kind"] == "graph") + 0.7 * (kinds.cumcount() / (kinds.size().max() - 1) - 0.5)
+    figure = go.Figure()
+    kinds = lines.groupby("kind")
+    middle = (lines["kind"] == "graph").astype(int)  # the trees lie round 0, the graphs round 1
+    shift = kinds.cumcount() / (kinds.size().max() - 1) - 0.5
+    places = middle + 0.7 * shift
     looks = {
         "marginal": (TEAL, "diamond"),
         "conditional": (BROWN, "square"),
         "random": (GREY, "circle"),
     }
     for by, (colour, symbol) in looks.items():
-        chosen, marker = lines["by"] == by, {"color": colour, "symbol": symbol, "size": 12}
+        chosen = lines["by"] == by
+        marker = {"color": colour, "symbol": symbol, "size": 12}
         figure.add_scatter(
             x=lines["exact"][chosen],
             y=places[chosen],
@@ -186,8 +197,9 @@ def structure_scores(lines: pd.DataFrame, error: float) -> go.Figure:
 
 
 def running_marginals(running: Mapping[str, Floats]) -> go.Figure:
-    """The labels that are least certain, since the others lie flat along the edges."""
-    figure, last = go.Figure(), {name: shares[-1] for name, shares in running.items()}
+    """A line for each of the least certain labels. The others would lie flat along the edges."""
+    figure = go.Figure()
+    last = {name: shares[-1] for name, shares in running.items()}
     chosen = sorted(last, key=lambda name: abs(last[name] - 0.5))[:8]
     for place, name in enumerate(sorted(chosen, key=lambda name: -last[name])):
         figure.add_scatter(
@@ -201,4 +213,5 @@ def running_marginals(running: Mapping[str, Floats]) -> go.Figure:
             showlegend=True,
         )
     figure.update_xaxes(title="Sweeps after burn-in")
-    return finish(figure.update_yaxes(title="Running marginal", range=[-0.02, 1.02]), 460)
+    figure.update_yaxes(title="Running marginal", range=[-0.02, 1.02])
+    return finish(figure, 460)

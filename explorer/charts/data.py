@@ -19,8 +19,9 @@ LABELS_SHOWN = 25
 
 
 def commonest(summary: Summary) -> list[int]:
-    """As many labels as can be read in one chart."""
-    return list(map(int, np.argsort(-summary.on.sum(axis=0), kind="stable")[:LABELS_SHOWN]))
+    """The labels that are on most often, as many as can be read in one chart."""
+    commonest_first = np.argsort(-summary.on.sum(axis=0), kind="stable")
+    return [int(label) for label in commonest_first[:LABELS_SHOWN]]
 
 
 def frequencies(summary: Summary, names: list[str]) -> go.Figure:
@@ -34,9 +35,8 @@ def frequencies(summary: Summary, names: list[str]) -> go.Figure:
         hoverinfo="skip",
     )
     figure = go.Figure(bars).update_xaxes(title="Rows", range=[0, 1.2 * max(*counts, 1)])
-    return finish(
-        figure.update_yaxes(named_axis(labels, names), autorange="reversed"), _height(labels)
-    )
+    figure.update_yaxes(named_axis(labels, names), autorange="reversed")
+    return finish(figure, _height(labels))
 
 
 def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
@@ -56,7 +56,8 @@ def co_occurrence(summary: Summary, names: list[str]) -> go.Figure:
         xgap=1,
         ygap=1,
     )
-    axis = named_axis(labels, names) | {"showgrid": False, "zeroline": False}
+    axis = named_axis(labels, names)
+    axis.update(showgrid=False, zeroline=False)
     figure = go.Figure(cells).update_xaxes(axis, autotickangles=UPRIGHT)
     figure.update_yaxes(axis, autorange="reversed")
     return finish(figure, _height(labels) + 50)

@@ -20,25 +20,30 @@ from explorer.charts.timings import (
 )
 
 POINTS_PER_METHOD = 150
-_DASHES: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", "all": "longdashdot"}
+_DASH_BY_DEPTH: dict[object, str] = {1: "dot", 2: "dash", 3: "solid", "all": "longdashdot"}
 
 
 def _outlines(out_of_budget: Iterable[int]) -> dict[str, object]:
-    return {"color": RED, "width": [3 * bool(count) for count in out_of_budget]}
+    """A red outline for each point at which some search ran out of budget."""
+    return {"color": RED, "width": [3 if count else 0 for count in out_of_budget]}
 
 
 def against_noise(results: Results, means: pd.DataFrame) -> Panels:
     """The paper's Figures 6 and 7: nodes and time of the exact methods, and of any other A*."""
     panels = {measure: go.Figure() for measure in ("nodes", "ms")}
     own_dashes = cycle(("solid", "dash", "dot", "dashdot"))
-    for name, lines in means.groupby("method", sort=False):
-        if not ((method := results.info(name := str(name))).exact or method.heuristic):
+    for key, lines in means.groupby("method", sort=False):
+        name = str(key)
+        method = results.info(name)
+        if not (method.exact or method.heuristic):
             continue
-        (colour, symbol), bound = style(name), as_bound(method.heuristic)
-        dash = _DASHES.get(bound and bound.d, "solid")
-        if not method.exact:  # these share a colour
+        colour, symbol = style(name)
+        if method.exact:
+            bound = as_bound(method.heuristic)
+            dash = _DASH_BY_DEPTH.get(bound.d if bound else None, "solid")
+        else:  # these share a colour
             dash = next(own_dashes)
-        cut = lines["out_of_budget"].tolist()
+        out_of_budget = lines["out_of_budget"].tolist()
         for measure, figure in panels.items():
             figure.add_scatter(
                 x=100 * lines["noise"],
@@ -47,13 +52,15 @@ def against_noise(results: Results, means: pd.DataFrame) -> Panels:
                 showlegend=True,
                 mode="lines+markers",
                 line={"color": colour, "dash": dash},
-                marker={"symbol": symbol, "size": 8, "line": _outlines(cut)},
-                text=[f"; {n:,} out of budget" * bool(n) for n in cut],
+                marker={"symbol": symbol, "size": 8, "line": _outlines(out_of_budget)},
+                text=[f"; {count:,} out of budget" if count else "" for count in out_of_budget],
                 hovertemplate="%{y:.3~g} at %{x}% noise%{text}",
             )
     for measure, figure in panels.items():
-        figure.update_xaxes(NOISE_AXIS).update_yaxes(title=MEASURES[measure], rangemode="tozero")
-        finish(figure.update_layout(legend={"itemwidth": 40}), 460)
+        figure.update_xaxes(NOISE_AXIS)
+        figure.update_yaxes(title=MEASURES[measure], rangemode="tozero")
+        figure.update_layout(legend={"itemwidth": 40})
+        finish(figure, 460)
     return Panels(list(panels.values()))
 
 
@@ -72,15 +79,17 @@ def against_time(results: Results, means: pd.DataFrame, measure: str) -> Panels:
 
 def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """The hardest rows and a sample of the others, the same for every method."""
-    hardest = rows.groupby("row")["nodes"].max().sort_values(ascending=False).index.tolist()
-    top, rest = hardest[: POINTS_PER_METHOD // 10], hardest[POINTS_PER_METHOD // 10 :]
-    sample = random.Random(0).sample(rest, min(len(rest), POINTS_PER_METHOD - len(top)))
-    return rows[rows["row"].isin([*top, *sample])]
+    hardest_first = rows.groupby("row")["nodes"].max().sort_values(ascending=False).index.tolist()
+    hardest = hardest_first[: POINTS_PER_METHOD // 10]
+    rest = hardest_first[len(hardest) :]
+    sample = random.Random(0).sample(rest, min(len(rest), POINTS_PER_METHOD - len(hardest)))
+    return rows[rows["row"].isin([*hardest, *sample])]
 
 
 def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
     """A point per row and method. Its custom data is its line's index in `rows`."""
-    figure, titles = go.Figure(), []
+    figure = go.Figure()
+    titles = []
     for place, (method, lines) in enumerate(rows.groupby("method", sort=False)):
         titles.append(results.info(str(method)).title)
         colour, symbol = style(str(method))
@@ -89,8 +98,8 @@ def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
             y=[place + random.Random(row).uniform(-0.3, 0.3) for row in lines["row"]],
             customdata=[[index] for index in lines.index],
             text=[
-                f"row {row}" + ", out of budget" * cut
-                for row, cut in zip(lines["row"], lines["out_of_budget"], strict=True)
+                f"row {row}, out of budget" if cut_short else f"row {row}"
+                for row, cut_short in zip(lines["row"], lines["out_of_budget"], strict=True)
             ],
             mode="markers",
             marker={
@@ -103,7 +112,9 @@ def spread(results: Results, rows: pd.DataFrame, measure: str) -> go.Figure:
             hovertemplate="%{text}: %{x:,}<extra></extra>",
             showlegend=False,
         )
-    wide = rows[measure].max() > 30 * rows[measure].min() > 0
-    figure.update_xaxes({"type": "log", "dtick": 1} if wide else {}, title=MEASURES[measure])
-    figure.update_yaxes(method_axis(titles)).update_layout(dragmode="pan")
+    figure.update_xaxes(title=MEASURES[measure])
+    if rows[measure].max() > 30 * rows[measure].min() > 0:
+        figure.update_xaxes(type="log", dtick=1)
+    figure.update_yaxes(method_axis(titles))
+    figure.update_layout(dragmode="pan")
     return finish(figure, 100 + 30 * len(titles))

@@ -9,11 +9,20 @@ import plotly.graph_objects as go
 # These mean what they do in the player. Its blue, green, orange and yellow have no use in a chart.
 RED = "#d9453b"
 """Violated, or given up."""
-PURPLE, ORCHID, INDIGO = "#8f5bd6", "#d960c0", "#5866e8"
-"""Looking ahead: with h_nl, with h_l, and with the bounds that the paper does not have."""
+PURPLE = "#8f5bd6"
+"""Looking ahead with h_nl."""
+ORCHID = "#d960c0"
+"""Looking ahead with h_l."""
+INDIGO = "#5866e8"
+"""Looking ahead with any other bound."""
 
-TEAL, BROWN, GREY = "#1b98ab", "#a07c62", "#8a8f98"
-"""They mean nothing by themselves: a chart's subject, a second one, and what those are held to."""
+# These mean nothing by themselves.
+TEAL = "#1b98ab"
+"""A chart's subject."""
+BROWN = "#a07c62"
+"""A second subject."""
+GREY = "#8a8f98"
+"""What the subjects are compared with."""
 SHADES = [[0, "rgba(27, 152, 171, 0.06)"], [1, TEAL]]
 
 NAME_LENGTH = 28
@@ -24,7 +33,7 @@ UPRIGHT = [0, -90]  # a slanted name would run off the edge
 class Panels:
     """Figures that stand side by side, or one below another where that would squeeze them.
 
-    Plotly's subplots, and a legend beside a plot, cannot give way so.
+    Plotly's own subplots, and a legend beside a plot, cannot be rearranged in a narrow window.
     """
 
     figures: Sequence[go.Figure]
@@ -33,7 +42,7 @@ class Panels:
 
 
 def as_text(name: str) -> str:
-    """Plotly reads tags, and text between dollar signs as mathematics."""
+    """Escape a name, in which Plotly would otherwise read tags, and $…$ as mathematics."""
     return html.escape(name, quote=False).replace("$", "&#36;")
 
 
@@ -47,19 +56,24 @@ def named_axis(labels: list[int], names: list[str]) -> dict[str, object]:
 
 
 def horizontal_bars(**options: object) -> go.Bar:
-    """Each has its text beyond its end, at full size however short the bar is."""
+    """Bars that each have their text beyond the end, at full size however short the bar is."""
     outside = {"textposition": "outside", "constraintext": "none", "cliponaxis": False}
     return go.Bar(orientation="h", textfont={"size": 14}, **outside, **options)
 
 
 def colour_bar(title: str) -> dict[str, object]:
-    """Above the plot, where it takes none of its width."""
-    above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
-    return above | {"thickness": 10, "title": {"text": title, "side": "top", "font": {"size": 14}}}
+    """A heat map's scale. It lies above the plot, where it takes none of the width."""
+    return {
+        "orientation": "h",
+        "y": 1,
+        "yanchor": "bottom",
+        "thickness": 10,
+        "title": {"text": title, "side": "top", "font": {"size": 14}},
+    }
 
 
 def finish(figure: go.Figure, height: int) -> go.Figure:
-    """The legend goes above the plot, where it wraps."""
+    """Give a figure the shared type and margins. The legend goes above the plot, where it wraps."""
     above = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top"}
     figure.update_layout(
         height=height,

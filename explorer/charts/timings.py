@@ -60,18 +60,22 @@ def markup(title: str) -> str:
 
     def scripted(symbol: re.Match[str]) -> str:
         sub, _, sup = symbol[0].removeprefix("h_").partition("^")
-        return f"h<sub>{sub}</sub>" + f"<sup>{sup}</sup>" * bool(sup)
+        return f"h<sub>{sub}</sub><sup>{sup}</sup>" if sup else f"h<sub>{sub}</sub>"
 
     return re.sub(SYMBOL, scripted, html.escape(title, quote=False))
 
 
 def style(method: str) -> tuple[str, str]:
-    if (found := built_in_kind(method)) is None:
+    """A method's colour and marker."""
+    found = built_in_kind(method)
+    if found is None:
         return BROWN, "pentagon"
-    if (key := found[0].key) in _STYLES:
-        return _STYLES[key]
-    place = [kind.key for kind in KINDS if kind.key not in _STYLES].index(key)
-    return TEAL if info_by_name(method).exact else GREY, _MARKERS[place % len(_MARKERS)]
+    kind, _ = found
+    if kind.key in _STYLES:
+        return _STYLES[kind.key]
+    place = [other for other in KINDS if other.key not in _STYLES].index(kind)
+    colour = TEAL if info_by_name(method).exact else GREY
+    return colour, _MARKERS[place % len(_MARKERS)]
 
 
 class _Axis:
@@ -80,15 +84,18 @@ class _Axis:
     def __init__(self, values: "pd.Series[float]", title: str, from_zero: bool = True) -> None:
         self.logarithmic = bool(values.max() > 20 * values.min() > 0)
         self.places = [math.log10(v) if self.logarithmic else float(v) for v in values]
-        floating = self.logarithmic or not from_zero
-        low, high = min(self.places) if floating else 0.0, max(self.places)
-        room = 0.12 * (high - low) or 1
-        low, high = low - room * floating, high + room
+        starts_at_zero = from_zero and not self.logarithmic
+        low = 0.0 if starts_at_zero else min(self.places)
+        high = max(self.places)
+        margin = 0.12 * (high - low) or 1
+        high += margin
+        if not starts_at_zero:
+            low -= margin
         self.shares = [(place - low) / (high - low) for place in self.places]
         self.layout: dict[str, object] = {"title": title, "range": [low, high]}
         if self.logarithmic:
             ticks = [step * 10.0**power for power in range(-3, 7) for step in (1, 3)]
-            self.layout |= {"type": "log", "tickvals": ticks, "tickformat": ",~g"}
+            self.layout.update(type="log", tickvals=ticks, tickformat=",~g")
 
 
 def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
@@ -102,10 +109,12 @@ def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
     )
     figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
     figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
-    return finish(figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero"), _SCATTER_HEIGHT)
+    figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero")
+    return finish(figure, _SCATTER_HEIGHT)
 
 
 def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> Panels:
+    """A point for each method. It is solid if the method found the optimum on every row."""
     points = summary.assign(value=summary["nodes"], solid=summary["optimal"] == summary["rows"])
     return numbered_points(points, MEASURES["nodes"], " nodes", chosen)
 
@@ -114,16 +123,21 @@ def numbered_points(
     summary: pd.DataFrame, title: str, unit: str, chosen: list[str], *, from_zero: bool = True
 ) -> Panels:
     """Each method's `value` against its time. Names stand in the key, where none collide."""
-    across, up = _Axis(summary["ms"], MEASURES["ms"]), _Axis(summary["value"], title, from_zero)
+    across = _Axis(summary["ms"], MEASURES["ms"])
+    up = _Axis(summary["value"], title, from_zero)
     width, height = _SMALLEST_PLOT
     points = [(x * width, (1 - y) * height) for x, y in zip(across.shares, up.shares, strict=True)]
     shifts = callouts.offsets(points, width, height)
-    figure, key, numbers = go.Figure(), [], []
+    figure = go.Figure()
+    key = []
+    numbers = []
     for index, line in enumerate(summary.to_dict("records")):
         colour, symbol = style(line["method"])
-        is_chosen, name = line["method"] in chosen, markup(line["title"])
+        is_chosen = line["method"] in chosen
+        name = markup(line["title"])
         figures = f"{_rounded(line['value'])}{unit}, {_rounded(line['ms'])} ms"
-        key.append((colour, f"{f'<b>{name}</b>' if is_chosen else name}: {figures}"))
+        name_in_key = f"<b>{name}</b>" if is_chosen else name
+        key.append((colour, f"{name_in_key}: {figures}"))
         figure.add_scatter(
             x=[line["ms"]],
             y=[line["value"]],
@@ -193,14 +207,17 @@ def _sweep(table: pd.DataFrame, across: Mapping[str, object]) -> Panels:
 
 
 def against_uniform_cost(summary: pd.DataFrame) -> str:
-    """The paper's claim, as it came out in a summary of the line-up."""
+    """A sentence on what looking ahead saves in nodes and in time, from the methods' summary."""
     means = {line["method"]: line for line in summary.to_dict("records")}
-    blind, guided = means["uniform-cost"], means["astar:h_nl:3"]
-    cut_short = blind["out_of_budget"] or guided["out_of_budget"]
-    return (
+    blind = means["uniform-cost"]
+    guided = means["astar:h_nl:3"]
+    text = (
         f"Here {guided['title']} visits {guided['nodes'] / blind['nodes']:.0%} of uniform-cost’s "
         f"nodes, and takes {guided['ms'] / blind['ms']:.0%} of its time."
-    ) + (" Some of these searches were cut short by the budget." if cut_short else "")
+    )
+    if blind["out_of_budget"] or guided["out_of_budget"]:
+        text += " Some of these searches were cut short by the budget."
+    return text
 
 
 def bars(summary: pd.DataFrame) -> Panels:
@@ -223,7 +240,7 @@ def bars(summary: pd.DataFrame) -> Panels:
 
 
 def method_axis(titles: Iterable[str]) -> dict[str, object]:
-    """A line for each, from the top. A formula is cut short, or it would leave no room to plot."""
+    """An axis that lists methods from the top. A long title is cut, to leave room for the plot."""
     ticks = [markup(textwrap.shorten(title, TITLE_LENGTH, placeholder="…")) for title in titles]
     places = list(range(len(ticks)))
     return {"tickvals": places, "ticktext": ticks, "autorange": "reversed", "zeroline": False}

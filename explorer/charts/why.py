@@ -8,7 +8,8 @@ from explorer.charts.style import BROWN, GREY, TEAL, as_text, finish, horizontal
 from explorer.scene.notation import shortened
 from explorer.scene.numbers import signed
 
-_KINDS = {False: ("from the features", TEAL, ""), True: ("from earlier labels", BROWN, "/")}
+# By whether a bar is an earlier label's.
+_LOOKS = {False: ("from the features", TEAL, ""), True: ("from earlier labels", BROWN, "/")}
 
 
 def contribution_bars(
@@ -16,15 +17,18 @@ def contribution_bars(
 ) -> go.Figure:
     """A bar has its name, its length, and whether it is an earlier label's."""
     figure = go.Figure()
-    for of_label, (title, colour, shape) in _KINDS.items():
-        if own := {n: value for n, (_, value, kind) in enumerate(bars) if kind == of_label}:
+    for wanted, (title, colour, shape) in _LOOKS.items():
+        lengths = {
+            place: length for place, (_, length, of_label) in enumerate(bars) if of_label == wanted
+        }
+        if lengths:
             figure.add_trace(
                 horizontal_bars(
-                    x=list(own.values()),
-                    y=list(own),
+                    x=list(lengths.values()),
+                    y=list(lengths),
                     name=title,
                     marker={"color": colour, "pattern": {"shape": shape}},
-                    text=[signed(value, decimals) for value in own.values()],
+                    text=[signed(length, decimals) for length in lengths.values()],
                     hoverinfo="skip",
                 )
             )
@@ -34,4 +38,5 @@ def contribution_bars(
     figure.update_xaxes(showgrid=False, zeroline=True, zerolinecolor=GREY, tickangle=0)
     names = [name for name, _, _ in bars]
     figure.update_yaxes(named_axis(list(range(len(bars))), names), autorange="reversed")
-    return finish(figure.update_layout(showlegend=True, barmode="overlay"), 90 + 24 * len(bars))
+    figure.update_layout(showlegend=True, barmode="overlay")
+    return finish(figure, 90 + 24 * len(bars))

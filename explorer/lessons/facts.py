@@ -20,8 +20,11 @@ from explorer.searches import PageSearch
 
 
 class Facts:
+    """Fills in one slide's facts. A fact is about a search, about a node or about the tree."""
+
     def __init__(self, shown: PageSearch) -> None:
-        self._shown, self._scale = shown, shown.scale
+        self._shown = shown
+        self._scale = shown.scale
         self._tree = CachedTree(shown.tree)
         self._labels = Labels.with_pictures(self._tree)
 
@@ -29,16 +32,18 @@ class Facts:
         return re.sub(r"\{(\w+) *([^{}]*)\}", lambda found: self._fact(*found.groups()), text)
 
     def _fact(self, name: str, argument: str) -> str:
-        value, node, shown = self._scale.value, self._labels.node, self._shown
+        shown = self._shown
+        node_name = self._labels.node
         d = shown.view.depth(shown.catalogue)
         of_search: dict[str, Callable[[Result], str]] = {
-            "answer": lambda result: node(result.prefix),
+            "answer": lambda result: node_name(result.prefix),
             "probability": lambda result: PROBABILITIES.value(result.log_probability),
             "cost": lambda result: COSTS.value(result.log_probability),
             "nodes": lambda result: f"{result.nodes:,}",
             "evaluations": lambda result: f"{result.evaluations:,}",
             "verdict": self._verdict,
         }
+        # These give logarithms, which are shown as probabilities or as costs.
         of_node: dict[str, Callable[[Prefix], float]] = {
             "g": self._log_g,
             "edge": lambda prefix: sum(self._tree.log_path(prefix)[-1:]),
@@ -49,18 +54,17 @@ class Facts:
             "h_star": lambda prefix: log(h_star(self._tree, prefix)),
         }
         of_tree: dict[str, Callable[[], str]] = {
-            "optimum": lambda: self._of_best(node(self._best.prefix)),
+            "optimum": lambda: self._of_best(node_name(self._best.prefix)),
             "best": lambda: self._of_best(PROBABILITIES.value(self._best.log_probability)),
             "leaves": self._leaves,
             "violations": lambda: f"{len(self._report.violations):,}",
-            "culprit": lambda: node(c.prefix) if (c := self._report.culprit) else "none",
+            "culprit": self._culprit,
         }
         if name in of_search:
-            method = shown.catalogue.method(argument) if argument else shown.method
-            method.check(self._tree, budget := self._tree.budget)
-            return of_search[name](run_search(self._tree, method, budget, shown.view.seed)[0])
+            return of_search[name](self._searched(argument))
         if name in of_node:
-            return value(of_node[name](self._tree.node(argument.strip().removeprefix("root"))))
+            prefix = self._tree.node(argument.strip().removeprefix("root"))
+            return self._scale.value(of_node[name](prefix))
         if name in of_tree:
             return of_tree[name]()
         known = ", ".join([*of_search, *of_node, *of_tree])
@@ -73,6 +77,18 @@ class Facts:
     @cached_property
     def _report(self) -> Report:
         return self._shown.audited().report
+
+    def _searched(self, method_name: str) -> Result:
+        """The result of the named method, or by default of the slide's own."""
+        shown = self._shown
+        method = shown.catalogue.method(method_name) if method_name else shown.method
+        method.check(self._tree, self._tree.budget)
+        result, _ = run_search(self._tree, method, self._tree.budget, shown.view.seed)
+        return result
+
+    def _culprit(self) -> str:
+        culprit = self._report.culprit
+        return self._labels.node(culprit.prefix) if culprit else "none"
 
     def _of_best(self, text: str) -> str:
         return text if self._best.proven else f"{text} (the best found within the budget)"

@@ -18,11 +18,18 @@ from explorer.rows.sketches import GREY_LEVELS, SIDE, is_image
 from explorer.scene.notation import shortened
 from explorer.scene.types import Field, RowCard
 
-SHOWN, TRIED, OFFERED = 4, 40, 2_000
+SHOWN = 4
+"""How many features the card shows at first."""
+TRIED = 40
+"""How many are tried, to find those that matter most."""
+OFFERED = 2_000
+"""How many more can be picked."""
 SLIDER_STEPS = 200
 
 
 class _Columns(NamedTuple):
+    """Arrays with a figure for each column of X. `whole` is whether it has only whole numbers."""
+
     mean: Any
     spread: Any
     low: Any
@@ -41,17 +48,25 @@ def _columns(data: Dataset) -> _Columns:
 
 
 def _measure(data: Dataset) -> _Columns:
-    """Figures for each column of X. Missing cells are left out."""
-    if sparse.issparse(X := data.numbers):
-        mean, variance = mean_variance_axis(X := X.astype(np.float64), 0)
+    """Missing cells are left out."""
+    X = data.numbers
+    if sparse.issparse(X):
+        X = X.astype(np.float64)
+        mean, variance = mean_variance_axis(X, 0)
         low, high = min_max_axis(X, 0, ignore_nan=True)
-        whole = ~np.isin(np.arange(X.shape[1]), X.indices[X.data % 1 > 0])
+        with_fractions = X.indices[X.data % 1 > 0]
+        whole = ~np.isin(np.arange(X.shape[1]), with_fractions)
     else:
         frame = pd.DataFrame(X)
-        mean, variance, low, high = frame.mean(), frame.var(ddof=0), frame.min(), frame.max()
+        mean, variance = frame.mean(), frame.var(ddof=0)
+        low, high = frame.min(), frame.max()
         whole = ~(X % 1 > 0).any(axis=0)
-    figures = (np.asarray(each, float) for each in (mean, np.sqrt(variance), low, high))
-    return _Columns(*map(np.nan_to_num, figures), whole)  # type: ignore[call-arg]
+    return _Columns(_finite(mean), _finite(np.sqrt(variance)), _finite(low), _finite(high), whole)
+
+
+def _finite(figures: Any) -> Any:
+    """As an array, with 0 for a column whose cells are all missing."""
+    return np.nan_to_num(np.asarray(figures, float))
 
 
 def row_card(
@@ -62,18 +77,10 @@ def row_card(
     A text's words are marked for `answer`, or else for the most probable one of the changed row.
     """
     data = problem.data
-    others = [at for at, feature in enumerate(data.features) if not feature.text]
-    about, shown, count = "", others, len(others)
-    features = "other features" if data.text_columns else "features"
-    if is_image(data):
-        about, shown = "The digit’s top half.", []
-    elif count > SHOWN:
-        try:
-            shown = weightiest(problem, row, leaf)
-            about = f"The {SHOWN} of {count:,} {features} that matter most here:"
-        except ValueError:  # a user's own model may refuse a value that it was not trained on
-            about, shown = f"The first {SHOWN} of {count:,} {features}:", shown[:SHOWN]
-    cells, offered = cells_of(data, row), sorted({*others[:OFFERED], *shown, *edits} & {*others})
+    not_text = [position for position, feature in enumerate(data.features) if not feature.text]
+    shown, about = _shown_first(problem, row, leaf, not_text)
+    offered = sorted({*not_text[:OFFERED], *shown, *edits}.intersection(not_text))
+    cells = cells_of(data, row)
     read = reading(problem, edited_cells(data, row, edits), answer) if data.text_columns else None
     return {
         "title": _title(data, row),
@@ -86,29 +93,49 @@ def row_card(
     }
 
 
+def _shown_first(
+    problem: FittedProblem, row: int, leaf: Prefix, features: list[int]
+) -> tuple[list[int], str]:
+    """Those of `features` that the card opens with, and a sentence that says which they are."""
+    if is_image(problem.data):
+        return [], "The digit’s top half."
+    if len(features) <= SHOWN:
+        return features, ""
+    noun = "other features" if problem.data.text_columns else "features"
+    share = f"{SHOWN} of {len(features):,} {noun}"
+    try:
+        return weightiest(problem, row, leaf), f"The {share} that matter most here:"
+    except ValueError:  # a user's own model may refuse a value that it was not trained on
+        return features[:SHOWN], f"The first {share}:"
+
+
 def weightiest(problem: FittedProblem, row: int, leaf: Prefix) -> list[int]:
     """The features whose replacement by their mean changes the leaf's probability most.
 
     Only those are tried in which the row lies furthest from the mean.
     """
-    data, columns = problem.data, _columns(problem.data)
-    cells, places = cells_of(data, row), data.feature_columns
-    away = abs((data.numbers[row] if data.text_columns else cells) - columns.mean)
-    unusual = np.nan_to_num(away / np.where(columns.spread, columns.spread, 1))
-    furthest = np.maximum.reduceat(unusual, [place.start for place in places])
-    ranked = np.argsort(-furthest, kind="stable")
-    tried = [at for at in ranked if not data.features[at].text][:TRIED]
+    data = problem.data
+    columns = _columns(data)
+    cells = cells_of(data, row)
+    places = data.feature_columns  # a feature with several values takes several columns
+    numbers = data.numbers[row] if data.text_columns else cells
+    deviations = abs(numbers - columns.mean) / np.where(columns.spread, columns.spread, 1)
+    by_feature = np.maximum.reduceat(np.nan_to_num(deviations), [place.start for place in places])
+    ranked = np.argsort(-by_feature, kind="stable")
+    tried = [position for position in ranked if not data.features[position].text][:TRIED]
+
+    # The row itself, and then a copy for each feature that is tried.
     rows = np.tile(cells, (1 + len(tried), 1))
-    for cells, position in zip(rows[1:], tried, strict=True):
-        cells[places[position]] = columns.mean[places[position]]
-    shares = np.exp(log_probabilities(problem.with_rows(rows).rows, leaf))
-    return [
-        int(tried[at]) for at in np.argsort(-abs(shares[1:] - shares[0]), kind="stable")[:SHOWN]
-    ]
+    for copy, position in zip(rows[1:], tried, strict=True):
+        copy[places[position]] = columns.mean[places[position]]
+    probabilities = np.exp(log_probabilities(problem.with_rows(rows).rows, leaf))
+    changes = abs(probabilities[1:] - probabilities[0])
+    return [int(tried[index]) for index in np.argsort(-changes, kind="stable")[:SHOWN]]
 
 
 def _title(data: Dataset, row: int) -> str:
-    if data.identifiers is None or not (called := data.identifiers.iloc[row]):
+    called = None if data.identifiers is None else data.identifiers.iloc[row]
+    if not called:
         return f"Row {row} of {shortened(data.name, 30)}"
     if data.sample == "rain":
         return f"Today: {called:%A} {called.day} {called:%B %Y}"
@@ -116,23 +143,38 @@ def _title(data: Dataset, row: int) -> str:
 
 
 def _field(data: Dataset, cells: Any, position: int) -> Field:
-    feature, place, columns = (
-        data.features[position],
-        data.feature_columns[position],
-        _columns(data),
-    )
-    own, low, high = cells[place].astype(float), columns.low[place.start], columns.high[place.start]
-    low, high = (0, GREY_LEVELS) if is_image(data) else (low, high if high > low else low + 1)
+    """One feature's control: its value in this row, and the range and step of its slider."""
+    feature = data.features[position]
+    place = data.feature_columns[position]
+    columns = _columns(data)
+    own = cells[place].astype(float)
     one_hot = feature.values is not None and len(feature.values) != 2
-    step = 10.0 ** math.floor(math.log10(high / SLIDER_STEPS - low / SLIDER_STEPS or 1) + 0.7)
-    step = max(step, 1) if columns.whole[place.start] else step
+    low, high = columns.low[place.start], columns.high[place.start]
+    if is_image(data):
+        low, high = 0, GREY_LEVELS
+    elif high <= low:
+        high = low + 1
+    step = _slider_step(low, high)
+    if columns.whole[place.start]:
+        step = max(step, 1)
     return {
         "position": position,
         "name": feature.name,
         "unit": feature.unit.strip(),
         "value": None if np.isnan(own[0]) else float(own.argmax() if one_hot else own[0]),
-        "low": float(f"{math.floor(low / step + 1e-9) * step:.12g}"),
-        "high": float(f"{math.ceil(high / step - 1e-9) * step:.12g}"),
+        "low": _without_noise(math.floor(low / step + 1e-9) * step),
+        "high": _without_noise(math.ceil(high / step - 1e-9) * step),
         "step": step,
         "values": None if feature.values is None else list(feature.values),
     }
+
+
+def _slider_step(low: float, high: float) -> float:
+    """The power of ten that divides the range into about `SLIDER_STEPS` steps."""
+    exact = high / SLIDER_STEPS - low / SLIDER_STEPS  # high - low could overflow
+    return 10.0 ** math.floor(math.log10(exact or 1) + 0.7)
+
+
+def _without_noise(value: float) -> float:
+    """0.3, where multiplying gave 0.30000000000000004."""
+    return float(f"{value:.12g}")

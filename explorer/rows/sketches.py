@@ -12,10 +12,14 @@ from core.searching.sketch import Mark, Sketch
 from core.searching.tree import BaseTree, Outline
 from core.sources.edits import cells_of
 
-SUN, DROP, UNDECIDED = "#f0a000", "#2f8fe8", "#88888855"
-GREY_LEVELS, SIDE = 16, 8
-DAY = 20  # the width of one in a week
+SUN = "#f0a000"
+DROP = "#2f8fe8"
+UNDECIDED = "#88888855"
+GREY_LEVELS = 16
+SIDE = 8  # of a digit, in pixels
+DAY = 20  # the width of a day in a week's picture
 
+# The segments of a display, each as x, y, width and height.
 _BARS = {
     "top": (1.1, 0, 3.8, 1.1),
     "upper right": (4.9, 1.1, 1.1, 2.85),
@@ -56,7 +60,7 @@ def _week(cells: Any) -> Sketch:
 
 
 def _lamps(width: float, height: float, lamps: list[str], given: list[Mark]) -> Sketch:
-    """Each is grey until it is decided, and then on or gone."""
+    """A picture of lamps, one for each label. Each is grey until it is decided, then on or gone."""
     marks = [[(lamp, "paper"), (lamp, "ink")] for lamp in lamps]
     return Sketch(width, height, marks, [*given, ("".join(lamps), UNDECIDED)])
 
@@ -66,11 +70,13 @@ def _display(cells: Any) -> Sketch:
 
 
 def _top_half(cells: Any) -> list[Mark]:
-    """In one mark for each grey, as there may be a copy in every node."""
+    """A digit's known pixels. Those of one grey share a mark, as every node may hold a copy."""
     paths: dict[int, str] = {}
-    for at, grey in enumerate(cells):
-        if (alpha := round(255 * min(grey / GREY_LEVELS, 1))) > 0:
-            paths[alpha] = paths.get(alpha, "") + _box(at % SIDE, at // SIDE)
+    for pixel, grey in enumerate(cells):
+        alpha = round(255 * min(grey / GREY_LEVELS, 1))
+        if alpha > 0:
+            y, x = divmod(pixel, SIDE)
+            paths[alpha] = paths.get(alpha, "") + _box(x, y)
     return [(path, f"#707884{alpha:02x}") for alpha, path in paths.items()]
 
 
@@ -103,7 +109,8 @@ def row_sketch(data: Dataset, row: int) -> Sketch | None:
 def dress(tree: BaseTree, data: Dataset, row: int, sketch: Sketch | None) -> list[Outline]:
     """Give a row's tree its picture and, for the weather, the names of its days.
 
-    Those names depend on the chain's order. It returns the looks that it did not choose.
+    How the days are named depends on the chain's order. It returns the outline that it did not
+    choose, so that a rule can use those names too.
     """
     # A saved chain may have other labels, or fewer values, than the picture was made for.
     if sketch is None or tree.names != data.label_names or tree.values != [[0, 1]] * tree.depth:
