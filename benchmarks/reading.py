@@ -8,6 +8,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,24 @@ import pandas as pd
 from core import load_dataset
 from explorer.cli.main import main as command
 
-ROWS, FEATURES, LABELS = 7_395, 1_836, 159
-WORDS_PER_ROW, LABELS_PER_ROW = 69, 3
+# The shape of the data set bibtex.
+ROWS = 7_395
+FEATURES = 1_836
+LABELS = 159
+WORDS_PER_ROW = 69
+LABELS_PER_ROW = 3
+
+
+class Cost(NamedTuple):
+    seconds: float
+    memory: float
+    """The megabytes by which the process's peak memory grew."""
+    peak: float
 
 
 def _lines(ending: str, rows: int) -> Iterator[str]:
-    chance, width = np.random.default_rng(0), FEATURES + LABELS
+    chance = np.random.default_rng(0)
+    width = FEATURES + LABELS
     if ending == "arff":
         yield f"@relation 'made-up: -C -{LABELS}'"
         yield from (f"@attribute a{column} {{0,1}}" for column in range(width))
@@ -49,58 +62,72 @@ def _decimals() -> Iterator[str]:
         yield ",".join(f"{x:.6f}" for x in chance.normal(size=100)) + f",{row % 2},{row % 3 % 2}"
 
 
-def _written(path: Path, lines: Iterable[str]) -> Path:
+def _write(path: Path, lines: Iterable[str]) -> None:
     with path.open("w") as file:
         file.writelines(f"{line}\n" for line in lines)
-    return path
 
 
-def _measure(work: Callable[[], object]) -> tuple[float, float, float]:
-    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, perf_counter()
+def _measure(work: Callable[[], object]) -> Cost:
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    start = perf_counter()
     work()
+    seconds = perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return perf_counter() - start, (peak - before) / 1024, peak / 1024
+    return Cost(seconds, (peak - before) / 1024, peak / 1024)
 
 
-def _fresh(work: Callable[[], object]) -> tuple[float, float, float]:
-    """In a new process: seconds, the megabytes by which its peak memory grew, and that peak."""
+def _in_new_process(work: Callable[[], object]) -> Cost:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(_measure, work).result()
 
 
-def _against_pandas(title: str, path: Path, ours: tuple[float, float, float]) -> None:
-    (seconds, memory, _), theirs = ours, _fresh(partial(pd.read_csv, path))
+def _against_pandas(title: str, path: Path, ours: Cost) -> None:
+    theirs = _in_new_process(partial(pd.read_csv, path))
     print(
-        f"{title}: {seconds:.1f} s and {memory:,.0f} MB, which is {seconds / theirs[0]:.1f} times "
-        f"the time and {memory / theirs[1]:.1f} times the memory of pandas.read_csv"
+        f"{title}: {ours.seconds:.1f} s and {ours.memory:,.0f} MB, which is "
+        f"{ours.seconds / theirs.seconds:.1f} times the time and "
+        f"{ours.memory / theirs.memory:.1f} times the memory of pandas.read_csv"
+    )
+
+
+def _at_two_sizes(path: Path, ending: str, labels: str | None = None) -> Cost:
+    """Leaves the larger file at `path`, and returns its cost."""
+    costs = []
+    for rows in (ROWS, 10 * ROWS):
+        _write(path, _lines(ending, rows))
+        costs.append(_in_new_process(partial(load_dataset, path, labels=labels)))
+    small, large = costs
+    print(
+        f"{ending}: {small.seconds:.1f} s and {small.memory:,.0f} MB; at ten times the rows, "
+        f"{large.seconds:.1f} s ({large.seconds / small.seconds:.1f} times) and "
+        f"{large.memory:,.0f} MB ({large.memory / max(small.memory, 1):.1f} times)"
+    )
+    return large
+
+
+def _predict_with_a_wide_column(path: Path) -> None:
+    cities = (f"{n % 97 * 0.37:.2f},c{n % 1000},{n % 2},{n % 3 % 2}" for n in range(190_000))
+    _write(path, ["x,city,a,b", *cities])
+    out = path.with_name("out.csv")
+    words = ["predict", str(path), str(path), "--labels", "last:2", "--out", str(out)]
+    cost = _in_new_process(partial(command, words))
+    print(
+        f"predict, with a column of 1,000 values: {cost.seconds:.1f} s, {cost.peak:,.0f} MB "
+        "(target: 500)"
     )
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for ending in ("arff", "svm", "csv"):
-            found, labels = [], f"last:{LABELS}" if ending == "csv" else None
-            for rows in (ROWS, 10 * ROWS):
-                path = _written(folder / f"data.{ending}", _lines(ending, rows))
-                found.append(_fresh(partial(load_dataset, path, labels=labels)))
-            (seconds, memory, _), (more_seconds, more_memory, _) = found
-            print(
-                f"{ending}: {seconds:.1f} s and {memory:,.0f} MB; at ten times the rows, "
-                f"{more_seconds:.1f} s ({more_seconds / seconds:.1f} times) and "
-                f"{more_memory:,.0f} MB ({more_memory / max(memory, 1):.1f} times)"
-            )
-        _against_pandas("that larger CSV (target: 3 times)", path, found[1])
-        path = _written(path, _decimals())
-        _against_pandas("decimals", path, _fresh(partial(load_dataset, path, labels="last:2")))
-
-        cities = (f"{n % 97 * 0.37:.2f},c{n % 1000},{n % 2},{n % 3 % 2}" for n in range(190_000))
-        path, out = _written(path, ["x,city,a,b", *cities]), folder / "out.csv"
-        words = ["predict", str(path), str(path), "--labels", "last:2", "--out", str(out)]
-        seconds, _, peak = _fresh(partial(command, words))
-        print(
-            f"predict, with a column of 1,000 values: {seconds:.1f} s, {peak:,.0f} MB (target: 500)"
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        for ending in ("arff", "svm"):
+            _at_two_sizes(Path(folder, f"data.{ending}"), ending)
+        path = Path(folder, "data.csv")
+        cost = _at_two_sizes(path, "csv", labels=f"last:{LABELS}")
+        _against_pandas("that larger CSV (target: 3 times)", path, cost)
+        _write(path, _decimals())
+        cost = _in_new_process(partial(load_dataset, path, labels="last:2"))
+        _against_pandas("decimals", path, cost)
+        _predict_with_a_wide_column(path)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,12 @@ from explorer.scene.notation import listed
 def all_notes(data: Dataset) -> list[str]:
     """How a file was read, beginning with its text and the columns that were set aside."""
     aside = [f"{name} ({why})" for name, why in data.set_aside.items()]
-    notes = [f"The words in {listed(data.text_names)} are features."] if data.text_names else []
-    return notes + [f"Set aside: {listed(aside, 12)}."] * bool(aside) + data.notes
+    notes = []
+    if data.text_names:
+        notes.append(f"The words in {listed(data.text_names)} are features.")
+    if aside:
+        notes.append(f"Set aside: {listed(aside, 12)}.")
+    return notes + data.notes
 
 
 def columns_by_role(data: Dataset) -> dict[str, str]:
@@ -30,5 +34,7 @@ def counting_as_on(data: Dataset) -> str:
     labels: dict[str, list[str]] = {}
     for name, value in data.on_values.items():
         labels.setdefault(str(value) or "blank", []).append(name)
+    if len(labels) <= 1:
+        return listed(list(labels))
     parts = [f"{value} (in {listed(names, 4)})" for value, names in labels.items()]
-    return listed(parts if len(parts) > 1 else list(labels), 6)
+    return listed(parts, 6)

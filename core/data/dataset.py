@@ -30,7 +30,7 @@ class Period(NamedTuple):
 
     held_out_from: int
     span: int
-    """Rows that are at most so far apart tell of the same events."""
+    """Rows that are at most so far apart describe some of the same events."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +67,16 @@ class Dataset:
 
     def __getstate__(self) -> dict[str, Any]:
         """A study's processes need the rows, and not the file's cells over again."""
-        return vars(self) | {"table": None}
+        return {**vars(self), "table": None}
 
     @property
     def roles(self) -> dict[str, str]:
         """Each column's role: number, category, text, identifier, label or ignored."""
         if self.column_roles is not None:
             return self.column_roles
-        features = {feature.name: feature.role for feature in self.features}
-        return features | dict.fromkeys(self.label_names, "label")
+        roles = {feature.name: feature.role for feature in self.features}
+        roles.update(dict.fromkeys(self.label_names, "label"))
+        return roles
 
     @cached_property
     def feature_names(self) -> list[str]:
@@ -103,7 +104,8 @@ class Dataset:
         """X as floats, in which a text is 0, or NaN if it is empty."""
         if not self.text_columns:
             return self.X
-        cells, texts = self.X.copy(), list(self.text_columns)
+        cells = self.X.copy()
+        texts = list(self.text_columns)
         cells[:, texts] = np.where(cells[:, texts] == "", np.nan, 0.0)
         return cells.astype(np.float64)
 
@@ -140,35 +142,38 @@ class Dataset:
         self, table: Table, features: list[Feature], as_sparse: bool | None = None
     ) -> "Dataset":
         """The same rows and labels, with other features from `table`."""
-        notes, used = list(self.notes), {feature.name for feature in features}
+        notes = list(self.notes)
+        used = {feature.name for feature in features}
         X = encode(table, features, notes, as_sparse=as_sparse)
         aside = {name: why for name, why in self.set_aside.items() if name not in used}
-        roles = self.roles | {feature.name: feature.role for feature in features}
+        roles = dict(self.roles)
+        roles.update({feature.name: feature.role for feature in features})
         return replace(
             self, X=X, features=features, notes=notes, set_aside=aside, column_roles=roles
         )
 
     @classmethod
     def of(cls, name: str, table: Table, choice: LabelChoice) -> "Dataset":
-        notes = [*table.notes, *filter(None, [choice.note])]
+        notes = list(table.notes)
+        if choice.note:
+            notes.append(choice.note)
         labels = read_labels(table, choice, notes)
         uses = uses_of(table, choice, labels.names, labels.Y, notes)
         set_aside = {table.columns[at].name: why for at, why in uses.aside.items()}
-        features, offer = list(uses.features.values()), text_offer(table, choice, uses)
+        features = list(uses.features.values())
+        offer = text_offer(table, choice, uses)
         if not features:
-            why = "".join(f" {n!r:.40} is {reason}." for n, reason in list(set_aside.items())[:3])
-            refusal = f"Beside the labels, it has no column that can be a feature.{why}"
-            raise InputError(" ".join([refusal, *(offer or [_ROLE_OFFER])]))
+            raise _no_features(set_aside, offer or [_ROLE_OFFER])
         data = cls(
-            name,
-            encode(table, features, notes),
-            labels.Y,
-            labels.names,
-            features,
-            notes,
-            set_aside,
-            labels.spellings,
-            _identifiers(table, uses.aside),
+            name=name,
+            X=encode(table, features, notes),
+            Y=labels.Y,
+            label_names=labels.names,
+            features=features,
+            notes=notes,
+            set_aside=set_aside,
+            spellings=labels.spellings,
+            identifiers=_identifiers(table, uses.aside),
             tags=table.columns[choice.positions[0]].name if choice.tags else None,
             tag_separator=labels.tag_separator,
             encoding=table.encoding,
@@ -176,8 +181,14 @@ class Dataset:
             column_roles={column.name: uses.role(at) for at, column in enumerate(table.columns)},
             table=table if table.is_spreadsheet else None,
         )
-        notes += [*offer, *_label_notes(data, choice)]
+        data.notes.extend([*offer, *_label_notes(data, choice)])
         return data
+
+
+def _no_features(set_aside: dict[str, str], advice: list[str]) -> InputError:
+    reasons = [f"{name!r:.40} is {why}." for name, why in set_aside.items()]
+    refusal = "Beside the labels, it has no column that can be a feature."
+    return InputError(" ".join([refusal, *reasons[:3], *advice]))
 
 
 def _label_notes(data: Dataset, choice: LabelChoice) -> Iterator[str]:
@@ -188,7 +199,7 @@ def _label_notes(data: Dataset, choice: LabelChoice) -> Iterator[str]:
     unnamed = [(at, pair) for at, pair in data.pairs.items() if pair != [0, 1]]
     if unnamed:
         at, (off, on) = unnamed[0]
-        more = f"; likewise in {len(unnamed) - 1:,} more" if unnamed[1:] else ""
+        more = f"; likewise in {len(unnamed) - 1:,} more" if len(unnamed) > 1 else ""
         yield (
             f"In the label {data.label_names[at]!r:.60}, {on!r:.40} counts as on and {off!r:.40} "
             f"as off, because it sorts later{more}. You can choose the other (--on VALUE; in "
@@ -197,6 +208,7 @@ def _label_notes(data: Dataset, choice: LabelChoice) -> Iterator[str]:
 
 
 def _identifiers(table: Table, reasons: dict[int, str]) -> Any:
+    """The first column of identifiers, or else of dates."""
     found = [at for why in (IDENTIFIER, DATE) for at in reasons if reasons[at] == why]
     if not found:
         return None

@@ -18,7 +18,9 @@ _IN_FORCE = ContextVar[Mapping[str, int]]("limits", default=LIMITS)
 
 
 def within(limit: str, count: int, what: str = "It") -> None:
-    if count > (most := _IN_FORCE.get()[limit]):
+    """Refuses a `count` that is past the limit of this name. `what` begins the message."""
+    most = _IN_FORCE.get()[limit]
+    if count > most:
         raise InputError(f"{what} has more than {most:,} {limit}, which is the limit.")
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -110,40 +109,55 @@ def load_one_of(
         raise InputError(f"roles is a dict from columns to their roles, not {roles!r:.60}.")
     if header is not None:
         check_count("header", header, 0)
-    wanted, texts = _spelt(on), _listed(text)
-    given = tuple((str(column), role) for column, role in (roles or {}).items())
+    on_values = _on_as_texts(on)
+    texts = _listed(text)
+    given_roles = tuple((str(column), role) for column, role in (roles or {}).items())
+    shared = count > 1
     if isinstance(source, str) and source in SAMPLES:
-        if count == 1 and (labels is not None or blank_means_no or wanted):
+        if shared:  # the options are for the files among them
+            return load_sample(source)
+        if labels is not None or blank_means_no or on_values:
             raise InputError(
                 f"{source} is a sample, whose labels are fixed. For a file, give its path."
             )
-        if count == 1 and texts:
+        if texts:
             raise InputError(f"{source} is a sample, and has no text. For a file, give its path.")
-        if count == 1 and (given or {header, tag_separator, encoding} != {None}):
+        if given_roles or any(option is not None for option in (header, tag_separator, encoding)):
             raise InputError(f"{source} is a sample, read in one way. For a file, give its path.")
         return load_sample(source)
-    named = (*label_columns(labels), *texts, *(column for column, _ in given))
-    path, table = locate(source), load_table(source, Reading(encoding, header, named))
+
+    named = (*label_columns(labels), *texts, *(column for column, _ in given_roles))
+    path = locate(source)
+    table = load_table(source, Reading(encoding, header, named))
     name = str(source) if path is None else path.name
+    if labels is None:
+        labels = [column for column, role in given_roles if role == "label"] or None
     with about(name):
-        by_role = [column for column, role in given if role == "label"]
-        choice = None
-        if count > 1 and (labels is not None or by_role):
-            with suppress(UnlabelledError):
-                note = "It says itself which columns are labels, so your choice was not used."
-                choice = replace(own := labels_in(table, path, None), note=own.note or note)
-                given = tuple(pair for pair in given if pair[1] != "label")
-        choice = choice or labels_in(table, path, (by_role or None) if labels is None else labels)
+        choice = _own_labels(table, path) if shared and labels is not None else None
+        if choice is None:
+            choice = labels_in(table, path, labels)
+        else:
+            given_roles = tuple((column, role) for column, role in given_roles if role != "label")
         choice = replace(
             choice,
             blank_means_no=blank_means_no,
-            on=wanted,
-            shared=count > 1,
+            on=on_values,
+            shared=shared,
             text=texts,
-            roles=given,
+            roles=given_roles,
             tag_separator=tag_separator,
         )
         return Dataset.of(stem(name), table, choice)
+
+
+def _own_labels(table: Table, path: Path | None) -> LabelChoice | None:
+    """The labels that a file names itself, with a note that they overrule the user's."""
+    try:
+        own = labels_in(table, path, None)
+    except UnlabelledError:
+        return None
+    note = "It says itself which columns are labels, so your choice was not used."
+    return replace(own, note=own.note or note)
 
 
 def label_columns(labels: Labels) -> tuple[str, ...]:
@@ -153,14 +167,17 @@ def label_columns(labels: Labels) -> tuple[str, ...]:
     return () if isinstance(labels, os.PathLike) else _listed(labels)
 
 
-def _spelt(on: On) -> tuple[str, ...]:
+def _on_as_texts(on: On) -> tuple[str, ...]:
+    """As the command takes them: VALUE, or LABEL=VALUE."""
     if isinstance(on, Mapping):
         return tuple(f"{label}={value}" for label, value in on.items())
     return _listed(on)
 
 
 def _listed(given: Any) -> tuple[str, ...]:
-    return () if given is None else tuple(map(str, given if is_list_like(given) else [given]))
+    if given is None:
+        return ()
+    return tuple(map(str, given)) if is_list_like(given) else (str(given),)
 
 
 def labels_in(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
@@ -172,8 +189,10 @@ def labels_in(table: Table, path: Path | None, labels: Labels) -> LabelChoice:
         return choose_labels(table, labels, None)
     # Mulan ships birds-train.arff and birds-test.arff beside one birds.xml.
     own = stem(path.name)
-    for name in [own, *(own[: cut.start()] for cut in list(re.finditer("[-_. ]", own))[::-1])]:
-        if (xml := path.with_name(f"{name}.xml")).is_file():
+    shorter = [own[: cut.start()] for cut in re.finditer("[-_. ]", own)]
+    for name in [own, *reversed(shorter)]:
+        xml = path.with_name(f"{name}.xml")
+        if xml.is_file():
             try:
                 return choose_labels(table, None, _content(xml))
             except InputError:
@@ -209,8 +228,13 @@ def data_files(folder: AnyPath | None) -> dict[str, Path]:
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from error
     files = [path for path in files if _ENDING.search(path.name) and path.name[0] not in ".~"]
-    stems = {stem(path.name): path for path in reversed(files) if stem(path.name) not in SAMPLES}
-    return dict(sorted(stems.items())) | {path.name: path for path in files}
+    by_stem: dict[str, Path] = {}
+    for path in files:
+        if stem(path.name) not in SAMPLES:
+            by_stem.setdefault(stem(path.name), path)
+    found = dict(sorted(by_stem.items()))
+    found.update({path.name: path for path in files})
+    return found
 
 
 def stem(name: str) -> str:

@@ -26,16 +26,22 @@ class Summary:
 
     @classmethod
     def of(cls, data: Dataset) -> "Summary":
-        on, codes = np.zeros((len(data.labelled), data.Y.shape[1]), bool), []
+        on = np.zeros((len(data.labelled), data.Y.shape[1]), bool)
+        codes = []
         for label, column in enumerate(data.Y[data.labelled].T):
-            index = pd.factorize(column)[0]
-            usual = np.bincount(index, minlength=1).argmax()
-            on[:, label] = column == data.pairs[label][1] if label in data.pairs else index != usual
+            index, _ = pd.factorize(column)
+            if label in data.pairs:
+                on[:, label] = column == data.pairs[label][1]
+            else:
+                commonest = np.bincount(index, minlength=1).argmax()
+                on[:, label] = index != commonest
             codes.append(index.astype(np.int8))
-        positives = sum((data.Y[:, at] == 1).sum() for at, p in data.pairs.items() if p == [0, 1])
+        binary = [label for label, pair in data.pairs.items() if pair == [0, 1]]
+        positives = sum(int((data.Y[:, label] == 1).sum()) for label in binary)
         label_sets = len({row.tobytes() for row in np.stack(codes, axis=1)})
-        missing = _missing_features(data)
-        return cls(on, int(positives), label_sets, missing, missing + int(pd.isna(data.Y).sum()))
+        missing_features = _missing_features(data)
+        missing_labels = int(pd.isna(data.Y).sum())
+        return cls(on, positives, label_sets, missing_features, missing_features + missing_labels)
 
     @property
     def cardinality(self) -> float:

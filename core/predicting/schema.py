@@ -29,7 +29,7 @@ class Schema:
     """The column that listed each row's labels, if the labels were read as tags."""
     sparse: bool = False
     encoding: str | None = None
-    """That of the training file, unless it was Unicode."""
+    """That of the training file, unless such a file shows its own encoding."""
     as_in_training: Callable[[Table], Table] = field(default=_unchanged, compare=False)
     """Turns new rows into what the chain's release would have read. `core.stored` sets it."""
 

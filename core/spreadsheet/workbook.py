@@ -41,7 +41,8 @@ class _StreamedSheet(WriteOnlyWorksheet):  # type: ignore[misc]
 class _Writer(ExcelWriter):  # type: ignore[misc]
     def write_worksheet(self, sheet: Any) -> None:
         sheet._drawing = SpreadsheetDrawing()
-        sheet._drawing.charts, sheet._drawing.images = sheet._charts, sheet._images
+        sheet._drawing.charts = sheet._charts
+        sheet._drawing.images = sheet._images
         if isinstance(sheet, _StreamedSheet):
             sheet.close()
             writer = sheet._writer

@@ -10,8 +10,10 @@ from numbers import Integral, Real
 from core.errors import InputError
 from core.spreadsheet.csv_file import is_formula
 
-SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-CELL_CHARACTERS, CELL_DIGITS = 32_767, 15
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+CELL_CHARACTERS = 32_767
+CELL_DIGITS = 15
 _DATE_WIDTH = 20  # a narrower column shows ####
 
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from core.data.formats.text import lines
 from core.data.limits import within
-from core.data.tables.aside import FREE_TEXT
+from core.data.tables.aside import DATE, FREE_TEXT
 from core.data.tables.table import Column, Table
 from core.errors import InputError
 
@@ -19,14 +19,18 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^ \t{{}},'"%][^ \t{{}},%]*|['"]""")
 _NEEDS_CARE = re.compile(r"""['"%{}_]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_SPARSE_FORM = "a sparse row is pairs of an index and a value, as in {0 2,5 1}."
 _MEKA = re.compile(r"(?:^|[\s:])-C\s*(-?[0-9]{1,9})\b")
 
 Reader = Callable[[str], float]
+"""Turns a column's text into its number, or into the index of its value."""
 
 
 def is_arff(text: str) -> bool:
-    start = next((line for line in map(str.strip, lines(text)) if line[:1] not in ("", "%")), "")
-    return start.lower().startswith(("@relation", "@attribute"))
+    for line in map(str.strip, lines(text)):
+        if line and not line.startswith("%"):
+            return line.lower().startswith(("@relation", "@attribute"))
+    return False
 
 
 def read_arff(text: str) -> Table:
@@ -39,27 +43,38 @@ def read_arff(text: str) -> Table:
     table = Table(parser.columns, cells)
     if parser.weighted:
         table.notes.append("Its rows have weights, which are not used.")
-    # Weka appends each filter that it applied, and some have a -C of their own.
-    hint = _MEKA.search(relation.partition("weka.")[0])
-    if 0 < abs(count := int(hint[1]) if hint else 0) < len(parser.columns):
-        positions = list(range(len(parser.columns)))
-        table.labels = positions[:count] if count > 0 else positions[count:]
+    table.labels = _meka_labels(relation, len(parser.columns))
     return table
+
+
+def _meka_labels(relation: str, width: int) -> list[int] | None:
+    """MEKA's option -C 6 names the first six columns, and -C -6 the last six."""
+    # Weka appends each filter that it applied, and some have a -C of their own.
+    option = _MEKA.search(relation.partition("weka.")[0])
+    count = int(option[1]) if option else 0
+    if not 0 < abs(count) < width:
+        return None
+    return list(range(count)) if count > 0 else list(range(width + count, width))
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self.line, self.weighted = 0, False
+        self.line = 0
+        self.weighted = False
         self.columns: list[Column] = []
         self._readers: list[Reader] = []
         self._lines = self._content(text)
 
     def _content(self, text: str) -> Iterator[str]:
-        for self.line, line in enumerate(lines(text), start=1):
-            if (line := line.strip(" \t\r\n\x1a")) and line[0] != "%":
+        """The lines that are neither blank nor comments. `self.line` follows their numbers."""
+        for number, whole in enumerate(lines(text), start=1):
+            self.line = number
+            line = whole.strip(" \t\r\n\x1a")
+            if line and not line.startswith("%"):
                 yield line
 
     def header(self) -> str:
+        """Reads the attributes, and returns the name of the relation."""
         relation = ""
         for line in self._lines:
             keyword, *rest = _tokens(line)
@@ -86,9 +101,11 @@ class _Parser:
             if not column.values:
                 raise InputError(f"{name!r:.60} has no values.")
             codes = {value: float(code) for code, value in enumerate(column.values)}
-            reader = (codes | {"?": math.nan}).__getitem__
+            codes["?"] = math.nan
+            reader = codes.__getitem__
         elif kind in ("string", "date"):
-            column.values, column.aside = [""], FREE_TEXT if kind == "string" else "a date"
+            column.values = [""]  # what a sparse row omits
+            column.aside = FREE_TEXT if kind == "string" else DATE
             reader = _collector(column.values)
         elif kind == "relational":
             raise InputError(
@@ -101,11 +118,20 @@ class _Parser:
 
     def rows(self) -> object:
         """Stored as the first row is written: dense, or sparse."""
-        width, count, is_sparse = len(self.columns), 0, False
-        cells, positions, ends = array("d"), array("i"), array("q", [0])
+        width = len(self.columns)
+        count = 0
+        is_sparse = False
+        cells = array("d")
+        positions = array("i")
+        ends = array("q", [0])
         for count, line in enumerate(self._lines, start=1):
-            is_sparse = line[0] == "{" if count == 1 else is_sparse
-            where, values = self._sparse(line) if line[0] == "{" else (None, self._dense(line))
+            if count == 1:
+                is_sparse = line[0] == "{"
+            where = None
+            if line[0] == "{":
+                where, values = self._sparse(line)
+            else:
+                values = self._dense(line)
             if math.inf in values or -math.inf in values:
                 raise InputError("a number is infinite.")
             if is_sparse:
@@ -124,7 +150,8 @@ class _Parser:
         return matrix
 
     def _dense(self, line: str) -> list[float]:
-        if not _NEEDS_CARE.search(line) and len(fields := line.split(",")) == len(self.columns):
+        fields = line.split(",")
+        if len(fields) == len(self.columns) and not _NEEDS_CARE.search(line):
             try:
                 return list(map(call, self._readers, fields))
             except (KeyError, ValueError):
@@ -136,23 +163,26 @@ class _Parser:
         return [self._value(position, field) for position, field in enumerate(fields)]
 
     def _sparse(self, line: str) -> tuple[list[int], list[float]]:
+        """The columns that the row gives, and their values."""
         plain = line[-1] == "}" and not _NEEDS_CARE.search(line, 1, len(line) - 1)
         tokens = line[1:-1].replace(",", " ").split() if plain else self._braced(line)
+        fields = tokens[1::2]
         try:
-            where, fields = list(map(int, tokens[::2])), tokens[1::2]
+            where = list(map(int, tokens[::2]))
         except ValueError:
-            where, fields = [], [""]
+            raise InputError(_SPARSE_FORM) from None
         if len(where) != len(fields):
-            raise InputError("a sparse row is pairs of an index and a value, as in {0 2,5 1}.")
+            raise InputError(_SPARSE_FORM)
         if where and not 0 <= min(where) <= max(where) < len(self.columns):
             raise InputError(f"an index is not from 0 to {len(self.columns) - 1}.")
         if len(set(where)) < len(where):
             raise InputError("an index is given twice.")
-        try:
-            if plain:
-                return where, list(map(call, map(self._readers.__getitem__, where), fields))
-        except (KeyError, ValueError):
-            pass
+        if plain:
+            readers = [self._readers[position] for position in where]
+            try:
+                return where, list(map(call, readers, fields))
+            except (KeyError, ValueError):
+                pass  # as in `_dense`
         return where, list(map(self._value, where, fields))
 
     def _braced(self, line: str) -> list[str]:
@@ -162,19 +192,21 @@ class _Parser:
         return [token for token in tokens[1:-1] if token != ","]
 
     def _unweighted(self, tokens: list[str]) -> list[str]:
+        """Without the weight that may end a row, as in 1,0,{2}."""
         if len(tokens) > 4 and tokens[-3] == "{" and tokens[-1] == "}":
             self.weighted = True
-            return tokens[: -4 if tokens[-4] == "," else -3]
+            return tokens[:-4] if tokens[-4] == "," else tokens[:-3]
         return tokens
 
     def _value(self, position: int, field: str) -> float:
-        column, text = self.columns[position], _unquoted(field)
+        column = self.columns[position]
+        text = _unquoted(field)
         if field == "?":
             return math.nan
         if column.values is not None and text == "?" and text in column.values:
             return column.values.index(text)  # in quotes, it is a value like any other
         try:
-            if column.values is not None or "_" not in text:
+            if column.values is not None or "_" not in text:  # `float` would accept 1_0
                 return self._readers[position](text)
         except (KeyError, ValueError):
             pass
@@ -183,10 +215,12 @@ class _Parser:
 
 
 def _collector(values: list[str]) -> Reader:
+    """For a column that declares no values: each new text is added to `values`."""
     codes = {"": 0.0, "?": math.nan}
 
     def read(text: str) -> float:
-        if (text := text.strip()) not in codes:
+        text = text.strip()
+        if text not in codes:
             codes[text] = len(values)
             values.append(text)
         return codes[text]
@@ -203,8 +237,10 @@ def _tokens(line: str) -> list[str]:
 
 def _fields(tokens: list[str]) -> list[str]:
     """What stands between the commas. One more at the end does no harm."""
+    if tokens[-1] == ",":
+        tokens = tokens[:-1]
     fields: list[list[str]] = [[]]
-    for token in tokens[:-1] if tokens[-1] == "," else tokens:
+    for token in tokens:
         if token == ",":
             fields.append([])
         else:

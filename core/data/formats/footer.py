@@ -56,13 +56,14 @@ def footer_start(grid: Grid, rows: Positions) -> int:
         start -= 1
     for cut in range(start, len(rows)):
         verdicts = list(_Body(grid, rows[:cut]).verdicts(rows[cut:]))
-        opens = verdicts[0] is not _Verdict.BELOW_A_FOOTER
-        if opens and _Verdict.FOOTER in verdicts and _Verdict.DATA not in verdicts:
+        can_begin = verdicts[0] is not _Verdict.BELOW_A_FOOTER
+        if can_begin and _Verdict.FOOTER in verdicts and _Verdict.DATA not in verdicts:
             return cut
     return len(rows)
 
 
 def _first_word(cells: Cells) -> tuple[int, str]:
+    """The first cell that is not blank, after its column."""
     return next((at, cell.strip()) for at, cell in enumerate(cells) if cell.strip())
 
 
@@ -78,56 +79,59 @@ class _Body:
     """The rows above a possible footer."""
 
     def __init__(self, grid: Grid, rows: Positions) -> None:
-        self._grid, self._rows = grid, rows
+        self._grid = grid
+        self._rows = rows
         self._last = grid.cells(rows[-LOOKED_AT:])
         self._always_filled = set.intersection(*map(_filled, self._last))
 
     def verdicts(self, below: Positions) -> Iterator[_Verdict]:
         for row, cells in zip(below, self._grid.cells(below), strict=True):
             at, word = _first_word(cells)
-            verdict = (
-                self._of_summary(cells) if summary_statistics(word) else self._of_remark(cells, row)
-            )
-            if verdict is _Verdict.DATA or len(self._grid.holding(self._rows, [[word]], at)):
-                yield _Verdict.DATA
-                return
+            if len(self._grid.holding(self._rows, [[word]], at)):
+                verdict = _Verdict.DATA  # the rows above have that word too
+            elif summary_statistics(word):
+                verdict = self._of_summary(cells)
+            else:
+                verdict = self._of_remark(cells, row)
             yield verdict
+            if verdict is _Verdict.DATA:
+                return
 
     def _of_remark(self, cells: Cells, row: int) -> _Verdict:
         at, word = _first_word(cells)
-        sentence = is_sentence(cells) and re.search(r"\S \S|\D:|^\W+$", word)
-        if sentence and len(cells) != len(self._grid.columns):
+        is_prose = is_sentence(cells) and re.search(r"\S \S|\D:|^\W+$", word)
+        if is_prose and len(cells) != len(self._grid.columns):
             return _Verdict.FOOTER
-        lone, source = len(_filled(cells)) == 1, _SOURCE.match(word)
-        apart = self._grid.after_gap(row, self._rows[-1])
+        is_lone_prose = is_prose and len(_filled(cells)) == 1
+        names_source = _SOURCE.match(word)
+        set_apart = self._grid.after_gap(row, self._rows[-1])
         lacking = self._always_filled - _filled(cells)
-        gappy = 2 * len(lacking) >= max(1, len(self._always_filled))
+        half_empty = 2 * len(lacking) >= max(1, len(self._always_filled))
         among_texts = is_wordy([above[at] for above in self._last if at < len(above)])
-        if source and (gappy or sentence) and (apart or (gappy and not among_texts)):
+        if names_source and set_apart and (half_empty or is_prose):
             return _Verdict.FOOTER
-        if sentence and lone and gappy and apart:
+        if names_source and half_empty and not among_texts:
             return _Verdict.FOOTER
-        return _Verdict.BELOW_A_FOOTER if source or (sentence and lone) else _Verdict.DATA
+        if is_lone_prose and half_empty and set_apart:
+            return _Verdict.FOOTER
+        return _Verdict.BELOW_A_FOOTER if names_source or is_lone_prose else _Verdict.DATA
 
     def _of_summary(self, cells: Cells) -> _Verdict:
         if len(cells) < min(map(len, self._last)):
             return _Verdict.FOOTER
         first, word = _first_word(cells)
-        numbers = [
-            number
-            for at in sorted(_filled(cells) - {first})
-            if (number := self._number(at, cells[at].strip())) is not None
-        ]
-        gappy = bool(self._always_filled - _filled(cells))
+        others = [self._number(at, cells[at].strip()) for at in sorted(_filled(cells) - {first})]
+        numbers = [number for number in others if number is not None]
+        has_gaps = bool(self._always_filled - _filled(cells))
         if not numbers:
-            return _Verdict.BELOW_A_FOOTER if gappy else _Verdict.DATA
+            return _Verdict.BELOW_A_FOOTER if has_gaps else _Verdict.DATA
         if any(number.is_impossible for number in numbers):
             return _Verdict.FOOTER
         if all(number.is_one_of(summary_statistics(word)) for number in numbers):
-            odd = any(number.is_odd or (gappy and number.is_new) for number in numbers)
+            odd = any(number.is_odd or (has_gaps and number.is_new) for number in numbers)
             return _Verdict.FOOTER if odd else _Verdict.BESIDE_A_FOOTER
         far_out = any(number.is_far_out for number in numbers)
-        return _Verdict.FOOTER if gappy and far_out else _Verdict.DATA
+        return _Verdict.FOOTER if has_gaps and far_out else _Verdict.DATA
 
     def _number(self, position: int, cell: str) -> "_Number | None":
         """None unless the cell is a number, and its column has several."""
@@ -151,13 +155,15 @@ class _Number:
     """A number of a last row, with the column above it."""
 
     def __init__(self, value: float, column: Floats) -> None:
-        self._value, self._column = value, column
+        self._value = value
+        self._column = column
 
     def is_one_of(self, statistics: tuple[Statistic, ...]) -> bool:
         """Whether it is such a statistic of its column, rounded to the decimals that it has."""
         decimals = len(np.format_float_positional(self._value).partition(".")[2])
         slack = 0.51 * 10.0**-decimals
-        return any(np.isclose(of(self._column), self._value, 1e-9, slack) for of in statistics)
+        values = (statistic(self._column) for statistic in statistics)
+        return any(np.isclose(value, self._value, rtol=1e-9, atol=slack) for value in values)
 
     @property
     def is_new(self) -> bool:

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow import types
 
 from core.data.formats.parquet_size import check_unpacked_size
 from core.data.tables.aside import DATE
@@ -18,7 +19,8 @@ def read_parquet(content: bytes) -> Table:
     try:
         check_unpacked_size(content)
         file = pq.ParquetFile(io.BytesIO(content))
-        (table := _index_first(file.read())).validate(full=True)
+        table = _index_first(file.read())
+        table.validate(full=True)
     except InputError:
         raise
     except Exception as error:  # a damaged file can raise nearly anything
@@ -28,15 +30,17 @@ def read_parquet(content: bytes) -> Table:
 
 def _index_first(table: pa.Table) -> pa.Table:
     """pandas saves its index last, where labels are looked for. One without a name is left out."""
-    for index in reversed((table.schema.pandas_metadata or {}).get("index_columns", [])):
+    about = table.schema.pandas_metadata or {}
+    for index in reversed(about.get("index_columns", [])):
         if isinstance(index, str):
-            name, cells, table = index, table[index], table.drop_columns(index)
+            name = index
+            cells = table[index]
+            table = table.drop_columns(index)
         else:  # a range, saved as its ends
-            name, cells = index["name"], index["start"] + index["step"] * np.arange(len(table))
+            name = index["name"]
+            cells = pa.chunked_array([index["start"] + index["step"] * np.arange(len(table))])
         if name and not str(name).startswith("__index_level_") and name not in table.column_names:
-            table = table.add_column(
-                0, str(name), pa.chunked_array([cells]) if isinstance(index, dict) else cells
-            )
+            table = table.add_column(0, str(name), cells)
     return table
 
 
@@ -50,32 +54,33 @@ def read_arrow(table: pa.Table) -> Table:
 
 
 def _has_a_spreadsheet_type(kind: pa.DataType) -> bool:
-    types = pa.types
-    number = types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind)
-    return bool(number or types.is_boolean(kind) or types.is_date(kind))
+    return bool(_is_number(kind) or types.is_boolean(kind) or types.is_date(kind))
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind))
 
 
 def _by_type(field: pa.Field, cells: pa.ChunkedArray) -> Given:
-    name, kind, types = field.name, field.type, pa.types
+    name = field.name
+    kind = field.type
     if "pandas.period" in f"{kind}{field.metadata}":  # saved as a count, such as of months
         return Column(name, aside=DATE), np.full(len(cells), np.nan)
-    if types.is_dictionary(kind):  # categories they are, even if written as numbers
+    if types.is_dictionary(kind):  # these are categories, even if they are written as numbers
         coded = cells.combine_chunks()
         return Column(name, list(map(str, coded.dictionary.to_pylist()))), _floats(coded.indices)
     if types.is_boolean(kind):
         return Column(name, ["False", "True"]), _floats(cells)
     if types.is_duration(kind):
         return Column(name), np.asarray(cells.to_numpy() / np.timedelta64(1, "s"))
-    if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
+    if _is_number(kind):
         numbers = _floats(cells)
         # An identifier may have more digits than a float keeps.
         long = not types.is_floating(kind) and (np.abs(numbers) >= 2**53).any()
         return Column(name, written=distinct(cells.cast(pa.string())) if long else None), numbers
     if types.is_nested(kind):  # as JSON, in which it can be chosen as the tags
-        texts = [
-            c if c is None else json.dumps(c, default=str, skipkeys=True)
-            for c in cells.to_pylist(maps_as_pydicts="lossy")
-        ]
+        values = cells.to_pylist(maps_as_pydicts="lossy")
+        texts = [None if v is None else json.dumps(v, default=str, skipkeys=True) for v in values]
         return _set_aside(name, "a list", pa.chunked_array([texts], pa.large_string()))
     try:
         texts = cells.cast(pa.large_string())

@@ -26,7 +26,8 @@ def check_unpacked_size(content: bytes) -> None:
     groups = [about.row_group(at) for at in range(about.num_row_groups)]
     within("bytes", sum(group.total_byte_size for group in groups), _WHAT)
 
-    size, texts = 0, {}
+    size = 0
+    texts = {}
     for at, column in enumerate(file.schema):
         chunks = [group.column(at) for group in groups]
         each = _BYTES_OF.get(column.physical_type, column.length or _OFFSET_BYTES)
@@ -46,9 +47,11 @@ def _text_sizes(content: bytes, path: str, chunks: list[Any]) -> Iterator[int]:
     if any(encoding.startswith("DELTA") and "ARRAY" in encoding for encoding in encodings):
         # These cannot be read without unpacking, but no text is longer than its chunk.
         longest = max(chunk.total_uncompressed_size for chunk in chunks)
-        file, rows = pq.ParquetFile(io.BytesIO(content)), max(8, LIMITS["bytes"] // longest)
+        file = pq.ParquetFile(io.BytesIO(content))
+        rows = max(8, LIMITS["bytes"] // longest)
     else:
-        file, rows = pq.ParquetFile(io.BytesIO(content), read_dictionary=[path]), _ROWS_AT_ONCE
+        file = pq.ParquetFile(io.BytesIO(content), read_dictionary=[path])
+        rows = _ROWS_AT_ONCE
     for group in range(len(chunks)):
         for batch in file.iter_batches(min(rows, _ROWS_AT_ONCE), [group], [path]):
             yield sum(map(_text_bytes, batch.columns))

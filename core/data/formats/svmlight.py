@@ -21,37 +21,44 @@ _ROW = re.compile(
 
 
 def is_svmlight(text: str) -> bool:
-    start = list(islice((line for line in lines(text) if line.strip()[:1] not in ("", "#")), 200))
-    rows = sum(bool(_ROW.match(line)) for line in start)
-    # Its first line is never a header of words.
-    return rows > 0 and not re.match(r"\s*(?!qid:)[^\s\d+-]", start[0])
+    start = list(islice(filter(_has_content, lines(text)), 200))
+    if not any(_ROW.match(line) for line in start):
+        return False
+    begins_with_a_word = re.match(r"\s*(?!qid:)[^\s\d+-]", start[0])  # as a CSV's header does
+    return not begins_with_a_word
+
+
+def _has_content(line: str) -> bool:
+    return line.strip()[:1] not in ("", "#")
 
 
 def read_svmlight(text: str) -> Table:
     rows = [line.rstrip("\r\n") for line in lines(text)]
-    first = next(number for number, row in enumerate(rows) if row.strip()[:1] not in ("", "#"))
+    first = next(at for at, row in enumerate(rows) if _has_content(row))
+    stated_rows = stated_features = stated_labels = None
     if header := _HEADER.fullmatch(rows[first]):
-        rows[: first + 1] = ["#"] * (first + 1)
+        stated_rows, stated_features, stated_labels = map(int, header.groups())
+        rows[: first + 1] = ["#"] * (first + 1)  # comments, so that the lines keep their numbers
     within("rows", len(rows) - 1)
-    stated = [None] * 3 if header is None else list(map(int, header.groups()))
     notes: list[str] = []
-    features, label_sets = _with_bare_rows(rows, stated[0], notes)
+    features, label_sets = _with_bare_rows(rows, stated_rows, notes)
     if not np.isfinite(features.data).all():
         raise InputError("A feature's value is infinite or NaN.")
     used = sorted({label for labels in label_sets for label in labels})
-    if used == [-1, 1] and all(len(labels) <= 1 for labels in label_sets):
-        used, label_sets = [1], [labels * (labels == (1,)) for labels in label_sets]
+    if used == [-1, 1] and all(len(labels) <= 1 for labels in label_sets):  # one label, -1 or +1
+        used = [1]
+        label_sets = [labels if labels == (1,) else () for labels in label_sets]
     if wrong := [label for label in used if not (label >= 0 and float(label).is_integer())]:
         raise InputError(f"Its labels are whole numbers from 0 up, and one is {wrong[0]:g}.")
+    if stated_rows not in (None, len(label_sets)):
+        raise InputError(
+            f"Its first line says {stated_rows:,} rows, and it has {len(label_sets):,}."
+        )
 
-    seen = np.unique(features.indices).tolist()
-    if stated[0] not in (None, len(label_sets)):
-        raise InputError(f"Its first line says {stated[0]:,} rows, and it has {len(label_sets):,}.")
-    labels, columns = _span(used, stated[2], "labels"), _span(seen, stated[1], "columns")
+    labels = _span(used, stated_labels, "labels")
+    columns = _span(np.unique(features.indices).tolist(), stated_features, "columns")
     features.resize(len(label_sets), columns.stop)
-    marks = [int(label) - labels.start for each in label_sets for label in set(each)]
-    ends = np.cumsum([0, *(len(set(each)) for each in label_sets)])
-    positives = sparse.csr_array((np.ones(len(marks)), marks, ends), (len(label_sets), len(labels)))
+    positives = _label_matrix(label_sets, labels)
     # Named by the index as written, so that two files agree whichever each starts from.
     names = [*(f"label {index}" for index in labels), *(f"feature {index}" for index in columns)]
     return Table(
@@ -63,6 +70,12 @@ def read_svmlight(text: str) -> Table:
     )
 
 
+def _label_matrix(label_sets: list[Any], labels: range) -> Any:
+    columns = [int(label) - labels.start for each in label_sets for label in set(each)]
+    ends = np.cumsum([0, *(len(set(each)) for each in label_sets)])
+    return sparse.csr_array((np.ones(len(columns)), columns, ends), (len(label_sets), len(labels)))
+
+
 def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tuple[Any, list[Any]]:
     """scikit-learn writes a row with no label and no feature as a space, and then skips it.
 
@@ -70,13 +83,14 @@ def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tu
     """
     features, label_sets = _load(rows)
     full = [at for at, row in enumerate(rows) if row.partition("#")[0].encode().strip()]
-    blank = sorted(
-        (at for at, row in enumerate(rows) if not row.strip()), key=lambda at: rows[at] != " "
-    )
-    bare = blank[: rows.count(" ") if stated is None else max(0, stated - len(full))]
+    blank = [at for at, row in enumerate(rows) if not row.strip()]
+    blank.sort(key=lambda at: rows[at] != " ")  # lines of one space first
+    count = rows.count(" ") if stated is None else max(0, stated - len(full))
+    bare = blank[:count]
     if bare:
         notes.append(f"{len(bare):,} blank line(s) were read as rows with no label and no feature.")
-    if skipped := sum(full[0] < at < full[-1] for at in blank[len(bare) :] if full):
+    skipped = sum(full[0] < at < full[-1] for at in blank[count:]) if full else 0
+    if skipped:
         notes.append(f"{skipped:,} empty line(s) were skipped, and are not counted as rows.")
     order = np.argsort([*full, *bare])
     features.resize(len(order), features.shape[1])
@@ -86,8 +100,9 @@ def _with_bare_rows(rows: list[str], stated: int | None, notes: list[str]) -> tu
 
 def _span(used: list[Any], stated: int | None, limit: str) -> range:
     """The indices of the labels or the features. They start at 1 if the file never uses 0."""
-    lowest, highest = (int(used[0]), int(used[-1])) if used else (0, -1)
-    start = int(lowest > 0 and stated in (None, highest))
+    lowest = int(used[0]) if used else 0
+    highest = int(used[-1]) if used else -1
+    start = 1 if lowest > 0 and stated in (None, highest) else 0
     span = range(start, highest + 1 if stated is None else start + stated)
     within(limit, span.stop - span.start)
     if highest >= span.stop:

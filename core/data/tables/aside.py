@@ -24,16 +24,17 @@ _ID_NAME = re.compile(
     r"|[a-z](I[dD]|Number)$|#$"
 )
 _DATE_NAME = re.compile(r"(^|(?<!per)[\W_])(date|day)$", re.IGNORECASE)
-# Six characters of Thai, Chinese or the like, where no space parts the words, are more than a name.
+# Thai, Chinese and the like have no spaces between words. Six such characters make a phrase.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3001-\u9fff]")
 _PHRASE = re.compile(f"{_UNSPACED.pattern}{{6}}")
 _WORD = re.compile(r"(?<!\S)[^\W\d]")
-_DAYS = datetime(2000, 1, 1), datetime(2004, 3, 2)
+_DEFAULT_DATES = datetime(2000, 1, 1), datetime(2004, 3, 2)
 
 
 def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
+    """Why the column should be no feature; None if it can be one."""
     present = numbers[~np.isnan(numbers)]
-    count, named_so = len(present), bool(_ID_NAME.search(column.name))
+    count = len(present)
     if not count:
         return "empty"
     if column.values is None:
@@ -42,18 +43,31 @@ def why_aside(column: Column, numbers: Floats, position: int) -> str | None:
         # A spreadsheet counts days from 1900.
         days = _DATE_NAME.search(column.name) and 25_000 < present.min() <= present.max() < 75_000
         return DATE if days else None
-    distinct, sample = len(column.values), column.values[:: len(column.values) // SAMPLED + 1]
+    sample = _sample(column.values)
     if np.mean(list(map(_is_date, sample))) > 0.8:
         return DATE
-    many = distinct > MOST_CATEGORIES or distinct == count > 4 or 20 < distinct > count / 2
     if _are_sentences(column.values):
         return FREE_TEXT
-    if not many or (column.problem and not named_so):
+    if not _are_too_varied(len(column.values), count):
         return None
+    has_id_name = _ID_NAME.search(column.name) is not None
+    if column.problem and not has_id_name:
+        return None  # numbers with a fault, which must be reported
     measures = [re.fullmatch(r"[-.,\d]+!", UNIT.sub("!", text)) is not None for text in sample]
-    if np.mean(measures) > 0.8 and not named_so:
+    if np.mean(measures) > 0.8 and not has_id_name:
         return "numbers that are not all in one unit"
     return FREE_TEXT if is_wordy(column.values) else IDENTIFIER
+
+
+def _sample(values: Sequence[str]) -> Sequence[str]:
+    return values[:: len(values) // SAMPLED + 1]
+
+
+def _are_too_varied(values: int, rows: int) -> bool:
+    """Whether a column has too many different values for categories."""
+    all_different = values == rows and rows > 4
+    seldom_repeated = values > 20 and values > rows / 2
+    return values > MOST_CATEGORIES or all_different or seldom_repeated
 
 
 def _are_serial_numbers(column: Column, numbers: Floats, position: int) -> bool:
@@ -61,9 +75,7 @@ def _are_serial_numbers(column: Column, numbers: Floats, position: int) -> bool:
     count = len(numbers)
     # Long ones may differ only beyond a float's digits.
     distinct = len(column.written[0]) if column.written else len(np.unique(numbers))
-    if count < 3 or distinct < count:
-        return False
-    if (numbers % 1).any():
+    if count < 3 or distinct < count or (numbers % 1).any():
         return False
     if _ID_NAME.search(column.name):
         return True
@@ -77,19 +89,24 @@ def _are_serial_numbers(column: Column, numbers: Floats, position: int) -> bool:
 
 
 def _are_sentences(values: Sequence[str]) -> bool:
-    """However often they repeat. As categories, they would say nothing of a new sentence."""
+    """Sentences are no categories even if they repeat, because new rows have new ones."""
     # About two characters of Chinese or the like make a word.
     words = [
         len(_WORD.findall(_UNSPACED.sub(" ", v))) + len(_UNSPACED.findall(v)) / 2
         for v in values[:200]
     ]
     # The answers of a survey may be as long, but they are few.
-    needed = 3 if len(values) > 20 else 4 if len(values) > 7 else 5
+    if len(values) > 20:
+        needed = 3
+    elif len(values) > 7:
+        needed = 4
+    else:
+        needed = 5
     return bool(len(values) > 2 and np.mean(words) >= needed)
 
 
 def is_wordy(values: Sequence[str]) -> bool:
-    sample = values[:: len(values) // SAMPLED + 1]
+    sample = _sample(values)
     unspaced = sum(_PHRASE.search(value) is not None for value in sample) > len(sample) / 2
     return unspaced or sum(value.count(" ") for value in values) > len(values)
 
@@ -99,12 +116,16 @@ def _is_date(text: str) -> bool:
     # Between a day and a year, an unknown word is a month in another language.
     fuzzy = bool(re.fullmatch(r"\d\d?\W+\w+\W+\d{4}", text))
     try:
-        a, b = (parser.parse(text[:80], default=d, fuzzy=fuzzy, ignoretz=True) for d in _DAYS)
+        a, b = (
+            parser.parse(text[:80], default=d, fuzzy=fuzzy, ignoretz=True) for d in _DEFAULT_DATES
+        )
     except (ValueError, ArithmeticError):
         return False
     given = (a.year == b.year) + (a.month == b.month) + (a.day == b.day)
+    if re.search(r"\d{4}|[a-zA-Z]{3}", text):  # a year, or the name of a month
+        return given >= 2
     # 10-20 may be a range of ages, and 1.2.3 a version.
-    return given >= 2 if re.search(r"\d{4}|[a-zA-Z]{3}", text) else given == 3 and len(text) > 5
+    return given == 3 and len(text) > 5
 
 
 def restating_labels(
@@ -117,18 +138,24 @@ def restating_labels(
     by_name = {name.casefold(): label for label, name in enumerate(names)}
     rows = np.flatnonzero(~pd.isna(Y).any(axis=1))
     label_sets = pd.util.hash_pandas_object(pd.DataFrame(Y), index=False).to_numpy()[rows]
-    found, words, sets = [], _words(" ".join(names)), len(pd.unique(label_sets))
+    set_count = len(pd.unique(label_sets))
+    label_words = _words(" ".join(names))
+    found = []
     for at in positions:
         column = table.columns[at]
-        if (label := by_name.get(column.name.casefold())) is not None:  # beside a column of tags
-            found += [at] * np.array_equal(np.nan_to_num(table.numbers(at))[rows], Y[rows, label])
-        elif column.values and 1 < sets <= len(column.values) + 1:
-            pairs = pd.DataFrame({"value": table.texts(at)[1][rows], "labels": label_sets})
-            usual = pairs.value_counts().groupby("value").max()
-            naming = np.mean([_words(value) <= words for value in column.values]) >= 0.5
-            if naming and usual.sum() >= 0.9 * len(rows):
+        label = by_name.get(column.name.casefold())
+        if label is not None:  # a column that is named as one of the tags
+            if np.array_equal(np.nan_to_num(table.numbers(at))[rows], Y[rows, label]):
                 found.append(at)
-            elif usual.sum() == len(rows) >= len(usual) + FEWEST_REPEATS:
+        elif column.values and 1 < set_count <= len(column.values) + 1:
+            _, codes = table.texts(at)
+            pairs = pd.DataFrame({"value": codes[rows], "labels": label_sets})
+            # For each value, how many of its rows have its commonest label set.
+            usual = pairs.value_counts().groupby("value").max()
+            names_labels = np.mean([_words(value) <= label_words for value in column.values]) >= 0.5
+            if names_labels and usual.sum() >= 0.9 * len(rows):
+                found.append(at)
+            elif usual.sum() == len(rows) and len(rows) >= len(usual) + FEWEST_REPEATS:
                 notes.append(
                     f"Column {column.name!r:.60} gives away every label of every row. If it was "
                     "made from the labels, delete it."

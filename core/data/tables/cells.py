@@ -28,7 +28,10 @@ _NO_NUMBER = pa.array(MISSING_NUMBER)
 
 @dataclass
 class _Cells:
-    """A column's distinct texts, and each row's index into them."""
+    """A column's distinct texts, and each row's index into them.
+
+    `given` marks the texts that are not missing, and `readings` has the numbers of those alone.
+    """
 
     name: str
     texts: Texts
@@ -40,9 +43,11 @@ class _Cells:
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         self.given = ~np.asarray(pc.is_in(pc.ascii_lower(self.texts), _NO_NUMBER))
         self.readings = Readings.of(self.texts.filter(self.given))
-        numeric = self.counts[self.given][self.readings.numeric].sum()
-        many = self.readings.numeric.sum() > max(FEW_CODES, self.given.sum() / 2)
-        self.mostly_numeric = many or numeric > self.counts[self.given].sum() / 2
+        rows = self.counts[self.given]
+        numeric = self.readings.numeric
+        most_rows = rows[numeric].sum() > rows.sum() / 2
+        most_texts = numeric.sum() > max(FEW_CODES, len(rows) / 2)
+        self.mostly_numeric = most_rows or most_texts
 
     def first(self, among_given: NDArray[np.bool_], place: Place) -> str:
         """The first cell with one of these texts, and where it is."""
@@ -56,26 +61,32 @@ def typed_table(columns: Iterable[Given], place: Place) -> Table:
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # pyarrow works outside Python's lock
         given = list(pool.map(_prepared, columns))
     pa.default_memory_pool().release_unused()
-    marks = {
-        mark
-        for cells in given
-        if isinstance(cells, _Cells) and cells.mostly_numeric
-        for mark in cells.readings.marks
-    }
+    # One column's decimal mark settles another's 1,234.
+    marks: set[str] = set()
+    for cells in given:
+        if isinstance(cells, _Cells) and cells.mostly_numeric:
+            marks |= cells.readings.marks
     notes: list[str] = []
-    found, matrix = [], np.empty((0, 0))
+    found = []
+    matrix = np.empty((0, 0))
     for position, cells in enumerate(given):
-        said: list[str] = []
-        column, numbers = _typed(cells, marks, place, said) if isinstance(cells, _Cells) else cells
+        own_notes: list[str] = []
+        if isinstance(cells, _Cells):
+            column, numbers = _typed(cells, marks, place, own_notes)
+        else:
+            column, numbers = cells
         if np.isinf(numbers).any():
             where = place(int(np.isinf(numbers).argmax()))
             column.problem = f"The number in {where}, column {column.name!r:.60}, is infinite."
         elif why := column.aside or why_aside(column, numbers, position):
-            column.aside, column.problem = why, None
-        matrix = matrix if position else np.empty((len(numbers), len(given)), order="F")
+            column.aside = why
+            column.problem = None
+        if position == 0:
+            matrix = np.empty((len(numbers), len(given)), order="F")
         matrix[:, position] = numbers
         found.append(column)
-        notes += [] if column.aside else said
+        if not column.aside:
+            notes += own_notes
     return Table(found, matrix, notes, place=place, is_spreadsheet=True)
 
 
@@ -103,12 +114,15 @@ def _prepared(column: Given) -> _Cells | tuple[Column, Floats]:
     if not isinstance(head, str):
         return head, cells
     texts, codes = distinct(cells)
-    own, trimmed = None, pc.utf8_trim_whitespace(texts)
+    own = None
+    trimmed = pc.utf8_trim_whitespace(texts)
     if not pc.all(pc.string_is_ascii(trimmed)).as_py():  # é may be saved as e and an accent
         trimmed = pa.array([normalize("NFC", text) for text in trimmed.to_pylist()], texts.type)
     if not trimmed.equals(texts):
-        own, again = pa.DictionaryArray.from_arrays(codes, texts), trimmed.dictionary_encode()
-        texts, codes = again.dictionary, np.asarray(again.indices)[codes]
+        own = pa.DictionaryArray.from_arrays(codes, texts)
+        merged = trimmed.dictionary_encode()
+        texts = merged.dictionary
+        codes = np.asarray(merged.indices)[codes]
     return _Cells(head, texts, codes.astype(np.min_scalar_type(len(texts))), own)
 
 
@@ -120,14 +134,15 @@ def distinct(cells: Texts) -> tuple[Texts, NDArray[np.intp]]:
 
 def _typed(cells: _Cells, marks: set[str], place: Place, notes: list[str]) -> tuple[Column, Floats]:
     column = Column(cells.name, written=(cells.texts, cells.codes), own=cells.own)
-    words, counts = ~cells.readings.numeric, cells.counts[cells.given]
+    words = ~cells.readings.numeric
+    counts = cells.counts[cells.given]
     if _are_codes(cells):
         return column, _categories(column, cells, notes)[cells.codes]
     if not words.any():
         return column, _numbers(column, cells, marks, place, notes)[cells.codes]
     # Codes such as 1, 2, 3 and 4+ are few, and each is common.
     coded = len(words) <= FEW_CODES and counts[words].min() > max(1, counts.sum() / 50)
-    errors = matches(cells.texts, "^#[A-Z/0]+[!?]$").any()  # a spreadsheet's
+    errors = matches(cells.texts, "^#[A-Z/0]+[!?]$").any()  # such as #DIV/0!
     if cells.mostly_numeric and coded and not errors:
         notes.append(f"{cells.first(words, place)} is no number, so that column holds categories.")
     elif cells.mostly_numeric:
@@ -141,21 +156,27 @@ def _typed(cells: _Cells, marks: set[str], place: Place, notes: list[str]) -> tu
 
 def _are_codes(cells: _Cells) -> bool:
     """Whole numbers that name something and measure nothing, such as 4G or a postcode."""
-    letters, numbers = cells.readings.unit, cells.readings.point
+    letters = cells.readings.unit
+    numbers = cells.readings.point
     if not (len(numbers) and (numbers >= 0).all() and (numbers % 1 == 0).all()):
         return False
     if not letters:
         return bool(matches(cells.texts, r"^(0\d{4}|\+\d{8})\d*$").any())
     lettered = letters.isalpha() and (len(letters) == 1 or letters.isupper())
-    return bool(lettered and numbers.max() < 10 and len(numbers) < cells.counts[cells.given].sum())
+    repeated = len(numbers) < cells.counts[cells.given].sum()
+    return bool(lettered and repeated and numbers.max() < 10)
 
 
 def _numbers(
     column: Column, cells: _Cells, marks: set[str], place: Place, notes: list[str]
 ) -> Floats:
-    point, comma, own = cells.readings.point, cells.readings.comma, cells.readings.marks
-    shown, in_doubt, column.unit = own or marks, point != comma, cells.readings.unit
-    if len(own) == 2:
+    """Each distinct text's number. `marks` are the decimal marks that the whole table uses."""
+    point = cells.readings.point
+    comma = cells.readings.comma
+    in_doubt = point != comma
+    shown = cells.readings.marks or marks
+    column.unit = cells.readings.unit
+    if len(cells.readings.marks) == 2:
         column.problem = (
             f"{cells.first(np.isnan(point), place)} has a decimal comma, while "
             f"{cells.first(np.isnan(comma), place)} has a decimal point."
@@ -174,6 +195,7 @@ def _numbers(
 
 
 def _categories(column: Column, cells: _Cells, notes: list[str]) -> Floats:
+    """Sets the column's values, and returns each distinct text's index into them."""
     texts = cells.texts.to_pylist()
     truths = truth_values(cells.texts.filter(cells.given).to_pylist()) is not None
     missing = MISSING_NUMBER if truths else MISSING
@@ -184,8 +206,10 @@ def _categories(column: Column, cells: _Cells, notes: list[str]) -> Floats:
         for text, count in zip(texts, cells.counts.tolist(), strict=True)
         if text != "NA" and text.lower() not in missing
     }
-    if label_truths(list(counts)):  # Y and y are no two codes
-        usual = {canonical(text): text for text in sorted(counts, key=lambda t: -counts[t])[::-1]}
+    if label_truths(list(counts)):  # Y and y then mean the same
+        usual: dict[str, str] = {}
+        for text in sorted(counts, key=lambda text: -counts[text]):
+            usual.setdefault(canonical(text), text)
         meant = {text: usual[canonical(text)] for text in counts}
     else:
         meant = usual_spellings(counts, cells.name, notes)

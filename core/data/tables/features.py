@@ -18,7 +18,8 @@ from core.data.tables.truths import canonical, truth_values
 from core.errors import InputError
 
 # A one-hot block of more values is wide. Once wide blocks have so many cells, X is kept sparse.
-WIDE, MOST_WIDE_CELLS = 100, 10_000_000
+WIDE = 100
+MOST_WIDE_CELLS = 10_000_000
 # If X has text, each number is a Python object, which takes the room of this many floats.
 OBJECT_SIZE = 4
 
@@ -53,9 +54,13 @@ class Feature:
     @property
     def names(self) -> list[str]:
         """The names of its columns in X."""
-        if self.values is None or (len(self.values) == 2 and truth_values(list(self.values))):
+        if self.values is None:
             return [self.name]
-        return [f"{self.name}={value}" for value in self.values[len(self.values) == 2 :]]
+        if len(self.values) != 2:
+            return [f"{self.name}={value}" for value in self.values]
+        if truth_values(list(self.values)):
+            return [self.name]
+        return [f"{self.name}={self.values[1]}"]
 
 
 def encode(
@@ -70,7 +75,7 @@ def encode(
     lacking = [f.name for f, at in zip(features, positions, strict=True) if at is None]
     has_text = any(feature.text for feature in features)
     if lacking and (not table.omits_zeros or has_text or len(lacking) == len(features)):
-        more = f", and {len(lacking) - 1:,} more" * (len(lacking) > 1)
+        more = f", and {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
         raise InputError(f"It lacks the feature {lacking[0]!r:.60}{more}. {table.listing()}")
     widths = [1 if feature.values is None else len(feature.names) for feature in features]
     if has_text:
@@ -81,20 +86,18 @@ def encode(
         wide_cells = len(table) * sum(width for width in widths if width > WIDE)
         as_sparse = sparse.issparse(table.cells) or wide_cells > MOST_WIDE_CELLS
     within("columns", sum(widths), "Coded one-hot, it")
-    within("cells", 0 if as_sparse else sum(widths) * len(table), "Coded one-hot, it")
+    if not as_sparse:
+        within("cells", sum(widths) * len(table), "Coded one-hot, it")
 
     def shift(index: int) -> int | None:
         """How far a feature's column is from its index, or None if it must be recoded.
 
         Neighbours with the same shift are then copied as one block.
         """
-        feature, at = features[index], positions[index]
-        if at is None or feature.text or (column := table.columns[at]).problem or widths[index] > 1:
+        at = positions[index]
+        if at is None or not _can_be_copied(table.columns[at], features[index]):
             return None
-        values = column.values and tuple(column.values)
-        same = feature.values == values and feature.unit == column.unit
-        one_column = not feature.values or len(feature.values) == 2
-        return at - index if same and one_column else None
+        return at - index
 
     blocks = []
     for offset, group in groupby(range(len(features)), shift):
@@ -111,6 +114,15 @@ def encode(
     return sparse.csr_array(
         (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), X.shape
     )
+
+
+def _can_be_copied(column: Column, feature: Feature) -> bool:
+    """Whether the column's cells are already the feature's one column of X."""
+    if feature.text or column.problem or feature.unit != column.unit:
+        return False
+    if feature.values is None:
+        return column.values is None
+    return len(feature.values) == 2 and list(feature.values) == column.values
 
 
 def _recoded(
@@ -136,17 +148,20 @@ def _recoded(
 
 def _category_codes(table: Table, at: int, values: tuple[str, ...], notes: list[str]) -> Any:
     """Each row's index into `values`; -1 if it is missing, or is none of them."""
+    # An exact match counts most, so it is entered last.
     known = {_loosely(value): code for code, value in enumerate(values)}
-    known |= {canonical(value): code for code, value in enumerate(values)}
-    known |= {value: code for code, value in enumerate(values)}
+    known.update({canonical(value): code for code, value in enumerate(values)})
+    known.update({value: code for code, value in enumerate(values)})
     texts, codes = table.written(at)
     given = np.unique(codes[~np.isnan(table.numbers(at))]).tolist()
     words = [texts[code] for code in given]
-    if (truths := truth_values(words)) and truth_values(list(values)) == [0, 1]:
-        known |= dict(zip(words, truths, strict=True))
+    truths = truth_values(words)
+    if truths and truth_values(list(values)) == [0, 1]:  # such as yes here, and 1 in training
+        known.update(zip(words, truths, strict=True))
     found = [known.get(text, -1) for text in texts]
     for code, word in zip(given, words, strict=True):
-        found[code] = known.get(word, known.get(canonical(word), known.get(_loosely(word), -1)))
+        forms = (word, canonical(word), _loosely(word))
+        found[code] = next((known[form] for form in forms if form in known), -1)
     if new := [texts[code] for code in given if found[code] < 0]:
         notes.append(
             f"Column {table.columns[at].name!r:.60} has {len(new):,} value(s) that training did "
@@ -161,27 +176,37 @@ def _loosely(text: str) -> str:
 
 
 def _one_hot(codes: Any, count: int, gap_width: int) -> Any:
-    given, missing = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    """A missing value is NaN in the first `gap_width` columns."""
+    given = np.flatnonzero(codes >= 0)
+    missing = np.flatnonzero(codes < 0)
     within("cells", len(missing) * gap_width, "Coded one-hot, it")
     rows = np.concatenate([given, np.repeat(missing, gap_width)])
     columns = np.concatenate([codes[given], np.tile(np.arange(gap_width), len(missing))])
     cells = np.concatenate([np.ones(len(given)), np.full(len(missing) * gap_width, np.nan)])
-    return sparse.csc_array((cells, (rows, columns)), (len(codes), count))[:, int(count == 2) :]
+    block = sparse.csc_array((cells, (rows, columns)), (len(codes), count))
+    return block[:, 1:] if count == 2 else block
 
 
 def decode(X: Any, features: Sequence[Feature]) -> pd.DataFrame:
     """The features under their own names and values again, for a model that does its own coding."""
     within("cells", X.shape[0] * X.shape[1])
     cells = X.toarray() if sparse.issparse(X) else X
-    columns, start = dict[str, Any](), 0
+    columns = {}
+    start = 0
     for feature in features:
-        block = cells[:, start : (start := start + len(feature.names))]
-        if feature.text:
-            columns[feature.name] = list(map(str, block[:, 0]))
-            continue
-        column = (block := block.astype(np.float64, copy=False))[:, 0]
-        if feature.values is not None:
-            codes = np.nan_to_num(column) if len(feature.values) == 2 else block.argmax(axis=1)
-            column = pd.Series(np.array(feature.values)[codes.astype(int)]).where(~np.isnan(column))
-        columns[feature.name] = column
+        end = start + len(feature.names)
+        columns[feature.name] = _decoded(cells[:, start:end], feature)
+        start = end
     return pd.DataFrame(columns)
+
+
+def _decoded(block: Any, feature: Feature) -> Any:
+    if feature.text:
+        return list(map(str, block[:, 0]))
+    block = block.astype(np.float64, copy=False)
+    first = block[:, 0]
+    if feature.values is None:
+        return first
+    codes = np.nan_to_num(first) if len(feature.values) == 2 else block.argmax(axis=1)
+    values = np.array(feature.values)[codes.astype(int)]
+    return pd.Series(values).where(~np.isnan(first))

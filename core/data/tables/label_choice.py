@@ -43,7 +43,7 @@ def choose_labels(
             "It is not ARFF or svmlight, and no commas, semicolons or tabs separate columns in it."
         )
     if isinstance(labels, str):
-        return _spelled(table, labels)
+        return _from_text(table, labels)
     if labels is not None:
         return LabelChoice(_named(table, labels))
     if xml is not None:
@@ -85,7 +85,8 @@ def proposal(table: Table) -> str | None:
     return f"{end}:{runs[end]}" if runs[end] else None
 
 
-def _spelled(table: Table, text: str) -> LabelChoice:
+def _from_text(table: Table, text: str) -> LabelChoice:
+    """`text` is a column's name, or has one of the `FORMS`."""
     if table.find(text) is not None:
         return LabelChoice(_named(table, [text]))
     kind, colon, rest = text.partition(":")
@@ -105,7 +106,8 @@ def _spelled(table: Table, text: str) -> LabelChoice:
 def _named(table: Table, names: Iterable[str], who: str = "The labels include") -> tuple[int, ...]:
     positions: dict[int, None] = {}
     for name in map(str, names):
-        if (position := table.find(name)) is None:
+        position = table.find(name)
+        if position is None:
             raise no_such_column(
                 table, name, who, f" Check how the labels are named (--labels {FORMS})."
             )

@@ -36,10 +36,13 @@ class _Label:
     texts: list[str]
     codes: NDArray[np.intp]
     truths: list[int] | None
+    """For each text 0 or 1, if the label is to be coded so."""
 
     @property
     def used(self) -> list[int]:
-        return [int(at) for at in np.flatnonzero(np.bincount(self.codes + 1)[1:])]
+        """The indices of the texts that some row has."""
+        counts = np.bincount(self.codes[self.codes >= 0])
+        return [int(at) for at in np.flatnonzero(counts)]
 
     @property
     def ticked(self) -> bool:
@@ -51,7 +54,7 @@ class _Label:
 def read_labels(table: Table, choice: LabelChoice, notes: list[str]) -> LabelColumns:
     """Two-valued labels become 0 and 1; classes keep their values. What is missing is NaN."""
     if choice.tags:
-        _turn_on([], choice, notes)
+        _turn_on([], choice, notes)  # which reports any choice, as tags have none to make
         names, Y, separator = read_tags(table, choice.positions[0], notes, choice.tag_separator)
         return LabelColumns(names, Y, [{} for _ in names], separator)
     if choice.tag_separator is not None and not choice.shared:
@@ -78,15 +81,15 @@ def _read(table: Table, position: int) -> _Label:
         raise InputError(column.problem)
     texts, codes = table.texts(position)
     what = f"The label {column.name!r:.60}"
-    if column.aside not in (None, "empty") and (
-        column.aside == "a list" or len(texts) > max(2, len(table) / 2)
-    ):
+    seldom_repeats = len(texts) > max(2, len(table) / 2)
+    if column.aside == "a list" or (column.aside not in (None, "empty") and seldom_repeats):
         raise InputError(
             f"{what} is {column.aside}. If it lists tags, choose it as a column of tags "
             "(--labels tags:COLUMN)."
         )
     if column.values is None:
-        if not column.unit[:1].isalpha() and (odd := [t for t in texts if not _is_whole(t)]):
+        odd = [text for text in texts if not _is_whole(text)]
+        if odd and not column.unit[:1].isalpha():
             raise InputError(
                 f"{what} holds quantities such as {odd[0]}, and a label holds classes."
             )
@@ -129,7 +132,8 @@ def _refuse_ticks(labels: list[_Label]) -> None:
 
 def _fill_blanks(label: _Label, written: list[str], rows: NDArray[np.intp]) -> None:
     """Blanks become no. A cell such as `?` does too if the label has only that and ticks."""
-    missing, ticked = label.codes < 0, label.ticked
+    missing = label.codes < 0
+    ticked = label.ticked
     if not missing.any() or (label.truths is None and not ticked):
         return
     blank = missing & (np.array(written) == "")[rows]
@@ -137,53 +141,70 @@ def _fill_blanks(label: _Label, written: list[str], rows: NDArray[np.intp]) -> N
     if 0 not in truths:
         label.texts.append("0" if set(label.texts) <= {"1"} else "")
         truths = [*truths, 0]
-    label.codes = np.where(
-        missing if ticked and not blank.any() else blank, truths.index(0), label.codes
-    )
+    means_no = missing if ticked and not blank.any() else blank
+    label.codes = np.where(means_no, truths.index(0), label.codes)
     label.truths = truths
 
 
 def _turn_on(labels: list[_Label], choice: LabelChoice, notes: list[str]) -> None:
     """Each of `choice.on` is LABEL=VALUE, or a VALUE for every two-valued label that has it."""
-    parts = ((text, *text.rpartition("=")) for text in choice.on)
-    wanted, met = {(a + b).casefold() + canonical(c): text for text, a, b, c in parts}, set()
-    for label in labels if wanted else ():
-        keys: list[Any] = label.truths or [canonical(text) for text in label.texts]
-        if len({keys[at] for at in label.used}) > 2:
-            continue
-        for form in (f"{label.name}=", ""):
-            named = {at: form.casefold() + canonical(text) for at, text in enumerate(label.texts)}
-            chosen = {keys[at] for at, text in named.items() if text in wanted}
-            met |= wanted.keys() & named.values()
-            if len(chosen) > 1:
-                raise InputError(f"Only one value of the label {label.name!r:.60} can count as on.")
-            if chosen:
-                label.truths = [int(key in chosen) for key in keys]
-                break
+    if not choice.on:
+        return
+    wanted = {}
+    for text in choice.on:
+        name, equals, value = text.rpartition("=")
+        wanted[_on_key(name + equals, value)] = text
+    met = set()
+    for label in labels:
+        met |= _turn_one_on(label, set(wanted))
     if unmet := [text for key, text in wanted.items() if key not in met]:
-        seen = list(
-            dict.fromkeys(t for label in labels if len(label.used) <= 2 for t in label.texts)
-        )
+        two_valued = [label for label in labels if len(label.used) <= 2]
+        seen = list(dict.fromkeys(text for label in two_valued for text in label.texts))
         message = f"{unmet[0]!r:.60} cannot count as on: no two-valued label has that value."
         if not choice.shared:
             raise InputError(f"{message} Theirs are {seen!r:.200}." if seen else message)
         notes.append(message)
 
 
+def _on_key(start: str, value: str) -> str:
+    """A choice in a form that ignores spelling. `start` is "LABEL=", or empty."""
+    return start.casefold() + canonical(value)
+
+
+def _turn_one_on(label: _Label, wanted: set[str]) -> set[str]:
+    """Returns those of `wanted` that apply to it. A choice that names the label comes first."""
+    meanings: list[Any] = label.truths or [canonical(text) for text in label.texts]
+    if len({meanings[at] for at in label.used}) > 2:
+        return set()
+    for start in (f"{label.name}=", ""):
+        keys = [_on_key(start, text) for text in label.texts]
+        chosen = {meaning for key, meaning in zip(keys, meanings, strict=True) if key in wanted}
+        if len(chosen) > 1:
+            raise InputError(f"Only one value of the label {label.name!r:.60} can count as on.")
+        if chosen:
+            label.truths = [int(meaning in chosen) for meaning in meanings]
+            return wanted.intersection(keys)
+    return set()
+
+
 def _values(label: _Label, notes: list[str]) -> NDArray[Any]:
+    """The label's column of Y."""
     values: list[Any] = label.truths or label.texts
     if label.truths is None:
         _check_classes(label, notes)
-        values = [int(canonical(v)) for v in values] if all(map(_is_whole, values)) else values
-    kind = object if any(isinstance(value, str) for value in values) else np.int64
+        if all(map(_is_whole, values)):
+            values = [int(canonical(value)) for value in values]
+    has_words = any(isinstance(value, str) for value in values)
     if (label.codes < 0).any():
-        values, kind = [*values, np.nan], object if kind is object else np.float64
-    return np.array(values, dtype=kind)[label.codes]
+        # The code -1 then picks the NaN.
+        return np.array([*values, np.nan], object if has_words else np.float64)[label.codes]
+    return np.array(values, object if has_words else np.int64)[label.codes]
 
 
 def _check_classes(label: _Label, notes: list[str]) -> None:
     """A typo would give a two-valued label a third class, so odd classes are always reported."""
-    what, texts, codes = f"The label {label.name!r:.60}", label.texts, label.codes
+    what = f"The label {label.name!r:.60}"
+    texts, codes = label.texts, label.codes
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     ranked = [int(at) for at in np.argsort(-counts, kind="stable") if counts[at]]
     if len(ranked) > 2 and lists_things(texts):
@@ -191,10 +212,12 @@ def _check_classes(label: _Label, notes: list[str]) -> None:
             f"{what} seems to list tags, but each whole cell was read as one class. To predict "
             "each tag, choose it as a column of tags (--labels tags:COLUMN)."
         )
-    usual, others = [texts[at] for at in ranked[:2]], ranked[2:]
+    usual = [texts[at] for at in ranked[:2]]
+    others = ranked[2:]
     if not others or not label_truths(usual):
         return
-    if truth_values(usual) and usual[0].isalpha() and counts[others].sum() <= 1 + counts.sum() / 50:
+    others_are_rare = counts[others].sum() <= 1 + counts.sum() / 50
+    if truth_values(usual) and usual[0].isalpha() and others_are_rare:
         raise InputError(
             f"{what} is {usual[0]} or {usual[1]}, but {texts[others[0]]!r:.40} in row "
             f"{int((codes == others[0]).argmax()) + 1:,} of the data."

@@ -33,12 +33,15 @@ def parsed(text: str) -> list[Any] | dict[Any, Any] | None:
 
 
 def _python(text: str) -> Any:
-    """NumPy prints no commas, and Python would join its strings into one."""
-    pieces, after_item = [], False
+    """Puts in the commas that NumPy leaves out, or Python would join its strings into one."""
+    pieces = []
+    after_item = False
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         if token.string.strip():
             item = token.type in _LITERALS or token.string == "..."
-            pieces.append("," * (after_item and item) + token.string)
+            if after_item and item:
+                pieces.append(",")
+            pieces.append(token.string)
             after_item = item or token.string in ")]}"
     return _value(ast.parse("".join(pieces), mode="eval").body)
 

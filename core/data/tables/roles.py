@@ -34,7 +34,8 @@ class Uses:
 def chosen_roles(table: Table, choice: LabelChoice, notes: list[str]) -> dict[int, str]:
     """By position, the roles that the user gave."""
     found: dict[int, str] = {}
-    for name, role in (*((name, "text") for name in choice.text), *choice.roles):
+    as_text = [(name, "text") for name in choice.text]
+    for name, role in [*as_text, *choice.roles]:
         check_choice(f"The role of {name!r:.60}", role, ROLES)
         at = table.find(name)
         if at is None and choice.shared:
@@ -61,13 +62,15 @@ def uses_of(
     table: Table, choice: LabelChoice, names: list[str], Y: NDArray[Any], notes: list[str]
 ) -> Uses:
     """`names` and `Y` are the labels, which no feature may merely repeat."""
-    chosen, labels = chosen_roles(table, choice, notes), set(choice.positions)
+    chosen = chosen_roles(table, choice, notes)
+    labels = set(choice.positions)
     others = [at for at in range(len(table.columns)) if at not in labels]
     proposed = [at for at in others if at not in chosen and not table.columns[at].aside]
     restating = set(restating_labels(table, proposed, names, Y, notes))
     uses = Uses({}, {})
     for at in others:
-        column, role = table.columns[at], chosen.get(at)
+        column = table.columns[at]
+        role = chosen.get(at)
         if role in _WHY_ASIDE:
             uses.aside[at] = _WHY_ASIDE[role]
         elif role is not None:
@@ -117,10 +120,10 @@ def text_offer(table: Table, choice: LabelChoice, uses: Uses) -> list[str]:
     """A sentence on the free text that was set aside, if there is any."""
     unused = {table.columns[at].name for at, why in uses.aside.items() if why == FREE_TEXT}
     names = [name for name in text_proposal(table, choice) if name in unused]
-    which = " or ".join(f"{name!r:.40}" for name in names[:3])
-    offer = f"The words in {which} can be used as features (--text COLUMN; in Python, text=)."
     if not names:
         return []
+    which = " or ".join(f"{name!r:.40}" for name in names[:3])
+    offer = f"The words in {which} can be used as features (--text COLUMN; in Python, text=)."
     few = [c.name for c in table.columns if c.name in names and len(c.values or ()) <= FEW_CODES]
     if few and len(table) > 2 * FEW_CODES:
         return [

@@ -14,7 +14,8 @@ def usual_spellings(counts: Mapping[str, int], column: str, notes: list[str]) ->
     Codes as short as AA and Aa may well mean two things, so they stay apart unless one is rare.
     """
     usual: dict[str, str] = {}
-    meant, said = {}, []
+    meant = {}
+    remarks = []
     for text in sorted(counts, key=lambda text: -counts[text]):
         key = plain_form(text).casefold().removesuffix(".")
         common = usual.setdefault(key, text)
@@ -24,8 +25,8 @@ def usual_spellings(counts: Mapping[str, int], column: str, notes: list[str]) ->
         apart = len(key) <= LONGEST_CODE and counts[text] > counts[common] / 4
         meant[text] = text if apart else common
         how = "was kept apart from" if apart else "was read as"
-        said.append(f"In column {column!r:.60}, {text!r:.40} {how} {common!r:.40}")
-    more = len(said) - NOTES_PER_COLUMN
-    said[NOTES_PER_COLUMN:] = [f"That column has {more:,} more such"] if more > 0 else []
-    notes += [f"{sentence}." for sentence in said]
+        remarks.append(f"In column {column!r:.60}, {text!r:.40} {how} {common!r:.40}.")
+    notes += remarks[:NOTES_PER_COLUMN]
+    if len(remarks) > NOTES_PER_COLUMN:
+        notes.append(f"That column has {len(remarks) - NOTES_PER_COLUMN:,} more such.")
     return meant

@@ -37,7 +37,7 @@ class Column:
     written: tuple[Texts, NDArray[np.intp]] | None = None
     """Its distinct cells as typed but for spaces at their ends, and each row's index into them."""
     unit: str = ""
-    """What all its numbers were written with, and any space before that."""
+    """The unit that all its numbers have, such as " kg", with any space before it."""
     own: Any = None
     """An array of its cells just as the file has them, where `written` is not that."""
 
@@ -93,7 +93,7 @@ class Table:
         return alike[0] if len(alike) == 1 else None
 
     def listing(self) -> str:
-        """Names the columns at both ends, for whoever asked for one that it lacks."""
+        """Lists its first and last columns, for the error about a column that it lacks."""
         names = [f"{column.name!r:.40}" for column in self.columns]
         shown = names if len(names) <= 20 else [*names[:8], "…", *names[-12:]]
         return " ".join([f"Its columns are {', '.join(shown)}.", *self.notes[:1]])
@@ -105,7 +105,8 @@ class Table:
 
     def texts(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
         """A column's distinct cells as text, and each row's index into them; -1 if missing."""
-        column, numbers = self.columns[position], self.numbers(position)[:rows]
+        column = self.columns[position]
+        numbers = self.numbers(position)[:rows]
         if column.values is not None:
             return column.values, np.nan_to_num(numbers, nan=-1).astype(np.intp)
         codes, distinct = pd.factorize(numbers, sort=True)
@@ -113,16 +114,19 @@ class Table:
 
     def written(self, position: int, rows: int | None = None) -> tuple[list[str], NDArray[np.intp]]:
         """`texts`, but as typed: an identifier or a tag such as 007 is not the number 7."""
-        if (written := self.columns[position].written) is None:
+        written = self.columns[position].written
+        if written is None:
             texts, codes = self.texts(position, rows)
             return [*texts, ""], np.where(codes < 0, len(texts), codes)
-        used, codes = np.unique(written[1][:rows], return_inverse=True)
-        return written[0].take(used).to_pylist(), codes
+        distinct, all_codes = written
+        used, codes = np.unique(all_codes[:rows], return_inverse=True)
+        return distinct.take(used).to_pylist(), codes
 
     def own(self, position: int, rows: Sequence[int]) -> list[Any]:
         """These rows' cells, unchanged: texts, or a typed file's numbers, dates and truths."""
         chosen = np.asarray(rows, np.intp)
-        if (own := self.columns[position].own) is not None:
+        own = self.columns[position].own
+        if own is not None:
             return list(own.take(chosen).tolist())
         texts, codes = self.written(position)
         return [texts[code] for code in codes[chosen]]

@@ -72,7 +72,8 @@ class _Pieces:
     """What a separator makes of a column's distinct cells."""
 
     def __init__(self, cells: Sequence[str], separator: str) -> None:
-        self.separator, self._cells = separator, cells
+        self.separator = separator
+        self._cells = cells
         lists = {
             cell: frozenset(piece.strip("\"'") for piece in split(cell.casefold(), separator))
             for cell in cells
@@ -83,6 +84,7 @@ class _Pieces:
         """Whether some piece comes in more than one combination."""
         several = [cell for cell, pieces in lists.items() if len(pieces) > 1]
         self.longest = max(several, key=len, default=None)
+        """The longest cell that has several pieces, as an example for the user."""
 
     @property
     def are_tags(self) -> bool:
@@ -90,15 +92,15 @@ class _Pieces:
         alone = {piece for pieces in self._sets if len(pieces) == 1 for piece in pieces}
         made_of_them = any(len(pieces) > 1 and pieces <= alone for pieces in self._sets)
         varied = len(set(map(len, self._sets))) > 1
-        fewer = varied and 3 * len(self.counts) <= 2 * len(self._sets)
+        few_pieces = varied and 3 * len(self.counts) <= 2 * len(self._sets)
         hashtags = all(piece.startswith("#") for piece in self.counts)
         signs = any(not re.search(r"\w", piece) for piece in self.counts)  # as in "a + b"
         if signs or self._has_a_phrase() or self._is_inside_a_tag():
             return hashtags
-        return made_of_them or fewer or hashtags
+        return made_of_them or few_pieces or hashtags
 
     def _is_inside_a_tag(self) -> bool:
-        """As the + of C++ is, which leaves an empty piece."""
+        """Whether it leaves an empty piece, as the + in C++ does."""
         doubled = re.compile(rf"{re.escape(self.separator)}($|{re.escape(self.separator)})")
         return self.separator != SPACE and any(map(doubled.search, self._cells))
 

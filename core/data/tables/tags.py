@@ -1,5 +1,6 @@
 """One column that lists each row's labels."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -54,10 +55,11 @@ def read_tags(
 
     Without a `separator`, one is proposed. Tags that are `known` from training show which it is.
     """
-    name, (texts, codes) = table.columns[position].name, table.written(position)
+    name = table.columns[position].name
+    texts, codes = table.written(position)
     unknown = unknown_tags(texts)
     texts = ["" if gap else text for text, gap in zip(texts, unknown, strict=True)]
-    printed = list(map(parsed, texts))
+    printed = list(map(parsed, texts))  # None for a cell that is no printed list
     used = _separator(texts, printed, name, known, notes) if separator is None else separator
     lists = _lists(texts, printed, used, codes, name)
     if separator is None:
@@ -130,7 +132,11 @@ def _split(text: str, separator: str) -> list[str]:
     pieces = split(_unbracketed(text), separator)
     tags = [re.sub(r"""^(["'])([^"]*)\1$""", r"\2", piece).strip() for piece in pieces]
     for tag in tags:
-        unpaired = any(tag.count(a) > tag.count(b) for a, b in ("[]", "][", "{}", "}{", "()"))
+        unpaired = (
+            tag.count("[") != tag.count("]")
+            or tag.count("{") != tag.count("}")
+            or tag.count("(") > tag.count(")")
+        )
         if unpaired or tag.rfind('"') == 0 or _LEFTOVER.search(tag):
             raise _UnclearError(f"{tag!r:.40} looks like a piece of something else")
     return [tag for tag in tags if tag.lower() not in MISSING]
@@ -143,17 +149,23 @@ def _tags(value: Any) -> list[str]:
             raise _UnclearError("it has lists of numbers inside its list")
         return [tag for item in value for tag in _tags(item)]
     if isinstance(value, dict):
-        if (truths := truth_values(list(map(str, value.values())))) is not None:
+        truths = truth_values(list(map(str, value.values())))
+        if truths is not None:
             return [str(key) for key, on in zip(value, truths, strict=True) if on]
-        if len(named := [v for v in value.values() if isinstance(v, str | list | dict)]) != 1:
+        named = [entry for entry in value.values() if isinstance(entry, str | list | dict)]
+        if len(named) != 1:
             raise _UnclearError("it does not say which of its entries are the tags")
         return _tags(named[0])
     if value is ...:
         raise _UnclearError("it was shortened with ... when it was printed")
-    if value is None or value != value:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return []
-    text = number_text(value) if isinstance(value, float) else str(value)
-    text = value.decode(errors="replace") if isinstance(value, bytes) else text
+    if isinstance(value, float):
+        text = number_text(value)
+    elif isinstance(value, bytes):
+        text = value.decode(errors="replace")
+    else:
+        text = str(value)
     return [text.strip()] if text.strip() else []
 
 
@@ -164,14 +176,18 @@ def _are_vectors(lists: list[list[str]]) -> bool:
     if not full or not all(re.fullmatch(r"-?[\d.]+(e-\d+)?|true|false", value) for value in values):
         return False
     repeats = any(len(set(cells)) < len(cells) for cells in full)
-    binary, even = values <= {"0", "1", "true", "false"}, len(set(map(len, full))) == 1
+    binary = values <= {"0", "1", "true", "false"}
+    one_length = len(set(map(len, full))) == 1
     scores = all(value.startswith(("0.", "-0.")) or "e-" in value for value in values - {"0", "1"})
-    return (binary and repeats) or (even and len(full[0]) > 1 and (binary or repeats or scores))
+    if binary and repeats:
+        return True
+    return one_length and len(full[0]) > 1 and (binary or repeats or scores)
 
 
 def _by_position(
     lists: list[list[str]], name: str, notes: list[str]
 ) -> tuple[list[str], list[list[int]]]:
+    """The labels' names, and for each list the labels that are on. Each position is a label."""
     lengths = {len(cells) for cells in lists if cells}
     truths = {"0": False, "false": False, "1": True, "true": True}
     if len(lengths) > 1 or any(canonical(cell) not in truths for cells in lists for cell in cells):
@@ -200,6 +216,7 @@ def _refuse_mixed_separators(lists: list[list[str]], name: str) -> None:
 def _by_name(
     lists: list[list[str]], rows: NDArray[np.intp], name: str, notes: list[str]
 ) -> tuple[list[str], list[list[int]]]:
+    """As `_by_position`, but each tag is a label. `rows` says how many rows have each list."""
     counts = Counter[str]()
     for tags, count in zip(lists, rows.tolist(), strict=True):
         counts.update(dict.fromkeys(tags, count))

@@ -18,8 +18,7 @@ _ON = """1 + yes y true t on present positive pos pass passed enabled checked se
     wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz doğru истина
     ja j oui sí si sì sim tak ano igen kyllä evet да так 是 真 はい 예 네"""
 _TRUTH_OF = {word.casefold(): on for on, words in enumerate((_OFF, _ON)) for word in words.split()}
-# A cross means no beside a tick, and is itself the tick beside a blank.
-_CROSSES = "✗✘✕✖❌☒×"
+_CROSSES = set("✗✘✕✖❌☒×")
 _NEGATION = r"(not?|non|un|in|dis|nicht)[-_ ]?"
 
 
@@ -62,14 +61,21 @@ def truth_values(texts: list[str]) -> list[int] | None:
 
 def label_truths(texts: list[str]) -> list[int] | None:
     """`truth_values`, or else by any word for no and any for yes, or a word and its negation."""
-    if (plain := truth_values(texts)) is not None:
+    plain = truth_values(texts)
+    if plain is not None:
         return plain
     words = [canonical(text).removesuffix("\ufe0f") for text in texts]  # an emoji's variant
-    if len(distinct := sorted(set(words), key=len)) > 2:
+    distinct = sorted(set(words), key=len)
+    if len(distinct) > 2:
         return None
-    negated = re.fullmatch(_NEGATION + re.escape(distinct[0]), distinct[-1])
-    truths = {distinct[0]: 1, distinct[-1]: 0} if negated else _TRUTH_OF
-    truths = truths | dict.fromkeys(_CROSSES, int(1 not in map(truths.get, distinct)))
-    if len({truths[word] for word in distinct if word in truths}) < len(distinct):
+    shorter, longer = distinct[0], distinct[-1]
+    if re.fullmatch(_NEGATION + re.escape(shorter), longer):
+        truths = {shorter: 1, longer: 0}
+    else:
+        truths = {word: _TRUTH_OF[word] for word in distinct if word in _TRUTH_OF}
+    # A cross means no beside a tick, and is itself the tick beside a blank.
+    cross = 0 if 1 in truths.values() else 1
+    truths.update({word: cross for word in distinct if word in _CROSSES})
+    if len(set(truths.values())) < len(distinct):
         return None
     return [truths[word] for word in words]

@@ -37,12 +37,14 @@ def is_litter(name: str) -> bool:
 
 def files_in(paths: Iterable[Path], passed_over: Iterable[Path]) -> Iterator[File]:
     """Each file once. What is `passed_over` is read only if it is itself one of `paths`."""
-    seen, unwanted = set[Path](), {path.resolve() for path in passed_over}
+    seen: set[Path] = set()
+    unwanted = {path.resolve() for path in passed_over}
 
     def below(path: Path) -> Iterator[File]:
         name = tidy(path.as_posix())
         try:
-            if (real := path.resolve(strict=True)) in seen:
+            real = path.resolve(strict=True)
+            if real in seen:
                 return
             seen.add(real)
             if path.is_dir():
@@ -87,12 +89,16 @@ def _members(name: str, archive: zipfile.ZipFile, archives: int) -> Iterator[Fil
                 file = _whole(inner, stream)
         except Exception:  # as above; and the other members may be sound
             file = File(inner, trouble="It cannot be unpacked: it is damaged or has a password.")
-        yield from [file] if file.trouble else _unpacked(inner, io.BytesIO(file.content), archives)
+        if file.trouble:
+            yield file
+        else:
+            yield from _unpacked(inner, io.BytesIO(file.content), archives)
 
 
 def _whole(name: str, stream: IO[bytes]) -> File:
-    if len(content := stream.read(MOST_BYTES + 1)) > MOST_BYTES:
+    content = stream.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
         return File(
-            name, trouble=f"It has more than {MOST_BYTES >> 20} MB, far too much for answers."
+            name, trouble=f"It has more than {MOST_BYTES // 2**20} MB, far too much for answers."
         )
     return File(name, content)

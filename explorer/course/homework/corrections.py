@@ -1,4 +1,4 @@
-"""Marking again: new marks go into the earlier table, round what the lecturer typed there.
+"""Marking again: the earlier table gets the new marks, and keeps what the lecturer typed there.
 
 A cell is the lecturer's if it is not what marking last gave for it.
 """
@@ -48,13 +48,14 @@ def write_marks(out: Path, folder: Path, homework: Homework, table: Table) -> Ke
         if earlier and same:
             before = last["rows"] if last else {}
             kept = _update(earlier, marked, before)
-            for key in map(str, kept.earlier):
+            for key in map(str, kept.earlier):  # their rows stay, and so must their records
                 del given[key]
                 if key in before:
                     given[key] = before[key]
             content = earlier.content()
         else:
-            kept, content = Kept(), FORMATS[out.suffix.lower()](head, rows)
+            kept = Kept()
+            content = FORMATS[out.suffix.lower()](head, rows)
             written.disown(out.name)
         written.write(out.name, content, {"homework": identity, "rows": given})
     for copy in written.copies:
@@ -64,7 +65,10 @@ def write_marks(out: Path, folder: Path, homework: Homework, table: Table) -> Ke
 
 
 def _update(file: MarksFile, marked: list[dict[str, object]], before: dict[str, Row]) -> Kept:
-    kept, rows, added = Kept(), file.rows(), []
+    """`before` has what marking last gave for each row, by `_key`."""
+    kept = Kept()
+    rows = file.rows()
+    added = []
     places = defaultdict[str, list[int]](list)
     for number, row in rows.items():
         places[_key(row)].append(number)
@@ -78,16 +82,7 @@ def _update(file: MarksFile, marked: list[dict[str, object]], before: dict[str, 
         if new["status"] == MISSING and old["file"] and old["points"]:
             kept.earlier.append(int(new["sheet"]))
             continue
-        ours = _as_written(old, new, before)
-        typed = [name for name in COLUMNS if not _among(old[name], ours[name], new[name])]
-        # A formula stays too, but it follows the marks and corrects none.
-        corrected = [name for name in typed if not old[name].startswith("=")]
-        staying = {*typed, *_SCORE} if set(corrected) & set(_SCORE) else set(typed)
-        for name, value in values.items():
-            # In the roster's columns, only the zeros that a spreadsheet dropped are put back.
-            is_ours = name in COLUMNS or _among(old.get(name, ""), new[name])
-            if is_ours and name not in staying:
-                file.set(number, name, value)
+        corrected = _update_row(file, number, old, values, before)
         if corrected and new["sheet"]:
             kept.corrections[int(new["sheet"])] = _described(corrected, new)
     for numbers in places.values():
@@ -99,6 +94,26 @@ def _update(file: MarksFile, marked: list[dict[str, object]], before: dict[str, 
     return kept
 
 
+def _update_row(
+    file: MarksFile, number: int, old: Row, values: dict[str, object], before: dict[str, Row]
+) -> list[str]:
+    """Writes the new `values`, but not over the lecturer's. Returns the corrected columns."""
+    new = _texts(values)
+    ours = _as_written(old, new, before)
+    typed = [name for name in COLUMNS if not _among(old[name], ours[name], new[name])]
+    # A formula stays too, but it follows the marks and corrects none.
+    corrected = [name for name in typed if not old[name].startswith("=")]
+    staying = set(typed)
+    if any(name in _SCORE for name in corrected):
+        staying.update(_SCORE)
+    for name, value in values.items():
+        # In the roster's columns, only the zeros that a spreadsheet dropped are put back.
+        is_ours = name in COLUMNS or _among(old.get(name, ""), new[name])
+        if is_ours and name not in staying:
+            file.set(number, name, value)
+    return corrected
+
+
 def _as_written(old: Row, new: Row, before: dict[str, Row]) -> Row:
     """What marking last gave for a row. Without a record, points that differ count as typed."""
     if not old["file"]:
@@ -106,7 +121,7 @@ def _as_written(old: Row, new: Row, before: dict[str, Row]) -> Row:
     if _key(old) in before:
         return before[_key(old)]
     if old["points"] or (old["file"], old["status"]) == (new["file"], new["status"]):
-        return new | {"file": old["file"]}
+        return {**new, "file": old["file"]}
     return old
 
 

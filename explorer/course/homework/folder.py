@@ -19,9 +19,14 @@ from explorer.course.homework.typed import empty_workbook, key_table
 from explorer.course.homework.written import Written, writing_into
 from explorer.scene.notation import counted, listed
 
-SHEETS, KEY = "sheets", "key"
-ALL_SHEETS, KEY_PDF, KEY_CSV = f"{SHEETS}/all-sheets.pdf", f"{KEY}/key.pdf", f"{KEY}/key.csv"
-LINKS, TYPED, MARKS = "links.csv", "typed-answers.xlsx", "marks.csv"
+SHEETS = "sheets"
+ALL_SHEETS = f"{SHEETS}/all-sheets.pdf"
+KEY = "key"
+KEY_PDF = f"{KEY}/key.pdf"
+KEY_CSV = f"{KEY}/key.csv"
+LINKS = "links.csv"
+TYPED = "typed-answers.xlsx"
+MARKS = "marks.csv"
 NO_HAND_INS = (FILE, SHEETS, KEY, LINKS, MARKS)
 
 
@@ -55,11 +60,16 @@ def _write_papers(
             (written.folder / part).mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write into {written.folder}: {error.strerror}.") from error
-    sheets, keys, rows, garbled = list[tuple[str, bytes]](), [], [], []
+    sheets: list[tuple[str, bytes]] = []
+    keys = []
+    rows = []
+    garbled = []
     for student, exercise in zip(homework.students, exercises, strict=True):
         progress(len(sheets) / len(exercises), f"Sheet {student.sheet:,} of {len(exercises):,}")
-        address, name = link(site, homework.method, student), sheet_file(student)
-        if not (legible := has_letters(student.name)):
+        address = link(site, homework.method, student)
+        name = sheet_file(student)
+        legible = has_letters(student.name)
+        if not legible:
             garbled.append(f"{student.name} (sheet {student.sheet})")
         unnamed = not (legible and homework.columns)
         sheet = blank_sheet(student, exercise, address if site else "", unnamed)
@@ -86,7 +96,8 @@ def sheet_file(student: Student) -> str:
     """The number in front keeps similar names apart, and avoids names that Windows reserves."""
     letters = unicodedata.normalize("NFKD", student.name.casefold())
     words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
-    return f"{SHEETS}/{'-'.join([f'{student.sheet:03}', *words])[:50].rstrip('-')}.pdf"
+    name = "-".join([f"{student.sheet:03}", *words])[:50].rstrip("-")
+    return f"{SHEETS}/{name}.pdf"
 
 
 def _claim(folder: Path, homework: Homework) -> list[str]:
@@ -114,6 +125,9 @@ def _check_same(folder: Path, old: Homework, new: Homework) -> list[str]:
             f"{counted(len(old.students), 'student')}, from seed {old.students[0].seed}. Give "
             "--out a new folder. To add students to that homework, put them at the roster's end."
         )
-    added = len(new.students) - len(old.students)
-    lacking = f" Add {counted(added, 'row')} to it for who is new." * bool(added)
-    return [f"{TYPED} was kept as it is.{lacking}"] * (folder / TYPED).exists()
+    if not (folder / TYPED).exists():
+        return []
+    note = f"{TYPED} was kept as it is."
+    if added := len(new.students) - len(old.students):
+        note += f" Add {counted(added, 'row')} to it for who is new."
+    return [note]

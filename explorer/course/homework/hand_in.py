@@ -39,17 +39,22 @@ class Register:
 
     def __init__(self, homework: Homework) -> None:
         self._named = {folded(student.name): student for student in homework.students}
-        self._by = defaultdict[tuple[str, str], set[int]](set)
+        self._sheets_by_cell = defaultdict[tuple[str, str], set[int]](set)
         self._students = homework.students
         for student in homework.students:
             own = [("sheet", str(student.sheet))]
             own += zip(map(folded, homework.columns), student.cells, strict=True)
             own += [("student", cell) for cell in student.cells or [str(student.sheet)]]
             for column, cell in own:
-                self._by[column, _loose(cell)].add(student.sheet)
+                self._sheets_by_cell[column, _loose(cell)].add(student.sheet)
         # A column names students only if no two share a cell of it, unlike a group or a surname.
-        shared = {column for (column, cell), sheets in self._by.items() if cell and len(sheets) > 1}
-        self.columns = {"student"} | {column for column, _ in self._by} - shared
+        shared = {
+            column
+            for (column, cell), sheets in self._sheets_by_cell.items()
+            if cell and len(sheets) > 1
+        }
+        unique = {column for column, _ in self._sheets_by_cell} - shared
+        self.columns = {"student", *unique}
         """The headings under which a table may say whose a row is."""
 
     def named(self, name: str) -> Student | None:
@@ -59,18 +64,19 @@ class Register:
         """Suggests students with a similar name. Marks are never given on such a guess."""
         words = {s.name: _in_order(s.name) for s in self._students}
         close = difflib.get_close_matches(_in_order(name[:80]), words.values(), n=2, cutoff=0.7)
-        names = [own for own, sorted_ in words.items() if sorted_ in close][:3]
+        names = [own for own, in_order in words.items() if in_order in close][:3]
         return f" Did you mean {' or '.join(map(repr, names))}?" if names else ""
 
     def meant(self, cells: Mapping[str, str]) -> dict[str, Student | None]:
         """For each of a row's naming cells, the one student whom it fits, if there is one."""
-        found: dict[str, Student | None] = {}
-        for column, cell in cells.items():
-            if cell and column in self.columns:
-                sheets = self._by.get((column, _loose(cell)), set())
-                only = self._students[min(sheets) - 1] if len(sheets) == 1 else None
-                found[cell] = (self.named(cell) if column == "student" else None) or only
-        return found
+        naming = {column: cell for column, cell in cells.items() if cell and column in self.columns}
+        return {cell: self._only_student(column, cell) for column, cell in naming.items()}
+
+    def _only_student(self, column: str, cell: str) -> Student | None:
+        if column == "student" and self.named(cell):
+            return self.named(cell)
+        sheets = self._sheets_by_cell.get((column, _loose(cell)), set())
+        return self._students[min(sheets) - 1] if len(sheets) == 1 else None
 
 
 def _in_order(name: str) -> str:

@@ -35,11 +35,12 @@ class Mark:
         return sum(judgement.right for judgement in self.judged)
 
     def cells(self) -> list[object]:
-        score: list[object] = [""] * 4
+        score: list[object] = ["", "", "", ""]
         if most := len(self.judged):
             mistake = next((j.text.replace("`", "") for j in self.judged if not j.right), "")
-            # Whole, as a spreadsheet with decimal commas would take 12.5 for a date.
-            score = [self.points, most, (200 * self.points + most) // (2 * most), mistake]
+            # Rounded half up, as a spreadsheet with decimal commas would take 12.5 for a date.
+            per_cent = (200 * self.points + most) // (2 * most)
+            score = [self.points, most, per_cent, mistake]
         return [self.status, *score, "; ".join(self.files), self.note]
 
 
@@ -47,7 +48,9 @@ class Marker:
     """Without `numbers`, only the visits and the answer count."""
 
     def __init__(self, homework: Homework, exercises: Sequence[Exercise], numbers: bool) -> None:
-        self._homework, self._exercises, self._numbers = homework, exercises, numbers
+        self._homework = homework
+        self._exercises = exercises
+        self._numbers = numbers
         self._register = Register(homework)
         self._typed = TypedAnswers(homework, exercises, self._register, numbers)
         self.notes: list[str] = []
@@ -63,10 +66,14 @@ class Marker:
     def marks(self, hand_ins: Iterable[HandIn]) -> list[Mark]:
         """One for each student, in their order; then one for each hand-in that is nobody's."""
         own = defaultdict[int, list[HandIn]](list)
+        strays = []
         for hand_in in hand_ins:
-            own[hand_in.student.sheet if hand_in.student else 0].append(hand_in)
-        marks = [self._mark(own[n], one) for n, one in enumerate(self._exercises, start=1)]
-        return marks + [Mark(str(stray.fault), [stray.file], stray.note) for stray in own[0]]
+            if hand_in.student:
+                own[hand_in.student.sheet].append(hand_in)
+            else:
+                strays.append(Mark(str(hand_in.fault), [hand_in.file], hand_in.note))
+        sheets = enumerate(self._exercises, start=1)
+        return [self._mark(own[sheet], exercise) for sheet, exercise in sheets] + strays
 
     def table(self, marks: Sequence[Mark]) -> Table:
         return self._homework.table(COLUMNS, [mark.cells() for mark in marks])
@@ -102,13 +109,11 @@ class Marker:
             why = f"They differ, so keep only one. Of {len(judged)} points, {'; '.join(each)}."
             return Mark("repeated", [h.file for h, _ in usable], " ".join([why, *unused]))
         blank = sum(not judgement.typed for judgement in judged)
-        notes = [
-            fullest.note,
-            f"{blank} of {len(judged)} questions got no answer." * bool(blank),
-            *(f"{h.file} adds nothing to it." for h, _ in usable if h is not fullest),
-            *unused,
-        ]
-        return Mark(MARKED, [fullest.file], " ".join(filter(None, notes)), judged)
+        notes = [fullest.note] if fullest.note else []
+        if blank:
+            notes.append(f"{blank} of {len(judged)} questions got no answer.")
+        notes += [f"{h.file} adds nothing to it." for h, _ in usable if h is not fullest]
+        return Mark(MARKED, [fullest.file], " ".join(notes + unused), judged)
 
     def _judged(self, hand_in: HandIn, exercise: Exercise) -> list[Judgement]:
         judged = exercise.judge(hand_in.answers)
@@ -125,4 +130,5 @@ def _given(judged: Iterable[Judgement]) -> set[tuple[str, object]]:
 
 
 def _number(typed: str) -> object:
-    return typed if (number := number_in(typed)) is None else round(number, 9)
+    number = number_in(typed)
+    return typed if number is None else round(number, 9)

@@ -12,8 +12,11 @@ from explorer.scene.shapes import HEADER, cell_shape, node_shape, shape
 from explorer.scene.types import Shape
 
 WIDTH = 712
-_INNER, _LEAF, _ROW, _GAP = 116, 82, 27, 46
-_ALONE = 34  # the height of a row that has its node to itself
+_INNER_WIDTH = 116
+_LEAF_WIDTH = 82
+_ROW_HEIGHT = 27
+_LONE_ROW_HEIGHT = 34  # in a node that has only one row
+_GAP = 46  # between levels
 
 
 def visits_of(exercise: Exercise) -> list[str]:
@@ -24,23 +27,29 @@ def visits_of(exercise: Exercise) -> list[str]:
 def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
     """The tree's height and markup. If `filled`, it has the numbers, steps and answer."""
     scene = picture(exercise, solved(exercise) if filled else {})
-    values, depth = scene["panes"][0]["values"], exercise.tree.depth
+    values = scene["panes"][0]["values"]
+    depth = exercise.tree.depth
     pitch = _height(len(values)) + _GAP
     visits = visits_of(exercise) if filled else []
     edges, nodes = [], []
     for index, node in sorted(enumerate(scene["tree"]["nodes"]), key=lambda n: n[1]["prefix"]):
-        prefix, leaf = node["prefix"], node["level"] == depth
-        x, top, name = _middle(prefix), node["level"] * pitch, prefix or name_of(())
+        prefix = node["prefix"]
+        name = prefix or name_of(())
+        x = _middle(prefix)
+        top = node["level"] * pitch
         if edge := node["edge"]:
             edges.append(_edge(_middle(prefix[:-1]), x, top, edge["label"]))
-        width, keys = (_LEAF, ["g"]) if leaf else (_INNER, list(values))
+        is_leaf = node["level"] == depth
+        width = _LEAF_WIDTH if is_leaf else _INNER_WIDTH
+        keys = ["g"] if is_leaf else list(values)
         drawn = _node(width, keys, name)
         steps = [str(step) for step, visited in enumerate(visits, start=1) if visited == name]
+        first = ""
         if steps:
+            first = f"{steps[0]}, …" if len(steps) > 1 else f"{steps[0]}."
             answer = name == name_of(exercise.trace.result.prefix)
             drawn["attributes"]["data-state"] = "answer" if answer else "expanded"
         own = {key: values[key][index] for key in keys}
-        first = f"{steps[0]}{', …' if steps[1:] else '.'}" if steps else ""
         order = text(6, HEADER / 2, first, font_size=12)
         nodes.append(group(x - width / 2, top, written(drawn, own.__getitem__) + order))
     return depth * pitch + _height(1), "".join(edges + nodes)
@@ -51,7 +60,7 @@ def _middle(prefix: str) -> float:
 
 
 def _row(count: int) -> int:
-    return _ROW if count > 1 else _ALONE
+    return _ROW_HEIGHT if count > 1 else _LONE_ROW_HEIGHT
 
 
 def _height(count: int) -> int:
@@ -59,9 +68,11 @@ def _height(count: int) -> int:
 
 
 def _node(width: float, keys: list[str], name: str) -> Shape:
-    row, cells = _row(len(keys)), []
+    row = _row(len(keys))
+    cells = []
     for at, key in enumerate(keys):
-        cells += [shape("path", "rule", d=f"M5 {HEADER + at * row}H{width - 5}")] * bool(at)
+        if at > 0:
+            cells.append(shape("path", "rule", d=f"M5 {HEADER + at * row}H{width - 5}"))
         cells.append(cell_shape(key, key, False, (7, 26, width), HEADER + (at + 0.5) * row, row))
     heading = shape("text", "name", name, x=width / 2, y=HEADER / 2 + 1)
     return node_shape(width, _height(len(keys)), HEADER, [heading], cells)

@@ -25,8 +25,9 @@ def page_pdf(content: str, title: str, link: tuple[str, Area] | None = None) -> 
     drawn = vl_convert.svg_to_pdf(document(*A4, content, _POINTS))
     writer = PdfWriter(clone_from=io.BytesIO(drawn))
     if link:
-        top, bottom = (_POINTS * (A4[1] - y) for y in link[1])
-        writer.add_annotation(0, Link(rect=(0, bottom, _POINTS * A4[0], top), url=link[0]))
+        url, area = link
+        top, bottom = (_POINTS * (A4[1] - y) for y in area)  # a PDF counts from the bottom
+        writer.add_annotation(0, Link(rect=(0, bottom, _POINTS * A4[0], top), url=url))
     return _saved(writer, title)
 
 
@@ -41,7 +42,8 @@ def joined(pages: Iterable[tuple[str, bytes]], title: str) -> bytes:
 
 def _saved(writer: PdfWriter, title: str) -> bytes:
     writer.add_metadata({"/Title": title})
-    writer.write(file := io.BytesIO())
+    file = io.BytesIO()
+    writer.write(file)
     return file.getvalue()
 
 
@@ -58,11 +60,12 @@ def has_letters(words: str) -> bool:
 
 def fitting_size(words: str, size: float, room: float) -> float:
     """The largest size up to `size` at which bold `words` fit into `room`."""
-    if (most := size * len(words) * (1 if words.isascii() else _WIDEST)) <= room:
+    letter_width = size if words.isascii() else size * _WIDEST
+    most = letter_width * len(words)
+    if most <= room:
         return size
     line = text(0, size, as_text(words), font_size=size, font_weight="bold")
-    drawn = Image.open(
-        io.BytesIO(vl_convert.svg_to_png(document(int(most + room), int(2 * size), line)))
-    )
+    png = vl_convert.svg_to_png(document(int(most + room), int(2 * size), line))
+    drawn = Image.open(io.BytesIO(png))
     ink = ImageOps.invert(drawn.convert("L")).getbbox()
     return size * min(1, room / ink[2]) if ink else size

@@ -16,7 +16,9 @@ _FIELDS = {"student": str, "method": str, "seed": int, "answers": dict}
 
 def read_saved(file: str, content: bytes, homework: Homework, register: Register) -> HandIn:
     saved = _parsed(content)
-    if (student := register.named(name := saved["student"])) is None:
+    name = saved["student"]
+    student = register.named(name)
+    if student is None:
         why = f"No student is called {name!r:.80}." if name else "It names no student."
         owners = [s.name for s in homework.students if s.seed == saved["seed"]]
         hint = f" Its tree is the one that was set for {owners[0]}." if owners else ""

@@ -11,11 +11,16 @@ from explorer.exports.markup import as_text, group, marked, text
 from explorer.exports.palette import COLOURS
 from explorer.scene.notation import counted
 
-_LEFT, _TOP, _BOTTOM = (A4[0] - WIDTH) / 2, 44, A4[1] - 44
-_LETTERS, _LINE = 110, 18  # of the instructions: to a line, and the height of one
-_LINK_LETTERS, _LINK_LINES, _LINK_LINE = 106, 4, 14
+_LEFT = (A4[0] - WIDTH) / 2
+_TOP = 44
+_BOTTOM = A4[1] - 44
+_LETTERS = 110  # to a line
+_LINE = 18  # the height of a line
+_LINK_LETTERS = 106
+_LINK_LINE = 14
+_MOST_LINK_LINES = 4
 _MONO = "'Liberation Mono', 'Courier New', monospace"
-_TO_WRITE_ON = 46
+_TO_WRITE_ON = 46  # the height of a line for handwriting
 
 
 def blank_sheet(student: Student, exercise: Exercise, link: str, unnamed: bool) -> bytes:
@@ -27,9 +32,10 @@ def blank_sheet(student: Student, exercise: Exercise, link: str, unnamed: bool) 
     page.paragraph(_task(exercise))
     page.points(instructions(exercise.method))
     lines = textwrap.wrap(link, _LINK_LETTERS, break_on_hyphens=False)
-    if len(lines) > _LINK_LINES:
+    if len(lines) > _MOST_LINK_LINES:
         lines = ["The link is too long to print. In the PDF, click here."]
-    page.tree(exercise, filled=False, below=bool(lines) * (44 + _LINK_LINE * len(lines)))
+    link_height = 44 + _LINK_LINE * len(lines) if lines else 0
+    page.tree(exercise, filled=False, below=link_height)
     page.line("Order of visits, from the root on")
     page.line("Answer")
     top = page.y + 20
@@ -68,7 +74,8 @@ class _Page:
     """Written from the top down. `y` is the middle of the last line."""
 
     def __init__(self) -> None:
-        self.y, self._parts = float(_TOP), list[str]()
+        self.y = float(_TOP)
+        self._parts: list[str] = []
 
     def svg(self) -> str:
         # A plug-in's instructions may be of any length.
@@ -83,7 +90,7 @@ class _Page:
         which = f"Sheet {student.sheet} · seed {student.seed}"
         self.write(WIDTH, 8, which, text_anchor="end")
         for row, line in enumerate(textwrap.wrap(f"{title}: {exercise.method.title}", 70)):
-            self.write(0, _LINE * bool(row), marked(line))
+            self.write(0, _LINE if row > 0 else 0, marked(line))
         self.y += 8
         lines = textwrap.wrap(student.name, max(60, len(student.name) * 2 // 3))
         size = min(fitting_size(line, 20, WIDTH) for line in lines)
@@ -101,7 +108,7 @@ class _Page:
         for point in points:
             self.write(4, _LINE, "•")
             for row, line in enumerate(textwrap.wrap(point, _LETTERS - 3)):
-                self.write(18, _LINE * bool(row), marked(line))
+                self.write(18, _LINE if row > 0 else 0, marked(line))
 
     def tree(self, exercise: Exercise, filled: bool, below: float) -> None:
         """It shrinks a little if it must, to leave room for two lines and for what is `below`."""

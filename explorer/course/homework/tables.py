@@ -25,8 +25,7 @@ def tidy_rows(table: TextTable) -> dict[str, Cells]:
 
 
 def csv_bytes(head: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Without the byte-order mark, Excel would garble every name that has an accent."""
-    return csv_text(head, rows).encode("utf-8-sig")
+    return csv_text(head, rows, marked=True).encode()
 
 
 def tidy(text: str) -> str:

@@ -1,7 +1,7 @@
 """Writing a homework's files again, without losing what someone changed in them.
 
-A hidden record says what was last written into the folder. A file that the record does not vouch
-for is copied before it is replaced. Without a record, that is every file.
+A hidden record says what was last written into the folder. A file that differs from its record,
+or has none, is copied before it is replaced.
 """
 
 import hashlib
@@ -17,7 +17,8 @@ from core.errors import InputError, check_version
 from core.files import write_whole
 
 RECORD = ".pcc-written.json"
-FORMAT, VERSION = "pcc-explorer written files", 1
+FORMAT = "pcc-explorer written files"
+VERSION = 1
 
 
 class Written:
@@ -83,7 +84,7 @@ def _copy_name(name: str, number: int) -> Path:
 
 
 def _recorded(path: Path) -> dict[str, dict[str, Any]]:
-    """A damaged record vouches for nothing."""
+    """A damaged record counts as empty."""
     try:
         record = json.loads(path.read_bytes())
         version = record["version"]
