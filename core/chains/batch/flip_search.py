@@ -55,7 +55,7 @@ class FlipSearch:
     ) -> None:
         self._factors = chain.flip_factors
         self._allowed = allowed
-        self._greedy = greedy.best.astype(bool)
+        self._greedy = greedy.best.astype(bool, order="C")
         self._greedy_g = np.exp(greedy.log_best)
         self._greedy_odds = np.exp(-np.abs(scores.T))
         self._best_g = self._greedy_g.copy()
@@ -91,7 +91,9 @@ class FlipSearch:
         self._keep_best(leaves, leaves.g / shrunk[:, -1])
         needed = np.maximum(self._best_g[leaves.rows], self._floor)
         shares = np.divide(leaves.odds, shrunk, out=shrunk)
-        levels, parents = np.nonzero((shares >= (needed / leaves.g)[:, None]).T)
+        hopeful = shares >= (needed / leaves.g)[:, None]
+        # The same as `np.nonzero(hopeful.T)`, which takes twice as long.
+        levels, parents = np.divmod(np.flatnonzero(hopeful.T), len(hopeful))
         g = leaves.g[parents] * shares[parents, levels]
         batches = []
         start = 0
@@ -129,11 +131,13 @@ class FlipSearch:
         self._nodes_left -= np.bincount(rows, minlength=len(self._nodes_left))
         start = int(levels[0])
         depth = self._greedy.shape[1]
-        flipped = above.flipped[parents]
-        flipped[np.arange(len(rows)), levels] = True
-        factors = self._factors[levels + depth * self._greedy[rows, levels], start:]
+        each = np.arange(len(rows))
+        flipped = above.flipped.take(parents, axis=0)
+        flipped[each, levels] = True
+        greedy = self._greedy.take(rows, axis=0)
+        factors = self._factors[levels + depth * greedy[each, levels], start:]
         # Where greedy has a 1, the odds of a flip are those of a 0.
-        np.reciprocal(factors, out=factors, where=self._greedy[rows, start:])
+        np.reciprocal(factors, out=factors, where=greedy[:, start:])
         odds = above.odds[parents, start - above.start :]
         odds *= factors
         odds *= np.arange(start, depth) > levels[:, None]
