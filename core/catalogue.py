@@ -16,7 +16,7 @@ from typing import Any
 from core.errors import InputError
 from core.heuristics.auto import Auto
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima
-from core.heuristics.box import Box
+from core.heuristics.box import BoxBound
 from core.heuristics.departures import Departures
 from core.heuristics.formula import VOCABULARY, Formula
 from core.plugins import Plugins
@@ -86,7 +86,7 @@ _ASTAR_WITH_BOUNDS = (
     MethodKind(
         "astar:h_box",
         "A* with h_box",
-        lambda: AStar(Box()),
+        lambda: AStar(BoxBound()),
         picker_title="A*, model’s ranges",
         about="A*, with each later label bounded by the most that its model can give: h_box. It "
         "does best where labels are uncertain and depend little on one another.",
@@ -147,7 +147,7 @@ def as_bound(name: str | None) -> Bound | None:
     if found := re.fullmatch(r"(h_n?l|h_flip):([0-9]{1,9}|all)", name or ""):
         d: Any = int(found[2]) if found[2].isdigit() else found[2]
         return _WITH_DEPTH[found[1]](d)
-    return {"h_box": Box(), "auto": Auto(), "h_auto": Auto()}.get(name or "")
+    return {"h_box": BoxBound(), "auto": Auto(), "h_auto": Auto()}.get(name or "")
 
 
 def built_in_kind(name: str) -> tuple[MethodKind, list[Any]] | None:

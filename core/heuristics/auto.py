@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 from core.heuristics.bounds import Bound
-from core.heuristics.box import Box, unbounded_levels
+from core.heuristics.box import BoxBound, unbounded_levels
 from core.heuristics.departures import Departures, paths_of
 from core.searching.cache import CachedTree
 from core.searching.events import Reason
 from core.searching.prefixes import Prefix
 
-_BOX = Box()
+_BOX = BoxBound()
 LOG_SURE = math.log(0.03)
 """If the greedy leaf is this probable, few others compete, and h_flip alone is quickest."""
 
@@ -39,7 +39,7 @@ class FlipOrBox(Departures):
 
 
 @dataclass(frozen=True)
-class Auto(Box):
+class Auto(BoxBound):
     """h_auto. It chooses one bound for each tree, so a node's h never depends on the search."""
 
     symbol = "h_auto"

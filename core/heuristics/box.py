@@ -45,7 +45,7 @@ class LinkBounds(ABC):
 
 
 @dataclass(frozen=True)
-class Box(Bound):
+class BoxBound(Bound):
     """h_box: the product of every remaining link's largest possible edge."""
 
     symbol = "h_box"
@@ -164,4 +164,4 @@ def h_box(tree: Tree, prefix: Prefix) -> float:
     >>> h_star(tree, ()) <= h_box(tree, ()) < 1
     True
     """
-    return Box()(tree, prefix)
+    return BoxBound()(tree, prefix)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from core.errors import InputError
 from core.heuristics.auto import Auto
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima
-from core.heuristics.box import Box
+from core.heuristics.box import BoxBound
 from core.heuristics.completions import greedy_completion, h_star
 from core.heuristics.departures import Departures
 from core.heuristics.mistakes import FlippedSigns, LevelMeans
@@ -34,7 +34,7 @@ _VALUES: dict[str, Term] = {
 _BOUNDS: dict[str, Callable[..., Bound]] = {
     bound.symbol: bound for bound in (LevelMaxima, BestPath, Departures, LevelMeans, FlippedSigns)
 }
-_WITHOUT_DEPTH = {bound.symbol: bound for bound in (Box(), Auto())}
+_WITHOUT_DEPTH = {bound.symbol: bound for bound in (BoxBound(), Auto())}
 _EXTREMES: dict[str, Callable[[list[float]], float]] = {"min": min, "max": max}
 # Every value is a float, so no power can grow into a huge integer.
 _ARITHMETIC: dict[type, Callable[[float, float], float]] = {

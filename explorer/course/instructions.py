@@ -5,7 +5,7 @@ import re
 from core.catalogue import as_bound, built_in_kind
 from core.heuristics.auto import Auto
 from core.heuristics.bounds import BestPath, Bound, Depth, LevelMaxima
-from core.heuristics.box import Box
+from core.heuristics.box import BoxBound
 from core.heuristics.departures import Departures
 from core.heuristics.formula import Formula
 from core.searching.heuristic import Heuristic
@@ -98,7 +98,7 @@ def _meaning(bound: Bound | None) -> str:
     """How to work out a built-in bound on an exercise's tree, which has no model behind it."""
     if isinstance(bound, Auto):
         return _meaning(Departures(1))
-    if isinstance(bound, Box):
+    if isinstance(bound, BoxBound):
         return "1 at every node, since this tree has no model for h_box to read"
     if not isinstance(bound, BestPath | LevelMaxima | Departures):
         return ""

@@ -140,6 +140,8 @@ def assert_bounded(tree):
     for prefix in nodes:
         intervals = tree.intervals(prefix)
         assert tree.log_box(prefix) == pytest.approx(sum(i.log_high for i in intervals), abs=1e-12)
+        own_level = tree._bounds.log_box(prefix, stop=len(prefix) + 1)
+        assert own_level == pytest.approx(max(edges[prefix]), abs=1e-12)
         assert intervals[0].log_low == pytest.approx(intervals[0].log_high, abs=1e-12)
         for level, (value, low, high) in zip(
             range(len(prefix), tree.depth), intervals, strict=True

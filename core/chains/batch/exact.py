@@ -12,7 +12,7 @@ from core.chains.batch.masks import UNKNOWN, MaskedLink, RowMasks
 from core.chains.coding import Indices
 from core.chains.compiled import CompiledChain
 from core.chains.link import Rows
-from core.heuristics.box import Box, unbounded_levels
+from core.heuristics.box import BoxBound, unbounded_levels
 from core.progress import Progress, silent
 from core.rules.mask import BARRED
 from core.searching.budget import Budget
@@ -103,7 +103,7 @@ def _prove_one_by_one(
         if unbounded_levels(tree):
             return
         progress(row / len(found.proven), "Proving the harder rows")
-        result, _ = run_search(tree, AStar(Box()), Budget(max_nodes))
+        result, _ = run_search(tree, AStar(BoxBound()), Budget(max_nodes))
         found.proven[row] = result.proven_optimal
         if result.log_probability > found.log_best[row] + ROUNDING:
             found.best[row] = result.prefix
