@@ -140,7 +140,8 @@ class Mask:
             if level < len(prefix) and prefix[level] != value:
                 return BARRED
         state = self.start
-        while (level := self.book.due[state]) < len(prefix):
+        while self.book.due[state] < len(prefix):
+            level = self.book.due[state]
             state = self.book.after(state, level)[prefix[level]]
         return state
 
