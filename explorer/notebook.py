@@ -44,7 +44,8 @@ class Player:
         """
         step = None if step is None else check_count("step", step, 0)
         notes = self._subject.save(path, step, hide)
-        if step is not None and (why := format_of(path).whole):
+        why = format_of(path).whole
+        if step is not None and why:
             notes.append(f"step does not apply: {why}.")
         for note in notes:
             warnings.warn(note, stacklevel=2)
@@ -166,7 +167,8 @@ def _compared(annotated: Callable[[], Annotated], scale: Scale) -> Exportable:
 
 
 def _audited(report: Report) -> Exportable:
-    if (audit := audit_of(report)) is None:
+    audit = audit_of(report)
+    if audit is None:
         raise InputError(
             "This report was copied or pickled, and so has lost its tree. Run the audit again."
         )

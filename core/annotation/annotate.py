@@ -72,9 +72,11 @@ def annotate(
     The paths to `landmarks` are always drawn. The paths to `extras` are drawn only if nothing is
     folded, as they would change the folds. `on_step` follows the search for the optimum.
     """
-    replays, stored = list(map(Replay, traces)), traces[-1].tree
+    replays = [Replay(trace) for trace in traces]
+    stored = traces[-1].tree
     source = tree or stored
-    read, most = CachedTree(source), source.budget.evaluations
+    read = CachedTree(source)
+    most = source.budget.evaluations
     for trace in traces:
         read.learn(trace.tree.edges, trace.tree.early_leaves)
     if source.costly:
@@ -88,7 +90,11 @@ def annotate(
     created = {prefix for replay in replays for prefix in replay.stories}
     unknown = [p for p in below_root if p not in created] if tree else []
     fetch(read, {prefix[:-1]: 1 for prefix in unknown})
-    single = {p: edges[p[-1]] for p in unknown if len(edges := read.log_edges([p[:-1]])[0]) > WIDE}
+    single = {}  # of a wide node's edges, a trace keeps only those that are drawn
+    for prefix in unknown:
+        [edges] = read.log_edges([prefix[:-1]])
+        if len(edges) > WIDE:
+            single[prefix] = edges[prefix[-1]]
 
     # What a node inherits is known only from its parent, even if that is folded away.
     wanted = {*selection.parents, *(prefix[:-1] for prefix in selection.parents)}
@@ -102,7 +108,8 @@ def annotate(
     ]
     if tree is not None:
         stored = Excerpt.of(read, (*created, *below_root))
-        stored.single_edges, stored.optimum = single, optimum.prefix if optimum.proven else None
+        stored.single_edges = single
+        stored.optimum = optimum.prefix if optimum.proven else None
     by_looking = not all_monotone(source) if source.capability(WeightSigns) else None
     unbounded = 0 if tree is None else unbounded_levels(tree)
     return Annotated(traces, replays, stored, optimum, selection, found, d, by_looking, unbounded)
@@ -122,14 +129,16 @@ def _optimum(
     own = Optimum.of(result)
     if (read.costly or read.wide) and own.proven:
         return own
-    slow = read.costly or read.outline.running_text  # then this extra search gets half the budget
-    budget = Budget(read.budget.nodes, max(1, most // (1 + slow)))
+    if read.costly or read.outline.running_text:
+        most //= 2  # each evaluation is slow, and this search is only an extra
+    budget = Budget(read.budget.nodes, max(1, most))
     found = find_optimum(read, budget, on_step)
     return found if found.proven or found.reached_by(result) is False else own
 
 
 def _stored_optimum(trace: Trace) -> Optimum:
-    tree, leaf = trace.tree, trace.tree.optimum
+    tree = trace.tree
+    leaf = tree.optimum
     if leaf is None:
         return Optimum.of(trace.result)
     known = {e.prefix: e.log_g for e in trace.events if isinstance(e, Created)}

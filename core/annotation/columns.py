@@ -32,7 +32,8 @@ class Look:
 
     @classmethod
     def of(cls, event: Estimated) -> "Look":
-        asked = dict.fromkeys(event.reused, False) | dict.fromkeys(event.evaluated, True)
+        asked = dict.fromkeys(event.reused, False)
+        asked.update(dict.fromkeys(event.evaluated, True))
         spent = None if event.deferred else len(event.evaluated) + event.unlisted
         return cls(event.log_h, event.edges, asked, event.reasons, spent)
 
@@ -56,21 +57,22 @@ def columns(
     Each may spend `most` evaluations, on the `inner` nodes in their order. A tree that is not
     `live` is only a trace's excerpt, and has no model to ask.
     """
-    recorded = {p: Look.of(event) for p in inner if (event := replay.estimates.get(p))}
+    recorded = {p: Look.of(replay.estimates[p]) for p in inner if p in replay.estimates}
     usual: list[Bound] = [] if d is None else [LevelMaxima(d), BestPath(d)]
     if tree.wide and tree.foreseeable:  # a column of dashes would only take room
         usual = [bound for bound in usual if live and bound.cost(tree, 0) <= most]
     found = {bound.symbol: bound for bound in (*usual, replay.bound) if bound}
     found = dict(list(found.items())[-2:])  # a newer bound stands beside the paper's tighter one
     # An estimate that the budget interrupted has no edges, and is not the bound's value.
-    whole, made = {p: look for p, look in recorded.items() if look.edges or look.reasons}, []
+    whole = {prefix: look for prefix, look in recorded.items() if look.edges or look.reasons}
+    made = []
     for key, bound in found.items():
         looks = whole if bound is replay.bound else {}
         if live or bound.from_edges:
             looks = _looks(tree, inner, bound, looks, most)
         made.append(Column(key, bound.title, bound is replay.bound, looks, bound))
     if replay.method.heuristic and not replay.bound:
-        stated = {p: Look(story.node.log_h) for p in inner if (story := replay.stories.get(p))}
+        stated = {p: Look(replay.stories[p].node.log_h) for p in inner if p in replay.stories}
         made.append(Column("h", "h", True, recorded or stated))
     return made
 
@@ -78,26 +80,32 @@ def columns(
 def _looks(
     tree: CachedTree, inner: list[Prefix], bound: Bound, looks: dict[Prefix, Look], left: int
 ) -> dict[Prefix, Look]:
-    limit, allowed = tree.max_evaluations, tree.evaluations + left
-    costs, wanted = [bound.cost(tree, level) for level in range(tree.depth)], []
+    """Adds to `looks` the bound's value at as many nodes as `left` evaluations pay for."""
+    limit = tree.max_evaluations
+    allowed = tree.evaluations + left
+    costs = [bound.cost(tree, level) for level in range(tree.depth)]
+    wanted = []
     for prefix in inner:
         # The forecast is too high where paths end early, and a costly tree counts for itself.
         if prefix not in looks and (costs[len(prefix)] <= left or not tree.foreseeable):
-            left -= costs[len(prefix)] * (not tree.costly)
             wanted.append(prefix)
+            if not tree.costly:
+                left -= costs[len(prefix)]
     if tree.capability(WeightSigns) and not all_monotone(tree):
         fetch(tree, {prefix: len(bound.levels(tree, len(prefix))) for prefix in wanted})
     tree.max_evaluations = min(limit, allowed)  # h_flip's forecast is only the least it takes
     for prefix in wanted:
         asked = tree.asked = dict[Prefix, bool]()
         with suppress(NotRecordedError, UnaffordableError, OutOfBudget):
-            log_h, parent = bound.log_h(tree, prefix), looks.get(prefix[:-1]) if prefix else None
+            log_h = bound.log_h(tree, prefix)
+            parent = looks.get(prefix[:-1]) if prefix else None
             fresh = {node: parent is None or node not in parent.asked for node in asked}
             tree.asked = None
             looks[prefix] = Look(
                 log_h, bound.edges(tree, prefix), fresh, bound.reasons(tree, prefix)
             )
-    tree.asked, tree.max_evaluations = None, limit
+    tree.asked = None
+    tree.max_evaluations = limit
     return looks
 
 

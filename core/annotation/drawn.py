@@ -30,8 +30,11 @@ class DrawnNodes:
     """
 
     def __init__(self, annotated: Annotated) -> None:
-        self._replays, self.tree, selection = annotated.replays, annotated.tree, annotated.selection
-        self.parents, self._whole = dict(selection.parents), selection.whole
+        selection = annotated.selection
+        self._replays = annotated.replays
+        self._whole = selection.whole
+        self.tree = annotated.tree
+        self.parents = dict(selection.parents)
         self.log_g: dict[Prefix, float] = {(): 0.0}
         self.log_edge: dict[Prefix, float | None] = {}
         self.counts: dict[Prefix, int] = {}
@@ -45,8 +48,9 @@ class DrawnNodes:
         """
         self.children = defaultdict[Prefix, list[Prefix]](list)
         for prefix in selection.covered[1:]:
-            above, edge = self.log_g[prefix[:-1]], self.tree.log_edge(prefix)
-            told = [story.node.log_g for r in self._replays if (story := r.stories.get(prefix))]
+            above = self.log_g[prefix[:-1]]
+            edge = self.tree.log_edge(prefix)
+            told = [r.stories[prefix].node.log_g for r in self._replays if prefix in r.stories]
             self.log_g[prefix] = told[0] if told else above + cast(float, edge)
             if edge is None and above > -math.inf:
                 edge = min(0.0, self.log_g[prefix] - above)
@@ -69,16 +73,20 @@ class DrawnNodes:
 
     def states(self, replay: Replay, prefix: Prefix) -> list[tuple[int, State]]:
         """Each state that a drawn node takes in this search, with the step at which it does."""
-        if not is_group(prefix):
-            told = story.drawn if (story := replay.stories.get(prefix)) else []
-            if prefix not in self.barred:
-                return told
-            # It is ruled out from the moment that it shows, whatever the method makes of it.
-            if self._whole:
-                told = [(0, "ruled-out"), *told]
-            elif not told and len(self._replays) == 1 and self.parents[prefix] in replay.stories:
-                told = [(replay.last, "ruled-out")]  # it is on a path that the last step shows
-            return [(step, state if state == "expanded" else "ruled-out") for step, state in told]
+        if is_group(prefix):
+            return self._group_states(replay, prefix)
+        story = replay.stories.get(prefix)
+        told = story.drawn if story else []
+        if prefix not in self.barred:
+            return told
+        # It is ruled out from the moment that it shows, whatever the method makes of it.
+        if self._whole:
+            told = [(0, "ruled-out"), *told]
+        elif not told and len(self._replays) == 1 and self.parents[prefix] in replay.stories:
+            told = [(replay.last, "ruled-out")]  # it is on a path that the last step shows
+        return [(step, state if state == "expanded" else "ruled-out") for step, state in told]
+
+    def _group_states(self, replay: Replay, prefix: Prefix) -> list[tuple[int, State]]:
         below = [*replay.children.get(prefix[:-1], ()), *replay.others.get(prefix[:-1], ())]
         if prefix[-1] == RULED_OUT:
             return [(min(story.states[0][0] for story in below), "ruled-out")] if below else []
@@ -88,11 +96,13 @@ class DrawnNodes:
                 changes[story.states[0][0]][story.states[0][1]] += 1
                 for (_, before), (step, state) in pairwise(story.drawn):
                     changes[step].update({before: -1, state: 1})
-        now, found = Counter[State](), list[tuple[int, State]]()
+        now = Counter[State]()
+        found: list[tuple[int, State]] = []
         for step in sorted(changes):
             now.update(changes[step])
             whole: State = next((state for state in _GROUP_STATES if now[state]), "unreached")
-            found += [] if found and found[-1][1] == whole else [(step, whole)]
+            if not found or found[-1][1] != whole:
+                found.append((step, whole))
         return found
 
     def shrinking(self, replay: Replay, group: Prefix) -> list[tuple[int, int, float, float]]:
@@ -100,8 +110,10 @@ class DrawnNodes:
 
         A wide node's children are created one by one, and each is a member until then.
         """
-        count, share = self.counts[group], math.exp(self.log_edge[group] or 0.0)
-        log_best, leaving = self.log_best[group], defaultdict[float, list[Prefix]](list)
+        count = self.counts[group]
+        share = math.exp(self.log_edge[group] or 0.0)
+        log_best = self.log_best[group]
+        leaving = defaultdict[float, list[Prefix]](list)
         for prefix in () if self._whole else self.children[group[:-1]]:
             story = replay.stories.get(prefix)
             if prefix in self.parents:
@@ -117,7 +129,8 @@ class DrawnNodes:
         return found[::-1]
 
     def _add_groups(self, parent: Prefix) -> None:
-        drawn, (total, shares) = self.children[parent], self._below(parent)
+        drawn = self.children[parent]
+        total, shares = self._below(parent)
         if not shares:
             return
         if total > MOST_SIBLINGS and total > len(drawn):
@@ -130,7 +143,8 @@ class DrawnNodes:
             return
         rest = 1 - sum(shares.values())
         barred = [p for p in drawn if self.log_edge[p] == -math.inf and self.tree.rules_out(p)]
-        self.barred |= dict.fromkeys(barred, max(0, rest) * math.exp(self.log_g[parent]))
+        for prefix in barred:
+            self.barred[prefix] = max(0, rest) * math.exp(self.log_g[parent])
         if rest > SUM_TOLERANCE and not barred:
             self._add((*parent, RULED_OUT), rest)
             self.log_best[(*parent, RULED_OUT)] = -math.inf
@@ -149,15 +163,21 @@ class DrawnNodes:
         """How many children a node has, and their edges: uncreated ones as a single sum."""
         if edges := self.tree.edges.get(parent):
             return len(edges), {(*parent, value): math.exp(e) for value, e in enumerate(edges)}
-        for replay in self._replays if (log_g := self.log_g[parent]) > -math.inf else ():
+        log_g = self.log_g[parent]
+        if log_g == -math.inf:
+            return 0, {}
+        for replay in self._replays:
             if parent in replay.children:
                 logs = {story.node.prefix: story.node.log_g for story in replay.children[parent]}
                 total = len(logs)
-                if parent in replay.others and (others := replay.others[parent][-1].others):
-                    total, logs[parent] = total + others.count, others.log_mass
+                others = replay.others[parent][-1].others if parent in replay.others else None
+                if others:
+                    total += others.count
+                    logs[parent] = others.log_mass
                 return total, {prefix: math.exp(each - log_g) for prefix, each in logs.items()}
         return 0, {}
 
     def _add(self, group: Prefix, share: float) -> None:
-        self.parents[group], self.log_edge[group] = group[:-1], log(share)
+        self.parents[group] = group[:-1]
+        self.log_edge[group] = log(share)
         self.log_g[group] = self.log_g[group[:-1]] + log(share)

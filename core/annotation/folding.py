@@ -39,10 +39,12 @@ def unfolded(
                 parents[run[-1]] = top
                 starts_fold.add(top)
             else:
-                parents |= {prefix: prefix[:-1] for prefix in run}
+                parents.update({prefix: prefix[:-1] for prefix in run})
             tops.append(run[-1])
     known = set(reached)
-    beside = (
-        p for p in created if p not in known and p[:-1] in parents and p[:-1] not in starts_fold
-    )
-    return parents | {prefix: prefix[:-1] for prefix in beside}
+    drawn = set(parents)
+    for prefix in created:
+        above = prefix[:-1]
+        if prefix not in known and above in drawn and above not in starts_fold:
+            parents[prefix] = above
+    return parents

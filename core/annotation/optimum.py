@@ -40,6 +40,7 @@ class KnowsOptimum(ABC):
 
 
 def find_optimum(tree: BaseTree, budget: Budget, on_step: OnStep | None = None) -> Optimum:
-    if (knowing := tree.capability(KnowsOptimum)) is not None:
+    knowing = tree.capability(KnowsOptimum)
+    if knowing is not None:
         return knowing.optimum()
     return Optimum.of(run_search(tree, UniformCost(), budget, on_step=on_step)[0])

@@ -37,8 +37,9 @@ class Story:
 
     @property
     def drawn(self) -> list[tuple[int, State]]:
-        """`states`, but a node that a new round has left behind is not taken for unreached."""
-        found, visited = self.states[:1], False
+        """`states` for the picture, where a node stays visited or pruned when a search restarts."""
+        found = self.states[:1]
+        visited = False
         for (_, before), (step, state) in pairwise(self.states):
             visited = visited or (before == "expanded" and self.others is None)
             if state != "unreached":
@@ -74,7 +75,8 @@ class Replay:
     """A search's `steps`, and each node's story, rebuilt from its events alone."""
 
     def __init__(self, trace: Trace, frontier_shown: int = FRONTIER_SHOWN) -> None:
-        self.method, self.result = trace.info or info_by_name(trace.method), trace.result
+        self.method = trace.info or info_by_name(trace.method)
+        self.result = trace.result
         self.bound = as_bound(self.method.heuristic)
         """Its heuristic, if that is a built-in one and so known to be admissible."""
         self.sampling = any(isinstance(event, Sampled) for event in trace.events)
@@ -84,10 +86,13 @@ class Replay:
         """Each wide node's uncreated children. A new story begins whenever one more is created."""
         self.estimates: dict[Prefix, Estimated] = {}
         self.steps: list[Step] = []
-        self._tree, self._rank, self._shown = trace.tree, self.method.rank, frontier_shown
+        self._tree = trace.tree
+        self._shown = frontier_shown
         self._queue: list[tuple[tuple[object, ...], Prefix]] = []
         self._entries: dict[Prefix, tuple[tuple[object, ...], Prefix]] = {}
-        self._evaluated, self._draws, self._uncreated = set[Prefix](), Counter[Prefix](), 0
+        self._evaluated: set[Prefix] = set()
+        self._draws = Counter[Prefix]()
+        self._uncreated = 0
         self._turns = defaultdict[Prefix, deque[int]](deque)
         for turn, event in enumerate(trace.events):
             if isinstance(event, Visited):
@@ -118,14 +123,17 @@ class Replay:
     def _by_step(self, events: tuple[Event, ...]) -> list[list[Event]]:
         """The events of each step. A visit is its step's first event, and a draw its last."""
         groups: list[list[Event]] = [[]]
-        drawing, unfinished = self.sampling, list[Event]()
+        drawing = self.sampling
+        unfinished: list[Event] = []
         for event in events[:-1]:
             if isinstance(event, Visited | Sampled):
                 groups.append([*unfinished, event])
-                drawing, unfinished = isinstance(event, Sampled), []
+                drawing = isinstance(event, Sampled)
+                unfinished = []
+            elif drawing and (event.prefix or isinstance(event, Others)):
+                unfinished.append(event)  # it happened below the root, as part of the next draw
             else:
-                below_root = event.prefix or isinstance(event, Others)
-                (unfinished if drawing and below_root else groups[-1]).append(event)
+                groups[-1].append(event)
         groups[-1] += unfinished  # a draw that the budget cut short
         return groups
 
@@ -153,17 +161,20 @@ class Replay:
                     state = "ruled-out"
                 story = Story(Node(prefix, event.log_best), [(step.number, state)], event)
                 self.others.setdefault(prefix, []).append(story)
-                self._uncreated += event.count * (state == "queued")
+                if state == "queued":
+                    self._uncreated += event.count
                 step.others[prefix] = event
             case Pruned():
                 self._enter(prefix, "pruned", step)
                 step.pruned.append(event)
             case Noted():
-                step.notes = step.notes | {event.name: event}
+                step.notes = {**step.notes, event.name: event}  # earlier steps keep theirs
             case Visited():
                 self._turns[prefix].popleft()
                 self._enter(prefix, "expanded", step)
-                step.cause, step.nodes, step.again = event, step.nodes + 1, prefix in self.children
+                step.cause = event
+                step.nodes += 1
+                step.again = prefix in self.children
                 if step.again and event.reason not in COMPLETING:
                     self._start_again(prefix, step)
                 rival = self.stories[self._queue[0][1]].node if self._queue else None
@@ -171,7 +182,8 @@ class Replay:
             case Sampled():
                 for level in range(len(prefix) + 1):
                     self._enter(prefix[:level], "expanded", step)
-                step.cause, step.nodes = event, step.nodes + max(1, len(prefix))
+                step.cause = event
+                step.nodes += max(1, len(prefix))
                 if self._tree.is_leaf(prefix):
                     self._draws[prefix] += 1
 
@@ -184,7 +196,8 @@ class Replay:
     def _end_others(self, prefix: Prefix, state: State, step: Step) -> None:
         for story in self.others.get(prefix, [])[-1:]:
             if story.others:
-                self._uncreated -= story.others.count * (story.state == "queued")
+                if story.state == "queued":
+                    self._uncreated -= story.others.count
                 story.states.append((step.number, state))
 
     def _start_again(self, prefix: Prefix, step: Step) -> None:
@@ -203,15 +216,16 @@ class Replay:
                 self._enter(child.node.prefix, "unreached", step)
 
     def _enter(self, prefix: Prefix, state: State, step: Step) -> None:
-        if state == (story := self.stories[prefix]).state:
+        story = self.stories[prefix]
+        if state == story.state:
             return
         if story.state == "queued":
             del self._queue[bisect_left(self._queue, self._entries.pop(prefix))]
         story.states.append((step.number, state))
         if state == "queued":
-            rank = self._rank(story.node)
+            rank = self.method.rank(story.node)
             if not self.method.priority:  # its rule is not known, but the order of its visits is
-                depth = -len(prefix) * (self.method.frontier == "stack")
+                depth = -len(prefix) if self.method.frontier == "stack" else 0
                 rank = depth, next(iter(self._turns.get(prefix, ())), math.inf), *rank
             insort(self._queue, self._entries.setdefault(prefix, (rank, prefix)))
 
@@ -219,7 +233,8 @@ class Replay:
         step.evaluations = len(self._evaluated)
         if self.sampling and step.cause:
             step.draws = dict(self._draws.most_common(self._shown))
-            step.frontier, step.frontier_size = list(step.draws), len(self._draws)
+            step.frontier = list(step.draws)
+            step.frontier_size = len(self._draws)
             step.draws[step.cause.prefix] = self._draws[step.cause.prefix]
         else:
             step.frontier = [prefix for _, prefix in self._queue[: self._shown]]

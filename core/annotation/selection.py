@@ -43,29 +43,36 @@ def select(
     The paths to the answers and to `landmarks` are always drawn, and a small tree is drawn whole.
     """
     ends = [*landmarks, *(replay.result.prefix for replay in replays)]
-    ends += [cause.prefix for replay in replays if (cause := replay.steps[-1].cause)]
+    last_visits = (replay.steps[-1].cause for replay in replays)
+    ends += [visit.prefix for visit in last_visits if visit]
     if nodes := _every_node(tree):
         return replace(_plain(replays, [*ends, *sorted(nodes)], set()), whole=True)
-    crowd, last = _crowd(replays), max(replay.last for replay in replays)
+    crowd = _crowd(replays)
     if not compact:
         queued = (p for replay in replays for p in replay.steps[-1].frontier if p not in crowd)
         return _plain(replays, [*ends, *queued], crowd)
+    last = max(replay.last for replay in replays)
     upto = min(last, MAX_FOLDED_STEPS)
-    while len((found := _folded(replays, ends, upto, crowd)).parents) > MOST_DRAWN and upto > 1:
+    found = _folded(replays, ends, upto, crowd)
+    while len(found.parents) > MOST_DRAWN and upto > 1:
         upto //= 2
+        found = _folded(replays, ends, upto, crowd)
     return found
 
 
 def _crowd(replays: Sequence[Replay]) -> set[Prefix]:
     """The unvisited nodes that have too many siblings to be drawn one by one."""
-    crowd, kept = set[Prefix](), set[Prefix]()
+    crowd: set[Prefix] = set()
+    kept: set[Prefix] = set()
     for replay in replays:
         for below in replay.children.values():
             if len(below) > MOST_SIBLINGS:
                 nodes = sorted((story.node for story in below), key=best_first)
                 kept.update(node.prefix for node in nodes[:UNVISITED_DRAWN])
                 crowd.update(node.prefix for node in nodes)
-    for replay in replays if crowd else ():
+    if not crowd:
+        return crowd
+    for replay in replays:
         rivals = (step.rival.prefix for step in replay.steps if step.rival)
         kept.update(replay.visited(), rivals if replay.method.priority else ())
     return crowd - kept
@@ -83,7 +90,8 @@ def _add(closed: dict[Prefix, None], prefixes: Iterable[Prefix]) -> None:
 def _plain(replays: Sequence[Replay], ends: list[Prefix], crowd: set[Prefix]) -> Selection:
     drawn: dict[Prefix, None] = {}
     _add(drawn, ends)
-    last, steps = max(replay.last for replay in replays), [0]
+    last = max(replay.last for replay in replays)
+    steps = [0]
     for number in range(min(last, MAX_STEPS) + 1):
         going = [replay.steps[number] for replay in replays if number <= replay.last]
         created = [n.prefix for step in going for n in step.created if n.prefix not in crowd]
@@ -91,7 +99,8 @@ def _plain(replays: Sequence[Replay], ends: list[Prefix], crowd: set[Prefix]) ->
             break
         _add(drawn, created)
         steps.append(number)
-    parents, cut_after = {p: p[:-1] for p in drawn}, None if steps[-1] == last else steps[-1]
+    parents = {prefix: prefix[:-1] for prefix in drawn}
+    cut_after = None if steps[-1] == last else steps[-1]
     return Selection(sorted({*steps, last}), parents, list(drawn), cut_after)
 
 
@@ -102,10 +111,12 @@ def _folded(
     reached: dict[Prefix, None] = {}
     _add(reached, [*ends, *(step.cause.prefix for step in steps if step.cause)])
     created = [node.prefix for step in steps for node in step.created if node.prefix not in crowd]
-    parents, last = unfolded(list(reached), created, set(ends)), max(r.last for r in replays)
+    parents = unfolded(list(reached), created, set(ends))
+    last = max(replay.last for replay in replays)
     shown = {step.number for step in steps if step.cause and step.cause.prefix in parents}
     covered = [*reached, *(prefix for prefix in parents if prefix not in reached)]
-    numbers, cut_after = sorted({0, *shown, last}), upto if upto < last else None
+    numbers = sorted({0, *shown, last})
+    cut_after = upto if upto < last else None
     return Selection(numbers, parents, covered, cut_after, folded_steps=upto - len(shown))
 
 
@@ -116,7 +127,8 @@ def _every_node(tree: BaseTree) -> list[Prefix] | None:
         if max(len(nodes), tree.fewest_nodes) > DRAWN_WHOLE_UP_TO:
             return None
         try:
-            nodes += [] if tree.is_leaf(node) else children([node], tree.log_edges([node]))
+            if not tree.is_leaf(node):
+                nodes += children([node], tree.log_edges([node]))
         except (NotRecordedError, OutOfBudget):
             if tree.outline.ends_early:
                 return None

@@ -11,7 +11,7 @@ from core.files import AnyPath, write_whole
 from core.searching.trace import Trace
 from core.searching.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
-from explorer.exports.still import Still
+from explorer.exports.still import Still, position_of
 from explorer.scene.hiding import NOTHING, Hidden, hidden_in
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
@@ -58,10 +58,12 @@ class Exportable:
             )
         subject = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
         write_whole(path, kind.write(subject))
-        if step is not None and kind.draws:
-            drawn = subject.scene(self.scale, NOTHING)["steps"]
-            if (shown := next((each for each in drawn if each >= step), step)) != step:
-                return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]
+        if step is None or not kind.draws:
+            return []
+        scene = subject.scene(self.scale, NOTHING)
+        shown = scene["steps"][position_of(scene, step)]
+        if shown > step:
+            return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]
         return []
 
     def gif(self) -> bytes:
@@ -75,7 +77,8 @@ class Exportable:
 
     def _first_scene(self, hidden: Hidden) -> Scene:
         scene = self.scene(self.scale, hidden)
-        if (self.step or 0) > (last := scene["steps"][-1]):
+        last = scene["steps"][-1]
+        if self.step is not None and self.step > last:
             raise InputError(f"There is no step {self.step}: the search has {last:,}.")
         return scene
 
@@ -127,6 +130,7 @@ FORMATS = {
 
 
 def format_of(path: AnyPath) -> Format:
-    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+    suffix = Path(path).suffix.lower()
+    if suffix not in FORMATS:
         raise InputError(f"{str(path)!r} must end in one of {', '.join(FORMATS)}.")
     return FORMATS[suffix]

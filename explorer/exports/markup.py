@@ -11,6 +11,7 @@ from explorer.scene.types import Shape
 LETTER = 7.6
 BASELINE = 4.8  # from a line's middle
 
+_HAIR_SPACE = "&#8202;"  # an empty tspan would not move the text
 _MARKS = re.compile(f"(`[^`]+`|{SYMBOL})")
 
 
@@ -18,14 +19,20 @@ def written(
     shape: Shape, value_of: Callable[[str], str] = str, picture: Sequence[Shape] = ()
 ) -> str:
     """`value_of` gives the text for an element with a `data-value`; `picture` is the node's."""
-    tag, attributes = shape["tag"], shape["attributes"]
-    parts = [value_of(str(key))] if (key := attributes.get("data-value")) else shape["children"]
+    tag = shape["tag"]
+    attributes = dict(shape["attributes"])
+    parts: Sequence[Shape | str] = shape["children"]
+    if "data-picture" in attributes:
+        parts = picture
+    elif "data-value" in attributes:
+        parts = [value_of(str(attributes["data-value"]))]
     content = "".join(
         as_text(part) if isinstance(part, str) else written(part, value_of, picture)
-        for part in (picture if "data-picture" in attributes else parts)
+        for part in parts
     )
-    centred = {"dy": "0.34em"} if tag == "text" else {}
-    return f"<{tag}{_attributes(attributes | centred)}>{content}</{tag}>"
+    if tag == "text":
+        attributes["dy"] = "0.34em"  # centres it on its y
+    return f"<{tag}{_attributes(attributes)}>{content}</{tag}>"
 
 
 def sketch_svg(sketch: Sketch, values: Sequence[int] = ()) -> str:
@@ -42,18 +49,22 @@ def text(x: float, y: float, content: str, **attributes: str | float) -> str:
 
 def marked(sentence: str) -> str:
     """One of our own sentences as markup, with h_nl^2 given its sub- and superscript."""
-    parts = []
-    for run, sub, sup in pieces(sentence):
-        parts.append(f'<tspan font-style="italic">{run}</tspan>' if sub else as_text(run))
-        if sub:
-            below = sum(2.7 if letter in "fil" else 6.1 for letter in sub)
-            back, on = (0.8 - below) * bool(sup), max(0, below - 6.1 * len(sup))
-            parts.append(
-                f'<tspan class="sub" dy="4">{sub}</tspan>'
-                f'<tspan class="sup" dx="{back:.1f}" dy="-9">{sup or "&#8202;"}</tspan>'
-                f'<tspan dx="{on * bool(sup):.1f}" dy="5">&#8202;</tspan>'
-            )
-    return "".join(parts)
+    return "".join(
+        _symbol(run, sub, sup) if sub else as_text(run) for run, sub, sup in pieces(sentence)
+    )
+
+
+def _symbol(letter: str, sub: str, sup: str) -> str:
+    """The superscript steps back to stand over the subscript, and the text goes on after both."""
+    sub_width = sum(2.7 if character in "fil" else 6.1 for character in sub)
+    back = 0.8 - sub_width if sup else 0
+    onward = max(0, sub_width - 6.1 * len(sup)) if sup else 0
+    return (
+        f'<tspan font-style="italic">{letter}</tspan>'
+        f'<tspan class="sub" dy="4">{sub}</tspan>'
+        f'<tspan class="sup" dx="{back:.1f}" dy="-9">{sup or _HAIR_SPACE}</tspan>'
+        f'<tspan dx="{onward:.1f}" dy="5">{_HAIR_SPACE}</tspan>'
+    )
 
 
 def pieces(text: str) -> list[tuple[str, str, str]]:

@@ -14,7 +14,8 @@ def resolved(css: str) -> str:
 
 
 def _mixed(found: re.Match[str]) -> str:
-    share, pairs = int(found[2]) / 100, zip(*map(bytes.fromhex, found.group(1, 3)), strict=True)
+    share = int(found[2]) / 100
+    pairs = zip(bytes.fromhex(found[1]), bytes.fromhex(found[3]), strict=True)
     return "#" + bytes(round(share * a + (1 - share) * b) for a, b in pairs).hex()
 
 

@@ -15,16 +15,17 @@ QUEUE_SHOWN = 40
 
 
 def csv(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
-    lines = _lines(trace, scale, last_step, 6)
-    plain = [[*line[:2], *(n.replace("−", "-") for n in line[2:5]), line[5]] for line in lines]
-    numbers = [
-        [step, node, *(math.inf if n == "∞" else _number(n) for n in values), queue]
-        for step, node, *values, queue in plain
+    rows = [
+        [step, node, *map(_number, values), queue]
+        for step, node, *values, queue in _lines(trace, scale, last_step, 6)
     ]
-    return csv_text(["step", "node", "g", "h", scale.e, "queue"], numbers, marked=True)
+    return csv_text(["step", "node", "g", "h", scale.e, "queue"], rows, marked=True)
 
 
 def _number(text: str) -> float | str:
+    if text == "∞":
+        return math.inf
+    text = text.replace("−", "-")
     # Below the range of a float, the text is all there is.
     return text if float(text) == 0 and text != "0" else float(text)
 
@@ -36,7 +37,8 @@ def latex(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
 
 
 def _lines(trace: Trace, scale: Scale, last_step: int | None, digits: int) -> list[list[str]]:
-    replay, labels = Replay(trace, QUEUE_SHOWN), Labels.of(trace.tree)
+    replay = Replay(trace, QUEUE_SHOWN)
+    labels = Labels.of(trace.tree)
 
     def name(prefix: Prefix) -> str:
         # The brackets keep a spreadsheet from reading 011 as eleven.
@@ -45,10 +47,12 @@ def _lines(trace: Trace, scale: Scale, last_step: int | None, digits: int) -> li
     lines = []
     for step in replay.steps[1:][:last_step]:
         assert step.cause is not None
-        log_g, log_h = step.cause.log_g, step.cause.log_h if isinstance(step.cause, Visited) else 0
+        log_g = step.cause.log_g
+        log_h = step.cause.log_h if isinstance(step.cause, Visited) else 0
         nodes = [replay.stories[prefix].node for prefix in step.frontier]
         queue = [f"{name(n.prefix)} {scale.value(replay.log_e(n.log_g, n.log_h))}" for n in nodes]
-        queue += [f"and {more:,} more" for more in [step.frontier_size - len(queue)] if more]
+        if more := step.frontier_size - len(queue):
+            queue.append(f"and {more:,} more")
         values = [
             scale.value(value, digits) for value in (log_g, log_h, replay.log_e(log_g, log_h))
         ]

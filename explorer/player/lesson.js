@@ -39,7 +39,9 @@ export class LessonPlayer {
     const { step, until, tab, node, hide, variants } = this.lesson.slides[slide];
     // What the lecturer has switched stays so, until a slide asks for something else.
     if (!this.#player || `${hide}` !== `${this.#current.hide}`) settings.hidden = new Set(hide);
-    [this.#slide, this.#variant, this.#answered] = [slide, variant, null];
+    this.#slide = slide;
+    this.#variant = variant;
+    this.#answered = null;
     this.#player?.destroy();
     const scene = this.lesson.scenes[variants[variant].scene];
     setPicture(scene.tree.picture); // the banner names nodes before the player is made
@@ -97,7 +99,8 @@ export class LessonPlayer {
   #choose(place, revealed = false) {
     const { variants } = this.#current;
     if (variants[this.#variant].options[place]) {
-      [this.#answered, this.#revealed] = [place, revealed];
+      this.#answered = place;
+      this.#revealed = revealed;
       this.#write();
       this.root.focus({ preventScroll: true });
     } else if (variants.length > 1 && variants[place]) this.#go(this.#slide, place);
@@ -120,28 +123,19 @@ export class LessonPlayer {
     );
     const finished = last && this.#solved && this.#variant === variants.length - 1;
     const place = finished ? "Lesson finished" : `${this.#slide + 1} of ${slides.length}`;
-    this.#banner.replaceChildren(
-      html(
-        "div",
-        { "aria-live": "polite" },
-        ...(this.#slide
-          ? []
-          : [html("p", { class: "quiet" }, ...rich(`${this.lesson.title}. ${this.lesson.goal}`))]),
-        html("p", {}, html("b", {}, ...rich(title)), " ", ...rich(variant.text)),
-        ...this.#choices(variant),
-      ),
-      html(
-        "nav",
-        { "aria-label": "Slides" },
-        html("span", { class: "group" }, back, next),
-        html(
-          "span",
-          { class: "quiet" },
-          place,
-          ...(this.host.linked ? [html("span", { class: "free" }, " · ", free)] : []),
-        ),
-      ),
+    const words = html("div", { "aria-live": "polite" });
+    if (this.#slide === 0) {
+      const introduction = `${this.lesson.title}. ${this.lesson.goal}`;
+      words.append(html("p", { class: "quiet" }, ...rich(introduction)));
+    }
+    words.append(
+      html("p", {}, html("b", {}, ...rich(title)), " ", ...rich(variant.text)),
+      ...this.#choices(variant),
     );
+    const progress = html("span", { class: "quiet" }, place);
+    if (this.host.linked) progress.append(html("span", { class: "free" }, " · ", free));
+    const buttons = html("span", { class: "group" }, back, next);
+    this.#banner.replaceChildren(words, html("nav", { "aria-label": "Slides" }, buttons, progress));
   }
 
   /** @param {Variant} variant */
@@ -152,18 +146,17 @@ export class LessonPlayer {
       : variants.map(({ title }) => title);
     if (titles.length < 2) return [];
     const chosen = options.length ? this.#answered : this.#variant;
-    const buttons = titles.map((text, place) =>
-      button(
-        () => this.#choose(place),
-        { "aria-pressed": String(place === chosen), title: `Key ${place + 1}` },
-        ...(options.length ? [html("kbd", { "aria-hidden": "true" }, String(place + 1))] : []),
-        html("span", {}, ...rich(text)),
-      ),
-    );
+    const buttons = titles.map((text, place) => {
+      const about = { "aria-pressed": String(place === chosen), title: `Key ${place + 1}` };
+      const choice = button(() => this.#choose(place), about, html("span", {}, ...rich(text)));
+      if (options.length) choice.prepend(html("kbd", { "aria-hidden": "true" }, String(place + 1)));
+      return choice;
+    });
     const row = html("div", { class: "group" }, ...buttons);
     if (!options.length || chosen === null) return [row];
     const { right, reason } = options[chosen];
-    const judged = this.#revealed ? "The answer." : right ? "✓ Right." : "✕ Not quite.";
+    const verdict = right ? "✓ Right." : "✕ Not quite.";
+    const judged = this.#revealed ? "The answer." : verdict;
     const sign = html("b", { "data-right": String(right) }, judged);
     return [row, html("p", { class: "reason" }, sign, " ", ...rich(reason))];
   }

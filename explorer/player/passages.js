@@ -72,7 +72,8 @@ class PassageView {
   }
 
   #open() {
-    [this.shown.hidden, this.form.hidden] = [true, false];
+    this.shown.hidden = true;
+    this.form.hidden = false;
     // A text that was cut starts empty, or its beginning would be submitted as the whole.
     this.box.value = this.passage.cut ? "" : textOf(this.passage);
     this.box.setCustomValidity("");
@@ -81,13 +82,15 @@ class PassageView {
   }
 
   #close() {
-    [this.shown.hidden, this.form.hidden] = [false, true];
+    this.shown.hidden = false;
+    this.form.hidden = true;
     this.opener.focus({ preventScroll: true });
   }
 
   #submit() {
     const characters = [...this.box.value.replace(/\p{Cs}/gu, "").trim()];
-    const [count, text] = [characters.length, characters.join("")];
+    const count = characters.length;
+    const text = characters.join("");
     const tooLong = `This has ${grouped(count)} characters, and the most is ${grouped(this.longest)}.`;
     this.box.setCustomValidity(count > this.longest ? tooLong : "");
     if (!this.box.reportValidity()) return;

@@ -47,10 +47,10 @@ export class RowCard {
       "section",
       { class: "row", "aria-label": "The row", "data-editable": String(Boolean(onEdit)) },
       html("header", {}, this.heading, this.reset),
-      ...(row.across ? [this.#image(row.across)] : []),
-      ...(this.passages ? [this.passages.element] : []),
-      this.fields,
     );
+    if (row.across) this.element.append(this.#image(row.across));
+    if (this.passages) this.element.append(this.passages.element);
+    this.element.append(this.fields);
     if (row.about && !row.across) this.fields.before(html("p", { class: "quiet" }, row.about));
     for (const position of row.shown) this.#add(position);
     if (onEdit && row.fields.length > row.shown.length) this.element.append(this.#others());
@@ -221,7 +221,8 @@ export class RowCard {
       "aria-label": about,
     });
     for (const field of fields) {
-      const [x, y] = [field.position % across, Math.floor(field.position / across)];
+      const x = field.position % across;
+      const y = Math.floor(field.position / across);
       const pixel = image.appendChild(svg("rect", { x, y, width: 1, height: 1 }));
       const ink = () => String((this.#value(field) ?? 0) / field.high);
       this.#shows.set(field.position, () => keep(pixel, "fill-opacity", ink()));
@@ -229,7 +230,8 @@ export class RowCard {
     let erasing = false;
     const paint = (/** @type {PointerEvent} */ { type, buttons, clientX, clientY, pointerId }) => {
       const { left, top, width, height } = image.getBoundingClientRect();
-      const [x, y] = [(clientX - left) / width, (clientY - top) / height];
+      const x = (clientX - left) / width;
+      const y = (clientY - top) / height;
       if (buttons !== 1 || !this.onEdit || Math.min(x, y) < 0 || Math.max(x, y) >= 1) return;
       const field = fields[Math.floor(y * down) * across + Math.floor(x * across)];
       if (type === "pointerdown") {

@@ -11,42 +11,46 @@ from explorer.scene.types import AnswerTab
 
 
 def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab:
-    tree, best, result = annotated.tree, annotated.optimum, annotated.replays[0].result
+    tree = annotated.tree
+    best = annotated.optimum
+    result = annotated.replays[0].result
     leaves = {"Answer": result.prefix}
     if best.reached_by(result) is False:
         leaves["Optimum" if best.proven else "Better"] = best.prefix
     elif greedy := row.beaten_by(result):
         leaves["Greedy"] = greedy.prefix
-    shown: dict[str, Sequence[Any]] = {
-        title: [*tree.labels(leaf), *["(none)"] * (tree.depth - len(leaf))]
-        for title, leaf in leaves.items()
-    }
-    answer, summary = shown["Answer"], "" if labels.running else row.why_no_truth
+    shown: dict[str, Sequence[Any]] = {}
+    for title, leaf in leaves.items():
+        undecided = tree.depth - len(leaf)  # a path may end early
+        shown[title] = [*tree.labels(leaf), *["(none)"] * undecided]
+    answer = shown["Answer"]
+    summary = "" if labels.running else row.why_no_truth
     if row.truth is not None:
         shown[row.truth_title] = row.truth
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
         summary = f"The answer has {right} of {len(answer)} labels right."
-        summary += " What is most probable need not come true." * (right < len(answer))
-        if labels.sketch and (leaf := as_leaf(row.truth, tree.order, tree.values)):
-            leaves[row.truth_title] = leaf
+        if right < len(answer):
+            summary += " What is most probable need not come true."
+        leaf_of_truth = as_leaf(row.truth, tree.order, tree.values) if labels.sketch else None
+        if leaf_of_truth:
+            leaves[row.truth_title] = leaf_of_truth
     if any(list(values) != answer for values in shown.values()):
         summary += " In the table, red marks what differs from the answer."
     return {
         "summary": summary.strip(),
         "heading": labels.nouns[0].capitalize(),
         "names": list(tree.names),
-        "columns": [
-            (
-                title,
-                [
-                    (visible(str(a)) if labels.running else str(a), a != b)
-                    for a, b in zip(values, answer, strict=True)
-                ],
-            )
-            for title, values in shown.items()
-        ],
+        "columns": [(title, _column(values, answer, labels)) for title, values in shown.items()],
         "pictures": [(title, labels.marks(p)) for title, p in leaves.items() if labels.sketch],
     }
+
+
+def _column(values: Sequence[Any], answer: Sequence[Any], labels: Labels) -> list[tuple[str, bool]]:
+    """Each value as text, with whether it differs from the answer's."""
+    return [
+        (visible(str(value)) if labels.running else str(value), value != answered)
+        for value, answered in zip(values, answer, strict=True)
+    ]
 
 
 def as_leaf(

@@ -28,9 +28,13 @@ def area(replay: Replay, drawn: DrawnNodes, selection: Selection, scale: Scale) 
     best = list(accumulate(by_step, max))
     stories = [*replay.stories.values(), *(s for each in replay.others.values() for s in each)]
     lives = {story: _life(replay, story, best) for story in stories}
-    masses, bounds = _masses(replay, lives), _bounds(replay, stories)
-    kinds = KINDS | ({} if drawn.tree.outline.normalised else {"ruled-out": "ruled out"})
-    kinds["queued"] = "not drawn" if replay.sampling else "queued"
+    masses = _masses(replay, lives)
+    bounds = _bounds(replay, stories)
+    kinds = dict(KINDS)
+    if replay.sampling:
+        kinds["queued"] = "not drawn"
+    if not drawn.tree.outline.normalised:
+        kinds["ruled-out"] = "ruled out"
     answer = replay.result.log_probability
     low = min(value for value in (answer, *best) if value > -math.inf) if answer > -math.inf else -1
 
@@ -84,18 +88,21 @@ def _left_ends(drawn: DrawnNodes) -> dict[Prefix, float]:
         if shares and (*parent, OTHERS) not in shares:  # siblings that are not drawn leave a gap
             for value, edge in enumerate(drawn.tree.edges.get(parent, ())):
                 shares.setdefault((*parent, value), math.exp(drawn.log_g[parent] + edge))
-        x, barred = left[parent], sorted(prefix for prefix in shares if prefix in drawn.barred)
+        x = left[parent]
+        barred = sorted(prefix for prefix in shares if prefix in drawn.barred)
         for prefix in sorted(shares):
             if prefix in barred[1:]:  # their probability is known only together: one block
                 left[prefix] = left[barred[0]]
             else:
-                left[prefix], x = x, x + shares[prefix]
+                left[prefix] = x
+                x += shares[prefix]
     return {prefix: left[prefix] for prefix in drawn.parents}
 
 
 def _life(replay: Replay, story: Story, best: list[float]) -> Life:
     """`best` has, after each step, the best log g of any leaf created so far."""
-    node, unreached = story.node, "queued" if replay.sampling else "gone"
+    node = story.node
+    unreached = "queued" if replay.sampling else "gone"
     done = "explored" if node.leaf else "split"
     kinds = {"expanded": done, "pruned": "out", "unreached": unreached}
     life = [(step, kinds.get(state, state)) for step, state in story.states]
@@ -111,7 +118,8 @@ def _life(replay: Replay, story: Story, best: list[float]) -> Life:
 def _masses(replay: Replay, lives: dict[Story, Life]) -> dict[str, list[float]]:
     changes = {kind: [0.0] * (replay.last + 1) for kind in (*KINDS, "split", "gone", "ruled-out")}
     for story, life in lives.items():
-        mass, before = math.exp(story.others.log_mass if story.others else story.node.log_g), "gone"
+        mass = math.exp(story.others.log_mass if story.others else story.node.log_g)
+        before = "gone"
         for step, kind in life:
             if kind == "split" and not story.others and story.node.prefix not in replay.children:
                 kind = "out"  # visited, and never expanded
@@ -119,18 +127,21 @@ def _masses(replay: Replay, lives: dict[Story, Life]) -> dict[str, list[float]]:
             changes[kind][step] += mass
             before = kind
     found = {kind: list(accumulate(changes[kind])) for kind in KINDS}
-    return found | {"ruled-out": [1 - sum(each) for each in zip(*found.values(), strict=True)]}
+    found["ruled-out"] = [1 - sum(shares) for shares in zip(*found.values(), strict=True)]
+    return found
 
 
 def _bounds(replay: Replay, stories: list[Story]) -> list[float]:
     """After each step, a log g that no leaf can exceed. It uses h only if h is a built-in bound."""
-    born, bounds = defaultdict[int, list[Story]](list), [0.0]
+    bounds = [0.0]
+    born = defaultdict[int, list[Story]](list)
     for story in stories:
         born[story.states[0][0]].append(story)
     unsplit: list[tuple[float, float]] = []
     for number in range(replay.last + 1):
         for story in born[number]:
-            node, splits = story.node, story.others or story.node.prefix in replay.children
+            node = story.node
+            splits = story.others or node.prefix in replay.children
             steps = (step for step, state in story.states if state == "expanded" and splits)
             log_e = node.log_e if replay.bound else node.log_g
             heapq.heappush(unsplit, (-log_e, next(steps, math.inf)))
@@ -143,4 +154,6 @@ def _bounds(replay: Replay, stories: list[Story]) -> list[float]:
 def _percent(share: float) -> str:
     if share < 1e-12 or share > 1 - 1e-12:
         return f"{abs(share):.0%}"
-    return "under 0.1%" if share < 0.001 else "over 99.9%" if share > 0.999 else f"{share:.1%}"
+    if share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if share > 0.999 else f"{share:.1%}"

@@ -26,11 +26,13 @@ def audit_verdict(
         return AuditVerdict(
             True, "Admissible on this tree", f"h ≥ h* at all {report.nodes_checked:,} nodes."
         )
-    if (deepest := worst(report.violations)) is None:
+    deepest = worst(report.violations)
+    if deepest is None:
         text = "The tree is too large to check whole, so this does not show that h is admissible."
         return AuditVerdict(None, f"No violation in {checked}", text)
     count = f"h < h* at {counted(violations, 'node')}"
-    count += "" if report.complete else f" of the {report.nodes_checked:,} checked"
+    if not report.complete:
+        count += f" of the {report.nodes_checked:,} checked"
     if culprit := report.culprit:
         instead = ""
         if log_optimum is not None:
@@ -57,9 +59,8 @@ def consistency(report: Report, count: int) -> str:
         return "Consistent: on every edge, h ≥ edge × the child’s h."
     if report.consistent is None:
         return "No inconsistent edge among the nodes checked."
-    return f"Inconsistent: h < edge × the child’s h on {counted(count, 'edge')}" + (
-        "." if report.complete else " of those checked."
-    )
+    which = "" if report.complete else " of those checked"
+    return f"Inconsistent: h < edge × the child’s h on {counted(count, 'edge')}{which}."
 
 
 def dominance(report: Report, other: str, labels: Labels) -> str:

@@ -17,11 +17,13 @@ class Heading:
     """The top part of a tree's nodes. A bit string is cut to `most` characters."""
 
     def __init__(self, labels: Labels, most: int) -> None:
-        self._labels, self._most, sketch = labels, most, labels.sketch
+        self._labels = labels
+        self._most = most
+        sketch = labels.sketch
         self._words = labels.by_label or labels.running or (sketch is not None and not labels.strip)
         self._counts = any(len(values) > 2 for values in labels.values)
         self._picture = 0.0, 0.0
-        self.height: float = HEADER + SECOND_LINE * self._words
+        self.height: float = HEADER + SECOND_LINE if self._words else HEADER
         if sketch is not None:
             scale = STRIP_WIDTH / sketch.width if labels.strip else PICTURE_HEIGHT / sketch.height
             self._picture = sketch.width * scale, sketch.height * scale
@@ -34,7 +36,8 @@ class Heading:
             return None
         if labels.sketch:
             return [labels.text(prefix, self._most), ""]
-        if not (on := labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)):
+        on = labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)
+        if not on:
             return [labels.text(prefix), ""]
         first, rest = on, ""
         if len(on) > MOST_LETTERS and ", " in on:
@@ -62,10 +65,13 @@ class Heading:
             before = self._labels.so_far(prefix[:-1], MOST_SMALL_LETTERS, last=True)
             return f"after {before}" if before else ""
         on = self._labels.so_far(prefix, MOST_SMALL_LETTERS)
-        return f"on: {on}" if on else "nothing on so far" if prefix else "nothing decided"
+        if on:
+            return f"on: {on}"
+        return "nothing on so far" if prefix else "nothing decided"
 
     def width(self, names: Iterable[str], details: Iterable[str], kind: Kind) -> float:
-        letters, small = (max(map(len, texts)) for texts in (names, details))
+        letters = max(map(len, names))
+        small = max(map(len, details))
         if self._picture_alone(kind):
             return self._picture[0] + 2 * SIGNS
         if self._words and kind != "group":
@@ -79,10 +85,12 @@ class Heading:
         return whole or (self._labels.strip and kind == "inner")
 
     def shapes(self, width: float, kind: Kind) -> list[Shape]:
-        (across, down), middle = self._picture, self.height / 2
+        across, down = self._picture
+        middle = self.height / 2
+        sketch = self._labels.sketch
         if kind == "group" or not (self._words or across):
             return [shape("text", "name", x=width / 2, y=middle + 1, data_value="name")]
-        if not (sketch := self._labels.sketch):
+        if sketch is None:
             return [
                 shape("text", "name words", x=width / 2, y=HEADER / 2 + 1, data_value="name"),
                 shape("text", "detail", x=width / 2, y=HEADER + 6, data_value="detail"),
@@ -97,14 +105,16 @@ class Heading:
 
 
 def picture(labels: Labels) -> Picture | None:
-    if (sketch := labels.sketch) is None:
+    sketch = labels.sketch
+    if sketch is None:
         return None
     # A mark in the background's colour needs that background, or it would show on a tinted node.
-    bare = any(colour == "paper" for _, (_, colour) in labels.mark_numbers.values())
-    sheet = f"M0 0H{sketch.width:g}V{sketch.height:g}H0z", "paper"
+    ground = list(sketch.ground)
+    if any(colour == "paper" for _, (_, colour) in labels.mark_numbers.values()):
+        ground.insert(0, (f"M0 0H{sketch.width:g}V{sketch.height:g}H0z", "paper"))
     return {
         "width": sketch.width,
         "height": sketch.height,
-        "ground": list(map(mark_shape, [*[sheet] * bare, *sketch.ground])),
+        "ground": list(map(mark_shape, ground)),
         "marks": [mark_shape(mark) for _, mark in labels.mark_numbers.values()],
     }

@@ -19,7 +19,7 @@ def hidden_in(scene: Scene, names: str | Iterable[str]) -> Hidden:
         raise InputError(f'hide is a list of names such as ["e", "title"], not {names!r:.60}.')
     numbers = [*(key for pane in scene["panes"] for key, _, _ in pane["cells"]), "edges"]
     parts = {key: [key] for key in numbers}
-    parts |= {"numbers": numbers, "title": ["title"], "legend": ["legend"]}
+    parts.update(numbers=numbers, title=["title"], legend=["legend"])
     hidden = set[str]()
     for name in names:
         if not isinstance(name, str) or name not in parts:

@@ -24,7 +24,9 @@ _TOO_WIDE = (
 def lookahead(
     annotated: Annotated, drawn: DrawnNodes, geometry: Geometry, labels: Labels
 ) -> Lookahead:
-    columns, scale, tree = annotated.columns[0], labels.scale, drawn.tree
+    columns = annotated.columns[0]
+    scale = labels.scale
+    tree = drawn.tree
     fans: dict[tuple[int, tuple[Prefix, ...]], int] = {}
     nodes: list[OpenNode] = []
 
@@ -38,12 +40,15 @@ def lookahead(
         suffixes = _suffixes(tree, prefix, annotated.d) if any(looks) else ()
         ends = [prefix + suffix for suffix in suffixes]
         title, remark = title_and_remark(prefix, drawn, labels)
-        remark = remark or ("" if columns else _TOO_WIDE.format(d=annotated.d))
+        if kind == "leaf":
+            remark = scale.words(_LEAF)
+        elif not remark and not columns:
+            remark = _TOO_WIDE.format(d=annotated.d)
         nodes.append(
             {
                 "title": title,
                 "g": "" if prefix in drawn.counts else _g_product(drawn, prefix, scale),
-                "remark": scale.words(_LEAF) if kind == "leaf" else remark,
+                "remark": remark,
                 "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
                 "edges": [scale.value(tree.log_edge(end)) for end in ends],
                 "looks": [
@@ -75,7 +80,8 @@ def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple
 def _about(annotated: Annotated, column: Column) -> str:
     if column.bound is None:
         return "Your heuristic. Nothing guarantees that it is admissible."
-    if (d := column.bound.d) == 0:
+    d = column.bound.d
+    if d == 0:
         return "With d = 0 nothing is looked at, and h = {1}."
     if not isinstance(column.bound, BestPath | LevelMaxima):
         return ""  # each estimate has its own words
@@ -88,11 +94,13 @@ def _about(annotated: Annotated, column: Column) -> str:
         else "Without a linear model’s weights it is found by looking, which takes as many "
         "evaluations as h_nl."
     )
-    return f"The {{largest}} edge on {'each of ' * (d != 1)}{levels}. {how}"
+    where = levels if d == 1 else f"each of {levels}"
+    return f"The {{largest}} edge on {where}. {how}"
 
 
 def _g_product(drawn: DrawnNodes, prefix: Prefix, scale: Scale) -> str:
-    if len(prefix) < 2 or (edge := drawn.log_edge[prefix]) is None:
+    edge = drawn.log_edge.get(prefix)
+    if len(prefix) < 2 or edge is None:
         return f"g = {scale.value(drawn.log_g[prefix])}"
     combined = scale.combined([drawn.log_g[prefix[:-1]], edge], drawn.log_g[prefix])
     return f"g = parent’s g {scale.operator} edge = {combined}"
@@ -106,7 +114,8 @@ def _look(
     index: dict[Prefix, int],
     scale: Scale,
 ) -> Estimate:
-    factors, new = {edge.prefix for edge in look.edges}, sum(look.asked.values())
+    factors = {edge.prefix for edge in look.edges}
+    new = sum(look.asked.values())
 
     def mark(end: Prefix) -> str:
         letter = {True: "n", False: "i", None: "-"}[look.asked.get(end[:-1])]
@@ -114,13 +123,15 @@ def _look(
 
     read = (child for node in look.asked for child in drawn.children.get(node, ()))
     product = scale.combined([edge.log_probability for edge in look.edges], look.log_h)
-    beyond = max(map(len, look.asked), default=0) >= max(map(len, ends), default=0) > 0
+    cost = f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
+    deepest_read = max(map(len, look.asked), default=0)
+    if ends and deepest_read >= max(map(len, ends)):
+        cost += " The picture stops short of the deepest."
     return {
         "product": f"{column.symbol} = {product}",
         "about": "",
         "reasons": [],
-        "cost": f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
-        + (" The picture stops short of the deepest." if beyond else ""),
+        "cost": cost,
         "marks": "".join(map(mark, ends)),
         "inTree": {str(index[end]): mark(end) for end in read if end in index},
     }
@@ -130,13 +141,15 @@ def _reasoned(
     prefix: Prefix, column: Column, look: Look, index: dict[Prefix, int], labels: Labels
 ) -> Estimate:
     lines, result, way = explained(prefix, look.reasons, look.log_h, labels)
+    if look.spent is None:
+        cost = "The search did without this value. It is worked out for the picture alone."
+    else:
+        cost = f"It took {counted(look.spent, 'new evaluation')}."
     return {
         "product": f"{column.symbol} = {result}",
         "about": about(column, look.reasons, labels.scale),
         "reasons": lines,
-        "cost": "The search did without this value. It is worked out for the picture alone."
-        if look.spent is None
-        else f"It took {counted(look.spent, 'new evaluation')}.",
+        "cost": cost,
         "marks": "",
         "inTree": {str(index[end]): "N" for end in way if end in index},
     }
@@ -144,7 +157,8 @@ def _reasoned(
 
 def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
     """The nodes that the Node tab draws below `top`, each as its path from there."""
-    found, row = list[Prefix](), [top]
+    found: list[Prefix] = []
+    row = [top]
     for level in range(len(top), min(len(top) + min(d, MOST_LEVELS), tree.depth)):
         usual = () if tree.outline.ends_early else tree.values[level]
         counts = [len(tree.edges.get(node, usual)) for node in row]
@@ -157,16 +171,22 @@ def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
 
 def _fan(level: int, suffixes: tuple[Prefix, ...], labels: Labels) -> Fan:
     places: dict[Prefix, Point] = {(): (WIDTH / 2, 9)}
-    edges, y = list[tuple[Point, Point, Point, str]](), 9
+    edges: list[tuple[Point, Point, Point, str]] = []
+    y = 9
     for length in range(1, max(map(len, suffixes), default=0) + 1):
         row = [suffix for suffix in suffixes if len(suffix) == length]
-        crowded, y = len(row) > MOST_EDGES / 2, y + LEVEL
+        crowded = len(row) > MOST_EDGES / 2
+        y += LEVEL
         for position, suffix in enumerate(row):
-            start, x = places[suffix[:-1]], round(8 + (WIDTH - 16) * (position + 0.5) / len(row))
+            start = places[suffix[:-1]]
+            x = round(8 + (WIDTH - 16) * (position + 0.5) / len(row))
             places[suffix] = x, y
-            # A crowded row is the last, so its labels can stand below it, at two heights.
-            below, beside = y + 20 + 18 * (position % 2), round(0.3 * start[0] + 0.7 * x)
+            if crowded:  # such a row is the last, so its labels can stand below it, at two heights
+                label = (x, y + 20 + 18 * (position % 2))
+            else:
+                label = (round(0.3 * start[0] + 0.7 * x), y - 22)
             value = labels.symbol(level + length - 1, suffix[-1])[:2]
-            edges.append((start, (x, y), (x, below) if crowded else (beside, y - 22), value))
-        y += 38 * crowded
+            edges.append((start, (x, y), label, value))
+        if crowded:
+            y += 38
     return {"width": WIDTH, "height": y + 11, "edges": edges}

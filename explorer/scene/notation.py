@@ -76,6 +76,16 @@ def visible(text: str) -> str:
     return "".join(shaped).replace(" ", SPACE)
 
 
+def _ones(prefix: Prefix, most: int | None) -> str:
+    """A node as its level and the labels that are 1, of which the first may be cut."""
+    ones = ",".join(str(level + 1) for level, value in enumerate(prefix) if value)
+    room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
+    if len(ones) > room:
+        _, _, whole_numbers = ones[len(ones) - room :].partition(",")
+        ones = f"…{whole_numbers}"
+    return f"{len(prefix)}[{ones}]"
+
+
 def _text(value: object) -> str:
     # Either character would break the backticks that mark a node in a sentence.
     return str(value).replace("`", "'").replace(PART, " ")
@@ -103,7 +113,8 @@ class Labels:
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
-        outline, names = tree.outline, [tree.names[column] for column in tree.order]
+        outline = tree.outline
+        names = [tree.names[column] for column in tree.order]
         return cls(
             names,
             tree.values,
@@ -162,12 +173,18 @@ class Labels:
 
     def so_far(self, prefix: Prefix, most: int | None = None, *, last: bool = False) -> str:
         """The labels that are on, cut to the latest. `last` adds the last decision, even if off."""
-        end = len(prefix) - last
-        parts = [self.decision(n, v) for n, v in enumerate(prefix) if n == end or self._on[n][v]]
+        always = len(prefix) - 1 if last else None
+        parts = [
+            self.decision(level, value)
+            for level, value in enumerate(prefix)
+            if level == always or self._on[level][value]
+        ]
         kept = len(parts)
         while most is not None and kept > 1 and len(", ".join(parts[-kept:])) > most - 1:
             kept = min(kept - 1, most)
-        text = "…" * (kept < len(parts)) + ", ".join(parts[-kept:])
+        text = ", ".join(parts[-kept:])
+        if kept < len(parts):
+            text = f"…{text}"
         return text if most is None else shortened(text, most)
 
     @cached_property
@@ -195,10 +212,13 @@ class Labels:
 
     @property
     def notice(self) -> str:
-        return "`9[2,7]` is the node of level 9 whose labels 2 and 7 are 1." * self._by_ones
+        if self._by_ones:
+            return "`9[2,7]` is the node of level 9 whose labels 2 and 7 are 1."
+        return ""
 
     def symbol(self, level: int, value: int) -> str:
-        if value < len(initials := self._initials[level]):
+        initials = self._initials[level]
+        if value < len(initials):
             return initials[value]
         return self.value(self.values[level][value] if self.named else value) or '""'
 
@@ -207,20 +227,27 @@ class Labels:
         if most is not None and (self.by_label or self.sketch or self.running):
             most *= 2  # words take more room than digits
         if self.by_label and len(prefix) == len(self.values):
-            none = "no label on" if max(map(len, self.values)) <= 2 else "all labels 0"
-            on = self.so_far(prefix, most)
-            if on.startswith("…"):  # "only" would deny those that are left out
-                return f"{sum(self._on[n][value] for n, value in enumerate(prefix))} on: {on}"
-            return f"only {on}" if on else none
+            return self._label_set(prefix, most)
         if self.by_label and prefix:
             return self.so_far(prefix, most, last=True)
         if self._by_ones and prefix:
-            ones = ",".join(str(level + 1) for level, value in enumerate(prefix) if value)
-            room = len(ones) if most is None else most - len(f"{len(prefix)}[]")
-            ones = ones if len(ones) <= room else f"…{ones[len(ones) - room :].partition(',')[2]}"
-            return f"{len(prefix)}[{ones}]"
+            return _ones(prefix, most)
         if self.running and prefix:
             return self.passage(prefix, most) or '""'
+        return self._symbols(prefix, most)
+
+    def _label_set(self, leaf: Prefix, most: int | None) -> str:
+        """A leaf, by the labels that are on."""
+        on = self.so_far(leaf, most)
+        if not on:
+            return "no label on" if max(map(len, self.values)) <= 2 else "all labels 0"
+        if on.startswith("…"):  # "only" would deny those that are left out
+            count = sum(self._on[level][value] for level, value in enumerate(leaf))
+            return f"{count} on: {on}"
+        return f"only {on}"
+
+    def _symbols(self, prefix: Prefix, most: int | None) -> str:
+        """A symbol for each value, as in a bit string."""
         symbols = [self.symbol(level, value) for level, value in enumerate(prefix)]
         text = self._separator.join(symbols) or "root"
         if most is None or len(text) <= most:
@@ -231,7 +258,8 @@ class Labels:
         while symbols[1:] and len(self._separator.join(symbols)) >= most:
             del symbols[0]
         end = self._separator.join(symbols)
-        return "…" * (end != text) + (end if len(end) < most else f"{end[: most - 2]}…")
+        start = "" if end == text else "…"
+        return start + (end if len(end) < most else f"{end[: most - 2]}…")
 
     def passage(self, prefix: Prefix, most: int | None, before: str = "") -> str:
         """A running text, cut to its end."""
@@ -248,7 +276,8 @@ class Labels:
             return f"`{self.text(prefix, self.name_length)}`"
         whole = self.strip or len(prefix) == len(self.values)
         caption = "" if whole else self.decision(len(prefix) - 1, prefix[-1])
-        text, marks = self.text(prefix, self.name_length), ",".join(map(str, self.marks(prefix)))
+        text = self.text(prefix, self.name_length)
+        marks = ",".join(map(str, self.marks(prefix)))
         return f"`{text}{PART}{caption}{PART}{marks}`"
 
     def telling_apart(self, prefixes: Iterable[Prefix]) -> "Labels":

@@ -40,7 +40,7 @@ def _log_g(trace: Trace) -> dict[Prefix, float]:
 
 def _joined(left: Excerpt, right: Excerpt) -> Excerpt:
     values = [
-        SomeValues(len(b), a.names | b.names)
+        SomeValues(len(b), {**a.names, **b.names})
         if isinstance(a, SomeValues) and isinstance(b, SomeValues)
         else max(b, a, key=len)  # a user's tree tells its values only as far as it was read
         for a, b in zip(left.values, right.values, strict=True)

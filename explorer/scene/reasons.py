@@ -41,14 +41,15 @@ def explained(
     prefix: Prefix, reasons: Sequence[Reason], log_h: float, labels: Labels
 ) -> tuple[list[Line], str, list[Prefix]]:
     """The lines, the phrase that derives the bound from them, and the path that decides it."""
-    scale, leaf, end, deciding = labels.scale, prefix + reasons[0].values, prefix, None
+    scale = labels.scale
+    end = prefix
+    deciding = None
     if reasons[0].kind == "path":
         # A departure that was not followed has two logs, and cannot be what decides.
         deciding = next(r for r in reasons if len(r.logs) != 2 and sum(r.logs) >= log_h - 1e-9)
-        lines, end = (
-            [_way(leaf, r, labels) for r in reasons],
-            leaf[: deciding.level] + deciding.values,
-        )
+        leaf = prefix + reasons[0].values
+        lines = [_way(leaf, reason, labels) for reason in reasons]
+        end = leaf[: deciding.level] + deciding.values
         how = scale.words("the {highest} below")
     else:
         lines = [_interval(prefix, reason, len(reasons), labels) for reason in reasons]
@@ -59,7 +60,8 @@ def explained(
         for line, bar, reason in zip(lines, bars, reasons, strict=True)
     ]
     way = [end[: level + 1] for level in range(len(prefix), len(end))]
-    return shown, f"{how} = " * bool(lines[1:]) + scale.value(log_h), way
+    result = f"{how} = {scale.value(log_h)}" if len(lines) > 1 else scale.value(log_h)
+    return shown, result, way
 
 
 def _bars(lines: list[_Line], log_whole: float, scale: Scale) -> list[tuple[float, float]]:
@@ -77,7 +79,8 @@ def _bars(lines: list[_Line], log_whole: float, scale: Scale) -> list[tuple[floa
 
 
 def _way(leaf: Prefix, reason: Reason, labels: Labels) -> _Line:
-    scale, total = labels.scale, sum(reason.logs)
+    scale = labels.scale
+    total = sum(reason.logs)
     if reason.kind == "path":
         where = "" if labels.by_label and not labels.sketch else f", to {labels.node(leaf)}"
         return _Line(f"Greedy’s path{where}", scale.value(total), None, total)
@@ -86,11 +89,14 @@ def _way(leaf: Prefix, reason: Reason, labels: Labels) -> _Line:
     else:
         words = f"Departs to {labels.node(leaf[: reason.level] + reason.values)}"
     numbers = scale.combined([log for log in reason.logs if log], total)
-    return _Line(words, numbers + ", at best" * (len(reason.logs) == 2), None, total)
+    if len(reason.logs) == 2:  # a departure that was not followed
+        numbers += ", at best"
+    return _Line(words, numbers, None, total)
 
 
 def _interval(prefix: Prefix, reason: Reason, listed: int, labels: Labels) -> _Line:
-    value, high = labels.scale.value, reason.logs[-1]
+    value = labels.scale.value
+    high = reason.logs[-1]
     if reason.kind == "others":
         count = len(labels.names) - len(prefix) - listed + 1
         words = counted(count, "other level" if listed > 1 else "level")

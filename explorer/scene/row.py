@@ -32,7 +32,8 @@ class RowFacts:
 
     def extras(self, result: Result) -> list[Prefix]:
         """The leaves to draw although the search did not reach them: greedy's, if it is worse."""
-        return [greedy.prefix] if (greedy := self.beaten_by(result)) else []
+        greedy = self.beaten_by(result)
+        return [greedy.prefix] if greedy else []
 
 
 NO_ROW = RowFacts()

@@ -8,18 +8,29 @@ from explorer.scene.numbers import DASH, probability, told_apart
 
 # What stands for each {placeholder} in a phrase: with probabilities, and with costs.
 _WORDS = {
-    **{"highest": ("highest", "lowest"), "low": ("low", "high")},
-    **{"likeliest": ("likeliest", "cheapest"), "largest": ("largest", "cheapest")},
-    **{"≤": ("≤", "≥"), "≥": ("≥", "≤"), "<": ("<", ">"), ">": (">", "<")},
-    **{"e": ("e", "f"), "times": ("·", "+"), "1": ("1", "0")},
-    **{"ε": ("ε", "−ln ε"), "h^W": ("h^W", "W · h")},
+    "highest": ("highest", "lowest"),
+    "low": ("low", "high"),
+    "likeliest": ("likeliest", "cheapest"),
+    "largest": ("largest", "cheapest"),
+    "≤": ("≤", "≥"),
+    "≥": ("≥", "≤"),
+    "<": ("<", ">"),
+    ">": (">", "<"),
+    "e": ("e", "f"),
+    "times": ("·", "+"),
+    "1": ("1", "0"),
+    "ε": ("ε", "−ln ε"),
+    "h^W": ("h^W", "W · h"),
 }
 
 
 class Scale:
     """Probabilities: multiplied, and the highest wins."""
 
-    costs, e, operator, g_of_group = False, "e", "×", "Σg"
+    costs = False
+    e = "e"
+    operator = "×"
+    g_of_group = "Σg"
     introduction = (
         "A probabilistic classifier chain (PCC) decides one label on each level of this tree. "
         "The search looks for the leaf whose edges multiply to the highest probability, g."
@@ -32,7 +43,9 @@ class Scale:
     def formula(self, *weights: float) -> str:
         """The formula of e, for searches that give h these weights."""
         weight = f"{weights[0]:g}" if len(set(weights)) == 1 else "W"
-        h = "h" if weight == "1" else f"{weight} × h" if self.costs else f"h^{weight}"
+        if weight == "1":
+            return f"g {self.operator} h"
+        h = f"{weight} × h" if self.costs else f"h^{weight}"
         return f"g {self.operator} {h}"
 
     def glossary(self, weight: float) -> list[tuple[str, str]]:
@@ -82,7 +95,14 @@ class Scale:
 
     def words(self, text: str) -> str:
         """A phrase such as "the {highest} {e}", as it reads on this scale."""
-        return re.sub(r"\{(.+?)\}", lambda m: _WORDS.get(m[1], (m[0], m[0]))[self.costs], text)
+
+        def word(placeholder: re.Match[str]) -> str:
+            if placeholder[1] not in _WORDS:
+                return placeholder[0]
+            of_probabilities, of_costs = _WORDS[placeholder[1]]
+            return of_costs if self.costs else of_probabilities
+
+        return re.sub(r"\{(.+?)\}", word, text)
 
     def combined(self, log_parts: Sequence[float], log_total: float) -> str:
         total = self.value(log_total)
@@ -93,7 +113,10 @@ class Scale:
 class Costs(Scale):
     """Costs: added, and the lowest wins."""
 
-    costs, e, operator, g_of_group = True, "f", "+", "g"
+    costs = True
+    e = "f"
+    operator = "+"
+    g_of_group = "g"
     introduction = (
         "An edge costs −ln of its probability, so the most probable leaf is the one whose edges "
         "add up to the lowest cost, g."
@@ -110,10 +133,11 @@ class Costs(Scale):
             return "∞" if log_value else "0"
         if abs(log_value) < 1e-14:  # the digits would be those of a sum's rounding error
             return "0.00"
-        return "−" * (log_value > 0) + probability(math.log(abs(log_value)), digits)
+        sign = "−" if log_value > 0 else ""
+        return sign + probability(math.log(abs(log_value)), digits)
 
     def of_group(self, log_sum: float, log_best: float) -> str:
-        """The cost of their summed probability would be below that of each of them."""
+        """The lowest of their costs, since the cost of their sum would be below all of them."""
         return "∞" if log_best == -math.inf else f"≥ {self.value(log_best)}"
 
     def apart(self, log_a: float, log_b: float) -> tuple[str, str]:

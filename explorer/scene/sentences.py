@@ -20,7 +20,9 @@ _COMPLETING = {
 def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
     """The parts of a step's sentence: the visit, then what followed from it."""
     named = [part.prefix for part in (step.cause, step.rival, *step.created, *step.pruned) if part]
-    labels = labels.telling_apart(named + [replay.result.prefix] * (step.number == replay.last))
+    if step.number == replay.last:
+        named.append(replay.result.prefix)
+    labels = labels.telling_apart(named)
     match step.cause:
         case None:
             found = [_start(replay, step, labels)]
@@ -55,7 +57,8 @@ def moment(replay: Replay, step: Step) -> str:
 
 
 def _start(replay: Replay, step: Step, labels: Labels) -> str:
-    scale, noun = labels.scale, labels.nouns[0]
+    scale = labels.scale
+    noun = labels.nouns[0]
     text = (
         f"The search starts at the `root`, where no {noun} is chosen yet, so g = {scale.value(0)}"
     )
@@ -66,18 +69,22 @@ def _start(replay: Replay, step: Step, labels: Labels) -> str:
 
 
 def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
-    method, scale, name = replay.method, labels.scale, labels.node(visit.prefix)
+    method = replay.method
+    scale = labels.scale
+    name = labels.node(visit.prefix)
     if not visit.prefix and visit.reason == "chosen":
         return f"Visited the {name}" + (" again" if step.again else ", the only node so far")
     if visit.reason in COMPLETING:
         why = _COMPLETING["draws" if replay.sampling and visit.reason != "budget" else visit.reason]
         return f"Visited {name} (g = {scale.value(visit.log_g)}), as {why}"
-    why = f", as {scale.words(method.why)}" if method.why else ""
-    why, name = (
-        why if visit.reason == "chosen" else f": {visit.reason}",
-        name + " again" * step.again,
-    )
-    mine, rival = replay.log_e(visit.log_g, visit.log_h), step.rival
+    if visit.reason != "chosen":
+        why = f": {visit.reason}"
+    else:
+        why = f", as {scale.words(method.why)}" if method.why else ""
+    if step.again:
+        name += " again"
+    rival = step.rival
+    mine = replay.log_e(visit.log_g, visit.log_h)
     theirs = replay.log_e(rival.log_g, rival.log_h) if rival else 0.0
     if not (method.priority and rival) or exceeds(theirs, mine):
         return f"Visited {name} ({scale.e if method.heuristic else 'g'} = {scale.value(mine)}){why}"
@@ -122,8 +129,9 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
 def _why_pruned(replay: Replay, reason: str, step: Step, scale: Scale) -> str:
     """A reason of one word names the rule, which the method's `why_pruned` may put in words."""
     if reason != "greedy":
-        rule = scale.words(replay.method.why_pruned) * (" " not in reason)
-        return rule or f"({reason})" * bool(reason)
+        if replay.method.why_pruned and " " not in reason:
+            return scale.words(replay.method.why_pruned)
+        return f"({reason})" if reason else ""
     pruned = {event.prefix: replay.stories[event.prefix].node.log_g for event in step.pruned}
     best = max([*pruned.values(), *(each.log_best for each in step.others.values())])
     if any(not exceeds(node.log_g, best) for node in step.created if node.prefix not in pruned):
@@ -143,5 +151,5 @@ def _ending(replay: Replay, step: Step, labels: Labels) -> str:
         return "this leaf is the answer"
     nodes = (replay.stories[prefix].node for prefix in replay.visited())
     best = max((node.log_g for node in nodes if node.leaf), default=0)
-    reached = "the best leaf reached, " * (not exceeds(best, result.log_probability))
+    reached = "" if exceeds(best, result.log_probability) else "the best leaf reached, "
     return f"the answer is {reached}{answer}"

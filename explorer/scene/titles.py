@@ -16,7 +16,8 @@ _BOUNDS = {
 
 def plain_title(name: str) -> str:
     """A built-in heuristic such as h_nl:2, or a method's title that holds one, in plain words."""
-    if (bound := as_bound(name)) is not None:
+    bound = as_bound(name)
+    if bound is not None:
         kind, unit = _BOUNDS[bound.symbol]
         if unit is None:
             return kind

@@ -21,8 +21,11 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]
     story = next(s for s in reached if s and (replay.sampling or s.state != "unreached"))
     deepest = story.node.prefix
     if story.state == "expanded" and deepest in replay.others:
-        story, deepest = replay.others[deepest][-1], optimum[: len(deepest) + 1]
-    (step, state), name = story.states[-1], labels.node(deepest)
+        # The path goes on through a wide node's child that was never created.
+        story = replay.others[deepest][-1]
+        deepest = optimum[: len(deepest) + 1]
+    step, state = story.states[-1]
+    name = labels.node(deepest)
     if state == "pruned":
         return step, f"pruned {name}"
     if replay.result.exhausted_budget:
@@ -36,14 +39,16 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]
     if state == "expanded":
         return replay.last, f"ended with another leaf, although {name} had been visited"
     blamed = replay.method.priority == "e" and replay.method.weight == 1
-    blame = labels.scale.words(", its h being too {low}") * blamed
+    blame = labels.scale.words(", its h being too {low}") if blamed else ""
     return replay.last, f"took a leaf while {name} was still queued{blame}"
 
 
 def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
-    result, scale = replay.result, labels.scale
+    result = replay.result
+    scale = labels.scale
     mine, theirs = told_apart(result.log_probability, best.log_probability)
-    optimal, lost_at = best.reached_by(result), None
+    optimal = best.reached_by(result)
+    lost_at = None
     if optimal is None:
         headline = "not known to be the optimum"
         text = (
@@ -53,15 +58,17 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     elif not optimal:
         lost_at, how = how_lost(replay, best.prefix, labels)
         name = "The optimum" if best.proven else "A better leaf"
-        theirs = "probability " * scale.costs + theirs + scale.cost_note(best.log_probability)
+        if scale.costs:
+            theirs = f"probability {theirs}{scale.cost_note(best.log_probability)}"
         headline = "not the optimum"
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
             f"It was lost at step {lost_at:,}, which {how}."
         )
     elif result.proven_optimal:
-        rival = labels.nouns[1] + " that fits" * labels.rules_out
-        headline, text = "proven optimum", f"No {rival} is more probable, as this search proves."
+        rival = f"{labels.nouns[1]} that fits" if labels.rules_out else labels.nouns[1]
+        headline = "proven optimum"
+        text = f"No {rival} is more probable, as this search proves."
     else:
         headline = "the optimum, unproven"
         text = "An exact search confirms the answer, but this search alone does not prove it."
@@ -79,7 +86,8 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
 
 def missed(replay: Replay, greedy: Result, labels: Labels) -> str:
     """What a search has found that greedy search does not, without the closing full stop."""
-    result, who = replay.result, "A*" if replay.method.title.startswith("A*") else "This search"
+    result = replay.result
+    who = "A*" if replay.method.title.startswith("A*") else "This search"
     mine, theirs = told_apart(result.log_probability, greedy.log_probability)
     mine += labels.scale.cost_note(result.log_probability)
     theirs += labels.scale.cost_note(greedy.log_probability)

@@ -2,17 +2,21 @@
 
 import json
 import math
+from typing import get_args
 
 import pytest
 
 from core import Method, TableTree, Trace, record
 from core.annotation.annotate import annotate
+from core.annotation.replay import State
 from core.rules.mask import MaskedTree, RuleBook
 from core.rules.vocabulary import Vocabulary
 from core.searching.prefixes import spell
+from explorer.exports.palette import SHEET
 from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene, stored_scene
+from explorer.scene.states import EDGE_ROLES, FLAGS, STATES
 from explorer.scene.types import Shown
 from tests.oracle import PAPER, random_oracle
 from tests.scenes import annotated, checked, compared, scene_of, sentence
@@ -101,6 +105,16 @@ def test_a_group_costs_what_its_cheapest_member_does(count, method):
                 "≥",
                 pytest.approx(-math.log(edges[-members]), abs=0.006),
             )
+
+
+def test_every_state_role_and_flag_has_a_look():
+    assert set(get_args(State)) <= STATES.keys()
+    selectors = [
+        *(f'[data-state="{state}"]' for state in STATES),
+        *(f'[data-role="{role}"]' for role in EDGE_ROLES if role != "plain"),
+        *(f'[data-{flag}="true"]' for flag in FLAGS),
+    ]
+    assert [selector for selector in selectors if selector not in SHEET] == []
 
 
 def tags_at(scene, step):

@@ -8,7 +8,8 @@ import { turned } from "./turned.js";
 /** @import { Reply } from "./types.js" */
 
 /** A tree keeps all its numbers down to this scale, with this margin in pixels round it. */
-const [LEAST_SCALE, MARGIN] = [0.76, 20];
+const LEAST_SCALE = 0.76;
+const MARGIN = 20;
 
 export class Board {
   /** @type {Stage | null} */

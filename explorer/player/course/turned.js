@@ -2,7 +2,8 @@
 /** @import { Scene } from "../scene.js" */
 
 /** Between two levels there is room for an edge and its label, and between two leaves a gap. */
-const [EDGE, GAP] = [42, 8];
+const EDGE = 42;
+const GAP = 8;
 
 /** It has no arrows, because their routes hold only for the upright tree. @param {Scene} scene @returns {Scene} */
 export function turned(scene) {
@@ -18,7 +19,8 @@ export function turned(scene) {
   for (const node of placed) {
     if (!node.edge) continue;
     const parent = placed[node.edge.parent];
-    const [from, to] = [parent.x + parent.width / 2, node.x - node.width / 2];
+    const from = parent.x + parent.width / 2;
+    const to = node.x - node.width / 2;
     const path = `M${from} ${parent.y}h5V${node.y}H${to}`;
     node.edge = { ...node.edge, path, x: to - node.edge.width / 2 - 2, y: node.y };
   }

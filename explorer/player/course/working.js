@@ -60,7 +60,8 @@ export class WorkingPanel {
     this.#score.textContent = `Tree ${seed}${turn && asked ? ` · ${points} of ${asked} right` : ""}`;
     this.another.hidden = Boolean(this.actions.student && turn);
     const score = html("h2", {}, `You scored ${points} of ${asked}.`);
-    this.#feedback.replaceChildren(...(turn ? [] : [score]), ...feedback.map(remark));
+    this.#feedback.replaceChildren(...feedback.map(remark));
+    if (!turn) this.#feedback.prepend(score);
     if (turn)
       this.#asked.replaceChildren(turn.rows.length ? this.#form(turn) : this.#choices(turn));
     else this.#asked.replaceChildren(this.#ending(working, seed));

@@ -3,7 +3,8 @@ import { rewriteAddress } from "../address.js";
 
 /** A component that shows nothing. @param {{data: {query: Record<string, string>}}} component */
 export default function mount({ data }) {
-  const [now, wanted] = [new URLSearchParams(location.search), new URLSearchParams(data.query)];
+  const now = new URLSearchParams(location.search);
+  const wanted = new URLSearchParams(data.query);
   // The player writes these two.
   for (const [name, value] of now) if (name === "step" || name === "slide") wanted.set(name, value);
   if (String(now) !== String(wanted)) rewriteAddress(wanted);

@@ -40,7 +40,9 @@ let hear = () => {};
 
 /** @param {string} name @param {number | null} value */
 function writeAddress(name, value) {
-  writeParameter(name, value, (text) => (lastWritten = text));
+  writeParameter(name, value, (text) => {
+    lastWritten = text;
+  });
 }
 
 /**

@@ -24,11 +24,15 @@ function tell(message) {
 /** Wraps fetch, because Pyodide reports no progress and waits forever if a download fails. */
 function watchDownloads() {
   const plain = fetch;
-  let [bytes, told] = [0, 0];
+  let bytes = 0;
+  let told = 0;
   const count = (/** @type {Uint8Array} */ chunk) => {
     bytes += chunk.length;
     const percent = Math.min(100, Math.floor((100 * bytes) / EXPECTED_BYTES));
-    if (percent > told) tell({ percent: (told = percent) });
+    if (percent > told) {
+      told = percent;
+      tell({ percent });
+    }
     return chunk;
   };
   self.fetch = async (address, options) => {

@@ -49,7 +49,8 @@ export function showLesson(main, { lesson, previous, next }) {
 
 /** @param {HTMLElement} main @param {Story} story */
 export function showStory(main, story) {
-  const [root, step] = [addRoot(main), inAddress("step") ?? story.step];
+  const root = addRoot(main);
+  const step = inAddress("step") ?? story.step;
   playScales(root, story.scenes, {
     step: step === Infinity ? null : step,
     onStep: (at) => writeParameter("step", at === story.step ? null : (at ?? "last")),

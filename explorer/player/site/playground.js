@@ -111,10 +111,10 @@ export class Playground {
     const lines = violations.map(({ prefix, text }) =>
       html("li", { "data-violation": prefix }, ...rich(text)),
     );
-    this.#findings.replaceChildren(
-      html("p", {}, ...rich([summary, ...notes].join(" "))),
-      ...(lines.length ? [html("ul", { "aria-label": "Violations", tabindex: 0 }, ...lines)] : []),
-    );
+    this.#findings.replaceChildren(html("p", {}, ...rich([summary, ...notes].join(" "))));
+    if (lines.length) {
+      this.#findings.append(html("ul", { "aria-label": "Violations", tabindex: 0 }, ...lines));
+    }
   }
 }
 

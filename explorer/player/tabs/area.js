@@ -71,6 +71,12 @@ function icicle({ scene, frame, focus }, { blocks }) {
   );
 }
 
+/** It holds the stripes all the same, as the table below uses them. */
+function noIcicle() {
+  const stripes = svg("svg", { class: "icicle", height: 0 }, hatching());
+  return html("p", { class: "quiet" }, "A folded tree has no picture by area.", stripes);
+}
+
 /** @param {Area} area @param {number} position */
 function boundChart({ frames, answer }, position) {
   const toY = (/** @type {number} */ height) => (1 - height) * CHART_HEIGHT;
@@ -115,17 +121,12 @@ function content(snapshot, area) {
   );
   const sample = (/** @type {string} */ kind) =>
     svg("g", { class: kind }, svg("path", { d: "M0 7H22" }));
+  /** @type {Element[]} */
+  const parts = [area.blocks.length ? icicle(snapshot, area) : noIcicle()];
+  // The other numbers on screen are then costs, which these must not be taken for.
+  if (snapshot.scene.costs) parts.push(html("p", { class: "quiet" }, "Shares of the probability:"));
   return [
-    area.blocks.length
-      ? icicle(snapshot, area)
-      : html(
-          "p",
-          { class: "quiet" },
-          "A folded tree has no picture by area.",
-          svg("svg", { class: "icicle", height: 0 }, hatching()),
-        ),
-    // The other numbers on screen are then costs, which these must not be taken for.
-    ...(snapshot.scene.costs ? [html("p", { class: "quiet" }, "Shares of the probability:")] : []),
+    ...parts,
     html("table", { class: "icicle masses" }, ...masses),
     boundChart(area, position),
     html(

@@ -40,7 +40,8 @@ export class Camera {
   /** @param {number} x @param {number} y */
   #setCorner(x, y) {
     const { width, height } = this.extent(this.zoom);
-    [this.x, this.y] = [(x + this.width / 2) / width, (y + this.height / 2) / height];
+    this.x = (x + this.width / 2) / width;
+    this.y = (y + this.height / 2) / height;
   }
 
   /** Centres a box, unless it is well in view. @param {Size & {x: number, y: number}} box */
@@ -65,7 +66,8 @@ export class Camera {
 
   /** Zooms about a point of the view. @param {number} factor */
   zoomBy(factor, x = this.width / 2, y = this.height / 2) {
-    const [before, { corner }] = [this.extent(this.zoom), this];
+    const before = this.extent(this.zoom);
+    const { corner } = this;
     const zoom = Math.max(1, this.zoom * factor);
     const after = this.extent(zoom);
     if (factor > 1 && after.width === before.width && after.height === before.height) return;
@@ -79,7 +81,8 @@ export class Camera {
   }
 
   fit() {
-    [this.zoom, this.following] = [1, true];
+    this.zoom = 1;
+    this.following = true;
     this.onMove();
   }
 }

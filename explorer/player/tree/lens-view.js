@@ -109,7 +109,8 @@ export class LensView {
 
   /** Zooming adds room, until every node has its numbers. @param {number} zoom @returns {Size} */
   extent(zoom) {
-    const [{ width, height }, full] = [this.room, this.lens.fullSize(this.#scale)];
+    const { width, height } = this.room;
+    const full = this.lens.fullSize(this.#scale);
     return {
       width: Math.max(width, Math.min(width * zoom, full.width)),
       height: Math.max(height, Math.min(height * zoom, full.height)),
@@ -126,7 +127,8 @@ export class LensView {
     this.peek.replaceChildren();
     const wanted = snapshot.spokenOf();
     const shows = (/** @type {number} */ node) => snapshot.state(node);
-    const [from, size] = [this.#shown, this.extent(camera.zoom)];
+    const from = this.#shown;
+    const size = this.extent(camera.zoom);
     const to = this.lens.arrange(shows, wanted, size, this.#scale);
     if (camera.following) camera.keepInView(to.places[snapshot.inspection?.node ?? snapshot.focus]);
     const view = { ...camera.corner, ...this.room };
@@ -206,40 +208,69 @@ export class LensView {
     this.edges.element.append(...this.edges.element.querySelectorAll(STRONG_EDGES));
   }
 
-  /** @param {Map<number, string>} wanted */
+  /** Moves the shapes to where `#shown` has them. @param {Map<number, string>} wanted */
   #place(wanted) {
-    const [{ tree }, { places, levels, scale }] = [this.scene, this.#shown];
+    this.#placeNodes();
+    this.#placeEdges();
+    this.#placeLabels(wanted);
+    this.#placeCaptions(wanted);
+  }
+
+  #placeNodes() {
+    const { tree } = this.scene;
+    const { places } = this.#shown;
     for (const [key, shape] of this.nodes.shapes) {
-      const [node, place] = [tree.nodes[Math.floor(key / FORMS)], places[Math.floor(key / FORMS)]];
+      const node = tree.nodes[Math.floor(key / FORMS)];
+      const place = places[Math.floor(key / FORMS)];
       const transform =
         place.form < CHIP
           ? transformOf({ ...place, scale: place.width / 10 }, { width: 10, height: 10 })
           : transformOf(place, place.form === CARD ? node : chipSize(tree, node));
       keep(shape, "transform", transform);
     }
+  }
+
+  #placeEdges() {
+    const { tree } = this.scene;
+    const { places, levels } = this.#shown;
     const point = (/** @type {number} */ along, /** @type {Place} */ { x, y }) =>
       this.sideways ? `${along} ${y}` : `${x} ${along}`;
     for (const [node, shape] of this.edges.shapes) {
       const { edge, level } = tree.nodes[node];
-      const [from, to] = [places[edge?.parent ?? 0], places[node]];
+      const from = places[edge?.parent ?? 0];
+      const to = places[node];
       // The bend keeps clear of both levels' cards, and leaves a straight end for the label.
-      const [axis, side] = /** @type {["x", "width"]} */ (
-        this.sideways ? ["x", "width"] : ["y", "height"]
-      );
-      const [above, own] = [levels[tree.nodes[edge?.parent ?? 0].level], levels[level]];
+      const axis = this.sideways ? "x" : "y";
+      const side = this.sideways ? "width" : "height";
+      const above = levels[tree.nodes[edge?.parent ?? 0].level];
+      const own = levels[level];
       const start = above.cards ? above.start + above.size : from[axis] + from[side] / 2;
       const end = own.cards ? own.start + own.lead * 0.7 : to[axis] - to[side] / 2;
-      const [a, b] = [point(start, from), point(end, to)];
+      const a = point(start, from);
+      const b = point(end, to);
       const bend = `${point((start + end) / 2, from)} ${point((start + end) / 2, to)}`;
       keep(shape, "d", `M${from.x} ${from.y}L${a}C${bend} ${b}L${to.x} ${to.y}`);
     }
+  }
+
+  /** @param {Map<number, string>} wanted */
+  #placeLabels(wanted) {
+    const { tree } = this.scene;
+    const { places, scale } = this.#shown;
     for (const [node, shape] of this.labels.shapes) {
-      const [{ x, y, width, height }, { edge }] = [places[node], tree.nodes[node]];
+      const { x, y, width, height } = places[node];
+      const { edge } = tree.nodes[node];
       const at = this.sideways
         ? [x - (width + ((edge?.width ?? 0) + 7) * scale) / 2, y]
         : [x, y - height / 2 - ((wanted.get(node) ?? "").length > 1 ? 32 : 13) * scale];
       keep(shape, "transform", `translate(${at}) scale(${scale})`);
     }
+  }
+
+  /** A card gets its words, and any node its key's letter. @param {Map<number, string>} wanted */
+  #placeCaptions(wanted) {
+    const { tree } = this.scene;
+    const { places, scale } = this.#shown;
     const tagged = [...wanted].filter(
       ([node, tag]) => tag && (places[node].form === CARD || tag.length === 1),
     );
@@ -260,9 +291,13 @@ export class LensView {
     let nearest = null;
     let least = REACH_PX;
     this.#shown.places.forEach((place, node) => {
-      const [dx, dy] = [Math.abs(x - place.x), Math.abs(y - place.y)];
+      const dx = Math.abs(x - place.x);
+      const dy = Math.abs(y - place.y);
       const away = Math.max(dx - place.width / 2, dy - place.height / 2);
-      if (away < least) [nearest, least] = [node, away];
+      if (away < least) {
+        nearest = node;
+        least = away;
+      }
     });
     return /** @type {number | null} */ (nearest);
   }
@@ -271,8 +306,11 @@ export class LensView {
   hover(node, snapshot, camera) {
     const { places, scale } = this.#shown;
     if (node === null || places[node].form === CARD) return this.peek.replaceChildren();
-    const [place, natural, { corner }] = [places[node], this.scene.tree.nodes[node], camera];
-    const [across, down] = [(natural.width * scale) / 2 + 4, (natural.height * scale) / 2 + 4];
+    const place = places[node];
+    const natural = this.scene.tree.nodes[node];
+    const { corner } = camera;
+    const across = (natural.width * scale) / 2 + 4;
+    const down = (natural.height * scale) / 2 + 4;
     const way = place.y - corner.y > camera.height / 2 ? -1 : 1;
     const x = clamp(place.x, corner.x + across, corner.x + camera.width - across);
     const y = place.y + way * (place.height / 2 + down + 4);

@@ -10,12 +10,18 @@ import { clamp } from "./camera.js";
  * A card has all its numbers, and a chip only its name or picture. A mark has only its size, and an
  * icon also the last part of a wide picture.
  */
-export const [MARK, ICON, CHIP, CARD] = [0, 1, 2, 3];
-/** The height of the words above a card, and the width of one of their letters. */
-const [TAG, TAG_LETTER] = [21, 7.4];
+export const MARK = 0;
+export const ICON = 1;
+export const CHIP = 2;
+export const CARD = 3;
+/** The height of the words above a card. */
+const TAG = 21;
+/** The width of one of their letters. */
+const TAG_LETTER = 7.4;
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
 const WAYS_NAMED = 3;
+const FAVOURED_SHARES = 5;
 const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 
 /** @typedef {Size & {x: number, y: number, form: number, scale: number}} Place By its centre. */
@@ -42,14 +48,20 @@ function enlargement({ picture }, { kind }) {
  */
 function spread(targets, sizes, room) {
   let total = 0;
-  const offsets = sizes.map((size) => (total += size) - size / 2);
+  const offsets = sizes.map((size) => {
+    total += size;
+    return total - size / 2;
+  });
   /** @type {{sum: number, count: number}[]} Boxes that touch move as one run. */
   const runs = [];
   targets.forEach((target, index) => {
     const run = { sum: target - offsets[index], count: 1 };
-    for (let last; (last = runs.at(-1)) && last.sum / last.count >= run.sum / run.count;) {
-      [run.sum, run.count] = [run.sum + last.sum, run.count + last.count];
+    let last = runs.at(-1);
+    while (last && last.sum / last.count >= run.sum / run.count) {
+      run.sum += last.sum;
+      run.count += last.count;
       runs.pop();
+      last = runs.at(-1);
     }
     runs.push(run);
   });
@@ -80,7 +92,10 @@ export class Lens {
       this.members.map((members) => Math.max(0, ...members.map((node) => measure(nodes[node]))));
     this.card = largest((node) => this.#along(node) * enlargement(tree, node));
     this.chip = largest((node) => this.#along(chipSize(tree, node)));
-    this.lead = largest(({ edge }) => (sideways ? (edge?.width ?? -4) + 10 : edge ? 46 : TAG + 2));
+    this.lead = largest(({ edge }) => {
+      if (sideways) return edge ? edge.width + 10 : 6;
+      return edge ? 46 : TAG + 2;
+    });
     /** Whether each of a level's nodes adds one mark to its parent's picture. */
     this.iconic = this.members.map((members) =>
       members.every((node) => {
@@ -104,7 +119,8 @@ export class Lens {
 
   /** The cards' scale in this room, where three should fit either way. @param {Size} room @param {number[]} limits */
   scaleFor(room, [least, most]) {
-    const [root, count] = [this.tree.nodes[0], this.members.length];
+    const root = this.tree.nodes[0];
+    const count = this.members.length;
     const along = this.#along(room) / (3 * (this.#along(root) + 50) + 40 * Math.min(count, 9));
     const across = this.#across(room) / ((this.sideways ? 3.2 : 2.1) * (this.#across(root) + TAG));
     return clamp(
@@ -132,7 +148,8 @@ export class Lens {
    */
   arrange(shows, wanted, size, scale) {
     const { nodes } = this.tree;
-    const [length, breadth] = [this.#along(size) - 10, this.#across(size) - 12];
+    const length = this.#along(size) - 10;
+    const breadth = this.#across(size) - 12;
     const members = this.members.map((all) => all.filter(shows));
     const needs = this.card.map((card, level) => (card + this.lead[level] + 4) * scale);
     // A word stands above its card, and a key's letter on the corner.
@@ -148,10 +165,7 @@ export class Lens {
     const target = (/** @type {number} */ node) =>
       margin + ((nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin);
 
-    // The way to a wanted node should be readable too, even in a crowded level.
-    const onTheWay = new Set();
-    for (let node of this.tree.picture ? [] : [...wanted.keys()].slice(0, WAYS_NAMED))
-      for (let edge; (edge = nodes[node].edge);) onTheWay.add((node = edge.parent));
+    const onTheWay = this.#onTheWay(wanted);
 
     /** @type {Place[]} */
     const places = [];
@@ -162,35 +176,56 @@ export class Lens {
       const level = { start, lead, size: own, cards: holdsCards };
       const all = sum(needs) <= length && sum(members[index].map(cardRoom)) <= breadth;
       const large = new Set(all ? members[index] : cards[index]);
-      // A wanted node that has no room for its card gets five shares of what is left.
+      // A wanted node that has no room for its card gets more of what is left.
       const favoured = (/** @type {number} */ node) =>
         wanted.has(node) ||
         (onTheWay.has(node) &&
           this.#along(chipSize(this.tree, nodes[node])) * SMALLEST_CHIP.name <= own - lead);
-      const shares = (/** @type {number} */ node) => (large.has(node) ? 0 : favoured(node) ? 5 : 1);
+      const shares = (/** @type {number} */ node) => {
+        if (large.has(node)) return 0;
+        return favoured(node) ? FAVOURED_SHARES : 1;
+      };
       const share = (breadth - sum([...large].map(cardRoom))) / sum(members[index].map(shares));
-      const [small, larger] = [1, 5].map((n) =>
-        this.#smallForm(index, own - lead, n * share, scale),
-      );
+      const small = this.#smallForm(index, own - lead, share, scale);
+      const larger = this.#smallForm(index, own - lead, FAVOURED_SHARES * share, scale);
       const taken = members[index].map((node) => {
         if (!large.has(node)) {
           places[node] = (favoured(node) ? larger : small)(node);
           return Math.min(this.#across(places[node]) + 4, shares(node) * share);
         }
         const factor = scale * enlargement(this.tree, nodes[node]);
-        const [width, height] = [nodes[node].width * factor, nodes[node].height * factor];
+        const width = nodes[node].width * factor;
+        const height = nodes[node].height * factor;
         places[node] = { x: 0, y: 0, form: CARD, scale: factor, width, height };
         return cardRoom(node);
       });
       spread(members[index].map(target), taken, breadth).forEach((middle, at) => {
-        const [node, along] = [members[index][at], start + (lead + own) / 2];
+        const node = members[index][at];
+        const along = start + (lead + own) / 2;
         const across = 7 + middle + (large.has(node) ? tagRoom(node) / 2 : 0);
-        [places[node].x, places[node].y] = this.sideways ? [along, across] : [across, along];
+        places[node].x = this.sideways ? along : across;
+        places[node].y = this.sideways ? across : along;
       });
       start += own;
       return level;
     });
     return { places, levels, scale };
+  }
+
+  /**
+   * The nodes above the most urgent ones, whose names should be readable even in a crowded level.
+   * A node with a picture shows its way itself.
+   * @param {Map<number, string>} wanted
+   */
+  #onTheWay(wanted) {
+    const { nodes, picture } = this.tree;
+    /** @type {Set<number>} */
+    const above = new Set();
+    if (picture) return above;
+    for (const end of [...wanted.keys()].slice(0, WAYS_NAMED)) {
+      for (let edge = nodes[end].edge; edge; edge = nodes[edge.parent].edge) above.add(edge.parent);
+    }
+    return above;
   }
 
   /**
@@ -241,7 +276,8 @@ export class Lens {
     const chipAcross = Math.max(
       ...widest.map((at) => this.#across(chipSize(tree, tree.nodes[at]))),
     );
-    const kind = !tree.picture || !level ? "name" : isStrip(tree.picture) ? "strip" : "picture";
+    const pictured = isStrip(tree.picture) ? "strip" : "picture";
+    const kind = tree.picture && level ? pictured : "name";
     const fitOfAll = Math.min(scale, along / this.chip[level], (across - 3) / chipAcross);
     const side = clamp(Math.min(along, 1.6 * across), 5, 24 * scale);
     const icon =

@@ -5,7 +5,8 @@ import { labelName, withValue } from "../fixing.js";
 /** @import { Fixing, LevelPlace } from "../types.js" */
 
 /** The room that an upright and a slanted name take along the tree, in units of the font's size. */
-const [LINE, SLANTED_LINE] = [1.05, 1.4];
+const LINE = 1.05;
+const SLANTED_LINE = 1.4;
 /** A short name of up to this many letters is never slanted. */
 const FEW_LETTERS = 4;
 const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
@@ -33,7 +34,8 @@ export class LevelNames {
    */
   prepare(form) {
     const { fontSize, fontFamily } = getComputedStyle(this.element);
-    [this.#form, this.#font] = [form, parseFloat(fontSize)];
+    this.#form = form;
+    this.#font = parseFloat(fontSize);
     ruler.font = `600 ${fontSize} ${fontFamily}`;
     const texts = [...this.whole, ...this.short];
     this.#widths = new Map(texts.map((text) => [text, ruler.measureText(text).width + 6]));
@@ -59,7 +61,8 @@ export class LevelNames {
     const byClaim = (/** @type {number} */ a, /** @type {number} */ b) =>
       known(b) - known(a) || places[b].size - places[a].size;
     for (const level of [...places.keys()].sort(byClaim)) {
-      const [{ centre, size }, name] = [places[level], this.names[level]];
+      const { centre, size } = places[level];
+      const name = this.names[level];
       const { text, room, style } = this.#fitted(level, size);
       const half = room / 2;
       name.hidden =
@@ -80,7 +83,9 @@ export class LevelNames {
 
   /** How to write the name of a level that has this size. @param {number} level @param {number} size */
   #fitted(level, size) {
-    const [whole, short, font] = [this.whole[level], this.short[level], this.#font];
+    const whole = this.whole[level];
+    const short = this.short[level];
+    const font = this.#font;
     if (this.#form !== "sideways") {
       const wraps = this.#form === "full" || size > 4 * font;
       const text = this.#form === "full" ? whole : short;

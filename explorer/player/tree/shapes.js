@@ -11,8 +11,10 @@ import { pictureParts } from "../picture.js";
  */
 export function built({ tag, attributes, children }, valueOf = String) {
   const key = attributes["data-value"];
-  const parts = children.map((part) => (typeof part === "string" ? part : built(part, valueOf)));
-  return svg(/** @type {"g"} */ (tag), attributes, ...(key ? [valueOf(String(key))] : parts));
+  const element = svg(/** @type {"g"} */ (tag), attributes);
+  if (key) element.append(valueOf(String(key)));
+  else element.append(...children.map((it) => (typeof it === "string" ? it : built(it, valueOf))));
+  return element;
 }
 
 /** A node with its numbers, from its top left corner. @param {Scene} scene @param {Pane} pane @param {number} index */
@@ -74,10 +76,11 @@ export function labelShape(text, x, y, width) {
  * @param {number} width The node's.
  */
 export function captionShape(text, transform, width) {
-  const key = text.length === 1;
-  const words = svg("text", key ? { x: -1, y: 2 } : { x: width / 2, y: -13 }, text);
-  const disc = key ? [svg("circle", { cx: -1, cy: 2, r: 10 })] : [];
-  return svg("g", { class: key ? "tag key" : "tag", transform }, ...disc, words);
+  if (text.length > 1) {
+    return svg("g", { class: "tag", transform }, svg("text", { x: width / 2, y: -13 }, text));
+  }
+  const disc = svg("circle", { cx: -1, cy: 2, r: 10 });
+  return svg("g", { class: "tag key", transform }, disc, svg("text", { x: -1, y: 2 }, text));
 }
 
 /** The words below a node in the full drawing. @param {Pane} pane @param {TreeNode} node @param {string} text */

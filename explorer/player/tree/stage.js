@@ -60,7 +60,8 @@ export class Stage {
     const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
     this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
-    const form = full.suits(room()) ? "full" : sideways ? "sideways" : "down";
+    const lensForm = sideways ? "sideways" : "down";
+    const form = full.suits(room()) ? "full" : lensForm;
     this.#setForm(form);
     if (form === "full") this.view = full;
     else if (this.view === full || this.view.sideways !== sideways)
@@ -91,7 +92,8 @@ export class Stage {
   #nodeUnder({ target, clientX, clientY }) {
     const shape = target instanceof Element ? target.closest(".node") : null;
     if (shape) return Number(shape.getAttribute("data-index"));
-    const [{ left, top }, { x, y }] = [this.viewport.getBoundingClientRect(), this.camera.corner];
+    const { left, top } = this.viewport.getBoundingClientRect();
+    const { x, y } = this.camera.corner;
     const { view } = this;
     return view instanceof LensView ? view.nodeAt(clientX - left + x, clientY - top + y) : null;
   }
@@ -111,7 +113,8 @@ export class Stage {
     });
     viewport.addEventListener("pointermove", (event) => {
       if (!drag || !event.buttons) return this.#hover(this.#nodeUnder(event));
-      const [dx, dy] = [drag.x - event.clientX, drag.y - event.clientY];
+      const dx = drag.x - event.clientX;
+      const dy = drag.y - event.clientY;
       if (!drag.moved && Math.hypot(dx, dy) < DRAG_FROM_PX) return;
       drag = { x: event.clientX, y: event.clientY, moved: true };
       viewport.setPointerCapture(event.pointerId);

@@ -90,7 +90,8 @@ export class TreeView {
       const size = { width: width * scale, height: height * scale };
       camera.keepInView({ x: x * scale + MARGIN, y: y * scale + MARGIN, ...size });
     }
-    const [left, top] = [MARGIN - camera.corner.x, MARGIN - camera.corner.y];
+    const left = MARGIN - camera.corner.x;
+    const top = MARGIN - camera.corner.y;
     keep(this.world, "transform", `translate(${left} ${top}) scale(${scale})`);
 
     const shown = [...nodes.keys()].filter((node) => snapshot.state(node));
