@@ -97,7 +97,9 @@ class _Rows:
         self._well_quoted = re.compile(rf"{cell}(?:{mark}{cell}){{{width - 1}}}\n")
         self._numbers = array("q")
         self._spans: dict[int, int] = {}
-        self._regular = bytearray()
+        # In pyarrow's own memory. Its threads may free this late, and Python would abort if they
+        # freed an object of Python's while it exits.
+        self._regular = pa.BufferOutputStream()
         self._longest_row = 0
         self._irregular: dict[int, Cells] = {}
 
@@ -132,9 +134,8 @@ class _Rows:
         return line.count(self._separator) == self._width - 1
 
     def _add_regular(self, number: int, row: str) -> None:
-        encoded = row.encode()
-        self._regular += encoded
-        self._longest_row = max(self._longest_row, len(encoded))
+        size = self._regular.write(row.encode())
+        self._longest_row = max(self._longest_row, size)
         self._numbers.append(number)
 
     def _add_other(self, number: int, text: str, start: int) -> tuple[int, str | None]:
@@ -159,11 +160,13 @@ class _Rows:
 
     def _regular_columns(self) -> list[Texts]:
         names = list(map(str, range(self._width)))
-        if not self._regular:
+        content = self._regular.getvalue()
+        del self._regular  # it is as large as the file
+        if not content.size:
             return [pa.chunked_array([], pa.string()) for _ in names]
         block_size = max(BLOCK_BYTES, self._longest_row + 1)  # no row may be longer than a block
         table = csv.read_csv(
-            pa.BufferReader(self._regular),
+            pa.BufferReader(content),
             csv.ReadOptions(column_names=names, block_size=block_size),
             csv.ParseOptions(
                 delimiter=self._separator,
@@ -172,7 +175,6 @@ class _Rows:
             ),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
-        self._regular = bytearray()  # as large as the file
         return list(table.columns)
 
     def _insert_irregular(self, columns: list[Texts]) -> None:
