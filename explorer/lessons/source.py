@@ -28,7 +28,7 @@ class Option:
 
 @dataclass
 class Slide:
-    """`views` has one entry, or one for each value of the thing to change."""
+    """`views` has the slide's view, or with `choose:` one for each button, by its title."""
 
     title: str
     line: int
@@ -49,15 +49,18 @@ class Lesson:
 
 
 def lessons_folder(named: str) -> Path:
-    """What --lessons names."""
-    if not any((folder := Path(named).resolve()).glob("*.md")):
+    """The folder that --lessons names, checked to hold some."""
+    folder = Path(named).resolve()
+    if not any(folder.glob("*.md")):
         raise InputError(f"{named} is no folder with lessons, which end in .md.")
     return folder
 
 
 def lesson_files(extra: Path | None) -> dict[str, Path]:
     """By the name that a link uses: the file's, less its ending and any number in front."""
-    files = [path for folder in (BUNDLED, extra) if folder for path in sorted(folder.glob("*.md"))]
+    files = sorted(BUNDLED.glob("*.md"))
+    if extra is not None:
+        files += sorted(extra.glob("*.md"))
     return {re.sub(r"^\d+-", "", path.stem): path for path in files}
 
 
@@ -69,29 +72,31 @@ def read_lesson(path: Path, workspace: Workspace) -> Lesson:
     lesson = Lesson(path.name)
     for number, line in enumerate(map(str.strip, lines), start=1):
         with at_line(lesson, number):
-            _take(lesson, line, number)
+            _read_line(lesson, line, number)
     if not (lesson.title and lesson.goal and lesson.slides):
         raise InputError(
             f"{path.name} needs a title (#), a goal: line and at least one slide (##)."
         )
     lasting = {"show": "", "hide": ""}  # these hold until a slide gives them anew
     for slide in lesson.slides:
-        slide.settings = lasting | slide.settings
+        slide.settings = {**lasting, **slide.settings}
         lasting = {name: slide.settings[name] for name in lasting}
         with at_line(lesson, slide.line):
-            _settle(slide, workspace)
+            _check_settings(slide)
+            _read_link(slide, workspace)
     return lesson
 
 
 @contextmanager
 def at_line(lesson: Lesson, number: int) -> Iterator[None]:
+    """Put the file and the line in front of any error's message."""
     try:
         yield
     except InputError as error:
         raise InputError(f"{lesson.file}, line {number}: {error}") from error
 
 
-def _take(lesson: Lesson, line: str, number: int) -> None:
+def _read_line(lesson: Lesson, line: str, number: int) -> None:
     setting = _SETTING.fullmatch(line)
     if line.startswith("## "):
         lesson.slides.append(Slide(line[3:].strip(), number))
@@ -104,12 +109,31 @@ def _take(lesson: Lesson, line: str, number: int) -> None:
     elif setting:
         lesson.slides[-1].settings[setting[1]] = setting[2]
     elif option := _OPTION.fullmatch(line):
-        lesson.slides[-1].options.append(Option(option[1] == "x", option[2], option[3] or ""))
+        mark, text, reason = option.groups()
+        lesson.slides[-1].options.append(Option(mark == "x", text, reason or ""))
     elif line:
-        lesson.slides[-1].text += f" {line}" if lesson.slides[-1].text else line
+        slide = lesson.slides[-1]
+        slide.text = f"{slide.text} {line}" if slide.text else line
 
 
-def _settle(slide: Slide, workspace: Workspace) -> None:
+def _check_settings(slide: Slide) -> None:
+    if slide.settings.get("until", "end") != "end":
+        _check_step("until", slide.settings["until"])
+    if slide.settings.get("tab", TABS[0]) not in TABS:
+        raise InputError(f"tab is one of {', '.join(TABS)}.")
+    if set(slide.settings["hide"].split()) - set(NUMBERS):
+        raise InputError(f"hide takes any of {', '.join(NUMBERS)}, with spaces between.")
+    if slide.options and not any(option.right for option in slide.options):
+        raise InputError("A question needs a right answer, marked - [x].")
+
+
+def _check_step(name: str, text: str) -> None:
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise InputError(f"{name} is a step’s number, not {text!r}.")
+
+
+def _read_link(slide: Slide, workspace: Workspace) -> None:
+    """Set the slide's kind, step and views from its `show:` and its `choose:`."""
     try:
         parts = urlsplit(slide.settings["show"])
     except ValueError as error:
@@ -120,17 +144,10 @@ def _settle(slide: Slide, workspace: Workspace) -> None:
     query = dict(parse_qsl(parts.query))
     if unknown := set(query) - {*vars(View()), "step"}:
         raise InputError(f"A link has no parameter {min(unknown)}.")
-    for name, text in (("step", query.get("step")), ("until", slide.settings.get("until"))):
-        if text is not None and not re.fullmatch(r"[0-9]{1,9}" + "|end" * (name == "until"), text):
-            raise InputError(f"{name} is a step’s number, not {text!r}.")
-    slide.step = int(query["step"]) if "step" in query else None
-    if slide.settings.get("tab", TABS[0]) not in TABS:
-        raise InputError(f"tab is one of {', '.join(TABS)}.")
-    if set(slide.settings["hide"].split()) - set(NUMBERS):
-        raise InputError(f"hide takes any of {', '.join(NUMBERS)}, with spaces between.")
-    if slide.options and not any(option.right for option in slide.options):
-        raise InputError("A question needs a right answer, marked - [x].")
-    # Text that calls a node `101` needs a tree that does so too.
+    if "step" in query:
+        _check_step("step", query["step"])
+        slide.step = int(query["step"])
+    # If the text names a node by its digits, as in `101`, the picture has to do so too.
     texts = [slide.text, *(f"{option.text} {option.reason}" for option in slide.options)]
     if "data" in query and re.search("`[0-9.]+`", " ".join(texts)):
         query.setdefault("bits", "1")
@@ -147,5 +164,8 @@ def _choices(text: str | None) -> dict[str, dict[str, str]]:
     name, _, values = map(str.strip, text.partition("="))
     if name not in vars(View()) or not values:
         raise InputError("choose: takes a link’s parameter and its values, as in d = 1 | 2 | 3.")
-    pairs = (value.rpartition("=>") for value in values.split("|"))
-    return {title.strip() or value.strip(): {name: value.strip()} for title, _, value in pairs}
+    choices = {}
+    for choice in values.split("|"):
+        title, _, value = map(str.strip, choice.rpartition("=>"))
+        choices[title or value] = {name: value}
+    return choices
