@@ -8,7 +8,8 @@ from time import perf_counter
 from core import Tree, audit, h_nl, search
 from core.inference import AnyHeuristic
 from core.searching.prefixes import Prefix
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
+from core.sources.resources import Resources
 
 ROWS = 5
 
@@ -18,7 +19,7 @@ def a_function(tree: Tree, prefix: Prefix) -> float:
 
 
 def main() -> None:
-    problem = prepare(Setup("yeast"))
+    problem = DataSource("yeast").open(Resources())
 
     def seconds(work: Callable[[Tree], object]) -> float:
         times = []

@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from core.catalogue import Catalogue
 from core.errors import InputError
 from core.searching.budget import Budget
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
+from core.sources.resources import Resources
 from core.study.measure import measure
 
 Means = dict[str, dict[Any, Any]]
@@ -24,9 +25,9 @@ TWELVE = "bibtex corel5k emotions enron flags image mediamill medical reuters sc
 BLIND, FLIP, BOX, AUTO = "uniform-cost", "astar:h_flip:2", "astar:h_box", "astar:auto"
 
 
-def measured(setup: Setup, methods: Sequence[str]) -> tuple[Means, int]:
+def measured(source: DataSource, methods: Sequence[str]) -> tuple[Means, int]:
     """It prints a line of a Markdown table. Also gives the fewest nodes possible."""
-    problem = prepare(setup)
+    problem = source.open(Resources())
     with threadpool_limits(1):
         chosen = list(map(Catalogue().method, methods))
         summary = measure(problem, problem.held_out[:ROWS], chosen, Budget()).summary()
@@ -37,7 +38,7 @@ def measured(setup: Setup, methods: Sequence[str]) -> tuple[Means, int]:
         for line in means.values()
     )
     fewest = problem.tree(0).depth + 1
-    print(f"| {setup.data}, {setup.base} | {fewest} | {' | '.join(cells)} |")
+    print(f"| {source.name}, {source.base} | {fewest} | {' | '.join(cells)} |")
     return means, fewest
 
 
@@ -48,7 +49,7 @@ def ratio(what: str, value: float, target: float) -> None:
 
 
 def clean(name: str) -> None:
-    means, fewest = measured(Setup(name), (BLIND, "astar:h_nl:2", "astar:h_nl:3", FLIP, AUTO))
+    means, fewest = measured(DataSource(name), (BLIND, "astar:h_nl:2", "astar:h_nl:3", FLIP, AUTO))
     ratio("h_flip:2, nodes over the fewest possible", means[FLIP]["nodes"] / fewest, 1.05)
     if name == "corel5k":
         ratio("h_flip:2, time over uniform-cost's", means[FLIP]["ms"] / means[BLIND]["ms"], 0.6)
@@ -56,12 +57,14 @@ def clean(name: str) -> None:
 
 
 def noisy(name: str) -> None:
-    means, _ = measured(Setup(name, noise=NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO))
+    means, _ = measured(DataSource(name, noise=NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO))
     ratio("auto, time over uniform-cost's", means[AUTO]["ms"] / means[BLIND]["ms"], 1 / 3)
 
 
 def nonlinear(base: str) -> None:
-    means, _ = measured(Setup("yeast", base, NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO))
+    means, _ = measured(
+        DataSource("yeast", base=base, noise=NOISE), (BLIND, "astar:h_nl:3", FLIP, BOX, AUTO)
+    )
     for cost, target in ("nodes", 0.5 if base == "neural" else 0.25), ("ms", 0.5):
         ratio(
             f"h_box, {cost} over h_nl:3's", means[BOX][cost] / means["astar:h_nl:3"][cost], target

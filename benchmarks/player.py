@@ -6,7 +6,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.harness import chromium, running_app, settle, visit
 from core import load_dataset
-from core.sources.problem import Setup, held_out_rows
+from core.sources.kinds.data_set import DataSource
 
 SMALL = "/?method=exhaustive"
 LARGE = "/?data=digit-pixels&noise=0.15&method=uniform-cost"
@@ -59,7 +59,7 @@ def row_times(browser: Browser, url: str) -> list[float]:
     """Milliseconds from picking a row that was never shown to seeing it."""
     page, times = visit(browser, f"{url}/?data=yeast"), []
     box = page.get_by_role("combobox", name="Row", exact=True)
-    for row in held_out_rows(Setup("yeast"), load_dataset("yeast"))[-ROWS:]:
+    for row in DataSource("yeast").held_out_rows(load_dataset("yeast"))[-ROWS:]:
         page.wait_for_timeout(1000)
         settle(page)
         box.click()

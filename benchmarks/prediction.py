@@ -24,7 +24,7 @@ from sklearn.svm import SVC
 
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.errors import InputError
-from core.sources.problem import add_noise, split
+from core.fitting.split import add_noise, random_split
 
 MODELS: dict[str, Callable[[], Any]] = {
     "logistic": lambda: LogisticRegression(max_iter=300),
@@ -43,7 +43,7 @@ SECONDS = 2
 def fitted(base: str, name: str, noise: float = 0) -> tuple[Any, ProbabilisticClassifierChain, Any]:
     """Their chain, ours with the very same links, and the held-out rows, dense."""
     data = load_dataset(name)
-    training, held_out = split(len(data.Y), 0)
+    training, held_out = random_split(len(data.Y), 0)
     Y = add_noise(data.Y, noise, 0)
     with warnings.catch_warnings(action="ignore"):
         links = ProbabilisticClassifierChain(MODELS[base]()).fit(data.X[training], Y[training])

@@ -14,7 +14,9 @@ from benchmarks.prediction import fitted, race
 from core import load_dataset
 from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS
-from core.sources.problem import FittedProblem, Setup, prepare, split
+from core.fitting.split import random_split
+from core.sources.kinds.data_set import DataSource
+from core.sources.resources import Resources
 
 AT_LEAST_ONE = ["count >= 1"]
 TIMED = "medical", "enron"
@@ -24,7 +26,7 @@ SCORED = "bibtex corel5k emotions enron flags image mediamill medical reuters sc
 def cost(name: str) -> None:
     _, chain, X = fitted("logistic", name)
     Y = load_dataset(name).Y
-    training, held_out = split(len(Y), 0)
+    training, held_out = random_split(len(Y), 0)
     truth = Y[held_out][:, np.ptp(Y[training], axis=0) > 0]
     known = np.where(np.random.default_rng(0).random(truth.shape) < 0.3, truth, np.nan)
     questions: dict[str, dict[str, Any]] = {
@@ -50,8 +52,7 @@ def gain(name: str) -> None:
         return
     rows = []
     for fold in range(PROTOCOLS["quick"].folds):
-        problem = prepare(Setup(name, fold=fold), data=data)
-        assert isinstance(problem, FittedProblem)
+        problem = DataSource(name, fold=fold).fit(data, Resources())
         X, Y = data.X[list(problem.held_out)], data.Y[list(problem.held_out)]
         plain, ruled = (problem.chain.infer(X, rules=rules) for rules in (None, AT_LEAST_ONE))
         wrong = [(found.labels != Y).any(axis=1) for found in (plain, ruled)]

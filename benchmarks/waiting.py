@@ -16,7 +16,7 @@ from benchmarks.harness import chromium, owners_page, running_app, settle
 from core import load_dataset
 from core.data.loading import FOLDER_VARIABLE, data_files
 from core.fitting.fit_cache import FitCache
-from core.sources.problem import FittedProblem, Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 
 LARGE = "corel5k"
@@ -72,7 +72,7 @@ def launches(browser: Browser) -> None:
     )
     with TemporaryDirectory() as cache:
         resources = Resources(fits=FitCache(Path(cache)))
-        fit = partial(prepare, Setup(LARGE), resources, data=load_dataset(LARGE))
+        fit = partial(DataSource(LARGE).fit, load_dataset(LARGE), resources)
         first, second = seconds(fit), seconds(fit)
     print(
         f"{LARGE}, the chain alone: {first:.2f} s, then {second:.2f} s; ratio {second / first:.3f}"
@@ -125,9 +125,8 @@ def threads(name: str, base: str) -> None:
         for limit, taken in times.items():
             with threadpool_limits(limit):
                 begun = perf_counter()
-                problem = prepare(Setup(name, base), data=data)
+                problem = DataSource(name, base=base).fit(data, Resources())
                 taken.append(perf_counter() - begun)
-            assert isinstance(problem, FittedProblem)
             with threadpool_limits(1):
                 found[limit] = problem.chain.label_set_proba(data.X[:20], data.Y[:20])
     serial, parallel = map(statistics.median, times.values())

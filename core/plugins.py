@@ -28,13 +28,12 @@ ENTRY_POINTS = "pcc_explorer.plugins"
 class Plugins:
     """Users' heuristics (`functions`), `methods` and base models (`bases`), each by its name.
 
-    Of `heuristics_files`, only the functions are taken. When it is pickled for another process, it
-    carries the files' text, and runs that there.
+    When it is pickled for another process, it carries the files' text, and runs that there.
     """
 
-    def __init__(self, files: Sequence[str] = (), heuristics_files: Sequence[str] = ()) -> None:
-        self.paths = [Path(name).resolve() for name in (*files, *heuristics_files)]
-        self._whole, self._lock = len(files), threading.Lock()
+    def __init__(self, files: Sequence[str] = ()) -> None:
+        self.paths = [Path(name).resolve() for name in files]
+        self._lock = threading.Lock()
         self.error: str | None = None
         """Why the files, as they were last saved, cannot be used."""
         self._failure: str | None = None
@@ -42,7 +41,7 @@ class Plugins:
         self._run()
 
     def __getstate__(self) -> dict[str, Any]:
-        names = "paths", "_whole", "_sources", "_helpers", "error"
+        names = "paths", "_sources", "_helpers", "error"
         return {name: vars(self)[name] for name in names}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -82,24 +81,27 @@ class Plugins:
         return _installed()
 
     def _run(self) -> None:
-        (found, packages), files = self._given(), dict[str, Path]()
+        found, packages = self._given()
+        files: dict[str, Path] = {}
         try:
-            for place, (path, source) in enumerate(zip(self.paths, self._sources, strict=True)):
+            for path, source in zip(self.paths, self._sources, strict=True):
                 own = contents(vars(_executed(source, path)))
-                own = {k: v for k, v in own.items() if place < self._whole or k[0] == "function"}
                 if not own:
-                    others = ", no Method and no classifier" * (place < self._whole)
-                    raise InputError(f"{path.name} defines no function of (tree, prefix){others}.")
+                    raise InputError(
+                        f"{path.name} defines no function of (tree, prefix), no Method and no "
+                        "classifier."
+                    )
                 found |= own
                 files |= {name: path for kind, name in own if kind == "function"}
         except InputError as error:
             self._failure = str(error)
             raise
-        self._failure, self._packages, self.function_files = None, packages, files
-        self.functions, self.methods, self.bases = (
-            {name: thing for (its_kind, name), thing in found.items() if its_kind == kind}
-            for kind in ("function", "method", "base")
-        )
+        self._failure = None
+        self._packages = packages
+        self.function_files = files
+        self.functions = _of_kind("function", found)
+        self.methods = _of_kind("method", found)
+        self.bases = _of_kind("base", found)
 
 
 class PluginFiles(Plugins):
@@ -107,6 +109,10 @@ class PluginFiles(Plugins):
 
     def _given(self) -> tuple[dict[tuple[str, str], Any], list[str]]:
         return {}, []
+
+
+def _of_kind(kind: str, found: dict[tuple[str, str], Any]) -> dict[str, Any]:
+    return {name: thing for (its_kind, name), thing in found.items() if its_kind == kind}
 
 
 def _helpers_of(plugins: Sequence[Path]) -> dict[Path, bytes]:
@@ -157,7 +163,8 @@ def _installed() -> tuple[dict[tuple[str, str], Any], list[str]]:
     """What the entry points give, and their packages' versions. A broken one is only warned of."""
     from importlib.metadata import entry_points  # slow to import, and seldom needed
 
-    found, packages = dict[tuple[str, str], Any](), list[str]()
+    found: dict[tuple[str, str], Any] = {}
+    packages: list[str] = []
     for entry in entry_points(group=ENTRY_POINTS):
         try:
             loaded = entry.load()
@@ -192,11 +199,9 @@ def contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
 
     What the module merely imports is left out, unless its `__all__` lists it.
     """
-    module, listed, found = (
-        members.get("__name__"),
-        members.get("__all__", ()),
-        dict[tuple[str, str], Any](),
-    )
+    module = members.get("__name__")
+    listed = members.get("__all__", ())
+    found: dict[tuple[str, str], Any] = {}
     for name, value in members.items():
         origin = getattr(value, "__module__", None)
         own = module is None or name in listed or origin in (module, "functools")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from explorer.openings import OPENINGS
-from explorer.view import View
+from explorer.view import link_parameters
 
 Query = dict[str, str]
 
@@ -65,7 +65,7 @@ def _what_to_show(before: Position, page: str, address: Query) -> Show:
 
 def names_a_view(address: Query) -> bool:
     """If it does not, it stands for the page's example."""
-    return "step" in address or any(field in address for field in vars(View()))
+    return "step" in address or any(field in address for field in link_parameters())
 
 
 def publish(before: Position, query: Query) -> tuple[bool, Position]:

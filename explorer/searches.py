@@ -18,7 +18,7 @@ from core.searching.methods.astar import AStar
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
 from core.searching.tree import BaseTree
-from core.sources.problem import Problem, check_auditable
+from core.sources.problem import Problem
 from explorer.rows.row import Row
 from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
@@ -70,7 +70,7 @@ class PageSearch(ABC):
     def tree_key(self) -> tuple[object, ...]:
         """All that the tree depends on, for a cache."""
         view = self.view
-        return view.setup, self.row, view.edit, view.bits, view.given, view.rules
+        return view.source, self.row, view.edit, view.bits, view.given, view.rules
 
     @cached_property
     def truth(self) -> Prefix | None:
@@ -97,7 +97,7 @@ class PageSearch(ABC):
 
     def audited(self, progress: Progress = silent) -> Audit:
         """A lesson may quote the audit beside any kind of scene."""
-        check_auditable(self.view.setup)
+        self.view.source.check_auditable()
         heuristic = self.view.heuristic(self.catalogue)
         return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
 

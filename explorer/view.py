@@ -1,91 +1,112 @@
 """Which search is on screen, and how a link spells it."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, get_args
+from dataclasses import Field, dataclass, fields, replace
+from typing import Any
 
 from core.annotation.annotate import depth_of
-from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, Catalogue
-from core.data.samples import TEXT_SOURCES
+from core.catalogue import Catalogue
 from core.errors import InputError
 from core.heuristics.bounds import BestPath
 from core.searching.heuristic import Heuristic
 from core.searching.prefixes import unspell
 from core.searching.trace import MAX_D
-from core.searching.tree_text import OWN_TREE
 from core.sources.edits import parse_edits
-from core.sources.problem import PROMPTING, Setup
+from core.sources.finding import all_kinds, source_named
+from core.sources.kinds.worked_tree import PAPER_TREE
+from core.sources.parameters import parse, spell, type_of
 from core.sources.questions import parse_given
+from core.sources.source import Source
 from explorer.host.workspace import Workspace
 
 UPLOAD, TRUTH = "upload:", "truth"
-LONGEST_RULES = LONGEST_PROMPT = 2_000  # characters, in a link
-TEXT_METHODS = {"method": TEXT_METHOD, "versus": "greedy"}
+LONGEST_RULES = 2_000  # characters
+LONGEST_PARAMETER = 4_000
+DEFAULT_SOURCE = source_named(PAPER_TREE)
 _OF_ITS_DATA = "data", "row", "edit", "given", "rules", "why"
 
 
 @dataclass(frozen=True)
 class View:
-    """Pages share one, caches key on it, and its fields are the URL's parameters.
+    """Pages share one, and caches key on it.
 
-    `row` is None for the first held-out row. `versus` is the Compare page's other method. `compact`
-    is None to fold forced steps in deep trees only. `edit` has the changes to the row's features.
-    `given` has its known labels, and `why` the node that is explained, or "truth".
-    With `bits`, nodes are named by the paper's bit strings.
+    A link has the source's name as `data`, then the source's parameters, then the other fields.
     """
 
-    data: str = Setup.data
-    base: str = Setup.base
-    noise: float = Setup.noise
-    seed: int = Setup.seed
-    tree: str = Setup.tree
-    protocol: str = Setup.protocol
-    fold: int | None = Setup.fold
-    order: str = Setup.order
-    structure: str = Setup.structure
-    prompt: str = Setup.prompt
-    tokens: int = Setup.tokens
-    temperature: float = Setup.temperature
-    top_k: int | None = Setup.top_k
-    top_p: float = Setup.top_p
+    source: Source = DEFAULT_SOURCE
     row: int | None = None
+    """None for the first held-out row."""
     edit: str = ""
+    """The changes to the row's features."""
     given: str = ""
+    """The row's known labels."""
     rules: str = ""
     why: str = ""
-    method: str = DEFAULT_METHOD
-    versus: str = "astar:h_l:2"
+    """The node that is explained, or "truth"."""
+    method: str = Source.usual_method
+    versus: str = Source.usual_rival
+    """The Compare page's other method."""
     d: int = 2
     costs: bool = False
     compact: bool | None = None
+    """Whether runs of forced steps are folded; None to fold them in deep trees only."""
     bits: bool = False
+    """Whether nodes are named by the paper's bit strings."""
 
     def __post_init__(self) -> None:
-        replace(self.setup)  # which checks its own
         parse_edits(self.edit)
         parse_given(self.given)
         if len(self.rules) > LONGEST_RULES:
             raise InputError(
                 f"In the app, the rules have up to {LONGEST_RULES:,} characters in all."
             )
-        if len(self.prompt) > LONGEST_PROMPT:
-            raise InputError(f"In the app, a prompt has up to {LONGEST_PROMPT:,} characters.")
+        for name in self.source.parameters():
+            if len(spell(getattr(self.source, name))) > LONGEST_PARAMETER:
+                raise InputError(
+                    f"In the app, a {name} has up to {LONGEST_PARAMETER:,} characters."
+                )
         if self.why != TRUTH and unspell(self.why) is None:
             raise InputError(f"why is a node such as 101, or {TRUTH}; not {self.why!r:.40}.")
         if not 0 <= self.d <= MAX_D:
             raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
 
+    @classmethod
+    def of(cls, **values: Any) -> "View":
+        """From values that are named as in a link."""
+        return cls().changed(**values)
+
     @property
-    def setup(self) -> Setup:
-        return Setup(**{field.name: getattr(self, field.name) for field in fields(Setup)})
+    def data(self) -> str:
+        return self.source.name
+
+    @property
+    def seed(self) -> int:
+        return self.source.seed
+
+    def changed(self, **values: Any) -> "View":
+        """With other values, which are named as in a link. `source` may be one of them."""
+        view = self
+        if "data" in values:
+            view = _turned_to(view.source_called(values.pop("data")), view)
+        if "source" in values:
+            view = _turned_to(values.pop("source"), view)
+        own = {name: values.pop(name) for name in _own_fields() if name in values}
+        return replace(view, source=view.source.changed(**values), **own)
+
+    def source_called(self, name: str) -> Source:
+        """The source of that name, with those of this view's parameters that it has too."""
+        if name == self.data:
+            return self.source
+        source = source_named(name)
+        if type(source) is type(self.source):
+            return self.source.renamed(name)
+        return source.changed(seed=self.seed)
 
     def checked(self, workspace: Workspace) -> "View":
         """Itself, if the workspace has all that it names."""
-        if self.setup.is_text:
-            workspace.token_model(self.data)
+        self.source.check(workspace)
         if self.data not in workspace.sources and not self.data.startswith(UPLOAD):
             raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
-        workspace.check_base(self.base)
         workspace.catalogue.method(self.method)
         workspace.catalogue.method(self.versus)
         return self
@@ -98,55 +119,72 @@ class View:
         """That of `method` or `versus`; for a method without one, h_nl."""
         return catalogue.method(getattr(self, field)).heuristic or BestPath(self.d)
 
+    def values(self) -> dict[str, Any]:
+        """All that a link can say of this view, by name."""
+        of_source = {name: getattr(self.source, name) for name in self.source.parameters()}
+        own = {name: getattr(self, name) for name in _own_fields()}
+        return {"data": self.data, **of_source, **own}
+
     def to_query(self, workspace: Workspace) -> dict[str, str]:
-        """The link's parameters, with defaults left out. There is always one: see `openings`."""
-        view = self if self.data == OWN_TREE else replace(self, tree="")
-        if not self.setup.is_text:
-            view = replace(view, **{name: getattr(View, name) for name in PROMPTING})
-        values = ((field, getattr(view, field.name)) for field in fields(view))
-        usual = TEXT_METHODS if self.setup.is_text else {}
-        return {
-            field.name: str(int(value) if isinstance(value, bool) else value)
-            for field, value in values
-            if value != usual.get(field.name, field.default)
-            or (field.name == "data" and workspace.start)
-        } or {"data": self.data}
+        """The link's parameters, with defaults left out."""
+        usual = View.of(data=self.data).values()
+        query = {
+            name: spell(value) for name, value in self.values().items() if value != usual[name]
+        }
+        # An address with no parameter at all would open the page's own example.
+        if self.data != PAPER_TREE or workspace.start or not query:
+            return {"data": self.data, **query}
+        return query
 
     @classmethod
     def from_query(
         cls, query: Mapping[str, str], workspace: Workspace, uploads: Container[str] = ()
     ) -> tuple["View", list[str]]:
-        """The view that a link asks for, and a notice for each value that had to be ignored."""
-        view, notices = cls(), []
-        if (data := query.get("data", "")).startswith(UPLOAD) and data not in uploads:
-            name = upload_title(data)
-            notices.append(f"This link needs an upload, {name!r:.80}. Add it on the Data page.")
+        """The view that a link asks for, and a notice for each value that had to be ignored.
+
+        Parameters of other kinds of source have no effect. Stored links are full of them.
+        """
+        view = cls()
+        notices = []
+        data = query.get("data", "")
+        if data.startswith(UPLOAD) and data not in uploads:
+            title = upload_title(data)
+            notices.append(f"This link needs an upload, {title!r:.80}. Add it on the Data page.")
             query = {key: value for key, value in query.items() if key not in _OF_ITS_DATA}
-        for field in fields(cls):
-            if field.name in query:
-                try:
-                    value = _parse(query[field.name], field.type)
-                    changes: dict[str, Any] = {field.name: value}
-                    changes |= (
-                        TEXT_METHODS if field.name == "data" and value in TEXT_SOURCES else {}
-                    )
-                    view = replace(view, **changes).checked(workspace)
-                except InputError as error:
-                    notices.append(f"The link’s {field.name} was ignored. {error}")
+
+        def read(name: str, kind: type) -> View:
+            if name not in query:
+                return view
+            try:
+                return view.changed(**{name: parse(query[name], kind)}).checked(workspace)
+            except InputError as error:
+                notices.append(f"The link’s {name} was ignored. {error}")
+                return view
+
+        view = read("data", str)
+        for name, parameter in view.source.parameters().items():
+            view = read(name, parameter.kind)
+        for name, field in _own_fields().items():
+            view = read(name, type_of(field))
         return view, notices
+
+
+def link_parameters() -> list[str]:
+    """Every name that says something of a view in a link."""
+    of_sources = [name for kind in all_kinds() for name in kind.parameters()]
+    return list(dict.fromkeys(["data", *of_sources, *_own_fields()]))
 
 
 def upload_title(name: str) -> str:
     return name.removeprefix(UPLOAD).rsplit("@", 1)[0]
 
 
-def _parse(text: str, annotation: Any) -> Any:
-    kind = (*get_args(annotation), annotation)[0]
-    if kind is bool:
-        if text not in ("0", "1"):
-            raise InputError(f"It is 0 or 1, not {text!r:.40}.")
-        return text == "1"
-    try:
-        return kind(text)
-    except ValueError:
-        raise InputError(f"{text!r:.40} is not a {'whole ' * (kind is int)}number.") from None
+def _turned_to(source: Source, view: View) -> View:
+    """A kind of source with usual methods of its own starts with those."""
+    if source.usual_method in (Source.usual_method, view.source.usual_method):
+        return replace(view, source=source)
+    return replace(view, source=source, method=source.usual_method, versus=source.usual_rival)
+
+
+def _own_fields() -> dict[str, Field[Any]]:
+    return {field.name: field for field in fields(View) if field.name != "source"}

@@ -10,7 +10,6 @@ from core.annotation.annotate import annotate
 from core.catalogue import Catalogue
 from core.searching.own_trees import TableTree, adapt
 from core.searching.trace import record_search
-from core.sources.problem import prepare
 from explorer.host.workspace import Workspace
 from explorer.lessons.slides import slides
 from explorer.lessons.source import read_lesson
@@ -19,6 +18,7 @@ from explorer.scene.scenes import compare_scene, explore_scene
 from explorer.scene.types import Scene
 from explorer.searches import SingleSearch
 from explorer.view import View
+from tests.sources import opened
 
 as_method = Catalogue().method
 
@@ -52,7 +52,7 @@ def compared(tree, left, right):
 
 
 def row_scene(problem, row, method, d=2, kind=SingleSearch, **options):
-    return checked(kind(View(row=row, method=method, d=d), problem, **options).scene())
+    return checked(kind(View.of(row=row, method=method, d=d), problem, **options).scene())
 
 
 def sentence(frame):
@@ -61,4 +61,4 @@ def sentence(frame):
 
 def lesson_in(path):
     workspace = Workspace()
-    return slides(read_lesson(path, workspace), workspace, lambda setup, *_: prepare(setup))
+    return slides(read_lesson(path, workspace), workspace, lambda setup, *_: opened(setup))

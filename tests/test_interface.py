@@ -1,10 +1,9 @@
-"""The public interface is kept for good. Additions belong here; nothing may go or be renamed."""
+"""The public interface is what the manual shows. To break it takes an upgrade step."""
 
 import inspect
 import json
 import re
 import sys
-from dataclasses import fields
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -14,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 import core
 import explorer
 from explorer.cli.main import main
-from explorer.view import View
+from explorer.view import link_parameters
 from tests.explorer.test_pages import open_page, players
 
 MANUAL = "".join(
@@ -45,15 +44,14 @@ LABELS = "labels blank-means-no on text role header tag-separator encoding"
 MODEL = f"{LABELS} order structure base seed"
 TREE = f"{MODEL} chain noise protocol fold tree"
 FLAGS = {
-    "": f"data {LABELS} chain heuristics-file study lessons port host public workspace "
-    "model version",
-    "search": f"{TREE} row method heuristics-file max-nodes max-evaluations json "
+    "": f"data {LABELS} chain study lessons port host public workspace model version",
+    "search": f"{TREE} row method max-nodes max-evaluations json "
     "out step costs bits hide rule model prompt tokens temperature top-k top-p",
     "audit": f"{TREE} heuristic versus rows row random-trees json out rule",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
-    "study": f"{MODEL} out protocol noise method heuristics-file timed-rows jobs scheduler",
+    "study": f"{MODEL} out protocol noise method timed-rows jobs scheduler",
     "publish": "out pyodide lessons",
     "exercise": "students method seed site out header encoding",
     "mark": "skip-numbers out",
@@ -137,7 +135,7 @@ def test_the_keys_of_json(capsys):
 
 def test_the_parameters_of_a_link():
     assert_kept(
-        [field.name for field in fields(View)],
+        link_parameters(),
         "data tree row base noise seed protocol fold order structure method versus d costs compact "
         "edit given rules why bits prompt tokens temperature top_k top_p",
     )
@@ -167,16 +165,20 @@ def test_a_stored_link_opens_whole(link):
     [
         ("--port 8000 search xor", "search does not take --port"),
         ("--chain c.pkl predict xor new.csv --out out.csv", "predict does not take --chain"),
-        ("search xor --step 2", "--step does not apply: without --out"),
-        ("search xor --top-k 5", "--top-k does not apply: the SOURCE is neither language-model"),
-        ("search next-words --model mine", "for the SOURCE language-model"),
+        ("search xor --step 2", "--step does not apply without --out"),
+        ("search xor --hide g", "--hide does not apply without --out"),
+        ("search xor --out a.json --step 2", "--step does not apply"),
+        ("--labels last:1", "--labels does not apply without --data"),
+        ("predict --chain c.pkl new.csv --out a.csv --seed 1", "does not apply without SOURCE"),
+        ("search xor --top-k 5", "--top-k does not apply to xor"),
+        ("search next-words --model mine", "--model does not apply to next-words"),
         ("--model mine fit xor --out x.pkl", "fit does not take --model"),
-        ("search xor --hide g", "--hide does not apply: without --out"),
-        ("search paper-tree --fold 1", "--fold does not apply: paper-tree is a single tree"),
-        ("--labels last:1", "there is no --data"),
-        ("study xor --out s --jobs 2 --scheduler there", "in place of --jobs"),
-        ("search xor --chain c.pkl --base svm", "in place of --base"),
-        ("audit xor --heuristic g --row 1 --rows 3", "in place of --rows"),
+        ("search paper-tree --fold 1", "--fold does not apply to paper-tree"),
+        ("search paper-tree --order random", "--order does not apply to paper-tree"),
+        ("search xor --chain c.pkl --base svm", "--base does not apply"),
+        ("search xor --chain c.pkl --noise 0.1", "--noise does not apply to the chain"),
+        ("study xor --out s --jobs 2 --scheduler there", "not allowed with argument --jobs"),
+        ("audit xor --heuristic g --row 1 --rows 3", "not allowed with argument --row"),
     ],
 )
 def test_a_flag_that_would_do_nothing_is_refused(words, cause, capsys):

@@ -24,7 +24,7 @@ from core import (
     search,
 )
 from core.plugins import Plugins
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.exports.formats import FORMATS
 from explorer.host.workspace import Workspace
@@ -32,6 +32,7 @@ from explorer.scene.scenes import stored_scene
 from tests.explorer.test_pages import all_warnings, open_page, view_of
 from tests.oracle import PAPER, Coins
 from tests.scenes import sentence
+from tests.sources import opened
 
 PLUGIN = str(Path(__file__).parent / "fixtures" / "plugin.py")
 MINE = runpy.run_path(PLUGIN)
@@ -82,7 +83,7 @@ def test_a_faulty_method_is_explained(solve, cause):
 
 def test_every_command_takes_it(capsys, tmp_path):
     data, own = load_dataset("xor"), ["--plugin", PLUGIN, "--base", "scaled"]
-    training = np.setdiff1d(range(20), prepare(Setup("xor")).held_out)
+    training = np.setdiff1d(range(20), opened(DataSource("xor")).held_out)
     chain = ProbabilisticClassifierChain(MINE["scaled"]).fit(data.X[training], data.Y[training])
     for name, method in (("contrary", MINE["Contrary"]()), ("ida:function:cautious", "exhaustive")):
         found = printed(capsys, "search", "xor", *own, "--row", "1", "--method", name)

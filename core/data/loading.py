@@ -216,7 +216,7 @@ def locate(source: AnyPath) -> Path | None:
     if str(source).startswith(PREFIX):
         return None
     raise InputError(
-        f"{str(source)!r:.200} is no sample, no file, and not in {FOLDER_VARIABLE}. "
+        f"{str(source)!r:.200} is no sample data set, no file, and not in {FOLDER_VARIABLE}. "
         f"The samples are {', '.join(SAMPLES)}."
     )
 

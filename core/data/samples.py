@@ -12,11 +12,7 @@ from sklearn.datasets import load_digits
 
 from core.data.dataset import Dataset, Period
 from core.data.formats.parquet import read_arrow
-from core.data.random_tree import RANDOM_TREE
 from core.data.tables.features import Feature, encode
-from core.errors import InputError
-from core.searching.own_trees import TableTree
-from core.searching.tree_text import OWN_TREE, parse_tree
 
 SEGMENTS = {
     "top": "02356789",
@@ -34,10 +30,8 @@ PIXELS = [(row, column) for row in range(4, 8) for column in range(1, 7)]
 
 INKED_FROM = 8  # of 16 grey levels
 
-NEXT_WORDS, LANGUAGE_MODEL = TEXT_SOURCES = "next-words", "language-model"
-"""A recording of a language model, and the model that the command line names."""
-
-WEEK, HELD_OUT_YEAR = 7, 2015
+WEEK = 7
+HELD_OUT_YEAR = 2015
 _WEATHER = {
     "precipitation": Feature("rain", unit=" mm"),
     "temp_max": Feature("high", unit=" °C"),
@@ -50,15 +44,14 @@ Tables = tuple[pd.DataFrame, pd.DataFrame]
 
 @dataclass(frozen=True)
 class Sample:
-    """A data set whose features and labels come from `read`, or else a worked `tree`.
+    """A data set whose features and labels come from `read`.
 
     `question` says what is asked of a row. On the held-out `row`, greedy search goes wrong.
     """
 
     about: str
-    tree: TableTree | None = None
-    read: Callable[[], Tables | Dataset] | None = None
-    question: str = ""
+    read: Callable[[], Tables | Dataset]
+    question: str
     row: int | None = None
 
 
@@ -71,7 +64,8 @@ def _csv(file_name: str, n_labels: int, **options: Any) -> Tables:
 def _rain() -> Dataset:
     with (files("sample_data") / "seattle-weather.csv").open("rb") as stream:
         days = pd.read_csv(stream, parse_dates=["date"])
-    wet, today = (days["precipitation"] > 0).to_numpy(int), days.iloc[:-WEEK]
+    wet = (days["precipitation"] > 0).to_numpy(int)
+    today = days.iloc[:-WEEK]
     return Dataset(
         "rain",
         today[list(_WEATHER)].to_numpy(np.float64, copy=True),
@@ -113,32 +107,12 @@ def _digit_pixels() -> Tables:
     return _top_halves(digits), pd.DataFrame(inked)
 
 
-_PAPER_TREE = parse_tree("0.6_0.8_0.6_0.9_0.6_0.9_0.5")
-_MADE_UP = "Three made-up questions, where 1 is yes and 0 is no: which answers are likeliest?"
-
 SAMPLES = {
     "rain": Sample(
         "Seattle’s weather from 2012 to 2015, and on which of the next seven days it rained.",
         read=_rain,
         question="From today’s weather in Seattle, will it rain on each of the next seven days?",
         row=1429,
-    ),
-    "paper-tree": Sample(
-        "The worked tree of the paper’s Figures 2 to 4.", tree=_PAPER_TREE, question=_MADE_UP
-    ),
-    "greedy-trap": Sample(
-        "The tree from Read’s slides on which greedy search misses the optimum.",
-        tree=parse_tree("0.6_0.8_0.3_0.5_0.1_0.6_0.5"),
-        question=_MADE_UP,
-    ),
-    RANDOM_TREE: Sample(
-        "A small tree for each seed, fair to work by hand, on which greedy search goes wrong.",
-        question=_MADE_UP,
-    ),
-    OWN_TREE: Sample(
-        "A small tree whose probabilities you set.",
-        tree=_PAPER_TREE,
-        question="Made-up questions whose odds you set (1 is yes): which answers are likeliest?",
     ),
     "xor": Sample(
         "OR, AND and XOR of two bits.",
@@ -169,18 +143,12 @@ SAMPLES = {
         question="From the top half of a handwritten digit, what does its bottom half look like?",
         row=1711,
     ),
-    NEXT_WORDS: Sample(
-        "How the language model distilgpt2 continues two prompts, recorded. To type your own, "
-        "start PCC Explorer with --model."
-    ),
-    LANGUAGE_MODEL: Sample("Every way in which a language model can continue your prompt."),
 }
 
 
 def load_sample(name: str) -> Dataset:
-    if (read := SAMPLES[name].read) is None:
-        raise InputError(f"{name} is a single tree, so it has no rows to load.")
-    if isinstance(found := read(), Dataset):
+    found = SAMPLES[name].read()
+    if isinstance(found, Dataset):
         return found
     features, targets = found
     if any(map(pd.api.types.is_string_dtype, features.dtypes)):
@@ -188,9 +156,7 @@ def load_sample(name: str) -> Dataset:
         described = list(map(Feature.of, table.columns))
         X = encode(table, described, [])
     else:
-        described, X = (
-            list(map(Feature, features.columns)),
-            features.to_numpy(np.float64, copy=True),
-        )
+        described = list(map(Feature, features.columns))
+        X = features.to_numpy(np.float64, copy=True)
     Y = targets.to_numpy(dtype=int, copy=True)
     return Dataset(name, X, Y, list(targets.columns), described, sample=name)

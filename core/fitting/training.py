@@ -50,6 +50,10 @@ def trainable(data: Dataset) -> NDArray[np.intp]:
     return data.labelled
 
 
+def all_two_valued(Y: NDArray[Any]) -> bool:
+    return all(len(pd.unique(column)) <= 2 for column in Y.T)
+
+
 def train(
     data: Dataset,
     Y: NDArray[Any],

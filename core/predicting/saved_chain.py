@@ -29,8 +29,6 @@ from core.predicting.new_rows import as_table, label_values, value_of
 from core.predicting.schema import Schema, width
 from core.stored.saved_chains import former_label_names, upgraded_reading, upgraded_schema
 
-SAVED_BASE = "chain"
-"""The name of a saved chain among the base models."""
 VERSION = 2
 """The version of the `schema_` that a saved chain carries."""
 

@@ -10,7 +10,6 @@ from core.errors import InputError
 from core.searching.own_trees import TableTree
 from core.searching.prefixes import Prefix
 
-OWN_TREE = "own-tree"
 MOST_CHARACTERS = 4_000
 
 

@@ -12,7 +12,8 @@ from core.rules.language import Rules
 from core.rules.mask import Mask, RuleBook
 from core.rules.vocabulary import Vocabulary
 from core.searching.tree import BaseTree, Outline
-from core.sources.problem import FittedProblem, Problem
+from core.sources.fitted import FittedProblem
+from core.sources.problem import Problem
 
 
 def parse_given(text: str) -> dict[int, int]:

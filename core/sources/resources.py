@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.catalogue import Catalogue, built_in_kind
-from core.data.samples import NEXT_WORDS
+from core.data.dataset import Dataset
+from core.data.loading import load_dataset
 from core.errors import InputError
 from core.fitting.bases import BASES, Base, own_base
 from core.fitting.fit_cache import NO_CACHE, FitCache
-from core.language.recording import shipped
-from core.language.tree import INSTALL, TokenModel
+from core.language.tree import TokenModel
 from core.plugins import Plugins
-from core.predicting.saved_chain import SAVED_BASE, SavedChain
+from core.predicting.saved_chain import SavedChain
+from core.sources.names import SAVED_BASE
 
 
 @dataclass(eq=False)
@@ -44,25 +45,10 @@ class Resources:
             )
         return self.bases[name]
 
-    def check_base(self, name: str) -> None:
-        """As `base`, but the saved chain counts too."""
-        if name == SAVED_BASE:
-            self.saved_chain()
-        else:
-            self.base(name)
-
     def saved_chain(self) -> SavedChain:
         if self.saved is None:
             raise InputError("A saved chain needs its file, which is named at the start (--chain).")
         return self.saved
 
-    def token_model(self, source: str) -> TokenModel:
-        """The recording or the model, by its name as a source."""
-        if source == NEXT_WORDS:
-            return shipped()
-        if self.language_model is None:
-            raise InputError(
-                "A language model is named at the start, with pcc-explorer --model. That needs the "
-                f"extra [language]. {INSTALL}"
-            )
-        return self.language_model
+    def load(self, name: str) -> Dataset:
+        return load_dataset(name)

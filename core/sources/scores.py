@@ -18,7 +18,7 @@ from core.fitting.bases import Base
 from core.fitting.fit_cache import FitCache
 from core.fitting.training import train
 from core.progress import Progress
-from core.sources.problem import Setup, held_out_rows, training_rows
+from core.sources.kinds.data_set import DataSource
 
 
 class Scores(NamedTuple):
@@ -87,18 +87,19 @@ def _leaves(values: LabelValues, Y: NDArray[Any], unknown: int) -> Indices:
 
 
 def held_out_scores(
-    setup: Setup,
+    source: DataSource,
     data: Dataset,
     base: Base,
     rules: Sequence[str],
     progress: Progress,
     fits: FitCache,
 ) -> dict[str, Judged]:
-    """By method, on the split that the app and `search` have for this setup."""
-    rows, training = held_out_rows(setup, data), training_rows(setup, data)
+    """By method, on the split that the app and `search` have for this source."""
+    rows = source.held_out_rows(data)
+    training = source.training_rows(data)
 
     def fitted(**design: Any) -> Any:
-        return train(data, data.Y, training, base, setup.seed, progress, fits, **design)
+        return train(data, data.Y, training, base, source.seed, progress, fits, **design)
 
     def scored(chain: Any) -> Judged:
         found = infer_rows(chain, data.X[rows], progress, None, rules, data.spellings)
@@ -106,7 +107,7 @@ def held_out_scores(
         assert judged is not None  # held-out rows have their labels
         return judged
 
-    chain = fitted(**setup.design)
+    chain = fitted(**source.design)
     return {
         "exact search": scored(chain),
         "greedy": scored(copy(chain).set_params(method="greedy")),

@@ -6,7 +6,7 @@ import pandas as pd
 from core.chains.estimators.label_model import labels_of
 from core.progress import Progress, silent
 from core.searching.nodes import exceeds
-from core.sources.problem import FittedProblem
+from core.sources.fitted import FittedProblem
 
 
 def survey_rows(problem: FittedProblem, progress: Progress = silent) -> pd.DataFrame:

@@ -22,7 +22,8 @@ from core.plugins import Plugins
 from core.progress import Progress, part, silent
 from core.searching.events import Result
 from core.searching.method import Method, run_search
-from core.sources.problem import PROMPTING, FittedProblem, Setup, prepare
+from core.sources.fitted import FittedProblem
+from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 from core.study.measure import within_budget
 
@@ -33,7 +34,7 @@ Json = dict[str, Any]
 class Piece:
     """`digest` stands for the data. `rows` is how many to time, if not as the protocol says."""
 
-    setup: Setup
+    source: DataSource
     digest: str
     methods: tuple[str, ...]
     rows: int | None = None
@@ -46,15 +47,21 @@ class Piece:
     @property
     def key(self) -> str:
         """A digest of the data and the settings, which names the piece's file."""
-        setup = self.setup
-        parts: list[object] = [self.digest, setup.data, setup.base, float(setup.noise), setup.seed]
-        parts += [setup.protocol, setup.fold, self.methods, self.rows]
+        source = self.source
+        parts: list[object] = [
+            self.digest,
+            source.name,
+            source.base,
+            float(source.noise),
+            source.seed,
+        ]
+        parts += [source.protocol, source.fold, self.methods, self.rows]
         # Each of these joins only where it is not the default, so that stored keys stay valid.
-        if (setup.order, setup.structure) != (Setup.order, Setup.structure):
-            parts += [setup.order, setup.structure]
+        if (source.order, source.structure) != (DataSource.order, DataSource.structure):
+            parts += [source.order, source.structure]
         if self.code:
             parts.append(self.code)
-        version = fit_version(setup.base, setup.protocol)
+        version = fit_version(source.base, source.protocol)
         if version != 1:
             parts.append(version)
         text = json.dumps(parts)
@@ -91,11 +98,10 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
     """Losses are over all the fold's rows; all else is over its timed rows."""
     # These have no cache of fits, so a study always fits anew.
     resources = Resources(plugins, models=piece.own_models)
-    seed = piece.setup.seed
+    seed = piece.source.seed
     # One thread, so that times and last digits do not depend on how many pieces run at once.
     with threadpool_limits(1):
-        problem = prepare(piece.setup, resources, part(progress, 0, 3), data)
-        assert isinstance(problem, FittedProblem)
+        problem = piece.source.fit(data, resources, part(progress, 0, 3))
         timed_rows = _timed_rows(piece, problem)
         tree = problem.tree(0)
         methods, refused = within_budget(_methods(piece, resources), tree, tree.budget)
@@ -107,20 +113,20 @@ def run_piece(piece: Piece, data: Dataset, plugins: Plugins, progress: Progress 
             answers = _answers(problem, method, searches[method.name], seed, step)
             wrong = answers != problem.Y[list(problem.held_out)]
             figures[method.name] = _figures(wrong, searches[method.name], optima)
-    setup = {name: value for name, value in asdict(piece.setup).items() if name not in PROMPTING}
+    parameters = asdict(piece.source)
     return {
-        "setup": setup,
+        "setup": {"data": parameters.pop("name"), **parameters},
         "rows": len(problem.held_out),
         "timed": timed_rows,
-        "fit_version": fit_version(piece.setup.base, piece.setup.protocol),
+        "fit_version": fit_version(piece.source.base, piece.source.protocol),
         "methods": figures,
         "left_out": {method.name: why for method, why in refused},
     }
 
 
 def _timed_rows(piece: Piece, problem: FittedProblem) -> list[int]:
-    count = piece.rows or PROTOCOLS[piece.setup.protocol].timed_rows(problem.data.Y.shape[1])
-    chance = np.random.default_rng([piece.setup.seed, 4])
+    count = piece.rows or PROTOCOLS[piece.source.protocol].timed_rows(problem.data.Y.shape[1])
+    chance = np.random.default_rng([piece.source.seed, 4])
     return sorted(chance.permutation(list(problem.held_out))[:count].tolist())
 
 

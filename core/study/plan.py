@@ -11,7 +11,7 @@ from core.data.formats.reading import about
 from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS, under_protocol
 from core.searching.method import Method, MethodInfo, info_of
-from core.sources.problem import Setup, held_out_rows
+from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 from core.study.fingerprint import fingerprint
 from core.study.pieces import Piece, Work, digest
@@ -33,14 +33,14 @@ class Plan:
     methods: Sequence[str | Method] = PAPERS_METHODS
     rows: int | None = None
     seed: int = 0
-    order: str = Setup.order
-    structure: str = Setup.structure
+    order: str = DataSource.order
+    structure: str = DataSource.structure
     resources: Resources = field(default_factory=Resources)
 
     def pieces(self) -> Work:
         """Each piece with its data. This checks the whole plan, before any work begins."""
-        shared = Setup(
-            seed=self.seed, protocol=self.protocol, order=self.order, structure=self.structure
+        shared = DataSource(
+            "", seed=self.seed, protocol=self.protocol, order=self.order, structure=self.structure
         )
         self._check(shared)
         methods = tuple(self.described())
@@ -52,7 +52,7 @@ class Plan:
             data_digest = digest(data)
             for base, noise, fold in product(codes, self._levels(data), folds):
                 piece = Piece(
-                    setup=replace(shared, data=data.name, base=base, noise=noise, fold=fold),
+                    source=replace(shared, name=data.name, base=base, noise=noise, fold=fold),
                     digest=data_digest,
                     methods=methods,
                     rows=self.rows,
@@ -68,7 +68,7 @@ class Plan:
         methods = [self.resources.catalogue.method(given) for given in self.methods]
         return {method.name: info_of(method) for method in methods}
 
-    def _check(self, shared: Setup) -> None:
+    def _check(self, shared: DataSource) -> None:
         names = [data.name for data in self.datasets]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two of the data sets are named {twice[0]}. Rename one file.")
@@ -76,7 +76,7 @@ class Plan:
         for base in self.bases:
             under_protocol(base, self.resources.base(base), self.protocol, two_valued=True)
         for data in self.datasets:
-            held_out_rows(Setup(data.name, protocol=self.protocol, fold=0), data)
+            DataSource(data.name, protocol=self.protocol, fold=0).held_out_rows(data)
             with about(data.name):
                 check_columns(**shared.design, n_labels=data.Y.shape[1])
 

@@ -11,13 +11,13 @@ from core.errors import InputError
 from core.fitting.protocols import fit_version
 from core.searching.method import MethodInfo
 from core.searching.trace import from_json
-from core.sources.problem import Setup
+from core.sources.kinds.data_set import DataSource
 from core.spreadsheet import csv_text
 from core.stored.old_studies import upgraded_piece
 from core.study.folder import Folder
 from core.study.pieces import Json
 
-DEFAULT_DESIGN = {"order": Setup.order, "structure": Setup.structure}
+DEFAULT_DESIGN = {"order": DataSource.order, "structure": DataSource.structure}
 KEYS = ["dataset", "base", "noise", "fold", "method"]
 LOSSES = ["subset_loss", "hamming_loss"]
 COSTS = ["nodes", "evaluations", "ms"]

@@ -26,7 +26,7 @@ class StudyProgress:
         """For the steps inside one piece."""
 
         def report(share: float, doing: str) -> None:
-            name = f"{piece.setup.data}, fold {piece.setup.fold}"
+            name = f"{piece.source.name}, fold {piece.source.fold}"
             self.report(f"{name}: {doing}", cost_under_way=share * self._costs_left[piece])
 
         return report

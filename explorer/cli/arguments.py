@@ -26,9 +26,12 @@ class _Parser(argparse.ArgumentParser):
         )
         self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
         self.actions: dict[str, argparse.Action] = {}
-        for heading, flags in command.groups.items():
-            add = self.add_argument_group(heading).add_argument
-            self.actions |= {flag.key: add(flag.name, **flag.options) for flag in flags}
+        for group in command.groups:
+            shown = self.add_argument_group(group.title)
+            exclusive = shown.add_mutually_exclusive_group() if group.one_of else shown
+            for flag in group.flags:
+                place = exclusive if flag.key in group.one_of else shown
+                self.actions[flag.key] = place.add_argument(flag.name, **flag.options)
 
     def error(self, message: str) -> NoReturn:
         self.exit(WRONG_INPUT, f"{self.prog}: {message} (see --help)\n")
@@ -42,32 +45,53 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """The flags' values, and `command`, which is None for the app.
 
-    `changed` has the keys of the flags that differ from their defaults, and `repeated` those of
-    the flags that were given twice although they hold one value.
+    `changed` has the keys of the flags that differ from their defaults.
     """
     argv = sys.argv[1:] if argv is None else argv
-    parser, command = _app_parser(), APP
+    parser = _app_parser()
     arguments = parser.parse_args(argv)
     if arguments.version:
         from importlib.metadata import version  # slow to import
 
         print(PROGRAM, version(PROGRAM))
         parser.exit()
+    command = APP
     if arguments.command is not None:
         arguments.command, *words = arguments.command
-        # The app's flags may stand before a command that has them too.
         command = COMMANDS[arguments.command]
-        if foreign := [key for key in parser.changed(arguments) if key not in command.flags]:
-            parser.error(f"{arguments.command} does not take {spelt(foreign[0])}")
+        # The app's flags may stand before a command that has them too.
+        for key in parser.changed(arguments):
+            if key not in command.flags:
+                parser.error(f"{arguments.command} does not take {spelt(key)}")
         parser = _Parser(f"{PROGRAM} {arguments.command}", command)
         if arguments.command == "predict":
             _parse_predict(parser, words, arguments)
         else:
             parser.parse_args(words, arguments)
-    arguments.changed, typed = parser.changed(arguments), Counter(w.split("=")[0] for w in argv)
-    single = (key for key, flag in command.flags.items() if "action" not in flag.options)
-    arguments.repeated = [key for key in single if typed[spelt(key)] > 1]
+    arguments.changed = parser.changed(arguments)
+    _check_needs(parser, command, arguments)
     return arguments
+
+
+def _check_needs(parser: _Parser, command: Command, arguments: argparse.Namespace) -> None:
+    for group in command.groups:
+        if group.needs and getattr(arguments, group.needs) is None:
+            needed = command.flags[group.needs]
+            name = needed.name if needed.name.startswith("--") else needed.options["metavar"]
+            for flag in group.flags:
+                if flag.key in arguments.changed:
+                    parser.error(f"{flag.name} does not apply without {name}")
+
+
+def repeated_flags(argv: Sequence[str], command: Command) -> list[str]:
+    """Those that hold one value and were given twice. Only the last one counts."""
+    typed = Counter(word.partition("=")[0] for word in argv)
+    single = [flag.name for flag in command.flags.values() if "action" not in flag.options]
+    return [name for name in single if name.startswith("--") and typed[name] > 1]
+
+
+def warn(warning: str) -> None:
+    print(f"{PROGRAM}: warning: {warning}", file=sys.stderr)
 
 
 def _app_parser() -> _Parser:

@@ -23,10 +23,12 @@ from core.plugins import Plugins
 from core.searching.budget import Budget
 from core.searching.heuristic import Heuristic
 from core.searching.tree import BaseTree
-from core.searching.tree_text import OWN_TREE, spell_tree
-from core.sources.problem import Problem, check_auditable
-from explorer.cli.idle import check_seed, warn
-from explorer.cli.source import open_source, setup_of, terminal
+from core.searching.tree_text import spell_tree
+from core.sources.kinds.own_tree import OWN_TREE
+from core.sources.problem import Problem
+from explorer.cli.arguments import warn
+from explorer.cli.source import open_source, terminal
+from explorer.cli.source_flags import source_of
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene import findings
@@ -37,7 +39,8 @@ ROWS = ROWS_SHOWN = 10
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    check_auditable(setup := setup_of(arguments))
+    source = source_of(arguments)
+    source.check_auditable()
     if arguments.out is not None:
         _check_target(Path(arguments.out))
     # What the user's own code prints must not end up in the JSON.
@@ -46,10 +49,11 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         versus = (
             None if arguments.versus is None else _heuristic(arguments.versus, workspace.plugins)[0]
         )
-        problem = open_source(setup, arguments, workspace)
+        problem = open_source(source, arguments, workspace)
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
-        progress, seed = terminal(), setup.seed
+        progress = terminal()
+        seed = source.seed
         tree_of = partial(_tree, problem, arguments.rule)
         found = hunt(tree_of, rows, heuristic, seed, progress, versus)
         row_fails = bool(found[0].violations)
@@ -57,12 +61,12 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         trial = try_random_trees(heuristic, count, seed, progress)
         progress(1, "")
     failed = row_fails or trial.failing is not None
-    sampled = not all(finding.report.complete for finding in found)
-    check_seed(arguments, drew=bool(sampled or trial.checked or (failed and arguments.out)))
 
     if arguments.json:
         print(
-            json.dumps({"data": setup.data, "heuristic": arguments.heuristic} | _json(found, trial))
+            json.dumps(
+                {"data": source.name, "heuristic": arguments.heuristic} | _json(found, trial)
+            )
         )
     else:
         _print_rows(problem, found, versus)
@@ -113,7 +117,8 @@ def _heuristic(text: str, plugins: Plugins) -> tuple[Heuristic, Plugins]:
         raise InputError(f"Say which function to audit: --plugin {text} --heuristic function:NAME.")
     path, _, name = text.rpartition(":")
     if path.endswith(".py"):
-        text, plugins = f"function:{name}", Plugins(heuristics_files=[path])
+        text = f"function:{name}"
+        plugins = Plugins([path])
     return Catalogue(plugins).heuristic(text), plugins
 
 
@@ -130,14 +135,14 @@ def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None
     if len(found) > 1:
         failing = sum(finding.violations > 0 for finding in found)
         changed = sum(bool(finding.report.changed_answer) for finding in found)
-        print(
+        summary = (
             f"Violations in {failing} of {len(found)} rows; they changed the answer in {changed}."
-            + (
-                f" Shown are {ROWS_SHOWN}{', the worst' * bool(failing)}."
-                if found[ROWS_SHOWN:]
-                else ""
-            )
         )
+        if len(found) > ROWS_SHOWN:
+            summary += (
+                f" Shown are {ROWS_SHOWN}, the worst." if failing else f" Shown are {ROWS_SHOWN}."
+            )
+        print(summary)
 
 
 # A redirected output on Windows cannot take these.

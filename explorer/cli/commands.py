@@ -1,32 +1,32 @@
 """What the app and each command take, in the order and the words of their help."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.sources.finding import all_kinds
 from explorer.cli.flags import (
     ABOUT_MODEL,
-    BASE,
     CHAIN,
-    DESIGN,
     ENCODING,
-    EXPERIMENT,
     HEADER,
     JSON,
     PLUGIN,
-    PLUGINS,
-    PROTOCOL,
     READING,
     RULE,
-    SEED,
     SOURCE,
-    TREE,
     Flag,
+    Group,
     repeatable,
     switch,
     whole,
 )
+from explorer.cli.source_flags import data_flags, source_groups
 
-_COMMON, _FILE, _CHAIN, _CODE = "common", "reading your own file", "the chain", "your own code"
+_FILE = Group("reading your own file", READING)
+_CODE = Group("your own code", [PLUGIN])
+_FITTING = data_flags("base", "seed", "order", "structure")
+# With a saved chain, these say how to read the new rows. The others are only for SOURCE.
+_FOR_NEW_TOO = "labels", "text", "header", "encoding"
 
 
 @dataclass(frozen=True)
@@ -36,231 +36,303 @@ class Command:
     about: str
     usage: str
     example: str
-    groups: Mapping[str, Sequence[Flag]]
+    groups: Sequence[Group]
 
     @property
     def flags(self) -> dict[str, Flag]:
-        return {flag.key: flag for group in self.groups.values() for flag in group}
+        return {flag.key: flag for group in self.groups for flag in group.flags}
 
 
 APP = Command(
     "See and debug search in probabilistic classifier chains.",
     "[COMMAND]",
     "--data mine.csv --labels last:6",
-    {
-        "the app": (
-            Flag("--data", "SOURCE", "open a data file, a folder of them, or openml:ID"),
-            Flag("--port", "N", "the port (default: 8501, or the next free)", type=whole(1, 65535)),
-            CHAIN,
-            Flag("--model", "NAME", f"load a language model: {ABOUT_MODEL}", nargs="?", const=""),
-            Flag("--study", "DIR", "open the study in this folder"),
-            Flag("--lessons", "DIR", "add the lessons in this folder"),
-            Flag("--workspace", "DIR", "keep uploads and studies in this folder"),
+    [
+        Group(
+            "the app",
+            [
+                Flag("--data", "SOURCE", "open a data file, a folder of them, or openml:ID"),
+                Flag(
+                    "--port",
+                    "N",
+                    "the port (default: 8501, or the next free)",
+                    type=whole(1, 65535),
+                ),
+                CHAIN,
+                Flag(
+                    "--model", "NAME", f"load a language model: {ABOUT_MODEL}", nargs="?", const=""
+                ),
+                Flag("--study", "DIR", "open the study in this folder"),
+                Flag("--lessons", "DIR", "add the lessons in this folder"),
+                Flag("--workspace", "DIR", "keep uploads and studies in this folder"),
+            ],
         ),
-        "reading the file of --data": READING,
-        _CODE: PLUGINS,
-        "hosting the app for others": (
-            Flag("--host", "ADDRESS", "where to listen (default: localhost)", default="localhost"),
-            switch("--public", "limit visitors to small uploads and searches, and no studies"),
+        Group("reading the file of --data", READING, needs="data"),
+        _CODE,
+        Group(
+            "hosting the app for others",
+            [
+                Flag(
+                    "--host", "ADDRESS", "where to listen (default: localhost)", default="localhost"
+                ),
+                switch("--public", "limit visitors to small uploads and searches, and no studies"),
+            ],
         ),
-    },
+    ],
 )
 
 _SEARCH = Command(
     "Find the most probable labels of one row.",
     "SOURCE",
     "rain --row 1429 --method greedy --out tree.png",
-    {
-        _COMMON: (
-            SOURCE,
-            Flag("--row", "N", "counted from 0 (default: the first held-out row)", type=int),
-            Flag(
-                "--method",
-                "NAME",
-                "such as greedy, beam:3 or uniform-cost (default: astar:h_nl:2, and beam:3 for a "
-                "language model)",
-            ),
-            RULE,
-            JSON,
+    [
+        Group(
+            "common",
+            [
+                SOURCE,
+                Flag("--row", "N", "counted from 0 (default: the first held-out row)", type=int),
+                Flag(
+                    "--method",
+                    "NAME",
+                    "such as greedy, beam:3 or uniform-cost (default: astar:h_nl:2, and beam:3 for "
+                    "a language model)",
+                ),
+                RULE,
+                JSON,
+                Flag(
+                    "--out",
+                    "FILE",
+                    "save a picture (.png .svg .pdf .dot), an animation (.gif), a player (.html), "
+                    "a table (.csv .tex) or a trace (.json)",
+                ),
+            ],
         ),
-        "saving the search": (
-            Flag(
-                "--out",
-                "FILE",
-                "a picture (.png .svg .pdf .dot), an animation (.gif), a player (.html), a table "
-                "(.csv .tex) or a trace (.json)",
-            ),
-            Flag("--step", "N", "show the search up to this step", type=whole(0)),
-            switch("--costs", "show -log costs instead of probabilities"),
-            switch("--bits", "name nodes like 101 instead of by their labels"),
-            repeatable("--hide", "A,B", "leave out parts, such as e, edges, numbers or legend"),
+        Group(
+            "how the file of --out looks",
+            [
+                Flag("--step", "N", "show the search up to this step", type=whole(0)),
+                switch("--costs", "show -log costs instead of probabilities"),
+                switch("--bits", "name nodes like 101 instead of by their labels"),
+                repeatable("--hide", "A,B", "leave out parts, such as e, edges, numbers or legend"),
+            ],
+            needs="out",
         ),
-        _FILE: READING,
-        _CHAIN: (BASE, CHAIN, SEED, *DESIGN, *EXPERIMENT),
-        "for the SOURCE language-model, or its recording next-words": (
-            Flag("--prompt", "TEXT", "the text to continue"),
-            Flag("--tokens", "N", "add up to N tokens (default: 4)", type=int),
-            Flag("--model", "NAME", ABOUT_MODEL),
-            Flag("--temperature", "T", "below 1 sharpens the odds, above 1 flattens", type=float),
-            Flag("--top-k", "K", "keep only the K likeliest next tokens", type=int),
-            Flag("--top-p", "P", "keep only the fewest that add up to P", type=float),
+        _FILE,
+        *source_groups(all_kinds()),
+        Group(
+            "limits (default: as in the app)",
+            [
+                Flag("--max-nodes", "N", "stop after visiting N nodes", type=int),
+                Flag("--max-evaluations", "N", "stop after asking the model N times", type=int),
+            ],
         ),
-        "limits (default: as in the app)": (
-            Flag("--max-nodes", "N", "stop after visiting N nodes", type=int),
-            Flag("--max-evaluations", "N", "stop after asking the model N times", type=int),
+        Group(
+            "your own models and code",
+            [CHAIN, Flag("--model", "NAME", f"for language-model: {ABOUT_MODEL}"), PLUGIN],
         ),
-        "your own tree and code": (TREE, *PLUGINS),
-    },
+    ],
 )
 
 _AUDIT = Command(
     "Check that a heuristic never underestimates; exit 1 if it does.",
     "SOURCE --heuristic H",
     'yeast --heuristic "0.9 * h_nl(2)"',
-    {
-        _COMMON: (
-            SOURCE,
-            Flag("--heuristic", "H", "a formula, or a plug-in's function:NAME", required=True),
-            Flag("--rows", "N", "check the first N held-out rows (default: 10)", type=whole(1)),
-            Flag("--row", "N", "check only this row, counted from 0", type=int),
-            JSON,
+    [
+        Group(
+            "common",
+            [
+                SOURCE,
+                Flag("--heuristic", "H", "a formula, or a plug-in's function:NAME", required=True),
+                Flag("--rows", "N", "check the first N held-out rows (default: 10)", type=whole(1)),
+                Flag("--row", "N", "check only this row, counted from 0", type=int),
+                JSON,
+            ],
+            one_of=["rows", "row"],
         ),
-        "looking further": (
-            Flag(
-                "--random-trees",
-                "N",
-                "if no row fails, try N small random trees too",
-                type=whole(0),
-                default=0,
-            ),
-            Flag("--out", "FILE.py", "save a small failing tree as a pytest file"),
-            Flag("--versus", "H", "also check that it is never above this other heuristic"),
-            RULE,
+        Group(
+            "looking further",
+            [
+                Flag(
+                    "--random-trees",
+                    "N",
+                    "if no row fails, try N small random trees too",
+                    type=whole(0),
+                    default=0,
+                ),
+                Flag("--out", "FILE.py", "save a small failing tree as a pytest file"),
+                Flag("--versus", "H", "also check that it is never above this other heuristic"),
+                RULE,
+            ],
         ),
-        _FILE: READING,
-        _CHAIN: (BASE, CHAIN, SEED, *DESIGN, *EXPERIMENT),
-        "your own tree and code": (TREE, PLUGIN),
-    },
+        _FILE,
+        *source_groups(kind for kind in all_kinds() if not kind.why_no_audit),
+        Group("your own models and code", [CHAIN, PLUGIN]),
+    ],
 )
 
 _INSPECT = Command(
     "Show how a data file is read.",
     "SOURCE",
     "mine.csv --labels last:6",
-    {_COMMON: (SOURCE, JSON), _FILE: READING, _CODE: [PLUGIN]},
+    [Group("common", [SOURCE, JSON]), _FILE, _CODE],
 )
 
 _FIT = Command(
     "Fit a chain, score it on held-out rows, and save it.",
     "SOURCE --out FILE",
     "posts.csv --labels tags:tags --text body --out chain.pkl",
-    {
-        _COMMON: (SOURCE, Flag("--out", "FILE", "where to save the chain", required=True), RULE),
-        _FILE: READING,
-        _CHAIN: (BASE, SEED, *DESIGN),
-        _CODE: [PLUGIN],
-    },
+    [
+        Group(
+            "common",
+            [SOURCE, Flag("--out", "FILE", "where to save the chain", required=True), RULE],
+        ),
+        _FILE,
+        Group("the chain", _FITTING),
+        _CODE,
+    ],
 )
 
 _PREDICT = Command(
     "Predict the labels of new rows.",
     "(--chain FILE | SOURCE) NEW --out FILE",
     "--chain chain.pkl new-posts.csv --out tagged.csv",
-    {
-        _COMMON: (
-            CHAIN,
-            Flag("source", "SOURCE", "or else the sample or data file to fit a chain to"),
-            Flag("new", "NEW", "the file of new rows; its columns are matched by name"),
-            Flag("--out", "FILE", "the .csv or .xlsx to write", required=True),
-            switch("--given", "keep the labels that NEW already has, and predict the others"),
-            RULE,
+    [
+        Group(
+            "common",
+            [
+                CHAIN,
+                Flag("source", "SOURCE", "or else the sample or data file to fit a chain to"),
+                Flag("new", "NEW", "the file of new rows; its columns are matched by name"),
+                Flag("--out", "FILE", "the .csv or .xlsx to write", required=True),
+                switch("--given", "keep the labels that NEW already has, and predict the others"),
+                RULE,
+            ],
         ),
-        _FILE: READING,
-        "fitting to SOURCE": (BASE, SEED, *DESIGN),
-        _CODE: [PLUGIN],
-    },
+        Group("reading your own files", [flag for flag in READING if flag.key in _FOR_NEW_TOO]),
+        Group(
+            "reading SOURCE",
+            [flag for flag in READING if flag.key not in _FOR_NEW_TOO],
+            needs="source",
+        ),
+        Group("fitting to SOURCE", _FITTING, needs="source"),
+        _CODE,
+    ],
 )
 
 _STUDY = Command(
     "Compare search methods by cross-validation.",
     "SOURCE... --out DIR",
     "yeast --method greedy --method uniform-cost --out my-study",
-    {
-        _COMMON: (
-            Flag("sources", "SOURCE", "samples such as yeast, data files, or openml:ID", nargs="+"),
-            Flag("--out", "DIR", "the study's folder; an unfinished one resumes", required=True),
-            repeatable("--method", "NAME", "a method, or default for the paper's and your own"),
-            Flag("--jobs", "N", "use N processes (default: 1)", type=whole(1), default=1),
+    [
+        Group(
+            "common",
+            [
+                Flag(
+                    "sources",
+                    "SOURCE",
+                    "samples such as yeast, data files, or openml:ID",
+                    nargs="+",
+                ),
+                Flag(
+                    "--out", "DIR", "the study's folder; an unfinished one resumes", required=True
+                ),
+                repeatable("--method", "NAME", "a method, or default for the paper's and your own"),
+                Flag("--jobs", "N", "use N processes (default: 1)", type=whole(1), default=1),
+                Flag("--scheduler", "ADDRESS", "or else run on this Dask cluster"),
+            ],
+            one_of=["jobs", "scheduler"],
         ),
-        "the experiment": (
-            Flag("--base", "A,B", "classifiers: logistic (default), svm, ...", default="logistic"),
-            PROTOCOL,
-            Flag("--noise", "P,Q", "label noise, such as 0,0.1; or paper, up to 0.26", default="0"),
-            Flag("--timed-rows", "N", "time N rows of each fold", type=whole(1)),
-            SEED,
-            *DESIGN,
-            Flag("--scheduler", "ADDRESS", "run on this Dask cluster"),
+        Group(
+            "the experiment",
+            [
+                Flag(
+                    "--base", "A,B", "classifiers: logistic (default), svm, ...", default="logistic"
+                ),
+                Flag(
+                    "--noise",
+                    "P,Q",
+                    "label noise, such as 0,0.1; or paper, up to 0.26",
+                    default="0",
+                ),
+                Flag("--timed-rows", "N", "time N rows of each fold", type=whole(1)),
+                *data_flags("protocol", "seed", "order", "structure"),
+            ],
         ),
-        _FILE: READING,
-        _CODE: PLUGINS,
-    },
+        _FILE,
+        _CODE,
+    ],
 )
 
 _PUBLISH = Command(
     "Write the lessons and exercises as a static web site.",
     "--out DIR",
     "--out site",
-    {
-        _COMMON: (
-            Flag("--out", "DIR", "the site's folder", required=True),
-            Flag("--lessons", "DIR", "add the lessons in this folder"),
-            Flag("--pyodide", "DIR", "include this copy of Pyodide, so the site fetches nothing"),
+    [
+        Group(
+            "common",
+            [
+                Flag("--out", "DIR", "the site's folder", required=True),
+                Flag("--lessons", "DIR", "add the lessons in this folder"),
+                Flag(
+                    "--pyodide", "DIR", "include this copy of Pyodide, so the site fetches nothing"
+                ),
+            ],
         ),
-        _CODE: [PLUGIN],
-    },
+        _CODE,
+    ],
 )
 
 _EXERCISE = Command(
     "Set homework: a different tree for each student, and a key.",
     "--students N|ROSTER.csv --out DIR",
     "--students 30 --method uniform-cost --out week1",
-    {
-        _COMMON: (
-            Flag("--students", "N|ROSTER.csv", "how many, or a file of names", required=True),
-            Flag("--out", "DIR", "the folder for the sheets, key and links", required=True),
-            Flag(
-                "--method",
-                "NAME",
-                "the search that they work by hand (default: %(default)s)",
-                default="astar:h_nl:2",
-            ),
-            Flag("--site", "URL", "the address of your published site, for the students' links"),
-            Flag(
-                "--seed",
-                "N",
-                "student 1 gets tree N, student 2 the next (default: %(default)s)",
-                type=whole(0),
-                default=1001,
-            ),
+    [
+        Group(
+            "common",
+            [
+                Flag("--students", "N|ROSTER.csv", "how many, or a file of names", required=True),
+                Flag("--out", "DIR", "the folder for the sheets, key and links", required=True),
+                Flag(
+                    "--method",
+                    "NAME",
+                    "the search that they work by hand (default: %(default)s)",
+                    default="astar:h_nl:2",
+                ),
+                Flag(
+                    "--site", "URL", "the address of your published site, for the students' links"
+                ),
+                Flag(
+                    "--seed",
+                    "N",
+                    "student 1 gets tree N, student 2 the next (default: %(default)s)",
+                    type=whole(0),
+                    default=1001,
+                ),
+            ],
         ),
-        "reading the roster": (HEADER, ENCODING),
-        _CODE: [PLUGIN],
-    },
+        Group("reading the roster", [HEADER, ENCODING]),
+        _CODE,
+    ],
 )
 
 _MARK = Command(
     "Mark the homework that was handed in.",
     "DIR ANSWERS...",
     "week1 handed-in.zip",
-    {
-        _COMMON: (
-            Flag("homework", "DIR", "the folder that exercise made"),
-            Flag("answers", "ANSWERS", "answer files, spreadsheets, folders or zips", nargs="+"),
-            Flag("--out", "FILE", "the .csv or .xlsx to write (default: DIR/marks.csv)"),
-            switch("--skip-numbers", "mark only the order of visits and the answer"),
+    [
+        Group(
+            "common",
+            [
+                Flag("homework", "DIR", "the folder that exercise made"),
+                Flag(
+                    "answers", "ANSWERS", "answer files, spreadsheets, folders or zips", nargs="+"
+                ),
+                Flag("--out", "FILE", "the .csv or .xlsx to write (default: DIR/marks.csv)"),
+                switch("--skip-numbers", "mark only the order of visits and the answer"),
+            ],
         ),
-        _CODE: [PLUGIN],
-    },
+        _CODE,
+    ],
 )
 
 COMMANDS = {

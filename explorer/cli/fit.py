@@ -8,27 +8,29 @@ from core.errors import InputError
 from core.fitting.training import train, trainable
 from core.predicting.saved_chain import save_chain
 from core.predicting.schema import Schema
-from core.sources.problem import Setup, held_out_rows, training_rows
+from core.sources.kinds.data_set import DataSource
 from core.sources.questions import check_rules
 from core.sources.scores import Judged, held_out_scores
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table
-from explorer.cli.source import read_source, setup_of, terminal
+from explorer.cli.source import data_source_of, read_source, terminal
 from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    setup, out = setup_of(arguments), checked_out(arguments)
-    base, progress = workspace.base(setup.base), terminal()
+    source = data_source_of(arguments)
+    out = checked_out(arguments)
+    base = workspace.base(source.base)
+    progress = terminal()
     if {ending[1:].lower() for ending in out.suffixes[-2:]} & {*ENDINGS, "xml", "py"}:
         raise InputError(f"A chain is saved as a pickle, such as chain.pkl, and not as {out.name}.")
     data, schema = read_training(arguments)
-    found = held_out_scores(setup, data, base, arguments.rule, progress, workspace.fits)
+    found = held_out_scores(source, data, base, arguments.rule, progress, workspace.fits)
     progress(1, "")
-    print(*_report(setup, data, found), sep="\n", flush=True)
+    print(*_report(source, data, found), sep="\n", flush=True)
     rows = trainable(data)
-    chain = train(data, data.Y, rows, base, setup.seed, progress, workspace.fits, **setup.design)
+    chain = train(data, data.Y, rows, base, source.seed, progress, workspace.fits, **source.design)
     save_chain(out, chain, schema)
     print(f"\nWrote {out}: the chain, fitted anew to all {len(rows):,} labelled rows.")
     if arguments.rule:
@@ -38,17 +40,18 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
     """Reads SOURCE, and checks that it has enough rows and suits the rules."""
-    trainable(data := read_source(arguments))
+    data = read_source(arguments)
+    trainable(data)
     check_rules(data, arguments.rule)
     return data, Schema.of(data)
 
 
-def _report(setup: Setup, data: Dataset, found: dict[str, Judged]) -> list[str]:
-    count = len(held_out_rows(setup, data))
-    which = "the latest" if data.period else f"a random fifth, by seed {setup.seed}"
+def _report(source: DataSource, data: Dataset, found: dict[str, Judged]) -> list[str]:
+    count = len(source.held_out_rows(data))
+    which = "the latest" if data.period else f"a random fifth, by seed {source.seed}"
     lines = [
         f"Scores on {counted(count, 'held-out row')} of {data.name} ({which}), after a fit to "
-        f"{len(training_rows(setup, data)):,} others:",
+        f"{len(source.training_rows(data)):,} others:",
         "",
         *score_table(found),
     ]

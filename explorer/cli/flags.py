@@ -2,7 +2,8 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -10,13 +11,27 @@ class Flag:
     """A flag or a positional argument. `options` are those of argparse's `add_argument`."""
 
     def __init__(self, name: str, metavar: str, about: str, **options: Any) -> None:
-        self.name, self.options = name, {"help": about, **options}
-        self.options |= {"metavar": metavar} if metavar else {"action": "store_true"}
+        self.name = name
         self.key = name.removeprefix("--").replace("-", "_")
+        self.options = {"help": about, **options}
+        if metavar:
+            self.options["metavar"] = metavar
+
+
+@dataclass(frozen=True)
+class Group:
+    """Flags under one heading of the help."""
+
+    title: str
+    flags: Sequence[Flag]
+    needs: str = ""
+    """The key of the argument without which these flags mean nothing."""
+    one_of: Sequence[str] = ()
+    """The keys of flags that exclude one another."""
 
 
 def switch(name: str, about: str) -> Flag:
-    return Flag(name, "", about)
+    return Flag(name, "", about, action="store_true")
 
 
 def repeatable(name: str, metavar: str, about: str) -> Flag:
@@ -60,43 +75,7 @@ READING = (
     ENCODING,
 )
 
-BASE = Flag(
-    "--base",
-    "NAME",
-    "the classifier of each label: logistic (default), svm, forest, boosting, bayes or neural",
-    default="logistic",
-)
 CHAIN = Flag("--chain", "FILE", "use a saved chain. It is a pickle, so name only one you trust")
-SEED = Flag("--seed", "N", "for everything random (default: 0)", type=int, default=0)
-DESIGN = (
-    Flag(
-        "--order",
-        "ORDER",
-        "of the labels: given (default), random, easiest, dependence, search, or such as 2,0,1",
-        default="given",
-    ),
-    Flag(
-        "--structure",
-        "KIND",
-        "which earlier labels each label sees: full (default), none, tree:BY, graph:BY:K, or "
-        "edges such as 0-1,0-2. BY is marginal, conditional or random",
-        default="full",
-    ),
-)
-PROTOCOL = Flag(
-    "--protocol",
-    "NAME",
-    "quick (default): 5 folds; or paper: 10 folds and tuned classifiers",
-    default="quick",
-)
-EXPERIMENT = (
-    Flag("--noise", "P", "change this share of the labels, up to 0.5", type=float, default=0.0),
-    PROTOCOL,
-    Flag("--fold", "N", "hold out this fold of a study, counted from 0", type=whole(0)),
-)
-TREE = Flag("--tree", "TEXT", "the probabilities of the SOURCE own-tree, as in a link", default="")
-
 ABOUT_MODEL = "a Hugging Face name or a folder (default: HuggingFaceTB/SmolLM2-135M)"
 
 PLUGIN = repeatable("--plugin", "FILE.py", "load your own heuristics, methods and classifiers")
-PLUGINS = PLUGIN, Flag("--heuristics-file", "FILE.py", "like --plugin, but for heuristics only")

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from core.data.loading import load_dataset
 from core.data.summary import Summary
-from explorer.cli.source import label_options
+from explorer.cli.source import check_has_rows, label_options
 from explorer.data_notes import columns_by_role, counting_as_on, header_in_words
 from explorer.host.workspace import Workspace
 from explorer.scene.notation import listed
@@ -16,6 +16,7 @@ NAMES_SHOWN = 20
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
+    check_has_rows(arguments.source)
     data = load_dataset(arguments.source, **label_options(arguments))
     summary = Summary.of(data)
     facts = {

@@ -7,23 +7,26 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from core.errors import InputError
-from explorer.cli.arguments import PROGRAM, WRONG_INPUT, parse
+from explorer.cli.arguments import PROGRAM, WRONG_INPUT, parse, repeated_flags, warn
+from explorer.cli.commands import APP, COMMANDS
+from explorer.cli.source_flags import source_of
 
 BROKEN_PIPE = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
     arguments = parse(argv)
+    for flag in repeated_flags(argv, COMMANDS.get(arguments.command, APP)):
+        warn(f"{flag} was given more than once, and only the last one counts.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a label's name may be in any script
     command = import_module(f"explorer.cli.{arguments.command or 'serve'}")
-    idle = import_module("explorer.cli.idle")
-
     try:
-        for warning in idle.idle_flags(arguments):
-            idle.warn(warning)
         if arguments.command is None:
-            return int(command.run(arguments, sys.argv[1:] if argv is None else argv))
+            return int(command.run(arguments, argv))
+        if "source" in arguments and arguments.source:
+            source_of(arguments)  # refuse a wrong flag before a model or a chain is loaded
         opened = import_module("explorer.cli.workspace").open_workspace(arguments)
         status = int(command.run(arguments, opened))
         sys.stdout.flush()

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.data.loading import locate
 from core.data.samples import SAMPLES
 from core.errors import InputError
+from core.sources.finding import reserved_names
 
 
 def check_place(out: Path) -> None:
@@ -19,11 +20,13 @@ def check_place(out: Path) -> None:
 
 def checked_out(arguments: argparse.Namespace) -> Path:
     """The path of --out, if it is none of the files that the command reads."""
-    check_place(out := Path(arguments.out))
-    sources = [getattr(arguments, "new", None)]
-    sources += [] if arguments.source in SAMPLES else [arguments.source]
-    named = [arguments.chain, arguments.labels, *arguments.plugin]
-    inputs = filter(None, [*map(locate, filter(None, sources)), *named])
-    if os.path.isfile(out) and any(map(out.samefile, filter(os.path.isfile, inputs))):  # noqa: PTH113
+    out = Path(arguments.out)
+    check_place(out)
+    inputs = [arguments.chain, arguments.labels, *arguments.plugin]
+    for name in (arguments.source, getattr(arguments, "new", None)):
+        if name and name not in SAMPLES and name not in reserved_names():
+            inputs.append(locate(name))
+    files = [path for path in inputs if path and os.path.isfile(path)]  # noqa: PTH113
+    if os.path.isfile(out) and any(map(out.samefile, files)):  # noqa: PTH113
         raise InputError(f"--out would overwrite {out}, which is an input.")
     return out

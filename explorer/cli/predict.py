@@ -19,11 +19,12 @@ from core.predicting.predictions import Predictions, predict
 from core.predicting.saved_chain import SavedChain
 from core.predicting.schema import Schema
 from core.predicting.true_labels import true_labels
+from core.sources.kinds.data_set import DataSource
 from core.sources.scores import judge
 from explorer.cli.fit import read_training
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table
-from explorer.cli.source import setup_of, tell, terminal
+from explorer.cli.source import data_source_of, tell, terminal
 from explorer.host.workspace import Workspace
 from explorer.scene.notation import counted, listed
 
@@ -32,24 +33,29 @@ _UNFIT_TOLD = 5
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    if (content := _FORMATS.get(Path(arguments.out).suffix.lower())) is None:
+    content = _FORMATS.get(Path(arguments.out).suffix.lower())
+    if content is None:
         raise InputError(
             f"The predictions are a table, so {arguments.out!r} must end in .csv or .xlsx."
         )
-    out, name, notes = checked_out(arguments), Path(arguments.new).name, list[str]()
+    out = checked_out(arguments)
+    name = Path(arguments.new).name
+    notes: list[str] = []
     if workspace.saved is None:
+        source = data_source_of(arguments)
         data, schema = read_training(arguments)
         # The flags are for SOURCE. Its columns' names and its encoding show how to read NEW.
         table = load_table(
             arguments.new, schema.reading(header=0 if arguments.header == 0 else None)
         )
-        chain, rows = _by_a_fit(arguments, workspace, data, table, notes)
+        chain, rows = _by_a_fit(source, name, workspace, data, table, notes)
     else:
         reading = workspace.saved.reading(arguments.encoding, arguments.header)
         names = (*reading.names, *label_columns(arguments.labels), *arguments.text)
         table = load_table(arguments.new, replace(reading, names=names))
         chain, schema, rows = _by_saved(arguments, workspace.saved, table, notes)
-    given, filled = None, label_cells(table, schema)
+    given = None
+    filled = label_cells(table, schema)
     if arguments.given:
         with about(name):
             if not filled:
@@ -106,18 +112,18 @@ def _summary(found: Predictions, out: Path) -> str:
 
 
 def _by_a_fit(
-    arguments: argparse.Namespace,
+    source: DataSource,
+    new: str,
     workspace: Workspace,
     data: Dataset,
     table: Table,
     notes: list[str],
 ) -> tuple[ProbabilisticClassifierChain, Rows]:
-    setup = setup_of(arguments)
-    base = workspace.base(setup.base)
-    with about(Path(arguments.new).name):
+    base = workspace.base(source.base)
+    with about(new):
         rows = read_rows(table, Schema.of(data), notes)
     chain = train(
-        data, data.Y, data.labelled, base, setup.seed, terminal(), workspace.fits, **setup.design
+        data, data.Y, data.labelled, base, source.seed, terminal(), workspace.fits, **source.design
     )
     return chain, rows
 

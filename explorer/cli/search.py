@@ -8,16 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from core import record, search
-from core.catalogue import DEFAULT_METHOD, TEXT_METHOD, built_in_kind
-from core.data.samples import TEXT_SOURCES
+from core.errors import InputError
 from core.searching.events import Result
-from core.searching.methods.monte_carlo import MostFrequent, MostProbable
 from core.searching.trace import to_json
-from core.sources.problem import FittedProblem, Problem
-from explorer.cli.idle import check_seed
+from core.sources.fitted import FittedProblem
+from core.sources.problem import Problem
+from explorer.cli.flags import spelt
 from explorer.cli.outputs import checked_out
-from explorer.cli.source import open_source, setup_of, tell
-from explorer.exports.formats import Exportable
+from explorer.cli.source import open_source, tell
+from explorer.cli.source_flags import source_of
+from explorer.exports.formats import Exportable, format_of
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
@@ -25,20 +25,23 @@ from explorer.scene.numbers import probability
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    usual = TEXT_METHOD if arguments.source in TEXT_SOURCES else DEFAULT_METHOD
-    method = workspace.catalogue.method(usual if arguments.method is None else arguments.method)
+    source = source_of(arguments)
+    name = source.usual_method if arguments.method is None else arguments.method
+    method = workspace.catalogue.method(name)
     if arguments.out is not None:
         checked_out(arguments)
-    problem = open_source(setup := setup_of(arguments), arguments, workspace)
+        _check_look(arguments)
+    problem = open_source(source, arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
     shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
     plain = shown.source[0].tree(row)
-    nodes, evaluations = arguments.max_nodes, arguments.max_evaluations
+    nodes = arguments.max_nodes
+    evaluations = arguments.max_evaluations
     options: dict[str, Any] = {
         "max_nodes": plain.budget.nodes if nodes is None else nodes,
         "max_evaluations": plain.budget.evaluations if evaluations is None else evaluations,
-        "seed": setup.seed,
+        "seed": source.seed,
     }
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
         if arguments.out is None:
@@ -46,14 +49,13 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         else:
             trace = record(shown.tree, method, **options)
             result = replace(trace.result, labels=plain.labels(trace.result.prefix))
-    # A plug-in's method may draw too, and nothing shows whether it did.
-    drew = isinstance(method, MostFrequent | MostProbable) or not built_in_kind(method.name)
-    check_seed(arguments, drew)
     if arguments.json:
-        print(json.dumps({"data": setup.data, "row": row, "method": method.name} | to_json(result)))
+        print(
+            json.dumps({"data": source.name, "row": row, "method": method.name} | to_json(result))
+        )
     else:
-        lines = {"data": setup.data, **_about_row(problem, row), "method": method.name}
-        for name, value in (lines | _about_result(result, setup.is_text)).items():
+        lines = {"data": source.name, **_about_row(problem, row), "method": method.name}
+        for name, value in (lines | _about_result(result, plain.outline.running_text)).items():
             print(f"{name:<13}{value}")
     if arguments.out is not None:  # last, so that a file that cannot be made costs no answer
         with redirect_stdout(sys.stderr):
@@ -63,10 +65,21 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     return 0
 
 
+def _check_look(arguments: argparse.Namespace) -> None:
+    """Refuses a flag for the look of a file that has no such look."""
+    kind = format_of(arguments.out)
+    if arguments.hide and not kind.draws:
+        raise InputError(f"--hide does not apply: {arguments.out} will not be a picture.")
+    for key in ("step", "costs"):
+        if kind.whole and key in arguments.changed:
+            raise InputError(f"{spelt(key)} does not apply: {kind.whole}.")
+
+
 def _about_row(problem: Problem, row: int) -> dict[str, str]:
     if not isinstance(problem, FittedProblem):
         return {}
-    if (truth := problem.truth(row)) is None:
+    truth = problem.truth(row)
+    if truth is None:
         return {"row": f"{row} (it lacks a label)"}
     kind = ""  # which rows a saved chain was trained on is not known
     if not problem.saved and row in problem.held_out:

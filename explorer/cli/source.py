@@ -6,33 +6,38 @@ from typing import Any
 
 from core.data.dataset import Dataset
 from core.data.loading import load_dataset
-from core.data.samples import LANGUAGE_MODEL
 from core.errors import InputError
 from core.language.tree import DEFAULT_MODEL, load_model
-from core.predicting.saved_chain import SAVED_BASE
 from core.progress import Progress, silent
-from core.sources.problem import Problem, Setup, prepare
-from explorer.cli.flags import READING
+from core.sources.finding import reserved_names
+from core.sources.kinds.data_set import READING, DataSource
+from core.sources.problem import Problem
+from core.sources.source import Source
+from explorer.cli.source_flags import source_of
 from explorer.data_notes import all_notes
 from explorer.host.workspace import Workspace
 
-LABEL_OPTIONS = [flag.key for flag in READING]
 
-
-def setup_of(arguments: argparse.Namespace) -> Setup:
-    """Each field of a setup has the name of its flag, as it has that of its link's parameter."""
-    chosen = {key: getattr(arguments, key) for key in arguments.changed if key in vars(Setup())}
-    if arguments.chain is not None:
-        chosen["base"] = SAVED_BASE
-    return Setup(arguments.source, **chosen)
-
-
-def open_source(setup: Setup, arguments: argparse.Namespace, workspace: Workspace) -> Problem:
-    workspace.check_base(setup.base)
-    if setup.data == LANGUAGE_MODEL and workspace.language_model is None:
+def open_source(source: Source, arguments: argparse.Namespace, workspace: Workspace) -> Problem:
+    if "model" in source.takes() and workspace.language_model is None:
         workspace.language_model = load_model(DEFAULT_MODEL)
-    data = read_source(arguments) if setup.has_rows else None
-    return prepare(setup, workspace, terminal(), data, arguments.row)
+    source.check(workspace)
+    if isinstance(source, DataSource):
+        return source.fit(read_source(arguments), workspace, terminal(), arguments.row)
+    return source.open(workspace, terminal())
+
+
+def data_source_of(arguments: argparse.Namespace) -> DataSource:
+    """For a command that needs rows of data."""
+    check_has_rows(arguments.source)
+    source = source_of(arguments)
+    assert isinstance(source, DataSource)
+    return source
+
+
+def check_has_rows(name: str) -> None:
+    if name in reserved_names():
+        raise InputError(f"{name} is a single tree, so it has no rows to load.")
 
 
 def read_source(arguments: argparse.Namespace) -> Dataset:
@@ -41,7 +46,7 @@ def read_source(arguments: argparse.Namespace) -> Dataset:
 
 def label_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags for reading a file, as `load_dataset` takes them."""
-    options = {name: getattr(arguments, name) for name in LABEL_OPTIONS if name != "role"}
+    options = {name: getattr(arguments, name) for name in READING if name != "role"}
     options["roles"] = {}
     for given in arguments.role:
         column, equals, role = given.rpartition("=")

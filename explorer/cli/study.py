@@ -12,6 +12,7 @@ from core.data.loading import load_one_of
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.progress import Progress
+from core.sources.kinds.data_set import READING, DataSource
 from core.study.folder import Folder
 from core.study.plan import Plan
 from core.study.results import Results
@@ -19,7 +20,8 @@ from core.study.runner import run_plan
 from core.study.tables import by_method
 from explorer.cli.flags import spelt
 from explorer.cli.shell import command_line
-from explorer.cli.source import LABEL_OPTIONS, label_options, terminal, with_its_notes
+from explorer.cli.source import check_has_rows, label_options, terminal, with_its_notes
+from explorer.cli.source_flags import given_values
 from explorer.exports.study_tables import about_optimal, shown
 from explorer.host.workspace import Workspace
 
@@ -60,7 +62,12 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 def _plan(arguments: argparse.Namespace, workspace: Workspace) -> Plan:
     sources = arguments.sources
     reading = label_options(arguments)
-    datasets = [with_its_notes(load_one_of(len(sources), each, **reading)) for each in sources]
+    for name in sources:
+        check_has_rows(name)
+    # Beside files, a sample ignores the flags for reading them. By itself, it refuses them.
+    count = 1 if set(sources) <= set(SAMPLES) else len(sources)
+    datasets = [with_its_notes(load_one_of(count, name, **reading)) for name in sources]
+    shared = [DataSource.parameters()[name] for name in ("protocol", "seed", "order", "structure")]
     methods: list[str] = []
     for name in arguments.method or ["default"]:
         if name == "default":
@@ -71,13 +78,10 @@ def _plan(arguments: argparse.Namespace, workspace: Workspace) -> Plan:
         datasets=datasets,
         bases=arguments.base.split(","),
         noise=_noise(arguments.noise),
-        protocol=arguments.protocol,
         methods=methods,
         rows=arguments.timed_rows,
-        seed=arguments.seed,
-        order=arguments.order,
-        structure=arguments.structure,
         resources=workspace,
+        **given_values(arguments, shared),
     )
 
 
@@ -116,7 +120,7 @@ def _noise(text: str) -> list[float] | None:
 def _command(arguments: argparse.Namespace) -> str:
     """The command to store with the study. It has no paths, since the folder may be shared."""
     words = [Path(source).name for source in arguments.sources]
-    names = [*LABEL_OPTIONS]
+    names = [*READING]
     names += [name for name in arguments.changed if name not in (*names, "out", "scheduler")]
     for flag, *values in _flags(arguments, names):
         words.append(flag)
@@ -133,7 +137,7 @@ def _app_command(arguments: argparse.Namespace) -> str:
     own_sources = [source for source in arguments.sources if source not in SAMPLES]
     if len(own_sources) == 1:
         words += ["--data", own_sources[0]]
-        names = [*LABEL_OPTIONS, "plugin"]
+        names = [*READING, "plugin"]
     for flag in _flags(arguments, names):
         words += flag
     return f"pcc-explorer {command_line(words)}"

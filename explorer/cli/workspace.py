@@ -7,27 +7,29 @@ from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 
-from core.data.loading import ENDINGS, FOLDER_VARIABLE, locate, stem
-from core.data.samples import LANGUAGE_MODEL, SAMPLES
+from core.data.loading import ENDINGS, FOLDER_VARIABLE, locate
+from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
-from core.predicting.saved_chain import SAVED_BASE, SavedChain
+from core.predicting.saved_chain import SavedChain
+from core.sources.kinds.language_model import LANGUAGE_MODEL
+from core.sources.names import SAVED_BASE
 from core.study.folder import Folder
 from explorer.cli.arguments import parse
-from explorer.cli.idle import idle_flags
-from explorer.cli.source import label_options, tell
+from explorer.cli.source import check_has_rows, label_options, tell
 from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
-from explorer.host.workspace import Workspace, data_in, own_folder
+from explorer.host.workspace import Workspace, data_in, own_folder, picker_name
 from explorer.lessons.source import lessons_folder
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON
-        only_heuristics = [arguments.heuristics_file] if arguments.heuristics_file else []
-        plugins = Plugins(arguments.plugin, only_heuristics)
-    if saved := None if arguments.chain is None else SavedChain(arguments.chain):
+        plugins = Plugins(arguments.plugin)
+    saved = None
+    if arguments.chain is not None:
+        saved = SavedChain(arguments.chain)
         tell(saved.name, saved.warnings)
     model = None if arguments.model is None else load_model(arguments.model or DEFAULT_MODEL)
     fits = NO_CACHE if is_public() else FitCache.from_environment()
@@ -37,8 +39,9 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
 @cache
 def app_workspace(argv: tuple[str, ...]) -> Workspace:
     """All that the app was started with. Each visitor gets as much of it as is theirs."""
-    idle_flags(arguments := parse(argv))  # under `streamlit run`, nothing has checked them yet
-    if public := arguments.public or is_public():
+    arguments = parse(argv)
+    public = arguments.public or is_public()
+    if public:
         os.environ[PUBLIC_VARIABLE] = "1"  # so that `is_public` agrees with the flag
     if public and arguments.workspace is not None:
         raise InputError(
@@ -56,7 +59,8 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     if workspace.language_model is not None:
         workspace.start = {"data": LANGUAGE_MODEL}
     if arguments.data is not None:
-        workspace.label_options, workspace.data = label_options(arguments), _data(arguments.data)
+        workspace.label_options = label_options(arguments)
+        workspace.data = _data(arguments.data)
         workspace.start = {"data": next(iter(workspace.data))}
         if len(workspace.data) == 1:
             workspace.load(workspace.start["data"])
@@ -69,20 +73,23 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
 
 
 def _data(source: str) -> dict[str, Path | str]:
+    check_has_rows(source)
     if source in SAMPLES:
         return {source: source}
     if Path(source).is_dir():
-        if not (found := data_in(source)):
+        found = data_in(source)
+        if not found:
             raise InputError(f"{source} has no file that ends in .{', .'.join(ENDINGS)}.")
         return found
-    if (path := locate(source)) is None:
+    path = locate(source)
+    if path is None:
         return {source: source}
-    return {path.name if stem(path.name) in SAMPLES else stem(path.name): path.resolve()}
+    return {picker_name(path): path.resolve()}
 
 
 def _fitting_data(workspace: Workspace, saved: SavedChain) -> str:
     """The first data set whose rows the saved chain takes."""
-    names = list(workspace.data) or [name for name, sample in SAMPLES.items() if sample.read]
+    names = list(workspace.data or SAMPLES)
     for name in names:
         try:
             saved.on(saved.in_its_roles(workspace.load(name)))

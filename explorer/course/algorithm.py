@@ -3,13 +3,13 @@
 import math
 
 from core.annotation.replay import Replay
-from core.data.random_tree import random_tree
 from core.errors import InputError
 from core.searching.events import Visited
 from core.searching.method import Method
 from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
+from core.sources.fair_trees import random_tree
 from explorer.course.causes import Causes
 from explorer.course.questions import Judgement, Question, TypedAnswers
 

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,9 +11,7 @@ from core.data.dataset import Dataset
 from core.errors import UnaffordableError
 from core.searching.budget import Budget
 from core.searching.trace import MAX_BYTES
-
-if TYPE_CHECKING:
-    from core.sources.problem import Setup
+from core.sources.kinds.data_set import DataSource
 
 PUBLIC_VARIABLE = "PCC_PUBLIC"
 AT_HOME = "On your own machine, PCC Explorer has no such limit."
@@ -55,23 +52,23 @@ class Limits:
     def row_counts(self, counts: Sequence[int]) -> list[int]:
         return [count for count in counts if count <= self.rows]
 
-    def check_fit(self, setup: "Setup", data: Dataset, fits: int = 1) -> None:
+    def check_fit(self, source: DataSource, data: Dataset, fits: int = 1) -> None:
         """Refuse beforehand what would take long, since one link's fit cannot be interrupted."""
         if not self.public:
             return
-        if setup.protocol == "paper":
+        if source.protocol == "paper":
             raise _refusal("the paper’s protocol, which tunes every link", "the quick protocol")
-        if setup.order == "search":
+        if source.order == "search":
             raise _refusal("a searched order, which fits many chains", "another order")
         cells = fits * _cells(data)
         if cells > self.fit_cells:
             raise _refusal(f"this on data as large as {data.name}", "a smaller data set")
-        if setup.base not in QUICK_BASES:
+        if source.base not in QUICK_BASES:
             cells *= SLOWER_BY
         if cells > self.fit_cells:
-            slow = f"the base model {setup.base} on data as large as {data.name}"
+            slow = f"the base model {source.base} on data as large as {data.name}"
             raise _refusal(slow, "logistic regression or naive Bayes")
-        learnt = setup.order == "easiest" or "conditional" in setup.structure
+        learnt = source.order == "easiest" or "conditional" in source.structure
         if learnt and cells * OUT_OF_FOLD_FITS > self.fit_cells:
             slow = f"an order or a structure that is learnt from the errors on {data.name}"
             raise _refusal(slow, "another order or structure")

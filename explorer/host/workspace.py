@@ -12,11 +12,12 @@ from typing import Any
 from platformdirs import user_data_path
 
 from core.data.dataset import Dataset
-from core.data.loading import FOLDER_VARIABLE, data_files, load_one_of
-from core.data.samples import LANGUAGE_MODEL, SAMPLES
+from core.data.loading import FOLDER_VARIABLE, data_files, load_one_of, stem
+from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.files import clear_drafts
 from core.fitting.fit_cache import NO_CACHE
+from core.sources.finding import all_kinds, reserved_names
 from core.sources.resources import Resources
 from explorer.host.limits import Limits
 
@@ -56,18 +57,32 @@ class Workspace(Resources):
         return not (self.guest or self.limits.public)
 
     @cached_property
-    def sources(self) -> dict[str, Path | str]:
-        """All the data that a link may name, the user's own first."""
-        # What --data names comes first in the order, and also wins where two names clash.
-        own = {} if self.guest else self.data | data_in(os.environ.get(FOLDER_VARIABLE)) | self.data
-        live = [LANGUAGE_MODEL] if self.language_model else []
-        samples = [name for name in SAMPLES if name != LANGUAGE_MODEL]
-        return own | {name: name for name in (*live, *samples)}
+    def data_sets(self) -> dict[str, Path | str]:
+        """The user's own data sets and then the samples, each with where it is read from."""
+        samples: dict[str, Path | str] = {name: name for name in SAMPLES}
+        return self._own_data | samples
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """All that a link may name, in the picker's order, each with a sentence about it."""
+        found = dict.fromkeys(self._own_data, "")
+        for kind in all_kinds():
+            found.update(kind.offered(self))
+        return found
+
+    @cached_property
+    def _own_data(self) -> dict[str, Path | str]:
+        if self.guest:
+            return {}
+        found = dict(self.data)  # what --data names comes first, and wins if two names clash
+        for name, path in data_in(os.environ.get(FOLDER_VARIABLE)).items():
+            found.setdefault(name, path)
+        return found
 
     def load(self, name: str) -> Dataset:
         options = self.label_options if name in self.data else {}
         with self.hiding_paths(f"The data set {name}"):
-            return load_one_of(len(self.data), self.sources[name], **options)
+            return load_one_of(len(self.data), self.data_sets[name], **options)
 
     @contextmanager
     def hiding_paths(self, what: str) -> Iterator[None]:
@@ -93,6 +108,16 @@ def own_folder(named: str | None) -> Path:
 
 
 def data_in(folder: str | None) -> dict[str, Path | str]:
-    """Each of a folder's data sets once, by its shortest name."""
-    names = {path: name for name, path in reversed(data_files(folder).items())}
-    return {name: path.resolve() for path, name in sorted(names.items())}
+    """Each of a folder's data sets once, by its name in the picker."""
+    paths = sorted(set(data_files(folder).values()))
+    found: dict[str, Path | str] = {}
+    for path in paths:
+        name = picker_name(path)
+        found[path.name if name in found else name] = path.resolve()
+    return found
+
+
+def picker_name(path: Path) -> str:
+    """The file's name without its ending, unless that stands for something else already."""
+    name = stem(path.name)
+    return path.name if name in SAMPLES or name in reserved_names() else name

@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from core.progress import Progress, part, silent
-from core.sources.problem import Problem, Setup
+from core.sources.problem import Problem
+from core.sources.source import Source
 from explorer.host.workspace import Workspace
 from explorer.lessons.facts import Facts
 from explorer.lessons.source import Lesson, Slide, at_line
@@ -19,7 +20,7 @@ Json = dict[str, Any]
 def slides(
     lesson: Lesson,
     workspace: Workspace,
-    fit: Callable[[Setup, Progress, int | None], Problem],
+    fit: Callable[[Source, Progress, int | None], Problem],
     progress: Progress = silent,
 ) -> Json:
     scenes: dict[tuple[str, View, bool], Scene] = {}
@@ -30,7 +31,7 @@ def slides(
         bounds = not {"e", "h_l", "h_nl"} <= set(slide.settings["hide"].split())
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
-                problem = fit(view.setup, step, view.row)
+                problem = fit(view.source, step, view.row)
                 shown = slide.kind(view, problem, workspace.catalogue, bounds=bounds)
                 key = shown.name, view, bounds
                 if key not in scenes:

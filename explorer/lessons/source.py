@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from core.errors import InputError
 from explorer.host.workspace import Workspace
 from explorer.searches import BY_PATH, PageSearch, SingleSearch
-from explorer.view import View
+from explorer.view import View, link_parameters
 
 BUNDLED = Path(__file__).parent / "texts"
 TABS = ("Search", "Node", "Area", "Answer", "Audit")
@@ -142,7 +142,7 @@ def _read_link(slide: Slide, workspace: Workspace) -> None:
         raise InputError(f"A slide needs show: and a link to one of {', '.join(BY_PATH)}.")
     slide.kind = BY_PATH[parts.path]
     query = dict(parse_qsl(parts.query))
-    if unknown := set(query) - {*vars(View()), "step"}:
+    if unknown := set(query) - {*link_parameters(), "step"}:
         raise InputError(f"A link has no parameter {min(unknown)}.")
     if "step" in query:
         _check_step("step", query["step"])
@@ -162,7 +162,7 @@ def _choices(text: str | None) -> dict[str, dict[str, str]]:
     if text is None:
         return {"": {}}
     name, _, values = map(str.strip, text.partition("="))
-    if name not in vars(View()) or not values:
+    if name not in link_parameters() or not values:
         raise InputError("choose: takes a link’s parameter and its values, as in d = 1 | 2 | 3.")
     choices = {}
     for choice in values.split("|"):

@@ -12,7 +12,7 @@ from sklearn.utils.sparsefuncs import mean_variance_axis, min_max_axis
 from core.data.dataset import Dataset
 from core.searching.prefixes import Prefix
 from core.sources.edits import Edits, cells_of, edited_cells
-from core.sources.problem import FittedProblem, log_probabilities
+from core.sources.fitted import FittedProblem, log_probabilities
 from explorer.rows.passages import reading
 from explorer.rows.sketches import GREY_LEVELS, SIDE, is_image
 from explorer.scene.notation import shortened

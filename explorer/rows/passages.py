@@ -13,7 +13,7 @@ from core.chains.estimators.words import word_places
 from core.chains.prepared import ChainRows
 from core.searching.prefixes import Prefix
 from core.sources.edits import LONGEST_TEXT
-from core.sources.problem import FittedProblem, log_probabilities
+from core.sources.fitted import FittedProblem, log_probabilities
 from explorer.scene.notation import Labels, shortened
 from explorer.scene.numbers import probability, told_apart
 from explorer.scene.types import Passage, Reading, Stretch

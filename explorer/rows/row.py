@@ -15,7 +15,8 @@ from core.searching.method import run_search
 from core.searching.methods.greedy import Greedy
 from core.searching.tree import BaseTree
 from core.sources.edits import edited_cells, parse_edits
-from core.sources.problem import FittedProblem, Problem
+from core.sources.fitted import FittedProblem
+from core.sources.problem import Problem
 from core.sources.questions import Asked
 from explorer.rows.card import row_card
 from explorer.rows.sketches import dress, sketch_of

@@ -10,7 +10,7 @@ from explorer.navigation import Query, Show
 from explorer.openings import OPENINGS
 from explorer.player import assets
 from explorer.view import View
-from explorer.widgets import library, sources
+from explorer.widgets import library, suiting
 from explorer.widgets.changes import current_view, set_view
 from explorer.widgets.notices import notify, repeat_notices, show_notices
 from explorer.widgets.session import Asked, session
@@ -51,7 +51,7 @@ def _open_link(page: str, address: Query) -> None:
     if "data" not in query:
         query = start | query
     view, unreadable = View.from_query(query, workspace(), library.titles())
-    view, unsuitable = sources.suitable_part(view)
+    view, unsuitable = suiting.suitable_part(view)
     example_view, _ = View.from_query(example, workspace())
     set_view(view, chosen=names_a_view and view != example_view)
     session().spelt_for = {}

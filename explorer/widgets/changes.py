@@ -6,8 +6,10 @@ from typing import Any
 from core.catalogue import built_in_kind
 from core.errors import InputError
 from core.searching.kinds import MethodKind
+from core.sources.finding import kind_of
+from core.sources.source import Source
 from explorer.view import View
-from explorer.widgets import library, sources, work
+from explorer.widgets import library, suiting, work
 from explorer.widgets.notices import notify
 from explorer.widgets.session import Refusal, session
 from explorer.widgets.workspace import workspace
@@ -26,10 +28,10 @@ def change(**values: Any) -> None:
     lost = work.left_behind(old, values)
     emptied: dict[str, Any] = dict.fromkeys(lost, "")
     try:
-        new = replace(old, **emptied, **values).checked(workspace())
-        sources.check_suits(new)
+        new = old.changed(**emptied, **values).checked(workspace())
+        suiting.check_suits(new)
         if "data" not in values and "row" not in values:
-            new = sources.on_same_row(old, new)
+            new = suiting.on_same_row(old, new)
     except InputError as error:
         refuse(values, error)
         return
@@ -38,25 +40,35 @@ def change(**values: Any) -> None:
     for field in ("given", "why"):
         if field in values or not getattr(new, field):
             session().spelt_for.pop(field, None)
-        elif sources.may_move_labels(old, new):
-            session().spelt_for.setdefault(field, old.setup)
+        elif suiting.may_move_labels(old, new):
+            session().spelt_for.setdefault(field, old.source)
     if lost:
         notify(work.farewell(list(lost.values())))
 
 
 def change_data(name: str, **others: Any) -> None:
-    """Turn to another source, without the settings that suit only the present one."""
-    old = current_view()
-    values, notices = sources.resets_for(name, old)
-    values.update(others)
-    change(data=name, row=library.first_row(name), **values)
+    """Turn to another source, with the parameters that the visitor last gave to its kind."""
+    last = _last_of_its_kind(name)
+    source = last if last.name == name else last.renamed(name)
+    change(data=name, source=source, row=library.first_row(name), **others)
     if session().refusal:
         return
-    if name != old.data:
-        notify(*notices)
-    row = sources.showcase_row(name, current_view())
+    for parameter in source.parameters():
+        value = getattr(last, parameter)
+        if getattr(source, parameter) != value:
+            title = library.title(last.name)
+            notify(f"The {parameter} “{value!s:.80}” was for {title}, and is not used here.")
+    row = suiting.showcase_row(current_view())
     if row is not None:
         change(row=row)
+
+
+def _last_of_its_kind(name: str) -> Source:
+    view = current_view()
+    kind = kind_of(name)
+    if type(view.source) is kind:
+        return view.source
+    return session().last_sources.get(kind, kind(name)).changed(seed=view.seed)
 
 
 def set_view(view: View, *, chosen: bool) -> None:
@@ -66,6 +78,7 @@ def set_view(view: View, *, chosen: bool) -> None:
         if found := built_in_kind(name):
             kind, _ = found
             visit.last_methods[kind.key] = name
+    visit.last_sources[type(visit.view.source)] = visit.view.source
     if view != visit.view:
         visit.position = replace(visit.position, view_is_unpublished=True)
     visit.position = replace(visit.position, view_is_chosen=chosen)

@@ -14,14 +14,12 @@ from core.catalogue import (
     TEXT,
     built_in_kind,
 )
-from core.data.random_tree import MAX_SEED, RANDOM_TREE
-from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.predicting.saved_chain import SAVED_BASE
 from core.progress import silent
 from core.searching.kinds import HEURISTIC, Parameter
 from core.searching.trace import MAX_D
-from core.sources.problem import held_out_rows
+from core.sources.kinds.data_set import DataSource
+from core.sources.source import Source, TableSource
 from explorer.openings import STORIES
 from explorer.scene.titles import plain_title
 from explorer.view import View
@@ -29,11 +27,12 @@ from explorer.widgets import library
 from explorer.widgets.binding import bound, kept
 from explorer.widgets.changes import change, change_data, current_view, last_of, refused
 from explorer.widgets.notices import notify
-from explorer.widgets.prompts import prompt_controls
+from explorer.widgets.parameters import parameter_control, parameters_in
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.session import session, set_widget_value, widget_value
+from explorer.widgets.settings import own_menus
 from explorer.widgets.text import plain
-from explorer.widgets.tree_editor import edit_button
+from explorer.widgets.tree_editor import table_buttons
 from explorer.widgets.workspace import catalogue, workspace
 
 _KINDS = {kind.key: kind for kind in KINDS}
@@ -67,7 +66,7 @@ def data_picker(view: View, width: int = 140) -> None:
         "Data set",
         list(titles),
         format_func=titles.__getitem__,
-        help=SAMPLES[view.data].about if view.data in SAMPLES else None,
+        help=workspace().sources.get(view.data) or None,
         width=width,
         **bound("data", view.data, change_data),
     )
@@ -86,23 +85,26 @@ def needs_data() -> None:
     st.button("Use rain", type="primary", on_click=change_data, args=("rain",))
 
 
-def _rows(view: View) -> tuple[int, list[int]]:
+def _rows(source: Source) -> tuple[int, list[int]]:
     """How many there are, and which are on offer."""
-    if not view.setup.has_rows:
+    if not isinstance(source, DataSource):
         return 1, [0]
     with st.spinner("Reading the data"):
-        data = library.dataset(view.data, silent)
-    if (name := library.trained_on(view.data)) != view.data:  # a file of new rows, which come first
-        return len(data.Y), list(range(len(data.Y) - len(library.dataset(name, silent).Y)))
-    return len(data.Y), held_out_rows(view.setup, data)
+        data = library.dataset(source.name, silent)
+    trained_on = library.trained_on(source.name)
+    if trained_on != source.name:  # a file of new rows, which come first
+        new_rows = len(data.Y) - len(library.dataset(trained_on, silent).Y)
+        return len(data.Y), list(range(new_rows))
+    return len(data.Y), source.held_out_rows(data)
 
 
 def data_controls(*, row: bool = True) -> View:
-    """The data set, and what picks one of its trees. It gives the view, with a row that exists."""
+    """The source, and what picks one of its trees. It gives the view, with a row that exists."""
     view = current_view()
-    data_picker(view, 160 if view.setup.is_text else 140)
+    source = view.source
+    data_picker(view, 160 if len(view.data) > 13 else 140)
     try:
-        count, held_out = _rows(view)
+        count, held_out = _rows(source)
     except InputError:
         return view  # the player says what is wrong with the data
     if view.row is not None and not 0 <= view.row < count:
@@ -113,29 +115,24 @@ def data_controls(*, row: bool = True) -> View:
     if view.row is None and library.trained_on(view.data) != view.data:
         change(row=0)
         view = current_view()
-    if (tree := view.setup.worked_tree) is not None:
-        if view.data == RANDOM_TREE:
-            st.button(
-                "Another",
-                icon=":material/casino:",
-                help=f"This is the tree of seed {view.seed}",
-                on_click=partial(change, seed=(view.seed + 1) % (MAX_SEED + 1)),
-            )
-        edit_button(tree)
-    elif view.setup.is_text:
-        prompt_controls(view)
-    elif row:
-        _row_picker(view, held_out)
+    for parameter in parameters_in(source, ""):
+        parameter_control(source, parameter)
+    own_menus(source)
+    notify(*source.remarks())
+    if isinstance(source, TableSource):
+        table_buttons(source)
+    if isinstance(source, DataSource) and row:
+        _row_picker(view, source, held_out)
     return view
 
 
-def _row_picker(view: View, held_out: list[int]) -> None:
+def _row_picker(view: View, source: DataSource, held_out: list[int]) -> None:
     row = held_out[0] if view.row is None else view.row
     st.selectbox(
         "Row",
         sorted({*held_out[:_ROWS_OFFERED], row}),
         help="Any row, whether or not the saved chain was trained on it."
-        if view.base == SAVED_BASE
+        if source.saved
         else "The rows that the chain was not fitted on. Type to search.",
         width=82,
         **bound("row", row, lambda row: change(row=row)),
@@ -146,7 +143,8 @@ def _row_picker(view: View, held_out: list[int]) -> None:
 
 def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]:
     """A method and its parameters, for the view's `method` or `versus`."""
-    kind, values = built_in_kind(method := getattr(view, field)) or (ANY_ASTAR, [])
+    method = getattr(view, field)
+    kind, values = built_in_kind(method) or (ANY_ASTAR, [])
     listed = kind is not ANY_ASTAR  # or else it is a plug-in's, or A* with a plug-in's function
 
     def switch(name: str) -> None:
@@ -161,7 +159,7 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
             return _KINDS[name].picker_title
         # The brackets keep a function named h_l apart from the built-in one.
         own = (_KINDS.get(name) or catalogue().method(name)).title
-        return plain_title(own) + "()" * (":function:" in name)
+        return f"{plain_title(own)}()" if ":function:" in name else plain_title(own)
 
     def set_value(place: int, value: object) -> None:
         change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
@@ -173,12 +171,15 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
     st.selectbox(
         label, list(titles), format_func=titles.__getitem__, help=about, width=178, **binding
     )
-    for place, (parameter, value) in enumerate(zip(kind.parameters, values * listed, strict=False)):
-        if parameter is TEXT and (mistyped := refused(field)):
+    if not listed:
+        return ()
+    for place, (parameter, value) in enumerate(zip(kind.parameters, values, strict=False)):
+        mistyped = refused(field)
+        if parameter is TEXT and mistyped:
             value = mistyped.removeprefix(f"{kind.key}:")
         binding = bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
         _parameter(parameter, value, binding | {"help": plain(parameter.help)})
-    return kind.parameters if listed else ()
+    return kind.parameters
 
 
 def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> None:

@@ -1,16 +1,20 @@
 """Fitted chains, each made once."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from core.data.dataset import Dataset
-from core.predicting.saved_chain import SAVED_BASE
+from core.fitting.split import lacks_label
 from core.progress import Progress, silent
-from core.sources.problem import Problem, Setup, lacks_label, prepare
+from core.sources.fitted import FittedProblem
+from core.sources.kinds.data_set import DataSource
+from core.sources.problem import Problem
+from core.sources.source import Source
 from core.stored.first_uploads import CHANGED
 from explorer.widgets import library
-from explorer.widgets.cache import remembered, workspace_for_fitting
+from explorer.widgets.cache import progress_bar, remembered, workspace_for_fitting
 from explorer.widgets.session import session
 from explorer.widgets.text import message
 from explorer.widgets.workspace import limits, workspace
@@ -21,25 +25,29 @@ class _ChangesTold:
     datasets: set[str] = field(default_factory=set)
 
 
-def fitted(setup: Setup, progress: Progress | None = None, row: int | None = None) -> Problem:
+def fitted(source: Source, progress: Progress | None = None, row: int | None = None) -> Problem:
     """Give the `row` that is to be searched: one that lacks a label has another chain."""
-    data = library.dataset(setup.data, progress or silent) if setup.has_rows else None
+    if isinstance(source, DataSource):
+        return fitted_chain(source, progress, row)
+    with progress_bar() if progress is None else nullcontext(progress) as report:
+        return replace(source.open(workspace(), report), budget=limits().budget)
 
-    if data is not None:
-        _tell_changes(setup.data, data)
 
-    def fit(progress: Progress) -> Problem:
-        if data is not None and setup.base != SAVED_BASE:
-            limits().check_fit(setup, data)
-        problem = prepare(setup, workspace_for_fitting(setup.data), progress, data, row)
+def fitted_chain(
+    source: DataSource, progress: Progress | None = None, row: int | None = None
+) -> FittedProblem:
+    data = library.dataset(source.name, progress or silent)
+    _tell_changes(source.name, data)
+
+    def fit(progress: Progress) -> FittedProblem:
+        if not source.saved:
+            limits().check_fit(source, data)
+        problem = source.fit(data, workspace_for_fitting(source.name), progress, row)
         return replace(problem, budget=limits().budget)
 
-    if setup.is_text:  # it costs nothing to make, and would push a fit out of the memory
-        return fit(silent)
     plugins = workspace().plugins
-    on_all_rows = data is not None and lacks_label(data, row)
-    key = setup, on_all_rows, setup.base in plugins.bases and plugins.digest
-    return remembered(key, fit, "fit", progress)
+    own_code = plugins.digest if source.base in plugins.bases else None
+    return remembered((source, lacks_label(data, row), own_code), fit, "fit", progress)
 
 
 def _tell_changes(name: str, data: Dataset) -> None:

@@ -15,6 +15,7 @@ from core.annotation.optimum import Optimum, find_optimum
 from core.errors import InputError
 from core.progress import silent
 from core.searching.prefixes import unspell
+from core.sources.kinds.data_set import DataSource
 from core.sources.problem import Problem
 from explorer.exports.formats import Exportable
 from explorer.player import assets
@@ -45,7 +46,7 @@ def prepare_search(kind: type[Kind]) -> Kind:
     view = current_view()
     publish_view()
     with or_stop():
-        problem = fitted(view.setup, row=view.row)
+        problem = fitted(view.source, row=view.row)
         _fit_work(view, problem)
     node = _asked_of(_identity(kind, view)).node
     focus = None if node is None else unspell(node)
@@ -85,10 +86,10 @@ def _fit_work(view: View, problem: Problem) -> None:
     """Start the page again if the rules, the known labels or `why` must change to suit this fit."""
     kept = view
     notices = []
-    for field, setup in session().spelt_for.items():
+    for field, source in session().spelt_for.items():
         try:
-            before = fitted(setup, silent, view.row)
-        except InputError:  # no tree of that setup was ever on screen
+            before = fitted(source, silent, view.row)
+        except InputError:  # no tree of that source was ever on screen
             continue
         old = before.tree(before.held_out[0])
         new = problem.tree(problem.held_out[0])
@@ -114,11 +115,11 @@ def file_stem(shown: PageSearch) -> str:
     """Different searches get different names: what the words leave out is told by a short code."""
     view = shown.view
     words = [library.title(view.data)[:40], shown.path.strip("/")]
-    if view.setup.has_rows:
+    if isinstance(view.source, DataSource):
         words.append(f"row {shown.row}")
     words.append(shown.method.name[:40])
-    rest = replace(view, data=View.data, row=None, method=View.method)
-    if rest != View() or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
+    usual = View.of(data=view.data, row=view.row, method=view.method)
+    if view != usual or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
         words.append(hashlib.sha256(repr(view).encode()).hexdigest()[:6])
     return re.sub(r"[^\w.]+", "-", " ".join(words)).strip("-")
 

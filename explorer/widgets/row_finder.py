@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.sources.problem import FittedProblem
+from core.sources.fitted import FittedProblem
 from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
 from explorer.widgets.cache import remembered
@@ -36,9 +36,9 @@ def row_finder(view: View) -> None:
 
 
 def _finder(view: View) -> None:
-    problem = fitted(view.setup)
+    problem = fitted(view.source)
     assert isinstance(problem, FittedProblem)
-    survey = remembered(("rows", view.setup), lambda progress: survey_rows(problem, progress))
+    survey = remembered(("rows", view.source), lambda progress: survey_rows(problem, progress))
     failures, unproven = greedy_failures(survey), int((~survey["proven"]).sum())
 
     say_unruled(view)

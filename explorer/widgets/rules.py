@@ -32,7 +32,7 @@ _EXAMPLES = {
 
 def rules_control(view: View, *, known_labels: bool = False) -> None:
     """With `known_labels`, for a page that shows one row."""
-    if view.setup.is_text and not (view.rules or view.given):  # its paths may end early
+    if "rule" not in view.source.takes() and not (view.rules or view.given):
         return
     rules, given = split(view.rules), parse_given(view.given if known_labels else "")
 
@@ -74,7 +74,7 @@ def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | Non
         if not one_row:
             check_rules(library.dataset(view.data, silent), view.rules)
         elif any(values.values()):  # taking all away always helps
-            _ = SingleSearch(view, fitted(view.setup, silent, view.row)).tree
+            _ = SingleSearch(view, fitted(view.source, silent, view.row)).tree
     except InputError as error:
         return error
     return None

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core.sources.problem import Setup
+from core.sources.source import Source
 from explorer.host.workspace import Workspace
 from explorer.navigation import Position
 from explorer.view import View
@@ -47,11 +47,13 @@ class Session:
     """The open lesson or exercise. With None, the Lessons page reads it from the address."""
     asked: Asked = field(default_factory=Asked)
     refusal: Refusal | None = None
-    spelt_for: dict[str, Setup] = field(default_factory=dict)
+    spelt_for: dict[str, Source] = field(default_factory=dict)
     """`given` and `why` name labels by position, and a new fit may move the labels. Until that
-    fit is made, this has the earlier setup whose positions each of the two still uses."""
+    fit is made, this has the earlier source whose positions each of the two still uses."""
     last_methods: dict[str, str] = field(default_factory=dict)
     """For each kind of method, its full name as the visitor last had it."""
+    last_sources: dict[type[Source], Source] = field(default_factory=dict)
+    """The same for each kind of source, so that an edited tree outlasts a look at a data set."""
     _own: dict[type, Any] = field(default_factory=dict)
 
     def own(self, kind: type[T]) -> T:

@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from core.catalogue import LINEUP
-from core.data.samples import NEXT_WORDS
 from core.heuristics.bounds import all_monotone
 from core.searching.budget import Budget
 from core.searching.method import Method, run_search
@@ -34,15 +33,10 @@ NONLINEAR_NODES = 200  # a node costs some five times as much there
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
 
 
-def worth_timing(view: View) -> bool:
-    """Reading a recording tells nothing of how long its model takes."""
-    return view.data != NEXT_WORDS
-
-
 def this_run(shown: PageSearch) -> None:
     (problem, row), view = shown.subject.source, shown.view
     key, method = ("timeline", shown.tree_key, view.method), catalogue().method(view.method)
-    if view.setup.is_text and not on_request("Time this run", key):
+    if shown.tree.wide and not on_request("Time this run", key):
         return
     with st.spinner("Timing"):
         run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
@@ -70,7 +64,7 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     usual = problem.tree(rows[0]).budget
     budget = replace(usual, nodes=min(usual.nodes, MANY_ROWS_NODES))
     hard = problem.instant and _is_hard(problem, view, budget)
-    key = view.setup, tuple(rows)
+    key = view.source, tuple(rows)
     if measured := _measured(key, problem, view, rows, methods, budget, "Time all methods", hard):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
@@ -86,7 +80,7 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
 def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
     """Where a blind search takes many nodes, timing many rows takes minutes."""
     tree, blind = problem.tree(problem.held_out[0]), catalogue().method("uniform-cost")
-    result = remembered(("blind", view.setup), lambda _: run_search(tree, blind, budget)[0])
+    result = remembered(("blind", view.source), lambda _: run_search(tree, blind, budget)[0])
     return bool(result.exhausted_budget) or (
         result.nodes > NONLINEAR_NODES and not all_monotone(tree)
     )
@@ -101,11 +95,20 @@ class _NoiseTried:
 def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, pd.DataFrame]:
     """The summary for each level of noise that this visitor has tried on these rows."""
     tried = session().own(_NoiseTried)
-    rows = replace(view.setup, noise=0), count
+    settings = view.values()
+    noise = settings.pop("noise", 0.0)
+    rows = (
+        {
+            name: value
+            for name, value in settings.items()
+            if name == "data" or name in view.source.parameters()
+        },
+        count,
+    )
     if tried.rows != rows:
         tried.rows = rows
         tried.summaries = {}
-    tried.summaries[view.noise] = summary
+    tried.summaries[noise] = summary
     return tried.summaries
 
 

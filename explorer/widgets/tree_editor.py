@@ -8,7 +8,11 @@ import streamlit as st
 
 from core.searching.own_trees import TableTree
 from core.searching.prefixes import Prefix, spell
-from core.searching.tree_text import OWN_TREE, spell_tree
+from core.searching.tree_text import spell_tree
+from core.sources.fair_trees import MAX_SEED
+from core.sources.kinds.own_tree import OWN_TREE
+from core.sources.kinds.random_tree import RandomTree
+from core.sources.source import TableSource
 from explorer.widgets.binding import bound
 from explorer.widgets.changes import change, current_view
 from explorer.widgets.session import session
@@ -21,7 +25,18 @@ class _Editor:
     is_open: bool = False
 
 
-def edit_button(tree: TableTree) -> None:
+def table_buttons(source: TableSource) -> None:
+    if isinstance(source, RandomTree):
+        st.button(
+            "Another",
+            icon=":material/casino:",
+            help=f"This is the tree of seed {source.seed}",
+            on_click=partial(change, seed=(source.seed + 1) % (MAX_SEED + 1)),
+        )
+    _edit_button(source.table())
+
+
+def _edit_button(tree: TableTree) -> None:
     editor = session().own(_Editor)
     editing = editor.is_open
 

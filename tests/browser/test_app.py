@@ -11,10 +11,11 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from core import h_l, h_nl, record, search
 from core.searching.prefixes import spell
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.player import assets
 from tests.browser.parts import TEXT_SIZES, button, in_state, node, slider
 from tests.oracle import of_kind
+from tests.sources import opened
 
 
 def number(text):
@@ -43,7 +44,7 @@ def test_the_papers_tree_opens_finished_and_replays(visit):
 
 
 def test_a_yeast_row_is_played_stepped_and_inspected_with_cores_numbers(visit):
-    problem = prepare(Setup("yeast"))
+    problem = opened(DataSource("yeast"))
     row = problem.held_out[5]
     tree = problem.tree(row)
     trace = record(tree, "astar:h_nl:2")
@@ -120,7 +121,7 @@ def test_the_row_finder_leads_to_greedys_mistake_and_the_step_that_made_it(visit
     expect(page.locator(".verdict")).to_contain_text("not the optimum")
     expect(page.locator(".pictures figcaption")).to_have_text(["Answer", "Optimum", "Truth"])
 
-    tree = prepare(Setup("digit-pixels")).tree(row)
+    tree = opened(DataSource("digit-pixels")).tree(row)
     best, greedy = search(tree).prefix, search(tree, "greedy").prefix
     parted = next(level for level in range(24) if best[level] != greedy[level]) + 1
     button(page, f"Go to step {parted}").click()
@@ -174,14 +175,14 @@ def test_streamlit_run_works_too(browser, name):
 
 
 def test_ten_tabs_at_once_get_their_own_answers(browser, url):
-    setups = [Setup("xor", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
-    pages = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in setups]
-    for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
+    sources = [DataSource("xor", noise=0.1 + 0.1 * (tab % 3)) for tab in range(10)]
+    pages = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in sources]
+    for row, (page, source) in enumerate(zip(pages, sources, strict=True)):
         harness.without_charts(page)
-        page.goto(f"{url}/?data={setup.data}&noise={setup.noise}&row={row}", wait_until="commit")
-    problems = {setup: prepare(setup) for setup in set(setups)}
-    for row, (page, setup) in enumerate(zip(pages, setups, strict=True)):
-        best = search(problems[setup].tree(row), "exhaustive")
+        page.goto(f"{url}/?data={source.data}&noise={source.noise}&row={row}", wait_until="commit")
+    problems = {source: opened(source) for source in set(sources)}
+    for row, (page, source) in enumerate(zip(pages, sources, strict=True)):
+        best = search(problems[source].tree(row), "exhaustive")
         expect(in_state(page, "answer")).to_have_attribute(
             "data-prefix", spell(best.prefix), timeout=120_000
         )

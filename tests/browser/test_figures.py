@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.sources.problem import Setup, prepare
+from core.sources.finding import source_named
 from explorer.exports import figure, page
 from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
@@ -12,6 +12,7 @@ from explorer.scene.scenes import explore_scene
 from explorer.searches import AuditedSearch
 from tests.oracle import PAPER, TRAP, random_oracle
 from tests.scenes import annotated, compared, row_scene, scene_of
+from tests.sources import opened
 
 STEPS_BETWEEN = 6
 
@@ -79,7 +80,7 @@ def large():
 
 
 def rain(method="astar:h_nl:2", **options):
-    return row_scene(prepare(Setup("rain")), 1429, method, **options)
+    return row_scene(opened(source_named("rain")), 1429, method, **options)
 
 
 SCENES = {
@@ -93,7 +94,9 @@ SCENES = {
     "compared": lambda: compared(PAPER, "astar:h_l:2", "astar:h_nl:2"),
     "compared and large": lambda: compared(large(), "greedy", "uniform-cost"),
     "compared and folded": lambda: compared(Deep(), "greedy", "uniform-cost"),
-    "lab": lambda: row_scene(prepare(Setup()), 0, "astar:formula:greedy", kind=AuditedSearch),
+    "lab": lambda: row_scene(
+        opened(source_named("paper-tree")), 0, "astar:formula:greedy", kind=AuditedSearch
+    ),
     "lab on a row": lambda: rain("astar:formula:0.5*h_nl(1)", kind=AuditedSearch),
     "rain": rain,
 }

@@ -59,7 +59,7 @@ def test_a_point_and_a_hunted_row_open_with_a_click(visit):
 
 
 def test_mending_the_file_changes_the_verdict(browser, heuristics_file):
-    command = [sys.executable, "-m", "explorer.cli.main", "--heuristics-file", str(heuristics_file)]
+    command = [sys.executable, "-m", "explorer.cli.main", "--plugin", str(heuristics_file)]
     with harness.running_app(command) as url:
         page = harness.visit(browser, f"{url}/lab")
         harness.choose(page, "Heuristic", "mine")

@@ -16,9 +16,9 @@ from selenium.webdriver.support.wait import WebDriverWait
 import explorer
 from benchmarks import harness
 from core import audit
-from core.data.random_tree import random_tree
 from core.searching.prefixes import spell
 from core.searching.tree_text import parse_tree
+from core.sources.fair_trees import random_tree
 
 TREE = parse_tree("0.6_0.8_0.6_0.9_0.6_0.9_0.5")
 # In the app, the player is inside a shadow root.

@@ -10,8 +10,9 @@ from benchmarks.harness import go_to
 from core import search
 from core.data.samples import SAMPLES
 from core.searching.prefixes import spell, unspell
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from tests.browser.parts import button, in_state, node, on_screen, slider
+from tests.sources import opened
 
 LAPTOP, PHONE = (1366, 650), (390, 844)
 STORY = SAMPLES["rain"].row
@@ -60,7 +61,7 @@ def test_a_first_visit_asks_about_the_rain_and_ends_with_what_greedy_missed(visi
     expect(page.locator(".player footer")).to_be_in_viewport(ratio=1)
     page.get_by_label("Speed").select_option("16")
     button(page, "Play").click()
-    tree = prepare(Setup("rain")).tree(STORY)
+    tree = opened(DataSource("rain")).tree(STORY)
     best, greedy = search(tree, "exhaustive"), search(tree, "greedy")
     expect(in_state(page, "answer")).to_have_attribute("data-prefix", spell(best.prefix))
     told = f"A\\* found.*{best.probability:.3g}.*Greedy.*{greedy.probability:.3g}"
@@ -113,7 +114,7 @@ def test_a_lessons_tree_fits_a_laptop(visit, lesson):
 def test_pointing_and_zooming_bring_the_numbers_back(visit):
     page = visit("/?data=digit-pixels&row=1711&step=30")
     mark = page.locator(".tree .mark").nth(12)
-    prefix, tree = mark.get_attribute("data-prefix"), prepare(Setup("digit-pixels")).tree(1711)
+    prefix, tree = mark.get_attribute("data-prefix"), opened(DataSource("digit-pixels")).tree(1711)
     mark.hover()
     g = page.locator(".peek [data-key=g] .value").text_content().replace("−", "-")
     assert float(g) == pytest.approx(math.exp(sum(tree.log_path(unspell(prefix)))), rel=0.006)
@@ -159,7 +160,7 @@ def test_compare_shows_both_rivals_and_takes_a_click(visit):
 
 
 def test_the_search_follows_a_drag_and_the_link_keeps_it(visit):
-    page, chain = visit("/"), prepare(Setup("rain")).chain
+    page, chain = visit("/"), opened(DataSource("rain")).chain
     box = page.get_by_label("high slider").bounding_box()
     y = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.5, y)

@@ -7,13 +7,14 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from core import load_dataset
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from tests.browser.parts import button
 from tests.explorer.test_data_predictions import PETS, best
 from tests.explorer.test_uploads import notes
+from tests.sources import opened
 
 
-def opened(browser, link):
+def reopened(browser, link):
     size = {"width": 1366, "height": 768}
     page = harness.owners_page(browser, link, viewport=size, reduced_motion="reduce")
     harness.without_charts(page)
@@ -35,7 +36,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
     workspace = str(tmp_path / "workspace")
 
     with harness.running_app(workspace=workspace) as url:
-        page = opened(browser, f"{url}/data?data=paper-tree")
+        page = reopened(browser, f"{url}/data?data=paper-tree")
         page.locator("input[type=file]").set_input_files(path)
         button(page, "Use this data set").click()
         page.get_by_role("button", name="Rules").click()
@@ -60,7 +61,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
         page.close()
 
     data = load_dataset(path, labels="tags:pets", text="note")
-    problem = prepare(Setup("pets"), data=data, row=50)
+    problem = opened(DataSource("pets"), data=data, row=50)
     assert list(problem.training) == list(range(50))
     expected = [best(problem.chain, row, any) for row in problem.X[50:]]
     assert "(none)" in [best(problem.chain, row, lambda y: True)[0] for row in problem.X[50:]]
@@ -72,7 +73,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
     assert (file["note"][0][:5], book["note"][0][:4]) == ("'=1+1", "=1+1")
 
     with harness.running_app(workspace=workspace) as url:
-        page = opened(browser, url + link)
+        page = reopened(browser, url + link)
         expect(page.get_by_role("combobox", name="Data set")).to_have_value("pets")
         expect(page.locator('.tree [data-state="answer"]')).to_have_attribute(
             "data-prefix", "".join(str(least[tag]) for tag in PETS)

@@ -12,8 +12,9 @@ from core import AStar, ProbabilisticClassifierChain, TableTree, audit, h_l, h_n
 from core.auditing.best_leaves import BestLeaves
 from core.auditing.report import tightness
 from core.fitting.bases import BASES
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from tests.oracle import PAPER, Coins, Oracle, random_oracle
+from tests.sources import opened
 
 
 def prefixes(checks):
@@ -93,7 +94,7 @@ def test_h_star_node_by_node_equals_brute_force_in_any_order(seed):
 @pytest.mark.parametrize("base", BASES)
 @pytest.mark.parametrize("data", ["digit-segments", "solar-flare"])
 def test_the_papers_bounds_are_never_accused(base, data):
-    problem = prepare(Setup(data, base, noise=0.1))
+    problem = opened(DataSource(data, base=base, noise=0.1))
     for row in problem.held_out[:2]:
         for d in (1, 3, "all"):
             tighter = audit(problem.tree(row), f"h_nl({d})", versus=f"h_l({d})")
@@ -103,7 +104,7 @@ def test_the_papers_bounds_are_never_accused(base, data):
 
 
 def test_flipped_signs_are_h_l_under_a_linear_model():
-    tree = prepare(Setup("digit-segments")).tree(2)
+    tree = opened(DataSource("digit-segments")).tree(2)
     signs, maxima = (audit(tree, f"{h}(4)").checks for h in ("h_signs", "h_l"))
     assert [check.h for check in signs] == pytest.approx([check.h for check in maxima])
 
@@ -131,7 +132,7 @@ def test_sixteen_labels_are_checked_whole_and_seventeen_in_part():
 
 
 def test_a_partial_audit_covers_the_search_and_the_optimum_and_a_seeded_sample():
-    tree, created = prepare(Setup("digit-pixels")).tree(2), []
+    tree, created = opened(DataSource("digit-pixels")).tree(2), []
     search(tree, "astar:formula:greedy", on_event=created.append)
     report = audit(tree, "greedy", versus="1")
     wanted = {e.prefix for e in created if e.kind == "created" and len(e.prefix) < tree.depth}
@@ -149,7 +150,7 @@ def test_a_budget_that_settles_nothing_claims_nothing():
 
 
 def test_an_audit_leaves_the_searchs_counts_as_they_are():
-    tree = prepare(Setup("digit-segments")).tree(2)
+    tree = opened(DataSource("digit-segments")).tree(2)
 
     def mine(tree, prefix):
         return h_l(tree, prefix, 3)

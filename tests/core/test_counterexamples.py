@@ -14,15 +14,16 @@ from core.heuristics.gallery import GALLERY
 from core.plugins import Plugins
 from core.searching.heuristic import UserHeuristic
 from core.searching.tree_text import parse_tree, spell_tree
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.view import View
 from tests.conftest import MENDED
 from tests.oracle import PAPER, random_oracle
+from tests.sources import opened
 
 
 @pytest.fixture(scope="module")
 def segments():
-    return prepare(Setup("digit-segments", noise=0.2))
+    return opened(DataSource("digit-segments", noise=0.2))
 
 
 def run_test_file(path):
@@ -31,8 +32,8 @@ def run_test_file(path):
 
 @pytest.mark.parametrize("mistake", GALLERY, ids=lambda mistake: mistake.formula)
 def test_each_mistake_fails_in_its_case_and_shrinks_to_three_labels(mistake, tmp_path):
-    view, formula = View(**mistake.case), Formula(mistake.formula)
-    tree = prepare(view.setup).tree(view.row or 0)
+    view, formula = View.of(**mistake.case), Formula(mistake.formula)
+    tree = opened(view.source).tree(view.row or 0)
     report = audit(tree, formula)
     assert report.admissible is False
     assert report.changed_answer == (mistake.formula in ("greedy", "h_mean(2)"))

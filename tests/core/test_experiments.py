@@ -18,7 +18,7 @@ from sklearn.metrics import hamming_loss, zero_one_loss
 from core import load_dataset, search
 from core.plugins import Plugins
 from core.searching.budget import Budget
-from core.sources.problem import Setup, held_out_rows, prepare
+from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 from core.study import published, tables
 from core.study.folder import Folder
@@ -27,6 +27,7 @@ from core.study.results import Results
 from explorer.cli.main import main
 from explorer.cli.shell import command_line
 from tests.conftest import BROKEN, MENDED
+from tests.sources import opened
 
 STORED = Path(__file__).parents[1] / "fixtures" / "study-v1"
 SMALL = [
@@ -62,7 +63,9 @@ def test_the_wilcoxon_tests_of_the_published_losses_are_the_published_tests(base
 @pytest.mark.parametrize(("protocol", "folds"), [("quick", 5), ("paper", 10)])
 def test_the_folds_hold_out_each_row_once(protocol, folds):
     data = load_dataset("solar-flare")
-    held = [held_out_rows(Setup("", protocol=protocol, fold=fold), data) for fold in range(folds)]
+    held = [
+        DataSource("", protocol=protocol, fold=fold).held_out_rows(data) for fold in range(folds)
+    ]
     assert sorted(np.concatenate(held)) == list(range(1066))
 
 
@@ -74,7 +77,7 @@ def test_a_line_of_the_results_is_what_single_searches_and_scikit_learn_give(sma
     )
     assert len(table) == 2 * 2 * 5 * 2
     rows = Results.of(Folder(small)).rows.query("dataset == 'xor' and noise == 0.2 and fold == 3")
-    problem = prepare(Setup("xor", noise=0.2, fold=3))
+    problem = opened(DataSource("xor", noise=0.2, fold=3))
     for line in table.query("dataset == 'xor' and noise == 0.2 and fold == 3").itertuples():
         results = {row: search(problem.tree(row), line.method) for row in problem.held_out}
         answers, truth = np.array([r.labels for r in results.values()]), problem.Y[list(results)]
@@ -91,11 +94,12 @@ def test_the_papers_protocol_tunes_each_link_even_with_one_positive_row(base, gr
     data.Y[:, 1:] = 0
     data.Y[
         np.setdiff1d(
-            range(20), held_out_rows(setup := Setup("xor", base, protocol="paper", fold=0), data)
+            range(20),
+            (source := DataSource("xor", base=base, protocol="paper", fold=0)).held_out_rows(data),
         )[0],
         1,
     ] = 1
-    problem = prepare(setup, data=data)
+    problem = opened(source, data=data)
     link = problem.chain.estimators_[1]
     assert (len(link.cv_results_["params"]), link.n_splits_, problem.instant) == (grid, 10, True)
     given = load_dataset("xor").X if base == "svm" else data.X  # the SVM's run from 0 to 1
@@ -201,7 +205,7 @@ def test_a_function_of_ones_own_is_studied_as_it_stands_in_its_file(heuristics_f
         heuristics_file.write_text(BROKEN.replace("0.5", str(scale)))
         assert main([*command, *more, "--out", str(tmp_path / "study")]) == 0
         lines = untimed(tmp_path / "study").query("method == 'astar:function:mine' and fold == 0")
-        problem = prepare(Setup("xor", noise=0.3, fold=0))
+        problem = opened(DataSource("xor", noise=0.3, fold=0))
         same = [search(problem.tree(r), f"astar:formula:{scale}*h_nl(1)") for r in problem.held_out]
         assert lines["nodes"].tolist() == [np.mean([result.nodes for result in same])]
 
@@ -223,7 +227,7 @@ def test_editing_a_plug_in_renews_only_the_pieces_that_use_it(heuristics_file):
 def test_a_mean_loss_is_the_share_of_all_rows_though_folds_differ_in_size(small):
     results = Results.of(Folder(small))
     line = results.means().query("dataset == 'solar-flare' and noise == 0").iloc[0]
-    folds = [prepare(Setup("solar-flare", fold=fold)) for fold in range(5)]
+    folds = [opened(DataSource("solar-flare", fold=fold)) for fold in range(5)]
     wrong = [search(p.tree(row)).labels != p.truth(row) for p in folds for row in p.held_out]
     assert len({len(p.held_out) for p in folds}) > 1
     assert line["subset_loss"] == pytest.approx(np.mean(wrong), abs=1e-12)

@@ -24,7 +24,7 @@ from core.chains.batch.distribution import best_for_f1, every_leaf, most_probabl
 from core.chains.estimators.dependence import mutual_information, spanning_tree
 from core.chains.estimators.label_model import rows_of
 from core.fitting.bases import BASES
-from core.sources.problem import Setup
+from core.sources.kinds.data_set import DataSource
 from explorer.host.workspace import Workspace
 from explorer.pages.chains import family as families
 from explorer.pages.chains.family import both_ways
@@ -268,7 +268,7 @@ def test_a_network_without_neighbours_is_binary_relevance():
 
 def test_the_running_marginals_are_of_a_labels_likeliest_class():
     family = families.ChainFamily(
-        Setup("solar-flare"), data := load_dataset("solar-flare"), Workspace()
+        DataSource("solar-flare"), data := load_dataset("solar-flare"), Workspace()
     )
     network = family.network().set_params(n_sweeps=5)
     last = [shares[-1] for shares in family.gibbs(network, 3).values()]

@@ -16,8 +16,9 @@ from core import audit, search
 from core.chains.batch import level_search
 from core.chains.estimators.label_model import rows_of
 from core.searching.budget import SCREEN_BUDGET
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from tests.oracle import Oracle
+from tests.sources import opened
 
 CHANCE = np.random.default_rng(0)
 X = CHANCE.normal(size=(160, 5)) * [1, 3, 0.2, 1, 1] + [0, 5, 0, 1, 0]
@@ -133,7 +134,7 @@ def test_scores_too_large_for_odds_take_the_other_search():
 def test_a_hard_row_spends_only_its_own_budget(base, monkeypatch):
     if base == "bayes":  # stands for a model that is asked through predict_proba
         monkeypatch.setattr("core.chains.checking.recognise", lambda model: None)
-    problem = prepare(Setup("digit-pixels", base, noise=0.05))
+    problem = opened(DataSource("digit-pixels", base=base, noise=0.05))
     rows = problem.data.X[list(problem.held_out[:60])]
     exact = problem.chain.infer(rows)
     short = problem.chain.set_params(max_nodes=60).infer(rows)

@@ -20,9 +20,10 @@ from core.fitting.bases import BASES
 from core.fitting.fit_cache import FitCache
 from core.fitting.training import train
 from core.plugins import Plugins
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 from core.study.pieces import Piece, run_piece
+from tests.sources import opened
 
 XOR = load_dataset("xor")
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows has other rights.")
@@ -32,8 +33,8 @@ def trained(data=XOR, Y=XOR.Y, rows=range(16), base=BASES["logistic"], seed=0, *
     return train(data, Y, list(rows), base, seed, fits=FitCache.from_environment(), **design)
 
 
-def prepared(setup, plugins=()):
-    return prepare(setup, Resources(Plugins(plugins), fits=FitCache.from_environment()))
+def prepared(source, plugins=()):
+    return opened(source, Resources(Plugins(plugins), fits=FitCache.from_environment()))
 
 
 def stored(key, compute):
@@ -51,10 +52,10 @@ def changed(table):
 
 @pytest.mark.parametrize("protocol", ["quick", "paper"])
 def test_a_fit_is_made_once(protocol, link_fits):
-    first = prepared(Setup("xor", protocol=protocol)).chain
+    first = prepared(DataSource("xor", protocol=protocol)).chain
     assert link_fits
     link_fits.clear()
-    second = prepared(Setup("xor", protocol=protocol)).chain
+    second = prepared(DataSource("xor", protocol=protocol)).chain
     assert link_fits == []
     assert np.array_equal(first.predict_proba(XOR.X), second.predict_proba(XOR.X))
 
@@ -133,18 +134,18 @@ def test_an_edited_plug_in_is_never_served_stale(name, tmp_path, fits_folder):
     found = []
     for factor in (1, 9):
         (path := tmp_path / "scaled.py").write_text(SHIFTED.format(factor))
-        chain = prepared(Setup("xor", name), [str(path)]).chain
+        chain = prepared(DataSource("xor", base=name), [str(path)]).chain
         found.append(chain.predict_proba(XOR.X))
     assert not np.allclose(*found)
     assert entries(fits_folder) == []
 
 
 def test_a_study_and_the_estimator_leave_the_cache_alone(link_fits, fits_folder):
-    piece = Piece(Setup("xor", fold=0), "", ("greedy",))
+    piece = Piece(DataSource("xor", fold=0), "", ("greedy",))
     run_piece(piece, XOR, Plugins())
     ProbabilisticClassifierChain(LogisticRegression()).fit(XOR.X, XOR.Y)
     assert not fits_folder.exists()
-    prepared(piece.setup)
+    prepared(piece.source)
     link_fits.clear()
     run_piece(piece, XOR, Plugins())
     assert len(link_fits) == 3

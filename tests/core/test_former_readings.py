@@ -8,13 +8,15 @@ import pytest
 
 from core import load_dataset, search
 from core.data.formats.choices import Reading
-from core.predicting.saved_chain import SAVED_BASE, SavedChain
-from core.sources.problem import Setup, prepare
+from core.predicting.saved_chain import SavedChain
+from core.sources.kinds.data_set import DataSource
+from core.sources.names import SAVED_BASE
 from core.stored.first_uploads import CHANGED
 from explorer.cli.main import main
 from explorer.host.uploads import UploadFolder
 from explorer.host.workspace import Workspace
 from tests.needs import need_scikit_learn
+from tests.sources import opened
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/readings-1.1.0"
 FOLDER = UploadFolder(FIXTURES / "uploads")
@@ -48,7 +50,7 @@ RIGHT = {
 }
 
 
-def opened(title):
+def reopened(title):
     return UPLOADS[title].dataset(FOLDER.content(UPLOADS[title]), trusted=True)
 
 
@@ -64,7 +66,7 @@ def chains():
 
 @pytest.mark.parametrize("title", RIGHT)
 def test_an_upload_opens_with_the_right_reading_and_says_what_changed(title):
-    data, (rows, features, labels, change) = opened(title), RIGHT[title]
+    data, (rows, features, labels, change) = reopened(title), RIGHT[title]
     assert len(data.Y) == rows
     assert " ".join(feature.name for feature in data.features) == features
     assert " ".join(data.label_names) == labels
@@ -73,7 +75,7 @@ def test_an_upload_opens_with_the_right_reading_and_says_what_changed(title):
 
 
 def test_what_was_chosen_as_on_stays_on():
-    assert opened("pets").on_values["pet"] == "cat"
+    assert reopened("pets").on_values["pet"] == "cat"
 
 
 def test_an_upload_of_new_rows_is_read_like_its_data_set():
@@ -100,7 +102,7 @@ def test_a_saved_chain_answers_as_it_did(title, chains, tmp_path):
 def test_a_saved_chain_is_searched_on_the_features_that_it_knew(title, chains):
     workspace = Workspace(saved=SavedChain(chains / f"{title}.pkl"))
     data = load_dataset(file_of(title), labels="last:2")
-    problem = prepare(Setup(title, SAVED_BASE), workspace, data=data)
+    problem = opened(DataSource(title, base=SAVED_BASE), workspace, data=data)
     then = pd.read_csv(chains / f"{title}.csv")["probability"]
     assert [search(problem.tree(row)).probability for row in then.index] == pytest.approx(
         list(then)

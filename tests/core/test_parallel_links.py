@@ -20,7 +20,7 @@ from core.chains.estimators import parallel
 from core.chains.estimators.chain import fit_chain
 from core.fitting.bases import BASES
 from core.plugins import Plugins
-from core.sources.problem import Setup
+from core.sources.kinds.data_set import DataSource
 from core.study.pieces import Piece, run_piece
 
 YEAST = load_dataset("yeast")
@@ -168,5 +168,5 @@ def test_a_model_that_may_share_something_stays_in_the_callers_thread(estimator,
 def test_a_study_starts_no_threads(before_each_fit):
     threads = set()
     before_each_fit(lambda _: threads.add(threading.current_thread()))
-    run_piece(Piece(Setup("xor", fold=0), "", ("greedy",)), load_dataset("xor"), Plugins())
+    run_piece(Piece(DataSource("xor", fold=0), "", ("greedy",)), load_dataset("xor"), Plugins())
     assert threads == {threading.current_thread()}

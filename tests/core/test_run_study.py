@@ -13,12 +13,13 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from core import AStar, Method, h_nl, load_dataset, run_study, search
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.study.fingerprint import fingerprint
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.main import main
 from tests.core.test_experiments import STORED
+from tests.sources import opened
 
 
 class Boaster(Method):
@@ -42,7 +43,7 @@ def test_the_share_of_optimal_answers_is_that_of_brute_force():
     table = run_study(load_dataset("xor"), methods.values(), noise=0.4).set_index("method")
     hits = dict.fromkeys(methods, 0)
     for fold in range(5):
-        problem = prepare(Setup("xor", noise=0.4, fold=fold))
+        problem = opened(DataSource("xor", noise=0.4, fold=fold))
         for tree in map(problem.tree, problem.held_out):
             best = max(probability(tree, leaf) for leaf in itertools.product((0, 1), repeat=3))
             for name, method in methods.items():

@@ -8,9 +8,9 @@ from itertools import pairwise, product
 import pytest
 
 from core import search
-from core.data.random_tree import MAX_SEED, random_tree
 from core.errors import InputError
 from core.searching.tree_text import spell_tree
+from core.sources.fair_trees import MAX_SEED, random_tree
 from explorer.cli.main import main
 
 

@@ -9,16 +9,20 @@ from core import ProbabilisticClassifierChain, load_dataset, search
 from core.annotation.optimum import find_optimum
 from core.catalogue import LINEUP
 from core.fitting.bases import BASES
+from core.fitting.split import add_noise, random_split
 from core.searching.budget import Budget
-from core.sources.problem import Setup, add_noise, prepare, split
+from core.sources.finding import source_named
+from core.sources.kinds.data_set import DataSource
+from core.sources.resources import Resources
 from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from core.study.measure import measure, timeline
 from tests.scenes import as_method
+from tests.sources import opened
 
 
 @pytest.fixture(scope="module")
 def pixels():
-    return prepare(Setup("digit-pixels"))
+    return opened(DataSource("digit-pixels"))
 
 
 def test_yeast_has_the_figures_of_the_papers_table_1():
@@ -54,22 +58,25 @@ def test_the_chain_solves_xor():
 @pytest.mark.parametrize("base", BASES)
 def test_every_base_fits_classes_of_a_single_row_and_repeats_itself(base):
     shares = []
-    first = prepare(Setup("solar-flare", base), None, lambda share, doing: shares.append(share))
-    second = prepare(Setup("solar-flare", base))
+    source = DataSource("solar-flare", base=base)
+    first = source.open(Resources(), lambda share, doing: shares.append(share))
+    second = opened(DataSource("solar-flare", base=base))
     assert shares == [0, 1 / 3, 2 / 3, 1]
     assert search(first.tree(0), "exhaustive") == search(second.tree(0), "exhaustive")
 
 
 def test_held_out_rows_teach_nothing(pixels):
-    training, held_out = split(1797, seed=0)
+    training, held_out = random_split(1797, seed=0)
     assert sorted(training + held_out) == list(range(1797))
     assert (
-        tuple(held_out) == pixels.held_out == prepare(Setup("digit-segments", noise=0.1)).held_out
+        tuple(held_out)
+        == pixels.held_out
+        == opened(DataSource("digit-segments", noise=0.1)).held_out
     )
     assert pixels.chain.preprocessor_[-1].mean_ == pytest.approx(
         pixels.data.X[training].mean(axis=0)
     )
-    assert split(1797, seed=1)[1] != held_out
+    assert random_split(1797, seed=1)[1] != held_out
 
 
 @pytest.mark.parametrize("name", ["yeast", "solar-flare"])
@@ -113,7 +120,7 @@ def test_all_methods_leaves_out_the_unaffordable_with_a_reason(pixels):
 
 @pytest.mark.parametrize("base", ["logistic", "bayes"])
 def test_the_reference_optimum_equals_exhaustive_search(base):
-    problem = prepare(Setup("digit-segments", base, noise=0.2))
+    problem = opened(DataSource("digit-segments", base=base, noise=0.2))
     for row in problem.held_out[:20]:
         best, expected = (
             find_optimum(tree := problem.tree(row), Budget()),
@@ -124,7 +131,7 @@ def test_the_reference_optimum_equals_exhaustive_search(base):
 
 
 def test_a_timeline_has_a_reading_per_step():
-    problem = prepare(Setup("paper-tree"))
+    problem = opened(source_named("paper-tree"))
     assert list(timeline(problem, 0, as_method("astar:h_l:2"), 0)["nodes"]) == [0, 1, 2, 3, 4, 5]
     assert list(timeline(problem, 0, as_method("mc-best:2"), 0)["nodes"]) == [0, 3, 6]
 
@@ -133,11 +140,11 @@ def test_a_timeline_has_a_reading_per_step():
     ("call", "cause"),
     [
         (lambda: load_dataset("yest"), "The samples are"),
-        (lambda: load_dataset("paper-tree"), "no rows"),
-        (lambda: prepare(Setup("xor", "knn")), "no base model"),
-        (lambda: Setup(noise=float("nan")), "Noise"),
-        (lambda: Setup(seed=-1), "seed"),
-        (lambda: prepare(Setup("xor")).tree(-1), "rows 0 to 19"),
+        (lambda: load_dataset("paper-tree"), "no sample data set"),
+        (lambda: opened(DataSource("xor", base="knn")), "no base model"),
+        (lambda: DataSource("xor", noise=float("nan")), "noise"),
+        (lambda: DataSource("xor", seed=-1), "seed"),
+        (lambda: opened(DataSource("xor")).tree(-1), "rows 0 to 19"),
     ],
 )
 def test_wrong_input_is_explained(call, cause):

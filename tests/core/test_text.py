@@ -24,9 +24,10 @@ from core.data.tables.label_choice import choose_labels
 from core.data.tables.roles import text_proposal
 from core.errors import InputError, UnaffordableError
 from core.fitting.bases import BASES
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.study.pieces import digest
 from explorer.host.limits import PUBLIC
+from tests.sources import opened
 
 CUES = {"audio": "music", "editing": "editor", "game": "chess"}
 
@@ -92,7 +93,7 @@ def test_strings_of_ones_own_are_not_taken_for_free_text():
 
 
 def test_only_the_training_rows_words_are_inputs(mixed):
-    problem = prepare(Setup("posts"), data=mixed)
+    problem = opened(DataSource("posts"), data=mixed)
     names, inputs = problem.input_names, problem.rows.features
     assert names[:4] == ["size", "kind=a", "kind=b", "kind=c"]
     known = {row for row in range(90) if f"“tool{row}”" in names}
@@ -103,8 +104,10 @@ def test_only_the_training_rows_words_are_inputs(mixed):
 
 @pytest.mark.parametrize("base", [*BASES, "paper"])
 def test_every_base_model_learns_from_text_beside_other_columns(mixed, base):
-    setup = Setup("posts", protocol=base) if base == "paper" else Setup("posts", base)
-    problem = prepare(setup, data=mixed)
+    source = (
+        DataSource("posts", protocol=base) if base == "paper" else DataSource("posts", base=base)
+    )
+    problem = opened(source, data=mixed)
     found = problem.chain.predict([[0.0, cue, 1, 0, 0] for cue in CUES.values()])
     assert np.diag(found).sum() >= 2
     assert problem.with_rows(mixed.X[3:6]).tree(1).probabilities(()) == pytest.approx(
@@ -168,7 +171,7 @@ def test_free_text_is_proposed_and_the_option_is_named(tmp_path):
     with pytest.raises(InputError, match=r"'title' can be used as features \(--text"):
         loaded(tmp_path, frame[["title", "tags"]], None)
     both = loaded(tmp_path, frame, ["chinese", "title"])
-    assert "“编辑” in chinese" in prepare(Setup("posts"), data=both).input_names
+    assert "“编辑” in chinese" in opened(DataSource("posts"), data=both).input_names
 
 
 @pytest.mark.parametrize(
@@ -189,9 +192,9 @@ def test_among_several_data_sets_one_may_lack_the_column(alone, tmp_path):
 
 def test_texts_without_a_word(tmp_path):
     frame = posts().assign(title="!!")
-    assert len(prepare(Setup("posts"), data=loaded(tmp_path, frame)).input_names) == 4
+    assert len(opened(DataSource("posts"), data=loaded(tmp_path, frame)).input_names) == 4
     with pytest.raises(InputError, match="not one word"):
-        prepare(Setup("posts"), data=loaded(tmp_path, frame[["title", "tags"]]))
+        opened(DataSource("posts"), data=loaded(tmp_path, frame[["title", "tags"]]))
 
 
 def test_a_study_learns_from_the_words_and_tells_texts_apart(alone, tmp_path):
@@ -204,10 +207,10 @@ def test_a_study_learns_from_the_words_and_tells_texts_apart(alone, tmp_path):
 
 def test_a_public_host_counts_a_text_as_many_columns(tmp_path):
     frame = posts(1_000)
-    PUBLIC.check_fit(Setup("posts", "svm"), loaded(tmp_path, frame, None))
-    PUBLIC.check_fit(Setup("posts"), data := loaded(tmp_path, frame))
+    PUBLIC.check_fit(DataSource("posts", base="svm"), loaded(tmp_path, frame, None))
+    PUBLIC.check_fit(DataSource("posts"), data := loaded(tmp_path, frame))
     with pytest.raises(UnaffordableError):
-        PUBLIC.check_fit(Setup("posts", "svm"), data)
+        PUBLIC.check_fit(DataSource("posts", base="svm"), data)
 
 
 def test_the_inputs_of_a_users_own_steps_are_named():

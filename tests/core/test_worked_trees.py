@@ -5,8 +5,8 @@ import math
 import pytest
 
 from core import AStar, TableTree, h_l, h_nl, h_star, record, search
-from core.data.samples import SAMPLES
 from core.heuristics.completions import greedy_completion
+from core.sources.finding import source_named
 from tests.oracle import EXACT, PAPER, TRAP, of_kind, visits
 
 paper, trap = TableTree(PAPER), TableTree(TRAP)
@@ -16,7 +16,7 @@ TOP = [(), (0,), (1,)]
 @pytest.mark.parametrize(("name", "table"), [("paper-tree", PAPER), ("greedy-trap", TRAP)])
 def test_the_samples_are_these_trees(name, table):
     for key, probability in table.items():
-        assert SAMPLES[name].tree.probabilities(tuple(map(int, key)))[1] == probability
+        assert source_named(name).table().probabilities(tuple(map(int, key)))[1] == probability
 
 
 def test_heuristic_values():

@@ -9,7 +9,7 @@ from core.catalogue import KINDS
 from core.rules.mask import MaskedTree, RuleBook
 from core.rules.vocabulary import Vocabulary
 from core.searching.budget import Budget
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.exports.formats import Exportable, format_of
 from explorer.host.limits import Limits
@@ -20,11 +20,12 @@ from explorer.searches import AuditedSearch, ComparedSearches, SingleSearch
 from explorer.view import View
 from tests.explorer.test_pages import MORE, TIMES, open_page, players, show_part, view_of
 from tests.scenes import checked, scene_of, sentence
+from tests.sources import opened
 
 
 def shown(kind=SingleSearch, **values):
-    view = View(**values)
-    return kind(view, prepare(view.setup))
+    view = View.of(**values)
+    return kind(view, opened(view.source))
 
 
 def texts(parts):
@@ -85,7 +86,7 @@ def test_why_not_on_the_papers_tree():
 
 def test_the_truth_that_breaks_a_rule_and_the_share_that_fits():
     app = open_page(data="rain", row="1429", why="truth", rules="count <= 5")
-    whole = prepare(Setup("rain"))
+    whole = opened(DataSource("rain"))
     [joint] = whole.chain.label_set_proba(whole.X[[1429]], [[1] * 7])
     wanted = f"does not fit “count <= 5”. Otherwise its probability would be {joint:.3g}."
     assert wanted in texts(app.markdown)
@@ -129,7 +130,7 @@ def test_labels_keep_the_files_words(tmp_path):
         "\n".join(["weight,pet,grade,size", *lines]).replace("\n0,", "\n5,")
     )
     data = load_dataset(tmp_path / "a.csv", labels="last:3", on="cat")
-    problem = prepare(Setup("a"), data=data)
+    problem = opened(DataSource("a"), data=data)
     tree = Row(problem, 7, rules="pet").tree
     assert str(tree.values) == "[['dog', 'cat'], [1, 2], ['s0', 's1', 's2']]"
     assert search(tree).labels[0] == "cat"
@@ -152,8 +153,8 @@ def test_a_rule_beyond_the_budget_leaves_the_page_whole():
     ],
 )
 def test_no_ruled_out_node_shows_where_its_search_never_came(kind, asked):
-    view = View(data="rain", row=1429, versus="greedy", **asked)
-    scene = checked(kind(view, prepare(view.setup)).scene())  # which checks the parents
+    view = View.of(data="rain", row=1429, versus="greedy", **asked)
+    scene = checked(kind(view, opened(view.source)).scene())  # which checks the parents
     assert "0" in [node["edge"]["label"] for node in scene["tree"]["nodes"][1:]]
 
 

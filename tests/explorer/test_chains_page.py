@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from core import load_dataset
 from core.data.samples import SEGMENTS
 from core.fitting.fit_cache import FitCache
-from core.sources.problem import Setup, held_out_rows, prepare, training_rows
+from core.sources.kinds.data_set import DataSource
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.main import main
@@ -22,6 +22,7 @@ from explorer.pages.chains import PARTS
 from explorer.pages.chains.family import ChainFamily
 from tests.explorer.test_pages import MORE, open_page, view_of
 from tests.scenes import lesson_in
+from tests.sources import opened
 
 
 def test_every_part_takes_labels_with_classes():
@@ -35,12 +36,12 @@ def test_every_part_takes_labels_with_classes():
 @pytest.mark.parametrize("page", ["explore", "compare", "lab"])
 def test_a_typed_order_and_structure_reach_each_page(page):
     app = open_page(page, data="xor", order="2,0,1", structure="2-0,0-1")
-    assert (view_of(app).setup.design, list(app.warning)) == (
+    assert (view_of(app).source.design, list(app.warning)) == (
         {"order": [2, 0, 1], "structure": {0: [2], 1: [0]}},
         [],
     )
     app.selectbox("data").set_value("solar-flare").run()
-    assert view_of(app).order == "given"
+    assert view_of(app).source.order == "given"
 
 
 def test_monte_carlos_shares_stand_beside_the_exact_distribution():
@@ -71,8 +72,8 @@ def test_the_xor_lesson_shows_binary_relevance_failing_and_the_chain_not():
 
 
 def test_the_opening_counts_and_shows_the_answers_that_are_no_digit():
-    data, setup = load_dataset("digit-segments"), Setup("digit-segments")
-    training, rows = training_rows(setup, data), np.array(held_out_rows(setup, data))
+    data, source = load_dataset("digit-segments"), DataSource("digit-segments")
+    training, rows = source.training_rows(data), np.array(source.held_out_rows(data))
     X, Y = StandardScaler().fit(data.X[training]).transform(data.X), data.Y
     leaves = np.array(list(product((0, 1), repeat=7)))
     digits = {tuple(int(str(n) in lit) for lit in SEGMENTS.values()) for n in range(10)}
@@ -123,8 +124,8 @@ def caching():
     return Workspace(fits=FitCache.from_environment())
 
 
-def family(**setup):
-    return ChainFamily(Setup("xor", **setup), load_dataset("xor"), caching())
+def family(**source):
+    return ChainFamily(DataSource("xor", **source), load_dataset("xor"), caching())
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_the_parts_share_their_fits_with_each_other_and_with_explore(link_fits):
     link_fits.clear()
     family().network()
     for design in ({}, {"structure": "none"}, {"structure": "tree:marginal"}):
-        prepare(Setup("xor", **design), caching())
+        opened(DataSource("xor", **design), caching())
     assert link_fits == []
 
 

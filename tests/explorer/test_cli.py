@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from core import Trace, search
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.study.folder import Folder
 from core.study.results import Results
 from explorer.cli.arguments import parse
@@ -17,6 +17,7 @@ from explorer.host.workspace import Workspace
 from explorer.searches import SingleSearch
 from explorer.view import View
 from tests.oracle import visits
+from tests.sources import opened
 
 
 def test_search_prints_the_answer(capsys):
@@ -30,7 +31,9 @@ def test_json_has_the_results_fields(capsys):
     arguments = "search yeast --row 3 --base bayes --noise 0.1 --seed 4 --method mc-best:5 --json"
     assert main(arguments.split()) == 0
     printed = json.loads(capsys.readouterr().out)
-    result = search(prepare(Setup("yeast", "bayes", 0.1, 4)).tree(3), "mc-best:5", seed=4)
+    result = search(
+        opened(DataSource("yeast", base="bayes", noise=0.1, seed=4)).tree(3), "mc-best:5", seed=4
+    )
     for name in ("probability", "log_probability", "nodes", "evaluations", "upper_bound"):
         assert printed[name] == getattr(result, name)
     assert (printed["prefix"], printed["labels"]) == (list(result.prefix), list(result.labels))
@@ -45,10 +48,8 @@ def test_the_answer_is_printed_even_if_its_picture_cannot_be_saved(tmp_path, cap
 
 
 def test_a_budget_can_be_set_and_its_end_is_said(capsys):
-    assert main(["search", "paper-tree", "--max-nodes", "2", "--base", "svm"]) == 0
-    printed = capsys.readouterr()
-    assert "raise --max-nodes" in printed.out
-    assert "--base does not apply" in printed.err
+    assert main(["search", "paper-tree", "--max-nodes", "2"]) == 0
+    assert "raise --max-nodes" in capsys.readouterr().out
 
 
 def test_out_saves_the_trace(tmp_path):
@@ -103,7 +104,7 @@ def test_the_example_in_the_help_is_a_command_line(name):
 
 def test_a_flag_may_stand_before_its_command():
     arguments = parse(shlex.split("--on a --labels x --host localhost search f.csv --on b"))
-    assert (arguments.on, arguments.labels, arguments.repeated) == (["a", "b"], "x", [])
+    assert (arguments.on, arguments.labels) == (["a", "b"], "x")
     assert parse(["inspect", "--", "-f.csv"]).source == "-f.csv"
 
 
@@ -129,14 +130,14 @@ def test_search_and_audit_repeat_a_studys_rows(tmp_path, capsys):
 def test_search_repeats_a_link(capsys):
     link = {"data": "xor", "protocol": "paper", "fold": "7", "noise": "0.2", "method": "beam:2"}
     view, _ = View.from_query(link | {"given": "2:0"}, Workspace())
-    shown = SingleSearch(view, prepare(view.setup))
+    shown = SingleSearch(view, opened(view.source))
     flags = " ".join(f"--{name} {value}" for name, value in link.items() if name != "data")
     found = printed_json(f"search xor {flags} --rule 'not XOR'", capsys)
     assert (found["row"], found["probability"]) == (shown.row, shown.trace().result.probability)
 
 
 def test_a_row_is_called_a_training_row_only_if_it_was_one(capsys):
-    first = prepare(Setup("rain")).held_out[0]  # the week before it is left out of training
+    first = opened(DataSource("rain")).held_out[0]  # the week before it is left out of training
     for row, kind in {0: " (a training row)", first - 1: "", first: " (held out)"}.items():
         main(["search", "rain", "--row", str(row)])
         assert f"row          {row}{kind}" in capsys.readouterr().out.splitlines()

@@ -16,7 +16,7 @@ from core.data.formats.reading import read_table
 from core.data.tables.features import decode
 from core.predicting.joined import joined
 from core.predicting.saved_chain import SavedChain
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.host.limits import PUBLIC
 from explorer.host.workspace import Workspace
@@ -24,6 +24,7 @@ from tests.explorer.test_lab import click
 from tests.explorer.test_own_data import NAMES, frame
 from tests.explorer.test_pages import new_app, open_page, view_of
 from tests.explorer.test_uploads import WORDS, as_file, notes, said, upload
+from tests.sources import opened
 
 PETS = sorted(WORDS)
 EXPLORE = """import streamlit as st
@@ -52,7 +53,7 @@ def best(chain, row, fits):
 
 def problem_of(content, tmp_path, **options):
     content.to_csv(path := tmp_path / "oracle.csv", index=False)
-    return prepare(Setup("oracle"), data=load_dataset(path, **options))
+    return opened(DataSource("oracle"), data=load_dataset(path, **options))
 
 
 def test_held_out_rows_come_least_certain_first_with_their_truth(tmp_path):
@@ -189,7 +190,7 @@ def test_a_public_host_holds_new_rows_to_its_limits_and_keeps_their_data_set():
 
 
 @pytest.mark.parametrize(
-    ("name", "setup", "stored"),
+    ("name", "source", "stored"),
     [
         ("rain", {}, np.asarray),
         ("rain", {"fold": 1, "noise": 0.1}, np.asarray),
@@ -197,12 +198,12 @@ def test_a_public_host_holds_new_rows_to_its_limits_and_keeps_their_data_set():
         ("xor", {"noise": 0.2, "seed": 3}, sparse.csr_array),
     ],
 )
-def test_new_rows_leave_the_chain_as_it_was(name, setup, stored):
+def test_new_rows_leave_the_chain_as_it_was(name, source, stored):
     data = load_dataset(name)
     data = replace(data, X=stored(data.X))
     new = read_table(decode(data.X[5:9], data.features).to_csv(index=False).encode())
-    alone = prepare(Setup(name, **setup), data=data)
-    both = prepare(Setup("both", **setup), data=joined("both", new, data))
+    alone = opened(DataSource(name, **source), data=data)
+    both = opened(DataSource("both", **source), data=joined("both", new, data))
     expected, found = alone.chain.infer(alone.X[5:9]), both.chain.infer(both.X[:4])
     assert [row - 4 for row in both.held_out] == list(alone.held_out)
     assert found.labels.tolist() == expected.labels.tolist()

@@ -83,10 +83,10 @@ def test_other_uploads_and_the_users_own_files_stay(owner, fits_folder):
 
 def test_a_fit_that_ends_after_the_deletion_is_not_kept(owner, holders):
     name = upload(open_page("data", owner), "pets.csv", rare_notes(103))
-    source = f"""from core.sources.problem import Setup
+    source = f"""from core.sources.kinds.data_set import DataSource
 from explorer.widgets import library
 from explorer.widgets.fits import fitted
-fitted(Setup({name!r}), lambda share, doing: library.delete({name!r}))"""
+fitted(DataSource({name!r}), lambda share, doing: library.delete({name!r}))"""
     app = new_app(source, owner)
     assert not app.run().exception
     assert holders() == []

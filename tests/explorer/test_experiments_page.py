@@ -11,7 +11,7 @@ import streamlit as st
 
 from core import search
 from core.plugins import Plugins
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.study import tables
 from core.study.examples import example
 from core.study.results import Results
@@ -25,6 +25,7 @@ from explorer.pages.experiments.study_list import STORED
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page
+from tests.sources import opened
 
 
 @pytest.fixture(scope="module")
@@ -160,8 +161,8 @@ def test_a_guests_study_is_stopped_and_removed_when_streamlit_releases_it(held_u
 def test_a_cells_row_shows_what_the_cell_says(stored):
     def searched(found, method):
         line = found.line
-        setup = Setup("digit-segments", noise=line["noise"], fold=line["fold"])
-        return search(prepare(setup).tree(line["row"]), method)
+        source = DataSource("digit-segments", noise=line["noise"], fold=line["fold"])
+        return search(opened(source).tree(line["row"]), method)
 
     cell = partial(example, stored, "logistic", 0.1, "digit-segments")
     miss = cell("greedy", "subset_loss")

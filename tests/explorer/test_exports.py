@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 import explorer
 from core import AStar, ProbabilisticClassifierChain, TableTree, Trace, load_dataset, record
-from core.sources.problem import Setup, prepare
+from core.sources.finding import source_named
 from core.spreadsheet import csv_text
 from explorer.cli.main import main
 from explorer.exports import figure
@@ -28,6 +28,7 @@ from explorer.searches import AuditedSearch, ComparedSearches, SingleSearch
 from explorer.view import View
 from tests.explorer.test_pages import open_page
 from tests.oracle import APPROXIMATE, EXACT, PAPER, random_oracle
+from tests.sources import opened
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 HOSTILE = ["</script><b>x", '"\\N $x$ & *', "=1+1 标签"]
@@ -144,7 +145,7 @@ def test_a_step_that_a_file_cannot_show_is_warned_of(tmp_path):
 
 
 def test_the_apps_step_leaves_the_run_and_its_table_whole():
-    shown = SingleSearch(View(method="greedy"), prepare(Setup()))
+    shown = SingleSearch(View.of(method="greedy"), opened(source_named("paper-tree")))
     whole, at_step = (Exportable(shown.scene, shown.trace, step=step) for step in (None, 1))
     for suffix in (".gif", ".json", ".csv", ".tex"):
         assert FORMATS[suffix].write(at_step) == FORMATS[suffix].write(whole)
@@ -153,13 +154,14 @@ def test_the_apps_step_leaves_the_run_and_its_table_whole():
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_the_command_writes_each_kind(suffix, tmp_path):
     out = tmp_path / f"run{suffix}"
-    assert main(["search", "xor", "--method", "mc-best:3", "--step", "2", "--out", str(out)]) == 0
+    step = [] if FORMATS[suffix].whole else ["--step", "2"]
+    assert main(["search", "xor", "--method", "mc-best:3", *step, "--out", str(out)]) == 0
     assert [path.name for path in tmp_path.iterdir() if path.stat().st_size > 50] == [out.name]
 
 
 @pytest.mark.parametrize("kind", [ComparedSearches, AuditedSearch])
 def test_the_other_pages_export_too(kind):
-    shown = kind(View(method="astar:formula:greedy"), prepare(Setup()))
+    shown = kind(View.of(method="astar:formula:greedy"), opened(source_named("paper-tree")))
     subject = Exportable(shown.scene, shown.trace)
     texts = svg_texts(drawn := FORMATS[".svg"].write(subject))
     assert texts.count("root") == {"compare": 2, "lab": 1}[kind.name]
@@ -173,18 +175,18 @@ def test_the_other_pages_export_too(kind):
 @pytest.mark.parametrize(
     "view",
     [
-        View("yeast", method="beam:2", d=3),
-        View("yeast", method="astar:h_l:all", d=1),
-        View(method="astar:formula:greedy", d=0),
-        View("yeast", method="astar:h_l:3"),
-        View("yeast", method="astar:h_l:all"),
-        View("digit-pixels", method="greedy"),
-        View("solar-flare", base="bayes", method="mc-mode:9"),
+        View.of(data="yeast", method="beam:2", d=3),
+        View.of(data="yeast", method="astar:h_l:all", d=1),
+        View.of(method="astar:formula:greedy", d=0),
+        View.of(data="yeast", method="astar:h_l:3"),
+        View.of(data="yeast", method="astar:h_l:all"),
+        View.of(data="digit-pixels", method="greedy"),
+        View.of(data="solar-flare", base="bayes", method="mc-mode:9"),
     ],
     ids=lambda view: view.method,
 )
 def test_an_exported_trace_draws_the_same_picture_without_the_model(view):
-    shown = SingleSearch(view, prepare(view.setup))
+    shown = SingleSearch(view, opened(view.source))
     live, stored = shown.scene(), stored_scene(Trace.loads(shown.trace().dumps().encode(), "t"))
     assert (stored["tree"], stored["panes"]) == (live["tree"], live["panes"])
 
@@ -230,7 +232,7 @@ def test_a_users_own_class_and_a_ragged_table_can_be_shown(tmp_path):
 
 
 def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
-    scene = SingleSearch(View(method="epsilon:0.25"), prepare(Setup())).scene()
+    scene = SingleSearch(View.of(method="epsilon:0.25"), opened(source_named("paper-tree"))).scene()
     [still] = Still.at(scene, None)
     words = set(ET.fromstring(figure.svg([still])).itertext())
     assert {"pruned", "answer", "better leaf"} <= words
@@ -250,7 +252,7 @@ def test_a_figure_says_that_its_numbers_are_costs(tmp_path):
 
 
 def test_a_legend_names_the_better_leaf_only_once_it_is_drawn(tmp_path):
-    player = explorer.show(Setup("greedy-trap").worked_tree, "greedy")
+    player = explorer.show(source_named("greedy-trap").table(), "greedy")
     for step, named in {1: False, None: True}.items():
         texts = svg_texts(saved(player, tmp_path, ".svg", step=step).read_text("utf-8"))
         assert ("better leaf" in texts) == named

@@ -1,12 +1,11 @@
 """A visitor's work outlasts the controls, and a link's good parts outlast its bad ones."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from core import TableTree, load_dataset, search
-from core.sources.problem import Setup, held_out_rows, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
@@ -16,12 +15,13 @@ from explorer.widgets import work
 from tests.explorer.test_asking import texts
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import open_page, players, view_of
+from tests.sources import opened
 
 WORK = {"edit": "0:0.5", "given": "1:1", "rules": "count <= 2", "why": "011"}
 
 
 def asked_labels(view):
-    shown = SingleSearch(view, prepare(view.setup))
+    shown = SingleSearch(view, opened(view.source))
     return shown.tree.labels(shown.asked_about)
 
 
@@ -55,7 +55,7 @@ def test_a_bad_part_of_a_link_is_named_and_the_rest_plays(good, bad, cause):
     app = open_page(**good | bad, step="1", d="many")
     assert cause in texts(app.warning)
     assert "d was ignored" in texts(app.warning)
-    assert view_of(app) == View(**good)
+    assert view_of(app) == View.of(**good)
     [player] = players(app)
     assert json.loads(player.proto.json)["step"] == 1
 
@@ -70,7 +70,7 @@ def test_the_other_pages_play_without_a_bad_rule(page):
     ("label", "value"),
     [
         ("Seed", 5),
-        ("Held out", 1),
+        ("Held out", "1"),
         ("Protocol", "paper"),
         ("Noise %", 5.0),
         ("Base model", "bayes"),
@@ -87,22 +87,22 @@ def test_a_control_keeps_the_row_and_the_work_on_it(label, value):
     view = view_of(app)
     assert (view != before, list(app.warning), len(players(app))) == (True, [], 1)
     assert (view.edit, view.given, view.rules) == (before.edit, before.given, before.rules)
-    assert app.selectbox("row").value == held_out_rows(before.setup, load_dataset("xor"))[0]
+    assert app.selectbox("row").value == before.source.held_out_rows(load_dataset("xor"))[0]
     assert asked_labels(view) == (0, 1, 1)
 
 
 def test_another_order_spells_the_same_label_set_anew_and_gives_up_a_node_that_it_lacks():
-    old, new = (prepare(Setup("xor", order=order)).tree(0) for order in ("given", "1,2,0"))
-    assert work.respelt(View(why="011"), "why", old, new) == (View(why="110"), [])
-    view, [notice] = work.respelt(View(why="01"), "why", old, new)
+    old, new = (opened(DataSource("xor", order=order)).tree(0) for order in ("given", "1,2,0"))
+    assert work.respelt(View.of(why="011"), "why", old, new) == (View.of(why="110"), [])
+    view, [notice] = work.respelt(View.of(why="01"), "why", old, new)
     assert (view.why, "decides other labels first" in notice) == ("", True)
 
 
 def test_a_known_label_keeps_its_value_when_training_has_other_values():
     old = TableTree({"": [0.2, 0.3, 0.5]}, values=[["s", "m", "l"]])
     new = TableTree({"": 0.5}, values=[["m", "l"]])
-    assert work.respelt(View(given="0:1"), "given", old, new) == (View(given="0:0"), [])
-    view, [notice] = work.respelt(View(given="0:0"), "given", old, new)
+    assert work.respelt(View.of(given="0:1"), "given", old, new) == (View.of(given="0:0"), [])
+    view, [notice] = work.respelt(View.of(given="0:0"), "given", old, new)
     assert (view.given, "with the value s" in notice) == ("", True)
 
 
@@ -115,7 +115,18 @@ def test_another_row_or_data_set_says_what_stays_behind():
     app.selectbox("data").set_value("paper-tree").run()
     assert view_of(app) == View()
     assert "the rules “count <= 2”" in texts(app.warning)
+    app.selectbox("data").set_value("rain").run()
     assert "The order “2,0,1” was for xor" in texts(app.warning)
+
+
+def test_each_kind_of_source_keeps_its_parameters_while_another_is_on_screen():
+    app = open_page(data="own-tree", tree="0.3")
+    app.selectbox("data").set_value("xor").run()
+    control(app, "Base model").set_value("bayes").run()
+    app.selectbox("data").set_value("own-tree").run()
+    assert view_of(app) == View.of(data="own-tree", tree="0.3")
+    app.selectbox("data").set_value("xor").run()
+    assert view_of(app) == View.of(data="xor", base="bayes")
 
 
 def test_an_edited_tree_keeps_the_work_on_the_labels_that_it_has():
@@ -124,7 +135,7 @@ def test_an_edited_tree_keeps_the_work_on_the_labels_that_it_has():
     click(app, "Edit")
     app.number_input("edge:()").set_value(0.25).run()
     view = view_of(app)
-    assert (replace(view, tree=""), list(app.warning)) == (View("own-tree", **asked), [])
+    assert (view.changed(tree=""), list(app.warning)) == (View.of(data="own-tree", **asked), [])
     app.selectbox("labels").set_value(2).run()
     view = view_of(app)
     assert (view.rules, view.given, view.why) == ("label 1 or label 2", "0:1", "")
@@ -134,7 +145,7 @@ def test_an_edited_tree_keeps_the_work_on_the_labels_that_it_has():
 
 @pytest.mark.parametrize("order", ["given", "6,5,4,3,2,1,0"])
 def test_a_rule_on_the_weather_reads_the_same_in_any_order(order):
-    problem = prepare(Setup("rain", order=order), Workspace())
+    problem = opened(DataSource("rain", order=order), Workspace())
     wanted = problem.chain.predict(problem.X[[1429]], given={4: 0})[0].tolist()
     for rule in ("not day 5", "not Saturday", "Saturday = dry", "not wet Sat", "wet Sat = dry"):
         asked, row = Row(problem, 1429, rules=rule).source

@@ -11,7 +11,8 @@ from core.auditing.audit import Audit
 from core.heuristics.formula import Formula
 from core.plugins import Plugins
 from core.searching.prefixes import unspell
-from core.sources.problem import Setup, WorkedProblem, prepare
+from core.sources.kinds.data_set import DataSource
+from core.sources.problem import SingleTree
 from explorer.charts import audit as audit_charts
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
@@ -30,6 +31,7 @@ from tests.explorer.test_pages import (
 )
 from tests.oracle import Oracle, random_oracle
 from tests.scenes import row_scene
+from tests.sources import opened
 
 # A shrunk tree has the usual names, so this heuristic never fails on one.
 ONLY_ON_DATA = "def mine(tree, prefix):\n    return 1 if tree.names[0] == 'label 1' else 0.001\n"
@@ -49,7 +51,7 @@ def click(app, label):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_nodes_show_brute_forces_numbers(seed):
     oracle = random_oracle(seed, depth=4)
-    scene, _ = scene_of(WorkedProblem(oracle.table_tree()), 0, "0.9 * h_nl(1)")
+    scene, _ = scene_of(SingleTree(oracle.table_tree()), 0, "0.9 * h_nl(1)")
     [pane] = scene["panes"]
     for index, node in enumerate(scene["tree"]["nodes"]):
         if len(prefix := unspell(node["prefix"])) < 4:
@@ -60,7 +62,7 @@ def test_the_nodes_show_brute_forces_numbers(seed):
 
 
 def test_a_node_that_the_search_never_met_is_drawn_with_its_path_on_request():
-    problem = prepare(Setup("yeast"))
+    problem = opened(DataSource("yeast"))
     scene, _ = scene_of(problem, 12, "greedy")
     stop = next(stop for stop in scene["details"]["audit"]["stops"] if stop["node"] is None)
     prefix = unspell(stop["prefix"])
@@ -71,14 +73,14 @@ def test_a_node_that_the_search_never_met_is_drawn_with_its_path_on_request():
 
 
 def test_a_partial_audit_is_never_shown_as_admissible():
-    scene, audit = scene_of(prepare(Setup("digit-pixels")), 2, "h_nl(2)")
+    scene, audit = scene_of(opened(DataSource("digit-pixels")), 2, "h_nl(2)")
     text = f"No violation in {audit.report.nodes_checked:,} nodes checked"
     assert scene["badge"] == (None, text)
 
 
 def test_thinned_charts_keep_the_worst_violation():
     oracle = Oracle(12, lambda prefix: [p := (hash(prefix) % 89 + 5) / 100, 1 - p])
-    _, audit = scene_of(WorkedProblem(oracle.table_tree()), 0, "0.95 * greedy")
+    _, audit = scene_of(SingleTree(oracle.table_tree()), 0, "0.95 * greedy")
     labels = Labels(["label"] * 12, [[0, 1]] * 12)
     _, violations, _ = audit_charts.slack_by_level(audit_charts.thinned(audit.report), labels).data
     assert len(violations.y) < len(audit.report.violations) / 2
@@ -95,7 +97,7 @@ def test_shrinking_opens_a_tree_that_the_editor_changes():
     click(app, "Edit")
     app.number_input("edge:()").set_value(0.25).run()
     app.selectbox("labels").set_value(5).run()
-    tree = view_of(app).setup.worked_tree
+    tree = view_of(app).source.table()
     assert (tree.depth, tree.probabilities(()), list(app.exception)) == (5, (0.75, 0.25), [])
 
 
@@ -167,7 +169,7 @@ def test_the_command_guards_a_file(heuristics_file):
     heuristics_file.write_text(MENDED)
     assert main(command) == 0
     search = ["search", "xor", "--method", "astar:function:mine"]
-    assert main([*search, "--heuristics-file", str(heuristics_file)]) == 0
+    assert main([*search, "--plugin", str(heuristics_file)]) == 0
 
 
 @pytest.mark.parametrize(
@@ -244,6 +246,6 @@ def test_the_lab_keeps_its_audit_when_shrinking_fails(heuristics_file):
 
 
 def test_a_slight_violation_shows_two_different_numbers():
-    view = View(method="astar:formula:0.9999 * h_star")
-    values = AuditedSearch(view, prepare(view.setup)).scene()["panes"][0]["values"]
+    view = View.of(method="astar:formula:0.9999 * h_star")
+    values = AuditedSearch(view, opened(view.source)).scene()["panes"][0]["values"]
     assert (values["h"][0], values["h_star"][0]) == ("0.21598", "0.216")

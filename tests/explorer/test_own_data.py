@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from core import ProbabilisticClassifierChain, load_dataset, search
 from core.fitting.bases import BASES
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.cli.workspace import app_workspace
 from explorer.widgets import cache
@@ -23,6 +23,7 @@ from explorer.widgets.library import HeldUploads
 from tests.core.test_formats import SPARSE
 from tests.explorer.test_lab import click
 from tests.explorer.test_pages import all_warnings, open_page, session_of, view_of
+from tests.sources import opened
 
 NAMES = ["=1+1", "<b>$x$ 标签", "size"]
 
@@ -110,10 +111,10 @@ def test_a_file_without_any_label_is_predicted_for_but_not_trained_on(own, capsy
 
 def test_imputing_and_scaling_are_learnt_from_training_rows_alone(own):
     data = load_dataset(own, labels="last:3")
-    first = prepare(Setup("own"), data=data)
+    first = opened(DataSource("own"), data=data)
     row, other = first.held_out[:2]
     data.X[other, 0], data.X[row, 0] = 1e6, np.nan
-    second = prepare(Setup("own"), data=data)
+    second = opened(DataSource("own"), data=data)
     filled = data.X[row].copy()
     filled[0] = np.delete(data.X[:, 0], first.held_out).mean()
     assert second.tree(row).probabilities(()) == pytest.approx(
@@ -158,8 +159,8 @@ def test_a_saved_pipeline_gets_its_own_columns_and_words(own):
     )
     workspace = launch("--data", own, "--labels", "last:3", "--chain", path)
     app = open_page(workspace=workspace)
-    assert (view_of(app).base, all_warnings(app)) == ("chain", [])
-    problem = prepare(view_of(app).setup, workspace, data=workspace.load("own"))
+    assert (view_of(app).source.base, all_warnings(app)) == ("chain", [])
+    problem = opened(view_of(app).source, workspace, data=workspace.load("own"))
     assert [list(search(problem.tree(row)).labels) for row in range(9)] == saved.predict(
         table[["kind", "x"]][:9]
     ).tolist()
@@ -204,7 +205,7 @@ def test_an_upload_named_like_another_data_set_stays_apart_from_it(own):
     options = app.selectbox("data").options
     assert (options[0], len(set(options))) == ("yeast (upload)", len(options))
     view = view_of(app.run())
-    assert (view.data.startswith("upload:"), view.order) == (True, "given")
+    assert (view.data.startswith("upload:"), view.source.order) == (True, "given")
 
 
 TICKS = "x,p,q\n" + "".join(

@@ -73,7 +73,7 @@ def players(app):
 
 
 def test_a_link_spells_the_view_without_its_defaults():
-    view = View(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
+    view = View.of(data="yeast", row=3, noise=0.15, method="astar:formula:g + 0.1")
     assert set(view.to_query(Workspace())) == {"data", "row", "noise", "method"}
     assert View.from_query(view.to_query(Workspace()), Workspace()) == (view, [])
     assert View().to_query(Workspace()) == {"data": "paper-tree"}
@@ -83,20 +83,14 @@ def test_a_link_spells_the_view_without_its_defaults():
     "bad",
     [
         {"data": "../../etc/passwd"},
-        {"base": "<b>"},
-        {"noise": "nan"},
         {"seed": "-1"},
         {"row": "3.5"},
         {"row": "99999"},
         {"method": "astar:formula:open(1)"},
         {"versus": "beam:0"},
         {"d": "99"},
-        {"order": "best"},
-        {"structure": "0-"},
-        {"fold": "5"},
         {"costs": "yes"},
         {"data": "upload:mine.csv", "row": "3"},
-        {"tree": "0.5_2"},
         {"step": "last"},
     ],
 )
@@ -105,6 +99,28 @@ def test_a_bad_value_in_a_link_falls_back_with_a_notice(bad):
     assert view_of(app) == View()
     assert len(app.warning) == 1
     assert len(players(app)) == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "value"),
+    [
+        ("xor", "base", "<b>"),
+        ("xor", "noise", "nan"),
+        ("xor", "order", "best"),
+        ("xor", "structure", "0-"),
+        ("xor", "fold", "5"),
+        ("own-tree", "tree", "0.5_2"),
+    ],
+)
+def test_so_does_a_bad_parameter_of_the_source(data, name, value):
+    app = open_page(data=data, **{name: value})
+    assert (view_of(app), len(players(app))) == (View.of(data=data), 1)
+    assert f"The link’s {name} was ignored" in app.warning[0].value
+
+
+def test_a_stored_link_may_have_the_parameters_of_another_kind_of_source():
+    app = open_page(data="greedy-trap", base="svm", noise="0.1")
+    assert (view_of(app), list(app.warning)) == (View.of(data="greedy-trap"), [])
 
 
 def test_a_page_works_out_only_the_part_that_is_shown(monkeypatch):
@@ -119,7 +135,7 @@ def test_the_settings_button_names_what_a_link_has_set():
 
     assert title(data="xor") == title(data="paper-tree", base="bayes") == "Settings"
     named = title(data="xor", base="bayes", noise="0.1", order="random", fold="2")
-    assert named == "Settings: Naive Bayes, 10% noise, random order, fold 2"
+    assert named == "Settings: Naive Bayes, Noise 10%, Random order, Fold 2"
 
 
 def test_every_method_is_in_the_picker():

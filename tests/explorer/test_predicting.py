@@ -22,13 +22,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core import ProbabilisticClassifierChain, load_dataset, search
+from core.fitting.split import random_split
 from core.predicting.saved_chain import SavedChain
-from core.sources.problem import Setup, prepare, split
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from tests.explorer.test_own_data import launch
 from tests.explorer.test_pages import open_page, view_of
 from tests.needs import need_scikit_learn
+from tests.sources import opened
 
 LABELS = ["rain", "wind", "size"]
 TAGS = ["big cat", "dog", "fish"]
@@ -110,7 +112,7 @@ def test_the_scores_are_scikit_learns(capsys):
     X, Y = data.X[:200, :8], data.Y[:200, :5]
     pd.DataFrame(np.hstack([X, Y])).add_prefix("c").to_csv("y.csv", index=False)
     fit("y.csv --labels last:5 --seed 2")
-    printed, (training, held) = capsys.readouterr().out, split(200, 2)
+    printed, (training, held) = capsys.readouterr().out, random_split(200, 2)
     assert "40 held-out rows" in printed
     X = StandardScaler().fit(X[training]).transform(X)
     chain = ClassifierChain(LogisticRegression()).fit(X[training], Y[training])
@@ -225,7 +227,7 @@ def test_a_saved_chain_searches_data_with_fewer_values_in_another_order(caplog):
     fewer = weather().query("kind != 'u'").iloc[:, ::-1].replace({"yes": "TRUE", "no": "FALSE"})
     fewer.to_csv("fewer.csv", index=False)
     data, saved = load_dataset("fewer.csv", labels="first:3"), SavedChain("chain.pkl")
-    problem = prepare(Setup("fewer", "chain"), Workspace(saved=saved), data=data)
+    problem = opened(DataSource("fewer", base="chain"), Workspace(saved=saved), data=data)
     found = [search(problem.tree(row)).probability for row in range(9)]
     assert found == pytest.approx(wanted["probability"][:9].tolist())
     truths = zip(fewer["rain"] == "TRUE", fewer["wind"], fewer["size"], strict=True)
@@ -382,7 +384,7 @@ def test_the_app_opens_a_saved_chain_on_text(saved_by):
         joblib.dump(make_pipeline(TfidfVectorizer(), ours()).fit(table["about"], Y), "chain.pkl")
     data = ["--data", Path("pets.csv").resolve(), "--labels", "tags:tags", "--text", "about"]
     app = open_page(workspace=launch(*data, "--chain", Path("chain.pkl").resolve()))
-    assert (view_of(app).base, list(app.warning)) == ("chain", [])
+    assert (view_of(app).source.base, list(app.warning)) == ("chain", [])
 
 
 def test_a_workbook_has_the_same_cells_and_no_formula():
@@ -419,7 +421,7 @@ def test_what_would_do_nothing_or_harm_is_refused(capsys):
     for words, cause in {
         "predict new.csv --out o.csv": "SOURCE and NEW",
         f"{saved} own.csv new.csv --out o.csv": "together with SOURCE",
-        f"{saved} new.csv --out o.csv --order random": "fitted already",
+        f"{saved} new.csv --out o.csv --order random": "does not apply without SOURCE",
         f"{saved} new.csv --out o.csv --labels last:1": "leave out --labels",
         f"{saved} new.csv --out o.csv --text kind": "leave out --text",
         f"{saved} new.csv --out o.csv --given": "nothing to keep",

@@ -14,7 +14,6 @@ import pytest
 from core import record
 from core.data.formats.reading import read_table
 from core.data.limits import lowered
-from core.data.samples import LANGUAGE_MODEL, SAMPLES
 from core.heuristics.gallery import GALLERY
 from explorer.cli.workspace import app_workspace
 from explorer.host.limits import PUBLIC, Limits
@@ -75,7 +74,7 @@ def test_a_link_fetches_nothing(monkeypatch):
 @pytest.mark.parametrize(
     ("page", "link"),
     [
-        *(("explore", {"data": name}) for name in SAMPLES if name != LANGUAGE_MODEL),
+        *(("explore", {"data": name}) for name in Workspace().sources),
         *(("lessons", {"lesson": name}) for name in lesson_files(None)),
         *(("lab", m.case | {"method": f"astar:formula:{m.formula}"}) for m in GALLERY),
     ],
@@ -88,9 +87,10 @@ def test_the_apps_own_links_open(page, link):
 
 def test_searches_get_the_lower_budget_even_after_a_private_visit():
     source = """import streamlit as st
-from core.sources.problem import Setup
+from core.sources.finding import source_named
 from explorer.widgets.fits import fitted
-st.session_state.budgets = {fitted(Setup(data)).tree(0).budget for data in ("xor", "paper-tree")}"""
+sources = map(source_named, ["xor", "paper-tree"])
+st.session_state.budgets = {fitted(source).tree(0).budget for source in sources}"""
     assert PUBLIC.budget not in run_script(source, Limits()).session_state.budgets
     assert run_script(source, PATIENT).session_state.budgets == {PUBLIC.budget}
 
@@ -236,12 +236,12 @@ def test_a_text_counts_in_every_cell_of_a_workbook_that_holds_it(monkeypatch):
 
 @pytest.mark.parametrize(("steps", "offered"), [(PUBLIC.gif_steps, True), (2, False)])
 def test_only_a_short_search_becomes_a_gif(steps, offered):
-    source = """from core.data.samples import SAMPLES
+    source = """from core.sources.finding import source_named
 from core import record
 from explorer.exports.formats import Exportable
 from explorer.widgets.export import export_dialog
 from dataclasses import replace
-tree = SAMPLES["paper-tree"].tree
+tree = source_named("paper-tree").table()
 export_dialog(replace(Exportable.of(record(tree), tree, False), step=0), "tree", None)"""
     app = run_script(source, replace(PATIENT, gif_steps=steps))
     labels = [button.proto.label for button in app.get("download_button")]

@@ -10,11 +10,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from core import ProbabilisticClassifierChain, Trace, load_dataset, record
 from core.annotation.annotate import annotate
 from core.searching.own_trees import adapt
-from core.sources.problem import Setup, prepare
+from core.sources.finding import source_named
+from core.sources.kinds.data_set import DataSource
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import explore_scene, stored_scene
+from tests.sources import opened
 
-PAPER = prepare(Setup()).tree(0)
+PAPER = opened(source_named("paper-tree")).tree(0)
 
 
 def scene_of(tree, method, scale=PROBABILITIES):
@@ -29,7 +31,7 @@ def looks(scene):
 
 @pytest.fixture(scope="module")
 def rain():
-    return prepare(Setup("rain", "svm", 0.26)).tree(1100)
+    return opened(DataSource("rain", base="svm", noise=0.26)).tree(1100)
 
 
 def test_h_flip_lists_greedys_path_and_marks_the_departure_that_decides():

@@ -19,7 +19,7 @@ from core import ProbabilisticClassifierChain, Sketch, TableTree, Trace, load_da
 from core.data.samples import SAMPLES
 from core.predicting.saved_chain import SavedChain
 from core.searching.prefixes import unspell
-from core.sources.problem import Setup, held_out_rows, prepare, training_rows
+from core.sources.kinds.data_set import DataSource
 from explorer.exports import dot, figure
 from explorer.exports.formats import FORMATS, Exportable
 from explorer.exports.still import Still
@@ -33,13 +33,14 @@ from explorer.view import View
 from explorer.widgets.player import file_stem
 from tests.explorer.test_pages import MORE, open_page, view_of
 from tests.scenes import checked, lesson_in, row_scene, scene_of, sentence
+from tests.sources import opened
 
 STORY = SAMPLES["rain"].row
 
 
 @pytest.fixture(scope="module")
 def rain():
-    return prepare(Setup("rain"))
+    return opened(DataSource("rain"))
 
 
 def test_a_row_of_rain_has_its_days_weather_and_the_next_seven_days():
@@ -57,10 +58,10 @@ def test_a_row_of_rain_has_its_days_weather_and_the_next_seven_days():
 
 @pytest.mark.parametrize("fold", [None, 0, 2, 4])
 def test_no_day_is_both_trained_on_and_held_out(fold):
-    data, setup = load_dataset("rain"), Setup("rain", fold=fold, seed=3)
+    data, source = load_dataset("rain"), DataSource("rain", fold=fold, seed=3)
     held, trained = (
         {data.identifiers[row] + timedelta(ahead) for row in rows for ahead in range(8)}
-        for rows in (held_out_rows(setup, data), training_rows(setup, data))
+        for rows in (source.held_out_rows(data), source.training_rows(data))
     )
     assert not held & trained
     assert len(held | trained) == 1461
@@ -77,7 +78,7 @@ def test_greedy_misses_the_likeliest_week_on_about_one_day_in_eight(rain):
 def test_picking_a_sample_opens_a_held_out_row_on_which_greedy_goes_wrong(name):
     app = open_page(data="xor")
     app.selectbox("data").set_value(name).run()
-    problem, row = prepare(Setup(name)), view_of(app).row
+    problem, row = opened(DataSource(name)), view_of(app).row
     assert row in problem.held_out
     assert search(problem.tree(row), "greedy").probability < search(problem.tree(row)).probability
 
@@ -104,7 +105,7 @@ def test_nodes_are_named_by_their_labels_and_no_two_alike():
 
 @pytest.mark.parametrize("order", ["given", "6,0,5,1,4,2,3"])
 def test_a_nodes_picture_has_its_own_decisions_wherever_it_stands(order):
-    problem = prepare(Setup("rain", order=order))
+    problem = opened(DataSource("rain", order=order))
     scene = row_scene(problem, STORY, "uniform-cost")
     marks, days = scene["tree"]["picture"]["marks"], problem.tree(STORY).order
     for node in scene["tree"]["nodes"][1:]:
@@ -145,7 +146,7 @@ def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
 
 def test_exports_use_the_same_names_or_the_papers(rain):
     def exported(suffix, **options):
-        shown = SingleSearch(View(row=STORY, **options), rain)
+        shown = SingleSearch(View.of(row=STORY, **options), rain)
         return FORMATS[suffix].write(Exportable(shown.scene, shown.trace))
 
     assert "[wet·wet·wet]" in exported(".csv")
@@ -191,7 +192,7 @@ def test_a_wrong_sketch_is_refused(make, cause):
 
 
 def test_a_stored_trace_cannot_bring_markup_in_its_sketch(rain):
-    document = json.loads(SingleSearch(View(row=STORY), rain).trace().dumps())
+    document = json.loads(SingleSearch(View.of(row=STORY), rain).trace().dumps())
     document["tree"]["sketch"]["ground"] = [['" onload="x', "ink"]]
     with pytest.raises(ValueError, match="damaged"):
         Trace.loads(json.dumps(document).encode(), "it")
@@ -207,7 +208,7 @@ def test_a_changed_row_has_the_tree_that_the_chain_gives_those_features(rain):
 
 
 def test_changing_a_nominal_feature_gives_another_rows_tree():
-    problem = prepare(Setup("solar-flare"))
+    problem = opened(DataSource("solar-flare"))
     fields = Row(problem, 500).facts.card["fields"]
     edit = ",".join(f"{field['position']}:{field['value']:g}" for field in fields)
     changed = Row(problem, 69, edit).tree.probabilities(())
@@ -250,7 +251,7 @@ def test_the_card_shows_a_rows_identifier_and_the_features_that_matter(tmp_path,
     else:
         dump_svmlight_file(X, Y, str(path := tmp_path / "a.svm"), multilabel=True)
     data = load_dataset(path, labels="last:2" if stored == "csv" else None)
-    problem = prepare(Setup("a"), data=data)
+    problem = opened(DataSource("a"), data=data)
     assert set(weightiest(problem, 5, (1, 0))[:2]) == {2, 6}
     card = row_scene(problem, 5, "greedy")["row"]
     assert card["title"] == ("id: p005" if stored == "csv" else "Row 5 of a")
@@ -272,7 +273,7 @@ def test_a_lesson_that_speaks_in_bit_strings_shows_them(tmp_path):
 def test_different_searches_get_different_file_names(rain):
     changes = [{}, {"row": 1}, {"row": 2}, {"edit": "0:1"}, {"edit": "0:2"}, {"noise": 0.1}]
     changes += [{"method": f"astar:formula:g {sign} 0.1"} for sign in "+-"]
-    stems = [file_stem(SingleSearch(View("rain", **each), rain)) for each in changes]
+    stems = [file_stem(SingleSearch(View.of(data="rain", **each), rain)) for each in changes]
     assert len(set(stems)) == len(stems)
     assert stems[1] == "rain-row-1-astar-h_nl-2"
 
@@ -281,7 +282,7 @@ def test_a_mistyped_order_is_refused_and_the_page_goes_on():
     app = open_page(data="xor")
     app.selectbox("order").options.append("0,1")  # as typing does
     app.selectbox("order").set_value("0,1").run()
-    assert view_of(app).order == "given"
+    assert view_of(app).source.order == "given"
     assert "still shows what it showed" in app.warning[0].value
     assert app.get("plotly_chart")
 
@@ -305,7 +306,7 @@ def test_a_saved_chain_that_refuses_made_up_rows_still_has_a_card_and_takes_a_ch
     chain = ProbabilisticClassifierChain(LogisticRegression(), preprocessor=OneHotEncoder())
     joblib.dump(chain.fit(table, data.Y), tmp_path / "a.pkl")
     saved = Workspace(saved=SavedChain(tmp_path / "a.pkl"))
-    problem = prepare(Setup("a", "chain"), saved, data=data)
+    problem = opened(DataSource("a", base="chain"), saved, data=data)
     assert Row(problem, 0).facts.card["about"] == "The first 4 of 6 features:"
     assert search(Row(problem, 0, "0:4,1:0").tree).labels == (1, 0)
     with pytest.raises(ValueError, match="unknown categories"):

@@ -9,13 +9,14 @@ import pytest
 from core import TableTree, record, search
 from core.catalogue import LINEUP
 from core.searching.budget import Budget
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from core.study.measure import within_budget
 from explorer.scene.layout import tidy
 from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability, told_apart
 from tests.oracle import APPROXIMATE, EXACT, PAPER, TRAP, of_kind, random_oracle
 from tests.scenes import as_method, compared, row_scene, scene_of, sentence
+from tests.sources import opened
 
 
 def number(text):
@@ -216,7 +217,7 @@ def test_figure_4():
 
 @pytest.mark.parametrize("data", ["yeast", "solar-flare", "digit-pixels"])
 def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
-    problem = prepare(Setup(data))
+    problem = opened(DataSource(data))
     row = problem.held_out[1]
     for method in within_budget(map(as_method, LINEUP), problem.tree(row), Budget(10_000))[0]:
         scene, result = row_scene(problem, row, method.name), search(problem.tree(row), method)
@@ -232,7 +233,7 @@ def test_real_rows_draw_without_overlap_and_as_the_search_counted(data):
 
 
 def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
-    problem = prepare(Setup("yeast"))
+    problem = opened(DataSource("yeast"))
     lookahead = row_scene(problem, 2, "greedy", 3)["details"]["lookahead"]
     marks = lookahead["nodes"][0]["looks"][0]["marks"]
     assert [len(level.replace("-", "")) for level in (marks[:2], marks[2:6], marks[6:])] == [
@@ -253,13 +254,13 @@ def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
 
 
 def test_a_depth_too_dear_to_annotate_shows_dashes():
-    scene = row_scene(prepare(Setup("digit-pixels")), 2, "greedy", 30)
+    scene = row_scene(opened(DataSource("digit-pixels")), 2, "greedy", 30)
     assert scene["panes"][0]["values"]["h_nl"][0] == "–"
     assert "not computed" in scene["notice"]
 
 
 def test_the_answer_is_drawn_beside_the_truth():
-    problem = prepare(Setup("digit-segments"))
+    problem = opened(DataSource("digit-segments"))
     scene = row_scene(problem, 1, "greedy")
     pictures, marks = (
         dict(scene["details"]["answer"]["pictures"]),

@@ -9,14 +9,16 @@ from itertools import cycle, product
 import pytest
 
 from core.catalogue import KINDS
-from core.data.samples import SAMPLES, TEXT_SOURCES
+from core.data.samples import SAMPLES
 from core.fitting.bases import BASES
 from core.heuristics.gallery import GALLERY
+from core.sources.finding import reserved_names
+from core.sources.source import TableSource
 from tests.explorer.test_pages import chart_counts, open_page, players, view_of
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
-LABELLED = [name for name in SAMPLES if name not in TEXT_SOURCES]  # tests/language has the others
-TREES = [name for name in LABELLED if SAMPLES[name].read is None]
+TREES = [name for name, kind in reserved_names().items() if issubclass(kind, TableSource)]
+LABELLED = [*SAMPLES, *TREES]  # tests/language has the others
 DATA = [name for name in LABELLED if name not in TREES]
 METHODS = [kind.default for kind in KINDS]
 HEURISTICS = ["astar:h_nl:2", "astar:h_l:all", *(f"astar:formula:{m.formula}" for m in GALLERY)]
@@ -44,7 +46,7 @@ def check(app, page):
     elif page == "trace":
         assert app.file_uploader
     elif any(button.label == "Use rain" for button in app.button):
-        assert view_of(app).setup.worked_tree is not None
+        assert isinstance(view_of(app).source, TableSource)
     else:
         # An introduction does not count: every page has one, whatever goes wrong below it.
         tables = [part for part in (*app.get("html"), *app.markdown) if "<table" in part.proto.body]
@@ -61,7 +63,7 @@ def test_a_search_is_drawn(page, data, base, methods):
             continue
         charts = chart_counts(app)
         if (page, base) == ("explore", "logistic"):
-            assert charts == [view_of(app).setup.has_rows, 2, 2]
+            assert charts == [view_of(app).data in SAMPLES, 2, 2]
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])

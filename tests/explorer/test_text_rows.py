@@ -8,7 +8,7 @@ import pytest
 
 from core.errors import InputError
 from core.sources.edits import LONGEST_TEXT, edited_cells, parse_edits
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
 from explorer.host.workspace import Workspace
 from explorer.pages.chains import PARTS
@@ -16,13 +16,14 @@ from explorer.rows.card import row_card
 from explorer.rows.row import Row
 from tests.core.test_text import loaded, posts
 from tests.explorer.test_pages import all_warnings, open_page, players
+from tests.sources import opened
 
 
 @pytest.fixture(scope="module")
 def problem(tmp_path_factory):
     frame = posts()[["title", "tags"]]
     frame.loc[1, "title"] = "chess " + "and so on " * 300
-    return prepare(Setup("posts"), data=loaded(tmp_path_factory.mktemp("text"), frame))
+    return opened(DataSource("posts"), data=loaded(tmp_path_factory.mktemp("text"), frame))
 
 
 def stretches(card):
@@ -53,7 +54,7 @@ def test_a_word_that_only_dilutes_the_others_is_not_marked(tmp_path):
     lines = [("chess" + "!" * n, "game") for n in range(30)] + [("music", "audio")] * 30
     lines += [("chess alex", "game")] * 2
     data = loaded(tmp_path, pd.DataFrame(lines, columns=["title", "tags"]))
-    problem = prepare(Setup("posts"), data=data)
+    problem = opened(DataSource("posts"), data=data)
     diluted, pure = problem.chain.label_set_proba(["chess alex", "chess"], [[0, 1]] * 2)
     assert pure > 1.05 * diluted
     assert ("alex", "against") not in marks(Row(problem, 60).facts.card)
@@ -82,7 +83,7 @@ def test_a_long_text_is_cut_and_an_empty_one_has_no_marks(problem):
 
 def test_other_features_stand_beside_the_text_and_can_be_changed_with_it(tmp_path):
     frame = posts().assign(p=[1, 2] * 45, q=[1, 2, 3] * 30, r=[None, 2, 5] * 30)
-    problem = prepare(Setup("posts"), data=loaded(tmp_path, frame))
+    problem = opened(DataSource("posts"), data=loaded(tmp_path, frame))
     row = Row(problem, 0, '0:2.5,1:"music",2:1')
     card = row.facts.card
     assert [field["name"] for field in card["fields"]] == ["size", "kind", "p", "q", "r"]

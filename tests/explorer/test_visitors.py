@@ -9,9 +9,10 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
-from core.data.samples import LANGUAGE_MODEL, SAMPLES
+from core.data.samples import SAMPLES
 from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.plugins import Plugins
+from core.sources.kinds.language_model import LANGUAGE_MODEL
 from explorer.app import main
 from explorer.host import internals
 from explorer.host.invitation import Invitation
@@ -46,7 +47,7 @@ def cookies(launched):
 
 
 def own_data(workspace):
-    return workspace.sources.keys() - SAMPLES.keys()
+    return workspace.data_sets.keys() - SAMPLES.keys()
 
 
 @pytest.mark.parametrize(

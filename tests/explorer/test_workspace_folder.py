@@ -5,10 +5,11 @@ import os
 import pytest
 
 from core.errors import InputError
-from core.sources.problem import Setup, prepare
+from core.sources.kinds.data_set import DataSource
 from explorer.cli.workspace import app_workspace
 from explorer.host import workspace as workspaces
 from explorer.host.owner import Secret
+from tests.sources import opened
 
 
 def started(*flags):
@@ -30,7 +31,7 @@ def test_the_flag_comes_before_the_variable_and_the_default(
 def test_a_public_app_keeps_nothing(workspace_folder, fits_folder):
     public = started("--public")
     assert public.folder is None
-    prepare(Setup("xor"), public)
+    opened(DataSource("xor"), public)
     with pytest.raises(InputError, match="takes no --workspace"):
         started("--public", "--workspace", workspace_folder)
     assert (list(workspace_folder.iterdir()), fits_folder.exists()) == ([], False)

@@ -68,9 +68,9 @@ def test_a_prompt_that_is_too_long_stays_in_its_box(tmp_path):
     save_tiny(tmp_path, 120)
     workspace = Workspace(language_model=load_model(tmp_path))
     app = open_page(workspace=workspace, data="language-model", prompt="b", tokens="1")
-    app.text_input("prompt").set_value("b" * 2_001).run()
+    app.text_input("prompt").set_value("b" * 4_001).run()
     assert "characters" in app.warning[0].value
-    assert app.text_input("prompt").value == "b" * 2_001
+    assert app.text_input("prompt").value == "b" * 4_001
 
 
 def test_what_cannot_be_seen_is_spelt():
@@ -120,8 +120,8 @@ def test_the_recording_answers_rightly_or_says_what_it_lacks(top_k):
         ({"data": "next-words", "prompt": "Mine"}, "recorded prompts"),
         ({"data": "next-words", "temperature": "0"}, "Greedy search"),
         ({"data": "next-words", "top_k": "0"}, "from 1 up"),
-        ({"data": "next-words", "top_p": "nan"}, "above 0"),
-        ({"data": "next-words", "tokens": "5000"}, "100 tokens"),
+        ({"data": "next-words", "top_p": "nan"}, "top_p is from 0 to 1"),
+        ({"data": "next-words", "tokens": "5000"}, "tokens is from 1 to 100"),
     ],
 )
 def test_a_link_that_cannot_be_served_says_why(query, cause):

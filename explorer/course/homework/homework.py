@@ -7,10 +7,10 @@ from pathlib import Path
 
 from core.catalogue import Catalogue
 from core.data.formats.layout import Cells
-from core.data.random_tree import MAX_SEED
 from core.errors import InputError, check_version
 from core.searching.method import Method
 from core.searching.tree_text import spell_tree
+from core.sources.fair_trees import MAX_SEED
 from explorer.course.algorithm import Exercise
 from explorer.course.homework.roster import Roster
 from explorer.course.homework.tables import folded

@@ -8,7 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from core.progress import Progress, part, silent
-from core.sources.problem import Problem, Setup, prepare
+from core.sources.problem import Problem
+from core.sources.source import Source
 from explorer.course.site import openings, pyodide
 from explorer.course.site.archive import archive
 from explorer.course.site.pages import Card, Pages
@@ -24,7 +25,7 @@ from explorer.scene.types import Scene
 from explorer.searches import SingleSearch
 from explorer.view import View
 
-Fit = Callable[[Setup, Progress, int | None], Problem]
+Fit = Callable[[Source, Progress, int | None], Problem]
 Texts = dict[str, str]
 
 
@@ -35,10 +36,13 @@ def site(
     progress: Progress = silent,
 ) -> dict[str, bytes]:
     """Each file by its name. `local_python` has Pyodide's files, or none if the CDN serves them."""
-    fitted = cache(lambda setup: prepare(setup, workspace))
 
-    def fit(setup: Setup, _progress: Progress, _row: int | None) -> Problem:
-        return fitted(setup)  # a site has only the samples, whose rows all have their labels
+    @cache
+    def fitted(source: Source) -> Problem:
+        return source.open(workspace)
+
+    def fit(source: Source, _progress: Progress, _row: int | None) -> Problem:
+        return fitted(source)  # a site has only the samples, whose rows all have their labels
 
     shared = _shared(plugins)
     stamp = hashlib.sha256(b"".join(shared.values())).hexdigest()[:10]
@@ -46,7 +50,7 @@ def site(
     lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2))
     stories, story_pages = _stories(workspace, fit, pages, part(progress, 1, 2))
     python = {"python": pyodide.location(local=bool(local_python)) | {"stamp": stamp}}
-    paper = SingleSearch(View(), fitted(View().setup), bounds=False)
+    paper = SingleSearch(View(), fitted(View().source), bounds=False)
     texts = {
         **lesson_pages,
         **story_pages,
@@ -100,7 +104,7 @@ def _stories(
     for place, (title, (kind, query)) in enumerate(STORIES.items()):
         progress(place / len(STORIES), f"Preparing the story {title}")
         view = View.from_query(query, workspace)[0]
-        problem = fit(view.setup, silent, view.row)
+        problem = fit(view.source, silent, view.row)
         shown = kind(view, problem, workspace.catalogue)
         scenes = [shown.scene(), shown.scene(COSTS)]
         name = "-".join(re.findall(r"\w+", title.lower().replace("’", "")))

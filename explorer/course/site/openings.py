@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.catalogue import ANY_ASTAR, KINDS, OWN_FORMULA, Catalogue
-from core.data.random_tree import random_tree
 from core.plugins import PluginFiles
 from core.searching.heuristic import UserHeuristic
 from core.searching.kinds import HEURISTIC
 from core.searching.methods.astar import AStar
 from core.searching.tree_text import parse_tree, spell_tree
-from core.sources.problem import Setup
+from core.sources.fair_trees import random_tree
+from core.sources.kinds.worked_tree import EDGES
 from explorer.course.exercises import TITLES, reply
 from explorer.course.site.examples import examples, next_edge
 from explorer.course.site.results import YOURS, Json, searched
@@ -20,8 +20,7 @@ _PRESETS = {"paper-tree": "The paper’s tree", "greedy-trap": "Greedy’s trap"
 
 
 def playground() -> Json:
-    trees = {title: Setup(name).worked_tree for name, title in _PRESETS.items()}
-    presets = [{"title": title, "tree": spell_tree(tree)} for title, tree in trees.items() if tree]
+    presets = [{"title": title, "tree": EDGES[name]} for name, title in _PRESETS.items()]
     methods = [
         {
             "key": kind.key,

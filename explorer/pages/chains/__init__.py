@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.sources.problem import held_out_rows
+from core.sources.kinds.data_set import DataSource
 from explorer.pages.chains.family import ChainFamily
 from explorer.pages.chains.parts import Parts, xor
 from explorer.widgets import controls, library
@@ -25,7 +25,7 @@ PARTS = {
 
 
 def show() -> None:
-    if not current_view().setup.has_rows:
+    if not isinstance(current_view().source, DataSource):
         change_data(FIRST_DATA)
         st.toast(f"A single tree has no rows of data, so this is {FIRST_DATA}.")
     with controls.toolbar():
@@ -34,7 +34,7 @@ def show() -> None:
             view = current_view()
         else:
             view = controls.data_controls(row=part in ("Order", "Gibbs"))
-            settings_menu(view, design=False)
+            settings_menu(view, without=("order", "structure"))
     publish_view()
     say_unruled(view)
     if part in ("Dependence", "Models", "Order", "Structure"):
@@ -44,9 +44,9 @@ def show() -> None:
         )
     if part == "XOR":
         xor()
-    else:
+    elif isinstance(source := view.source, DataSource):
         with explained():
             data = library.dataset(view.data)
-            row = held_out_rows(view.setup, data)[0] if view.row is None else view.row
-            family = ChainFamily(view.setup, data, workspace_for_fitting(view.data))
-            PARTS[part](Parts(view, family, row))
+            row = source.held_out_rows(data)[0] if view.row is None else view.row
+            family = ChainFamily(source, data, workspace_for_fitting(view.data))
+            PARTS[part](Parts(view, source, family, row))

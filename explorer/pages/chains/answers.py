@@ -9,7 +9,7 @@ from core.chains.coding import Indices
 from core.chains.estimators.label_model import labels_of
 from core.progress import Progress, part
 from core.searching.budget import SCREEN_BUDGET
-from core.sources.problem import FittedProblem
+from core.sources.fitted import FittedProblem
 from explorer.pages.chains.family import SCORED_ROWS
 
 LabelSet = tuple[Any, ...]

@@ -22,13 +22,13 @@ from core.data.dataset import Dataset
 from core.data.samples import load_sample
 from core.errors import InputError
 from core.fitting.fit_cache import NO_CACHE, code_digest
-from core.fitting.training import Fit, fit_model, fitting, label_frame, new_chain
-from core.predicting.saved_chain import SAVED_BASE
+from core.fitting.split import noisy_labels
+from core.fitting.training import Fit, all_two_valued, fit_model, fitting, label_frame, new_chain
 from core.progress import Progress, part, silent
 from core.searching.budget import SCREEN_BUDGET
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
-from core.sources.problem import Setup, base_for, held_out_rows, noisy_labels, training_rows
+from core.sources.kinds.data_set import DataSource
 from core.sources.scores import scores_of
 from explorer.host.workspace import Workspace
 
@@ -88,21 +88,22 @@ def both_ways(given: BaseTree, backwards: BaseTree) -> dict[Prefix, list[float]]
 
 
 class ChainFamily:
-    """Models of the setup's base and protocol, on its split and its noise.
+    """Models of the source's base and protocol, on its split and its noise.
 
     What each model scores is kept on disk as soon as it is known, so an interrupted part goes on
     where it stopped.
     """
 
-    def __init__(self, setup: Setup, data: Dataset, workspace: Workspace) -> None:
-        if setup.base == SAVED_BASE:
+    def __init__(self, source: DataSource, data: Dataset, workspace: Workspace) -> None:
+        if source.saved:
             raise InputError("These comparisons fit chains of their own: pick another base model.")
-        workspace.limits.check_fit(setup, data, fits=10)
-        Y, training = noisy_labels(data, setup.noise, setup.seed), training_rows(setup, data)
-        held_out = held_out_rows(setup, data)[:SCORED_ROWS]
-        self.data, self._seed = data, setup.seed
+        workspace.limits.check_fit(source, data, fits=10)
+        Y = noisy_labels(data, source.noise, source.seed)
+        training = source.training_rows(data)
+        held_out = source.held_out_rows(data)[:SCORED_ROWS]
+        self.data, self._seed = data, source.seed
         self._fits = workspace.fits
-        self._base = base_for(setup, workspace, Y[training])
+        self._base = source.base_model(workspace, two_valued=all_two_valued(Y[training]))
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
 

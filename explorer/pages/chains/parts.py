@@ -9,7 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from core.progress import Progress
-from core.sources.problem import FittedProblem, Setup, training_rows
+from core.sources.fitted import FittedProblem
+from core.sources.kinds.data_set import DataSource
 from explorer.charts import chains as chain_charts
 from explorer.pages.chains import family as families
 from explorer.pages.chains.answers import Answers
@@ -20,8 +21,8 @@ from explorer.scene.numbers import DASH
 from explorer.view import View
 from explorer.widgets.cache import remembered
 from explorer.widgets.charts import chart
-from explorer.widgets.fits import fitted
-from explorer.widgets.settings import design_control
+from explorer.widgets.fits import fitted_chain
+from explorer.widgets.parameters import parameter_control
 from explorer.widgets.text import table
 
 T = TypeVar("T")
@@ -39,23 +40,21 @@ _EXPECTED = "Expected is the exact match that a chain’s own probabilities prom
 @dataclass(frozen=True)
 class Parts:
     view: View
+    source: DataSource
     family: ChainFamily
     row: int
 
     def _once(self, name: str, compute: Callable[[Progress], T]) -> T:
         """None of this depends on the order or the structure that is picked."""
-        return remembered(
-            (name, replace(self.view.setup, order=Setup.order, structure=Setup.structure)), compute
-        )
+        usual = replace(self.source, order=DataSource.order, structure=DataSource.structure)
+        return remembered((name, usual), compute)
 
     def _problem(self, row: int | None = None, **changes: Any) -> FittedProblem:
-        problem = fitted(replace(self.view, **changes).setup, row=row)
-        assert isinstance(problem, FittedProblem)
-        return problem
+        return fitted_chain(self.source.changed(**changes), row=row)
 
     def why(self) -> None:
         alone, chain = (self._problem(order="given", structure=s) for s in ("none", "full"))
-        training = training_rows(self.view.setup, chain.data)
+        training = self.source.training_rows(chain.data)
         found = self._once("answers", lambda progress: Answers.of(alone, chain, training, progress))
         show_unseen(found, chain.data, noisy=chain.noisy)
 
@@ -70,10 +69,10 @@ class Parts:
         )
         st.subheader("Which labels each link sees", anchor=False)
         with st.container(horizontal=True):
-            design_control(self.view, "order")
-            design_control(self.view, "structure")
+            for name in ("order", "structure"):
+                parameter_control(self.source, DataSource.parameters()[name])
         parents = self._problem().chain.parents_
-        if self.view.structure == "full":
+        if self.source.structure == "full":
             order = list(parents)
             parents = {label: tuple(order[:at][-1:]) for at, label in enumerate(order)}
             st.caption(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.predicting.saved_chain import SAVED_BASE
+from core.sources.kinds.data_set import DataSource
 from explorer.searches import ComparedSearches, PageSearch
 from explorer.widgets import controls, timings
 from explorer.widgets.affordable import check_methods
@@ -30,17 +30,17 @@ def show() -> None:
     check_methods(shown, "versus", "method")
     play(shown)
 
-    if not view.setup.is_text:
+    if not shown.tree.outline.running_text:
         parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
         parts[controls.which_part("compare", parts)](shown)
-    elif timings.worth_timing(view):
+    elif view.source.worth_timing:
         st.markdown("**All methods on this prompt**")
         timings.all_methods_on_row(shown)
 
 
 def _many_rows(shown: PageSearch) -> None:
     view = shown.view
-    problem = fitted(view.setup)  # that of the held-out rows, whichever row is on screen
+    problem = fitted(view.source)  # that of the held-out rows, whichever row is on screen
     count: int | None = 1
     if len(problem.held_out) == 1:
         st.write("A worked tree has one row. Pick rain or yeast to see many, and to add noise.")
@@ -54,13 +54,14 @@ def _many_rows(shown: PageSearch) -> None:
             count = st.segmented_control(
                 "Rows", limits().row_counts(ROW_COUNTS), default=20, required=True
             )
-            if view.base != SAVED_BASE:
+            source = view.source
+            if isinstance(source, DataSource) and not source.saved:
                 st.segmented_control(
                     "Noise",
-                    sorted({*NOISE_LEVELS, view.noise}),
+                    sorted({*NOISE_LEVELS, source.noise}),
                     format_func=lambda noise: f"{noise * 100:g}%",
                     required=True,
-                    **bound("noise-preset", view.noise, lambda new: change(noise=new)),
+                    **bound("noise-preset", source.noise, lambda new: change(noise=new)),
                 )
     say_unruled(view)
     timings.all_methods_on_rows(problem, view, count or 1)

@@ -1,9 +1,8 @@
 """Bring a data set, see what its labels are like, and take predictions away."""
 
-from dataclasses import replace
-
 import streamlit as st
 
+from core.sources.kinds.data_set import DataSource
 from explorer.pages.data import dropped
 from explorer.pages.data.kept import upload_list
 from explorer.pages.data.predictions import predictions
@@ -29,15 +28,15 @@ def show() -> None:
 
     name = library.trained_on(view.data)
     with controls.toolbar():
-        controls.data_picker(replace(view, data=name), width=260)
+        controls.data_picker(view.changed(data=name), width=260)
         if explore := session().pages.get(SingleSearch.path):
             st.page_link(explore, label="Watch a search on it", icon=":material/play_arrow:")
-    if not view.setup.has_rows:
+    if not isinstance(view.source, DataSource):
         controls.needs_data()
         return
     first = st.container()  # filled only once the data could be read
     with or_stop(), st.container():
         data_figures(name)
     with first, explained():
-        predictions(view, name)
+        predictions(view, view.source, name)
     data_charts(name)

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.catalogue import DEFAULT_METHOD
-from core.predicting.saved_chain import SAVED_BASE
+from core.sources.names import SAVED_BASE
 from explorer.pages.data.answers import NO_LABEL, Answers, Question
 from explorer.pages.data.summary import summarised
 from explorer.pages.data.upload import show_notes
@@ -63,7 +63,7 @@ def answer_table(question: Question, found: Answers) -> None:
 def _hints(question: Question, found: Answers) -> list[str]:
     """An empty answer is a surprise only in data that has none."""
     bare = found.predicted.count(NO_LABEL)
-    if not (bare and summarised(library.trained_on(question.setup.data))[1].on.any(axis=1).all()):
+    if not (bare and summarised(library.trained_on(question.source.name))[1].on.any(axis=1).all()):
         return []
     return [
         f"For {counted(bare, 'row')}, the most probable answer is no label at all. To ask for one, "
@@ -87,7 +87,7 @@ def _lines(question: Question, found: Answers) -> tuple[pd.DataFrame, dict[str, 
         config.NumberColumn("Probability", format="%.3g", help=_PROBABILITY),
     )
     if found.truth is not None:
-        noisy = question.setup.noise and question.setup.base != SAVED_BASE
+        noisy = question.source.noise and question.source.base != SAVED_BASE
         columns["truth"] = found.truth, config.TextColumn("Noisy truth" if noisy else "Truth")
         columns["right"] = found.right, config.CheckboxColumn("Right")
     if not frame["proven_optimal"].all():
@@ -118,7 +118,10 @@ def _gist(found: Answers) -> str:
 
 
 def _downloads(question: Question, found: Answers) -> None:
-    words = library.title(name := question.setup.data)[:80], question.rows * (question.rows != name)
+    words = (
+        library.title(name := question.source.name)[:80],
+        question.rows * (question.rows != name),
+    )
     stem = re.sub(r"\W+", "-", " ".join([*words, "predictions"])).strip("-")
     icon = ":material/download:"
     download_button("CSV", found.file.csv, f"{stem}.csv", type="primary", icon=icon)

@@ -13,6 +13,7 @@ from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.data.tables.table import Table
 from core.data.tables.truths import label_truths
+from core.fitting.split import unlabelled_rows
 from core.predicting.new_rows import (
     Rows,
     label_cells,
@@ -24,7 +25,8 @@ from core.predicting.new_rows import (
 from core.predicting.predictions import Predictions, predict
 from core.predicting.schema import Schema
 from core.progress import Progress
-from core.sources.problem import FittedProblem, Setup, unlabelled_rows
+from core.sources.fitted import FittedProblem
+from core.sources.kinds.data_set import DataSource
 from core.sources.questions import spell_given
 from explorer.widgets import library
 from explorer.widgets.cache import remembered
@@ -39,7 +41,7 @@ Words = dict[str, dict[Any, str]]
 
 @dataclass(frozen=True)
 class Question:
-    setup: Setup
+    source: DataSource
     rows: str
     """HELD_OUT, UNLABELLED, or the name of an upload of new rows."""
     rules: str = ""
@@ -64,7 +66,7 @@ class Answers:
 
 def known_cells(question: Question) -> int:
     """How many label cells the rows have. Those of held-out rows are the truth, so none counts."""
-    name = question.setup.data
+    name = question.source.name
     if question.rows == HELD_OUT:
         return 0
     if question.rows == UNLABELLED:
@@ -74,13 +76,13 @@ def known_cells(question: Question) -> int:
 
 
 def answers(question: Question) -> Answers:
-    name = question.setup.data
+    name = question.source.name
     table, schema = (
         _table(name) if question.rows == name else None,
         Schema.of(library.dataset(name)),
     )
     first = None if question.rows == HELD_OUT else unlabelled_rows(library.dataset(name))[0]
-    problem = fitted(question.setup, row=first)
+    problem = fitted(question.source, row=first)
     assert isinstance(problem, FittedProblem)
     return remembered(
         question, lambda progress: _answers(question, problem, schema, table, progress), "large"

@@ -8,9 +8,8 @@ from core.data.dataset import Dataset
 from core.data.formats.reading import about
 from core.data.formats.text import is_unicode
 from core.predicting.joined import joined
-from core.predicting.saved_chain import SAVED_BASE
 from core.predicting.schema import Schema
-from core.sources.problem import Setup, held_out_rows, training_rows
+from core.sources.kinds.data_set import DataSource
 from explorer.host.uploads import Upload, digest_of
 from explorer.pages.data.answer_table import answer_table
 from explorer.pages.data.answers import HELD_OUT, UNLABELLED, Question, answers, known_cells
@@ -33,32 +32,33 @@ _ANOTHER = "another"
 
 @dataclass
 class _Predicting:
-    setup: Setup | None = None
+    source: DataSource | None = None
     """That of the chain whose predictions were asked for."""
     rows: dict[str, str] = field(default_factory=dict)
     """By data set, which rows were chosen."""
 
 
-def predictions(view: View, name: str) -> None:
+def predictions(view: View, source: DataSource, name: str) -> None:
     """`name` is the data set. The view is on that, or on a file of new rows for it."""
     data = library.dataset(name)
+    training = replace(source, name=name)
     st.subheader("Predictions", anchor=False)
-    if view.noise and view.base != SAVED_BASE:
-        warn(f"Noise is at {view.noise * 100:g}%, so this chain learns from spoilt labels.")
+    if source.noise and not source.saved:
+        warn(f"Noise is at {source.noise * 100:g}%, so this chain learns from spoilt labels.")
         st.button("Take the noise away", on_click=change, kwargs={"noise": 0.0})
     about_chain = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rows = _which_rows(view, name, data)
+        rows = _which_rows(view, training, data)
         if rows != _ANOTHER:
             rules_control(view)
             place = st.container(horizontal=True, vertical_alignment="center", width="content")
-    about_chain.markdown(plain(_fitted_on(replace(view, data=name), data, rows)))
+    about_chain.markdown(plain(_fitted_on(training, data, rows)))
     if rows == _ANOTHER:
-        _new_rows_uploader(name, data)
+        _new_rows_uploader(training, data)
         return
     if rows.startswith(UPLOAD):
         show_notes(library.dataset(rows).notes)
-    question = Question(view.setup, rows, view.rules)
+    question = Question(source, rows, view.rules)
     with place:
         if known := known_cells(question):
             use = st.checkbox(
@@ -68,44 +68,47 @@ def predictions(view: View, name: str) -> None:
             )
             question = replace(question, use_known=use)
         # Once asked, the table follows the rows and the rules, but waits before another fit.
-        asked = session().own(_Predicting).setup == replace(view.setup, data=name)
+        asked = session().own(_Predicting).source == training
         if not asked:
-            st.button("Predict the labels", type="primary", on_click=_ask, args=(name,))
+            st.button("Predict the labels", type="primary", on_click=_ask, args=(training,))
     if asked:
         answer_table(question, answers(question))
 
 
-def _ask(name: str) -> None:
-    session().own(_Predicting).setup = replace(current_view().setup, data=name)
+def _ask(source: DataSource) -> None:
+    session().own(_Predicting).source = source
 
 
-def _fitted_on(view: View, data: Dataset, rows: str) -> str:
-    if view.base == SAVED_BASE:
+def _fitted_on(source: DataSource, data: Dataset, rows: str) -> str:
+    if source.saved:
         saved = workspace().saved_chain().name
         return f"The chain is {saved}, as it was saved. It may have been trained on these rows."
-    unusual = unusual_design(view.order, view.structure)
-    unusual += [f"{view.protocol} protocol"] * (view.protocol != View.protocol)
-    model = ", ".join([workspace().base(view.base).title, *map(str.lower, unusual)])
+    unusual = unusual_design(source.order, source.structure)
+    if source.protocol != DataSource.protocol:
+        unusual.append(f"{source.protocol} protocol")
+    model = ", ".join([workspace().base(source.base).title, *map(str.lower, unusual)])
     start, labelled = f"The chain is the one in Explore ({model}).", len(data.labelled)
     if rows != HELD_OUT:
         return f"{start} For these rows, it is fitted on all {labelled:,} labelled rows."
-    training, held_out = len(training_rows(view.setup, data)), len(held_out_rows(view.setup, data))
+    training = len(source.training_rows(data))
+    held_out = len(source.held_out_rows(data))
     text = (
         f"{start} It is fitted on {training:,} of the {labelled:,} labelled rows; "
         f"{held_out:,} are held out to test it"
     )
-    text += "." if view.fold is None else f", as fold {view.fold} of a study."
+    text += "." if source.fold is None else f", as fold {source.fold} of a study."
     if spare := labelled - training - held_out:
         text += f" The other {spare:,} are left out, as their days overlap those."
     return text
 
 
-def _which_rows(view: View, name: str, data: Dataset) -> str:
+def _which_rows(view: View, source: DataSource, data: Dataset) -> str:
+    name = source.name
     titles = {}
     if unlabelled := len(data.Y) - len(data.labelled):
         titles[UNLABELLED] = f"{unlabelled:,} unlabelled"
-    held_out = len(held_out_rows(replace(view.setup, data=name), data))
-    titles[HELD_OUT] = f"All {held_out:,}" if view.base == SAVED_BASE else f"{held_out:,} held out"
+    held_out = len(source.held_out_rows(data))
+    titles[HELD_OUT] = f"All {held_out:,}" if source.saved else f"{held_out:,} held out"
     files = {key: upload for key, upload in library.uploads().items() if upload.rows_for == name}
     names = [upload.file for upload in files.values()]
     for key, upload in reversed(files.items()):
@@ -137,7 +140,8 @@ def _turn_to(name: str) -> None:
         change(data=name, row=library.first_row(name), rules=view.rules)
 
 
-def _new_rows_uploader(name: str, data: Dataset) -> None:
+def _new_rows_uploader(source: DataSource, data: Dataset) -> None:
+    name = source.name
     file = st.file_uploader(
         plain(f"A file of new rows, with the feature columns of {library.title(name)}"),
         max_upload_size=limits().upload_megabytes,
@@ -177,6 +181,6 @@ def _new_rows_uploader(name: str, data: Dataset) -> None:
     for notice in notices:
         notify(notice)
     session().own(_Predicting).rows.pop(name, None)
-    _ask(name)
+    _ask(source)
     _turn_to(added)
     st.rerun()

@@ -14,12 +14,12 @@ from core.data.tables.roles import text_proposal
 from core.data.tables.table import Table
 from core.data.tables.tags_proposal import tags_proposal
 from core.errors import InputError
+from core.sources.kinds.data_set import DataSource
 from explorer.data_notes import all_notes
 from explorer.host.uploads import Labels, Upload
 from explorer.pages.data import reading as how
 from explorer.pages.data.dropped import Dropped, settle
 from explorer.scene.notation import counted, listed
-from explorer.view import View
 from explorer.widgets import library
 from explorer.widgets.changes import change_data
 from explorer.widgets.notices import notify
@@ -209,4 +209,4 @@ def _use(file: Dropped, reading: Reading, choice: LabelChoice) -> None:
         notify(notice)
     settle(file)
     # Whatever a study or an experiment left here would spoil the first look at new data.
-    change_data(name, noise=View.noise, fold=View.fold, protocol=View.protocol)
+    change_data(name, noise=0.0, fold=None, protocol=DataSource.protocol)

@@ -10,7 +10,7 @@ from explorer.widgets import controls
 from explorer.widgets.address import publish
 from explorer.widgets.binding import kept
 from explorer.widgets.downloads import download_button
-from explorer.widgets.settings import BASE_HELP, NOISE_HELP
+from explorer.widgets.settings import about
 from explorer.widgets.text import explained, or_stop
 
 PARTS = ("Tables", "Against noise", "Against time", "Row by row")
@@ -37,7 +37,7 @@ def show() -> None:
             "Base model",
             bases,
             format_func=lambda b: BASES[b].title if b in BASES else b,
-            help=BASE_HELP,
+            help=about("base"),
             width=180,
             **kept("study-base"),
         )
@@ -53,7 +53,7 @@ def show() -> None:
                 "Noise",
                 levels,
                 format_func=lambda n: f"{100 * n:g}%",
-                help=NOISE_HELP,
+                help=about("noise"),
                 width=100,
                 **kept("study-noise"),
             )

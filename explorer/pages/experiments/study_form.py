@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.catalogue import KINDS, PAPERS_METHODS
-from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS
+from core.sources.finding import reserved_names
+from core.sources.kinds.data_set import DataSource
 from explorer.host.studies.request import Request
 from explorer.pages.experiments.study_list import StudyChoice
 from explorer.pages.experiments.visitors_store import study_store
@@ -17,17 +18,12 @@ from explorer.view import View
 from explorer.widgets import library
 from explorer.widgets.changes import current_view
 from explorer.widgets.session import session, set_widget_value
-from explorer.widgets.settings import (
-    BASE_HELP,
-    DESIGN_HELP,
-    NOISE_HELP,
-    design_titles,
-    unusual_design,
-)
+from explorer.widgets.settings import about, unusual_design
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue, limits, workspace
 
 _FORM = "study-form"
+_FIRST_DATA = "yeast"
 _FOR_THE_OWNER = "A study goes on if you leave this page or close the tab, and is kept."
 _FOR_A_GUEST = (
     "A study goes on while you are on other pages, and is gone once you reload. "
@@ -66,7 +62,7 @@ def new_study() -> None:
             with st.container(horizontal=True):
                 subjects = _subjects(view)
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                settings = _settings(view)
+                settings = _settings()
                 run = st.form_submit_button("Run", type="primary")
         if run:
             with explained():
@@ -116,18 +112,26 @@ def _title(subjects: _Subjects, settings: _Settings) -> str:
 
 
 def _subjects(view: View) -> _Subjects:
-    return _Subjects(_pick_data(view), _pick_bases(view), _pick_more_methods(view))
+    return _Subjects(_pick_data(view), _pick_bases(), _pick_more_methods(view))
+
+
+def _last_data_source() -> DataSource:
+    """The form starts with the settings that the visitor last gave to a data set."""
+    source = current_view().source
+    if not isinstance(source, DataSource):
+        source = session().last_sources.get(DataSource, source)
+    return source if isinstance(source, DataSource) else DataSource(_FIRST_DATA)
 
 
 def _pick_data(view: View) -> list[str]:
     titles = library.titles()
     names = [name for name in titles if _can_be_studied(name)]
-    default = view.data if view.data in names else "yeast"
+    default = view.data if view.data in names else _FIRST_DATA
     return st.multiselect("Data sets", names, [default], titles.__getitem__)
 
 
 def _can_be_studied(name: str) -> bool:
-    if name in SAMPLES and not SAMPLES[name].read:  # a single tree
+    if name in reserved_names():  # a single tree
         return False
     if library.trained_on(name) != name:  # new rows for another data set
         return False
@@ -135,11 +139,12 @@ def _can_be_studied(name: str) -> bool:
     return not library.is_fleeting(name)
 
 
-def _pick_bases(view: View) -> list[str]:
+def _pick_bases() -> list[str]:
     titles = {name: base.title for name, base in workspace().bases.items()}
-    default = view.base if view.base in titles else View.base
+    base = _last_data_source().base
+    default = base if base in titles else DataSource.base
     return st.multiselect(
-        "Base models", list(titles), [default], titles.__getitem__, help=BASE_HELP
+        "Base models", list(titles), [default], titles.__getitem__, help=about("base")
     )
 
 
@@ -159,23 +164,27 @@ def _pick_more_methods(view: View) -> list[str]:
     )
 
 
-def _settings(view: View) -> _Settings:
+def _settings() -> _Settings:
     protocols = " ".join(f"**{name}**: {protocol.about}." for name, protocol in PROTOCOLS.items())
     return _Settings(
         protocol=st.selectbox("Protocol", list(PROTOCOLS), help=protocols, width=110),
-        order=_pick_design(view, "order"),
-        structure=_pick_design(view, "structure"),
-        noise=st.checkbox("With noise, 0 to 26%", help=NOISE_HELP),
+        order=_pick_design("order"),
+        structure=_pick_design("structure"),
+        noise=st.checkbox("With noise, 0 to 26%", help=about("noise")),
     )
 
 
-def _pick_design(view: View, field: str) -> str:
-    titles = design_titles(view, field)
-    return st.selectbox(
+def _pick_design(field: str) -> str:
+    source = _last_data_source()
+    value: str = getattr(source, field)
+    titles = dict(source.choices(field, workspace()))
+    titles.setdefault(value, value)  # one that was typed
+    picked: str = st.selectbox(
         field.capitalize(),
         list(titles),
-        index=list(titles).index(getattr(view, field)),
+        index=list(titles).index(value),
         format_func=titles.__getitem__,
-        help=DESIGN_HELP[field],
+        help=about(field),
         width=200,
     )
+    return picked

@@ -10,8 +10,8 @@ from explorer.scene.notation import Labels
 from explorer.scene.numbers import probability
 from explorer.searches import PageSearch
 from explorer.widgets.cache import on_request, remembered
-from explorer.widgets.prompts import next_token
 from explorer.widgets.text import explained, table
+from explorer.widgets.tokens import next_token
 
 
 def continuations(shown: PageSearch) -> None:

@@ -10,7 +10,7 @@ from core.chains.standing import Standing
 from core.rules.mask import MaskedTree
 from core.searching.prefixes import Prefix, spell
 from core.searching.tree import log
-from core.sources.problem import FittedProblem
+from core.sources.fitted import FittedProblem
 from explorer.charts.why import contribution_bars
 from explorer.pages.explore.why_not import standing_in_words
 from explorer.scene.notation import Labels, counted

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.sources.kinds.data_set import DataSource
 from explorer.openings import OPENINGS
 from explorer.pages.lab import audit_views, failures, heuristics
 from explorer.scene.notation import Labels
@@ -23,9 +24,9 @@ CHARTS, RIVALS, FAILURES = "Estimate against truth", "Beside other heuristics", 
 
 
 def show() -> None:
-    if current_view().setup.is_text:
+    if reason := current_view().source.why_no_audit:
         change(**OPENINGS["lab"])
-        st.toast("A language model’s tree is too wide to audit, so this is the paper’s tree.")
+        st.toast(f"{reason} So this is the paper’s tree.")
     with controls.toolbar():
         view = controls.data_controls()
         heuristic = view.heuristic(catalogue())
@@ -33,7 +34,7 @@ def show() -> None:
         heuristics.gallery_button()
         rules_control(view, known_labels=True)
         settings_menu(view)
-        if not view.setup.has_rows:  # the controls of a data set need the room
+        if not isinstance(view.source, DataSource):  # the controls of a data set need the room
             st.caption("Checks whether the estimate h is ever below the truth, h\\*.")
 
     if draft := heuristics.mistyped("method"):
@@ -56,7 +57,7 @@ def show() -> None:
         with left, explained():
             st.markdown("**Hunt for failures**")
             say_unruled(view)
-            failures.hunt_rows(fitted(view.setup), view, heuristic)
+            failures.hunt_rows(fitted(view.source), view, heuristic)
         with right, explained():
             st.markdown("**Shrink this failure**")
             failures.shrink_failure(audit, shown, heuristic)

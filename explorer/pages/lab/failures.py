@@ -54,7 +54,7 @@ def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
                 help="How many to audit, of the rows that the chain was not trained on.",
             )
         rows = problem.held_out[:count]
-        key = "hunt", view.setup, heuristic.name, rows
+        key = "hunt", view.source, heuristic.name, rows
         if not on_request("Hunt", key):
             return
     findings = remembered(

@@ -115,8 +115,8 @@ def _gallery() -> None:
             st.markdown(f"**{plain(mistake.title)}** `{mistake.formula}`  \n{plain(mistake.why)}")
             with st.container(horizontal=True):
                 if st.button("See it fail", key=f"case:{mistake.formula}", type="primary"):
-                    case = View(**mistake.case)
-                    _open(mistake, **vars(case.setup), row=case.row, edit=case.edit)
+                    case = View.of(**mistake.case)
+                    _open(mistake, data=case.data, source=case.source, row=case.row, edit=case.edit)
                 if st.button("Try it on this tree", key=f"here:{mistake.formula}"):
                     _open(mistake)
 

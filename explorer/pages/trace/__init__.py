@@ -8,8 +8,8 @@ import streamlit as st
 from core import record
 from core.annotation.annotate import annotate
 from core.data.limits import lowered, within
-from core.data.samples import SAMPLES
 from core.searching.trace import Trace
+from core.sources.kinds.worked_tree import PAPER_TREE, WorkedTree
 from explorer.exports.formats import Exportable
 from explorer.pages.trace.uploads import Upload, kept_trace
 from explorer.scene.scale import COSTS, PROBABILITIES
@@ -41,7 +41,7 @@ def show() -> None:
 
 
 def _example() -> Upload:
-    tree = SAMPLES["paper-tree"].tree
+    tree = WorkedTree(PAPER_TREE).table()
     assert tree is not None
     return Upload("an example", annotate([record(tree)], tree).trace.dumps().encode())
 

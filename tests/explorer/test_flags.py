@@ -1,4 +1,4 @@
-"""No flag is ignored in silence: it changes what comes out, or else standard error names it."""
+"""No flag is ignored in silence: it changes what comes out, or else it is refused."""
 
 import contextlib
 import hashlib
@@ -61,7 +61,7 @@ VALUES = {
     **{"structure": "none", "protocol": "paper", "fold": "1", "tree": "0.3", "method": "beam:2"},
     **{"step": "1", "hide": "g", "max_nodes": "1", "max_evaluations": "1", "out": "b.py"},
     **{"prompt": "Hello", "tokens": "1", "model": "other", "temperature": "0.5", "top_k": "1"},
-    **{"top_p": "0.5", "plugin": "../mine.py", "heuristics_file": "../mine.py", "rows": "1"},
+    **{"top_p": "0.5", "plugin": "../mine.py", "rows": "1"},
     **{"heuristic": "0.1", "versus": "1", "random_trees": "2", "timed_rows": "2", "students": "2"},
     **{"site": "https://example.org", "data": "rain", "port": "8600", "host": "127.0.0.1"},
     **{"study": "../study", "lessons": str(FIXTURES / "release-1.0.0"), "workspace": "kept"},
@@ -70,8 +70,8 @@ VALUES = {
 }
 # These change only where a study runs, and tests/core/test_experiments.py watches that.
 NOT_IN_THE_OUTPUT = "jobs", "scheduler"
-# Release 1.0.0 let these pass. It refused only another row of a tree, and --base with --chain.
-RELEASED = "labels base chain seed order structure noise tree row rows step costs"
+# Where no chain is fitted, these may leave all as it is, like any flag at its default.
+HARMLESS = "seed", "row", "rows", "bits"
 
 
 class TinyModel(TokenModel):
@@ -170,17 +170,12 @@ def check(outcome, line, keys):
         without = re.sub(rf"{flag} ('.*?'|\S+)" if VALUES[key] else flag, "", line)
         base = usual if VALUES[key] or without == line else outcome(without)[2]
         status, errors, found = outcome(f"{without} {flag} {VALUES[key]}")
-        warned = bool(re.search(rf"warning: .*{flag}\b", errors))
-        if status == 2:
-            refused = re.search("not apply(?!.*(in place of|only row 0))", errors.splitlines()[-1])
-            released = line.startswith(("search", "audit")) and line != "search xor"
-            assert not (refused and released and key in RELEASED.split()), (flag, errors)
-        else:
-            assert (found != base) != warned, (flag, errors)
+        harmless = key in HARMLESS and not re.search("xor|own.csv(?!.*--chain)", line)
+        assert status == 2 or found != base or harmless, (flag, errors)
 
 
 @pytest.mark.parametrize("line", LINES.values(), ids=LINES)
-def test_every_flag_counts_or_is_named(line, outcome):
+def test_every_flag_counts_or_is_refused(line, outcome):
     command = COMMANDS.get(line.partition(" ")[0], APP)
     keys = [key for key, flag in command.flags.items() if flag.name.startswith("--")]
     check(outcome, line, [key for key in keys if key not in NOT_IN_THE_OUTPUT])
@@ -188,7 +183,7 @@ def test_every_flag_counts_or_is_named(line, outcome):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 @pytest.mark.parametrize("source", SOURCES)
-def test_every_flag_of_an_export_counts_or_is_named(source, suffix, outcome):
+def test_every_flag_of_an_export_counts_or_is_refused(source, suffix, outcome):
     line = f"search {SOURCES[source]} --method greedy --out a{suffix}"
     check(outcome, line, ["step", "costs", "bits", "hide"])
 
@@ -205,13 +200,14 @@ def test_an_audit_with_nothing_to_save_says_so_beside_its_json(outcome):
 
 
 def test_a_seed_counts_wherever_something_is_drawn(outcome):
-    check(outcome, "search paper-tree --method mc-best:3 --out a.json", ["seed"])
-    check(outcome, f"search {SOURCES['saved chain']} --method mc-mode:3 --out a.json", ["seed"])
+    for source in ("random", "paper-tree --method mc-best:3"):
+        line = f"search {source} --out a.json"
+        assert outcome(line)[2] != outcome(f"{line} --seed 5")[2]
 
 
-def test_a_single_trees_only_row_is_warned_of(outcome):
-    status, errors, _ = outcome("search paper-tree --row 0")
-    assert (status, "warning: --row does not apply" in errors) == (0, True)
+def test_a_single_tree_has_one_row(outcome):
+    assert outcome("search paper-tree --row 0")[:2] == (0, "")
+    assert "has only row 0" in outcome("search paper-tree --row 1")[1]
 
 
 def test_a_chain_that_fits_no_sample_asks_for_data(outcome):

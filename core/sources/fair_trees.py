@@ -11,7 +11,6 @@ from core.errors import InputError
 from core.searching.own_trees import TableTree
 from core.searching.tree_text import parse_tree
 
-RANDOM_TREE = "random"
 MAX_SEED = 2**32 - 1
 
 # Nodes are numbered level by level: the root is 1, and the children of n are 2n and 2n + 1.
