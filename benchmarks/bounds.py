@@ -20,9 +20,13 @@ from core.study.measure import measure
 Means = dict[str, dict[Any, Any]]
 """By method, its nodes, evaluations and ms."""
 
-ROWS, NOISE = 40, 0.26
+ROWS = 40
+NOISE = 0.26
 TWELVE = "bibtex corel5k emotions enron flags image mediamill medical reuters scene slashdot yeast"
-BLIND, FLIP, BOX, AUTO = "uniform-cost", "astar:h_flip:2", "astar:h_box", "astar:auto"
+BLIND = "uniform-cost"
+FLIP = "astar:h_flip:2"
+BOX = "astar:h_box"
+AUTO = "astar:auto"
 
 
 def measured(source: DataSource, methods: Sequence[str]) -> tuple[Means, int]:
@@ -32,20 +36,20 @@ def measured(source: DataSource, methods: Sequence[str]) -> tuple[Means, int]:
         chosen = list(map(Catalogue().method, methods))
         summary = measure(problem, problem.held_out[:ROWS], chosen, Budget()).summary()
     means = {line["method"]: line for line in summary.to_dict("records")}
-    cells = (
-        f"{line['nodes']:,.1f}, {line['evaluations']:,.0f}, {line['ms']:.3g}"
-        + " (not all optimal)" * (line["optimal"] < line["rows"])
-        for line in means.values()
-    )
+    cells = " | ".join(map(_cell, means.values()))
     fewest = problem.tree(0).depth + 1
-    print(f"| {source.name}, {source.base} | {fewest} | {' | '.join(cells)} |")
+    print(f"| {source.name}, {source.base} | {fewest} | {cells} |")
     return means, fewest
 
 
+def _cell(line: dict[Any, Any]) -> str:
+    cell = f"{line['nodes']:,.1f}, {line['evaluations']:,.0f}, {line['ms']:.3g}"
+    return f"{cell} (not all optimal)" if line["optimal"] < line["rows"] else cell
+
+
 def ratio(what: str, value: float, target: float) -> None:
-    print(
-        f"    {what}: {value:.2f} (target {target:.2f}){' MISSED' * (value > target)}", flush=True
-    )
+    verdict = " MISSED" if value > target else ""
+    print(f"    {what}: {value:.2f} (target {target:.2f}){verdict}", flush=True)
 
 
 def clean(name: str) -> None:

@@ -79,8 +79,9 @@ def peak_megabytes(work: Callable[[], object]) -> float:
 def compare(base: str, name: str, target: float, noise: float = 0) -> None:
     theirs, ours, X = fitted(base, name, noise)
     exact, greedy = race(partial(ours.predict, X), partial(theirs.predict, X))
+    title = f"{name} at {noise:.0%} noise" if noise else name
     print(
-        f"{base:<9}{name + f' at {noise:.0%} noise' * bool(noise):<20}{exact:9.1f} ms over "
+        f"{base:<9}{title:<20}{exact:9.1f} ms over "
         f"{greedy:7.1f} = {exact / greedy:5.2f} (target {target}), "
         f"peak {peak_megabytes(partial(ours.predict, X)):5.1f} MB, "
         f"{(~ours.infer(X).proven_optimal).sum()} of {len(X)} unproven",

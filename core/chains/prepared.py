@@ -26,10 +26,6 @@ class ChainRows:
     labels: ChainLabels
     features: Matrix
 
-    @property
-    def cascade(self) -> CompiledChain:
-        return self.compiled
-
     def __len__(self) -> int:
         return int(self.features.shape[0])
 

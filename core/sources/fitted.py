@@ -77,7 +77,7 @@ class FittedProblem(Problem):
     @property
     def instant(self) -> bool:
         """Whether searches are so quick that a page may run many without being asked."""
-        return self.rows.cascade.from_parameters and len(self.chain.order_) <= INSTANT_UP_TO
+        return self.rows.compiled.from_parameters and len(self.chain.order_) <= INSTANT_UP_TO
 
     @property
     def spellings(self) -> list[Spellings]:
@@ -95,4 +95,4 @@ class FittedProblem(Problem):
 
 def log_probabilities(rows: ChainRows, leaf: Prefix) -> NDArray[np.float64]:
     """The log probability of one leaf in every row."""
-    return log_joint(rows.cascade, rows.blocks(), np.tile(leaf, (len(rows), 1)))
+    return log_joint(rows.compiled, rows.blocks(), np.tile(leaf, (len(rows), 1)))

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from core import ProbabilisticClassifierChain as Chain
 from core.annotation.optimum import find_optimum
 from core.chains.contributions import contributions
-from core.chains.standing import Standing
+from core.chains.leaf_rank import LeafRank
 from tests.oracle import random_oracle
 
 NOISE = np.random.default_rng(1)
@@ -63,7 +63,7 @@ def test_the_rank_and_the_edge_that_lost(seed):
     oracle = random_oracle(seed, depth=4)
     tree = oracle.table_tree()
     for leaf in (leaf for leaf in oracle.leaves if oracle.g[leaf]):
-        found = Standing.of(tree, leaf, find_optimum(tree, tree.budget))
+        found = LeafRank.of(tree, leaf, find_optimum(tree, tree.budget))
         assert found.counted
         assert found.beaten_by == sum(oracle.g[other] > oracle.g[leaf] for other in oracle.leaves)
         too_low = (n for n in range(4) if oracle.g[leaf[: n + 1]] < oracle.optimum)

@@ -6,13 +6,13 @@ import streamlit as st
 from core.annotation.optimum import Optimum
 from core.chains.chain_tree import RowTree
 from core.chains.contributions import Contributions, contributions
-from core.chains.standing import Standing
+from core.chains.leaf_rank import LeafRank
 from core.rules.mask import MaskedTree
 from core.searching.prefixes import Prefix, spell
 from core.searching.tree import log
 from core.sources.fitted import FittedProblem
 from explorer.charts.why import contribution_bars
-from explorer.pages.explore.why_not import standing_in_words
+from explorer.pages.explore.why_not import rank_in_words
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import probability, signed
 from explorer.searches import PageSearch
@@ -40,10 +40,10 @@ def why(shown: PageSearch) -> None:
         _choose(shown, best, node, labels)
         lost_at = None
         if tree.is_leaf(node):
-            key = "standing", shown.tree_key, node
-            standing = remembered(key, lambda _: Standing.of(tree, node, best))
-            lost_at = standing.lost_at
-            for paragraph in standing_in_words(tree, node, standing, best):
+            key = "rank", shown.tree_key, node
+            rank = remembered(key, lambda _: LeafRank.of(tree, node, best))
+            lost_at = rank.lost_at
+            for paragraph in rank_in_words(tree, node, rank, best):
                 st.markdown(plain(paragraph))
         if shown.asked_about:
             st.button(

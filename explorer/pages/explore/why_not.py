@@ -3,7 +3,7 @@
 import math
 
 from core.annotation.optimum import Optimum
-from core.chains.standing import Standing
+from core.chains.leaf_rank import LeafRank
 from core.rules.mask import MaskedTree
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
@@ -11,7 +11,7 @@ from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.numbers import probability, told_apart
 
 
-def standing_in_words(tree: BaseTree, leaf: Prefix, standing: Standing, best: Optimum) -> list[str]:
+def rank_in_words(tree: BaseTree, leaf: Prefix, rank: LeafRank, best: Optimum) -> list[str]:
     labels = Labels.of(tree)
     name = f"The label set “{labels.text(leaf)}”"
     if isinstance(tree, MaskedTree) and (broken := tree.mask.broken(leaf)):
@@ -20,13 +20,13 @@ def standing_in_words(tree: BaseTree, leaf: Prefix, standing: Standing, best: Op
             f"{name} is ruled out: it does not fit {listed([f'“{text}”' for text in broken])}. "
             f"Otherwise its probability would be {unruled}."
         ]
-    mine, theirs = told_apart(standing.log_g, best.log_probability)
-    paragraphs = [f"{name} has the probability {mine}. {_rank(standing, labels.rules_out)}"]
-    if (lost := standing.lost_at) is None or (parts := standing.parts_at) is None:
+    mine, theirs = told_apart(rank.log_g, best.log_probability)
+    paragraphs = [f"{name} has the probability {mine}. {_rank_sentence(rank, labels.rules_out)}"]
+    if (lost := rank.lost_at) is None or (parts := rank.parts_at) is None:
         return paragraphs
     edges, [fork] = tree.log_path(leaf), tree.log_edges([leaf[:parts]])
     own, other = (labels.decision(parts, path[parts]) for path in (leaf, best.prefix))
-    then = told_apart(standing.log_g_then or 0.0, best.log_probability)[0]
+    then = told_apart(rank.log_g_then or 0.0, best.log_probability)[0]
     where = (
         "on that very edge"
         if lost == parts
@@ -41,11 +41,11 @@ def standing_in_words(tree: BaseTree, leaf: Prefix, standing: Standing, best: Op
     ]
 
 
-def _rank(standing: Standing, among_fitting: bool) -> str:
-    count, that_fit = standing.beaten_by, " among those that fit" * among_fitting
-    if standing.log_g == -math.inf:
+def _rank_sentence(rank: LeafRank, among_fitting: bool) -> str:
+    count, that_fit = rank.beaten_by, " among those that fit" * among_fitting
+    if rank.log_g == -math.inf:
         return "The model holds it to be impossible."
-    if standing.counted:
+    if rank.counted:
         return f"Its rank{that_fit} is {count + 1:,}."
     if not count:
         return "The budget did not suffice to find its rank."

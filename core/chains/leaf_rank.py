@@ -14,7 +14,7 @@ MOST_RANKED = 2_000
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeafRank:
     log_g: float
     beaten_by: int
     """How many label sets are more probable; or, unless all were `counted`, at least how many."""
@@ -26,7 +26,7 @@ class Standing:
     log_g_then: float | None
 
     @classmethod
-    def of(cls, tree: BaseTree, leaf: Prefix, best: Optimum) -> "Standing":
+    def of(cls, tree: BaseTree, leaf: Prefix, best: Optimum) -> "LeafRank":
         log_gs = list(accumulate(tree.log_path(leaf)))
         log_g = log_gs[-1]
         behind = (level for level, own in enumerate(log_gs) if exceeds(best.log_probability, own))
