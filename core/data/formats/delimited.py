@@ -21,7 +21,8 @@ from core.data.tables.table import Texts
 
 # Of two that fit equally, the earlier wins: commas also stand in numbers and in lists of tags.
 SEPARATORS = "\t;|,"
-BLOCK_BYTES = 2**25
+BLOCK_BYTES = 2**23
+_ROWS_PER_CHECK = 1_000  # checking the limits takes longer than scanning a short row
 _NO_SEPARATOR = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t !#-~])"?\n')  # Excel's way to state it
 
@@ -97,9 +98,7 @@ class _Rows:
         self._well_quoted = re.compile(rf"{cell}(?:{mark}{cell}){{{width - 1}}}\n")
         self._numbers = array("q")
         self._spans: dict[int, int] = {}
-        # In pyarrow's own memory. Its threads may free this late, and Python would abort if they
-        # freed an object of Python's while it exits.
-        self._regular = pa.BufferOutputStream()
+        self._regular = bytearray()
         self._longest_row = 0
         self._irregular: dict[int, Cells] = {}
 
@@ -120,12 +119,17 @@ class _Rows:
                     self._spans[number] = line_count
                 if remark:
                     first_remarks.setdefault(remark, number)
-            below_header = len(self._numbers) - 1
-            within("rows", below_header)
-            within("cells", below_header * self._width)
+            if len(self._numbers) % _ROWS_PER_CHECK == 0:
+                self._check_size()
             start = end
             number += line_count
+        self._check_size()
         notes += [f"Line {number:,} {remark}." for remark, number in first_remarks.items()]
+
+    def _check_size(self) -> None:
+        below_header = len(self._numbers) - 1
+        within("rows", below_header)
+        within("cells", below_header * self._width)
 
     def _is_regular(self, line: str) -> bool:
         """Whether the line is a whole row of standard CSV, with the right number of cells."""
@@ -134,8 +138,9 @@ class _Rows:
         return line.count(self._separator) == self._width - 1
 
     def _add_regular(self, number: int, row: str) -> None:
-        size = self._regular.write(row.encode())
-        self._longest_row = max(self._longest_row, size)
+        encoded = row.encode()
+        self._regular += encoded
+        self._longest_row = max(self._longest_row, len(encoded))
         self._numbers.append(number)
 
     def _add_other(self, number: int, text: str, start: int) -> tuple[int, str | None]:
@@ -160,10 +165,13 @@ class _Rows:
 
     def _regular_columns(self) -> list[Texts]:
         names = list(map(str, range(self._width)))
-        content = self._regular.getvalue()
-        del self._regular  # it is as large as the file
-        if not content.size:
+        if not self._regular:
             return [pa.chunked_array([], pa.string()) for _ in names]
+        # pyarrow's threads may free their input late. If that were an object of Python's, and
+        # Python were already exiting, the process would abort.
+        content = pa.allocate_buffer(len(self._regular))
+        pa.output_stream(content).write(self._regular)
+        self._regular.clear()
         block_size = max(BLOCK_BYTES, self._longest_row + 1)  # no row may be longer than a block
         table = csv.read_csv(
             pa.BufferReader(content),
