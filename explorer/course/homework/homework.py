@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from core.catalogue import Catalogue
@@ -16,7 +17,9 @@ from explorer.course.homework.roster import Roster
 from explorer.course.homework.tables import folded
 from explorer.course.picture import solved
 
-FILE, FORMAT, VERSION = "homework.json", "pcc-explorer homework", 1
+FILE = "homework.json"
+FORMAT = "pcc-explorer homework"
+VERSION = 1
 
 Table = tuple[list[str], list[list[object]]]
 """A header and its rows."""
@@ -49,21 +52,25 @@ class Homework:
     def table(self, head: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
         """The roster's columns, and then `head`. Rows after the students' belong to nobody."""
         ours = ["sheet", "student", *head]
-        kept = [
-            at
-            for at, column in enumerate(self.columns)
-            if folded(column) not in ("student", "column 1")
-            or any(student.cells[at] != student.name for student in self.students)
-        ]
-        own = [self.columns[at] + " (roster)" * (folded(self.columns[at]) in ours) for at in kept]
+        kept = [at for at in range(len(self.columns)) if not self._repeats_the_names(at)]
+        own = [self.columns[at] for at in kept]
+        own = [f"{column} (roster)" if folded(column) in ours else column for column in own]
         starts = [[*(s.cells[at] for at in kept), s.sheet, s.name] for s in self.students]
-        starts += [[""] * (len(kept) + 2)] * (len(rows) - len(starts))
-        return [*own, *ours], [[*start, *row] for start, row in zip(starts, rows, strict=True)]
+        nobody = [""] * (len(kept) + 2)
+        lines = [[*start, *row] for start, row in zip_longest(starts, rows, fillvalue=nobody)]
+        return [*own, *ours], lines
+
+    def _repeats_the_names(self, column: int) -> bool:
+        """Whether the roster's column would only be our column `student` over again."""
+        if folded(self.columns[column]) not in ("student", "column 1"):
+            return False
+        return all(student.cells[column] == student.name for student in self.students)
 
 
 def set_homework(roster: Roster, method: Method, seed: int) -> tuple[Homework, list[Exercise]]:
     """The homework, and each student's exercise. Their seeds count up from `seed`."""
-    if seed > (highest := MAX_SEED + 1 - len(roster.names)):
+    highest = MAX_SEED + 1 - len(roster.names)
+    if seed > highest:
         raise InputError(f"For so many students, the first seed is at most {highest}.")
     exercises = [Exercise(method, seed + at) for at in range(len(roster.names))]
     everyone = enumerate(zip(roster.names, roster.cells, exercises, strict=True), start=1)
