@@ -24,7 +24,7 @@ from explorer.pages.experiments import PARTS
 from explorer.pages.experiments.study_list import STORED
 from tests.core.test_background_studies import at_rest
 from tests.explorer.test_lab import click
-from tests.explorer.test_pages import open_page
+from tests.explorer.test_pages import open_page, session_of
 from tests.sources import opened
 
 
@@ -149,11 +149,16 @@ def test_a_study_that_cannot_be_run_is_not_kept(tmp_path):
     assert ("not forest" in warned(app), list(tmp_path.iterdir())) == (True, [])
 
 
-def test_a_guests_study_is_stopped_and_removed_when_streamlit_releases_it(held_up):
+def test_a_guests_study_is_stopped_and_removed_with_its_session(held_up):
     click(app := open_page("experiments", data="xor"), "Run")
     assert "Only you see your studies" in said(app)
     [(path, process)] = store._PROCESSES.items()
-    st.cache_resource.clear()
+    st.cache_resource.clear()  # as Streamlit does when a connection drops
+    assert process.exit_code() is None
+    session_of(app)._own.clear()
+    deadline = time.monotonic() + 60
+    while path.parent.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
     assert (path.parent.exists(), process.exit_code() is None) == (False, False)
     assert [button.label for button in app.run().button] == ["Run"]
 
