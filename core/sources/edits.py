@@ -28,7 +28,8 @@ def parse_edits(text: str) -> Edits:
     edits: Edits = {}
     for part in text.split(",") if text else ():
         if typed := _TYPED.fullmatch(part):
-            if len(words := unquote(typed[2])) > LONGEST_TEXT:
+            words = unquote(typed[2])
+            if len(words) > LONGEST_TEXT:
                 raise InputError(f"A typed text has at most {LONGEST_TEXT:,} characters.")
             edits[int(typed[1])] = words
             continue
@@ -58,16 +59,19 @@ def cells_of(data: Dataset, row: int) -> Any:
 def edited_cells(data: Dataset, row: int, edits: Edits) -> Any:
     cells = cells_of(data, row)
     for position, value in edits.items():
-        if position >= (count := len(data.features)):
-            raise InputError(f"{data.name} has features 0 to {count - 1}, and no {position}.")
-        feature, columns = data.features[position], data.feature_columns[position]
+        if position >= len(data.features):
+            last = len(data.features) - 1
+            raise InputError(f"{data.name} has features 0 to {last}, and no {position}.")
+        feature = data.features[position]
+        columns = data.feature_columns[position]
         if feature.text != isinstance(value, str):
             takes = "a text in double quotes" if feature.text else "a number"
             raise InputError(f"A change to {feature.name!r:.60} is {takes}, not {value!r:.40}.")
         if feature.values is None or isinstance(value, str):
             cells[columns] = value
-        elif value % 1 == 0 and 0 <= value < (count := len(feature.values)):
-            cells[columns] = (np.arange(count) == value)[int(count == 2) :]
+        elif value % 1 == 0 and 0 <= value < len(feature.values):
+            one_hot = np.arange(len(feature.values)) == value
+            cells[columns] = one_hot[1:] if len(one_hot) == 2 else one_hot  # two share a column
         else:
             last = len(feature.values) - 1
             raise InputError(f"{feature.name!r:.60} has the values 0 to {last}, and no {value:g}.")

@@ -48,7 +48,8 @@ class Asked:
 
     def tree(self, row: int) -> BaseTree:
         """Raises `InputError` if the question does not suit the labels, or contradicts itself."""
-        problem, tree = self.problem, self.problem.tree(row)
+        problem = self.problem
+        tree = problem.tree(row)
         if not (self.given or self.rules):
             return tree
         spellings = problem.spellings if isinstance(problem, FittedProblem) else []
@@ -57,11 +58,13 @@ class Asked:
 
 
 def _mask(words: Vocabulary, given: str, rules: Rules) -> Mask:
-    order, known = list(words.outline.order), dict[int, int]()
+    order = list(words.outline.order)
+    known: dict[int, int] = {}
     for column, value in parse_given(given).items():
         if column not in order:
             raise InputError(f"The labels are 0 to {len(order) - 1}, and there is no {column}.")
-        if value >= len(words.outline.values[level := order.index(column)]):
+        level = order.index(column)
+        if value >= len(words.outline.values[level]):
             raise InputError(f"Training gave {words.names[level]!r:.60} no value {value}.")
         known[level] = value
     book = RuleBook(rules, words)

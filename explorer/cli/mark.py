@@ -26,17 +26,20 @@ _EARLIER = "marked earlier"
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    homework = read_homework(folder := Path(arguments.homework))
+    folder = Path(arguments.homework)
+    homework = read_homework(folder)
     out = _checked(folder / MARKS if arguments.out is None else Path(arguments.out))
-    if lacking := [name for name in arguments.answers if not os.path.exists(name)]:  # noqa: PTH110
-        raise InputError(f"There is no file or folder {lacking[0]!r:.200}.")
+    for name in arguments.answers:
+        if not os.path.exists(name):  # noqa: PTH110
+            raise InputError(f"There is no file or folder {name!r:.200}.")
     exercises = exercises_of(homework, workspace.catalogue)
     marker = Marker(homework, exercises, numbers=not arguments.skip_numbers)
     for place in (folder, out.parent):
         clear_drafts(place)  # or one would be taken for a hand-in
     own = [out, *(folder / name for name in NO_HAND_INS)]
     files = files_in(map(Path, arguments.answers), chain.from_iterable(map(with_copies, own)))
-    if not (hand_ins := list(marker.hand_ins(_with_progress(files)))):
+    hand_ins = list(marker.hand_ins(_with_progress(files)))
+    if not hand_ins:
         raise InputError(
             f"There are no answers in {listed(arguments.answers)}, so nothing was marked."
         )
@@ -62,7 +65,8 @@ def _report(out: Path, homework: Homework, marks: list[Mark], kept: Kept) -> Non
             print(f"{mark.status}: {student.name} ({'; '.join(mark.files)}). {mark.note}")
         if corrections := kept.corrections.get(student.sheet):
             print(f"corrected: {student.name} keeps your {listed(corrections)}.")
-    for mark in (strays := marks[len(named) :]):
+    strays = marks[len(named) :]
+    for mark in strays:
         print(f"{mark.status}: {mark.files[0]}. {mark.note}")
     counts = Counter(statuses.values())
     rest = "".join(f", {count:,} {status}" for status, count in counts.items() if status != MARKED)

@@ -20,7 +20,7 @@ def flag_of(parameter: Parameter) -> Flag:
     control = parameter.control
     about = control.about[0].lower() + control.about[1:].removesuffix(".")
     if control.typed:
-        about += f". Give {control.typed}"
+        about += f": {control.typed}"
     if parameter.default not in (None, ""):
         about += f" (default: {parameter.default})"
     about = about.replace("%", "%%").replace("’", "'")  # for argparse, and for plain terminals

@@ -80,6 +80,8 @@ class Workspace(Resources):
         return found
 
     def load(self, name: str) -> Dataset:
+        if name not in self.data_sets:
+            raise InputError(f"There is no data set {name!r:.80} in the picker.")
         options = self.label_options if name in self.data else {}
         with self.hiding_paths(f"The data set {name}"):
             return load_one_of(len(self.data), self.data_sets[name], **options)

@@ -87,18 +87,16 @@ class DataSource(Source):
     protocol: str = parameter(
         "quick",
         "Protocol",
-        "The paper’s protocol has 10 folds in place of 5, leaves features unscaled and tunes each "
-        "link, which is slow.",
-        typed="quick or paper",
+        "How the links are fitted: quick has 5 folds, and paper has 10, leaves features unscaled "
+        "and tunes each link, which is slow.",
         choices={"quick": "Quick protocol", "paper": "Paper’s protocol"},
         menu=SETTINGS,
     )
     fold: int | None = parameter(
         None,
         "Held out",
-        "The rows that the chain is not fitted on: a study’s fold, or else a random fifth, and in "
-        "rain 2015.",
-        typed="the fold, counted from 0",
+        "The rows that the chain is not fitted on: a study’s fold, counted from 0, or else a "
+        "random fifth, and in rain 2015.",
         menu=SETTINGS,
     )
 

@@ -16,7 +16,11 @@ OWN_TREE = "own-tree"
 class OwnTree(TableSource):
     # The app's Edit button sets it, so it needs no control of its own.
     tree: str = parameter(
-        "", "Tree", "The tree’s probabilities.", typed="as in a link: 0.6_0.8_0.3", menu=None
+        "",
+        "Tree",
+        "The tree’s probabilities.",
+        typed="such as 0.6_0.8_0.3, as in a link",
+        menu=None,
     )
 
     names: ClassVar = {OWN_TREE: "A small tree whose probabilities you set."}
