@@ -8,6 +8,7 @@ Chains: `ProbabilisticClassifierChain`, `ChainEnsemble`, `DependencyNetwork`, `l
 Trees: `TableTree`, `LanguageTree`, `Tree` and `Sketch`.
 Searching: `search`, `record`, `Trace` and `run_study`; `AStar`, `Method` and `Run` for your own.
 Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` checks one of your own.
+Saved chains call `restore`.
 """
 
 from importlib import import_module
@@ -19,6 +20,7 @@ from core.heuristics.box import h_box
 from core.heuristics.completions import h_star
 from core.heuristics.departures import h_flip
 from core.inference import audit, record, search
+from core.saved_parts import restore
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.own_trees import TableTree
@@ -64,6 +66,7 @@ __all__ = [
     "h_star",
     "load_dataset",
     "record",
+    "restore",
     "run_study",
     "search",
 ]
@@ -78,5 +81,10 @@ def __getattr__(name: str) -> Any:
 def __dir__() -> list[str]:
     return __all__
 
+
+# A chain's `method` may hold these, and its pickle must call them by their public names. The
+# estimators say so of themselves, as they are not imported yet.
+for _public in (AStar, h_box, h_flip, h_l, h_nl, h_star, restore):
+    _public.__module__ = __name__
 
 keep_old_names()

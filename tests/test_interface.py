@@ -23,10 +23,10 @@ BUDGETS = "max_nodes max_evaluations seed"
 ARGUMENTS = {
     "AStar": "heuristic",
     "ChainEnsemble": "chain n_chains combine random_state",
-    "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state",
+    "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state n_jobs",
     "LanguageTree": "model prompt tokens temperature top_k top_p",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
-    "order_steps random_state",
+    "order_steps random_state n_jobs",
     "TableTree": "table names values normalised sketch",
     "Sketch": "width height marks ground",
     "audit": f"tree heuristic versus {BUDGETS}",
@@ -37,6 +37,7 @@ ARGUMENTS = {
     "h_star": "tree prefix",
     "load_dataset": "source labels blank_means_no on text roles header tag_separator encoding",
     "record": f"tree method {BUDGETS}",
+    "restore": "part",
     "run_study": "datasets methods bases noise protocol seed timed_rows folder",
     "search": f"tree method on_event {BUDGETS}",
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 import explorer
 from core import TableTree, Trace, audit, h_box, load_dataset, record, search
@@ -98,6 +99,14 @@ def test_a_file_of_the_command_fit_predicts_as_it_did(name, tmp_path):
     main(["predict", "--chain", str(saved), str(rows), "--out", str(out)])
     then = pd.read_csv(saved.with_suffix(".csv"))
     pd.testing.assert_frame_equal(pd.read_csv(out)[then.columns], then, rtol=1e-9)
+
+
+def test_a_chain_that_was_tuned_by_the_papers_protocol_can_be_fitted_again():
+    release, data = FIXTURES / "objects-1.1.0", load_dataset("xor")
+    need_scikit_learn(pinned(release)["scikit-learn"])
+    chain = pickle.loads((release / "tuned.pkl").read_bytes())
+    for each in (chain, clone(chain).fit(data.X, data.Y[:, :1])):
+        assert each.predict_proba(data.X[:1]).item() == pytest.approx(0.005548668674200577)
 
 
 def test_every_old_name_leads_somewhere():

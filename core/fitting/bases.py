@@ -15,10 +15,13 @@ from sklearn.svm import SVC
 from sklearn.utils import get_tags
 
 from core.chains.coding import Indices
+from core.saved_parts import SavedPart
 
 
-class CalibrationFolds:
+class CalibrationFolds(SavedPart):
     """Stratified folds that also train on a class too rare to spare a row of."""
+
+    saved_as = "calibration folds"
 
     def __init__(self, folds: int) -> None:
         self.folds = folds
@@ -45,17 +48,30 @@ class Base:
     scaling: Literal["standard", "0 to 1", "none"] = "standard"
     own: bool = False
     """Whether it is the user's own, and not one of `BASES`."""
+    threads_from: int | None = None
+    """From which size of fit, in cells of X times labels, its links are fitted in threads. None if
+    two fits at once might share something, such as a generator of random numbers."""
 
+
+# Quick fits spend their time in Python, where threads only get in each other's way.
+QUICK_MODEL = 5_000_000
+SLOW_MODEL = 20_000
 
 BASES = {
-    "logistic": Base("Logistic regression", lambda seed: LogisticRegression(max_iter=1000)),
+    "logistic": Base(
+        "Logistic regression",
+        lambda seed: LogisticRegression(max_iter=1000),
+        threads_from=QUICK_MODEL,
+    ),
     "svm": Base(
         "RBF SVM",
         lambda seed: CalibratedClassifierCV(SVC(), cv=CalibrationFolds(3), ensemble=False),
+        threads_from=SLOW_MODEL,
     ),
     "forest": Base(
         "Random forest",
         lambda seed: RandomForestClassifier(30, min_samples_leaf=2, random_state=seed),
+        threads_from=SLOW_MODEL,
     ),
     "boosting": Base(
         "Gradient boosting",
@@ -68,14 +84,21 @@ BASES = {
             random_state=seed,
         ),
         takes_sparse=False,
+        threads_from=SLOW_MODEL,
     ),
     # The default smoothing lets one nearly constant feature decide every label.
-    "bayes": Base("Naive Bayes", lambda seed: GaussianNB(var_smoothing=0.01), takes_sparse=False),
+    "bayes": Base(
+        "Naive Bayes",
+        lambda seed: GaussianNB(var_smoothing=0.01),
+        takes_sparse=False,
+        threads_from=QUICK_MODEL,
+    ),
     "neural": Base(
         "Neural network",
         lambda seed: MLPClassifier(
             (32,), alpha=1, learning_rate_init=0.01, max_iter=100, random_state=seed
         ),
+        threads_from=SLOW_MODEL,
     ),
 }
 

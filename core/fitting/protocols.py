@@ -11,6 +11,7 @@ from sklearn.model_selection import GridSearchCV
 from core.chains.coding import Indices
 from core.errors import InputError
 from core.fitting.bases import Base, CalibrationFolds
+from core.saved_parts import SavedPart
 
 REPEATS = 5
 
@@ -32,8 +33,10 @@ PROTOCOLS = {
 }
 
 
-class _Halves(CalibrationFolds):
+class ShuffledHalves(CalibrationFolds):
     """Five shuffles into two stratified halves."""
+
+    saved_as = "shuffled halves"
 
     def __init__(self, seed: int) -> None:
         super().__init__(2)
@@ -50,10 +53,17 @@ class _Halves(CalibrationFolds):
                 yield shuffled[training], shuffled[test]
 
 
-def _minus_brier(model: Any, X: Any, y: Any) -> float:
-    """scikit-learn's scorer refuses a half that lacks a class."""
-    truth = np.asarray(y)[:, None] == model.classes_
-    return -float(np.square(model.predict_proba(X) - truth).sum(axis=1).mean())
+class MinusBrierLoss(SavedPart):
+    """A scorer. scikit-learn's own refuses a half that lacks a class."""
+
+    saved_as = "minus Brier loss"
+
+    def __call__(self, model: Any, X: Any, y: Any) -> float:
+        truth = np.asarray(y)[:, None] == model.classes_
+        return -float(np.square(model.predict_proba(X) - truth).sum(axis=1).mean())
+
+
+minus_brier_loss = MinusBrierLoss()
 
 
 def fit_version(base: str, protocol: str) -> int:
@@ -78,8 +88,13 @@ def under_protocol(name: str, base: Base, protocol: str, two_valued: bool) -> Ba
             model = LogisticRegression(solver=solver, max_iter=1000, random_state=seed)
             grid = {"C": np.logspace(-3, 3, 7)}
         return GridSearchCV(
-            model, grid, scoring=_minus_brier, cv=_Halves(seed), error_score="raise"
+            model, grid, scoring=minus_brier_loss, cv=ShuffledHalves(seed), error_score="raise"
         )
 
-    # On unscaled features the kernel is all but 0, for every gamma of the paper's grid.
-    return Base(base.title, make, scaling="0 to 1" if name == "svm" else "none", own=base.own)
+    if name == "svm":
+        # On unscaled features the kernel is all but 0, for every gamma of the paper's grid.
+        return Base(
+            base.title, make, scaling="0 to 1", own=base.own, threads_from=base.threads_from
+        )
+    # liblinear has one generator of random numbers for the whole process, so it gets no threads.
+    return Base(base.title, make, scaling="none", own=base.own)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import methodcaller
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -23,6 +24,7 @@ from core.data.limits import within
 from core.errors import InputError
 from core.fitting.bases import Base
 from core.fitting.fit_cache import NO_CACHE, FitCache
+from core.fitting.threads import links_in_threads
 from core.progress import Progress, silent
 
 M = TypeVar("M", bound=LabelModel)
@@ -105,7 +107,7 @@ def label_frame(data: Dataset, Y: NDArray[Any], rows: Any) -> pd.DataFrame:
 
 @contextmanager
 def fitting(data: Dataset, base: Base) -> Iterator[None]:
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), links_in_threads(base, data):
         # The bases stop early on purpose, and rare classes are routine.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
@@ -139,9 +141,7 @@ def _preprocessor(X: Any, base: Base) -> Any:
         steps.append(MaxAbsScaler() if sparse.issparse(X) else scaler)  # centring fills in zeros
     if sparse.issparse(X) and not base.takes_sparse:
         within("cells", X.shape[0] * X.shape[1], f"Made dense for {base.title}, the data")
-        steps.append(FunctionTransformer(_dense, accept_sparse=True))
+        # Two steps of the libraries' own, because a saved chain must not name a function of ours.
+        steps.append(FunctionTransformer(sparse.csr_array))
+        steps.append(FunctionTransformer(methodcaller("toarray")))
     return make_pipeline(*steps)
-
-
-def _dense(X: Any) -> Any:
-    return X.toarray() if sparse.issparse(X) else X

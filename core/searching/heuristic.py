@@ -10,6 +10,7 @@ from types import CodeType, FrameType
 from typing import Any, ClassVar, cast
 
 from core.errors import InputError, line_of, quoted_line
+from core.saved_parts import SavedPart
 from core.searching.cache import CachedTree
 from core.searching.events import Edge, Reason
 from core.searching.prefixes import Prefix, describe
@@ -57,8 +58,10 @@ class Heuristic(ABC):
         """Raise `UnaffordableError` if a single estimate is sure to break the budget."""
 
 
-class UserHeuristic(Heuristic):
+class UserHeuristic(SavedPart, Heuristic):
     """A plain function of a tree and a prefix that returns a probability."""
+
+    saved_as = "heuristic"
 
     def __init__(self, function: Callable[[Tree, Prefix], float], title: str = "") -> None:
         self.function = function

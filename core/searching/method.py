@@ -154,7 +154,7 @@ def run_search(
     except OutOfBudget as spent:
         result = give_up(run, spent.budget)
     except Exception as error:
-        built_in = type(method).__module__.startswith("core.")
+        built_in = type(method).__module__.partition(".")[0] == "core"
         if isinstance(error, InputError) or built_in:
             raise
         where = line_of(error, method.solve.__code__.co_filename)

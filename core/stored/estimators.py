@@ -8,10 +8,12 @@ State = dict[str, Any]
 
 
 def upgraded(state: State) -> State:
-    """Today's own attributes, and those of an estimator that was never fitted, pass as they are."""
-    if "_chain_labels" not in state:
-        return state
+    """Today's own attributes pass as they are."""
     state = dict(state)
+    if "estimator" in state:  # an ensemble has a `chain` instead
+        state.setdefault("n_jobs", None)
+    if "_chain_labels" not in state:  # it is today's, or it was never fitted
+        return state
     labels = state.pop("_chain_labels")
     state["_label_names"], _, values = labels.fields
     del state["classes_"]

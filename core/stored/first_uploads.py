@@ -84,7 +84,8 @@ def _dataset(
     roles = []
     for name, role, change in _role_changes(table, choice):
         changes.append(change)
-        roles += [(name, role)] if role else []
+        if role:
+            roles.append((name, role))
     choice = replace(choice, roles=tuple(roles))
     try:
         data = Dataset.of(title, table, choice)
@@ -108,7 +109,7 @@ def _name_today(name: str, table: Table, content: bytes) -> str:
 
 
 def _on_today(table: Table, positions: Sequence[int], on: Sequence[str]) -> tuple[str, ...]:
-    """Each is LABEL=VALUE."""
+    """The choices of `on`, each LABEL=VALUE, in today's spelling."""
     found = []
     for at in positions:
         name = table.columns[at].name
@@ -146,7 +147,8 @@ def _role_changes(table: Table, choice: LabelChoice) -> Iterator[tuple[str, str 
     """Each column's name, the role to give it if the proposed one will not do, and the change."""
     former = former_roles(table)
     for at, column in enumerate(table.columns):
-        name, quoted = column.name, f"The column {column.name!r:.40}"
+        name = column.name
+        quoted = f"The column {name!r:.40}"
         if at in choice.positions or name in choice.text:
             continue
         rewritten = [v for v in column.values or [] if plain_form(v) != normalize("NFKC", v)]

@@ -107,8 +107,8 @@ def former_roles(table: Table) -> dict[int, str]:
         numbers = table.numbers(at)
         present = numbers[~np.isnan(numbers)]
         if column.values is None:
-            counting = at == 0 and len(present) >= 10 and (np.diff(present) == 1).all()
-            if column.aside == IDENTIFIER and not (counting or _ID_NAME.search(column.name)):
+            counts_rows = at == 0 and len(present) >= 10 and (np.diff(present) == 1).all()
+            if column.aside == IDENTIFIER and not (counts_rows or _ID_NAME.search(column.name)):
                 found[at] = "number"
         elif column.aside == "empty":
             continue

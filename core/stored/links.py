@@ -56,7 +56,7 @@ class FeatureModel:
 
     def predict_proba(self, features: Any) -> Array:
         prefixes = np.zeros((features.shape[0], self.level), np.intp)
-        scores = _feature_scores(self.cascade, _dense(features))
+        scores = _feature_scores(self.cascade, dense(features))
         return _probabilities(self.cascade.links[self.level], features, scores, prefixes)
 
 
@@ -82,7 +82,7 @@ def _probabilities(link: Any, features: Any, feature_scores: Array, prefixes: Ar
         parts = [_probabilities(part, features, feature_scores, prefixes) for part in link._parts]
         return np.asarray(np.mean(parts, axis=0))
     if kind(link) == "TreeLink":
-        scores = _tree_scores(link, _dense(features), prefixes)
+        scores = _tree_scores(link, dense(features), prefixes)
         if link.head.__name__ == "Shares":
             return scores
     else:
@@ -127,7 +127,7 @@ def _feature_scores(cascade: Any, features: Array) -> Array:
     scores[:, _linear_columns(cascade)] = features @ cascade._weights + cascade._intercepts
     for kernels in cascade._kernels:
         rows = features * kernels._scale + kernels._shift
-        distances = cdist(_dense(kernels._vectors), rows, "sqeuclidean")
+        distances = cdist(dense(kernels._vectors), rows, "sqeuclidean")
         for gamma, used, sums, columns in kernels._sums:
             scores[:, columns] = (sums @ np.exp(-gamma * distances[used])).T
     for columns, bayes in getattr(cascade, "_bayes", ()):
@@ -179,7 +179,7 @@ def _scaled(features: Array, scalers: Any) -> Array:
     return features
 
 
-def _dense(matrix: Any) -> Array:
+def dense(matrix: Any) -> Array:
     if isinstance(matrix, pd.DataFrame):
         return matrix.to_numpy(np.float64, na_value=np.nan)
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, np.float64)

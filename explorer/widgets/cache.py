@@ -16,8 +16,8 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from core.chains.estimators.parallel import one_thread_each
 from core.errors import InputError, UnaffordableError
+from core.fitting.threads import one_thread_each
 from core.progress import Progress
 from explorer.host.limits import AT_HOME
 from explorer.host.uploads import ID_PATTERN, UploadFolder

@@ -20,7 +20,7 @@ from core import ProbabilisticClassifierChain as Chain
 from core import audit, h_box, h_l, search
 from core.chains.batch.dominance_search import DominanceSearch
 from core.chains.batch.found import FoundLeaves
-from core.chains.estimators.given import Question
+from core.chains.estimators.constraints import Constraints
 from core.chains.estimators.label_model import rows_of
 from tests.core.test_linear_batches import log_g, made
 from tests.oracle import Oracle
@@ -220,7 +220,7 @@ def test_longer_linear_chains(strength, spread):
         assert log_g(found.labels, X, weights) == pytest.approx(best)
         # DominanceSearch by itself, since the other searches would make up for its faults.
         rows = rows_of(chain, X)
-        linear, masks = rows.compiled.linear, Question.of(rows.labels, 12, given, rules).masks
+        linear, masks = rows.compiled.linear, Constraints.of(rows.labels, 12, given, rules).masks
         nothing = FoundLeaves(np.zeros((12, 11), int), np.full(12, -np.inf), np.zeros(12, bool))
         settled = DominanceSearch(
             linear, linear.base(next(rows.blocks()).scores), nothing, 10**5, masks

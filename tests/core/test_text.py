@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core import ProbabilisticClassifierChain, load_dataset, run_study
 from core.chains.estimators.naming import output_names
-from core.chains.estimators.words import terms
+from core.chains.estimators.words import tokenise
 from core.data.loading import load_one_of, load_table
 from core.data.summary import Summary
 from core.data.tables.features import decode, encode
@@ -158,7 +158,7 @@ def test_a_file_of_one_column_may_have_separators_in_a_few_texts(tmp_path):
     ],
 )
 def test_words_in_any_script(text, found):
-    assert terms(text) == found
+    assert tokenise(text) == found
 
 
 def test_free_text_is_proposed_and_the_option_is_named(tmp_path):

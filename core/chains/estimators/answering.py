@@ -1,5 +1,6 @@
 """How a fitted chain answers many rows: exactly, by a chosen method, or for another loss."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.chains.batch.conditional import REFUSALS
 from core.chains.batch.distribution import WeightedLeaves
 from core.chains.batch.found import FoundLeaves
 from core.chains.batch.many_leaves import decisions, log_joint, masked_decision, weighted_leaves
 from core.chains.coding import Floats, Marks
-from core.chains.estimators.given import IMPOSSIBLE, Question
+from core.chains.estimators.constraints import IMPOSSIBLE, Constraints
 from core.chains.masked_tree import masked
 from core.chains.prepared import ChainRows
 from core.inference import search
@@ -54,21 +56,24 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class AskedRows:
+class ConstrainedRows:
     """Some rows of a fitted chain, with the known labels and rules that their answers must meet."""
 
     rows: ChainRows
-    question: Question
+    constraints: Constraints
 
     def tree(self, row: int) -> BaseTree:
         """A row that nothing can fit gets its plain tree, and its answer is thrown away."""
-        tree, masks = self.rows.tree(row), self.question.masks
-        return tree if masks is None or row in self.question.unfit else masked(tree, masks.row(row))
+        tree = self.rows.tree(row)
+        masks = self.constraints.masks
+        if masks is None or row in self.constraints.unfit:
+            return tree
+        return masked(tree, masks.row(row))
 
     def most_probable(self, max_nodes: int, progress: Progress) -> Outcome:
         """By an exact search of all rows at once."""
-        found = self.rows.best_leaves(max_nodes, progress, self.question.masks)
-        unanswered = self.question.unanswered(found.log_best, sure=found.proven)
+        found = self.rows.best_leaves(max_nodes, progress, self.constraints.masks)
+        unanswered = self.constraints.unanswered(found.log_best, sure=found.proven)
         return Outcome(found, unanswered, int((~found.proven).sum()))
 
     def searched(self, method: Method, max_nodes: int, seed: int) -> Outcome:
@@ -80,13 +85,14 @@ class AskedRows:
             np.array([result.log_probability for result in results]),
             np.array([result.proven_optimal for result in results]),
         )
-        found.log_best[list(self.question.unfit)] = -np.inf
-        unanswered = self.question.unanswered(found.log_best, sure=found.proven)
+        found.log_best[list(self.constraints.unfit)] = -np.inf
+        unanswered = self.constraints.unanswered(found.log_best, sure=found.proven)
         return Outcome(found, unanswered, sum(bool(result.exhausted_budget) for result in results))
 
     def best_for_loss(self, positive: list[int] | None, seed: int) -> Outcome:
         """For the Hamming loss; or for F1, given the index of each level's `positive` value."""
-        compiled, masks = self.rows.compiled, self.question.masks
+        compiled = self.rows.compiled
+        masks = self.constraints.masks
         unanswered: dict[int, str] = {}
         if masks is None:
             best = decisions(self._weighted_leaves(seed), compiled, positive)
@@ -101,7 +107,8 @@ class AskedRows:
 
     def marginals(self, seed: int) -> tuple[list[Floats], dict[int, str]]:
         """For each level, (rows, values) probabilities; and why some rows have only NaN."""
-        blocks, unanswered = [], dict[int, str]()
+        blocks = []
+        unanswered: dict[int, str] = {}
         for row, leaves in enumerate(self._weighted_leaves(seed)):  # under masks, one row each
             blocks.append(leaves.marginals)
             unanswered |= self._why_none(row, leaves)
@@ -110,11 +117,27 @@ class AskedRows:
     def _why_none(self, row: int, leaves: WeightedLeaves) -> dict[int, str]:
         if leaves.log_mass > -np.inf:
             return {}
-        return {row: self.question.unfit.get(row, leaves.refusal or IMPOSSIBLE)}
+        return {row: self.constraints.unfit.get(row, leaves.refusal or IMPOSSIBLE)}
 
     def _weighted_leaves(self, seed: int) -> Iterator[WeightedLeaves]:
-        done, masks = 0, self.question.masks
+        masks = self.constraints.masks
+        done = 0
         for block in self.rows.blocks():
             own = masks and masks.only(slice(done, done + len(block.scores)))
             yield from weighted_leaves(self.rows.compiled, block, seed, own)
             done += len(block.scores)
+
+
+def warn_of_unanswered(reasons: dict[int, str], count: int, stacklevel: int) -> None:
+    """`reasons` has the rows without an answer, of `count` rows in all."""
+    refused = {row: why for row, why in reasons.items() if why in REFUSALS}
+    unfit = {row: why for row, why in reasons.items() if row not in refused}
+    for opening, whys in (("Nothing fits", unfit), ("There is no estimate for", refused)):
+        if not whys:
+            continue
+        rows = ", ".join(map(str, list(whys)[:10]))
+        if len(whys) > 10:
+            rows += ", …"
+        first = min(whys)
+        message = f"{opening} {len(whys)} of {count} rows ({rows}). Row {first}: {whys[first]}"
+        warnings.warn(message, stacklevel=stacklevel)

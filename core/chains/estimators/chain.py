@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,25 +13,26 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from core.catalogue import Catalogue
-from core.chains.batch.conditional import REFUSALS
 from core.chains.batch.distribution import ranked_leaves
 from core.chains.batch.many_leaves import log_joint
 from core.chains.checking import compile_chain
 from core.chains.coding import Floats, Indices, take
 from core.chains.compiled import CompiledChain
 from core.chains.estimators.adoption import check_adoptable
-from core.chains.estimators.answering import AskedRows, Inference
-from core.chains.estimators.given import Question, Spellings
-from core.chains.estimators.inputs import (
-    Seed,
-    by_position,
-    check_probabilities,
-    seed_of,
-    warn_of_blind_links,
-)
+from core.chains.estimators.answering import ConstrainedRows, Inference, warn_of_unanswered
+from core.chains.estimators.blind_links import warn_of_blind_links
+from core.chains.estimators.constraints import Constraints, Spellings
 from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
+from core.chains.estimators.parameters import Seed, check_probabilities, seed_of
 from core.chains.estimators.rows import as_one_row
-from core.chains.estimators.structures import Designer, Structure, Trial, check_columns, check_names
+from core.chains.estimators.structures import (
+    Designer,
+    Structure,
+    Trial,
+    by_position,
+    check_columns,
+    check_names,
+)
 from core.errors import InputError, check_choice, check_count
 from core.progress import Progress, silent
 from core.rules.language import Rules
@@ -71,6 +72,8 @@ class ProbabilisticClassifierChain(LabelModel):
         How many swaps `order="search"` tries.
     random_state : int, RandomState or None
         For random orders and structures, and for methods that draw at random.
+    n_jobs : int, optional
+        How many links are fitted at once, as in scikit-learn. -1 uses all cores.
 
     Attributes
     ----------
@@ -95,6 +98,8 @@ class ProbabilisticClassifierChain(LabelModel):
     [[1, 0, 1], [1, 1, 0]]
     """
 
+    __module__ = "core"  # the name that a pickle gives it
+
     def __init__(
         self,
         estimator: Any,
@@ -107,6 +112,7 @@ class ProbabilisticClassifierChain(LabelModel):
         max_nodes: int = MAX_NODES,
         order_steps: int = 20,
         random_state: Seed = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.order = order
@@ -117,6 +123,7 @@ class ProbabilisticClassifierChain(LabelModel):
         self.preprocessor = preprocessor
         self.method = method
         self.max_nodes = max_nodes
+        self.n_jobs = n_jobs
 
     @property
     def order_(self) -> Indices:
@@ -143,39 +150,45 @@ class ProbabilisticClassifierChain(LabelModel):
         self._check_parameters()
         training = self._read(X, Y, sample_weight)
         designer = self._designer(training, progress)
-        order, structure = (by_position(x, training.names) for x in (self.order, self.structure))
+        order = by_position(self.order, training.names)
+        structure = by_position(self.structure, training.names)
         check_columns(order, structure, len(training.classes), training.names)
         self.parents_ = designer.design(order, structure, self.order_steps)
         self._order_trials = [(trial.order, trial.score) for trial in designer.trials]
         self._fit_links(training, self.parents_, progress)
-        self._f1_positive()
+        self._f1_positive()  # it refuses labels that have no F1
         return self
 
     def _designer(self, training: Training, progress: Progress) -> Designer:
         """What chooses the order and the structure. It tries some out by fitting other chains."""
-        features, classes, values = training.features, training.classes, training.values
-        names, weights = training.names, training.weights
+        predict = partial(self._try_structure, training, progress)
+        return Designer(training.values, training.weights, predict, seed_of(self.random_state))
 
-        def predict(structure: Structure, rest: Indices, held: Indices) -> Indices:
-            trial = type(self)(self.estimator, order=list(structure), structure=structure)
-            Y: Any = pd.DataFrame({n: each[values[rest, n]] for n, each in enumerate(classes)})
-            Y = Y.set_axis(names, axis=1) if names else Y.to_numpy(object)
-            trial._fit(
-                take(features, rest),
-                Y,
-                lambda *_: progress(0, "Trying orders and structures"),
-                None if weights is None else weights[rest],
-            )
-            found = trial.infer(take(features, held)).labels
-            return np.stack(
-                [
-                    each.searchsorted(found[:, n].astype(each.dtype))
-                    for n, each in enumerate(classes)
-                ],
-                1,
-            )
-
-        return Designer(values, weights, predict, seed_of(self.random_state))
+    def _try_structure(
+        self,
+        training: Training,
+        progress: Progress,
+        structure: Structure,
+        rest: Indices,
+        held: Indices,
+    ) -> Indices:
+        """The value indices that a chain of this structure, fitted to `rest`, gives for `held`."""
+        classes = training.classes
+        Y: Any = pd.DataFrame({n: each[training.values[rest, n]] for n, each in enumerate(classes)})
+        Y = Y.set_axis(training.names, axis=1) if training.names else Y.to_numpy(object)
+        trial = type(self)(
+            self.estimator, order=list(structure), structure=structure, n_jobs=self.n_jobs
+        )
+        trial._fit(
+            take(training.features, rest),
+            Y,
+            lambda *_: progress(0, "Trying orders and structures"),
+            None if training.weights is None else training.weights[rest],
+        )
+        found = trial.infer(take(training.features, held)).labels
+        return np.column_stack(
+            [each.searchsorted(found[:, n].astype(each.dtype)) for n, each in enumerate(classes)]
+        )
 
     @classmethod
     def from_sklearn(cls, chain: Any) -> Self:
@@ -184,7 +197,8 @@ class ProbabilisticClassifierChain(LabelModel):
         order = np.array(chain.order_, dtype=np.intp)
         self = cls(chain.estimator, order=order.tolist())
         self._check_parameters()
-        self.preprocessor_, self._keeps_frame = None, False
+        self.preprocessor_ = None
+        self._keeps_frame = False
         self.n_features_in_ = chain.n_features_in_
         if hasattr(chain, "feature_names_in_"):
             self.feature_names_in_ = chain.feature_names_in_
@@ -207,11 +221,13 @@ class ProbabilisticClassifierChain(LabelModel):
         leave the other edges as they are.
         """
         check_is_fitted(self, "_readable")
-        if len(rows := rows_of(self, as_one_row(row, self))) != 1:
+        rows = rows_of(self, as_one_row(row, self))
+        if len(rows) != 1:
             raise InputError(f"A tree belongs to one row, and this is {len(rows)} rows.")
-        if (question := Question.of(rows.labels, 1, given, rules)).unfit:
-            raise InputError(question.unfit[0])
-        return AskedRows(rows, question).tree(0)
+        constraints = Constraints.of(rows.labels, 1, given, rules)
+        if constraints.unfit:
+            raise InputError(constraints.unfit[0])
+        return ConstrainedRows(rows, constraints).tree(0)
 
     def predict(self, X: Any, *, given: Any = None, rules: Rules = None) -> NDArray[Any]:
         """Each row's best labels for `loss`, of shape (n_rows, n_labels), in Y's own values.
@@ -257,8 +273,10 @@ class ProbabilisticClassifierChain(LabelModel):
         are exact on small trees, and estimated from seeded draws on large ones. A row whose
         estimate does not settle gets NaN, with a warning. Rounding them need not give `predict`.
         """
-        shares, unanswered = self._ask(X, given, rules).marginals(seed_of(self.random_state))
-        _warn_of_unanswered(unanswered, len(shares[0]), 3)
+        shares, unanswered = self._constrained(X, given, rules).marginals(
+            seed_of(self.random_state)
+        )
+        warn_of_unanswered(unanswered, len(shares[0]), 3)
         found = self._as_proba(shares)
         if isinstance(found, np.ndarray):
             found[list(unanswered)] = np.nan  # a constant label's too
@@ -285,18 +303,24 @@ class ProbabilisticClassifierChain(LabelModel):
         return [(tree.labels(leaf.prefix), math.exp(leaf.log_g)) for leaf in found]
 
     def _f1_positive(self) -> list[int] | None:
-        if self.loss == "f1" and labels_of(self).positive is None:
+        """If the loss is F1: for each level, the index of the value that counts as on."""
+        if self.loss != "f1":
+            return None
+        positive = labels_of(self).positive
+        if positive is None:
             raise InputError("F1 needs labels of two values, and one of these has more.")
-        return labels_of(self).positive if self.loss == "f1" else None
+        return positive
 
     def _marginals(self, X: Any) -> list[Floats]:
-        return self._ask(X).marginals(seed_of(self.random_state))[0]
+        return self._constrained(X).marginals(seed_of(self.random_state))[0]
 
-    def _ask(
+    def _constrained(
         self, X: Any, given: Any = None, rules: Rules = None, spellings: Spellings = ()
-    ) -> AskedRows:
+    ) -> ConstrainedRows:
         rows = rows_of(self, X)
-        return AskedRows(rows, Question.of(rows.labels, len(rows), given, rules, spellings))
+        return ConstrainedRows(
+            rows, Constraints.of(rows.labels, len(rows), given, rules, spellings)
+        )
 
     def _infer_or_warn(self, X: Any, given: Any = None, rules: Rules = None) -> Inference:
         found, cut_short = self._infer(X, given, rules)
@@ -306,7 +330,7 @@ class ProbabilisticClassifierChain(LabelModel):
                 f"{self.max_nodes:,}), so their answers are not proven to be the most probable."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        _warn_of_unanswered(found.unanswered, len(found.labels), 4)
+        warn_of_unanswered(found.unanswered, len(found.labels), 4)
         return found
 
     def _infer(
@@ -320,20 +344,21 @@ class ProbabilisticClassifierChain(LabelModel):
         """What `infer` returns, and how many rows ran out of budget."""
         check_is_fitted(self, "_readable")
         self._check_parameters()
-        asked = self._ask(X, given, rules, spellings)
+        rows = self._constrained(X, given, rules, spellings)
         if self.loss != "subset":
             if self.method is not None:
                 message = f'method has no effect with loss="{self.loss}", which needs no search.'
                 warnings.warn(message, stacklevel=3)
-            outcome = asked.best_for_loss(self._f1_positive(), seed_of(self.random_state))
+            outcome = rows.best_for_loss(self._f1_positive(), seed_of(self.random_state))
         elif self.method is None:
-            outcome = asked.most_probable(self.max_nodes, progress)
+            outcome = rows.most_probable(self.max_nodes, progress)
         else:
             method = Catalogue().method(self.method)
-            outcome = asked.searched(method, self.max_nodes, seed_of(self.random_state))
+            outcome = rows.searched(method, self.max_nodes, seed_of(self.random_state))
         found, unanswered = outcome.answers, outcome.unanswered
         found.proven[list(unanswered)] = False
-        labels, logs = labels_of(self).with_gaps(found.best, list(unanswered)), found.log_best
+        labels = labels_of(self).with_gaps(found.best, list(unanswered))
+        logs = found.log_best
         return Inference(labels, np.exp(logs), logs, found.proven, unanswered), outcome.cut_short
 
     def _check_parameters(self) -> None:
@@ -344,19 +369,6 @@ class ProbabilisticClassifierChain(LabelModel):
         Budget(self.max_nodes)
         if self.method is not None:
             Catalogue().method(self.method)
-
-
-def _warn_of_unanswered(reasons: dict[int, str], count: int, stacklevel: int) -> None:
-    refused = {row: why for row, why in reasons.items() if why in REFUSALS}
-    unfit = {row: why for row, why in reasons.items() if row not in refused}
-    for opening, whys in (("Nothing fits", unfit), ("There is no estimate for", refused)):
-        if whys:
-            rows, first = ", ".join(map(str, list(whys)[:10])), min(whys)
-            more = ", …" if len(whys) > 10 else ""
-            message = (
-                f"{opening} {len(whys)} of {count} rows ({rows}{more}). Row {first}: {whys[first]}"
-            )
-            warnings.warn(message, stacklevel=stacklevel)
 
 
 def fit_chain(chain: ProbabilisticClassifierChain, X: Any, Y: Any, progress: Progress) -> None:

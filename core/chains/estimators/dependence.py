@@ -6,13 +6,14 @@ from core.chains.coding import Floats, Indices
 
 
 def mutual_information(values: Indices, weights: Floats | None = None) -> Floats:
-    """Between each two columns of value indices, in nats; 0 on the diagonal."""
+    """The mutual information of each two columns of value indices, in nats. The diagonal is 0."""
     arities = values.max(axis=0).astype(np.intp) + 1
     starts = np.cumsum(arities) - arities
-    marks = np.zeros((len(values), arities.sum()))
-    marks[np.arange(len(values))[:, None], starts + values] = 1
+    one_hot = np.zeros((len(values), arities.sum()))
+    one_hot[np.arange(len(values))[:, None], starts + values] = 1
     weights = np.ones(len(values)) if weights is None else weights
-    joint, alone = (marks.T * weights) @ marks / weights.sum(), weights @ marks / weights.sum()
+    joint = (one_hot.T * weights) @ one_hot / weights.sum()
+    alone = weights @ one_hot / weights.sum()
     ratio = np.divide(joint, np.outer(alone, alone), out=np.ones_like(joint), where=joint > 0)
     summed = np.add.reduceat(np.add.reduceat(joint * np.log(ratio), starts), starts, axis=1)
     information: Floats = np.maximum(summed, 0)
@@ -23,7 +24,9 @@ def mutual_information(values: Indices, weights: Floats | None = None) -> Floats
 def spanning_tree(weights: Floats, root: int) -> dict[int, tuple[int, ...]]:
     """The maximum spanning tree: each label's parent, in the order that Prim's method adds them."""
     parents: dict[int, tuple[int, ...]] = {root: ()}
-    best, source = weights[root].copy(), np.full(len(weights), root)
+    # For each label outside the tree: its heaviest edge into the tree, and where that leads.
+    best = weights[root].copy()
+    source = np.full(len(weights), root)
     while len(parents) < len(weights):
         best[list(parents)] = -np.inf
         label = int(best.argmax())

@@ -12,14 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 from core.chains.coding import Floats
 from core.chains.estimators.answering import Inference
 from core.chains.estimators.chain import ProbabilisticClassifierChain
-from core.chains.estimators.inputs import Seed, seed_of
 from core.chains.estimators.label_model import LabelModel, labels_of
+from core.chains.estimators.parameters import Seed, seed_of
 from core.errors import InputError, check_choice, check_count
 
 COMBINATIONS = ("vote", "best", "most-probable", "weighted")
 
 
-def _model(chain: ProbabilisticClassifierChain) -> object:
+def _structure_key(chain: ProbabilisticClassifierChain) -> object:
     """A key that is equal for two chains whose links see the same labels."""
     return frozenset((label, frozenset(parents)) for label, parents in chain.parents_.items())
 
@@ -48,6 +48,8 @@ class ChainEnsemble(LabelModel):
     [[1, 0]]
     """
 
+    __module__ = "core"  # the name that a pickle gives it
+
     def __init__(
         self, chain: Any, *, n_chains: int = 10, combine: str = "vote", random_state: Seed = 0
     ) -> None:
@@ -66,15 +68,14 @@ class ChainEnsemble(LabelModel):
         self.chain._check_parameters()
         check_count("n_chains", self.n_chains, 1)
         check_choice("combine", self.combine, COMBINATIONS)
-        seeds = np.random.default_rng(seed_of(self.random_state)).integers(
-            2**31, size=self.n_chains
-        )
+        chance = np.random.default_rng(seed_of(self.random_state))
+        seeds = chance.integers(2**31, size=self.n_chains)
         searched = isinstance(self.chain.order, str) and self.chain.order == "search"
         order = "search" if searched else "random"
         rows = X, y, sample_weight
         first = self._member(order, seeds[0]).fit(*rows)
         if searched:
-            self.chains_, self.scores_ = self._population(first, rows)
+            self.chains_, self.scores_ = self._best_tried(first, rows)
         else:
             self.chains_ = [first, *(self._member(order, seed).fit(*rows) for seed in seeds[1:])]
             self.scores_ = np.ones(self.n_chains)
@@ -87,29 +88,28 @@ class ChainEnsemble(LabelModel):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The (n_rows, n_labels) labels of `X`, from the chains' answers as `combine` says."""
-        chains = self._asked()
-        found = [chain._infer_or_warn(X) for chain in chains]
-        weights, votes = (
-            self._weights(found),
-            np.array([labels_of(self).as_leaves(f.labels) for f in found]),
-        )
-        return labels_of(self).likeliest(
-            [
-                (weights * np.eye(len(values))[votes[..., label]]).sum(axis=0)
-                for label, values in enumerate(self._classes)
-            ]
-        )
+        answers = [chain._infer_or_warn(X) for chain in self._voters()]
+        weights = self._weights(answers)
+        labels = labels_of(self)
+        votes = np.array([labels.as_leaves(answer.labels) for answer in answers])
+        tallies = []
+        for label, values in enumerate(self._classes):
+            one_hot = np.eye(len(values))[votes[..., label]]
+            tallies.append((weights * one_hot).sum(axis=0))
+        return labels.likeliest(tallies)
 
-    def _population(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
+    def _best_tried(self, first: Any, rows: tuple[Any, ...]) -> tuple[list[Any], Floats]:
         """The best distinct chains that the search for an order tried, and their scores."""
         tried = {trial.order: trial.score for trial in first.order_trials_}
         best, *others = sorted(tried, key=lambda order: -tried[order])
-        found = {_model(first): (first, tried[best])}
-        for order in () if isinstance(first.structure, Mapping) else others:
+        found = {_structure_key(first): (first, tried[best])}
+        if isinstance(first.structure, Mapping):  # every order then gives the same chain
+            others = []
+        for order in others:
             if len(found) < self.n_chains:
                 # The same seed, so that a structure comes out as it was scored.
                 chain = self._member(order, first.random_state).fit(*rows)
-                found.setdefault(_model(chain), (chain, tried[order]))
+                found.setdefault(_structure_key(chain), (chain, tried[order]))
         chains, scores = zip(*found.values(), strict=True)
         return list(chains), np.array(scores)
 
@@ -121,26 +121,28 @@ class ChainEnsemble(LabelModel):
 
     def _marginals(self, X: Any) -> list[Floats]:
         """The mean of the chains' marginals, each with the weight of its vote."""
-        chains = self._asked()
-        by_row = self.combine == "most-probable"
-        weights = self._weights([chain._infer_or_warn(X) for chain in chains if by_row])
-        each = [(chain._marginals(X), np.argsort(chain.order_)) for chain in chains]
-        return [
-            (weights * [shares[levels[label]] for shares, levels in each]).sum(axis=0)
-            / weights.sum(axis=0)
-            for label in range(len(self._classes))
-        ]
+        chains = self._voters()
+        needs_answers = self.combine == "most-probable"
+        answers = [chain._infer_or_warn(X) for chain in chains] if needs_answers else []
+        weights = self._weights(answers)
+        by_chain = [(chain._marginals(X), np.argsort(chain.order_)) for chain in chains]
+        means = []
+        for label in range(len(self._classes)):
+            shares = np.array([by_level[levels[label]] for by_level, levels in by_chain])
+            means.append((weights * shares).sum(axis=0) / weights.sum(axis=0))
+        return means
 
-    def _asked(self) -> list[ProbabilisticClassifierChain]:
+    def _voters(self) -> list[ProbabilisticClassifierChain]:
         check_is_fitted(self, "chains_")
         check_choice("combine", self.combine, COMBINATIONS)
-        return list(self.chains_[: 1 if self.combine == "best" else None])
+        return list(self.chains_[:1] if self.combine == "best" else self.chains_)
 
-    def _weights(self, found: list[Inference]) -> Floats:
-        """The votes' weights, by chain, row and value. Only "most-probable" uses `found`."""
-        weights: Floats = np.ones((len(self._asked()), 1))
+    def _weights(self, answers: list[Inference]) -> Floats:
+        """The votes' weights, by chain, row and value. Only "most-probable" uses `answers`."""
+        weights: Floats = np.ones((len(self._voters()), 1))
         if self.combine == "most-probable":
-            weights = np.eye(len(found))[np.argmax([f.log_probability for f in found], axis=0)].T
+            surest = np.argmax([answer.log_probability for answer in answers], axis=0)
+            weights = np.eye(len(answers))[surest].T
         elif self.combine == "weighted" and self.scores_.any():
             weights = self.scores_[:, None]
         return weights[..., None]

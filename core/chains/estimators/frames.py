@@ -37,20 +37,20 @@ def in_order(X: Any, names: list[str]) -> Any:
 
 
 def checked_frame(X: pd.DataFrame) -> pd.DataFrame:
-    """What `check_array` would see to, for a frame that the links get as it is."""
+    """Check a frame that the links get as it is, as `check_array` checks an array."""
     if not len(X):
         raise InputError("X has no rows.")
     return X.astype({name: np.float64 for name, kind in X.dtypes.items() if kind == np.float32})
 
 
 def categories_of(X: Any) -> dict[Any, list[Any]]:
-    """Of each categorical column of a pandas frame."""
+    """The categories of each categorical column, if X is a pandas frame."""
     kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
     return {n: list(kind.categories) for n, kind in kinds if isinstance(kind, pd.CategoricalDtype)}
 
 
 def with_categories(X: pd.DataFrame, trained: Mapping[Any, list[Any]]) -> pd.DataFrame:
-    """With the categories numbered as in training, and any new ones after them.
+    """X with its categories numbered as in training, and any new ones after them.
 
     A single row has lost its columns' types, and polars numbers categories as it meets them.
     """

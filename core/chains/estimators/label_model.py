@@ -18,6 +18,7 @@ from core.chains.chain_tree import ChainLabels
 from core.chains.checking import compile_chain, recompile_chain
 from core.chains.coding import Coding, Floats, Indices, Matrix
 from core.chains.compiled import CompiledChain
+from core.chains.estimators.blind_links import warn_of_blind_links
 from core.chains.estimators.frames import (
     as_pandas,
     categories_of,
@@ -27,18 +28,12 @@ from core.chains.estimators.frames import (
     wants_frame,
     with_categories,
 )
-from core.chains.estimators.inputs import (
-    check_probabilities,
-    label_indices,
-    label_table,
-    plain_labels,
-    warn_of_blind_links,
-)
 from core.chains.estimators.label_values import LabelValues
-from core.chains.estimators.link_fit import fitted_link
-from core.chains.estimators.parallel import fit_links
+from core.chains.estimators.link_fit import fit_links, fitted_link
+from core.chains.estimators.parameters import check_probabilities
 from core.chains.estimators.rows import check_takes_columns, is_vectoriser
 from core.chains.estimators.structures import Structure
+from core.chains.estimators.targets import label_indices, label_table, plain_labels
 from core.chains.estimators.weights import check_weighable, checked_weights, weight_arguments
 from core.chains.estimators.words import Words, as_cells, text_columns
 from core.chains.prepared import ChainRows
@@ -117,21 +112,26 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         def log_odds(shares: Floats) -> Any:
             return logit(shares.clip(np.finfo(float).tiny, 1 - np.finfo(float).epsneg))
 
-        if isinstance(found := self.predict_proba(X), list):
+        found = self.predict_proba(X)
+        if isinstance(found, list):
             return list(map(log_odds, found))
         return log_odds(found[:, 1] if self._one_column and found.shape[1] == 2 else found)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows `X` whose labels all equal `y`, weighted by `sample_weight`."""
-        found, truth = labels_of(self).as_leaves(self.predict(X)), labels_of(self).as_leaves(y)
+        labels = labels_of(self)
+        found = labels.as_leaves(self.predict(X))
+        truth = labels.as_leaves(y)
         if len(found) != len(truth):
             raise InputError(f"X has {len(found)} rows, and Y has {len(truth)}.")
         return float(np.average((found == truth).all(axis=1), weights=sample_weight))
 
     def __sklearn_tags__(self) -> Any:
-        tags, base = super().__sklearn_tags__(), self._input_tags()
-        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
-        tags.input_tags.sparse, tags.input_tags.allow_nan = base.sparse, base.allow_nan
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        tags.classifier_tags.multi_label = True
+        tags.input_tags.sparse = self._input_tags().sparse
+        tags.input_tags.allow_nan = self._input_tags().allow_nan
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
@@ -156,17 +156,21 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         raise NotImplementedError
 
     def _read(self, X: Any, Y: Any, sample_weight: Any = None) -> Training:
-        X, Y = for_transformers(X), plain_labels(Y)
+        """Check the training rows, and fit the preprocessor to them."""
+        X = for_transformers(X)
+        Y = plain_labels(Y)
         check_probabilities(self.estimator)
         check_takes_columns(self.estimator, X if self._new_preprocessor(X) is None else None)
-        table, weights = label_table(Y), None
+        table = label_table(Y)
         one_column = len(getattr(Y, "shape", None) or np.asarray(Y, dtype=object).shape) == 1
         names = list(map(str, Y.columns)) if isinstance(Y, pd.DataFrame) else None
+        weights = None
         if sample_weight is not None:
             check_weighable(self.estimator)
             weights = checked_weights(sample_weight, len(table))
             # A row of weight 0 is as if absent: a value that only it has is no class.
-            if len(kept := np.flatnonzero(weights)) < len(weights):
+            kept = np.flatnonzero(weights)
+            if len(kept) < len(weights):
                 X, Y = (_safe_indexing(part, kept) for part in indexable(X, Y))
                 table, weights = table.iloc[kept], weights[kept]
         features = self._features(X, Y, weights, reset=True)
@@ -182,6 +186,7 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         undirected: bool = False,
     ) -> None:
         features, classes = training.features, training.classes
+        estimator = self.estimator  # so that another process is not sent the whole chain
         weighted = weight_arguments(self.estimator, training.weights)
         order = np.array(list(structure))
         self._take_labels(classes, order, training.names, one_column=training.one_column)
@@ -195,9 +200,9 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 return None
             given = coding.augment(features, values, seen[level])
             own = classes[order[level]]
-            return fitted_link(self.estimator, given, own, values[:, level], **weighted)
+            return fitted_link(estimator, given, own, values[:, level], **weighted)
 
-        self.estimators_ = fit_links(fit, len(order), self.estimator, features, progress)
+        self.estimators_ = fit_links(fit, len(order), self.n_jobs, progress)
         self._compiled = compile_chain(
             self.estimators_, coding, features.shape[1], seen, (features, values), undirected
         )
@@ -258,7 +263,8 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _as_proba(self, shares: list[Floats]) -> Any:
         """From each level's (rows, values) probabilities to scikit-learn's forms."""
-        levels, positive = np.argsort(self._order), labels_of(self).positive
+        levels = np.argsort(self._order)
+        positive = labels_of(self).positive
         if self._one_column:
             return shares[0]
         if positive is None:
@@ -289,11 +295,11 @@ class LabelModel(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         given = X
         if self.preprocessor_ is not None:
             validate_data(self, X, reset=reset, skip_check_array=True)
-            steps = self.preprocessor_
-            weighted = weight_arguments(steps, weights)
-            given = as_pandas(
-                steps.fit_transform(X, Y, **weighted) if reset else steps.transform(X)
-            )
+            if reset:
+                weighted = weight_arguments(self.preprocessor_, weights)
+                given = as_pandas(self.preprocessor_.fit_transform(X, Y, **weighted))
+            else:
+                given = as_pandas(self.preprocessor_.transform(X))
         if reset:
             self._keeps_frame = wants_frame(self.estimator, given)
             self._categories = categories_of(given)

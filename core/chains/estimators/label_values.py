@@ -1,4 +1,4 @@
-"""Between Y's own columns and values, and the leaves of a chain's trees."""
+"""Translating between rows of Y and leaves, which hold value indices in chain order."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.chains.coding import Floats, Indices
-from core.chains.estimators.inputs import known_indices, label_table, plain_labels
+from core.chains.estimators.targets import known_indices, label_table, plain_labels
 from core.errors import InputError
 from core.rules.vocabulary import constant_is_on
 
@@ -42,19 +42,25 @@ class LabelValues:
 
     def as_leaves(self, Y: Any) -> Indices:
         """Rows of Y as leaves, with -1 for a value that training did not have."""
-        names, Y = self.names, plain_labels(Y)
-        if isinstance(Y, pd.DataFrame) and names and (given := list(map(str, Y.columns))) != names:
-            if set(given) == set(names):
-                Y = Y.set_axis(given, axis=1)[names]
-            elif set(given) & set(names):
-                raise InputError(f"The labels are {names!r:.200}, and Y has {given!r:.200}.")
-        table = label_table(Y)
+        table = label_table(self._in_column_order(plain_labels(Y)))
         if table.shape[1] != len(self.classes):
             raise InputError(f"There are {len(self.classes)} labels, and Y has {table.shape[1]}.")
-        columns = ((names[n] if names else n, n) for n in self.order.tolist())
-        return np.column_stack(
-            [known_indices(name, table.iloc[:, n], self.classes[n]) for name, n in columns]
-        )
+        levels = []
+        for column in self.order.tolist():
+            name = self.names[column] if self.names else column
+            levels.append(known_indices(name, table.iloc[:, column], self.classes[column]))
+        return np.column_stack(levels)
+
+    def _in_column_order(self, Y: Any) -> Any:
+        """A frame's columns are matched by name, unless it has none of the labels' names."""
+        if not isinstance(Y, pd.DataFrame) or not self.names:
+            return Y
+        given = list(map(str, Y.columns))
+        if given == self.names or set(given).isdisjoint(self.names):
+            return Y
+        if set(given) != set(self.names):
+            raise InputError(f"The labels are {self.names!r:.200}, and Y has {given!r:.200}.")
+        return Y.set_axis(given, axis=1)[self.names]
 
     def likeliest(self, shares: list[Floats]) -> NDArray[Any]:
         """Each label's likeliest value, given each level's (rows, values) probabilities."""

@@ -8,16 +8,20 @@ from sklearn.pipeline import Pipeline
 
 
 def output_names(step: Any, given: list[str]) -> list[str]:
-    """scikit-learn's own, less the steps' names, and with words in quotation marks."""
+    """scikit-learn's names, without the steps' prefixes, and with words in quotation marks."""
     if isinstance(step, Pipeline):
         for _, each in step.steps:
-            given = given if each in (None, "passthrough") else output_names(each, given)
+            if each not in (None, "passthrough"):
+                given = output_names(each, given)
         return given
     if isinstance(step, CountVectorizer):
         return [f"“{word}”" for word in step.get_feature_names_out()]
     names = list(map(str, step.get_feature_names_out(getattr(step, "feature_names_in_", given))))
-    for title, part, _ in step.transformers_ if isinstance(step, ColumnTransformer) else ():
-        place, first = step.output_indices_[title], part[0] if isinstance(part, Pipeline) else part
+    if not isinstance(step, ColumnTransformer):
+        return names
+    for title, part, _ in step.transformers_:
+        place = step.output_indices_[title]
+        first = part[0] if isinstance(part, Pipeline) else part
         if isinstance(first, CountVectorizer):
             names[place] = output_names(part, [])
         else:

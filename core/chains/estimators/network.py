@@ -13,8 +13,8 @@ from core.chains.batch.level_search import search_levels
 from core.chains.coding import Floats
 from core.chains.compiled import CompiledChain
 from core.chains.estimators.dependence import mutual_information, strongest
-from core.chains.estimators.inputs import Seed, seed_of
 from core.chains.estimators.label_model import LabelModel, labels_of, rows_of
+from core.chains.estimators.parameters import Seed, seed_of
 from core.chains.estimators.structures import Structure
 from core.chains.link import Rows
 from core.errors import check_count
@@ -40,6 +40,8 @@ class DependencyNetwork(LabelModel):
         A sweep draws each label once. Marginals are means over `n_sweeps`, after `burn_in` more.
     random_state : int, RandomState or None
         For the draws.
+    n_jobs : int, optional
+        How many links are fitted at once, as in scikit-learn. -1 uses all cores.
 
     Examples
     --------
@@ -48,6 +50,8 @@ class DependencyNetwork(LabelModel):
     >>> network.predict([[4]]).tolist()
     [[1, 0]]
     """
+
+    __module__ = "core"  # the name that a pickle gives it
 
     def __init__(
         self,
@@ -58,6 +62,7 @@ class DependencyNetwork(LabelModel):
         n_sweeps: int = 300,
         burn_in: int = 50,
         random_state: Seed = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_neighbours = n_neighbours
@@ -65,6 +70,7 @@ class DependencyNetwork(LabelModel):
         self.n_sweeps = n_sweeps
         self.burn_in = burn_in
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to the features `X` and the labels `y`, which has a column of classes for each label.
@@ -74,16 +80,15 @@ class DependencyNetwork(LabelModel):
         self._check_parameters()
         training = self._read(X, y, sample_weight)
         labels = list(range(len(training.classes)))
-        count = (
-            len(labels)
-            if self.n_neighbours is None
-            else check_count("n_neighbours", self.n_neighbours, 0)
-        )
+        count = len(labels)
+        if self.n_neighbours is not None:
+            count = check_count("n_neighbours", self.n_neighbours, 0)
         weights = mutual_information(training.values, training.weights)
         near = [strongest(weights[n], [m for m in labels if m != n], count) for n in labels]
         self.neighbours_ = {
             n: tuple(m for m in labels if m in near[n] or n in near[m]) for n in labels
         }
+        # The first fit is of links that see no label, which give the sampling its start.
         self._fit_links(training, dict.fromkeys(labels, ()), silent)
         self._start_estimators = self.estimators_
         self._start_readable = self._readable
@@ -126,10 +131,8 @@ def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[F
     It averages the probabilities that the draws were made from, which vary less than the draws.
     All rows get the same random numbers, so none depends on the others.
     """
-    chance, links = (
-        np.random.default_rng([seed_of(network.random_state), 6]),
-        network._compiled.links,
-    )
+    chance = np.random.default_rng([seed_of(network.random_state), 6])
+    links = network._compiled.links
     which = np.arange(len(rows.scores))
     # Very sure links would keep it at a bad start, so it starts from each label's own prediction.
     start = search_levels(
@@ -141,6 +144,7 @@ def running_marginals(network: DependencyNetwork, rows: Rows) -> Iterator[list[F
         for label, link in enumerate(links):
             logs = link.log_probabilities(rows, which, state)
             state[:, label] = drawn(logs, chance.random())
-            sums[label] += np.exp(logs) * (done > 0)
+            if done > 0:  # the burn-in does not count
+                sums[label] += np.exp(logs)
         if done > 0:
             yield [total / done for total in sums]

@@ -10,14 +10,15 @@ from core.errors import InputError
 
 
 def unwrapped(saved: Any) -> ProbabilisticClassifierChain:
-    """Our chain or scikit-learn's, from a grid search or a pipeline, whose steps it takes over."""
+    """The chain inside a grid search or a pipeline. The earlier steps become its preprocessor."""
     saved = getattr(saved, "best_estimator_", saved)
     chain = saved[-1] if isinstance(saved, Pipeline) else saved
     if not isinstance(chain, ProbabilisticClassifierChain):
         chain = ProbabilisticClassifierChain.from_sklearn(chain)
     if not hasattr(chain, "estimators_"):
         raise InputError("it is not fitted.")
-    if isinstance(saved, Pipeline) and len(steps := saved[:-1]):
+    if isinstance(saved, Pipeline) and len(saved) > 1:
+        steps = saved[:-1]
         own = [] if chain.preprocessor_ is None else [("the chain's own", chain.preprocessor_)]
         chain.preprocessor_ = Pipeline([*steps.steps, *own])
         for name in ("n_features_in_", "feature_names_in_"):

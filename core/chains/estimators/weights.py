@@ -30,10 +30,13 @@ def checked_weights(given: Any, n_rows: int) -> Floats:
 
 
 def weight_arguments(model: Any, weights: Floats | None) -> dict[str, Floats]:
-    """For `model.fit`, so that each of its parts that takes weights gets them."""
-    if weights is None or not (keywords := _keywords(model)):
+    """The keyword arguments of `model.fit` that hand the weights to each part that takes any."""
+    if weights is None:
         return {}
-    return dict.fromkeys([WEIGHT] if get_config()["enable_metadata_routing"] else keywords, weights)
+    keywords = _keywords(model)
+    if keywords and get_config()["enable_metadata_routing"]:
+        return {WEIGHT: weights}
+    return dict.fromkeys(keywords, weights)
 
 
 def check_weighable(classifier: Any) -> None:

@@ -15,6 +15,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.errors import InputError
+from core.saved_parts import SavedPart
 
 MOST_WORDS = 20_000
 MOST_DENSE_WORDS = 1_000
@@ -38,22 +39,33 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
 
 
-def terms(text: str) -> list[str]:
-    """Its words. In a script without spaces, each character and each two neighbours."""
-    found = _word().findall(text := _folded(text))
-    for run in _UNSPACED_RUN.findall(text):
-        found += map("".join, pairwise(_word().findall(run)))
-    return found
+class Tokeniser(SavedPart):
+    """Gives a text's words. In a script without spaces, each character and each two neighbours."""
+
+    saved_as = "tokeniser"
+
+    def __call__(self, text: str) -> list[str]:
+        text = _folded(text)
+        found = _word().findall(text)
+        for run in _UNSPACED_RUN.findall(text):
+            characters = _word().findall(run)
+            found += [first + second for first, second in pairwise(characters)]
+        return found
+
+
+tokenise = Tokeniser()
 
 
 def word_places(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each word as `terms` spells it, with where it starts and ends in the text."""
+    """Each word as `tokenise` spells it, with where it starts and ends in the text."""
     return ((_folded(found[0]), *found.span()) for found in _word().finditer(text))
 
 
 def text_columns(X: Any) -> tuple[int, ...]:
-    """Those whose cells say that they are free text, as a data set's do."""
-    first = X[0] if isinstance(X, list | tuple | np.ndarray) and np.iterable(X) and len(X) else ()
+    """The columns whose cells are marked as free text, as those of `load_dataset` are."""
+    if not (isinstance(X, list | tuple | np.ndarray) and np.iterable(X) and len(X)):
+        return ()
+    first = X[0]
     if isinstance(first, np.ndarray) and first.dtype != object:
         return ()
     cells = first if isinstance(first, list | tuple | np.ndarray) else [first]
@@ -71,11 +83,14 @@ def as_cells(X: Any, width: int | None = None) -> NDArray[Any]:
     return cells
 
 
-class Words(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """The other columns, through `numbers` if that is given; then the words of each of `columns`.
+class Words(SavedPart, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A transformer that turns the texts in `columns` into TF-IDF features.
 
+    The other columns come first in its output, after the transformer `numbers` if that is given.
     Each text's TF-IDF vector has the length `length`, or 0 if none of its words is known.
     """
+
+    saved_as = "words"
 
     def __init__(
         self, columns: Sequence[int], numbers: Any = None, length: float = 1, dense: bool = False
@@ -93,15 +108,20 @@ class Words(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         cells = as_cells(X)
         self.n_features_in_ = cells.shape[1]
         self.others_ = [at for at in range(cells.shape[1]) if at not in self.columns]
-        numbers, self.numbers_ = self._numbers(cells), None
+        numbers = self._numbers(cells)
+        self.numbers_ = None
         if self.others_ and self.numbers is not None:
             self.numbers_ = clone(self.numbers)
             numbers = self.numbers_.fit_transform(numbers)
         most = MOST_DENSE_WORDS if self.dense else MOST_WORDS
-        self.vectorisers_, blocks = {}, []
+        self.vectorisers_ = {}
+        blocks = []
         for at in self.columns:
-            if any(map(terms, texts := _texts(cells[:, at]))):
-                vectoriser = TfidfVectorizer(analyzer=terms, max_features=most, sublinear_tf=True)
+            texts = _texts(cells[:, at])
+            if any(map(tokenise, texts)):
+                vectoriser = TfidfVectorizer(
+                    analyzer=tokenise, max_features=most, sublinear_tf=True
+                )
                 blocks.append(vectoriser.fit_transform(texts))
                 self.vectorisers_[at] = vectoriser
         if not blocks and not self.others_:
@@ -113,18 +133,19 @@ class Words(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not len(cells):
             raise InputError("X has no rows.")
         numbers = self._numbers(cells)
-        return self._joined(
-            numbers if self.numbers_ is None else self.numbers_.transform(numbers),
-            [each.transform(_texts(cells[:, at])) for at, each in self.vectorisers_.items()],
-        )
+        if self.numbers_ is not None:
+            numbers = self.numbers_.transform(numbers)
+        blocks = [each.transform(_texts(cells[:, at])) for at, each in self.vectorisers_.items()]
+        return self._joined(numbers, blocks)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """A word is in quotation marks, and names its column if there are several."""
         given = input_features
-        given = [f"x{at}" for at in range(self.n_features_in_)] if given is None else given
+        if given is None:
+            given = [f"x{at}" for at in range(self.n_features_in_)]
         names = [given[at] for at in self.others_]
         for at, vectoriser in self.vectorisers_.items():
-            where = f" in {given[at]}" * (len(self.columns) > 1)
+            where = f" in {given[at]}" if len(self.columns) > 1 else ""
             names += [f"“{word}”{where}" for word in vectoriser.get_feature_names_out()]
         return np.array(names, object)
 

@@ -1,4 +1,4 @@
-"""The known labels and the rules that a question to a chain comes with."""
+"""The known labels and the rules that a chain's answers must meet."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from scipy import sparse
 from core.chains.batch.masks import UNKNOWN, RowMasks
 from core.chains.chain_tree import ChainLabels
 from core.chains.coding import Floats
-from core.chains.estimators.inputs import known_indices, plain_labels
+from core.chains.estimators.targets import known_indices, plain_labels
 from core.errors import InputError
 from core.rules.language import Rules
 from core.rules.mask import BARRED, RuleBook
@@ -25,7 +25,7 @@ IMPOSSIBLE = "The chain gives the probability 0 to every label set that fits."
 
 
 @dataclass(frozen=True)
-class Question:
+class Constraints:
     """The known labels and the rules of some rows, checked and turned into masks.
 
     `masks` is None if nothing is barred. `unfit` has the reason for each row that no label set
@@ -38,19 +38,22 @@ class Question:
     @classmethod
     def of(
         cls, labels: ChainLabels, count: int, given: Any, rules: Rules, spellings: Spellings = ()
-    ) -> "Question":
+    ) -> "Constraints":
         """Read `given` and `rules` for `count` rows. A fault in all rows alike is an error."""
         if given is None and rules is None:
             return cls(None, {})
         words = Vocabulary(labels.outline(), spellings)
-        book, unfit = RuleBook(rules, words), dict[int, str]()
-        columns, for_all = _by_level(given, words, count)
-        known = np.full((1 if for_all else count, len(labels.order)), UNKNOWN)
+        book = RuleBook(rules, words)
+        columns, same_for_all = _by_level(given, words, count)
+        known = np.full((1 if same_for_all else count, len(labels.order)), UNKNOWN)
+        unfit: dict[int, str] = {}
         for level, cells in columns.items():
-            name, rows = words.names[level], np.flatnonzero(cells.notna())
+            name = words.names[level]
+            rows = np.flatnonzero(cells.notna())
             values = np.array(labels.values[level], object)
-            known[rows, level] = found = known_indices(name, cells.iloc[rows], values)
-            for row in rows[found < 0].tolist():
+            indices = known_indices(name, cells.iloc[rows], values)
+            known[rows, level] = indices
+            for row in rows[indices < 0].tolist():
                 unfit[row] = (
                     f"The label {name!r:.60} is given as {cells.iloc[row]!s:.40}, and in training "
                     f"it was only ever {' or '.join(map(str, values)):.100}."
@@ -60,10 +63,12 @@ class Question:
         masks = RowMasks(book, known)
         for row in np.flatnonzero(masks.starts == BARRED).tolist():
             unfit.setdefault(row, book.conflict(masks.row(row).known))
-        if for_all and unfit:
+        if same_for_all and unfit:
             raise InputError(unfit[0])
         masks.starts[list(unfit)] = BARRED
-        return cls(masks.only(np.zeros(count, np.intp)) if for_all else masks, unfit)
+        if same_for_all:
+            masks = masks.only(np.zeros(count, np.intp))
+        return cls(masks, unfit)
 
     def unanswered(self, logs: Floats, *, sure: Any) -> dict[int, str]:
         """The reason for each row whose answer has the log probability -inf.
@@ -80,7 +85,7 @@ class Question:
 
 def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any], bool]:
     """Each given label's cells as a Series; and whether they are the same for all rows."""
-    order, names = list(words.outline.order), words.outline.names
+    order = list(words.outline.order)
 
     def level(label: Any) -> int:
         if isinstance(label, str) or (words.outline.named_labels and words.knows(str(label))):
@@ -92,7 +97,8 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
     def by_level(columns: Iterable[tuple[Any, Any]]) -> dict[int, Any]:
         found = {}
         for label, cells in columns:
-            if (at := level(label)) in found:
+            at = level(label)
+            if at in found:
                 raise InputError(f"given has the label {words.names[at]!r:.60} twice.")
             found[at] = cells
         return found
@@ -118,6 +124,6 @@ def _by_level(given: Any, words: Vocabulary, count: int) -> tuple[dict[int, Any]
     if len(given) != count:
         raise InputError(f"X has {count} rows, and given has {len(given)}.")
     recognised = all(words.knows(str(label)) for label in given) or set(given) == set(order)
-    if not (words.outline.named_labels or recognised) and given.shape[1] == len(names):
-        given = given.set_axis(range(len(names)), axis=1)  # Y had no names to match these with
+    if not (words.outline.named_labels or recognised) and given.shape[1] == len(order):
+        given = given.set_axis(range(len(order)), axis=1)  # Y had no names to match these with
     return by_level(given.items()), False
