@@ -15,7 +15,8 @@ from core.errors import InputError
 
 def as_pandas(given: Any) -> Any:
     """A frame or a column of polars, Arrow and the like as pandas'; anything else as it is."""
-    if isinstance(given, pd.DataFrame | pd.Series):
+    # Narwhals would pass an array through as well, but only after trying every library.
+    if isinstance(given, pd.DataFrame | pd.Series | np.ndarray):
         return given
     if isinstance(given, pa.RecordBatch | pa.Array):  # the two that narwhals does not take
         return given.to_pandas()
