@@ -1,16 +1,23 @@
 """pcc-explorer fit"""
 
 import argparse
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
 
+from core.chains.estimators.chain import infer_rows
 from core.data.dataset import Dataset
 from core.data.loading import ENDINGS
 from core.errors import InputError
+from core.fitting.bases import Base
+from core.fitting.fit_cache import FitCache
 from core.fitting.training import train, trainable
 from core.predicting.saved_chain import save_chain
 from core.predicting.schema import Schema
+from core.predicting.scores import Judged, judge
+from core.progress import Progress
 from core.sources.kinds.data_set import DataSource
 from core.sources.questions import check_rules
-from core.sources.scores import Judged, held_out_scores
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table
 from explorer.cli.source import data_source_of, read_source, terminal
@@ -26,7 +33,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if {ending[1:].lower() for ending in out.suffixes[-2:]} & {*ENDINGS, "xml", "py"}:
         raise InputError(f"A chain is saved as a pickle, such as chain.pkl, and not as {out.name}.")
     data, schema = read_training(arguments)
-    found = held_out_scores(source, data, base, arguments.rule, progress, workspace.fits)
+    found = _held_out_scores(source, data, base, arguments.rule, progress, workspace.fits)
     progress(1, "")
     print(*_report(source, data, found), sep="\n", flush=True)
     rows = trainable(data)
@@ -44,6 +51,35 @@ def read_training(arguments: argparse.Namespace) -> tuple[Dataset, Schema]:
     trainable(data)
     check_rules(data, arguments.rule)
     return data, Schema.of(data)
+
+
+def _held_out_scores(
+    source: DataSource,
+    data: Dataset,
+    base: Base,
+    rules: Sequence[str],
+    progress: Progress,
+    fits: FitCache,
+) -> dict[str, Judged]:
+    """By method, on the split that the app and `search` have for this source."""
+    rows = source.held_out_rows(data)
+    training = source.training_rows(data)
+
+    def fitted(**design: Any) -> Any:
+        return train(data, data.Y, training, base, source.seed, progress, fits, **design)
+
+    def scored(chain: Any) -> Judged:
+        found = infer_rows(chain, data.X[rows], progress, None, rules, data.spellings)
+        judged = judge(chain, found, data.Y[rows])
+        assert judged is not None  # held-out rows have their labels
+        return judged
+
+    chain = fitted(**source.design)
+    return {
+        "exact search": scored(chain),
+        "greedy": scored(copy(chain).set_params(method="greedy")),
+        "binary relevance": scored(fitted(structure="none")),
+    }
 
 
 def _report(source: DataSource, data: Dataset, found: dict[str, Judged]) -> list[str]:

@@ -18,9 +18,9 @@ from core.predicting.new_rows import Rows, label_cells, read_given, read_rows
 from core.predicting.predictions import Predictions, predict
 from core.predicting.saved_chain import SavedChain
 from core.predicting.schema import Schema
+from core.predicting.scores import judge
 from core.predicting.true_labels import true_labels
 from core.sources.kinds.data_set import DataSource
-from core.sources.scores import judge
 from explorer.cli.fit import read_training
 from explorer.cli.outputs import checked_out
 from explorer.cli.score_table import score_table

@@ -2,7 +2,7 @@
 
 import math
 
-from core.sources.scores import Judged
+from core.predicting.scores import Judged
 from explorer.scene.notation import counted
 
 _HEAD = ("all labels right", "Hamming accuracy", "F1", "expected all right")

@@ -24,12 +24,12 @@ from core.errors import InputError
 from core.fitting.fit_cache import NO_CACHE, code_digest
 from core.fitting.split import noisy_labels
 from core.fitting.training import Fit, all_two_valued, fit_model, fitting, label_frame, new_chain
+from core.predicting.scores import scores_of
 from core.progress import Progress, part, silent
 from core.searching.budget import SCREEN_BUDGET
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 from core.sources.kinds.data_set import DataSource
-from core.sources.scores import scores_of
 from explorer.host.workspace import Workspace
 
 T = TypeVar("T")

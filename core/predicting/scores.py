@@ -1,7 +1,5 @@
 """How right a chain's answers are, and how right it expected them to be."""
 
-from collections.abc import Sequence
-from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +8,9 @@ from numpy.typing import NDArray
 
 from core.chains.coding import Indices
 from core.chains.estimators.answering import Inference
-from core.chains.estimators.chain import ProbabilisticClassifierChain, infer_rows
+from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.chains.estimators.label_values import LabelValues
-from core.data.dataset import Dataset
-from core.fitting.bases import Base
-from core.fitting.fit_cache import FitCache
-from core.fitting.training import train
-from core.progress import Progress
-from core.sources.kinds.data_set import DataSource
 
 
 class Scores(NamedTuple):
@@ -84,32 +76,3 @@ def _leaves(values: LabelValues, Y: NDArray[Any], unknown: int) -> Indices:
         places = {value: at for at, value in enumerate(values.classes[column].tolist())}
         levels.append([places.get(value, unknown) for value in Y[:, column].tolist()])
     return np.array(levels).T
-
-
-def held_out_scores(
-    source: DataSource,
-    data: Dataset,
-    base: Base,
-    rules: Sequence[str],
-    progress: Progress,
-    fits: FitCache,
-) -> dict[str, Judged]:
-    """By method, on the split that the app and `search` have for this source."""
-    rows = source.held_out_rows(data)
-    training = source.training_rows(data)
-
-    def fitted(**design: Any) -> Any:
-        return train(data, data.Y, training, base, source.seed, progress, fits, **design)
-
-    def scored(chain: Any) -> Judged:
-        found = infer_rows(chain, data.X[rows], progress, None, rules, data.spellings)
-        judged = judge(chain, found, data.Y[rows])
-        assert judged is not None  # held-out rows have their labels
-        return judged
-
-    chain = fitted(**source.design)
-    return {
-        "exact search": scored(chain),
-        "greedy": scored(copy(chain).set_params(method="greedy")),
-        "binary relevance": scored(fitted(structure="none")),
-    }
