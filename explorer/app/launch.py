@@ -19,8 +19,8 @@ invitation = None if folder is None else Invitation(secret_of(folder))
 
 
 @asynccontextmanager
-async def announced(_: st.App) -> AsyncIterator[None]:
-    """The server has its port by now."""
+async def print_address(_: st.App) -> AsyncIterator[None]:
+    """Print the app's address, and open a browser. The port is known only once the server runs."""
     url = _url()
     if invitation is None:
         print(f"PCC Explorer is open to the public at\n\n  {url}\n", flush=True)
@@ -52,6 +52,6 @@ def _url() -> str:
 
 app = st.App(
     HERE / "main.py",
-    lifespan=announced,
+    lifespan=print_address,
     middleware=[] if invitation is None else [Middleware(invitation.middleware)],
 )

@@ -28,47 +28,47 @@ def main(script: str) -> None:
     st.html(HERE / "page.css")
     st.html(HERE / "narrow.css")
     if not has_begun():
-        begin(_opened(script))
+        begin(_visitors_workspace(script))
     page = menu()
     watch_plugins()
     is_first_page = session().position.page is None
     arrive(page.url_path)
-    at_front_door = not page.url_path and not st.query_params
-    if is_first_page and at_front_door and workspace().study is not None:
+    at_bare_address = not page.url_path and not st.query_params
+    if is_first_page and at_bare_address and workspace().study is not None:
         st.switch_page(session().pages["/experiments"])
     with explained():  # on a public host, any slow part of a page may be refused
         page.run()
 
 
 def host_is_public() -> bool:
-    """Streamlit exports its secrets to the environment, except for true and false."""
+    """Streamlit copies its secrets to the environment, but not booleans, so that is done here."""
     with suppress(FileNotFoundError):  # there are no secrets
         if st.secrets.get(PUBLIC_VARIABLE) is True:
             os.environ[PUBLIC_VARIABLE] = "1"
     return is_public()
 
 
-def _opened(script: str) -> Workspace:
-    """What this visitor gets of the workspace."""
+def _visitors_workspace(script: str) -> Workspace:
+    """The part of the workspace that this visitor may use."""
     started = Path(sys.argv[0]).resolve()
     invited = started == LAUNCH.resolve()
-    # Under `streamlit run`, the arguments are the script's. Under anything else, they are not.
+    # Under a test runner or another host program, the command line is not meant for this app.
     argv = sys.argv[1:] if invited or started == Path(script).resolve() else []
     headers = {name.lower(): value for name, value in st.context.headers.items()}
     visitor = Visitor(headers, st.context.cookies.to_dict(), st.context.ip_address)
     if host_is_public() or not visitor.is_local:
         _hide_tracebacks()  # before anything can fail
-    own = visitor.workspace(app_workspace(tuple(argv)), invited=invited)
-    if not own.shows_paths:
+    granted = visitor.workspace(app_workspace(tuple(argv)), invited=invited)
+    if not granted.shows_paths:
         _hide_tracebacks()
     internals.receive_in_memory()
     if is_public():  # here, and not by the command's flags, so that `streamlit run` has it too
         internals.limit_uploads(PUBLIC.upload_megabytes)
-    return own
+    return granted
 
 
 def _hide_tracebacks() -> None:
-    """They name paths. The setting holds for all visitors, and the server's log still has them."""
+    """Tracebacks show the server's paths. This affects all visitors; the log still has them."""
     st.set_option("client.showErrorDetails", "none")
 
 

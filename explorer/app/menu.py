@@ -1,23 +1,22 @@
-"""The menu: the pages that everyone uses, and then the others by whom they are for."""
+"""The menu: the pages that everyone uses, then a group for teachers and one for researchers."""
 
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from explorer.host.limits import is_public
 from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
 from explorer.widgets.session import session
 
 # Streamlit marks the current page only inside an open group, so the group's title names it too.
-_MARK = """<style>
+_MARK_CURRENT_GROUP = """<style>
 [data-testid="stTopNav"] > :nth-child({place}) button {{ background: #8a8f9826; }}
 [data-testid="stTopNav"] > :nth-child({place}) p::after {{ content: ": {title}"; font-weight: 600 }}
 </style>"""
 
 
-def menu() -> StreamlitPage:
-    """Draws it, and gives the page that is chosen."""
+def menu() -> st.Page:
+    """Draw the menu, and return the chosen page."""
     common = [
         st.Page(explore.show, title="Explore", default=True),
         st.Page(compare.show, title="Compare", url_path="compare"),
@@ -41,12 +40,12 @@ def menu() -> StreamlitPage:
     chosen = st.navigation(sections, position="top")
     for place, pages in enumerate(groups.values(), len(common) + 1):
         if chosen in pages:
-            st.html(_MARK.format(place=place, title=chosen.title))
+            st.html(_MARK_CURRENT_GROUP.format(place=place, title=chosen.title))
     return chosen
 
 
 def _with_guest_note(show: Callable[[], None]) -> Callable[[], None]:
-    """For a page that keeps the owner's work, and nobody else's."""
+    """Add a note for guests to a page that stores only the owner's work."""
 
     def page() -> None:
         if session().workspace.folder is None and not is_public():

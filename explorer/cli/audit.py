@@ -100,7 +100,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 def _tree(problem: Problem, rules: list[str], row: int) -> BaseTree:
     """In the data's own words, although a rule may use those on screen."""
-    return Row(problem, row, rules="\n".join(rules)).source[0].tree(row)
+    return Row(problem, row, rules="\n".join(rules)).recipe[0].tree(row)
 
 
 def _check_target(path: Path) -> None:

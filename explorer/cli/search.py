@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     row = problem.held_out[0] if arguments.row is None else arguments.row
     shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
-    plain = shown.source[0].tree(row)
+    plain = shown.recipe[0].tree(row)
     nodes = arguments.max_nodes
     evaluations = arguments.max_evaluations
     options: dict[str, Any] = {

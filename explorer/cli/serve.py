@@ -3,26 +3,21 @@
 import argparse
 import signal
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from click import Abort
-from streamlit.web import cli
-
 from explorer.cli.workspace import app_workspace
+from explorer.host.internals import run_streamlit
 
 
 def run(arguments: argparse.Namespace, argv: Sequence[str]) -> int:
     """Runs until it is stopped. The rest of the settings are in `app/.streamlit/config.toml`."""
-    app_workspace(tuple(argv))  # so that what is wrong shows now, in the terminal
+    app_workspace(tuple(argv))  # a wrong argument is then reported at once, in the terminal
     script = Path(__file__).parents[1] / "app" / "launch.py"
-    host, port = arguments.host, arguments.port
-    flags = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
-    flags.append("--logger.hideWelcomeMessage=true")  # its address is not the owner's
-    # Once the server has shut down, it raises the signal that stopped it again.
+    flags = [f"--server.address={arguments.host}"]
+    if arguments.port:
+        flags.append(f"--server.port={arguments.port}")
+    flags.append("--logger.hideWelcomeMessage=true")  # launch.py prints the owner's address instead
+    # After shutting down, the server raises its signal again. This makes SIGTERM end like Ctrl+C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(Abort):
-        cli.main(
-            ["run", str(script), *flags, "--", *argv], prog_name="streamlit", standalone_mode=False
-        )
+    run_streamlit(["run", str(script), *flags, "--", *argv])
     return 0

@@ -1,7 +1,8 @@
 """The address that the launch prints and opens, which makes a browser the owner's.
 
-It carries a token that ends with the launch. The server trades that for the lasting secret, in a
-cookie, and redirects before any page is loaded. So no script, link or Referer ever has either.
+It carries a token that is valid until the server stops. The server trades the token for a cookie
+with the lasting secret, and redirects before any page loads. So no script, link or Referer header
+ever holds the token or the secret.
 """
 
 import secrets
@@ -21,7 +22,7 @@ class Invitation:
     def __init__(self, secret: Secret) -> None:
         self.secret = secret
         self.printed = secrets.token_hex(24)
-        # A browser's command line is open to the machine's other users, so this one works once.
+        # This token goes on a browser's command line, which other users can read. It works once.
         self.opened = secrets.token_hex(24)
 
     def redeem(self, token: str) -> bool:
@@ -31,8 +32,8 @@ class Invitation:
         return is_same(token, self.printed)
 
     def answer(self, request: Request) -> Response:
-        """The way to the same page without the token, which brings the cookie if that was good."""
-        # A relative address also holds behind a proxy, and can lead to no other host.
+        """A redirect to the same page without the token. A valid token also sets the cookie."""
+        # A relative address also works behind a proxy, and cannot lead to another host.
         page = quote(request.scope["path"].rpartition("/")[2])
         query = request.url.remove_query_params(PARAMETER).query
         target = f"./{page}?{query}" if query else f"./{page}"

@@ -1,4 +1,4 @@
-"""Who a visitor is, by the request that opened the visit, and what of the workspace they get."""
+"""Whether a visitor is the owner, local or remote, and which part of the workspace they get."""
 
 import re
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ _FORWARDING = re.compile(r"forwarded|^via$|(real|client|connecting)-?ip$|^x-orig
 
 @cache
 def secret_of(folder: Path) -> Secret:
-    """Once for a launch, as one that cannot be stored would be new each time."""
+    """Cached, because a secret that cannot be stored would differ at each call."""
     return Secret.of(folder)
 
 
@@ -31,37 +31,43 @@ class Visitor:
     """Where the connection comes from; None for this machine."""
 
     def holds(self, secret: Secret) -> bool:
-        """A page on another port of this host can have the cookie sent, but is not the owner."""
-        hosts = self.headers.get("host"), self.headers.get("x-forwarded-host")
-        if "origin" in self.headers and self.headers["origin"].partition("://")[2] not in hosts:
-            return False
+        """Whether the request has the owner's cookie, and comes from one of the app's own pages."""
+        # The browser also sends the cookie for a page on another port of this host.
+        if "origin" in self.headers:
+            origin = self.headers["origin"].partition("://")[2]
+            if origin not in (self.headers.get("host"), self.headers.get("x-forwarded-host")):
+                return False
         return is_same(self.cookies.get(secret.cookie, ""), secret.value)
 
     @property
     def is_local(self) -> bool:
-        if any(map(_FORWARDING.search, self.headers)):
+        """Whether the request comes straight from this machine, through no proxy."""
+        if any(_FORWARDING.search(name) for name in self.headers):
             return False
-        named = [self.headers[name] for name in ("host", "origin") if name in self.headers]
-        return all(map(_is_loopback, [self.address or "localhost", *map(_hostname, named)]))
+        hosts = [self.address or "localhost"]
+        for name in ("host", "origin"):
+            if name in self.headers:
+                hosts.append(_hostname(self.headers[name]))
+        return all(_is_loopback(host) for host in hosts)
 
     def workspace(self, launched: Workspace, *, invited: bool) -> Workspace:
         """`invited` says whether the launch has printed an address for the owner."""
         if launched.folder is None:
             return launched
-        if is_public():  # by Streamlit's secrets, which the command reads only once it has begun
+        if is_public():  # Streamlit's secrets can say so after the workspace has been made
             return replace(launched.keeping_nothing(), limits=PUBLIC)
         if self.holds(secret_of(launched.folder)):
             return launched
         if not self.is_local:
             return replace(launched.for_guests(), limits=PUBLIC)
-        # With no address to open, whoever has started the app is among the local visitors.
+        # Without a printed address, a local visitor may be the person who started the app.
         return launched.for_guests() if invited else launched.keeping_nothing()
 
 
-def _hostname(named: str) -> str:
-    """Of a host with its port, or of an origin."""
+def _hostname(header: str) -> str:
+    """The host's name in a Host or Origin header."""
     try:
-        return urlsplit(named if "://" in named else f"//{named}").hostname or ""
+        return urlsplit(header if "://" in header else f"//{header}").hostname or ""
     except ValueError:
         return ""
 

@@ -26,7 +26,7 @@ from explorer.scene.row import NO_ROW, RowFacts
 
 @dataclass(frozen=True)
 class Row:
-    """`edit`, `given` and `rules` are as in a link. `bits` names nodes as in the paper."""
+    """`edit`, `given` and `rules` are written as in a link. `bits` names nodes like `010`."""
 
     problem: Problem
     index: int
@@ -37,30 +37,35 @@ class Row:
 
     @cached_property
     def _edited(self) -> tuple[Problem, int]:
-        """The problem and the row from which its unmasked tree comes."""
-        if not (self.edit and isinstance(problem := self.problem, FittedProblem)):
-            return self.problem, self.index
-        problem.tree(self.index)  # which refuses a row that the data lacks
+        """The problem and the row's index in it. An edited row becomes a problem of one row."""
+        problem = self.problem
+        if not (self.edit and isinstance(problem, FittedProblem)):
+            return problem, self.index
+        problem.tree(self.index)  # raises if the data has no such row
         cells = edited_cells(problem.data, self.index, parse_edits(self.edit))
         return problem.with_rows(cells[None]), 0
 
     @cached_property
-    def source(self) -> tuple[Asked, int]:
-        """What makes its tree afresh, and for which row."""
+    def recipe(self) -> tuple[Asked, int]:
+        """`asked, row`, such that `asked.tree(row)` makes a new tree in the data's own words."""
         problem, row = self._edited
-        dressed, other_looks = problem.tree(row), []
+        shown = problem.tree(row)
+        other_looks = []
         if isinstance(problem, FittedProblem):
-            _in_files_words(dressed, problem)
-            other_looks = dress(dressed, problem.data, self.index, sketch_of(problem.data, row))
-        return Asked(problem, self.given, self.rules, dressed.outline, other_looks), row
+            _use_files_words(shown, problem)
+            other_looks = dress(shown, problem.data, self.index, sketch_of(problem.data, row))
+        return Asked(problem, self.given, self.rules, shown.outline, other_looks), row
 
     @cached_property
     def tree(self) -> BaseTree:
-        asked, row = self.source
+        """The tree under the known labels and rules, with the names and pictures on screen."""
+        asked, row = self.recipe
         tree = asked.tree(row)
-        own = tree.outline
-        looks = {"named_labels": False} if self.bits else vars(asked.shown)
-        tree.redraw(**looks | {"normalised": own.normalised, "conditions": own.conditions})
+        looks = {"named_labels": False} if self.bits else dict(vars(asked.shown))
+        # `asked.shown` describes the tree before the rules, which change these two.
+        looks["normalised"] = tree.outline.normalised
+        looks["conditions"] = tree.outline.conditions
+        tree.redraw(**looks)
         if isinstance(tree, MaskedTree) and _greedy(tree).log_probability == -math.inf:
             best = find_optimum(tree, tree.budget)
             if best.proven and best.log_probability == -math.inf:
@@ -69,21 +74,25 @@ class Row:
 
     @cached_property
     def facts(self) -> RowFacts:
-        if not isinstance(problem := self.problem, FittedProblem):
-            large = self.tree.wide  # a worked tree shows greedy's path in any case
+        problem = self.problem
+        if not isinstance(problem, FittedProblem):
+            large = self.tree.wide  # a small tree shows greedy's path in any case
             return RowFacts(question=problem.question, greedy=_greedy(self.tree) if large else None)
-        data, row, greedy = problem.data, self.index, _greedy(self.tree)
-        truth, unedited = problem.truth(row), problem.tree(row)
+        data = problem.data
+        row = self.index
+        greedy = _greedy(self.tree)
+        truth = problem.truth(row)
+        unedited = problem.tree(row)
         conditions = self.tree.outline.conditions
         labels = counted(self.tree.depth, "label")
         question = f"From this row of {shortened(data.name, 30)}, what are its {labels}?"
         # The card goes by the unchanged row, so that its sliders stay put while one is dragged.
-        usual = _greedy(unedited) if self.edit or conditions else greedy
+        unedited_greedy = _greedy(unedited) if self.edit or conditions else greedy
         masked_text = conditions and data.text_columns
         answer = find_optimum(self.tree, self.tree.budget).prefix if masked_text else None
         return RowFacts(
             question=SAMPLES[data.sample].question if data.sample else question,
-            card=row_card(problem, row, parse_edits(self.edit), usual.prefix, answer),
+            card=row_card(problem, row, parse_edits(self.edit), unedited_greedy.prefix, answer),
             bits=self.bits,
             training=row in problem.training and not self.edit,
             truth=None if truth is None or self.edit else self._renamed(truth, unedited),
@@ -93,19 +102,22 @@ class Row:
         )
 
     def _renamed(self, truth: tuple[Any, ...], plain: BaseTree) -> list[Any]:
-        """In the tree's own words for the values, such as "wet" for 1."""
-        pairs = zip(plain.order, plain.values, self.tree.values, strict=True)
-        words = {column: dict(zip(old, new, strict=True)) for column, old, new in pairs}
+        """The true labels in the words on screen, such as "wet" for 1."""
+        words = {}
+        for column, old, new in zip(plain.order, plain.values, self.tree.values, strict=True):
+            words[column] = dict(zip(old, new, strict=True))
         return [words[column].get(value, value) for column, value in enumerate(truth)]
 
 
-def _in_files_words(tree: BaseTree, problem: FittedProblem) -> None:
-    """A chain may know cat and dog as 0 and 1. Words for no and yes can stay so."""
+def _use_files_words(tree: BaseTree, problem: FittedProblem) -> None:
+    """Show "cat" and "dog" where the chain has 0 and 1. Words for no and yes stay 0 and 1."""
     values = list(tree.values)
-    for level, column in enumerate(tree.order if problem.spellings else ()):
-        words = [problem.spellings[column].get(value) for value in (0, 1)]
-        if all(words) and label_truths(list(map(str, words))) != [0, 1]:
-            values[level] = [problem.spellings[column][value] for value in values[level]]
+    if problem.spellings:
+        for level, column in enumerate(tree.order):
+            spellings = problem.spellings[column]
+            words = [spellings.get(0), spellings.get(1)]
+            if all(words) and label_truths([str(word) for word in words]) != [0, 1]:
+                values[level] = [spellings[value] for value in values[level]]
     tree.redraw(values=values)
 
 

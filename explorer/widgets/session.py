@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from core.sources.source import Source
 from explorer.host.workspace import Workspace
@@ -13,6 +12,7 @@ from explorer.view import View
 
 T = TypeVar("T")
 
+_STATE = st.session_state  # noqa: TID251
 _KEY = "session"
 
 
@@ -36,10 +36,10 @@ class Asked:
 
 @dataclass
 class Session:
-    """What several files share. A file keeps what only it needs in a class of its own: `own`."""
+    """The state that several files share. For state that only one file needs, see `own`."""
 
     workspace: Workspace = field(default_factory=Workspace)
-    pages: dict[str, StreamlitPage] = field(default_factory=dict)
+    pages: dict[str, st.Page] = field(default_factory=dict)
     """The menu's pages by path, such as `/` or `/lab`."""
     position: Position = field(default_factory=Position)
     view: View = field(default_factory=View)
@@ -48,8 +48,8 @@ class Session:
     asked: Asked = field(default_factory=Asked)
     refusal: Refusal | None = None
     spelt_for: dict[str, Source] = field(default_factory=dict)
-    """`given` and `why` name labels by position, and a new fit may move the labels. Until that
-    fit is made, this has the earlier source whose positions each of the two still uses."""
+    """The view's `given` and `why` name labels by position, and a new fit may move the labels.
+    Until that fit is made, this maps each of the two fields to the source it was written for."""
     last_methods: dict[str, str] = field(default_factory=dict)
     """For each kind of method, its full name as the visitor last had it."""
     last_sources: dict[type[Source], Source] = field(default_factory=dict)
@@ -65,23 +65,23 @@ class Session:
 
 
 def has_begun() -> bool:
-    return _KEY in st.session_state
+    return _KEY in _STATE
 
 
 def begin(workspace: Workspace) -> None:
-    st.session_state[_KEY] = Session(workspace)
+    _STATE[_KEY] = Session(workspace)
 
 
 def session() -> Session:
-    current: Session = st.session_state[_KEY]
+    current: Session = _STATE[_KEY]
     return current
 
 
 def widget_value(key: str, default: Any = None) -> Any:
     """What the widget with this key holds. Streamlit forgets it when the widget leaves the page."""
-    return st.session_state.get(key, default)
+    return _STATE.get(key, default)
 
 
 def set_widget_value(key: str, value: object) -> None:
     """Call it before the widget is drawn, or in a callback."""
-    st.session_state[key] = value
+    _STATE[key] = value

@@ -34,7 +34,7 @@ TIMES = "Times are the median of a few runs on this machine, with the row’s se
 
 
 def this_run(shown: PageSearch) -> None:
-    (problem, row), view = shown.subject.source, shown.view
+    (problem, row), view = shown.subject.recipe, shown.view
     key, method = ("timeline", shown.tree_key, view.method), catalogue().method(view.method)
     if shown.tree.wide and not on_request("Time this run", key):
         return
@@ -118,7 +118,7 @@ def _with_lineup(*names: str) -> list[Method]:
 
 
 def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measurements | None:
-    problem, row = shown.subject.source
+    problem, row = shown.subject.recipe
     # A blind search visits about 1/p nodes, and a demanding rule makes p tiny.
     tree = shown.tree
     large = tree.outline.conditions and tree.fewest_nodes > MANY_ROWS_NODES

@@ -131,7 +131,7 @@ def family(**source):
 @pytest.mark.parametrize(
     "part", ["dependence", "models", "random_orders", "order_search", "structures", "network"]
 )
-def test_a_part_is_fitted_once_for_each_setup(part, link_fits):
+def test_a_part_is_fitted_once_for_each_source(part, link_fits):
     first = repr(getattr(family(), part)())
     link_fits.clear()
     assert (repr(getattr(family(), part)()), link_fits) == (first, [])

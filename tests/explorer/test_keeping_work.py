@@ -148,7 +148,7 @@ def test_a_rule_on_the_weather_reads_the_same_in_any_order(order):
     problem = opened(DataSource("rain", order=order), Workspace())
     wanted = problem.chain.predict(problem.X[[1429]], given={4: 0})[0].tolist()
     for rule in ("not day 5", "not Saturday", "Saturday = dry", "not wet Sat", "wet Sat = dry"):
-        asked, row = Row(problem, 1429, rules=rule).source
+        asked, row = Row(problem, 1429, rules=rule).recipe
         assert list(search(asked.tree(row)).labels) == wanted
 
 

@@ -1,11 +1,8 @@
 """Who gets what of the workspace, and how a browser becomes the owner's."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
@@ -14,7 +11,6 @@ from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.plugins import Plugins
 from core.sources.kinds.language_model import LANGUAGE_MODEL
 from explorer.app import main
-from explorer.host import internals
 from explorer.host.invitation import Invitation
 from explorer.host.limits import PUBLIC, Limits
 from explorer.host.owner import Secret
@@ -144,24 +140,6 @@ st.text(remembered("whose", lambda _: str(workspace().folder)))"""
     session_of(app).workspace = Workspace(folder=workspace_folder)
     assert app.run().text[0].value == str(workspace_folder)
     assert run_script(source, Limits()).text[0].value == "None"
-
-
-def test_a_large_upload_passes_through_no_file(monkeypatch):
-    head = b'--end\r\nContent-Disposition: form-data; name="file"; filename="own.csv"\r\n\r\n'
-
-    async def receive():
-        return {"type": "http.request", "body": head + bytes(2**21) + b"\r\n--end--"}
-
-    async def in_a_file():
-        headers = [(b"content-type", b"multipart/form-data; boundary=end")]
-        async with Request({"type": "http", "headers": headers}, receive).form() as form:
-            return form["file"].file.name is not None
-
-    monkeypatch.setattr(MultiPartParser, "spool_max_size", 2**20)
-    with ThreadPoolExecutor() as thread:  # Playwright may have a loop running in this one
-        assert thread.submit(asyncio.run, in_a_file()).result()
-        internals.receive_in_memory()
-        assert not thread.submit(asyncio.run, in_a_file()).result()
 
 
 @pytest.fixture
