@@ -21,7 +21,7 @@ def arrive(page: str) -> None:
     """Bring the session in line with the address, before the page with this path is drawn."""
     visit = session()
     if page != visit.position.page:
-        visit.refusal = None  # it stays behind with the control that caused it
+        visit.refusal = None  # the control that caused it is on the other page
     if not _is_available(visit.view):
         _open_link(page, visit.view.to_query(workspace()))
     address = st.query_params.to_dict()
@@ -48,7 +48,7 @@ def _open_link(page: str, address: Query) -> None:
     example = start or OPENINGS.get(page, {})  # the user's own data comes before any sample
     names_a_view = navigation.names_a_view(address)
     query = address if names_a_view else example
-    if "data" not in query:
+    if "data" not in query:  # a link that names no data is about the user's own
         query = start | query
     view, unreadable = View.from_query(query, workspace(), library.titles())
     view, unsuitable = suiting.suitable_part(view)
@@ -60,7 +60,7 @@ def _open_link(page: str, address: Query) -> None:
 
 
 def whole_number(name: str, query: Query) -> int | None:
-    """The link's step or slide, if it has a good one."""
+    """The link's parameter of this name, or None if it is missing or not a whole number."""
     text = query.get(name, "")
     if text.isascii() and text.isdigit() and len(text) < 10:
         return int(text)
@@ -89,7 +89,7 @@ def publish_view() -> None:
 
 
 def correct_view(view: View, notices: list[str]) -> None:
-    """Replace the published view and start the page again, with no step for Back to undo."""
+    """Replace the view and start the page again, without a new entry in the browser's history."""
     visit = session()
     visit.view = view
     visit.position = replace(visit.position, written=view.to_query(workspace()))

@@ -1,4 +1,4 @@
-"""When a method is sure not to fit its budget: why not, and what does."""
+"""Stopping a method that is sure to exceed its budget, and offering cheaper ones."""
 
 from functools import partial
 
@@ -18,29 +18,28 @@ def check_methods(shown: PageSearch, *fields: str) -> None:
     for field in fields:
         name = getattr(shown.view, field)
         with or_stop():
-            _, refused = within_budget(
-                [shown.catalogue.method(name)], shown.tree, shown.tree.budget
-            )
+            method = shown.catalogue.method(name)
+            _, refused = within_budget([method], shown.tree, shown.tree.budget)
         if not refused:
             continue
         _, reason = refused[0]
         warn(reason)
         with st.container(horizontal=True):
-            for method in _alternatives(shown, name):
+            for other in _alternatives(shown, name):
                 st.button(
-                    plain(f"Use {plain_title(method.title)}"),
-                    on_click=partial(change, **{field: method.name}),
+                    plain(f"Use {plain_title(other.title)}"),
+                    on_click=partial(change, **{field: other.name}),
                 )
         st.stop()
 
 
 def _alternatives(shown: PageSearch, name: str) -> list[Method]:
     """Two methods that are cheap, and the same method at the greatest depth that fits."""
-    named = shown.catalogue.method
+    method_named = shown.catalogue.method
     shallower = []
     if found := built_in_kind(name):
         kind, values = found
         if DEPTH in kind.parameters:
-            shallower = [named(kind.named(d)) for d in range(1, values[0])]
+            shallower = [method_named(kind.named(d)) for d in range(1, values[0])]
     fitting, _ = within_budget(shallower, shown.tree, shown.tree.budget)
-    return [named("uniform-cost"), *fitting[-1:], named("beam:3")]
+    return [method_named("uniform-cost"), *fitting[-1:], method_named("beam:3")]

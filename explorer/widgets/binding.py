@@ -1,4 +1,4 @@
-"""Widgets that show a value which is kept elsewhere, or that keep their own."""
+"""Arguments that tie a widget to a value outside it, or keep its value across pages."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,7 +34,7 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
 
 
 def kept(key: str) -> dict[str, Any]:
-    """The arguments that make a page's own control outlast a change of page."""
+    """The arguments that make a widget keep its value while another page is open."""
     return {"key": key, "persist_state": "session"}
 
 
@@ -50,9 +50,9 @@ def popover(title: str, **look: Any) -> Iterator[None]:
 
 
 def _renewed(key: str, value: object) -> str:
-    """A new key, and so a new widget, whenever something else has changed the widget's value.
+    """A new key, and so a new widget, whenever other code has changed the widget's value.
 
-    In a closed popover a widget hears of no change, and would report its old value as a new one.
+    A widget in a closed popover is not updated, and would report its old value as a new one.
     """
     latest = session().own(_RenewedKeys).latest
     latest.setdefault(key, key)

@@ -1,6 +1,6 @@
-"""Slow results, computed once for all visitors of a kind, with a progress bar while one waits.
+"""Slow results, computed once and shared between visitors, with a progress bar while one waits.
 
-A key must spell all that its result depends on, so it holds the name of any upload behind it.
+A key must contain all that its result depends on, including the name of any upload behind it.
 """
 
 import math
@@ -31,19 +31,19 @@ T = TypeVar("T")
 # A bar for anything quicker would only flash.
 BAR_AFTER_SECONDS = 0.25
 BAR_EVERY_SECONDS = 0.05
-# Work that ran out of time is not begun again by every click.
+# Work that ran out of time is refused for a while, so that each click does not start it again.
 REFUSED_FOR_SECONDS = 300
 
 
-_NOTHING = object()
+_NOT_COMPUTED = object()
 
 
-class _Slot:
-    """The place of one result. Whoever holds its lock computes it, and the others wait."""
+class _Entry:
+    """One result in the cache. Whoever holds its lock computes it, and the others wait."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.value: Any = _NOTHING
+        self.value: Any = _NOT_COMPUTED
         self.refused_until = -math.inf
 
 
@@ -51,28 +51,28 @@ class _OutOfTime(BaseException):
     """Not an `Exception`, so that the work cannot catch it and return half a result."""
 
 
-# These kinds outlast an edit of a plug-in. Any other result may depend on its code.
-_LASTING = ("data", "fit")
-# For each kind of visitor and kind of result, the slots by name, the least recently used first.
-_SLOTS: dict[str, dict[str, OrderedDict[str, _Slot]]] = {}
-_SLOTS_LOCK = threading.Lock()
+# These kinds of result stay valid when a plug-in is edited. Any other may depend on its code.
+_INDEPENDENT_OF_PLUGINS = ("data", "fit")
+# By group of visitors, then by kind of result, then by key. The least recently used comes first.
+_CACHES: dict[str, dict[str, OrderedDict[str, _Entry]]] = {}
+_CACHES_LOCK = threading.Lock()
 
 
-def _slots_by_kind() -> dict[str, OrderedDict[str, _Slot]]:
+def _visitors_cache() -> dict[str, OrderedDict[str, _Entry]]:
     """The owner shares nothing with guests, nor do visitors with different limits."""
     is_guest = workspace().folder is None
-    return _SLOTS.setdefault(repr((is_guest, limits())), defaultdict(OrderedDict))
+    return _CACHES.setdefault(repr((is_guest, limits())), defaultdict(OrderedDict))
 
 
-def _slot(kind: str, key: object) -> _Slot:
-    name = repr(key) if kind in _LASTING else repr((key, workspace().plugins.digest))
-    with _SLOTS_LOCK:
-        slots = _slots_by_kind()[kind]
-        slot = slots.setdefault(name, _Slot())
-        slots.move_to_end(name)
-        if len(slots) > limits().kept[kind]:
-            slots.popitem(last=False)
-    return slot
+def _entry(kind: str, key: object) -> _Entry:
+    name = repr(key) if kind in _INDEPENDENT_OF_PLUGINS else repr((key, workspace().plugins.digest))
+    with _CACHES_LOCK:
+        entries = _visitors_cache()[kind]
+        entry = entries.setdefault(name, _Entry())
+        entries.move_to_end(name)
+        if len(entries) > limits().kept[kind]:
+            entries.popitem(last=False)
+    return entry
 
 
 def remembered(
@@ -81,30 +81,30 @@ def remembered(
     kind: str = "result",
     within: Progress | None = None,
 ) -> T:
-    """`compute`'s result for `key`, by its repr.
+    """The result of `compute`, cached under the repr of `key`. Each `kind` has its own size limit.
 
     A click interrupts the work at its next report of progress, and then nothing is kept. Inside
     other remembered work, pass its progress as `within`: a second bar would move the player.
     """
     if within is not None:
         return for_later(key, compute, kind)(within)
-    with progress_bar(watching=kind not in _LASTING) as progress:
+    with progress_bar(watching=kind not in _INDEPENDENT_OF_PLUGINS) as progress:
         return for_later(key, compute, kind)(progress)
 
 
 def for_later(key: object, compute: Callable[[Progress], T], kind: str) -> Callable[[Progress], T]:
     """Like `remembered`, but as a function that can be called outside the visitor's session."""
-    return partial(_filled, _slot(kind, key), compute, limits().seconds)
+    return partial(_value_of, _entry(kind, key), compute, limits().seconds)
 
 
 def forget(upload: str) -> None:
     """Drop every result that came from the upload of this name."""
     ids = _uploads_in(upload)
-    with _SLOTS_LOCK:
-        for slots in _slots_by_kind().values():
-            for name in list(slots):
+    with _CACHES_LOCK:
+        for entries in _visitors_cache().values():
+            for name in list(entries):
                 if ids & _uploads_in(name):
-                    del slots[name]
+                    del entries[name]
 
 
 def _uploads_in(text: str) -> set[str]:
@@ -157,41 +157,43 @@ def progress_bar(*, watching: bool = False) -> Iterator[Progress]:
     place.empty()
 
 
-def _filled(slot: _Slot, compute: Callable[[Progress], T], seconds: float, progress: Progress) -> T:
-    while not slot.lock.acquire(timeout=BAR_AFTER_SECONDS):
+def _value_of(
+    entry: _Entry, compute: Callable[[Progress], T], seconds: float, progress: Progress
+) -> T:
+    while not entry.lock.acquire(timeout=BAR_AFTER_SECONDS):
         progress(0, "Waiting for the same work, begun a moment ago")
     try:
-        if slot.value is _NOTHING and time.monotonic() >= slot.refused_until:
-            _fill(slot, compute, seconds, progress)
-        if slot.value is _NOTHING:
+        if entry.value is _NOT_COMPUTED and time.monotonic() >= entry.refused_until:
+            _compute_in_time(entry, compute, seconds, progress)
+        if entry.value is _NOT_COMPUTED:
             raise UnaffordableError(
                 f"This was stopped after {seconds:g} seconds of computing, which is this public "
                 f"host’s limit. Try fewer rows, a smaller depth or smaller data. {AT_HOME}"
             )
-        return cast(T, slot.value)
+        return cast(T, entry.value)
     finally:
-        slot.lock.release()
+        entry.lock.release()
 
 
-def _fill(
-    slot: _Slot, compute: Callable[[Progress], T], seconds: float, progress: Progress
+def _compute_in_time(
+    entry: _Entry, compute: Callable[[Progress], T], seconds: float, progress: Progress
 ) -> None:
-    """`seconds` limits this thread's processor time, which a busy host does not stretch."""
+    """`seconds` limits this thread's processor time, so other visitors' work does not count."""
     end = time.thread_time() + seconds
 
-    def in_time(share: float, doing: str) -> None:
+    def check_time(share: float, doing: str) -> None:
         if time.thread_time() >= end:
-            raise _OutOfTime(slot)
+            raise _OutOfTime(entry)
         progress(share, doing)
 
     try:
         # Work that spread to other threads would not be counted.
         with one_thread_each() if math.isfinite(seconds) else nullcontext():
-            slot.value = compute(in_time)
+            entry.value = compute(check_time)
     except _OutOfTime as late:
-        if late.args[0] is not slot:  # it is the work around this one that is late
+        if late.args[0] is not entry:  # an outer computation, which called this one, is late
             raise
-        slot.refused_until = time.monotonic() + REFUSED_FOR_SECONDS
+        entry.refused_until = time.monotonic() + REFUSED_FOR_SECONDS
 
 
 @dataclass
@@ -201,7 +203,7 @@ class _Requests:
 
 
 def on_request(action: str, key: object) -> bool:
-    """Whether the visitor has asked for this very work. Until then, the button that asks."""
+    """Whether the visitor has asked for the work with this key. If not, draw a button to ask."""
     latest = session().own(_Requests).latest
     asked = latest.get(action) == key
     if not asked:

@@ -17,7 +17,7 @@ _CONFIG = {"displayModeBar": False}
 class _Clicks:
     count: int = 0
     unanswered: dict[str, Any] = field(default_factory=dict)
-    """By chart, the point that `clicked_point` has yet to give."""
+    """By chart, the click that `clicked_point` has not yet returned."""
 
 
 def chart(shown: go.Figure | Panels, key: str | None = None) -> None:
@@ -51,7 +51,7 @@ def on_click(figure: go.Figure, name: str, action: Callable[[Any], object]) -> N
 
 
 def clicked_point(figure: go.Figure, name: str) -> Any:
-    """The same, for what cannot be done in a callback; None unless it was just clicked."""
+    """Like `on_click`, for work that a callback cannot do. None unless a point was just clicked."""
     unanswered = session().own(_Clicks).unanswered
     on_click(figure, name, lambda value: unanswered.update({name: value}))
     return unanswered.pop(name, None)

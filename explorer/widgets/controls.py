@@ -45,7 +45,7 @@ def toolbar() -> Any:
 
 
 def which_part(page: str, titles: Iterable[str]) -> str:
-    """A page shows one of its parts at a time, so only that one is worked out."""
+    """Draw the switch between a page's parts, and return the chosen one's title."""
     key = f"{page}-part"
     options = list(titles)
     if widget_value(key) not in options:
@@ -86,7 +86,7 @@ def needs_data() -> None:
 
 
 def _rows(source: Source) -> tuple[int, list[int]]:
-    """How many there are, and which are on offer."""
+    """The number of rows, and the rows that the picker offers."""
     if not isinstance(source, DataSource):
         return 1, [0]
     with st.spinner("Reading the data"):
@@ -99,7 +99,7 @@ def _rows(source: Source) -> tuple[int, list[int]]:
 
 
 def data_controls(*, row: bool = True) -> View:
-    """The source, and what picks one of its trees. It gives the view, with a row that exists."""
+    """Draw the controls for the source and the row. Return the view, with a row that exists."""
     view = current_view()
     source = view.source
     data_picker(view, 160 if len(view.data) > 13 else 140)
@@ -128,12 +128,14 @@ def data_controls(*, row: bool = True) -> View:
 
 def _row_picker(view: View, source: DataSource, held_out: list[int]) -> None:
     row = held_out[0] if view.row is None else view.row
+    if source.saved:
+        hint = "Any row, whether or not the saved chain was trained on it."
+    else:
+        hint = "The rows that the chain was not fitted on. Type to search."
     st.selectbox(
         "Row",
         sorted({*held_out[:_ROWS_OFFERED], row}),
-        help="Any row, whether or not the saved chain was trained on it."
-        if source.saved
-        else "The rows that the chain was not fitted on. Type to search.",
+        help=hint,
         width=82,
         **bound("row", row, lambda row: change(row=row)),
     )
@@ -142,48 +144,58 @@ def _row_picker(view: View, source: DataSource, held_out: list[int]) -> None:
 
 
 def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]:
-    """A method and its parameters, for the view's `method` or `versus`."""
+    """Draw the controls for the view's `method` or `versus`, and return the method's parameters."""
     method = getattr(view, field)
     kind, values = built_in_kind(method) or (ANY_ASTAR, [])
-    listed = kind is not ANY_ASTAR  # or else it is a plug-in's, or A* with a plug-in's function
+    is_built_in = kind is not ANY_ASTAR  # if not, the method or its heuristic is from a plug-in
 
     def switch(name: str) -> None:
-        # The depth stays as it is, whichever method now goes by it.
-        if chosen := _KINDS.get(name):
-            d = values[0] if DEPTH in kind.parameters else view.d
-            name = chosen.named(d) if DEPTH in chosen.parameters else last_of(chosen)
+        if new_kind := _KINDS.get(name):
+            if DEPTH in new_kind.parameters:  # the depth carries over to the new method
+                d = values[0] if DEPTH in kind.parameters else view.d
+                name = new_kind.named(d)
+            else:
+                name = last_of(new_kind)
         change(**{field: name}, d=view.depth(catalogue()))
 
-    def title(name: str) -> str:
-        if name in _KINDS and _KINDS[name].picker_title:
-            return _KINDS[name].picker_title
-        # The brackets keep a function named h_l apart from the built-in one.
-        own = (_KINDS.get(name) or catalogue().method(name)).title
-        return f"{plain_title(own)}()" if ":function:" in name else plain_title(own)
-
     def set_value(place: int, value: object) -> None:
-        change(**{field: kind.named(*values[:place], value, *values[place + 1 :])})
+        new_values: list[Any] = list(values)
+        new_values[place] = value
+        change(**{field: kind.named(*new_values)})
 
-    chosen = kind.key if listed else method
-    titles = {name: title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
-    about = plain(kind.about) if kind.about else None
-    binding = bound(field, chosen, switch)
+    chosen = kind.key if is_built_in else method
+    titles = {name: _method_title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
     st.selectbox(
-        label, list(titles), format_func=titles.__getitem__, help=about, width=178, **binding
+        label,
+        list(titles),
+        format_func=titles.__getitem__,
+        help=plain(kind.about) if kind.about else None,
+        width=178,
+        **bound(field, chosen, switch),
     )
-    if not listed:
+    if not is_built_in:
         return ()
     for place, (parameter, value) in enumerate(zip(kind.parameters, values, strict=False)):
         mistyped = refused(field)
         if parameter is TEXT and mistyped:
             value = mistyped.removeprefix(f"{kind.key}:")
-        binding = bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
-        _parameter(parameter, value, binding | {"help": plain(parameter.help)})
+        options = bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
+        options["help"] = plain(parameter.help)
+        _method_parameter_control(parameter, value, options)
     return kind.parameters
 
 
-def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> None:
-    label, low = parameter.label, parameter.low
+def _method_title(name: str) -> str:
+    kind = _KINDS.get(name)
+    if kind and kind.picker_title:
+        return kind.picker_title
+    title = plain_title(kind.title if kind else catalogue().method(name).title)
+    # The brackets tell a plug-in's function named h_l from the built-in heuristic.
+    return f"{title}()" if ":function:" in name else title
+
+
+def _method_parameter_control(parameter: Parameter, value: Any, options: dict[str, Any]) -> None:
+    label = parameter.label
     if parameter is HEURISTIC:
         functions = (f"function:{name}" for name in workspace().plugins.functions)
         names = list(dict.fromkeys([*functions, *BOUNDS, value]))
@@ -193,8 +205,8 @@ def _parameter(parameter: Parameter, value: Any, options: dict[str, Any]) -> Non
     elif parameter is TEXT:
         st.text_input(label, width="stretch", **options)
     elif isinstance(value, float):
-        limits = float(low), float(parameter.high)
-        st.number_input(label, *limits, step=0.05, format="%g", width=124, **options)
+        low, high = float(parameter.low), float(parameter.high)
+        st.number_input(label, low, high, step=0.05, format="%g", width=124, **options)
     else:
-        high = max(value, MAX_D if parameter is DEPTH else _LARGEST_PARAMETER)
-        st.number_input(label, int(low), high, width=124, **options)
+        largest = MAX_D if parameter is DEPTH else _LARGEST_PARAMETER
+        st.number_input(label, int(parameter.low), max(value, largest), width=124, **options)

@@ -13,9 +13,11 @@ def download_button(label: str, write: Callable[[], str | bytes], name: str, **l
     hold = download_holder()
     mime = look.pop("mime", None) or mimetypes.guess_type(name)[0] or "application/octet-stream"
 
-    def made() -> bytes:
-        content = text.encode() if isinstance(text := write(), str) else text
+    def make_file() -> bytes:
+        content = write()
+        if isinstance(content, str):
+            content = content.encode()
         hold(content, mime, name)
         return content
 
-    st.download_button(label, made, name, mime, on_click="ignore", **look)
+    st.download_button(label, make_file, name, mime, on_click="ignore", **look)

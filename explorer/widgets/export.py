@@ -18,7 +18,7 @@ _ABOUT = {
 
 # Streamlit disables a button while its file is made. The focus then falls out of the dialog,
 # which hears only the keys that are pressed inside it.
-_ESCAPE = """
+_CLOSE_ON_ESCAPE = """
 export default ({ parentElement }) => {
   const dialog = parentElement.closest('[role="dialog"]');
   const hear = (event) => {
@@ -35,9 +35,10 @@ export default ({ parentElement }) => {
 @st.dialog("Export")
 def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
     most = limits().gif_steps
-    too_long = (
-        limits().public and len(subject.scene(subject.scale, subject.hidden)["steps"]) > most + 1
-    )
+    too_long = False
+    if limits().public:
+        scene = subject.scene(subject.scale, subject.hidden)
+        too_long = len(scene["steps"]) > most + 1
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:
@@ -47,15 +48,13 @@ def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
         st.caption("The pictures leave out the numbers that you switched off under Numbers.")
     for group, about in _ABOUT.items():
         st.markdown(f"**{group}**  \n{about}")
+        name = f"{stem}-step-{subject.step}" if group == STEP else stem
         with st.container(horizontal=True, gap="xsmall"):
             for suffix, kind in FORMATS.items():
-                if kind.group == group and not (too_long and suffix == ".gif"):
-                    download_button(
-                        kind.title,
-                        partial(kind.write, subject),
-                        stem + f"-step-{subject.step}" * (group == STEP) + suffix,
-                        mime=kind.mime,
-                    )
+                if kind.group != group or (too_long and suffix == ".gif"):
+                    continue
+                write = partial(kind.write, subject)
+                download_button(kind.title, write, name + suffix, mime=kind.mime)
         if too_long and group == RUN:
             st.caption(f"This public host makes no GIF of a search of more than {most:g} steps.")
-    st.components.v2.component("escape", js=_ESCAPE, isolate_styles=False)()
+    st.components.v2.component("escape", js=_CLOSE_ON_ESCAPE, isolate_styles=False)()

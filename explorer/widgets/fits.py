@@ -26,7 +26,7 @@ class _ChangesTold:
 
 
 def fitted(source: Source, progress: Progress | None = None, row: int | None = None) -> Problem:
-    """Give the `row` that is to be searched: one that lacks a label has another chain."""
+    """Pass the `row` to be searched: an unlabelled row gets a chain fitted on all the data."""
     if isinstance(source, DataSource):
         return fitted_chain(source, progress, row)
     with progress_bar() if progress is None else nullcontext(progress) as report:
@@ -46,12 +46,16 @@ def fitted_chain(
         return replace(problem, budget=limits().budget)
 
     plugins = workspace().plugins
-    own_code = plugins.digest if source.base in plugins.bases else None
-    return remembered((source, lacks_label(data, row), own_code), fit, "fit", progress)
+    plugin_version = plugins.digest if source.base in plugins.bases else None
+    key = source, lacks_label(data, row), plugin_version
+    return remembered(key, fit, "fit", progress)
 
 
 def _tell_changes(name: str, data: Dataset) -> None:
-    """Once in a visit, since an old link leads past the Data page, where these notes stand."""
+    """Say once in each visit that an old upload is now read differently.
+
+    The Data page says so too, but a saved link may lead straight to another page.
+    """
     told = session().own(_ChangesTold).datasets
     changes = [note.removeprefix(CHANGED) for note in data.notes if note.startswith(CHANGED)]
     if changes and name not in told:

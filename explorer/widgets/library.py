@@ -1,6 +1,6 @@
 """The data sets that this visitor can pick: the app's own, and the uploads.
 
-An upload goes into the workspace's folder. If it cannot, it stays with the visit.
+An upload is stored in the workspace's folder. If that fails, it is held in memory for the visit.
 """
 
 from contextlib import AbstractContextManager, suppress
@@ -25,7 +25,7 @@ from explorer.widgets.workspace import limits, workspace
 
 @dataclass
 class _Held:
-    """An upload that is in no folder."""
+    """An upload that is only in memory."""
 
     upload: Upload
     content: bytes
@@ -48,7 +48,7 @@ def _folder() -> UploadFolder | None:
 
 
 def _name(upload: Upload) -> str:
-    """It holds a digest, as fits are shared between visitors by name."""
+    """The name includes a digest of the upload, because visitors share fits by this name."""
     return f"{UPLOAD}{upload.title}@{upload.id}"
 
 
@@ -56,18 +56,19 @@ def uploads() -> dict[str, Upload]:
     """By name, newest first."""
     found = [held.upload for held in reversed(_held().values())]
     if folder := _folder():
-        with suppress(InputError):  # `damaged` tells of it
+        with suppress(InputError):  # `damaged` reports the error
             found += folder.listed()[0]
     return {_name(upload): upload for upload in found}
 
 
 def damaged() -> dict[str, str]:
     """Why each entry of the folder that is not in `uploads` cannot be used, by its ID."""
-    return folder.listed()[1] if (folder := _folder()) else {}
+    folder = _folder()
+    return folder.listed()[1] if folder else {}
 
 
-def is_fleeting(name: str) -> bool:
-    """Whether it ends with this visit, so that no link can open it."""
+def is_in_memory(name: str) -> bool:
+    """Whether the upload ends with this visit, so that no link can open it."""
     return name in _held()
 
 
@@ -76,7 +77,7 @@ def titles() -> dict[str, str]:
 
 
 def title(name: str) -> str:
-    """No two are the same: a picker tells its options apart by their titles."""
+    """The title in the picker. It must be unique, as the picker tells its options apart by it."""
     if not name.startswith(UPLOAD):
         return name
     own = upload_title(name)
@@ -86,14 +87,16 @@ def title(name: str) -> str:
 
 
 def add(upload: Upload, content: bytes) -> tuple[str, list[str]]:
-    """Its name, and what the visitor must be told."""
-    notices, taken = [], titles().values()
+    """Keep an upload. Return its name, and any notices for the visitor."""
+    notices = []
+    taken = titles().values()
+    wanted_title = title(_name(upload))
     if same := next((kept for kept in uploads().values() if kept.id == upload.id), None):
-        upload = same  # it is written again all the same, which mends a damaged copy
-    elif (first := title(_name(upload))) in taken:
-        others = (replace(upload, title=f"{upload.title} ({number})") for number in count(2))
-        upload = next(other for other in others if title(_name(other)) not in taken)
-        notices.append(f"There is an upload {first} already, so this one is {upload.title}.")
+        upload = same  # it is still written again, which mends a damaged copy
+    elif wanted_title in taken:
+        numbered = (replace(upload, title=f"{upload.title} ({number})") for number in count(2))
+        upload = next(other for other in numbered if title(_name(other)) not in taken)
+        notices.append(f"There is an upload {wanted_title} already, so this one is {upload.title}.")
     name = _name(upload)
     _held().pop(name, None)
     if folder := _folder():
@@ -103,7 +106,8 @@ def add(upload: Upload, content: bytes) -> tuple[str, list[str]]:
         except InputError as error:
             notices.append(f"{error} So {title(name)} lasts until you close or reload this tab.")
     _held()[name] = _Held(upload, content)
-    while len(_held()) > (most := limits().uploads_kept):
+    most = limits().uploads_kept
+    while len(_held()) > most:
         oldest = next(other for other in _held() if other not in (name, upload.rows_for))
         gone = " and ".join(map(title, with_dependants(oldest)))
         notices.append(f"A visit holds {most} uploads, so this one takes the place of {gone}.")
@@ -112,31 +116,36 @@ def add(upload: Upload, content: bytes) -> tuple[str, list[str]]:
 
 
 def with_dependants(name: str) -> list[str]:
-    """New rows cannot be read without the data set that they are for."""
+    """The upload and the files of new rows for it, which cannot be read without it."""
     return [name, *(other for other, upload in uploads().items() if upload.rows_for == name)]
 
 
 def delete(name: str) -> None:
-    """An upload with its dependants, or a damaged entry by its ID."""
+    """Delete an upload with its dependants. For a damaged entry, `name` is its ID."""
+    folder = _folder()
     for each in reversed(with_dependants(name)):
-        if not _held().pop(each, None) and (folder := _folder()):
-            folder.delete(each.rpartition("@")[2], workspace().fits)
+        held = _held().pop(each, None)
+        if folder and not held:
+            upload_id = each.rpartition("@")[2]
+            folder.delete(upload_id, workspace().fits)
         forget(each)
 
 
 def trained_on(name: str) -> str:
-    """The data set that an upload of new rows is for, if that is there; or else `name` itself."""
+    """For an upload of new rows, the data set that it is for, if that exists. Otherwise `name`."""
     upload = uploads().get(name)
-    return upload.rows_for if upload and upload.rows_for in titles() and upload.rows_for else name
+    if upload and upload.rows_for and upload.rows_for in titles():
+        return upload.rows_for
+    return name
 
 
 def first_row(name: str) -> int | None:
-    """What a view opens on: the first of an upload's new rows, or else the first held out."""
+    """The row that a view opens on: 0 for new rows, and otherwise None, the first held-out row."""
     return None if trained_on(name) == name else 0
 
 
 def within_limits() -> AbstractContextManager[None]:
-    """Those that this host has for an upload."""
+    """A context in which the readers apply this host's limits on the size of an upload."""
     return lowered(limits().upload)
 
 
@@ -152,7 +161,7 @@ def dataset(name: str, progress: Progress | None = None) -> Dataset:
     if not name.startswith(UPLOAD):
         return remembered(name, lambda _: workspace().load(name), "data", progress)
     upload = _upload(name)
-    if held := _held().get(name):  # it is not among what all visitors share
+    if held := _held().get(name):  # it stays out of the cache, which all visitors share
         held.data = held.data or _dataset(upload)
         return held.data
     return remembered(name, lambda _: _dataset(upload), "data", progress)
@@ -160,16 +169,18 @@ def dataset(name: str, progress: Progress | None = None) -> Dataset:
 
 def content(name: str) -> bytes:
     """An upload's file."""
-    upload, folder = _upload(name), _folder()
+    upload = _upload(name)
+    folder = _folder()
+    if folder is None or is_in_memory(name):
+        return _held()[name].content
     with about(title(name)):
-        return (
-            _held()[name].content if folder is None or is_fleeting(name) else folder.content(upload)
-        )
+        return folder.content(upload)
 
 
 def new_rows(name: str) -> Table:
     """An upload of new rows, read anew."""
-    known, file = Schema.of(dataset(trained_on(name), silent)).reading(), content(name)
+    known = Schema.of(dataset(trained_on(name), silent)).reading()
+    file = content(name)
     with about(title(name)), within_limits():
         return _upload(name).table(file, known, trusted=not limits().public)
 
@@ -181,7 +192,8 @@ def check(name: str) -> None:
 
 
 def _upload(name: str) -> Upload:
-    if (upload := uploads().get(name)) is None:
+    upload = uploads().get(name)
+    if upload is None:
         raise InputError(f"The upload {title(name)} is gone. Upload it again on the Data page.")
     return upload
 
@@ -191,8 +203,10 @@ def _dataset(upload: Upload) -> Dataset:
         file = content(_name(upload))
         with about(upload.title), within_limits():
             return upload.dataset(file, trusted=not limits().public)
-    if (name := upload.rows_for or "") not in titles():
+    name = upload.rows_for or ""
+    if name not in titles():
         raise InputError(f"{upload.file} is for {title(name)}, which is not in the picker.")
-    data, rows = dataset(name, silent), new_rows(_name(upload))
+    data = dataset(name, silent)
+    rows = new_rows(_name(upload))
     with about(upload.title), within_limits():
         return joined(upload.title, rows, data)

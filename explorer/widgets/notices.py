@@ -1,4 +1,4 @@
-"""What the visitor must be told. Notices gather during a run, and stand together in one warning."""
+"""Notices for the visitor. They are collected during a run, and shown together in one warning."""
 
 from dataclasses import dataclass, field
 

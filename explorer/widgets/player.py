@@ -47,8 +47,8 @@ def prepare_search(kind: type[Kind]) -> Kind:
     publish_view()
     with or_stop():
         problem = fitted(view.source, row=view.row)
-        _fit_work(view, problem)
-    node = _asked_of(_identity(kind, view)).node
+        _adapt_view_to_fit(view, problem)
+    node = _opening_for(_search_identity(kind, view)).node
     focus = None if node is None else unspell(node)
     return kind(view, problem, catalogue(), focus)
 
@@ -59,12 +59,12 @@ def play(shown: PageSearch, on_why: Callable[[str], None] | None = None) -> None
     with or_stop():
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     subject = Exportable(shown.scene, shown.trace, shown.scale)
-    search = _identity(type(shown), shown.view)
+    search = _search_identity(type(shown), shown.view)
     play_scene(search, key, scene, subject, file_stem(shown), shown, on_why)
 
 
-def _identity(kind: type[PageSearch], view: View) -> object:
-    """Equal for views that differ only in how they tell of one search."""
+def _search_identity(kind: type[PageSearch], view: View) -> object:
+    """Equal for views that show the same search, even if in other notation."""
     return kind.name, replace(view, costs=False, bits=False, why="")
 
 
@@ -73,8 +73,8 @@ def ask(step: int | None = None, node: str | None = None) -> None:
     session().asked = replace(session().asked, step=step, node=node)
 
 
-def _asked_of(search: object) -> Asked:
-    """What a link or a click asked for holds until another search comes on screen."""
+def _opening_for(search: object) -> Asked:
+    """Where the player should open. A request lapses when another search comes on screen."""
     visit = session()
     if visit.asked.search not in (None, search):
         visit.asked = Asked()
@@ -82,9 +82,9 @@ def _asked_of(search: object) -> Asked:
     return visit.asked
 
 
-def _fit_work(view: View, problem: Problem) -> None:
+def _adapt_view_to_fit(view: View, problem: Problem) -> None:
     """Start the page again if the rules, the known labels or `why` must change to suit this fit."""
-    kept = view
+    adapted = view
     notices = []
     for field, source in session().spelt_for.items():
         try:
@@ -93,17 +93,17 @@ def _fit_work(view: View, problem: Problem) -> None:
             continue
         old = before.tree(before.held_out[0])
         new = problem.tree(problem.held_out[0])
-        kept, lost = work.respelt(kept, field, old, new)
-        notices += lost
+        adapted, losses = work.respelt(adapted, field, old, new)
+        notices += losses
     try:
-        work.check(kept, problem)
+        work.check(adapted, problem)
     except InputError:
-        sift = partial(work.usable, kept, problem)
-        kept, lost = remembered(("usable", kept), sift, within=silent)
-        notices += lost
+        drop_unsuitable = partial(work.usable, adapted, problem)
+        adapted, losses = remembered(("usable", adapted), drop_unsuitable, within=silent)
+        notices += losses
     session().spelt_for = {}
-    if kept != view:
-        correct_view(kept, notices)
+    if adapted != view:
+        correct_view(adapted, notices)
 
 
 def optimum_of(shown: PageSearch) -> Optimum:
@@ -112,14 +112,15 @@ def optimum_of(shown: PageSearch) -> Optimum:
 
 
 def file_stem(shown: PageSearch) -> str:
-    """Different searches get different names: what the words leave out is told by a short code."""
+    """A file name for a search. A short hash tells apart searches that the words alone do not."""
     view = shown.view
     words = [library.title(view.data)[:40], shown.path.strip("/")]
     if isinstance(view.source, DataSource):
         words.append(f"row {shown.row}")
     words.append(shown.method.name[:40])
     usual = View.of(data=view.data, row=view.row, method=view.method)
-    if view != usual or max(len(view.data), len(view.method)) > 40 or "formula" in view.method:
+    is_cut_short = max(len(view.data), len(view.method)) > 40
+    if view != usual or is_cut_short or "formula" in view.method:
         words.append(hashlib.sha256(repr(view).encode()).hexdigest()[:6])
     return re.sub(r"[^\w.]+", "-", " ".join(words)).strip("-")
 
@@ -133,7 +134,10 @@ def play_scene(
     shown: PageSearch | None,
     on_why: Callable[[str], None] | None = None,
 ) -> None:
-    """`search` names what is searched, and `key` this very scene of it. A trace is not `shown`."""
+    """Play a scene. `search` identifies the search, and `key` this particular scene of it.
+
+    `shown` is None for a saved trace, which has no view.
+    """
     view = shown.view if shown else None
 
     def on_ask(message: Any) -> None:
@@ -163,7 +167,7 @@ def play_scene(
                 on_why(node)
                 ask(node=node, step=step)
 
-    asked = _asked_of(search)
+    asked = _opening_for(search)
     data: dict[str, Any] = {
         "scene": scene,
         "step": asked.step,
@@ -175,7 +179,7 @@ def play_scene(
     if shown and not shown.tree.outline.ends_early:
         data["known"] = known_values(shown.view, shown.tree)
         data["explains"] = on_why is not None
-    told = mount(
+    messages = mount(
         key,
         data,
         ask=on_ask,
@@ -185,17 +189,19 @@ def play_scene(
         why=on_explain,
         export=lambda _: None,  # a dialog cannot open in a callback, so it is answered below
     )
-    match told.get("export"):
+    match messages.get("export"):
         case {"step": int(step), "hidden": list(keys)}:
             link = None
-            if view is not None and not library.is_fleeting(view.data):
-                query = urlencode(view.to_query(workspace()) | {"step": step}, safe=":,")
-                link = f"{st.context.url}?{query}"
-            export_dialog(replace(subject, step=step, hidden=frozenset(map(str, keys))), stem, link)
+            if view is not None and not library.is_in_memory(view.data):
+                query = view.to_query(workspace())
+                query["step"] = str(step)
+                link = f"{st.context.url}?{urlencode(query, safe=':,')}"
+            at_step = replace(subject, step=step, hidden=frozenset(map(str, keys)))
+            export_dialog(at_step, stem, link)
 
 
 def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None]) -> Any:
-    """The component. Each listener hears the player's message of its name."""
+    """Draw the player. Each listener is called with the player's message of the same name."""
 
     def hear(name: str) -> None:
         listeners[name](widget_value("player").get(name))
@@ -203,9 +209,8 @@ def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None])
     script = assets.script("streamlit")
     style = assets.style("streamlit")
     callbacks: dict[str, Any] = {f"on_{name}_change": partial(hear, name) for name in listeners}
-    return st.components.v2.component("player", js=script, css=style)(
-        key="player", data={"id": repr(key), **data}, **callbacks
-    )
+    player = st.components.v2.component("player", js=script, css=style)
+    return player(key="player", data={"id": repr(key), **data}, **callbacks)
 
 
 def show_node(node: str) -> None:

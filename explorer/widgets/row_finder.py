@@ -10,7 +10,7 @@ from explorer.view import View
 from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change
 from explorer.widgets.fits import fitted
-from explorer.widgets.rules import say_unruled
+from explorer.widgets.rules import say_rules_are_ignored
 from explorer.widgets.text import explained
 
 _PROBABILITY: dict[str, Any] = {"format": "%.3g"}
@@ -39,9 +39,10 @@ def _finder(view: View) -> None:
     problem = fitted(view.source)
     assert isinstance(problem, FittedProblem)
     survey = remembered(("rows", view.source), lambda progress: survey_rows(problem, progress))
-    failures, unproven = greedy_failures(survey), int((~survey["proven"]).sum())
+    failures = greedy_failures(survey)
+    unproven = int((~survey["proven"]).sum())
 
-    say_unruled(view)
+    say_rules_are_ignored(view)
     with st.container(horizontal=True):
         if st.button("A row where greedy is wrong", disabled=not failures):
             # Asked again, it gives the next such row.

@@ -31,23 +31,29 @@ _EXAMPLES = {
 
 
 def rules_control(view: View, *, known_labels: bool = False) -> None:
-    """With `known_labels`, for a page that shows one row."""
+    """Pass `known_labels` on a page that shows one row, since only a row has known labels."""
     if "rule" not in view.source.takes() and not (view.rules or view.given):
         return
-    rules, given = split(view.rules), parse_given(view.given if known_labels else "")
+    rules = split(view.rules)
+    given = parse_given(view.given if known_labels else "")
 
-    def ask(texts: list[str]) -> None:
-        if error := _objection(values := {"rules": "; ".join(texts)}, known_labels):
+    def set_rules(texts: list[str]) -> None:
+        values = {"rules": "; ".join(texts)}
+        if error := _objection(values, known_labels):
             refuse(values, error)
         else:
             change(**values)
 
     def switch(on: bool) -> None:
-        # The same click may just have sent the box's text.
+        # The same click may just have sent the text box's rules, so `view` can be out of date.
         others = [rule for rule in split(current_view().rules) if rule != AT_LEAST_ONE]
-        ask([AT_LEAST_ONE] * on + others)
+        set_rules([AT_LEAST_ONE, *others] if on else others)
 
-    title = "Rules" + f" ({len(rules)})" * bool(rules) + f" · {len(given)} known" * bool(given)
+    title = "Rules"
+    if rules:
+        title += f" ({len(rules)})"
+    if given:
+        title += f" · {len(given)} known"
     with popover(title, key="rules-menu"):
         if given:
             st.button("Forget the known labels", on_click=lambda: change(given=""))
@@ -57,7 +63,7 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
         typed = "\n".join(split(refused("rules") or view.rules))
         st.text_area(
             "What every answer must meet, one rule to a line",
-            **bound("rules", typed, lambda text: ask(split(text))),
+            **bound("rules", typed, lambda text: set_rules(split(text))),
         )
         st.button("Apply")  # the click takes the focus from the box, which then sends its text
         refusal = session().refusal
@@ -68,12 +74,15 @@ def rules_control(view: View, *, known_labels: bool = False) -> None:
 
 
 def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | None:
-    """Why the view cannot have these rules or known labels. For many rows, it needs no fit."""
+    """Why the view cannot have these rules or known labels, if there is a reason.
+
+    With `one_row`, they are tried on the row's tree. Otherwise no chain needs to be fitted.
+    """
     try:
         view = replace(current_view(), **values)
         if not one_row:
             check_rules(library.dataset(view.data, silent), view.rules)
-        elif any(values.values()):  # taking all away always helps
+        elif any(values.values()):  # removing them all is always allowed
             _ = SingleSearch(view, fitted(view.source, silent, view.row)).tree
     except InputError as error:
         return error
@@ -83,23 +92,29 @@ def _objection(values: dict[str, Any], one_row: bool = True) -> InputError | Non
 def known_values(view: View, tree: BaseTree) -> dict[str, str]:
     """By each known label's name, its value."""
     given = parse_given(view.given)
-    levels = zip(tree.order, tree.values, strict=True)
-    return {tree.names[at]: str(values[given[at]]) for at, values in levels if at in given}
+    known = {}
+    for column, values in zip(tree.order, tree.values, strict=True):
+        if column in given:
+            known[tree.names[column]] = str(values[given[column]])
+    return known
 
 
 def fix_label(view: View, tree: BaseTree, name: str) -> None:
-    """Each click gives the label another value, from the last down, and then frees it again."""
-    column, given = list(tree.names).index(name), parse_given(view.given)
+    """Step a label through its values, from the last to the first, and then back to unknown."""
+    column = list(tree.names).index(name)
+    given = parse_given(view.given)
     arity = tree.arities[list(tree.order).index(column)]
-    for value in reversed(range(given.pop(column, arity))):
-        if (error := _objection({"given": spell_given(given | {column: value})})) is None:
+    current = given.pop(column, arity)
+    for value in reversed(range(current)):
+        error = _objection({"given": spell_given(given | {column: value})})
+        if error is None:
             given[column] = value
             break
-        notify(str(error))  # a barred value is passed over, so that the next can be reached
+        notify(str(error))  # skip a value that the rules forbid
     change(given=spell_given(given))
 
 
-def say_unruled(view: View) -> None:
+def say_rules_are_ignored(view: View) -> None:
     """For a part of a page that goes through many rows."""
     if view.given or view.rules:
         st.caption("These figures are for the rows as they stand, without known labels or rules.")

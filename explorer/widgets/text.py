@@ -12,28 +12,40 @@ from core.errors import InputError
 
 # As in "... say so (--on VALUE; in Python, on=).", where the parentheses end a sentence.
 _FLAGS = re.compile(r" \(--[a-z](?:[^()]|\([^()]*\))*\)(?=\.(\s|$)|$)")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# It matches escaped text, in which each punctuation mark follows a backslash.
+_STILL_SPECIAL = re.compile(
+    r"""
+    \\[:@<]                 # links, emoji codes, mail addresses, <- and <=
+    | \\-(?=\\>|\\-(?!\w))  # -> and --
+    | (?<=www)\\\.          # www.
+    | \\>(?=\\=)            # >=
+    """,
+    re.VERBOSE,
+)
+_WORD_JOINER = "\u2060"
 
 
 def plain(text: str) -> str:
     """`text`, shown as typed.
 
-    Escapes alone would not do: links, emoji codes and arrows are found after they are undone. The
-    word joiner, which has no width, breaks those up.
+    Escaping is not enough, because Streamlit looks for links, emoji codes and arrows after it has
+    undone the escapes. An invisible word joiner on both sides of a character breaks those up.
     """
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
-    return re.sub(
-        r"(\\[:@<]|\\-(?=\\>|\\-(?!\w))|(?<=www)\\\.|\\>(?=\\=))", "\u2060\\1\u2060", escaped
-    )
+    one_line = " ".join(text.split())
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", one_line)
+    return _STILL_SPECIAL.sub(rf"{_WORD_JOINER}\g<0>{_WORD_JOINER}", escaped)
 
 
 def code(text: str) -> str:
-    """The same in code type, and fit to be copied."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    """`text` as inline code. It gets no word joiners, so it can be copied."""
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * (longest_run + 1)
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
 def message(text: str) -> str:
-    """One of core's messages, less the parentheses that say how to do it in a terminal."""
+    """One of core's messages, without the hint in parentheses that names a command-line flag."""
     return plain(_FLAGS.sub("", text))
 
 
@@ -67,8 +79,8 @@ def or_stop() -> Iterator[None]:
 def table(lines: pd.DataFrame, markup: Callable[[str], str] = html.escape) -> None:
     """A small table at the page's own text size. `markup` must escape what it does not mark up."""
     head = "".join(f"<th>{markup(str(name))}</th>" for name in lines.columns)
-    body = "".join(
-        f"<tr>{''.join(f'<td>{markup(str(cell))}</td>' for cell in line)}</tr>"
-        for line in lines.itertuples(index=False)
-    )
+    body = ""
+    for line in lines.itertuples(index=False):
+        cells = "".join(f"<td>{markup(str(cell))}</td>" for cell in line)
+        body += f"<tr>{cells}</tr>"
     st.html(f'<table class="figures"><tr>{head}</tr>{body}</table>')

@@ -25,17 +25,21 @@ from explorer.widgets.session import session
 from explorer.widgets.text import plain, say_left_out
 from explorer.widgets.workspace import catalogue
 
-SWEPT, SWEPT_DEPTHS = ("h_nl", "h_l", "h_flip"), range(7)
+SWEPT_HEURISTICS = ("h_nl", "h_l", "h_flip")
+SWEPT_DEPTHS = range(7)
 # Over many rows, one slow method would hold up all the others.
 MANY_ROWS_NODES = 10_000
-NONLINEAR_NODES = 200  # a node costs some five times as much there
+# With a nonlinear model a node costs about five times as much, so fewer nodes already take long.
+NONLINEAR_NODES = 200
 
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
 
 
 def this_run(shown: PageSearch) -> None:
-    (problem, row), view = shown.subject.recipe, shown.view
-    key, method = ("timeline", shown.tree_key, view.method), catalogue().method(view.method)
+    problem, row = shown.subject.recipe
+    view = shown.view
+    method = catalogue().method(view.method)
+    key = "timeline", shown.tree_key, view.method
     if shown.tree.wide and not on_request("Time this run", key):
         return
     with st.spinner("Timing"):
@@ -53,14 +57,15 @@ def all_methods_on_row(shown: PageSearch) -> None:
 
 def depth_sweep(shown: PageSearch) -> None:
     depths = SWEPT_DEPTHS[: shown.tree.depth + 1]
-    methods = [catalogue().method(f"astar:{h}:{d}") for h in SWEPT for d in depths]
+    methods = [catalogue().method(f"astar:{h}:{d}") for h in SWEPT_HEURISTICS for d in depths]
     if measured := _on_row(shown, methods, "Sweep over d"):
         chart(charts.depth_sweep(measured.table))
         _explain(measured, f"At d = 0 each is uniform-cost search. {TIMES}")
 
 
 def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
-    rows, methods = problem.held_out[:count], _with_lineup(view.versus, view.method)
+    rows = problem.held_out[:count]
+    methods = _with_lineup(view.versus, view.method)
     usual = problem.tree(rows[0]).budget
     budget = replace(usual, nodes=min(usual.nodes, MANY_ROWS_NODES))
     hard = problem.instant and _is_hard(problem, view, budget)
@@ -68,7 +73,8 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     if measured := _measured(key, problem, view, rows, methods, budget, "Time all methods", hard):
         summary = measured.summary()
         st.html(f"<p>{charts.markup(charts.against_uniform_cost(summary))}</p>")
-        if len(by_noise := _noise_so_far(view, count, summary)) > 1:
+        by_noise = _noise_so_far(view, count, summary)
+        if len(by_noise) > 1:
             chart(charts.noise_sweep(by_noise))
         chart(charts.bars(summary))
         chosen = [catalogue().method(name).name for name in (view.versus, view.method)]
@@ -78,12 +84,13 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
 
 
 def _is_hard(problem: Problem, view: View, budget: Budget) -> bool:
-    """Where a blind search takes many nodes, timing many rows takes minutes."""
-    tree, blind = problem.tree(problem.held_out[0]), catalogue().method("uniform-cost")
-    result = remembered(("blind", view.source), lambda _: run_search(tree, blind, budget)[0])
-    return bool(result.exhausted_budget) or (
-        result.nodes > NONLINEAR_NODES and not all_monotone(tree)
-    )
+    """Whether timing many rows would take minutes, judged by uniform-cost search on the first."""
+    tree = problem.tree(problem.held_out[0])
+    uniform_cost = catalogue().method("uniform-cost")
+    result = remembered(("blind", view.source), lambda _: run_search(tree, uniform_cost, budget)[0])
+    if result.exhausted_budget:
+        return True
+    return result.nodes > NONLINEAR_NODES and not all_monotone(tree)
 
 
 @dataclass
@@ -97,14 +104,9 @@ def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, 
     tried = session().own(_NoiseTried)
     settings = view.values()
     noise = settings.pop("noise", 0.0)
-    rows = (
-        {
-            name: value
-            for name, value in settings.items()
-            if name == "data" or name in view.source.parameters()
-        },
-        count,
-    )
+    of_source = {"data", *view.source.parameters()}
+    source_settings = {name: value for name, value in settings.items() if name in of_source}
+    rows = source_settings, count
     if tried.rows != rows:
         tried.rows = rows
         tried.summaries = {}
@@ -113,13 +115,15 @@ def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, 
 
 
 def _with_lineup(*names: str) -> list[Method]:
+    """The methods that every comparison has, and then these, without repeats."""
     methods = map(catalogue().method, (*LINEUP, *names))
     return list({method.name: method for method in methods}.values())
 
 
 def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measurements | None:
     problem, row = shown.subject.recipe
-    # A blind search visits about 1/p nodes, and a demanding rule makes p tiny.
+    # Uniform-cost search visits about 1/p nodes, where p is the optimum's probability. A strict
+    # rule makes p tiny.
     tree = shown.tree
     large = tree.outline.conditions and tree.fewest_nodes > MANY_ROWS_NODES
     hard = bool(large) and optimum_of(shown).log_probability < -math.log(MANY_ROWS_NODES)
@@ -136,7 +140,7 @@ def _measured(
     action: str,
     hard: bool = False,
 ) -> Measurements | None:
-    """What would take more than a few seconds waits to be asked for. `trees` names the rows."""
+    """None while slow work waits for the visitor's click. `trees` is the rows' key in the cache."""
     key = "measure", trees, [method.name for method in methods], budget
     if (hard or not problem.instant) and not on_request(action, key):
         st.caption("This takes a while with this model and data, so it waits until you ask.")

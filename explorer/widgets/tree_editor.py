@@ -61,7 +61,8 @@ def open_tree(tree: TableTree, **work: str) -> None:
     change(data=OWN_TREE, tree=spell_tree(tree), row=None, **work)
 
 
-def _edited(tree: TableTree) -> None:
+def _open_edited(tree: TableTree) -> None:
+    """Open the edited tree, and keep the visitor's rules, known labels and question."""
     view = current_view()
     open_tree(tree, rules=view.rules, given=view.given, why=view.why)
 
@@ -84,18 +85,23 @@ def _editor(tree: TableTree) -> None:
             format="%g",
             help="The probability that the next label is 1.",
             width=124,
-            **bound(f"edge:{node}", tree.table[node][1], partial(_set, tree, node)),
+            **bound(f"edge:{node}", tree.table[node][1], partial(_set_edge, tree, node)),
         )
     if max(tree.arities) > 2:
         st.caption("Labels with more than two values can be changed in the link.")
 
 
-def _set(tree: TableTree, node: Prefix, one: float) -> None:
-    _edited(TableTree(tree.table | {node: round(one, 12)}))
+def _set_edge(tree: TableTree, node: Prefix, probability: float) -> None:
+    _open_edited(TableTree(tree.table | {node: round(probability, 12)}))
 
 
 def _resize(tree: TableTree, depth: int) -> None:
     """New labels are fair coins."""
-    arities = [*tree.arities, *[2] * depth][:depth]
-    nodes = (node for level in range(depth) for node in product(*map(range, arities[:level])))
-    _edited(TableTree({node: tree.table.get(node, 0.5) for node in nodes}))
+    arities = list(tree.arities[:depth])
+    while len(arities) < depth:
+        arities.append(2)
+    table = {}
+    for level in range(depth):
+        for node in product(*map(range, arities[:level])):
+            table[node] = tree.table.get(node, 0.5)
+    _open_edited(TableTree(table))

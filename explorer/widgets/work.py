@@ -4,7 +4,7 @@ That work is the changes to the row, the known labels, the rules, and the label 
 """
 
 from collections.abc import Container, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from core.errors import InputError
@@ -22,9 +22,9 @@ MOST_NOTICES = 4
 
 
 def left_behind(view: View, changed: Container[str]) -> dict[str, str]:
-    """The fields to empty when those that are `changed` are set, each with its name in words.
+    """The fields to clear when the `changed` ones are set, each with its name for a notice.
 
-    Rules belong to their data set, and the rest to its row.
+    Rules belong to their data set. The other fields belong to one row.
     """
     words = {}
     if "data" in changed or "row" in changed:
@@ -41,12 +41,13 @@ def farewell(things: list[str]) -> str:
 
 
 def respelt(view: View, field: str, old: BaseTree, new: BaseTree) -> tuple[View, list[str]]:
-    """The view with its `given` or its `why` spelt for the `new` tree, and a notice of each loss.
+    """The view with its `given` or `why` rewritten for the `new` tree, and a notice of each loss.
 
-    Both go by positions, and another fit may have its labels or their values in other positions.
+    Both name labels and values by position, and another fit may have them in other positions.
     """
     if field == "given":
-        known, notices = {}, []
+        known = {}
+        notices = []
         for column, index in parse_given(view.given).items():
             try:
                 level, value = _moved(old, column, index, new)
@@ -79,35 +80,51 @@ def _moved(old: BaseTree, column: int, index: int, new: BaseTree) -> tuple[int, 
 
 
 def usable(view: View, problem: Problem, progress: Progress) -> tuple[View, list[str]]:
-    """The view with all of its work that suits the problem, and notices that name the rest."""
-    kept, notices = replace(view, rules="", given="", why=""), []
+    """The view without the work that does not suit the problem, and notices of what was dropped."""
+    kept = replace(view, rules="", given="", why="")
+    notices = []
     check(kept, problem)  # a fault of the tree itself must not be blamed on the work
     parts = list(_parts(view))
-    for done, (field, separator, part, name) in enumerate(parts):
+    for done, part in enumerate(parts):
         progress(done / len(parts), "Checking the rules and the known labels")
-        longer: dict[str, Any] = {field: separator.join(filter(None, [getattr(kept, field), part]))}
         try:
-            kept = check(replace(kept, **longer), problem)
+            kept = check(part.added_to(kept), problem)
         except InputError as error:
-            notices.append(f"{name} was left out. {error}")
+            notices.append(f"{part.title} was left out. {error}")
     if len(notices) > MOST_NOTICES:
-        notices[MOST_NOTICES - 1 :] = [f"So were {len(notices) - MOST_NOTICES + 1:,} more."]
+        shown = notices[: MOST_NOTICES - 1]
+        notices = [*shown, f"So were {len(notices) - len(shown):,} more."]
     return kept, notices
 
 
-def _parts(view: View) -> Iterator[tuple[str, str, str, str]]:
-    """Each one's field, what parts it from the others there, its text, and its name in a notice."""
+@dataclass(frozen=True)
+class _Part:
+    """One rule, one known label, or the node that is asked about."""
+
+    field: str
+    text: str
+    title: str
+    separator: str = ""
+
+    def added_to(self, view: View) -> View:
+        before = getattr(view, self.field)
+        text = before + self.separator + self.text if before else self.text
+        changes: dict[str, Any] = {self.field: text}
+        return replace(view, **changes)
+
+
+def _parts(view: View) -> Iterator[_Part]:
     for rule in split(view.rules):
-        yield "rules", ";", rule, f"“{shortened(rule, 200)}”"
+        yield _Part("rules", rule, f"“{shortened(rule, 200)}”", separator=";")
     for column, value in parse_given(view.given).items():
         known = spell_given({column: value})
-        yield "given", ",", known, f"The known label given={known}"
+        yield _Part("given", known, f"The known label given={known}", separator=",")
     if view.why:
-        yield "why", "", view.why, f"The node why={shortened(view.why, 60)}"
+        yield _Part("why", view.why, f"The node why={shortened(view.why, 60)}")
 
 
 def check(view: View, problem: Problem) -> View:
-    """Itself, if its rules, its known labels and its `why` suit the problem."""
+    """Return the view, or raise if its rules, known labels or `why` do not suit the problem."""
     tree = SingleSearch(view, problem).tree
     if view.why != TRUTH:
         tree.node(view.why)

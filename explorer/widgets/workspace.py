@@ -25,13 +25,15 @@ def limits() -> Limits:
 
 def watch_plugins() -> None:
     """Draw the page again whenever a plug-in's file is saved. While one is broken, say why."""
-    if (plugins := workspace().plugins).paths:
-        with st.container(key="unseen"):
-            _watch(plugins.refresh())
-        if plugins.error:
-            why = plugins.error if workspace().shows_paths else "A plug-in of this host is broken."
-            warn(f"{why} The page goes on when the file is saved again.")
-            st.stop()
+    plugins = workspace().plugins
+    if not plugins.paths:
+        return
+    with st.container(key="unseen"):
+        _watch(plugins.refresh())
+    if plugins.error:
+        why = plugins.error if workspace().shows_paths else "A plug-in of this host is broken."
+        warn(f"{why} The page goes on when the file is saved again.")
+        st.stop()
 
 
 @st.fragment(run_every=WATCH_SECONDS)

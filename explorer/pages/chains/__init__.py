@@ -9,7 +9,7 @@ from explorer.widgets import controls, library
 from explorer.widgets.address import publish_view
 from explorer.widgets.cache import workspace_for_fitting
 from explorer.widgets.changes import change_data, current_view
-from explorer.widgets.rules import say_unruled
+from explorer.widgets.rules import say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 
@@ -36,7 +36,7 @@ def show() -> None:
             view = controls.data_controls(row=part in ("Order", "Gibbs"))
             settings_menu(view, without=("order", "structure"))
     publish_view()
-    say_unruled(view)
+    say_rules_are_ignored(view)
     if part in ("Dependence", "Models", "Order", "Structure"):
         st.write(
             "A chain may take its labels in any order, and let each link see any of the earlier "

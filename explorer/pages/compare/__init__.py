@@ -10,7 +10,7 @@ from explorer.widgets.binding import bound
 from explorer.widgets.changes import change
 from explorer.widgets.fits import fitted
 from explorer.widgets.player import play, prepare_search
-from explorer.widgets.rules import rules_control, say_unruled
+from explorer.widgets.rules import rules_control, say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.workspace import limits
 
@@ -63,5 +63,5 @@ def _many_rows(shown: PageSearch) -> None:
                     required=True,
                     **bound("noise-preset", source.noise, lambda new: change(noise=new)),
                 )
-    say_unruled(view)
+    say_rules_are_ignored(view)
     timings.all_methods_on_rows(problem, view, count or 1)

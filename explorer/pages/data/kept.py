@@ -51,7 +51,7 @@ def _about(name: str, upload: Upload) -> str:
     else:
         what = f"new rows for {library.title(upload.rows_for or '')}"
     when = f"added {datetime.fromtimestamp(upload.added):%Y-%m-%d %H:%M}"
-    return f"{upload.file}, {size}; {what}; {'not kept' if library.is_fleeting(name) else when}"
+    return f"{upload.file}, {size}; {what}; {'not kept' if library.is_in_memory(name) else when}"
 
 
 def _delete_button(name: str, what: str) -> None:

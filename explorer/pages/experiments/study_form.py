@@ -136,7 +136,7 @@ def _can_be_studied(name: str) -> bool:
     if library.trained_on(name) != name:  # new rows for another data set
         return False
     # A study is written to the disk, where nothing of an upload that ends with the visit may go.
-    return not library.is_fleeting(name)
+    return not library.is_in_memory(name)
 
 
 def _pick_bases() -> list[str]:

@@ -15,7 +15,7 @@ from explorer.widgets.changes import change, current_view
 from explorer.widgets.fits import fitted
 from explorer.widgets.notices import notify
 from explorer.widgets.player import play, prepare_search
-from explorer.widgets.rules import rules_control, say_unruled
+from explorer.widgets.rules import rules_control, say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue
@@ -56,7 +56,7 @@ def show() -> None:
         left, right = st.columns([3, 2], gap="large")
         with left, explained():
             st.markdown("**Hunt for failures**")
-            say_unruled(view)
+            say_rules_are_ignored(view)
             failures.hunt_rows(fitted(view.source), view, heuristic)
         with right, explained():
             st.markdown("**Shrink this failure**")
