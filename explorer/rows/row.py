@@ -61,7 +61,7 @@ class Row:
         """The tree under the known labels and rules, with the names and pictures on screen."""
         asked, row = self.recipe
         tree = asked.tree(row)
-        looks = {"named_labels": False} if self.bits else dict(vars(asked.shown))
+        looks: dict[str, Any] = {"named_labels": False} if self.bits else dict(vars(asked.shown))
         # `asked.shown` describes the tree before the rules, which change these two.
         looks["normalised"] = tree.outline.normalised
         looks["conditions"] = tree.outline.conditions

@@ -13,7 +13,7 @@ from explorer.view import View
 from explorer.widgets import library, suiting
 from explorer.widgets.changes import current_view, set_view
 from explorer.widgets.notices import notify, repeat_notices, show_notices
-from explorer.widgets.session import Asked, session
+from explorer.widgets.session import OpenAt, session
 from explorer.widgets.workspace import workspace
 
 
@@ -55,7 +55,7 @@ def _open_link(page: str, address: Query) -> None:
     example_view, _ = View.from_query(example, workspace())
     set_view(view, chosen=names_a_view and view != example_view)
     session().spelt_for = {}
-    session().asked = Asked(step=whole_number("step", query))
+    session().open_at = OpenAt(step=whole_number("step", query))
     notify(*unreadable, *unsuitable)
 
 

@@ -28,7 +28,7 @@ from explorer.widgets.changes import change, current_view
 from explorer.widgets.export import export_dialog
 from explorer.widgets.fits import fitted
 from explorer.widgets.rules import fix_label, known_values
-from explorer.widgets.session import Asked, session, widget_value
+from explorer.widgets.session import OpenAt, session, widget_value
 from explorer.widgets.text import or_stop
 from explorer.widgets.workspace import catalogue, workspace
 
@@ -70,16 +70,16 @@ def _search_identity(kind: type[PageSearch], view: View) -> object:
 
 def ask(step: int | None = None, node: str | None = None) -> None:
     """Have the player open at a step or a node of the search that is on screen."""
-    session().asked = replace(session().asked, step=step, node=node)
+    session().open_at = replace(session().open_at, step=step, node=node)
 
 
-def _opening_for(search: object) -> Asked:
+def _opening_for(search: object) -> OpenAt:
     """Where the player should open. A request lapses when another search comes on screen."""
     visit = session()
-    if visit.asked.search not in (None, search):
-        visit.asked = Asked()
-    visit.asked.search = search
-    return visit.asked
+    if visit.open_at.search not in (None, search):
+        visit.open_at = OpenAt()
+    visit.open_at.search = search
+    return visit.open_at
 
 
 def _adapt_view_to_fit(view: View, problem: Problem) -> None:
@@ -167,11 +167,11 @@ def play_scene(
                 on_why(node)
                 ask(node=node, step=step)
 
-    asked = _opening_for(search)
+    open_at = _opening_for(search)
     data: dict[str, Any] = {
         "scene": scene,
-        "step": asked.step,
-        "node": asked.node,
+        "step": open_at.step,
+        "node": open_at.node,
         "calls": session().own(_Scrolling).requests,
         "linked": view is not None,
         "addressed": st.query_params.get("step", ""),

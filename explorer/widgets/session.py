@@ -25,7 +25,7 @@ class Refusal:
 
 
 @dataclass
-class Asked:
+class OpenAt:
     """Where a link or a click has asked the player to open."""
 
     step: int | None = None
@@ -45,7 +45,7 @@ class Session:
     view: View = field(default_factory=View)
     lesson: str | None = None
     """The open lesson or exercise. With None, the Lessons page reads it from the address."""
-    asked: Asked = field(default_factory=Asked)
+    open_at: OpenAt = field(default_factory=OpenAt)
     refusal: Refusal | None = None
     spelt_for: dict[str, Source] = field(default_factory=dict)
     """The view's `given` and `why` name labels by position, and a new fit may move the labels.

@@ -55,7 +55,7 @@ def own(tmp_path):
 
 def launch(*words):
     """As in a new process, which remembers no other file of the same name."""
-    cache._SLOTS.clear()
+    cache._CACHES.clear()
     return app_workspace(tuple(map(str, words)))
 
 
