@@ -13,9 +13,9 @@ from explorer.widgets.rules import say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 
-FIRST_DATA, FIRST_PART = "digit-segments", "Why a chain"
+FIRST_DATA = "digit-segments"
 PARTS = {
-    FIRST_PART: Parts.why,
+    "Why a chain": Parts.why,
     "Dependence": Parts.dependence,
     "Models": Parts.models,
     "Order": Parts.order,
@@ -44,7 +44,8 @@ def show() -> None:
         )
     if part == "XOR":
         xor()
-    elif isinstance(source := view.source, DataSource):
+    elif isinstance(view.source, DataSource):
+        source = view.source
         with explained():
             data = library.dataset(view.data)
             row = source.held_out_rows(data)[0] if view.row is None else view.row

@@ -44,7 +44,7 @@ _CODE = code_digest(Path(__file__).parent)
 
 
 def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
-    """In percent. F1 is example-wise, and NaN where a label has classes.
+    """Scores in percent. F1 is averaged over rows, and is NaN unless all labels are yes or no.
 
     `expected` is the mean probability of the answers, which only a single chain has.
     """
@@ -56,34 +56,46 @@ def scores(model: Any, X: Any, Y: Any) -> dict[str, float]:
     expected = math.nan
     if isinstance(model, ProbabilisticClassifierChain):
         expected = 100 * model.label_set_proba(X, labels).mean()
-    return found._asdict() | {"expected": expected, "ms": ms}
+    return {**found._asdict(), "expected": expected, "ms": ms}
 
 
 def standard_error(percent: float, rows: int) -> float:
-    """Of an exact match, in points. Agresti and Coull's four added rows keep it above 0."""
+    """The standard error of a percentage of rows, in percentage points.
+
+    Two right and two wrong rows are added (Agresti and Coull), so that it is never 0.
+    """
     share = (percent / 100 * rows + 2) / (rows + 4)
     return 100 * math.sqrt(share * (1 - share) / (rows + 4))
 
 
 def xor() -> pd.DataFrame:
-    """The slides' table: fitted and scored on all twenty rows. With P(XOR | bits, OR, AND)."""
+    """Both models' scores on the XOR sample, fitted and scored on all its rows.
+
+    The column `xor` has P(XOR | bits, OR, AND) for each of the four pairs of bits.
+    """
     data = load_sample("xor")
     lines = []
     for title, structure in (("Binary relevance", "none"), ("Chain", "full")):
         model = ProbabilisticClassifierChain(LogisticRegression(), structure=structure)
         model.fit(data.X, data.Y)
-        truths = zip(data.X[:4], data.Y[:4].tolist(), strict=True)
-        xor_of = [model.tree(bits).probabilities(tuple(truth[:2]))[1] for bits, truth in truths]
+        xor_of = []
+        for bits, (or_value, and_value, _) in zip(data.X[:4], data.Y[:4].tolist(), strict=True):
+            xor_of.append(model.tree(bits).probabilities((or_value, and_value))[1])
         lines.append({"model": title, "xor": xor_of, **scores(model, data.X, data.Y)})
     return pd.DataFrame(lines)
 
 
 def both_ways(given: BaseTree, backwards: BaseTree) -> dict[Prefix, list[float]]:
-    """The best leaves of a chain and of its reverse, spelled as given; and their g in each."""
-    ways, nodes = ((given, 1), (backwards, -1)), given.budget.nodes
-    best = (n.prefix[::way] for tree, way in ways for n in most_probable(tree, COMPARED, nodes))
+    """The best leaves of a chain and of its reverse, each with its probability under both.
+
+    The leaves are written in the order of the `given` chain.
+    """
+    nodes = given.budget.nodes
+    leaves = [leaf.prefix for leaf in most_probable(given, COMPARED, nodes)]
+    leaves += [leaf.prefix[::-1] for leaf in most_probable(backwards, COMPARED, nodes)]
     return {
-        leaf: [math.exp(sum(tree.log_path(leaf[::way]))) for tree, way in ways] for leaf in best
+        leaf: [math.exp(sum(given.log_path(leaf))), math.exp(sum(backwards.log_path(leaf[::-1])))]
+        for leaf in leaves
     }
 
 
@@ -101,14 +113,16 @@ class ChainFamily:
         Y = noisy_labels(data, source.noise, source.seed)
         training = source.training_rows(data)
         held_out = source.held_out_rows(data)[:SCORED_ROWS]
-        self.data, self._seed = data, source.seed
+        self.data = data
+        self._seed = source.seed
         self._fits = workspace.fits
         self._base = source.base_model(workspace, two_valued=all_two_valued(Y[training]))
         self._training = data.X[training], label_frame(data, Y, training)
         self.held_out = data.X[held_out], label_frame(data, Y, held_out)
 
     def chain(self, **settings: Any) -> ProbabilisticClassifierChain:
-        (chain := new_chain(self.data, self._base, self._seed)).set_params(**settings)
+        chain = new_chain(self.data, self._base, self._seed)
+        chain.set_params(**settings)
         return chain
 
     def dependence(self, progress: Progress = silent) -> dict[str, Floats]:
@@ -116,13 +130,16 @@ class ChainFamily:
             designer = designer_of(chain, *self._training, progress)
             return {by: designer.dependence(by) for by in ("marginal", "conditional")}
 
-        return self._kept("dependence", maps, self.chain())
+        return self._cached("dependence", maps, self.chain())
 
     def network(self) -> Any:
         return self._fit(self._network(), silent).model
 
     def gibbs(self, network: Any, row: int, progress: Progress = silent) -> dict[str, Floats]:
-        """Each label's running marginal: of its larger value, or its likeliest among classes."""
+        """After each sweep, each label's estimated probability of being on.
+
+        If some label has more than two values, it is that of each label's likeliest value instead.
+        """
         [rows] = rows_of(network, self.data.X[[row]]).blocks()
         sweeps = []
         for means in running_marginals(network, rows):
@@ -138,12 +155,12 @@ class ChainFamily:
     def models(self, progress: Progress = silent) -> pd.DataFrame:
         """A line per model. Those that differ only in how they answer share a fit."""
         options: dict[str, Any] = {"n_chains": MEMBERS, "random_state": self._seed}
-        uses = {
+        ways_to_combine = {
             "Searched order: the best chain": {"combine": "best"},
             "Searched orders: most probable answer": {"combine": "most-probable"},
             "Searched orders: weighted by score": {"combine": "weighted"},
         }
-        answers: dict[str, dict[str, Any]] = {
+        ways_to_answer: dict[str, dict[str, Any]] = {
             "Chain, greedy": {"method": "greedy"},
             "Chain, exact": {"method": None},
             "Chain, best for Hamming": {"loss": "hamming"},
@@ -151,11 +168,11 @@ class ChainFamily:
         }
         fits: list[tuple[Any, dict[str, Any]]] = [
             (self.chain(structure="none"), {"Binary relevance": {}}),
-            (self.chain(), answers),
+            (self.chain(), ways_to_answer),
             (self.chain(order="easiest"), {"Chain, easiest label first": {}}),
             (self.chain(order="dependence"), {"Chain, ordered by dependence": {}}),
             (ChainEnsemble(self.chain(), **options), {f"Vote of {MEMBERS} random orders": {}}),
-            (ChainEnsemble(self.chain(order="search", order_steps=10), **options), uses),
+            (ChainEnsemble(self.chain(order="search", order_steps=10), **options), ways_to_combine),
             (self.chain(structure="tree:marginal"), {"Tree, by marginal dependence": {}}),
             (self.chain(structure="graph:marginal"), {"Graph of 2 parents, likewise": {}}),
             (self._network(), {"Network, Gibbs sampling": {}}),
@@ -164,22 +181,24 @@ class ChainFamily:
         for done, (model, variants) in enumerate(fits):
             step = part(progress, done, len(fits), f"Fitting and scoring: {next(iter(variants))}")
             step(0, "")
-            lines += self._kept("variants", partial(self._variants, variants, step), model)
+            lines += self._cached("variants", partial(self._variants, variants, step), model)
         return pd.DataFrame(lines)
 
     def random_orders(self, progress: Progress = silent) -> pd.DataFrame:
-        """The given order first. Nodes are those that uniform-cost search must visit."""
+        """A line for each order, the given one first. `nodes` is uniform-cost search's work."""
 
         def line(step: Progress, unfitted: Any) -> Line:
             chain = self._fit(unfitted, step).model
             nodes = rows_of(chain, self.held_out[0]).survey(chain.max_nodes).contenders.mean()
             return {"nodes": nodes, **scores(chain, *self.held_out)}
 
-        lines, count = [], RANDOM_ORDERS + 1
+        lines = []
+        count = RANDOM_ORDERS + 1
         for done in range(count):
             step = part(progress, done, count, f"Fitting order {done + 1} of {count}")
-            chain = self.chain(order="random" if done else None, random_state=self._seed + done)
-            lines.append({"given": not done, **self._kept("order", partial(line, step), chain)})
+            is_given = done == 0
+            chain = self.chain(order=None if is_given else "random", random_state=self._seed + done)
+            lines.append({"given": is_given, **self._cached("order", partial(line, step), chain)})
         return pd.DataFrame(lines)
 
     def order_search(self, progress: Progress = silent) -> list[Trial]:
@@ -195,9 +214,9 @@ class ChainFamily:
         lines = []
         for done, (kind, by) in enumerate(tries):
             step = part(progress, done, len(tries), f"Fitting structure {done + 1} of {len(tries)}")
-            seed = self._seed + done * (by == "random")
+            seed = self._seed + done if by == "random" else self._seed
             chain = self.chain(structure=f"{kind}:{by}", random_state=seed)
-            found = self._kept("structure", partial(line, step), chain)
+            found = self._cached("structure", partial(line, step), chain)
             lines.append({"kind": kind, "by": by, **found})
         return pd.DataFrame(lines)
 
@@ -218,7 +237,7 @@ class ChainFamily:
         return lines
 
     def _fit(self, model: Any, progress: Progress) -> Fit[Any]:
-        """Only what another part or page may ask for is kept: the rest would crowd that out."""
+        """Cache only the fits that another page may need, as the others would crowd those out."""
         shared = model.random_state == self._seed and not isinstance(model, ChainEnsemble)
         fits = self._fits if shared else NO_CACHE
         fit = fit_model(model, self.data, self._base, *self._training, progress, fits)
@@ -227,8 +246,8 @@ class ChainFamily:
                 chain.max_nodes = SCREEN_BUDGET.nodes
         return fit
 
-    def _kept(self, name: str, measure: Callable[[Any], T], model: Any) -> T:
-        """What `measure`, which `name` stands for, finds of an unfitted model."""
+    def _cached(self, name: str, measure: Callable[[Any], T], model: Any) -> T:
+        """`measure(model)` for an unfitted model, cached on disk. `name` identifies `measure`."""
 
         def compute() -> T:
             with fitting(self.data, self._base):

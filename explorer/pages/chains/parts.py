@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -13,7 +15,7 @@ from core.sources.fitted import FittedProblem
 from core.sources.kinds.data_set import DataSource
 from explorer.charts import chains as chain_charts
 from explorer.pages.chains import family as families
-from explorer.pages.chains.answers import Answers
+from explorer.pages.chains.comparison import RelevanceAndChain
 from explorer.pages.chains.family import COMPARED, ChainFamily, both_ways
 from explorer.pages.chains.unseen import show_unseen
 from explorer.scene.notation import Labels, counted
@@ -45,7 +47,7 @@ class Parts:
     row: int
 
     def _once(self, name: str, compute: Callable[[Progress], T]) -> T:
-        """None of this depends on the order or the structure that is picked."""
+        """Cached without the chosen order and structure, which these results do not depend on."""
         usual = replace(self.source, order=DataSource.order, structure=DataSource.structure)
         return remembered((name, usual), compute)
 
@@ -53,13 +55,15 @@ class Parts:
         return fitted_chain(self.source.changed(**changes), row=row)
 
     def why(self) -> None:
-        alone, chain = (self._problem(order="given", structure=s) for s in ("none", "full"))
+        relevance = self._problem(order="given", structure="none")
+        chain = self._problem(order="given", structure="full")
         training = self.source.training_rows(chain.data)
-        found = self._once("answers", lambda progress: Answers.of(alone, chain, training, progress))
+        found = self._once("answers", partial(RelevanceAndChain.of, relevance, chain, training))
         show_unseen(found, chain.data, noisy=chain.noisy)
 
     def dependence(self) -> None:
-        if len(names := self.family.data.label_names) < 2:
+        names = self.family.data.label_names
+        if len(names) < 2:
             st.write("This data set has one label, so there is no dependence and no structure.")
             return
         chart(chain_charts.dependence_maps(self._once("maps", self.family.dependence), names))
@@ -74,7 +78,9 @@ class Parts:
         parents = self._problem().chain.parents_
         if self.source.structure == "full":
             order = list(parents)
-            parents = {label: tuple(order[:at][-1:]) for at, label in enumerate(order)}
+            parents = {order[0]: ()}
+            for before, label in pairwise(order):
+                parents[label] = (before,)
             st.caption(
                 "In the full chain each link sees all labels before it; this is their order."
             )
@@ -87,14 +93,13 @@ class Parts:
     def models(self) -> None:
         lines = self._once("models", self.family.models)
         shown = {"Model": lines["model"], **_percentages(lines)}
-        shown["Fit (s)"], shown["Predict (ms a row)"] = (
-            lines[n].map("{:.2f}".format) for n in ("seconds", "ms")
-        )
+        shown["Fit (s)"] = lines["seconds"].map("{:.2f}".format)
+        shown["Predict (ms a row)"] = lines["ms"].map("{:.2f}".format)
         table(pd.DataFrame(shown))
         st.caption(
-            f"{self._doubt(lines)} {_EXPECTED} F1 is by row. Greedy is slow here because it "
-            "searches one row at a time, and the others take all rows at once. The times are from "
-            "the first run."
+            f"{self._error_sentence(lines)} {_EXPECTED} F1 is by row. Greedy is slow here because "
+            "it searches one row at a time, and the others take all rows at once. The times are "
+            "from the first run."
         )
 
     def order(self) -> None:
@@ -102,34 +107,38 @@ class Parts:
         with left:
             st.markdown(f"**{families.RANDOM_ORDERS} random orders**")
             lines = self._once("orders", self.family.random_orders)
-            chart(chain_charts.order_spread(lines, self._error(lines)))
-            st.caption(f"{self._doubt(lines)} {_got_and_expected(lines)}")
+            chart(chain_charts.order_spread(lines, self._standard_error(lines)))
+            st.caption(f"{self._error_sentence(lines)} {_got_and_expected(lines)}")
         with right:
             st.markdown("**A search for a better order**")
             chart(chain_charts.order_search(self._once("search", self.family.order_search)))
             st.caption("Scored on a third of the training rows, so the gain is an optimistic one.")
         st.markdown(f"**Row {self.row} under two orders**")
-        backwards = ",".join(map(str, reversed(range(len(self.family.data.label_names)))))
-        given, other = (
-            self._problem(self.row, order=order, structure="full") for order in ("given", backwards)
-        )
+        labels = range(len(self.family.data.label_names))
+        backwards = ",".join(str(label) for label in reversed(labels))
+        given = self._problem(self.row, order="given", structure="full")
+        reverse = self._problem(self.row, order=backwards, structure="full")
         tree = given.tree(self.row)
-        found = both_ways(tree, other.tree(self.row))
-        series = dict(zip(("as given", "reversed"), zip(*found.values(), strict=True), strict=True))
-        chart(chain_charts.probability_bars([Labels.of(tree).text(n, 24) for n in found], series))
+        found = both_ways(tree, reverse.tree(self.row))
+        names = [Labels.of(tree).text(leaf, 24) for leaf in found]
+        series = {
+            "as given": [pair[0] for pair in found.values()],
+            "reversed": [pair[1] for pair in found.values()],
+        }
+        chart(chain_charts.probability_bars(names, series))
         st.caption(
             f"The {COMPARED} best label sets of each. With perfect links, order would not matter."
         )
 
     def structures(self) -> None:
         lines = self._once("structures", self.family.structures)
-        chart(chain_charts.structure_scores(lines, self._error(lines)))
+        chart(chain_charts.structure_scores(lines, self._standard_error(lines)))
         means = lines.groupby(lines["by"] == "random")["exact"].mean()
         st.write(
             f"The slides report no gain from learning the structure. Here the learnt ones average "
             f"{means[False]:.1f}% exact match, and the random ones {means[True]:.1f}%."
         )
-        st.caption(f"{self._doubt(lines)} {_got_and_expected(lines)}")
+        st.caption(f"{self._error_sentence(lines)} {_got_and_expected(lines)}")
 
     def gibbs(self) -> None:
         st.write(
@@ -145,13 +154,13 @@ class Parts:
             "Up to eight labels, the least certain. Labels that nearly always agree mix slowly."
         )
 
-    def _error(self, lines: pd.DataFrame) -> float:
+    def _standard_error(self, lines: pd.DataFrame) -> float:
         return families.standard_error(lines["exact"].mean(), len(self.family.held_out[1]))
 
-    def _doubt(self, lines: pd.DataFrame) -> str:
+    def _error_sentence(self, lines: pd.DataFrame) -> str:
         return (
             f"On {counted(len(self.family.held_out[1]), 'held-out row')}, where an exact match has "
-            f"a standard error of about {self._error(lines):.1f} points."
+            f"a standard error of about {self._standard_error(lines):.1f} points."
         )
 
 

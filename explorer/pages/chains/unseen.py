@@ -1,4 +1,4 @@
-"""The page's opening: the answers that never occur in training, counted and shown."""
+"""The page's first part: the answers that never occur in training, counted and shown."""
 
 from dataclasses import dataclass
 from html import escape
@@ -10,18 +10,22 @@ import streamlit as st
 from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
 from explorer.exports.markup import sketch_svg
-from explorer.pages.chains.answers import Answers, LabelSet
+from explorer.pages.chains.comparison import LabelSet, RelevanceAndChain
 from explorer.rows.sketches import row_sketch, sketch_of
 from explorer.scene.notation import counted, listed, shortened
 from explorer.widgets.text import table
 
 # As many examples as a laptop's screen has room for.
-PICTURES, WIDE_PICTURES, LINES = 14, 7, 6
+PICTURES = 14
+WIDE_PICTURES = 7
+LINES = 6
 NAMES_LISTED = 6
 
 
 @dataclass(frozen=True)
 class _Words:
+    """The page's wording, which some samples replace with their own."""
+
     label: str = "label"
     of_what: str = ""
     unseen: str = "a combination never seen in training"
@@ -43,13 +47,22 @@ _OWN_WORDS: dict[str | None, _Words] = {
 }
 
 
-def show_unseen(found: Answers, data: Dataset, *, noisy: bool) -> None:
-    words, count = _OWN_WORDS.get(data.sample, _Words()), len(found.rows)
-    alone, chain, truth = map(found.unseen, (found.alone, found.chain, found.truth))
-    right = [_share(found.right(answers), count) for answers in (found.alone, found.chain)]
+def show_unseen(found: RelevanceAndChain, data: Dataset, *, noisy: bool) -> None:
+    words = _OWN_WORDS.get(data.sample, _Words())
+    count = len(found.rows)
+    relevance_unseen = found.unseen(found.relevance)
+    chain_unseen = found.unseen(found.chain)
+    truth_unseen = found.unseen(found.truth)
+    any_unseen = bool(relevance_unseen or chain_unseen)
+    # Each of these lists has binary relevance's share, and then the chain's.
+    right = [_share(found.right(answers), count) for answers in (found.relevance, found.chain)]
     expected = [_share(rows, count) for rows in found.expected]
-    unseen = [_share(len(places), count) for places in (alone, chain)]
-    shares, what = (unseen, words.unseen) if alone or chain else (right, "wholly right")
+    if any_unseen:
+        shares = [_share(len(relevance_unseen), count), _share(len(chain_unseen), count)]
+        what = words.unseen
+    else:
+        shares = right
+        what = "wholly right"
     st.html(Path(__file__).with_suffix(".css"))
     st.subheader(
         f"Guess each {words.label}{words.of_what} on its own, and {shares[0]} of the answers are "
@@ -63,56 +76,65 @@ def show_unseen(found: Answers, data: Dataset, *, noisy: bool) -> None:
         f"Of {counted(count, 'row')} that neither was trained on, binary relevance gets {right[0]} "
         f"wholly right, and the chain {right[1]}. They expected {expected[0]} and {expected[1]}.",
     ]
-    if not alone and not chain:
+    if not any_unseen:
         sentences.append(f"Here neither ever answers with {words.unseen}.")
-    elif truth:
-        sentences.append(f"In {_share(len(truth), count)} the truth itself was never seen.")
+    elif truth_unseen:
+        sentences.append(f"In {_share(len(truth_unseen), count)} the truth itself was never seen.")
     if noisy:
         sentences.append("Both learnt from noisy labels, and are judged here by the clean ones.")
     st.write(" ".join(sentences))
-    groups = {
-        f"{whose} answer is {words.unseen} on": places
-        for whose, places in (("Binary relevance’s", alone), ("The chain’s", chain))
-        if places
-    }
-    if not groups:
-        differing = [at for at in range(count) if found.alone[at] != found.chain[at]]
-        groups = {f"The two {'differ' if differing else 'agree'} on": differing or [*range(count)]}
+    groups = {}
+    if relevance_unseen:
+        groups[f"Binary relevance’s answer is {words.unseen} on"] = relevance_unseen
+    if chain_unseen:
+        groups[f"The chain’s answer is {words.unseen} on"] = chain_unseen
+    if not any_unseen:
+        differing = [at for at in range(count) if found.relevance[at] != found.chain[at]]
+        if differing:
+            groups["The two differ on"] = differing
+        else:
+            groups["The two agree on"] = list(range(count))
     with st.container(key="examples", gap="xsmall"):
         for title, places in groups.items():
             _examples(f"**{title} {counted(len(places), 'row')}.**", places, found, data, words)
 
 
 def _share(rows: float, count: int) -> str:
-    """With a decimal near the ends, so that a few rows are never rounded to none or to all."""
-    decimals = int(0 < rows < 0.1 * count or 0.99 * count < rows < count)
+    """A percentage. Near 0 and 100 it has a decimal, so that a few rows are not rounded away."""
+    is_near_an_end = 0 < rows < 0.1 * count or 0.99 * count < rows < count
+    decimals = 1 if is_near_an_end else 0
     return f"{rows / count:.{decimals}%}"
 
 
-def _examples(title: str, places: list[int], found: Answers, data: Dataset, words: _Words) -> None:
+def _examples(
+    title: str, places: list[int], found: RelevanceAndChain, data: Dataset, words: _Words
+) -> None:
     sketch = sketch_of(data, found.rows[0])
     wide = sketch is not None and sketch.width > 2 * sketch.height
-    most = LINES if sketch is None else WIDE_PICTURES if wide else PICTURES
-    st.write(title + f" These are the first {most}." * (len(places) > most))
+    most = LINES
+    if sketch is not None:
+        most = WIDE_PICTURES if wide else PICTURES
+    if len(places) > most:
+        title += f" These are the first {most}."
+    st.write(title)
     lines = [_Example(found, data, words, at) for at in places[:most]]
     if sketch is None:
         table(pd.DataFrame([line.texts() for line in lines]))
         return
     # A column for each example, so that the headings are read once.
     cells = pd.DataFrame([line.pictures() for line in lines])
-    body = "".join(
-        f"<tr><th>{name}</th>{''.join(f'<td>{cell}</td>' for cell in column)}</tr>"
-        for name, column in cells.items()
-    )
+    body = ""
+    for name, pictures in cells.items():
+        row = "".join(f"<td>{picture}</td>" for picture in pictures)
+        body += f"<tr><th>{name}</th>{row}</tr>"
+    classes = "answers wide" if wide else "answers"
     # st.html would drop the SVG.
-    st.markdown(
-        f'<div class="answers{" wide" * wide}"><table>{body}</table></div>', unsafe_allow_html=True
-    )
+    st.markdown(f'<div class="{classes}"><table>{body}</table></div>', unsafe_allow_html=True)
 
 
 @dataclass(frozen=True)
 class _Example:
-    found: Answers
+    found: RelevanceAndChain
     data: Dataset
     words: _Words
     at: int
@@ -120,7 +142,8 @@ class _Example:
     def pictures(self) -> dict[str, str]:
         """As HTML, by heading."""
         row = self.found.rows[self.at]
-        sketch, given = sketch_of(self.data, row), row_sketch(self.data, row)
+        sketch = sketch_of(self.data, row)
+        given = row_sketch(self.data, row)
         assert sketch is not None
         name = f"<small>{escape(self._name())}</small>"
         cells = {"Top half": sketch_svg(given) + name} if given else {"Row": name}
@@ -131,38 +154,45 @@ class _Example:
         return cells
 
     def texts(self) -> dict[str, str]:
-        return {"Row": self._text() or self._name().removeprefix("row ")} | {
-            heading: self._spelt(labels) + f" ({verdict})" * bool(verdict)
-            for heading, labels, verdict in self._answers()
-        }
+        cells = {"Row": self._text() or self._name().removeprefix("row ")}
+        for heading, labels, verdict in self._answers():
+            cells[heading] = self._in_words(labels)
+            if verdict:
+                cells[heading] += f" ({verdict})"
+        return cells
 
     def _text(self) -> str:
-        """A row's own words say more of it than its name does."""
+        """The start of the row's first text, if it has one. It says more than the row's number."""
         texts = self.data.text_columns
         return shortened(self.data.X[self.found.rows[self.at], texts[0]], 70) if texts else ""
 
     def _name(self) -> str:
-        row, names = self.found.rows[self.at], self.data.identifiers
+        row = self.found.rows[self.at]
+        names = self.data.identifiers
         return f"row {row}" if names is None else str(names[row])
 
     def _answers(self) -> list[tuple[str, LabelSet, str]]:
-        """Each with its heading and its verdict."""
-        found, truth = self.found, self.found.truth[self.at]
+        """The two answers and the truth, each with its heading and its verdict."""
+        found = self.found
+        truth = found.truth[self.at]
 
         def verdict(answer: LabelSet) -> str:
             if answer == truth:
                 return "right"
             return "wrong" if answer in found.seen else self.words.verdict
 
-        given = {"Binary relevance": found.alone[self.at], "Chain": found.chain[self.at]}
+        relevance = found.relevance[self.at]
+        chain = found.chain[self.at]
         return [
-            *((name, each, verdict(each)) for name, each in given.items()),
+            ("Binary relevance", relevance, verdict(relevance)),
+            ("Chain", chain, verdict(chain)),
             ("Truth", truth, ""),
         ]
 
-    def _spelt(self, labels: LabelSet) -> str:
-        """The labels that are on; and of a label with classes, its value."""
-        data, parts = self.data, []
+    def _in_words(self, labels: LabelSet) -> str:
+        """The names of the labels that are on. A label with more values is `name = value`."""
+        data = self.data
+        parts = []
         for at, (name, value) in enumerate(zip(data.label_names, labels, strict=True)):
             if at not in data.pairs:
                 whole = int(value) if isinstance(value, float) else value

@@ -32,7 +32,8 @@ def show() -> None:
 
     if not shown.tree.outline.running_text:
         parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
-        parts[controls.which_part("compare", parts)](shown)
+        chosen = controls.which_part("compare", parts)
+        parts[chosen](shown)
     elif view.source.worth_timing:
         st.markdown("**All methods on this prompt**")
         timings.all_methods_on_row(shown)
@@ -40,7 +41,7 @@ def show() -> None:
 
 def _many_rows(shown: PageSearch) -> None:
     view = shown.view
-    problem = fitted(view.source)  # that of the held-out rows, whichever row is on screen
+    problem = fitted(view.source)  # the chain for held-out rows, even if the row shown is new
     count: int | None = 1
     if len(problem.held_out) == 1:
         st.write("A worked tree has one row. Pick rain or yeast to see many, and to add noise.")

@@ -4,10 +4,10 @@ import streamlit as st
 
 from core.sources.kinds.data_set import DataSource
 from explorer.pages.data import dropped
-from explorer.pages.data.kept import upload_list
 from explorer.pages.data.predictions import predictions
 from explorer.pages.data.summary import data_charts, data_figures
 from explorer.pages.data.upload import confirm
+from explorer.pages.data.upload_list import upload_list
 from explorer.searches import SingleSearch
 from explorer.widgets import controls, library
 from explorer.widgets.address import publish_view
@@ -34,9 +34,9 @@ def show() -> None:
     if not isinstance(view.source, DataSource):
         controls.needs_data()
         return
-    first = st.container()  # filled only once the data could be read
+    above_figures = st.container()  # filled later, once it is clear that the data can be read
     with or_stop(), st.container():
         data_figures(name)
-    with first, explained():
+    with above_figures, explained():
         predictions(view, view.source, name)
     data_charts(name)

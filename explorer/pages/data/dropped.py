@@ -40,7 +40,7 @@ class Dropped:
 
     @cached_property
     def table(self) -> Callable[[Reading], Table]:
-        """It remembers the last reading."""
+        """A function that reads the file as a table. It caches its last result."""
 
         def read(reading: Reading) -> Table:
             with about(self.name), st.spinner("Reading the file", show_time=True):
@@ -50,7 +50,10 @@ class Dropped:
 
     @cached_property
     def read_as(self) -> Callable[[Reading, LabelChoice], Dataset]:
-        """It remembers two choices: before and after a change of what counts as on."""
+        """A function that reads the file as a data set.
+
+        It caches two results, since a page reads it before and after the choice of what is on.
+        """
 
         def read(reading: Reading, choice: LabelChoice) -> Dataset:
             with st.spinner("Reading the labels", show_time=True):
@@ -60,34 +63,24 @@ class Dropped:
 
 
 @dataclass
-class _Drops:
+class _DropState:
     count: int = 0
     waiting: list[Dropped] = field(default_factory=list)
     lone_xmls: list[Dropped] = field(default_factory=list)
-    """Those that came before their data files."""
+    """XML files that were dropped before their data files."""
     remarks: list[tuple[str, View]] = field(default_factory=list)
-    """Each with the view that was on screen when it was made."""
+    """Warnings, each with the view that was on screen. They are shown until the view changes."""
 
 
-def _drops() -> _Drops:
-    return session().own(_Drops)
+def _drops() -> _DropState:
+    return session().own(_DropState)
 
 
 def uploader() -> None:
-    """It is emptied at each drop, so that no file in it is taken for part of a later one."""
+    """Each drop gives it a new key, which empties it, so that no file is taken twice."""
     key = f"data-files:{_drops().count}"
-    parquet = "" if limits().public else ", Parquet"
-    most = limits().upload
-    sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
     st.file_uploader(
-        "**Drop a file of your own here, to predict its labels.** "
-        f"It may be CSV, xlsx, TSV{parquet}, svmlight, or ARFF with its XML. "
-        + (
-            "It is kept on this computer until you delete it."
-            if workspace().folder
-            else "Only you see it, until you close or reload this tab."
-        )
-        + (f" This host takes up to {listed(sizes)}." if sizes else ""),
+        _uploader_label(),
         accept_multiple_files=True,
         max_upload_size=limits().upload_megabytes,
         key=key,
@@ -95,8 +88,25 @@ def uploader() -> None:
     )
 
 
+def _uploader_label() -> str:
+    parquet = "" if limits().public else ", Parquet"
+    sentences = [
+        "**Drop a file of your own here, to predict its labels.**",
+        f"It may be CSV, xlsx, TSV{parquet}, svmlight, or ARFF with its XML.",
+    ]
+    if workspace().folder:
+        sentences.append("It is kept on this computer until you delete it.")
+    else:
+        sentences.append("Only you see it, until you close or reload this tab.")
+    most = limits().upload
+    sizes = [f"{most[what]:,} {what}" for what in ("rows", "columns", "labels") if what in most]
+    if sizes:
+        sentences.append(f"This host takes up to {listed(sizes)}.")
+    return " ".join(sentences)
+
+
 def waiting() -> list[Dropped]:
-    """They outlast a change of page. The first is one that some choice may make readable."""
+    """The files that wait to be confirmed. Unreadable ones at the front go, with a warning."""
     files = _drops().waiting
     while files:
         reading = chosen_reading(files[0].digest)
@@ -105,11 +115,11 @@ def waiting() -> list[Dropped]:
             break
         except InputError as error:
             if isinstance(error, UndecidedError) or reading != Reading():
-                break
+                break  # another header row or encoding may still make it readable
             _remark(str(error))
             files.pop(0)
     for remark, view in _drops().remarks:
-        if view == current_view():  # or else the visitor has moved on
+        if view == current_view():
             warn(remark)
     return files
 
@@ -124,8 +134,8 @@ def read_again(name: str) -> None:
         _drops().waiting.insert(0, file)
 
 
-def settle(file: Dropped) -> None:
-    """It has been used or discarded."""
+def dismiss(file: Dropped) -> None:
+    """Take a file off the waiting list, once it has been used or discarded."""
     drops = _drops()
     drops.waiting = [other for other in drops.waiting if other is not file]
     drops.remarks = []
@@ -136,6 +146,7 @@ def _remark(text: str) -> None:
 
 
 def _take(uploaded: list[Any]) -> None:
+    """Put new files first on the waiting list. Each replaces any waiting file of its name."""
     drops = _drops()
     drops.count += 1
     drops.remarks = []
@@ -147,7 +158,7 @@ def _take(uploaded: list[Any]) -> None:
     if new:
         new = _paired(new, xmls, drops.lone_xmls)
         drops.lone_xmls = []
-    elif earlier:
+    elif earlier:  # only XML files came, so they are for the file on screen
         earlier = [*_paired(earlier[:1], xmls, []), *earlier[1:]]
     elif xmls:
         drops.lone_xmls = xmls
@@ -163,14 +174,17 @@ def _take(uploaded: list[Any]) -> None:
 
 def _paired(files: list[Dropped], xmls: list[Dropped], earlier: list[Dropped]) -> list[Dropped]:
     """An XML goes with the files named after it, or with the one file that it came with."""
+    all_xmls = [*xmls, *earlier]
     paired = []
     for file in files:
-        fitting = [xml for xml in (*xmls, *earlier) if _named_after(file, xml)]
         if len(files) == len(xmls) == 1:
             fitting = xmls
-        xml = max(fitting, key=lambda xml: len(xml.name), default=None)
-        paired.append(replace(file, xml=xml) if xml else file)
-    if unused := [xml for xml in (*xmls, *earlier) if all(xml is not f.xml for f in paired)]:
+        else:
+            fitting = [xml for xml in all_xmls if _named_after(file, xml)]
+        closest = max(fitting, key=lambda xml: len(xml.name), default=None)
+        paired.append(replace(file, xml=closest) if closest else file)
+    used = [file.xml for file in paired]
+    if unused := [xml for xml in all_xmls if xml not in used]:
         _remark(
             f"Not used, as no data file is named after it: {_names(unused)}. "
             "To apply an XML to the file below, add it again by itself."
@@ -180,7 +194,8 @@ def _paired(files: list[Dropped], xmls: list[Dropped], earlier: list[Dropped]) -
 
 def _named_after(file: Dropped, xml: Dropped) -> bool:
     """Mulan ships birds-train.arff and birds-test.arff beside one birds.xml."""
-    return bool(re.match(rf"{re.escape(xml.name[:-4])}($|[-_. ])", stem(file.name), re.IGNORECASE))
+    start = re.escape(xml.name[: -len(".xml")])
+    return bool(re.match(rf"{start}($|[-_. ])", stem(file.name), re.IGNORECASE))
 
 
 def _names(files: list[Dropped]) -> str:

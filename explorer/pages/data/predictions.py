@@ -11,8 +11,14 @@ from core.predicting.joined import joined
 from core.predicting.schema import Schema
 from core.sources.kinds.data_set import DataSource
 from explorer.host.uploads import Upload, digest_of
-from explorer.pages.data.answer_table import answer_table
-from explorer.pages.data.answers import HELD_OUT, UNLABELLED, Question, answers, known_cells
+from explorer.pages.data.predicted_rows import (
+    HELD_OUT,
+    UNLABELLED,
+    PredictionRequest,
+    known_cells,
+    predicted_rows,
+)
+from explorer.pages.data.prediction_table import prediction_table
 from explorer.pages.data.reading import chosen_reading, preview, reading_controls
 from explorer.pages.data.upload import show_notes
 from explorer.scene.notation import counted, shortened
@@ -27,19 +33,19 @@ from explorer.widgets.settings import unusual_design
 from explorer.widgets.text import explained, plain, warn
 from explorer.widgets.workspace import limits, workspace
 
-_ANOTHER = "another"
+_NEW_FILE = "another"
 
 
 @dataclass
 class _Predicting:
     source: DataSource | None = None
-    """That of the chain whose predictions were asked for."""
+    """The source for which the visitor has pressed Predict."""
     rows: dict[str, str] = field(default_factory=dict)
     """By data set, which rows were chosen."""
 
 
 def predictions(view: View, source: DataSource, name: str) -> None:
-    """`name` is the data set. The view is on that, or on a file of new rows for it."""
+    """`name` is the training data. The view shows either that, or a file of new rows for it."""
     data = library.dataset(name)
     training = replace(source, name=name)
     st.subheader("Predictions", anchor=False)
@@ -49,30 +55,30 @@ def predictions(view: View, source: DataSource, name: str) -> None:
     about_chain = st.empty()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = _which_rows(view, training, data)
-        if rows != _ANOTHER:
+        if rows != _NEW_FILE:
             rules_control(view)
             place = st.container(horizontal=True, vertical_alignment="center", width="content")
     about_chain.markdown(plain(_fitted_on(training, data, rows)))
-    if rows == _ANOTHER:
+    if rows == _NEW_FILE:
         _new_rows_uploader(training, data)
         return
     if rows.startswith(UPLOAD):
         show_notes(library.dataset(rows).notes)
-    question = Question(source, rows, view.rules)
+    request = PredictionRequest(source, rows, view.rules)
     with place:
-        if known := known_cells(question):
+        if known := known_cells(request):
             use = st.checkbox(
                 plain(f"Keep the labels that these rows have ({counted(known, 'cell')})"),
                 help="Only the other labels are then predicted. Otherwise these cells are ignored.",
                 **kept(f"use-known:{view.data}"),
             )
-            question = replace(question, use_known=use)
-        # Once asked, the table follows the rows and the rules, but waits before another fit.
+            request = replace(request, use_known=use)
+        # After one click the table follows the rows and the rules. A new fit needs a new click.
         asked = session().own(_Predicting).source == training
         if not asked:
             st.button("Predict the labels", type="primary", on_click=_ask, args=(training,))
     if asked:
-        answer_table(question, answers(question))
+        prediction_table(request, predicted_rows(request))
 
 
 def _ask(source: DataSource) -> None:
@@ -87,7 +93,8 @@ def _fitted_on(source: DataSource, data: Dataset, rows: str) -> str:
     if source.protocol != DataSource.protocol:
         unusual.append(f"{source.protocol} protocol")
     model = ", ".join([workspace().base(source.base).title, *map(str.lower, unusual)])
-    start, labelled = f"The chain is the one in Explore ({model}).", len(data.labelled)
+    start = f"The chain is the one in Explore ({model})."
+    labelled = len(data.labelled)
     if rows != HELD_OUT:
         return f"{start} For these rows, it is fitted on all {labelled:,} labelled rows."
     training = len(source.training_rows(data))
@@ -97,7 +104,8 @@ def _fitted_on(source: DataSource, data: Dataset, rows: str) -> str:
         f"{held_out:,} are held out to test it"
     )
     text += "." if source.fold is None else f", as fold {source.fold} of a study."
-    if spare := labelled - training - held_out:
+    spare = labelled - training - held_out
+    if spare:
         text += f" The other {spare:,} are left out, as their days overlap those."
     return text
 
@@ -105,7 +113,8 @@ def _fitted_on(source: DataSource, data: Dataset, rows: str) -> str:
 def _which_rows(view: View, source: DataSource, data: Dataset) -> str:
     name = source.name
     titles = {}
-    if unlabelled := len(data.Y) - len(data.labelled):
+    unlabelled = len(data.Y) - len(data.labelled)
+    if unlabelled:
         titles[UNLABELLED] = f"{unlabelled:,} unlabelled"
     held_out = len(source.held_out_rows(data))
     titles[HELD_OUT] = f"All {held_out:,}" if source.saved else f"{held_out:,} held out"
@@ -113,13 +122,13 @@ def _which_rows(view: View, source: DataSource, data: Dataset) -> str:
     names = [upload.file for upload in files.values()]
     for key, upload in reversed(files.items()):
         titles[key] = shortened(upload.file, 30) if names.count(upload.file) == 1 else upload.title
-    titles[_ANOTHER] = "A new file…"
+    titles[_NEW_FILE] = "A new file…"
 
     chosen_rows = session().own(_Predicting).rows
 
     def choose(rows: str) -> None:
         chosen_rows[name] = rows
-        _turn_to(rows if rows in files else name)
+        _switch_data(rows if rows in files else name)
 
     chosen = view.data if view.data in files else chosen_rows.get(name)
     if chosen not in titles or (chosen in files and chosen != view.data):
@@ -134,9 +143,10 @@ def _which_rows(view: View, source: DataSource, data: Dataset) -> str:
     return str(chosen)
 
 
-def _turn_to(name: str) -> None:
-    """Between a data set and its files of new rows, which have the same labels and chain."""
-    if name != (view := current_view()).data:
+def _switch_data(name: str) -> None:
+    """Switch between a data set and its files of new rows. They share labels, so the rules stay."""
+    view = current_view()
+    if name != view.data:
         change(data=name, row=library.first_row(name), rules=view.rules)
 
 
@@ -152,13 +162,14 @@ def _new_rows_uploader(source: DataSource, data: Dataset) -> None:
     content = file.getvalue()
     digest = digest_of(content)
     reading = chosen_reading(digest, Schema.of(data).reading())
-    table, rows = None, None
+    table = None
+    rows = None
     place = st.container(horizontal=True, vertical_alignment="bottom")
     with explained(), about(file.name), library.within_limits():
         with st.spinner("Reading the file", show_time=True):
             table = library.read(content, reading)
         rows = joined(file.name, table, data)
-    # What cannot be used is not kept, and an encoding that is a mere proposal is confirmed first.
+    # Ask before keeping the file if it could not be read, or its encoding was guessed or chosen.
     if rows is None or reading.encoding or not is_unicode(rows.encoding):
         with place:
             reading_controls(digest, table)
@@ -178,9 +189,8 @@ def _new_rows_uploader(source: DataSource, data: Dataset) -> None:
         header=reading.header,
     )
     added, notices = library.add(upload, content)
-    for notice in notices:
-        notify(notice)
+    notify(*notices)
     session().own(_Predicting).rows.pop(name, None)
     _ask(source)
-    _turn_to(added)
+    _switch_data(added)
     st.rerun()

@@ -17,7 +17,7 @@ from explorer.widgets.session import session, widget_value
 from explorer.widgets.text import plain
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 24
-PICKED_FROM = 3_000  # a longer list of columns would stall the browser
+MOST_COLUMNS_OFFERED = 3_000  # a longer list of columns would stall the browser
 _SEPARATORS = {
     ";": "Semicolons",
     ",": "Commas",
@@ -35,7 +35,7 @@ class _Roles:
 
 
 def chosen_reading(key: str, known: Reading = PROPOSED) -> Reading:
-    """What was chosen in `reading_controls`. It is known before they are drawn."""
+    """What the visitor chose in `reading_controls`. It can be called before they are drawn."""
     encoding = widget_value(f"encoding:{key}")
     header = widget_value(f"header:{key}")
     return replace(known, encoding=encoding, header=header)
@@ -92,9 +92,10 @@ def chosen_roles(key: str) -> dict[str, str]:
 
 def role_controls(key: str, table: Table, shown: dict[str, str]) -> None:
     """`shown` has the columns' roles, as far as they are known."""
-    names = [column.name for column in table.columns[:PICKED_FROM]]
-    faulty = next((at for at, c in enumerate(table.columns[:PICKED_FROM]) if c.problem), 0)
-    column = st.selectbox("Use the column", names, faulty, width=200, key=f"role-of:{key}")
+    offered = table.columns[:MOST_COLUMNS_OFFERED]
+    names = [column.name for column in offered]
+    first_faulty = next((at for at, each in enumerate(offered) if each.problem), 0)
+    column = st.selectbox("Use the column", names, first_faulty, width=200, key=f"role-of:{key}")
     widget = f"role:{key}:{column}:{shown.get(column)}"
 
     def choose() -> None:
@@ -115,8 +116,11 @@ def role_controls(key: str, table: Table, shown: dict[str, str]) -> None:
 
 def preview(table: Table, roles: dict[str, str], separator: str | None = None) -> None:
     """The first rows below each column's role, and how they were read."""
-    width, half = len(table.columns), PREVIEW_COLUMNS // 2
-    shown = sorted({*range(min(half, width)), *range(max(0, width - half), width)})
+    width = len(table.columns)
+    half = PREVIEW_COLUMNS // 2
+    shown = list(range(width))
+    if width > PREVIEW_COLUMNS:
+        shown = shown[:half] + shown[-half:]
     rows = table.preview(PREVIEW_ROWS, shown)
     role_row = pd.DataFrame([{name: roles.get(name, "") for name in rows.columns}], index=["Role"])
     lines = pd.concat([role_row, rows.rename(index=str)])

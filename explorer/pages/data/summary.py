@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.summary import Summary
-from explorer.charts import data as figures_of
+from explorer.charts import data as data_plots
 from explorer.data_notes import all_notes, counting_as_on
 from explorer.pages.data.upload import show_notes
 from explorer.widgets import library
@@ -31,7 +31,7 @@ def data_figures(name: str) -> None:
         "Missing features": f"{summary.missing_features:,}",
     }
     table(pd.DataFrame([figures]))
-    if set(map(str, data.on_values.values())) - {"1"}:
+    if any(str(value) != "1" for value in data.on_values.values()):
         st.caption(plain(f"What counts as on: {counting_as_on(data)}."))
     show_notes(all_notes(data))
 
@@ -42,17 +42,16 @@ def data_charts(name: str) -> None:
         st.write("No label is on in any row, so there is nothing to chart.")
         return
     charts = {
-        "How often each label is on": figures_of.frequencies,
-        "How often two are on together": figures_of.co_occurrence,
+        "How often each label is on": data_plots.frequencies,
+        "How often two are on together": data_plots.co_occurrence,
     }
-    for column, (title, figure) in zip(
-        st.columns([2, 3], gap="large"), charts.items(), strict=True
-    ):
+    columns = st.columns([2, 3], gap="large")
+    for column, (title, figure) in zip(columns, charts.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
             chart(figure(summary, data.label_names))
-    if len(data.label_names) > figures_of.LABELS_SHOWN:
-        st.caption(f"Shown are the {figures_of.LABELS_SHOWN} commonest labels.")
+    if len(data.label_names) > data_plots.LABELS_SHOWN:
+        st.caption(f"Shown are the {data_plots.LABELS_SHOWN} commonest labels.")
     if len(data.pairs) < len(data.label_names):
         st.caption(
             "A label with more than two values counts as on wherever it is not at its commonest."

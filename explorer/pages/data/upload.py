@@ -18,7 +18,7 @@ from core.sources.kinds.data_set import DataSource
 from explorer.data_notes import all_notes
 from explorer.host.uploads import Labels, Upload
 from explorer.pages.data import reading as how
-from explorer.pages.data.dropped import Dropped, settle
+from explorer.pages.data.dropped import Dropped, dismiss
 from explorer.scene.notation import counted, listed
 from explorer.widgets import library
 from explorer.widgets.changes import change_data
@@ -37,25 +37,28 @@ MODES = {
 
 
 @dataclass
-class _InDoubt:
+class _Unreadable:
     digests: set[str] = field(default_factory=set)
+    """The files that have failed to be read at some time in this visit."""
 
 
 def confirm(files: list[Dropped]) -> None:
-    """The first of the files that wait."""
+    """Show the first waiting file, with the controls that confirm or change how it is read."""
     file, *others = files
     st.subheader(plain(file.name), anchor=False)
     if others:
         st.caption(plain(f"Next, when this one is done: {listed([f.name for f in others], 6)}."))
-    preview, labels, outcome = (st.container() for _ in range(3))
+    preview = st.container()
+    labels = st.container()
+    outcome = st.container()
     reading = how.chosen_reading(file.digest)
-    table, choice, data = None, None, None
+    table = choice = data = None  # each stays None if an error comes before it is made
     with outcome, explained(), library.within_limits():
         table = file.table(reading)
         with labels, about(file.name):
-            choice = _choice(file, table)
+            choice = _label_controls(file, table)
             if choice is not None:
-                data, choice = _drafted(file, reading, choice)
+                data, choice = _draft_dataset(file, reading, choice)
         if data is not None:
             names = data.label_names
             said = f"{counted(len(names), 'label')}: {listed(names, 16)}"
@@ -68,14 +71,14 @@ def confirm(files: list[Dropped]) -> None:
         if data is not None:
             args = file, reading, choice
             st.button("Use this data set", type="primary", on_click=_use, args=args)
-        st.button("Discard", on_click=settle, args=(file,))
-    # Once a refusal has opened it, it stays open while the visitor settles that.
-    doubted = session().own(_InDoubt).digests
+        st.button("Discard", on_click=dismiss, args=(file,))
+    # An error opens these controls. They stay open once it is mended, as the visitor is using them.
+    unreadable = session().own(_Unreadable).digests
     if data is None:
-        doubted.add(file.digest)
-    in_doubt = file.digest in doubted
+        unreadable.add(file.digest)
+    is_open = file.digest in unreadable
     with (
-        st.expander("Change a role, the header row, the tag separator or the encoding", in_doubt),
+        st.expander("Change a role, the header row, the tag separator or the encoding", is_open),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         if table is not None:
@@ -92,25 +95,35 @@ def show_notes(notes: list[str]) -> None:
         st.info("  \n".join(map(message, notes[:12])), icon=":material/info:")
 
 
-def _choice(file: Dropped, table: Table) -> LabelChoice | None:
+def _label_controls(file: Dropped, table: Table) -> LabelChoice | None:
+    """Ask which columns are the labels. None while no column is picked by name."""
     xml = file.xml
-    stated = xml is not None or table.labels is not None
+    file_names_labels = xml is not None or table.labels is not None
     end, _, count = (proposal(table) or "last:1").partition(":")
     names = [column.name for column in table.columns]
-    tags = tags_proposal(table) if len(names) <= how.PICKED_FROM else None
-    titles = MODES | ({"file": plain(f"As {xml.name} says")} if xml else {})
-    modes = [mode for mode in MODES if stated or mode != "file"]
-    modes = [
-        mode for mode in modes if len(names) <= how.PICKED_FROM or mode not in ("names", "tags")
-    ]
+    can_list_columns = len(names) <= how.MOST_COLUMNS_OFFERED
+    tags = tags_proposal(table) if can_list_columns else None
+
+    titles = dict(MODES)
+    if xml:
+        titles["file"] = plain(f"As {xml.name} says")
+    if not can_list_columns:
+        del titles["names"], titles["tags"]
+    question = "Which columns are the labels?"
+    if file_names_labels:
+        default = "file"
+    else:
+        del titles["file"]
+        question += " The file does not say: check this proposal."
+        default = "tags" if tags and count == "1" else end
+
     key = f"{file.digest}:{xml and xml.digest}:{table.header}:{table.encoding}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mode = st.segmented_control(
-            "Which columns are the labels?"
-            + " The file does not say: check this proposal." * (not stated),
-            modes,
+            question,
+            list(titles),
             format_func=titles.__getitem__,
-            default="file" if stated else "tags" if tags and count == "1" else end,
+            default=default,
             required=True,
             help="Labels are what the chain predicts. The other columns are its features.",
             key=f"mode:{key}",
@@ -133,12 +146,12 @@ def _choice(file: Dropped, table: Table) -> LabelChoice | None:
 
 
 def _with_roles(table: Table, choice: LabelChoice, key: str) -> LabelChoice:
-    """A role that was chosen comes before the choice of labels, and before what is proposed."""
-    chosen = {
-        at: role
-        for name, role in how.chosen_roles(key).items()
-        if (at := table.find(name)) is not None
-    }
+    """Apply the roles that the visitor gave single columns. They override every other choice."""
+    chosen = {}
+    for name, role in how.chosen_roles(key).items():
+        position = table.find(name)
+        if position is not None:
+            chosen[position] = role
     kept = [at for at in choice.positions if chosen.get(at, "label") == "label"]
     added = [at for at, role in chosen.items() if role == "label" and at not in kept]
     if choice.tags and added:
@@ -153,8 +166,10 @@ def _with_roles(table: Table, choice: LabelChoice, key: str) -> LabelChoice:
     return replace(choice, text=text, roles=tuple(roles.items()), tag_separator=separator)
 
 
-def _drafted(file: Dropped, reading: Reading, chosen: LabelChoice) -> tuple[Dataset, LabelChoice]:
-    """The data set, and the choice with what the visitor says of blanks and of what is on."""
+def _draft_dataset(
+    file: Dropped, reading: Reading, chosen: LabelChoice
+) -> tuple[Dataset, LabelChoice]:
+    """Ask what blanks mean and which values are on. Return the data set and the full choice."""
     if _has_blanks(file.table(reading), chosen):
         hint = "Otherwise a blank is unknown, and its row is not trained on."
         blank_means_no = st.checkbox("Blank means no", help=hint, key=f"blank:{file.digest}")
@@ -171,11 +186,12 @@ def _has_blanks(table: Table, choice: LabelChoice) -> bool:
 
 
 def _values_turned_on(data: Dataset, key: str) -> tuple[str, ...]:
-    """A switch for each pair of values among the labels. Gives what `--on` would be given."""
+    """Draw a switch for each pair of label values, and return the choices as `--on` takes them."""
     pairs: dict[tuple[str, str], list[str]] = {}
     for at, values in data.pairs.items():
         off, on = (str(data.as_written(at, value)) for value in values)
-        if (off, on) != ("0", "1") and off and len(data.spellings[at]) != 1:
+        is_obvious = (off, on) == ("0", "1") or not off or len(data.spellings[at]) == 1
+        if not is_obvious:
             pairs.setdefault((off, on), []).append(data.label_names[at])
     turned_on: list[str] = []
     with st.container(horizontal=True):
@@ -205,8 +221,7 @@ def _use(file: Dropped, reading: Reading, choice: LabelChoice) -> None:
         header=reading.header,
     )
     name, notices = library.add(upload, file.content)
-    for notice in notices:
-        notify(notice)
-    settle(file)
-    # Whatever a study or an experiment left here would spoil the first look at new data.
+    notify(*notices)
+    dismiss(file)
+    # Noise or a fold left over from an experiment would spoil the first look at new data.
     change_data(name, noise=0.0, fold=None, protocol=DataSource.protocol)

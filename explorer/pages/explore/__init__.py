@@ -8,7 +8,7 @@ from core.catalogue import DEPTH
 from core.searching.kinds import HEURISTIC
 from core.sources.kinds.language_model import TextSource
 from explorer.pages.explore.continuations import continuations
-from explorer.pages.explore.distribution import beyond_the_mode
+from explorer.pages.explore.distribution import label_sets_and_marginals
 from explorer.pages.explore.why import why
 from explorer.searches import PageSearch, SingleSearch
 from explorer.widgets import controls, timings
@@ -25,11 +25,12 @@ WHY = "Why, and why not"
 def show() -> None:
     with controls.toolbar():
         view = controls.data_controls()
-        own_depth = {DEPTH, HEURISTIC} & {*controls.method_controls(view, "method", "Method")}
+        parameters = controls.method_controls(view, "method", "Method")
+        own_depth = DEPTH in parameters or HEURISTIC in parameters
         too_wide = isinstance(view.source, TextSource) and view.d > 1
         rules_control(view, known_labels=True)
         settings_menu(view, depth=not (own_depth or too_wide))
-        if not parameters_in(view.source, ""):  # or else their controls need the room
+        if not parameters_in(view.source, ""):  # the links fit only if the source has no controls
             controls.stories()
 
     shown = prepare_search(SingleSearch)
@@ -40,11 +41,12 @@ def show() -> None:
     if shown.tree.outline.running_text:
         parts = {"More than the best text": continuations}
     else:
-        parts = {WHY: why, "More than the best leaf": beyond_the_mode}
+        parts = {WHY: why, "More than the best leaf": label_sets_and_marginals}
     if view.source.worth_timing:
         parts["Nodes against time"] = _nodes_against_time
     with st.container(key="why"):
-        parts[controls.which_part("explore", parts)](shown)
+        chosen = controls.which_part("explore", parts)
+        parts[chosen](shown)
 
 
 def _explain(node: str) -> None:
@@ -58,7 +60,6 @@ def _nodes_against_time(shown: PageSearch) -> None:
         st.markdown("**This run**")
         timings.this_run(shown)
     with right:
-        st.markdown(
-            f"**All methods on this {'prompt' if shown.tree.outline.running_text else 'row'}**"
-        )
+        subject = "prompt" if shown.tree.outline.running_text else "row"
+        st.markdown(f"**All methods on this {subject}**")
         timings.all_methods_on_row(shown)

@@ -17,13 +17,15 @@ from explorer.widgets.tokens import next_token
 def continuations(shown: PageSearch) -> None:
     tree = shown.tree
     assert isinstance(tree, LanguageTree)
-    labels, (left, right) = Labels.of(tree), st.columns(2, gap="large")
+    labels = Labels.of(tree)
+    left, right = st.columns(2, gap="large")
     with left, explained():
         st.markdown("**The most probable texts**")
         _ranking(shown, labels)
     with right, explained():
         st.markdown("**The next token**")
-        path = greedy.prefix if (greedy := shown.subject.facts.greedy) else (0,)
+        greedy = shown.subject.facts.greedy
+        path = greedy.prefix if greedy else (0,)
         level = st.selectbox(
             "On greedy’s path, after",
             range(len(path)),
@@ -34,7 +36,8 @@ def continuations(shown: PageSearch) -> None:
 
 
 def _ranking(shown: PageSearch, labels: Labels) -> None:
-    key, tree = ("ranking", shown.tree_key), shown.tree
+    tree = shown.tree
+    key = "ranking", shown.tree_key
     if not (shown.problem.instant or on_request("Rank them", key)):
         return
     with st.spinner("Searching on after the best one"):

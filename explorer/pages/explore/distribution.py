@@ -21,14 +21,18 @@ from explorer.widgets.charts import chart
 from explorer.widgets.text import plain
 
 
-def beyond_the_mode(shown: PageSearch) -> None:
-    problem, view, tree = shown.problem, shown.view, shown.tree
+def label_sets_and_marginals(shown: PageSearch) -> None:
+    problem = shown.problem
+    view = shown.view
+    tree = shown.tree
     key = "distribution", shown.tree_key
     if not (problem.instant or on_request("Show label sets and marginals", key)):
         return
     found = remembered(key, lambda progress: RowDistribution.of(tree, problem.instant, progress))
-    labels, series = Labels.of(tree), {"exact": list(found.best.values())}
-    if any(line.moment == "sample" for line in info_of(shown.method).pseudocode):
+    labels = Labels.of(tree)
+    series = {"exact": list(found.best.values())}
+    draws_samples = any(line.moment == "sample" for line in info_of(shown.method).pseudocode)
+    if draws_samples:
         drawn = remembered(
             (*key, view.method),
             lambda _: frequencies(tree, shown.method, view.seed),
@@ -52,12 +56,11 @@ def beyond_the_mode(shown: PageSearch) -> None:
 
 
 def _marginals(found: RowDistribution, labels: Labels) -> None:
-    bars = [
-        (f"{name} = {value}", share)
-        for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True)
+    bars = []
+    for name, values, shares in zip(labels.names, labels.values, found.marginals, strict=True):
+        of_label = [(f"{name} = {v}", share) for v, share in zip(values, shares, strict=True)]
         # The first of two values follows from the second, and a constant has nothing to show.
-        for value, share in list(zip(values, shares, strict=True))[len(values) <= 2 :]
-    ]
+        bars += of_label[1:] if len(values) <= 2 else of_label
     if found.log_mass is None:
         notes = ["Summed over all leaves." if found.exact else f"Estimated from {DRAWS:,} draws."]
     else:
@@ -75,7 +78,8 @@ def _share(found: RowDistribution) -> str:
     held = sum(found.best.values())
     if found.log_mass is None or found.log_mass == -math.inf:
         return f"Together they hold {held:.1%} of the probability."
-    about, share = "" if found.exact else "about ", min(1, math.exp(log(held) - found.log_mass))
+    about = "" if found.exact else "about "
+    share = min(1, math.exp(log(held) - found.log_mass))
     return (
         f"All label sets that fit have {about}the probability {probability(found.log_mass)}. "
         f"These hold {about}{share:.1%} of that."
@@ -83,16 +87,22 @@ def _share(found: RowDistribution) -> str:
 
 
 def _names(labels: Labels, leaves: list[Prefix]) -> tuple[list[str], str]:
-    """Long names would be alike once cut, so they give way to how each differs from the best."""
+    """The leaves' names, and a sentence that explains them if that is needed.
+
+    Long names would look alike once cut short, so they say how each leaf differs from the best.
+    """
     names = [labels.text(leaf) for leaf in leaves]
     if max(map(len, names)) <= NAME_LENGTH:
         return names, ""
 
     def change(level: int, value: int) -> str:
         name = labels.label(level)
-        return {name: f"+{name}", f"not {name}": f"−{name}"}.get(
-            decision := labels.decision(level, value), decision
-        )
+        decision = labels.decision(level, value)
+        if decision == name:
+            return f"+{name}"
+        if decision == f"not {name}":
+            return f"−{name}"
+        return decision
 
     def changes(leaf: Prefix) -> str:
         pairs = enumerate(zip(leaf, leaves[0], strict=False))

@@ -36,13 +36,15 @@ class RowDistribution:
     """By level and value."""
     exact: bool
     log_mass: float | None
-    """Of all that fits the known labels and the rules, if there are any."""
+    """The log probability of all label sets that fit the known labels and rules; None without."""
     refusal: str
-    """Why there are no marginals and no mass, although something may fit."""
+    """Why the marginals and the mass could not be worked out, or else empty."""
 
     @classmethod
     def of(cls, tree: BaseTree, instant: bool, progress: Progress) -> "RowDistribution":
-        edges, row, most = tree_edges(tree), np.zeros(1, np.intp), exact_up_to(instant)
+        edges = tree_edges(tree)
+        row = np.zeros(1, np.intp)  # these functions take many rows, and the tree is row 0
+        most = exact_up_to(instant)
         if isinstance(tree, MaskedTree):
             leaves = conditional_leaves(_evidence(tree, progress), most, 0)
         elif math.prod(tree.arities) <= most:
@@ -59,9 +61,11 @@ class RowDistribution:
 def _evidence(tree: MaskedTree, progress: Progress) -> Evidence:
     source = tree.source
     if isinstance(source, RowTree):
-        edges, parents = chain_edges(source.compiled, source.row), source.compiled.parents
+        edges = chain_edges(source.compiled, source.row)
+        parents = source.compiled.parents
     else:
-        edges, parents = tree_edges(source), None
+        edges = tree_edges(source)
+        parents = None
 
     def reporting(which: Indices, prefixes: Indices) -> Floats:
         progress(prefixes.shape[1] / tree.depth, "Summing over the label sets that fit")
@@ -75,7 +79,8 @@ def frequencies(tree: BaseTree, method: Method, seed: int) -> dict[Prefix, float
     drawn = Counter[Prefix]()
 
     def note(event: Event) -> None:
-        drawn.update([event.prefix] if isinstance(event, Sampled) else [])
+        if isinstance(event, Sampled):
+            drawn[event.prefix] += 1
 
     run_search(tree, method, tree.budget, seed, note)
     return {leaf: count / drawn.total() for leaf, count in drawn.items()}

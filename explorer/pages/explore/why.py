@@ -24,13 +24,14 @@ from explorer.widgets.charts import chart
 from explorer.widgets.player import ask, optimum_of, scroll_to_player
 from explorer.widgets.text import plain
 
-MOST_FEATURES, MOST_PARENTS = 6, 5
-_FLIPPED = "A bar is how much an earlier label adds to it, found by flipping that label alone."
+MOST_FEATURES = 6
+MOST_PARENTS = 5
 _CHOICES = {"": "The best label set", TRUTH: "The truth", "other": "Another"}
 
 
 def why(shown: PageSearch) -> None:
-    tree, labels = shown.tree, Labels.of(shown.tree)
+    tree = shown.tree
+    labels = Labels.of(tree)
     best = optimum_of(shown)
     if shown.view.why and shown.asked_about is None:
         st.caption("The true labels are not known here, so this is the best label set.")
@@ -55,7 +56,7 @@ def why(shown: PageSearch) -> None:
 
 def _ask_about(why: str) -> None:
     change(why=why)
-    ask()  # its path shows at the search's last step
+    ask()  # the player then opens at the search's last step, which shows the path
 
 
 def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> None:
@@ -65,8 +66,9 @@ def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> N
     def put_on(decisions: list[tuple[int, int]]) -> None:
         values = dict(decisions)  # of two values for one label, the later counts
         leaf = tuple(values.get(level, 0) for level in range(shown.tree.depth))
-        ends = (leaf[:n] for n in range(1, len(leaf) + 1))
-        _ask_about(spell(next(end for end in ends if shown.tree.is_leaf(end))))
+        # In some trees a path ends before the last level.
+        prefixes = (leaf[:length] for length in range(1, len(leaf) + 1))
+        _ask_about(spell(next(prefix for prefix in prefixes if shown.tree.is_leaf(prefix))))
 
     why = shown.view.why if shown.asked_about else ""
     st.segmented_control(
@@ -78,17 +80,18 @@ def _choose(shown: PageSearch, best: Optimum, node: Prefix, labels: Labels) -> N
     )
     if why not in _CHOICES:
         arities = enumerate(shown.tree.arities)
+        now_on = [(level, value) for level, value in enumerate(node) if value]
         st.multiselect(
             "The labels that are on",
             [(level, value) for level, arity in arities for value in range(1, arity)],
             format_func=lambda decision: labels.decision(*decision),
             placeholder="None",
-            **bound("why-labels", [each for each in enumerate(node) if each[1]], put_on),
+            **bound("why-labels", now_on, put_on),
         )
 
 
 def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) -> None:
-    """The model's own edges, also where a rule has made one 0."""
+    """Explain one edge on the node's path, as the model gives it before any rule is applied."""
     tree = shown.tree.source if isinstance(shown.tree, MaskedTree) else shown.tree
     if not (isinstance(tree, RowTree) and isinstance(shown.problem, FittedProblem)):
         st.caption(
@@ -100,7 +103,7 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         first = len(node) - 1
     elif lost_at is not None:
         first = lost_at
-    else:  # a label that is on tells more than one of the many that are off
+    else:  # the least likely label that is on, which says more than the many that are off
         first = min(range(len(node)), key=lambda level: (not node[level], edges[level]))
     level = st.selectbox(
         "Edge on its path",
@@ -109,10 +112,12 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
         lambda level: f"{labels.decision(level, node[level])} ({probability(edges[level])})",
         key=f"why-edge:{shown.tree_key}:{node}",
     )
-    if (found := contributions(tree, node[: level + 1])) is None:
+    found = contributions(tree, node[: level + 1])
+    if found is None:
         st.write("This label had only one value in the training rows.")
         return
-    own, rival = (labels.decision(level, value) for value in (node[level], found.rival))
+    own = labels.decision(level, node[level])
+    rival = labels.decision(level, found.rival)
     bars = _features(found, shown.problem) + _parents(found, node, labels)
     first_value = "off" if max(tree.arities) <= 2 else "at their first value"
     if found.linear:
@@ -122,32 +127,36 @@ def _edge(shown: PageSearch, node: Prefix, lost_at: int | None, labels: Labels) 
             f"The bars add up exactly to {signed(total, 2)}, "
             f"the log odds of “{own}” against “{rival}”. "
             "The baseline is what the model starts from"
-            + (f", with all earlier labels {first_value}." if level else ".")
         )
+        caption += f", with all earlier labels {first_value}." if level else "."
     else:
         if bars:
             chart(contribution_bars(bars, "← less likely", "more likely →", 3))
         caption = (
             f"With all earlier labels {first_value}, the features give “{own}” the probability "
             f"{probability(log(found.base))}. "
-            + (
-                _FLIPPED
-                if bars
-                else "Flipping any one earlier label changes nothing." * bool(level)
-            )
         )
-    if shown.tree.log_edges([node[:level]])[0][node[level]] < edges[level]:
+        if bars:
+            caption += (
+                "A bar is how much an earlier label adds to it, found by flipping that label alone."
+            )
+        elif level:
+            caption += "Flipping any one earlier label changes nothing."
+    [edges_under_rules] = shown.tree.log_edges([node[:level]])
+    if edges_under_rules[node[level]] < edges[level]:
         caption += " That is the model’s own view: here the edge is ruled out."
     st.caption(plain(caption))
 
 
 Bars = list[tuple[str, float, bool]]
+"""Each bar's title, its size, and whether it stands for earlier labels."""
 
 
 def _features(found: Contributions, problem: FittedProblem) -> Bars:
     if not found.linear:
         return []
-    if (parts := found.features) is None:
+    parts = found.features
+    if parts is None:
         return [("baseline and features", found.base, False)]
     ranked = [at for at in np.argsort(-abs(parts), kind="stable").tolist() if parts[at]]
     bars = [(problem.input_names[at], float(parts[at]), False) for at in ranked[:MOST_FEATURES]]
@@ -158,9 +167,12 @@ def _features(found: Contributions, problem: FittedProblem) -> Bars:
 
 def _parents(found: Contributions, node: Prefix, labels: Labels) -> Bars:
     parts = found.parents
-    ranked = sorted((n for n in parts if abs(parts[n]) > 1e-12), key=lambda n: -abs(parts[n]))
-    most = MOST_PARENTS * (1 if found.linear else 2)
+    ranked = [level for level in parts if abs(parts[level]) > 1e-12]
+    ranked.sort(key=lambda level: -abs(parts[level]))
+    most = MOST_PARENTS if found.linear else 2 * MOST_PARENTS  # no bars for features leaves room
     bars = [(labels.decision(level, node[level]), parts[level], True) for level in ranked[:most]]
-    if found.linear and (others := ranked[most:]):
-        bars.append((counted(len(others), "more label"), sum(parts[n] for n in others), True))
+    others = ranked[most:]
+    if found.linear and others:
+        total = sum(parts[level] for level in others)
+        bars.append((counted(len(others), "more label"), total, True))
     return bars

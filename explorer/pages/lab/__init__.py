@@ -1,4 +1,4 @@
-"""Where a heuristic is inadmissible, and what that cost."""
+"""The Heuristic lab: where a heuristic is below the truth, and whether that changed the answer."""
 
 from dataclasses import replace
 
@@ -20,7 +20,9 @@ from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import catalogue
 
-CHARTS, RIVALS, FAILURES = "Estimate against truth", "Beside other heuristics", "Hunt and shrink"
+CHARTS = "Estimate against truth"
+RIVALS = "Beside other heuristics"
+FAILURES = "Hunt and shrink"
 
 
 def show() -> None:

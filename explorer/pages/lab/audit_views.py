@@ -27,7 +27,8 @@ from explorer.widgets.workspace import catalogue
 
 def charts(audit: Audit, view: View, labels: Labels) -> None:
     groups = remembered(("points", view), lambda progress: audit_charts.thinned(audit.report))
-    shown, checked = sum(map(len, groups.values())), len(audit.report.checks)
+    shown = sum(len(points) for points in groups.values())
+    checked = len(audit.report.checks)
     if not shown:
         st.write("The budget did not suffice to find h* at any inner node.")
         return
@@ -35,18 +36,15 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
     for column, figure in zip(st.columns(2, gap="medium"), figures, strict=True):
         with column:
             on_click(figure(groups, labels), figure.__name__, show_node)
-    st.caption(
-        "Click a point to see its node in the tree. Below the dashed line, h is inadmissible."
-        + (
-            f" Shown are {shown:,} of {checked:,} inner nodes, with each level’s extremes."
-            if shown < checked
-            else ""
-        )
-    )
+    caption = "Click a point to see its node in the tree. Below the dashed line, h is inadmissible."
+    if shown < checked:
+        caption += f" Shown are {shown:,} of {checked:,} inner nodes, with each level’s extremes."
+    st.caption(caption)
 
 
 def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels) -> None:
-    second, d = view.heuristic(catalogue(), "versus"), view.depth(catalogue())
+    second = view.heuristic(catalogue(), "versus")
+    d = view.depth(catalogue())
     with st.container(horizontal=True, vertical_alignment="bottom", width=460):
         heuristics.heuristic_controls(second, "versus", "A second heuristic")
     if draft := heuristics.mistyped("versus"):
@@ -76,22 +74,27 @@ def _percent(share: float) -> str:
 
 
 def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
-    result, title = rival.result, rival.heuristic.title.removeprefix("h = ")
+    result = rival.result
+    title = rival.heuristic.title.removeprefix("h = ")
     if title == "h_star":
         title = "the truth (h*)"
-    elif (words := plain_title(title)) != title:
-        title = f"{words} ({title})"
+    elif plain_title(title) != title:
+        title = f"{plain_title(title)} ({title})"
+    if audited:
+        title += ", audited"
+    evaluations = f"{result.evaluations:,}"
+    if result.exhausted_budget:
+        evaluations += " (out of budget)"
     if rival.fails_at is not None:
         dominance = f"no, not at {labels.text(rival.fails_at, 24)}"
     else:
         dominance = "yes" if rival.dominated else "yes, in the nodes checked"
     return {
-        "Heuristic": title + ", audited" * audited,
+        "Heuristic": title,
         "Tightness": _percent(rival.tightness),
         "Violations": f"{rival.violations:,}",
         "Nodes": f"{result.nodes:,}",
-        "Evaluations": f"{result.evaluations:,}"
-        + " (out of budget)" * bool(result.exhausted_budget),
+        "Evaluations": evaluations,
         "Answer’s probability": probability(result.log_probability),
         "Audited h ≤ this one, everywhere": DASH if audited else dominance,
     }

@@ -1,5 +1,7 @@
 """Hunting for a heuristic's failures, and shrinking one."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -11,7 +13,7 @@ from core.searching.heuristic import Heuristic
 from core.searching.own_trees import TableTree
 from core.searching.tree_text import MOST_CHARACTERS, spell_tree
 from core.sources.problem import Problem
-from explorer.pages.lab.heuristics import mistyped, named
+from explorer.pages.lab.heuristics import mistyped, title_of
 from explorer.scene.findings import skipped
 from explorer.scene.notation import counted
 from explorer.scene.numbers import DASH, told_apart
@@ -27,6 +29,7 @@ from explorer.widgets.workspace import limits, workspace
 
 ROW_COUNTS = (10, 20, 50, 200)
 RANDOM_TREES = 1_000
+_YES_OR_NO = {True: "yes", False: "no", None: "not known"}
 _COUNTS = ("Violations", "Nodes checked")
 _HELP = {
     "Changed the answer": "Whether A\\* missed the optimum with this heuristic.",
@@ -38,11 +41,11 @@ _HELP = {
 
 def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
     st.write(
-        f"Audit {code(named(heuristic))} on many rows. If they show nothing, random small trees "
-        "are tried too."
+        f"Audit {code(title_of(heuristic))} on many rows. If they show nothing, random small "
+        "trees are tried too."
     )
     if mistyped("method"):
-        warn(f"The formula that you typed has an error, so a hunt uses {named(heuristic)}.")
+        warn(f"The formula that you typed has an error, so a hunt uses {title_of(heuristic)}.")
     count: int | None = 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(problem.held_out) > 1:
@@ -62,10 +65,13 @@ def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
     )
     if failing := [finding for finding in findings if finding.violations]:
         changed = sum(bool(finding.report.changed_answer) for finding in findings)
-        st.write(
+        text = (
             f"Violations in {len(failing)} of {counted(len(rows), 'row')}; they changed the answer "
-            f"in {changed}." + " The worst comes first." * (len(failing) > 1)
+            f"in {changed}."
         )
+        if len(failing) > 1:
+            text += " The worst comes first."
+        st.write(text)
         _table(failing)
         return
     nodes = sum(finding.report.nodes_checked for finding in findings)
@@ -73,23 +79,36 @@ def hunt_rows(problem: Problem, view: View, heuristic: Heuristic) -> None:
     _random_trees(heuristic, view.seed)
 
 
+def _line(finding: Finding) -> dict[str, object]:
+    answer_share = DASH
+    if finding.log_kept is not None:
+        answer_share = _ratio(finding.log_kept)
+    least_slack = None
+    if worst := finding.worst:
+        least_slack = _ratio(worst.log_h - worst.log_h_star)
+    return {
+        "Row": finding.row,
+        "Changed the answer": _YES_OR_NO[finding.report.changed_answer],
+        "Answer ÷ optimum": answer_share,
+        "Violations": finding.violations,
+        "Least slack": least_slack,
+        "Nodes checked": finding.report.nodes_checked,
+    }
+
+
+def _ratio(log_ratio: float) -> str:
+    """With enough digits to tell it from 1."""
+    return told_apart(log_ratio, 0)[0]
+
+
+def _column(name: str) -> Any:
+    if name in _COUNTS:
+        return st.column_config.NumberColumn(help=_HELP.get(name), format="%,d")
+    return st.column_config.Column(help=_HELP.get(name), alignment="right")
+
+
 def _table(findings: list[Finding]) -> None:
-    lines = [
-        {
-            "Row": finding.row,
-            "Changed the answer": {True: "yes", False: "no", None: "not known"}[
-                finding.report.changed_answer
-            ],
-            "Answer ÷ optimum": DASH
-            if finding.log_kept is None
-            else told_apart(finding.log_kept, 0)[0],
-            "Violations": finding.violations,
-            "Least slack": finding.worst
-            and told_apart(finding.worst.log_h - finding.worst.log_h_star, 0)[0],
-            "Nodes checked": finding.report.nodes_checked,
-        }
-        for finding in findings
-    ]
+    lines = [_line(finding) for finding in findings]
 
     def picked() -> None:
         for position, _ in widget_value("findings")["selection"]["cells"]:
@@ -99,12 +118,7 @@ def _table(findings: list[Finding]) -> None:
     st.dataframe(
         pd.DataFrame(lines),
         hide_index=True,
-        column_config={
-            name: st.column_config.Column(help=_HELP.get(name), alignment="right")
-            if name not in _COUNTS
-            else st.column_config.NumberColumn(help=_HELP.get(name), format="%,d")
-            for name in lines[0]
-        },
+        column_config={name: _column(name) for name in lines[0]},
         key="findings",
         on_select=picked,
         selection_mode="single-cell",
@@ -119,7 +133,7 @@ def _random_trees(heuristic: Heuristic, seed: int) -> None:
     )
     if tree := trial.failing:
         st.write(f"But it fails on a random tree of {counted(tree.depth, 'label')}.")
-        _offer(tree, heuristic, "random")
+        _open_and_download_buttons(tree, heuristic, "random")
     elif checked := trial.checked:
         st.write(f"Nor in {checked:,} random trees of up to five labels. That is still no proof.")
     if trial.skipped:
@@ -131,24 +145,23 @@ def shrink_failure(audit: Audit, shown: PageSearch, heuristic: Heuristic) -> Non
         st.write("There is no violation in this tree to shrink.")
         return
     st.write(
-        f"Cut this failure of {code(named(heuristic))} down to a tree that is small enough to "
+        f"Cut this failure of {code(title_of(heuristic))} down to a tree that is small enough to "
         "read and to keep as a test."
     )
-    key, seed = ("shrink", shown.tree_key, heuristic.name), shown.view.seed
+    key = "shrink", shown.tree_key, heuristic.name
+    seed = shown.view.seed
     if on_request("Shrink", key):
         tree = remembered(
             key, lambda progress: shrink(audit.tree, heuristic, audit.report, seed, progress)
         )
         labels = counted(sum(arity > 1 for arity in tree.arities), "label")
         forced = sum(arity == 1 for arity in tree.arities)
-        st.write(
-            f"It still fails on a tree of {labels}"
-            + (f", with {forced} more that have one value each." if forced else ".")
-        )
-        _offer(tree, heuristic, "shrunk")
+        ending = f", with {forced} more that have one value each." if forced else "."
+        st.write(f"It still fails on a tree of {labels}{ending}")
+        _open_and_download_buttons(tree, heuristic, "shrunk")
 
 
-def _offer(tree: TableTree, heuristic: Heuristic, key: str) -> None:
+def _open_and_download_buttons(tree: TableTree, heuristic: Heuristic, key: str) -> None:
     def opened() -> None:
         open_tree(tree)
         scroll_to_player()

@@ -36,11 +36,11 @@ _FORMULA_HELP = """h estimates the best product of edges below a node. Press Ent
 
 
 class Draft(NamedTuple):
-    """A formula with an error, and the method that stays in the view `instead`."""
+    """A formula with an error. It stays in its box while the view keeps its last good method."""
 
     text: str
     notice: str
-    instead: str
+    method_in_use: str
 
 
 @dataclass
@@ -55,51 +55,58 @@ def _drafts() -> dict[str, Draft]:
 def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
     """Choosing a heuristic chooses A* with it as the view's `field`, on every page."""
     chosen = f"astar:{heuristic.name}" if heuristic.formula is None else FORMULA
-    if options := [f"astar:function:{name}" for name in workspace().plugins.functions]:
+    options = [f"astar:function:{name}" for name in workspace().plugins.functions]
+
+    def choose(name: str) -> None:
+        change(**{field: last_of(OWN_FORMULA) if name == FORMULA else name})
+
+    if options:
         st.selectbox(
             label,
             list(dict.fromkeys([FORMULA, *options, chosen])),
             format_func=lambda name: name.rpartition(":")[2] or "A formula",
             help="It estimates the best product below a node: a formula, or a plug-in’s function.",
             width=190,
-            **bound(
-                f"{field}:kind",
-                chosen,
-                lambda name: change(**{field: last_of(OWN_FORMULA) if name == FORMULA else name}),
-            ),
+            **bound(f"{field}:kind", chosen, choose),
         )
     if heuristic.formula is not None:
-        typed = draft.text if (draft := mistyped(field)) else heuristic.formula
+        draft = mistyped(field)
+        typed = draft.text if draft else heuristic.formula
+        if field == "method":
+            label = "Formula for h"
+        elif options:
+            label = "Its formula"
         st.text_input(
-            "Formula for h" if field == "method" else "Its formula" if options else label,
+            label,
             help=_FORMULA_HELP,
-            **bound(f"{field}:formula", typed, partial(_typed, field)),
+            **bound(f"{field}:formula", typed, partial(_formula_typed, field)),
         )
 
 
 def mistyped(field: str) -> Draft | None:
-    """It outlasts every change but the choice of another heuristic."""
+    """The formula with an error in this field, if any. Choosing another heuristic discards it."""
     draft = _drafts().get(field)
-    if draft and draft.instead != getattr(current_view(), field):
+    if draft and draft.method_in_use != getattr(current_view(), field):
         del _drafts()[field]
         return None
     return draft
 
 
-def _typed(field: str, text: str) -> None:
+def _formula_typed(field: str, text: str) -> None:
     _drafts().pop(field, None)
     try:
         Formula(text)
     except InputError as error:
         view = current_view()
-        notice = f"{error} Until it is mended, {named(view.heuristic(catalogue(), field))} is used."
+        in_use = title_of(view.heuristic(catalogue(), field))
+        notice = f"{error} Until it is mended, {in_use} is used."
         _drafts()[field] = Draft(text, notice, getattr(view, field))
     else:
         change(**{field: FORMULA + text})
 
 
-def named(heuristic: Heuristic) -> str:
-    """As it stands in its control."""
+def title_of(heuristic: Heuristic) -> str:
+    """The heuristic as its control shows it."""
     return heuristic.title if heuristic.formula is None else f"h = {heuristic.formula}"
 
 

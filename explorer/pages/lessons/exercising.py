@@ -51,4 +51,8 @@ def exercise(lesson: str) -> None:
 
 
 def _link(lesson: str, given: dict[str, Any]) -> dict[str, str]:
-    return {"lesson": lesson} | {name: str(given[name]) for name in PARAMETERS if given.get(name)}
+    link = {"lesson": lesson}
+    for name in PARAMETERS:
+        if given.get(name):
+            link[name] = str(given[name])
+    return link

@@ -53,7 +53,7 @@ def picker() -> str:
 
 def play(name: str, toolbar: Any) -> None:
     files = lesson_files(workspace().lessons)
-    names = [None, *files, None]
+    names = [None, *files, None]  # None stands before the first lesson and after the last
     previous = names[names.index(name) - 1]
     following = names[names.index(name) + 1]
     place = session().own(Place)

@@ -11,7 +11,7 @@ from core.data.limits import lowered, within
 from core.searching.trace import Trace
 from core.sources.kinds.worked_tree import PAPER_TREE, WorkedTree
 from explorer.exports.formats import Exportable
-from explorer.pages.trace.uploads import Upload, kept_trace
+from explorer.pages.trace.trace_file import TraceFile, kept_trace
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import stored_scene
 from explorer.widgets.address import publish
@@ -23,32 +23,32 @@ from explorer.widgets.workspace import limits
 
 
 def show() -> None:
-    upload = kept_trace(limits().upload_megabytes)
+    file = kept_trace(limits().upload_megabytes)
     publish({})
-    if upload is None:
+    if file is None:
         st.write(
             "A trace is a saved search, which plays without its data or its model. To save one, "
             "press **Export** on any search. Here is an example."
         )
-        upload = _example()
+        file = _example()
     scale = COSTS if current_view().costs else PROBABILITIES
-    key = hashlib.sha256(upload.content).hexdigest()
+    key = hashlib.sha256(file.content).hexdigest()
     with or_stop():
-        trace = remembered(key, lambda progress: _read(upload), "large")
+        trace = remembered(key, lambda progress: _read(file), "large")
         scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
     subject = Exportable.stored(trace, scale)
     play_scene(key, (key, scale.costs), scene, subject, "trace", None)
 
 
-def _example() -> Upload:
+def _example() -> TraceFile:
     tree = WorkedTree(PAPER_TREE).table()
     assert tree is not None
-    return Upload("an example", annotate([record(tree)], tree).trace.dumps().encode())
+    return TraceFile("an example", annotate([record(tree)], tree).trace.dumps().encode())
 
 
-def _read(upload: Upload) -> Trace:
-    trace = Trace.loads(upload.content, upload.name)
-    if limits().public:  # a small file can have levels enough to be drawn for minutes
+def _read(file: TraceFile) -> Trace:
+    trace = Trace.loads(file.content, file.name)
+    if limits().public:  # even a small file can have so many levels that drawing takes minutes
         with lowered(limits().upload):
-            within("labels", trace.tree.depth, upload.name)
+            within("labels", trace.tree.depth, file.name)
     return trace

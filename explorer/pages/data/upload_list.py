@@ -16,12 +16,15 @@ from explorer.widgets.workspace import workspace
 
 
 def upload_list() -> None:
-    uploads, damaged = library.uploads(), {}
+    uploads = library.uploads()
+    damaged = {}
     with explained():
         damaged = library.damaged()
     if not (uploads or damaged):
         return
-    counts = f"{len(uploads)}" + f", and {len(damaged)} that cannot be used" * bool(damaged)
+    counts = str(len(uploads))
+    if damaged:
+        counts += f", and {len(damaged)} that cannot be used"
     with st.expander(f"Your uploads ({counts})"):
         for name, upload in uploads.items():
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -50,8 +53,11 @@ def _about(name: str, upload: Upload) -> str:
         what = f"labels from the column {columns}" if upload.labels.tags else f"labels {columns}"
     else:
         what = f"new rows for {library.title(upload.rows_for or '')}"
-    when = f"added {datetime.fromtimestamp(upload.added):%Y-%m-%d %H:%M}"
-    return f"{upload.file}, {size}; {what}; {'not kept' if library.is_in_memory(name) else when}"
+    if library.is_in_memory(name):
+        when = "not kept"
+    else:
+        when = f"added {datetime.fromtimestamp(upload.added):%Y-%m-%d %H:%M}"
+    return f"{upload.file}, {size}; {what}; {when}"
 
 
 def _delete_button(name: str, what: str) -> None:
@@ -66,6 +72,10 @@ def _delete(name: str) -> None:
         library.delete(name)
     except InputError as error:
         notify(str(error))
-    if current_view().data not in (titles := library.titles()):
-        parent = upload and upload.rows_for
-        change_data(parent if parent and parent in titles else next(iter(titles)))
+    titles = library.titles()
+    if current_view().data in titles:
+        return
+    if upload and upload.rows_for and upload.rows_for in titles:
+        change_data(upload.rows_for)
+    else:
+        change_data(next(iter(titles)))

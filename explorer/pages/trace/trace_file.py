@@ -11,23 +11,23 @@ _UPLOADER = "upload:trace"
 
 
 @dataclass(frozen=True)
-class Upload:
+class TraceFile:
     name: str
     content: bytes
 
 
 @dataclass
 class _Kept:
-    upload: Upload | None = None
+    upload: TraceFile | None = None
 
 
-def kept_trace(megabytes: int) -> Upload | None:
-    """The uploader until there is a file; then one line, with a way to close it."""
+def kept_trace(megabytes: int) -> TraceFile | None:
+    """Draw the uploader or, once there is a file, its name and a button to close it."""
     kept = session().own(_Kept)
 
     def keep() -> None:
         if file := widget_value(_UPLOADER):
-            kept.upload = Upload(file.name, file.getvalue())
+            kept.upload = TraceFile(file.name, file.getvalue())
 
     def close() -> None:
         kept.upload = None
