@@ -29,7 +29,7 @@ def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
     harness.settle(page)
     page.get_by_role("button", name="Settings").click()
     type_into(page, "Noise %", "10")
-    page.get_by_role("button", name="Settings: 10% noise").click()
+    page.get_by_role("button", name="Settings: Noise 10%").click()
     expect(page.locator('.player[data-scene*="noise=0.1"]')).to_be_visible()
     slider(page).fill("1")
     page.get_by_role("combobox", name="Speed").select_option("16")
