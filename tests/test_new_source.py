@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from core.sources import finding, kinds
+from explorer.view import View
 from tests.explorer.test_pages import open_page, players
 
 FOLDER = str(Path(__file__).parent / "fixtures" / "kinds")
@@ -42,6 +44,8 @@ def test_it_is_in_the_picker_and_its_controls_write_the_link():
     app.selectbox("data").select("coins").run()
     assert answer(app) == "11"
     app.number_input("tosses").set_value(3).run()
+    app.number_input("heads").decrement().run()
+    assert app.query_params["heads"].startswith("0.5")
     app.number_input("heads").set_value(0.25).run()
     assert answer(app) == "000"
     assert app.query_params == {"data": "coins", "tosses": "3", "heads": "0.25"}
@@ -59,6 +63,11 @@ def test_a_link_with_a_value_out_of_range_says_so():
     app = open_page("explore", data="coins", tosses="40")
     assert "tosses is from 1 to 6" in app.warning[0].value
     assert answer(app) == "11"
+
+
+def test_no_parameter_has_the_name_of_a_views_own_field():
+    own = {"data", *(field.name for field in fields(View))}
+    assert [name for kind in finding.all_kinds() for name in kind.parameters() if name in own] == []
 
 
 def test_search_takes_its_parameters_as_flags():

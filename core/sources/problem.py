@@ -7,7 +7,8 @@ from typing import Protocol
 
 from core.errors import InputError
 from core.searching.budget import Budget
-from core.searching.tree import BaseTree
+from core.searching.own_trees import adapt
+from core.searching.tree import BaseTree, Tree
 
 
 class HasTrees(Protocol):
@@ -45,7 +46,7 @@ class Problem(ABC):
 class SingleTree(Problem):
     """One tree, with no data and no true labels behind it."""
 
-    original: BaseTree
+    original: Tree
     slow: bool = False
 
     @property
@@ -55,4 +56,4 @@ class SingleTree(Problem):
     def new_tree(self, row: int) -> BaseTree:
         if row != 0:
             raise InputError(f"There is no row {row}: a single tree has only row 0.")
-        return copy(self.original)
+        return copy(adapt(self.original))

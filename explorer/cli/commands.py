@@ -1,5 +1,6 @@
 """What the app and each command take, in the order and the words of their help."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,6 +38,12 @@ class Command:
     usage: str
     example: str
     groups: Sequence[Group]
+
+    def __post_init__(self) -> None:
+        names = Counter(flag.name for group in self.groups for flag in group.flags)
+        for name, count in names.items():
+            if count > 1:
+                raise TypeError(f"{name} is taken. Give the source's parameter another name.")
 
     @property
     def flags(self) -> dict[str, Flag]:

@@ -95,7 +95,7 @@ def _number(parameter: Parameter, value: float | None) -> None:
         shown(control.high),
         # Only a box that starts empty can be emptied again.
         value=None if parameter.default is None else "min",
-        step=shown(control.step) or parameter.kind(1),
+        step=shown(control.step or (0.05 if parameter.kind is float else 1)),
         format="%g" if parameter.kind is float else None,
         placeholder="not set",
         help=plain(control.about),
