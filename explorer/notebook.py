@@ -33,8 +33,8 @@ Names = str | Iterable[str]
 class Player:
     """What `show` returns. It shows itself in a notebook, and `save` writes it to a file."""
 
-    def __init__(self, subject: Exportable) -> None:
-        self._subject = subject
+    def __init__(self, exportable: Exportable) -> None:
+        self._exportable = exportable
 
     def save(self, path: AnyPath, *, step: int | None = None, hide: Names | None = None) -> None:
         """As the ending says: .html, .svg, .png, .pdf, .dot, .gif, .json, .csv or .tex.
@@ -43,7 +43,7 @@ class Player:
         default the last. `hide` takes the place of what `show` was told to hide.
         """
         step = None if step is None else check_count("step", step, 0)
-        notes = self._subject.save(path, step, hide)
+        notes = self._exportable.save(path, step, hide)
         why = format_of(path).whole
         if step is not None and why:
             notes.append(f"step does not apply: {why}.")
@@ -52,7 +52,7 @@ class Player:
 
     def _repr_html_(self) -> str:
         return (
-            f'<iframe title="Search player" srcdoc="{escape(self._subject.html())}" '
+            f'<iframe title="Search player" srcdoc="{escape(self._exportable.html())}" '
             f'sandbox="allow-scripts" allow="fullscreen *" '
             f'style="width: 100%; height: {HEIGHT}px; border: 0"></iframe>'
         )
@@ -102,13 +102,13 @@ def show(
     searching = {"method": method, "max_nodes": max_nodes, "seed": seed}
     if isinstance(tree, Report):
         _refuse("an audit’s report", **searching, versus=versus, costs=costs or None)
-        subject = _audited(tree)
+        exportable = _audited(tree)
     elif isinstance(tree, Trace):
         _refuse("a trace, whose search is over", **searching)
-        subject = _replayed(tree, versus, scale)
+        exportable = _replayed(tree, versus, scale)
     else:
-        subject = _searched(tree, method, versus, scale, max_nodes, seed)
-    return Player(subject if hide is None else subject.hiding(hide))
+        exportable = _searched(tree, method, versus, scale, max_nodes, seed)
+    return Player(exportable if hide is None else exportable.hiding(hide))
 
 
 def _refuse(what: str, **arguments: object) -> None:

@@ -58,13 +58,13 @@ class PageSearch(ABC):
         return self.problem.held_out[0] if self.view.row is None else self.view.row
 
     @cached_property
-    def subject(self) -> Row:
+    def row_on_screen(self) -> Row:
         view = self.view
         return Row(self.problem, self.row, view.edit, view.bits, view.given, view.rules)
 
     @property
     def tree(self) -> BaseTree:
-        return self.subject.tree
+        return self.row_on_screen.tree
 
     @property
     def tree_key(self) -> tuple[object, ...]:
@@ -75,7 +75,7 @@ class PageSearch(ABC):
     @cached_property
     def truth(self) -> Prefix | None:
         """None if the row has none, or the tree has no leaf for it."""
-        labels = self.subject.facts.truth
+        labels = self.row_on_screen.facts.truth
         return None if labels is None else as_leaf(labels, self.tree.order, self.tree.values)
 
     @cached_property
@@ -123,7 +123,7 @@ class PageSearch(ABC):
     @property
     def _row_with_card(self) -> RowFacts:
         """For a scene with a headline of its own, which a row without a card would crowd out."""
-        facts = self.subject.facts
+        facts = self.row_on_screen.facts
         return NO_ROW if facts.card is None else facts
 
 
@@ -134,7 +134,7 @@ class SingleSearch(PageSearch):
     def scene(
         self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
     ) -> Scene:
-        row = self.subject.facts
+        row = self.row_on_screen.facts
         trace = self._recorded(self.method, progress)
         on_step = self._start_drawing(progress)
         asked = [self.asked_about] if self.asked_about else []

@@ -75,7 +75,7 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(read(page))], ids=name_of)
 def test_a_reader_can_follow_the_page(page, own_files, monkeypatch, capsys):
     """Its files are saved, its commands are run, and they print what the page says."""
-    monkeypatch.setattr(serve.cli, "main", lambda *_, **__: None)  # all but the listening
+    monkeypatch.setattr(serve, "run_streamlit", lambda *_, **__: None)  # all but the listening
     if page.name == "language.md":
         need_real_model()
         monkeypatch.setattr("explorer.cli.workspace.DEFAULT_MODEL", REAL_MODEL)  # one download

@@ -59,9 +59,9 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             print(f"{name:<13}{value}")
     if arguments.out is not None:  # last, so that a file that cannot be made costs no answer
         with redirect_stdout(sys.stderr):
-            subject = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
+            exportable = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
             hide = ",".join(arguments.hide) or None
-            tell(arguments.out, subject.save(arguments.out, arguments.step, hide))
+            tell(arguments.out, exportable.save(arguments.out, arguments.step, hide))
     return 0
 
 

@@ -56,11 +56,11 @@ class Exportable:
             raise InputError(
                 f"A {Path(path).suffix} file does not draw the tree, so it has nothing to hide."
             )
-        subject = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
-        write_whole(path, kind.write(subject))
+        exportable = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
+        write_whole(path, kind.write(exportable))
         if step is None or not kind.draws:
             return []
-        scene = subject.scene(self.scale, NOTHING)
+        scene = exportable.scene(self.scale, NOTHING)
         shown = scene["steps"][position_of(scene, step)]
         if shown > step:
             return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]

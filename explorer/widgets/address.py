@@ -54,7 +54,7 @@ def _open_link(page: str, address: Query) -> None:
     view, unsuitable = suiting.suitable_part(view)
     example_view, _ = View.from_query(example, workspace())
     set_view(view, chosen=names_a_view and view != example_view)
-    session().spelt_for = {}
+    session().earlier_sources = {}
     session().open_at = OpenAt(step=whole_number("step", query))
     notify(*unreadable, *unsuitable)
 

@@ -39,9 +39,9 @@ def change(**values: Any) -> None:
     set_view(new, chosen=True)
     for field in ("given", "why"):
         if field in values or not getattr(new, field):
-            session().spelt_for.pop(field, None)
+            session().earlier_sources.pop(field, None)
         elif suiting.may_move_labels(old, new):
-            session().spelt_for.setdefault(field, old.source)
+            session().earlier_sources.setdefault(field, old.source)
     if lost:
         notify(work.farewell(list(lost.values())))
 

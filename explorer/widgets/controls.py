@@ -72,7 +72,7 @@ def data_picker(view: View, width: int = 140) -> None:
     )
 
 
-def stories() -> None:
+def example_links() -> None:
     """Links to searches that are worth watching."""
     if pages := session().pages:
         with st.container(horizontal=True, gap=None, key="stories"):

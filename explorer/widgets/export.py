@@ -33,27 +33,27 @@ export default ({ parentElement }) => {
 
 
 @st.dialog("Export")
-def export_dialog(subject: Exportable, stem: str, link: str | None) -> None:
+def export_dialog(exportable: Exportable, stem: str, link: str | None) -> None:
     most = limits().gif_steps
     too_long = False
     if limits().public:
-        scene = subject.scene(subject.scale, subject.hidden)
+        scene = exportable.scene(exportable.scale, exportable.hidden)
         too_long = len(scene["steps"]) > most + 1
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:
-        st.markdown(f"**A link to step {subject.step:,}**")
+        st.markdown(f"**A link to step {exportable.step:,}**")
         st.code(link, language=None, wrap_lines=True)
-    if subject.hidden:
+    if exportable.hidden:
         st.caption("The pictures leave out the numbers that you switched off under Numbers.")
     for group, about in _ABOUT.items():
         st.markdown(f"**{group}**  \n{about}")
-        name = f"{stem}-step-{subject.step}" if group == STEP else stem
+        name = f"{stem}-step-{exportable.step}" if group == STEP else stem
         with st.container(horizontal=True, gap="xsmall"):
             for suffix, kind in FORMATS.items():
                 if kind.group != group or (too_long and suffix == ".gif"):
                     continue
-                write = partial(kind.write, subject)
+                write = partial(kind.write, exportable)
                 download_button(kind.title, write, name + suffix, mime=kind.mime)
         if too_long and group == RUN:
             st.caption(f"This public host makes no GIF of a search of more than {most:g} steps.")

@@ -58,9 +58,9 @@ def play(shown: PageSearch, on_why: Callable[[str], None] | None = None) -> None
     key = shown.name, shown.view, shown.focus, workspace().plugins.digest
     with or_stop():
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
-    subject = Exportable(shown.scene, shown.trace, shown.scale)
+    exportable = Exportable(shown.scene, shown.trace, shown.scale)
     search = _search_identity(type(shown), shown.view)
-    play_scene(search, key, scene, subject, file_stem(shown), shown, on_why)
+    play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why)
 
 
 def _search_identity(kind: type[PageSearch], view: View) -> object:
@@ -86,14 +86,14 @@ def _adapt_view_to_fit(view: View, problem: Problem) -> None:
     """Start the page again if the rules, the known labels or `why` must change to suit this fit."""
     adapted = view
     notices = []
-    for field, source in session().spelt_for.items():
+    for field, source in session().earlier_sources.items():
         try:
             before = fitted(source, silent, view.row)
         except InputError:  # no tree of that source was ever on screen
             continue
         old = before.tree(before.held_out[0])
         new = problem.tree(problem.held_out[0])
-        adapted, losses = work.respelt(adapted, field, old, new)
+        adapted, losses = work.for_new_tree(adapted, field, old, new)
         notices += losses
     try:
         work.check(adapted, problem)
@@ -101,7 +101,7 @@ def _adapt_view_to_fit(view: View, problem: Problem) -> None:
         drop_unsuitable = partial(work.usable, adapted, problem)
         adapted, losses = remembered(("usable", adapted), drop_unsuitable, within=silent)
         notices += losses
-    session().spelt_for = {}
+    session().earlier_sources = {}
     if adapted != view:
         correct_view(adapted, notices)
 
@@ -129,7 +129,7 @@ def play_scene(
     search: object,
     key: object,
     scene: str,
-    subject: Exportable,
+    exportable: Exportable,
     stem: str,
     shown: PageSearch | None,
     on_why: Callable[[str], None] | None = None,
@@ -196,7 +196,7 @@ def play_scene(
                 query = view.to_query(workspace())
                 query["step"] = str(step)
                 link = f"{st.context.url}?{urlencode(query, safe=':,')}"
-            at_step = replace(subject, step=step, hidden=frozenset(map(str, keys)))
+            at_step = replace(exportable, step=step, hidden=frozenset(map(str, keys)))
             export_dialog(at_step, stem, link)
 
 

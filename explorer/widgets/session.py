@@ -47,7 +47,7 @@ class Session:
     """The open lesson or exercise. With None, the Lessons page reads it from the address."""
     open_at: OpenAt = field(default_factory=OpenAt)
     refusal: Refusal | None = None
-    spelt_for: dict[str, Source] = field(default_factory=dict)
+    earlier_sources: dict[str, Source] = field(default_factory=dict)
     """The view's `given` and `why` name labels by position, and a new fit may move the labels.
     Until that fit is made, this maps each of the two fields to the source it was written for."""
     last_methods: dict[str, str] = field(default_factory=dict)

@@ -36,7 +36,7 @@ TIMES = "Times are the median of a few runs on this machine, with the row’s se
 
 
 def this_run(shown: PageSearch) -> None:
-    problem, row = shown.subject.recipe
+    problem, row = shown.row_on_screen.recipe
     view = shown.view
     method = catalogue().method(view.method)
     key = "timeline", shown.tree_key, view.method
@@ -121,7 +121,7 @@ def _with_lineup(*names: str) -> list[Method]:
 
 
 def _on_row(shown: PageSearch, methods: list[Method], action: str) -> Measurements | None:
-    problem, row = shown.subject.recipe
+    problem, row = shown.row_on_screen.recipe
     # Uniform-cost search visits about 1/p nodes, where p is the optimum's probability. A strict
     # rule makes p tiny.
     tree = shown.tree

@@ -40,7 +40,7 @@ def farewell(things: list[str]) -> str:
     return f"Left behind: {listed(things, len(things))}. The browser’s Back button returns there."
 
 
-def respelt(view: View, field: str, old: BaseTree, new: BaseTree) -> tuple[View, list[str]]:
+def for_new_tree(view: View, field: str, old: BaseTree, new: BaseTree) -> tuple[View, list[str]]:
     """The view with its `given` or `why` rewritten for the `new` tree, and a notice of each loss.
 
     Both name labels and values by position, and another fit may have them in other positions.

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from core import AStar, TableTree, h_l, h_nl, record, search
-from core.searching import estimates, run
+from core.searching import events
 from tests.oracle import APPROXIMATE, EXACT, PAPER, Coins, of_kind
 
 paper = TableTree(PAPER)
@@ -121,12 +121,11 @@ def test_a_child_of_probability_zero_is_created_and_counted():
 
 @pytest.mark.parametrize("method", EXACT + APPROXIMATE)
 def test_without_a_hook_no_event_is_built(method, monkeypatch):
-    def forbidden(*fields):
+    def forbidden(*fields, **named):
         raise AssertionError("an event was built")
 
-    for event in ("Created", "Visited", "Pruned", "Sampled", "Finished"):
-        monkeypatch.setattr(run, event, forbidden)
-    monkeypatch.setattr(estimates, "Estimated", forbidden)
+    for event in ("Created", "Estimated", "Visited", "Pruned", "Sampled", "Finished"):
+        monkeypatch.setattr(getattr(events, event), "__init__", forbidden)
     assert len(search(paper, method).prefix) == 3
     with pytest.raises(AssertionError, match="was built"):
         search(paper, method, on_event=lambda event: None)

@@ -133,7 +133,7 @@ def outcome(folder, monkeypatch):
         print(folder.path, [piece.key for piece, _ in plan.pieces()])
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(serve.cli, "main", listen)
+    monkeypatch.setattr(serve, "run_streamlit", listen)
     monkeypatch.setattr("explorer.cli.study.run_plan", plan_only)
     for module in ("source", "workspace"):
         monkeypatch.setattr(f"explorer.cli.{module}.load_model", TinyModel)

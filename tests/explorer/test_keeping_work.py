@@ -93,16 +93,16 @@ def test_a_control_keeps_the_row_and_the_work_on_it(label, value):
 
 def test_another_order_spells_the_same_label_set_anew_and_gives_up_a_node_that_it_lacks():
     old, new = (opened(DataSource("xor", order=order)).tree(0) for order in ("given", "1,2,0"))
-    assert work.respelt(View.of(why="011"), "why", old, new) == (View.of(why="110"), [])
-    view, [notice] = work.respelt(View.of(why="01"), "why", old, new)
+    assert work.for_new_tree(View.of(why="011"), "why", old, new) == (View.of(why="110"), [])
+    view, [notice] = work.for_new_tree(View.of(why="01"), "why", old, new)
     assert (view.why, "decides other labels first" in notice) == ("", True)
 
 
 def test_a_known_label_keeps_its_value_when_training_has_other_values():
     old = TableTree({"": [0.2, 0.3, 0.5]}, values=[["s", "m", "l"]])
     new = TableTree({"": 0.5}, values=[["m", "l"]])
-    assert work.respelt(View.of(given="0:1"), "given", old, new) == (View.of(given="0:0"), [])
-    view, [notice] = work.respelt(View.of(given="0:0"), "given", old, new)
+    assert work.for_new_tree(View.of(given="0:1"), "given", old, new) == (View.of(given="0:0"), [])
+    view, [notice] = work.for_new_tree(View.of(given="0:0"), "given", old, new)
     assert (view.given, "with the value s" in notice) == ("", True)
 
 

@@ -31,7 +31,7 @@ def show() -> None:
         rules_control(view, known_labels=True)
         settings_menu(view, depth=not (own_depth or too_wide))
         if not parameters_in(view.source, ""):  # the links fit only if the source has no controls
-            controls.stories()
+            controls.example_links()
 
     shown = prepare_search(SingleSearch)
     check_methods(shown, "method")

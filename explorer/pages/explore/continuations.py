@@ -24,7 +24,7 @@ def continuations(shown: PageSearch) -> None:
         _ranking(shown, labels)
     with right, explained():
         st.markdown("**The next token**")
-        greedy = shown.subject.facts.greedy
+        greedy = shown.row_on_screen.facts.greedy
         path = greedy.prefix if greedy else (0,)
         level = st.selectbox(
             "On greedy’s path, after",

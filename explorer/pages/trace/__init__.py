@@ -36,8 +36,8 @@ def show() -> None:
     with or_stop():
         trace = remembered(key, lambda progress: _read(file), "large")
         scene = remembered((key, scale.costs), lambda _: json.dumps(stored_scene(trace, scale)))
-    subject = Exportable.stored(trace, scale)
-    play_scene(key, (key, scale.costs), scene, subject, "trace", None)
+    exportable = Exportable.stored(trace, scale)
+    play_scene(key, (key, scale.costs), scene, exportable, "trace", None)
 
 
 def _example() -> TraceFile:
