@@ -179,7 +179,7 @@ def test_ten_tabs_at_once_get_their_own_answers(browser, url):
     pages = [browser.new_page(viewport={"width": 900, "height": 500}) for _ in sources]
     for row, (page, source) in enumerate(zip(pages, sources, strict=True)):
         harness.without_charts(page)
-        page.goto(f"{url}/?data={source.data}&noise={source.noise}&row={row}", wait_until="commit")
+        page.goto(f"{url}/?data={source.name}&noise={source.noise}&row={row}", wait_until="commit")
     problems = {source: opened(source) for source in set(sources)}
     for row, (page, source) in enumerate(zip(pages, sources, strict=True)):
         best = search(problems[source].tree(row), "exhaustive")

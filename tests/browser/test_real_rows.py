@@ -82,7 +82,7 @@ def test_each_page_opens_on_something_until_the_visitor_chooses(visit):
     go_to(page, "Chains")
     expect(page).to_have_url(re.compile("data=digit-segments"))
     go_to(page, "Explore")
-    on_screen(page, "data='rain'.*method='astar:h_nl:2'")
+    on_screen(page, "name='rain'.*method='astar:h_nl:2'")
     expect(slider(page)).to_have_value("0")
 
 

@@ -236,7 +236,7 @@ def test_a_mean_loss_is_the_share_of_all_rows_though_folds_differ_in_size(small)
 def test_the_saved_command_keeps_labels_whole_and_leaves_out_folders_and_defaults(tmp_path):
     path = tmp_path / "own.csv"
     path.write_text("x,a/b\n" + "".join(f"{n / 7},{n % 2}\n" for n in range(10)))
-    options = ["--labels", "a/b", "--method", "greedy", "--seed", "0"]
+    options = ["--labels", "a/b", "--method", "greedy", "--jobs", "1"]
     assert main(["study", str(path), *options, "--out", str(tmp_path)]) == 0
     saved = Folder(tmp_path).about()["command"]
     assert saved == "pcc-explorer study own.csv --labels a/b --method greedy --out DIR"

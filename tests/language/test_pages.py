@@ -120,7 +120,7 @@ def test_the_recording_answers_rightly_or_says_what_it_lacks(top_k):
         ({"data": "next-words", "prompt": "Mine"}, "recorded prompts"),
         ({"data": "next-words", "temperature": "0"}, "Greedy search"),
         ({"data": "next-words", "top_k": "0"}, "from 1 up"),
-        ({"data": "next-words", "top_p": "nan"}, "top_p is from 0 to 1"),
+        ({"data": "next-words", "top_p": "nan"}, "is from 0 to 1"),
         ({"data": "next-words", "tokens": "5000"}, "tokens is from 1 to 100"),
     ],
 )
