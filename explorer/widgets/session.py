@@ -73,6 +73,10 @@ def begin(workspace: Workspace) -> None:
 
 
 def session() -> Session:
+    """Call it again after slow work, rather than keeping its result.
+
+    A run of the page that a newer run has overtaken ends here, and so writes nothing stale.
+    """
     current: Session = _STATE[_KEY]
     return current
 

@@ -32,6 +32,16 @@ def on_screen(page, pattern):
     settle(page)
 
 
+def use_dropped_file(page):
+    """The preview loads late and moves the button, which a quick click would then miss."""
+    page.get_by_test_id("data-grid-canvas").first.wait_for()
+    settle(page)
+    use = button(page, "Use this data set")
+    use.click()
+    use.wait_for(state="detached")
+    settle(page)
+
+
 def type_into(page, name, text):
     box = page.get_by_label(name, exact=True)
     box.fill(text)

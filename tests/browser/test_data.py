@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button, in_state, slider, type_into
+from tests.browser.parts import button, in_state, slider, type_into, use_dropped_file
 from tests.explorer.test_own_data import NAMES, frame
 
 
@@ -19,7 +19,7 @@ def test_a_file_is_uploaded_and_a_search_played_on_it(visit, tmp_path):
     type_into(page, "How many", "3")
     expect(page.get_by_text("2 features, and 3 labels")).to_be_visible()
     expect(page.get_by_text("Set aside")).to_contain_text("id (an identifier)")
-    button(page, "Use this data set").click()
+    use_dropped_file(page)
     ticks = page.locator(".js-plotly-plot").first.locator(".ytick text")
     expect(ticks).to_have_count(3)
     assert sorted(ticks.all_text_contents()) == sorted(NAMES)

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button
+from tests.browser.parts import button, use_dropped_file
 from tests.browser.test_public import COMMAND as STREAMLIT_RUN
 from tests.explorer.test_deleting import RARE, rare_notes
 from tests.explorer.test_uploads import notes
@@ -46,7 +46,7 @@ def show(page, link):
 def upload(page, name, table):
     file = {"name": name, "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
     page.locator("input[type=file]").set_input_files(file)
-    button(page, "Use this data set").click()
+    use_dropped_file(page)
     button(page, "Predict the labels").click()
     page.get_by_text("the least certain first").wait_for()
     harness.settle(page)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from core import load_dataset
 from core.sources.kinds.data_set import DataSource
-from tests.browser.parts import button
+from tests.browser.parts import button, use_dropped_file
 from tests.explorer.test_data_predictions import PETS, best
 from tests.explorer.test_uploads import notes
 from tests.sources import opened
@@ -38,7 +38,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
     with harness.running_app(workspace=workspace) as url:
         page = reopened(browser, f"{url}/data?data=paper-tree")
         page.locator("input[type=file]").set_input_files(path)
-        button(page, "Use this data set").click()
+        use_dropped_file(page)
         page.get_by_role("button", name="Rules").click()
         page.get_by_text("At least one label").click()
         expect(page.get_by_role("button", name="Rules (1)")).to_be_visible()

@@ -40,14 +40,19 @@ def exercise(lesson: str) -> None:
                 try:
                     text = json.dumps(reply(request | {"lesson": lesson}, catalogue()))
                 except InputError as error:
-                    exercises.answer = {"id": number, "fault": str(error)}
+                    _answer({"id": number, "fault": str(error)})
                 else:
-                    exercises.answer = {"id": number, "reply": text}
+                    _answer({"id": number, "reply": text})
                     links[lesson] = _link(lesson, request)
 
     publish(links[lesson])
     data = {"exercise": links[lesson], "answer": exercises.answer}
     mount(place.exercise_key, data, request=on_request)
+
+
+def _answer(answer: dict[str, str]) -> None:
+    """It asks for the session anew, so that a slow reply cannot replace a later request's."""
+    session().own(_Exercises).answer = answer
 
 
 def _link(lesson: str, given: dict[str, Any]) -> dict[str, str]:
