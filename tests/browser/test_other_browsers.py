@@ -44,7 +44,8 @@ def driver(request):
 def find(driver, selector, text=""):
     """The first visible element that matches and has that text, once there is one."""
     unloading = [NoSuchFrameException, JavascriptException]  # in WebKit, and in Firefox
-    wait = WebDriverWait(driver, harness.START_SECONDS, 0.1, unloading)
+    redrawn = StaleElementReferenceException  # the player replaces its nodes as it fits the window
+    wait = WebDriverWait(driver, harness.START_SECONDS, 0.1, [*unloading, redrawn])
     found = wait.until(lambda _: driver.execute_script(_ALL, selector, text), f"{selector} {text}")
     return found[0]
 
