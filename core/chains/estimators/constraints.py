@@ -49,9 +49,9 @@ class Constraints:
         unfit: dict[int, str] = {}
         for level, cells in columns.items():
             name = words.names[level]
-            rows = np.flatnonzero(cells.notna())
+            rows = np.flatnonzero(pd.notna(cells.to_numpy()))
             values = np.array(labels.values[level], object)
-            indices = known_indices(name, cells.iloc[rows], values)
+            indices = known_indices(name, cells.take(rows), values)
             known[rows, level] = indices
             for row in rows[indices < 0].tolist():
                 unfit[row] = (
