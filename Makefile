@@ -65,6 +65,8 @@ bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.bounds
 	$(BIN)/python -m benchmarks.rules
 	$(BIN)/python -m benchmarks.audit
+	$(BIN)/python -m benchmarks.reads
+	$(BIN)/python -m benchmarks.proving
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.waiting

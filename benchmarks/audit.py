@@ -1,11 +1,12 @@
-"""How long a full audit of a yeast row takes, beside an exhaustive search of the same tree."""
+"""How long a full audit of a yeast row takes, beside an exhaustive search and beside a proof."""
 
 import statistics
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
-from core import Tree, audit, h_nl, search
+from benchmarks.mutants import SOUND, function_of
+from core import Tree, audit, h_nl, prove, search
 from core.inference import AnyHeuristic
 from core.searching.prefixes import Prefix
 from core.sources.kinds.data_set import DataSource
@@ -37,6 +38,19 @@ def main() -> None:
         name = getattr(heuristic, "__name__", heuristic)
         print(
             f"audit of {name}: {took:.2f} s, {took / exhaustive:.1f} times that (target: about 1 s)"
+        )
+
+    prove("1", depth=1)  # loads the solver
+    for name, source in SOUND.items():
+        function = function_of(source)
+        audited = seconds(partial(audit, heuristic=function))
+        start = perf_counter()
+        status = prove(function).status
+        took = perf_counter() - start
+        target = " (target: at most 5)" if name.startswith("h_nl^2") else ""
+        print(
+            f"{name}, in plain Python: {status} in {took:.2f} s, {took / audited:.1f} times "
+            f"its audit{target}"
         )
 
 

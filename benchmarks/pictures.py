@@ -41,7 +41,6 @@ def main() -> None:
             _save(page, "lesson")
 
             _open(page, f"{url}/lab?data=paper-tree&method=astar:function:two_steps")
-            page.get_by_role("button", name="Where it was lost").click()
             _save(page, "lab")
 
             _open(page, f"{url}/compare?data=rain&row=1429&versus=greedy&method=second-chance")

@@ -5,9 +5,9 @@ For one row, all possible answers form a tree whose edges are probabilities, and
 the leaf with the largest product of edges. This package searches such trees.
 
 Chains: `ProbabilisticClassifierChain`, `ChainEnsemble`, `DependencyNetwork`, `load_dataset`.
-Trees: `TableTree`, `LanguageTree`, `Tree` and `Sketch`.
+Trees: `TableTree`, `LinearTree`, `LanguageTree`, `Tree` and `Sketch`.
 Searching: `search`, `record`, `Trace` and `run_study`; `AStar`, `Method` and `Run` for your own.
-Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` checks one of your own.
+Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` and `prove` check your own.
 Saved chains call `restore`.
 """
 
@@ -19,8 +19,9 @@ from core.heuristics.bounds import h_l, h_nl
 from core.heuristics.box import h_box
 from core.heuristics.completions import h_star
 from core.heuristics.departures import h_flip
-from core.inference import audit, record, search
+from core.inference import audit, prove, record, search
 from core.saved_parts import restore
+from core.searching.linear_tree import LinearTree
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.own_trees import TableTree
@@ -51,6 +52,7 @@ __all__ = [
     "ChainEnsemble",
     "DependencyNetwork",
     "LanguageTree",
+    "LinearTree",
     "Method",
     "ProbabilisticClassifierChain",
     "Run",
@@ -65,6 +67,7 @@ __all__ = [
     "h_nl",
     "h_star",
     "load_dataset",
+    "prove",
     "record",
     "restore",
     "run_study",

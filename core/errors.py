@@ -3,7 +3,7 @@
 import linecache
 import math
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from pathlib import Path
 
@@ -22,6 +22,15 @@ class UndecidedError(InputError):
 
 class UnlabelledError(InputError):
     """A file that does not say which of its columns are labels."""
+
+
+class Quoting:
+    """Whether a message may quote the user's code. A server with guests replaces `is_allowed`.
+
+    Such messages arise deep in any search, so no page has to remember to take the quote out.
+    """
+
+    is_allowed: Callable[[], bool] = lambda: True
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
@@ -57,8 +66,10 @@ def line_of(error: BaseException, file_name: str) -> str:
 
 
 def quoted_line(file_name: str, line: int) -> str:
-    """Words for a message that name a line of a file, and quote it."""
+    """Words for a message that name a line of a file, and quote it if its reader may see it."""
+    place = f", in line {line} of {Path(file_name).name}"
+    if not Quoting.is_allowed():
+        return place
     linecache.checkcache(file_name)
     text = linecache.getline(file_name, line).strip()[:100]
-    place = f", in line {line} of {Path(file_name).name}"
     return f"{place} ({text})" if text else place

@@ -1,25 +1,30 @@
-"""The public functions that take any tree: `search`, `record` and `audit`."""
+"""The public functions `search`, `record` and `audit`, which take any tree, and `prove`."""
 
 from collections.abc import Callable
+from typing import cast
 
 from core.auditing.audit import Audit, with_audit
+from core.auditing.proving.prover import DEFAULT_DEPTH, DEFAULT_SECONDS, prove_heuristic
+from core.auditing.proving.verdict import Verdict
 from core.auditing.report import Report
 from core.catalogue import DEFAULT_METHOD, Catalogue
 from core.errors import InputError, check_count
 from core.searching.budget import MAX_EVALUATIONS, MAX_NODES, Budget
 from core.searching.events import Hook, Result
 from core.searching.method import Method, run_search
+from core.searching.methods.astar import AStar
 from core.searching.own_trees import adapt
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
 from core.searching.tree import BaseTree, Tree
 
 AnyHeuristic = str | Callable[[Tree, Prefix], float]
+AnyMethod = Method | AnyHeuristic
 
 
 def search(
     tree: Tree,
-    method: str | Method = DEFAULT_METHOD,
+    method: AnyMethod = DEFAULT_METHOD,
     *,
     on_event: Hook | None = None,
     max_nodes: int = MAX_NODES,
@@ -32,11 +37,12 @@ def search(
     ----------
     tree : Tree
         A `TableTree`, a fitted chain's `tree(row)`, or an object of your own.
-    method : str or Method
-        A name, or a method of your own. These find the optimum: "exhaustive", "uniform-cost",
-        "astar:H", "depth-first:H" and "ida:H", where H is one of the bounds "h_nl:2", "h_l:2",
-        "h_flip:2", "h_box" and "auto". These may miss it: "greedy", "beam:3", "epsilon:0.25",
-        "weighted:1.5:H", "discrepancy:1", "mc-mode:20" and "mc-best:20". The numbers are examples.
+    method : str, Method or function
+        A name; a method of your own; or a function of (tree, prefix), which stands for A* with that
+        heuristic. These names find the optimum: "exhaustive", "uniform-cost", "astar:H",
+        "depth-first:H" and "ida:H", where H is one of the bounds "h_nl:2", "h_l:2", "h_flip:2",
+        "h_box" and "auto". These may miss it: "greedy", "beam:3", "epsilon:0.25", "weighted:1.5:H",
+        "discrepancy:1", "mc-mode:20" and "mc-best:20". The numbers are examples.
     on_event : function, optional
         Called with each event of the search.
     max_nodes, max_evaluations : int
@@ -66,7 +72,7 @@ def search(
 
 def record(
     tree: Tree,
-    method: str | Method = DEFAULT_METHOD,
+    method: AnyMethod = DEFAULT_METHOD,
     *,
     max_nodes: int = MAX_NODES,
     max_evaluations: int = MAX_EVALUATIONS,
@@ -99,6 +105,7 @@ def audit(
     heuristic: AnyHeuristic,
     *,
     versus: AnyHeuristic | None = None,
+    reads_only: bool = False,
     max_nodes: int = MAX_NODES,
     max_evaluations: int = MAX_EVALUATIONS,
     seed: int = 0,
@@ -106,7 +113,8 @@ def audit(
     """Check whether a heuristic is admissible on a tree, and what it costs A* if it is not.
 
     A heuristic is admissible if it is nowhere below h*, the largest product of edges from a node to
-    a leaf. Only then is A* sure to find the most probable leaf.
+    a leaf. Only then is A* sure to find the most probable leaf. The audit also holds h against the
+    edges that the heuristic read, which tells where it is only right by luck.
 
     Parameters
     ----------
@@ -116,6 +124,9 @@ def audit(
         A formula such as "0.9 * h_nl(2)", or a function of (tree, prefix).
     versus : str or function, optional
         A second heuristic. The report then says whether the first is nowhere above it.
+    reads_only : bool
+        Look for no h*, and only hold the nodes that A* creates against their reads. That is enough
+        to certify an answer, and takes little longer than the search.
     max_nodes, max_evaluations, seed : int
         A tree of up to 131,071 nodes is checked whole. In a larger one, the budgets limit the work
         to the optimal path, the nodes that A* creates and a sample drawn with `seed`.
@@ -123,7 +134,7 @@ def audit(
     Returns
     -------
     Report
-        With `admissible`, `consistent`, `violations`, `changed_answer` and `culprit`.
+        With `admissible`, `consistent`, `violations`, `unjustified`, `certified` and `culprit`.
         `explorer.show` draws it.
 
     Examples
@@ -137,16 +148,58 @@ def audit(
     catalogue = Catalogue()
     audited = catalogue.heuristic(heuristic)
     second = None if versus is None else catalogue.heuristic(versus)
-    done = Audit(adapt(tree), audited, Budget(max_nodes, max_evaluations), seed)
+    budget = Budget(max_nodes, max_evaluations)
+    done = Audit(adapt(tree), audited, budget, seed, reads_only=reads_only)
     report = done.report if second is None else done.against(second)
     return with_audit(report, done)
 
 
+def prove(
+    heuristic: AnyHeuristic,
+    depth: int = DEFAULT_DEPTH,
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    seed: int = 0,
+) -> Verdict:
+    """Prove that a heuristic is admissible on every small tree, or find a tree where it is not.
+
+    It runs the heuristic on a tree whose edges are unknowns, follows each way through the code, and
+    asks a solver whether h can be below h* there.
+
+    Parameters
+    ----------
+    heuristic : str or function
+        A formula such as "0.9 * h_nl(2)", or a function of (tree, prefix).
+    depth : int
+        The proof covers every tree of 1 to `depth` labels with two values each. At most 10.
+    seconds : float
+        The time limit, after which the verdict is "unknown".
+    seed : int
+        For the random trees that are tried as well.
+
+    Returns
+    -------
+    Verdict
+        With `status` ("proved", "refuted" or "unknown"), `reason` and `counterexample`.
+
+    Examples
+    --------
+    >>> verdict = prove("greedy")
+    >>> verdict.status, audit(verdict.counterexample, "greedy").admissible
+    ('refuted', False)
+    """
+    seed = check_count("seed", seed, 0)
+    return prove_heuristic(Catalogue().heuristic(heuristic), depth, seconds, seed)
+
+
 def _checked(
-    tree: Tree, method: str | Method, max_nodes: int, max_evaluations: int, seed: int
+    tree: Tree, method: AnyMethod, max_nodes: int, max_evaluations: int, seed: int
 ) -> tuple[BaseTree, Method, Budget, int]:
     """A user's arguments, in the form that `run_search` and `record_search` take."""
-    chosen = Catalogue().method(method)
+    catalogue = Catalogue()
+    if callable(method) and not isinstance(method, Method | type):
+        method = AStar(catalogue.heuristic(method))
+    chosen = catalogue.method(cast(str | Method, method))  # which refuses anything else
     base = adapt(tree)
     budget = Budget(max_nodes, max_evaluations)
     seed = check_count("seed", seed, 0)

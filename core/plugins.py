@@ -11,11 +11,12 @@ import sys
 import threading
 import types
 import warnings
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import partial
-from importlib.util import cache_from_source
+from importlib.util import cache_from_source, decode_source
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ from core.errors import InputError, line_of
 from core.searching.method import Method
 
 ENTRY_POINTS = "pcc_explorer.plugins"
+VERSIONS_KEPT = 8
+
+_LOADED: defaultdict[str, deque[bytes]] = defaultdict(partial(deque, maxlen=VERSIONS_KEPT))
 
 
 class Plugins:
@@ -83,6 +87,8 @@ class Plugins:
     def _run(self) -> None:
         found, packages = self._given()
         files: dict[str, Path] = {}
+        for path, source in [*zip(self.paths, self._sources, strict=True), *self._helpers.items()]:
+            _LOADED[str(path)].appendleft(source)
         try:
             for path, source in zip(self.paths, self._sources, strict=True):
                 own = contents(vars(_executed(source, path)))
@@ -109,6 +115,16 @@ class PluginFiles(Plugins):
 
     def _given(self) -> tuple[dict[tuple[str, str], Any], list[str]]:
         return {}, []
+
+
+def texts_loaded(file: str) -> Iterator[str]:
+    """The texts that a plug-in's file or a helper had when it was loaded, the latest first.
+
+    A function that is still in use may come from any of them, whatever the file holds now.
+    """
+    for source in list(_LOADED.get(file, ())):
+        with suppress(SyntaxError, ValueError):  # it was saved in a broken encoding
+            yield decode_source(source)
 
 
 def _of_kind(kind: str, found: dict[tuple[str, str], Any]) -> dict[str, Any]:

@@ -68,6 +68,12 @@ def names_a_view(address: Query) -> bool:
     return "step" in address or any(field in address for field in link_parameters())
 
 
+def query_shown(page: str, address: Query, start: Query) -> Query:
+    """What an address stands for. `start` names the user's own data, if the app was given any."""
+    query = address if names_a_view(address) else start or OPENINGS.get(page, {})
+    return query if "data" in query else start | query
+
+
 def publish(before: Position, query: Query) -> tuple[bool, Position]:
     """Whether `query` gets a new entry in the history, rather than replacing the current one."""
     after = replace(before, written=query, view_is_unpublished=False)

@@ -9,21 +9,26 @@ from typing import NoReturn
 from core import record
 from core.annotation.annotate import Annotated, annotate
 from core.auditing.audit import audit_of
-from core.auditing.report import Report, falls_short
+from core.auditing.report import LOST_TREE, Report, falls_short
+from core.auditing.stepping.explanation import Explanation
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath
+from core.inference import AnyMethod
 from core.searching.events import Created
-from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.own_trees import adapt
+from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
 from core.searching.tree import Tree
 from explorer.exports.formats import Exportable, format_of
+from explorer.scene.hiding import Hidden
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.pairing import paired
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene
+from explorer.scene.stepping import with_code
+from explorer.scene.types import Scene
 
 HEIGHT = 700
 
@@ -59,10 +64,10 @@ class Player:
 
 
 def show(
-    tree: Tree | Trace | Report,
-    method: str | Method | None = None,
+    tree: Tree | Trace | Report | Explanation,
+    method: AnyMethod | None = None,
     *,
-    versus: str | Method | Trace | None = None,
+    versus: AnyMethod | Trace | None = None,
     hide: Names | None = None,
     costs: bool = False,
     max_nodes: int | None = None,
@@ -72,12 +77,14 @@ def show(
 
     Parameters
     ----------
-    tree : Tree, Trace or Report
-        A tree to search; a trace to replay; or what `core.audit` returned, which is drawn with h,
-        h* and the violations. Only a tree takes `method`, `max_nodes` and `seed`.
-    method : str or Method, default "astar:h_nl:2"
-        As for `core.search`. For a language model, the default is "beam:3".
-    versus : str, Method or Trace, optional
+    tree : Tree, Trace, Report or Explanation
+        A tree to search; a trace to replay; what `core.audit` returned, which is drawn with h, h*
+        and the violations; or what `report.explain` returned, which opens that picture on the code.
+        Only a tree takes `method`, `max_nodes` and `seed`.
+    method : str, Method or function, default "astar:h_nl:2"
+        As for `core.search`, so a function stands for A* with that heuristic. For a language model,
+        the default is "beam:3".
+    versus : str, Method, function or Trace, optional
         A second search, which is drawn on the left: a method beside a tree, and a trace of the
         same tree beside a trace.
     hide : list of str, optional
@@ -100,9 +107,9 @@ def show(
     """
     scale = COSTS if costs else PROBABILITIES
     searching = {"method": method, "max_nodes": max_nodes, "seed": seed}
-    if isinstance(tree, Report):
+    if isinstance(tree, Report | Explanation):
         _refuse("an audit’s report", **searching, versus=versus, costs=costs or None)
-        exportable = _audited(tree)
+        exportable = _audited(tree) if isinstance(tree, Report) else _explained(tree)
     elif isinstance(tree, Trace):
         _refuse("a trace, whose search is over", **searching)
         exportable = _replayed(tree, versus, scale)
@@ -119,8 +126,8 @@ def _refuse(what: str, **arguments: object) -> None:
 
 def _searched(
     tree: Tree,
-    method: str | Method | None,
-    versus: str | Method | Trace | None,
+    method: AnyMethod | None,
+    versus: AnyMethod | Trace | None,
     scale: Scale,
     max_nodes: int | None,
     seed: int | None,
@@ -129,7 +136,7 @@ def _searched(
         raise InputError("Beside a tree, versus is a method. A trace goes beside another trace.")
     base = adapt(tree)
 
-    def recorded(chosen: str | Method) -> Trace:
+    def recorded(chosen: AnyMethod) -> Trace:
         return record(
             base,
             chosen,
@@ -166,12 +173,15 @@ def _compared(annotated: Callable[[], Annotated], scale: Scale) -> Exportable:
     return Exportable(scene, no_trace, scale)
 
 
-def _audited(report: Report) -> Exportable:
+def _explained(explanation: Explanation) -> Exportable:
+    assert isinstance(explanation.report, Report)
+    return _audited(explanation.report, explanation.prefix)
+
+
+def _audited(report: Report, explained: Prefix | None = None) -> Exportable:
     audit = audit_of(report)
     if audit is None:
-        raise InputError(
-            "This report was copied or pickled, and so has lost its tree. Run the audit again."
-        )
+        raise InputError(LOST_TREE)
     # A report keeps no events, which would take far more memory than all the rest.
     trace = record_search(audit.tree, AStar(audit.heuristic), audit.budget)
     if not report.result.exhausted_budget and _estimates_differ(trace, report):
@@ -179,8 +189,13 @@ def _audited(report: Report) -> Exportable:
             f"The heuristic {audit.heuristic.title} no longer gives the values that were audited, "
             "so its search cannot be drawn. Audit a function that repeats itself."
         )
-    annotated = annotate_audited(trace, audit.tree, audit)
-    scene = cache(lambda _, hidden: lab_scene(annotated, audit, hidden=hidden))
+    annotated = annotate_audited(trace, audit.tree, audit, explained)
+
+    @cache
+    def scene(_: Scale, hidden: Hidden) -> Scene:
+        audited = lab_scene(annotated, audit, hidden=hidden)
+        return with_code(audited, audit, explained, shows_source=True, opens=explained is not None)
+
     return Exportable(scene, cache(lambda: annotate([trace], audit.tree).trace))
 
 

@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import ClassVar
 
 from core.annotation.annotate import annotate
+from core.auditing.afresh import afresh
 from core.auditing.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
 from core.progress import Progress, silent
 from core.searching.budget import OnStep
+from core.searching.heuristic import Heuristic
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.prefixes import Prefix
@@ -27,6 +29,7 @@ from explorer.scene.notation import counted
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import compare_scene, explore_scene
+from explorer.scene.stepping import with_code
 from explorer.scene.types import Scene
 from explorer.view import TRUTH, View
 
@@ -47,6 +50,8 @@ class PageSearch(ABC):
     """A node that the visitor has asked to see."""
     bounds: bool = True
     """Whether the nodes have room for more than g. Only a single search goes by it."""
+    shows_source: bool = False
+    """Whether the scene may hold a plug-in's code and variables. Only the lab's scene has any."""
 
     @abstractmethod
     def scene(
@@ -97,9 +102,11 @@ class PageSearch(ABC):
 
     def audited(self, progress: Progress = silent) -> Audit:
         """A lesson may quote the audit beside any kind of scene."""
-        self.view.source.check_auditable()
-        heuristic = self.view.heuristic(self.catalogue)
-        return Audit(self.tree, heuristic, self.tree.budget, self.view.seed, progress)
+        return Audit(self.tree, self._fresh_heuristic(), self.tree.budget, self.view.seed, progress)
+
+    def _fresh_heuristic(self) -> Heuristic:
+        """With its memo emptied, since that may hold values from another tree."""
+        return afresh(self.view.heuristic(self.catalogue), self.tree)()
 
     def trace(self) -> Trace:
         """Of two compared searches, the right-hand one."""
@@ -195,10 +202,13 @@ class AuditedSearch(PageSearch):
         self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
     ) -> Scene:
         audit = self.audited(progress)
-        trace = self._recorded(self.method, progress)
+        trace = self._recorded(AStar(self._fresh_heuristic()), progress)
         self._start_drawing(progress)
-        annotated = annotate_audited(trace, self.tree, audit, self.focus, self.view.compact)
-        return lab_scene(annotated, audit, self._row_with_card, hidden)
+        annotated = annotate_audited(
+            trace, self.tree, audit, self.focus, self.view.compact, flaws_drawn=1
+        )
+        scene = lab_scene(annotated, audit, self._row_with_card, hidden)
+        return with_code(scene, audit, self.focus, shows_source=self.shows_source)
 
 
 BY_PATH: dict[str, type[PageSearch]] = {

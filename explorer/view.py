@@ -17,6 +17,7 @@ from core.sources.kinds.worked_tree import PAPER_TREE
 from core.sources.parameters import parse, spell, type_of
 from core.sources.questions import parse_given
 from core.sources.source import Source
+from explorer.host.uploads import Upload
 from explorer.host.workspace import Workspace
 
 UPLOAD, TRUTH = "upload:", "truth"
@@ -117,7 +118,8 @@ class View:
 
     def heuristic(self, catalogue: Catalogue, field: str = "method") -> Heuristic:
         """That of `method` or `versus`; for a method without one, h_nl."""
-        return catalogue.method(getattr(self, field)).heuristic or BestPath(self.d)
+        d = min(self.d, self.source.most_lookahead or self.d)
+        return catalogue.method(getattr(self, field)).heuristic or BestPath(d)
 
     def values(self) -> dict[str, Any]:
         """All that a link can say of this view, by name."""
@@ -140,17 +142,27 @@ class View:
     def from_query(
         cls, query: Mapping[str, str], workspace: Workspace, uploads: Container[str] = ()
     ) -> tuple["View", list[str]]:
-        """The view that a link asks for, and a notice for each value that had to be ignored.
-
-        Parameters of other kinds of source have no effect. Stored links are full of them.
-        """
-        view = cls()
+        """The view that a link asks for, and a notice for each value that had to be ignored."""
         notices = []
         data = query.get("data", "")
         if data.startswith(UPLOAD) and data not in uploads:
             title = upload_title(data)
             notices.append(f"This link needs an upload, {title!r:.80}. Add it on the Data page.")
             query = {key: value for key, value in query.items() if key not in _OF_ITS_DATA}
+        view, faults = cls.usable_part(query, workspace)
+        notices += [f"The link’s {name} was ignored. {cause}" for name, cause in faults.items()]
+        return view, notices
+
+    @classmethod
+    def usable_part(
+        cls, query: Mapping[str, str], workspace: Workspace
+    ) -> tuple["View", dict[str, str]]:
+        """The view of a link's good values; and by name, what is wrong with each of the others.
+
+        Parameters of other kinds of source have no effect. Stored links are full of them.
+        """
+        view = cls()
+        faults = {}
 
         def read(name: str, kind: type) -> View:
             if name not in query:
@@ -158,7 +170,7 @@ class View:
             try:
                 return view.changed(**{name: parse(query[name], kind)}).checked(workspace)
             except InputError as error:
-                notices.append(f"The link’s {name} was ignored. {error}")
+                faults[name] = str(error)
                 return view
 
         view = read("data", str)
@@ -166,13 +178,18 @@ class View:
             view = read(name, parameter.kind)
         for name, field in _own_fields().items():
             view = read(name, type_of(field))
-        return view, notices
+        return view, faults
 
 
 def link_parameters() -> list[str]:
     """Every name that says something of a view in a link."""
     of_sources = [name for kind in all_kinds() for name in kind.parameters()]
     return list(dict.fromkeys(["data", *of_sources, *_own_fields()]))
+
+
+def upload_name(upload: Upload) -> str:
+    """The name includes a digest of the upload, because visitors share fits by this name."""
+    return f"{UPLOAD}{upload.title}@{upload.id}"
 
 
 def upload_title(name: str) -> str:

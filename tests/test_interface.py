@@ -25,17 +25,19 @@ ARGUMENTS = {
     "ChainEnsemble": "chain n_chains combine random_state",
     "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state n_jobs",
     "LanguageTree": "model prompt tokens temperature top_k top_p",
+    "LinearTree": "scores weights",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
     "order_steps random_state n_jobs",
     "TableTree": "table names values normalised sketch",
     "Sketch": "width height marks ground",
-    "audit": f"tree heuristic versus {BUDGETS}",
+    "audit": f"tree heuristic versus reads_only {BUDGETS}",
     "h_box": "tree prefix",
     "h_flip": "tree prefix d",
     "h_l": "tree prefix d",
     "h_nl": "tree prefix d",
     "h_star": "tree prefix",
     "load_dataset": "source labels blank_means_no on text roles header tag_separator encoding",
+    "prove": "heuristic depth seconds seed",
     "record": f"tree method {BUDGETS}",
     "restore": "part",
     "run_study": "datasets methods bases noise protocol seed timed_rows folder",
@@ -48,7 +50,8 @@ FLAGS = {
     "": f"data {LABELS} chain study lessons port host public workspace model version",
     "search": f"{TREE} row method max-nodes max-evaluations json "
     "out step costs bits hide rule model prompt tokens temperature top-k top-p",
-    "audit": f"{TREE} heuristic versus rows row random-trees json out rule",
+    "audit": f"{TREE} heuristic versus rows row random-trees json out rule reads-only "
+    "prove proof-depth proof-seconds model prompt tokens temperature top-k top-p",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
@@ -59,7 +62,7 @@ FLAGS = {
 }
 RESULT = (
     "prefix labels probability log_probability nodes evaluations proven_optimal upper_bound "
-    "exhausted_budget"
+    "exhausted_budget read_weights"
 )
 
 
@@ -70,7 +73,8 @@ def assert_kept(found, names):
 
 def test_the_exports():
     assert_kept(core.__all__, " ".join([*ARGUMENTS, "Method", "Run", "Trace", "Tree"]))
-    assert explorer.__all__ == ["show"]
+    assert explorer.__all__ == ["show", "tree_from_link"]
+    assert_kept(inspect.signature(explorer.tree_from_link).parameters, "link flags")
     assert_kept(
         inspect.signature(explorer.show).parameters, "tree method versus hide costs max_nodes seed"
     )
@@ -93,7 +97,12 @@ def test_what_the_functions_give():
         (chain, "predict_log_proba decision_function"),
         (chain, "classes_ estimators_ order_ order_trials_ parents_"),
         (chain.infer(data.X), "labels probability log_probability proven_optimal unanswered"),
-        (tree, "depth probabilities"),
+        (tree, "depth probabilities linear"),
+        (tree.linear, "scores weights"),
+        (explained := report.explain(""), "prefix h steps listings notes"),
+        (explained.steps[0], "kind function depth file line code variables changed value"),
+        (explained.steps[0], "read bounds"),
+        (explained.listings[0], "file lines not_run"),
         (core.search(tree), RESULT),
         (core.record(tree), "method events result save load"),
         (report, "admissible consistent complete nodes_checked checks violations inconsistencies"),
@@ -125,12 +134,15 @@ def test_the_keys_of_json(capsys):
         "label_sets set_aside notes on_values text roles header tag_separator encoding",
     )
     audit = printed("audit", "--heuristic", "0.5 * h_nl(1)")
-    assert_kept(audit, "data heuristic admissible rows random_trees random_counterexample")
+    assert_kept(
+        audit,
+        "data heuristic admissible rows counterexample random_trees random_counterexample proof",
+    )
     assert_kept(
         audit["rows"][0],
         "row admissible consistent complete nodes_checked changed_answer probability "
         "optimum_probability culprit violation_count violations inconsistency_count dominates "
-        "dominance_fails_at",
+        "dominance_fails_at certified unjustified_count unjustified",
     )
 
 

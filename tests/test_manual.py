@@ -68,7 +68,7 @@ def own_files(tmp_path, monkeypatch, heuristics_file):
     shutil.copytree(HOMEWORK / "handed-in", "handed-in")
     page = read(ROOT / "docs/reference/plugins.md")
     sources = (example.source for example in doctest.DocTestParser().get_examples(page))
-    kept = ("def ", "class ", "from ", "gentle")
+    kept = ("def ", "class ", "import ", "from ", "gentle")
     heuristics_file.write_text("".join(source for source in sources if source.startswith(kept)))
 
 

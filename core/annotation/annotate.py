@@ -15,7 +15,7 @@ from core.annotation.optimum import Optimum, find_optimum
 from core.annotation.replay import Replay
 from core.annotation.selection import Selection, select
 from core.catalogue import DEPTH
-from core.heuristics.bounds import Bound, WeightSigns, all_monotone
+from core.heuristics.bounds import Bound, all_monotone
 from core.heuristics.box import unbounded_levels
 from core.searching.budget import Budget, OnStep
 from core.searching.cache import CachedTree
@@ -23,6 +23,7 @@ from core.searching.events import Created
 from core.searching.excerpt import Excerpt
 from core.searching.heuristic import Heuristic
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import WeightSigns
 from core.searching.trace import Trace
 from core.searching.tree import WIDE, BaseTree
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from core.annotation.replay import Replay
 from core.errors import UnaffordableError
-from core.heuristics.bounds import BestPath, Bound, LevelMaxima, WeightSigns, all_monotone, children
+from core.heuristics.bounds import BestPath, Bound, LevelMaxima, all_monotone, children
 from core.searching.budget import OutOfBudget
 from core.searching.cache import CachedTree
 from core.searching.events import Edge, Estimated, Reason
 from core.searching.excerpt import NotRecordedError
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import WeightSigns
 from core.searching.tree import BaseTree
 
 

@@ -1,31 +1,40 @@
-"""Comparing a heuristic with h*, the true best product below each node.
+"""Comparing a heuristic with h*, the true best product below each node, and with its own reads.
 
-A small tree is checked whole. In a large one, h* is found only for the optimal path, the nodes that
-A* creates, and a random sample.
+A small tree is checked whole. In a large one, the audit checks the optimal path, the nodes that A*
+creates, and the nodes that a `Sampler` draws.
 """
 
 import math
-import random
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from core.auditing.best_leaves import WHOLE_UP_TO, BestLeaves
-from core.auditing.report import Check, Inconsistency, Report, falls_short
+from core.auditing.best_leaves import WHOLE_UP_TO, BestLeaves, expansion_cost
+from core.auditing.certificate import is_certified
+from core.auditing.report import Check, Inconsistency, Report, falls_short, level_by_level
+from core.auditing.sampling import Sampler
+from core.auditing.watching import Watched
+from core.auditing.worst_case import WorstCase
 from core.progress import Progress, part, silent
 from core.searching.budget import MAX_EVALUATIONS, Budget, OutOfBudget
 from core.searching.cache import CachedTree
-from core.searching.events import Created, Event, Result, Visited
+from core.searching.edges import WideEdges, likeliest
+from core.searching.events import Event, Result
 from core.searching.heuristic import Heuristic
 from core.searching.method import run_search
 from core.searching.methods.astar import AStar
+from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
-from core.searching.tree import BaseTree
+from core.searching.trace import Trace, trace_of
+from core.searching.tree import WIDE, BaseTree
 
 # These limit the audit of a tree that is too large to check whole.
 SAMPLED_NODES = 200
+"""So many are drawn anywhere, so many near the best leaf, and so many near the least slack."""
+ROUNDS = 4
+"""The nodes near the least slack are drawn in rounds, each of which goes on from the last."""
 SHARE_PER_NODE = 0.1
 """Finding one node's h* may take this share of the budget that is left."""
 EXTRA_LEVELS = 8
@@ -42,61 +51,65 @@ class Audit:
         budget: Budget,
         seed: int = 0,
         progress: Progress = silent,
+        *,
+        keep_trace: bool = False,
+        reads_only: bool = False,
     ) -> None:
+        """With `reads_only`, it looks for no h*, and holds only A*'s nodes against their reads."""
         self.heuristic = heuristic
+        self.trace: Trace | None = None
+        """With `keep_trace`, the very search that was audited. A second one might go otherwise."""
         self.truth = BestLeaves(tree)
         self.tree = self.truth.tree
-        self.complete = self.truth.solve_all(part(progress, 0, 3))
+        self.complete = not reads_only and self.truth.solve_all(part(progress, 0, 4))
+        self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
+        heuristic.check(self.tree, self.budget.evaluations)
+        watched = Watched(heuristic, self.tree, self.budget.evaluations)
         if self.complete:
-            self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS)
-            result, created = self.search(heuristic, part(progress, 1, 3))
+            result, created = self.search(watched, part(progress, 1, 4), keep_trace)
             # From the top, so that an error names the simplest node.
             nodes = sorted(self.truth.best, key=len)
+            self._estimate(watched, self._cache(), nodes, part(progress, 2, 4))
+        elif reads_only:
+            result, created = self.search(watched, part(progress, 0, 4 / 3), keep_trace)
         else:
-            self.budget = budget
-            result, created = self.search(heuristic, part(progress, 0, 3))
-            nodes = self._solve_some([*created, *self._sample(seed)], part(progress, 1, 3))
-        self._inner = [prefix for prefix in nodes if not self.tree.is_leaf(prefix)]
-        self.report = self._report(result, created, part(progress, 2, 3))
+            result, created = self.search(watched, part(progress, 0, 4), keep_trace)
+            self._hunt(watched, result, created, seed, part(progress, 0.5, 2))
+        watched.confirm(part(progress, 3, 4))
+        for node in created:
+            if check := watched.checks.get(node.prefix):
+                watched.checks[node.prefix] = replace(check, met=True)
+        self.report = self._report(watched, result, created)
 
     def search(
-        self, heuristic: Heuristic, progress: Progress = silent
-    ) -> tuple[Result, dict[Prefix, Node]]:
+        self, heuristic: Heuristic, progress: Progress = silent, keep_trace: bool = False
+    ) -> tuple[Result, list[Node]]:
         """Run A*, and give its result and nodes. Its counts ignore what the audit has read."""
-        created: dict[Prefix, Node] = {}
 
-        def note(event: Event) -> None:
-            if isinstance(event, Created):
-                created[event.prefix] = Node(event.prefix, event.log_g, event.log_h)
-            elif isinstance(event, Visited):
-                created[event.prefix].visited = True
-                progress(min(1, len(created) / 2 / self.budget.nodes), "Running A*")
+        def on_step(nodes: int) -> None:
+            progress(min(1, nodes / self.budget.nodes), "Running A*")
 
         heuristic.check(self.tree, self.budget.evaluations)
-        result, _ = run_search(self.tree, AStar(heuristic), self.budget, hook=note)
-        return result, created
+        method = AStar(heuristic)
+        events: list[Event] = []
+        hook = events.append if keep_trace else None
+        result, run = run_search(self.tree, method, self.budget, hook=hook, on_step=on_step)
+        if keep_trace:
+            self.trace = trace_of(method, events, run.tree)
+        return result, run.explored.nodes
 
-    def check(
-        self,
-        heuristic: Heuristic,
-        progress: Progress = silent,
-        known: dict[Prefix, float] | None = None,
-    ) -> tuple[Check, ...]:
-        """h at the inner nodes, as far as the budget goes. `known` has some log h already."""
+    def check(self, heuristic: Heuristic, progress: Progress = silent) -> tuple[Check, ...]:
+        """Another heuristic at the report's nodes, as far as the budget goes."""
         heuristic.check(self.tree, self.budget.evaluations)
-        cache = self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
-        best = self.truth.best
-        known = known or {}
-        checks = [
-            Check(prefix, known[prefix], *best[prefix]) for prefix in self._inner if prefix in known
-        ]
-        rest = [prefix for prefix in self._inner if prefix not in known]
-        doing = f"Checking {len(self._inner):,} inner nodes"
+        cache = self._cache()
+        audited = self.report.all_checks
+        checks = []
         with suppress(OutOfBudget):
-            for done, prefix in enumerate(rest):
-                progress(done / len(rest), doing)
-                checks.append(Check(prefix, heuristic.log_h(cache, prefix), *best[prefix]))
-        return tuple(sorted(checks, key=lambda check: (len(check.prefix), check.prefix)))
+            for done, check in enumerate(audited):
+                progress(done / len(audited), f"Checking {len(audited):,} inner nodes")
+                log_h = heuristic.log_h(cache, check.prefix)
+                checks.append(Check(check.prefix, log_h, check.log_h_star, check.leaf))
+        return tuple(checks)
 
     def against(self, second: Heuristic) -> Report:
         """The report, with whether its heuristic dominates `second`."""
@@ -109,93 +122,143 @@ class Audit:
         The verdict is None if only part of the tree was checked, and no such node was found.
         """
         second_log_h = {check.prefix: check.log_h for check in second}
-        for check in self.report.checks:
+        for check in self.report.all_checks:
             if falls_short(second_log_h.get(check.prefix, math.inf), check.log_h):
                 return False, check.prefix
         return (True if self.complete else None), None
 
-    def _report(self, result: Result, created: dict[Prefix, Node], progress: Progress) -> Report:
-        if result.exhausted_budget:
-            checks = self.check(self.heuristic, progress)
-            culprit = None
-        else:
-            # A user's function may give other values when asked again, so the search's are kept.
-            known = {prefix: node.log_h for prefix, node in created.items()}
-            checks = self.check(self.heuristic, progress, known)
-            culprit = self._culprit(result, created.values())
-        changed_answer = None
-        if culprit is not None:
-            changed_answer = True
-        elif () in self.truth.best and not result.exhausted_budget:
-            changed_answer = False
-        leaves = sum(self.tree.is_leaf(prefix) for prefix in self.truth.best)
-        return Report(
-            complete=self.complete,
-            nodes_checked=len(checks) + leaves,
-            checks=checks,
-            violations=tuple(check for check in checks if check.is_violation),
-            inconsistencies=self._inconsistencies(checks),
-            result=result,
-            changed_answer=changed_answer,
-            culprit=culprit,
-        )
+    def _cache(self) -> CachedTree:
+        """What a heuristic reads from. In a large tree, it has a budget of its own."""
+        return self.tree if self.complete else CachedTree(self.tree, self.budget.evaluations)
 
-    def _sample(self, seed: int) -> list[Prefix]:
-        """Nodes drawn evenly, whatever their g, as a heuristic must hold on unlikely paths too."""
-        chance = random.Random(seed)
-        tree = self.tree
-        nodes = []
-        for _ in range(min(SAMPLED_NODES, self.budget.nodes // tree.depth)):
-            node: Prefix = ()
-            for _ in range(chance.randrange(tree.depth)):
-                if not tree.is_leaf(node):
-                    [edges] = tree.log_edges([node])
-                    node = (*node, chance.randrange(len(edges)))
-            nodes.append(node)
-        return nodes
+    def _estimate(
+        self, watched: Watched, cache: CachedTree, nodes: Iterable[Prefix], progress: Progress
+    ) -> None:
+        """Ask for h at the inner ones of these nodes, as far as the budget goes.
 
-    def _solve_some(self, nodes: Sequence[Prefix], progress: Progress) -> list[Prefix]:
-        """Find h* as far as the budget goes, and give the nodes to check.
-
-        They are the optimal path, `nodes`, and some extra ones that were solved along the way.
+        A user's function may give other values when asked again, so the search's are kept.
         """
-        progress(0, "Finding the optimum")
-        self.truth.solve((), self.budget.nodes)
+        inner = [node for node in dict.fromkeys(nodes) if not self.tree.is_leaf(node)]
+        doing = f"Checking {len(inner):,} inner nodes"
+        with suppress(OutOfBudget):
+            for done, prefix in enumerate(inner):
+                progress(done / len(inner), doing)
+                if prefix not in watched.checks:
+                    watched.log_h(cache, prefix)
+
+    def _hunt(
+        self, watched: Watched, result: Result, created: list[Node], seed: int, progress: Progress
+    ) -> None:
+        """Find h* and h for the nodes that matter most, as far as the budgets go."""
+        tree = self.tree
         best = self.truth.best
-        left = self.budget.nodes
-        wanted = [*best, *nodes]
-        # The deepest first: they cost least, and shorten the searches from above them.
+        budget = self.budget
+        if tree.wide and tree.budget.nodes < budget.nodes:  # such as a language model's
+            budget = tree.budget
+        progress(0, "Finding the optimum")
+        if is_certified(result, created, watched.checks, best):
+            self.truth.accept(result.prefix)
+        elif tree.wide:  # this search creates only the children that matter, which `solve` does not
+            exact, _ = run_search(tree, UniformCost(), budget)
+            if exact.proven_optimal:
+                self.truth.accept(exact.prefix)
+        self.truth.solve((), budget.nodes)
+        optimal_path = list(best)
+        likeliest_leaf = best[()][1] if () in best else result.prefix
+
+        sampler = Sampler(tree, seed)
+        path_cost = sum(map(expansion_cost, tree.arities))
+        count = min(SAMPLED_NODES, budget.nodes // path_cost)
+        nodes = [node.prefix for node in created]
+        if worst_case := tree.capability(WorstCase):
+            nodes.append(worst_case.prefix)
+        nodes += sampler.anywhere(count) + sampler.near(likeliest_leaf, count)
+        cache = self._cache()
+        self._solve(nodes, budget.nodes, part(progress, 0, 4))
+        self._estimate(watched, cache, [*optimal_path, *nodes], part(progress, 1, 4))
+
+        for done in range(ROUNDS):
+            progress(0.5 + done / ROUNDS / 4, "Looking where the slack is smallest")
+            solved = [check for check in self._checks(watched) if check.solved]
+            nodes = sampler.near_least_slack(solved, count // ROUNDS)
+            self._solve(nodes, budget.nodes // ROUNDS, silent)
+            self._estimate(watched, cache, nodes, silent)
+
+        # Other nodes were solved along the way. Each costs more in a deep tree, so that gets fewer.
+        extra = list(islice(reversed(best), budget.nodes * EXTRA_LEVELS // tree.depth))
+        self._estimate(watched, cache, extra, part(progress, 3, 4))
+
+    def _solve(self, nodes: Sequence[Prefix], max_nodes: int, progress: Progress) -> None:
+        """The deepest first: they cost least, and shorten the searches from above them."""
+        left = max_nodes
         for done, node in enumerate(sorted(nodes, key=len, reverse=True)):
             progress(done / len(nodes), f"Finding h* for {len(nodes):,} nodes")
             left -= self.truth.solve(node, math.ceil(left * SHARE_PER_NODE))
-        # A node's cost grows with the depth, so a deep tree gets fewer of the extra ones.
-        extra = islice(reversed(best), self.budget.nodes * EXTRA_LEVELS // self.tree.depth)
-        return [node for node in dict.fromkeys([*wanted, *extra]) if node in best]
 
-    def _culprit(self, result: Result, created: Iterable[Node]) -> Check | None:
-        """The node that A* left in its queue although a better leaf lies below it, if any."""
+    def _checks(self, watched: Watched) -> list[Check]:
+        """All checks so far, level by level, each with its h* if that is known."""
         best = self.truth.best
-        queued = [node for node in created if not node.visited and node.prefix in best]
-        optimum = best[()][1] if () in best else ()
-        on_path = [node for node in queued if node.prefix == optimum[: len(node.prefix)]]
+        checks = []
+        for check in level_by_level(watched.checks.values()):
+            known = best.get(check.prefix)
+            checks.append(check.with_h_star(*known) if known else check)
+        return checks
+
+    def _report(self, watched: Watched, result: Result, created: list[Node]) -> Report:
+        best = self.truth.best
+        all_checks = self._checks(watched)
+        checks = tuple(check for check in all_checks if check.solved)
+        unsolved = tuple(check for check in all_checks if not check.solved)
+        certified = is_certified(result, created, watched.checks, best)
+        culprit = None if result.exhausted_budget else self._culprit(result, created, checks)
+        changed_answer = None
+        if culprit is not None:
+            changed_answer = True
+        elif certified or (() in best and not result.exhausted_budget):
+            changed_answer = False
+        leaves = sum(map(self.tree.is_leaf, best))
+        return Report(
+            complete=self.complete,
+            nodes_checked=len(checks) + leaves + sum(check.is_justified for check in unsolved),
+            checks=checks,
+            violations=tuple(check for check in checks if check.is_violation),
+            inconsistencies=self._inconsistencies(all_checks),
+            result=result,
+            changed_answer=changed_answer,
+            culprit=culprit,
+            unjustified=tuple(check for check in all_checks if check.counterexample is not None),
+            unsolved=unsolved,
+            certified=certified,
+        )
+
+    def _culprit(
+        self, result: Result, created: Iterable[Node], checks: Iterable[Check]
+    ) -> Check | None:
+        """The node that A* left in its queue although a better leaf lies below it, if any."""
+        log_g = {node.prefix: node.log_g for node in created if not node.visited}
+        queued = [check for check in checks if check.prefix in log_g]
         if not queued:
             return None
+        best = self.truth.best
+        optimum = best[()][1] if () in best else ()
+        on_path = [check for check in queued if check.prefix == optimum[: len(check.prefix)]]
 
-        def log_best_leaf(node: Node) -> float:
-            log_h_star, _ = best[node.prefix]
-            return node.log_g + log_h_star
+        def log_best_leaf(check: Check) -> float:
+            return log_g[check.prefix] + check.log_h_star
 
-        node = max(on_path or queued, key=log_best_leaf)
-        if falls_short(result.log_probability, log_best_leaf(node)):
-            return Check(node.prefix, node.log_h, *best[node.prefix])
-        return None
+        check = max(on_path or queued, key=log_best_leaf)
+        return check if falls_short(result.log_probability, log_best_leaf(check)) else None
 
     def _inconsistencies(self, checks: Sequence[Check]) -> tuple[Inconsistency, ...]:
         log_h_of = {check.prefix: check.log_h for check in checks}
         found = []
         for prefix, log_h in log_h_of.items():
             [edges] = self.tree.log_edges([prefix])
-            for value, edge in enumerate(edges):
+            values: Iterable[int] = range(len(edges))
+            if isinstance(edges, WideEdges):  # a recording has only the likeliest
+                values = likeliest(edges, WIDE)
+            for value in values:
+                edge = edges[value]
                 child = (*prefix, value)
                 if child in log_h_of:
                     log_needed = edge + log_h_of[child]

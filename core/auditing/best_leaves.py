@@ -15,6 +15,11 @@ WHOLE_UP_TO = 2**17 - 1  # the nodes of 16 two-valued labels
 _CHILDREN_PER_EXPANSION = 20
 
 
+def expansion_cost(children: int) -> int:
+    """A wide node counts as several expansions, which bounds the memory."""
+    return children // _CHILDREN_PER_EXPANSION if children > WIDE else 1
+
+
 class BestLeaves:
     """`best` has, for each node solved so far, its log h* and the leaf below it that gives it."""
 
@@ -37,8 +42,7 @@ class BestLeaves:
     def solve(self, prefix: Prefix, max_nodes: int) -> int:
         """Solve a node and its best path, if `max_nodes` expansions suffice. Gives those it took.
 
-        It is A* below the node, which ends as soon as it takes a node that is solved already. A
-        wide node counts as several expansions, which bounds the memory.
+        It is A* below the node, which ends as soon as it takes a node that is solved already.
         """
         # An entry has -log e, -depth, the node and its log g.
         queue = [(0.0, 0, prefix, 0.0)]
@@ -49,22 +53,33 @@ class BestLeaves:
                 self.best[node] = 0.0, node
             if node in self.best:
                 break
-            if spent >= max_nodes:
+            if spent + expansion_cost(len(self.tree.values[len(node)])) > max_nodes:
                 return max_nodes
             [edges] = self.tree.log_edges([node])
-            spent += len(edges) // _CHILDREN_PER_EXPANSION if len(edges) > WIDE else 1
+            spent += expansion_cost(len(edges))
             for value, edge in enumerate(edges):
                 child = (*node, value)
                 known = self.best.get(child)
                 log_h = known[0] if known else tail_bound(self.tree, child)
                 rank = -round(log_g + edge + log_h, DECIMALS)
                 heapq.heappush(queue, (rank, -len(child), child, log_g + edge))
-        log_h_star, leaf = self.best[node]
-        for level in reversed(range(len(prefix), len(node))):
-            [edges] = self.tree.log_edges([node[:level]])
-            log_h_star += edges[node[level]]
-            self.best[node[:level]] = log_h_star, leaf
+        self._solve_path(prefix, node)
         return min(spent, max_nodes)
+
+    def accept(self, optimum: Prefix) -> None:
+        """Take over an optimum that is proven already. That solves the nodes on the way to it."""
+        # If every leaf is impossible, the way to one of them need not be the best from each node.
+        if sum(self.tree.log_path(optimum)) > -math.inf:
+            self.best[optimum] = 0.0, optimum
+            self._solve_path((), optimum)
+
+    def _solve_path(self, top: Prefix, solved: Prefix) -> None:
+        """Solve the nodes between these two, given that the best path from `top` leads that way."""
+        log_h_star, leaf = self.best[solved]
+        for level in reversed(range(len(top), len(solved))):
+            [edges] = self.tree.log_edges([solved[:level]])
+            log_h_star += edges[solved[level]]
+            self.best[solved[:level]] = log_h_star, leaf
 
     def _list_nodes(self, progress: Progress) -> tuple[list[list[Prefix]], list[Prefix]] | None:
         """The inner nodes of each level, and all the leaves. None if there are too many."""

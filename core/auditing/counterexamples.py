@@ -1,38 +1,37 @@
 """Small trees on which a heuristic fails: drawn at random, or cut from a larger failure."""
 
-import math
-import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice, product
+from itertools import chain, islice
 
-from core.auditing.audit import Audit
-from core.auditing.report import Check, Report, worst
+from core.auditing.cutting import (
+    Levels,
+    Padding,
+    TableCutter,
+    cut_linear,
+    levels_in_a_row,
+    levels_with_gaps,
+    levels_with_one_read,
+)
+from core.auditing.decoy import misleading_trees
+from core.auditing.failures import Failures
+from core.auditing.random_trees import random_linear_trees, random_tables
+from core.auditing.report import Check, Report, least_justified, worst
+from core.auditing.rounding import Fails, rounded, rounded_table
 from core.errors import InputError
 from core.progress import Progress, silent
-from core.searching.budget import Budget
+from core.searching.cache import CachedTree
 from core.searching.heuristic import Heuristic
 from core.searching.own_trees import TableTree
-from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
-
-Table = dict[Prefix, tuple[float, ...]]
-Fails = Callable[[Table], bool]
+from core.searching.tree_text import SmallTree
 
 MOST_LABELS = 5
-MOST_LEAVES = 64
+READABLE_LABELS = 3
+SIZES = range(1, MOST_LABELS + 1)
 TRIES = 300  # for each size, and each way of making a tree
+QUICK_TRIES = 30
 VIOLATIONS_TRIED = 12
-
-
-def random_tables(seed: int, depth: int) -> Iterator[Table]:
-    """An endless supply of trees. Half have edges near 0 and 1, where bounds fail most easily."""
-    chance = random.Random(f"{seed} {depth}")
-    nodes = [node for level in range(depth) for node in product((0, 1), repeat=level)]
-    while True:
-        shape = chance.choice((0.4, 1.0))
-        ones = [round(chance.betavariate(shape, shape), 2) for _ in nodes]
-        yield {node: (1 - one, one) for node, one in zip(nodes, ones, strict=True)}
 
 
 @dataclass
@@ -43,49 +42,72 @@ class Trial:
     message.
     """
 
-    failing: TableTree | None = None
+    failing: SmallTree | None = None
     checked: int = 0
     skipped: int = 0
     error: str | None = None
 
 
 def try_random_trees(
-    heuristic: Heuristic, count: int, seed: int, progress: Progress = silent
+    heuristic: Heuristic,
+    count: int,
+    seed: int,
+    progress: Progress = silent,
+    *,
+    by_reads: bool = True,
 ) -> Trial:
-    """Audit up to `count` random trees, small ones first, and stop at the first violation."""
+    """Audit up to `count` random trees, small ones first, until one gives a tree with a violation.
+
+    With `by_reads`, that may be the worst case of a node at which h was only lucky. Once the
+    heuristic has looked at `tree.linear`, every other tree is a `LinearTree`, or each one if it
+    cannot do without.
+    """
     trial = Trial()
-    tables_by_size = [random_tables(seed, depth) for depth in range(1, MOST_LABELS + 1)]
-    for done in range(count):
+    if count == 0:
+        return trial
+    try:
+        failures = Failures(heuristic, next(random_linear_trees(seed, MOST_LABELS)))
+    except InputError as error:
+        return Trial(skipped=count, error=str(error))
+    tables = [random_tables(seed, size) for size in SIZES]
+    linear_trees = [random_linear_trees(seed, size) for size in SIZES]
+    needs_weights = does_without_weights = False
+    while (done := trial.checked + trial.skipped) < count:
         progress(done / count, f"Trying {count:,} random trees")
-        tree = TableTree(next(tables_by_size[done * MOST_LABELS // count]))
+        is_linear = needs_weights or (does_without_weights and done % 2 == 1)
+        size = done * MOST_LABELS // count
+        tree = next(linear_trees[size]) if is_linear else next(tables[size])
+        view = CachedTree(tree)
         try:
-            report = Audit(tree, heuristic, Budget()).report
+            report = failures.audit(view)
         except InputError as error:
-            trial.skipped += 1
-            trial.error = trial.error or str(error)
+            if view.asked_for_weights and not is_linear and not does_without_weights:
+                needs_weights = True
+            else:
+                trial.skipped += 1
+                trial.error = trial.error or str(error)
             continue
+        if view.asked_for_weights and not is_linear:
+            does_without_weights = True
         trial.checked += 1
         if report.violations:
             return replace(trial, failing=tree)
+        if by_reads and (worst_case := failures.worst_case(report)):
+            return replace(trial, failing=worst_case)
     return trial
 
 
 def shrink(
     tree: BaseTree, heuristic: Heuristic, report: Report, seed: int = 0, progress: Progress = silent
-) -> TableTree:
+) -> SmallTree:
     """A tree with few labels and round numbers that has a violation too.
 
     If the failure changed the answer, so does the small one, as long as three labels can show it.
+    If the heuristic read the weights, it is a `LinearTree`.
     """
-
-    def violates(table: Table) -> bool:
-        found = _report(table, heuristic)
-        return found is not None and bool(found.violations)
-
-    def misleads(table: Table) -> bool:
-        found = _report(table, heuristic)
-        return found is not None and bool(found.changed_answer)
-
+    if not report.violations and (lucky := least_justified(report.unjustified)):
+        return small_counterexample(lucky, heuristic, seed, progress)
+    failures = Failures(heuristic, tree)
     deepest = report.violations[::-1][:VIOLATIONS_TRIED]
     promising = [report.culprit, worst(report.violations), *deepest]
     violations = list(dict.fromkeys(check for check in promising if check is not None))
@@ -93,89 +115,109 @@ def shrink(
     # Each goal is a way to fail, and a number of labels.
     goals: list[tuple[Fails, int]] = []
     if report.changed_answer:
-        goals += [(misleads, 2), (misleads, 3)]
-    goals += [(violates, size) for size in range(1, MOST_LABELS + 1)]
+        goals += [(failures.misleads, 2), (failures.misleads, 3)]
+    goals += [(failures.violates, size) for size in SIZES]
 
-    # A heuristic that goes by a node's level may fail only at the tree's full depth. So the second
-    # round pads each small tree: the labels that were cut out stay, with a single value.
-    for round_number, padded in enumerate((False, True)):
+    # Each round is a kind of tree, by whether it is linear, and a padding.
+    if any(check.read_weights for check in violations):
+        rounds = [(True, padding) for padding in Padding]
+    else:
+        rounds = [(False, padding) for padding in Padding]
+        if any(check.asked_bound for check in violations):  # h_box is 1 throughout a table
+            rounds.insert(1, (True, Padding.NONE))
+
+    for round_number, (linear, padding) in enumerate(rounds):
         for done, (fails, size) in enumerate(goals):
-            progress((round_number + done / len(goals)) / 2, f"Trying trees of {size} labels")
-            sources = []
-            if not tree.outline.ends_early:
-                sources.append(_cuts(tree, violations, size, padded))
-            if not padded:
-                sources.append(random_tables(seed, size))
-            for source in sources:
-                if table := next(filter(fails, islice(source, TRIES)), None):
-                    return TableTree(_rounded(table, fails))
-    raise InputError(
+            share = (round_number + done / len(goals)) / len(rounds)
+            progress(share, f"Trying trees of {size} labels")
+            cuts = _cuts(tree, violations, size, padding, linear)
+            drawn = (random_linear_trees if linear else random_tables)(seed, size)
+            tries: Iterator[SmallTree] = chain(islice(cuts, TRIES), islice(drawn, TRIES))
+            if padding is not Padding.NONE:  # these are as deep as the real tree, and slow to audit
+                tries = islice(cuts, QUICK_TRIES)
+            if small := next(filter(fails, tries), None):
+                return rounded(small, fails)
+    raise _none_found(heuristic)
+
+
+def _cuts(
+    tree: BaseTree, violations: Sequence[Check], size: int, padding: Padding, linear: bool
+) -> Iterator[SmallTree]:
+    """Trees that keep `size` labels near a violation, the others fixed as in its leaf."""
+    for level_sets in (levels_in_a_row, levels_with_gaps):
+        for violation in violations:
+            cutter = TableCutter(tree, violation, violation.leaf)
+            for kept in level_sets(len(violation.prefix), size, tree.depth):
+                if not linear:
+                    yield from cutter.cuts(kept, padding)
+                elif tree.linear is not None:
+                    yield cut_linear(tree.linear, violation.leaf, kept, padding)
+
+
+def small_counterexample(
+    check: Check, heuristic: Heuristic, seed: int = 0, progress: Progress = silent
+) -> TableTree:
+    """A readable table with a violation, for a check in which h is below what its reads justify.
+
+    It keeps the edges that were read, to two decimals or more, if three levels of them show the
+    flaw. Where a decoy can make A* give a wrong answer too, it gets one.
+    """
+    lazy = check.counterexample
+    if lazy is None:
+        raise InputError(f"No tree is known on which {heuristic.title} fails at this node.")
+    failures = Failures(heuristic, lazy)
+    sources = _sources_of_tables(lazy, check, seed)
+    for done, source in enumerate(sources):
+        for table in source:
+            progress(done / len(sources), "Looking for a small tree on which it fails")
+            report = failures.report(table)
+            if report is None:
+                continue
+            if failing := table if report.violations else failures.worst_case(report):
+                return _made_readable(failing, failures)
+    raise _none_found(heuristic)
+
+
+def _sources_of_tables(lazy: BaseTree, check: Check, seed: int) -> list[Iterable[TableTree]]:
+    """Those that stay closest to the real tree come first, unless they are large or slow."""
+    cutter = TableCutter(lazy, check, check.overlooked)
+    # The flaw may show at the node itself, or where the overlooked path leaves what was read.
+    levels = len(check.prefix), max(len(check.prefix), len(check.overlooked) - 1)
+    with_one_read = list(levels_with_one_read(check, lazy.depth))
+
+    def in_a_row(sizes: range) -> list[Levels]:
+        each = (levels_in_a_row(level, size, lazy.depth) for size in sizes for level in levels)
+        return list(dict.fromkeys(chain.from_iterable(each)))
+
+    def cuts(level_sets: list[Levels], padding: Padding = Padding.NONE) -> Iterator[TableTree]:
+        return chain.from_iterable(cutter.cuts(kept, padding) for kept in level_sets)
+
+    def drawn(sizes: range, tries: int) -> Iterator[TableTree]:
+        return chain.from_iterable(islice(random_tables(seed, size), tries) for size in sizes)
+
+    small, large = SIZES[:READABLE_LABELS], SIZES[READABLE_LABELS:]
+    return [
+        cuts(in_a_row(small)),
+        cuts(with_one_read[:QUICK_TRIES]),
+        drawn(small, QUICK_TRIES),
+        cuts(in_a_row(large)),
+        cuts(with_one_read[QUICK_TRIES:]),
+        cuts(in_a_row(SIZES), Padding.ABOVE),
+        cuts(in_a_row(SIZES), Padding.ALL),
+        drawn(SIZES, TRIES),
+    ]
+
+
+def _made_readable(tree: TableTree, failures: Failures) -> TableTree:
+    """With round edges, and with a wrong answer of A* if that can be had."""
+    if failures.misleads(tree):
+        return rounded_table(tree, failures.misleads, fewest_decimals=2)
+    tree = rounded_table(tree, failures.violates, fewest_decimals=2)
+    return next(misleading_trees(tree, failures, MOST_LABELS), tree)
+
+
+def _none_found(heuristic: Heuristic) -> InputError:
+    return InputError(
         f"No tree with up to {MOST_LABELS} open labels was found on which {heuristic.title} fails. "
         "It may depend on something that only this tree has."
     )
-
-
-def _report(table: Table, heuristic: Heuristic) -> Report | None:
-    """None if the heuristic has no value here: it may be written for one kind of tree."""
-    try:
-        return Audit(TableTree(table), heuristic, Budget()).report
-    except InputError:
-        return None
-
-
-def _cuts(tree: BaseTree, violations: Sequence[Check], size: int, padded: bool) -> Iterator[Table]:
-    """Trees that keep `size` labels near a violation, the others fixed as in its leaf."""
-    # The kept labels lie within `span` levels in a row. Those that lie closest together come first.
-    for span in range(size, size + 3):
-        for violation in violations:
-            level = len(violation.prefix)
-            near = range(max(0, level - span + 1), min(tree.depth, level + span))
-            for kept in combinations(near, size):
-                fills_span = kept[-1] - kept[0] + 1 == span
-                reaches_violation = kept[-1] >= level
-                leaves = math.prod(tree.arities[label] for label in kept)
-                if fills_span and reaches_violation and leaves <= MOST_LEAVES:
-                    yield _cut(tree, violation.leaf, kept, padded)
-
-
-def _cut(tree: BaseTree, leaf: Prefix, kept: Sequence[int], padded: bool) -> Table:
-    """The tree of the `kept` levels. Each other level takes the value that it has in `leaf`."""
-    table: Table = {}
-    nodes: list[tuple[Prefix, Prefix]] = [((), ())]  # each in the new tree, and in the old
-    for level in range(tree.depth if padded else kept[-1] + 1):
-        below = []
-        for new, old in nodes:
-            if level in kept:
-                table[new] = tuple(tree.probabilities(old))
-                below += [((*new, value), (*old, value)) for value in range(len(table[new]))]
-                continue
-            # Where branches differ in their number of values, this one may lack the leaf's.
-            value = leaf[level] if tree.has_node((*old, leaf[level])) else 0
-            if padded:
-                table[new] = (1.0,)
-                below.append(((*new, 0), (*old, value)))
-            else:
-                below.append((new, (*old, value)))
-        nodes = below
-    return table
-
-
-def _rounded(table: Table, fails: Fails) -> Table:
-    """The same table, with each node's edges rounded as far as the failure allows."""
-    for node, edges in list(table.items()):
-        for decimals in (1, 2, 3, 6):
-            rounded = _rounded_edges(edges, decimals)
-            simpler = {**table, node: rounded}
-            if min(rounded) >= 0 and fails(simpler):
-                table = simpler
-                break
-    return table
-
-
-def _rounded_edges(edges: tuple[float, ...], decimals: int) -> tuple[float, ...]:
-    """They sum to 1 again. None becomes 0, as a branch that is impossible explains little."""
-    smallest = 10**-decimals
-    rounded = [max(round(edge, decimals), smallest) if edge > 0 else edge for edge in edges]
-    largest = edges.index(max(edges))
-    rounded[largest] = round(rounded[largest] + 1 - sum(rounded), decimals)
-    return tuple(rounded)

@@ -5,21 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.searching.heuristic import Heuristic
-from core.searching.own_trees import TableTree
+from core.searching.linear_tree import LinearTree
 from core.searching.prefixes import spell
+from core.searching.tree_text import SmallTree, table_entries
 
 _TEMPLATE = '''"""Fails until the heuristic is admissible on this tree."""
 
-{imports}from core import TableTree, audit
+{imports}from core import {kind}, audit
 
 {heuristic}
 
-# P(next label = 1 | prefix), or one probability for each value.
-TREE = TableTree(
-    {{
-{entries}
-    }}
-)
+{tree}
 
 
 def test_the_heuristic_is_admissible():
@@ -29,6 +25,17 @@ def test_the_heuristic_is_admissible():
         for v in report.violations
     )
 '''
+_TABLE = """# P(next label = 1 | prefix), or one probability for each value.
+TREE = TableTree(
+    {{
+{entries}
+    }}{options}
+)"""
+_LINEAR = """# P(1 | prefix) = sigmoid(scores[j] + sum(weights[j][k] * prefix[k] for k < j))
+TREE = LinearTree(
+    scores=[{scores}],
+    weights={weights},
+)"""
 
 
 def is_pytest_file(path: Path) -> bool:
@@ -38,7 +45,7 @@ def is_pytest_file(path: Path) -> bool:
     return False
 
 
-def pytest_file(tree: TableTree, heuristic: Heuristic, files: Mapping[str, Path]) -> str:
+def pytest_file(tree: SmallTree, heuristic: Heuristic, files: Mapping[str, Path]) -> str:
     """The text of a test that fails as long as the heuristic does on this tree.
 
     `files` has the file of each plug-in function that is not installed.
@@ -53,8 +60,19 @@ def pytest_file(tree: TableTree, heuristic: Heuristic, files: Mapping[str, Path]
     else:
         imports = ""
         source = f"# Mend it here.\nHEURISTIC = {heuristic.formula or heuristic.name!r}"
-    entries = (
-        f"        {spell(node)!r}: {edges[1] if len(edges) == 2 else list(edges)!r},"
-        for node, edges in tree.table.items()
+    kind = "LinearTree" if isinstance(tree, LinearTree) else "TableTree"
+    return _TEMPLATE.format(imports=imports, kind=kind, heuristic=source, tree=_source_of(tree))
+
+
+def _source_of(tree: SmallTree) -> str:
+    if isinstance(tree, LinearTree):
+        scores, weights = tree.linear
+        return _LINEAR.format(
+            scores=", ".join(map(repr, scores)).replace("-inf", 'float("-inf")'),
+            weights=[list(line[:level]) for level, line in enumerate(weights)],
+        )
+    entries = table_entries(tree).items()
+    return _TABLE.format(
+        entries="\n".join(f"        {spell(node)!r}: {entry!r}," for node, entry in entries),
+        options="" if tree.outline.normalised else ",\n    normalised=False,",
     )
-    return _TEMPLATE.format(imports=imports, heuristic=source, entries="\n".join(entries))

@@ -13,12 +13,13 @@ from core.chains.compiled import CompiledChain
 from core.chains.linear_chain import LinearChain
 from core.chains.link import Rows
 from core.chains.link_bounds import RowBounds
-from core.heuristics.bounds import WeightSigns
-from core.heuristics.box import Interval, LinkBounds
+from core.chains.models.base import AveragedLink
 from core.heuristics.departures import GreedyPath, GreedyPaths
 from core.rules.mask import Known
 from core.searching.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
+from core.searching.linear import Linear
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import Interval, LinkBounds, WeightSigns
 from core.searching.tree import BaseTree, LogEdges, Outline
 
 
@@ -56,6 +57,26 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
         # A node of that search costs no more than an evaluation.
         found = best_leaves(self.compiled, self.row, lambda _: self, self.budget.evaluations)
         return found.optimum(0)
+
+    @cached_property
+    def linear(self) -> Linear | None:  # type: ignore[override]
+        chain = self.compiled.linear
+        if chain is None or not chain.keeps_digits:
+            return None
+        return Linear(tuple(self._base.tolist()), chain.plain_weights)
+
+    def why_not_linear(self) -> str:
+        for level, link in enumerate(self.compiled.links):
+            label = f"{self.names[self.order[level]]!r:.60}"
+            if self.arities[level] > 2:
+                return f"the label {label} has more than two values"
+            if isinstance(link, AveragedLink):
+                return f"the model of the label {label} is an average of several calibrated ones"
+            if not self.monotone[level]:
+                return f"the model of the label {label} is not of a kind that is known to be linear"
+        if self.compiled.linear is None:
+            return "all its labels are constant"
+        return "its weights are so large that their sums would lose digits"
 
     @property
     def quick_paths(self) -> bool:

@@ -7,14 +7,15 @@ import numpy as np
 
 from core.chains.coding import Floats
 from core.chains.link import ConstantLink, Link
-from core.chains.models.heads import Sigmoid
 from core.chains.models.linear import has_linear_odds
 from core.heuristics.departures import GreedyPath
+from core.searching.linear import sigmoid_edges
 from core.searching.nodes import ROUNDING
 from core.searching.prefixes import Prefix
 from core.searching.tree import LogEdges
 
 LARGEST_SCORE = 650  # exp() of more could overflow
+LARGEST_OFFSET = 1e5  # a weight that cancels more than this leaves too few digits of the score
 
 
 class LinearChain:
@@ -41,6 +42,20 @@ class LinearChain:
     def of(cls, links: Sequence[Link], arities: Sequence[int]) -> "LinearChain | None":
         linear = all(has_linear_odds(link) or isinstance(link, ConstantLink) for link in links)
         return cls(links) if linear and max(arities) == 2 else None
+
+    @cached_property
+    def plain_weights(self) -> tuple[tuple[float, ...], ...]:
+        """The weights for `tree.linear`. All rows share them, so nobody may change them."""
+        return tuple(map(tuple, self.weights.tolist()))
+
+    @cached_property
+    def keeps_digits(self) -> bool:
+        """Whether `base` and `weights` give the links' scores to the digits that an audit needs.
+
+        In Gaussian naive Bayes, a label's being 0 can add -1e9, which its weight must then undo.
+        """
+        offsets = self._offsets[self._offsets > -np.inf]
+        return bool(np.abs(offsets).max() < LARGEST_OFFSET)
 
     @cached_property
     def flip_factors(self) -> Floats:
@@ -107,6 +122,6 @@ class LinearChain:
 
         def edges(level: int) -> LogEdges:
             score = scores.item(level - start)
-            return (0.0,) if score == -np.inf else Sigmoid.edges(score)
+            return (0.0,) if score == -np.inf else sigmoid_edges(score)
 
         return GreedyPath(start, tuple(end), [0.0, *log_products.tolist()], departures, edges)

@@ -13,9 +13,9 @@ from core.chains.link import ConstantLink, Link, Rows
 from core.chains.models.base import ExactRanges, ScoredLink, ScoreRanges, parts_of
 from core.chains.models.heads import Head
 from core.chains.slots import Slots
-from core.heuristics.box import Interval
 from core.rules.mask import Known
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import Interval
 from core.searching.tree import LogEdges
 
 

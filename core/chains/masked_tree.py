@@ -8,10 +8,9 @@ from core.chains.batch.exact import best_masked_leaves
 from core.chains.batch.masks import RowMasks
 from core.chains.chain_tree import RowTree
 from core.chains.models.linear import has_linear_odds
-from core.heuristics.bounds import WeightSigns
-from core.heuristics.box import Interval, LinkBounds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import Interval, LinkBounds, WeightSigns
 from core.searching.tree import BaseTree
 
 

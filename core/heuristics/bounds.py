@@ -5,8 +5,7 @@ each level, wherever it lies, which is looser but can be far cheaper.
 """
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
 from typing import ClassVar, Literal
@@ -14,10 +13,12 @@ from typing import ClassVar, Literal
 from core.errors import InputError, UnaffordableError, amount
 from core.searching.budget import MAX_EVALUATIONS
 from core.searching.cache import CachedTree
+from core.searching.edges import likeliest
 from core.searching.events import Edge
 from core.searching.heuristic import Heuristic
 from core.searching.own_trees import adapt
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import WeightSigns
 from core.searching.tree import WIDE, BaseTree, LogEdges, Tree
 
 Depth = int | Literal["all"]
@@ -25,26 +26,6 @@ Depth = int | Literal["all"]
 VECTORISE_FROM = 5  # levels; in fewer, numpy's overhead costs more than the plain loop
 EDGES_PER_EVALUATION = 4
 _INSTEAD = "Choose a smaller depth d, or uniform-cost search, which finds the same optimum."
-
-
-class WeightSigns(ABC):
-    """A shortcut of linear links: the signs of their weights tell where a level's best edge is."""
-
-    @property
-    @abstractmethod
-    def monotone(self) -> Sequence[bool]:
-        """For each level, whether the shortcut works for its link."""
-
-    @abstractmethod
-    def candidates(self, prefix: Prefix, level: int) -> list[Prefix]:
-        """Nodes of `level` below `prefix`, one of which has the largest edge."""
-
-    @abstractmethod
-    def level_maxima(self, prefix: Prefix, stop: int) -> tuple[float, Iterable[bytes]] | None:
-        """log h_l down to level `stop` in one vector operation, or None if that is not possible.
-
-        With it come the nodes that the plain loop would have read, so that they can be counted.
-        """
 
 
 def all_monotone(tree: BaseTree) -> bool:
@@ -113,11 +94,18 @@ class Bound(Heuristic):
             self._check_edges(len(nodes) * len(tree.log_edges(nodes[:1])[0]), MAX_EVALUATIONS)
         return tree.log_edges(nodes)
 
+    def asked(self, tree: CachedTree, prefix: Prefix) -> float:
+        """Its value, for another heuristic. That one may rely on it, whatever edges it read."""
+        log_h = self.log_h(tree, prefix)
+        if self.admissible and tree.reads is not None:
+            tree.reads.cap(prefix, log_h)
+        return math.exp(log_h)
+
     def __call__(self, tree: Tree, prefix: Prefix) -> float:
         cache = tree if isinstance(tree, CachedTree) else CachedTree(adapt(tree))
         prefix = cache.node(prefix)
         self.check(cache, MAX_EVALUATIONS, len(prefix))
-        return 1.0 if cache.is_leaf(prefix) else math.exp(self.log_h(cache, prefix))
+        return 1.0 if cache.is_leaf(prefix) else self.asked(cache, prefix)
 
 
 class BestPath(Bound):
@@ -127,6 +115,10 @@ class BestPath(Bound):
 
     def _best(self, tree: CachedTree, prefix: Prefix, *, locate: bool) -> tuple[float, Prefix]:
         """The logarithm of that product; and, if `locate` is set, the node where its path ends."""
+        if self.d == 1 and tree.wide:  # a recording has only the likeliest edges, which suffice
+            [edges] = tree.log_edges([prefix])
+            [value] = likeliest(edges, 1)
+            return edges[value], (*prefix, value)
         nodes = [prefix]
         products = [0.0]
         below: list[LogEdges] = []

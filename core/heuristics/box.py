@@ -4,44 +4,17 @@ The labels that are not yet chosen span a box of possible inputs to a link, and 
 over that box from its model's parameters. Each file in `core/chains/models/` does so for one kind.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
 
 from core.heuristics.bounds import Bound, Depth, all_monotone
 from core.searching.cache import CachedTree
 from core.searching.events import Reason
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import LinkBounds
 from core.searching.tree import BaseTree, Tree
 
 MOST_LISTED = 14  # levels, in the reasons for one node
-
-
-class Interval(NamedTuple):
-    """The range of all edges to `value` on one level below a node. No allowed edge is higher."""
-
-    value: int
-    log_low: float
-    log_high: float
-
-
-class LinkBounds(ABC):
-    """A shortcut of chains: the range of each link's output, whatever the open labels are."""
-
-    @property
-    @abstractmethod
-    def bounded(self) -> Sequence[bool]:
-        """For each level, whether its model is known. Any other level's interval is 0 to 1."""
-
-    @abstractmethod
-    def intervals(self, prefix: Prefix) -> list[Interval]:
-        """The interval of each level, from the node's own level down."""
-
-    @abstractmethod
-    def log_box(self, prefix: Prefix) -> float:
-        """The sum of those intervals' `log_high`, and far quicker."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import math
 import operator
 import warnings
 from collections.abc import Callable
+from typing import ClassVar
 
 from core.errors import InputError
 from core.heuristics.auto import Auto
@@ -61,6 +62,11 @@ VOCABULARY = (
 class Formula(Heuristic):
     """For example `0.9 * h_nl(2)`, or `h_l(3) if level < 4 else 1`."""
 
+    # A proof works on unknowns. Its subclass replaces `_bound`, and the entries that need floats.
+    values: ClassVar[dict[str, Term]] = _VALUES
+    arithmetic: ClassVar[dict[type, Callable[[float, float], float]]] = _ARITHMETIC
+    extremes: ClassVar[dict[str, Callable[[list[float]], float]]] = _EXTREMES
+
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
         self._bounds: list[Bound] = []
@@ -115,7 +121,7 @@ class Formula(Heuristic):
 
     def _bound(self, bound: Bound) -> Term:
         self._bounds.append(bound)
-        return lambda tree, prefix: math.exp(bound.log_h(tree, prefix))
+        return bound.asked
 
     def _compile(self, node: ast.expr, nesting: int) -> Term:
         if nesting > MAX_NESTING:
@@ -128,12 +134,12 @@ class Formula(Heuristic):
             case ast.Constant(int() | float() as number):
                 return lambda tree, prefix: float(number)
             case ast.Name(name) if name in _VALUES:
-                return _VALUES[name]
+                return self.values[name]
             case ast.UnaryOp(ast.USub(), operand):
                 [inner] = parts(operand)
                 return lambda tree, prefix: -inner(tree, prefix)
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-                apply = _ARITHMETIC[type(op)]
+                apply = self.arithmetic[type(op)]
                 a, b = parts(left, right)
                 return lambda tree, prefix: apply(a(tree, prefix), b(tree, prefix))
             case ast.IfExp(ast.Compare(left, [test], [right]), yes, no) if (
@@ -148,7 +154,7 @@ class Formula(Heuristic):
 
                 return choice
             case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in _EXTREMES:
-                pick = _EXTREMES[name]
+                pick = self.extremes[name]
                 terms = parts(*arguments)
                 return lambda tree, prefix: pick([term(tree, prefix) for term in terms])
             case ast.Call(

@@ -29,10 +29,11 @@ BEST_LEAVES = 5
 
 def _not_recorded() -> NotRecordedError:
     return NotRecordedError(
-        "That needs more of the model than was recorded. For Monte Carlo, a temperature or a "
-        f"top-p, set top-k to {LARGEST_TOP_K} or less, and use the first prompt. Greedy search, "
-        f"uniform-cost search and beams up to {WIDEST_BEAM} work as they are. For the rest, "
-        "start PCC Explorer with --model."
+        "That needs more of the model than was recorded. Greedy search, uniform-cost search, A* "
+        f"with h_nl(1) and beams up to {WIDEST_BEAM} work as they are. For Monte Carlo, a "
+        f"temperature, a top-p or a heuristic that reads more, set top-k to {LARGEST_TOP_K} or "
+        "less, and use the first prompt. For the rest, start PCC Explorer with "
+        "--model."
     )
 
 

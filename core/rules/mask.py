@@ -194,6 +194,11 @@ class MaskedTree(BaseTree):
     def bars(self, prefix: Prefix) -> bool:
         return self.mask.bars(prefix)
 
+    def why_not_linear(self) -> str:
+        if self.source.linear is None:
+            return self.source.why_not_linear()
+        return "known labels or rules set some of its edges to 0, which weights cannot express"
+
     def ends_at(self, prefix: Prefix) -> bool:
         return self.source.ends_at(prefix)
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.searching.budget import OutOfBudget
+from core.searching.linear import Linear
 from core.searching.prefixes import Prefix
+from core.searching.reads import Reads
 from core.searching.tree import WIDE, BaseTree, LogEdges, T
 
 WIDE_EDGES_KEPT = 10_000_000
@@ -29,6 +31,10 @@ class CachedTree(BaseTree):
         self.early_leaves: set[Prefix] = set()
         self.asked: dict[Prefix, bool] | None = None
         """Set this to a dict to learn which nodes are asked for, and whether each was new."""
+        self.reads: Reads | None = None
+        """Set this to learn what a heuristic knows when it answers."""
+        self.asked_for_weights = False
+        """Whether anyone has looked at `linear`, even if it was None."""
         self.notes: dict[object, Any] = {}
         """What the heuristics work out once for a search, each under a key of its own."""
         self._counted: set[bytes | Prefix] = set()
@@ -49,6 +55,8 @@ class CachedTree(BaseTree):
         ends = self.source.ends_at(prefix)
         if ends:
             self.early_leaves.add(prefix)
+            if self.reads is not None:
+                self.reads.ends.add(prefix)
         return ends
 
     def has_node(self, prefix: Prefix) -> bool:
@@ -56,6 +64,19 @@ class CachedTree(BaseTree):
 
     def bars(self, prefix: Prefix) -> bool:
         return self.source.bars(prefix)
+
+    @property
+    def linear(self) -> Linear | None:  # type: ignore[override]
+        self.asked_for_weights = True
+        linear = self.source.linear
+        if not isinstance(linear, Linear):  # a user's subclass may have its own use for the name
+            return None
+        if self.reads is not None:
+            self.reads.weights = True
+        return linear
+
+    def why_not_linear(self) -> str:
+        return self.source.why_not_linear()
 
     def capability(self, kind: type[T]) -> T | None:
         return self.source.capability(kind)
@@ -65,6 +86,8 @@ class CachedTree(BaseTree):
         if len(prefixes) == 1 and self.asked is None:  # by far the commonest call
             edges = known.get(prefixes[0])
             if edges:
+                if self.reads is not None:
+                    self.reads.edges[prefixes[0]] = edges
                 return [edges]
         missing = [prefix for prefix in prefixes if prefix not in known]
         if missing or self.asked is not None:
@@ -72,6 +95,8 @@ class CachedTree(BaseTree):
         if missing:
             known.update(zip(missing, self.source.log_edges(missing), strict=True))
         found = list(map(known.__getitem__, prefixes))
+        if self.reads is not None:
+            self.reads.edges.update(zip(prefixes, found, strict=True))
         if missing and len(known[missing[0]]) > WIDE:
             self._forget_old_wide_nodes(missing)
         return found

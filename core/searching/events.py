@@ -27,6 +27,9 @@ class Result:
         No leaf is more probable than this.
     exhausted_budget : "nodes", "evaluations" or None
         The budget that cut the search short, if one did.
+    read_weights : bool
+        Whether your code read `tree.linear`. What it does with that cannot be counted, so
+        `evaluations` is then not comparable with that of another search.
     """
 
     prefix: Prefix
@@ -38,6 +41,7 @@ class Result:
     proven_optimal: bool = False
     upper_bound: float = 1.0
     exhausted_budget: str | None = None
+    read_weights: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
 from types import CodeType, FrameType
-from typing import Any, ClassVar, cast
+from typing import Any, cast
 
 from core.errors import InputError, line_of, quoted_line
 from core.saved_parts import SavedPart
@@ -20,7 +20,7 @@ from core.searching.tree import BaseTree, Tree, log
 class Heuristic(ABC):
     """An estimate of the largest product of edges from a node to a leaf."""
 
-    admissible: ClassVar[bool] = False
+    admissible = False
     """True only for the built-in bounds: nothing else may prove an answer."""
 
     @property
@@ -79,18 +79,25 @@ class UserHeuristic(SavedPart, Heuristic):
         try:
             value = self.function(tree, prefix)
         except (Exception, SystemExit) as error:
-            code = self._code()
-            raise InputError(
-                f"The heuristic {self.title} raised {type(error).__name__} at {describe(prefix)}"
-                f"{line_of(error, code.co_filename if code else '')}: {error}"
-            ) from error
+            code = self.code()
+            place = line_of(error, code.co_filename if code else "")
+            what = f"raised {type(error).__name__} at {describe(prefix)}{place}: {error}"
+            raise self._error(what, tree) from error
         log_h = checked_log(value)
         if log_h is None:
             place = self._returning_line(tree, prefix)
-            raise InputError(f"The heuristic {self.title} {no_probability(value, prefix, place)}")
+            raise self._error(no_probability(value, prefix, place), tree)
         return log_h
 
-    def _code(self) -> CodeType | None:
+    def _error(self, what: str, tree: CachedTree) -> InputError:
+        """If the function wanted weights that the tree lacks, that is the likely cause."""
+        message = f"The heuristic {self.title} {what}"
+        if tree.asked_for_weights and tree.linear is None:
+            why = tree.why_not_linear()
+            message = f"{message.removesuffix('.')}. This tree's `linear` is None, because {why}."
+        return InputError(message)
+
+    def code(self) -> CodeType | None:
         """The user's own code, inside any decorator, partial or callable object."""
         function: Any = inspect.unwrap(self.function)
         function = getattr(function, "func", function)
@@ -103,7 +110,7 @@ class UserHeuristic(SavedPart, Heuristic):
 
         A return leaves no traceback, so the call is made again and watched.
         """
-        code = self._code()
+        code = self.code()
         if code is None:
             return ""
         lines = [code.co_firstlineno]

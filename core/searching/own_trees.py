@@ -4,10 +4,12 @@ import math
 import warnings
 from array import array
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 from core.errors import InputError
+from core.searching.linear import Linear, checked_linear, is_list
 from core.searching.prefixes import Prefix, as_prefix, describe
 from core.searching.sketch import Sketch
 from core.searching.tree import WIDE, BaseTree, LogEdges, Outline, T, Tree, log
@@ -113,6 +115,7 @@ class _UserTree(BaseTree):
         self._tree = tree
         self._most_edges = [0] * depth
         """By level, the most edges of any node so far, in case the tree has no `values`."""
+        self._why_not_linear = "its class gives none"
         if self.is_leaf(()):
             raise InputError("The tree's root is a leaf, so there is nothing to search.")
 
@@ -135,6 +138,28 @@ class _UserTree(BaseTree):
 
     def ends_at(self, prefix: Prefix) -> bool:
         return bool(self._tree.is_leaf(prefix))
+
+    @cached_property
+    def linear(self) -> Linear | None:  # type: ignore[override]
+        """A class may use the name for something else, so a member that does not fit is None."""
+        given: Any = getattr(self._tree, "linear", None)
+        if given is None:
+            return None
+        if not (hasattr(given, "scores") and hasattr(given, "weights")):
+            self._why_not_linear = "its own `linear` lacks `scores` or `weights`"
+            return None
+        try:
+            linear = checked_linear(given.scores, given.weights)
+        except InputError as error:
+            self._why_not_linear = f"its own `linear` does not fit: {str(error).removesuffix('.')}"
+            return None
+        if len(linear.scores) != self.depth:
+            self._why_not_linear = f"its own `linear` does not have {self.depth} scores"
+            return None
+        return linear
+
+    def why_not_linear(self) -> str:
+        return self._why_not_linear
 
 
 def adapt(tree: Tree) -> BaseTree:
@@ -184,15 +209,10 @@ def _table_arities(table: Mapping[Prefix, Sequence[float]], given: Collection[Pr
     return arities
 
 
-def _is_list(given: Any) -> bool:
-    """Whether it is like a list, as a tuple or an array is."""
-    return isinstance(given, Collection) and not isinstance(given, str | bytes | Mapping | Set)
-
-
 def _checked_names(given: Any, depth: int) -> list[str]:
     if given is None:
         return []
-    if not _is_list(given) or len(given) != depth:
+    if not is_list(given) or len(given) != depth:
         raise InputError(f"names is a list of {depth}, one for each level; not {given!r:.60}.")
     return list(map(str, given))
 
@@ -200,7 +220,7 @@ def _checked_names(given: Any, depth: int) -> list[str]:
 def _checked_values(given: Any, depth: int) -> list[Sequence[Any]]:
     if given is None:
         return []
-    nested = _is_list(given) and any(map(_is_list, given))
+    nested = is_list(given) and any(map(is_list, given))
     levels = list(given) if nested else [given] * depth
     if len(levels) != depth or not all(map(_are_names_of_values, levels)):
         raise InputError(
@@ -211,7 +231,7 @@ def _checked_values(given: Any, depth: int) -> list[Sequence[Any]]:
 
 
 def _are_names_of_values(given: Any) -> bool:
-    if not _is_list(given) or len(given) == 0:
+    if not is_list(given) or len(given) == 0:
         return False
     # Fractions are refused, as a class's `values` may well hold its probabilities.
     return not isinstance(next(iter(given)), float)

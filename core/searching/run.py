@@ -138,6 +138,7 @@ class Run:
             proven_optimal=proven,
             upper_bound=math.exp(leaf.log_g if proven else log_bound),
             exhausted_budget=self.meter.exhausted,
+            read_weights=self.tree.asked_for_weights and self.tree.linear is not None,
         )
         if self.hook is not None:
             self.hook(Finished(leaf.prefix, result))

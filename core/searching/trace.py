@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -9,6 +10,7 @@ from typing import Any, get_args, get_origin
 from core.errors import InputError, check_count, check_version
 from core.files import AnyPath, write_whole
 from core.searching.budget import Budget, OnStep
+from core.searching.cache import CachedTree
 from core.searching.events import Event, Finished, Result
 from core.searching.excerpt import Excerpt, SomeValues
 from core.searching.method import Method, MethodInfo, info_of, run_search
@@ -140,7 +142,12 @@ def record_search(
     """`run_search`, keeping its events and what it read of the tree."""
     events: list[Event] = []
     _, run = run_search(tree, method, budget, seed, events.append, on_step)
-    excerpt = Excerpt.of(run.tree, (event.prefix for event in events))
+    return trace_of(method, events, run.tree)
+
+
+def trace_of(method: Method, events: Sequence[Event], tree: CachedTree) -> Trace:
+    """The trace of a search that has run on `tree`."""
+    excerpt = Excerpt.of(tree, (event.prefix for event in events))
     return Trace(method.name, tuple(events), excerpt, info=info_of(method))
 
 

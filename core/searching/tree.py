@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from core.errors import InputError
 from core.searching.budget import SCREEN_BUDGET
+from core.searching.linear import Linear
 from core.searching.prefixes import Prefix, as_prefix, describe
 from core.searching.sketch import Sketch
 
@@ -23,8 +24,9 @@ WIDE = 100
 class Tree(Protocol):
     """A probability tree. Any object with `depth` and `probabilities` can be searched.
 
-    It may also have `names`, `values`, `normalised` and `sketch`, as `TableTree` explains, and a
-    method `is_leaf(prefix)` that says where a path ends before the greatest depth.
+    It may also have `names`, `values`, `normalised` and `sketch`, as `TableTree` explains; a method
+    `is_leaf(prefix)` that says where a path ends before the greatest depth; and `linear`, with the
+    `scores` and `weights` that `LinearTree` explains.
 
     Examples
     --------
@@ -88,6 +90,8 @@ class BaseTree(ABC):
     """The default budget for a search that someone is waiting to see."""
     costly = False
     """Whether an evaluation may be slow, as in a user's class. A picture then makes few of them."""
+    linear: Linear | None = None
+    """The scores and weights that give every edge, if the tree is that of a linear chain."""
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
@@ -127,6 +131,10 @@ class BaseTree(ABC):
     def bars(self, prefix: Prefix) -> bool:
         """Whether every leaf below this node breaks a rule or contradicts a known label."""
         return False
+
+    def why_not_linear(self) -> str:
+        """Why `linear` is None, in words that can follow "because"."""
+        return "only a LinearTree and a row of a linear chain have weights"
 
     def capability(self, kind: type[T]) -> T | None:
         """This tree as a `kind` of shortcut, or None if it does not offer that one.

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 
 from core.errors import InputError
 from core.searching.own_trees import TableTree
-from core.searching.tree_text import parse_tree
+from core.searching.tree_text import parse_table
 
 MAX_SEED = 2**32 - 1
 
@@ -35,7 +35,7 @@ def random_tree(seed: int) -> TableTree:
         flip, likelier = mirrored >> (node - 1) & 1, shapes[index][source[node] - 1]
         source |= {2 * node + side: 2 * source[node] + (side ^ flip) for side in (0, 1)}
         ones.append(100 - likelier if flip else likelier)
-    return parse_tree("_".join(f"0.{one}" for one in ones))
+    return parse_table("_".join(f"0.{one}" for one in ones))
 
 
 @cache

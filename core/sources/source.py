@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from core.catalogue import DEFAULT_METHOD
 from core.errors import InputError
 from core.progress import Progress, silent
-from core.searching.own_trees import TableTree
+from core.searching.tree_text import SmallTree
 from core.sources.fair_trees import MAX_SEED
 from core.sources.parameters import SETTINGS, Control, Parameter, parameter
 from core.sources.problem import Problem, SingleTree
@@ -44,7 +44,8 @@ class Source(ABC):
     """What the usual method is compared with."""
     inputs: ClassVar[tuple[str, ...]] = ("rule",)
     """The flags that it takes beside its parameters. A link cannot set these, or not by name."""
-    why_no_audit: ClassVar[str] = ""
+    most_lookahead: ClassVar[int | None] = None
+    """The greatest d of the h_nl that the lab audits where the method has no heuristic."""
     worth_timing: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -83,10 +84,6 @@ class Source(ABC):
     def check(self, resources: "Resources") -> None:  # noqa: B027 - most kinds need nothing
         """Raises `InputError` if it needs something that the resources lack."""
 
-    def check_auditable(self) -> None:
-        if self.why_no_audit:
-            raise InputError(self.why_no_audit)
-
     def changed(self, **values: Any) -> Self:
         """With other values. A parameter that this kind does not declare is refused."""
         for name in values:
@@ -105,7 +102,7 @@ class Source(ABC):
 
 @dataclass(frozen=True)
 class TableSource(Source):
-    """A small tree that is written out edge by edge. The app offers to edit it."""
+    """A small tree that is written out number by number. The app offers to edit it."""
 
     rank = 20
     question: ClassVar[str] = (
@@ -113,7 +110,7 @@ class TableSource(Source):
     )
 
     @abstractmethod
-    def table(self) -> TableTree: ...
+    def table(self) -> SmallTree: ...
 
     def open(self, resources: "Resources", progress: Progress = silent) -> Problem:
         return SingleTree(self.table(), question=self.question)

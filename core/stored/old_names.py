@@ -17,7 +17,6 @@ from typing import Any
 # `core.stored.estimators`.
 MOVED = {
     # Release 1.0.0
-    "core.admissibility.report:Check": "core.auditing.report:Check",
     "core.admissibility.report:Inconsistency": "core.auditing.report:Inconsistency",
     "core.admissibility.report:Report": "core.auditing.report:Report",
     "core.chains.chain:ProbabilisticClassifierChain": "core:ProbabilisticClassifierChain",
@@ -32,11 +31,9 @@ MOVED = {
     "core.trace:Edge": "core.searching.events:Edge",
     "core.trace:Finished": "core.searching.events:Finished",
     "core.trace:Pruned": "core.searching.events:Pruned",
-    "core.trace:Result": "core.searching.events:Result",
     "core.trace:Sampled": "core.searching.events:Sampled",
     "core.trace:Trace": "core:Trace",
     # Release 1.1.0
-    "core.audit.report:Check": "core.auditing.report:Check",
     "core.audit.report:Inconsistency": "core.auditing.report:Inconsistency",
     "core.audit.report:Report": "core.auditing.report:Report",
     "core.chains.estimators.label_model:ClassesByLabel": "builtins:list",
@@ -54,7 +51,6 @@ MOVED = {
     "core.search.events:Others": "core.searching.events:Others",
     "core.search.events:Pruned": "core.searching.events:Pruned",
     "core.search.events:Reason": "core.searching.events:Reason",
-    "core.search.events:Result": "core.searching.events:Result",
     "core.search.events:Sampled": "core.searching.events:Sampled",
     "core.search.events:Visited": "core.searching.events:Visited",
     "core.search.excerpt:Excerpt": "core.searching.excerpt:Excerpt",
@@ -73,12 +69,17 @@ MOVED = {
 # The old name must stay out of use, or a pickle would be handed that class instead.
 CONVERTED = {
     # Release 1.0.0
+    "core.admissibility.report:Check": ("core.auditing.report:Check", "fill_by_position"),
     "core.chains.chain:Inference": ("core.chains.estimators.answering:Inference", "fill_by_name"),
     "core.data.features:Feature": ("core.data.tables.features:Feature", "fill_by_position"),
     "core.excerpt:Excerpt": ("core.searching.excerpt:Excerpt", "fill_excerpt"),
     "core.trace:Estimated": ("core.searching.events:Estimated", "fill_by_position"),
+    "core.trace:Result": ("core.searching.events:Result", "fill_by_position"),
     "core.trace:Visited": ("core.searching.events:Visited", "fill_by_position"),
     "core.tree:TableTree": ("core:TableTree", "fill_table_tree"),
+    # Release 1.1.0
+    "core.audit.report:Check": ("core.auditing.report:Check", "fill_by_position"),
+    "core.search.events:Result": ("core.searching.events:Result", "fill_by_position"),
     # Both releases
     "core.chains.row_tree:RowTree": ("core.chains.chain_tree:RowTree", "fill_row_tree"),
 }

@@ -10,5 +10,6 @@ def upgraded_description(description: dict[str, Any]) -> dict[str, Any]:
 
 def upgraded_piece(piece: dict[str, Any]) -> dict[str, Any]:
     """A piece may not say how its model was fitted, nor which of its answers were optimal."""
-    methods = {name: {"optimal": None, **figures} for name, figures in piece["methods"].items()}
+    unsaid = {"optimal": None, "read_weights": False}  # no heuristic could read weights then
+    methods = {name: {**unsaid, **figures} for name, figures in piece["methods"].items()}
     return {"fit_version": 1, **piece, "methods": methods}

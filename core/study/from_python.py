@@ -70,6 +70,7 @@ def run_study(
         rows on which the answer was as probable as the optimum, which a separate exact search
         proves. The `unproven_rows`, where that search ran out of budget, are left out of the share
         for every method. It is NaN if no row is left, or if the folder has pieces of release 1.0.0.
+        `evaluations` is NaN for a method that read `tree.linear`, whose work cannot be counted.
 
     Examples
     --------

@@ -83,7 +83,7 @@ class Measurements:
             self.table.groupby(["method", "title"], sort=False)
             .agg(
                 nodes=("nodes", "mean"),
-                evaluations=("evaluations", "mean"),
+                evaluations=("evaluations", lambda counts: counts.mean(skipna=False)),
                 ms=("ms", "mean"),
                 rows=("row", "size"),
                 optimal=("optimal", lambda verdicts: verdicts.eq(True).sum()),
@@ -127,7 +127,7 @@ def measure(
                 "method": affordable[index].name,
                 "title": affordable[index].title,
                 "nodes": result.nodes,
-                "evaluations": result.evaluations,
+                "evaluations": np.nan if result.read_weights else result.evaluations,
                 "ms": np.median(times[index]),
                 "optimal": best.reached_by(result),
                 "out_of_budget": result.exhausted_budget is not None,

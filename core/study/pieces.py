@@ -144,6 +144,7 @@ def _figures(wrong: Any, searches: dict[int, TimedSearch], optima: list[Optimum]
         "hamming_loss": float(wrong.mean()),
         "nodes": [result.nodes for result in results],
         "evaluations": [result.evaluations for result in results],
+        "read_weights": any(result.read_weights for result in results),
         "ms": [float(f"{search.ms:.3g}") for search in searches.values()],
         "out_of_budget": [row for row in searches if searches[row].result.exhausted_budget],
         "optimal": list(map(_is_optimal, results, optima)),

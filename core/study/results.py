@@ -101,6 +101,7 @@ class Results:
         """
         totals = self.folds.copy()
         totals["proven_rows"] = totals["timed_rows"] - totals["unproven_rows"]
+        totals["counted"] = totals["evaluations"].notna()
         for figure, weight in _WEIGHTS.items():
             totals[figure] = totals[figure].fillna(0) * totals[weight]
         groups = totals.groupby(["dataset", "base", "noise", "method"], sort=False)
@@ -111,6 +112,8 @@ class Results:
         all_recorded = groups["proven_rows"].count() == groups.size()
         for column in ("optimal", "unproven_rows"):
             means[column] = means[column].where(all_recorded)
+        all_counted = groups["counted"].all()
+        means["evaluations"] = means["evaluations"].where(all_counted)
         return means.drop(columns="proven_rows").reset_index()
 
 
@@ -125,8 +128,16 @@ def _keys(piece: Json, method: str) -> Json:
     }
 
 
+def _figures(piece: Json, method: str) -> Json:
+    """The work that a method did on the model's weights was not counted, so it has no count."""
+    figures: Json = piece["methods"][method]
+    if figures["read_weights"]:
+        return figures | {"evaluations": [np.nan] * len(piece["timed"])}
+    return figures
+
+
 def _fold_line(piece: Json, method: str) -> Json:
-    figures = piece["methods"][method]
+    figures = _figures(piece, method)
     line = _keys(piece, method)
     for loss in LOSSES:
         line[loss] = figures[loss]
@@ -141,7 +152,7 @@ def _fold_line(piece: Json, method: str) -> Json:
 
 
 def _row_lines(piece: Json, method: str) -> list[Json]:
-    figures = piece["methods"][method]
+    figures = _figures(piece, method)
     keys = _keys(piece, method)
     out_of_budget = set(figures["out_of_budget"])
     verdicts = figures["optimal"] or [None for _ in piece["timed"]]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.errors import Quoting
 from explorer.app.menu import menu
 from explorer.cli.workspace import app_workspace
 from explorer.host import internals
@@ -27,6 +28,7 @@ def main(script: str) -> None:
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "page.css")
     st.html(HERE / "narrow.css")
+    Quoting.is_allowed = _reader_sees_source
     if not has_begun():
         begin(_visitors_workspace(script))
     page = menu()
@@ -65,6 +67,13 @@ def _visitors_workspace(script: str) -> Workspace:
     if is_public():  # here, and not by the command's flags, so that `streamlit run` has it too
         internals.limit_uploads(PUBLIC.upload_megabytes)
     return granted
+
+
+def _reader_sees_source() -> bool:
+    """On the server, work that belongs to no known visitor may be a guest's."""
+    if internals.is_in_visit():
+        return has_begun() and workspace().shows_source
+    return not internals.is_serving()
 
 
 def _hide_tracebacks() -> None:

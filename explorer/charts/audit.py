@@ -18,19 +18,24 @@ _HEIGHT = 380
 _LOG_LARGEST_PLOTTED = math.log(1e100)
 _FEW_POINTS = 130
 
-Groups = dict[bool, list[Check]]
-"""The nodes to plot, by whether they are violations."""
+_HOLDS, _LUCKY, _VIOLATION = "holds", "right by luck", "violation"
+_MARKERS = {_HOLDS: (TEAL, "circle"), _LUCKY: (RED, "circle-open"), _VIOLATION: (RED, "x")}
+
+Groups = dict[str, list[Check]]
+"""The nodes to plot, by their kind."""
 
 
 def thinned(report: Report) -> Groups:
     """No more than a browser draws at once: from each level, its two extremes and a sample."""
-    violated = {check.prefix for check in report.violations}
-    holding = [check for check in report.checks if check.prefix not in violated]
-    violations = [check for check in report.checks if check.prefix in violated]
+    kinds = {check.prefix: _LUCKY for check in report.unjustified}
+    kinds |= {check.prefix: _VIOLATION for check in report.violations}
     chance = random.Random(0)
-    groups = {False: _sample(holding, chance), True: _sample(violations, chance)}
-    if report.culprit and report.culprit not in groups[True]:
-        groups[True].append(report.culprit)
+    groups = {}
+    for kind in _MARKERS:
+        checks = [check for check in report.checks if kinds.get(check.prefix, _HOLDS) == kind]
+        groups[kind] = _sample(checks, chance)
+    if report.culprit and report.culprit not in groups[_VIOLATION]:
+        groups[_VIOLATION].append(report.culprit)
     return groups
 
 
@@ -97,7 +102,8 @@ def _points(
     groups: Groups, labels: Labels, place: Callable[[Check], tuple[float, float]]
 ) -> go.Figure:
     figure = go.Figure()
-    for violated, checks in groups.items():
+    for kind, checks in groups.items():
+        colour, symbol = _MARKERS[kind]
         few = len(checks) <= _FEW_POINTS
         places = list(map(place, checks))
         figure.add_scatter(
@@ -106,10 +112,10 @@ def _points(
             customdata=[[spell(check.prefix)] for check in checks],
             text=[_hover(check, labels) for check in checks],
             mode="markers",
-            name="violation" if violated else "holds",
+            name=kind,
             marker={
-                "color": RED if violated else TEAL,
-                "symbol": "x" if violated else "circle",
+                "color": colour,
+                "symbol": symbol,
                 "size": 10 if few else 6,
                 "opacity": 0.9 if few else 0.6,
             },

@@ -225,10 +225,10 @@ def bars(summary: pd.DataFrame) -> Panels:
 
     def panel(title: str, values: "pd.Series[float]", unit: str = "") -> go.Figure:
         bar = horizontal_bars(
-            x=values,
+            x=values.fillna(0),
             y=list(range(len(summary))),
             marker_color=[style(method)[0] for method in summary["method"]],
-            text=[_rounded(value) + unit for value in values],
+            text=["not comparable" if pd.isna(v) else _rounded(v) + unit for v in values],
             hoverinfo="skip",
         )
         figure = go.Figure(bar).update_yaxes(method_axis(summary["title"]))

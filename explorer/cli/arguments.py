@@ -66,6 +66,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser = _Parser(f"{PROGRAM} {arguments.command}", command)
         if arguments.command == "predict":
             _parse_predict(parser, words, arguments)
+        elif arguments.command == "audit" and "--prove" in words:
+            _parse_proof(parser, words, arguments)
         else:
             parser.parse_args(words, arguments)
     arguments.changed = parser.changed(arguments)
@@ -75,7 +77,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def _check_needs(parser: _Parser, command: Command, arguments: argparse.Namespace) -> None:
     for group in command.groups:
-        if group.needs and getattr(arguments, group.needs) is None:
+        if group.needs and getattr(arguments, group.needs) in (None, False):
             needed = command.flags[group.needs]
             name = needed.name if needed.name.startswith("--") else needed.options["metavar"]
             for flag in group.flags:
@@ -106,6 +108,13 @@ def _app_parser() -> _Parser:
         "command", nargs=argparse.PARSER, choices=COMMANDS, help=argparse.SUPPRESS
     ).required = False
     return parser
+
+
+def _parse_proof(parser: _Parser, words: list[str], arguments: argparse.Namespace) -> None:
+    """A proof is about all trees, so it needs no SOURCE. The paper's tree is then audited."""
+    parser.actions["source"].required = False
+    parser.parse_args(words, arguments)
+    arguments.source = arguments.source or "paper-tree"
 
 
 def _parse_predict(parser: _Parser, words: list[str], arguments: argparse.Namespace) -> None:

@@ -2,20 +2,18 @@
 
 import argparse
 import json
-import math
 import os
 import sys
-from contextlib import redirect_stdout
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from core.auditing.audit import Audit
-from core.auditing.counterexamples import Trial, shrink, try_random_trees
+from core.auditing.counterexamples import shrink, small_counterexample, try_random_trees
 from core.auditing.hunt import Finding, hunt
+from core.auditing.proving.prover import DEFAULT_DEPTH, DEFAULT_SECONDS, prove_heuristic
 from core.auditing.regression import is_pytest_file, pytest_file
-from core.auditing.report import Check
 from core.catalogue import Catalogue
 from core.errors import InputError
 from core.files import write_whole
@@ -23,10 +21,10 @@ from core.plugins import Plugins
 from core.searching.budget import Budget
 from core.searching.heuristic import Heuristic
 from core.searching.tree import BaseTree
-from core.searching.tree_text import spell_tree
-from core.sources.kinds.own_tree import OWN_TREE
+from core.searching.tree_text import SmallTree
 from core.sources.problem import Problem
 from explorer.cli.arguments import warn
+from explorer.cli.audit_output import Outcome, as_json, as_text
 from explorer.cli.source import open_source, terminal
 from explorer.cli.source_flags import source_of
 from explorer.host.workspace import Workspace
@@ -35,67 +33,96 @@ from explorer.scene import findings
 from explorer.scene.notation import Labels, counted
 
 VIOLATION_FOUND = 1
-ROWS = ROWS_SHOWN = 10
+NOT_PROVED = 3
+ROWS = 10
+
+TreeOf = Callable[[int], BaseTree]
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     source = source_of(arguments)
-    source.check_auditable()
     if arguments.out is not None:
         _check_target(Path(arguments.out))
     # What the user's own code prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
         heuristic, plugins = _heuristic(arguments.heuristic, workspace.plugins)
-        versus = (
-            None if arguments.versus is None else _heuristic(arguments.versus, workspace.plugins)[0]
-        )
+        versus = None
+        if arguments.versus is not None:
+            versus, _ = _heuristic(arguments.versus, workspace.plugins)
         problem = open_source(source, arguments, workspace)
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
-        progress = terminal()
-        seed = source.seed
         tree_of = partial(_tree, problem, arguments.rule)
-        found = hunt(tree_of, rows, heuristic, seed, progress, versus)
-        row_fails = bool(found[0].violations)
-        count = 0 if row_fails else arguments.random_trees
-        trial = try_random_trees(heuristic, count, seed, progress)
-        progress(1, "")
-    failed = row_fails or trial.failing is not None
+        found = hunt(
+            tree_of, rows, heuristic, source.seed, terminal(), versus, arguments.reads_only
+        )
+        outcome = _looking_further(found, heuristic, source.seed, arguments)
 
     if arguments.json:
-        print(
-            json.dumps(
-                {"data": source.name, "heuristic": arguments.heuristic} | _json(found, trial)
-            )
-        )
+        asked = {"data": source.name, "heuristic": arguments.heuristic}
+        print(json.dumps(asked | as_json(outcome)))
     else:
-        _print_rows(problem, found, versus)
-        if trial.failing:
-            print(f"It fails on a random tree: {OWN_TREE} --tree {spell_tree(trial.failing)}")
-        elif trial.checked:
-            print(f"No violation in {counted(trial.checked, 'random tree')}.")
+        print(as_text(outcome, Labels.of(problem.tree(found[0].row)), versus))
     if left_out := [finding for finding in found if finding.versus_error]:
         warn(
             f"--versus was left out in {counted(len(left_out), 'row')}. {left_out[0].versus_error}"
         )
-    if trial.skipped and not failed:
-        raise InputError(findings.skipped(trial))
+    if outcome.trial.skipped and not outcome.failed:
+        raise InputError(findings.skipped(outcome.trial))
 
-    remarks = sys.stderr if arguments.json else sys.stdout
-    if arguments.out is not None and not failed:
-        print("There is no failure to save.", file=remarks)
-    elif arguments.out is not None:
+    if arguments.out is not None:
+        remarks = sys.stderr if arguments.json else sys.stdout
         try:
             with redirect_stdout(sys.stderr):
-                tree = trial.failing or tree_of(found[0].row)
-                report = found[0].report if row_fails else Audit(tree, heuristic, Budget()).report
-                shrunk = shrink(tree, heuristic, report, seed)
-            write_whole(arguments.out, pytest_file(shrunk, heuristic, plugins.function_files))
+                small = _tree_to_save(outcome, tree_of, heuristic, source.seed)
+            if small is None:
+                print("There is no failure to save.", file=remarks)
+            else:
+                write_whole(arguments.out, pytest_file(small, heuristic, plugins.function_files))
+                print(f"Saved {arguments.out}.", file=remarks)
         except InputError as error:  # the verdict stands, and so does its exit status
             warn(f"{arguments.out} was not saved. {error}")
-        else:
-            print(f"Saved {arguments.out}.", file=remarks)
-    return VIOLATION_FOUND if failed else 0
+    if outcome.failed:
+        return VIOLATION_FOUND
+    return NOT_PROVED if outcome.proof and outcome.proof.status == "unknown" else 0
+
+
+def _looking_further(
+    found: list[Finding], heuristic: Heuristic, seed: int, arguments: argparse.Namespace
+) -> Outcome:
+    """Beyond the rows: the worst case of their reads, random trees, and a proof."""
+    progress = terminal()
+    worst = found[0]
+    worst_case = None
+    if worst.unjustified and not worst.violations:
+        with suppress(InputError):  # the finding stands without a small tree
+            worst_case = small_counterexample(
+                worst.report.unjustified[0], heuristic, seed, progress
+            )
+    count = 0 if worst.violations else arguments.random_trees
+    trial = try_random_trees(heuristic, count, seed, progress)
+    proof = None
+    if arguments.prove:
+        depth = arguments.proof_depth or DEFAULT_DEPTH
+        seconds = arguments.proof_seconds or DEFAULT_SECONDS
+        proof = prove_heuristic(heuristic, depth, seconds, seed, progress)
+    progress(1, "")
+    return Outcome(found, worst_case, trial, proof)
+
+
+def _tree_to_save(
+    outcome: Outcome, tree_of: TreeOf, heuristic: Heuristic, seed: int
+) -> SmallTree | None:
+    worst = outcome.rows[0]
+    if outcome.worst_case is not None:
+        return outcome.worst_case
+    if outcome.proof and outcome.proof.counterexample is not None and not worst.violations:
+        return outcome.proof.counterexample
+    if (tree := outcome.trial.failing) is not None:
+        return shrink(tree, heuristic, Audit(tree, heuristic, Budget()).report, seed)
+    if worst.violations or worst.unjustified:
+        return shrink(tree_of(worst.row), heuristic, worst.report, seed)
+    return None
 
 
 def _tree(problem: Problem, rules: list[str], row: int) -> BaseTree:
@@ -120,70 +147,3 @@ def _heuristic(text: str, plugins: Plugins) -> tuple[Heuristic, Plugins]:
         text = f"function:{name}"
         plugins = Plugins([path])
     return Catalogue(plugins).heuristic(text), plugins
-
-
-def _print_rows(problem: Problem, found: list[Finding], versus: Heuristic | None) -> None:
-    labels = replace(Labels.of(problem.tree(found[0].row)), name_length=None, by_label=False)
-    for finding in found[:ROWS_SHOWN]:
-        report = finding.report
-        verdict = findings.audit_verdict(report, finding.log_optimum, labels, finding.violations)
-        lines = [f"row {finding.row}: {verdict.headline}. {verdict.text}"]
-        lines.append(findings.consistency(report, finding.inconsistencies))
-        if versus is not None and finding.versus_error is None:
-            lines.append(findings.dominance(report, versus.title, labels))
-        print("\n  ".join(lines).translate(_ASCII))
-    if len(found) > 1:
-        failing = sum(finding.violations > 0 for finding in found)
-        changed = sum(bool(finding.report.changed_answer) for finding in found)
-        summary = (
-            f"Violations in {failing} of {len(found)} rows; they changed the answer in {changed}."
-        )
-        if len(found) > ROWS_SHOWN:
-            summary += (
-                f" Shown are {ROWS_SHOWN}, the worst." if failing else f" Shown are {ROWS_SHOWN}."
-            )
-        print(summary)
-
-
-# A redirected output on Windows cannot take these.
-_ASCII = str.maketrans({"`": "", "≥": ">=", "×": "x", "’": "'", "−": "-"})
-
-
-def _json(found: list[Finding], trial: Trial) -> dict[str, Any]:
-    admissible = None
-    if found[0].violations or trial.failing:
-        admissible = False
-    elif all(finding.report.admissible for finding in found) and not trial.skipped:
-        admissible = True
-    return {
-        "admissible": admissible,
-        "rows": list(map(_row_json, found)),
-        "random_trees": trial.checked,
-        "random_counterexample": trial.failing and spell_tree(trial.failing),
-    }
-
-
-def _row_json(finding: Finding) -> dict[str, Any]:
-    report = finding.report
-    return {
-        "row": finding.row,
-        "admissible": report.admissible,
-        "consistent": report.consistent,
-        "complete": report.complete,
-        "nodes_checked": report.nodes_checked,
-        "changed_answer": report.changed_answer,
-        "probability": report.result.probability,
-        "optimum_probability": None
-        if finding.log_optimum is None
-        else math.exp(finding.log_optimum),
-        "culprit": report.culprit and _check_json(report.culprit),
-        "violation_count": finding.violations,
-        "violations": list(map(_check_json, report.violations)),
-        "inconsistency_count": finding.inconsistencies,
-        "dominates": report.dominates,
-        "dominance_fails_at": report.dominance_fails_at,
-    }
-
-
-def _check_json(check: Check) -> dict[str, Any]:
-    return {"prefix": check.prefix, "h": check.h, "h_star": check.h_star, "leaf": check.leaf}

@@ -25,6 +25,10 @@ from explorer.cli.source_flags import data_flags, source_groups
 
 _FILE = Group("reading your own file", READING)
 _CODE = Group("your own code", [PLUGIN])
+_MODELS = Group(
+    "your own models and code",
+    [CHAIN, Flag("--model", "NAME", f"for language-model: {ABOUT_MODEL}"), PLUGIN],
+)
 _FITTING = data_flags("base", "seed", "order", "structure")
 # With a saved chain, these say how to read the new rows. The others are only for SOURCE.
 _FOR_NEW_TOO = "labels", "text", "header", "encoding"
@@ -133,10 +137,7 @@ _SEARCH = Command(
                 Flag("--max-evaluations", "N", "stop after asking the model N times", type=int),
             ],
         ),
-        Group(
-            "your own models and code",
-            [CHAIN, Flag("--model", "NAME", f"for language-model: {ABOUT_MODEL}"), PLUGIN],
-        ),
+        _MODELS,
     ],
 )
 
@@ -152,12 +153,21 @@ _AUDIT = Command(
                 Flag("--heuristic", "H", "a formula, or a plug-in's function:NAME", required=True),
                 Flag("--rows", "N", "check the first N held-out rows (default: 10)", type=whole(1)),
                 Flag("--row", "N", "check only this row, counted from 0", type=int),
+                switch("--prove", "also prove it for every small tree; then SOURCE is optional"),
                 JSON,
             ],
             one_of=["rows", "row"],
         ),
         Group(
-            "looking further",
+            "the proof",
+            [
+                Flag("--proof-depth", "N", "up to so many labels (default: 5)", type=whole(1, 10)),
+                Flag("--proof-seconds", "N", "give up after so long (default: 30)", type=whole(1)),
+            ],
+            needs="prove",
+        ),
+        Group(
+            "what is checked",
             [
                 Flag(
                     "--random-trees",
@@ -166,14 +176,15 @@ _AUDIT = Command(
                     type=whole(0),
                     default=0,
                 ),
+                switch("--reads-only", "skip h*, and check only A*'s nodes, against their reads"),
                 Flag("--out", "FILE.py", "save a small failing tree as a pytest file"),
                 Flag("--versus", "H", "also check that it is never above this other heuristic"),
                 RULE,
             ],
         ),
         _FILE,
-        *source_groups(kind for kind in all_kinds() if not kind.why_no_audit),
-        Group("your own models and code", [CHAIN, PLUGIN]),
+        *source_groups(all_kinds()),
+        _MODELS,
     ],
 )
 

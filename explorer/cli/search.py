@@ -93,10 +93,11 @@ def _about_result(result: Result, text: bool) -> dict[str, str]:
     proof = "yes" if result.proven_optimal else f"no; no leaf exceeds {result.upper_bound:.6g}"
     if result.exhausted_budget:
         proof += f" (the budget ran out: raise --max-{result.exhausted_budget})"
+    uncounted = " (not comparable: it read the model's weights)" if result.read_weights else ""
     return {
         "answer": repr(joined(result.labels)) if text else " ".join(map(str, result.labels)),
         "probability": probability(result.log_probability, 6).replace("−", "-"),
         "proven": proof,
         "nodes": str(result.nodes),
-        "evaluations": str(result.evaluations),
+        "evaluations": f"{result.evaluations}{uncounted}",
     }

@@ -48,9 +48,17 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
             "A public host has no owner and keeps nothing, so it takes no --workspace. Leave out "
             f"either that, or --public and {PUBLIC_VARIABLE}."
         )
-    workspace = open_workspace(arguments)
-    if not public:
+    workspace = open_app_workspace(arguments)
+    if public:  # set last, because it would hide from the host why a file cannot be read
+        workspace.limits = PUBLIC
+    else:
         workspace.folder = own_folder(arguments.workspace)
+    return workspace
+
+
+def open_app_workspace(arguments: argparse.Namespace) -> Workspace:
+    """With the data, lessons and study that the app's flags name."""
+    workspace = open_workspace(arguments)
     if arguments.lessons is not None:
         workspace.lessons = lessons_folder(arguments.lessons)
     if arguments.study is not None:
@@ -67,8 +75,6 @@ def app_workspace(argv: tuple[str, ...]) -> Workspace:
     if workspace.saved is not None:
         workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
     data_in(os.environ.get(FOLDER_VARIABLE))
-    if public:  # set last, because it would hide from the host why a file above cannot be read
-        workspace.limits = PUBLIC
     return workspace
 
 

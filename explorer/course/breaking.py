@@ -9,7 +9,7 @@ from core.searching.method import Method
 from core.searching.methods.astar import AStar
 from core.searching.prefixes import spell
 from core.searching.trace import record_search
-from core.searching.tree_text import parse_tree
+from core.searching.tree_text import parse_table
 from explorer.course.types import Breaking
 from explorer.scene.lab import annotate_audited, lab_scene
 from explorer.scene.numbers import told_apart
@@ -64,8 +64,9 @@ def instructions_for_breaking(method: Method) -> list[str]:
 def breaking(method: Method, text: str) -> tuple[Breaking, Scene]:
     if not isinstance(method, AStar):
         raise InputError(f"This exercise needs A* with a heuristic, not {method.title}.")
-    tree = parse_tree(text)
-    if tree.arities != [2, 2, 2]:
+    tree = parse_table(text)
+    is_whole = [len(edges) for edges in tree.table.values()] == [2] * 7
+    if not (is_whole and tree.depth == 3 and tree.outline.normalised):
         raise InputError("This exercise’s tree has three labels, each with two values.")
     audit = Audit(tree, method.heuristic, tree.budget)
     trace = record_search(tree, method, tree.budget)
@@ -78,7 +79,7 @@ def breaking(method: Method, text: str) -> tuple[Breaking, Scene]:
         broken=bool(audit.report.changed_answer),
         status=_status(audit, trace.result),
     )
-    return state, lab_scene(annotate_audited(trace, tree, audit), audit)
+    return state, lab_scene(annotate_audited(trace, tree, audit), audit, with_reads=False)
 
 
 def _status(audit: Audit, result: Result) -> str:

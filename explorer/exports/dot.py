@@ -13,6 +13,7 @@ from explorer.exports.still import Still
 from explorer.scene.states import EDGE_ROLES, FLAGS, STATES, Pen
 
 _FONT = {"fontname": "Helvetica", "fontsize": "12"}
+_TINT_SIGNS = {"violation": "!", "unjustified": "?"}
 _FILL_OPACITY = "28"  # in hexadecimal
 
 
@@ -54,7 +55,7 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
 
 def _label(still: Still, index: int) -> str:
     name = f"<B>{_text(still.value(index, 'name'))}</B>"
-    alert = "!" if still.tint(index) == "violation" else ""
+    alert = _TINT_SIGNS.get(still.tint(index), "")
     signs = [STATES[still.states[index]].sign, *(FLAGS[flag].sign for flag in still.flags(index))]
     rows = [_wide_row(" ".join(filter(None, [alert, name, *signs])))]
     if detail := still.value(index, "detail"):

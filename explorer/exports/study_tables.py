@@ -10,7 +10,7 @@ from core.spreadsheet import csv_text
 from core.study.results import Results
 from core.study.tables import EXACT, Figures
 from explorer.exports.quoting import latex_table, latex_text
-from explorer.scene.notation import counted
+from explorer.scene.notation import counted, not_comparable
 from explorer.scene.numbers import DASH
 
 Form = str | Mapping[str, str]
@@ -54,6 +54,12 @@ def about_optimal(folds: pd.DataFrame) -> list[str]:
             "could not be proven within the budget."
         )
     return notes
+
+
+def about_evaluations(results: Results, lines: pd.DataFrame) -> list[str]:
+    """A note for each method that has no evaluations in these lines of `folds` or of `rows`."""
+    methods = lines[lines["evaluations"].isna()]["method"].unique()
+    return [not_comparable(results.info(method).title) for method in methods]
 
 
 def csv(figures: Figures, settings: Mapping[str, object]) -> str:

@@ -34,6 +34,16 @@ def receive_in_memory() -> None:
     MultiPartParser.spool_max_size = 0  # no limit
 
 
+def is_serving() -> bool:
+    """Whether Streamlit's server runs in this process."""
+    return runtime.exists()
+
+
+def is_in_visit() -> bool:
+    """Whether this thread works for one visitor, whose session it can then reach."""
+    return get_script_run_ctx(suppress_warning=True) is not None
+
+
 def download_holder() -> Callable[[bytes, str, str], None]:
     """A function that keeps a download available for this visit. Any thread may call it.
 

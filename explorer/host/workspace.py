@@ -56,6 +56,11 @@ class Workspace(Resources):
         """Whether the visitor may learn where the server's files are."""
         return not (self.guest or self.limits.public)
 
+    @property
+    def shows_source(self) -> bool:
+        """Whether the visitor may see the plug-ins' code, and the values of their variables."""
+        return self.shows_paths
+
     @cached_property
     def data_sets(self) -> dict[str, Path | str]:
         """The user's own data sets and then the samples, each with where it is read from."""

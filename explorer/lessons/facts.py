@@ -7,12 +7,12 @@ from functools import cached_property
 
 from core import h_l, h_nl, h_star
 from core.annotation.optimum import Optimum, find_optimum
-from core.auditing.report import Report
+from core.auditing.report import Check, Report
 from core.errors import InputError
 from core.searching.cache import CachedTree
 from core.searching.events import Result
 from core.searching.method import run_search
-from core.searching.prefixes import Prefix
+from core.searching.prefixes import Prefix, describe
 from core.searching.tree import log
 from explorer.scene.notation import Labels
 from explorer.scene.scale import COSTS, PROBABILITIES
@@ -52,12 +52,14 @@ class Facts:
             "h_l": lambda prefix: log(h_l(self._tree, prefix, d)),
             "h_nl": lambda prefix: log(h_nl(self._tree, prefix, d)),
             "h_star": lambda prefix: log(h_star(self._tree, prefix)),
+            "justified": lambda prefix: self._check(prefix).log_justified,
         }
         of_tree: dict[str, Callable[[], str]] = {
             "optimum": lambda: self._of_best(node_name(self._best.prefix)),
             "best": lambda: self._of_best(PROBABILITIES.value(self._best.log_probability)),
             "leaves": self._leaves,
             "violations": lambda: f"{len(self._report.violations):,}",
+            "unjustified": lambda: f"{len(self._report.unjustified):,}",
             "culprit": self._culprit,
         }
         if name in of_search:
@@ -85,6 +87,14 @@ class Facts:
         method.check(self._tree, self._tree.budget)
         result, _ = run_search(self._tree, method, self._tree.budget, shown.view.seed)
         return result
+
+    def _check(self, prefix: Prefix) -> Check:
+        for check in (*self._report.checks, *self._report.unsolved):
+            if check.prefix == prefix:
+                return check
+        raise InputError(
+            f"{{justified}} needs an inner node that the audit checked, not {describe(prefix)}."
+        )
 
     def _culprit(self) -> str:
         culprit = self._report.culprit

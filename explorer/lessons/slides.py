@@ -32,7 +32,13 @@ def slides(
         with at_line(lesson, slide.line):
             for title, view in slide.views.items():
                 problem = fit(view.source, step, view.row)
-                shown = slide.kind(view, problem, workspace.catalogue, bounds=bounds)
+                shown = slide.kind(
+                    view,
+                    problem,
+                    workspace.catalogue,
+                    bounds=bounds,
+                    shows_source=workspace.shows_source,
+                )
                 key = shown.name, view, bounds
                 if key not in scenes:
                     scenes[key] = shown.scene(progress=step)

@@ -13,7 +13,7 @@ from explorer.searches import BY_PATH, PageSearch, SingleSearch
 from explorer.view import View, link_parameters
 
 BUNDLED = Path(__file__).parent / "texts"
-TABS = ("Search", "Node", "Area", "Answer", "Audit")
+TABS = ("Search", "Node", "Code", "Area", "Answer", "Audit")
 NUMBERS = ("g", "e", "h", "h_l", "h_nl", "h_flip", "h_box", "h_auto", "h_star", "edges")
 _SETTING = re.compile(r"(goal|show|until|tab|node|hide|choose): *(.*)")
 _OPTION = re.compile(r"- \[([ x])\] +(.*?)(?: +=> +(.*))?")

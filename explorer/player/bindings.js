@@ -13,15 +13,24 @@ export function bindings(player) {
   /** @param {string} label @param {string} about @param {Binding["keys"]} keys */
   const add = (label, about, keys) => all.push({ label, about, keys });
   const step = (/** @type {number} */ way) => transport.seek(transport.position + way);
+  /** In the open tab if that has steps, unless the search's own slider has the focus. */
+  const stepInFront = (/** @type {number} */ way) => {
+    const inTab = transport.slider.matches(":focus") ? undefined : panel?.stepInTab;
+    (inTab ?? step)(way);
+  };
   const page = host.onPage ?? step;
   const paging = host.onPage ? "back or on through the lesson" : "the same, from a clicker";
 
   add("Space", "play or pause", { " ": () => transport.toggle() });
-  add("← →", "a step back or forward", { arrowleft: () => step(-1), arrowright: () => step(1) });
+  const inCode = player.scene.details?.code ? ", or a line while the code is open" : "";
+  add("← →", `a step back or forward${inCode}`, {
+    arrowleft: () => stepInFront(-1),
+    arrowright: () => stepInFront(1),
+  });
   add("PageUp PageDown", paging, { pageup: () => page(-1), pagedown: () => page(1) });
   add("Home End", "the first or the last step", {
-    home: () => transport.seek(0),
-    end: () => transport.seek(transport.last),
+    home: () => stepInFront(-Infinity),
+    end: () => stepInFront(Infinity),
   });
   add("↑ ↓", "open the previous or the next node", {
     arrowup: () => player.browse(-1),
@@ -39,7 +48,7 @@ export function bindings(player) {
     const digits = DIGITS.map((digit, place) => [digit, () => host.onDigit?.(place)]);
     add("1 to 6", "choose in the lesson", Object.fromEntries(digits));
   }
-  if (violations.stops.length) add("V", "the next violation", { v: () => violations.next() });
+  if (violations.stops.length) add("V", "the next flaw", { v: () => violations.next() });
   all.push(...player.camera.bindings);
   add("N", "which numbers show", { n: () => numbers.toggle() });
   if (numbers.switchScale) add("L", "−log costs, or probabilities", { l: numbers.switchScale });

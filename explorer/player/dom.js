@@ -59,3 +59,9 @@ export function keep(element, name, value) {
 export function grouped(count) {
   return count.toLocaleString("en");
 }
+
+/** @param {string} name @param {string} text */
+export function download(name, text, type = "application/json") {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href, download: name }).click();
+}

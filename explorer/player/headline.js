@@ -13,7 +13,9 @@ export function headline(scene, onJump) {
   if (question) line.append(html("b", { class: "asked" }, question), " ");
   if (badge) {
     const [optimal, words] = badge;
-    line.append(html("span", { class: "badge", "data-optimal": String(optimal) }, words), " ");
+    const inLab = Boolean(scene.details?.audit);
+    const look = { class: inLab ? "badge finding" : "badge", "data-optimal": String(optimal) };
+    line.append(html("span", look, inLab ? `${words}.` : words), " ");
   }
   line.append(html("span", {}, ...rich(scene.headline)), " ");
   if (jump !== null) {

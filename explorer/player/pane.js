@@ -81,7 +81,9 @@ export class PaneView {
       this.top.replaceChildren(this.title, question ?? this.status);
     }
     this.status.replaceChildren(...counts(snapshot));
-    if (snapshot.finished) this.status.prepend(verdictBadge(this.pane.verdict));
+    // The lab's verdict stands above the tree, and covers the answer too.
+    if (snapshot.finished && !snapshot.scene.details?.audit)
+      this.status.prepend(verdictBadge(this.pane.verdict));
     const line = html("span", {}, ...rich(sentence(snapshot)));
     if (feedback) {
       const judged = html("b", { "data-right": String(feedback.right) }, ...rich(feedback.text));

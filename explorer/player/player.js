@@ -54,8 +54,10 @@ export class Player {
     this.numbers = new NumbersMenu(root, scene, host, () => this.transport.step);
     this.#assemble();
     this.transport.seekStep(host.step ?? Infinity);
-    if (host.tab) this.panel?.chooseNamed(host.tab);
-    this.showNode(host.node ?? (typeof host.step === "number" ? null : scene.opening));
+    const tab = host.tab ?? (scene.details?.code?.opens ? "Code" : null);
+    if (tab) this.panel?.chooseNamed(tab);
+    const isDirected = typeof host.step === "number" || host.tab;
+    this.showNode(host.node ?? (isDirected ? null : scene.opening));
   }
 
   destroy() {
@@ -110,13 +112,17 @@ export class Player {
   /** @returns {Panel} */
   #panel() {
     const { scene, transport } = this;
-    const { onWhy, fixing } = this.host;
+    const { onWhy, onAsk, fixing, onCounterexample, test } = this.host;
     return new Panel(scene, {
       redraw: () => this.#show(true),
       jump: (step) => transport.seekStep(step),
       openViolation: (stop) => this.violations.open(stop),
+      canOpen: (stop) => this.violations.stops.includes(stop),
       askWhy: onWhy && ((node) => onWhy(scene.tree.nodes[node].prefix, transport.step)),
+      askForNode: onAsk && ((node) => onAsk(scene.tree.nodes[node].prefix, transport.step)),
       fixing,
+      onCounterexample,
+      test,
     });
   }
 

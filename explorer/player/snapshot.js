@@ -1,6 +1,8 @@
 /** @import { Pane, Scene } from "./scene.js" */
 /** @import { Inspection } from "./types.js" */
 
+const OVERLOOKED = "overlooked";
+
 /**
  * A timeline's value at a step. A timeline lists changes, each with its step.
  * @template T
@@ -67,6 +69,10 @@ export class Snapshot {
     if (!inspection) return;
     this.pointAt(inspection.node);
     for (const node of Object.keys(inspection.marks)) this.pointAt(Number(node));
+    const overlooked = this.scene.details?.audit?.nodes[inspection.node].overlooked ?? null;
+    if (overlooked !== null && /o/i.test(inspection.marks[overlooked] ?? "")) {
+      this.tags.set(overlooked, OVERLOOKED);
+    }
   }
 
   /** Shows a node, and the way to it, even if the search has not been there. @param {number} end */
@@ -135,10 +141,16 @@ export class Snapshot {
     };
     if (this.inspection) add(this.inspection.node);
     for (const [node, key] of this.keys) add(node, key);
+    const marks = Object.entries(this.inspection?.marks ?? {});
+    const addMarked = (/** @type {RegExp} */ kinds) => {
+      for (const [node, mark] of marks) if (kinds.test(mark)) add(Number(node));
+    };
+    const inLab = Boolean(this.scene.details?.audit);
+    // In the lab, an open node's reason matters more than where the search stands.
+    for (const [node, tag] of this.tags) if (tag === OVERLOOKED) add(node);
+    if (inLab) [/c/, /o/i, /n/i].forEach(addMarked);
     add(this.focus, this.caption);
-    for (const [node, mark] of Object.entries(this.inspection?.marks ?? {})) {
-      if (mark === "N" || mark === "I") add(Number(node)); // the factors of the estimate
-    }
+    addMarked(/[A-Z]/); // the factors of the product on show
     for (const [node, tag] of this.tags) add(node, tag);
     // These nodes are drawn large, which would give away the answer to Predict's question.
     const mentioned = this.asking ? [] : valueAt(this.pane.mentioned, this.#step);

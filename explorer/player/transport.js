@@ -66,10 +66,11 @@ export class Transport {
   }
 
   /** Marks these steps on the timeline. @param {(number | null)[]} steps */
-  mark(steps) {
+  mark(steps, faint = false) {
     const places = steps.filter((step) => step !== null).map((step) => this.steps.indexOf(step));
     for (const percent of new Set(places.map((at) => Math.round((400 * at) / this.last) / 4))) {
-      this.marks.appendChild(html("i")).style.left = `${percent}%`;
+      this.marks.appendChild(html("i", faint ? { "data-faint": "" } : {})).style.left =
+        `${percent}%`;
     }
   }
 

@@ -10,7 +10,9 @@
  * @property {string | null} [tab]
  * @property {HTMLElement} [banner] Stands in for the headline.
  * @property {(step: number | null) => void} [onStep] null at the end.
- * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's best path.
+ * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's reads.
+ * @property {(prefix: string) => void} [onCounterexample] For a small tree on which that node's flaw shows.
+ * @property {string} [test] A pytest file that fails as long as the heuristic does on this tree.
  * @property {(step: number) => void} [onCosts] For this scene on the other scale.
  * @property {(step: number) => void} [onBits] For this scene with its nodes' other names.
  * @property {Fixing} [fixing]

@@ -1,4 +1,4 @@
-// The lab's jumps: from violation to violation, and to the step that lost the optimum.
+// The lab's jumps from flaw to flaw: the violations, and the nodes that are only unjustified.
 import { button, html } from "./dom.js";
 /** @import { Player } from "./player.js" */
 /** @import { Stop } from "./scene.js" */
@@ -6,33 +6,25 @@ import { button, html } from "./dom.js";
 export class Violations {
   /** @param {Player} player */
   constructor(player) {
-    const { details, panes } = player.scene;
-    const { lostAt } = panes[0].verdict;
-    const culprit = details?.audit?.culprit ?? null;
+    const { details } = player.scene;
     this.player = player;
-    // A violation that is not drawn can be opened only if the host can send another scene.
+    // A flaw that is not drawn can be opened only if the host can send another scene.
     this.stops = (details?.audit?.stops ?? []).filter(
       ({ node }) => node !== null || player.host.onAsk,
     );
-    player.transport.mark(this.stops.map(({ step }) => step));
+    const violations = this.stops.filter(({ violation }) => violation);
+    const harmful = violations.map(({ step }) => step);
+    const others = this.stops.map(({ step }) => step).filter((step) => !harmful.includes(step));
+    player.transport.mark(others, true);
+    player.transport.mark(harmful);
     this.element = html("span", { class: "group" });
     if (this.stops.length) {
-      this.element.append(
-        button(() => this.next(), { title: "Next violation (V)" }, "Next violation"),
-      );
-    }
-    if (lostAt !== null && culprit !== null) {
-      const jump = () => {
-        player.transport.seekStep(lostAt);
-        player.open(culprit);
-      };
-      this.element.append(
-        button(jump, { title: "The step that lost the optimum" }, "Where it was lost"),
-      );
+      const words = violations.length < this.stops.length ? "Next flaw" : "Next violation";
+      this.element.append(button(() => this.next(), { title: `${words} (V)` }, words));
     }
   }
 
-  /** Opens a violation, at the step that queued it. @param {Stop} stop */
+  /** Opens a flaw, at the step that queued it. @param {Stop} stop */
   open({ node, prefix, step }) {
     const { host, transport } = this.player;
     if (node === null) return host.onAsk?.(prefix, transport.step);

@@ -10,7 +10,7 @@ from core.heuristics.bounds import LevelMaxima
 from explorer.scene.geometry import Geometry
 from explorer.scene.hiding import Hidden
 from explorer.scene.legend import legend
-from explorer.scene.notation import SPACE, Labels, counted, shortened
+from explorer.scene.notation import SPACE, Labels, counted, not_comparable, shortened
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, groups, hops, told_steps
 from explorer.scene.plan import PanePlan
@@ -138,6 +138,9 @@ class SceneBuilder:
             yield self.labels.notice
         if self.annotated.h_l_looks and any(isinstance(r.bound, LevelMaxima) for r in replays):
             yield "Here h_l is found by looking, which takes as many evaluations as h_nl."
+        for replay in replays:
+            if replay.result.read_weights:
+                yield not_comparable(replay.method.title)
         uses_box = any("h_box" in (replay.method.heuristic or "") for replay in replays)
         if uses_box and self.annotated.unbounded:
             yield scale.words(_without_box(self.annotated))

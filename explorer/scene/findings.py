@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from core.auditing.counterexamples import Trial
-from core.auditing.report import Check, Report, worst
+from core.auditing.report import Check, Report, least_justified, worst
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import told_apart
 
 
 @dataclass(frozen=True)
 class AuditVerdict:
-    """`good` is None if the audit is incomplete, or if its violations did not change the answer."""
+    """`good` is None if the audit settled nothing, or if its findings did not change the answer."""
 
     good: bool | None
     headline: str
@@ -18,18 +18,17 @@ class AuditVerdict:
 
 
 def audit_verdict(
-    report: Report, log_optimum: float | None, labels: Labels, violations: int
+    report: Report,
+    log_optimum: float | None,
+    labels: Labels,
+    violations: int,
+    unjustified: int | None = None,
 ) -> AuditVerdict:
-    """The plain verdict. A partial audit that found nothing is never called admissible."""
-    checked = f"{counted(report.nodes_checked, 'node')} checked"
-    if report.admissible:
-        return AuditVerdict(
-            True, "Admissible on this tree", f"h ≥ h* at all {report.nodes_checked:,} nodes."
-        )
+    """The plain verdict. The two counts are given, as a hunt's report keeps only the worst."""
     deepest = worst(report.violations)
     if deepest is None:
-        text = "The tree is too large to check whole, so this does not show that h is admissible."
-        return AuditVerdict(None, f"No violation in {checked}", text)
+        count_given = len(report.unjustified) if unjustified is None else unjustified
+        return _without_violations(report, labels, count_given)
     count = f"h < h* at {counted(violations, 'node')}"
     if not report.complete:
         count += f" of the {report.nodes_checked:,} checked"
@@ -47,6 +46,44 @@ def audit_verdict(
     return AuditVerdict(
         None, "Inadmissible, but harmless here", f"{text} A* still found the optimum."
     )
+
+
+def _without_violations(report: Report, labels: Labels, unjustified: int) -> AuditVerdict:
+    """A partial audit that found nothing is never called admissible."""
+    checked = f"{counted(report.nodes_checked, 'node')} checked"
+    if chief := least_justified(report.unjustified):
+        which = ", as at" if unjustified > 1 else ":"
+        count = counted(unjustified, "node")
+        if not report.complete:
+            count += " of those checked,"
+        flaw = (
+            f"at {count} h claims more than it knows{which} "
+            f"{overreach(chief, labels)}. On another tree with the same reads, it fails."
+        )
+        if report.complete:
+            return AuditVerdict(None, "Right by luck", f"h ≥ h* all over this tree, but {flaw}")
+        if report.changed_answer is False:
+            return AuditVerdict(None, "Right by luck", f"A* found the optimum, but {flaw}")
+        text = f"The answer may be wrong, since {flaw}"
+        return AuditVerdict(None, "Not justified by what it read", text)
+    if report.admissible:
+        text = f"h ≥ h* at all {report.nodes_checked:,} nodes."
+        return AuditVerdict(True, "Admissible on this tree", text)
+    if report.certified:
+        text = (
+            "h is proven at every node left in A*’s queue, so no leaf beats its answer. "
+            f"No violation in {checked}, which are only a part of the tree."
+        )
+        return AuditVerdict(True, "The answer is certified", text)
+    text = "That is only a part of the tree, so it does not show that h is admissible."
+    if report.result.exhausted_budget:
+        text += " A* ran out of its budget, so its answer is not certified."
+    return AuditVerdict(None, f"No violation in {checked}", text)
+
+
+def overreach(check: Check, labels: Labels) -> str:
+    h, justified = told_apart(check.log_h, check.log_justified)
+    return f"{labels.node(check.prefix)} (h = {h}, where its reads allow up to {justified})"
 
 
 def shortfall(check: Check, labels: Labels) -> str:

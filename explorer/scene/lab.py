@@ -1,13 +1,15 @@
-"""The lab's scene: A* with the audited heuristic, and h against h* in every node."""
+"""The lab's scene: A* with the audited heuristic, and in every node how h stands, and why."""
 
 import heapq
 import math
+from dataclasses import replace
 
 from core.annotation.annotate import Annotated, annotate
 from core.annotation.columns import Column, Look
 from core.annotation.optimum import Optimum
 from core.auditing.audit import Audit
-from core.auditing.report import TOLERANCE, Check, Report, worst
+from core.auditing.report import TOLERANCE, Check, Report, least_justified_first
+from core.auditing.stepping.explainer import Explainer
 from core.searching.prefixes import Prefix, spell
 from core.searching.trace import Trace
 from core.searching.tree import BaseTree, log
@@ -16,21 +18,31 @@ from explorer.scene.findings import audit_verdict, consistency
 from explorer.scene.geometry import Grid
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import title_and_remark
+from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import digits_apart, probability, told_apart
 from explorer.scene.pane import cells
 from explorer.scene.plan import PanePlan
+from explorer.scene.reads import (
+    EdgeMarks,
+    is_accused,
+    nodes_to_draw,
+    overlooked_node,
+    reads_in_words,
+)
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES
 from explorer.scene.types import AuditedNode, AuditTab, Scene, Stop
 
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
-UNMET_LISTED = 40
+FLAWS_DRAWN = 8
+UNMET_LISTED = 40  # of each kind
 INCONSISTENT_LISTED = 3  # for each node
+LONGEST_NAME = 70  # characters
 NODE_DIGITS = 5  # the most digits for a slight violation, since all nodes grow to fit them
 GLOSSARY = [
     ("h*", "The best product of edges below a node. An admissible h is never less."),
-    ("slack", "h ÷ h*. At 1 the bound is exact; below 1 it is violated."),
+    ("J", "The most that h* can be, for all that h read. A lower h claims more than it knows."),
 ]
 
 
@@ -40,47 +52,81 @@ def annotate_audited(
     audit: Audit,
     focus: Prefix | None = None,
     compact: bool | None = None,
+    flaws_drawn: int = FLAWS_DRAWN,
 ) -> Annotated:
-    """A* with an audited heuristic, ready for `lab_scene`."""
+    """A* with an audited heuristic, ready for `lab_scene`.
+
+    The worst flaws and the node `focus` are drawn with their reads, even if A* never got there.
+    A page that can ask for another `focus` needs only the first flaw.
+    """
+    report = audit.report
+    shown = _worst_flaws(report, flaws_drawn)
+    if focus is not None:
+        checked = [check for check in (*report.checks, *report.unsolved) if check.prefix == focus]
+        shown += checked or _reads_alone(audit, focus)
+    landmarks = [node for check in shown for node in nodes_to_draw(check, audit.tree)]
     best = audit.truth.best.get(())
-    marks = _landmarks(audit, focus)
     optimum = Optimum(best[1], best[0], proven=True) if best else None
     return annotate(
-        [trace], tree, both_bounds=False, optimum=optimum, landmarks=marks, compact=compact
+        [trace], tree, both_bounds=False, optimum=optimum, landmarks=landmarks, compact=compact
     )
 
 
-def _landmarks(audit: Audit, focus: Prefix | None) -> list[Prefix]:
-    """What to draw even if the search never gets there: the chief violation and `focus`."""
-    chief = _chief_violation(audit.report)
-    best = audit.truth.best
-    wanted = [chief.prefix, focus] if chief else [focus]
-    asked = [prefix for prefix in wanted if prefix is not None and prefix in best]
-    best_leaves = [best[prefix][1] for prefix in asked]
-    return [*asked, *best_leaves]
+def _reads_alone(audit: Audit, prefix: Prefix) -> list[Check]:
+    """For a node that the audit left out, a check with only its reads. A browser may name any."""
+    tree = audit.tree
+    for level, value in enumerate(prefix):
+        above = prefix[:level]
+        if tree.is_leaf(above) or value >= len(tree.log_edges([above])[0]):
+            return []
+    if tree.is_leaf(prefix):
+        return []
+    explainer = Explainer(audit.heuristic, tree, audit.budget.evaluations, shows_source=False)
+    read = tuple(node for step in explainer.explain(prefix).steps for node in step.read)
+    return [Check(prefix, math.nan, read=read)]
 
 
-def _chief_violation(report: Report) -> Check | None:
-    return report.culprit or worst(report.violations)
+def _worst_flaws(report: Report, count: int) -> list[Check]:
+    """The culprit, then the deepest violations, and then the least justified of the other nodes."""
+    culprit = [report.culprit] if report.culprit else []
+    violations = heapq.nsmallest(count, report.violations, _rounded_slack)
+    lucky = heapq.nsmallest(count, _only_unjustified(report), least_justified_first)
+    return [*culprit, *violations, *lucky][:count]
+
+
+def _rounded_slack(check: Check) -> float:
+    return round(check.slack, 9)
+
+
+def _only_unjustified(report: Report) -> list[Check]:
+    return [check for check in report.unjustified if not check.is_violation]
 
 
 def lab_scene(
-    annotated: Annotated, audit: Audit, row: RowFacts = NO_ROW, hidden: Hidden = NOTHING
+    annotated: Annotated,
+    audit: Audit,
+    row: RowFacts = NO_ROW,
+    hidden: Hidden = NOTHING,
+    *,
+    with_reads: bool = True,
 ) -> Scene:
+    """Without `with_reads`, it holds h only against h*, and gives no hint of another tree."""
     builder = SceneBuilder(annotated, PROBABILITIES)
-    report = audit.report
-    checked = {c.prefix: c for c in report.checks if c.prefix in builder.drawn.parents}
-    violated = {check.prefix for check in report.violations}
-    tints = {p: "violation" if p in violated else _tint(check) for p, check in checked.items()}
-    chief = _chief_violation(report)
-    tag = "culprit" if report.culprit else "worst violation"
-    landmarks = [(chief.prefix, tag)] if chief else []
-    plan = PanePlan(_grid(builder, checked, violated), landmarks, tints=tints)
-    scene, geometry = builder.scene([plan], row, hidden)
+    report = audit.report if with_reads else _without_reads(audit.report)
+    drawn = builder.drawn.parents
+    checked = {c.prefix: c for c in (*report.checks, *report.unsolved) if c.prefix in drawn}
+    tints = {prefix: tint for prefix, check in checked.items() if (tint := _tint(check))}
+    chief = _worst_flaws(report, 1)
+    landmarks = [(check.prefix, _tag(check, report)) for check in chief]
+    plan = PanePlan(_grid(builder, checked), landmarks, tints=tints)
+    # The audit takes the room of the row's question and of its card.
+    scene, geometry = builder.scene([plan], replace(row, question="", card=None), hidden)
 
+    index = geometry.index
+    nodes = _nodes(audit, checked, builder, index, with_reads)
     scene["details"] = {
-        "glossary": GLOSSARY,
-        "audit": _audit_tab(audit, checked, tints, builder, geometry.index),
+        "glossary": GLOSSARY if with_reads else GLOSSARY[:1],
+        "audit": _audit_tab(report, nodes, builder, index),
     }
     optimum = audit.truth.best.get(())
     found = audit_verdict(report, optimum and optimum[0], builder.labels, len(report.violations))
@@ -89,39 +135,58 @@ def lab_scene(
     scene["costs"] = None
     if row.training:
         scene["notice"] = f"{scene['notice']} A training row.".strip()
-    # If A* met no violation, the tree would look all right, so one is opened at the start.
-    if chief and violated.isdisjoint(annotated.replays[0].stories):
-        scene["opening"] = spell(chief.prefix)
+    if chief:
+        scene["opening"] = spell(chief[0].prefix)
     return scene
 
 
-def _grid(builder: SceneBuilder, checked: dict[Prefix, Check], violated: set[Prefix]) -> Grid:
+def _without_reads(report: Report) -> Report:
+    checks = tuple(replace(check, read=(), counterexample=None) for check in report.checks)
+    return replace(report, checks=checks, unjustified=())
+
+
+def _tag(chief: Check, report: Report) -> str:
+    if chief is report.culprit:
+        return "culprit"
+    return "worst violation" if chief.is_violation else "least justified"
+
+
+def _tint(check: Check) -> str:
+    """Empty where nothing is known for or against h."""
+    if check.is_violation:
+        return "violation"
+    if is_accused(check):
+        return "unjustified"
+    if check.solved:
+        return next(name for name, limit in TINTS if check.log_slack <= limit)
+    return "proven" if check.is_justified else ""
+
+
+def _grid(builder: SceneBuilder, checked: dict[Prefix, Check]) -> Grid:
     """g and e, beside h and h*. A violation gets the digits that it takes to see it."""
     h = dict(builder.annotated.columns[0][0].looks)
     h_star = {}
     for prefix, check in checked.items():
         h[prefix] = Look(check.log_h)
-        h_star[prefix] = Look(check.log_h_star)
+        if check.solved:
+            h_star[prefix] = Look(check.log_h_star)
     columns = [Column("h", "h", True, h), Column("h_star", "h*", False, h_star)]
     [replay] = builder.annotated.replays
     g, e, [h_cell, h_star_cell] = cells(builder.drawn, replay, columns, PROBABILITIES)
-    for prefix in violated & checked.keys():
-        check = checked[prefix]
-        digits = min(digits_apart(check.log_h, check.log_h_star), NODE_DIGITS)
-        h_cell.values[prefix] = probability(check.log_h, digits)
-        h_star_cell.values[prefix] = probability(check.log_h_star, digits)
+    for prefix, check in checked.items():
+        if check.is_violation:
+            digits = min(digits_apart(check.log_h, check.log_h_star), NODE_DIGITS)
+            h_cell.values[prefix] = probability(check.log_h, digits)
+            h_star_cell.values[prefix] = probability(check.log_h_star, digits)
     return [[g, e], [h_cell, h_star_cell]]
 
 
 def _audit_tab(
-    audit: Audit,
-    checked: dict[Prefix, Check],
-    tints: dict[Prefix, str],
+    report: Report,
+    nodes: dict[Prefix, AuditedNode],
     builder: SceneBuilder,
     index: dict[Prefix, int],
 ) -> AuditTab:
-    report = audit.report
-    nodes = {p: _node(p, checked.get(p), tints.get(p), audit, builder, index) for p in index}
     for edge in report.inconsistencies:
         node = nodes.get(edge.prefix)
         if node and len(node["inconsistent"]) < INCONSISTENT_LISTED:
@@ -131,70 +196,145 @@ def _audit_tab(
                 f"below {needed}, which is that edge times the child’s h."
             )
     return {
+        "coverage": _coverage(report),
         "consistency": consistency(report, len(report.inconsistencies)),
         "violations": len(report.violations),
+        "unjustified": len(_only_unjustified(report)),
         "stops": _stops(report, builder, index),
         "culprit": index[report.culprit.prefix] if report.culprit else None,
         "nodes": list(nodes.values()),
     }
 
 
+def _coverage(report: Report) -> str:
+    solved = counted(len(report.checks), "inner node")
+    if report.complete:
+        return f"h was held against h* at every node: {solved}."
+    text = f"h was held against h* at {solved}."
+    if report.unsolved:
+        proven = sum(check.is_justified for check in report.unsolved)
+        text += (
+            f" At {len(report.unsolved):,} more, h* did not fit the budget, and what h read "
+            f"proves it at {proven:,} of those."
+        )
+    return text
+
+
 def _stops(report: Report, builder: SceneBuilder, index: dict[Prefix, int]) -> list[Stop]:
-    """The violations that the search met, in that order, and then the worst of the others."""
+    """The flaws that the search met, in that order, and then the worst of the others."""
     stories = builder.annotated.replays[0].stories
     shown = set(builder.selection.steps)
     # h does its harm when the node is queued, so that is the step that the timeline marks.
     queued = {prefix: story.states[0][0] for prefix, story in stories.items()}
     steps = {prefix: step for prefix, step in queued.items() if step in shown and prefix in index}
-    met = sorted((c for c in report.violations if c.prefix in steps), key=lambda c: steps[c.prefix])
-    others = (check for check in report.violations if check.prefix not in steps)
+    lucky = _only_unjustified(report)
+    met = [check for check in (*report.violations, *lucky) if check.prefix in steps]
+    met.sort(key=lambda check: steps[check.prefix])
+    unmet = []
+    for checks, badness in ((report.violations, _rounded_slack), (lucky, least_justified_first)):
+        others = (check for check in checks if check.prefix not in steps)
+        unmet += heapq.nsmallest(UNMET_LISTED, others, badness)
     return [
         {
             "prefix": spell(check.prefix),
             "name": builder.labels.node(check.prefix),
-            "values": told_apart(check.log_h, check.log_h_star),
+            "violation": check.is_violation,
+            "values": told_apart(
+                check.log_h, check.log_h_star if check.is_violation else check.log_justified
+            ),
             "node": index.get(check.prefix),
             "step": steps.get(check.prefix),
         }
-        for check in [*met, *heapq.nsmallest(UNMET_LISTED, others, lambda c: round(c.slack, 9))]
+        for check in [*met, *unmet]
     ]
 
 
-def _tint(check: Check) -> str:
-    return next(name for name, limit in TINTS if check.log_slack <= limit)
-
-
-def _node(
-    prefix: Prefix,
-    check: Check | None,
-    tint: str | None,
+def _nodes(
     audit: Audit,
+    checked: dict[Prefix, Check],
     builder: SceneBuilder,
     index: dict[Prefix, int],
-) -> AuditedNode:
-    title, text = title_and_remark(prefix, builder.drawn, builder.labels)
-    node = AuditedNode(title=title, text=text, product="", inconsistent=[], path=[], ask=None)
-    if check is None:
-        unreached = "The audit’s budget did not reach this node."
-        node["text"] = text or (
-            "At a leaf, h = h* = 1." if audit.tree.is_leaf(prefix) else unreached
+    with_reads: bool,
+) -> dict[Prefix, AuditedNode]:
+    tree = audit.tree
+    labels = builder.labels
+    marks = EdgeMarks(builder.drawn.parents, tree)
+    nodes = {}
+    for prefix in index:
+        title, remark = title_and_remark(prefix, builder.drawn, labels)
+        if not remark:
+            title = f"Node {_name(prefix, labels)}"
+        node = nodes[prefix] = AuditedNode(
+            title=title,
+            standing="",
+            text=remark,
+            product="",
+            reads=None,
+            inconsistent=[],
+            marks={},
+            overlooked=None,
+            undrawn=False,
+            counterexample=False,
+            ask=None,
         )
-        return node
+        check = checked.get(prefix)
+        if check is None:
+            unreached = "The audit’s budget did not reach this node."
+            node["text"] = remark or (
+                "At a leaf, h = h* = 1." if tree.is_leaf(prefix) else unreached
+            )
+            continue
+        node["standing"], node["text"] = _standing(check, labels)
+        node["marks"] = {str(index[end]): mark for end, mark in marks.of(check).items()}
+        if check.is_violation:
+            node["product"] = _best_product(check, tree)
+        if marks.lack_nodes(check) and not builder.selection.whole:
+            node["ask"] = spell(prefix)
+        node["undrawn"] = node["ask"] is not None or marks.lack_reads(check)
+        if with_reads:
+            node["reads"] = reads_in_words(check, tree, labels)
+            if overlooked := overlooked_node(check, tree):
+                node["overlooked"] = index.get(overlooked)
+            # A small tree with a violation is its own counter-example.
+            is_one = check.is_violation and builder.selection.whole
+            node["counterexample"] = (check.is_violation or is_accused(check)) and not is_one
+    return nodes
+
+
+def _name(prefix: Prefix, labels: Labels) -> str:
+    """In full, unless that would push the reason out of sight."""
+    is_short = len(labels.text(prefix)) <= LONGEST_NAME
+    return labels.in_full(prefix) if is_short else labels.node(prefix)
+
+
+def _standing(check: Check, labels: Labels) -> tuple[str, str]:
+    """How h stands at a node, in a word or two and in a sentence."""
+    if not check.solved:
+        h, _ = told_apart(check.log_h, check.log_justified)
+        text = f"h = {h}. Finding h* here did not fit the budget."
+        if is_accused(check):
+            return "It claims too much.", text
+        return ("Proven by its reads." if check.is_justified else "Not settled."), text
     h, h_star = told_apart(check.log_h, check.log_h_star)
-    leaf = builder.labels.in_full(check.leaf)
-    slack = "∞" if check.log_slack == math.inf else told_apart(check.log_slack, 0)[0]
-    if tint == "violation":
-        text = f"h = {h} is too low: the path to {leaf} disproves it. The slack is {slack}."
-    elif tint == "exact":
-        text = f"h = {h} is exact. The best path leads to {leaf}."
-    else:
-        text = f"h = {h} holds, with a slack of {slack}. The best path leads to {leaf}."
-    path = [check.leaf[: level + 1] for level in range(len(prefix), len(check.leaf))]
+    leaf = _name(check.leaf, labels)
+    if check.is_violation:
+        return "Too low.", f"h = {h}, but the path to {leaf} gives more."
+    if is_accused(check):
+        return "Right by luck.", f"h = {h} covers h* = {h_star}, but its reads do not ensure that."
+    if check.log_slack <= TOLERANCE:
+        return "Exact.", f"h = {h} is what the best path gives, which leads to {leaf}."
+    return "It holds.", f"h = {h} is above h* = {h_star}. The best path leads to {leaf}."
+
+
+def _best_product(check: Check, tree: BaseTree) -> str:
     digits = digits_apart(check.log_h, check.log_h_star)
-    edges = [probability(audit.tree.log_edges([end[:-1]])[0][end[-1]], digits) for end in path[:7]]
-    factors = " × ".join(edges if len(path) <= 7 else [*edges[:5], "…"])
-    node["text"] = text
-    node["product"] = f"h* = {factors} = {h_star}" if len(path) > 1 else f"h* = {h_star}"
-    node["path"] = [index[end] for end in path if end in index]
-    node["ask"] = None if check.leaf in index else spell(prefix)
-    return node
+    h_star = probability(check.log_h_star, digits)
+    levels = range(len(check.prefix), len(check.leaf))
+    if len(levels) == 1:
+        return f"h* = {h_star}"
+    shown = levels if len(levels) <= 7 else levels[:5]
+    edges = (tree.log_edges([check.leaf[:level]])[0][check.leaf[level]] for level in shown)
+    factors = [probability(edge, digits) for edge in edges]
+    if shown != levels:
+        factors.append("…")
+    return f"h* = {' × '.join(factors)} = {h_star}"

@@ -8,7 +8,14 @@ from explorer.scene.states import FLAGS, STATES
 from explorer.scene.types import Pane, Shape
 
 WIDTH, HEIGHT = 34, 20
-_TINTS = {"violation": "h < h*", "exact": "h = h*", "near": "h ≤ 2 h*", "loose": "h > 2 h*"}
+_TINTS = {
+    "violation": "h < h*",
+    "unjustified": "claims too much",
+    "exact": "h = h*",
+    "near": "h ≤ 2 h*",
+    "loose": "h > 2 h*",
+    "proven": "proven by its reads",
+}
 
 
 def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:

@@ -289,3 +289,11 @@ class Labels:
     def in_full(self, prefix: Prefix) -> str:
         """A node with its whole name, since two answers may well end alike."""
         return self.node(prefix) if self.sketch else f"`{self.text(prefix)}`"
+
+
+def not_comparable(title: str) -> str:
+    """The sentence for a method whose own code read `tree.linear`."""
+    return (
+        f"The evaluations of {title} are not comparable: it read the model’s weights, and its work "
+        "on those cannot be counted."
+    )

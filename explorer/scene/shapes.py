@@ -18,6 +18,7 @@ _SIGNS = {
     "cross": "M-4-4 4 4M4-4-4 4",
     "diamond": "M0-5 5 0 0 5-5 0Z",
     "alert": "M0-5.5V1M0 4.5V5",
+    "query": "M-3-3C-3-6.8 3.2-6.8 3.2-3 3.2-.8 0-.9 0 1.6M0 5V5.3",
 }
 
 
@@ -43,7 +44,8 @@ def frame_shapes(width: float, height: float, header: float, inset: float) -> li
         shape("rect", "box", width=width, height=height, rx=7),
         shape("rect", "tint", x=2, y=2, width=width - 4, height=header - 2, rx=5),
     ]
-    xs = {"star": width - inset, "cross": width - inset, "diamond": inset, "alert": inset}
+    right = width - inset
+    xs = {"star": right, "cross": right, "diamond": inset, "alert": inset, "query": inset}
     y = min(header, HEADER) / 2
     for sign, x in xs.items():
         parts.append(shape("path", f"sign {sign}", d=_SIGNS[sign], transform=f"translate({x} {y})"))

@@ -220,32 +220,98 @@ class Lookahead(TypedDict):
 
 
 class Stop(TypedDict):
-    """A violation, with h and h*, its node if that is drawn, and the step that queued it."""
+    """A violation with h and h*, or a node that is only unjustified with h and J.
+
+    It has its `node` if that is drawn, and the `step` that queued it.
+    """
 
     prefix: str
     name: str
+    violation: bool
     values: tuple[str, str]
     node: int | None
     step: int | None
 
 
 class AuditedNode(TypedDict):
-    """`path` is the drawn part of its best path. `ask` is the prefix to request for the rest."""
+    """How h stands at a node, and why. `reads` says what h read, and what follows from that.
+
+    An edge's mark is o on the way to what h overlooked, n if h read it, and otherwise b. It is a
+    capital if the edge is a factor of `product`. `undrawn` is whether some such edges are left
+    out, and `ask` the prefix to request for a scene that draws more of them. `counterexample` is
+    whether to offer a small tree on which h fails.
+    """
 
     title: str
+    standing: str
     text: str
     product: str
+    reads: tuple[str, str] | None
     inconsistent: list[str]
-    path: list[int]
+    marks: dict[str, str]
+    overlooked: int | None
+    undrawn: bool
+    counterexample: bool
     ask: str | None
 
 
 class AuditTab(TypedDict):
+    """`unjustified` counts the nodes with h < J that are no violations."""
+
+    coverage: str
     consistency: str
     violations: int
+    unjustified: int
     stops: list[Stop]
     culprit: int | None
     nodes: list[AuditedNode]
+
+
+class CodeListing(TypedDict):
+    """The source of one function, each line with its number."""
+
+    file: str
+    lines: list[tuple[int, str]]
+
+
+class CodeStep(TypedDict):
+    """`line` is a listing's place in the run, and a line's number. `value` stands beside that line.
+
+    A variable has its name, its value, the node that it names if any, whether it has changed, and
+    whether it holds a node of the red path.
+    `edges` are those that the step read, each by the node that it leads to.
+    """
+
+    line: tuple[int, int] | None
+    place: str
+    text: str
+    value: str
+    variables: list[tuple[str, str, str, bool, bool]]
+    edges: list[int]
+
+
+class CodeRun(TypedDict):
+    """Each of `listings` is an index into the tab's, with the lines that did not run.
+
+    `parting` is the step after which the run gets no further on the red path, and words on that.
+    """
+
+    note: str
+    parting: tuple[int, str] | None
+    listings: list[tuple[int, list[int]]]
+    steps: list[CodeStep]
+
+
+class CodeTab(TypedDict):
+    """The heuristic's `runs` at some nodes. It shows the node `first` if no other is open.
+
+    `opens` is whether the player opens on this tab.
+    """
+
+    listings: list[CodeListing]
+    runs: dict[str, CodeRun]
+    first: int
+    opens: bool
 
 
 class AnswerTab(TypedDict):
@@ -262,10 +328,11 @@ class AnswerTab(TypedDict):
 
 
 class Details(TypedDict):
-    """The side panel. The lab has `audit`, and Explore the others."""
+    """The side panel. The lab has `audit` and `code`, and Explore the others."""
 
     glossary: list[tuple[str, str]]
     audit: NotRequired[AuditTab]
+    code: NotRequired[CodeTab]
     area: NotRequired[Area]
     lookahead: NotRequired[Lookahead]
     answer: NotRequired[AnswerTab]

@@ -7,7 +7,6 @@ import streamlit as st
 from core.errors import InputError
 from explorer import navigation
 from explorer.navigation import Query, Show
-from explorer.openings import OPENINGS
 from explorer.player import assets
 from explorer.view import View
 from explorer.widgets import library, suiting
@@ -45,15 +44,11 @@ def _is_available(view: View) -> bool:
 
 def _open_link(page: str, address: Query) -> None:
     start = workspace().start
-    example = start or OPENINGS.get(page, {})  # the user's own data comes before any sample
-    names_a_view = navigation.names_a_view(address)
-    query = address if names_a_view else example
-    if "data" not in query:  # a link that names no data is about the user's own
-        query = start | query
+    query = navigation.query_shown(page, address, start)
     view, unreadable = View.from_query(query, workspace(), library.titles())
     view, unsuitable = suiting.suitable_part(view)
-    example_view, _ = View.from_query(example, workspace())
-    set_view(view, chosen=names_a_view and view != example_view)
+    example_view, _ = View.from_query(navigation.query_shown(page, {}, start), workspace())
+    set_view(view, chosen=navigation.names_a_view(address) and view != example_view)
     session().earlier_sources = {}
     session().open_at = OpenAt(step=whole_number("step", query))
     notify(*unreadable, *unsuitable)

@@ -61,7 +61,8 @@ _CACHES_LOCK = threading.Lock()
 def _visitors_cache() -> dict[str, OrderedDict[str, _Entry]]:
     """The owner shares nothing with guests, nor do visitors with different limits."""
     is_guest = workspace().folder is None
-    return _CACHES.setdefault(repr((is_guest, limits())), defaultdict(OrderedDict))
+    group = is_guest, workspace().shows_source, limits()
+    return _CACHES.setdefault(repr(group), defaultdict(OrderedDict))
 
 
 def _entry(kind: str, key: object) -> _Entry:

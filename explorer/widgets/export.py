@@ -44,6 +44,7 @@ def export_dialog(exportable: Exportable, stem: str, link: str | None) -> None:
     else:
         st.markdown(f"**A link to step {exportable.step:,}**")
         st.code(link, language=None, wrap_lines=True)
+        st.caption("In a notebook, `explorer.tree_from_link(link)` gives this link’s tree.")
     if exportable.hidden:
         st.caption("The pictures leave out the numbers that you switched off under Numbers.")
     for group, about in _ABOUT.items():

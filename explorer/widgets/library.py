@@ -17,7 +17,7 @@ from core.predicting.joined import joined
 from core.predicting.schema import Schema
 from core.progress import Progress, silent
 from explorer.host.uploads import Upload, UploadFolder
-from explorer.view import UPLOAD, upload_title
+from explorer.view import UPLOAD, upload_name, upload_title
 from explorer.widgets.cache import forget, remembered
 from explorer.widgets.session import session
 from explorer.widgets.workspace import limits, workspace
@@ -47,18 +47,13 @@ def _folder() -> UploadFolder | None:
     return None if folder is None else UploadFolder(folder / "uploads")
 
 
-def _name(upload: Upload) -> str:
-    """The name includes a digest of the upload, because visitors share fits by this name."""
-    return f"{UPLOAD}{upload.title}@{upload.id}"
-
-
 def uploads() -> dict[str, Upload]:
     """By name, newest first."""
     found = [held.upload for held in reversed(_held().values())]
     if folder := _folder():
         with suppress(InputError):  # `damaged` reports the error
             found += folder.listed()[0]
-    return {_name(upload): upload for upload in found}
+    return {upload_name(upload): upload for upload in found}
 
 
 def damaged() -> dict[str, str]:
@@ -90,14 +85,14 @@ def add(upload: Upload, content: bytes) -> tuple[str, list[str]]:
     """Keep an upload. Return its name, and any notices for the visitor."""
     notices = []
     taken = titles().values()
-    wanted_title = title(_name(upload))
+    wanted_title = title(upload_name(upload))
     if same := next((kept for kept in uploads().values() if kept.id == upload.id), None):
         upload = same  # it is still written again, which mends a damaged copy
     elif wanted_title in taken:
         numbered = (replace(upload, title=f"{upload.title} ({number})") for number in count(2))
-        upload = next(other for other in numbered if title(_name(other)) not in taken)
+        upload = next(other for other in numbered if title(upload_name(other)) not in taken)
         notices.append(f"There is an upload {wanted_title} already, so this one is {upload.title}.")
-    name = _name(upload)
+    name = upload_name(upload)
     _held().pop(name, None)
     if folder := _folder():
         try:
@@ -200,13 +195,13 @@ def _upload(name: str) -> Upload:
 
 def _dataset(upload: Upload) -> Dataset:
     if upload.labels:
-        file = content(_name(upload))
+        file = content(upload_name(upload))
         with about(upload.title), within_limits():
             return upload.dataset(file, trusted=not limits().public)
     name = upload.rows_for or ""
     if name not in titles():
         raise InputError(f"{upload.file} is for {title(name)}, which is not in the picker.")
     data = dataset(name, silent)
-    rows = new_rows(_name(upload))
+    rows = new_rows(upload_name(upload))
     with about(upload.title), within_limits():
         return joined(upload.title, rows, data)

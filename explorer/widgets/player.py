@@ -41,6 +41,16 @@ class _Scrolling:
     """The player scrolls into view whenever this changes."""
 
 
+@dataclass(frozen=True)
+class Refuting:
+    """What the player offers at a node where the heuristic has a flaw."""
+
+    on_counterexample: Callable[[str], None]
+    """Gets the node. It is called while the page is drawn, so it can show progress."""
+    test: str | None
+    """A pytest file to download."""
+
+
 def prepare_search(kind: type[Kind]) -> Kind:
     """Publish the view and fit its data. If that is refused, the page ends with the reason."""
     view = current_view()
@@ -50,17 +60,19 @@ def prepare_search(kind: type[Kind]) -> Kind:
         _adapt_view_to_fit(view, problem)
     node = _opening_for(_search_identity(kind, view)).node
     focus = None if node is None else unspell(node)
-    return kind(view, problem, catalogue(), focus)
+    return kind(view, problem, catalogue(), focus, shows_source=workspace().shows_source)
 
 
-def play(shown: PageSearch, on_why: Callable[[str], None] | None = None) -> None:
+def play(
+    shown: PageSearch, on_why: Callable[[str], None] | None = None, refuting: Refuting | None = None
+) -> None:
     """Search, draw and play. With `on_why`, each node offers to explain itself."""
     key = shown.name, shown.view, shown.focus, workspace().plugins.digest
     with or_stop():
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     exportable = Exportable(shown.scene, shown.trace, shown.scale)
     search = _search_identity(type(shown), shown.view)
-    play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why)
+    play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting)
 
 
 def _search_identity(kind: type[PageSearch], view: View) -> object:
@@ -133,6 +145,7 @@ def play_scene(
     stem: str,
     shown: PageSearch | None,
     on_why: Callable[[str], None] | None = None,
+    refuting: Refuting | None = None,
 ) -> None:
     """Play a scene. `search` identifies the search, and `key` this particular scene of it.
 
@@ -179,6 +192,9 @@ def play_scene(
     if shown and not shown.tree.outline.ends_early:
         data["known"] = known_values(shown.view, shown.tree)
         data["explains"] = on_why is not None
+    if refuting:
+        data["refutes"] = True
+        data["test"] = refuting.test
     messages = mount(
         key,
         data,
@@ -188,7 +204,11 @@ def play_scene(
         fix=on_fix,
         why=on_explain,
         export=lambda _: None,  # a dialog cannot open in a callback, so it is answered below
+        counterexample=lambda _: None,
     )
+    match messages.get("counterexample"):
+        case {"node": str(node)} if refuting:
+            refuting.on_counterexample(node)
     match messages.get("export"):
         case {"step": int(step), "hidden": list(keys)}:
             link = None

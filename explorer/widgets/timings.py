@@ -15,7 +15,7 @@ from core.sources.problem import Problem
 from core.sources.questions import Asked
 from core.study.measure import Measurements, measure, timeline
 from explorer.charts import timings as charts
-from explorer.scene.notation import counted
+from explorer.scene.notation import counted, not_comparable
 from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets.cache import on_request, remembered
@@ -77,6 +77,8 @@ def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
         if len(by_noise) > 1:
             chart(charts.noise_sweep(by_noise))
         chart(charts.bars(summary))
+        for title in summary[summary["evaluations"].isna()]["title"]:
+            st.caption(plain(not_comparable(title)))
         chosen = [catalogue().method(name).name for name in (view.versus, view.method)]
         chart(charts.nodes_against_time(summary, chosen))
         hollow = "A hollow marker did not reach a known optimum on every row."

@@ -1,14 +1,16 @@
-"""A small tree's probabilities, in the toolbar. `app/narrow.css` keeps the tree in view below."""
+"""A small tree's numbers, in the toolbar. `app/narrow.css` keeps the tree in view below."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 
 import streamlit as st
 
+from core.searching.linear import CONSTANT, LARGEST
+from core.searching.linear_tree import LinearTree
 from core.searching.own_trees import TableTree
 from core.searching.prefixes import Prefix, spell
-from core.searching.tree_text import spell_tree
+from core.searching.tree_text import SmallTree, spell_tree, table_entries
 from core.sources.fair_trees import MAX_SEED
 from core.sources.kinds.own_tree import OWN_TREE
 from core.sources.kinds.random_tree import RandomTree
@@ -36,7 +38,7 @@ def table_buttons(source: TableSource) -> None:
     _edit_button(source.table())
 
 
-def _edit_button(tree: TableTree) -> None:
+def _edit_button(tree: SmallTree) -> None:
     editor = session().own(_Editor)
     editing = editor.is_open
 
@@ -46,7 +48,7 @@ def _edit_button(tree: TableTree) -> None:
     st.button(
         "Done" if editing else "Edit",
         icon=":material/check:" if editing else ":material/edit:",
-        help="Change this tree’s probabilities",
+        help=f"Change this tree’s {'scores and weights' if tree.linear else 'probabilities'}",
         on_click=toggle,
         key="edit-tree",
     )
@@ -54,20 +56,23 @@ def _edit_button(tree: TableTree) -> None:
         with st.container(
             horizontal=True, vertical_alignment="bottom", gap="xsmall", key="tree-editor"
         ):
-            _editor(tree)
+            if isinstance(tree, LinearTree):
+                _linear_editor(tree)
+            else:
+                _table_editor(tree)
 
 
-def open_tree(tree: TableTree, **work: str) -> None:
+def open_tree(tree: SmallTree, **work: str) -> None:
     change(data=OWN_TREE, tree=spell_tree(tree), row=None, **work)
 
 
-def _open_edited(tree: TableTree) -> None:
+def _open_edited(tree: SmallTree) -> None:
     """Open the edited tree, and keep the visitor's rules, known labels and question."""
     view = current_view()
     open_tree(tree, rules=view.rules, given=view.given, why=view.why)
 
 
-def _editor(tree: TableTree) -> None:
+def _table_editor(tree: TableTree) -> None:
     st.selectbox(
         "Labels",
         sorted({*range(1, MOST_LABELS + 1), tree.depth}),
@@ -75,8 +80,10 @@ def _editor(tree: TableTree) -> None:
         width=84,
         **bound("labels", tree.depth, partial(_resize, tree)),
     )
-    two_valued = (node for node, edges in tree.table.items() if len(edges) == 2)
-    for node in sorted(two_valued, key=lambda node: (len(node), node)):
+    entries = table_entries(tree)
+    for node, entry in entries.items():
+        if not isinstance(entry, float):
+            continue
         st.number_input(
             f"Below {spell(node) or 'the root'}",
             0.0,
@@ -85,23 +92,72 @@ def _editor(tree: TableTree) -> None:
             format="%g",
             help="The probability that the next label is 1.",
             width=124,
-            **bound(f"edge:{node}", tree.table[node][1], partial(_set_edge, tree, node)),
+            **bound(f"edge:{node}", entry, partial(_set_edge, tree, node)),
         )
-    if max(tree.arities) > 2:
-        st.caption("Labels with more than two values can be changed in the link.")
+    if any(isinstance(entry, list) and len(entry) > 1 for entry in entries.values()):
+        st.caption("The other nodes can be changed in the link.")
 
 
 def _set_edge(tree: TableTree, node: Prefix, probability: float) -> None:
-    _open_edited(TableTree(tree.table | {node: round(probability, 12)}))
+    table = table_entries(tree) | {node: round(probability, 12)}
+    _open_edited(TableTree(table, normalised=tree.outline.normalised))
 
 
 def _resize(tree: TableTree, depth: int) -> None:
     """New labels are fair coins."""
-    arities = list(tree.arities[:depth])
-    while len(arities) < depth:
-        arities.append(2)
-    table = {}
-    for level in range(depth):
-        for node in product(*map(range, arities[:level])):
-            table[node] = tree.table.get(node, 0.5)
-    _open_edited(TableTree(table))
+    table = {node: entry for node, entry in table_entries(tree).items() if len(node) < depth}
+    last = {node: edges for node, edges in tree.table.items() if len(node) == tree.depth - 1}
+    nodes = [(*node, value) for node, edges in last.items() for value in range(len(edges))]
+    for _ in range(tree.depth, depth):
+        table.update(dict.fromkeys(nodes, 0.5))
+        nodes = [(*node, value) for node in nodes for value in (0, 1)]
+    _open_edited(TableTree(table, normalised=tree.outline.normalised))
+
+
+def _linear_editor(tree: LinearTree) -> None:
+    scores, weights = tree.linear
+    levels = [level for level, score in enumerate(scores) if score != CONSTANT]
+    if len(levels) > MOST_LABELS:
+        st.caption(f"A tree of more than {MOST_LABELS} labels can be changed in the link.")
+        return
+    for level in levels:
+        _number_input(
+            f"scores[{level}]",
+            f"The log odds of label {level + 1} when every earlier label is 0.",
+            scores[level],
+            partial(_set_score, tree, level),
+        )
+        for parent in levels[: levels.index(level)]:
+            _number_input(
+                f"weights[{level}][{parent}]",
+                f"What label {parent + 1}’s being 1 adds to the log odds of label {level + 1}.",
+                weights[level][parent],
+                partial(_set_weight, tree, level, parent),
+            )
+
+
+def _number_input(name: str, about: str, value: float, setter: Callable[[float], None]) -> None:
+    st.number_input(
+        name.replace("[", r"\["),  # a label is read as Markdown
+        step=0.5,
+        format="%g",
+        help=about,
+        width=124,
+        **bound(name, value, setter),
+    )
+
+
+def _set_score(tree: LinearTree, level: int, score: float) -> None:
+    scores = list(tree.linear.scores)
+    scores[level] = _allowed(score)
+    _open_edited(LinearTree(scores, tree.linear.weights))
+
+
+def _set_weight(tree: LinearTree, level: int, parent: int, weight: float) -> None:
+    weights = list(map(list, tree.linear.weights))
+    weights[level][parent] = _allowed(weight)
+    _open_edited(LinearTree(tree.linear.scores, weights))
+
+
+def _allowed(number: float) -> float:
+    return max(-LARGEST, min(round(number, 12), LARGEST))

@@ -57,6 +57,9 @@ def test_a_phone_shows_every_edge_of_an_exercise_and_keeps_what_was_typed(visit_
 def test_tags_do_not_overlap_on_a_phone(open_player):
     page = open_player(explorer.show(audit(TREE, "greedy")), PHONE["size"])
     tags = page.locator(".tree .tag")
+    expect(tags).to_contain_text(["culprit", "overlooked", "answer"])
+    assert not any(overlap(*pair) for pair in itertools.combinations(tags.evaluate_all(BOXES), 2))
+    page.get_by_role("tab", name="Search").click()  # which closes the culprit
     expect(tags).to_contain_text(["answer", "culprit", "a better leaf"])
     assert not any(overlap(*pair) for pair in itertools.combinations(tags.evaluate_all(BOXES), 2))
 

@@ -1,15 +1,18 @@
 """An exported figure shows what the player does. The browser reads both in the same way."""
 
 import json
+import random
 
 import pytest
 
+from core import audit
 from core.sources.finding import source_named
 from explorer.exports import figure, page
 from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene
 from explorer.searches import AuditedSearch
+from tests.explorer.test_stepping import saved_scene
 from tests.oracle import PAPER, TRAP, random_oracle
 from tests.scenes import annotated, compared, row_scene, scene_of
 from tests.sources import opened
@@ -48,6 +51,24 @@ READ = """(panes) => JSON.stringify(panes.map((pane) => {
     arrows: all(pane, ".arrow .line").map((path) => path.getAttribute("d")).sort(),
   };
 }))"""
+# The edges that run through a card at neither of their ends, each with that card.
+BEHIND = """(tree) => {
+  const cards = [...tree.querySelectorAll(".node:not(.chip, .mark)")].map((card) => [
+    card.dataset.prefix,
+    card.querySelector(".box").getBoundingClientRect(),
+  ]);
+  return [...tree.querySelectorAll(".edge")].flatMap((edge) => {
+    const [length, matrix] = [edge.getTotalLength(), edge.getScreenCTM()];
+    const points = Array.from({ length: 61 }, (_, at) =>
+      edge.getPointAtLength((length * at) / 60).matrixTransform(matrix),
+    );
+    const isIn = ({ left, right, top, bottom }) => ({ x, y }) =>
+      left + 2 < x && x < right - 2 && top + 2 < y && y < bottom - 2;
+    return cards
+      .filter(([, box]) => points.some(isIn(box)) && ![points[0], points[60]].some(isIn(box)))
+      .map(([prefix]) => [edge.dataset.to, prefix]);
+  });
+}"""
 SEEK = """(slider, position) => {
   slider.value = position;
   slider.dispatchEvent(new Event("input"));
@@ -73,6 +94,20 @@ class Deep:
         if len(prefix) == 8:
             return [0.55, 0.45]
         return [0.5, 0.5] if len(prefix) == 20 and prefix[8] == 0 else [0.999, 0.001]
+
+
+class Forked:
+    """Its branches have their choices at different levels, so folded edges pass other nodes."""
+
+    depth = 36
+
+    def __init__(self, seed):
+        self.seed = seed
+
+    def probabilities(self, prefix):
+        chance = random.Random(f"{self.seed} {prefix}")
+        edge = chance.uniform(0.4, 0.6) if chance.random() < 0.12 else 0.001
+        return [1 - edge, edge]
 
 
 def large():
@@ -158,6 +193,32 @@ def test_the_figure_is_what_the_player_shows(context, name):
         make_room(player, scene)
         for position, panes in reversed(figures.items()):
             assert in_player(player, position) == panes, position
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("in_lab", [False, True])
+def test_no_edge_passes_behind_a_card_that_is_not_its_own(context, seed, in_lab):
+    if in_lab:
+        scene = saved_scene(audit(Forked(seed), "greedy", max_nodes=300))
+    else:
+        scene = scene_of(Forked(seed), "uniform-cost")
+    assert scene["folded"]
+    with open_player(context, scene) as player:
+        tree = player.locator(".tree")
+        for width, form in ((1366, "sideways"), (390, "down")):
+            player.set_viewport_size({"width": width, "height": 700})
+            player.wait_for_selector(f'.stage[data-form="{form}"]')
+            for position in positions(scene)[-3:]:
+                in_player(player, position)
+                assert tree.evaluate(BEHIND) == [], (form, position)
+            if in_lab:
+                player.get_by_role("button", name="Next flaw").or_(
+                    player.get_by_role("button", name="Next violation")
+                ).click()
+                assert tree.evaluate(BEHIND) == [], form
+        player.set_viewport_size({"width": 1366, "height": 700})
+        make_room(player, scene)  # as in an exported figure
+        assert tree.evaluate(BEHIND) == []
 
 
 def assert_part_of(played, drawn):

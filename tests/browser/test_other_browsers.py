@@ -117,7 +117,7 @@ def test_the_playground(firefox, site):
     [
         ("", ".tree .node"),
         ("compare", ".pane + .pane .node"),
-        ("lab", "table.violations"),
+        ("lab", "[data-standing]"),
         ("lessons", ".lesson"),
         ("chains", ".answers svg"),
         ("experiments", "table.figures"),

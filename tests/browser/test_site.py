@@ -79,6 +79,18 @@ def test_from_a_disk_lessons_play_and_the_rest_says_why_not(browser, site_folder
         expect(page.locator("main")).to_contain_text("python -m http.server")
 
 
+def test_one_click_loads_the_tree_on_which_a_lucky_heuristic_fails(playground):
+    playground.get_by_label("Tree", exact=True).select_option(PAPERS)
+    press(playground, "Audit", TOO_LOW)
+    verdict = playground.locator(".headline")
+    expect(verdict).to_contain_text("Right by luck")
+    button(playground, "Play a counter-example").click()
+    expect(verdict).to_contain_text("Inadmissible")
+    button(playground, "Back to the tree before").click()
+    expect(verdict).to_contain_text("Right by luck")
+    expect(playground.get_by_label("Tree", exact=True)).to_have_value(PAPERS)
+
+
 def test_an_inadmissible_heuristic_has_the_native_violations(playground):
     box = playground.get_by_label("Below 1", exact=True)
     box.fill("0,55")
@@ -93,6 +105,7 @@ def test_an_inadmissible_heuristic_has_the_native_violations(playground):
     for line, check in zip(lines, expected, strict=True):
         shown = map(float, re.findall(r"= ([\d.]*\d)", line.inner_text()))
         assert list(shown) == pytest.approx([check.h, check.h_star], abs=6e-4)
+    playground.get_by_role("tab", name="Audit").click()
     expect(playground.locator(".player table.violations tr")).to_have_count(len(expected) + 1)
 
     box.fill("2")
@@ -104,6 +117,7 @@ def test_an_inadmissible_heuristic_has_the_native_violations(playground):
 
 def test_the_browsers_graphviz_draws_what_the_native_one_does(playground):
     press(playground, "Audit", "greedy")
+    playground.locator(".player").press("Escape")  # an open node's edges hide the arrows
     scene = audited(parse_tree(PAPERS), Formula("greedy"))["scene"]
     drawn = playground.eval_on_selector_all(
         ".tree path", "all => all.map(p => p.getAttribute('d'))"

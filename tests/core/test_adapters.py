@@ -36,7 +36,7 @@ from core.chains import checking
 from core.chains.models import rbf, trees
 from core.chains.models.linear import LinearModel
 from core.errors import InputError
-from core.heuristics.box import Interval
+from core.searching.shortcuts import Interval
 from tests.needs import need_scikit_learn
 from tests.test_releases import pinned
 

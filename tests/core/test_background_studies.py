@@ -179,3 +179,14 @@ def test_only_the_same_study_is_resumed_and_a_damaged_one_can_be_deleted(store, 
 
 def test_a_request_of_format_1_is_read():
     assert Request.of(Folder(FIXTURES / "study-request-v1")) == REQUEST
+
+
+@pytest.mark.parametrize("may_quote", [True, False])
+def test_a_failure_quotes_the_plug_in_only_to_one_who_may_see_it(
+    may_quote, store, data, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("core.errors.Quoting.is_allowed", lambda: may_quote)
+    (tmp_path / "order").write_text("raise")
+    store.start(REQUEST, data, with_plugin(tmp_path))
+    (study,) = at_rest(store)
+    assert ("of mine.py" in study.failure, "raise KeyError" in study.failure) == (True, may_quote)

@@ -1,10 +1,11 @@
 """The gallery, hunting, shrinking, and the heuristics file."""
 
+import math
 import runpy
 
 import pytest
 
-from core import TableTree, audit, h_l, search
+from core import LinearTree, TableTree, audit, h_l, search
 from core.auditing.counterexamples import Trial, shrink, try_random_trees
 from core.auditing.hunt import hunt
 from core.auditing.regression import pytest_file
@@ -102,6 +103,28 @@ def test_a_tree_survives_its_link(seed):
     assert again == {node: pytest.approx(edges) for node, edges in tree.table.items()}
 
 
+ODD_TREES = {
+    "0.5_0.25_1~": TableTree({"": 0.5, "0": 0.25, "1": [1]}),
+    "0.6_end_0.3": TableTree({"": 0.6, "0": None, "1": 0.3}),
+    "partial:0.2~0.3~": TableTree({"": [0.2, 0.3]}, normalised=False),
+    "1e-20~1~": TableTree({"": [1e-20, 1]}),
+    "linear:-0.5_-inf,0_1e20,-3,0": LinearTree([-0.5, -math.inf, 1e20], [[], [0], [-3, 0]]),
+}
+
+
+@pytest.mark.parametrize("text", ODD_TREES)
+def test_any_small_tree_has_a_link_and_a_test_file(text, tmp_path):
+    def facts(tree):
+        return tree.linear or tree.table, tree.outline
+
+    tree = ODD_TREES[text]
+    assert spell_tree(tree) == text
+    assert facts(opened(View.of(data="own-tree", tree=text).source).tree(0)) == facts(tree)
+    path = tmp_path / "test_it.py"
+    path.write_text(pytest_file(tree, Formula("1"), {}))
+    assert facts(runpy.run_path(str(path))["TREE"]) == facts(tree)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -109,7 +132,12 @@ def test_a_tree_survives_its_link(seed):
         ("x", "not a probability"),
         ("nan", "not from 0 to 1"),
         ("0.5~0.6~", "sum to 1"),
-        ("0.5_0.5_1~", "varies"),
+        ("0.2~0.3~", "sum to 1"),
+        ("0.5_end_end_0.5", "all its paths have ended"),
+        ("end", "no probabilities for the root"),
+        ("linear:", "Label 1 of the tree is its score"),
+        ("linear:1_2", "Label 2 of the tree is its score"),
+        ("linear:1_2,nan", "is a number between"),
         ("1~_" * 2000, "at most"),
     ],
 )

@@ -141,7 +141,7 @@ def test_without_a_hook_no_event_is_built(method, monkeypatch):
         ("beam:1.5", "whole number from 1"),
         ("epsilon:nan", "number from 0 to 1"),
         ("astar:h_nl:-1", "whole number from 0"),
-        (len, "A method is a name"),
+        (3, "A method is a name"),
     ],
 )
 def test_a_wrong_method_is_explained(method, cause):

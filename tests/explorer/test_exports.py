@@ -50,8 +50,7 @@ def svg_texts(source):
     return ["".join(text.itertext()) for text in ET.fromstring(source).findall(".//{*}text")]
 
 
-def test_show_is_the_one_public_name():
-    assert explorer.__all__ == ["show"]
+def test_show_refuses_what_it_cannot_draw_or_save():
     with pytest.raises(ValueError, match=r"chain\.tree"):
         explorer.show(ProbabilisticClassifierChain(LogisticRegression()))
     with pytest.raises(ValueError, match=r"must end in one of \.svg"):

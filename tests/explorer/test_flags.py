@@ -40,7 +40,6 @@ LINES = {
     **{
         f"audit, {kind}": f"audit {words} --heuristic 'h_nl(1)' --json"
         for kind, words in SOURCES.items()
-        if "--tokens" not in words  # a language model cannot be audited
     },
     "search, unsaved": "search xor",
     "inspect, sample": "inspect xor",
@@ -62,11 +61,17 @@ VALUES = {
     **{"step": "1", "hide": "g", "max_nodes": "1", "max_evaluations": "1", "out": "b.py"},
     **{"prompt": "Hello", "tokens": "1", "model": "other", "temperature": "0.5", "top_k": "1"},
     **{"top_p": "0.5", "plugin": "../mine.py", "rows": "1"},
-    **{"heuristic": "0.1", "versus": "1", "random_trees": "2", "timed_rows": "2", "students": "2"},
+    **{
+        "heuristic": "0.1",
+        "versus": "0.1",
+        "random_trees": "2",
+        "timed_rows": "2",
+        "students": "2",
+    },
     **{"site": "https://example.org", "data": "rain", "port": "8600", "host": "127.0.0.1"},
     **{"study": "../study", "lessons": str(FIXTURES / "release-1.0.0"), "workspace": "kept"},
     **{"role": "note=identifier", "header": "0", "tag_separator": "+", "encoding": "utf-16"},
-    "public": "",
+    **{"public": "", "reads_only": "", "prove": "", "proof_depth": "2", "proof_seconds": "9"},
 }
 # These change only where a study runs, and tests/core/test_experiments.py watches that.
 NOT_IN_THE_OUTPUT = "jobs", "scheduler"

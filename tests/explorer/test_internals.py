@@ -103,3 +103,11 @@ st.session_state.visit = get_script_run_ctx().session_id
     assert is_there_after_two_runs(held)
     files.clear_session_refs(state["visit"])
     assert not is_there_after_two_runs(held)
+
+
+def test_a_visit_and_a_server_are_told_from_plain_python():
+    source = """import streamlit as st
+from explorer.host import internals
+st.text(f"{internals.is_in_visit()} {internals.is_serving()}")"""
+    assert AppTest.from_string(source, default_timeout=300).run().text[0].value == "True True"
+    assert (internals.is_in_visit(), internals.is_serving()) == (False, False)

@@ -13,7 +13,7 @@ from explorer.view import View
 from explorer.widgets.session import Session
 
 TIMES, MORE = "Nodes against time", "More than the best leaf"
-MANY_ROWS, RIVALS, HUNT = "All methods, many rows", "Beside other heuristics", "Hunt and shrink"
+MANY_ROWS, RIVALS, HUNT = "All methods, many rows", "Beside other heuristics", "Other rows"
 
 
 def new_app(source, workspace=None):

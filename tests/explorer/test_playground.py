@@ -18,9 +18,9 @@ HEAD = "def heuristic(tree, prefix):\n"
 METHOD = "class Mine(Method):\n    def solve(self, run):\n        run.visit(run.root)\n"
 
 
-def press(action, code, kind="astar", values=None):
+def press(action, code, kind="astar", values=None, tree=TREE):
     printed = []
-    request = {"action": action, "tree": TREE, "code": code, "kind": kind, "values": values or {}}
+    request = {"action": action, "tree": tree, "code": code, "kind": kind, "values": values or {}}
     answered = json.loads(answer("playground", json.dumps(request), printed.append))
     return answered.get("reply", answered) | {"printed": "".join(printed)}
 
@@ -118,6 +118,23 @@ def test_an_audit_asks_once_at_each_node_and_still_counts_evaluations():
     assert len(set(lines := reply["printed"].splitlines())) == len(lines) == 7
     frames = [it["scene"]["panes"][0]["frames"] for it in (reply, press("audit", "h_nl(2)"))]
     assert frames[0] == frames[1]
+
+
+def test_the_search_that_is_played_is_the_one_that_was_audited():
+    code = "from random import SystemRandom\n" + HEAD + "    return SystemRandom().random()"
+    for _ in range(10):
+        scene = press("audit", code)["scene"]
+        [pane] = scene["panes"]
+        assert (pane["verdict"]["optimal"] is False) == ("changed the answer" in scene["badge"][1])
+
+
+@pytest.mark.parametrize("memo", ["", "from functools import cache\n@cache\n"])
+def test_a_lucky_heuristic_fails_on_its_counterexample(memo):
+    code = memo + HEAD + "    return max(tree.probabilities(prefix)) ** (tree.depth - len(prefix))"
+    reply = press("audit", code)
+    assert (reply["summary"], set(reply["counterexamples"])) == ("Right by luck.", {"", "0", "1"})
+    for node, tree in reply["counterexamples"].items():
+        assert node in violations(press("audit", code, tree=tree))
 
 
 def test_printing_is_bounded():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from core import LanguageTree, Trace, search
+from core import LanguageTree, Trace, audit, search
 from core.catalogue import KINDS
 from core.errors import InputError
 from core.language.recording import shipped
@@ -16,7 +16,7 @@ from explorer.exports.still import Still
 from explorer.host.workspace import Workspace
 from explorer.scene.notation import joined, visible
 from explorer.scene.scenes import stored_scene
-from tests.explorer.test_pages import TIMES, open_page, players, show_part
+from tests.explorer.test_pages import RIVALS, TIMES, open_page, players, show_part
 from tests.language.conftest import save_tiny
 
 SHOP = "I went to the shop and bought"
@@ -151,8 +151,28 @@ def test_every_export_names_the_tokens(tmp_path, capsys):
         assert "·after" in (tmp_path / f"run{ending}").read_text(encoding="utf-8")
     verdict = stored_scene(Trace.load(tmp_path / "run.json"))["panes"][0]["verdict"]
     assert "`·after.<|endoftext|>`, with 0.0115" in verdict["text"]
-    assert main(["audit", "next-words", "--heuristic", "1"]) == 2
-    assert "too wide" in capsys.readouterr().err
+    assert main(["audit", "next-words", "--heuristic", "1"]) == 0
+    assert "certified" in capsys.readouterr().out
+
+
+def test_the_lab_certifies_the_recordings_answer_and_blames_a_guess():
+    app = open_page("lab", data="next-words")
+    scene = scene_on(app)
+    assert (scene["badge"], list(app.warning)) == ([True, "The answer is certified"], [])
+    assert "`·a·copy·of·the`" in scene["panes"][0]["verdict"]["answer"]
+    standings = {node["standing"] for node in scene["details"]["audit"]["nodes"]}
+    assert "Proven by its reads." in standings
+    assert not show_part(app, RIVALS).warning
+    guess = scene_on(open_page("lab", data="next-words", method="astar:formula:0.5"))
+    assert (guess["badge"][1], guess["opening"]) == ("Right by luck", "")
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"), [("greedy", "than was recorded"), ("h_nl(2)", "evaluations for a single")]
+)
+def test_the_lab_says_why_a_heuristic_does_not_suit_the_recording(formula, cause):
+    app = open_page("lab", data="next-words", method=f"astar:formula:{formula}")
+    assert cause in app.warning[0].value
 
 
 def test_a_typed_prompt_is_searched_ranked_and_timed(tmp_path):
@@ -169,3 +189,10 @@ def test_a_typed_prompt_is_searched_ranked_and_timed(tmp_path):
     charts = len(show_part(app, TIMES).get("plotly_chart"))
     press(app, "Time this run")
     assert len(app.get("plotly_chart")) == charts + 1
+
+
+def test_an_audit_from_python_keeps_to_the_nodes_that_a_recording_has():
+    tree = LanguageTree(shipped(), SHOP)
+    report = audit(tree, "h_nl(1)")
+    assert report.certified
+    assert report.result.prefix == search(tree, "uniform-cost").prefix

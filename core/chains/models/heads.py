@@ -1,13 +1,11 @@
 """The last step of a link: from its scores to its edges, and from score ranges to edge bounds."""
 
-import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 from scipy.special import log_softmax
 
 from core.chains.coding import Floats
-from core.searching.tree import LogEdges
 
 _SIGNS = np.array([-1.0, 1.0])
 
@@ -40,12 +38,6 @@ class Sigmoid(Head):
         logs: Floats = np.minimum(scores * _SIGNS, 0)
         logs -= np.log1p(np.exp(-np.abs(scores)))
         return logs
-
-    @staticmethod
-    def edges(score: float) -> LogEdges:
-        """`logs` of one score, in plain Python. A rounded probability's logarithm could be -inf."""
-        likelier = -math.log1p(math.exp(-abs(score)))
-        return (likelier - score, likelier) if score > 0 else (likelier, likelier + score)
 
     @staticmethod
     def highest(low: Floats, high: Floats) -> Floats:

@@ -27,6 +27,7 @@ from core.chains.models.base import (
 from core.chains.models.heads import Sigmoid, odds_head
 from core.chains.models.scalers import Scaler
 from core.chains.slots import Slots, suffix_sums
+from core.searching.linear import sigmoid_edges
 from core.searching.prefixes import Prefix
 from core.searching.tree import LogEdges
 
@@ -111,7 +112,7 @@ class AdditiveLink(ScoredLink):
         # A search asks for a prefix or two at a time, where plain Python beats numpy tenfold.
         feature_part = row.scores.item(self.columns.start)
         added = self.added
-        return [Sigmoid.edges(sum(map(getitem, added, p), feature_part)) for p in prefixes]
+        return [sigmoid_edges(sum(map(getitem, added, p), feature_part)) for p in prefixes]
 
     @classmethod
     def ranges(cls, links: Sequence[Self], levels: Sequence[int], slots: Slots) -> ScoreRanges:

@@ -57,10 +57,7 @@ class TextSource(Source):
     usual_method = TEXT_METHOD
     usual_rival = "greedy"
     inputs: ClassVar[tuple[str, ...]] = ()  # rules are about labels, and a text has none
-    why_no_audit = (
-        "An audit needs the best leaf below each node, and a language model’s tree is too wide "
-        "for that."
-    )
+    most_lookahead = 1  # a second level would take an evaluation for each of the many tokens
     slow: ClassVar[bool] = True
 
     def __post_init__(self) -> None:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from core.searching.own_trees import TableTree
-from core.searching.tree_text import parse_tree
+from core.searching.tree_text import SmallTree, parse_tree
 from core.sources.kinds.worked_tree import EDGES, PAPER_TREE
 from core.sources.parameters import parameter
 from core.sources.source import TableSource
@@ -18,8 +17,8 @@ class OwnTree(TableSource):
     tree: str = parameter(
         "",
         "Tree",
-        "The tree’s probabilities.",
-        typed="such as 0.6_0.8_0.3, as in a link",
+        "The tree’s probabilities, or its scores and weights.",
+        typed="such as 0.6_0.8_0.3 or linear:0.5_-1,2, as in a link",
         menu=None,
     )
 
@@ -31,5 +30,5 @@ class OwnTree(TableSource):
         super().__post_init__()
         self.table()  # refuses a text that spells no tree
 
-    def table(self) -> TableTree:
+    def table(self) -> SmallTree:
         return parse_tree(self.tree or EDGES[PAPER_TREE])

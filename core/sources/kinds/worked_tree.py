@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from core.searching.own_trees import TableTree
-from core.searching.tree_text import parse_tree
+from core.searching.tree_text import parse_table
 from core.sources.source import TableSource
 
 PAPER_TREE = "paper-tree"
@@ -22,4 +22,4 @@ class WorkedTree(TableSource):
     }
 
     def table(self) -> TableTree:
-        return parse_tree(EDGES[self.name])
+        return parse_table(EDGES[self.name])

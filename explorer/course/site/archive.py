@@ -12,7 +12,7 @@ import core
 _MODULES = (
     "core/*.py",
     "core/annotation/*.py",
-    "core/auditing/*.py",
+    "core/auditing/**/*.py",
     "core/sources/__init__.py",
     "core/sources/fair_trees.py",
     "core/heuristics/*.py",

@@ -73,7 +73,8 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     cost("ms", 6)
     show("optimal", "Optimal answers, in % of the timed rows", by_method("optimal"), "{:.1f}")
     folds = results.folds
-    for note in about_optimal(folds[(folds["base"] == base) & (folds["noise"] == noise)]):
+    folds = folds[(folds["base"] == base) & (folds["noise"] == noise)]
+    for note in about_optimal(folds):
         st.caption(note)
     cut = by_method("out_of_budget")
     if cut.ours.sum().sum():
@@ -86,6 +87,8 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
         title = "Hamming loss: wrong labels, in %"
         show("hamming_loss", title, by_method("hamming_loss"), "{:.2f}")
         cost("evaluations")
+        for note in study_tables.about_evaluations(results, folds):
+            st.caption(plain(note))
         title = "Wilcoxon tests of exact against approximate methods"
         significance = tables.significance(results, base, noise)
         if significance is None:
@@ -191,6 +194,9 @@ def rows_spread(results: Results, rows: pd.DataFrame) -> None:
         if shown["out_of_budget"].any():
             caption += " Outlined in red: out of budget."
         st.caption(caption)
+    if measure == "evaluations":
+        for note in study_tables.about_evaluations(results, rows):
+            st.caption(plain(note))
     point = clicked_point(study_charts.spread(results, shown, measure), "spread")
     if point is not None and point in rows.index:
         open_search(results, Example(rows.loc[[point]].to_dict("records")[0]))

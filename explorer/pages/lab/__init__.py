@@ -1,20 +1,20 @@
-"""The Heuristic lab: where a heuristic is below the truth, and whether that changed the answer."""
+"""The Heuristic lab: see a heuristic fail, see why, mend it, and prove it."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from core.sources.kinds.data_set import DataSource
-from explorer.openings import OPENINGS
-from explorer.pages.lab import audit_views, failures, heuristics
+from core.auditing.audit import Audit
+from core.searching.heuristic import Heuristic
+from explorer.pages.lab import audit_views, counterexamples, heuristics, hunting, proof
 from explorer.scene.notation import Labels
 from explorer.searches import AuditedSearch
 from explorer.widgets import controls
 from explorer.widgets.cache import for_later, progress_bar
-from explorer.widgets.changes import change, current_view
-from explorer.widgets.fits import fitted
+from explorer.widgets.changes import change
 from explorer.widgets.notices import notify
-from explorer.widgets.player import play, prepare_search
+from explorer.widgets.player import Refuting, play, prepare_search
 from explorer.widgets.rules import rules_control, say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
@@ -22,44 +22,67 @@ from explorer.widgets.workspace import catalogue
 
 CHARTS = "Estimate against truth"
 RIVALS = "Beside other heuristics"
-FAILURES = "Hunt and shrink"
+HUNT = "Other rows"
 
 
 def show() -> None:
-    if reason := current_view().source.why_no_audit:
-        change(**OPENINGS["lab"])
-        st.toast(f"{reason} So this is the paper’s tree.")
     with controls.toolbar():
         view = controls.data_controls()
         heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
+        wants_proof = proof.prove_button()
         heuristics.gallery_button()
         rules_control(view, known_labels=True)
         settings_menu(view)
-        if not isinstance(view.source, DataSource):  # the controls of a data set need the room
-            st.caption("Checks whether the estimate h is ever below the truth, h\\*.")
 
     if draft := heuristics.mistyped("method"):
         notify(draft.notice)
     shown = prepare_search(AuditedSearch)
     cached_audit = for_later((shown.tree_key, shown.method.name), shown.audited, "large")
     shown = replace(shown, audit=cached_audit)
-    play(shown)
-    with progress_bar(watching=True) as progress:
-        audit = shown.audited(progress)
-    labels = Labels.of(audit.tree)
 
-    part = controls.which_part("lab", (CHARTS, RIVALS, FAILURES))
-    if part == CHARTS:
-        audit_views.charts(audit, view, labels)
-    elif part == RIVALS:
-        audit_views.beside_others(audit, view, heuristic, labels)
-    else:
-        left, right = st.columns([3, 2], gap="large")
-        with left, explained():
-            st.markdown("**Hunt for failures**")
+    above = st.container(gap="xsmall")  # always there, so that the player keeps its place
+    with above, explained():
+        if view.edit:
+            _say_row_is_changed()
+        if wants_proof:
+            proof.prove(heuristic, view.seed)
+        proof.show_verdict(heuristic)
+        counterexamples.say_what_is_played(view)
+
+    def on_counterexample(node: str) -> None:
+        with above, explained():
+            counterexamples.play_for_node(shown, _audit(shown), node)
+
+    play(
+        shown, refuting=Refuting(on_counterexample, counterexamples.pytest_file_of(view, heuristic))
+    )
+    _parts_below(shown, heuristic)
+
+
+def _audit(shown: AuditedSearch) -> Audit:
+    with progress_bar(watching=True) as progress:
+        return shown.audited(progress)
+
+
+def _say_row_is_changed() -> None:
+    """The lab has no sliders, so nothing else would show the changes that a link carries."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This row’s features have been changed. Explore shows how.", width="content")
+        st.button("Undo the changes", type="tertiary", on_click=partial(change, edit=""))
+
+
+def _parts_below(shown: AuditedSearch, heuristic: Heuristic) -> None:
+    view = shown.view
+    audit = _audit(shown)
+    labels = Labels.of(audit.tree)
+    has_rows = len(shown.problem.held_out) > 1
+    part = controls.which_part("lab", (CHARTS, RIVALS, HUNT) if has_rows else (CHARTS, RIVALS))
+    with explained():
+        if part == CHARTS:
+            audit_views.charts(audit, view, labels)
+        elif part == RIVALS:
+            audit_views.beside_others(audit, view, heuristic, labels)
+        else:
             say_rules_are_ignored(view)
-            failures.hunt_rows(fitted(view.source), view, heuristic)
-        with right, explained():
-            st.markdown("**Shrink this failure**")
-            failures.shrink_failure(audit, shown, heuristic)
+            hunting.hunt_rows(shown.problem, view, heuristic)

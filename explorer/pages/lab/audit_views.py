@@ -83,6 +83,8 @@ def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
     if audited:
         title += ", audited"
     evaluations = f"{result.evaluations:,}"
+    if result.read_weights:
+        evaluations = "not comparable: it read the weights"
     if result.exhausted_budget:
         evaluations += " (out of budget)"
     if rival.fails_at is not None:

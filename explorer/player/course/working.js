@@ -1,5 +1,5 @@
 // Be the algorithm: the question, what was said of the last answer, and in the end the score.
-import { button, html } from "../dom.js";
+import { button, download, html } from "../dom.js";
 import { rich } from "../text.js";
 /** @import { Actions, Reply, Turn, Working } from "./types.js" */
 
@@ -12,12 +12,6 @@ function remark([right, text]) {
   const sign =
     right === null ? [] : [html("b", { "data-right": String(right) }, right ? "✓ Right." : "✕")];
   return html("p", {}, ...sign, " ", ...rich(text));
-}
-
-/** @param {string} name @param {string} text */
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  html("a", { href, download: name }).click();
 }
 
 export class WorkingPanel {

@@ -19,6 +19,8 @@ import { settings } from "../settings.js";
  * @property {boolean} [linked] Whether the address bar spells this scene.
  * @property {Record<string, string>} [known] The known labels' values, if labels can be fixed.
  * @property {boolean} [explains] Whether the page has a part that gives an edge's reasons.
+ * @property {boolean} [refutes] Whether the page can open a counter-example.
+ * @property {string} [test] A pytest file of the tree on screen.
  * @property {string} [lesson]
  * @property {number | null} [slide]
  * @property {boolean} [hasNext]
@@ -147,6 +149,8 @@ function start(root, data, tell, kept) {
   return new Player(root, scene, {
     fixing: data.known && { known: data.known, onFix: (label) => tell("fix", { label }) },
     onWhy: data.explains ? onWhy : undefined,
+    onCounterexample: data.refutes ? (node) => tell("counterexample", { node }) : undefined,
+    test: data.test,
     card,
     step: data.step,
     node: data.node,

@@ -17,6 +17,8 @@ export class Playground {
   #player = null;
   /** What the player's scene was made from. */
   #shown = "";
+  /** @type {string | null} The tree that a counter-example has replaced. */
+  #before = null;
   #running = false;
   #root = playerRoot();
   #notice = html("p", { class: "outdated" });
@@ -25,7 +27,11 @@ export class Playground {
   #printed = html("pre", { tabindex: 0, role: "log", "aria-label": "Printed" });
   #actions = [
     button(() => this.#run("search"), { class: "primary", title: "Run the method" }, "Search"),
-    button(() => this.#run("audit"), { class: "primary", title: "Hold h against h*" }, "Audit"),
+    button(
+      () => this.#run("audit"),
+      { class: "primary", title: "Hold h against h*, and against what it read" },
+      "Audit",
+    ),
   ];
   #stop = button(() => this.python.stop("Stopped."), { hidden: "" }, "Stop");
 
@@ -103,11 +109,15 @@ export class Playground {
   }
 
   /** @param {Outcome} outcome @param {object} given */
-  #show({ scene, summary, violations, notes = [] }, given) {
+  #show({ scene, summary, violations, counterexamples = {}, notes = [] }, given) {
     this.#shown = JSON.stringify(given);
     this.#root.hidden = false;
     this.#player?.destroy();
-    this.#player = new Player(this.#root, scene, {});
+    const onCounterexample = (/** @type {string} */ prefix) => {
+      this.#before ??= this.trees.tree;
+      this.#auditOn(counterexamples[prefix]);
+    };
+    this.#player = new Player(this.#root, scene, { onCounterexample });
     const lines = violations.map(({ prefix, text }) =>
       html("li", { "data-violation": prefix }, ...rich(text)),
     );
@@ -115,6 +125,22 @@ export class Playground {
     if (lines.length) {
       this.#findings.append(html("ul", { "aria-label": "Violations", tabindex: 0 }, ...lines));
     }
+    const before = this.#before;
+    if (before !== null) {
+      const back = () => {
+        this.#before = null;
+        this.#auditOn(before);
+      };
+      this.#findings.append(
+        html("p", {}, button(back, { class: "link" }, "Back to the tree before")),
+      );
+    }
+  }
+
+  /** @param {string} tree */
+  #auditOn(tree) {
+    this.trees.open(tree);
+    this.#run("audit");
   }
 }
 

@@ -44,7 +44,7 @@ export class TreeChoice {
       ...offers.presets.map(({ title, tree }) => html("option", { value: tree }, title)),
       this.#own,
     );
-    this.#menu.onchange = () => this.#open(this.#menu.value || ownTree());
+    this.#menu.onchange = () => this.open(this.#menu.value || ownTree());
     this.#labels.onchange = () => this.#resize(this.#edges);
     const random = button(() => this.#resize([]), { title: "A random tree" }, "Random");
     const labels = html("label", {}, "Labels ", this.#labels);
@@ -66,12 +66,12 @@ export class TreeChoice {
     const others = random.filter((tree) => !this.tree.startsWith(tree));
     while (edges.length < size)
       edges = [...edges, ...others[Math.floor(Math.random() * others.length)].split("_")];
-    this.#open(edges.slice(0, size).join("_"));
+    this.open(edges.slice(0, size).join("_"));
     this.#edges = edges;
   }
 
   /** @param {string} tree */
-  #open(tree) {
+  open(tree) {
     this.#show(tree);
     this.#changed(tree);
   }

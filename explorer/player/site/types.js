@@ -19,7 +19,7 @@
  * @property {Outcome} opening Of the first of each.
  */
 /** @typedef {{key: string, title: string, usesCode: boolean, parameters: {label: string, help: string, default: string}[]}} Kind */
-/** @typedef {{scene: Scene, summary: string, violations: {prefix: string, text: string}[], notes?: string[]}} Outcome */
+/** @typedef {{scene: Scene, summary: string, violations: {prefix: string, text: string}[], counterexamples?: Record<string, string>, notes?: string[]}} Outcome */
 
 /** @typedef {{source: PythonSource} | {page: "exercise" | "playground", request: object}} ToWorker */
 /**

@@ -1,38 +1,49 @@
-// The lab's audit as a whole.
+// The lab's audit as a whole: what was checked, and the list of flaws.
 import { button, grouped, html } from "../dom.js";
 import { rich } from "../text.js";
-import { glossaryList, verdictBlock } from "./verdict.js";
-/** @import { TabMaker } from "./index.js" */
-/** @import { AuditTab, Stop } from "../scene.js" */
+import { glossaryList } from "./verdict.js";
+/** @import { TabActions, TabMaker } from "./index.js" */
+/** @import { AuditTab } from "../scene.js" */
 
-const VIOLATIONS_LISTED = 50;
+const FLAWS_LISTED = 50;
+const HINT = "Click any node in the tree to see why its h holds or fails.";
 
 /** @type {TabMaker} */
-export const auditTab = ({ panes, details }, { jump, openViolation }) => {
+export const auditTab = ({ details }, actions) => {
   const audit = details?.audit;
   if (!audit) return null;
   const content = () => [
-    verdictBlock(panes[0].verdict, jump),
+    html("p", {}, audit.coverage),
+    ...flawList(audit, true, actions),
+    ...flawList(audit, false, actions),
     html("p", {}, audit.consistency),
-    ...violationList(audit, openViolation),
+    html("p", { class: "quiet" }, HINT),
     glossaryList(details.glossary),
   ];
   return { name: "Audit", verdict: true, content };
 };
 
-/** @param {AuditTab} audit @param {(stop: Stop) => void} onOpen */
-function violationList(audit, onOpen) {
-  const rows = audit.stops.slice(0, VIOLATIONS_LISTED).map((stop) => {
+/** @param {AuditTab} audit @param {boolean} violations @param {TabActions} actions */
+function flawList(audit, violations, { canOpen, openViolation }) {
+  const stops = audit.stops.filter(({ violation }) => violation === violations);
+  const rows = stops.slice(0, FLAWS_LISTED).map((stop) => {
     const note = stop.node !== null && stop.node === audit.culprit ? " culprit" : "";
-    const name = button(() => onOpen(stop), { class: "link" }, ...rich(stop.name), note);
+    const words = [...rich(stop.name), note];
+    const name = canOpen(stop)
+      ? button(() => openViolation(stop), { class: "link" }, ...words)
+      : html("span", {}, ...words);
     const cells = [name, ...stop.values, stop.step === null ? "–" : grouped(stop.step)];
     return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
   });
   if (!rows.length) return [];
-  const head = ["Node", "h", "h*", "Step"].map((text) => html("th", {}, text));
-  const shown = rows.length < audit.violations ? `${rows.length} of ` : "";
+  const [title, needed, count] = violations
+    ? ["Violations", "h*", audit.violations]
+    : ["Claims too much", "J", audit.unjustified];
+  const head = ["Node", "h", needed, "Step"].map((text) => html("th", {}, text));
+  const shown = rows.length < count ? `${rows.length} of ` : "";
+  const kind = { class: violations ? "violations" : "unjustified" };
   return [
-    html("h3", {}, "Violations", html("small", {}, shown + grouped(audit.violations))),
-    html("table", { class: "violations" }, html("tr", {}, ...head), ...rows),
+    html("h3", {}, title, html("small", {}, shown + grouped(count))),
+    html("table", kind, html("tr", {}, ...head), ...rows),
   ];
 }

@@ -1,16 +1,16 @@
-// One node: how its h came about, or in the lab how its h stands to h*.
+// One node: how its h came about, or in the lab whether its h holds, and why.
 import { button, html } from "../dom.js";
-import { rich } from "../text.js";
 import { lookaheadParts } from "./lookahead.js";
+import { reasonParts } from "./reason.js";
 /** @import { TabMaker } from "./index.js" */
-/** @import { AuditTab } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const HINT = "Click any node in the tree to open it here.";
-const CULPRIT = "This is the culprit: its low h kept it in the queue, with a better leaf below.";
 
 /** @type {TabMaker} */
-export const nodeTab = ({ tree, details }, { redraw, askWhy }) => {
+export const nodeTab = (scene, actions) => {
+  const { tree, details } = scene;
+  const { redraw, askWhy } = actions;
   const { audit, lookahead } = details ?? {};
   const inUse = lookahead?.heuristics.findIndex(([, used]) => used) ?? -1;
   let heuristic = Math.max(0, inUse);
@@ -23,7 +23,7 @@ export const nodeTab = ({ tree, details }, { redraw, askWhy }) => {
 
   /** @param {number} node */
   function marks(node) {
-    if (audit) return Object.fromEntries(audit.nodes[node].path.map((end) => [end, "N"]));
+    if (audit) return audit.nodes[node].marks;
     return lookahead?.nodes[node].looks[heuristic]?.inTree ?? {};
   }
 
@@ -32,7 +32,7 @@ export const nodeTab = ({ tree, details }, { redraw, askWhy }) => {
     const node = inspection?.node ?? focus;
     /** @type {Element[]} */
     const parts = [];
-    if (audit) parts.push(...auditedParts(audit, node));
+    if (audit) parts.push(...reasonParts(scene, audit, node, actions));
     if (lookahead) parts.push(...lookaheadParts(lookahead, node, heuristic, choose));
     const { edge, kind } = tree.nodes[node];
     if (askWhy && edge && kind !== "group") {
@@ -45,13 +45,3 @@ export const nodeTab = ({ tree, details }, { redraw, askWhy }) => {
 
   return { name: "Node", spoilerFree: true, content, marks };
 };
-
-/** @param {AuditTab} audit @param {number} node */
-function auditedParts(audit, node) {
-  const { title, text, product, inconsistent } = audit.nodes[node];
-  const parts = [html("h3", {}, ...rich(title)), html("p", {}, ...rich(text))];
-  if (product) parts.push(html("p", { class: "product" }, product));
-  if (node === audit.culprit) parts.push(html("p", {}, CULPRIT));
-  for (const line of inconsistent) parts.push(html("p", { class: "quiet" }, ...rich(line)));
-  return parts;
-}

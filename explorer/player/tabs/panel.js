@@ -1,4 +1,5 @@
 import { button, html, keep } from "../dom.js";
+import { settings } from "../settings.js";
 import { TABS } from "./index.js";
 /** @import { Tab, TabActions } from "./index.js" */
 /** @import { Scene } from "../scene.js" */
@@ -21,12 +22,13 @@ export class Panel {
   #tabs;
   #redraw;
 
-  /** @param {Scene} scene @param {Omit<TabActions, "pick">} actions */
+  /** @param {Scene} scene @param {Omit<TabActions, "pick" | "openIn">} actions */
   constructor(scene, actions) {
     /** @type {TabActions} */
     const forTabs = {
       ...actions,
       pick: (node) => this.pick(node),
+      openIn: (name, node) => this.#keepInView(() => this.#choose(this.#named(name), node)),
       jump: (step) => {
         this.#chosen = null;
         actions.jump(step);
@@ -35,7 +37,7 @@ export class Panel {
     this.#redraw = actions.redraw;
     this.#tabs = TABS.flatMap((make) => make(scene, forTabs) ?? []);
     for (const tab of this.#tabs) {
-      const choose = () => this.#choose(tab);
+      const choose = () => this.#keepInView(() => this.#turnTo(tab));
       this.#buttons.set(tab, button(choose, { role: "tab" }, tab.name));
     }
     this.element = html(
@@ -50,22 +52,27 @@ export class Panel {
     return this.#picked;
   }
 
+  /** Moves through the open tab's own steps, if it has any. */
+  get stepInTab() {
+    return this.#chosen?.step;
+  }
+
   /** @param {string} name */
   chooseNamed(name) {
-    this.#choose(this.#tabs.find((tab) => tab.name === name));
+    this.#turnTo(this.#named(name));
   }
 
   /** Each tab in turn, and then none. */
   cycle() {
     const next = this.#chosen ? this.#open.indexOf(this.#chosen) + 1 : 0;
-    this.#choose(this.#open[next]);
+    this.#turnTo(this.#open[next]);
   }
 
   /** Opens a node, or with null goes back to following the search. @param {number | null} node */
   pick(node) {
-    const opensNodes = this.#tabs.find((tab) => tab.marks);
+    const opensNodes = this.#named(settings.nodeTab) ?? this.#tabs.find((tab) => tab.marks);
     if (node !== null) this.#choose(opensNodes, node);
-    else if (this.#chosen === opensNodes) this.#choose(undefined);
+    else if (this.#chosen?.marks) this.#choose(undefined);
   }
 
   /** A picked node belongs to the step at which it was picked. */
@@ -93,16 +100,38 @@ export class Panel {
       element.disabled = !this.#open.includes(its);
     }
     keep(this.element, "data-chosen", this.#chosen !== null);
+    keep(this.element, "data-tab", tab.name);
     if (tab.verdict && this.#shown === tab) return;
     if (this.#shown !== tab) this.#body.scrollTop = 0;
     this.#shown = tab;
+    const parts = tab.content(snapshot);
+    if (parts.length && parts[0] === this.#body.firstChild) return; // the tab updates them itself
     // Replacing the focused button would send the keys back to the page.
     if (this.#body.matches(":focus-within")) this.#buttons.get(tab)?.focus({ preventScroll: true });
-    this.#body.replaceChildren(...tab.content(snapshot));
+    this.#body.replaceChildren(...parts);
+  }
+
+  /** On a phone the Code tab shrinks the tree above, which moves the panel. @param {() => void} turn */
+  #keepInView(turn) {
+    const { element } = this;
+    const height = element.parentElement?.offsetHeight;
+    turn();
+    if (element.parentElement?.offsetHeight !== height) element.scrollIntoView({ block: "end" });
+  }
+
+  /** @param {string} name */
+  #named(name) {
+    return this.#tabs.find((tab) => tab.name === name);
+  }
+
+  /** A node stays open from one tab that opens nodes to another. @param {Tab | undefined} tab */
+  #turnTo(tab) {
+    this.#choose(tab, tab?.marks ? (this.#picked ?? tab.firstNode) : null);
   }
 
   /** @param {Tab | undefined} tab @param {number | null} node */
   #choose(tab, node = null) {
+    if (tab?.marks) settings.nodeTab = tab.name;
     this.#chosen = tab ?? null;
     this.#picked = node;
     this.#redraw();

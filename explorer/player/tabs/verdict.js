@@ -1,4 +1,4 @@
-// What the Answer tab and the Audit tab share.
+// The answer against the optimum, and the glossary that ends a tab.
 import { button, grouped, html } from "../dom.js";
 import { rich } from "../text.js";
 /** @import { Verdict } from "../scene.js" */

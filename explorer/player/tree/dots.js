@@ -1,19 +1,22 @@
 // A crowd of nodes on a canvas, as one element each would make every step slow.
 import { MARK } from "./lens.js";
-/** @import { Place } from "./lens.js" */
+/** @import { Arrangement, Lens, Place } from "./lens.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 /** Dots of these kinds are painted last, in this order, so that no others cover them. */
-const UPPERMOST = ["pruned", "queued", "expanded", "violation"];
+const UPPERMOST = ["pruned", "queued", "expanded", "unjustified", "violation"];
+const FLAWS = ["unjustified", "violation"];
 
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Snapshot} snapshot
  * @param {number[]} crowd
- * @param {Place[]} places
+ * @param {Lens} lens
+ * @param {Arrangement} arrangement
  * @param {{x: number, y: number, width: number, height: number}} view
  */
-export function paintDots(canvas, snapshot, crowd, places, view) {
+export function paintDots(canvas, snapshot, crowd, lens, arrangement, view) {
+  const { places } = arrangement;
   const pen = canvas.getContext("2d");
   if (!pen) return;
   canvas.width = view.width * devicePixelRatio;
@@ -32,12 +35,14 @@ export function paintDots(canvas, snapshot, crowd, places, view) {
   for (const node of crowd) {
     const place = places[node];
     const { edge } = nodes[node];
-    const kind = snapshot.pane.tints[node] === "violation" ? "violation" : snapshot.state(node);
-    if (painted.has(cell(place)) && kind !== "violation") continue;
+    const flaw = FLAWS.find((tint) => tint === snapshot.pane.tints[node]);
+    const kind = flaw ?? snapshot.state(node);
+    if (painted.has(cell(place)) && !flaw) continue;
     painted.add(cell(place));
     if (place.form === MARK) dots[kind ?? ""]?.push(place);
     if (!edge) continue;
     pen.moveTo(places[edge.parent].x, places[edge.parent].y);
+    for (const { x, y } of lens.bends(arrangement, node).flat()) pen.lineTo(x, y);
     pen.lineTo(place.x, place.y);
   }
   pen.lineWidth = 1 / devicePixelRatio;
@@ -47,7 +52,9 @@ export function paintDots(canvas, snapshot, crowd, places, view) {
     pen.fillStyle = style.getPropertyValue(`--dot-${kind}`) || style.getPropertyValue("--dot");
     for (const { x, y, width } of its) {
       const side = Math.max(2, Math.round(width));
-      pen.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
+      const [left, top] = [Math.round(x - side / 2), Math.round(y - side / 2)];
+      pen.fillRect(left, top, side, side);
+      if (kind === "unjustified") pen.clearRect(left + 1, top + 1, side - 2, side - 2);
     }
   }
 }

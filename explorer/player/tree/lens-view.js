@@ -20,7 +20,8 @@ const CROWD = 320;
 const GLIDE_MS = 280;
 const REACH_PX = 16;
 const FORMS = 4;
-const STRONG_EDGES = ':not([data-role="plain"], [data-role="unreached"]), [data-mark="n" i]';
+const STRONG_EDGES =
+  ':not([data-role="plain"], [data-role="unreached"]), [data-mark="n" i], [data-mark="o" i], [data-mark="c"]';
 
 /** @param {Place} place @param {Size} natural */
 function transformOf({ x, y, scale }, { width, height }) {
@@ -38,7 +39,7 @@ export class LensView {
   /** The view's size. */
   room = { width: 0, height: 0 };
   /** @type {Arrangement} What is on screen now, even in the middle of a glide. */
-  #shown = { places: [], levels: [], scale: 1 };
+  #shown = { places: [], lanes: [], levels: [], scale: 1 };
   #glide = 0;
 
   /** @param {Scene} scene @param {Pane} pane @param {boolean} sideways */
@@ -149,7 +150,7 @@ export class LensView {
       to.places[node].form !== MARK || wanted.has(node) || snapshot.isPointedAt(node);
     const drawn = crowded ? near.filter(stands) : near;
     this.canvas.hidden = !crowded;
-    if (crowded) paintDots(this.canvas, snapshot, near, to.places, view);
+    if (crowded) paintDots(this.canvas, snapshot, near, this.lens, to, view);
     this.#dress(snapshot, drawn, to, view);
 
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -162,9 +163,9 @@ export class LensView {
     };
     advance();
     const corner = this.sideways ? view.x : view.y;
-    return to.levels.map(({ start, lead, size }) => ({
+    return to.levels.map(({ start, exit, lead, size }) => ({
       centre: start + (lead + size) / 2 - corner,
-      size,
+      size: size - exit,
     }));
   }
 
@@ -177,6 +178,11 @@ export class LensView {
     return {
       scale: to.scale,
       places: to.places.map((place, node) => between(before(node), place, share, ["x", "y"])),
+      lanes: to.lanes.map((lanes, node) =>
+        lanes.map((lane, at) =>
+          between(from.lanes[node]?.[at] ?? before(node), lane, share, ["x", "y"]),
+        ),
+      ),
       levels: to.levels.map((level, index) => between(from.levels[index], level, share, sides)),
     };
   }
@@ -231,25 +237,17 @@ export class LensView {
   }
 
   #placeEdges() {
-    const { tree } = this.scene;
-    const { places, levels } = this.#shown;
-    const point = (/** @type {number} */ along, /** @type {Place} */ { x, y }) =>
-      this.sideways ? `${along} ${y}` : `${x} ${along}`;
+    const { nodes } = this.scene.tree;
+    const { places } = this.#shown;
     for (const [node, shape] of this.edges.shapes) {
-      const { edge, level } = tree.nodes[node];
-      const from = places[edge?.parent ?? 0];
+      const from = places[nodes[node].edge?.parent ?? 0];
       const to = places[node];
-      // The bend keeps clear of both levels' cards, and leaves a straight end for the label.
-      const axis = this.sideways ? "x" : "y";
-      const side = this.sideways ? "width" : "height";
-      const above = levels[tree.nodes[edge?.parent ?? 0].level];
-      const own = levels[level];
-      const start = above.cards ? above.start + above.size : from[axis] + from[side] / 2;
-      const end = own.cards ? own.start + own.lead * 0.7 : to[axis] - to[side] / 2;
-      const a = point(start, from);
-      const b = point(end, to);
-      const bend = `${point((start + end) / 2, from)} ${point((start + end) / 2, to)}`;
-      keep(shape, "d", `M${from.x} ${from.y}L${a}C${bend} ${b}L${to.x} ${to.y}`);
+      const curves = this.lens.bends(this.#shown, node).map(([a, b]) => {
+        const [x, y] = [(a.x + b.x) / 2, (a.y + b.y) / 2];
+        const handles = this.sideways ? `${x} ${a.y} ${x} ${b.y}` : `${a.x} ${y} ${b.x} ${y}`;
+        return `L${a.x} ${a.y}C${handles} ${b.x} ${b.y}`;
+      });
+      keep(shape, "d", `M${from.x} ${from.y}${curves.join("")}L${to.x} ${to.y}`);
     }
   }
 

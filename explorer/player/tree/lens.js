@@ -20,13 +20,27 @@ const TAG = 21;
 const TAG_LETTER = 7.4;
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
+/** The room that a folded edge takes in a level that it passes. */
+const LANE = 10;
+/** The least room for the edges that leave a level of cards, if the other levels can spare it. */
+const EXIT = 34;
 const WAYS_NAMED = 3;
 const FAVOURED_SHARES = 5;
 const SMALLEST_CHIP = { strip: 0.62, picture: 0.8, name: 0.86 };
 
+/** @typedef {{x: number, y: number}} Point */
 /** @typedef {Size & {x: number, y: number, form: number, scale: number}} Place By its centre. */
-/** @typedef {{start: number, lead: number, size: number, cards: boolean}} Level `lead` is room for its edges. */
-/** @typedef {{places: Place[], levels: Level[], scale: number}} Arrangement */
+/**
+ * @typedef {{start: number, exit: number, lead: number, size: number, cards: boolean}} Level
+ *   `lead` is room for its edges, and `exit` the part of that in which they leave the cards before.
+ */
+/**
+ * @typedef {object} Arrangement
+ * @property {Place[]} places
+ * @property {Place[][]} lanes By the node that a folded edge leads to, its place in each level that it passes.
+ * @property {Level[]} levels
+ * @property {number} scale
+ */
 
 /** A chip's size before it is scaled. @param {Tree} tree @param {TreeNode} node @returns {Size} */
 export function chipSize({ picture }, { name, kind, level }) {
@@ -86,8 +100,14 @@ export class Lens {
     this.sideways = sideways;
     /** @type {number[][]} Each level's nodes, in the order of the full drawing. */
     this.members = tree.levels.map(() => []);
-    nodes.forEach(({ level }, node) => this.members[level].push(node));
-    for (const members of this.members) members.sort((a, b) => nodes[a].x - nodes[b].x);
+    /** @type {number[][]} The same, with the deeper nodes whose folded edges pass the level. */
+    this.crossing = tree.levels.map(() => []);
+    for (const node of [...nodes.keys()].sort((a, b) => nodes[a].x - nodes[b].x)) {
+      const { level, edge } = nodes[node];
+      this.members[level].push(node);
+      const first = edge ? nodes[edge.parent].level + 1 : level;
+      for (let passed = first; passed <= level; passed++) this.crossing[passed].push(node);
+    }
     const largest = (/** @type {(node: TreeNode) => number} */ measure) =>
       this.members.map((members) => Math.max(0, ...members.map((node) => measure(nodes[node]))));
     this.card = largest((node) => this.#along(node) * enlargement(tree, node));
@@ -151,6 +171,7 @@ export class Lens {
     const length = this.#along(size) - 10;
     const breadth = this.#across(size) - 12;
     const members = this.members.map((all) => all.filter(shows));
+    const crossing = this.crossing.map((all) => all.filter(shows));
     const needs = this.card.map((card, level) => (card + this.lead[level] + 4) * scale);
     // A word stands above its card, and a key's letter on the corner.
     const tagRoom = (/** @type {number} */ node) =>
@@ -160,7 +181,7 @@ export class Lens {
       const tagWidth = this.sideways ? 0 : TAG_LETTER * (wanted.get(node) ?? "").length;
       return (Math.max(card, tagWidth) + 9) * scale + tagRoom(node);
     };
-    const cards = this.#cards(members, wanted, needs, cardRoom, length, breadth);
+    const cards = this.#cards(crossing, wanted, needs, cardRoom, length, breadth);
     const margin = (this.#across(nodes[0]) * scale) / 2;
     const target = (/** @type {number} */ node) =>
       margin + ((nodes[node].x - this.span.from) / this.span.size) * (breadth - 2 * margin);
@@ -169,12 +190,17 @@ export class Lens {
 
     /** @type {Place[]} */
     const places = [];
+    /** @type {Place[][]} */
+    const lanes = [];
     let start = 2;
-    const levels = this.#share(length, needs, cards).map((own, index) => {
+    const levels = this.#share(length, needs, cards).map(([own, exit], index) => {
       const holdsCards = own >= needs[index] - 0.01;
-      const lead = holdsCards ? own - (this.card[index] + 4) * scale : Math.min(own * 0.22, 30);
-      const level = { start, lead, size: own, cards: holdsCards };
-      const all = sum(needs) <= length && sum(members[index].map(cardRoom)) <= breadth;
+      const smallLead = exit + Math.min((own - exit) * 0.22, 30);
+      const lead = holdsCards ? own - (this.card[index] + 4) * scale : smallLead;
+      const level = { start, exit, lead, size: own, cards: holdsCards };
+      const passing = crossing[index].length - members[index].length;
+      const all =
+        sum(needs) <= length && sum(members[index].map(cardRoom)) + passing * LANE <= breadth;
       const large = new Set(all ? members[index] : cards[index]);
       // A wanted node that has no room for its card gets more of what is left.
       const favoured = (/** @type {number} */ node) =>
@@ -185,10 +211,14 @@ export class Lens {
         if (large.has(node)) return 0;
         return favoured(node) ? FAVOURED_SHARES : 1;
       };
-      const share = (breadth - sum([...large].map(cardRoom))) / sum(members[index].map(shares));
+      const left = breadth - sum([...large].map(cardRoom));
+      const allShares = sum(members[index].map(shares));
+      const lane = Math.min(LANE, left / (allShares + passing));
+      const share = (left - passing * lane) / allShares;
       const small = this.#smallForm(index, own - lead, share, scale);
       const larger = this.#smallForm(index, own - lead, FAVOURED_SHARES * share, scale);
-      const taken = members[index].map((node) => {
+      const taken = crossing[index].map((node) => {
+        if (nodes[node].level > index) return lane;
         if (!large.has(node)) {
           places[node] = (favoured(node) ? larger : small)(node);
           return Math.min(this.#across(places[node]) + 4, shares(node) * share);
@@ -199,17 +229,44 @@ export class Lens {
         places[node] = { x: 0, y: 0, form: CARD, scale: factor, width, height };
         return cardRoom(node);
       });
-      spread(members[index].map(target), taken, breadth).forEach((middle, at) => {
-        const node = members[index][at];
+      const side = members[index].reduce((most, at) => Math.max(most, this.#along(places[at])), 0);
+      spread(crossing[index].map(target), taken, breadth).forEach((middle, at) => {
+        const node = crossing[index][at];
         const along = start + (lead + own) / 2;
         const across = 7 + middle + (large.has(node) ? tagRoom(node) / 2 : 0);
-        places[node].x = this.sideways ? along : across;
-        places[node].y = this.sideways ? across : along;
+        const x = this.sideways ? along : across;
+        const y = this.sideways ? across : along;
+        if (nodes[node].level === index) Object.assign(places[node], { x, y });
+        else (lanes[node] ??= []).push({ x, y, width: side, height: side, form: MARK, scale: 1 });
       });
       start += own;
       return level;
     });
-    return { places, levels, scale };
+    return { places, lanes, levels, scale };
+  }
+
+  /**
+   * The bends of the edge to a node, each from one point to another. Between them it runs straight
+   * along the picture. They keep clear of the cards, and leave a straight end for the label.
+   * @param {Arrangement} arrangement
+   * @param {number} node
+   * @returns {[Point, Point][]}
+   */
+  bends({ places, lanes, levels }, node) {
+    const { nodes } = this.tree;
+    const parent = nodes[node].edge?.parent ?? 0;
+    const axis = this.sideways ? "x" : "y";
+    const point = (/** @type {number} */ along, /** @type {Place} */ { x, y }) =>
+      this.sideways ? { x: along, y } : { x, y: along };
+    const stops = [places[parent], ...(lanes[node] ?? []), places[node]];
+    return stops.slice(1).map((to, index) => {
+      const from = stops[index];
+      const above = levels[nodes[parent].level + index];
+      const own = levels[nodes[parent].level + index + 1];
+      const start = above.cards ? above.start + above.size : from[axis] + this.#along(from) / 2;
+      const end = own.cards ? own.start + own.lead * 0.7 : to[axis] - this.#along(to) / 2;
+      return [point(start, from), point(end, to)];
+    });
   }
 
   /**
@@ -230,22 +287,22 @@ export class Lens {
 
   /**
    * Each level's cards: as many of the wanted nodes as leave the others a little room.
-   * @param {number[][]} members
+   * @param {number[][]} crossing
    * @param {Map<number, string>} wanted
    * @param {number[]} needs
    * @param {(node: number) => number} cardRoom
    * @param {number} length
    * @param {number} breadth
    */
-  #cards(members, wanted, needs, cardRoom, length, breadth) {
+  #cards(crossing, wanted, needs, cardRoom, length, breadth) {
     const least = Math.min(LEAST_LEVEL, (0.25 * length) / needs.length);
     /** @type {number[][]} */
-    const cards = members.map(() => []);
+    const cards = crossing.map(() => []);
     let spare = length - least * needs.length;
     for (const node of wanted.keys()) {
       const { level } = this.tree.nodes[node];
       const more = cards[level].length ? 0 : needs[level] - least;
-      const others = Math.min(9 * (members[level].length - cards[level].length - 1), breadth / 6);
+      const others = Math.min(9 * (crossing[level].length - cards[level].length - 1), breadth / 6);
       if (more > spare || sum([...cards[level], node].map(cardRoom)) + others > breadth) continue;
       cards[level].push(node);
       spare -= more;
@@ -253,13 +310,26 @@ export class Lens {
     return cards;
   }
 
-  /** Levels with cards get what they need, and all share the rest. @param {number} length @param {number[]} needs @param {number[][]} cards */
+  /**
+   * Levels with cards get what they need, and all share the rest. Each level has its size, and the
+   * part of that which keeps the edges out of the cards before it from running into one line.
+   * @param {number} length
+   * @param {number[]} needs
+   * @param {number[][]} cards
+   */
   #share(length, needs, cards) {
     if (sum(needs) <= length)
-      return needs.map((need) => need + (length - sum(needs)) / needs.length);
+      return needs.map((need) => [need + (length - sum(needs)) / needs.length, 0]);
     const held = needs.filter((_, level) => cards[level].length);
-    const rest = (length - sum(held)) / (needs.length - held.length);
-    return needs.map((need, level) => (cards[level].length ? need : rest));
+    const others = needs.length - held.length;
+    const each = (length - sum(held)) / others;
+    const exit = clamp(EXIT - each / 2, 0, each);
+    const exits = cards.map((own, level) => (!own.length && cards[level - 1]?.length ? exit : 0));
+    const rest = each - sum(exits) / others;
+    return needs.map((need, level) => [
+      cards[level].length ? need : rest + exits[level],
+      exits[level],
+    ]);
   }
 
   /**

@@ -8,7 +8,7 @@ import { labelName, withValue } from "../fixing.js";
 const LINE = 1.05;
 const SLANTED_LINE = 1.4;
 /** A short name of up to this many letters is never slanted. */
-const FEW_LETTERS = 4;
+const FEW_LETTERS = 5;
 const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 
 export class LevelNames {

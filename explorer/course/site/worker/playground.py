@@ -1,14 +1,11 @@
 """The playground's answer to a press of Search or Audit."""
 
-from collections.abc import Callable, Mapping
-from functools import wraps
+from collections.abc import Mapping
 
 from core.catalogue import ANY_ASTAR, KINDS
-from core.searching.heuristic import Heuristic, UserHeuristic, checked_log
 from core.searching.kinds import HEURISTIC, MethodKind
 from core.searching.method import Method
-from core.searching.prefixes import Prefix
-from core.searching.tree import BaseTree, Tree
+from core.searching.tree import BaseTree
 from core.searching.tree_text import parse_tree
 from explorer.course.site.results import Json, audited, searched
 from explorer.course.site.worker.leftovers import tidied_afterwards
@@ -30,7 +27,7 @@ def reply(request: Json) -> Json:
 
 
 def _audit(tree: BaseTree, code: StudentCode, kind: MethodKind) -> Json:
-    heuristic = _remembering(code.heuristic())
+    heuristic = code.heuristic()
     if kind is not ANY_ASTAR or code.method is not None:
         code.notes.append("An audit always runs A* with your heuristic.")
     return audited(tree, heuristic)
@@ -48,20 +45,3 @@ def _method(code: StudentCode, kind: MethodKind, texts: Mapping[str, str]) -> Me
         for parameter in kind.parameters
     ]
     return kind.make(*values)
-
-
-def _remembering(heuristic: Heuristic) -> Heuristic:
-    """Caches h, so that the search and the audit agree even if the function draws at random."""
-    if not isinstance(heuristic, UserHeuristic):
-        return heuristic
-    function: Callable[[Tree, Prefix], float] = heuristic.function
-    known: dict[Prefix, float] = {}
-
-    @wraps(function)
-    def once(tree: Tree, prefix: Prefix) -> float:
-        value = known[prefix] if prefix in known else function(tree, prefix)
-        if checked_log(value) is not None:  # a bad one is asked for again, to find its line
-            known[prefix] = value
-        return value
-
-    return UserHeuristic(once, heuristic.title)

@@ -1,0 +1,1 @@
+"""One run of a heuristic at one node, step by step. `explanation.py` is the way in."""
