@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from core.annotation.optimum import find_optimum
@@ -17,6 +17,9 @@ from core.searching.events import Result
 from core.searching.method import Method, run_search
 from core.searching.tree import BaseTree
 from core.sources.problem import HasTrees
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FEWEST_RUNS = 3
 MOST_RUNS = 5
@@ -40,11 +43,13 @@ def within_budget(
     return affordable, refused
 
 
-def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> pd.DataFrame:
+def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> "pd.DataFrame":
     """A search's progress: `nodes` so far against `ms`, from before the row's set-up.
 
     A short search is run several times, and each step gets the median of its durations.
     """
+    import pandas as pd
+
     durations = []
     for _ in range(MOST_RUNS):
         nodes, step_ms = _timed_steps(problem, row, method, seed)
@@ -74,10 +79,10 @@ def _timed_steps(
 class Measurements:
     """`table` has a line per row and method; `left_out` says why a method has none."""
 
-    table: pd.DataFrame
+    table: "pd.DataFrame"
     left_out: dict[str, str] = field(default_factory=dict)
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self) -> "pd.DataFrame":
         """A line per method: means over the rows, and how many were solved optimally."""
         return (
             self.table.groupby(["method", "title"], sort=False)
@@ -103,6 +108,8 @@ def measure(
     progress: Progress = silent,
 ) -> Measurements:
     """Each time is the median of a few unrecorded runs on a new tree, and includes making it."""
+    import pandas as pd  # the pages call `within_budget` before they need pandas
+
     affordable, refused = within_budget(methods, problem.tree(rows[0]), budget)
     left_out = {method.title: why for method, why in refused}
     lines = []

@@ -1,21 +1,11 @@
 """Two methods on one row, and all methods on many."""
 
-import streamlit as st
-
-from core.sources.kinds.data_set import DataSource
-from explorer.searches import ComparedSearches, PageSearch
-from explorer.widgets import controls, timings
+from explorer.searches import ComparedSearches
+from explorer.widgets import controls
 from explorer.widgets.affordable import check_methods
-from explorer.widgets.binding import bound
-from explorer.widgets.changes import change
-from explorer.widgets.fits import fitted
 from explorer.widgets.player import play, prepare_search
-from explorer.widgets.rules import rules_control, say_rules_are_ignored
+from explorer.widgets.rules import rules_control
 from explorer.widgets.settings import settings_menu
-from explorer.widgets.workspace import limits
-
-ROW_COUNTS = (5, 20, 50, 200)
-NOISE_LEVELS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def show() -> None:
@@ -30,39 +20,7 @@ def show() -> None:
     check_methods(shown, "versus", "method")
     play(shown)
 
-    if not shown.tree.outline.running_text:
-        parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
-        chosen = controls.which_part("compare", parts)
-        parts[chosen](shown)
-    elif view.source.worth_timing:
-        st.markdown("**All methods on this prompt**")
-        timings.all_methods_on_row(shown)
+    # Imported only now, so that the trees do not wait for pandas and Plotly to load.
+    from explorer.pages.compare.parts import show_parts
 
-
-def _many_rows(shown: PageSearch) -> None:
-    view = shown.view
-    problem = fitted(view.source)  # the chain for held-out rows, even if the row shown is new
-    count: int | None = 1
-    if len(problem.held_out) == 1:
-        st.write("A worked tree has one row. Pick rain or yeast to see many, and to add noise.")
-    else:
-        st.write(
-            "The paper’s main claim: the noisier the labels, the more nodes a look ahead saves, "
-            "until it saves time too. Raise the noise to test it: each level that you try is added "
-            "to a chart."
-        )
-        with st.container(horizontal=True, gap="large"):
-            count = st.segmented_control(
-                "Rows", limits().row_counts(ROW_COUNTS), default=20, required=True
-            )
-            source = view.source
-            if isinstance(source, DataSource) and not source.saved:
-                st.segmented_control(
-                    "Noise",
-                    sorted({*NOISE_LEVELS, source.noise}),
-                    format_func=lambda noise: f"{noise * 100:g}%",
-                    required=True,
-                    **bound("noise-preset", source.noise, lambda new: change(noise=new)),
-                )
-    say_rules_are_ignored(view)
-    timings.all_methods_on_rows(problem, view, count or 1)
+    show_parts(shown)
