@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import chromium, owners_page, running_app, settle
 from core import load_dataset
-from core.data.loading import FOLDER_VARIABLE, data_files
+from core.data.places import FOLDER_VARIABLE, data_files
 from core.fitting.fit_cache import FitCache
 from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources

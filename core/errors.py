@@ -3,7 +3,8 @@
 import linecache
 import math
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
 
@@ -73,3 +74,12 @@ def quoted_line(file_name: str, line: int) -> str:
     linecache.checkcache(file_name)
     text = linecache.getline(file_name, line).strip()[:100]
     return f"{place} ({text})" if text else place
+
+
+@contextmanager
+def about(name: str) -> Iterator[None]:
+    """Puts the file's name before what is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from error

@@ -6,13 +6,10 @@ import os
 import shlex
 from collections.abc import Sequence
 from contextlib import redirect_stderr
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlsplit
 
-from core.data.dataset import Dataset
-from core.data.formats.reading import about
-from core.errors import InputError
-from core.predicting.joined import joined
-from core.predicting.schema import Schema
+from core.errors import InputError, about
 from core.searching.tree import BaseTree
 from core.sources.kinds.data_set import DataSource
 from core.sources.kinds.language_model import LANGUAGE_MODEL
@@ -25,6 +22,9 @@ from explorer.navigation import Query, query_shown
 from explorer.openings import OPENINGS
 from explorer.searches import SingleSearch
 from explorer.view import TRUTH, UPLOAD, View, link_parameters, upload_name, upload_title
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 _LESSONS = "lessons"
 _WITHOUT_A_TREE = ("experiments", "trace")
@@ -190,10 +190,13 @@ class _Uploads:
     def has_new_rows(self, name: str) -> bool:
         return name.startswith(UPLOAD) and self.named(name).labels is None
 
-    def dataset(self, name: str) -> Dataset:
+    def dataset(self, name: str) -> "Dataset":
         """An upload, or any other data set that the app offers."""
         if not name.startswith(UPLOAD):
             return self._workspace.load(name)
+        from core.predicting.joined import joined
+        from core.predicting.schema import Schema
+
         upload = self.named(name)
         with about(upload.title):
             content = self._folder().content(upload)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from core.data.samples import SAMPLES
 from explorer.searches import ComparedSearches, PageSearch, SingleSearch
+from explorer.view import View
 
 
 def _sample(name: str) -> dict[str, str]:
@@ -18,6 +19,8 @@ OPENINGS = {
     "chains": _sample("digit-segments"),
 }
 """By page, what an address without parameters stands for. With any, the defaults are `View`'s."""
+
+OPENING_VIEW = View.of(data=OPENINGS[""]["data"], row=int(OPENINGS[""]["row"]))
 
 
 class Story(NamedTuple):

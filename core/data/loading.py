@@ -11,18 +11,16 @@ from pandas.api.types import is_list_like
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import PROPOSED, Reading
-from core.data.formats.openml import PREFIX, read_openml
-from core.data.formats.reading import about, read_table
+from core.data.formats.openml import read_openml
+from core.data.formats.reading import read_table
 from core.data.limits import within
-from core.data.samples import SAMPLES, load_sample
+from core.data.places import locate, stem
+from core.data.sample_tables import load_sample
+from core.data.samples import SAMPLES
 from core.data.tables.label_choice import LabelChoice, choose_labels
 from core.data.tables.table import Table
-from core.errors import InputError, UnlabelledError, check_count
+from core.errors import InputError, UnlabelledError, about, check_count
 from core.files import AnyPath
-
-FOLDER_VARIABLE = "PCC_DATA_DIR"
-ENDINGS = ("arff", "csv", "tsv", "tab", "txt", "svm", "libsvm", "svmlight", "xlsx", "parquet")
-_ENDING = re.compile(rf"\.({'|'.join(ENDINGS)})(\.gz|\.bz2)?$", re.IGNORECASE)
 
 Labels = str | os.PathLike[str] | Sequence[str] | None
 On = Any
@@ -205,40 +203,6 @@ def load_table(source: AnyPath, reading: Reading = PROPOSED) -> Table:
     path = locate(source)
     with about(str(source) if path is None else path.name):
         return read_openml(str(source)) if path is None else read_table(_content(path), reading)
-
-
-def locate(source: AnyPath) -> Path | None:
-    """The file that `source` names; None for a data set of OpenML."""
-    if os.path.isfile(source):  # noqa: PTH113 - this one never raises
-        return Path(source)
-    if found := data_files(os.environ.get(FOLDER_VARIABLE)).get(str(source)):
-        return found
-    if str(source).startswith(PREFIX):
-        return None
-    raise InputError(
-        f"{str(source)!r:.200} is no sample data set, no file, and not in {FOLDER_VARIABLE}. "
-        f"The samples are {', '.join(SAMPLES)}."
-    )
-
-
-def data_files(folder: AnyPath | None) -> dict[str, Path]:
-    """A folder's data sets, each by its file's name and, where that is free, by its stem."""
-    try:
-        files = sorted(Path(folder).iterdir()) if folder else []
-    except OSError as error:
-        raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from error
-    files = [path for path in files if _ENDING.search(path.name) and path.name[0] not in ".~"]
-    by_stem: dict[str, Path] = {}
-    for path in files:
-        if stem(path.name) not in SAMPLES:
-            by_stem.setdefault(stem(path.name), path)
-    found = dict(sorted(by_stem.items()))
-    found.update({path.name: path for path in files})
-    return found
-
-
-def stem(name: str) -> str:
-    return _ENDING.sub("", name)
 
 
 def _content(path: Path) -> bytes:

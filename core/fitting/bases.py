@@ -1,21 +1,18 @@
-"""The base models on offer, sized so that a chain of them fits in seconds."""
+"""The base models on offer, sized so that a chain of them fits in seconds.
+
+Each imports scikit-learn only when it is made, since the app lists them before its first tree.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neural_network import MLPClassifier
-from sklearn.svm import SVC
-from sklearn.utils import get_tags
 
-from core.chains.coding import Indices
 from core.saved_parts import SavedPart
+
+if TYPE_CHECKING:
+    from core.chains.coding import Indices
 
 
 class CalibrationFolds(SavedPart):
@@ -29,7 +26,7 @@ class CalibrationFolds(SavedPart):
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.folds
 
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Indices, Indices]]:
+    def split(self, X: Any, y: Any, groups: Any = None) -> "Iterator[tuple[Indices, Indices]]":
         _, classes, sizes = np.unique(y, return_inverse=True, return_counts=True)
         fold = np.empty(len(classes), int)
         fold[np.argsort(classes, kind="stable")] = np.arange(len(classes)) % self.folds
@@ -53,58 +50,69 @@ class Base:
     two fits at once might share something, such as a generator of random numbers."""
 
 
+def _logistic(seed: int) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    return LogisticRegression(max_iter=1000)
+
+
+def _svm(seed: int) -> Any:
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.svm import SVC
+
+    return CalibratedClassifierCV(SVC(), cv=CalibrationFolds(3), ensemble=False)
+
+
+def _forest(seed: int) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(30, min_samples_leaf=2, random_state=seed)
+
+
+def _boosting(seed: int) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_iter=40,
+        max_depth=4,
+        min_samples_leaf=3,
+        l2_regularization=1,
+        early_stopping=False,
+        random_state=seed,
+    )
+
+
+def _bayes(seed: int) -> Any:
+    from sklearn.naive_bayes import GaussianNB
+
+    # The default smoothing lets one nearly constant feature decide every label.
+    return GaussianNB(var_smoothing=0.01)
+
+
+def _neural(seed: int) -> Any:
+    from sklearn.neural_network import MLPClassifier
+
+    return MLPClassifier((32,), alpha=1, learning_rate_init=0.01, max_iter=100, random_state=seed)
+
+
 # Quick fits spend their time in Python, where threads only get in each other's way.
 QUICK_MODEL = 5_000_000
 SLOW_MODEL = 20_000
 
 BASES = {
-    "logistic": Base(
-        "Logistic regression",
-        lambda seed: LogisticRegression(max_iter=1000),
-        threads_from=QUICK_MODEL,
-    ),
-    "svm": Base(
-        "RBF SVM",
-        lambda seed: CalibratedClassifierCV(SVC(), cv=CalibrationFolds(3), ensemble=False),
-        threads_from=SLOW_MODEL,
-    ),
-    "forest": Base(
-        "Random forest",
-        lambda seed: RandomForestClassifier(30, min_samples_leaf=2, random_state=seed),
-        threads_from=SLOW_MODEL,
-    ),
-    "boosting": Base(
-        "Gradient boosting",
-        lambda seed: HistGradientBoostingClassifier(
-            max_iter=40,
-            max_depth=4,
-            min_samples_leaf=3,
-            l2_regularization=1,
-            early_stopping=False,
-            random_state=seed,
-        ),
-        takes_sparse=False,
-        threads_from=SLOW_MODEL,
-    ),
-    # The default smoothing lets one nearly constant feature decide every label.
-    "bayes": Base(
-        "Naive Bayes",
-        lambda seed: GaussianNB(var_smoothing=0.01),
-        takes_sparse=False,
-        threads_from=QUICK_MODEL,
-    ),
-    "neural": Base(
-        "Neural network",
-        lambda seed: MLPClassifier(
-            (32,), alpha=1, learning_rate_init=0.01, max_iter=100, random_state=seed
-        ),
-        threads_from=SLOW_MODEL,
-    ),
+    "logistic": Base("Logistic regression", _logistic, threads_from=QUICK_MODEL),
+    "svm": Base("RBF SVM", _svm, threads_from=SLOW_MODEL),
+    "forest": Base("Random forest", _forest, threads_from=SLOW_MODEL),
+    "boosting": Base("Gradient boosting", _boosting, takes_sparse=False, threads_from=SLOW_MODEL),
+    "bayes": Base("Naive Bayes", _bayes, takes_sparse=False, threads_from=QUICK_MODEL),
+    "neural": Base("Neural network", _neural, threads_from=SLOW_MODEL),
 }
 
 
 def own_base(name: str, estimator: Any) -> Base:
     """A plug-in's classifier. Gaps in its features are filled, but any scaling is left to it."""
+    from sklearn.base import clone
+    from sklearn.utils import get_tags
 
     def make(seed: int) -> Any:
         unseeded = (n for n, value in estimator.get_params().items() if value is None)

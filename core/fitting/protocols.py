@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
 
-from core.chains.coding import Indices
 from core.errors import InputError
 from core.fitting.bases import Base, CalibrationFolds
 from core.saved_parts import SavedPart
+
+if TYPE_CHECKING:
+    from core.chains.coding import Indices
 
 REPEATS = 5
 
@@ -45,7 +45,7 @@ class ShuffledHalves(CalibrationFolds):
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return 2 * REPEATS
 
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Indices, Indices]]:
+    def split(self, X: Any, y: Any, groups: Any = None) -> "Iterator[tuple[Indices, Indices]]":
         chance = np.random.default_rng([self.seed, 3])
         for _ in range(REPEATS):
             shuffled = chance.permutation(len(y))
@@ -79,6 +79,9 @@ def under_protocol(name: str, base: Base, protocol: str, two_valued: bool) -> Ba
         raise InputError(f"The paper's protocol tunes logistic and svm, but not {name}.")
 
     def make(seed: int) -> Any:
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.model_selection import GridSearchCV
+
         if name == "svm":
             values = np.logspace(-2, 1, 4)
             model, grid = base.make(seed), {"estimator__C": values, "estimator__gamma": values}

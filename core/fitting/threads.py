@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 import joblib
+import sklearn  # noqa: F401 - `_pools` finds only the libraries that are loaded, and this loads them
 from joblib.parallel import ThreadingBackend
 from threadpoolctl import ThreadpoolController
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from core.errors import InputError, check_count
 from core.searching.edges import WideEdges
@@ -85,6 +84,8 @@ class Decoding:
 
     def edges(self, logits: NDArray[Any]) -> TokenEdges:
         """What is cut gets the probability 0, and the rest is scaled up to sum to 1."""
+        from scipy.special import log_softmax
+
         scores = logits.astype(np.float64) / self.temperature
         if self.top_k is not None:
             scores[scores < _kth_largest(scores, self.top_k)] = -math.inf

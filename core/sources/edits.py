@@ -2,14 +2,15 @@
 
 import math
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import numpy as np
-from scipy import sparse
 
-from core.data.dataset import Dataset
 from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 MOST_EDITS = 200
 LARGEST = 1e15
@@ -49,14 +50,14 @@ def parse_edits(text: str) -> Edits:
     return edits
 
 
-def cells_of(data: Dataset, row: int) -> Any:
+def cells_of(data: "Dataset", row: int) -> Any:
     """A dense copy of one row of X."""
     cells = data.X[[row]]
-    cells = np.ravel(cells.toarray() if sparse.issparse(cells) else cells)
+    cells = np.ravel(cells.toarray() if hasattr(cells, "toarray") else cells)
     return cells.astype(object if data.text_columns else np.float64)
 
 
-def edited_cells(data: Dataset, row: int, edits: Edits) -> Any:
+def edited_cells(data: "Dataset", row: int, edits: Edits) -> Any:
     cells = cells_of(data, row)
     for position, value in edits.items():
         if position >= len(data.features):

@@ -15,11 +15,13 @@ from core.chains.batch.many_leaves import log_joint
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import rows_of
 from core.chains.estimators.naming import output_names
+from core.chains.masked_tree import masked
 from core.chains.prepared import ChainRows
 from core.data.dataset import Dataset
 from core.data.tables.labels import Spellings
 from core.errors import InputError
 from core.predicting.saved_chain import SavedChain
+from core.rules.mask import Mask
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 from core.sources.problem import Problem
@@ -40,11 +42,16 @@ class FittedProblem(Problem):
     training: Container[int] = ()
     """The rows that the chain was fitted to, if that is known."""
 
+    has_data = True
+
     def new_tree(self, row: int) -> BaseTree:
         if not 0 <= row < len(self.Y):
             last = len(self.Y) - 1
             raise InputError(f"There is no row {row}: {self.data.name} has rows 0 to {last}.")
         return self.rows.tree(row)
+
+    def masked(self, tree: BaseTree, mask: Mask) -> BaseTree:
+        return masked(tree, mask)
 
     def with_rows(self, cells: NDArray[Any]) -> "FittedProblem":
         """The same chain on made-up rows, which are laid out as in `data.X` and have no labels."""
@@ -81,7 +88,6 @@ class FittedProblem(Problem):
 
     @property
     def spellings(self) -> list[Spellings]:
-        """The training file's words for the chain's values, where they are known."""
         if self.saved is None:
             return self.data.spellings
         return list(self.saved.schema.labels.values()) if self.saved.schema else []

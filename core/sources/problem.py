@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from copy import copy
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from core.errors import InputError
+from core.rules.mask import Mask, MaskedTree
 from core.searching.budget import Budget
 from core.searching.own_trees import adapt
 from core.searching.tree import BaseTree, Tree
@@ -24,6 +25,9 @@ class Problem(ABC):
     budget: Budget | None = None
     """A cap on the budgets that its trees have."""
 
+    has_data: ClassVar[bool] = False
+    """Whether it is a `FittedProblem`. To ask with `isinstance` would load scikit-learn."""
+
     @property
     @abstractmethod
     def instant(self) -> bool:
@@ -40,6 +44,15 @@ class Problem(ABC):
             evaluations = min(tree.budget.evaluations, self.budget.evaluations)
             tree.budget = Budget(nodes, evaluations)
         return tree
+
+    @property
+    def spellings(self) -> list[dict[int, str]]:
+        """For each label, the training file's words for its values, where they are known."""
+        return []
+
+    def masked(self, tree: BaseTree, mask: Mask) -> BaseTree:
+        """One of its trees, with the barred edges set to 0."""
+        return MaskedTree(tree, mask) if mask else tree
 
 
 @dataclass(frozen=True)

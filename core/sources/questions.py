@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from core.chains.masked_tree import masked
-from core.data.dataset import Dataset
 from core.errors import InputError
-from core.fitting.training import label_frame
 from core.rules.language import Rules
 from core.rules.mask import Mask, RuleBook
 from core.rules.vocabulary import Vocabulary
 from core.searching.tree import BaseTree, Outline
-from core.sources.fitted import FittedProblem
 from core.sources.problem import Problem
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 
 def parse_given(text: str) -> dict[int, int]:
@@ -52,9 +52,8 @@ class Asked:
         tree = problem.tree(row)
         if not (self.given or self.rules):
             return tree
-        spellings = problem.spellings if isinstance(problem, FittedProblem) else []
-        words = Vocabulary(tree.outline, spellings, self.shown, self.other_looks)
-        return masked(tree, _mask(words, self.given, self.rules))
+        words = Vocabulary(tree.outline, problem.spellings, self.shown, self.other_looks)
+        return problem.masked(tree, _mask(words, self.given, self.rules))
 
 
 def _mask(words: Vocabulary, given: str, rules: Rules) -> Mask:
@@ -75,8 +74,10 @@ def _mask(words: Vocabulary, given: str, rules: Rules) -> Mask:
     return book.mask(known)
 
 
-def check_rules(data: Dataset, rules: Rules) -> None:
+def check_rules(data: "Dataset", rules: Rules) -> None:
     """Raises `InputError` for rules that no chain of this data set can meet. It needs no fit."""
+    from core.fitting.training import label_frame
+
     labels = label_frame(data, data.Y, data.labelled)
     values: list[Sequence[object]] = [sorted(set(cells)) or [0] for _, cells in labels.items()]
     RuleBook(

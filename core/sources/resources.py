@@ -2,27 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.catalogue import Catalogue, built_in_kind
-from core.data.dataset import Dataset
-from core.data.loading import load_dataset
 from core.errors import InputError
 from core.fitting.bases import BASES, Base, own_base
 from core.fitting.fit_cache import NO_CACHE, FitCache
-from core.language.tree import TokenModel
 from core.plugins import Plugins
-from core.predicting.saved_chain import SavedChain
 from core.sources.names import SAVED_BASE
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.language.tree import TokenModel
+    from core.predicting.saved_chain import SavedChain
 
 
 @dataclass(eq=False)
 class Resources:
     plugins: Plugins = field(default_factory=Plugins)
-    saved: SavedChain | None = None
+    saved: "SavedChain | None" = None
     models: Mapping[str, Any] = field(default_factory=dict)
     """Base models that were handed over in Python, by name."""
-    language_model: TokenModel | None = None
+    language_model: "TokenModel | None" = None
     fits: FitCache = NO_CACHE
 
     def __post_init__(self) -> None:
@@ -45,10 +46,12 @@ class Resources:
             )
         return self.bases[name]
 
-    def saved_chain(self) -> SavedChain:
+    def saved_chain(self) -> "SavedChain":
         if self.saved is None:
             raise InputError("A saved chain needs its file, which is named at the start (--chain).")
         return self.saved
 
-    def load(self, name: str) -> Dataset:
+    def load(self, name: str) -> "Dataset":
+        from core.data.loading import load_dataset
+
         return load_dataset(name)

@@ -13,7 +13,7 @@ from core.sources.fair_trees import MAX_SEED
 from core.sources.parameters import SETTINGS, Control, Parameter, parameter
 from core.sources.problem import Problem, SingleTree
 
-if TYPE_CHECKING:  # it loads scikit-learn, for which --help should not wait
+if TYPE_CHECKING:  # it loads numpy, for which --help should not wait
     from core.sources.resources import Resources
 
 

@@ -7,8 +7,7 @@ from itertools import product
 from core.catalogue import PAPERS_METHODS
 from core.chains.estimators.structures import check_columns
 from core.data.dataset import Dataset
-from core.data.formats.reading import about
-from core.errors import InputError
+from core.errors import InputError, about
 from core.fitting.protocols import PROTOCOLS, under_protocol
 from core.searching.method import Method, MethodInfo, info_of
 from core.sources.kinds.data_set import DataSource

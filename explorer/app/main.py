@@ -15,6 +15,8 @@ from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
 from explorer.host.visitors import Visitor
 from explorer.host.workspace import Workspace
 from explorer.widgets.address import arrive
+from explorer.widgets.loading import load_libraries
+from explorer.widgets.opening import stored_row
 from explorer.widgets.session import begin, has_begun, session
 from explorer.widgets.text import explained
 from explorer.widgets.workspace import watch_plugins, workspace
@@ -38,6 +40,8 @@ def main(script: str) -> None:
     at_bare_address = not page.url_path and not st.query_params
     if is_first_page and at_bare_address and workspace().study is not None:
         st.switch_page(session().pages["/experiments"])
+    if stored_row() is None:
+        load_libraries()
     with explained():  # on a public host, any slow part of a page may be refused
         page.run()
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from explorer.host.limits import is_public
-from explorer.pages import chains, compare, data, experiments, explore, lab, lessons, trace
+from explorer.pages import explore
+from explorer.widgets.loading import load_module
 from explorer.widgets.session import session
 
 # Streamlit marks the current page only inside an open group, so the group's title names it too.
@@ -19,20 +20,20 @@ def menu() -> st.Page:
     """Draw the menu, and return the chosen page."""
     common = [
         st.Page(explore.show, title="Explore", default=True),
-        st.Page(compare.show, title="Compare", url_path="compare"),
-        st.Page(_with_guest_note(data.show), title="Data", url_path="data"),
+        st.Page(_page("compare"), title="Compare", url_path="compare"),
+        st.Page(_with_guest_note(_page("data")), title="Data", url_path="data"),
     ]
     groups = {
         "For the classroom": [
-            st.Page(lessons.show, title="Lessons", url_path="lessons"),
-            st.Page(chains.show, title="Chains", url_path="chains"),
+            st.Page(_page("lessons"), title="Lessons", url_path="lessons"),
+            st.Page(_page("chains"), title="Chains", url_path="chains"),
         ],
         "For research": [
-            st.Page(lab.show, title="Heuristic lab", url_path="lab"),
+            st.Page(_page("lab"), title="Heuristic lab", url_path="lab"),
             st.Page(
-                _with_guest_note(experiments.show), title="Experiments", url_path="experiments"
+                _with_guest_note(_page("experiments")), title="Experiments", url_path="experiments"
             ),
-            st.Page(trace.show, title="Trace", url_path="trace"),
+            st.Page(_page("trace"), title="Trace", url_path="trace"),
         ],
     }
     sections = {"": common, **groups}
@@ -42,6 +43,11 @@ def menu() -> st.Page:
         if chosen in pages:
             st.html(_MARK_CURRENT_GROUP.format(place=place, title=chosen.title))
     return chosen
+
+
+def _page(name: str) -> Callable[[], None]:
+    """A page that is imported only when it is shown."""
+    return lambda: load_module(f"explorer.pages.{name}").show()
 
 
 def _with_guest_note(show: Callable[[], None]) -> Callable[[], None]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from core.catalogue import built_in_kind
 from core.data.formats.choices import PROPOSED, Reading
-from core.data.formats.reading import about
-from core.errors import InputError
+from core.errors import InputError, about
 from explorer.cli.shell import command_line
 from explorer.cli.source import tell, terminal
 from explorer.course.homework import NOT_FOR_EXAMS

@@ -7,7 +7,7 @@ from typing import Any
 
 from core.chains.estimators.chain import infer_rows
 from core.data.dataset import Dataset
-from core.data.loading import ENDINGS
+from core.data.places import ENDINGS
 from core.errors import InputError
 from core.fitting.bases import Base
 from core.fitting.fit_cache import FitCache

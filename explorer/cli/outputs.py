@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from core.data.loading import locate
+from core.data.places import locate
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.sources.finding import reserved_names

@@ -7,10 +7,10 @@ from pathlib import Path
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
-from core.data.formats.reading import about
-from core.data.loading import label_columns, labels_in, load_table, locate
+from core.data.loading import label_columns, labels_in, load_table
+from core.data.places import locate
 from core.data.tables.table import Table
-from core.errors import InputError
+from core.errors import InputError, about
 from core.files import write_whole
 from core.fitting.training import train
 from core.predicting.foreign_chain import ForeignChain

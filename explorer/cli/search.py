@@ -5,13 +5,12 @@ import json
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from core import record, search
 from core.errors import InputError
 from core.searching.events import Result
 from core.searching.trace import to_json
-from core.sources.fitted import FittedProblem
 from core.sources.problem import Problem
 from explorer.cli.flags import spelt
 from explorer.cli.outputs import checked_out
@@ -22,6 +21,9 @@ from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
 from explorer.scene.numbers import probability
+
+if TYPE_CHECKING:
+    from core.sources.fitted import FittedProblem
 
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
@@ -76,8 +78,9 @@ def _check_look(arguments: argparse.Namespace) -> None:
 
 
 def _about_row(problem: Problem, row: int) -> dict[str, str]:
-    if not isinstance(problem, FittedProblem):
+    if not problem.has_data:
         return {}
+    problem = cast("FittedProblem", problem)
     truth = problem.truth(row)
     if truth is None:
         return {"row": f"{row} (it lacks a label)"}

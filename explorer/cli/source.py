@@ -2,10 +2,8 @@
 
 import argparse
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from core.data.dataset import Dataset
-from core.data.loading import load_dataset
 from core.errors import InputError
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.progress import Progress, silent
@@ -14,8 +12,10 @@ from core.sources.kinds.data_set import READING, DataSource
 from core.sources.problem import Problem
 from core.sources.source import Source
 from explorer.cli.source_flags import source_of
-from explorer.data_notes import all_notes
 from explorer.host.workspace import Workspace
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 
 def open_source(source: Source, arguments: argparse.Namespace, workspace: Workspace) -> Problem:
@@ -40,7 +40,9 @@ def check_has_rows(name: str) -> None:
         raise InputError(f"{name} is a single tree, so it has no rows to load.")
 
 
-def read_source(arguments: argparse.Namespace) -> Dataset:
+def read_source(arguments: argparse.Namespace) -> "Dataset":
+    from core.data.loading import load_dataset
+
     return with_its_notes(load_dataset(arguments.source, **label_options(arguments)))
 
 
@@ -57,7 +59,9 @@ def label_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return options
 
 
-def with_its_notes(data: Dataset) -> Dataset:
+def with_its_notes(data: "Dataset") -> "Dataset":
+    from explorer.data_notes import all_notes
+
     tell(data.name, all_notes(data))
     return data
 

@@ -6,22 +6,24 @@ import sys
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from core.data.loading import ENDINGS, FOLDER_VARIABLE, locate
+from core.data.places import ENDINGS, FOLDER_VARIABLE, locate
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
-from core.predicting.saved_chain import SavedChain
 from core.sources.kinds.language_model import LANGUAGE_MODEL
 from core.sources.names import SAVED_BASE
-from core.study.folder import Folder
 from explorer.cli.arguments import parse
 from explorer.cli.source import check_has_rows, label_options, tell
 from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
 from explorer.host.workspace import Workspace, data_in, own_folder, picker_name
 from explorer.lessons.source import lessons_folder
+
+if TYPE_CHECKING:
+    from core.predicting.saved_chain import SavedChain
 
 
 def open_workspace(arguments: argparse.Namespace) -> Workspace:
@@ -29,6 +31,8 @@ def open_workspace(arguments: argparse.Namespace) -> Workspace:
         plugins = Plugins(arguments.plugin)
     saved = None
     if arguments.chain is not None:
+        from core.predicting.saved_chain import SavedChain
+
         saved = SavedChain(arguments.chain)
         tell(saved.name, saved.warnings)
     model = None if arguments.model is None else load_model(arguments.model or DEFAULT_MODEL)
@@ -62,6 +66,8 @@ def open_app_workspace(arguments: argparse.Namespace) -> Workspace:
     if arguments.lessons is not None:
         workspace.lessons = lessons_folder(arguments.lessons)
     if arguments.study is not None:
+        from core.study.folder import Folder
+
         workspace.study = Path(arguments.study).resolve()
         Folder(workspace.study).about()
     if workspace.language_model is not None:
@@ -93,7 +99,7 @@ def _data(source: str) -> dict[str, Path | str]:
     return {picker_name(path): path.resolve()}
 
 
-def _fitting_data(workspace: Workspace, saved: SavedChain) -> str:
+def _fitting_data(workspace: Workspace, saved: "SavedChain") -> str:
     """The first data set whose rows the saved chain takes."""
     names = list(workspace.data or SAMPLES)
     for name in names:

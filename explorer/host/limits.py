@@ -4,14 +4,15 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from core.data.dataset import Dataset
 from core.errors import UnaffordableError
 from core.searching.budget import Budget
 from core.searching.trace import MAX_BYTES
 from core.sources.kinds.data_set import DataSource
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 PUBLIC_VARIABLE = "PCC_PUBLIC"
 AT_HOME = "On your own machine, PCC Explorer has no such limit."
@@ -52,7 +53,7 @@ class Limits:
     def row_counts(self, counts: Sequence[int]) -> list[int]:
         return [count for count in counts if count <= self.rows]
 
-    def check_fit(self, source: DataSource, data: Dataset, fits: int = 1) -> None:
+    def check_fit(self, source: DataSource, data: "Dataset", fits: int = 1) -> None:
         """Refuse beforehand what would take long, since one link's fit cannot be interrupted."""
         if not self.public:
             return
@@ -100,9 +101,9 @@ def is_public() -> bool:
     return os.environ.get(PUBLIC_VARIABLE, "") not in ("", "0")
 
 
-def _cells(data: Dataset) -> int:
+def _cells(data: "Dataset") -> int:
     """Rows × columns × labels. A label with more than two values counts once for each."""
-    arities = (len(pd.unique(column)) for column in data.Y[data.labelled].T)
+    arities = (len(set(column.tolist())) for column in data.Y[data.labelled].T)
     links = sum(arity if arity > 2 else 1 for arity in arities)
     columns = int(data.X.shape[1]) + _COLUMNS_PER_TEXT * len(data.text_columns) + links
     return max(len(data.Y), _FEWEST_ROWS) * max(columns, _FEWEST_COLUMNS) * links

@@ -13,18 +13,18 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
-from core.data.formats.reading import read_table
-from core.data.tables.label_choice import LabelChoice, choose_labels
-from core.data.tables.table import Table
 from core.errors import InputError, check_version
 from core.files import clear_drafts, write_whole
 from core.fitting.fit_cache import FitCache
-from core.stored.first_uploads import reopened, reopened_table
 from core.stored.old_upload_ids import first_id_parts
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.data.tables.label_choice import LabelChoice
+    from core.data.tables.table import Table
 
 FORMAT = "pcc-explorer-upload"
 VERSION = 2
@@ -46,7 +46,7 @@ class Labels:
     tag_separator: str | None = None
 
     @classmethod
-    def of(cls, table: Table, choice: LabelChoice) -> "Labels":
+    def of(cls, table: "Table", choice: "LabelChoice") -> "Labels":
         return cls(
             columns=tuple(table.columns[at].name for at in choice.positions),
             tags=choice.tags,
@@ -70,7 +70,9 @@ class Labels:
     def named_columns(self) -> tuple[str, ...]:
         return (*self.columns, *self.text, *(name for name, _ in self.roles))
 
-    def choice(self, positions: tuple[int, ...]) -> LabelChoice:
+    def choice(self, positions: tuple[int, ...]) -> "LabelChoice":
+        from core.data.tables.label_choice import LabelChoice
+
         rest = {name: value for name, value in asdict(self).items() if name != "columns"}
         return LabelChoice(positions, **rest)
 
@@ -101,14 +103,21 @@ class Upload:
             parts = [self.file, self.digest, labels, self.rows_for, self.encoding, self.header]
         return digest_of(json.dumps(parts).encode())[:_ID_DIGITS]
 
-    def table(self, content: bytes, known: Reading, *, trusted: bool) -> Table:
+    def table(self, content: bytes, known: Reading, *, trusted: bool) -> "Table":
         """The file as a table. `known` has hints for the reader, such as columns' names."""
+        from core.data.formats.reading import read_table
+        from core.stored.first_uploads import reopened_table
+
         if self.version == 1:
             return reopened_table(content, known)
         reading = replace(known, encoding=self.encoding, header=self.header)
         return read_table(content, reading, trusted=trusted)
 
-    def dataset(self, content: bytes, *, trusted: bool) -> Dataset:
+    def dataset(self, content: bytes, *, trusted: bool) -> "Dataset":
+        from core.data.dataset import Dataset
+        from core.data.tables.label_choice import choose_labels
+        from core.stored.first_uploads import reopened
+
         assert self.labels is not None
         if self.version == 1:
             return reopened(self.title, content, self.labels.columns, self.labels.choice(()))

@@ -7,12 +7,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_data_path
 
-from core.data.dataset import Dataset
-from core.data.loading import FOLDER_VARIABLE, data_files, load_one_of, stem
+from core.data.places import FOLDER_VARIABLE, data_files, stem
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.files import clear_drafts
@@ -20,6 +19,9 @@ from core.fitting.fit_cache import NO_CACHE
 from core.sources.finding import all_kinds, reserved_names
 from core.sources.resources import Resources
 from explorer.host.limits import Limits
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 WORKSPACE_VARIABLE = "PCC_WORKSPACE"
 
@@ -84,7 +86,9 @@ class Workspace(Resources):
             found.setdefault(name, path)
         return found
 
-    def load(self, name: str) -> Dataset:
+    def load(self, name: str) -> "Dataset":
+        from core.data.loading import load_one_of
+
         if name not in self.data_sets:
             raise InputError(f"There is no data set {name!r:.80} in the picker.")
         options = self.label_options if name in self.data else {}

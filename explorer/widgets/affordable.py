@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from core.catalogue import DEPTH, built_in_kind
+from core.errors import UnaffordableError
 from core.searching.method import Method
-from core.study.measure import within_budget
+from core.searching.tree import BaseTree
 from explorer.scene.titles import plain_title
 from explorer.searches import PageSearch
 from explorer.widgets.changes import change
@@ -18,11 +19,9 @@ def check_methods(shown: PageSearch, *fields: str) -> None:
     for field in fields:
         name = getattr(shown.view, field)
         with or_stop():
-            method = shown.catalogue.method(name)
-            _, refused = within_budget([method], shown.tree, shown.tree.budget)
-        if not refused:
+            reason = _refusal(shown.catalogue.method(name), shown.tree)
+        if reason is None:
             continue
-        _, reason = refused[0]
         warn(reason)
         with st.container(horizontal=True):
             for other in _alternatives(shown, name):
@@ -33,6 +32,14 @@ def check_methods(shown: PageSearch, *fields: str) -> None:
         st.stop()
 
 
+def _refusal(method: Method, tree: BaseTree) -> str | None:
+    try:
+        method.check(tree, tree.budget)
+    except UnaffordableError as refusal:
+        return str(refusal)
+    return None
+
+
 def _alternatives(shown: PageSearch, name: str) -> list[Method]:
     """Two methods that are cheap, and the same method at the greatest depth that fits."""
     method_named = shown.catalogue.method
@@ -41,5 +48,5 @@ def _alternatives(shown: PageSearch, name: str) -> list[Method]:
         kind, values = found
         if DEPTH in kind.parameters:
             shallower = [method_named(kind.named(d)) for d in range(1, values[0])]
-    fitting, _ = within_budget(shallower, shown.tree, shown.tree.budget)
+    fitting = [method for method in shallower if _refusal(method, shown.tree) is None]
     return [method_named("uniform-cost"), *fitting[-1:], method_named("beam:3")]

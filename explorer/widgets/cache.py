@@ -9,7 +9,7 @@ import threading
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -17,7 +17,6 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from core.errors import InputError, UnaffordableError
-from core.fitting.threads import one_thread_each
 from core.progress import Progress
 from explorer.host.limits import AT_HOME
 from explorer.host.uploads import ID_PATTERN, UploadFolder
@@ -180,6 +179,11 @@ def _compute_in_time(
     entry: _Entry, compute: Callable[[Progress], T], seconds: float, progress: Progress
 ) -> None:
     """`seconds` limits this thread's processor time, so other visitors' work does not count."""
+    threads: AbstractContextManager[None] = nullcontext()
+    if math.isfinite(seconds):
+        from core.fitting.threads import one_thread_each
+
+        threads = one_thread_each()  # work that spread to other threads would not be counted
     end = time.thread_time() + seconds
 
     def check_time(share: float, doing: str) -> None:
@@ -188,8 +192,7 @@ def _compute_in_time(
         progress(share, doing)
 
     try:
-        # Work that spread to other threads would not be counted.
-        with one_thread_each() if math.isfinite(seconds) else nullcontext():
+        with threads:
             entry.value = compute(check_time)
     except _OutOfTime as late:
         if late.args[0] is not entry:  # an outer computation, which called this one, is late

@@ -2,22 +2,23 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.fitting.split import lacks_label
 from core.progress import Progress, silent
-from core.sources.fitted import FittedProblem
 from core.sources.kinds.data_set import DataSource
 from core.sources.problem import Problem
 from core.sources.source import Source
-from core.stored.first_uploads import CHANGED
 from explorer.widgets import library
 from explorer.widgets.cache import progress_bar, remembered, workspace_for_fitting
 from explorer.widgets.session import session
 from explorer.widgets.text import message
 from explorer.widgets.workspace import limits, workspace
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.sources.fitted import FittedProblem
 
 
 @dataclass
@@ -35,11 +36,13 @@ def fitted(source: Source, progress: Progress | None = None, row: int | None = N
 
 def fitted_chain(
     source: DataSource, progress: Progress | None = None, row: int | None = None
-) -> FittedProblem:
+) -> "FittedProblem":
     data = library.dataset(source.name, progress or silent)
+    from core.fitting.split import lacks_label
+
     _tell_changes(source.name, data)
 
-    def fit(progress: Progress) -> FittedProblem:
+    def fit(progress: Progress) -> "FittedProblem":
         if not source.saved:
             limits().check_fit(source, data)
         problem = source.fit(data, workspace_for_fitting(source.name), progress, row)
@@ -51,11 +54,13 @@ def fitted_chain(
     return remembered(key, fit, "fit", progress)
 
 
-def _tell_changes(name: str, data: Dataset) -> None:
+def _tell_changes(name: str, data: "Dataset") -> None:
     """Say once in each visit that an old upload is now read differently.
 
     The Data page says so too, but a saved link may lead straight to another page.
     """
+    from core.stored.first_uploads import CHANGED
+
     told = session().own(_ChangesTold).datasets
     changes = [note.removeprefix(CHANGED) for note in data.notes if note.startswith(CHANGED)]
     if changes and name not in told:

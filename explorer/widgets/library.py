@@ -6,21 +6,22 @@ An upload is stored in the workspace's folder. If that fails, it is held in memo
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import TYPE_CHECKING
 
-from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
-from core.data.formats.reading import about, read_table
 from core.data.limits import lowered
-from core.data.tables.table import Table
-from core.errors import InputError
-from core.predicting.joined import joined
-from core.predicting.schema import Schema
+from core.errors import InputError, about
 from core.progress import Progress, silent
 from explorer.host.uploads import Upload, UploadFolder
 from explorer.view import UPLOAD, upload_name, upload_title
 from explorer.widgets.cache import forget, remembered
+from explorer.widgets.loading import load_libraries
 from explorer.widgets.session import session
 from explorer.widgets.workspace import limits, workspace
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.data.tables.table import Table
 
 
 @dataclass
@@ -29,7 +30,7 @@ class _Held:
 
     upload: Upload
     content: bytes
-    data: Dataset | None = None
+    data: "Dataset | None" = None
 
 
 @dataclass
@@ -144,7 +145,9 @@ def within_limits() -> AbstractContextManager[None]:
     return lowered(limits().upload)
 
 
-def read(content: bytes, reading: Reading) -> Table:
+def read(content: bytes, reading: Reading) -> "Table":
+    from core.data.formats.reading import read_table
+
     most = limits().upload_megabytes
     if len(content) > most * 2**20:  # the server's own limit is the same for all visitors
         raise InputError(f"It is larger than {most} MB, which is the most that this host takes.")
@@ -152,7 +155,8 @@ def read(content: bytes, reading: Reading) -> Table:
         return read_table(content, reading, trusted=not limits().public)
 
 
-def dataset(name: str, progress: Progress | None = None) -> Dataset:
+def dataset(name: str, progress: Progress | None = None) -> "Dataset":
+    load_libraries()  # a control's callback may come here before the page does
     if not name.startswith(UPLOAD):
         return remembered(name, lambda _: workspace().load(name), "data", progress)
     upload = _upload(name)
@@ -172,8 +176,10 @@ def content(name: str) -> bytes:
         return folder.content(upload)
 
 
-def new_rows(name: str) -> Table:
+def new_rows(name: str) -> "Table":
     """An upload of new rows, read anew."""
+    from core.predicting.schema import Schema
+
     known = Schema.of(dataset(trained_on(name), silent)).reading()
     file = content(name)
     with about(title(name)), within_limits():
@@ -193,7 +199,9 @@ def _upload(name: str) -> Upload:
     return upload
 
 
-def _dataset(upload: Upload) -> Dataset:
+def _dataset(upload: Upload) -> "Dataset":
+    from core.predicting.joined import joined
+
     if upload.labels:
         file = content(upload_name(upload))
         with about(upload.title), within_limits():

@@ -27,6 +27,7 @@ from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change, current_view
 from explorer.widgets.export import export_dialog
 from explorer.widgets.fits import fitted
+from explorer.widgets.opening import go_on_with_real_row, stored_row
 from explorer.widgets.rules import fix_label, known_values
 from explorer.widgets.session import OpenAt, session, widget_value
 from explorer.widgets.text import or_stop
@@ -56,7 +57,7 @@ def prepare_search(kind: type[Kind]) -> Kind:
     view = current_view()
     publish_view()
     with or_stop():
-        problem = fitted(view.source, row=view.row)
+        problem = stored_row() or fitted(view.source, row=view.row)
         _adapt_view_to_fit(view, problem)
     node = _opening_for(_search_identity(kind, view)).node
     focus = None if node is None else unspell(node)
@@ -73,6 +74,7 @@ def play(
     exportable = Exportable(shown.scene, shown.trace, shown.scale)
     search = _search_identity(type(shown), shown.view)
     play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting)
+    go_on_with_real_row(shown.problem)
 
 
 def _search_identity(kind: type[PageSearch], view: View) -> object:

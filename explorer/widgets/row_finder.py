@@ -4,8 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.sources.fitted import FittedProblem
-from core.sources.survey import greedy_failures, hardest_row, survey_rows
 from explorer.view import View
 from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change
@@ -36,6 +34,9 @@ def row_finder(view: View) -> None:
 
 
 def _finder(view: View) -> None:
+    from core.sources.fitted import FittedProblem
+    from core.sources.survey import greedy_failures, hardest_row, survey_rows
+
     problem = fitted(view.source)
     assert isinstance(problem, FittedProblem)
     survey = remembered(("rows", view.source), lambda progress: survey_rows(problem, progress))

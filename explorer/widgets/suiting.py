@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from core.chains.estimators.structures import check_columns
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.progress import silent
@@ -20,6 +19,8 @@ def check_suits(view: View) -> None:
             raise InputError("A single tree has no features to change.")
     elif view.edit or source.by_columns:
         data = library.dataset(source.name, silent)
+        from core.chains.estimators.structures import check_columns
+
         design = source.design
         check_columns(design["order"], design["structure"], data.Y.shape[1], data.label_names)
         edited_cells(data, 0, parse_edits(view.edit))

@@ -4,11 +4,14 @@ import html
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # As in "... say so (--on VALUE; in Python, on=).", where the parentheses end a sentence.
 _FLAGS = re.compile(r" \(--[a-z](?:[^()]|\([^()]*\))*\)(?=\.(\s|$)|$)")
@@ -76,7 +79,7 @@ def or_stop() -> Iterator[None]:
     st.stop()
 
 
-def table(lines: pd.DataFrame, markup: Callable[[str], str] = html.escape) -> None:
+def table(lines: "pd.DataFrame", markup: Callable[[str], str] = html.escape) -> None:
     """A small table at the page's own text size. `markup` must escape what it does not mark up."""
     head = "".join(f"<th>{markup(str(name))}</th>" for name in lines.columns)
     body = ""

@@ -8,9 +8,7 @@ from core.language.tree import LanguageTree
 from core.searching.edges import likeliest, mass
 from core.searching.prefixes import Prefix
 from core.sources.source import Source
-from explorer.charts.chains import probability_bars
 from explorer.scene.notation import Labels
-from explorer.widgets.charts import chart
 from explorer.widgets.fits import fitted
 from explorer.widgets.text import explained, plain
 
@@ -28,6 +26,9 @@ def first_token(source: Source) -> None:
 
 def next_token(tree: LanguageTree, node: Prefix, key: str) -> None:
     """The likeliest edges below a node: the model's own, and what the settings make of them."""
+    from explorer.charts.chains import probability_bars
+    from explorer.widgets.charts import chart
+
     own = tree.own_edges(node)
     [reshaped] = tree.log_edges([node])
     labels = Labels.of(tree)

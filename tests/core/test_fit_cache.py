@@ -15,7 +15,7 @@ from sklearn.neural_network import MLPClassifier
 
 from core import ProbabilisticClassifierChain, load_dataset
 from core.errors import InputError
-from core.fitting import fit_cache
+from core.fitting import fit_files
 from core.fitting.bases import BASES
 from core.fitting.fit_cache import FitCache
 from core.fitting.training import train
@@ -106,7 +106,7 @@ def test_other_software_fits_anew(link_fits, monkeypatch, tmp_path):
     (source := tmp_path / "deep" / "fitting.py").parent.mkdir()
     for text in ("C = 1", "C = 2", "C = 1"):
         source.write_text(text)
-        monkeypatch.setattr(fit_cache, "_SOFTWARE", fit_cache.code_digest(tmp_path))
+        monkeypatch.setattr(fit_files, "_SOFTWARE", fit_files.code_digest(tmp_path))
         trained()
     assert len(link_fits) == 6
 

@@ -25,13 +25,13 @@ from core.chains.estimators.constraints import Constraints, Spellings
 from core.chains.estimators.label_model import LabelModel, Training, labels_of, rows_of
 from core.chains.estimators.parameters import Seed, check_probabilities, seed_of
 from core.chains.estimators.rows import as_one_row
+from core.chains.estimators.structure_names import check_names
 from core.chains.estimators.structures import (
     Designer,
     Structure,
     Trial,
     by_position,
     check_columns,
-    check_names,
 )
 from core.errors import InputError, check_choice, check_count
 from core.progress import Progress, silent

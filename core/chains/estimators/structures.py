@@ -1,6 +1,5 @@
 """Choosing a chain's order, and its structure: which earlier labels each link sees."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,9 +21,6 @@ Structure = dict[int, tuple[int, ...]]
 Predict = Callable[[Structure, Indices, Indices], Indices]
 """Fits a chain of a structure to some rows, and predicts the value indices of other rows."""
 
-ORDERS = ("random", "easiest", "dependence", "search")
-_BY = "(marginal|conditional|random)"
-_NAMED = re.compile(f"full|none|tree:{_BY}|graph:{_BY}(:[1-9][0-9]{{0,3}})?")
 FOLDS = 3
 GRAPH_PARENTS = 2
 _NO_NAMES = (
@@ -39,23 +35,6 @@ class Trial:
 
     order: tuple[int, ...]
     score: float
-
-
-def check_names(order: object, structure: object) -> None:
-    if isinstance(order, str) and order not in ORDERS:
-        raise InputError(
-            f"order is a list of columns or label names, or one of {', '.join(ORDERS)}; "
-            f"not {order!r:.40}."
-        )
-    if not isinstance(structure, Mapping) and not _is_named_structure(structure):
-        raise InputError(
-            "structure is full, none, tree:BY, graph:BY:K or each label's parents, where BY is "
-            f"marginal, conditional or random; not {structure!r:.40}."
-        )
-
-
-def _is_named_structure(structure: object) -> bool:
-    return isinstance(structure, str) and bool(_NAMED.fullmatch(structure))
 
 
 def check_columns(

@@ -21,13 +21,13 @@ from sklearn.datasets import get_data_home
 from core.data.formats.reading import read_table
 from core.data.formats.text import decompressed
 from core.data.limits import LIMITS, within
+from core.data.places import OPENML_PREFIX
 from core.data.tables.table import Table
 from core.errors import InputError
 from core.files import write_whole
 
 T = TypeVar("T")
 
-PREFIX = "openml:"
 API = "https://www.openml.org/api/v1/json"
 TIMEOUT_SECONDS = 60
 _NO_SUCH_DATA = 412  # the status with which the API refuses a request
@@ -47,7 +47,7 @@ class _Columns(NamedTuple):
 
 
 def read_openml(source: str) -> Table:
-    digits = source.removeprefix(PREFIX)
+    digits = source.removeprefix(OPENML_PREFIX)
     if not re.fullmatch(r"[0-9]{1,9}", digits):
         raise InputError("An OpenML data set is named by its number, as in openml:40589.")
     number = int(digits)

@@ -1,8 +1,6 @@
 """Reading a file as a table. Its content decides the format, and its name is ignored."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from core.data.formats.arff import is_arff, read_arff
 from core.data.formats.choices import PROPOSED, Reading
@@ -96,12 +94,3 @@ def _table_text(content: bytes, reading: Reading, notes: list[str]) -> tuple[str
         if re.match(start, text[:4000].lstrip(), re.IGNORECASE):
             raise InputError(message)
     return text, encoding
-
-
-@contextmanager
-def about(name: str) -> Iterator[None]:
-    """Puts the file's name before what is wrong with it."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{name}: {error}") from error

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from core.chains.estimators.structure_names import check_names
+from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.progress import Progress, silent
 from core.sources.names import SAVED_BASE
@@ -104,7 +106,6 @@ class DataSource(Source):
     inputs = ("rule", "chain", *READING)
 
     def __post_init__(self) -> None:
-        from core.chains.estimators.structures import check_names
         from core.fitting.protocols import PROTOCOLS
 
         super().__post_init__()
@@ -149,8 +150,6 @@ class DataSource(Source):
 
     @classmethod
     def offered(cls, resources: "Resources") -> Mapping[str, str]:
-        from core.data.samples import SAMPLES
-
         return {name: sample.about for name, sample in SAMPLES.items()}
 
     def takes(self) -> list[str]:

@@ -19,9 +19,10 @@ from core.chains.estimators.label_model import labels_of, rows_of
 from core.chains.estimators.network import DependencyNetwork, running_marginals
 from core.chains.estimators.structures import Trial
 from core.data.dataset import Dataset
-from core.data.samples import load_sample
+from core.data.sample_tables import load_sample
 from core.errors import InputError
-from core.fitting.fit_cache import NO_CACHE, code_digest
+from core.fitting.fit_cache import NO_CACHE
+from core.fitting.fit_files import code_digest
 from core.fitting.split import noisy_labels
 from core.fitting.training import Fit, all_two_valued, fit_model, fitting, label_frame, new_chain
 from core.predicting.scores import scores_of

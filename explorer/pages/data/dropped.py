@@ -10,11 +10,10 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
-from core.data.formats.reading import about
-from core.data.loading import stem
+from core.data.places import stem
 from core.data.tables.label_choice import LabelChoice
 from core.data.tables.table import Table
-from core.errors import InputError, UndecidedError
+from core.errors import InputError, UndecidedError, about
 from explorer.host.uploads import digest_of
 from explorer.pages.data.reading import chosen_reading
 from explorer.scene.notation import listed

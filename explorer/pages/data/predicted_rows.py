@@ -11,9 +11,9 @@ import pandas as pd
 from core.chains.estimators.chain import ProbabilisticClassifierChain
 from core.chains.estimators.label_model import labels_of
 from core.data.dataset import Dataset
-from core.data.formats.reading import about
 from core.data.tables.table import Table
 from core.data.tables.truths import label_truths
+from core.errors import about
 from core.fitting.split import unlabelled_rows
 from core.predicting.new_rows import (
     Rows,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from core.data.dataset import Dataset
-from core.data.formats.reading import about
 from core.data.formats.text import is_unicode
+from core.errors import about
 from core.predicting.joined import joined
 from core.predicting.schema import Schema
 from core.sources.kinds.data_set import DataSource

@@ -7,13 +7,12 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.formats.choices import Reading
-from core.data.formats.reading import about
-from core.data.loading import stem
+from core.data.places import stem
 from core.data.tables.label_choice import LabelChoice, choose_labels, proposal
 from core.data.tables.roles import text_proposal
 from core.data.tables.table import Table
 from core.data.tables.tags_proposal import tags_proposal
-from core.errors import InputError
+from core.errors import InputError, about
 from core.sources.kinds.data_set import DataSource
 from explorer.data_notes import all_notes
 from explorer.host.uploads import Labels, Upload
