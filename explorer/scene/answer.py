@@ -1,13 +1,17 @@
 """The Answer tab: each label's value in the answer, in a rival leaf, and in the truth."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from core.annotation.annotate import Annotated
 from core.searching.prefixes import Prefix
-from explorer.scene.notation import Labels, visible
+from explorer.scene.notation import Labels, counted, visible
 from explorer.scene.row import RowFacts
 from explorer.scene.types import AnswerTab
+
+MOST_IN_ORDER = 20
+"""A table of more labels than this begins with those that matter."""
 
 
 def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab:
@@ -36,13 +40,39 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
             leaves[row.truth_title] = leaf_of_truth
     if any(list(values) != answer for values in shown.values()):
         summary += " In the table, red marks what differs from the answer."
+    listed = list(range(len(answer)))
+    folded = None
+    if len(answer) > MOST_IN_ORDER and not labels.running:
+        [(off, _)] = Counter(values[0] for values in tree.values).most_common(1)
+        differing, on, others = _by_interest(list(shown.values()), off)
+        listed = differing + on
+        if others:
+            which = counted(len(others), "other label" if listed else "label")
+            folded = f"{which}: {off}{' in every column' if len(shown) > 1 else ''}", others
     return {
         "summary": summary.strip(),
         "heading": labels.nouns[0].capitalize(),
         "names": list(tree.names),
+        "listed": listed,
+        "folded": folded,
         "columns": [(title, _column(values, answer, labels)) for title, values in shown.items()],
         "pictures": [(title, labels.marks(p)) for title, p in leaves.items() if labels.sketch],
     }
+
+
+def _by_interest(
+    columns: list[Sequence[Any]], off: object
+) -> tuple[list[int], list[int], list[int]]:
+    """The labels on which the columns differ, the others that are on, and those that are `off`."""
+    differing, on, others = [], [], []
+    for label, (first, *rest) in enumerate(zip(*columns, strict=True)):
+        if any(value != first for value in rest):
+            differing.append(label)
+        elif first != off:
+            on.append(label)
+        else:
+            others.append(label)
+    return differing, on, others
 
 
 def _column(values: Sequence[Any], answer: Sequence[Any], labels: Labels) -> list[tuple[str, bool]]:

@@ -317,12 +317,15 @@ class CodeTab(TypedDict):
 class AnswerTab(TypedDict):
     """A column has a title, and each label's value with whether it differs from the answer's.
 
-    A picture has a title, and its marks.
+    `listed` has the places in `names` of the labels to show, in order. `folded` has a sentence on
+    the others, and their places. A picture has a title, and its marks.
     """
 
     summary: str
     heading: str
     names: list[str]
+    listed: list[int]
+    folded: tuple[str, list[int]] | None
     columns: list[tuple[str, list[tuple[str, bool]]]]
     pictures: list[tuple[str, list[int]]]
 

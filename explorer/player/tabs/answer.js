@@ -16,7 +16,7 @@ export const answerTab = ({ tree, panes, details }, { jump, fixing }) => {
     const parts = [
       verdictBlock(panes[0].verdict, jump),
       html("p", {}, answer.summary),
-      labelTable(answer, fixing),
+      ...labelTables(answer, fixing),
       glossaryList(details.glossary),
     ];
     if (tree.picture) parts.unshift(leafPictures(tree.picture, answer.pictures));
@@ -34,20 +34,32 @@ function leafPictures(picture, leaves) {
 }
 
 /** @param {AnswerTab} answer @param {Fixing} [fixing] */
-function labelTable({ heading, names, columns }, fixing) {
+function labelTables(answer, fixing) {
+  /** @type {Element[]} */
+  const tables = answer.listed.length ? [labelTable(answer, answer.listed, fixing)] : [];
+  if (answer.folded) {
+    const [words, labels] = answer.folded;
+    const table = labelTable(answer, labels, fixing);
+    tables.push(html("details", { class: "other-labels" }, html("summary", {}, words), table));
+  }
+  return tables;
+}
+
+/** @param {AnswerTab} answer @param {number[]} labels @param {Fixing} [fixing] */
+function labelTable({ heading, names, columns }, labels, fixing) {
   const header = html(
     "tr",
     {},
     html("th", {}, heading),
     ...columns.map(([title]) => html("th", {}, title)),
   );
-  const lines = names.map((name, label) => {
+  const lines = labels.map((label) => {
     const cells = columns.map(([, values]) => {
       const [value, differs] = values[label];
       const title = "Differs from the answer";
       return html("td", {}, differs ? html("mark", { title }, value) : value);
     });
-    return html("tr", {}, html("td", {}, labelName(name, fixing)), ...cells);
+    return html("tr", {}, html("td", {}, labelName(names[label], fixing)), ...cells);
   });
   return html("table", { class: "labels" }, header, ...lines);
 }
