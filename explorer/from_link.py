@@ -18,9 +18,9 @@ from explorer.cli.workspace import open_app_workspace
 from explorer.host.uploads import Upload, UploadFolder
 from explorer.host.workspace import Workspace, own_folder
 from explorer.lessons.source import lesson_files, read_lesson
-from explorer.navigation import Query, query_shown
+from explorer.navigation import Query, names_a_view, query_shown
 from explorer.openings import OPENINGS
-from explorer.searches import SingleSearch
+from explorer.searches import BY_PATH, SingleSearch
 from explorer.view import TRUTH, UPLOAD, View, link_parameters, upload_name, upload_title
 
 if TYPE_CHECKING:
@@ -69,6 +69,10 @@ def tree_from_link(link: str, flags: str | Sequence[str | os.PathLike[str]] = ()
         if view.row is None and uploads.has_new_rows(view.data):
             view = view.changed(row=0)
         problem = source.fit(uploads.dataset(view.data), workspace, row=view.row)
+        if f"/{page}" in BY_PATH and not names_a_view(address) and view.data in workspace.data:
+            from core.sources.survey import telling_row
+
+            view = view.changed(row=telling_row(problem))
         tree = SingleSearch(view, problem).tree
     elif view.edit:
         raise InputError("A single tree has no features to change.")

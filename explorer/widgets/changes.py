@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from core.catalogue import built_in_kind
+from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.searching.kinds import MethodKind
 from core.sources.finding import kind_of
@@ -61,6 +62,8 @@ def change_data(name: str, **others: Any) -> None:
     row = suiting.showcase_row(current_view())
     if row is not None:
         change(row=row)
+    elif name not in SAMPLES:
+        session().awaits_row = current_view()
 
 
 def _last_of_its_kind(name: str) -> Source:

@@ -4,6 +4,7 @@ Each run of a page is a thread. Two threads that import one library at once may 
 so whatever needs scikit-learn or pandas first waits here.
 """
 
+import gc
 import threading
 from importlib import import_module
 from types import ModuleType
@@ -26,6 +27,8 @@ def load_libraries() -> None:
     if not libraries_are_loaded():
         for name in _HEAVY:
             load_module(name)
+        # Streamlit collects garbage after every run, and would walk through all these modules.
+        gc.freeze()
         _LOADED.set()
 
 

@@ -26,6 +26,7 @@ from explorer.widgets.address import correct_view, publish_view
 from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change, current_view
 from explorer.widgets.export import export_dialog
+from explorer.widgets.first_row import turn_to_telling_row
 from explorer.widgets.fits import fitted
 from explorer.widgets.opening import go_on_with_real_row, stored_row
 from explorer.widgets.rules import fix_label, known_values
@@ -58,6 +59,7 @@ def prepare_search(kind: type[Kind]) -> Kind:
     publish_view()
     with or_stop():
         problem = stored_row() or fitted(view.source, row=view.row)
+        turn_to_telling_row(view, problem)
         _adapt_view_to_fit(view, problem)
     node = _opening_for(_search_identity(kind, view)).node
     focus = None if node is None else unspell(node)

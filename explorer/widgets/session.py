@@ -43,6 +43,8 @@ class Session:
     """The menu's pages by path, such as `/` or `/lab`."""
     position: Position = field(default_factory=Position)
     view: View = field(default_factory=View)
+    awaits_row: View | None = None
+    """The view that the picker of data sets has led to. Its row is found once it is fitted."""
     lesson: str | None = None
     """The open lesson or exercise. With None, the Lessons page reads it from the address."""
     open_at: OpenAt = field(default_factory=OpenAt)
