@@ -86,7 +86,7 @@ def running_app(
             while not (_listening(port) and f":{port}" in _PRINTED[port].read_text()):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError("The app did not start.")
-                time.sleep(0.1)
+                time.sleep(0.02)
             yield f"http://localhost:{port}"
         finally:
             server.kill()
