@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from core.searching.budget import OutOfBudget
@@ -37,17 +37,18 @@ class CachedTree(BaseTree):
         """Whether anyone has looked at `linear`, even if it was None."""
         self.notes: dict[object, Any] = {}
         """What the heuristics work out once for a search, each under a key of its own."""
-        self._counted: set[bytes | Prefix] = set()
+        self._counted: set[bytes | Prefix] | None = None
+        """The nodes that count as evaluated. None for as long as they are just those in `edges`."""
         self._charged = 0
         self._wide_nodes: deque[Prefix] = deque()
 
     @property
     def evaluations(self) -> int:
-        return len(self._counted) + self._charged
+        return len(self.edges if self._counted is None else self._counted) + self._charged
 
     def learn(self, edges: dict[Prefix, LogEdges], early_leaves: set[Prefix]) -> None:
         """Take over what a search has read already."""
-        self.count(list(map(_key, edges)))
+        self._count_unread([prefix for prefix in edges if prefix not in self.edges])
         self.edges |= edges
         self.early_leaves |= early_leaves
 
@@ -81,20 +82,33 @@ class CachedTree(BaseTree):
     def capability(self, kind: type[T]) -> T | None:
         return self.source.capability(kind)
 
+    def log_edges_below(self, prefix: Prefix) -> LogEdges:
+        edges = self.edges.get(prefix)
+        is_new = False
+        if edges is None:
+            is_new = bool(self._count_unread([prefix]))
+            edges = self.edges[prefix] = self.source.log_edges_below(prefix)
+            if len(edges) > WIDE:
+                self._forget_old_wide_nodes([prefix])
+        if self.asked is not None:
+            self.asked.setdefault(prefix, is_new)
+        if self.reads is not None:
+            self.reads.edges[prefix] = edges
+        return edges
+
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
+        if len(prefixes) == 1:  # by far the commonest call
+            return [self.log_edges_below(prefixes[0])]
         known = self.edges
-        if len(prefixes) == 1 and self.asked is None:  # by far the commonest call
-            edges = known.get(prefixes[0])
-            if edges:
-                if self.reads is not None:
-                    self.reads.edges[prefixes[0]] = edges
-                return [edges]
-        missing = [prefix for prefix in prefixes if prefix not in known]
-        if missing or self.asked is not None:
-            self.count(list(map(_key, prefixes)))
+        missing = list({prefix: None for prefix in prefixes if prefix not in known})
+        fresh: Collection[Prefix] = ()
         if missing:
+            fresh = set(self._count_unread(missing))
             known.update(zip(missing, self.source.log_edges(missing), strict=True))
         found = list(map(known.__getitem__, prefixes))
+        if self.asked is not None:
+            for prefix in prefixes:
+                self.asked.setdefault(prefix, prefix in fresh)
         if self.reads is not None:
             self.reads.edges.update(zip(prefixes, found, strict=True))
         if missing and len(known[missing[0]]) > WIDE:
@@ -103,6 +117,7 @@ class CachedTree(BaseTree):
 
     def _forget_old_wide_nodes(self, new: list[Prefix]) -> None:
         """Bound the memory. A forgotten node that is asked for again does not count again."""
+        self._counted_nodes()  # as `edges` will no longer tell
         width = len(self.edges[new[0]])
         self._wide_nodes += new
         while len(self._wide_nodes) * width > WIDE_EDGES_KEPT:
@@ -110,7 +125,7 @@ class CachedTree(BaseTree):
 
     def charge(self, evaluations: int) -> None:
         """Count work that belongs to no single node, such as bounding a link for h_box."""
-        if len(self._counted) + self._charged + evaluations > self.max_evaluations:
+        if self.evaluations + evaluations > self.max_evaluations:
             raise OutOfBudget("evaluations")
         self._charged += evaluations
 
@@ -119,13 +134,29 @@ class CachedTree(BaseTree):
 
         Unless `listed` is false, they are also noted in `asked`.
         """
-        fresh = set(keys) - self._counted
-        if len(self._counted) + self._charged + len(fresh) > self.max_evaluations:
+        counted = self._counted_nodes()
+        fresh = set(keys) - counted
+        if self.evaluations + len(fresh) > self.max_evaluations:
             raise OutOfBudget("evaluations")
-        self._counted |= fresh
+        counted |= fresh
         if listed and self.asked is not None:
             for key in keys:
                 self.asked.setdefault(tuple(key), key in fresh)
+
+    def _count_unread(self, prefixes: list[Prefix]) -> list[Prefix]:
+        """`count` for distinct nodes that are about to enter `edges`. Gives the new ones."""
+        if self._counted is None:
+            if len(self.edges) + self._charged + len(prefixes) > self.max_evaluations:
+                raise OutOfBudget("evaluations")
+            return prefixes
+        fresh = [prefix for prefix in prefixes if _key(prefix) not in self._counted]
+        self.count(list(map(_key, fresh)), listed=False)
+        return fresh
+
+    def _counted_nodes(self) -> set[bytes | Prefix]:
+        if self._counted is None:
+            self._counted = set(map(_key, self.edges))
+        return self._counted
 
 
 def _key(prefix: Prefix) -> bytes | Prefix:

@@ -3,7 +3,7 @@
 import math
 
 from core.searching.events import Result
-from core.searching.nodes import DECIMALS, Node, best_first, exceeds
+from core.searching.nodes import DECIMALS, Node, best_first, best_of, exceeds
 from core.searching.prefixes import Prefix
 from core.searching.run import Run
 
@@ -29,11 +29,12 @@ def give_up(run: Run, budget: str) -> Result:
     """
     run.meter.lift_limit(budget)
     run.tree.max_evaluations = math.inf
-    run.tighten_bound()  # now, as the nodes that are created below get no estimates
-    if leaves := [node for node in run.explored.nodes if node.leaf]:
-        start = min(leaves, key=best_first)
+    unexpanded = run.explored.unexpanded()
+    run.tighten_bound(unexpanded)  # now, as the nodes that are created below get no estimates
+    if leaves := [node for node in unexpanded if node.leaf]:
+        start = best_of(leaves)
     else:
-        start = min(run.explored.unexpanded(), key=lambda node: (node.pruned, best_first(node)))
+        start = best_of([node for node in unexpanded if not node.pruned] or unexpanded)
     best = _complete(run, start)
 
     # Greedy's own path matters only if the part of it that is known still beats that leaf.

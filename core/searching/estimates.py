@@ -1,5 +1,6 @@
 """Asking a heuristic on behalf of a search, at once or later, and reporting what it said."""
 
+import math
 from dataclasses import replace
 
 from core.searching.budget import Meter, OutOfBudget
@@ -14,15 +15,21 @@ class Estimates:
     """Gives the nodes of one search their h. Once a budget is spent, h stays as it is."""
 
     def __init__(
-        self, heuristic: Heuristic | None, tree: CachedTree, meter: Meter, hook: Hook | None
+        self,
+        heuristic: Heuristic | None,
+        tree: CachedTree,
+        meter: Meter,
+        hook: Hook | None,
+        explained: int | None,
     ) -> None:
         self.heuristic = heuristic
         self.deferring = False
         self.has_unlisted = False
-        """Whether an estimate has made evaluations that its event does not list."""
+        """Whether an estimate may have made evaluations that no event lists."""
         self._tree = tree
         self._meter = meter
         self._hook = hook
+        self._left_to_explain = math.inf if explained is None else explained
         self._cache_for_the_trace: CachedTree | None = None
 
     @property
@@ -36,15 +43,17 @@ class Estimates:
         if self.heuristic is None or self._meter.exhausted:
             return
         try:
-            if self._hook is None:
+            if self._hook is None or self._left_to_explain <= 0:
+                self.has_unlisted = True
                 node.log_h = self.heuristic.log_h(self._tree, node.prefix)
                 return
-            event, out_of_budget = _explained_estimate(self.heuristic, self._tree, node.prefix)
+            self._left_to_explain -= 1
+            event, spent_budget = _explained_estimate(self.heuristic, self._tree, node.prefix)
             if event.unlisted:
                 self.has_unlisted = True
             self._hook(event)
-            if out_of_budget is not None:
-                raise out_of_budget
+            if spent_budget is not None:
+                raise OutOfBudget(spent_budget)
             node.log_h = event.log_h
         except OutOfBudget as spent:
             # The node keeps its old h, which is still a bound.
@@ -76,6 +85,12 @@ class Estimates:
         if cache is None or cache.evaluations > cache.max_evaluations / 2:
             cache = CachedTree(self._tree.source, self._tree.max_evaluations)
             self._cache_for_the_trace = cache
+        if self._left_to_explain <= 0:
+            try:
+                return self.heuristic.log_h(cache, prefix)
+            except OutOfBudget:
+                return 0.0
+        self._left_to_explain -= 1
         event, _ = _explained_estimate(self.heuristic, cache, prefix)
         self._hook(replace(event, evaluated=(), reused=(), unlisted=0, deferred=True))
         return event.log_h
@@ -83,26 +98,26 @@ class Estimates:
 
 def _explained_estimate(
     heuristic: Heuristic, tree: CachedTree, prefix: Prefix
-) -> tuple[Estimated, OutOfBudget | None]:
-    """An estimate as an event, with the nodes that it read, and what cut it short, if anything."""
+) -> tuple[Estimated, str | None]:
+    """An estimate as an event, with the nodes that it read, and any budget that cut it short."""
     evaluations_before = tree.evaluations
     asked: dict[Prefix, bool] = {}
-    out_of_budget = None
+    spent_budget = None
     tree.asked = asked
     try:
         log_h = heuristic.log_h(tree, prefix)
     except OutOfBudget as error:
         log_h = 0.0
-        out_of_budget = error
+        spent_budget = error.budget  # the error itself would keep the whole search in a cycle
     tree.asked = None
     evaluated = tuple(node for node, is_new in asked.items() if is_new)
     event = Estimated(
         prefix,
         log_h,
-        edges=() if out_of_budget else heuristic.edges(tree, prefix),
+        edges=() if spent_budget else heuristic.edges(tree, prefix),
         evaluated=evaluated,
         reused=tuple(node for node, is_new in asked.items() if not is_new),
-        reasons=() if out_of_budget else heuristic.reasons(tree, prefix),
+        reasons=() if spent_budget else heuristic.reasons(tree, prefix),
         unlisted=tree.evaluations - evaluations_before - len(evaluated),
     )
-    return event, out_of_budget
+    return event, spent_budget

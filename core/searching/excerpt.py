@@ -49,6 +49,9 @@ class Excerpt(BaseTree):
         columns = list(range(self.depth))
         if not columns or len(self.names) != self.depth or sorted(self.order) != columns:
             raise InputError("its labels' names, order and values do not match")
+
+    def check_edges(self) -> None:
+        """Refuse edges that no tree of this outline has, as a file may hold anything."""
         for prefix, below in self.edges.items():
             is_inner = not self.is_leaf(prefix[: self.depth])
             most_edges = len(self.values[len(prefix)]) if is_inner else 0
@@ -58,11 +61,15 @@ class Excerpt(BaseTree):
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
         """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""
-        nodes = set(nodes)
+        edges = read.edges.copy()
+        if max(map(len, edges.values()), default=0) > WIDE:
+            edges = {prefix: below for prefix, below in edges.items() if len(below) <= WIDE}
+        # Going through the nodes of a large search is slow, and most trees have no use for them.
+        nodes = set(nodes if read.wide or read.outline.conditions else ())
         values = [_values_kept(read, level, nodes) for level in range(read.depth)]
         return cls(
             replace(read.outline, values=values),
-            edges={prefix: below for prefix, below in read.edges.items() if len(below) <= WIDE},
+            edges=edges,
             early_leaves=set(read.early_leaves),
             impossible=_impossible(read, nodes),
         )

@@ -22,7 +22,8 @@ class Explored:
         self._estimates = estimates
         self._hook = hook
         self.nodes: list[Node] = []
-        self.root = self._create((), log_g=0.0, parent_log_e=0.0)
+        self._wide: list[WideChildren] = []
+        self.root = self._create((), log_g=0.0, parent=None)
 
     def create_children(self, node: Node) -> list[Node]:
         """Expand a node, unless that is done, and give the children that exist.
@@ -33,17 +34,17 @@ class Explored:
             return node.children
         if node.leaf:
             return []
-        [edges] = self._tree.log_edges([node.prefix])
+        edges = self._tree.log_edges_below(node.prefix)
+        children = []
         if len(edges) > WIDE:
             node.wide = WideChildren(self._tree, node, len(edges))
-            node.children = []
+            self._wide.append(node.wide)
         else:
-            log_e = node.log_e
-            node.children = [
-                self._create((*node.prefix, value), node.log_g + edge, log_e)
-                for value, edge in enumerate(edges)
-            ]
-        return node.children
+            for value, edge in enumerate(edges):
+                prefix = node.prefix + (value,)  # noqa: RUF005 - twice as fast as unpacking
+                children.append(self._create(prefix, node.log_g + edge, node))
+        node.children = children
+        return children
 
     def all_children(self, node: Node) -> list[Node]:
         """A new list of all of a node's children, even if it is wide."""
@@ -83,26 +84,26 @@ class Explored:
     def unexpanded(self) -> list[Node]:
         """The nodes without children, and the stand-ins. Each leaf is at or below one of them."""
         childless = [node for node in self.nodes if node.children is None]
-        stand_ins = [node.wide.stand_in() for node in self.nodes if node.wide]
+        stand_ins = [wide.stand_in() for wide in self._wide]
         return childless + [node for node in stand_ins if node is not None]
 
     def _wide_child(self, parent: Node, value: int, log_edge: float) -> Node:
         assert parent.wide is not None
         assert parent.children is not None
         if value not in parent.wide.created:
-            child = self._create((*parent.prefix, value), parent.log_g + log_edge, parent.log_e)
+            child = self._create((*parent.prefix, value), parent.log_g + log_edge, parent)
             parent.children.append(child)
             parent.wide.add(child, log_edge)
         return parent.wide.created[value]
 
-    def _create(self, prefix: Prefix, log_g: float, parent_log_e: float) -> Node:
+    def _create(self, prefix: Prefix, log_g: float, parent: Node | None) -> Node:
         barred = log_g == -math.inf and self._tree.bars(prefix)
         leaf = self._tree.is_leaf(prefix)
         node = Node(prefix, log_g, 0.0, leaf, barred)
         estimates = self._estimates
         if estimates.heuristic is not None and not leaf:
             if estimates.deferring:
-                estimates.defer(node, parent_log_e)
+                estimates.defer(node, parent.log_e if parent else 0.0)
             else:
                 estimates.estimate(node)
         self.nodes.append(node)

@@ -4,12 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from core.errors import InputError, line_of
 from core.searching.budget import Budget, OnStep, OutOfBudget
 from core.searching.completion import give_up
 from core.searching.events import Hook, Result
+from core.searching.garbage import young_garbage_only
+from core.searching.heap import NodeHeap
 from core.searching.heuristic import Heuristic
 from core.searching.nodes import Ranking, ranking
 from core.searching.run import Run
@@ -138,6 +140,7 @@ def info_of(method: Method) -> MethodInfo:
     )
 
 
+@young_garbage_only()
 def run_search(
     tree: BaseTree,
     method: Method,
@@ -145,10 +148,14 @@ def run_search(
     seed: int = 0,
     hook: Hook | None = None,
     on_step: OnStep | None = None,
+    explained: int | None = None,
 ) -> tuple[Result, Run]:
-    """Every search starts here. It gives an answer even when a budget runs out."""
-    rank = ranking(method.weight, deepest_first=method.frontier == "stack")
-    run = Run(tree, budget, method.heuristic, rank, seed, hook, on_step)
+    """Every search starts here. It gives an answer even when a budget runs out.
+
+    If `explained` is given, the `hook` gets no more than so many `Estimated` events.
+    """
+    new_heap = partial(NodeHeap, method.weight, deepest_first=method.frontier == "stack")
+    run = Run(tree, budget, method.heuristic, new_heap, seed, hook, on_step, explained)
     try:
         result = method.solve(run)
     except OutOfBudget as spent:

@@ -1,7 +1,7 @@
 """A search's nodes, the order in which they compete, and the children of a wide node."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.searching.edges import likeliest, mass
@@ -45,6 +45,13 @@ Ranking = Callable[[Node], tuple[object, ...]]
 def best_first(node: Node) -> tuple[float, bool, int, Prefix]:
     """A sort key: the highest e first; ties go to the deeper node, then to the smaller prefix."""
     return -round(node.log_g + node.log_h, DECIMALS), node.barred, -len(node.prefix), node.prefix
+
+
+def best_of(nodes: Sequence[Node]) -> Node:
+    """The first of these by `best_first`. Rounding is slow, so it ranks only the near ties."""
+    floor = max(node.log_g + node.log_h for node in nodes) - 2 * ROUNDING
+    close = (node for node in nodes if node.log_g + node.log_h >= floor)
+    return min(close, key=best_first)
 
 
 def ranking(weight: float, *, deepest_first: bool) -> Ranking:

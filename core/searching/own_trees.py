@@ -3,7 +3,7 @@
 import math
 import warnings
 from array import array
-from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
@@ -114,27 +114,28 @@ class _UserTree(BaseTree):
         super().__init__(outline)
         self._tree = tree
         self._most_edges = [0] * depth
-        """By level, the most edges of any node so far, in case the tree has no `values`."""
+        """By level, the most edges of any node so far."""
         self._why_not_linear = "its class gives none"
         if self.is_leaf(()):
             raise InputError("The tree's root is a leaf, so there is nothing to search.")
 
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
-        found: list[LogEdges] = []
-        for prefix in prefixes:
-            edges = _checked_edges(
-                prefix, self._tree.probabilities(prefix), self.outline.normalised
-            )
-            level = len(prefix)
-            if self.outline.named_values:
-                _check_named(self.outline, prefix, edges)
-            elif len(edges) > self._most_edges[level]:
-                self._most_edges[level] = len(edges)
-                self.values[level] = range(len(edges))
-            logs = map(log, edges)
-            # An array takes a quarter of a tuple's memory.
-            found.append(array("d", logs) if len(edges) > WIDE else tuple(logs))
-        return found
+        return list(map(self.log_edges_below, prefixes))
+
+    def log_edges_below(self, prefix: Prefix) -> LogEdges:
+        logs = _checked_logs(prefix, self._tree.probabilities(prefix), self.outline.normalised)
+        if len(logs) > self._most_edges[len(prefix)]:
+            self._widen(prefix, logs)
+        # An array takes a quarter of a tuple's memory.
+        return array("d", logs) if len(logs) > WIDE else tuple(logs)
+
+    def _widen(self, prefix: Prefix, edges: Sequence[float]) -> None:
+        """Take note of a node that has more edges than any before it on its level."""
+        if self.outline.named_values:
+            _check_named(self.outline, prefix, edges)
+        else:
+            self.values[len(prefix)] = range(len(edges))
+        self._most_edges[len(prefix)] = len(edges)
 
     def ends_at(self, prefix: Prefix) -> bool:
         return bool(self._tree.is_leaf(prefix))
@@ -260,18 +261,34 @@ def _both_sides(prefix: Prefix, value: Any) -> Any:
     return (1 - float(value), float(value))
 
 
-def _checked_edges(prefix: Prefix, values: Any, normalised: bool) -> tuple[float, ...]:
+def _checked_logs(prefix: Prefix, values: Any, normalised: bool) -> list[float]:
+    """The logarithms of a node's edges, if they are probabilities with a fitting sum."""
+    logs = []
+    total = 0.0
+    # Checking for a list or a tuple first is ten times faster, and this runs for every node.
+    in_order = isinstance(values, (list, tuple)) or not isinstance(values, (str, Mapping, Set))
     try:
-        edges = () if isinstance(values, str | Mapping | Set) else tuple(map(float, values))
-    except (TypeError, ValueError):
-        edges = ()
-    total = sum(edges) if edges and min(edges) >= 0 else math.nan
-    least = 1 if normalised else 0
-    if not least - SUM_TOLERANCE <= total <= 1 + SUM_TOLERANCE:
-        hint = " If the rest is ruled out, set normalised to False." if total < 1 else ""
+        for value in values if in_order else ():
+            edge = float(value)
+            total += edge
+            if edge >= 1.0:  # by a hair at most; but bounds rely on g never growing along a path
+                logs.append(0.0)
+            else:
+                logs.append(math.log(edge) if edge else -math.inf)
+    except (TypeError, ValueError):  # no numbers, or a negative one
+        total = math.nan
+    least = 1.0 if normalised else 0.0
+    if not (logs and least - SUM_TOLERANCE <= total <= 1.0 + SUM_TOLERANCE):
+        hint = " If the rest is ruled out, set normalised to False." if logs and total < 1 else ""
         raise InputError(
             f"The edges below {describe(prefix)} must be a list of probabilities that sum to "
             f"{'1' if normalised else 'at most 1'}, not {values!r:.200}.{hint}"
         )
-    # An edge a hair above 1 would make g grow along a path, and every bound relies on it not to.
-    return edges if max(edges) <= 1 else tuple(min(edge, 1.0) for edge in edges)
+    return logs
+
+
+def _checked_edges(prefix: Prefix, values: Any, normalised: bool) -> tuple[float, ...]:
+    if isinstance(values, Iterator):  # which can be read only once
+        values = list(values)
+    _checked_logs(prefix, values, normalised)
+    return tuple(min(float(edge), 1.0) for edge in values)

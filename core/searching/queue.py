@@ -1,11 +1,11 @@
 """The queue that `Run.queue` gives a method."""
 
-import heapq
 from collections.abc import Callable, Iterable
 
 from core.searching.estimates import Estimates
 from core.searching.explored import Explored
-from core.searching.nodes import Node, Ranking
+from core.searching.heap import NodeHeap
+from core.searching.nodes import Node
 
 
 class Queue:
@@ -21,31 +21,31 @@ class Queue:
         nodes: Iterable[Node],
         explored: Explored,
         estimates: Estimates,
-        rank: Ranking,
+        heap: NodeHeap,
         keep: Callable[[float], bool] | None,
         reason: str,
     ) -> None:
         self._explored = explored
         self._estimates = estimates
-        self._rank = rank
         self._keep = keep
         self._reason = reason
-        self._heap = sorted((rank(node), node) for node in nodes)
+        self._heap = heap
+        for node in nodes:
+            self._heap.push(node)
 
     def add_children(self, node: Node) -> int:
         """Expand a node and queue its children. Returns how many were added."""
-        before = len(self._heap)
+        added = 0
         for child in self._explored.create_children(node):
-            self._add(child)
+            added += self._add(child)
         if node.wide is not None:
             self._explored.report_uncreated(node)
-            self._add_stand_in(node)
-        return len(self._heap) - before
+            added += self._add_stand_in(node)
+        return added
 
     def pop(self) -> Node | None:
         """Take out the next node; None if there is none left."""
-        while self._heap:
-            _, node = heapq.heappop(self._heap)
+        while node := self._heap.pop():
             if self._keep is not None and not self._keep(node.log_e):
                 self._explored.prune(node, self._reason)
             elif node.deferred:
@@ -61,17 +61,18 @@ class Queue:
 
     def prune(self, reason: str = "") -> None:
         """Prune all that is left."""
-        for _, node in sorted(self._heap):
+        while node := self._heap.pop():
             self._explored.prune(node, reason)
-        self._heap.clear()
 
-    def _add(self, node: Node) -> None:
+    def _add(self, node: Node) -> bool:
+        """Queue a node or prune it. Gives whether it was queued."""
         if self._keep is None or self._keep(node.log_e):
-            heapq.heappush(self._heap, (self._rank(node), node))
-        else:
-            self._explored.prune(node, self._reason)
+            self._heap.push(node)
+            return True
+        self._explored.prune(node, self._reason)
+        return False
 
-    def _add_stand_in(self, parent: Node) -> None:
+    def _add_stand_in(self, parent: Node) -> bool:
         assert parent.wide is not None
-        if stand_in := parent.wide.stand_in():
-            self._add(stand_in)
+        stand_in = parent.wide.stand_in()
+        return stand_in is not None and self._add(stand_in)

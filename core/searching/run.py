@@ -9,8 +9,9 @@ from core.searching.cache import CachedTree
 from core.searching.estimates import Estimates
 from core.searching.events import Finished, Hook, Noted, Result, Visited
 from core.searching.explored import Explored
+from core.searching.heap import NodeHeap
 from core.searching.heuristic import Heuristic
-from core.searching.nodes import Node, Ranking, exceeds
+from core.searching.nodes import Node, exceeds
 from core.searching.queue import Queue
 from core.searching.tree import BaseTree
 
@@ -55,19 +56,20 @@ class Run:
         tree: BaseTree,
         budget: Budget,
         heuristic: Heuristic | None,
-        rank: Ranking,
+        new_heap: Callable[[], NodeHeap],
         seed: int,
         hook: Hook | None,
         on_step: OnStep | None,
+        explained: int | None,
     ) -> None:
         self.seed = seed
         self.hook = hook
         self.tree = CachedTree(tree, budget.evaluations)
         self.meter = Meter(budget.nodes, on_step)
-        self.estimates = Estimates(heuristic, self.tree, self.meter, hook)
+        self.estimates = Estimates(heuristic, self.tree, self.meter, hook, explained)
         self.explored = Explored(self.tree, self.estimates, hook)
         self.root = self.explored.root
-        self._rank = rank
+        self._new_heap = new_heap
         self._log_bound = 0.0
 
     def is_leaf(self, node: Node) -> bool:
@@ -105,7 +107,7 @@ class Run:
         `weight` change its order. A node is pruned, for `reason`, if `keep(node.log_e)` is false as
         it enters the queue or as it leaves.
         """
-        return Queue(nodes, self.explored, self.estimates, self._rank, keep, reason)
+        return Queue(nodes, self.explored, self.estimates, self._new_heap(), keep, reason)
 
     def note(self, name: str, value: Node | float | str) -> None:
         """Show a `value` under this `name` in the player: a node, a log probability, or a text."""
@@ -126,7 +128,7 @@ class Run:
         """
         if not (isinstance(leaf, Node) and leaf.leaf):
             raise InputError(f"run.finish takes a leaf, not {getattr(leaf, 'prefix', leaf)!r:.60}.")
-        log_bound = max(leaf.log_g, self.tighten_bound())
+        log_bound = max(leaf.log_g, self.tighten_bound(self.explored.unexpanded()))
         proven = bool(proven) and log_bound <= leaf.log_g + _PROOF_TOLERANCE
         result = Result(
             prefix=leaf.prefix,
@@ -144,9 +146,8 @@ class Run:
             self.hook(Finished(leaf.prefix, result))
         return result
 
-    def tighten_bound(self) -> float:
+    def tighten_bound(self, unexpanded: list[Node]) -> float:
         """The logarithm of a probability that no leaf exceeds: the lowest one known so far."""
-        unexpanded = self.explored.unexpanded()
         if self.estimates.admissible:
             log_bound = max(node.log_g + node.log_h for node in unexpanded)
         else:

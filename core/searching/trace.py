@@ -1,11 +1,10 @@
 """The record of one search, and its file. docs/trace.schema.json gives the format."""
 
 import json
-import math
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 from core.errors import InputError, check_count, check_version
 from core.files import AnyPath, write_whole
@@ -13,7 +12,9 @@ from core.searching.budget import Budget, OnStep
 from core.searching.cache import CachedTree
 from core.searching.events import Event, Finished, Result
 from core.searching.excerpt import Excerpt, SomeValues
+from core.searching.garbage import young_garbage_only
 from core.searching.method import Method, MethodInfo, info_of, run_search
+from core.searching.plain_data import from_json, to_json
 from core.searching.prefixes import Prefix
 from core.searching.sketch import Sketch
 from core.searching.tree import BaseTree, Outline
@@ -77,7 +78,7 @@ class Trace:
             "method": self.method,
             "info": self.info,
             "d": self.d,
-            "events": [{"kind": event.kind, **to_json(event)} for event in self.events],
+            "events": self.events,
             "tree": _excerpt_to_json(self.tree),
         }
         return json.dumps(document, allow_nan=False, default=_other_to_json)
@@ -101,6 +102,7 @@ class Trace:
         return cls.loads(content, str(path))
 
     @classmethod
+    @young_garbage_only()
     def loads(cls, content: bytes, name: str) -> "Trace":
         """The reverse of `dumps`. Error messages call the text by this `name`."""
         try:
@@ -137,12 +139,24 @@ class Trace:
 
 
 def record_search(
-    tree: BaseTree, method: Method, budget: Budget, seed: int = 0, on_step: OnStep | None = None
+    tree: BaseTree,
+    method: Method,
+    budget: Budget,
+    seed: int = 0,
+    on_step: OnStep | None = None,
+    *,
+    explained: int | None = None,
 ) -> Trace:
-    """`run_search`, keeping its events and what it read of the tree."""
+    """`run_search`, keeping its events and what it read of the tree.
+
+    `Estimated` events are by far the heaviest. If `explained` is given, only the first so many are
+    kept. Every node still has its h, and later visits give the count of evaluations.
+    """
     events: list[Event] = []
-    _, run = run_search(tree, method, budget, seed, events.append, on_step)
-    return trace_of(method, events, run.tree)
+    _, run = run_search(tree, method, budget, seed, events.append, on_step, explained)
+    read = run.tree
+    del run  # its nodes take a quarter of the memory, and the trace needs none of them
+    return trace_of(method, events, read)
 
 
 def trace_of(method: Method, events: Sequence[Event], tree: CachedTree) -> Trace:
@@ -158,6 +172,8 @@ def _refuse_constant(text: str) -> float:
 
 def _other_to_json(value: object) -> Any:
     """What `json` cannot write by itself: our dataclasses, and values of a user's own types."""
+    if isinstance(value, Event):
+        return {"kind": value.kind, **to_json(value)}
     return to_json(value) if is_dataclass(value) else str(value)
 
 
@@ -205,7 +221,7 @@ def _excerpt_from_json(tree: dict[str, Any]) -> Excerpt:
         opening=from_json(str, tree.get("opening", "")),
     )
     optimum = tree.get("optimum")
-    return Excerpt(
+    excerpt = Excerpt(
         outline,
         edges=by_prefix("edges", tuple[float, ...]),
         early_leaves=early_leaves,
@@ -213,6 +229,8 @@ def _excerpt_from_json(tree: dict[str, Any]) -> Excerpt:
         optimum=None if optimum is None else from_json(Prefix, optimum),
         impossible=frozenset(listed("impossible", Prefix)),
     )
+    excerpt.check_edges()
+    return excerpt
 
 
 def _values_from_json(level: Any) -> Any:
@@ -228,28 +246,3 @@ def _sketch_from_json(sketch: dict[str, Any] | None) -> Sketch | None:
     if not sketch:
         return None
     return Sketch(sketch["width"], sketch["height"], sketch["marks"], sketch.get("ground", ()))
-
-
-def to_json(value: Any) -> Any:
-    """An event or a result as plain data. JSON has no -inf, so log 0 is written as null."""
-    if is_dataclass(value):
-        return {part.name: to_json(getattr(value, part.name)) for part in fields(value)}
-    if isinstance(value, tuple):
-        return [to_json(item) for item in value]
-    return None if value == -math.inf else value
-
-
-def from_json(kind: Any, value: Any) -> Any:
-    """The reverse of `to_json`, checked against the annotated type `kind`."""
-    if isinstance(kind, type) and is_dataclass(kind):
-        given = from_json(dict, value)
-        # A field that has a default may be left out.
-        parts = [part for part in fields(kind) if part.name in given or part.default is MISSING]
-        return kind(**{part.name: from_json(part.type, given[part.name]) for part in parts})
-    if get_origin(kind) is tuple:
-        return tuple(from_json(get_args(kind)[0], item) for item in from_json(list, value))
-    if kind is float:
-        return -math.inf if value is None else float(from_json(int | float, value))
-    if kind is not Any and not isinstance(value, kind):
-        raise TypeError(f"{value!r:.40} stands where {getattr(kind, '__name__', kind)} belongs")
-    return value

@@ -108,6 +108,10 @@ class BaseTree(ABC):
     def log_edges(self, prefixes: Sequence[Prefix]) -> list[LogEdges]:
         """The edges below several inner nodes of one level."""
 
+    def log_edges_below(self, prefix: Prefix) -> LogEdges:
+        """The edges below a single inner node, which some trees can give more quickly."""
+        return self.log_edges([prefix])[0]
+
     def probabilities(self, prefix: Prefix) -> Sequence[float]:
         """P(next value | prefix), for each value of the next label."""
         [edges] = self.log_edges([self.node(prefix, inner=True)])

@@ -10,7 +10,7 @@ from core.catalogue import info_by_name
 from core.errors import InputError
 from core.fitting.protocols import fit_version
 from core.searching.method import MethodInfo
-from core.searching.trace import from_json
+from core.searching.plain_data import from_json
 from core.sources.kinds.data_set import DataSource
 from core.spreadsheet import csv_text
 from core.stored.old_studies import upgraded_piece

@@ -13,7 +13,7 @@ from core.data.summary import Summary
 from core.files import write_whole
 from core.plugins import Plugins
 from core.progress import Progress, silent
-from core.searching.trace import to_json
+from core.searching.plain_data import to_json
 from core.study.cluster import on_cluster, run_tagged
 from core.study.folder import Folder
 from core.study.pieces import Json, Piece, Work, run_piece

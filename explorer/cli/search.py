@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from core import record, search
 from core.errors import InputError
 from core.searching.events import Result
-from core.searching.trace import to_json
+from core.searching.plain_data import to_json
 from core.sources.problem import Problem
 from explorer.cli.flags import spelt
 from explorer.cli.outputs import checked_out

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from core.data.dataset import Dataset
 from core.errors import InputError, check_version
 from core.files import write_whole
-from core.searching.trace import from_json
+from core.searching.plain_data import from_json
 from core.sources.resources import Resources
 from core.study.folder import Folder, read_json
 from core.study.plan import Plan
