@@ -124,14 +124,14 @@ def worked_tree() -> None:
         )
 
 
-def measure(browser: Browser) -> None:
+def main() -> None:
     for package in ("core", "explorer"):  # as an install does, and has done for Streamlit
         compileall.compile_dir(HERE.parent / package, quiet=1)
     worked_tree()
-    first_tree(browser)
-    another_row(browser)
+    with chromium() as browser:
+        first_tree(browser)
+        another_row(browser)
 
 
 if __name__ == "__main__":
-    with chromium() as browser:
-        measure(browser)
+    main()

@@ -1,7 +1,4 @@
-"""How long a visitor waits for fits: at a second launch, on the Chains page, and with threads.
-
-It begins with the waits of `starting.py`, which can also be run alone.
-"""
+"""How long a visitor waits for fits: at a second launch, on the Chains page, and with threads."""
 
 import os
 import statistics
@@ -15,7 +12,6 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 from threadpoolctl import threadpool_limits
 
-from benchmarks import starting
 from benchmarks.harness import chromium, owners_page, running_app, settle
 from core import load_dataset
 from core.data.places import FOLDER_VARIABLE, data_files
@@ -143,7 +139,6 @@ def threads(name: str, base: str) -> None:
 def main() -> None:
     has_large = LARGE in data_files(os.environ.get(FOLDER_VARIABLE))
     with chromium() as browser:
-        starting.measure(browser)
         if has_large:
             launches(browser)
         else:
