@@ -39,12 +39,13 @@ def _quicker_pages():
 
     For every `AppTest` it reads each installed package's metadata, to find components that the
     app does not use. After every run of a page it collects garbage, and so walks through all the
-    imported modules, unless those are frozen.
+    imported modules, unless those are frozen. Nor is there a browser to pause for.
     """
     gc.collect()
     gc.freeze()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+        patch.setattr("explorer.widgets.opening.NEW_TREE_SECONDS", 0)
         yield
 
 

@@ -19,6 +19,18 @@ from explorer import tree_from_link
 tree = tree_from_link("/?data=paper-tree")
 assert search(tree, "astar:h_nl:2").proven_optimal and audit(tree, "h_nl(1)").admissible
 """
+# The app, which stops where it would pause for the browser to draw its first tree.
+FIRST_TREE = """
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+from explorer.app import main
+from explorer.widgets import opening
+opening.sleep = lambda seconds: st.stop()
+app = AppTest.from_file(main.__file__).run(timeout=300)
+assert not app.exception, app.exception
+assert app.get("bidi_component")[-1].proto.component_name == "player"
+assert app.selectbox("row").options == list(map(str, opening.opening_row().held_out))
+"""
 
 
 def heavy_libraries_after(code):
@@ -40,6 +52,10 @@ def heavy_libraries_after(code):
 )
 def test_a_worked_tree_needs_no_heavy_library(code):
     assert not heavy_libraries_after(code)
+
+
+def test_the_apps_first_tree_needs_no_heavy_library():
+    assert not heavy_libraries_after(FIRST_TREE)
 
 
 def test_a_data_set_needs_them_all():

@@ -68,6 +68,7 @@ def _visitors_workspace(script: str) -> Workspace:
     if not granted.shows_paths:
         _hide_tracebacks()
     internals.receive_in_memory()
+    internals.send_no_tables_to_components()
     if is_public():  # here, and not by the command's flags, so that `streamlit run` has it too
         internals.limit_uploads(PUBLIC.upload_megabytes)
     return granted

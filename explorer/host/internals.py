@@ -11,6 +11,7 @@ from threading import Thread
 from click import Abort
 from starlette.formparsers import MultiPartParser
 from streamlit import config, runtime
+from streamlit.components.v2.bidi_component import serialization
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.web import cli
 
@@ -32,6 +33,11 @@ def limit_uploads(megabytes: int) -> None:
 def receive_in_memory() -> None:
     """Keep uploads off the disk. Starlette would write each one over 1 MB to a temporary file."""
     MultiPartParser.spool_max_size = 0  # no limit
+
+
+def send_no_tables_to_components() -> None:
+    """Streamlit would load pandas to ask if a dict in a component's data is a table. None is."""
+    serialization.is_dataframe_like = lambda obj: False  # type: ignore[attr-defined]
 
 
 def is_serving() -> bool:

@@ -27,6 +27,7 @@ from explorer.widgets import library
 from explorer.widgets.binding import bound, kept
 from explorer.widgets.changes import change, change_data, current_view, last_of, refused
 from explorer.widgets.notices import notify
+from explorer.widgets.opening import stored_row
 from explorer.widgets.parameters import parameter_control, parameters_in
 from explorer.widgets.row_finder import row_finder
 from explorer.widgets.session import session, set_widget_value, widget_value
@@ -89,6 +90,8 @@ def _rows(source: Source) -> tuple[int, list[int]]:
     """The number of rows, and the rows that the picker offers."""
     if not isinstance(source, DataSource):
         return 1, [0]
+    if stored := stored_row():
+        return stored.row_count, list(stored.held_out)
     with st.spinner("Reading the data"):
         data = library.dataset(source.name, silent)
     trained_on = library.trained_on(source.name)

@@ -1,6 +1,8 @@
 """Each use of Streamlit's and Starlette's internals still does what the app needs of it."""
 
 import asyncio
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Thread
 from types import SimpleNamespace
@@ -65,6 +67,25 @@ def test_a_large_upload_passes_through_no_file(monkeypatch):
         assert thread.submit(asyncio.run, in_a_file()).result()
         internals.receive_in_memory()
         assert not thread.submit(asyncio.run, in_a_file()).result()
+
+
+def test_a_dict_reaches_a_component_without_pandas():
+    program = """
+import sys
+from streamlit.testing.v1 import AppTest
+from explorer.host import internals
+{}
+script = "import streamlit as st; st.components.v2.component('c', js=';')(data=dict(a=dict(b=1)))"
+[sent] = AppTest.from_string(script).run(timeout=60).get("bidi_component")
+print(sent.proto.json, "pandas" in sys.modules)
+"""
+
+    def printed(line):
+        return subprocess.check_output([sys.executable, "-c", program.format(line)], text=True)
+
+    # Once Streamlit does without pandas here, `send_no_tables_to_components` can go.
+    assert printed("") == '{"a": {"b": 1}} True\n'
+    assert printed("internals.send_no_tables_to_components()") == '{"a": {"b": 1}} False\n'
 
 
 def test_a_held_download_lasts_until_its_visit_runs_again(monkeypatch):

@@ -1,0 +1,35 @@
+"""The tree gets to the browser before the rest of its page."""
+
+from threading import Event
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from explorer.app import main
+from explorer.widgets import loading, opening
+from tests.explorer.test_pages import open_page
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """For each pause, whether the libraries had been loaded by then."""
+    made = []
+    monkeypatch.setattr(opening, "sleep", lambda _: made.append(loading.libraries_are_loaded()))
+    return made
+
+
+def test_the_first_page_pauses_once_and_goes_on_to_its_end(pauses, monkeypatch):
+    monkeypatch.setattr(loading, "_LOADED", Event())
+    app = AppTest.from_file(main.__file__).run(timeout=300)
+    assert pauses == [False]
+    assert not app.exception
+    assert app.get("plotly_chart")
+
+
+def test_only_a_new_tree_gets_a_pause(pauses):
+    app = open_page("explore", data="rain")
+    app.run()
+    assert len(pauses) == 1
+    row = app.selectbox("row")
+    row.set_value(int(row.options[3])).run()
+    assert len(pauses) == 2
