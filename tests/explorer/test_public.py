@@ -14,6 +14,7 @@ import pytest
 from core import record
 from core.data.formats.reading import read_table
 from core.data.limits import lowered
+from core.fitting.threads import _pools
 from core.heuristics.gallery import GALLERY
 from explorer.cli.workspace import app_workspace
 from explorer.host.limits import PUBLIC, Limits
@@ -141,6 +142,7 @@ def test_the_time_limit_counts_work_and_binds_only_those_who_have_it():
 
 
 def test_limited_work_stays_in_the_thread_whose_time_is_counted():
+    _pools.cache_clear()  # an earlier test may have loaded PyTorch since the pools were listed
     source = """import streamlit as st
 from threadpoolctl import threadpool_info, threadpool_limits
 from explorer.widgets.cache import remembered
