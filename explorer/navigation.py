@@ -12,8 +12,8 @@ from explorer.view import link_parameters
 
 Query = dict[str, str]
 
-# The player writes these into the address by itself, and does not tell the server.
-_PLAYER_PARAMETERS = ("step", "slide")
+# These say where in a page one is. They are rewritten in place, of which Streamlit does not hear.
+_PLACE_PARAMETERS = ("step", "slide", "part")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Position:
     """Whether the view has changed since the address was written."""
     view_is_chosen: bool = False
     """Whether the visitor chose the view. If not, each page opens on its own example."""
+    part: str = ""
+    """The part below the player, as this page last put it in the address. Its first part is ""."""
+    linked_part: str | None = None
+    """The part that a link, Back or Forward has asked for, until the page has turned to it."""
 
 
 class Show(Enum):
@@ -45,6 +49,11 @@ def arrive(before: Position, page: str, address: Query) -> tuple[Show, Position]
     after = replace(before, page=page, reported=address)
     if page != before.page or show is not Show.SAME_VIEW:
         after = replace(after, written=None)
+    part = address.get("part", "")
+    if page != before.page:  # after the menu, which gives no address, a page keeps its last part
+        after = replace(after, part=part, linked_part=part if address else None)
+    elif address != before.reported and part != before.part:
+        after = replace(after, part=part, linked_part=part)
     return show, after
 
 
@@ -54,7 +63,7 @@ def _what_to_show(before: Position, page: str, address: Query) -> Show:
     if before.view_is_unpublished and before.written is not None:
         return Show.SAME_VIEW  # the address still spells the view from before the change
     is_new_page = page != before.page
-    query = {name: text for name, text in address.items() if name not in _PLAYER_PARAMETERS}
+    query = {name: text for name, text in address.items() if name not in _PLACE_PARAMETERS}
     if not query:  # a view's address always has a parameter, so this one comes from the menu
         opens_example = is_new_page and not before.view_is_chosen and page in OPENINGS
         return Show.LINKED_VIEW if opens_example else Show.SAME_VIEW

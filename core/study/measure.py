@@ -7,7 +7,6 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.annotation.optimum import find_optimum
 from core.errors import UnaffordableError
@@ -41,38 +40,6 @@ def within_budget(
         except UnaffordableError as refusal:
             refused.append((method, str(refusal)))
     return affordable, refused
-
-
-def timeline(problem: HasTrees, row: int, method: Method, seed: int) -> "pd.DataFrame":
-    """A search's progress: `nodes` so far against `ms`, from before the row's set-up.
-
-    A short search is run several times, and each step gets the median of its durations.
-    """
-    import pandas as pd
-
-    durations = []
-    for _ in range(MOST_RUNS):
-        nodes, step_ms = _timed_steps(problem, row, method, seed)
-        durations.append(step_ms)
-        if step_ms.sum() > LONG_MS:
-            break
-    return pd.DataFrame({"ms": np.median(durations, axis=0).cumsum(), "nodes": nodes})
-
-
-def _timed_steps(
-    problem: HasTrees, row: int, method: Method, seed: int
-) -> tuple[list[int], NDArray[np.float64]]:
-    """For each step of one search, the nodes so far and the step's milliseconds."""
-    nodes = [0]
-    clock = [perf_counter()]
-
-    def note_step(nodes_so_far: int) -> None:
-        clock.append(perf_counter())
-        nodes.append(nodes_so_far)
-
-    tree = problem.tree(row).afresh()
-    run_search(tree, method, tree.budget, seed, None, note_step)
-    return nodes, np.diff(clock, prepend=clock[0]) * 1000
 
 
 @dataclass

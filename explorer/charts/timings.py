@@ -98,21 +98,6 @@ class _Axis:
             self.layout.update(type="log", tickvals=ticks, tickformat=",~g")
 
 
-def progress(timeline: pd.DataFrame, method: str) -> go.Figure:
-    """One run: the nodes visited so far, against the clock."""
-    line = go.Scatter(
-        x=timeline["ms"],
-        y=timeline["nodes"],
-        mode="lines+markers" if len(timeline) <= 60 else "lines",
-        line={"shape": "hv", "color": style(method)[0]},
-        hovertemplate="%{y} nodes after %{x:.3g} ms<extra></extra>",
-    )
-    figure = go.Figure(line).update_yaxes(dtick=1 if timeline["nodes"].max() < 10 else None)
-    figure.update_xaxes(title=MEASURES["ms"], rangemode="tozero")
-    figure.update_yaxes(title=MEASURES["nodes"], rangemode="tozero")
-    return finish(figure, _SCATTER_HEIGHT)
-
-
 def nodes_against_time(summary: pd.DataFrame, chosen: list[str]) -> Panels:
     """A point for each method. It is solid if the method found the optimum on every row."""
     points = summary.assign(value=summary["nodes"], solid=summary["optimal"] == summary["rows"])

@@ -68,15 +68,34 @@ def publish(query: Query) -> None:
     """Put `query` in the address bar, and show the notices that have gathered."""
     is_new_entry, position = navigation.publish(session().position, query)
     if is_new_entry:
-        st.query_params.from_dict(query)
+        st.query_params.from_dict(query | ({"part": position.part} if position.part else {}))
     reported = st.query_params.to_dict()
-    # Streamlit can only add an entry to the history, so a component rewrites the current one.
-    # It runs whenever its data changes, and `was` makes it run when only the address has.
-    rewrite = st.components.v2.component("address", js=assets.script("address"))
-    with st.container(key="unseen-address"):
-        rewrite(key="address", data={"query": query, "was": reported})
+    _rewrite("address", {"query": query})
     session().position = replace(position, reported=reported)
     show_notices()
+
+
+def _rewrite(key: str, data: dict[str, object]) -> None:
+    """Streamlit can only add an entry to the history, so a component rewrites the current one.
+
+    It runs whenever its data changes, and `was` makes it run when only the address has.
+    """
+    rewrite = st.components.v2.component("address", js=assets.script("address"))
+    with st.container(key=f"unseen-{key}"):
+        rewrite(key=key, data={**data, "was": st.query_params.to_dict()})
+
+
+def take_linked_part() -> str | None:
+    """The name of the part that the address has asked for since this was last called."""
+    position = session().position
+    session().position = replace(position, linked_part=None)
+    return position.linked_part
+
+
+def publish_part(name: str) -> None:
+    """Like a step, the part below the player adds no entry to the history."""
+    session().position = replace(session().position, part=name)
+    _rewrite("address-part", {"part": name})
 
 
 def publish_view() -> None:

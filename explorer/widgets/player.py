@@ -67,15 +67,21 @@ def prepare_search(kind: type[Kind]) -> Kind:
 
 
 def play(
-    shown: PageSearch, on_why: Callable[[str], None] | None = None, refuting: Refuting | None = None
+    shown: PageSearch,
+    on_why: Callable[[str], None] | None = None,
+    refuting: Refuting | None = None,
+    chart: str | None = None,
 ) -> None:
-    """Search, draw and play. With `on_why`, each node offers to explain itself."""
+    """Search, draw and play. With `on_why`, each node offers to explain itself.
+
+    `chart` is the name of a `ProgressChart`, for which the player then keeps a place.
+    """
     key = shown.name, shown.view, shown.focus, workspace().plugins.digest
     with or_stop():
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
     exportable = Exportable(shown.scene, shown.trace, shown.scale)
     search = _search_identity(type(shown), shown.view)
-    play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting)
+    play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting, chart)
     go_on_with_real_row(shown.problem)
 
 
@@ -150,6 +156,7 @@ def play_scene(
     shown: PageSearch | None,
     on_why: Callable[[str], None] | None = None,
     refuting: Refuting | None = None,
+    chart: str | None = None,
 ) -> None:
     """Play a scene. `search` identifies the search, and `key` this particular scene of it.
 
@@ -191,6 +198,7 @@ def play_scene(
         "node": open_at.node,
         "calls": session().own(_Scrolling).requests,
         "linked": view is not None,
+        "chart": chart,
         "addressed": st.query_params.get("step", ""),
     }
     if shown and not shown.tree.outline.ends_early:

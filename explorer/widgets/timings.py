@@ -13,7 +13,7 @@ from core.searching.budget import Budget
 from core.searching.method import Method, run_search
 from core.sources.problem import Problem
 from core.sources.questions import Asked
-from core.study.measure import Measurements, measure, timeline
+from core.study.measure import Measurements, measure
 from explorer.charts import timings as charts
 from explorer.scene.notation import counted, not_comparable
 from explorer.searches import PageSearch
@@ -33,19 +33,6 @@ MANY_ROWS_NODES = 10_000
 NONLINEAR_NODES = 200
 
 TIMES = "Times are the median of a few runs on this machine, with the row’s set-up included."
-
-
-def this_run(shown: PageSearch) -> None:
-    problem, row = shown.row_on_screen.recipe
-    view = shown.view
-    method = catalogue().method(view.method)
-    key = "timeline", shown.tree_key, view.method
-    if shown.tree.wide and not on_request("Time this run", key):
-        return
-    with st.spinner("Timing"):
-        run = remembered(key, lambda progress: timeline(problem, row, method, view.seed))
-    chart(charts.progress(run, view.method))
-    st.caption("This is the search’s own time, without the drawing.")
 
 
 def all_methods_on_row(shown: PageSearch) -> None:

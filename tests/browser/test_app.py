@@ -94,7 +94,7 @@ def test_playback_and_keys_ask_nothing_of_the_server(browser, url):
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     page.goto(f"{url}/?data=paper-tree")
-    harness.show_part(page, "Nodes against time")
+    harness.show_part(page, "All methods")
     page.wait_for_selector(".js-plotly-plot")
     harness.settle(page)
     assert sent
@@ -134,7 +134,7 @@ def test_compare_shows_figure_4_and_keeps_the_view_across_pages(visit):
     current = [shape.get_attribute("data-prefix") for shape in in_state(page, "current").all()]
     assert current == ["0", "10"]
     expect(page.locator('.tree [data-only="true"]')).to_have_attribute("data-prefix", "0")
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
 
     harness.choose(page, "Data set", "greedy-trap")
     expect(page).to_have_url(re.compile("data=greedy-trap"))
@@ -189,3 +189,15 @@ def test_ten_tabs_at_once_get_their_own_answers(browser, url):
         shown = page.locator(".verdict h3").text_content().split()[-1]
         assert number(shown) == pytest.approx(best.probability, rel=0.006)
         page.close()
+
+
+def test_a_long_answer_begins_with_the_labels_that_matter(visit):
+    page = visit("/?data=own-tree&tree=linear:" + "_".join(_independent_labels(22, on=19)))
+    names = page.locator(".labels td:first-child").filter(visible=True)
+    expect(names).to_have_text(["label 20"])
+    page.get_by_text("21 other labels: 0").click()
+    expect(names).to_have_count(22)
+
+
+def _independent_labels(count, on):
+    return [",".join(["3" if label == on else "-3", *"0" * label]) for label in range(count)]

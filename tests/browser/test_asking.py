@@ -15,7 +15,7 @@ def test_a_click_fixes_a_label_and_a_node_leads_to_its_reasons(visit):
     expect(node(page, "00001")).to_have_attribute("data-state", "ruled-out")
     assert "given=4%3A0" in page.url
 
-    show_part(page, "Nodes against time")
+    show_part(page, "All methods")
     node(page, "001").click()
     button(page, "Why is it this likely?").click()
     expect(page.get_by_text("the log odds of “Thursday = wet” against")).to_be_in_viewport()

@@ -7,8 +7,9 @@ from benchmarks import harness
 from tests.browser.parts import button, in_state, node, type_into
 
 # For each chart: how wide its plot is, and whether its legend lies on that.
-_PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) => {
-  const plot = chart.querySelector(".nsewdrag")?.getBoundingClientRect();
+_PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot .nsewdrag")].map((area) => {
+  const chart = area.closest(".js-plotly-plot");
+  const plot = area.getBoundingClientRect();
   const legend = chart.querySelector(".legend")?.getBoundingClientRect();
   return { width: plot?.width, covered: !!legend && legend.bottom > plot.top + 1 };
 })"""
@@ -19,7 +20,7 @@ _PLOTS = """() => [...document.querySelectorAll(".js-plotly-plot")].map((chart) 
     [
         ("/?data=xor", None, 1),
         ("/?data=xor&method=mc-mode:20", "More than the best leaf", 2),
-        ("/?data=xor", "Nodes against time", 2),
+        ("/?data=xor", "All methods", 1),
         ("/compare?data=xor", None, 3),
         ("/compare?data=xor", "All methods, many rows", 5),
         ("/lab?data=xor&method=astar:formula:greedy", None, 2),

@@ -11,11 +11,10 @@ from core.catalogue import LINEUP
 from core.fitting.bases import BASES
 from core.fitting.split import add_noise, random_split
 from core.searching.budget import Budget
-from core.sources.finding import source_named
 from core.sources.kinds.data_set import DataSource
 from core.sources.resources import Resources
 from core.sources.survey import greedy_failures, hardest_row, survey_rows
-from core.study.measure import measure, timeline
+from core.study.measure import measure
 from tests.scenes import as_method
 from tests.sources import opened
 
@@ -128,12 +127,6 @@ def test_the_reference_optimum_equals_exhaustive_search(base):
         )
         assert (best.prefix, best.proven) == (expected.prefix, True)
         assert best.log_probability == pytest.approx(expected.log_probability)
-
-
-def test_a_timeline_has_a_reading_per_step():
-    problem = opened(source_named("paper-tree"))
-    assert list(timeline(problem, 0, as_method("astar:h_l:2"), 0)["nodes"]) == [0, 1, 2, 3, 4, 5]
-    assert list(timeline(problem, 0, as_method("mc-best:2"), 0)["nodes"]) == [0, 3, 6]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Orders and structures on the pages and in the commands."""
 
-import json
 import re
 from itertools import product
 
@@ -20,7 +19,7 @@ from explorer.host.workspace import Workspace
 from explorer.lessons.source import lesson_files
 from explorer.pages.chains import PARTS
 from explorer.pages.chains.family import ChainFamily
-from tests.explorer.test_pages import MORE, open_page, view_of
+from tests.explorer.test_pages import MORE, figures_below, open_page, view_of
 from tests.scenes import lesson_in
 from tests.sources import opened
 
@@ -45,10 +44,7 @@ def test_a_typed_order_and_structure_reach_each_page(page):
 
 
 def test_monte_carlos_shares_stand_beside_the_exact_distribution():
-    sets, marginals = (
-        json.loads(c.proto.spec)
-        for c in open_page(part=MORE, method="mc-mode:2000").get("plotly_chart")
-    )
+    sets, marginals = figures_below(open_page(part=MORE, method="mc-mode:2000"))
     exact, drawn = (series["x"] for series in sets["data"])
     assert exact[:2] == pytest.approx([0.216, 0.192])
     assert drawn == pytest.approx(exact, abs=0.03)

@@ -12,10 +12,8 @@ ON_XOR = Position("", written=XOR, reported=XOR, view_is_chosen=True)
 
 @pytest.mark.parametrize("address", [{}, XOR, {"lesson": "tree"}])
 def test_the_first_page_of_a_visit_opens_its_address(address):
-    assert arrive(Position(), "lab", address) == (
-        Show.LINKED_VIEW,
-        Position("lab", reported=address),
-    )
+    show, after = arrive(Position(), "lab", address)
+    assert (show, after.page, after.reported) == (Show.LINKED_VIEW, "lab", address)
 
 
 @pytest.mark.parametrize("address", [XOR, {**XOR, "step": "3"}, {}])
@@ -61,6 +59,20 @@ def test_a_change_is_not_undone_by_an_address_that_lags_behind_it(page):
 def test_a_page_that_ended_before_it_wrote_its_address_can_be_left_by_a_link():
     ended = Position("lessons", reported=XOR, view_is_unpublished=True)
     assert arrive(ended, "", RAIN)[0] is Show.LINKED_VIEW
+
+
+@pytest.mark.parametrize(
+    ("page", "address", "linked_part"),
+    [
+        ("", XOR, None),  # the part was rewritten in place, so the address that is reported lags
+        ("", {**XOR, "part": "methods"}, "methods"),
+        ("", RAIN, ""),
+        ("compare", {}, None),
+        ("compare", XOR, ""),
+    ],
+)
+def test_a_link_turns_to_its_part_but_the_menu_does_not(page, address, linked_part):
+    assert arrive(replace(ON_XOR, part="more"), page, address)[1].linked_part == linked_part
 
 
 def test_a_lessons_link_leaves_the_view_alone():

@@ -12,8 +12,13 @@ from explorer.host.workspace import Workspace
 from explorer.view import View
 from explorer.widgets.session import Session
 
-TIMES, MORE = "Nodes against time", "More than the best leaf"
+TIMES, MORE = "All methods", "More than the best leaf"
 MANY_ROWS, RIVALS, HUNT = "All methods, many rows", "Beside other heuristics", "Other rows"
+PART_NAMES = {
+    "explore": {MORE: "more", TIMES: "methods"},
+    "compare": {MANY_ROWS: "rows"},
+    "lab": {RIVALS: "heuristics", HUNT: "rows"},
+}
 
 
 def new_app(source, workspace=None):
@@ -38,7 +43,9 @@ from explorer.widgets.address import arrive
 arrive("alone")
 {page}.show()"""
     app = new_app(source, workspace)
-    if part:
+    if page in PART_NAMES and part:
+        query["part"] = PART_NAMES[page][part]
+    elif part:
         app.session_state[f"{page}-part"] = part
     app.query_params.update(query)
     app.run()
@@ -64,8 +71,14 @@ def all_warnings(app):
     return [*app.warning, *(warning for shown in each_part(app) for warning in shown.warning)]
 
 
+def figures_below(app):
+    """The page's figures, except for the one of nodes against time in the player."""
+    figures = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    return [figure for figure in figures if "search" not in figure["layout"].get("meta", {})]
+
+
 def chart_counts(app):
-    return [len(shown.get("plotly_chart")) for shown in each_part(app)]
+    return [len(figures_below(shown)) for shown in each_part(app)]
 
 
 def players(app):
@@ -124,9 +137,9 @@ def test_a_stored_link_may_have_the_parameters_of_another_kind_of_source():
 
 
 def test_a_page_works_out_only_the_part_that_is_shown(monkeypatch):
-    monkeypatch.setattr("explorer.widgets.timings.timeline", lambda *_: 1 / 0)
+    monkeypatch.setattr("explorer.widgets.timings.measure", lambda *_: 1 / 0)
     app = open_page(data="xor", seed="41")
-    assert app.segmented_control("explore-part").set_value("Nodes against time").run().exception
+    assert app.segmented_control("explore-part").set_value(TIMES).run().exception
 
 
 def test_the_settings_button_names_what_a_link_has_set():
@@ -176,7 +189,7 @@ def test_a_mistyped_formula_is_kept_with_its_error():
 def test_each_noise_tried_joins_a_chart():
     app = open_page("compare", part=MANY_ROWS, data="xor")
     app.number_input("noise").set_value(20.0).run()
-    figures = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    figures = figures_below(app)
     by_noise = [figure for figure in figures if figure["layout"]["xaxis"].get("ticksuffix") == "%"]
     assert [figure["layout"]["yaxis"]["title"]["text"] for figure in by_noise] == [
         "Nodes visited",
@@ -216,8 +229,8 @@ def test_a_typed_formula_outlasts_trying_another_method():
 
 def test_the_chart_of_noise_does_not_mix_two_chains():
     app = open_page("compare", part=MANY_ROWS, data="xor")
-    assert len(app.number_input("noise").set_value(20.0).run().get("plotly_chart")) == 8
-    assert len(app.selectbox("structure").set_value("none").run().get("plotly_chart")) == 5
+    assert len(figures_below(app.number_input("noise").set_value(20.0).run())) == 8
+    assert len(figures_below(app.selectbox("structure").set_value("none").run())) == 5
 
 
 def test_timing_many_hard_rows_waits_for_a_click(monkeypatch):

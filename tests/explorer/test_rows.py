@@ -31,7 +31,7 @@ from explorer.scene.scenes import stored_scene
 from explorer.searches import SingleSearch
 from explorer.view import View
 from explorer.widgets.player import file_stem
-from tests.explorer.test_pages import MORE, open_page, view_of
+from tests.explorer.test_pages import MORE, figures_below, open_page, view_of
 from tests.scenes import checked, lesson_in, row_scene, scene_of, sentence
 from tests.sources import opened
 
@@ -231,7 +231,7 @@ def test_a_wrong_change_names_its_cause(data, edit, cause):
 
 def test_a_change_stays_with_its_row_and_reaches_the_charts():
     def marginals(app):
-        return json.loads(app.get("plotly_chart")[1].proto.spec)["data"]
+        return figures_below(app)[1]["data"]
 
     app = open_page(part=MORE, data="rain", row=str(STORY), edit="0:30")
     assert marginals(app) != marginals(open_page(part=MORE, data="rain", row=str(STORY)))
@@ -284,7 +284,7 @@ def test_a_mistyped_order_is_refused_and_the_page_goes_on():
     app.selectbox("order").set_value("0,1").run()
     assert view_of(app).source.order == "given"
     assert "still shows what it showed" in app.warning[0].value
-    assert app.get("plotly_chart")
+    assert figures_below(app)
 
 
 def test_a_tree_leaves_the_address_with_its_data():
@@ -295,7 +295,7 @@ def test_a_tree_leaves_the_address_with_its_data():
 
 @pytest.mark.parametrize("link", [{"data": "rain"}, {"data": "digit-pixels"}], ids=str)
 def test_the_most_probable_label_sets_have_names_of_their_own(link):
-    layout = json.loads(open_page(part=MORE, **link).get("plotly_chart")[0].proto.spec)["layout"]
+    layout = figures_below(open_page(part=MORE, **link))[0]["layout"]
     assert len(set(layout["yaxis"]["ticktext"])) == 8
 
 

@@ -63,7 +63,7 @@ def test_a_search_is_drawn(page, data, base, methods):
             continue
         charts = chart_counts(app)
         if (page, base) == ("explore", "logistic"):
-            assert charts == [view_of(app).data in SAMPLES, 2, 2]
+            assert charts == [view_of(app).data in SAMPLES, 2, 1]
 
 
 @pytest.mark.parametrize("base", BASES if FULL else ["logistic"])

@@ -187,7 +187,7 @@ def test_a_typed_prompt_is_searched_ranked_and_timed(tmp_path):
     press(app, "Rank them")
     assert any(visible("".join(best.labels)) in part.proto.body for part in app.get("html"))
     charts = len(show_part(app, TIMES).get("plotly_chart"))
-    press(app, "Time this run")
+    press(app, "Time this search")
     assert len(app.get("plotly_chart")) == charts + 1
 
 

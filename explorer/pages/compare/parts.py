@@ -4,22 +4,26 @@ import streamlit as st
 
 from core.sources.kinds.data_set import DataSource
 from explorer.searches import PageSearch
-from explorer.widgets import controls, timings
+from explorer.widgets import timings
 from explorer.widgets.binding import bound
 from explorer.widgets.changes import change
 from explorer.widgets.fits import fitted
+from explorer.widgets.parts import part_below
 from explorer.widgets.rules import say_rules_are_ignored
 from explorer.widgets.workspace import limits
 
+DEPTHS = "Looking further ahead"
+MANY_ROWS = "All methods, many rows"
 ROW_COUNTS = (5, 20, 50, 200)
 NOISE_LEVELS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def show_parts(shown: PageSearch) -> None:
     if not shown.tree.outline.running_text:
-        parts = {"Looking further ahead": timings.depth_sweep, "All methods, many rows": _many_rows}
-        chosen = controls.which_part("compare", parts)
-        parts[chosen](shown)
+        if part_below("compare", {"depths": DEPTHS, "rows": MANY_ROWS}) == DEPTHS:
+            timings.depth_sweep(shown)
+        else:
+            _many_rows(shown)
     elif shown.view.source.worth_timing:
         st.markdown("**All methods on this prompt**")
         timings.all_methods_on_row(shown)

@@ -9,6 +9,7 @@ from explorer.widgets.affordable import check_methods
 from explorer.widgets.changes import change
 from explorer.widgets.parameters import parameters_in
 from explorer.widgets.player import play, prepare_search
+from explorer.widgets.progress_chart import ProgressChart
 from explorer.widgets.rules import rules_control
 from explorer.widgets.settings import settings_menu
 
@@ -28,12 +29,13 @@ def show() -> None:
 
     shown = prepare_search(SingleSearch)
     check_methods(shown, "method")
-    play(shown, on_why=_explain)
+    chart = ProgressChart(shown, [shown.view.method])
+    play(shown, on_why=_explain, chart=chart.name)
+    with chart.drawn():
+        # Imported only now, so that the tree does not wait for pandas and Plotly to load.
+        from explorer.pages.explore.parts import show_parts
 
-    # Imported only now, so that the tree does not wait for pandas and Plotly to load.
-    from explorer.pages.explore.parts import show_parts
-
-    show_parts(shown, WHY)
+        show_parts(shown, WHY)
 
 
 def _explain(node: str) -> None:

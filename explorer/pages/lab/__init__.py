@@ -14,6 +14,7 @@ from explorer.widgets import controls
 from explorer.widgets.cache import for_later, progress_bar
 from explorer.widgets.changes import change
 from explorer.widgets.notices import notify
+from explorer.widgets.parts import part_below
 from explorer.widgets.player import Refuting, play, prepare_search
 from explorer.widgets.rules import rules_control, say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
@@ -76,8 +77,10 @@ def _parts_below(shown: AuditedSearch, heuristic: Heuristic) -> None:
     view = shown.view
     audit = _audit(shown)
     labels = Labels.of(audit.tree)
-    has_rows = len(shown.problem.held_out) > 1
-    part = controls.which_part("lab", (CHARTS, RIVALS, HUNT) if has_rows else (CHARTS, RIVALS))
+    titles = {"estimates": CHARTS, "heuristics": RIVALS}
+    if len(shown.problem.held_out) > 1:
+        titles["rows"] = HUNT
+    part = part_below("lab", titles)
     with explained():
         if part == CHARTS:
             audit_views.charts(audit, view, labels)

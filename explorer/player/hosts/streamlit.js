@@ -6,6 +6,7 @@ import { LessonPlayer } from "../lesson.js";
 import { Player, playerRoot } from "../player.js";
 import { RowCard } from "../row.js";
 import { settings } from "../settings.js";
+import { Surroundings } from "../surroundings.js";
 /** @import { Query, Reply } from "../course/types.js" */
 
 /**
@@ -17,6 +18,7 @@ import { settings } from "../settings.js";
  * @property {number} [calls] Rises when something further down the page calls for the player.
  * @property {string} [addressed] The address's step, as the server last heard it.
  * @property {boolean} [linked] Whether the address bar spells this scene.
+ * @property {string} [chart] The name of the chart of nodes against time, if the page will have one.
  * @property {Record<string, string>} [known] The known labels' values, if labels can be fixed.
  * @property {boolean} [explains] Whether the page has a part that gives an edge's reasons.
  * @property {boolean} [refutes] Whether the page can open a counter-example.
@@ -39,6 +41,8 @@ const mounted = new WeakMap();
 let lastWritten = null;
 /** @type {(answer: Data["answer"]) => void} Hears each answer that the server gives. */
 let hear = () => {};
+/** @type {WeakMap<HTMLElement, Surroundings>} By the player's root. */
+const surroundings = new WeakMap();
 
 /** @param {string} name @param {number | null} value */
 function writeAddress(name, value) {
@@ -60,8 +64,12 @@ function addRoot(parent) {
   const observer = new ResizeObserver(() => requestAnimationFrame(fillWindow));
   const fillWindow = () => {
     if (!root.isConnected) return observer.disconnect();
-    const top = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
-    if (!settings.presenting) root.style.setProperty("--player-top", `${Math.round(top) + 4}px`);
+    if (settings.presenting) return;
+    const topOf = (/** @type {Element} */ element) =>
+      Math.round(element.getBoundingClientRect().top - page.getBoundingClientRect().top);
+    root.style.setProperty("--player-top", `${topOf(root) + 4}px`);
+    const headline = root.querySelector(".headline")?.clientHeight ?? 0;
+    root.style.setProperty("--views-top", `${topOf(root) + headline + 4}px`);
   };
   observer.observe(page);
   fillWindow();
@@ -101,6 +109,7 @@ function followLink(click, player) {
   const [here, there] = [location.href, link.href].map((address) => {
     const url = new URL(address);
     url.searchParams.delete("step");
+    url.searchParams.delete("part");
     url.searchParams.sort();
     return url.href;
   });
@@ -146,7 +155,15 @@ function start(root, data, tell, kept) {
     tell("why", { node, step });
     scrollToReasons();
   };
-  return new Player(root, scene, {
+  const page = data.linked ? document.querySelector(PAGE) : null;
+  const seek = (/** @type {number} */ step) => player.transport.seekStep(step);
+  const around = page instanceof HTMLElement && new Surroundings(root, page, data.chart, seek);
+  const onStep = (/** @type {number | null} */ step) => {
+    writeAddress("step", step);
+    if (around) around.show(step);
+  };
+  /** @type {Player} */
+  const player = new Player(root, scene, {
     fixing: data.known && { known: data.known, onFix: (label) => tell("fix", { label }) },
     onWhy: data.explains ? onWhy : undefined,
     onCounterexample: data.refutes ? (node) => tell("counterexample", { node }) : undefined,
@@ -154,12 +171,25 @@ function start(root, data, tell, kept) {
     card,
     step: data.step,
     node: data.node,
-    onStep: data.linked ? (step) => writeAddress("step", step) : undefined,
+    onStep: data.linked ? onStep : undefined,
     onAsk: (node, step) => tell("ask", { node, step }),
     onCosts: (step) => tell("switch", { name: "costs", on: !scene.costs, step }),
     onBits: (step) => tell("switch", { name: "bits", on: !scene.bits, step }),
     onExport: (step, hidden) => tell("export", { step, hidden }),
   });
+  if (around) {
+    around.join();
+    surroundings.set(root, around);
+  }
+  return player;
+}
+
+/** @param {ReturnType<typeof start> | undefined} player */
+function destroy(player) {
+  if (!player) return;
+  player.destroy();
+  surroundings.get(player.root)?.destroy();
+  surroundings.delete(player.root);
 }
 
 /**
@@ -170,7 +200,7 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   const before = mounted.get(parentElement);
   let player = before?.player;
   if (!player || before?.data.id !== data.id) {
-    player?.destroy();
+    destroy(player);
     const card = player instanceof Player ? player.card : null;
     player = start(player?.root ?? addRoot(parentElement), data, setTriggerValue, card);
     player.root.dataset.scene = data.id;
@@ -191,6 +221,6 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   mounted.set(parentElement, { data, player, onClick });
   return () => {
     removeEventListener("click", onClick, true);
-    mounted.get(parentElement)?.player.destroy();
+    destroy(mounted.get(parentElement)?.player);
   };
 }
