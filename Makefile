@@ -63,6 +63,7 @@ bench check-wheel: export PCC_CACHE_MB = 0
 bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.prediction
 	$(BIN)/python -m benchmarks.bounds
+	$(BIN)/python -m benchmarks.bare_search
 	$(BIN)/python -m benchmarks.rules
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.reads

@@ -6,5 +6,6 @@ kept as logarithms. An evaluation is one request for the edges below a node.
 
 Start with `tree.py`, `method.py` and `run.py`. A run hands its work on: `explored.py` creates the
 nodes, `estimates.py` gives them their h, `queue.py` orders them in a `heap.py`, and `budget.py` and
-`cache.py` count. `completion.py` and `prefetching.py` are extras that are built on a run.
+`cache.py` count. `completion.py` and `prefetching.py` are extras that are built on a run, and
+`garbage.py` and `packed_edges.py` keep a large one quick and small.
 """

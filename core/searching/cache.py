@@ -3,11 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 from core.searching.budget import OutOfBudget
 from core.searching.linear import Linear
-from core.searching.prefixes import Prefix
+from core.searching.packed_edges import PackedEdges
+from core.searching.prefixes import Prefix, PrefixKey, key_of
 from core.searching.reads import Reads
 from core.searching.tree import WIDE, BaseTree, LogEdges, T
 
@@ -37,18 +39,24 @@ class CachedTree(BaseTree):
         """Whether anyone has looked at `linear`, even if it was None."""
         self.notes: dict[object, Any] = {}
         """What the heuristics work out once for a search, each under a key of its own."""
-        self._counted: set[bytes | Prefix] | None = None
-        """The nodes that count as evaluated. None for as long as they are just those in `edges`."""
+        self._counted: set[PrefixKey] | None = None
+        """The nodes that count as evaluated. None while they are just those that it holds."""
+        self._packed: PackedEdges | None = None
+        self._only_packed = 0
+        """How many of the packed nodes are not in `edges` too."""
         self._charged = 0
         self._wide_nodes: deque[Prefix] = deque()
 
     @property
     def evaluations(self) -> int:
-        return len(self.edges if self._counted is None else self._counted) + self._charged
+        if self._counted is None:
+            return len(self.edges) + self._only_packed + self._charged
+        return len(self._counted) + self._charged
 
     def learn(self, edges: dict[Prefix, LogEdges], early_leaves: set[Prefix]) -> None:
-        """Take over what a search has read already."""
-        self._count_unread([prefix for prefix in edges if prefix not in self.edges])
+        """Take over what a search has read already. That counts, but is never refused."""
+        if self._counted is not None:
+            self._counted.update(map(key_of, edges))
         self.edges |= edges
         self.early_leaves |= early_leaves
 
@@ -85,6 +93,8 @@ class CachedTree(BaseTree):
     def log_edges_below(self, prefix: Prefix) -> LogEdges:
         edges = self.edges.get(prefix)
         is_new = False
+        if edges is None and self._packed is not None:
+            edges = self._unpack(self._packed, prefix)
         if edges is None:
             is_new = bool(self._count_unread([prefix]))
             edges = self.edges[prefix] = self.source.log_edges_below(prefix)
@@ -101,6 +111,8 @@ class CachedTree(BaseTree):
             return [self.log_edges_below(prefixes[0])]
         known = self.edges
         missing = list({prefix: None for prefix in prefixes if prefix not in known})
+        if self._packed is not None:
+            missing = [prefix for prefix in missing if self._unpack(self._packed, prefix) is None]
         fresh: Collection[Prefix] = ()
         if missing:
             fresh = set(self._count_unread(missing))
@@ -114,6 +126,26 @@ class CachedTree(BaseTree):
         if missing and len(known[missing[0]]) > WIDE:
             self._forget_old_wide_nodes(missing)
         return found
+
+    def pack(self, keep: int) -> None:
+        """Save memory by moving all but the first `keep` nodes out of `edges`.
+
+        A node returns there when it is asked for, and is not evaluated again.
+        """
+        if self._wide_nodes:  # their memory is bounded by forgetting
+            return
+        if self._packed is None:
+            self._packed = PackedEdges()
+        while len(self.edges) > keep:
+            self._packed.add(*self.edges.popitem())
+            self._only_packed += 1
+
+    def _unpack(self, packed: PackedEdges, prefix: Prefix) -> LogEdges | None:
+        edges = packed.get(prefix)
+        if edges is not None:
+            self.edges[prefix] = edges
+            self._only_packed -= 1
+        return edges
 
     def _forget_old_wide_nodes(self, new: list[Prefix]) -> None:
         """Bound the memory. A forgotten node that is asked for again does not count again."""
@@ -129,7 +161,7 @@ class CachedTree(BaseTree):
             raise OutOfBudget("evaluations")
         self._charged += evaluations
 
-    def count(self, keys: Sequence[bytes | Prefix], *, listed: bool = True) -> None:
+    def count(self, keys: Sequence[PrefixKey], *, listed: bool = True) -> None:
         """Count these nodes as evaluated. If that would break the budget, count none and raise.
 
         Unless `listed` is false, they are also noted in `asked`.
@@ -146,22 +178,14 @@ class CachedTree(BaseTree):
     def _count_unread(self, prefixes: list[Prefix]) -> list[Prefix]:
         """`count` for distinct nodes that are about to enter `edges`. Gives the new ones."""
         if self._counted is None:
-            if len(self.edges) + self._charged + len(prefixes) > self.max_evaluations:
+            if self.evaluations + len(prefixes) > self.max_evaluations:
                 raise OutOfBudget("evaluations")
             return prefixes
-        fresh = [prefix for prefix in prefixes if _key(prefix) not in self._counted]
-        self.count(list(map(_key, fresh)), listed=False)
+        fresh = [prefix for prefix in prefixes if key_of(prefix) not in self._counted]
+        self.count(list(map(key_of, fresh)), listed=False)
         return fresh
 
-    def _counted_nodes(self) -> set[bytes | Prefix]:
+    def _counted_nodes(self) -> set[PrefixKey]:
         if self._counted is None:
-            self._counted = set(map(_key, self.edges))
+            self._counted = set(map(key_of, chain(self.edges, self._packed or ())))
         return self._counted
-
-
-def _key(prefix: Prefix) -> bytes | Prefix:
-    """A prefix as bytes where its values allow, since h_l makes those far faster than tuples."""
-    try:
-        return bytes(prefix)
-    except ValueError:
-        return prefix

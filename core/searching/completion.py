@@ -3,7 +3,7 @@
 import math
 
 from core.searching.events import Result
-from core.searching.nodes import DECIMALS, Node, best_first, best_of, exceeds
+from core.searching.nodes import DECIMALS, Node, StandIn, best_first, best_of, exceeds
 from core.searching.prefixes import Prefix
 from core.searching.run import Run
 
@@ -12,7 +12,7 @@ def descend(run: Run, node: Node, reason: str) -> Node:
     """Follow the likeliest edges from a visited node down to a leaf, and prune the other ways."""
     while not node.leaf:
         best, *others = sorted(_children_and_stand_in(run, node), key=best_first)
-        if best.uncreated_child_of is not None:
+        if isinstance(best, StandIn):
             best = run.explored.child(node, best.prefix[-1])
             others = [child for child in _children_and_stand_in(run, node) if child is not best]
         for other in others:
@@ -47,8 +47,8 @@ def give_up(run: Run, budget: str) -> Result:
 
 
 def _complete(run: Run, node: Node) -> Node:
-    if node.uncreated_child_of is not None:
-        node = run.explored.child(node.uncreated_child_of, node.prefix[-1])
+    if isinstance(node, StandIn):
+        node = run.explored.child(node.parent, node.prefix[-1])
     if not node.visited:
         run.visit(node, "budget")
     return descend(run, node, "budget")
@@ -57,7 +57,7 @@ def _complete(run: Run, node: Node) -> Node:
 def _children_and_stand_in(run: Run, node: Node) -> list[Node]:
     children = run.explored.create_children(node)
     stand_in = node.wide.stand_in() if node.wide else None
-    return children if stand_in is None else [*children, stand_in]
+    return list(children) if stand_in is None else [*children, stand_in]
 
 
 def _likeliest_first(node: Node) -> tuple[float, bool, Prefix]:

@@ -10,6 +10,10 @@ from core.searching.heuristic import Heuristic
 from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
 
+PACKED_FROM = 200_000
+"""Evaluations. Packing takes time, which is not worth it while the edges take under 100 MB."""
+TRACE_CACHE_SIZE = 100_000  # evaluations
+
 
 class Estimates:
     """Gives the nodes of one search their h. Once a budget is spent, h stays as it is."""
@@ -43,9 +47,12 @@ class Estimates:
         if self.heuristic is None or self._meter.exhausted:
             return
         try:
-            if self._hook is None or self._left_to_explain <= 0:
-                self.has_unlisted = True
+            if self._hook is None:
                 node.log_h = self.heuristic.log_h(self._tree, node.prefix)
+                return
+            if self._left_to_explain <= 0:
+                self.has_unlisted = True
+                node.log_h = _unexplained_estimate(self.heuristic, self._tree, node.prefix)
                 return
             self._left_to_explain -= 1
             event, spent_budget = _explained_estimate(self.heuristic, self._tree, node.prefix)
@@ -82,7 +89,8 @@ class Estimates:
         assert self._hook is not None
         cache = self._cache_for_the_trace
         # A new cache has a new budget, so that these estimates seldom run out of it.
-        if cache is None or cache.evaluations > cache.max_evaluations / 2:
+        # Starting anew also bounds its memory.
+        if cache is None or cache.evaluations > min(cache.max_evaluations / 2, TRACE_CACHE_SIZE):
             cache = CachedTree(self._tree.source, self._tree.max_evaluations)
             self._cache_for_the_trace = cache
         if self._left_to_explain <= 0:
@@ -94,6 +102,15 @@ class Estimates:
         event, _ = _explained_estimate(self.heuristic, cache, prefix)
         self._hook(replace(event, evaluated=(), reused=(), unlisted=0, deferred=True))
         return event.log_h
+
+
+def _unexplained_estimate(heuristic: Heuristic, tree: CachedTree, prefix: Prefix) -> float:
+    """log h. No event shows what it read, so the trace can do without those edges."""
+    known = len(tree.edges)
+    log_h = heuristic.log_h(tree, prefix)
+    if tree.evaluations > PACKED_FROM:
+        tree.pack(keep=known)
+    return log_h
 
 
 def _explained_estimate(

@@ -60,9 +60,12 @@ class Excerpt(BaseTree):
 
     @classmethod
     def of(cls, read: CachedTree, nodes: Iterable[Prefix]) -> "Excerpt":
-        """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use."""
-        edges = read.edges.copy()
-        if max(map(len, edges.values()), default=0) > WIDE:
+        """The part of a tree that was `read`. Wide levels keep only the names that `nodes` use.
+
+        To save memory it may share the dict of edges, so call this when the reading is over.
+        """
+        edges = read.edges
+        if read.wide:
             edges = {prefix: below for prefix, below in edges.items() if len(below) <= WIDE}
         # Going through the nodes of a large search is slow, and most trees have no use for them.
         nodes = set(nodes if read.wide or read.outline.conditions else ())

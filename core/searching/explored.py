@@ -1,11 +1,12 @@
 """The nodes that a search has created so far, and the making of more."""
 
 import math
+from collections.abc import Sequence
 
 from core.searching.cache import CachedTree
 from core.searching.estimates import Estimates
 from core.searching.events import Created, Hook, Pruned
-from core.searching.nodes import Node, WideChildren
+from core.searching.nodes import Node, StandIn, WideChildren
 from core.searching.prefixes import Prefix
 from core.searching.tree import WIDE
 
@@ -25,7 +26,7 @@ class Explored:
         self._wide: list[WideChildren] = []
         self.root = self._create((), log_g=0.0, parent=None)
 
-    def create_children(self, node: Node) -> list[Node]:
+    def create_children(self, node: Node) -> Sequence[Node]:
         """Expand a node, unless that is done, and give the children that exist.
 
         A leaf has none, and a wide node has only those that were asked for.
@@ -35,22 +36,23 @@ class Explored:
         if node.leaf:
             return []
         edges = self._tree.log_edges_below(node.prefix)
-        children = []
         if len(edges) > WIDE:
             node.wide = WideChildren(self._tree, node, len(edges))
             self._wide.append(node.wide)
-        else:
-            for value, edge in enumerate(edges):
-                prefix = node.prefix + (value,)  # noqa: RUF005 - twice as fast as unpacking
-                children.append(self._create(prefix, node.log_g + edge, node))
-        node.children = children
-        return children
+            node.children = node.wide.in_order
+            return node.children
+        children = []
+        for value, edge in enumerate(edges):
+            prefix = node.prefix + (value,)  # noqa: RUF005 - twice as fast as unpacking
+            children.append(self._create(prefix, node.log_g + edge, node))
+        node.children = tuple(children)  # smaller than a list
+        return node.children
 
     def all_children(self, node: Node) -> list[Node]:
         """A new list of all of a node's children, even if it is wide."""
         children = self.create_children(node)
         if node.wide is None:
-            return children.copy()
+            return list(children)
         [edges] = self._tree.log_edges([node.prefix])
         children = [self._wide_child(node, value, edge) for value, edge in enumerate(edges)]
         self.report_uncreated(node)
@@ -68,8 +70,8 @@ class Explored:
 
     def prune(self, node: Node, reason: str) -> None:
         """Give up on a node. For a stand-in, that is on all the children that it represents."""
-        if node.uncreated_child_of is not None:
-            self.report_uncreated(node.uncreated_child_of, pruned_for=str(reason))
+        if isinstance(node, StandIn):
+            self.report_uncreated(node.parent, pruned_for=str(reason))
         elif self._hook is not None and not node.pruned:
             self._hook(Pruned(node.prefix, str(reason)))
         node.pruned = True
@@ -89,10 +91,8 @@ class Explored:
 
     def _wide_child(self, parent: Node, value: int, log_edge: float) -> Node:
         assert parent.wide is not None
-        assert parent.children is not None
         if value not in parent.wide.created:
             child = self._create((*parent.prefix, value), parent.log_g + log_edge, parent)
-            parent.children.append(child)
             parent.wide.add(child, log_edge)
         return parent.wide.created[value]
 

@@ -24,19 +24,24 @@ class Node:
     leaf: bool = False
     barred: bool = False
     """Whether it breaks a rule or a known label. It then loses to any other node whose g is 0."""
-    children: "list[Node] | None" = None
+    children: "Sequence[Node] | None" = None
     visited: bool = False
     pruned: bool = False
     deferred: bool = False
     """Whether `log_h` is only provisional, until the heuristic is asked."""
     wide: "WideChildren | None" = None
-    uncreated_child_of: "Node | None" = None
-    """The wide parent, if this node is only the stand-in for its uncreated children."""
 
     @property
     def log_e(self) -> float:
         """The logarithm of e = g · h."""
         return self.log_g + self.log_h
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class StandIn(Node):
+    """A node that only stands for the uncreated children of a wide `parent`."""
+
+    parent: Node
 
 
 Ranking = Callable[[Node], tuple[object, ...]]
@@ -82,6 +87,8 @@ class WideChildren:
         self._parent = parent
         self._count = count
         self.created: dict[int, Node] = {}
+        self.in_order: list[Node] = []
+        """The same nodes, in the order of their creation."""
         self.pruned: str | None = None
         """Why the uncreated children were pruned, if they were."""
         self._upcoming: list[tuple[int, float]] = []
@@ -92,9 +99,10 @@ class WideChildren:
 
     def add(self, child: Node, log_edge: float) -> None:
         self.created[child.prefix[-1]] = child
+        self.in_order.append(child)
         self._mass -= math.exp(log_edge)
 
-    def stand_in(self) -> Node | None:
+    def stand_in(self) -> StandIn | None:
         """A node for the likeliest uncreated child. Its h is 1, so no other one can beat it."""
         parent = self._parent
         if len(self.created) == self._count:
@@ -105,12 +113,12 @@ class WideChildren:
                 return None  # the rest are ruled out, and must not fill a beam
             # Every edge is 0, so the best child is one that at least keeps to the rules.
             value = min(range(self._count), key=lambda v: self._tree.bars((*parent.prefix, v)))
-        return Node(
+        return StandIn(
             (*parent.prefix, value),
             parent.log_g + edge,
             barred=parent.barred,
             pruned=self.pruned is not None,
-            uncreated_child_of=parent,
+            parent=parent,
         )
 
     def event(self) -> Others:

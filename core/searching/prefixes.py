@@ -7,6 +7,15 @@ from numbers import Integral
 from core.errors import InputError
 
 Prefix = tuple[int, ...]
+PrefixKey = bytes | Prefix
+
+
+def key_of(prefix: Prefix) -> PrefixKey:
+    """A prefix as bytes where its values allow. Those are far smaller, and faster to make."""
+    try:
+        return bytes(prefix)
+    except ValueError:
+        return prefix
 
 
 def spell(prefix: Sequence[int]) -> str:

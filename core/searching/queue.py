@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from core.searching.estimates import Estimates
 from core.searching.explored import Explored
 from core.searching.heap import NodeHeap
-from core.searching.nodes import Node
+from core.searching.nodes import Node, StandIn
 
 
 class Queue:
@@ -51,8 +51,8 @@ class Queue:
             elif node.deferred:
                 self._estimates.estimate(node)
                 self._add(node)
-            elif node.uncreated_child_of is not None:
-                parent = node.uncreated_child_of
+            elif isinstance(node, StandIn):
+                parent = node.parent
                 self._add(self._explored.child(parent, node.prefix[-1]))
                 self._add_stand_in(parent)
             else:

@@ -150,7 +150,8 @@ def record_search(
     """`run_search`, keeping its events and what it read of the tree.
 
     `Estimated` events are by far the heaviest. If `explained` is given, only the first so many are
-    kept. Every node still has its h, and later visits give the count of evaluations.
+    kept. Every node still has its h, and later visits give the count of evaluations. The
+    trace may then lack the edges of nodes that only the later estimates read.
     """
     events: list[Event] = []
     _, run = run_search(tree, method, budget, seed, events.append, on_step, explained)

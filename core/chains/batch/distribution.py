@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core.chains.coding import Floats, Indices
 from core.heuristics.box import tail_bound
 from core.searching.budget import MAX_EVALUATIONS
-from core.searching.nodes import Node, WideChildren, best_first
+from core.searching.nodes import Node, StandIn, WideChildren, best_first
 from core.searching.tree import WIDE, BaseTree
 
 Edges = Callable[[Indices, Indices], Floats]
@@ -173,7 +173,7 @@ def _leaves_in_order(
         if not queue or len(found) == count:
             break
         _, node = heapq.heappop(queue)
-        parent = node.uncreated_child_of
+        parent = node.parent if isinstance(node, StandIn) else None
         if parent and parent.wide:
             parent.wide.add(node, node.log_g - parent.log_g)
             add(parent.wide.stand_in())
