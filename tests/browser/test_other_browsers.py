@@ -138,3 +138,10 @@ def test_explore_plays(driver, url):
     find(driver, '.node[data-state="current"][data-prefix="10"]')
     find(driver, ".player button", "Play").click()
     find(driver, '.tree .node[data-state="answer"][data-prefix="101"]', "0.216")
+
+
+def test_the_chart_lies_over_its_place_in_the_player(driver, url):
+    driver.get(f"{url}/?data=paper-tree")
+    find(driver, ".timing .cursor")
+    chart = find(driver, ".st-key-timing .js-plotly-plot")
+    assert chart.rect == pytest.approx(find(driver, ".timing").rect, abs=1)
