@@ -45,7 +45,7 @@ def _quicker_pages():
     gc.freeze()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
-        patch.setattr("explorer.widgets.opening.NEW_TREE_SECONDS", 0)
+        patch.setattr("explorer.widgets.head_start.MOST_SECONDS", 0)
         yield
 
 

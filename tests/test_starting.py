@@ -24,8 +24,8 @@ FIRST_TREE = """
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 from explorer.app import main
-from explorer.widgets import opening
-opening.sleep = lambda seconds: st.stop()
+from explorer.widgets import head_start, opening
+head_start.sleep = lambda seconds: st.stop()
 app = AppTest.from_file(main.__file__).run(timeout=300)
 assert not app.exception, app.exception
 assert app.get("bidi_component")[-1].proto.component_name == "player"

@@ -15,6 +15,7 @@ from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
 from explorer.host.visitors import Visitor
 from explorer.host.workspace import Workspace
 from explorer.widgets.address import arrive
+from explorer.widgets.head_start import note_start_of_run
 from explorer.widgets.loading import load_libraries
 from explorer.widgets.opening import stored_row
 from explorer.widgets.session import begin, has_begun, session
@@ -33,6 +34,7 @@ def main(script: str) -> None:
     Quoting.is_allowed = _reader_sees_source
     if not has_begun():
         begin(_visitors_workspace(script))
+    note_start_of_run()
     page = menu()
     watch_plugins()
     is_first_page = session().position.page is None
