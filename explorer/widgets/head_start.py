@@ -7,7 +7,6 @@ libraries load, the server is slow to send the scripts that the first tree needs
 from dataclasses import dataclass
 from time import monotonic, sleep
 
-from explorer.widgets.loading import libraries_are_loaded
 from explorer.widgets.session import session
 
 # The browser does not say when it is done. On a slow or busy machine both sides are slow, so the
@@ -29,11 +28,9 @@ def note_start_of_run() -> None:
 def pause_for_new_tree() -> None:
     visit = session()
     drawing = visit.own(_Drawing)
-    shown = visit.position.page, visit.view
-    if shown == drawing.page_and_view:
-        return
-    drawing.page_and_view = shown
-    if libraries_are_loaded():
-        sleep(min(MULTIPLE * (monotonic() - drawing.run_began), MOST_SECONDS))
-    else:  # the first tree, for which the browser has yet to fetch scripts
+    before = drawing.page_and_view
+    drawing.page_and_view = visit.position.page, visit.view
+    if before is None:  # the browser has yet to fetch the scripts for its first tree
         sleep(MOST_SECONDS)
+    elif before != drawing.page_and_view:
+        sleep(min(MULTIPLE * (monotonic() - drawing.run_began), MOST_SECONDS))

@@ -37,7 +37,7 @@ def test_only_a_new_tree_gets_a_pause(pauses):
 
 
 @pytest.mark.parametrize(("taken", "pause"), [(0.05, 0.2), (30, 1)])
-def test_the_pause_grows_with_the_pages_time_up_to_a_limit(taken, pause, monkeypatch):
+def test_later_pauses_grow_with_the_pages_time_up_to_a_limit(taken, pause, monkeypatch):
     made = []
     monkeypatch.setattr(head_start, "monotonic", count(100, taken).__next__)
     monkeypatch.setattr(head_start, "sleep", made.append)
@@ -45,4 +45,5 @@ def test_the_pause_grows_with_the_pages_time_up_to_a_limit(taken, pause, monkeyp
     app = AppTest.from_file(main.__file__)
     app.query_params["data"] = "paper-tree"
     app.run(timeout=300)
-    assert made == [pytest.approx(pause)]
+    app.selectbox("method").set_value("greedy").run(timeout=300)
+    assert made == [1, pytest.approx(pause)]
