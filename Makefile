@@ -69,6 +69,7 @@ bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.reads
 	$(BIN)/python -m benchmarks.proving
 	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.large_search
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.starting
 	$(BIN)/python -m benchmarks.waiting

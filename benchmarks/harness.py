@@ -204,6 +204,17 @@ def visit(
     return page
 
 
+def visit_file(
+    browser: Browser, path: Path, size: tuple[int, int] = (1366, 768), **options: Any
+) -> Page:
+    """A one-file player, once it is drawn."""
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+    page.set_default_timeout(START_SECONDS * 1000)
+    page.goto(path.as_uri())
+    page.wait_for_selector(".tree .node")
+    return page
+
+
 def without_charts(page: Page) -> None:
     """Plotly's script never arrives, which saves the browser over a second."""
     page.route("**/PlotlyChart.*.js", lambda route: None)

@@ -46,6 +46,10 @@ def main() -> None:
             _open(page, f"{url}/compare?data=rain&row=1429&versus=greedy&method=second-chance")
             _save(page, "compare")
 
+            noisy = "data=digit-pixels&noise=0.2&versus=uniform-cost&method=astar:h_box"
+            _open(page, f"{url}/compare?{noisy}")
+            _save(page, "map")
+
             _tagging(page, url, folder / "posts.csv")
 
         subprocess.run([*COMMAND, "publish", "--out", folder / "site"], check=True)

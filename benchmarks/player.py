@@ -1,4 +1,4 @@
-"""Whether a step costs the same in a large tree as in a small one, and how fast a row appears."""
+"""How fast another row appears, and an edited one."""
 
 import statistics
 
@@ -8,31 +8,7 @@ from benchmarks.harness import chromium, running_app, settle, visit
 from core import load_dataset
 from core.sources.kinds.data_set import DataSource
 
-SMALL = "/?method=exhaustive"
-LARGE = "/?data=digit-pixels&noise=0.15&method=uniform-cost"
-STEPS = 1000  # enough to outlast a busy few seconds of the machine
 ROWS = 15
-
-# From the click until the frame after it is painted, so the browser's own drawing counts too.
-_TIME_STEPS = """async (root, count) => {
-  const slider = root.querySelector('[aria-label="Step"]');
-  const forward = root.querySelector('[aria-label="Step forward"]');
-  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const [frames, scripts] = [[], []];
-  while (frames.length < count) {
-    slider.value = Math.max(0, slider.max - count - 1);
-    slider.dispatchEvent(new Event("input"));
-    await painted();
-    while (frames.length < count && Number(slider.value) < Number(slider.max)) {
-      const start = performance.now();
-      forward.click();
-      scripts.push(performance.now() - start);
-      await painted();
-      frames.push(performance.now() - start);
-    }
-  }
-  return [frames, scripts];
-}"""
 
 # From the key that picks the row until its tree is painted.
 _WATCH = """(root) => { window.shown = new Promise((done) => {
@@ -42,17 +18,6 @@ _WATCH = """(root) => { window.shown = new Promise((done) => {
   new MutationObserver(() => requestAnimationFrame(painted))
     .observe(root, { attributeFilter: ["data-scene"] });
 }); }"""
-
-
-def step_times(browser: Browser, url: str) -> tuple[int, float, float]:
-    """The nodes in the scene, and the median milliseconds of a step and of its script alone."""
-    page = visit(browser, url)
-    page.wait_for_timeout(1000)  # for the charts to be drawn
-    player = page.locator(".player")
-    frames, scripts = player.evaluate(_TIME_STEPS, STEPS)
-    nodes = int(player.get_attribute("data-nodes") or 0)
-    page.close()
-    return nodes, statistics.median(frames), statistics.median(scripts)
 
 
 def row_times(browser: Browser, url: str) -> list[float]:
@@ -89,10 +54,6 @@ def edit_times(browser: Browser, url: str) -> list[float]:
 
 def main() -> None:
     with running_app() as url, chromium() as browser:
-        small, large = (step_times(browser, url + link) for link in (SMALL, LARGE))
-        for nodes, frame, script in (small, large):
-            print(f"step, {nodes:>5,} nodes: {frame:5.1f} ms to the screen, {script:.1f} in script")
-        print(f"large over small: {large[1] / small[1]:.2f} (target: 2 or less)")
         times = row_times(browser, url)
         print(
             f"another yeast row: median {statistics.median(times):.0f} ms, "

@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from html import escape
 from typing import NoReturn
 
 from core import record
 from core.annotation.annotate import Annotated, annotate
+from core.annotation.selection import FigureSteps
 from core.auditing.audit import audit_of
 from core.auditing.report import LOST_TREE, Report, falls_short
 from core.auditing.stepping.explanation import Explanation
@@ -24,9 +25,9 @@ from core.searching.tree import Tree
 from explorer.exports.formats import Exportable, format_of
 from explorer.scene.hiding import Hidden
 from explorer.scene.lab import annotate_audited, lab_scene
-from explorer.scene.pairing import paired
+from explorer.scene.pairing import check_same_tree, paired
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
-from explorer.scene.scenes import compare_scene
+from explorer.scene.scenes import Drawing, compare_scene
 from explorer.scene.stepping import with_code
 from explorer.scene.types import Scene
 
@@ -94,6 +95,7 @@ def show(
         Show each probability p as the cost −log p, as textbooks on search do. Not for a report.
     max_nodes : int, optional
         How many nodes the search may visit. The default is the app's, which keeps it to seconds.
+        The player shows every step of up to a million.
     seed : int, default 0
         For methods that draw at random.
 
@@ -135,14 +137,15 @@ def _searched(
     if isinstance(versus, Trace):
         raise InputError("Beside a tree, versus is a method. A trace goes beside another trace.")
     base = adapt(tree)
+    budget = base.budget.for_nodes(max_nodes)
 
     def recorded(chosen: AnyMethod) -> Trace:
         return record(
             base,
             chosen,
             seed=0 if seed is None else seed,
-            max_nodes=base.budget.nodes if max_nodes is None else max_nodes,
-            max_evaluations=base.budget.evaluations,
+            max_nodes=budget.nodes,
+            max_evaluations=budget.evaluations,
         )
 
     usual = TEXT_METHOD if base.outline.running_text else DEFAULT_METHOD
@@ -150,7 +153,9 @@ def _searched(
     if versus is None:
         return Exportable.of(trace, base, scale.costs)
     traces = recorded(versus), trace
-    return _compared(cache(lambda: annotate(traces, base, both_bounds=False)), scale)
+    return _compared(
+        lambda steps: annotate(traces, base, both_bounds=False, figure_steps=steps), scale
+    )
 
 
 def _replayed(trace: Trace, versus: object, scale: Scale) -> Exportable:
@@ -161,16 +166,20 @@ def _replayed(trace: Trace, versus: object, scale: Scale) -> Exportable:
             "A trace has too little of its tree to be searched again, so versus is a second trace, "
             f"not {versus!r:.60}."
         )
-    annotated = paired(versus, trace)
-    return _compared(lambda: annotated, scale)
+    check_same_tree(versus, trace)
+    return _compared(partial(paired, versus, trace), scale)
 
 
-def _compared(annotated: Callable[[], Annotated], scale: Scale) -> Exportable:
+def _compared(annotated: Callable[[FigureSteps], Annotated], scale: Scale) -> Exportable:
     def no_trace() -> NoReturn:
         raise InputError("A trace or its table holds one search. Save each without versus.")
 
-    scene = cache(lambda scale, hidden: compare_scene(annotated(), scale, hidden=hidden))
-    return Exportable(scene, no_trace, scale)
+    @cache
+    def drawing(figure_steps: FigureSteps) -> Drawing:
+        searches = annotated(figure_steps)
+        return lambda scale, hidden: compare_scene(searches, scale, hidden=hidden)
+
+    return Exportable(drawing, no_trace, scale)
 
 
 def _explained(explanation: Explanation) -> Exportable:
@@ -189,14 +198,16 @@ def _audited(report: Report, explained: Prefix | None = None) -> Exportable:
             f"The heuristic {audit.heuristic.title} no longer gives the values that were audited, "
             "so its search cannot be drawn. Audit a function that repeats itself."
         )
-    annotated = annotate_audited(trace, audit.tree, audit, explained)
 
-    @cache
-    def scene(_: Scale, hidden: Hidden) -> Scene:
+    def scene(figure_steps: FigureSteps, _: Scale, hidden: Hidden) -> Scene:
+        annotated = annotate_audited(trace, audit.tree, audit, explained, figure_steps=figure_steps)
         audited = lab_scene(annotated, audit, hidden=hidden)
         return with_code(audited, audit, explained, shows_source=True, opens=explained is not None)
 
-    return Exportable(scene, cache(lambda: annotate([trace], audit.tree).trace))
+    return Exportable(
+        lambda figure_steps: partial(scene, figure_steps),
+        cache(lambda: annotate([trace], audit.tree, figure_steps=()).trace),
+    )
 
 
 def _estimates_differ(trace: Trace, report: Report) -> bool:

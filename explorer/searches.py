@@ -8,16 +8,17 @@ from functools import cached_property
 from typing import ClassVar
 
 from core.annotation.annotate import annotate
+from core.annotation.selection import FigureSteps
 from core.auditing.afresh import afresh
 from core.auditing.audit import Audit
 from core.catalogue import Catalogue
 from core.errors import InputError
 from core.progress import Progress, silent
-from core.searching.budget import OnStep
+from core.searching.budget import counter
 from core.searching.heuristic import Heuristic
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
-from core.searching.prefixes import Prefix
+from core.searching.prefixes import Prefix, spell
 from core.searching.trace import Trace, record_search
 from core.searching.tree import BaseTree
 from core.sources.problem import Problem
@@ -25,13 +26,15 @@ from explorer.rows.row import Row
 from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lab import annotate_audited, lab_scene
-from explorer.scene.notation import counted
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
-from explorer.scene.scenes import compare_scene, explore_scene
+from explorer.scene.scenes import Drawing, compare_scene, explore_scene
 from explorer.scene.stepping import with_code
 from explorer.scene.types import Scene
 from explorer.view import TRUTH, View
+
+EXPLAINED = 20_000
+"""How many estimates keep their reasons. They are heavy, and no picture lays out more."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,13 @@ class PageSearch(ABC):
     """Whether the scene may hold a plug-in's code and variables. Only the lab's scene has any."""
 
     @abstractmethod
+    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
+        """Search and annotate: for the player, or for figures of these steps."""
+
     def scene(
         self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
-    ) -> Scene: ...
+    ) -> Scene:
+        return self.drawing(progress=progress)(scale or self.scale, hidden)
 
     @property
     def row(self) -> int:
@@ -65,7 +72,9 @@ class PageSearch(ABC):
     @cached_property
     def row_on_screen(self) -> Row:
         view = self.view
-        return Row(self.problem, self.row, view.edit, view.bits, view.given, view.rules)
+        return Row(
+            self.problem, self.row, view.edit, view.bits, view.given, view.rules, view.max_nodes
+        )
 
     @property
     def tree(self) -> BaseTree:
@@ -75,7 +84,7 @@ class PageSearch(ABC):
     def tree_key(self) -> tuple[object, ...]:
         """All that the tree depends on, for a cache."""
         view = self.view
-        return view.source, self.row, view.edit, view.bits, view.given, view.rules
+        return view.source, self.row, view.edit, view.bits, view.given, view.rules, view.max_nodes
 
     @cached_property
     def truth(self) -> Prefix | None:
@@ -110,22 +119,21 @@ class PageSearch(ABC):
 
     def trace(self) -> Trace:
         """Of two compared searches, the right-hand one."""
-        return annotate([self._recorded(self.method, silent)], self.tree).trace
+        trace = self._recorded(
+            self.method, silent, None if self.view.max_nodes is None else EXPLAINED
+        )
+        return annotate([trace], self.tree, figure_steps=()).trace
 
-    def _recorded(self, method: Method, progress: Progress) -> Trace:
+    def _recorded(
+        self, method: Method, progress: Progress, explained: int | None = EXPLAINED
+    ) -> Trace:
         budget = self.tree.budget
         method.check(self.tree, budget)
-        on_step = self._counter("Searching", progress)
-        trace = record_search(self.tree, method, budget, self.view.seed, on_step)
+        on_step = counter(progress, "Searching", budget)
+        trace = record_search(
+            self.tree, method, budget, self.view.seed, on_step, explained=explained
+        )
         return replace(trace, d=self.view.d)
-
-    def _start_drawing(self, progress: Progress) -> OnStep:
-        progress(1, "Finding the optimum and drawing the tree")
-        return self._counter("Looking for the optimum", progress)
-
-    def _counter(self, doing: str, progress: Progress) -> OnStep:
-        most = self.tree.budget.nodes
-        return lambda n: progress(min(1, n / most), f"{doing}: {counted(n, 'node')} so far")
 
     @property
     def _row_with_card(self) -> RowFacts:
@@ -138,23 +146,27 @@ class SingleSearch(PageSearch):
     name = "explore"
     path = "/"
 
-    def scene(
-        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
-    ) -> Scene:
+    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
         row = self.row_on_screen.facts
         trace = self._recorded(self.method, progress)
-        on_step = self._start_drawing(progress)
         asked = [self.asked_about] if self.asked_about else []
         annotated = annotate(
             [trace],
             self.tree,
-            landmarks=asked,
+            landmarks=[*asked, *self._in_focus()],
             extras=row.extras(trace.result),
             compact=self.view.compact,
-            on_step=on_step,
+            figure_steps=figure_steps,
+            progress=progress,
         )
         tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
-        return explore_scene(annotated, scale or self.scale, row, self.bounds, hidden, tags)
+        return lambda scale, hidden: explore_scene(annotated, scale, row, self.bounds, hidden, tags)
+
+    def _in_focus(self) -> list[Prefix]:
+        """A browser may name any node, or none of this tree's."""
+        with suppress(InputError):
+            return [] if self.focus is None else [self.tree.node(spell(self.focus))]
+        return []
 
 
 class ComparedSearches(PageSearch):
@@ -163,16 +175,18 @@ class ComparedSearches(PageSearch):
     name = "compare"
     path = "/compare"
 
-    def scene(
-        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
-    ) -> Scene:
+    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
         methods = [self.catalogue.method(self.view.versus), self.method]
         traces = [self._recorded(method, progress) for method in methods]
-        on_step = self._start_drawing(progress)
         annotated = annotate(
-            traces, self.tree, both_bounds=False, compact=self.view.compact, on_step=on_step
+            traces,
+            self.tree,
+            both_bounds=False,
+            compact=self.view.compact,
+            figure_steps=figure_steps,
+            progress=progress,
         )
-        return compare_scene(annotated, scale or self.scale, self._row_with_card, hidden)
+        return lambda scale, hidden: compare_scene(annotated, scale, self._row_with_card, hidden)
 
 
 @dataclass(frozen=True)
@@ -198,17 +212,25 @@ class AuditedSearch(PageSearch):
             return super().audited(progress)
         return self.audit(progress)
 
-    def scene(
-        self, scale: Scale | None = None, hidden: Hidden = NOTHING, progress: Progress = silent
-    ) -> Scene:
+    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
         audit = self.audited(progress)
         trace = self._recorded(AStar(self._fresh_heuristic()), progress)
-        self._start_drawing(progress)
         annotated = annotate_audited(
-            trace, self.tree, audit, self.focus, self.view.compact, flaws_drawn=1
+            trace,
+            self.tree,
+            audit,
+            self.focus,
+            self.view.compact,
+            flaws_drawn=1,
+            figure_steps=figure_steps,
+            progress=progress,
         )
-        scene = lab_scene(annotated, audit, self._row_with_card, hidden)
-        return with_code(scene, audit, self.focus, shows_source=self.shows_source)
+
+        def draw(_: Scale, hidden: Hidden) -> Scene:
+            scene = lab_scene(annotated, audit, self._row_with_card, hidden)
+            return with_code(scene, audit, self.focus, shows_source=self.shows_source)
+
+        return draw
 
 
 BY_PATH: dict[str, type[PageSearch]] = {

@@ -23,6 +23,7 @@ from explorer.host.workspace import Workspace
 UPLOAD, TRUTH = "upload:", "truth"
 LONGEST_RULES = 2_000  # characters
 LONGEST_PARAMETER = 4_000
+MOST_NODES = 1_000_000
 DEFAULT_SOURCE = source_named(PAPER_TREE)
 _OF_ITS_DATA = "data", "row", "edit", "given", "rules", "why"
 
@@ -53,6 +54,8 @@ class View:
     """Whether runs of forced steps are folded; None to fold them in deep trees only."""
     bits: bool = False
     """Whether nodes are named by the paper's bit strings."""
+    max_nodes: int | None = None
+    """How many nodes a search may visit. None for the tree's own budget, which takes seconds."""
 
     def __post_init__(self) -> None:
         parse_edits(self.edit)
@@ -70,6 +73,8 @@ class View:
             raise InputError(f"why is a node such as 101, or {TRUTH}; not {self.why!r:.40}.")
         if not 0 <= self.d <= MAX_D:
             raise InputError(f"The depth d is from 0 to {MAX_D}, not {self.d}.")
+        if self.max_nodes is not None and not 1 <= self.max_nodes <= MOST_NODES:
+            raise InputError(f"max_nodes is from 1 to {MOST_NODES:,}, not {self.max_nodes:,}.")
 
     @classmethod
     def of(cls, **values: Any) -> "View":
@@ -110,6 +115,8 @@ class View:
             raise InputError(f"There is no data set {self.data!r:.80} in the picker.")
         workspace.catalogue.method(self.method)
         workspace.catalogue.method(self.versus)
+        if self.max_nodes is not None and not workspace.sets_budget:
+            raise InputError("Only the owner of this server can change a search’s budget.")
         return self
 
     def depth(self, catalogue: Catalogue) -> int:

@@ -1,8 +1,13 @@
 """The ways from a tree to its scene, as the tests take them."""
 
+import base64
 import json
 import math
+import zlib
+from array import array
+from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 import msgspec
 
@@ -62,3 +67,14 @@ def sentence(frame):
 def lesson_in(path):
     workspace = Workspace()
     return slides(read_lesson(path, workspace), workspace, lambda setup, *_: opened(setup))
+
+
+@contextmanager
+def as_if_large():
+    """Within this, any search is too large to lay out."""
+    with patch.multiple("core.annotation.selection", MAX_STEPS=0, MAX_FOLDED_STEPS=0):
+        yield
+
+
+def unpacked(column):
+    return list(array(column[0], zlib.decompress(base64.b64decode(column[1:]))))

@@ -150,7 +150,7 @@ def test_the_parameters_of_a_link():
     assert_kept(
         link_parameters(),
         "data tree row base noise seed protocol fold order structure method versus d costs compact "
-        "edit given rules why bits prompt tokens temperature top_k top_p",
+        "edit given rules why bits max_nodes prompt tokens temperature top_k top_p",
     )
 
 

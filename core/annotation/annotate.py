@@ -7,21 +7,29 @@ After that, drawing no longer needs the model.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from typing import cast
 
 from core.annotation.columns import Column, columns, fetch
+from core.annotation.everywhere import Estimates, estimates_everywhere
 from core.annotation.folding import FOLDS_FROM
-from core.annotation.optimum import Optimum, find_optimum
+from core.annotation.optimum import KnowsOptimum, Optimum, find_optimum
+from core.annotation.packing import PackedLedger, pack
 from core.annotation.replay import Replay
-from core.annotation.selection import Selection, select
+from core.annotation.selection import FigureSteps, Selection, select
+from core.annotation.waste import Waste, twins, waste_of
 from core.catalogue import DEPTH
 from core.heuristics.bounds import Bound, all_monotone
 from core.heuristics.box import unbounded_levels
-from core.searching.budget import Budget, OnStep
+from core.progress import Progress, silent
+from core.searching.budget import Budget, counter
 from core.searching.cache import CachedTree
 from core.searching.events import Created
 from core.searching.excerpt import Excerpt
+from core.searching.garbage import young_garbage_only
 from core.searching.heuristic import Heuristic
+from core.searching.methods.uniform_cost import UniformCost
 from core.searching.prefixes import Prefix
 from core.searching.shortcuts import WeightSigns
 from core.searching.trace import Trace
@@ -46,6 +54,28 @@ class Annotated:
     """Whether h_l must read whole levels, as a chain's links are not linear. None if no chain."""
     unbounded: int
     """On how many levels h_box takes 1, because it cannot read the model."""
+    estimates: list[Estimates] | None
+    """For each search, its columns' values at all its nodes. A figure needs none."""
+
+    @cached_property
+    def twins(self) -> list[list[int]]:
+        """For each search, its nodes' numbers in the other one, if there are two."""
+        if len(self.replays) == 1:
+            return [[]]
+        left, right = (replay.ledger for replay in self.replays)
+        return [twins(left, right), twins(right, left)]
+
+    @cached_property
+    def waste(self) -> list[Waste]:
+        return [waste_of(it.ledger, it.result.prefix, self.tree.depth) for it in self.replays]
+
+    @cached_property
+    def packed(self) -> list[PackedLedger]:
+        found = []
+        for side, estimates in enumerate(self.estimates or ()):
+            own = next((column.key for column in self.columns[side] if column.in_use), None)
+            found.append(pack(self.replays[side], self.tree, estimates, own, self.twins[side]))
+        return found
 
     @property
     def trace(self) -> Trace:
@@ -53,6 +83,7 @@ class Annotated:
         return replace(self.traces[-1], tree=self.tree, d=self.d, info=self.replays[-1].method)
 
 
+@young_garbage_only()
 def annotate(
     traces: Sequence[Trace],
     tree: BaseTree | None = None,
@@ -62,7 +93,8 @@ def annotate(
     landmarks: Sequence[Prefix] = (),
     extras: Sequence[Prefix] = (),
     compact: bool | None = None,
-    on_step: OnStep | None = None,
+    figure_steps: FigureSteps = None,
+    progress: Progress = silent,
 ) -> Annotated:
     """Work out all that the picture of these searches needs.
 
@@ -71,8 +103,10 @@ def annotate(
     which the search had no choice, and is by default on for deep trees.
 
     The paths to `landmarks` are always drawn. The paths to `extras` are drawn only if nothing is
-    folded, as they would change the folds. `on_step` follows the search for the optimum.
+    folded, as they would change the folds. With `figure_steps` it is for pictures of those steps,
+    and not for the player, which can work out any step of a large search by itself.
     """
+    progress(1, "Drawing the tree")
     replays = [Replay(trace) for trace in traces]
     stored = traces[-1].tree
     source = tree or stored
@@ -83,13 +117,13 @@ def annotate(
     if source.costly:
         most = min(most, COSTLY_ALLOWANCE * sum(trace.result.evaluations for trace in traces))
     if optimum is None:
-        optimum = _optimum(read, traces, most, on_step) if tree else _stored_optimum(traces[-1])
+        optimum = _optimum(read, traces, most, progress) if tree else stored_optimum(traces[-1])
     compact = source.depth >= FOLDS_FROM if compact is None else compact
     ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
-    selection = select(read, replays, ends, compact=compact)
+    selection = select(read, replays, ends, figure_steps, compact=compact)
     below_root = selection.covered[1:]
-    created = {prefix for replay in replays for prefix in replay.stories}
-    unknown = [p for p in below_root if p not in created] if tree else []
+    created = [replay.ledger.numbers for replay in replays]
+    unknown = [p for p in below_root if not any(p in each for each in created)] if tree else []
     fetch(read, {prefix[:-1]: 1 for prefix in unknown})
     single = {}  # of a wide node's edges, a trace keeps only those that are drawn
     for prefix in unknown:
@@ -107,13 +141,21 @@ def annotate(
         columns(read, inner, replay, d if both_bounds else None, most, live=tree is not None)
         for replay in replays
     ]
+    estimates = None
+    if figure_steps is None:
+        estimates = [
+            estimates_everywhere(replay, its, read, tree, selection, progress)
+            for replay, its in zip(replays, found, strict=True)
+        ]
     if tree is not None:
-        stored = Excerpt.of(read, (*created, *below_root))
+        stored = Excerpt.of(read, chain(*created, below_root))
         stored.single_edges = single
         stored.optimum = optimum.prefix if optimum.proven else None
     by_looking = not all_monotone(source) if source.capability(WeightSigns) else None
     unbounded = 0 if tree is None else unbounded_levels(tree)
-    return Annotated(traces, replays, stored, optimum, selection, found, d, by_looking, unbounded)
+    return Annotated(
+        traces, replays, stored, optimum, selection, found, d, by_looking, unbounded, estimates
+    )
 
 
 def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:
@@ -123,9 +165,7 @@ def depth_of(heuristic: Heuristic | None, chosen: int | None) -> int:
     return int(DEPTH.default) if chosen is None else chosen
 
 
-def _optimum(
-    read: CachedTree, traces: Sequence[Trace], most: int, on_step: OnStep | None
-) -> Optimum:
+def _optimum(read: CachedTree, traces: Sequence[Trace], most: int, progress: Progress) -> Optimum:
     result = max((each.result for each in traces[::-1]), key=lambda each: each.proven_optimal)
     own = Optimum.of(result)
     if (read.costly or read.wide) and own.proven:
@@ -133,11 +173,14 @@ def _optimum(
     if read.costly or read.outline.running_text:
         most //= 2  # each evaluation is slow, and this search is only an extra
     budget = Budget(read.budget.nodes, max(1, most))
-    found = find_optimum(read, budget, on_step)
+    tried = (each.result.nodes for each in traces if each.method == UniformCost.name)
+    if max(tried, default=0) >= budget.nodes and not read.capability(KnowsOptimum):
+        return own  # it would only be the same search again
+    found = find_optimum(read, budget, counter(progress, "Looking for the optimum", budget))
     return found if found.proven or found.reached_by(result) is False else own
 
 
-def _stored_optimum(trace: Trace) -> Optimum:
+def stored_optimum(trace: Trace) -> Optimum:
     tree = trace.tree
     leaf = tree.optimum
     if leaf is None:

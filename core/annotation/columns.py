@@ -73,9 +73,16 @@ def columns(
             looks = _looks(tree, inner, bound, looks, most)
         made.append(Column(key, bound.title, bound is replay.bound, looks, bound))
     if replay.method.heuristic and not replay.bound:
-        stated = {p: Look(replay.stories[p].node.log_h) for p in inner if p in replay.stories}
-        made.append(Column("h", "h", True, recorded or stated))
+        made.append(Column("h", "h", True, _stated(replay, inner) | recorded))
     return made
+
+
+def _stated(replay: Replay, inner: list[Prefix]) -> dict[Prefix, Look]:
+    """The h that the search gave its nodes. In a long search, the late ones have no reasons."""
+    ledger = replay.ledger
+    nodes = (ledger.numbers[prefix] for prefix in inner if prefix in ledger.numbers)
+    events = (ledger.created[node] for node in nodes if replay.is_estimated(node))
+    return {event.prefix: Look(event.log_h) for event in events}
 
 
 def _looks(

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import cast
 
 from core.annotation.annotate import Annotated
-from core.annotation.replay import Replay, State
+from core.annotation.replay import Replay
 from core.annotation.selection import MOST_SIBLINGS
+from core.annotation.story import State
 from core.searching.own_trees import SUM_TOLERANCE
 from core.searching.prefixes import Prefix
 from core.searching.tree import log

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.errors import check_count
+from core.progress import Progress
 
 MAX_NODES = 100_000
 MAX_EVALUATIONS = 1_000_000
@@ -21,6 +22,24 @@ class Budget:
     def __post_init__(self) -> None:
         check_count("max_nodes", self.nodes, 1)
         check_count("max_evaluations", self.evaluations, 1)
+
+    def for_nodes(self, nodes: int | None) -> "Budget":
+        """With another number of nodes, if one is given. More nodes get more evaluations too."""
+        if nodes is None:
+            return self
+        nodes = check_count("max_nodes", nodes, 1)
+        return Budget(nodes, max(self.evaluations, self.evaluations * nodes // self.nodes))
+
+
+def counter(progress: Progress, doing: str, budget: Budget) -> OnStep:
+    """Reports how much of its budget a search has spent."""
+
+    def on_step(nodes: int) -> None:
+        progress(
+            min(1, nodes / budget.nodes), f"{doing}: {nodes:,} of at most {budget.nodes:,} nodes"
+        )
+
+    return on_step
 
 
 SCREEN_BUDGET = Budget(40_000, 200_000)

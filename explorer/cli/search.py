@@ -38,11 +38,11 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
     plain = shown.recipe[0].tree(row)
-    nodes = arguments.max_nodes
+    budget = plain.budget.for_nodes(arguments.max_nodes)
     evaluations = arguments.max_evaluations
     options: dict[str, Any] = {
-        "max_nodes": plain.budget.nodes if nodes is None else nodes,
-        "max_evaluations": plain.budget.evaluations if evaluations is None else evaluations,
+        "max_nodes": budget.nodes,
+        "max_evaluations": budget.evaluations if evaluations is None else evaluations,
         "seed": source.seed,
     }
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not end up in the JSON

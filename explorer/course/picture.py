@@ -35,7 +35,7 @@ def picture(exercise: Exercise, texts: Mapping[str, str], stop: int | None = Non
     The nodes have the same size whatever is written in them, so the tree stays put.
     With `stop`, the scene does not tell what follows that step.
     """
-    annotated = annotate([exercise.trace], exercise.tree, both_bounds=False)
+    annotated = annotate([exercise.trace], exercise.tree, both_bounds=False, figure_steps=())
     [replay] = annotated.replays
     scale = _ByHand()
     builder = SceneBuilder(annotated, scale)

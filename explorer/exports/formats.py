@@ -1,11 +1,12 @@
 """The kinds of file on offer. The page, the command and `show` all go by this list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
 from core.annotation.annotate import annotate
+from core.annotation.selection import FigureSteps
 from core.errors import InputError
 from core.files import AnyPath, write_whole
 from core.searching.trace import Trace
@@ -15,8 +16,10 @@ from explorer.exports.still import Still, position_of
 from explorer.scene.hiding import NOTHING, Hidden, hidden_in
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
-from explorer.scene.scenes import explore_scene, stored_scene
+from explorer.scene.scenes import Drawing, both_scales, explore_scene, stored_drawing
 from explorer.scene.types import Scene
+
+DRAWN_FROM_THE_START = 300  # steps
 
 
 @dataclass(frozen=True)
@@ -26,28 +29,37 @@ class Exportable:
     A picture shows `step`, and a GIF or a table ends at `last_step`. None is the search's end.
     """
 
-    scene: Callable[[Scale, Hidden], Scene]
+    drawing: Callable[[FigureSteps], Drawing]
     trace: Callable[[], Trace]
     scale: Scale = PROBABILITIES
     step: int | None = None
     hidden: Hidden = NOTHING
     last_step: int | None = None
+    where: str = ""
+    """The condition whose matches the player marks."""
 
     @classmethod
     def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
         """A search of `tree` that has been recorded already."""
-        annotated = cache(lambda: annotate([trace], tree, extras=row.extras(trace.result)))
-        scene = cache(lambda scale, hidden: explore_scene(annotated(), scale, row, hidden=hidden))
-        return cls(scene, lambda: annotated().trace, COSTS if costs else PROBABILITIES)
+        annotated = partial(annotate, [trace], tree, extras=row.extras(trace.result))
+
+        @cache
+        def drawing(figure_steps: FigureSteps) -> Drawing:
+            search = annotated(figure_steps=figure_steps)
+            return lambda scale, hidden: explore_scene(search, scale, row, hidden=hidden)
+
+        return cls(
+            drawing, lambda: annotated(figure_steps=()).trace, COSTS if costs else PROBABILITIES
+        )
 
     @classmethod
     def stored(cls, trace: Trace, scale: Scale) -> "Exportable":
         """A search of which there is only the trace."""
-        return cls(cache(partial(stored_scene, trace)), lambda: trace, scale)
+        return cls(partial(stored_drawing, trace), lambda: trace, scale)
 
     def hiding(self, names: str | Iterable[str]) -> "Exportable":
         """A copy that leaves out these parts. A name that the picture lacks is refused."""
-        return replace(self, hidden=hidden_in(self.scene(self.scale, NOTHING), names))
+        return replace(self, hidden=hidden_in(self.drawing(())(self.scale, NOTHING), names))
 
     def save(self, path: AnyPath, step: int | None, hide: str | Iterable[str] | None) -> list[str]:
         """Writes the search up to `step`. It returns warnings, if the file shows another step."""
@@ -58,40 +70,56 @@ class Exportable:
             )
         exportable = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
         write_whole(path, kind.write(exportable))
-        if step is None or not kind.draws:
+        if step is None or not kind.draws or kind.plays:
             return []
-        scene = exportable.scene(self.scale, NOTHING)
+        scene = exportable.figure(_steps_up_to(step))
         shown = scene["steps"][position_of(scene, step)]
         if shown > step:
             return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]
         return []
 
     def gif(self) -> bytes:
-        return images.gif(self.scene(self.scale, self.hidden), self.last_step)
+        steps = tuple(sorted({*range(images.MOST_FRAMES), *_steps_up_to(self.last_step)}))
+        return images.gif(self.figure(steps), self.last_step)
 
     def table(self, write: Callable[[Trace, Scale, int | None], str]) -> str:
         return write(self.trace(), self.scale, self.last_step)
 
     def stills(self) -> list[Still]:
-        return Still.at(self._first_scene(self.hidden), self.step)
+        scene = self.figure(_steps_up_to(self.step))
+        self._check_step(scene)
+        return Still.at(scene, self.step)
 
-    def _first_scene(self, hidden: Hidden) -> Scene:
-        scene = self.scene(self.scale, hidden)
+    def figure(self, steps: Sequence[int]) -> Scene:
+        """A scene that lays out these steps and the last, however large the search."""
+        return self.drawing(steps)(self.scale, self.hidden)
+
+    def _check_step(self, scene: Scene) -> None:
         last = scene["steps"][-1]
         if self.step is not None and self.step > last:
             raise InputError(f"There is no step {self.step}: the search has {last:,}.")
-        return scene
 
     def html(self) -> str:
         """The page holds both scales, so that the player's switch for costs works offline.
 
         Hidden numbers keep their room, since the player's Numbers menu can bring them back.
         """
-        first = self._first_scene(NOTHING)
-        other = PROBABILITIES if self.scale.costs else COSTS
-        scenes = [first] if first["costs"] is None else [first, self.scene(other, NOTHING)]
-        content = {"scenes": scenes, "step": self.step, "hide": sorted(self.hidden)}
-        return page.html(first["panes"][-1]["title"], content)
+        scenes = both_scales(self.drawing(None), self.scale)
+        self._check_step(scenes[0])
+        content = {
+            "scenes": scenes,
+            "step": self.step,
+            "hide": sorted(self.hidden),
+            "where": self.where,
+        }
+        return page.html(scenes[0]["panes"][-1]["title"], content)
+
+
+def _steps_up_to(step: int | None) -> Sequence[int]:
+    """Early in a large search, a figure shows all that has happened. Later it shows one step."""
+    if step is None:
+        return ()
+    return range(step + 1) if step <= DRAWN_FROM_THE_START else (step,)
 
 
 @dataclass(frozen=True)
@@ -101,6 +129,7 @@ class Format:
     mime: str
     write: Callable[[Exportable], str | bytes]
     draws: bool = True
+    plays: bool = False
     whole: str = ""
     """Why the file is the same for every step and scale, if it is."""
 
@@ -113,7 +142,7 @@ FORMATS = {
     ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
     ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
     ".gif": Format("GIF", RUN, "image/gif", Exportable.gif),
-    ".html": Format("HTML player", RUN, "text/html", Exportable.html),
+    ".html": Format("HTML player", RUN, "text/html", Exportable.html, plays=True),
     ".json": Format(
         "JSON trace",
         RUN,

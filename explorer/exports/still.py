@@ -24,6 +24,7 @@ class Still:
         self.pane = pane
         self.frame = pane["frames"][min(position, len(pane["frames"]) - 1)]
         self._step = scene["steps"][position]
+        self._skips = self._step > position
         self.focus, _ = value_at(pane["focus"], self._step, (0, ""))
         self.tags = dict(value_at(pane["tags"], self._step, []))
 
@@ -102,6 +103,8 @@ class Still:
     @property
     def title(self) -> str:
         title = f"{self.pane['title']}, step {self.frame['step']:,}"
+        if self.scene["partial"] and self._skips:
+            title += ", with only the paths to this step’s nodes"
         if self.scene["costs"]:
             title += ", in −ln costs"
         if self.scene["given"]:

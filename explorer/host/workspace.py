@@ -63,6 +63,11 @@ class Workspace(Resources):
         """Whether the visitor may see the plug-ins' code, and the values of their variables."""
         return self.shows_paths
 
+    @property
+    def sets_budget(self) -> bool:
+        """Whether the visitor may ask for a search that takes minutes and gigabytes."""
+        return self.shows_paths
+
     @cached_property
     def data_sets(self) -> dict[str, Path | str]:
         """The user's own data sets and then the samples, each with where it is read from."""

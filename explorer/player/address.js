@@ -2,7 +2,8 @@
 
 /** Browsers refuse a page that rewrites its address many times a second. */
 const DELAY_MS = 200;
-let timer = 0;
+/** @type {Map<string, number>} For each parameter that waits to be written. */
+const timers = new Map();
 
 /** Colons and commas are left as they are, so that a link stays readable. @param {URLSearchParams} query */
 export function rewriteAddress(query) {
@@ -18,10 +19,10 @@ export function rewriteAddress(query) {
  */
 export function writeParameter(name, value, onWritten) {
   const { pathname } = location;
-  cancelWriting();
+  clearTimeout(timers.get(name));
   // After Back or Forward, the value would be written into the wrong entry of the history.
   addEventListener("popstate", cancelWriting);
-  timer = setTimeout(() => {
+  const timer = setTimeout(() => {
     if (location.pathname !== pathname) return;
     const query = new URLSearchParams(location.search);
     const text = value === null ? null : String(value);
@@ -31,8 +32,9 @@ export function writeParameter(name, value, onWritten) {
     else query.set(name, text);
     rewriteAddress(query);
   }, DELAY_MS);
+  timers.set(name, timer);
 }
 
 function cancelWriting() {
-  clearTimeout(timer);
+  timers.forEach((timer) => clearTimeout(timer));
 }

@@ -7,12 +7,12 @@ const DIGITS = [1, 2, 3, 4, 5, 6];
 
 /** @param {Player} player @returns {Binding[]} */
 export function bindings(player) {
-  const { transport, panel, host, violations, predictor, numbers } = player;
+  const { transport, panel, host, violations, predictor, numbers, finder } = player;
   /** @type {Binding[]} */
   const all = [];
   /** @param {string} label @param {string} about @param {Binding["keys"]} keys */
   const add = (label, about, keys) => all.push({ label, about, keys });
-  const step = (/** @type {number} */ way) => transport.seek(transport.position + way);
+  const step = (/** @type {number} */ way) => transport.advance(way);
   /** In the open tab if that has steps, unless the search's own slider has the focus. */
   const stepInFront = (/** @type {number} */ way) => {
     const inTab = transport.slider.matches(":focus") ? undefined : panel?.stepInTab;
@@ -49,6 +49,11 @@ export function bindings(player) {
     add("1 to 6", "choose in the lesson", Object.fromEntries(digits));
   }
   if (violations.stops.length) add("V", "the next flaw", { v: () => violations.next() });
+  if (finder) {
+    add("/", "go to the next step where a condition holds", { "/": () => finder.toggle() });
+    add(", .", "its previous or next match", { ",": () => finder.go(-1), ".": () => finder.go(1) });
+  }
+  if (player.views.overview) add("M", "the map, or the tree", { m: () => player.switchView() });
   all.push(...player.camera.bindings);
   add("N", "which numbers show", { n: () => numbers.toggle() });
   if (numbers.switchScale) add("L", "−log costs, or probabilities", { l: numbers.switchScale });

@@ -33,6 +33,7 @@ export function bindKeys(root, offered) {
       (target instanceof Element &&
         target.matches(".row :is(input, select)") &&
         !key.startsWith("Page")) ||
+      (target instanceof Element && target.matches(".finder input") && key !== "Escape") ||
       (key === " " && pressable);
     const name = (shiftKey && key.startsWith("Arrow") ? "shift+" : "") + key.toLowerCase();
     if (taken || !Object.hasOwn(actions, name) || (dialog.open && key !== "?")) return;

@@ -67,7 +67,7 @@ export class LessonPlayer {
     const end = transport.steps[transport.last];
     const more =
       way > 0 ? transport.step < Math.min(until ?? end, end) : transport.step > (step ?? end);
-    if (more) transport.seek(transport.position + way);
+    if (more) transport.advance(way);
     else if (variants[this.#variant + way]) this.#go(this.#slide, this.#variant + way, way < 0);
     else if (way > 0 && options.length && !this.#solved)
       this.#choose(

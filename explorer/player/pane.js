@@ -36,7 +36,7 @@ function sentence(snapshot) {
 }
 
 /** A node's numbers, and what this search has done with it. @param {Snapshot} snapshot @param {number} node */
-function nodeStory(snapshot, node) {
+export function nodeStory(snapshot, node) {
   const { scene, pane, frame } = snapshot;
   const { mention, kind } = scene.tree.nodes[node];
   const group = snapshot.group(node);
@@ -69,14 +69,22 @@ export class PaneView {
     this.element = html("section", { class: "pane" }, this.top, this.stage.element, this.sentence);
   }
 
+  /** @param {Snapshot} snapshot @param {boolean} glide */
+  showTree(snapshot, glide) {
+    if (!this.stage.element.parentNode) this.top.after(this.stage.element);
+    this.stage.show(snapshot, glide);
+  }
+
+  hideTree() {
+    this.stage.element.remove();
+  }
+
   /**
    * @param {Snapshot} snapshot
-   * @param {boolean} glide
    * @param {HTMLElement | undefined} question Predict's question, which replaces the counts.
    * @param {Feedback | null} feedback
    */
-  show(snapshot, glide, question, feedback) {
-    this.stage.show(snapshot, glide);
+  say(snapshot, question, feedback) {
     if (question || !this.status.parentNode) {
       this.top.replaceChildren(this.title, question ?? this.status);
     }

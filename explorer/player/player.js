@@ -1,9 +1,11 @@
 import { bindings } from "./bindings.js";
+import { Finder } from "./conditions/finder.js";
 import { button, html, keep } from "./dom.js";
 import { footer, headline } from "./headline.js";
 import { bindKeys } from "./keys.js";
+import { Region } from "./large/region.js";
+import { searchesOf } from "./large/search.js";
 import { NumbersMenu } from "./numbers-menu.js";
-import { PaneView } from "./pane.js";
 import { Predictor } from "./predict.js";
 import { RowCard } from "./row.js";
 import { settings } from "./settings.js";
@@ -12,7 +14,9 @@ import { Panel } from "./tabs/panel.js";
 import { setPicture } from "./text.js";
 import { Transport } from "./transport.js";
 import { CameraControls, Presenter } from "./view-controls.js";
+import { Views } from "./views.js";
 import { Violations } from "./violations.js";
+/** @import { Prefix } from "./large/prefixes.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Host } from "./types.js" */
 
@@ -30,6 +34,10 @@ export function playerRoot() {
 export class Player {
   /** @type {number | null} The node that was clicked, where there is no panel to hold it. */
   #picked = null;
+  /** @type {Region | null} What shows in place of the scene's own tree. */
+  #region = null;
+  /** @type {Snapshot[]} */
+  #snapshots = [];
 
   /** @param {HTMLElement} root @param {Scene} scene @param {Host} host */
   constructor(root, scene, host) {
@@ -38,31 +46,35 @@ export class Player {
     this.host = host;
     setPicture(scene.tree.picture);
     this.card = host.card ?? (scene.row && new RowCard(scene.row, undefined));
-    this.transport = new Transport(scene.steps, (glide) => this.#moved(glide));
+    this.searches = searchesOf(scene);
+    this.transport = new Transport(scene, (glide) => this.#moved(glide));
+    this.finder = scene.record && new Finder(root, this.searches, this.transport, host);
     this.violations = new Violations(this);
     this.predictor = new Predictor(root, this.transport, () => this.#show(true));
     this.panel = scene.details && this.#panel();
-    const handlers = {
+    this.views = new Views(scene, this.searches, {
       onPick: (/** @type {number | null} */ node) => this.#clicked(node),
       onSteer: () => this.camera.refresh(),
+      onOpen: (prefix, firstVisit) => this.#openFromMap(prefix, firstVisit),
+      onSwitch: () => this.switchView(),
       fixing: host.fixing,
-    };
-    this.panes = scene.panes.map((pane) => new PaneView(scene, pane, handlers));
-    const stages = this.panes.map(({ stage }) => stage);
-    this.camera = new CameraControls(root, stages, () => this.#show(false));
-    this.presenter = new Presenter(root, stages);
+    });
+    const isAboutNodes = host.banner || host.tab || host.node || scene.details?.code?.opens;
+    this.views.onMap = Boolean(this.views.overview?.first && !isAboutNodes);
+    this.camera = new CameraControls(root, this.views, () => this.#show(false));
+    this.presenter = new Presenter(root, this.views.stages);
     this.numbers = new NumbersMenu(root, scene, host, () => this.transport.step);
     this.#assemble();
     this.transport.seekStep(host.step ?? Infinity);
     const tab = host.tab ?? (scene.details?.code?.opens ? "Code" : null);
     if (tab) this.panel?.chooseNamed(tab);
     const isDirected = typeof host.step === "number" || host.tab;
-    this.showNode(host.node ?? (isDirected ? null : scene.opening));
+    this.#pickNamed(host.node ?? (isDirected ? null : scene.opening));
   }
 
   destroy() {
     this.transport.pause();
-    for (const { stage } of this.panes) stage.destroy();
+    this.views.destroy();
   }
 
   /** The node that is open, if one was picked. @returns {number | null} */
@@ -72,6 +84,17 @@ export class Player {
 
   /** @param {string | null | undefined} prefix */
   showNode(prefix) {
+    if (prefix) this.views.onMap = false;
+    this.#pickNamed(prefix);
+  }
+
+  switchView() {
+    this.views.onMap = !this.views.onMap;
+    this.#show(false);
+  }
+
+  /** @param {string | null | undefined} prefix */
+  #pickNamed(prefix) {
     const node = this.scene.tree.nodes.findIndex((drawn) => drawn.prefix === prefix);
     if (node >= 0) this.panel?.pick(node);
   }
@@ -79,15 +102,25 @@ export class Player {
   /** @param {number} node */
   open(node) {
     this.transport.pause();
+    this.views.onMap = false;
     this.#pick(node);
-    const prefix = this.scene.details?.audit?.nodes[node].ask ?? null;
-    if (prefix !== null) this.host.onAsk?.(prefix, this.transport.step);
+    const prefix = this.scene.details?.audit?.nodes[node]?.ask ?? null;
+    // Asking means searching again, which in a large search waits for the viewer's word.
+    if (prefix !== null && !this.scene.partial) this.host.onAsk?.(prefix, this.transport.step);
+  }
+
+  /** The tree round a node; at its first visit, if that is still to come. @param {Prefix} prefix @param {number} firstVisit */
+  #openFromMap(prefix, firstVisit) {
+    const { scene, transport, searches } = this;
+    if (transport.step < firstVisit) transport.seekStep(firstVisit);
+    this.#region ??= new Region(scene, searches, transport.step);
+    this.open(this.#region.nodes.indexOf(prefix));
   }
 
   /** Opens the nodes that show, level by level. @param {number} way */
   browse(way) {
-    const snapshot = new Snapshot(this.scene, this.scene.panes[0], this.transport.position);
-    const { nodes } = this.scene.tree;
+    const [snapshot] = this.#snapshots;
+    const { nodes } = snapshot.scene.tree;
     const shown = [...nodes.keys()]
       .filter((node) => snapshot.state(node))
       .sort((a, b) => nodes[a].level - nodes[b].level || nodes[a].x - nodes[b].x);
@@ -98,6 +131,7 @@ export class Player {
   /** Closes the menu, or else the node, or else presenter mode. */
   close() {
     if (this.numbers.element.open) this.numbers.toggle();
+    else if (this.finder?.menu.open) this.finder.toggle();
     else if (this.picked !== null) this.#pick(null);
     else if (settings.presenting) this.presenter.toggle();
   }
@@ -106,20 +140,23 @@ export class Player {
     this.transport.pause();
     // The host's dialog cannot show above a full screen.
     if (settings.presenting) this.presenter.toggle();
-    this.host.onExport?.(this.transport.step, this.numbers.hidden);
+    this.host.onExport?.(this.transport.step, this.numbers.hidden, this.finder?.text ?? "");
   }
 
   /** @returns {Panel} */
   #panel() {
     const { scene, transport } = this;
     const { onWhy, onAsk, fixing, onCounterexample, test } = this.host;
+    const prefixOf = (/** @type {number} */ node) =>
+      this.#snapshots[0].scene.tree.nodes[node].prefix;
     return new Panel(scene, {
       redraw: () => this.#show(true),
+      showTree: () => (this.views.onMap = false),
       jump: (step) => transport.seekStep(step),
       openViolation: (stop) => this.violations.open(stop),
       canOpen: (stop) => this.violations.stops.includes(stop),
-      askWhy: onWhy && ((node) => onWhy(scene.tree.nodes[node].prefix, transport.step)),
-      askForNode: onAsk && ((node) => onAsk(scene.tree.nodes[node].prefix, transport.step)),
+      askWhy: onWhy && ((node) => onWhy(prefixOf(node), transport.step)),
+      askForNode: onAsk && ((node) => onAsk(prefixOf(node), transport.step)),
       fixing,
       onCounterexample,
       test,
@@ -133,6 +170,8 @@ export class Player {
       { class: "controls" },
       ...this.transport.elements,
       this.violations.element,
+      this.finder?.element ?? "",
+      this.views.button,
       this.camera.element,
       this.predictor.element,
       this.numbers.element,
@@ -158,7 +197,7 @@ export class Player {
     if (card && !card.element.parentNode) root.append(card.element);
     const top = host.banner ?? headline(scene, (step) => this.transport.seekStep(step));
     root.prepend(top, this.#controls());
-    root.append(html("div", { class: "views" }, ...this.panes.map(({ element }) => element)));
+    root.append(this.views.element);
     if (this.panel) root.append(this.panel.element);
     root.append(footer(scene, host, keys.toggle), keys.dialog);
     if (focused && !root.matches(":focus-within")) root.focus({ preventScroll: true });
@@ -166,7 +205,9 @@ export class Player {
     root.dataset.nodes = String(scene.tree.nodes.length);
     root.onclick = ({ detail, target }) => {
       if (!(target instanceof Element)) return;
-      if (!this.numbers.element.contains(target)) this.numbers.element.open = false;
+      for (const menu of root.querySelectorAll("details.menu")) {
+        if (!menu.contains(target)) menu.removeAttribute("open");
+      }
       // A clicked button would keep the focus, and Space would press it again rather than play.
       const byMouse = detail > 0;
       if (byMouse && target.closest("button") && !keys.dialog.open) {
@@ -180,27 +221,37 @@ export class Player {
     this.panel?.leaveStep();
     this.predictor.leaveStep();
     this.#picked = null;
+    const { step, atEnd } = this.transport;
+    const isLaidOut = !this.scene.partial && this.scene.steps[this.transport.position] === step;
+    this.#region = isLaidOut ? null : new Region(this.scene, this.searches, step);
     this.#show(glide);
     if (this.predictor.asking) this.transport.pause();
-    const { step, position, last } = this.transport;
-    this.host.onStep?.(position === last ? null : step);
+    this.host.onStep?.(atEnd ? null : step);
   }
 
   /** @param {boolean} glide */
   #show(glide) {
-    const { scene, panel, predictor, transport } = this;
-    const snapshots = scene.panes.map((pane) => new Snapshot(scene, pane, transport.position));
+    const { panel, predictor, transport, views } = this;
+    const region = this.#region;
+    const scene = region?.scene(this.#inspection(region.focus), settings.predicting) ?? this.scene;
+    const snapshots = scene.panes.map(
+      (pane) => new Snapshot(scene, pane, region ? 0 : transport.position),
+    );
+    this.#snapshots = snapshots;
     predictor.ask(snapshots);
-    const picked = this.#picked === null ? null : { node: this.#picked, marks: {}, picked: true };
-    snapshots.forEach((snapshot, index) => {
-      snapshot.inspect(panel ? panel.inspection(snapshot.focus) : picked);
-      const question = predictor.questionOn(snapshot);
-      this.panes[index].show(snapshot, glide, question, predictor.feedbackOn(snapshot));
-      panel?.show(snapshot, settings.predicting && !snapshot.finished);
-    });
+    for (const snapshot of snapshots) snapshot.inspect(this.#inspection(snapshot.focus));
+    views.show(snapshots, transport.step, glide, predictor);
+    panel?.show(snapshots[0], settings.predicting && !snapshots[0].finished);
+    transport.sweeps = views.onMap;
     keep(this.root, "data-predicting", predictor.asking);
     keep(this.root, "data-start", transport.position === 0);
     this.camera.refresh();
+  }
+
+  /** @param {number} focus */
+  #inspection(focus) {
+    if (this.panel) return this.panel.inspection(focus);
+    return this.#picked === null ? null : { node: this.#picked, marks: {}, picked: true };
   }
 
   /** @param {number | null} node */

@@ -32,7 +32,7 @@ export class Predictor {
     const { transport } = this;
     settings.predicting = !settings.predicting;
     const nothingToAsk = transport.position === 0 || transport.position === transport.last;
-    transport.seek(settings.predicting && nothingToAsk ? 1 : transport.position, false);
+    transport.seekStep(settings.predicting && nothingToAsk ? 1 : transport.step);
   }
 
   /** Puts its question to the last of these panes that is still searching. @param {Snapshot[]} snapshots */
@@ -49,7 +49,7 @@ export class Predictor {
 
   /** @param {Snapshot} snapshot */
   feedbackOn(snapshot) {
-    return this.#feedback?.pane === snapshot.pane ? this.#feedback : null;
+    return this.#feedback?.side === snapshot.side ? this.#feedback : null;
   }
 
   leaveStep() {
@@ -66,8 +66,8 @@ export class Predictor {
   guess(node) {
     const question = this.#question;
     if (!question) return;
-    this.transport.seek(this.transport.position + 1);
-    this.#feedback = { pane: question.snapshot.pane, ...question.judge(node) };
+    this.transport.advance(1);
+    this.#feedback = { side: question.snapshot.side, ...question.judge(node) };
     this.redraw();
     this.root.focus({ preventScroll: true });
   }
@@ -110,7 +110,8 @@ class Question {
     const { nodes } = snapshot.scene.tree;
     const parent = nodes[node].edge?.parent;
     const siblings = [...nodes.keys()].filter(
-      (other) => nodes[other].kind !== "group" && nodes[other].edge?.parent === parent,
+      (other) =>
+        nodes[other].kind !== "group" && nodes[other].level && nodes[other].edge?.parent === parent,
     );
     if (snapshot.pane.sampling) return siblings;
     return siblings.filter(

@@ -9,9 +9,11 @@ import { Player } from "./player.js";
  * @param {Host} host
  */
 export function playScales(root, scenes, host) {
+  const [{ record }, other] = scenes;
+  if (record && other?.record) other.record.ledgers = record.ledgers; // a page holds them only once
   const onCosts = (/** @type {number} */ step) => {
     player.destroy();
-    playScales(root, scenes.toReversed(), { ...host, step });
+    playScales(root, scenes.toReversed(), { ...host, step, where: null });
     root.focus({ preventScroll: true });
   };
   const player = new Player(root, scenes[0], { ...host, onCosts: scenes[1] && onCosts });

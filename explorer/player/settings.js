@@ -3,6 +3,8 @@ export const settings = {
   speed: 1,
   predicting: false,
   presenting: false,
+  /** The condition whose matches are marked. */
+  where: "",
   /** The tab in which a node opens. */
   nodeTab: "Node",
   /** @type {Set<string>} The numbers that are switched off, by key. A file may add title and legend. */

@@ -41,6 +41,7 @@ export class Snapshot {
     const step = scene.steps[position];
     this.scene = scene;
     this.pane = pane;
+    this.side = scene.panes.indexOf(pane);
     this.position = position;
     this.finished = position >= last && pane.answer !== null;
     this.frame = pane.frames[Math.min(position, last)];
@@ -69,7 +70,7 @@ export class Snapshot {
     if (!inspection) return;
     this.pointAt(inspection.node);
     for (const node of Object.keys(inspection.marks)) this.pointAt(Number(node));
-    const overlooked = this.scene.details?.audit?.nodes[inspection.node].overlooked ?? null;
+    const overlooked = this.scene.details?.audit?.nodes[inspection.node]?.overlooked ?? null;
     if (overlooked !== null && /o/i.test(inspection.marks[overlooked] ?? "")) {
       this.tags.set(overlooked, OVERLOOKED);
     }

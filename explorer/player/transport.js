@@ -1,5 +1,7 @@
 import { button, grouped, html, keep, svg } from "./dom.js";
+import { countUpTo } from "./large/ledger.js";
 import { settings } from "./settings.js";
+/** @import { Scene } from "./scene.js" */
 
 const MAGNIFIER = "M3 10.5a7.5 7.5 0 1 0 15 0a7.5 7.5 0 1 0-15 0M16 16l5.5 5.5";
 const ICONS = {
@@ -12,6 +14,9 @@ const ICONS = {
 };
 const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 const STEP_MS = 1400;
+/** At the usual speed, a sweep through a whole search takes so long, in frames of so long. */
+const SWEEP_MS = 20_000;
+const FRAME_MS = 40;
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
@@ -27,14 +32,31 @@ export function iconButton(name, label, key, action) {
   return button(action, { "aria-label": label, title: `${label} (${key})` }, icon(name));
 }
 
-/** Play, step and scrub. A position is an index into `steps`. */
+/** @param {Scene} scene */
+function slidersSteps({ steps, partial }) {
+  if (!partial) return steps;
+  return new Int32Array(steps[steps.length - 1] + 1).map((_, step) => step);
+}
+
+/**
+ * Play, step and scrub. A position is an index into `steps`, which leave out those that are folded
+ * away. At such a step, the position is that of the next one.
+ */
 export class Transport {
   position = 0;
+  step = 0;
+  /** Whether Play sweeps through the whole search, as suits its map. */
+  sweeps = false;
   #timer = 0;
+  /** @type {number[]} The steps at which Play stops. */
+  #stops = [];
+  #stopMarks = html("div", { class: "matches", "aria-hidden": "true" });
 
-  /** @param {number[]} steps @param {(glide: boolean) => void} onMove */
-  constructor(steps, onMove) {
+  /** @param {Scene} scene @param {(glide: boolean) => void} onMove */
+  constructor(scene, onMove) {
+    const steps = slidersSteps(scene);
     this.steps = steps;
+    this.reachesAll = scene.record !== null;
     this.last = steps.length - 1;
     this.onMove = onMove;
     this.play = button(() => this.toggle(), {
@@ -52,43 +74,80 @@ export class Transport {
     speed.addEventListener("change", () => (settings.speed = Number(speed.value)));
     this.elements = [
       this.play,
-      iconButton("back", "Step back", "←", () => this.seek(this.position - 1)),
-      iconButton("forward", "Step forward", "→", () => this.seek(this.position + 1)),
-      html("div", { class: "timeline" }, this.slider, this.marks),
+      iconButton("back", "Step back", "←", () => this.advance(-1)),
+      iconButton("forward", "Step forward", "→", () => this.advance(1)),
+      html("div", { class: "timeline" }, this.slider, this.marks, this.#stopMarks),
       this.counter,
       speed,
     ];
     this.pause();
   }
 
-  get step() {
-    return this.steps[this.position];
+  /** That of a step, or of the next one that is not folded away. @param {number} step */
+  #positionOf(step) {
+    return Math.min(this.last, countUpTo(this.steps, step - 1));
+  }
+
+  /** One for each place on the timeline that some of these steps share. @param {number[]} steps */
+  #marksAt(steps, attributes = {}) {
+    const percents = steps.map(
+      (step) => Math.round((400 * this.#positionOf(step)) / this.last) / 4,
+    );
+    return [...new Set(percents)].map((percent) => {
+      const mark = html("i", attributes);
+      mark.style.left = `${percent}%`;
+      return mark;
+    });
+  }
+
+  /** Marks these steps on the timeline, and has Play stop at them. @param {number[]} steps */
+  stopAt(steps) {
+    this.#stops = steps;
+    this.#stopMarks.replaceChildren(...this.#marksAt(steps));
   }
 
   /** Marks these steps on the timeline. @param {(number | null)[]} steps */
   mark(steps, faint = false) {
-    const places = steps.filter((step) => step !== null).map((step) => this.steps.indexOf(step));
-    for (const percent of new Set(places.map((at) => Math.round((400 * at) / this.last) / 4))) {
-      this.marks.appendChild(html("i", faint ? { "data-faint": "" } : {})).style.left =
-        `${percent}%`;
-    }
+    const reached = steps.filter((step) => step !== null);
+    this.marks.append(...this.#marksAt(reached, faint ? { "data-faint": "" } : {}));
   }
 
   /** @param {number} position @param {boolean} glide */
   seek(position, glide = true) {
     this.pause();
-    this.#move(position, glide);
+    this.#move(this.#stepAt(position), glide);
   }
 
-  /** Goes to a step, or to the next one that is drawn. @param {number} step */
+  /** @param {number} positions Less than 0 goes back. */
+  advance(positions) {
+    this.seek(this.#ahead(positions));
+  }
+
+  /** @param {number} step */
   seekStep(step) {
-    const position = this.steps.findIndex((drawn) => drawn >= step);
-    this.seek(position < 0 ? this.last : position, false);
+    const next = this.steps[this.#positionOf(step)];
+    this.pause();
+    this.#move(this.reachesAll && step >= 0 && step < next ? Math.ceil(step) : next, false);
+  }
+
+  /** @param {number} positions */
+  #ahead(positions) {
+    const isFoldedAway = this.step < this.steps[this.position];
+    return this.position + positions - (isFoldedAway && positions > 0 ? 1 : 0);
+  }
+
+  /** @param {number} position */
+  #stepAt(position) {
+    return this.steps[Math.max(0, Math.min(this.last, position))];
+  }
+
+  get atEnd() {
+    return this.step === this.steps[this.last];
   }
 
   toggle() {
     if (this.#timer) return this.pause();
-    if (this.position === this.last) this.#move(0, false);
+    if (this.atEnd) this.#move(0, false);
     this.play.replaceChildren(icon("pause"), "Pause");
     this.#schedule();
   }
@@ -101,19 +160,23 @@ export class Transport {
   }
 
   #schedule() {
+    const stepMs = (this.sweeps ? SWEEP_MS / this.last : STEP_MS) / settings.speed;
+    const stride = this.sweeps ? Math.ceil(FRAME_MS / stepMs) : 1;
     this.#timer = setTimeout(() => {
-      this.#move(this.position + 1, settings.speed <= 4);
+      const stop = this.#stops[countUpTo(this.#stops, this.step)] ?? Infinity;
+      this.#move(Math.min(stop, this.#stepAt(this.#ahead(stride))), settings.speed <= 4);
       // The move itself may have paused, to ask a question.
-      if (this.#timer && this.position < this.last) this.#schedule();
+      if (this.#timer && !this.atEnd && this.step !== stop) this.#schedule();
       else this.pause();
-    }, STEP_MS / settings.speed);
+    }, stride * stepMs);
   }
 
-  /** @param {number} position @param {boolean} glide */
-  #move(position, glide) {
-    this.position = Math.max(0, Math.min(this.last, position));
+  /** @param {number} step @param {boolean} glide */
+  #move(step, glide) {
+    this.step = step;
+    this.position = this.#positionOf(step);
     this.onMove(glide);
-    const text = `Step ${grouped(this.steps[this.position])} of ${grouped(this.steps[this.last])}`;
+    const text = `Step ${grouped(this.step)} of ${grouped(this.steps[this.last])}`;
     this.slider.value = String(this.position);
     keep(this.slider, "aria-valuetext", text);
     this.counter.textContent = text;

@@ -1,13 +1,15 @@
 // The player's own types. The scene's are in explorer/scene/types.py, from which `make lint`
 // writes scene.d.ts.
 /** @import { RowCard } from "./row.js" */
-/** @import { Pane, Scene } from "./scene.js" */
+/** @import { Scene } from "./scene.js" */
 
 /**
  * @typedef {object} Host What the page round the player says, and wants to hear.
  * @property {number | null} [step] Where to open; by default, at the end.
  * @property {string | null} [node] The prefix of a node to open.
  * @property {string | null} [tab]
+ * @property {string | null} [where] A condition, whose matches are marked.
+ * @property {(where: string | null) => void} [onWhere]
  * @property {HTMLElement} [banner] Stands in for the headline.
  * @property {(step: number | null) => void} [onStep] null at the end.
  * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's reads.
@@ -18,7 +20,7 @@
  * @property {Fixing} [fixing]
  * @property {(prefix: string, step: number) => void} [onWhy] For the reasons of the edge to a node.
  * @property {RowCard} [card] The row's card, if the host keeps one from scene to scene.
- * @property {(step: number, hidden: string[]) => void} [onExport] With the numbers that are switched off.
+ * @property {(step: number, hidden: string[], where: string) => void} [onExport] With the numbers that are switched off.
  * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
  * @property {(place: number) => void} [onDigit]
  */
@@ -29,7 +31,7 @@
 /** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, hide: string[], variants: Variant[]}} Slide */
 /** @typedef {{title: string, scene: number, link: string, text: string, options: {right: boolean, text: string, reason: string}[]}} Variant */
 /** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void, onPrevious?: () => void}} LessonHost */
-/** @typedef {{pane: Pane, right: boolean, text: string}} Feedback */
+/** @typedef {{side: number, right: boolean, text: string}} Feedback */
 
 /**
  * @typedef {object} Inspection The node that is open.

@@ -3,6 +3,7 @@ import { button, html, keep } from "./dom.js";
 import { settings } from "./settings.js";
 import { iconButton } from "./transport.js";
 /** @import { Binding } from "./keys.js" */
+/** @import { Views } from "./views.js" */
 /** @import { Stage } from "./tree/stage.js" */
 
 const ZOOM_STEP = 1.5;
@@ -10,10 +11,11 @@ const PAN_PX = 160;
 
 /** The zoom buttons. Until the viewer has zoomed in, only the one for that is shown. */
 export class CameraControls {
-  /** @param {HTMLElement} root @param {Stage[]} stages @param {() => void} redraw */
-  constructor(root, stages, redraw) {
+  /** @param {HTMLElement} root @param {Views} views @param {() => void} redraw */
+  constructor(root, views, redraw) {
     this.root = root;
-    this.cameras = stages.map(({ camera }) => camera);
+    this.views = views;
+    this.cameras = views.stages.map(({ camera }) => camera);
     this.redraw = redraw;
     this.follow = button(
       () => this.#toggle(),
@@ -55,7 +57,7 @@ export class CameraControls {
   }
 
   refresh() {
-    const fitted = this.cameras.every(({ zoom }) => zoom === 1);
+    const fitted = this.views.onMap || this.cameras.every(({ zoom }) => zoom === 1);
     if (fitted && this.whenZoomed.matches(":focus-within"))
       this.root.focus({ preventScroll: true });
     this.whenZoomed.hidden = fitted;
@@ -68,8 +70,14 @@ export class CameraControls {
     this.redraw();
   }
 
-  /** @param {number} factor */
+  /** The map is the farthest view, and the tree comes next. @param {number} factor */
   #zoom(factor) {
+    const { views, cameras } = this;
+    const isFarthestTree = !views.onMap && cameras.every(({ zoom }) => zoom === 1);
+    if (views.onMap || (isFarthestTree && factor < 1)) {
+      views.onMap = factor < 1;
+      return this.redraw();
+    }
     for (const camera of this.cameras) camera.zoomBy(factor);
     this.refresh();
   }

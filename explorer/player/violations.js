@@ -27,7 +27,7 @@ export class Violations {
   /** Opens a flaw, at the step that queued it. @param {Stop} stop */
   open({ node, prefix, step }) {
     const { host, transport } = this.player;
-    if (node === null) return host.onAsk?.(prefix, transport.step);
+    if (node === null) return host.onAsk?.(prefix, step ?? transport.step);
     if (step !== null) transport.seekStep(step);
     this.player.open(node);
   }

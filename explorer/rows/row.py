@@ -32,6 +32,7 @@ class Row:
     bits: bool = False
     given: str = ""
     rules: str = ""
+    max_nodes: int | None = None
 
     @cached_property
     def _of_data(self) -> "DataRow | None":
@@ -61,6 +62,7 @@ class Row:
         looks["normalised"] = tree.outline.normalised
         looks["conditions"] = tree.outline.conditions
         tree.redraw(**looks)
+        tree.budget = tree.budget.for_nodes(self.max_nodes)
         if isinstance(tree, MaskedTree) and _greedy(tree).log_probability == -math.inf:
             best = find_optimum(tree, tree.budget)
             if best.proven and best.log_probability == -math.inf:

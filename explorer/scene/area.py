@@ -7,8 +7,9 @@ from collections import defaultdict
 from itertools import accumulate
 
 from core.annotation.drawn import OTHERS, RULED_OUT, DrawnNodes, is_group
-from core.annotation.replay import Replay, Story
+from core.annotation.replay import Replay
 from core.annotation.selection import Selection
+from core.annotation.story import Story
 from core.searching.nodes import DECIMALS, Node, exceeds
 from core.searching.prefixes import Prefix
 from explorer.scene.scale import Scale

@@ -14,6 +14,7 @@ from explorer.scene.notation import SPACE, Labels, counted, not_comparable, shor
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, groups, hops, told_steps
 from explorer.scene.plan import PanePlan
+from explorer.scene.record import record
 from explorer.scene.row import RowFacts
 from explorer.scene.scale import Scale
 from explorer.scene.shapes import TAG_HEIGHT
@@ -45,7 +46,8 @@ class SceneBuilder:
     ) -> tuple[Scene, Geometry]:
         replays = self.annotated.replays
         scale = self.labels.scale
-        geometry = Geometry(self.drawn, [plan.grid for plan in plans], self.labels, hidden)
+        grids = [plan.grid for plan in plans]
+        geometry = Geometry(self.drawn, grids, self.labels, hidden, roomy=self.selection.partial)
         visits = [hops(replay, self.selection) for replay in replays]
         distinct = list(dict.fromkeys(hop for by_step in visits for hop in by_step.values()))
         tree, drawn = geometry.tree(distinct)
@@ -72,6 +74,8 @@ class SceneBuilder:
             "steps": self.selection.steps,
             "folded": self.selection.folded,
             "whole": self.selection.whole,
+            "partial": self.selection.partial,
+            "record": record(self.annotated, self.drawn, geometry, self.labels),
             "hidden": sorted(hidden),
             "tree": tree,
             "panes": panes,
@@ -128,12 +132,6 @@ class SceneBuilder:
         scale = self.labels.scale
         if selection.folded:
             yield f"Folded away: {counted(selection.folded_steps, 'forced step')}."
-        if selection.cut_after is not None:
-            yield (
-                f"Too large to draw in full: after step {selection.cut_after:,} the player skips "
-                f"to the last, {selection.steps[-1]:,}. The counts and the answer are the whole "
-                "search’s."
-            )
         if self.labels.notice:
             yield self.labels.notice
         if self.annotated.h_l_looks and any(isinstance(r.bound, LevelMaxima) for r in replays):
@@ -146,7 +144,7 @@ class SceneBuilder:
             yield scale.words(_without_box(self.annotated))
         if scale.costs and any(r.method.heuristic and r.bound is None for r in replays):
             yield "The heuristic gives a probability, and h here is −ln of that."
-        if any(_shows_a_dash(pane, alone=len(panes) == 1) for pane in panes):
+        if selection.partial or any(_shows_a_dash(pane, alone=len(panes) == 1) for pane in panes):
             yield f"A dash ({DASH}) stands for a value that was not computed."
 
 

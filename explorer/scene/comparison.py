@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.annotation.replay import Replay
-from core.searching.events import Sampled
 from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, counted, listed
 
@@ -22,12 +21,12 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
     on_left, on_right = left.visited(), right.visited()
     only = _without(on_left, on_right), _without(on_right, on_left)
     numbers = range(1, max(left.last, right.last) + 1)
-    parting = next((n for n in numbers if _move(left, n) != _move(right, n)), None)
+    parting = next((n for n in numbers if left.move(n) != right.move(n)), None)
     if parting is None:
         text = "The searches never part: both take the same steps in the same order."
         return Comparison(None, only, text)
 
-    moves = {"left": _move(left, parting), "right": _move(right, parting)}
+    moves = {"left": left.move(parting), "right": right.move(parting)}
     names = labels.telling_apart(move or () for move in moves.values())
     text = (
         f"The searches part at step {parting:,}: the left {_describe(left, parting, names)}, "
@@ -47,16 +46,11 @@ def _without(prefixes: list[Prefix], others: list[Prefix]) -> list[Prefix]:
     return [prefix for prefix in prefixes if prefix not in excluded]
 
 
-def _move(replay: Replay, number: int) -> Prefix | None:
-    cause = replay.steps[number].cause if number <= replay.last else None
-    return cause.prefix if cause else None
-
-
 def _describe(replay: Replay, number: int, labels: Labels) -> str:
-    prefix = _move(replay, number)
+    prefix = replay.move(number)
     if prefix is None:
         return "has finished"
-    verb = "draws leaf" if isinstance(replay.steps[number].cause, Sampled) else "visits node"
+    verb = "draws leaf" if replay.ledger.is_draw(number) else "visits node"
     return f"{verb} {labels.node(prefix)}"
 
 

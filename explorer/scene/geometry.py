@@ -22,6 +22,7 @@ SYMBOL = 25
 NARROW_NAME_LENGTH = 9  # for nodes with a single column of numbers
 GAP, LEVEL_GAP = 14, 44
 GROUP_LABEL = 44  # the number on a group's edge changes from step to step
+LONG_NUMBER = "1.11e−11"
 SMALLEST_SHARE = 0.05  # of the best leaf's g; at or below it, a node has the least size
 
 
@@ -40,14 +41,24 @@ Grid = Sequence[Sequence[Cell]]
 
 
 class Geometry:
-    """One layout for one or two panes, so that a node has the same place in both."""
+    """One layout for one or two panes, so that a node has the same place in both.
+
+    If it is `roomy`, its shapes also fit the nodes that it does not lay out.
+    """
 
     def __init__(
-        self, drawn: DrawnNodes, grids: Sequence[Grid], labels: Labels, hidden: Hidden
+        self,
+        drawn: DrawnNodes,
+        grids: Sequence[Grid],
+        labels: Labels,
+        hidden: Hidden,
+        *,
+        roomy: bool,
     ) -> None:
         self._drawn = drawn
         self._labels = labels
         self._hidden = hidden
+        self._roomy = roomy
         parents = drawn.parents
         self.rows = {level: row for row, level in enumerate(sorted(set(map(len, parents))))}
         """Each level's row in the picture. A level that is folded away everywhere has no row."""
@@ -57,7 +68,7 @@ class Geometry:
         heading = Heading(labels, NAME_LENGTH if has_columns else NARROW_NAME_LENGTH)
         self.names = {p: self._group_name(p) if is_group(p) else heading.name(p) for p in parents}
         self._details = {p: "" if is_group(p) else heading.detail(p) for p in parents}
-        self._heading = heading
+        self.heading = heading
         self._line = STACKED_LINE if has_columns else LINE
         self._columns: dict[Kind, list[float]] = {}
         self._sizes: dict[Kind, tuple[float, float]] = {}
@@ -85,15 +96,21 @@ class Geometry:
         nodes = [prefix for prefix, its_kind in self.kinds.items() if its_kind == kind]
         shown = [self._cells_of(kind, grid) for grid in grids]
         widths = [
-            max(_width(column, nodes) for column in in_each_pane)
+            max(
+                _width(column, nodes, LONG_NUMBER if self._roomy else "") for column in in_each_pane
+            )
             for in_each_pane in zip(*shown, strict=True)
         ]
         lines = max(len(column) for grid in shown for column in grid)
         # The word "root" fits above any number, so it counts only if there is none.
-        names = (self.names[prefix] if prefix or not lines else "" for prefix in nodes)
-        details = (self._details[prefix] for prefix in nodes)
-        width = max(sum(widths), self._heading.width(names, details, kind))
-        height = self._heading.height + (lines * self._line + 4 if lines else 2)
+        names = [self.names[prefix] if prefix or not lines else "" for prefix in nodes]
+        details = [self._details[prefix] for prefix in nodes]
+        if self._roomy:
+            name, detail = self.heading.longest()
+            names.append(name)
+            details.append(detail)
+        width = max(sum(widths), self.heading.width(names, details, kind))
+        height = self.heading.height + (lines * self._line + 4 if lines else 2)
         self._columns[kind] = widths
         self._sizes[kind] = (round(width, 1), height)
 
@@ -182,7 +199,7 @@ class Geometry:
 
     def _shape(self, kind: Kind, grid: Grid) -> Shape:
         width, height = self._sizes[kind]
-        header = self._heading.height
+        header = self.heading.height
         left = (width - sum(self._columns[kind])) / 2 + PADDING
         cells = []
         for column, room in zip(self._cells_of(kind, grid), self._columns[kind], strict=True):
@@ -195,7 +212,7 @@ class Geometry:
                 y = header + (row + 0.5) * self._line + 1
                 cells.append(cell_shape(cell.key, cell.symbol, cell.in_use, xs, y, self._line))
             left += room
-        return node_shape(width, height, header, self._heading.shapes(width, kind), cells)
+        return node_shape(width, height, header, self.heading.shapes(width, kind), cells)
 
     def _cells_of(self, kind: Kind, grid: Grid) -> Grid:
         """The cells that a kind of node shows. If hiding would leave a hole, columns are joined."""
@@ -210,11 +227,11 @@ class Geometry:
         return [[cell for column in kept for cell in column]]
 
 
-def _width(column: Sequence[Cell], prefixes: Sequence[Prefix]) -> float:
+def _width(column: Sequence[Cell], prefixes: Sequence[Prefix], least: str) -> float:
     if not column:
         return 0
     longest = max(_length(cell.values[prefix]) for cell in column for prefix in prefixes)
-    return _indent(column) + longest + 2 * PADDING
+    return _indent(column) + max(longest, _length(least)) + 2 * PADDING
 
 
 def _indent(column: Sequence[Cell]) -> float:

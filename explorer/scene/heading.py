@@ -18,12 +18,16 @@ class Heading:
 
     def __init__(self, labels: Labels, most: int) -> None:
         self._labels = labels
-        self._most = most
+        self.most = most
         sketch = labels.sketch
-        self._words = labels.by_label or labels.running or (sketch is not None and not labels.strip)
+        self.in_words = (
+            labels.by_label or labels.running or (sketch is not None and not labels.strip)
+        )
         self._counts = any(len(values) > 2 for values in labels.values)
+        self.lists_labels = self.in_words and not (self._counts or labels.running)
+        """Whether a leaf is headed by the labels that are on."""
         self._picture = 0.0, 0.0
-        self.height: float = HEADER + SECOND_LINE if self._words else HEADER
+        self.height: float = HEADER + SECOND_LINE if self.in_words else HEADER
         if sketch is not None:
             scale = STRIP_WIDTH / sketch.width if labels.strip else PICTURE_HEIGHT / sketch.height
             self._picture = sketch.width * scale, sketch.height * scale
@@ -32,10 +36,10 @@ class Heading:
     def _label_set(self, prefix: Prefix) -> list[str] | None:
         """A leaf's two lines, which list the labels that are on. None for any other heading."""
         labels = self._labels
-        if not self._words or self._counts or labels.running or len(prefix) < len(labels.values):
+        if not self.lists_labels or len(prefix) < len(labels.values):
             return None
         if labels.sketch:
-            return [labels.text(prefix, self._most), ""]
+            return [labels.text(prefix, self.most), ""]
         on = labels.so_far(prefix, MOST_LETTERS + MOST_SMALL_LETTERS)
         if not on:
             return [labels.text(prefix), ""]
@@ -48,13 +52,13 @@ class Heading:
     def name(self, prefix: Prefix) -> str:
         if lines := self._label_set(prefix):
             return lines[0]
-        if not (self._words and prefix):
-            return self._labels.text(prefix, self._most)
+        if not (self.in_words and prefix):
+            return self._labels.text(prefix, self.most)
         last = self._labels.symbol if self._labels.running else self._labels.decision
         return shortened(last(len(prefix) - 1, prefix[-1]), MOST_LETTERS)
 
     def detail(self, prefix: Prefix) -> str:
-        if not self._words or self._labels.sketch:
+        if not self.in_words or self._labels.sketch:
             return ""
         if lines := self._label_set(prefix):
             return lines[1]
@@ -69,12 +73,20 @@ class Heading:
             return f"on: {on}"
         return "nothing on so far" if prefix else "nothing decided"
 
+    def longest(self) -> tuple[str, str]:
+        """Stand-ins for the longest name and the longest detail that any node can have."""
+        labels = self._labels
+        if not self.in_words:
+            return "0" * min(self.most, len(labels.text((0,) * len(labels.values))) + 9), ""
+        name = min(MOST_LETTERS, len("not ") + max(map(len, labels.names)))
+        return "0" * name, "" if labels.sketch else "0" * (MOST_SMALL_LETTERS + len("on: "))
+
     def width(self, names: Iterable[str], details: Iterable[str], kind: Kind) -> float:
         letters = max(map(len, names))
         small = max(map(len, details))
         if self._picture_alone(kind):
             return self._picture[0] + 2 * SIGNS
-        if self._words and kind != "group":
+        if self.in_words and kind != "group":
             name = letters * LETTER + SIGNS + (self._picture[0] or SIGNS)
             return 2 * PADDING + max(name, small * SMALL_LETTER)
         return 2 * PADDING + letters * DIGIT + (SIGNS if letters < 5 else SIGNS + 8)
@@ -88,7 +100,7 @@ class Heading:
         across, down = self._picture
         middle = self.height / 2
         sketch = self._labels.sketch
-        if kind == "group" or not (self._words or across):
+        if kind == "group" or not (self.in_words or across):
             return [shape("text", "name", x=width / 2, y=middle + 1, data_value="name")]
         if sketch is None:
             return [

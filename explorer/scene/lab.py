@@ -7,9 +7,12 @@ from dataclasses import replace
 from core.annotation.annotate import Annotated, annotate
 from core.annotation.columns import Column, Look
 from core.annotation.optimum import Optimum
+from core.annotation.packing import packed
+from core.annotation.selection import FigureSteps
 from core.auditing.audit import Audit
 from core.auditing.report import TOLERANCE, Check, Report, least_justified_first
 from core.auditing.stepping.explainer import Explainer
+from core.progress import Progress, silent
 from core.searching.prefixes import Prefix, spell
 from core.searching.trace import Trace
 from core.searching.tree import BaseTree, log
@@ -17,6 +20,7 @@ from explorer.scene.builder import SceneBuilder
 from explorer.scene.findings import audit_verdict, consistency
 from explorer.scene.geometry import Grid
 from explorer.scene.hiding import NOTHING, Hidden
+from explorer.scene.legend import TINT_WORDS
 from explorer.scene.lookahead import title_and_remark
 from explorer.scene.notation import Labels, counted
 from explorer.scene.numbers import digits_apart, probability, told_apart
@@ -31,11 +35,12 @@ from explorer.scene.reads import (
 )
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES
-from explorer.scene.types import AuditedNode, AuditTab, Scene, Stop
+from explorer.scene.types import Audited, AuditedNode, AuditTab, Scene, Stop
 
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
 FLAWS_DRAWN = 8
+MET_LISTED = 3_000
 UNMET_LISTED = 40  # of each kind
 INCONSISTENT_LISTED = 3  # for each node
 LONGEST_NAME = 70  # characters
@@ -53,6 +58,8 @@ def annotate_audited(
     focus: Prefix | None = None,
     compact: bool | None = None,
     flaws_drawn: int = FLAWS_DRAWN,
+    figure_steps: FigureSteps = None,
+    progress: Progress = silent,
 ) -> Annotated:
     """A* with an audited heuristic, ready for `lab_scene`.
 
@@ -68,7 +75,14 @@ def annotate_audited(
     best = audit.truth.best.get(())
     optimum = Optimum(best[1], best[0], proven=True) if best else None
     return annotate(
-        [trace], tree, both_bounds=False, optimum=optimum, landmarks=landmarks, compact=compact
+        [trace],
+        tree,
+        both_bounds=False,
+        optimum=optimum,
+        landmarks=landmarks,
+        compact=compact,
+        figure_steps=figure_steps,
+        progress=progress,
     )
 
 
@@ -133,11 +147,27 @@ def lab_scene(
     scene["badge"] = (found.good, found.headline)
     scene["headline"] = found.text
     scene["costs"] = None
+    if scene["record"]:
+        scene["record"]["audited"] = _audited(annotated, report)
     if row.training:
         scene["notice"] = f"{scene['notice']} A training row.".strip()
     if chief:
         scene["opening"] = spell(chief[0].prefix)
     return scene
+
+
+def _audited(annotated: Annotated, report: Report) -> Audited:
+    """How h stands at every node of the search that the audit got to."""
+    numbers = annotated.replays[0].ledger.numbers
+    names = {"": "not audited", **TINT_WORDS}
+    places = {name: place for place, name in enumerate(names)}
+    h_star = [math.nan] * len(numbers)
+    tints = [0] * len(numbers)
+    for check in (*report.checks, *report.unsolved):
+        if check.prefix in numbers:
+            h_star[numbers[check.prefix]] = check.log_h_star
+            tints[numbers[check.prefix]] = places[_tint(check)]
+    return {"hStar": packed("d", h_star), "tints": packed("B", tints), "names": list(names.items())}
 
 
 def _without_reads(report: Report) -> Report:
@@ -222,17 +252,15 @@ def _coverage(report: Report) -> str:
 
 def _stops(report: Report, builder: SceneBuilder, index: dict[Prefix, int]) -> list[Stop]:
     """The flaws that the search met, in that order, and then the worst of the others."""
-    stories = builder.annotated.replays[0].stories
-    shown = set(builder.selection.steps)
-    # h does its harm when the node is queued, so that is the step that the timeline marks.
-    queued = {prefix: story.states[0][0] for prefix, story in stories.items()}
-    steps = {prefix: step for prefix, step in queued.items() if step in shown and prefix in index}
+    ledger = builder.annotated.replays[0].ledger
     lucky = _only_unjustified(report)
-    met = [check for check in (*report.violations, *lucky) if check.prefix in steps]
-    met.sort(key=lambda check: steps[check.prefix])
+    met = [check for check in (*report.violations, *lucky) if check.prefix in ledger.numbers]
+    met = heapq.nsmallest(MET_LISTED, met, lambda check: ledger.numbers[check.prefix])
+    # h does its harm when the node is queued, so that is the step that the timeline marks.
+    steps = {check.prefix: ledger.born(ledger.numbers[check.prefix]) for check in met}
     unmet = []
     for checks, badness in ((report.violations, _rounded_slack), (lucky, least_justified_first)):
-        others = (check for check in checks if check.prefix not in steps)
+        others = (check for check in checks if check.prefix not in ledger.numbers)
         unmet += heapq.nsmallest(UNMET_LISTED, others, badness)
     return [
         {

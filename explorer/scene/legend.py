@@ -8,7 +8,7 @@ from explorer.scene.states import FLAGS, STATES
 from explorer.scene.types import Pane, Shape
 
 WIDTH, HEIGHT = 34, 20
-_TINTS = {
+TINT_WORDS = {
     "violation": "h < h*",
     "unjustified": "claims too much",
     "exact": "h = h*",
@@ -25,7 +25,7 @@ def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:
     states |= {"current", "answer", "unreached"}
     flags = {flag for pane in panes for flag in pane["flags"]}
 
-    entries = [(words, _node("tint", tint)) for tint, words in _TINTS.items() if tint in tints]
+    entries = [(words, _node("tint", tint)) for tint, words in TINT_WORDS.items() if tint in tints]
     for name, state in STATES.items():
         if name in states:
             entries.append((state.words, _node("state", name)))

@@ -153,6 +153,9 @@ class Labels:
     def _on(self) -> list[list[bool]]:
         return [[str(value).lower() not in _OFF for value in values] for values in self.values]
 
+    def is_on(self, level: int, value: int) -> bool:
+        return self._on[level][value]
+
     @property
     def nouns(self) -> tuple[str, str]:
         """What a level decides, and what a leaf is."""
@@ -199,20 +202,22 @@ class Labels:
         return found
 
     @cached_property
-    def _separator(self) -> str:
+    def separator_in_names(self) -> str:
+        if self.running:
+            return ""
         if self.named:
             return "" if all(self._initials) else "·"
         return "." if any(len(values) > 10 for values in self.values) else ""
 
     @cached_property
-    def _by_ones(self) -> bool:
+    def by_ones(self) -> bool:
         """Whether a node lists only its 1s, as hundreds of digits would be unreadable."""
         binary = all(len(values) <= 2 for values in self.values)
         return len(self.values) >= FOLDS_FROM and binary and not (self.named or self.by_label)
 
     @property
     def notice(self) -> str:
-        if self._by_ones:
+        if self.by_ones:
             return "`9[2,7]` is the node of level 9 whose labels 2 and 7 are 1."
         return ""
 
@@ -230,7 +235,7 @@ class Labels:
             return self._label_set(prefix, most)
         if self.by_label and prefix:
             return self.so_far(prefix, most, last=True)
-        if self._by_ones and prefix:
+        if self.by_ones and prefix:
             return _ones(prefix, most)
         if self.running and prefix:
             return self.passage(prefix, most) or '""'
@@ -249,15 +254,15 @@ class Labels:
     def _symbols(self, prefix: Prefix, most: int | None) -> str:
         """A symbol for each value, as in a bit string."""
         symbols = [self.symbol(level, value) for level, value in enumerate(prefix)]
-        text = self._separator.join(symbols) or "root"
+        text = self.separator_in_names.join(symbols) or "root"
         if most is None or len(text) <= most:
             return text
-        if not self._separator:
+        if not self.separator_in_names:
             return f"…{text[1 - most :]}"
         # Half of a value would read as another value.
-        while symbols[1:] and len(self._separator.join(symbols)) >= most:
+        while symbols[1:] and len(self.separator_in_names.join(symbols)) >= most:
             del symbols[0]
-        end = self._separator.join(symbols)
+        end = self.separator_in_names.join(symbols)
         start = "" if end == text else "…"
         return start + (end if len(end) < most else f"{end[: most - 2]}…")
 

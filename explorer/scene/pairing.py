@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from core.annotation.annotate import Annotated, annotate
+from core.annotation.annotate import Annotated, annotate, stored_optimum
+from core.annotation.selection import FigureSteps
 from core.errors import InputError
 from core.searching.events import Created
 from core.searching.excerpt import Excerpt, SomeValues
@@ -14,16 +15,16 @@ from core.searching.trace import Trace
 SAME_WITHIN = 1e-6
 
 
-def paired(left: Trace, right: Trace) -> Annotated:
+def paired(left: Trace, right: Trace, figure_steps: FigureSteps = None) -> Annotated:
     """Both searches, annotated with all that either trace knows of the tree and its optimum."""
-    _check_same_tree(left, right)
-    optima = (annotate([trace], both_bounds=False).optimum for trace in (left, right))
+    optima = map(stored_optimum, (left, right))
     optimum = max(optima, key=lambda found: (found.proven, found.log_probability))
     tree = _joined(left.tree, right.tree)
-    return annotate([left, replace(right, tree=tree)], both_bounds=False, optimum=optimum)
+    traces = [left, replace(right, tree=tree)]
+    return annotate(traces, both_bounds=False, optimum=optimum, figure_steps=figure_steps)
 
 
-def _check_same_tree(left: Trace, right: Trace) -> None:
+def check_same_tree(left: Trace, right: Trace) -> None:
     refusal = "The two traces are not of one tree"
     if any(getattr(left.tree, n) != getattr(right.tree, n) for n in ("names", "order")):
         raise InputError(f"{refusal}: their labels differ.")

@@ -125,11 +125,11 @@ def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels)
         "frontier": [index[prefix] for prefix in frontier],
         "frontierSize": step.frontier_size,
         "draws": [step.draws[prefix] for prefix in frontier] if step.draws else [],
-        "notes": [(name, _noted(note, labels)) for name, note in step.notes.items()],
+        "notes": [(name, noted(note, labels)) for name, note in step.notes.items()],
     }
 
 
-def _noted(note: Noted, labels: Labels) -> str:
+def noted(note: Noted, labels: Labels) -> str:
     if note.text:
         return note.text
     value = labels.scale.value(note.log_value)

@@ -1,8 +1,10 @@
 """From annotated searches to a scene. Nothing here runs a search or calls a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from core.annotation.annotate import Annotated, annotate
+from core.annotation.selection import FigureSteps
 from core.errors import InputError
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace
@@ -15,8 +17,22 @@ from explorer.scene.lookahead import lookahead
 from explorer.scene.pane import cells
 from explorer.scene.plan import PanePlan
 from explorer.scene.row import NO_ROW, RowFacts
-from explorer.scene.scale import PROBABILITIES, Scale
-from explorer.scene.types import Scene
+from explorer.scene.scale import COSTS, PROBABILITIES, Scale
+from explorer.scene.types import Details, Scene
+
+Drawing = Callable[[Scale, Hidden], Scene]
+"""Makes scenes of searches that are annotated already."""
+
+
+def both_scales(draw: Drawing, first: Scale) -> list[Scene]:
+    """For a player with no server to ask for the other scale. Only the first has the ledgers."""
+    scene = draw(first, NOTHING)
+    if scene["costs"] is None:
+        return [scene]
+    other = draw(PROBABILITIES if first.costs else COSTS, NOTHING)
+    if other["record"]:
+        other["record"]["ledgers"] = []
+    return [scene, other]
 
 
 def explore_scene(
@@ -34,12 +50,14 @@ def explore_scene(
     grid = [[g, e], estimates] if bounds and estimates else [[g]]
     plan = PanePlan(grid, landmarks, greedy=row.beaten_by(replay.result))
     scene, geometry = builder.scene([plan], row, hidden)
-    scene["details"] = {
+    details: Details = {
         "glossary": scale.glossary(replay.method.weight),
-        "area": area(replay, builder.drawn, builder.selection, scale),
         "lookahead": lookahead(annotated, builder.drawn, geometry, builder.labels),
         "answer": answer_tab(annotated, row, builder.labels),
     }
+    if not annotated.selection.partial:  # its blocks are the drawn nodes
+        details["area"] = area(replay, builder.drawn, builder.selection, scale)
+    scene["details"] = details
     return scene
 
 
@@ -66,10 +84,26 @@ def compare_scene(
     return scene
 
 
-def stored_scene(trace: Trace, scale: Scale = PROBABILITIES, hidden: Hidden = NOTHING) -> Scene:
+def stored_drawing(trace: Trace, figure_steps: FigureSteps = None) -> Drawing:
     """From a trace alone, which anyone may have written."""
+    with _if_damaged():
+        annotated = annotate([trace], figure_steps=figure_steps)
+
+    def draw(scale: Scale, hidden: Hidden) -> Scene:
+        with _if_damaged():
+            return explore_scene(annotated, scale, hidden=hidden)
+
+    return draw
+
+
+def stored_scene(trace: Trace, scale: Scale = PROBABILITIES, hidden: Hidden = NOTHING) -> Scene:
+    return stored_drawing(trace)(scale, hidden)
+
+
+@contextmanager
+def _if_damaged() -> Iterator[None]:
     try:
-        return explore_scene(annotate([trace]), scale, hidden=hidden)
+        yield
     except (LookupError, TypeError, ValueError, ArithmeticError, StopIteration) as error:
         # Each event was well formed, and yet together they tell of no search.
         raise InputError("The trace is damaged: its events do not fit together.") from error

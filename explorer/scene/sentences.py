@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core.annotation.replay import COMPLETING, Replay, Step
+from core.annotation.ledger import COMPLETING
+from core.annotation.replay import Replay, Step
 from core.searching.events import Sampled, Visited
 from core.searching.nodes import Node, exceeds
 from explorer.scene.notation import Labels, counted, listed
@@ -74,13 +75,9 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
     name = labels.node(visit.prefix)
     if not visit.prefix and visit.reason == "chosen":
         return f"Visited the {name}" + (" again" if step.again else ", the only node so far")
+    why = why_visited(replay, visit.reason, scale)
     if visit.reason in COMPLETING:
-        why = _COMPLETING["draws" if replay.sampling and visit.reason != "budget" else visit.reason]
-        return f"Visited {name} (g = {scale.value(visit.log_g)}), as {why}"
-    if visit.reason != "chosen":
-        why = f": {visit.reason}"
-    else:
-        why = f", as {scale.words(method.why)}" if method.why else ""
+        return f"Visited {name} (g = {scale.value(visit.log_g)}){why}"
     if step.again:
         name += " again"
     rival = step.rival
@@ -95,6 +92,15 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
         wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else "smaller prefix"
         against = f"{scale.value(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
     return f"Visited {name}{why} ({against})"
+
+
+def why_visited(replay: Replay, reason: str, scale: Scale) -> str:
+    """The words that follow a visit's node, with the sign that joins them to it."""
+    if reason in COMPLETING:
+        return f", as {_COMPLETING['draws' if replay.sampling and reason != 'budget' else reason]}"
+    if reason != "chosen":
+        return f": {reason}"
+    return f", as {scale.words(replay.method.why)}" if replay.method.why else ""
 
 
 def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
@@ -112,7 +118,8 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
         if not replay.rules_out(replay.stories[event.prefix].node):
             pruned[event.reason].append(labels.node(event.prefix))
     for reason, names in pruned.items():
-        yield f"pruned {listed(names)} {_why_pruned(replay, reason, step, labels.scale)}".rstrip()
+        why = _why_pruned_in(step, replay, reason, labels.scale)
+        yield f"pruned {listed(names)} {why}".rstrip()
     for others in filter(lambda each: each.count, step.others.values()):
         them = f"{counted(others.count, 'other')} below {labels.node(others.prefix)}"
         if labels.rules_out and others.log_best == -math.inf:
@@ -123,15 +130,21 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
         elif others.pruned is None:
             yield f"{them} are created only when their turn comes"
         else:
-            yield f"pruned {them} {_why_pruned(replay, others.pruned, step, labels.scale)}".rstrip()
+            why = _why_pruned_in(step, replay, others.pruned, labels.scale)
+            yield f"pruned {them} {why}".rstrip()
 
 
-def _why_pruned(replay: Replay, reason: str, step: Step, scale: Scale) -> str:
+def why_pruned(replay: Replay, reason: str, scale: Scale) -> str:
     """A reason of one word names the rule, which the method's `why_pruned` may put in words."""
+    if replay.method.why_pruned and " " not in reason:
+        return scale.words(replay.method.why_pruned)
+    return f"({reason})" if reason else ""
+
+
+def _why_pruned_in(step: Step, replay: Replay, reason: str, scale: Scale) -> str:
+    """The step tells whether greedy search broke a tie."""
     if reason != "greedy":
-        if replay.method.why_pruned and " " not in reason:
-            return scale.words(replay.method.why_pruned)
-        return f"({reason})" if reason else ""
+        return why_pruned(replay, reason, scale)
     pruned = {event.prefix: replay.stories[event.prefix].node.log_g for event in step.pruned}
     best = max([*pruned.values(), *(each.log_best for each in step.others.values())])
     if any(not exceeds(node.log_g, best) for node in step.created if node.prefix not in pruned):
@@ -149,7 +162,8 @@ def _ending(replay: Replay, step: Step, labels: Labels) -> str:
         return f"the answer is {answer}" + (f", drawn {times:,} times" if times > 1 else "")
     if isinstance(step.cause, Visited) and step.cause.prefix == result.prefix:
         return "this leaf is the answer"
-    nodes = (replay.stories[prefix].node for prefix in replay.visited())
-    best = max((node.log_g for node in nodes if node.leaf), default=0)
-    reached = "" if exceeds(best, result.log_probability) else "the best leaf reached, "
+    is_best = replay.visits(result.prefix) and not exceeds(
+        replay.best_leaf_visited(), result.log_probability
+    )
+    reached = "the best leaf reached, " if is_best else ""
     return f"the answer is {reached}{answer}"

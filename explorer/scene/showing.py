@@ -18,6 +18,7 @@ from explorer.scene.types import Shown
 
 MOST_MENTIONED = 3
 """A sentence names at most this many of the created nodes, and as many of the pruned ones."""
+MOST_OUTLINED = 150
 
 _Worded = list[tuple[Prefix, str]]
 
@@ -98,6 +99,10 @@ class Showing:
                     for step, state in self._states[prefix]
                 )
                 flags.setdefault("only", {})[str(self._index[prefix])] = dealt_with
+        if self._selection.partial:  # the player gives these to the nodes that it lays out
+            flags["more"] = {}
+            if self._plan.only_here:
+                flags.setdefault("only", {})
         return flags
 
     def _emphases(self) -> Iterator[tuple[int, _Emphasis]]:
@@ -145,7 +150,7 @@ class Showing:
 
     def _visit(self, step: Step, previous: Step | None) -> _Emphasis:
         if step.cause is None:
-            return _Emphasis((), "start")
+            return _Emphasis((), "start", self._outline())
         current = step.cause.prefix
         if current not in self._index:  # folded away, at a step that the other pane draws
             return _Emphasis((), "")
@@ -155,6 +160,14 @@ class Showing:
             if before in self._index and current[: len(before)] != before:
                 caption = "switched to here"
         return _Emphasis(current, caption, {current: "current"}, [(current, "current")])
+
+    def _outline(self) -> dict[Prefix, str]:
+        """Before the first step, a tree shows faintly what it will grow into."""
+        selection = self._selection
+        is_exercise = self._plan.stop is not None
+        if is_exercise or selection.whole or selection.skips or len(self._index) > MOST_OUTLINED:
+            return {}
+        return {prefix: "unreached" for prefix in self._index if not self._shows(prefix, 0)}
 
     def _mentioned(self, step: Step) -> _Worded:
         """The nodes in the step's sentence, as far as they show."""

@@ -66,5 +66,6 @@ class Flag:
 FLAGS = {
     "better": Flag("better leaf", "☆"),
     "only": Flag("visited only here", "◆"),
+    "more": Flag("has more below"),
     "greedy": Flag(),  # it has a tag instead
 }

@@ -29,9 +29,7 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]
     if state == "pruned":
         return step, f"pruned {name}"
     if replay.result.exhausted_budget:
-        causes = ((step.number, step.cause) for step in replay.steps)
-        within = max(n for n, cause in causes if getattr(cause, "reason", "") != "budget")
-        return within, "was the last that the budget allowed"
+        return replay.ledger.last_within_budget, "was the last that the budget allowed"
     if replay.sampling and deepest == optimum and state == "expanded":
         return replay.last, "ended the draws with another leaf at least as frequent"
     if replay.sampling:

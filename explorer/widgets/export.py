@@ -37,8 +37,8 @@ def export_dialog(exportable: Exportable, stem: str, link: str | None) -> None:
     most = limits().gif_steps
     too_long = False
     if limits().public:
-        scene = exportable.scene(exportable.scale, exportable.hidden)
-        too_long = len(scene["steps"]) > most + 1
+        scene = exportable.figure(())
+        too_long = scene["partial"] or len(scene["steps"]) > most + 1
     if link is None:
         st.caption("This search comes from your upload, so no link can open it.")
     else:

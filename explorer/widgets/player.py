@@ -23,6 +23,7 @@ from explorer.searches import PageSearch
 from explorer.view import View
 from explorer.widgets import library, work
 from explorer.widgets.address import correct_view, publish_view
+from explorer.widgets.budget import stoppable
 from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change, current_view
 from explorer.widgets.export import export_dialog
@@ -77,9 +78,10 @@ def play(
     `chart` is the name of a `ProgressChart`, for which the player then keeps a place.
     """
     key = shown.name, shown.view, shown.focus, workspace().plugins.digest
-    with or_stop():
-        scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)))
-    exportable = Exportable(shown.scene, shown.trace, shown.scale)
+    kind = "result" if shown.view.max_nodes is None else "large"
+    with or_stop(), stoppable(shown.view):
+        scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)), kind)
+    exportable = Exportable(shown.drawing, shown.trace, shown.scale)
     search = _search_identity(type(shown), shown.view)
     play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting, chart)
     go_on_with_real_row(shown.problem)
@@ -222,13 +224,15 @@ def play_scene(
         case {"node": str(node)} if refuting:
             refuting.on_counterexample(node)
     match messages.get("export"):
-        case {"step": int(step), "hidden": list(keys)}:
+        case {"step": int(step), "hidden": list(keys), "where": str(where)}:
             link = None
             if view is not None and not library.is_in_memory(view.data):
                 query = view.to_query(workspace())
                 query["step"] = str(step)
+                if where:
+                    query["where"] = where
                 link = f"{st.context.url}?{urlencode(query, safe=':,')}"
-            at_step = replace(exportable, step=step, hidden=frozenset(map(str, keys)))
+            at_step = replace(exportable, step=step, hidden=frozenset(map(str, keys)), where=where)
             export_dialog(at_step, stem, link)
 
 

@@ -9,8 +9,10 @@ from core.searching.trace import MAX_D
 from core.sources.kinds.data_set import ORDERS, STRUCTURES, DataSource
 from core.sources.parameters import SETTINGS, Parameter
 from core.sources.source import Source
+from explorer.scene.notation import counted
 from explorer.view import View
 from explorer.widgets.binding import bound, popover
+from explorer.widgets.budget import budget_control
 from explorer.widgets.changes import change
 from explorer.widgets.parameters import MENU_WIDTH, in_words, parameter_control, parameters_in
 from explorer.widgets.text import plain
@@ -29,6 +31,8 @@ def settings_menu(view: View, *, depth: bool = False, without: Container[str] = 
     offered.sort(key=lambda parameter: parameter.name == "seed")  # it matters least
     # The button names what is not as usual, so that a link's settings cannot go unseen.
     unusual = [in_words(source, each) for each in offered if _is_unusual(source, each)]
+    if view.max_nodes is not None:
+        unusual.append(f"up to {counted(view.max_nodes, 'node')}")
     title = f"{SETTINGS}: {plain(', '.join(unusual))}" if unusual else SETTINGS
     with popover(title, icon=":material/tune:", key="settings-menu"):
         with st.container(horizontal=True, width=2 * MENU_WIDTH + 20):
@@ -54,6 +58,7 @@ def settings_menu(view: View, *, depth: bool = False, without: Container[str] = 
                 lambda title: change(compact=_FOLDING[title]),
             ),
         )
+        budget_control(view)
 
 
 def own_menus(source: Source) -> None:

@@ -107,7 +107,7 @@ def test_the_player_shows_the_answer_of_the_search_and_of_its_stored_trace(metho
     optimal = stored.result.probability == pytest.approx(best_of(case.joints[2]))
     players = explorer.show(tree, method, versus="weighted:2:h_box"), explorer.show(stored)
     for player, scale in itertools.product(players, (PROBABILITIES, COSTS)):
-        scene = checked(player._exportable.scene(scale, NOTHING))
+        scene = checked(player._exportable.drawing(None)(scale, NOTHING))
         pane = scene["panes"][-1]
         answer = scene["tree"]["nodes"][pane["answer"]]["prefix"]
         assert answer == "".join(map(str, stored.result.prefix))

@@ -58,7 +58,7 @@ def test_every_method_is_drawn_under_a_mask(method):
 def test_the_other_pages_and_the_exports(kind):
     search = shown(kind, rules="label 1 excludes label 3")
     assert "011" in checked(search.scene())["panes"][-1]["verdict"]["answer"]
-    subject = Exportable(search.scene, search.trace, search.scale)
+    subject = Exportable(search.drawing, search.trace, search.scale)
     for ending in ("svg", "dot", "csv", "json", "html"):
         assert format_of(f"a.{ending}").write(subject)
 
@@ -118,7 +118,7 @@ def test_a_stored_trace_and_a_figure_say_what_was_given(tmp_path):
     scene = checked(stored_scene(Trace.load(tmp_path / "a.json")))
     assert scene["given"] == "Given: label 1 = 1; count <= 1."
     assert "runner-up" not in str(scene["panes"][0]["mentioned"])
-    figure = format_of("a.svg").write(Exportable(search.scene, search.trace, search.scale))
+    figure = format_of("a.svg").write(Exportable(search.drawing, search.trace, search.scale))
     assert "Given: label 1 = 1; count &lt;= 1." in str(figure)
 
 

@@ -99,7 +99,7 @@ def test_a_figure_shows_the_step_that_was_asked_for(tmp_path):
     player = explorer.show(random_oracle(1, depth=5, arities=[2]).table_tree(), "greedy")
     counts = [
         sum(bool(re.fullmatch("root|[01]{2,}", t)) for t in svg_texts(path.read_text()))
-        for step in (0, 2, None)
+        for step in (1, 2, None)
         if (path := saved(player, tmp_path, ".svg", step=step))
     ]
     assert counts == [1, 3, 9]
@@ -145,7 +145,7 @@ def test_a_step_that_a_file_cannot_show_is_warned_of(tmp_path):
 
 def test_the_apps_step_leaves_the_run_and_its_table_whole():
     shown = SingleSearch(View.of(method="greedy"), opened(source_named("paper-tree")))
-    whole, at_step = (Exportable(shown.scene, shown.trace, step=step) for step in (None, 1))
+    whole, at_step = (Exportable(shown.drawing, shown.trace, step=step) for step in (None, 1))
     for suffix in (".gif", ".json", ".csv", ".tex"):
         assert FORMATS[suffix].write(at_step) == FORMATS[suffix].write(whole)
 
@@ -161,7 +161,7 @@ def test_the_command_writes_each_kind(suffix, tmp_path):
 @pytest.mark.parametrize("kind", [ComparedSearches, AuditedSearch])
 def test_the_other_pages_export_too(kind):
     shown = kind(View.of(method="astar:formula:greedy"), opened(source_named("paper-tree")))
-    subject = Exportable(shown.scene, shown.trace)
+    subject = Exportable(shown.drawing, shown.trace)
     texts = svg_texts(drawn := FORMATS[".svg"].write(subject))
     assert texts.count("root") == {"compare": 2, "lab": 1}[kind.name]
     assert (

@@ -8,7 +8,7 @@ import pytest
 
 from core import Method, TableTree, Trace, record
 from core.annotation.annotate import annotate
-from core.annotation.replay import State
+from core.annotation.story import State
 from core.rules.mask import MaskedTree, RuleBook
 from core.rules.vocabulary import Vocabulary
 from core.searching.prefixes import spell

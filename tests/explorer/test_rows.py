@@ -147,7 +147,7 @@ def test_the_end_sets_greedys_answer_beside_the_best_and_the_truth(rain):
 def test_exports_use_the_same_names_or_the_papers(rain):
     def exported(suffix, **options):
         shown = SingleSearch(View.of(row=STORY, **options), rain)
-        return FORMATS[suffix].write(Exportable(shown.scene, shown.trace))
+        return FORMATS[suffix].write(Exportable(shown.drawing, shown.trace))
 
     assert "[wet·wet·wet]" in exported(".csv")
     assert "wet·wet·wet" in exported(".dot")

@@ -243,12 +243,13 @@ def test_h_l_reads_two_nodes_a_level_under_logistic_regression():
     ]
 
 
-def test_a_search_too_large_to_draw_is_cut_and_says_so(monkeypatch):
+def test_of_a_search_too_large_to_draw_only_the_ends_are_laid_out(monkeypatch):
     monkeypatch.setattr("core.annotation.selection.MOST_DRAWN", 100)
     tree = random_oracle(1, depth=8, arities=[2]).table_tree()
     scene = scene_of(tree, "exhaustive")
     assert len(scene["tree"]["nodes"]) <= 100
-    assert "skips to the last, 511" in scene["notice"]
+    assert scene["partial"]
+    assert scene["steps"] == [0, 511]
     assert [frame["step"] for frame in scene["panes"][0]["frames"]] == scene["steps"]
     assert prefixes(scene)[scene["panes"][0]["answer"]] == search(tree).prefix
 

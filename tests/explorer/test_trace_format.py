@@ -57,7 +57,7 @@ def test_a_trace_fits_the_schema_and_draws_the_same_under_a_name_that_nobody_kno
 def test_a_stored_trace_fits_the_schema_and_can_be_exported(path):
     VALIDATOR.validate(json.loads(path.read_text()))
     trace = Trace.load(path)
-    subject = Exportable(lambda *look: checked(stored_scene(trace, *look)), lambda: trace)
+    subject = Exportable(lambda _: lambda *look: checked(stored_scene(trace, *look)), lambda: trace)
     assert "root" in svg_texts(FORMATS[".svg"].write(subject))
     assert len(FORMATS[".csv"].write(subject).splitlines()) == 1 + trace.result.nodes
 

@@ -20,7 +20,7 @@ from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.openings import STORIES
 from explorer.player import assets
-from explorer.scene.scale import COSTS
+from explorer.scene.scenes import both_scales
 from explorer.scene.types import Scene
 from explorer.searches import SingleSearch
 from explorer.view import View
@@ -106,7 +106,7 @@ def _stories(
         view = View.from_query(query, workspace)[0]
         problem = fit(view.source, silent, view.row)
         shown = kind(view, problem, workspace.catalogue)
-        scenes = [shown.scene(), shown.scene(COSTS)]
+        scenes = both_scales(shown.drawing(), shown.scale)
         name = "-".join(re.findall(r"\w+", title.lower().replace("’", "")))
         cards.append(Card(title, _about(scenes[0]), f"story-{name}.html"))
         step = int(query["step"]) if "step" in query else None

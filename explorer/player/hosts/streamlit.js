@@ -108,8 +108,7 @@ function followLink(click, player) {
     return;
   const [here, there] = [location.href, link.href].map((address) => {
     const url = new URL(address);
-    url.searchParams.delete("step");
-    url.searchParams.delete("part");
+    for (const place of ["step", "where", "part"]) url.searchParams.delete(place);
     url.searchParams.sort();
     return url.href;
   });
@@ -172,10 +171,12 @@ function start(root, data, tell, kept) {
     step: data.step,
     node: data.node,
     onStep: data.linked ? onStep : undefined,
+    where: data.linked ? new URLSearchParams(location.search).get("where") : null,
+    onWhere: data.linked ? (where) => writeParameter("where", where) : undefined,
     onAsk: (node, step) => tell("ask", { node, step }),
     onCosts: (step) => tell("switch", { name: "costs", on: !scene.costs, step }),
     onBits: (step) => tell("switch", { name: "bits", on: !scene.bits, step }),
-    onExport: (step, hidden) => tell("export", { step, hidden }),
+    onExport: (step, hidden, where) => tell("export", { step, hidden, where }),
   });
   if (around) {
     around.join();

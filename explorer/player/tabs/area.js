@@ -2,7 +2,7 @@
 import { html, svg } from "../dom.js";
 import { valueAt } from "../snapshot.js";
 /** @import { TabMaker } from "./index.js" */
-/** @import { Area } from "../scene.js" */
+/** @import { Area, Scene } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const WIDTH = 300;
@@ -10,9 +10,9 @@ const ICICLE_HEIGHT = 176;
 const CHART_HEIGHT = 84;
 
 /** @type {TabMaker} */
-export const areaTab = ({ details }) => {
-  const area = details?.area;
-  return area ? { name: "Area", content: (snapshot) => content(snapshot, area) } : null;
+export const areaTab = (scene) => {
+  const area = scene.details?.area;
+  return area ? { name: "Area", content: (snapshot) => content(scene, snapshot, area) } : null;
 };
 
 /** Stripes, so that what is pruned shows without colour. */
@@ -25,8 +25,8 @@ function hatching() {
   );
 }
 
-/** @param {Snapshot} snapshot @param {Area} area */
-function icicle({ scene, frame, focus }, { blocks }) {
+/** @param {Scene} scene @param {Snapshot} snapshot @param {Area} area */
+function icicle(scene, { frame, focus }, { blocks }) {
   const { nodes, levels } = scene.tree;
   const row = ICICLE_HEIGHT / levels.length;
   /** @type {Record<string, string>} */
@@ -112,9 +112,11 @@ function keyedLine(sample, name, value) {
   return html("tr", {}, html("td", {}, swatch, name), html("td", {}, value));
 }
 
-/** @param {Snapshot} snapshot @param {Area} area */
-function content(snapshot, area) {
-  const position = Math.min(snapshot.position, area.frames.length - 1);
+/** @param {Scene} scene @param {Snapshot} snapshot @param {Area} area */
+function content(scene, snapshot, area) {
+  const position = scene.steps.indexOf(snapshot.frame.step);
+  if (position < 0)
+    return [html("p", { class: "quiet" }, "A step that is folded away has no shares.")];
   const [shares, bound, leaf] = area.frames[position];
   const masses = Object.entries(area.kinds).map(([kind, name], index) =>
     keyedLine(svg("path", { "data-kind": kind, d: "M1 1h20v12H1z" }), name, shares[index]),
@@ -122,9 +124,9 @@ function content(snapshot, area) {
   const sample = (/** @type {string} */ kind) =>
     svg("g", { class: kind }, svg("path", { d: "M0 7H22" }));
   /** @type {Element[]} */
-  const parts = [area.blocks.length ? icicle(snapshot, area) : noIcicle()];
+  const parts = [area.blocks.length ? icicle(scene, snapshot, area) : noIcicle()];
   // The other numbers on screen are then costs, which these must not be taken for.
-  if (snapshot.scene.costs) parts.push(html("p", { class: "quiet" }, "Shares of the probability:"));
+  if (scene.costs) parts.push(html("p", { class: "quiet" }, "Shares of the probability:"));
   return [
     ...parts,
     html("table", { class: "icicle masses" }, ...masses),

@@ -24,6 +24,7 @@ import { searchTab } from "./search.js";
 /**
  * @typedef {object} TabActions What a tab can ask of the player.
  * @property {() => void} redraw
+ * @property {() => void} showTree In place of the map, from the next redraw on.
  * @property {(node: number) => void} pick
  * @property {(name: string, node: number) => void} openIn Opens a node in the tab of that name.
  * @property {(step: number) => void} jump

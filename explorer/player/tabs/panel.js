@@ -1,5 +1,6 @@
 import { button, html, keep } from "../dom.js";
 import { settings } from "../settings.js";
+import { briefParts } from "./brief.js";
 import { TABS } from "./index.js";
 /** @import { Tab, TabActions } from "./index.js" */
 /** @import { Scene } from "../scene.js" */
@@ -20,21 +21,27 @@ export class Panel {
   #buttons = new Map();
   #body = html("div", { class: "body", role: "tabpanel", tabindex: 0 });
   #tabs;
-  #redraw;
+  #actions;
+  /** The nodes with lower indices are the scene's own, and only they have reasons. */
+  #laidOut;
 
   /** @param {Scene} scene @param {Omit<TabActions, "pick" | "openIn">} actions */
   constructor(scene, actions) {
     /** @type {TabActions} */
     const forTabs = {
       ...actions,
-      pick: (node) => this.pick(node),
+      pick: (node) => {
+        actions.showTree();
+        this.pick(node);
+      },
       openIn: (name, node) => this.#keepInView(() => this.#choose(this.#named(name), node)),
       jump: (step) => {
         this.#chosen = null;
         actions.jump(step);
       },
     };
-    this.#redraw = actions.redraw;
+    this.#actions = forTabs;
+    this.#laidOut = scene.tree.nodes.length;
     this.#tabs = TABS.flatMap((make) => make(scene, forTabs) ?? []);
     for (const tab of this.#tabs) {
       const choose = () => this.#keepInView(() => this.#turnTo(tab));
@@ -86,7 +93,8 @@ export class Panel {
   inspection(focus) {
     if (!this.#chosen?.marks) return null;
     const node = this.#picked ?? focus;
-    return { node, marks: this.#chosen.marks(node), picked: this.#picked !== null };
+    const marks = node < this.#laidOut ? this.#chosen.marks(node) : {};
+    return { node, marks, picked: this.#picked !== null };
   }
 
   /** @param {Snapshot} snapshot @param {boolean} predicting Closes the tabs that show the answer. */
@@ -104,7 +112,9 @@ export class Panel {
     if (tab.verdict && this.#shown === tab) return;
     if (this.#shown !== tab) this.#body.scrollTop = 0;
     this.#shown = tab;
-    const parts = tab.content(snapshot);
+    const node = snapshot.inspection?.node ?? 0;
+    const parts =
+      node < this.#laidOut ? tab.content(snapshot) : briefParts(snapshot, node, this.#actions);
     if (parts.length && parts[0] === this.#body.firstChild) return; // the tab updates them itself
     // Replacing the focused button would send the keys back to the page.
     if (this.#body.matches(":focus-within")) this.#buttons.get(tab)?.focus({ preventScroll: true });
@@ -134,6 +144,6 @@ export class Panel {
     if (tab?.marks) settings.nodeTab = tab.name;
     this.#chosen = tab ?? null;
     this.#picked = node;
-    this.#redraw();
+    this.#actions.redraw();
   }
 }

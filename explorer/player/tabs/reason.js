@@ -27,6 +27,11 @@ export function reasonParts(scene, audit, node, actions) {
     if (soWhat) parts.push(html("p", {}, html(flawed ? "b" : "span", {}, ...rich(soWhat))));
   }
   parts.push(...markKey(about));
+  const { askForNode } = actions;
+  if (scene.partial && about.ask !== null && askForNode) {
+    const ask = button(() => askForNode(node), { class: "link" }, "Draw them");
+    parts.push(html("p", {}, ask, " (this searches again)"));
+  }
   if (node === audit.culprit) parts.push(culpritLine(pane.verdict.lostAt, node, actions));
 
   const { test, openIn } = actions;

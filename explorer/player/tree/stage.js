@@ -44,9 +44,22 @@ export class Stage {
 
   /** @param {Snapshot} snapshot @param {boolean} glide */
   show(snapshot, glide) {
+    const isOtherScene = snapshot.scene !== this.scene;
     this.#snapshot = snapshot;
-    if (this.camera.width) this.#draw(glide);
+    if (isOtherScene) this.#load(snapshot);
+    if (this.camera.width && !isOtherScene) this.#draw(glide);
     else this.resize();
+  }
+
+  /** A large search has a scene of its own for each step. @param {Snapshot} snapshot */
+  #load({ scene, pane }) {
+    if (this.view instanceof LensView) this.view.stop();
+    this.scene = scene;
+    this.pane = pane;
+    this.view = this.full = new TreeView(scene, pane);
+    const levels = new LevelNames(scene.tree, this.handlers.fixing);
+    this.levels.element.replaceWith(levels.element);
+    this.levels = levels;
   }
 
   destroy() {
@@ -58,10 +71,12 @@ export class Stage {
     const { camera, element, viewport, full } = this;
     if (!element.clientWidth) return;
     const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
-    this.#setForm("full");
+    // A region has no full drawing to try.
+    const mayFit = this.scene.tree.width < Infinity;
+    if (mayFit) this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const lensForm = sideways ? "sideways" : "down";
-    const form = full.suits(room()) ? "full" : lensForm;
+    const form = mayFit && full.suits(room()) ? "full" : lensForm;
     this.#setForm(form);
     if (form === "full") this.view = full;
     else if (this.view === full || this.view.sideways !== sideways)
@@ -81,10 +96,10 @@ export class Stage {
   /** @param {boolean} glide */
   #draw(glide) {
     const { view, camera } = this;
-    if (!this.#snapshot || !camera.width) return;
+    if (!this.#snapshot || !camera.width || !view.element.isConnected) return;
     const places = view.draw(this.#snapshot, camera, glide);
     this.levels.show(places, view.sideways ? camera.width : camera.height);
-    this.hint.hidden = this.#snapshot.position > 0 || this.scene.whole || camera.zoom > 1;
+    this.hint.hidden = this.#snapshot.frame.step > 0 || this.scene.whole || camera.zoom > 1;
     keep(this.viewport, "data-zoomed", camera.zoom > 1);
   }
 

@@ -1,0 +1,130 @@
+// What the map's colours say. The colours suit both themes, as a canvas cannot follow one.
+import { grouped, html } from "../dom.js";
+import { NONE } from "./ledger.js";
+import { written } from "./numbers.js";
+/** @import { Overview } from "../scene.js" */
+/** @import { Icicle } from "./icicle.js" */
+/** @import { Search } from "./search.js" */
+
+/** @typedef {[number, number, number]} Colour */
+/**
+ * @typedef {object} Colouring
+ * @property {string} name
+ * @property {(block: number) => Colour} of
+ * @property {(block: number) => boolean} matters Whether a block must show, however thin.
+ * @property {HTMLElement[]} key
+ */
+
+/** @type {Colour[]} */
+const EARLY_TO_LATE = [
+  [255, 214, 138],
+  [244, 128, 24],
+  [146, 52, 14],
+];
+/** @type {Colour[]} */
+const TIGHT_TO_LOOSE = [
+  [84, 200, 150],
+  [150, 160, 176],
+  [72, 78, 104],
+];
+/** @type {Colour} */
+const FLAW = [217, 48, 40];
+/** @type {Colour} */
+const BOTH = [150, 157, 170];
+/** @type {Colour[]} The nodes that only the left search visits, and only the right. */
+export const SIDES = [EARLY_TO_LATE[1], [150, 90, 220]];
+
+/** @param {Colour} colour */
+export function css(colour) {
+  return `rgb(${colour})`;
+}
+
+/** @param {Colour[]} stops @param {number} share From 0 to 1. */
+function along(stops, share) {
+  const place = Math.max(0, Math.min(1, share)) * (stops.length - 1);
+  const before = Math.min(Math.floor(place), stops.length - 2);
+  const mixed = stops[before].map(
+    (from, at) => from + (stops[before + 1][at] - from) * (place - before),
+  );
+  return /** @type {Colour} */ (mixed);
+}
+
+/** @param {string} fill @param {(string | Node)[]} words */
+export function swatch(fill, ...words) {
+  const sample = html("i");
+  sample.style.background = fill;
+  return html("span", { class: "swatch" }, sample, html("span", {}, ...words));
+}
+
+/** @param {Colour[]} stops @param {string} from @param {string} to */
+function ramp(stops, from, to) {
+  const sample = html("i");
+  sample.style.background = `linear-gradient(to right, ${stops.map(css)})`;
+  return html("span", { class: "ramp" }, sample, html("span", {}, from), html("span", {}, to));
+}
+
+/** The usual one first. @param {Icicle} icicle @param {Search[]} searches @param {Overview} overview */
+export function colourings(icicle, searches, { shared }) {
+  if (shared) return [bySearch(icicle, searches, shared)];
+  const [search] = searches;
+  if (!search.logHStar) return [byOrder(search)];
+  const { saysMuch, ...slack } = bySlack(search);
+  return saysMuch ? [slack, byOrder(search)] : [byOrder(search), slack];
+}
+
+/** @param {Search} search @returns {Colouring} */
+function byOrder({ ledger }) {
+  return {
+    name: "Order",
+    of: (node) => along(EARLY_TO_LATE, ledger.firstVisit[node] / ledger.last),
+    matters: () => false,
+    key: [ramp(EARLY_TO_LATE, "visited first", "last")],
+  };
+}
+
+/**
+ * It says little if the audit found no flaw, and found h* at only a few of the visited nodes.
+ * @param {Search} search
+ * @returns {Colouring & {saysMuch: boolean}}
+ */
+function bySlack(search) {
+  const { count, visits, last } = search.ledger;
+  const slack = (/** @type {number} */ node) => search.log(node, "h") - search.log(node, "h_star");
+  const isFlaw = (/** @type {number} */ node) => /violation|unjustified/.test(search.tint(node));
+  let [loosest, flaws, unknown] = [Math.LN2, false, 0];
+  for (let node = 0; node < count; node++) {
+    if (!visits[node]) continue;
+    if (slack(node) > loosest && slack(node) < Infinity) loosest = slack(node);
+    flaws ||= isFlaw(node);
+    if (Number.isNaN(slack(node))) unknown++;
+  }
+  const key = [ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, false, 2)} × h*`)];
+  if (flaws) key.push(swatch(css(FLAW), "h has a flaw"));
+  if (unknown) key.push(swatch(css(EARLY_TO_LATE[0]), "h* not known"));
+  const of = (/** @type {number} */ node) => {
+    if (isFlaw(node)) return FLAW;
+    return Number.isNaN(slack(node))
+      ? EARLY_TO_LATE[0]
+      : along(TIGHT_TO_LOOSE, slack(node) / loosest);
+  };
+  return { name: "Slack", of, matters: isFlaw, key, saysMuch: flaws || unknown < last / 2 };
+}
+
+/** @param {Icicle} icicle @param {Search[]} searches @param {number[]} counts @returns {Colouring} */
+function bySearch(icicle, searches, counts) {
+  const of = (/** @type {number} */ block) => {
+    const nodes = icicle.nodesOf(block);
+    const alone = nodes.findIndex(
+      (node, side) => node !== NONE && searches[side].visitsAlone(node),
+    );
+    return SIDES[alone] ?? BOTH;
+  };
+  const key = ["both", "only the left", "only the right"].map((who, at) =>
+    swatch(
+      css([BOTH, ...SIDES][at]),
+      `${who}: `,
+      html("b", { "data-who": who }, grouped(counts[at])),
+    ),
+  );
+  return { name: "Search", of, matters: () => false, key };
+}

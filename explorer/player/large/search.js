@@ -1,0 +1,76 @@
+// A pane's whole search, with the numbers and the names of all its nodes.
+import { Ledger, NONE, unpack } from "./ledger.js";
+import { mention } from "./names.js";
+import { written } from "./numbers.js";
+/** @import { PackedLedger, Record as Recorded, Scene } from "../scene.js" */
+
+/** @type {WeakMap<PackedLedger, Ledger>} A scene on the other scale has the same ledgers. */
+const unpacked = new WeakMap();
+
+/** @param {Scene} scene @returns {Search[]} One for each pane, or none for a scene with no record. */
+export function searchesOf(scene) {
+  const { record, panes } = scene;
+  if (!record) return [];
+  const ledgers = record.ledgers.map((packed, side) => {
+    const ledger = unpacked.get(packed) ?? new Ledger(packed, panes[side].sampling);
+    unpacked.set(packed, ledger);
+    return ledger;
+  });
+  return ledgers.map((_, side) => new Search(scene, record, ledgers, side));
+}
+
+export class Search {
+  #tints;
+
+  /** @param {Scene} scene @param {Recorded} record @param {Ledger[]} ledgers @param {number} side */
+  constructor(scene, record, ledgers, side) {
+    const { audited } = record;
+    this.record = record;
+    this.pane = scene.panes[side];
+    this.wording = record.wordings[side];
+    this.ledger = ledgers[side];
+    /** @type {Ledger | undefined} That of the search beside it. */
+    this.other = ledgers[1 - side];
+    this.costs = Boolean(scene.costs);
+    this.e = scene.costs ? "f" : "e";
+    this.logHStar = audited && unpack(audited.hStar);
+    this.#tints = audited && unpack(audited.tints);
+  }
+
+  /** The logarithm of one of a node's numbers, by its key. @param {number} node @param {string} key @returns {number} */
+  log(node, key) {
+    const { ledger } = this;
+    if (key === "g") return ledger.logG[node];
+    if (key === "e") return Number.isNaN(this.log(node, "h")) ? NaN : ledger.logE[node];
+    if (ledger.isLeaf(node)) return 0;
+    if (key === "h") return ledger.logH?.[node] ?? 0;
+    return (key === "h_star" ? this.logHStar : ledger.estimates.get(key))?.[node] ?? NaN;
+  }
+
+  /** @param {number} log */
+  written(log) {
+    return written(log, this.costs);
+  }
+
+  /** @param {number} node @param {string} key */
+  value(node, key) {
+    return this.written(this.log(node, key));
+  }
+
+  /** @param {number} node */
+  mention(node, inFull = false) {
+    return mention(this.record, this.ledger.prefix(node), this.ledger.isLeaf(node), inFull);
+  }
+
+  /** In the lab, how h stands at a node. @param {number} node */
+  tint(node) {
+    return this.record.audited?.names[this.#tints?.[node] ?? 0][0] ?? "";
+  }
+
+  /** Whether this search visits a node, and the one beside it never does. @param {number} node */
+  visitsAlone(node) {
+    const { ledger, other } = this;
+    if (!other || !ledger.visits[node]) return false;
+    return ledger.twins[node] === NONE || !other.visits[ledger.twins[node]];
+  }
+}
