@@ -49,12 +49,10 @@ class Player:
         default the last. `hide` takes the place of what `show` was told to hide.
         """
         step = None if step is None else check_count("step", step, 0)
-        notes = self._exportable.save(path, step, hide)
+        self._exportable.save(path, step, hide)
         why = format_of(path).whole
         if step is not None and why:
-            notes.append(f"step does not apply: {why}.")
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
+            warnings.warn(f"step does not apply: {why}.", stacklevel=2)
 
     def _repr_html_(self) -> str:
         return (

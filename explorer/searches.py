@@ -119,14 +119,12 @@ class PageSearch(ABC):
 
     def trace(self) -> Trace:
         """Of two compared searches, the right-hand one."""
-        trace = self._recorded(
-            self.method, silent, None if self.view.max_nodes is None else EXPLAINED
-        )
+        trace = self._recorded(self.method, silent, in_full=True)
         return annotate([trace], self.tree, figure_steps=()).trace
 
-    def _recorded(
-        self, method: Method, progress: Progress, explained: int | None = EXPLAINED
-    ) -> Trace:
+    def _recorded(self, method: Method, progress: Progress, *, in_full: bool = False) -> Trace:
+        """`in_full` keeps every estimate's reasons, unless the budget is too large for that."""
+        explained = None if in_full and self.view.max_nodes is None else EXPLAINED
         budget = self.tree.budget
         method.check(self.tree, budget)
         on_step = counter(progress, "Searching", budget)
@@ -148,7 +146,7 @@ class SingleSearch(PageSearch):
 
     def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
         row = self.row_on_screen.facts
-        trace = self._recorded(self.method, progress)
+        trace = self._recorded(self.method, progress, in_full=self.focus is not None)
         asked = [self.asked_about] if self.asked_about else []
         annotated = annotate(
             [trace],

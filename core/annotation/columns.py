@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.annotation.replay import Replay
 from core.errors import UnaffordableError
@@ -22,7 +22,7 @@ class Look:
 
     `asked` has the nodes whose edges it read: True if new, and False if read for the parent
     already. `spent` counts the search's evaluations for it, or is None if the search did without
-    it.
+    it. A long search keeps no record of its late estimates, which are then `forgotten`.
     """
 
     log_h: float
@@ -30,6 +30,7 @@ class Look:
     asked: dict[Prefix, bool] = field(default_factory=dict)
     reasons: tuple[Reason, ...] = ()
     spent: int | None = None
+    forgotten: bool = False
 
     @classmethod
     def of(cls, event: Estimated) -> "Look":
@@ -71,18 +72,22 @@ def columns(
         looks = whole if bound is replay.bound else {}
         if live or bound.from_edges:
             looks = _looks(tree, inner, bound, looks, most)
+        if bound is replay.bound:
+            late = _forgotten(replay, inner).keys() & looks.keys()
+            looks |= {prefix: replace(looks[prefix], forgotten=True) for prefix in late}
         made.append(Column(key, bound.title, bound is replay.bound, looks, bound))
     if replay.method.heuristic and not replay.bound:
-        made.append(Column("h", "h", True, _stated(replay, inner) | recorded))
+        made.append(Column("h", "h", True, _forgotten(replay, inner) | recorded))
     return made
 
 
-def _stated(replay: Replay, inner: list[Prefix]) -> dict[Prefix, Look]:
-    """The h that the search gave its nodes. In a long search, the late ones have no reasons."""
+def _forgotten(replay: Replay, inner: list[Prefix]) -> dict[Prefix, Look]:
+    """The h that the search gave a node, where the trace does not say how it came about."""
     ledger = replay.ledger
-    nodes = (ledger.numbers[prefix] for prefix in inner if prefix in ledger.numbers)
+    unexplained = (p for p in inner if p in ledger.numbers and p not in replay.estimates)
+    nodes = (ledger.numbers[prefix] for prefix in unexplained)
     events = (ledger.created[node] for node in nodes if replay.is_estimated(node))
-    return {event.prefix: Look(event.log_h) for event in events}
+    return {event.prefix: Look(event.log_h, forgotten=True) for event in events}
 
 
 def _looks(

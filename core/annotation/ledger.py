@@ -81,6 +81,7 @@ class Ledger:
         self._queued = 0
         self._read(trace)
         self._evaluated.clear()
+        self.evaluations_by[-1] = trace.result.evaluations  # no later visit gives this count
         self.last = len(self.causes) - 1
 
     def born(self, node: int) -> int:

@@ -124,11 +124,12 @@ class Replay:
 
     def _step(self, number: int) -> Step:
         if number not in self._steps:
-            step = self._steps[number] = self._from_events(number)
+            step = self._steps[number] = self.happened(number)
             self._add_frontier(step)
         return self._steps[number]
 
-    def _from_events(self, number: int) -> Step:
+    def happened(self, number: int) -> Step:
+        """A step without its queue, which is far cheaper."""
         ledger = self.ledger
         first_event = ledger.events_by[number - 1] if number else 0
         first_node = ledger.created_by[number - 1] if number else 0

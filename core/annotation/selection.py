@@ -17,7 +17,10 @@ DRAWN_WHOLE_UP_TO = 15
 MOST_SIBLINGS, UNVISITED_DRAWN = 10, 2
 
 FigureSteps = Sequence[int] | None
-"""The steps that pictures are wanted of, beside the last. None is for the player."""
+"""The steps that pictures are wanted of, beside the search's last. None is for the player.
+
+The last of them is drawn even if it would be folded away.
+"""
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,9 @@ def select(
     The paths to the answers and to `landmarks` are always drawn, and a small tree is drawn whole.
     """
     ends = [*landmarks, *(replay.result.prefix for replay in replays)]
-    last_visits = (replay.move(replay.last) for replay in replays)
-    ends += [prefix for prefix in last_visits if prefix is not None]
+    for replay in replays:
+        visits = map(replay.move, [replay.last, *(figure_steps or ())[-1:]])
+        ends += [prefix for prefix in visits if prefix is not None]
     last = max(replay.last for replay in replays)
     small_tree = _every_node(tree)
     if small_tree:
@@ -71,7 +75,6 @@ def select(
             return replace(found, whole=whole)
     numbers = sorted({0, *(number for number in figure_steps or () if number < last), last})
     if folds and figure_steps is not None:  # the player folds for itself
-        ends += [step.cause.prefix for _, step in _steps(replays, figure_steps[-1:]) if step.cause]
         return replace(_folded(replays, ends, numbers), partial=True)
     return replace(_plain(replays, ends, numbers), whole=whole, partial=True)
 

@@ -15,7 +15,9 @@ from core.searching.prefixes import Prefix
 class Waste:
     by_level: list[int]
     subtrees: list[tuple[Prefix, int]]
-    """Those that branch off the answer's path, each with its visits, the most first."""
+    """Those that branch off the answer's path, each with its visits."""
+    on_path: int
+    """The visits that come back to a node of the answer's path."""
 
     @property
     def total(self) -> int:
@@ -37,7 +39,7 @@ def waste_of(ledger: Ledger, answer: Prefix, depth: int) -> Waste:
     on_path = set(path)
     tops = [child for node in path for child in ledger.children(node) if child not in on_path]
     subtrees = [(ledger.created[top].prefix, below[top]) for top in tops if below[top]]
-    return Waste(by_level, sorted(subtrees, key=lambda subtree: -subtree[1]))
+    return Waste(by_level, subtrees, sum(wasted[node] for node in path))
 
 
 def twins(ledger: Ledger, other: Ledger) -> list[int]:

@@ -14,7 +14,7 @@ from core.searching.plain_data import to_json
 from core.sources.problem import Problem
 from explorer.cli.flags import spelt
 from explorer.cli.outputs import checked_out
-from explorer.cli.source import open_source, tell
+from explorer.cli.source import open_source
 from explorer.cli.source_flags import source_of
 from explorer.exports.formats import Exportable, format_of
 from explorer.host.workspace import Workspace
@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         with redirect_stdout(sys.stderr):
             exportable = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
             hide = ",".join(arguments.hide) or None
-            tell(arguments.out, exportable.save(arguments.out, arguments.step, hide))
+            exportable.save(arguments.out, arguments.step, hide)
     return 0
 
 

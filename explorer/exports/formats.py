@@ -1,5 +1,6 @@
 """The kinds of file on offer. The page, the command and `show` all go by this list."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -12,7 +13,7 @@ from core.files import AnyPath, write_whole
 from core.searching.trace import Trace
 from core.searching.tree import BaseTree
 from explorer.exports import dot, figure, images, page, table
-from explorer.exports.still import Still, position_of
+from explorer.exports.still import Still
 from explorer.scene.hiding import NOTHING, Hidden, hidden_in
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
@@ -61,8 +62,8 @@ class Exportable:
         """A copy that leaves out these parts. A name that the picture lacks is refused."""
         return replace(self, hidden=hidden_in(self.drawing(())(self.scale, NOTHING), names))
 
-    def save(self, path: AnyPath, step: int | None, hide: str | Iterable[str] | None) -> list[str]:
-        """Writes the search up to `step`. It returns warnings, if the file shows another step."""
+    def save(self, path: AnyPath, step: int | None, hide: str | Iterable[str] | None) -> None:
+        """Writes the search up to `step`."""
         kind = format_of(path)
         if hide and not kind.draws:
             raise InputError(
@@ -70,16 +71,10 @@ class Exportable:
             )
         exportable = replace(self if hide is None else self.hiding(hide), step=step, last_step=step)
         write_whole(path, kind.write(exportable))
-        if step is None or not kind.draws or kind.plays:
-            return []
-        scene = exportable.figure(_steps_up_to(step))
-        shown = scene["steps"][position_of(scene, step)]
-        if shown > step:
-            return [f"Step {step:,} is not drawn, so it shows the next that is, {shown:,}."]
-        return []
 
     def gif(self) -> bytes:
-        steps = tuple(sorted({*range(images.MOST_FRAMES), *_steps_up_to(self.last_step)}))
+        end = sys.maxsize if self.last_step is None else self.last_step
+        steps = (*range(min(end, images.MOST_FRAMES)), end)
         return images.gif(self.figure(steps), self.last_step)
 
     def table(self, write: Callable[[Trace, Scale, int | None], str]) -> str:
@@ -129,7 +124,6 @@ class Format:
     mime: str
     write: Callable[[Exportable], str | bytes]
     draws: bool = True
-    plays: bool = False
     whole: str = ""
     """Why the file is the same for every step and scale, if it is."""
 
@@ -142,7 +136,7 @@ FORMATS = {
     ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
     ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
     ".gif": Format("GIF", RUN, "image/gif", Exportable.gif),
-    ".html": Format("HTML player", RUN, "text/html", Exportable.html, plays=True),
+    ".html": Format("HTML player", RUN, "text/html", Exportable.html),
     ".json": Format(
         "JSON trace",
         RUN,

@@ -15,6 +15,7 @@ from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
+_FORGOTTEN = "This far into a long search, no record is kept of what an estimate read."
 _TOO_WIDE = (
     "h_l^{d} and h_nl^{d} are not shown: in a tree this wide they would read too many edges. "
     "Uniform-cost search finds the optimum without them."
@@ -124,6 +125,8 @@ def _look(
     read = (child for node in look.asked for child in drawn.children.get(node, ()))
     product = scale.combined([edge.log_probability for edge in look.edges], look.log_h)
     cost = f"{counted(new, 'new evaluation')}, {len(look.asked) - new:,} inherited."
+    if look.forgotten and not look.asked:
+        cost = _FORGOTTEN
     deepest_read = max(map(len, look.asked), default=0)
     if ends and deepest_read >= max(map(len, ends)):
         cost += " The picture stops short of the deepest."
@@ -141,7 +144,9 @@ def _reasoned(
     prefix: Prefix, column: Column, look: Look, index: dict[Prefix, int], labels: Labels
 ) -> Estimate:
     lines, result, way = explained(prefix, look.reasons, look.log_h, labels)
-    if look.spent is None:
+    if look.forgotten:
+        cost = _FORGOTTEN
+    elif look.spent is None:
         cost = "The search did without this value. It is worked out for the picture alone."
     else:
         cost = f"It took {counted(look.spent, 'new evaluation')}."

@@ -114,14 +114,13 @@ def frames(
 
 def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels) -> Frame:
     frontier = [prefix for prefix in step.frontier if prefix in index]
-    is_last = step.number == replay.last
     return {
         "step": step.number,
         "current": index.get(step.cause.prefix) if step.cause else None,
         "clauses": clauses(replay, step, labels),
         "moment": moment(replay, step),
         "nodes": step.nodes,
-        "evaluations": replay.result.evaluations if is_last else step.evaluations,
+        "evaluations": step.evaluations,
         "frontier": [index[prefix] for prefix in frontier],
         "frontierSize": step.frontier_size,
         "draws": [step.draws[prefix] for prefix in frontier] if step.draws else [],

@@ -9,7 +9,7 @@ from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, short_names
 from explorer.scene.overview import overview
 from explorer.scene.pane import noted
-from explorer.scene.sentences import why_pruned, why_visited
+from explorer.scene.sentences import about_others, why_pruned, why_visited
 from explorer.scene.spelling import Speller
 from explorer.scene.types import Record, Wording
 
@@ -47,7 +47,13 @@ def _wording(replay: Replay, packed: PackedLedger, labels: Labels) -> Wording:
     for name, changes in replay.ledger.notes.items():
         notes[name] = [(step, noted(note, labels)) for step, note in changes[:MOST_NOTES]]
         notes[name] += [(step, "not kept this far") for step, _ in changes[MOST_NOTES:][:1]]
+    wide_steps = {story.states[0][0] for stories in replay.others.values() for story in stories}
+    others = {
+        str(number): list(about_others(replay, replay.happened(number), labels))
+        for number in sorted(wide_steps)
+    }
     return {
+        "others": others,
         "visited": [why_visited(replay, reason, labels.scale) for reason in reasons],
         "pruned": [why_pruned(replay, reason, labels.scale) for reason in reasons],
         "completing": [reason in COMPLETING for reason in reasons],

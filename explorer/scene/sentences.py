@@ -120,6 +120,11 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
     for reason, names in pruned.items():
         why = _why_pruned_in(step, replay, reason, labels.scale)
         yield f"pruned {listed(names)} {why}".rstrip()
+    yield from about_others(replay, step, labels)
+
+
+def about_others(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
+    """What a step does with the uncreated children of wide nodes."""
     for others in filter(lambda each: each.count, step.others.values()):
         them = f"{counted(others.count, 'other')} below {labels.node(others.prefix)}"
         if labels.rules_out and others.log_best == -math.inf:

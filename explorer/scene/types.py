@@ -420,12 +420,16 @@ class Naming(TypedDict):
 
 
 class Wording(TypedDict):
-    """The first three go by a ledger's `reasons`. Each note has its name and a timeline."""
+    """The first three go by a ledger's `reasons`. Each note has its name and a timeline.
+
+    `others` has, by step, the clauses on the uncreated children of wide nodes.
+    """
 
     visited: list[str]
     pruned: list[str]
     completing: list[bool]
     notes: list[tuple[str, list[tuple[int, str]]]]
+    others: dict[str, list[str]]
     exhausted: bool
 
 

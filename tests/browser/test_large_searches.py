@@ -21,7 +21,7 @@ from explorer.searches import AuditedSearch, SingleSearch
 from explorer.view import View
 from tests.browser.parts import button, in_state, node, slider
 from tests.browser.test_accessibility import faults, themes
-from tests.browser.test_figures import SEEK, Deep
+from tests.browser.test_figures import SEEK, Deep, Wide
 from tests.explorer.test_large_searches import Ragged, visits_in, wasted_in
 from tests.oracle import PAPER, of_kind, random_oracle
 from tests.scenes import as_if_large, compared, scene_of
@@ -103,6 +103,7 @@ SEARCHES = {
     "a whole tree": lambda: scene_of(PAPER, "mc-best:9"),
     "early leaves": lambda: scene_of(Ragged(), "exhaustive"),
     "out of budget": lambda: scene_of(CheapTree(), "uniform-cost", budget=Budget(20, 10_000)),
+    "wide": lambda: scene_of(Wide(), "beam:3"),
     "deep": lambda: scene_of(Deep(), "uniform-cost", compact=False),
     "compared": lambda: compared(tree(), "uniform-cost", "astar:h_nl:2"),
     "pictures and rules": lambda: of_view(

@@ -132,15 +132,16 @@ def test_a_step_that_a_file_cannot_show_is_warned_of(tmp_path):
         path = saved(explorer.show(TableTree(PAPER)), tmp_path, ".json", step=1)
     assert (Trace.load(path).result.prefix, warned[0].filename) == ((1, 0, 1), __file__)
 
+
+def test_a_figure_shows_a_step_that_is_folded_away(tmp_path):
     class Sure:
         depth = 60
 
         def probabilities(self, prefix):
             return [0.999, 0.001]
 
-    with pytest.warns(UserWarning, match=r"Step 5 is not drawn.* (\d+)\.") as warned:
-        path = saved(explorer.show(Sure(), "uniform-cost"), tmp_path, ".svg", step=5)
-    assert f"step {str(warned[0].message).split()[-1][:-1]}" in path.read_text("utf-8")
+    path = saved(explorer.show(Sure(), "uniform-cost"), tmp_path, ".svg", step=25)
+    assert {"Uniform-cost, step 25", "24[]"} <= set(svg_texts(path.read_text("utf-8")))
 
 
 def test_the_apps_step_leaves_the_run_and_its_table_whole():

@@ -68,22 +68,51 @@ def test_the_waste_is_that_of_the_events(method):
     held = []
     for letter, top in overview["subtrees"]:
         held.append(sum(spell(node).startswith(top) for node in wasted.elements()))
-        assert (
-            f"`{top}` ({letter}: {round(100 * held[-1] / wasted.total())}%)" in overview["sentence"]
-        )
+        share = round(100 * held[-1] / wasted.total())
+        assert f"below `{top}` ({letter}: {share}%)" in overview["sentence"]
     assert held == sorted(held, reverse=True)
+    answer = spell(search.traces[0].result.prefix)
+    on_path = sum(answer.startswith(spell(node)) for node in wasted.elements())
+    if "returns to the answer’s path" in overview["sentence"]:
+        held.append(on_path)
+    assert min(held) >= on_path or on_path in held
     assert ("most of them" in overview["sentence"]) == (2 * sum(held) > wasted.total())
-    assert 2 * sum(held[:-1]) <= wasted.total(), "fewer subtrees would do"
+    assert 2 * (sum(held) - min(held)) <= wasted.total(), "fewer places would do"
+
+
+class Sure:
+    def __init__(self, depth):
+        self.depth = depth
+
+    def probabilities(self, prefix):
+        return [0.99999, 0.00001]
+
+
+def test_draws_of_the_same_leaf_are_wasted_on_its_own_path():
+    overview = scene_of(Sure(8), "mc-mode:100")["record"]["overview"]
+    assert overview["sentence"] == (
+        "Of 800 visits, 792 were wasted, most of them in returns to the answer’s path (100%)."
+    )
+
+
+@pytest.mark.parametrize("method", ["astar:h_flip:2", "astar:formula:h_nl(1)"])
+def test_the_node_tab_makes_up_no_cost_for_an_estimate_that_was_not_kept(method, monkeypatch):
+    monkeypatch.setattr("explorer.searches.EXPLAINED", 3)
+    view = View.of(data="rain", row=1429, method=method)
+
+    def costs(**options):
+        scene = SingleSearch(view, opened(view.source), **options).scene()
+        visited = [frame["current"] for frame in scene["panes"][0]["frames"][1:-1]]
+        return [scene["details"]["lookahead"]["nodes"][n]["looks"][-1]["cost"] for n in visited]
+
+    kept, in_full = costs(), costs(focus=(1, 1))
+    assert kept[0] == in_full[0]
+    assert "no record is kept" in kept[-1]
+    assert all("new evaluation" in cost for cost in in_full)
 
 
 def test_a_search_that_wastes_nothing_says_so():
-    class Sure:
-        depth = 120
-
-        def probabilities(self, prefix):
-            return [0.999, 0.001]
-
-    overview = scene_of(Sure(), "greedy")["record"]["overview"]
+    overview = scene_of(Sure(120), "greedy")["record"]["overview"]
     assert (
         overview["sentence"] == "None of the 121 visits was wasted: all lie on the answer’s path."
     )
@@ -94,7 +123,7 @@ def test_a_search_that_wastes_nothing_says_so():
 def test_what_two_searches_share_is_that_of_the_events(right):
     searches = annotated(tree_of(), "uniform-cost", right, both_bounds=False)
     overview = checked(compare_scene(searches))["record"]["overview"]
-    a, b = (set(visits_in(trace)) for trace in searches.traces)
+    a, b = ({(), *visits_in(trace)} for trace in searches.traces)
     assert overview["shared"] == (len(a & b), len(a - b), len(b - a))
     assert list(map(sum, overview["wasted"])) == [wasted_in(it).total() for it in searches.traces]
 

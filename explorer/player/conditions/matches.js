@@ -28,11 +28,7 @@ export function vocabulary(search) {
   names.set("remaining", (step) => ledger.depth - levels[current[step]]);
   names.set("leaf", (step) => Number(ledger.isLeaf(current[step])));
   names.set("step", (step) => step);
-  names.set("evaluations", (step) =>
-    step === ledger.last
-      ? pane.frames[pane.frames.length - 1].evaluations
-      : ledger.evaluationsBy[step],
-  );
+  names.set("evaluations", (step) => ledger.evaluationsBy[step]);
   if (!pane.sampling) {
     names.set("queued", (step) => ledger.frontierSizes[step]);
     names.set("turns_back", (step) => Number(parents[current[step]] !== current[step - 1]));

@@ -89,7 +89,10 @@ function byOrder({ ledger }) {
  */
 function bySlack(search) {
   const { count, visits, last } = search.ledger;
-  const slack = (/** @type {number} */ node) => search.log(node, "h") - search.log(node, "h_star");
+  const slack = (/** @type {number} */ node) => {
+    const [h, truth] = [search.log(node, "h"), search.log(node, "h_star")];
+    return h === truth ? 0 : h - truth; // both may be log 0
+  };
   const isFlaw = (/** @type {number} */ node) => /violation|unjustified/.test(search.tint(node));
   let [loosest, flaws, unknown] = [Math.LN2, false, 0];
   for (let node = 0; node < count; node++) {

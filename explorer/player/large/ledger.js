@@ -8,7 +8,6 @@ export const NEVER = 2 ** 31 - 1;
 export const DRAW = 0;
 const [UNREACHED, QUEUED, EXPANDED, PRUNED] = [0, 1, 2, 3];
 const STATES = ["unreached", "queued", "expanded", "pruned"];
-const BATCH = 256;
 const ARRAYS = { B: Uint8Array, i: Int32Array, d: Float64Array };
 
 /** The reverse of `packed` in core/annotation/packing.py. @param {string} text */
@@ -59,7 +58,6 @@ export class Ledger {
   #whyPruned;
   /** The state of a node that has just been created. */
   #fresh;
-  #batches;
 
   /** @param {PackedLedger} packed @param {boolean} sampling */
   constructor(packed, sampling) {
@@ -107,31 +105,33 @@ export class Ledger {
     this.weight = packed.weight;
     this.reasons = packed.reasons;
     this.#fresh = sampling ? UNREACHED : QUEUED;
-    this.#batches = this.#inBatches();
     /** For each node, the step that first visits it, or draws a path through it. */
     this.firstVisit = this.#firstVisits();
   }
 
-  /** The nodes in the order in which they leave the queue for good, so that few need a look. */
-  #inBatches() {
-    const leaving = new Int32Array(this.count).fill(this.#fresh === QUEUED ? NEVER : NONE);
+  /**
+   * The nodes that are ever queued, in the order in which they leave the queue for good.
+   * @returns {{nodes: Int32Array, leaving: Int32Array}} And for each node, the step of that.
+   */
+  leavers() {
+    const changes = new Int32Array(this.count).fill(this.#fresh === QUEUED ? NEVER : NONE);
     this.#changedNodes.forEach((node, change) => {
-      if (this.#changedTo[change] === QUEUED) leaving[node] = NEVER;
-      else if (leaving[node] === NEVER) leaving[node] = change;
+      if (this.#changedTo[change] === QUEUED) changes[node] = NEVER;
+      else if (changes[node] === NEVER) changes[node] = change;
     });
-    const order = new Int32Array(this.count);
-    let count = 0;
+    const nodes = new Int32Array(this.count);
+    const leaving = new Int32Array(this.count).fill(NEVER);
+    let [count, step] = [0, 0];
     this.#changedNodes.forEach((node, change) => {
-      if (leaving[node] === change) order[count++] = node;
+      while (this.#changedBy[step] <= change) step++;
+      if (changes[node] !== change) return;
+      nodes[count++] = node;
+      leaving[node] = step;
     });
-    leaving.forEach((change, node) => {
-      if (change === NEVER) order[count++] = node;
+    changes.forEach((change, node) => {
+      if (change === NEVER) nodes[count++] = node;
     });
-    return Array.from({ length: Math.ceil(count / BATCH) }, (_, at) => {
-      const nodes = order.subarray(at * BATCH, Math.min(count, (at + 1) * BATCH));
-      const bestLogE = nodes.reduce((best, node) => Math.max(best, this.logE[node]), -Infinity);
-      return { nodes, lastLeaving: leaving[nodes[nodes.length - 1]], bestLogE };
-    });
+    return { nodes: nodes.subarray(0, count), leaving };
   }
 
   #firstVisits() {
@@ -190,36 +190,20 @@ export class Ledger {
     return found;
   }
 
-  /**
-   * Calls `meet` with the nodes that are queued after a step.
-   * @param {number} step
-   * @param {(node: number) => number} meet It gives the least log e that is still of interest.
-   */
-  eachQueued(step, meet) {
-    const changes = this.#changedBy[step];
-    const created = this.createdBy[step];
-    const { logE } = this;
-    let least = -Infinity;
-    for (const { nodes, lastLeaving, bestLogE } of this.#batches) {
-      if (lastLeaving < changes || bestLogE < least) continue;
-      for (const node of nodes) {
-        if (node >= created || logE[node] < least) continue;
-        if (this.#stateBefore(node, changes) === QUEUED) least = meet(node);
-      }
-    }
+  /** After a step. @param {number} node @param {number} step */
+  isQueued(node, step) {
+    if (node >= this.createdBy[step]) return false;
+    const latest = this.#changesOf(node).findLast((change) => change < this.#changedBy[step]);
+    return (latest === undefined ? this.#fresh : this.#changedTo[latest]) === QUEUED;
   }
 
-  /** @param {number} node @param {number} change */
-  #stateBefore(node, change) {
-    const latest = this.#changesOf(node).findLast((its) => its < change);
-    return latest === undefined ? this.#fresh : this.#changedTo[latest];
-  }
-
-  /** A number that orders nodes as their next visits after a step do. @param {number} node @param {number} step */
+  /** The step of a node's next visit after this one. @param {number} node @param {number} step */
   turn(node, step) {
-    const visits = (/** @type {number} */ change) =>
-      change >= this.#changedBy[step] && this.#changedTo[change] === EXPANDED;
-    return this.#changesOf(node).find(visits) ?? NEVER;
+    if (this.firstVisit[node] > step) return this.firstVisit[node];
+    const visit = this.#changesOf(node).find(
+      (change) => change >= this.#changedBy[step] && this.#changedTo[change] === EXPANDED,
+    );
+    return visit === undefined ? NEVER : countUpTo(this.#changedBy, visit);
   }
 
   /**

@@ -1,4 +1,5 @@
 // A pane's whole search, with the numbers and the names of all its nodes.
+import { Queue } from "./frontier.js";
 import { Ledger, NONE, unpack } from "./ledger.js";
 import { mention } from "./names.js";
 import { written } from "./numbers.js";
@@ -21,6 +22,8 @@ export function searchesOf(scene) {
 
 export class Search {
   #tints;
+  /** @type {Queue | undefined} */
+  #queue;
 
   /** @param {Scene} scene @param {Recorded} record @param {Ledger[]} ledgers @param {number} side */
   constructor(scene, record, ledgers, side) {
@@ -35,6 +38,10 @@ export class Search {
     this.e = scene.costs ? "f" : "e";
     this.logHStar = audited && unpack(audited.hStar);
     this.#tints = audited && unpack(audited.tints);
+  }
+
+  get queue() {
+    return (this.#queue ??= new Queue(this.ledger, this.pane));
   }
 
   /** The logarithm of one of a node's numbers, by its key. @param {number} node @param {string} key @returns {number} */
@@ -70,7 +77,7 @@ export class Search {
   /** Whether this search visits a node, and the one beside it never does. @param {number} node */
   visitsAlone(node) {
     const { ledger, other } = this;
-    if (!other || !ledger.visits[node]) return false;
+    if (!other || node === 0 || !ledger.visits[node]) return false;
     return ledger.twins[node] === NONE || !other.visits[ledger.twins[node]];
   }
 }

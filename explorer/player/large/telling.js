@@ -2,7 +2,7 @@
 // explorer/scene/sentences.py. A test holds the two equal.
 import { grouped } from "../dom.js";
 import { valueAt } from "../snapshot.js";
-import { bestFirst, draws, exceeds, firstQueued } from "./frontier.js";
+import { bestFirst, draws, exceeds } from "./frontier.js";
 import { DRAW } from "./ledger.js";
 import { apart } from "./numbers.js";
 /** @import { Search } from "./search.js" */
@@ -29,12 +29,11 @@ export class Step {
     this.reason = ledger.whyVisited[number];
     this.created = ledger.created(number).sort(bestFirst(ledger));
     this.pruned = ledger.pruned(number);
+    this.others = search.wording.others[number] ?? [];
     this.draws = pane.sampling ? draws(ledger, number) : null;
     /** The first of the queued nodes; under Monte Carlo, the leaves drawn most often. */
-    this.frontier = this.draws
-      ? mostDrawn(this.draws)
-      : firstQueued(ledger, pane, number, FRONTIER_SHOWN);
-    const passedOver = pane.priority && number ? firstQueued(ledger, pane, number - 1, 2) : [];
+    this.frontier = this.draws ? mostDrawn(this.draws) : search.queue.first(number, FRONTIER_SHOWN);
+    const passedOver = pane.priority && number ? search.queue.first(number - 1, 2) : [];
     const rival = passedOver.find((node) => node !== this.current);
     this.rival = rival === undefined || ledger.ruledOut.has(rival) ? null : rival;
   }
@@ -47,7 +46,7 @@ export class Step {
     const kinds = {
       again: ledger.again[this.number] && this.current === 0,
       leaf: ledger.isLeaf(this.current),
-      prune: this.pruned.length,
+      prune: this.pruned.length || this.others.some((clause) => clause.startsWith("pruned")),
     };
     const hasLine = (/** @type {string} */ kind) => pane.pseudocode.some(([, its]) => its === kind);
     return Object.entries(kinds).find(([kind, holds]) => holds && hasLine(kind))?.[0] ?? "expand";
@@ -67,7 +66,7 @@ export class Step {
     const alike = new Set([...nodes].map((node) => search.mention(node))).size < nodes.size;
     const name = (/** @type {number} */ node) => search.mention(node, alike);
     if (this.reason === DRAW) return [this.#draw(name(current))];
-    return [this.#visit(name), ...this.#consequences(name)];
+    return [this.#visit(name), ...this.#consequences(name), ...this.others];
   }
 
   /** @param {string} name */
