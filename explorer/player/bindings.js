@@ -48,7 +48,7 @@ export function bindings(player) {
     const digits = DIGITS.map((digit, place) => [digit, () => host.onDigit?.(place)]);
     add("1 to 6", "choose in the lesson", Object.fromEntries(digits));
   }
-  if (violations.stops.length) add("V", "the next flaw", { v: () => violations.next() });
+  if (violations.element.firstChild) add("V", "the next flaw", { v: () => violations.next() });
   if (finder) {
     add("/", "go to the next step where a condition holds", { "/": () => finder.toggle() });
     add(", .", "its previous or next match", { ",": () => finder.go(-1), ".": () => finder.go(1) });

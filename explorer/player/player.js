@@ -3,6 +3,7 @@ import { Finder } from "./conditions/finder.js";
 import { button, html, keep } from "./dom.js";
 import { footer, headline } from "./headline.js";
 import { bindKeys } from "./keys.js";
+import { unspell } from "./large/prefixes.js";
 import { Region } from "./large/region.js";
 import { searchesOf } from "./large/search.js";
 import { NumbersMenu } from "./numbers-menu.js";
@@ -55,7 +56,10 @@ export class Player {
     this.views = new Views(scene, this.searches, {
       onPick: (/** @type {number | null} */ node) => this.#clicked(node),
       onSteer: () => this.camera.refresh(),
-      onOpen: (prefix, firstVisit) => this.#openFromMap(prefix, firstVisit),
+      onOpen: (prefix, firstVisit) => {
+        if (this.transport.step < firstVisit) this.transport.seekStep(firstVisit);
+        this.openRegion(prefix);
+      },
       onSwitch: () => this.switchView(),
       fixing: host.fixing,
     });
@@ -80,6 +84,11 @@ export class Player {
   /** The node that is open, if one was picked. @returns {number | null} */
   get picked() {
     return this.panel?.picked ?? this.#picked;
+  }
+
+  get pickedPrefix() {
+    const { picked } = this;
+    return picked === null ? null : unspell(this.#snapshots[0].scene.tree.nodes[picked].prefix);
   }
 
   /** @param {string | null | undefined} prefix */
@@ -109,11 +118,9 @@ export class Player {
     if (prefix !== null && !this.scene.partial) this.host.onAsk?.(prefix, this.transport.step);
   }
 
-  /** The tree round a node; at its first visit, if that is still to come. @param {Prefix} prefix @param {number} firstVisit */
-  #openFromMap(prefix, firstVisit) {
-    const { scene, transport, searches } = this;
-    if (transport.step < firstVisit) transport.seekStep(firstVisit);
-    this.#region ??= new Region(scene, searches, transport.step);
+  /** Opens any node that a search creates, in the tree round it. @param {Prefix} prefix */
+  openRegion(prefix) {
+    this.#region ??= new Region(this.scene, this.searches, this.transport.step);
     this.open(this.#region.nodes.indexOf(prefix));
   }
 
@@ -128,12 +135,13 @@ export class Player {
     this.open(at < 0 ? snapshot.focus : shown[(at + way + shown.length) % shown.length]);
   }
 
-  /** Closes the menu, or else the node, or else presenter mode. */
+  /** Closes the menu, or else the node, or else presenter mode, or else the region. */
   close() {
     if (this.numbers.element.open) this.numbers.toggle();
     else if (this.finder?.menu.open) this.finder.toggle();
     else if (this.picked !== null) this.#pick(null);
     else if (settings.presenting) this.presenter.toggle();
+    else if (this.views.overview?.first && !this.views.onMap) this.switchView();
   }
 
   export() {

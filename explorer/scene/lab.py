@@ -40,8 +40,7 @@ from explorer.scene.types import Audited, AuditedNode, AuditTab, Scene, Stop
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
 FLAWS_DRAWN = 8
-MET_LISTED = 3_000
-UNMET_LISTED = 40  # of each kind
+MET_LISTED, UNMET_LISTED = 50, 40  # of each kind
 INCONSISTENT_LISTED = 3  # for each node
 LONGEST_NAME = 70  # characters
 NODE_DIGITS = 5  # the most digits for a slight violation, since all nodes grow to fit them
@@ -243,9 +242,10 @@ def _coverage(report: Report) -> str:
     text = f"h was held against h* at {solved}."
     if report.unsolved:
         proven = sum(check.is_justified for check in report.unsolved)
+        how_many = "all" if proven == len(report.unsolved) else f"{proven:,}"
         text += (
             f" At {len(report.unsolved):,} more, h* did not fit the budget, and what h read "
-            f"proves it at {proven:,} of those."
+            f"proves it at {how_many} of those."
         )
     return text
 
@@ -254,10 +254,14 @@ def _stops(report: Report, builder: SceneBuilder, index: dict[Prefix, int]) -> l
     """The flaws that the search met, in that order, and then the worst of the others."""
     ledger = builder.annotated.replays[0].ledger
     lucky = _only_unjustified(report)
-    met = [check for check in (*report.violations, *lucky) if check.prefix in ledger.numbers]
-    met = heapq.nsmallest(MET_LISTED, met, lambda check: ledger.numbers[check.prefix])
+    most = MET_LISTED if builder.selection.partial else None  # the player finds the rest
+    met = []
+    for checks in (report.violations, lucky):
+        created = [check for check in checks if check.prefix in ledger.numbers]
+        met += sorted(created, key=lambda check: ledger.numbers[check.prefix])[:most]
     # h does its harm when the node is queued, so that is the step that the timeline marks.
     steps = {check.prefix: ledger.born(ledger.numbers[check.prefix]) for check in met}
+    met.sort(key=lambda check: steps[check.prefix])
     unmet = []
     for checks, badness in ((report.violations, _rounded_slack), (lucky, least_justified_first)):
         others = (check for check in checks if check.prefix not in ledger.numbers)

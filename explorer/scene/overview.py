@@ -31,12 +31,14 @@ def overview(annotated: Annotated, labels: Labels) -> Overview | None:
     tops = (top for top, _ in places if top is not None)
     letters = dict(zip(tops, ascii_uppercase, strict=False))
     who = "" if len(wastes) == 1 else f" on the {_SIDES[worst]}"
+    if annotated.replays[worst].result.exhausted_budget:
+        who += " until the budget ran out"
     return {
         "first": annotated.selection.partial or wastes[worst].total >= FIRST_FROM,
         "sentence": _sentence(wastes[worst], visits[worst], places, letters, who, labels),
         "subtrees": [(letter, spell(top)) for top, letter in letters.items()],
         "wasted": [waste.by_level for waste in wastes],
-        "shared": _shared(annotated) if who else None,
+        "shared": _shared(annotated) if len(wastes) == 2 else None,
     }
 
 

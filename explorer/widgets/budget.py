@@ -36,15 +36,13 @@ def budget_control(view: View) -> None:
 @contextmanager
 def stoppable(view: View) -> Iterator[None]:
     """Under a budget of the owner's, a button goes back to the usual one while the work lasts."""
-    if view.max_nodes is None:
-        yield
-        return
-    place = st.empty()
-    place.button(
-        "Stop, and go back to the usual budget",
-        icon=":material/stop_circle:",
-        on_click=change,
-        kwargs={"max_nodes": None},
-    )
+    place = st.empty()  # always there, so that the player keeps its place
+    if view.max_nodes is not None:
+        place.button(
+            "Stop, and go back to the usual budget",
+            icon=":material/stop_circle:",
+            on_click=change,
+            kwargs={"max_nodes": None},
+        )
     yield
     place.empty()

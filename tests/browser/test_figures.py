@@ -148,6 +148,8 @@ def open_player(context, scene, hide=()):
     player = context.new_page()
     player.set_content(page.html("A search", {"scenes": [scene], "step": 0, "hide": hide}))
     player.wait_for_selector(".tree .node")
+    if player.locator(".map").count():
+        player.get_by_role("button", name="Map").click()
     return player
 
 

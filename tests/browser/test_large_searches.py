@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import explorer
 from benchmarks import harness
 from benchmarks.bare_search import CheapTree, bare_loop
-from core import record
+from core import audit, record
 from core.searching.budget import Budget
 from core.searching.prefixes import spell
 from core.sources.finding import source_named
@@ -165,11 +165,11 @@ def test_a_row_of_the_map_is_as_full_as_the_visits_that_get_that_far(play, long_
     canvas = play(long_search).locator(".map canvas")
     shares = canvas.evaluate("""(canvas) => Array.from({ length: canvas.height }, (_, row) => {
       const { data } = canvas.getContext("2d").getImageData(0, row, canvas.width, 1);
-      return data.filter((value, at) => at % 4 === 3 && value === 255).length / canvas.width;
+      return data.reduce((sum, value, at) => sum + (at % 4 === 3) * value, 0) / 255 / canvas.width;
     })""")
     visits = visits_in(record(CheapTree(), "uniform-cost", max_nodes=VISITS))
     deep = [sum(len(prefix) >= level for prefix in visits) / len(visits) for level in range(25)]
-    assert shares[10:] == pytest.approx(deep[10:], abs=0.05)  # higher up, blanks part the nodes
+    assert shares[10:] == pytest.approx(deep[10:], abs=0.08)  # higher up, blanks part the nodes
 
 
 def test_the_map_fills_in_as_it_plays(play, long_search):
@@ -201,6 +201,27 @@ def test_a_click_on_the_map_opens_the_tree_of_that_region(play, visits):
     expect(page.locator(".panel h3")).to_have_text(f"Node {prefix[:-1]}")
     page.keyboard.press("m")
     expect(page.locator(".map")).to_be_visible()
+
+
+def test_next_flaw_goes_on_through_a_large_search(play):
+    def too_low(tree, prefix):
+        return 0.0 if len(prefix) == 9 and sum(prefix) == 8 else 1.0
+
+    with as_if_large():
+        page = play(explorer.show(audit(CheapTree(10), too_low)))
+    step, expected = 0, []
+    for event in record(CheapTree(10), too_low).events:
+        step += event.kind == "visited"
+        if event.kind == "created" and not too_low(None, event.prefix):
+            expected.append((step, spell(event.prefix)))
+    assert len(expected) > 2
+    slider(page).evaluate(SEEK, 0)
+    for step, prefix in expected:
+        button(page, "Next violation").click()
+        expect(page.locator('.node[data-inspected="true"]')).to_have_attribute(
+            "data-prefix", prefix
+        )
+        assert int(slider(page).input_value()) == step
 
 
 def test_predict_asks_in_a_large_search(play, long_search):

@@ -10,7 +10,7 @@ import { Unreadable } from "./parser.js";
 
 const ABOUT =
   "The names are about the node that a step visits, and its numbers are probabilities. " +
-  "Join them with < <= == != + - * / and, or, not.";
+  "Join them with < <= == != >= > + - * / and, or, not.";
 
 /** @param {{steps: number[], unknown: number}} found */
 function summary({ steps, unknown }) {
@@ -49,7 +49,6 @@ export class Finder {
     const usual = [...READY_MADE]
       .filter(([name]) => names.includes(name))
       .map(([name, words]) => button(() => this.#ask(name), { class: "link" }, words));
-    const others = names.filter((name) => !READY_MADE.has(name));
     this.menu = html(
       "details",
       { class: "menu finder" },
@@ -67,9 +66,10 @@ export class Finder {
           button(() => this.#ask(""), {}, "Clear"),
         ),
         this.#result,
-        html("p", { class: "quiet" }, `${others.join(", ")}. ${ABOUT}`),
+        html("p", { class: "quiet" }, `${names.join(", ")}. ${ABOUT}`),
       ),
     );
+    this.menu.ontoggle = () => this.menu.open && this.input.scrollIntoView({ block: "nearest" });
     this.element = html("span", { class: "group" }, this.#next, this.menu);
     // As a debugger's breakpoint does, the condition outlasts a change of search.
     const given = host.where ?? (host.banner ? "" : settings.where);
@@ -118,7 +118,7 @@ export class Finder {
     keep(this.input, "aria-invalid", false);
     keep(this.menu, "data-set", Boolean(text));
     this.#next.hidden = !this.#steps.length;
-    this.#next.textContent = `Next of ${grouped(this.#steps.length)}`;
+    this.#next.textContent = `Next match (${grouped(this.#steps.length)})`;
     this.#next.title = `The next step where ${READY_MADE.get(text) ?? text} (.)`;
     this.transport.stopAt(this.#steps);
     return true;

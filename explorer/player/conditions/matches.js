@@ -12,6 +12,12 @@ export const READY_MADE = new Map([
   ["only_here", "one visits a node that the other never does"],
 ]);
 
+const ELSEWHERE = new Map([
+  ["h_star", "The lab has it."],
+  ["differ", "Compare has it."],
+  ["only_here", "Compare has it."],
+]);
+
 /** @param {Search} search @returns {Map<string, Term>} */
 export function vocabulary(search) {
   const { ledger, other, pane } = search;
@@ -69,8 +75,7 @@ export function matches(text, searches) {
   const terms = vocabularies.map((names) =>
     parse(text, (name) => {
       if (all.has(name)) return names.get(name) ?? (() => NaN);
-      const where = name === "h_star" ? " The lab has it." : "";
-      throw new Unreadable(`“${name}” is not known here.${where}`);
+      throw new Unreadable(`“${name}” is not known here. ${ELSEWHERE.get(name) ?? ""}`.trim());
     }),
   );
   const lasts = searches.map(({ ledger }) => ledger.last);

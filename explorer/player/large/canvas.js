@@ -1,12 +1,12 @@
 // The icicle as an image with one row of pixels for each level, which fills in as the search goes.
 import { html } from "../dom.js";
-import { FAINT } from "./icicle.js";
 import { NONE } from "./ledger.js";
 /** @import { Colouring } from "./colourings.js" */
 /** @import { Icicle } from "./icicle.js" */
 
-/** By how a pixel is covered: not at all, faintly or solidly. */
-const OPACITY = { visited: [0, 105, 255], toCome: [0, 20, 44] };
+/** A pixel is as opaque as it is covered; but at least this much, so that no branch vanishes. */
+const FAINTEST = 0.3;
+const OPACITY = { visited: 255, toCome: 48 };
 const TO_COME = [138, 143, 152];
 /** How many pixels beside the pointer a thin block may be. */
 const REACH = 8;
@@ -34,9 +34,10 @@ export class IcicleCanvas {
     const { blocks, cover } = icicle.pixels(element.width, colouring.matters);
     const [before, after] = [0, 0].map(() => new Uint8ClampedArray(4 * blocks.length));
     blocks.forEach((block, pixel) => {
-      if (cover[pixel] < FAINT) return;
-      before.set([...TO_COME, OPACITY.toCome[cover[pixel]]], 4 * pixel);
-      after.set([...colouring.of(block), OPACITY.visited[cover[pixel]]], 4 * pixel);
+      if (block === NONE) return;
+      const share = Math.min(1, Math.max(FAINTEST, cover[pixel]));
+      before.set([...TO_COME, OPACITY.toCome * share], 4 * pixel);
+      after.set([...colouring.of(block), OPACITY.visited * share], 4 * pixel);
     });
     this.#blocks = blocks;
     this.#before = new Uint32Array(before.buffer);

@@ -27,8 +27,12 @@ const TIGHT_TO_LOOSE = [
   [150, 160, 176],
   [72, 78, 104],
 ];
-/** @type {Colour} */
-const FLAW = [217, 48, 40];
+/** @type {Map<string, Colour>} By tint. */
+const FLAWS = new Map([
+  ["violation", [200, 20, 20]],
+  ["unjustified", [244, 182, 186]],
+]);
+const UNKNOWN = EARLY_TO_LATE[0];
 /** @type {Colour} */
 const BOTH = [150, 157, 170];
 /** @type {Colour[]} The nodes that only the left search visits, and only the right. */
@@ -60,7 +64,7 @@ export function swatch(fill, ...words) {
 function ramp(stops, from, to) {
   const sample = html("i");
   sample.style.background = `linear-gradient(to right, ${stops.map(css)})`;
-  return html("span", { class: "ramp" }, sample, html("span", {}, from), html("span", {}, to));
+  return html("span", { class: "ramp" }, from, sample, to);
 }
 
 /** The usual one first. @param {Icicle} icicle @param {Search[]} searches @param {Overview} overview */
@@ -93,24 +97,28 @@ function bySlack(search) {
     const [h, truth] = [search.log(node, "h"), search.log(node, "h_star")];
     return h === truth ? 0 : h - truth; // both may be log 0
   };
-  const isFlaw = (/** @type {number} */ node) => /violation|unjustified/.test(search.tint(node));
-  let [loosest, flaws, unknown] = [Math.LN2, false, 0];
+  /** @type {Set<string>} */
+  const tints = new Set();
+  let [loosest, unknown] = [Math.LN2, 0];
   for (let node = 0; node < count; node++) {
     if (!visits[node]) continue;
+    tints.add(search.tint(node));
+    if (FLAWS.has(search.tint(node))) continue;
     if (slack(node) > loosest && slack(node) < Infinity) loosest = slack(node);
-    flaws ||= isFlaw(node);
     if (Number.isNaN(slack(node))) unknown++;
   }
-  const key = [ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, false, 2)} × h*`)];
-  if (flaws) key.push(swatch(css(FLAW), "h has a flaw"));
-  if (unknown) key.push(swatch(css(EARLY_TO_LATE[0]), "h* not known"));
-  const of = (/** @type {number} */ node) => {
-    if (isFlaw(node)) return FLAW;
-    return Number.isNaN(slack(node))
-      ? EARLY_TO_LATE[0]
-      : along(TIGHT_TO_LOOSE, slack(node) / loosest);
-  };
-  return { name: "Slack", of, matters: isFlaw, key, saysMuch: flaws || unknown < last / 2 };
+  const flaws = [...FLAWS].filter(([tint]) => tints.has(tint));
+  const words = new Map(search.record.audited?.names);
+  const key = flaws.map(([tint, colour]) => swatch(css(colour), words.get(tint) ?? tint));
+  if (tints.size > flaws.length) {
+    key.push(ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, false)} × h*`));
+  }
+  if (unknown) key.push(swatch(css(UNKNOWN), "h* not known"));
+  const of = (/** @type {number} */ node) =>
+    FLAWS.get(search.tint(node)) ??
+    (Number.isNaN(slack(node)) ? UNKNOWN : along(TIGHT_TO_LOOSE, slack(node) / loosest));
+  const matters = (/** @type {number} */ node) => search.tint(node) === "violation";
+  return { name: "Slack", of, matters, key, saysMuch: flaws.length > 0 || unknown < last / 2 };
 }
 
 /** @param {Icicle} icicle @param {Search[]} searches @param {number[]} counts @returns {Colouring} */
@@ -129,5 +137,12 @@ function bySearch(icicle, searches, counts) {
       html("b", { "data-who": who }, grouped(counts[at])),
     ),
   );
+  // The map's upper rows are wide, which makes what both visit look like more than it is.
+  const parts = counts.map((count, at) => {
+    const part = html("i");
+    part.style.cssText = `flex: ${count}; background: ${css([BOTH, ...SIDES][at])}`;
+    return part;
+  });
+  key.unshift(html("span", { class: "shares" }, ...parts));
   return { name: "Search", of, matters: () => false, key };
 }

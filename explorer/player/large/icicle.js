@@ -5,7 +5,6 @@ import { NEVER, NONE } from "./ledger.js";
 
 /** A node of at least this many pixels is parted from its neighbour by a blank one. */
 const PARTED_FROM = 5;
-export const [FAINT, SOLID] = [1, 2];
 
 /**
  * It numbers the first search's nodes as that does, and then those that only the second creates.
@@ -63,29 +62,31 @@ export class Icicle {
   }
 
   /**
-   * The block at each pixel, row by row. A pixel is solid if its middle lies in a block, so that
-   * areas are true. It is faint if a thinner block touches it, so that no branch vanishes.
+   * For each pixel, row by row: the block that covers most of it, and the share that all cover.
    * @param {number} across The pixels in a row.
-   * @param {(block: number) => boolean} matters Whether a block must show, however thin.
+   * @param {(block: number) => boolean} matters Whether a block must show in full, however thin.
    */
   pixels(across, matters) {
     const { starts, widths, levels } = this;
     const blocks = new Int32Array(across * this.rows).fill(NONE);
-    const cover = new Uint8Array(blocks.length);
+    const cover = new Float32Array(blocks.length);
+    const most = new Float32Array(blocks.length);
     const scale = across / widths[0];
-    const last = [];
     for (let block = 0; block < widths.length; block++) {
       if (!widths[block]) continue;
       const row = levels[block] * across;
-      const from = row + Math.round(starts[block] * scale);
-      const to = row + Math.round((starts[block] + widths[block]) * scale);
-      const middle = row + Math.floor((starts[block] + widths[block] / 2) * scale);
-      blocks.fill(block, from, to);
-      cover.fill(SOLID, from, to - from < PARTED_FROM ? to : to - 1);
-      if (blocks[middle] === NONE) [blocks[middle], cover[middle]] = [block, FAINT];
-      if (matters(block)) last.push([middle, block]);
+      const from = starts[block] * scale;
+      const width = widths[block] * scale;
+      const to = Math.min(across, from + width - (width < PARTED_FROM ? 0 : 1));
+      const isUrgent = width < 1 && matters(block);
+      for (let x = Math.floor(from); x < to; x++) {
+        const share = isUrgent ? 1 : Math.min(to, x + 1) - Math.max(from, x);
+        cover[row + x] += share;
+        if (share <= most[row + x]) continue;
+        most[row + x] = share;
+        blocks[row + x] = block;
+      }
     }
-    for (const [pixel, block] of last) [blocks[pixel], cover[pixel]] = [block, SOLID];
     return { blocks, cover };
   }
 }

@@ -69,12 +69,14 @@ export class SearchMap {
       levelTicks(this.icicle.rows),
       this.picture,
       wasteBars(overview.wasted),
-      html("div", { class: "beside" }, this.#cards, this.#key),
+      this.#cards,
+      this.#key,
       html("p", { class: "reading" }, READING),
     );
     const { font, nodes } = scene.tree;
     const widest = Math.max(nodes[0].width, nodes[scene.panes[0].answer ?? 0].width);
     this.element.style.setProperty("--card", `${(widest + 2 * CARD_MARGIN) / font}em`);
+    this.#writeKey();
     this.#listen(onOpen);
     this.#observer.observe(this.picture);
   }
@@ -99,6 +101,9 @@ export class SearchMap {
     this.picture.style.setProperty("--row", `${this.picture.clientHeight / this.icicle.rows}px`);
     this.canvas.prepare(this.colouring);
     this.canvas.paint(this.#step);
+  }
+
+  #writeKey() {
     const choices = this.colourings.length > 1 ? this.colourings.map((it) => this.#choice(it)) : [];
     const hadFocus = this.#key.matches(":focus-within");
     this.#key.replaceChildren(
@@ -113,6 +118,7 @@ export class SearchMap {
   #choice(colouring) {
     const choose = () => {
       this.colouring = colouring;
+      this.#writeKey();
       this.#repaint();
     };
     return button(choose, { "aria-pressed": String(colouring === this.colouring) }, colouring.name);
@@ -136,7 +142,7 @@ export class SearchMap {
   /** @param {Snapshot} snapshot @param {string} prefix @param {number} side */
   #pin({ finished }, prefix, side) {
     const [{ x, y, width, height }] = this.#blocksTo(prefix).slice(-1);
-    const letter = this.searches.length > 1 ? "LR"[side] : "";
+    const letter = this.searches.length > 1 && !finished ? "LR"[side] : "";
     const pin = html(
       "span",
       { class: "pin", "data-role": finished ? "answer" : "current" },
@@ -161,11 +167,12 @@ export class SearchMap {
     const card = cardShape(scene, pane, focus);
     dress(card, focus, snapshot);
     keep(card, "data-inspected", false);
+    keep(card, "data-more", false);
     const box = [-CARD_MARGIN, -CARD_MARGIN, width + 2 * CARD_MARGIN, height + 2 * CARD_MARGIN];
     const about = { class: "tree", viewBox: box.join(" "), "font-size": scene.tree.font };
     const picture = svg("svg", about, card);
     picture.style.width = `${box[2] / scene.tree.font}em`;
-    const who = this.searches.length > 1 ? ["Left: ", "Right: "][side] : "";
+    const who = this.searches.length > 1 ? ["Left (L): ", "Right (R): "][side] : "";
     return html("figure", {}, html("figcaption", {}, who + caption), picture);
   }
 

@@ -15,6 +15,12 @@ export function briefParts(snapshot, node, { jump, askForNode }) {
     html("h3", {}, ...rich(`Node ${mention}`)),
     html("p", {}, ...rich(nodeStory(snapshot, node))),
   ];
+  const tint = pane.tints[node];
+  const standing = tint && new Map(scene.record?.audited?.names).get(tint);
+  if (standing)
+    parts.push(
+      html("p", {}, "By the audit: ", html("b", { "data-standing": tint }, standing), "."),
+    );
   const [visit] = pane.states[node].find(([, state]) => state === "expanded") ?? [];
   if (visit !== undefined && visit !== frame.step) {
     const words = `Go to its visit, step ${grouped(visit)}`;

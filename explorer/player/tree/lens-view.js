@@ -1,5 +1,6 @@
 // A tree of any size, whole in the view. lens.js decides each node's place and form.
 import { html, keep, svg } from "../dom.js";
+import { unspell } from "../large/prefixes.js";
 import { pictureParts } from "../picture.js";
 import { settings } from "../settings.js";
 import { clamp } from "./camera.js";
@@ -247,8 +248,19 @@ export class LensView {
         const handles = this.sideways ? `${x} ${a.y} ${x} ${b.y}` : `${a.x} ${y} ${b.x} ${y}`;
         return `L${a.x} ${a.y}C${handles} ${b.x} ${b.y}`;
       });
-      keep(shape, "d", `M${from.x} ${from.y}${curves.join("")}L${to.x} ${to.y}`);
+      const line = `M${from.x} ${from.y}${curves.join("")}L${to.x} ${to.y}`;
+      keep(shape, "d", line + this.#breakIn(node));
     }
+  }
+
+  /** Two strokes across a folded edge, unless its label says how long it is. @param {number} node */
+  #breakIn(node) {
+    const { nodes } = this.scene.tree;
+    const levelOf = (/** @type {number} */ at) => unspell(nodes[at].prefix).length;
+    const isFolded = levelOf(node) - levelOf(nodes[node].edge?.parent ?? 0) > 1;
+    if (!isFolded || this.labels.shapes.has(node)) return "";
+    const [[a, b]] = this.lens.bends(this.#shown, node).slice(-1);
+    return `M${(a.x + b.x) / 2 - 6} ${(a.y + b.y) / 2 + 3}l7-10m-2 14l7-10`;
   }
 
   /** @param {Map<number, string>} wanted */
