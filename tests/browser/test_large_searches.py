@@ -51,9 +51,9 @@ READ_STEPS = """(root, most) => {
   }
   return JSON.stringify(steps);
 }"""
-OPAQUE_PIXELS = """(canvas) => {
+FILLED_PIXELS = """(canvas) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  return data.filter((value, at) => at % 4 === 3 && value === 255).length;
+  return data.filter((value, at) => at % 4 === 3 && value > 50).length;
 }"""
 
 
@@ -169,7 +169,9 @@ def test_a_row_of_the_map_is_as_full_as_the_visits_that_get_that_far(play, long_
     })""")
     visits = visits_in(record(CheapTree(), "uniform-cost", max_nodes=VISITS))
     deep = [sum(len(prefix) >= level for prefix in visits) / len(visits) for level in range(25)]
-    assert shares[10:] == pytest.approx(deep[10:], abs=0.08)  # higher up, blanks part the nodes
+    # Higher up, blanks part the nodes. Thin branches are drawn stronger than they are.
+    for share, expected in zip(shares[10:], deep[10:], strict=True):
+        assert expected - 0.01 <= share <= expected + 0.1
 
 
 def test_the_map_fills_in_as_it_plays(play, long_search):
@@ -177,7 +179,7 @@ def test_the_map_fills_in_as_it_plays(play, long_search):
     filled = []
     for step in (0, 100, 5_000, VISITS):
         slider(page).evaluate(SEEK, step)
-        filled.append(page.locator(".map canvas").evaluate(OPAQUE_PIXELS))
+        filled.append(page.locator(".map canvas").evaluate(FILLED_PIXELS))
     assert 0 == filled[0] < filled[1] < filled[2] < filled[3]
     slider(page).evaluate(SEEK, 0)
     page.get_by_label("Speed").select_option("64")

@@ -248,8 +248,8 @@ export class LensView {
         const handles = this.sideways ? `${x} ${a.y} ${x} ${b.y}` : `${a.x} ${y} ${b.x} ${y}`;
         return `L${a.x} ${a.y}C${handles} ${b.x} ${b.y}`;
       });
-      const line = `M${from.x} ${from.y}${curves.join("")}L${to.x} ${to.y}`;
-      keep(shape, "d", line + this.#breakIn(node));
+      const path = `M${from.x} ${from.y}${curves.join("")}${this.#breakIn(node)}L${to.x} ${to.y}`;
+      keep(shape, "d", path);
     }
   }
 
@@ -260,7 +260,7 @@ export class LensView {
     const isFolded = levelOf(node) - levelOf(nodes[node].edge?.parent ?? 0) > 1;
     if (!isFolded || this.labels.shapes.has(node)) return "";
     const [[a, b]] = this.lens.bends(this.#shown, node).slice(-1);
-    return `M${(a.x + b.x) / 2 - 6} ${(a.y + b.y) / 2 + 3}l7-10m-2 14l7-10`;
+    return `M${(a.x + b.x) / 2 - 6} ${(a.y + b.y) / 2 + 3}l7-10m-2 14l7-10M${b.x} ${b.y}`;
   }
 
   /** @param {Map<number, string>} wanted */
