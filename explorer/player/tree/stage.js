@@ -16,6 +16,8 @@ const SIDEWAYS_FROM_PX = 520;
 export class Stage {
   /** @type {Snapshot | null} */
   #snapshot = null;
+  /** The size for which the tree was last fitted. */
+  #size = "";
 
   /**
    * @param {Scene} scene
@@ -38,7 +40,7 @@ export class Stage {
     this.levels = new LevelNames(scene.tree, handlers.fixing);
     this.element = html("div", { class: "stage" }, this.levels.element, this.viewport);
     this.#listen();
-    this.observer = new ResizeObserver(() => this.resize());
+    this.observer = new ResizeObserver(() => this.#measure() !== this.#size && this.resize());
     this.observer.observe(this.element);
   }
 
@@ -71,8 +73,9 @@ export class Stage {
     const { camera, element, viewport, full } = this;
     if (!element.clientWidth) return;
     const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
-    // A region has no full drawing to try.
-    const mayFit = this.scene.tree.width < Infinity;
+    this.#size = this.#measure();
+    // Trying a form makes the browser lay the page out, so a hopeless one is not tried.
+    const mayFit = full.suits({ width: element.clientWidth, height: element.clientHeight });
     if (mayFit) this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const lensForm = sideways ? "sideways" : "down";
@@ -85,6 +88,10 @@ export class Stage {
     this.view.room = room();
     Object.assign(camera, this.view.room);
     this.#draw(false);
+  }
+
+  #measure() {
+    return `${this.element.clientWidth} ${this.element.clientHeight}`;
   }
 
   /** @param {string} form */
