@@ -64,6 +64,8 @@ def against_the_bare_loop(path: Path) -> None:
     works = lambda: bare_loop(CheapTree(), VISITS), lambda: save_player(VISITS, path)
     rounds = [[seconds(work) for work in works] for _ in range(ROUNDS)]
     bare, saving = map(min, zip(*rounds, strict=True))
+    growth = seconds(lambda: bare_loop(CheapTree(), 10 * VISITS)) / bare
+    print(f"the bare loop itself, {10 * VISITS:,} visits against {VISITS:,}: {growth:.1f} times")
     print(
         f"from a search of {VISITS:,} visits to its player: {saving:.2f} s, {saving / bare:.1f} "
         f"times the bare loop, in {path.stat().st_size / 1e6:.1f} MB (targets: 15, and 15 MB)"

@@ -11,7 +11,7 @@ from core.searching.prefixes import Prefix, spell
 from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.types import Overview
 
-OFFERED_FROM = 100
+OFFERED_FROM = 50
 """With fewer visits, the tree itself shows where they went."""
 FIRST_FROM = 300
 MOST_PLACES = 4

@@ -80,7 +80,8 @@ export function colourings(icicle, searches, { shared }) {
 function byOrder({ ledger }) {
   return {
     name: "Order",
-    of: (node) => along(EARLY_TO_LATE, ledger.firstVisit[node] / ledger.last),
+    // The early nodes are the wide ones, so they get more of the scale.
+    of: (node) => along(EARLY_TO_LATE, Math.sqrt(ledger.firstVisit[node] / ledger.last)),
     matters: () => false,
     key: [ramp(EARLY_TO_LATE, "visited first", "last")],
   };
