@@ -33,9 +33,10 @@ from explorer.scene.reads import (
     overlooked_node,
     reads_in_words,
 )
+from explorer.scene.record_types import Audited
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES
-from explorer.scene.types import Audited, AuditedNode, AuditTab, Scene, Stop
+from explorer.scene.types import AuditedNode, AuditTab, Scene, Stop
 
 # Slack up to each limit gets that tint. The player's legend names them.
 TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))

@@ -9,7 +9,7 @@ from core.annotation.ledger import NONE, Ledger
 from core.annotation.waste import Waste
 from core.searching.prefixes import Prefix, spell
 from explorer.scene.notation import Labels, counted, listed
-from explorer.scene.types import Overview
+from explorer.scene.record_types import Overview
 
 OFFERED_FROM = 50
 """With fewer visits, the tree itself shows where they went."""

@@ -9,9 +9,9 @@ from explorer.scene.geometry import Geometry
 from explorer.scene.notation import Labels, short_names
 from explorer.scene.overview import overview
 from explorer.scene.pane import noted
+from explorer.scene.record_types import Record, Wording
 from explorer.scene.sentences import about_others, why_pruned, why_visited
 from explorer.scene.spelling import Speller
-from explorer.scene.types import Record, Wording
 
 MOST_NOTES = 5_000
 """A method may note something at each of a million steps. Only so many of each name are kept."""

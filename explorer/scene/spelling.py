@@ -9,7 +9,7 @@ from core.annotation.annotate import Annotated
 from core.searching.tree import WIDE
 from explorer.scene.heading import MOST_LETTERS, MOST_SMALL_LETTERS, Heading
 from explorer.scene.notation import NAME_LENGTH, Labels, shortened
-from explorer.scene.types import Naming, Spelling
+from explorer.scene.record_types import Naming, Spelling
 
 _Write = Callable[[int, int], str]
 """From a level and a value's index to words."""
