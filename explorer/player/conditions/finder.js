@@ -10,7 +10,7 @@ import { Unreadable } from "./parser.js";
 
 const ABOUT =
   "The names are about the node that a step visits, and its numbers are probabilities. " +
-  "Join them with < <= == != >= > + - * / and, or, not.";
+  "Compare and join them as in Python.";
 
 /** @param {{steps: number[], unknown: number}} found */
 function summary({ steps, unknown }) {
