@@ -52,7 +52,7 @@ def test_a_file_in_doubt_is_settled_on_the_page(visit, tmp_path):
     separator.press("Enter")
     expect(page.get_by_text("2 features, and 2 labels")).to_contain_text("elm and oak")
     expect(page.get_by_text(re.compile("Encoding.* Windows-1251"))).to_be_visible()
-    page.get_by_role("combobox", name="as", exact=True).click()
-    page.get_by_role("option", name="ignored").click()
+    harness.settle(page)  # a list that opens while the page is still drawn closes again
+    harness.choose(page, "as", "ignored")
     expect(page.get_by_text("Set aside")).to_contain_text("net (ignored, as you chose)")
     button(page, "Discard").click()
