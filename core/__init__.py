@@ -5,7 +5,7 @@ For one row, all possible answers form a tree whose edges are probabilities, and
 the leaf with the largest product of edges. This package searches such trees.
 
 Chains: `ProbabilisticClassifierChain`, `ChainEnsemble`, `DependencyNetwork`, `load_dataset`.
-Trees: `TableTree`, `LinearTree`, `LanguageTree`, `Tree` and `Sketch`.
+Trees: `TableTree`, `LinearTree`, `GraphTree`, `LanguageTree`, `Tree` and `Sketch`.
 Searching: `search`, `record`, `Trace` and `run_study`; `AStar`, `Method` and `Run` for your own.
 Heuristics: `h_nl`, `h_l`, `h_flip`, `h_box` and `h_star`; `audit` and `prove` check your own.
 Saved chains call `restore`.
@@ -21,6 +21,7 @@ from core.heuristics.completions import h_star
 from core.heuristics.departures import h_flip
 from core.inference import audit, prove, record, search
 from core.saved_parts import restore
+from core.searching.graph_tree import GraphTree
 from core.searching.linear_tree import LinearTree
 from core.searching.method import Method
 from core.searching.methods.astar import AStar
@@ -51,6 +52,7 @@ __all__ = [
     "AStar",
     "ChainEnsemble",
     "DependencyNetwork",
+    "GraphTree",
     "LanguageTree",
     "LinearTree",
     "Method",

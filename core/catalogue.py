@@ -19,6 +19,7 @@ from core.heuristics.bounds import BestPath, Bound, LevelMaxima
 from core.heuristics.box import BoxBound
 from core.heuristics.departures import Departures
 from core.heuristics.formula import VOCABULARY, Formula
+from core.heuristics.given import GIVEN, Given
 from core.plugins import Plugins
 from core.searching.heuristic import Heuristic, UserHeuristic
 from core.searching.kinds import HEURISTIC, MethodKind, Parameter
@@ -29,10 +30,13 @@ from core.searching.methods import (
     discrepancy,
     epsilon,
     exhaustive,
+    graph_search,
     greedy,
     ida,
+    mcts,
     monte_carlo,
     uniform_cost,
+    viterbi,
     weighted,
 )
 from core.searching.methods.astar import AStar
@@ -99,6 +103,12 @@ _ASTAR_WITH_BOUNDS = (
         about="A* with h_flip, h_box or both, whichever suits the model and the row.",
     ),
 )
+OWN_TABLE = MethodKind(
+    f"astar:{GIVEN}",
+    "A* with the given h",
+    lambda: AStar(Given()),
+    about="A* with the table of h that a graph brings with it.",
+)
 OWN_FORMULA = MethodKind(
     "astar:formula",
     "A* with a formula",
@@ -110,6 +120,7 @@ OWN_FORMULA = MethodKind(
 KINDS = (  # in the order of the pickers
     uniform_cost.KIND,
     *_ASTAR_WITH_BOUNDS,
+    OWN_TABLE,
     OWN_FORMULA,
     epsilon.KIND,
     greedy.KIND,
@@ -121,6 +132,9 @@ KINDS = (  # in the order of the pickers
     ida.KIND,
     weighted.KIND,
     discrepancy.KIND,
+    viterbi.KIND,
+    graph_search.KIND,
+    mcts.KIND,
 )
 
 _WITH_DEPTH: dict[str, Callable[[Any], Bound]] = {
@@ -274,6 +288,8 @@ def _parse_heuristic(text: str, function_named: Callable[[str], Any]) -> Heurist
     if text.startswith("function:"):
         name = text.removeprefix("function:")
         return UserHeuristic(function_named(name), name)
+    if text == GIVEN:
+        return Given()
     if text in _WITH_DEPTH:
         raise InputError(f"{text} needs a depth, as in {text}:2.")
     symbol, colon, _ = text.partition(":")

@@ -39,10 +39,11 @@ def search(
         A `TableTree`, a fitted chain's `tree(row)`, or an object of your own.
     method : str, Method or function
         A name; a method of your own; or a function of (tree, prefix), which stands for A* with that
-        heuristic. These names find the optimum: "exhaustive", "uniform-cost", "astar:H",
-        "depth-first:H" and "ida:H", where H is one of the bounds "h_nl:2", "h_l:2", "h_flip:2",
-        "h_box" and "auto". These may miss it: "greedy", "beam:3", "epsilon:0.25", "weighted:1.5:H",
-        "discrepancy:1", "mc-mode:20" and "mc-best:20". The numbers are examples.
+        heuristic. These names find the optimum: "exhaustive", "uniform-cost", "viterbi", "astar:H",
+        "graph:H", "depth-first:H" and "ida:H", where H is one of the bounds "h_nl:2", "h_l:2",
+        "h_flip:2", "h_box" and "auto". These may miss it: "greedy", "beam:3", "epsilon:0.25",
+        "weighted:1.5:H", "discrepancy:1", "mc-mode:20", "mc-best:20" and "mcts:200". The numbers
+        are examples. On a `GraphTree`, H may be "given", which is its own table.
     on_event : function, optional
         Called with each event of the search.
     max_nodes, max_evaluations : int

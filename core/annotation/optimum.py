@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from core.heuristics.completions import exact_search
 from core.searching.budget import Budget, OnStep
 from core.searching.events import Result
 from core.searching.method import run_search
-from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import exceeds
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
@@ -43,4 +43,4 @@ def find_optimum(tree: BaseTree, budget: Budget, on_step: OnStep | None = None) 
     knowing = tree.capability(KnowsOptimum)
     if knowing is not None:
         return knowing.optimum()
-    return Optimum.of(run_search(tree, UniformCost(), budget, on_step=on_step)[0])
+    return Optimum.of(run_search(tree, exact_search(tree), budget, on_step=on_step)[0])

@@ -99,13 +99,13 @@ class Bound(Heuristic):
         log_h = self.log_h(tree, prefix)
         if self.admissible and tree.reads is not None:
             tree.reads.cap(prefix, log_h)
-        return math.exp(log_h)
+        return tree.number(log_h)
 
     def __call__(self, tree: Tree, prefix: Prefix) -> float:
         cache = tree if isinstance(tree, CachedTree) else CachedTree(adapt(tree))
         prefix = cache.node(prefix)
         self.check(cache, MAX_EVALUATIONS, len(prefix))
-        return 1.0 if cache.is_leaf(prefix) else self.asked(cache, prefix)
+        return cache.number(0.0) if cache.is_leaf(prefix) else self.asked(cache, prefix)
 
 
 class BestPath(Bound):
@@ -134,12 +134,12 @@ class BestPath(Bound):
             below = self.read(tree, nodes) if nodes else []
             products = [p + e for p, edges in zip(products, below, strict=True) for e in edges]
         if not (locate or ended):
-            return max(products), prefix
+            return max(products, default=-math.inf), prefix
         if products:
             best = max(products)
             end = nth_child(nodes, below, products.index(best)) if below else prefix
             ended.append((best, end))
-        return max(ended, key=lambda path: path[0])
+        return max(ended, key=lambda path: path[0], default=(-math.inf, prefix))  # all dead ends
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         return self._best(tree, prefix, locate=False)[0]
@@ -173,6 +173,8 @@ class LevelMaxima(Bound):
                     return
             below = self.read(tree, nodes)
             yield nodes, below
+            if not any(below):  # every path has come to a dead end
+                return
 
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         levels = self.levels(tree, len(prefix))
@@ -183,12 +185,17 @@ class LevelMaxima(Bound):
                 log_h, nodes = at_once
                 tree.count(list(nodes))
                 return log_h
-        return sum((max(map(max, below)) for _, below in self.each_level(tree, prefix, signs)), 0.0)
+        log_h = 0.0
+        for _, below in self.each_level(tree, prefix, signs):
+            log_h += max(map(max, filter(None, below)), default=-math.inf)
+        return log_h
 
     def edges(self, tree: CachedTree, prefix: Prefix) -> tuple[Edge, ...]:
         largest = []
         for nodes, below in self.each_level(tree, prefix, tree.capability(WeightSigns)):
             edges = [edge for edges in below for edge in edges]
+            if not edges:
+                return ()
             largest.append(Edge(nth_child(nodes, below, edges.index(max(edges))), max(edges)))
         return tuple(largest)
 

@@ -2,13 +2,14 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from core.errors import UnaffordableError
 from core.searching.budget import Budget, OutOfBudget
 from core.searching.cache import CachedTree
 from core.searching.edges import likeliest
-from core.searching.method import run_search
+from core.searching.method import Method, run_search
+from core.searching.methods.graph_search import GraphSearch
 from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import DECIMALS
 from core.searching.own_trees import adapt
@@ -21,7 +22,8 @@ class _Subtree(BaseTree):
 
     def __init__(self, tree: BaseTree, top: Prefix) -> None:
         unnamed: list[Sequence[int]] = [range(sys.maxsize)] * (tree.depth - len(top))
-        super().__init__(Outline(unnamed, ends_early=tree.outline.ends_early))
+        outline = tree.outline
+        super().__init__(Outline(unnamed, ends_early=outline.ends_early, graph=outline.graph))
         self._tree = tree
         self._top = top
 
@@ -31,11 +33,20 @@ class _Subtree(BaseTree):
     def ends_at(self, prefix: Prefix) -> bool:
         return self._tree.ends_at(self._top + prefix)
 
+    def state(self, prefix: Prefix) -> Hashable:
+        return self._tree.state(self._top + prefix)
+
+
+def exact_search(tree: BaseTree) -> Method:
+    """It needs no heuristic. Where nodes share states, it visits each state once at most."""
+    return GraphSearch() if tree.has_states else UniformCost()
+
 
 def h_star(tree: Tree, prefix: Prefix) -> float:
     """The largest product of edges from a node to a leaf: the perfect heuristic.
 
-    It takes a search to find, and raises a `ValueError` if that needs more than 100,000 nodes.
+    It takes a search to find, and raises a `ValueError` if that needs more than 100,000 nodes. Of
+    the nodes that share a state, only one counts. In a graph with costs, it is the lowest cost.
 
     Parameters
     ----------
@@ -52,20 +63,24 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     """
     base = adapt(tree)
     prefix = base.node(prefix)
-    best, _ = run_search(_Subtree(base, prefix), UniformCost(), Budget())
+    best, _ = run_search(_Subtree(base, prefix), exact_search(base), Budget())
     if best.exhausted_budget and isinstance(base, CachedTree) and base.max_evaluations < math.inf:
         raise OutOfBudget(best.exhausted_budget)  # the search that asked answers as best it can
     if best.exhausted_budget:
         raise UnaffordableError(
             f"Finding h* below {describe(prefix)} takes more than {Budget().nodes:,} nodes."
         )
-    return best.probability
+    if isinstance(base, CachedTree) and base.reads is not None and base.has_states:
+        base.reads.cap(prefix, best.log_probability)  # the merged nodes' edges were not read
+    return base.number(best.log_probability)
 
 
 def greedy_steps(tree: BaseTree, prefix: Prefix) -> Iterator[tuple[LogEdges, int]]:
-    """For each node of the greedy path from `prefix` to a leaf, its edges and the value taken."""
+    """For each node of the greedy path from `prefix` to its end, its edges and the value taken."""
     while not tree.is_leaf(prefix):
         [edges] = tree.log_edges([prefix])
+        if not edges:  # a dead end
+            return
         value = _first_likeliest(edges)
         yield edges, value
         prefix = (*prefix, value)
@@ -73,7 +88,11 @@ def greedy_steps(tree: BaseTree, prefix: Prefix) -> Iterator[tuple[LogEdges, int
 
 def greedy_completion(tree: BaseTree, prefix: Prefix) -> float:
     """The product of the greedy edges below `prefix`."""
-    return math.exp(sum(edges[value] for edges, value in greedy_steps(tree, prefix)))
+    log_product = 0.0
+    for edges, value in greedy_steps(tree, prefix):
+        log_product += edges[value]
+        prefix = (*prefix, value)
+    return tree.number(log_product if tree.is_leaf(prefix) else -math.inf)
 
 
 def _first_likeliest(edges: LogEdges) -> int:

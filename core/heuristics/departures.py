@@ -40,8 +40,8 @@ class _BestWay(NamedTuple):
 class GreedyPath:
     """The greedy path from a node of level `start` to `end`: a leaf, or the first node of g = 0.
 
-    `sums` has the logarithm of the product down to each of its nodes. `departures` lists only those
-    that could beat its end, the most promising first.
+    `sums` has the logarithm of the product down to each of its nodes, and after a dead end that of
+    0. `departures` lists only those that could beat its end, the most promising first.
     """
 
     start: int
@@ -137,6 +137,8 @@ class FollowedPaths:
             sums.append(sums[-1] + edges[value])
             if sums[-1] == -math.inf:
                 break
+        if sums[-1] > -math.inf and not tree.is_leaf(end):  # a dead end, which leads to no leaf
+            sums.append(-math.inf)
         departures = [
             (above + edge, level, value)
             for level, (above, edges) in enumerate(zip(sums, all_edges, strict=False), start)

@@ -13,6 +13,7 @@ from core.heuristics.bounds import BestPath, Bound, LevelMaxima
 from core.heuristics.box import BoxBound
 from core.heuristics.completions import greedy_completion, h_star
 from core.heuristics.departures import Departures
+from core.heuristics.given import GIVEN, Given
 from core.heuristics.mistakes import FlippedSigns, LevelMeans
 from core.searching.cache import CachedTree
 from core.searching.heuristic import Heuristic, checked_log, no_probability
@@ -28,7 +29,8 @@ Term = Callable[[CachedTree, Prefix], float]
 _VALUES: dict[str, Term] = {
     "h_star": h_star,
     "greedy": greedy_completion,
-    "g": lambda tree, prefix: math.exp(sum(tree.log_path(prefix))),
+    GIVEN: lambda tree, prefix: tree.number(Given().log_h(tree, prefix)),
+    "g": lambda tree, prefix: tree.number(sum(tree.log_path(prefix))),
     "level": lambda tree, prefix: float(len(prefix)),
     "remaining": lambda tree, prefix: float(tree.depth - len(prefix)),
 }
@@ -54,13 +56,16 @@ _COMPARISONS: dict[type, Callable[[float, float], bool]] = {
     ast.NotEq: operator.ne,
 }
 VOCABULARY = (
-    "h_l(d), h_nl(d), h_flip(d), h_box, h_auto, h_star, greedy, g, level, remaining, numbers, "
-    "+ - * / **, min, max, and a if level < 2 else b"
+    "h_l(d), h_nl(d), h_flip(d), h_box, h_auto, h_star, greedy, given, g, level, remaining, "
+    "numbers, + - * / **, min, max, and a if level < 2 else b"
 )
 
 
 class Formula(Heuristic):
-    """For example `0.9 * h_nl(2)`, or `h_l(3) if level < 4 else 1`."""
+    """For example `0.9 * h_nl(2)`, or `h_l(3) if level < 4 else 1`.
+
+    In a graph with costs, its words stand for costs, and so does its value.
+    """
 
     # A proof works on unknowns. Its subclass replaces `_bound`, and the entries that need floats.
     values: ClassVar[dict[str, Term]] = _VALUES
@@ -110,7 +115,7 @@ class Formula(Heuristic):
             raise InputError(
                 f"The formula {self.text} has no value at {describe(prefix)}: {error}."
             ) from error
-        log_h = checked_log(value)
+        log_h = checked_log(value, costs=tree.in_costs)
         if log_h is None:
             raise InputError(f"The formula {self.text} {no_probability(value, prefix)}")
         return log_h

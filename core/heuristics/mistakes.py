@@ -19,7 +19,10 @@ class LevelMeans(Bound):
     def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
         log_means = []
         for _, below in LevelMaxima(self.d).each_level(tree, prefix, None):
-            log_means.append(log(fmean(math.exp(edge) for edges in below for edge in edges)))
+            numbers = [tree.number(edge) for edges in below for edge in edges]
+            if not numbers:  # every path has come to a dead end
+                return -math.inf
+            log_means.append(-fmean(numbers) if tree.in_costs else log(fmean(numbers)))
         return sum(log_means)
 
 

@@ -5,7 +5,7 @@ gets a number, called a state, so that the work is shared by all nodes and rows 
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
@@ -193,6 +193,19 @@ class MaskedTree(BaseTree):
 
     def bars(self, prefix: Prefix) -> bool:
         return self.mask.bars(prefix)
+
+    def state(self, prefix: Prefix) -> Hashable:
+        """With what the rules still ask for. All barred nodes agree, as their edges are all 0."""
+        left = self.mask.state(prefix)
+        return () if left == BARRED else (self.source.state(prefix), left)
+
+    @property
+    def has_states(self) -> bool:
+        return self.source.has_states
+
+    @property
+    def fewest_states(self) -> int:
+        return 0  # the mask may leave very few
 
     def why_not_linear(self) -> str:
         if self.source.linear is None:

@@ -2,10 +2,11 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import chain
 from typing import Any
 
+from core.errors import InputError
 from core.searching.budget import OutOfBudget
 from core.searching.linear import Linear
 from core.searching.packed_edges import PackedEdges
@@ -67,6 +68,25 @@ class CachedTree(BaseTree):
             if self.reads is not None:
                 self.reads.ends.add(prefix)
         return ends
+
+    def probabilities(self, prefix: Prefix) -> Sequence[float]:
+        if self.in_costs:  # or a heuristic that gives a probability would pass for a tiny cost
+            raise InputError("this graph has costs, so ask for tree.costs(prefix) and give a cost")
+        return super().probabilities(prefix)
+
+    def state(self, prefix: Prefix) -> Hashable:
+        return self.source.state(prefix)
+
+    @property
+    def has_states(self) -> bool:
+        return self.source.has_states
+
+    @property
+    def fewest_states(self) -> int:
+        return self.source.fewest_states
+
+    def labels(self, prefix: Prefix) -> tuple[Any, ...]:
+        return self.source.labels(prefix)
 
     def has_node(self, prefix: Prefix) -> bool:
         return prefix in self.edges or self.source.has_node(prefix)

@@ -3,15 +3,18 @@
 import math
 
 from core.searching.events import Result
-from core.searching.nodes import DECIMALS, Node, StandIn, best_first, best_of, exceeds
+from core.searching.nodes import DECIMALS, Node, StandIn, best_answer, best_first, best_of, exceeds
 from core.searching.prefixes import Prefix
 from core.searching.run import Run
 
 
 def descend(run: Run, node: Node, reason: str) -> Node:
-    """Follow the likeliest edges from a visited node down to a leaf, and prune the other ways."""
-    while not node.leaf:
-        best, *others = sorted(_children_and_stand_in(run, node), key=best_first)
+    """Follow the likeliest edges from a visited node down to a leaf, and prune the other ways.
+
+    In a graph, that may lead to a dead end instead.
+    """
+    while children := _children_and_stand_in(run, node):
+        best, *others = sorted(children, key=best_first)
         if isinstance(best, StandIn):
             best = run.explored.child(node, best.prefix[-1])
             others = [child for child in _children_and_stand_in(run, node) if child is not best]
@@ -39,10 +42,10 @@ def give_up(run: Run, budget: str) -> Result:
 
     # Greedy's own path matters only if the part of it that is known still beats that leaf.
     greedy = run.root
-    while greedy.children is not None:
+    while greedy.children or greedy.wide:
         greedy = min(_children_and_stand_in(run, greedy), key=_likeliest_first)
-    if exceeds(greedy.log_g, best.log_g) or best.barred:
-        best = min(best, _complete(run, greedy), key=best_first)
+    if exceeds(greedy.log_g, best.log_g) or best.barred or not best.leaf:
+        best = best_answer([best, _complete(run, greedy)])
     return run.finish(best)
 
 

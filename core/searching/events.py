@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 
 from core.searching.prefixes import Prefix
 
+MERGED = "merged"
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -14,11 +16,14 @@ class Result:
     Attributes
     ----------
     prefix : tuple of int
-        The leaf, as the index of the value chosen on each level.
+        The leaf, as the index of the value chosen on each level. If a search of a graph reached no
+        goal, it is the dead end, and the probability is 0.
     labels : tuple
         The same leaf in the data's own column order and values.
     probability, log_probability : float
         The product of the edges down to the leaf, and its natural logarithm.
+    cost : float
+        In a graph with costs, the sum of those edges. Anywhere else it is −`log_probability`.
     nodes, evaluations : int
         How many nodes were visited, and of how many the tree was asked for the edges.
     proven_optimal : bool
@@ -42,6 +47,10 @@ class Result:
     upper_bound: float = 1.0
     exhausted_budget: str | None = None
     read_weights: bool = False
+
+    @property
+    def cost(self) -> float:
+        return 0.0 - self.log_probability
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,11 +130,15 @@ class Estimated:
 
 @dataclass(frozen=True, slots=True)
 class Pruned:
-    """`reason` is the rule that pruned the node, such as "greedy", "beam" or "epsilon"."""
+    """`reason` is the rule that pruned the node, such as "greedy", "beam" or "epsilon".
+
+    If it is "merged", the node `meets` another of the same state, which goes on for both.
+    """
 
     kind: ClassVar[str] = "pruned"
     prefix: Prefix
     reason: str = ""
+    meets: Prefix = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,11 +155,15 @@ class Others:
 
 @dataclass(frozen=True, slots=True)
 class Sampled:
-    """A path drawn at random. It ends at an inner node if the draw fell into what is ruled out."""
+    """A path drawn at random. It ends at an inner node if the draw fell into what is ruled out.
+
+    Its first `selected` edges were not drawn, but chosen by the method.
+    """
 
     kind: ClassVar[str] = "sampled"
     prefix: Prefix
     log_g: float
+    selected: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +171,17 @@ class Noted:
     """A value that the method shows with `run.note`: a text, a probability, or a node and its g."""
 
     kind: ClassVar[str] = "noted"
+    prefix: Prefix
+    name: str
+    log_value: float = 0.0
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class NotedAt:
+    """A text or a probability that the method shows inside this node, from now on."""
+
+    kind: ClassVar[str] = "noted-at"
     prefix: Prefix
     name: str
     log_value: float = 0.0
@@ -169,5 +197,5 @@ class Finished:
     result: Result
 
 
-Event = Created | Visited | Estimated | Pruned | Others | Sampled | Noted | Finished
+Event = Created | Visited | Estimated | Pruned | Others | Sampled | Noted | NotedAt | Finished
 Hook = Callable[[Event], object]

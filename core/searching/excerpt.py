@@ -1,7 +1,7 @@
 """The part of a tree that a trace carries, so that it can be drawn without the model."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +9,9 @@ from core.errors import InputError
 from core.searching.cache import CachedTree
 from core.searching.prefixes import Prefix, describe
 from core.searching.tree import WIDE, BaseTree, LogEdges, Outline
+
+MOST_WITH_STATES = 5_000
+"""The states of more nodes than this are not kept, as no trellis could show them."""
 
 
 class NotRecordedError(InputError):
@@ -43,6 +46,8 @@ class Excerpt(BaseTree):
     """The tree's best leaf, if one was proven."""
     impossible: frozenset[Prefix] = frozenset()
     """The nodes that fit the known labels and rules, and whose g is 0 by the model's own edges."""
+    states: dict[Prefix, int] = field(default_factory=dict)
+    """For the nodes of a small search, numbers that are equal where their states are."""
 
     def __post_init__(self) -> None:
         super().__init__(self.outline)
@@ -55,7 +60,8 @@ class Excerpt(BaseTree):
         for prefix, below in self.edges.items():
             is_inner = not self.is_leaf(prefix[: self.depth])
             most_edges = len(self.values[len(prefix)]) if is_inner else 0
-            if not 0 < len(below) <= most_edges or not all(edge <= 0 for edge in below):
+            least = 0 if self.outline.graph else 1  # a dead end
+            if not least <= len(below) <= most_edges or not all(edge <= 0 for edge in below):
                 raise InputError(f"the edges below {describe(prefix)} do not fit its labels")
 
     @classmethod
@@ -68,18 +74,25 @@ class Excerpt(BaseTree):
         if read.wide:
             edges = {prefix: below for prefix, below in edges.items() if len(below) <= WIDE}
         # Going through the nodes of a large search is slow, and most trees have no use for them.
-        nodes = set(nodes if read.wide or read.outline.conditions else ())
+        nodes = set(nodes if read.wide or read.outline.conditions or read.has_states else ())
         values = [_values_kept(read, level, nodes) for level in range(read.depth)]
         return cls(
             replace(read.outline, values=values),
             edges=edges,
             early_leaves=set(read.early_leaves),
             impossible=_impossible(read, nodes),
+            states=_states(read, nodes),
         )
 
     def rules_out(self, prefix: Prefix) -> bool:
         """Whether a node whose g is 0 owes that to the tree's conditions, and not to the model."""
         return bool(self.outline.conditions) and prefix not in self.impossible
+
+    def labels(self, prefix: Prefix) -> tuple[Any, ...]:
+        graph = self.outline.graph
+        if graph is None:
+            return super().labels(prefix)
+        return tuple(graph.names[place] for place in graph.route(prefix)[1:])
 
     def ends_at(self, prefix: Prefix) -> bool:
         return prefix in self.early_leaves
@@ -103,6 +116,13 @@ def _values_kept(read: CachedTree, level: int, nodes: set[Prefix]) -> Sequence[A
         return list(values)
     used = (node[-1] for node in nodes if len(node) == level + 1)
     return SomeValues(len(values), {index: values[index] for index in used})
+
+
+def _states(read: CachedTree, nodes: set[Prefix]) -> dict[Prefix, int]:
+    if not read.has_states or len(nodes) > MOST_WITH_STATES:
+        return {}
+    numbers: dict[Hashable, int] = {}
+    return {node: numbers.setdefault(read.state_key(node), len(numbers)) for node in sorted(nodes)}
 
 
 def _impossible(read: CachedTree, nodes: set[Prefix]) -> frozenset[Prefix]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from core.searching.cache import CachedTree
 from core.searching.estimates import Estimates
-from core.searching.events import Created, Hook, Pruned
-from core.searching.nodes import Node, StandIn, WideChildren
+from core.searching.events import MERGED, Created, Hook, Pruned
+from core.searching.nodes import Node, StandIn, WideChildren, exceeds
 from core.searching.prefixes import Prefix
 from core.searching.tree import WIDE
 
@@ -76,6 +76,12 @@ class Explored:
             self._hook(Pruned(node.prefix, str(reason)))
         node.pruned = True
 
+    def merge(self, node: Node, into: Node) -> None:
+        if self._hook is not None and not node.pruned:
+            self._hook(Pruned(node.prefix, MERGED, into.prefix))
+        node.pruned = True
+        node.meets = into
+
     def report_uncreated(self, node: Node, pruned_for: str | None = None) -> None:
         """Report a wide node's uncreated children as queued or, given a reason, as pruned."""
         if node.wide is not None:
@@ -84,8 +90,15 @@ class Explored:
                 self._hook(node.wide.event())
 
     def unexpanded(self) -> list[Node]:
-        """The nodes without children, and the stand-ins. Each leaf is at or below one of them."""
-        childless = [node for node in self.nodes if node.children is None]
+        """The nodes without children, and the stand-ins. A best leaf is at or below one of them.
+
+        A node that was merged into one that is no worse has nothing better to offer.
+        """
+        childless = [
+            node
+            for node in self.nodes
+            if node.children is None and (not node.meets or exceeds(node.log_g, node.meets.log_g))
+        ]
         stand_ins = [wide.stand_in() for wide in self._wide]
         return childless + [node for node in stand_ins if node is not None]
 

@@ -1,6 +1,7 @@
 """What a search needs of a heuristic, and a user's function in that form."""
 
 import inspect
+import math
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -59,7 +60,7 @@ class Heuristic(ABC):
 
 
 class UserHeuristic(SavedPart, Heuristic):
-    """A plain function of a tree and a prefix that returns a probability."""
+    """A plain function of a tree and a prefix that returns a probability, or in costs a cost."""
 
     saved_as = "heuristic"
 
@@ -83,7 +84,7 @@ class UserHeuristic(SavedPart, Heuristic):
             place = line_of(error, code.co_filename if code else "")
             what = f"raised {type(error).__name__} at {describe(prefix)}{place}: {error}"
             raise self._error(what, tree) from error
-        log_h = checked_log(value)
+        log_h = checked_log(value, costs=tree.in_costs)
         if log_h is None:
             place = self._returning_line(tree, prefix)
             raise self._error(no_probability(value, prefix, place), tree)
@@ -129,7 +130,7 @@ class UserHeuristic(SavedPart, Heuristic):
         return quoted_line(code.co_filename, lines[-1])
 
 
-def checked_log(value: object) -> float | None:
+def checked_log(value: object, *, costs: bool = False) -> float | None:
     """The logarithm of what a heuristic returned, if that is a number from 0 up."""
     if not isinstance(value, (float, Real)):
         return None
@@ -138,6 +139,8 @@ def checked_log(value: object) -> float | None:
         return None
     if not isinstance(number, int):  # an int may be too large for a float
         number = float(number)
+    if costs:
+        return -math.inf if number > sys.float_info.max else 0.0 - number
     # Infinity times a g of 0 would put NaN in the queue.
     return log(min(number, sys.float_info.max))
 

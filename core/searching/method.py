@@ -122,6 +122,10 @@ class Method(ABC):
         if self.heuristic is not None:
             self.heuristic.check(tree, budget.evaluations)
 
+    def suited_to(self, tree: BaseTree) -> "Method":
+        """The form of this method that searches that tree. Nearly always that is itself."""
+        return self
+
 
 def info_of(method: Method) -> MethodInfo:
     lines = method.pseudocode
@@ -154,6 +158,7 @@ def run_search(
 
     If `explained` is given, the `hook` gets no more than so many `Estimated` events.
     """
+    method = method.suited_to(tree)
     new_heap = partial(NodeHeap, method.weight, deepest_first=method.frontier == "stack")
     run = Run(tree, budget, method.heuristic, new_heap, seed, hook, on_step, explained)
     try:

@@ -1,7 +1,7 @@
 """A search's nodes, the order in which they compete, and the children of a wide node."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.searching.edges import likeliest, mass
@@ -30,6 +30,8 @@ class Node:
     deferred: bool = False
     """Whether `log_h` is only provisional, until the heuristic is asked."""
     wide: "WideChildren | None" = None
+    meets: "Node | None" = None
+    """The node of the same state into which it was merged."""
 
     @property
     def log_e(self) -> float:
@@ -50,6 +52,11 @@ Ranking = Callable[[Node], tuple[object, ...]]
 def best_first(node: Node) -> tuple[float, bool, int, Prefix]:
     """A sort key: the highest e first; ties go to the deeper node, then to the smaller prefix."""
     return -round(node.log_g + node.log_h, DECIMALS), node.barred, -len(node.prefix), node.prefix
+
+
+def best_answer(ends: Iterable[Node]) -> Node:
+    """The best of some paths' ends. Any leaf beats a graph's dead end."""
+    return min(ends, key=lambda node: (not node.leaf, best_first(node)))
 
 
 def best_of(nodes: Sequence[Node]) -> Node:
@@ -74,6 +81,11 @@ def ranking(weight: float, *, deepest_first: bool) -> Ranking:
 def exceeds(log_a: float, log_b: float) -> bool:
     """Whether the logarithm `log_a` is larger than `log_b` by more than rounding."""
     return round(log_a, DECIMALS) > round(log_b, DECIMALS)
+
+
+def tolerance(log_value: float) -> float:
+    """How far rounding may have moved a sum of logarithms. It grows only for very high costs."""
+    return 1e-9 if log_value == -math.inf else max(1e-9, 1e-14 * abs(log_value))
 
 
 class WideChildren:

@@ -1,9 +1,10 @@
 """Trees that users bring: a table written by hand, or a class of their own."""
 
+import inspect
 import math
 import warnings
 from array import array
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
@@ -116,6 +117,7 @@ class _UserTree(BaseTree):
         self._most_edges = [0] * depth
         """By level, the most edges of any node so far."""
         self._why_not_linear = "its class gives none"
+        self._has_states = _gives_states(tree)
         if self.is_leaf(()):
             raise InputError("The tree's root is a leaf, so there is nothing to search.")
 
@@ -139,6 +141,20 @@ class _UserTree(BaseTree):
 
     def ends_at(self, prefix: Prefix) -> bool:
         return bool(self._tree.is_leaf(prefix))
+
+    def state(self, prefix: Prefix) -> Hashable:
+        if not self._has_states:
+            return prefix
+        state: Hashable = self._tree.state(prefix)
+        try:
+            hash(state)
+        except TypeError:
+            raise InputError(_no_state(state, prefix)) from None
+        return state
+
+    @property
+    def has_states(self) -> bool:
+        return self._has_states
 
     @cached_property
     def linear(self) -> Linear | None:  # type: ignore[override]
@@ -184,6 +200,25 @@ def _optional_member(tree: object, name: str, checked: Callable[[Any], T]) -> T 
     except InputError as error:
         warnings.warn(f"The tree's `{name}` is ignored. {error}", stacklevel=5)
         return None
+
+
+def _gives_states(tree: Any) -> bool:
+    """A class may use the name for something else, so a `state` that does not fit is ignored."""
+    try:
+        inspect.signature(tree.state).bind(())
+    except (AttributeError, TypeError, ValueError):
+        return False
+    state = tree.state(())
+    if not isinstance(state, Hashable):
+        warnings.warn(f"The tree's `state` is ignored. {_no_state(state, ())}", stacklevel=5)
+    return isinstance(state, Hashable)
+
+
+def _no_state(value: object, prefix: Prefix) -> str:
+    return (
+        f"The state of {describe(prefix)} is {value!r:.60}. It must be able to be a dict's key, "
+        "as a tuple, a text or a number can."
+    )
 
 
 def _table_arities(table: Mapping[Prefix, Sequence[float]], given: Collection[Prefix]) -> list[int]:

@@ -46,6 +46,8 @@ class Queue:
     def pop(self) -> Node | None:
         """Take out the next node; None if there is none left."""
         while node := self._heap.pop():
+            if node.meets is not None:
+                continue
             if self._keep is not None and not self._keep(node.log_e):
                 self._explored.prune(node, self._reason)
             elif node.deferred:

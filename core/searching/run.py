@@ -1,29 +1,27 @@
 """`Run`: all that a method does to a tree goes through it, and is counted and recorded."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from core.errors import InputError
 from core.searching.budget import Budget, Meter, OnStep
 from core.searching.cache import CachedTree
 from core.searching.estimates import Estimates
-from core.searching.events import Finished, Hook, Noted, Result, Visited
+from core.searching.events import Finished, Hook, Noted, NotedAt, Result, Visited
 from core.searching.explored import Explored
 from core.searching.heap import NodeHeap
 from core.searching.heuristic import Heuristic
-from core.searching.nodes import Node, exceeds
+from core.searching.nodes import Node, exceeds, tolerance
 from core.searching.queue import Queue
 from core.searching.tree import BaseTree
-
-_PROOF_TOLERANCE = 1e-9  # on logarithms
 
 
 class Run:
     """One search in progress, as `Method.solve` is handed it. You never make one yourself.
 
     A method drives it with `visit`, `expand`, `is_leaf`, `prune` and `finish`, and may use `queue`,
-    `note` and `exceeds`. The run counts, records the events, and ends the search when a budget is
-    spent. Its other members serve the built-in methods, and may change in any release.
+    `note`, `state`, `merge` and `exceeds`. The run counts, records the events, and ends the search
+    when a budget is spent. Its other members serve the built-in methods, and may change.
 
     Attributes
     ----------
@@ -98,6 +96,18 @@ class Run:
         """Give up on a node. A `reason` in your own words appears in the step's sentence."""
         self.explored.prune(node, reason)
 
+    def state(self, node: Node) -> Hashable:
+        """A value that is equal for two nodes only if the tree says that they have one future."""
+        return self.tree.state_key(node.prefix)
+
+    def merge(self, node: Node, into: Node) -> None:
+        """Give up on a node, as another of the same state goes on for it. It leaves any queue."""
+        if node is into or into.meets is not None or self.state(node) != self.state(into):
+            raise InputError(
+                "run.merge takes a node, and another of the same state that is not merged itself."
+            )
+        self.explored.merge(node, into)
+
     def queue(
         self, *nodes: Node, keep: Callable[[float], bool] | None = None, reason: str = ""
     ) -> Queue:
@@ -109,36 +119,45 @@ class Run:
         """
         return Queue(nodes, self.explored, self.estimates, self._new_heap(), keep, reason)
 
-    def note(self, name: str, value: Node | float | str) -> None:
-        """Show a `value` under this `name` in the player: a node, a log probability, or a text."""
+    def note(self, name: str, value: Node | float | str, *, at: Node | None = None) -> None:
+        """Show a `value` under this `name` in the player: beside the tree, or `at` a node.
+
+        A float is a log probability, and a whole number or a text shows as it is. Beside the tree,
+        the value may also be a node.
+        """
+        if at is not None and (isinstance(value, Node) or not isinstance(at, Node)):
+            raise InputError("With at=node, run.note takes a number or a text.")
         if self.hook is None:
             return
+        kind = Noted if at is None else NotedAt
+        prefix = () if at is None else at.prefix
         if isinstance(value, Node):
             self.hook(Noted(value.prefix, name, value.log_g))
         elif isinstance(value, float):
-            self.hook(Noted((), name, value))
+            self.hook(kind(prefix, name, value))
         else:
-            self.hook(Noted((), name, text=str(value)))
+            self.hook(kind(prefix, name, text=str(value)))
 
     def finish(self, leaf: Node, *, proven: bool = False) -> Result:
         """End the search with `leaf` as its answer. `solve` returns what this gives.
 
         A claim that it is `proven` optimal stands only if no unexpanded node could hold a better
-        leaf.
+        leaf. If a search of a graph has reached no goal, give the node at which it got stuck.
         """
-        if not (isinstance(leaf, Node) and leaf.leaf):
+        if not (isinstance(leaf, Node) and (leaf.leaf or self.tree.outline.graph)):
             raise InputError(f"run.finish takes a leaf, not {getattr(leaf, 'prefix', leaf)!r:.60}.")
-        log_bound = max(leaf.log_g, self.tighten_bound(self.explored.unexpanded()))
-        proven = bool(proven) and log_bound <= leaf.log_g + _PROOF_TOLERANCE
+        log_g = leaf.log_g if leaf.leaf else -math.inf
+        log_bound = max(log_g, self.tighten_bound(self.explored.unexpanded()))
+        proven = bool(proven) and leaf.leaf and log_bound <= log_g + tolerance(log_g)
         result = Result(
             prefix=leaf.prefix,
             labels=self.tree.labels(leaf.prefix),
-            probability=math.exp(leaf.log_g),
-            log_probability=leaf.log_g,
+            probability=math.exp(log_g),
+            log_probability=log_g,
             nodes=self.meter.nodes,
             evaluations=self.tree.evaluations,
             proven_optimal=proven,
-            upper_bound=math.exp(leaf.log_g if proven else log_bound),
+            upper_bound=math.exp(log_g if proven else log_bound),
             exhausted_budget=self.meter.exhausted,
             read_weights=self.tree.asked_for_weights and self.tree.linear is not None,
         )
@@ -149,8 +168,8 @@ class Run:
     def tighten_bound(self, unexpanded: list[Node]) -> float:
         """The logarithm of a probability that no leaf exceeds: the lowest one known so far."""
         if self.estimates.admissible:
-            log_bound = max(node.log_g + node.log_h for node in unexpanded)
+            log_bound = max((node.log_g + node.log_h for node in unexpanded), default=-math.inf)
         else:
-            log_bound = max(node.log_g for node in unexpanded)
+            log_bound = max((node.log_g for node in unexpanded), default=-math.inf)
         self._log_bound = min(self._log_bound, log_bound)
         return self._log_bound

@@ -13,6 +13,7 @@ from core.searching.cache import CachedTree
 from core.searching.events import Event, Finished, Result
 from core.searching.excerpt import Excerpt, SomeValues
 from core.searching.garbage import young_garbage_only
+from core.searching.graph import Graph
 from core.searching.method import Method, MethodInfo, info_of, run_search
 from core.searching.plain_data import from_json, to_json
 from core.searching.prefixes import Prefix
@@ -20,7 +21,7 @@ from core.searching.sketch import Sketch
 from core.searching.tree import BaseTree, Outline
 
 FORMAT = "pcc-explorer-trace"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 200 * 2**20  # in memory, a trace takes some ten times its file's size
 MAX_D = 30
 
@@ -163,7 +164,7 @@ def record_search(
 def trace_of(method: Method, events: Sequence[Event], tree: CachedTree) -> Trace:
     """The trace of a search that has run on `tree`."""
     excerpt = Excerpt.of(tree, (event.prefix for event in events))
-    return Trace(method.name, tuple(events), excerpt, info=info_of(method))
+    return Trace(method.name, tuple(events), excerpt, info=info_of(method.suited_to(tree)))
 
 
 def _refuse_constant(text: str) -> float:
@@ -191,6 +192,8 @@ def _excerpt_to_json(tree: Excerpt) -> dict[str, Any]:
         "opening": outline.opening,
         "values": tree.values,
         "sketch": outline.sketch,
+        "graph": outline.graph,
+        "states": list(tree.states.items()),
         "edges": to_json(tuple(tree.edges.items())),
         "single_edges": to_json(tuple(tree.single_edges.items())),
         "early_leaves": sorted(tree.early_leaves),
@@ -213,13 +216,14 @@ def _excerpt_from_json(tree: dict[str, Any]) -> Excerpt:
         names=listed("names", str),
         order=listed("order", int),
         normalised=from_json(bool, tree.get("normalised", True)),
-        ends_early=bool(early_leaves),
+        ends_early=bool(early_leaves or tree.get("graph")),
         named_values=from_json(bool, tree.get("named_values", False)),
         named_labels=from_json(bool, tree.get("named_labels", False)),
         sketch=_sketch_from_json(from_json(dict | None, tree.get("sketch"))),
         conditions=listed("conditions", str),
         running_text=from_json(bool, tree.get("running_text", False)),
         opening=from_json(str, tree.get("opening", "")),
+        graph=from_json(Graph, tree["graph"]) if tree.get("graph") else None,
     )
     optimum = tree.get("optimum")
     excerpt = Excerpt(
@@ -229,6 +233,7 @@ def _excerpt_from_json(tree: dict[str, Any]) -> Excerpt:
         single_edges=by_prefix("single_edges", float),
         optimum=None if optimum is None else from_json(Prefix, optimum),
         impossible=frozenset(listed("impossible", Prefix)),
+        states=by_prefix("states", int),
     )
     excerpt.check_edges()
     return excerpt

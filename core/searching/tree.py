@@ -2,12 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from core.errors import InputError
 from core.searching.budget import SCREEN_BUDGET
+from core.searching.graph import Graph
 from core.searching.linear import Linear
 from core.searching.prefixes import Prefix, as_prefix, describe
 from core.searching.sketch import Sketch
@@ -26,7 +27,8 @@ class Tree(Protocol):
 
     It may also have `names`, `values`, `normalised` and `sketch`, as `TableTree` explains; a method
     `is_leaf(prefix)` that says where a path ends before the greatest depth; and `linear`, with the
-    `scores` and `weights` that `LinearTree` explains.
+    `scores` and `weights` that `LinearTree` explains. A method `state(prefix)` lets "viterbi" and
+    "graph:H" merge nodes: two of one level get equal values only if equal subtrees lie below them.
 
     Examples
     --------
@@ -74,6 +76,8 @@ class Outline:
     """Whether a path's values, joined, read as a text."""
     opening: str = ""
     """What comes before that text."""
+    graph: Graph | None = None
+    """The graph whose paths the tree has. Its values then only number the edges that are open."""
 
     def __post_init__(self) -> None:
         self.order = list(self.order or range(len(self.values)))
@@ -116,6 +120,40 @@ class BaseTree(ABC):
         """P(next value | prefix), for each value of the next label."""
         [edges] = self.log_edges([self.node(prefix, inner=True)])
         return tuple(map(math.exp, edges))
+
+    def costs(self, prefix: Prefix) -> Sequence[float]:
+        """The cost of each edge below a node. That of a probability p is −ln p."""
+        [edges] = self.log_edges([self.node(prefix, inner=True)])
+        return tuple(0.0 - edge for edge in edges)
+
+    @property
+    def in_costs(self) -> bool:
+        """Whether its own numbers are costs. Then so is all that heuristics ask for and give."""
+        return self.outline.graph is not None and self.outline.graph.costs
+
+    def number(self, log_value: float) -> float:
+        """A logarithm as this tree's own kind of number: a cost or a probability."""
+        return 0.0 - log_value if self.in_costs else math.exp(log_value)
+
+    def state(self, prefix: Prefix) -> Hashable:
+        """Equal for two nodes of one level, or of a graph, only if they have the same future."""
+        return prefix
+
+    @property
+    def has_states(self) -> bool:
+        """Whether two nodes may have the same state."""
+        return type(self).state is not BaseTree.state
+
+    def state_key(self, prefix: Prefix) -> Hashable:
+        """A state that can be compared with that of any other node, on whichever level."""
+        if not self.has_states:
+            return prefix
+        return self.state(prefix) if self.outline.graph else (len(prefix), self.state(prefix))
+
+    @property
+    def fewest_states(self) -> int:
+        """How many different states to expect in all; 0 if nothing can be said."""
+        return 0 if self.has_states else self.fewest_nodes
 
     def afresh(self) -> "BaseTree":
         """The same tree with nothing remembered from earlier searches, so that one can be timed."""

@@ -25,7 +25,7 @@ def best_first_search(run: Run, *, proves: bool) -> Result:
             return run.finish(node, proven=proves)
         queue.add_children(node)
         best = queue.pop()
-        assert best is not None  # every inner node has a child
+        assert best is not None  # some leaf is always still to be visited
         node = best
 
 

@@ -3,7 +3,7 @@
 from core.searching.events import Result
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
-from core.searching.nodes import best_first
+from core.searching.nodes import best_answer
 from core.searching.prefetching import prefetch
 from core.searching.run import Run
 
@@ -27,14 +27,14 @@ class Beam(Method):
 
     def solve(self, run: Run) -> Result:
         beam = [run.root]
-        leaves = []
+        ends = []
         children = run.queue()
         while beam:
             prefetch(run, beam)
             for node in beam:
                 run.visit(node)
                 children.add_children(node)
-            leaves += [node for node in beam if run.is_leaf(node)]
+            ends += [node for node in beam if run.is_leaf(node) or node.children == ()]
             beam = []
             while len(beam) < self.width:
                 child = children.pop()
@@ -42,7 +42,7 @@ class Beam(Method):
                     break
                 beam.append(child)
             children.prune("beam")
-        return run.finish(min(leaves, key=best_first))
+        return run.finish(best_answer(ends))
 
 
 WIDTH = Parameter("Width B", "How many nodes the beam keeps on each level.", default=2, low=1)

@@ -25,7 +25,7 @@ class Discrepancy(Method):
         self.title = f"Limited discrepancy, K = {allowed}"
 
     def solve(self, run: Run) -> Result:
-        best = run.root  # until there is a leaf
+        best = run.root  # until there is a leaf, the node that was visited last
         # Each entry has siblings that are still to be visited, and the discrepancies left to them.
         stack = [(run.queue(run.root), self.allowed)]
         while stack:
@@ -37,9 +37,10 @@ class Discrepancy(Method):
             while node is not None:  # taking the best child is no discrepancy
                 run.visit(node)
                 run.note("Discrepancies left", str(left))
-                if run.is_leaf(node) and (best is run.root or run.exceeds(node.log_g, best.log_g)):
+                if not best.leaf or (run.is_leaf(node) and run.exceeds(node.log_g, best.log_g)):
                     best = node
-                    run.note("Best leaf so far", best)
+                    if best.leaf:
+                        run.note("Best leaf so far", best)
                 children = run.queue()
                 children.add_children(node)
                 node = children.pop()

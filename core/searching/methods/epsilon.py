@@ -4,7 +4,7 @@ from core.searching.completion import descend
 from core.searching.events import Result
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
-from core.searching.nodes import best_first
+from core.searching.nodes import best_answer
 from core.searching.run import Run
 from core.searching.tree import log
 
@@ -41,7 +41,7 @@ class Epsilon(Method):
             following = queue.pop()
             if following is None:
                 leaves = [descend(run, end, "dead-end") for end in dead_ends]
-                return run.finish(min(leaves, key=best_first))
+                return run.finish(best_answer(leaves))
             node = following
 
 

@@ -1,11 +1,11 @@
 """Monte Carlo search: draw whole paths at random, then choose among the leaves drawn."""
 
-import math
 import random
 from collections import Counter
 
 from core.searching.completion import descend
-from core.searching.events import Result, Sampled
+from core.searching.draws import count_draw, draw_path, report_draw
+from core.searching.events import Result
 from core.searching.kinds import MethodKind, Parameter
 from core.searching.method import Method
 from core.searching.nodes import Node, best_first
@@ -19,32 +19,12 @@ def draw_leaves(run: Run, draws: int) -> Counter[Node]:
     chance = random.Random(run.seed)
     drawn: Counter[Node] = Counter()
     for _ in range(draws):
-        end = _draw_path(run, chance)
-        # A draw is one step, and counts a node for each of its edges.
-        run.meter.count_step(max(1, len(end.prefix)))
-        end.visited = True
-        if run.hook is not None:
-            run.hook(Sampled(end.prefix, end.log_g))
+        end = draw_path(run, run.root, chance)
+        count_draw(run, end)
+        report_draw(run, end)
         if run.is_leaf(end):
             drawn[end] += 1
     return drawn or Counter([descend(run, run.root, "dead-end")])
-
-
-def _draw_path(run: Run, chance: random.Random) -> Node:
-    """Where a random path ends: at a leaf, or at the node below which it was ruled out."""
-    node = run.root
-    while not run.is_leaf(node):
-        [edges] = run.tree.log_edges([node.prefix])
-        weights = list(map(math.exp, edges))
-        if not run.tree.outline.normalised:
-            weights.append(max(0.0, 1 - sum(weights)))
-        [value] = chance.choices(range(len(weights)), weights)
-        if value == len(edges):  # the added weight, of what is ruled out
-            run.explored.create_children(node)
-            run.explored.report_uncreated(node)
-            break
-        node = run.explored.child(node, value)
-    return node
 
 
 class MostFrequent(Method):
