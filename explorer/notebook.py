@@ -69,6 +69,7 @@ def show(
     versus: AnyMethod | Trace | None = None,
     hide: Names | None = None,
     costs: bool = False,
+    layout: str = "tree",
     max_nodes: int | None = None,
     seed: int | None = None,
 ) -> Player:
@@ -91,6 +92,8 @@ def show(
         of those; "title"; and "legend".
     costs : bool
         Show each probability p as the cost −log p, as textbooks on search do. Not for a report.
+    layout : "tree" or "trellis"
+        A trellis draws the nodes of one level and state as one. It needs a tree with few states.
     max_nodes : int, optional
         How many nodes the search may visit. The default is the app's, which keeps it to seconds.
         The player shows every step of up to a million.
@@ -115,6 +118,7 @@ def show(
         exportable = _replayed(tree, versus, scale)
     else:
         exportable = _searched(tree, method, versus, scale, max_nodes, seed)
+    exportable = exportable.laid_out(layout)
     return Player(exportable if hide is None else exportable.hiding(hide))
 
 

@@ -72,3 +72,61 @@ def rest_of(prefix, paths, goals):
     below = (found for node, found in paths.items() if node[: len(prefix)] == prefix)
     costs = [cost for path, cost in below if path[-1] in goals]
     return min(costs, default=math.inf) - paths[prefix][1]
+
+
+ROMANIA = {
+    ("Arad", "Zerind"): 75,
+    ("Arad", "Sibiu"): 140,
+    ("Arad", "Timisoara"): 118,
+    ("Zerind", "Oradea"): 71,
+    ("Oradea", "Sibiu"): 151,
+    ("Timisoara", "Lugoj"): 111,
+    ("Lugoj", "Mehadia"): 70,
+    ("Mehadia", "Drobeta"): 75,
+    ("Drobeta", "Craiova"): 120,
+    ("Sibiu", "Fagaras"): 99,
+    ("Sibiu", "Rimnicu Vilcea"): 80,
+    ("Rimnicu Vilcea", "Craiova"): 146,
+    ("Rimnicu Vilcea", "Pitesti"): 97,
+    ("Craiova", "Pitesti"): 138,
+    ("Fagaras", "Bucharest"): 211,
+    ("Pitesti", "Bucharest"): 101,
+}
+"""The roads of Russell and Norvig's map that lie on this side of Bucharest, in kilometres."""
+STRAIGHT_LINES = {
+    "Arad": 366,
+    "Craiova": 160,
+    "Drobeta": 242,
+    "Fagaras": 176,
+    "Lugoj": 244,
+    "Mehadia": 241,
+    "Oradea": 380,
+    "Pitesti": 100,
+    "Rimnicu Vilcea": 193,
+    "Sibiu": 253,
+    "Timisoara": 329,
+    "Zerind": 374,
+}
+
+
+def romania():
+    edges = {}
+    for (one, other), length in ROMANIA.items():
+        edges.setdefault(one, {})[other] = length
+        edges.setdefault(other, {})[one] = length
+    return GraphTree(edges, start="Arad", goals=["Bucharest"], h=STRAIGHT_LINES)
+
+
+class Week:
+    """Each day's weather depends on that of the day before."""
+
+    depth = 7
+    names = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    values = ("dry", "wet")
+
+    def state(self, prefix):
+        return prefix[-1:]
+
+    def probabilities(self, prefix):
+        wet = (0.3, 0.62)[prefix[-1]] + 0.02 * len(prefix) if prefix else 0.45
+        return [1 - wet, wet]

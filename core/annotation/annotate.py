@@ -66,15 +66,23 @@ class Annotated:
         return [twins(left, right), twins(right, left)]
 
     @cached_property
+    def depth(self) -> int:
+        """The levels that a map needs. A graph's paths are mostly far shorter than they may be."""
+        if self.tree.outline.graph is None:
+            return self.tree.depth
+        return 1 + max(len(prefix) for it in self.replays for prefix in it.ledger.numbers)
+
+    @cached_property
     def waste(self) -> list[Waste]:
-        return [waste_of(it.ledger, it.result.prefix, self.tree.depth) for it in self.replays]
+        return [waste_of(it.ledger, it.result.prefix, self.depth) for it in self.replays]
 
     @cached_property
     def packed(self) -> list[PackedLedger]:
         found = []
         for side, estimates in enumerate(self.estimates or ()):
             own = next((column.key for column in self.columns[side] if column.in_use), None)
-            found.append(pack(self.replays[side], self.tree, estimates, own, self.twins[side]))
+            replay = self.replays[side]
+            found.append(pack(replay, self.tree, self.depth, estimates, own, self.twins[side]))
         return found
 
     @property
@@ -100,7 +108,7 @@ def annotate(
 
     Without the `tree`, it uses only the part of it that the last trace carries. `both_bounds` shows
     h_l and h_nl in the nodes, whichever heuristic the search used. `compact` folds runs of steps in
-    which the search had no choice, and is by default on for deep trees.
+    which the search had no choice, and is by default on for deep trees in which no paths meet.
 
     The paths to `landmarks` are always drawn. The paths to `extras` are drawn only if nothing is
     folded, as they would change the folds. With `figure_steps` it is for pictures of those steps,
@@ -118,7 +126,11 @@ def annotate(
         most = min(most, COSTLY_ALLOWANCE * sum(trace.result.evaluations for trace in traces))
     if optimum is None:
         optimum = _optimum(read, traces, most, progress) if tree else stored_optimum(traces[-1])
-    compact = source.depth >= FOLDS_FROM if compact is None else compact
+    is_graph = source.outline.graph is not None
+    both_bounds = both_bounds and not is_graph  # the textbook's nodes have only g, h and f
+    if compact is None:
+        merges = any(replay.ledger.meetings for replay in replays)
+        compact = source.depth >= FOLDS_FROM and not (is_graph or merges)
     ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
     selection = select(read, replays, ends, figure_steps, compact=compact)
     below_root = selection.covered[1:]

@@ -15,7 +15,7 @@ from core.searching.tree import log
 
 # A group is named as its parent's last child. No label has so many values.
 OTHERS, RULED_OUT = 10**9, 10**9 + 1
-_GROUP_STATES: tuple[State, ...] = ("queued", "pruned", "ruled-out")
+_GROUP_STATES: tuple[State, ...] = ("queued", "pruned", "merged", "ruled-out")
 """A group has the first of these that any of its members has."""
 
 

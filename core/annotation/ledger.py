@@ -13,7 +13,16 @@ from operator import itemgetter
 from typing import Any
 
 from core.annotation.story import State, Story
-from core.searching.events import Created, Estimated, Noted, Others, Pruned, Sampled, Visited
+from core.searching.events import (
+    Created,
+    Estimated,
+    Noted,
+    NotedAt,
+    Others,
+    Pruned,
+    Sampled,
+    Visited,
+)
 from core.searching.method import MethodInfo
 from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
@@ -21,8 +30,8 @@ from core.searching.trace import Trace
 
 NONE = -1
 """Stands where a column has no node, step or change to name."""
-UNREACHED, QUEUED, EXPANDED, PRUNED = range(4)
-STATES: tuple[State, ...] = ("unreached", "queued", "expanded", "pruned")
+UNREACHED, QUEUED, EXPANDED, PRUNED, MERGED = range(5)
+STATES: tuple[State, ...] = ("unreached", "queued", "expanded", "pruned", "merged")
 COMPLETING = ("dead-end", "budget")
 """The reasons for visits that only finish a path greedily."""
 
@@ -42,6 +51,8 @@ class Ledger:
         self.visits = array("i")
         self.has_children = bytearray()
         """Whether it was expanded. A wide node's children may all be uncreated."""
+        self.meetings: dict[int, tuple[int, int]] = {}
+        """For those that were merged, the step of that and the node that they met."""
 
         # For each change of a node's state:
         self.changed_nodes = array("i")
@@ -65,11 +76,13 @@ class Ledger:
         self.estimates: dict[Prefix, Estimated] = {}
         self.notes: dict[str, list[tuple[int, Noted]]] = {}
         """By name, each note with its step."""
+        self.notes_in_nodes: dict[str, list[tuple[int, NotedAt]]] = {}
         self.others: dict[Prefix, list[Story]] = {}
         """Each wide node's uncreated children. A new story begins whenever one more is created."""
 
         self._stack = method.frontier == "stack"
         self._conditions = bool(trace.tree.outline.conditions)
+        self._is_dead_end = trace.tree.is_dead_end if trace.tree.outline.graph else None
         self._states = bytearray()
         # Two chains lead from a node through its children and its changes, the latest first.
         self._last_child = array("i")
@@ -126,6 +139,7 @@ class Ledger:
             Pruned: self._prune,
             Others: self._report_others,
             Noted: self._note,
+            NotedAt: self._note_at,
         }
         events = trace.events
         causes = (Visited, Sampled)
@@ -141,8 +155,8 @@ class Ledger:
                     self._close_step(at)
                 awaits_cause = False
                 between_draws = kind is Sampled
-            elif between_draws and at < last_cause and (event.prefix or kind is Others):
-                self._close_step(at)  # it happened below the root, as part of the next draw
+            elif between_draws and at < last_cause and (event.prefix or kind in (Others, NotedAt)):
+                self._close_step(at)  # it is part of the next draw, and not of the start
                 awaits_cause = True
                 between_draws = False
             handlers[kind](event)
@@ -194,6 +208,8 @@ class Ledger:
         if event.evaluations is not None:
             self.evaluations_by[-1] = event.evaluations
         self._enter(node, EXPANDED)
+        if self._is_dead_end and self._is_dead_end(event.prefix):
+            self._expand(node)  # no child's event tells of that
         if again and event.reason not in COMPLETING:
             self._start_again(node)
 
@@ -204,6 +220,8 @@ class Ledger:
         self.again.append(False)
         for node in path:
             self._enter(node, EXPANDED)
+        if self._is_dead_end and self._is_dead_end(event.prefix):
+            self._expand(path[-1])
         for node in path[1:] or path:  # a draw counts its edges, and at least one node
             self.visits[node] += 1
             self._nodes += 1
@@ -214,12 +232,18 @@ class Ledger:
 
     def _prune(self, event: Pruned) -> None:
         node = self.numbers[event.prefix]
-        if self._states[node] != PRUNED:
+        if event.meets:
+            self.meetings[node] = self._step, self.numbers[event.meets]
+            self._enter(node, MERGED)
+        elif self._states[node] != PRUNED:
             self.prunings[len(self.changed_to)] = event.reason
             self._enter(node, PRUNED)
 
     def _note(self, event: Noted) -> None:
         self.notes.setdefault(event.name, []).append((self._step, event))
+
+    def _note_at(self, event: NotedAt) -> None:
+        self.notes_in_nodes.setdefault(event.name, []).append((self._step, event))
 
     def _report_others(self, event: Others) -> None:
         node = self.numbers[event.prefix]

@@ -10,7 +10,7 @@ from itertools import compress
 from typing import Any, TypedDict
 
 from core.annotation.replay import Replay
-from core.searching.events import Visited
+from core.searching.events import Sampled, Visited
 from core.searching.excerpt import Excerpt
 
 DRAW = 0
@@ -23,7 +23,7 @@ class PackedLedger(TypedDict):
     `estimates` has the logarithm of each heuristic by its key, with NaN where it is not known.
     `own` is the key of the one that the search goes by.
     `twins` numbers each node as the search beside this one does. `whyVisited` and `whyPruned` are
-    places in `reasons`.
+    places in `reasons`. `meets` has pairs of nodes, of which the first was merged into the second.
     """
 
     parents: str
@@ -33,13 +33,16 @@ class PackedLedger(TypedDict):
     estimates: dict[str, str]
     own: str | None
     earlyLeaves: str
+    deadEnds: str
     ruledOut: str
+    meets: str
     twins: str
     changedNodes: str
     changedTo: str
     whyPruned: str
     current: str
     whyVisited: str
+    selected: str
     again: str
     createdBy: str
     changedBy: str
@@ -62,6 +65,7 @@ def packed(typecode: str, numbers: Iterable[float]) -> str:
 def pack(
     replay: Replay,
     tree: Excerpt,
+    depth: int,
     estimates: Mapping[str, Sequence[float]],
     own: str | None,
     twins: Sequence[int],
@@ -80,6 +84,9 @@ def pack(
     zeros = compress(range(len(log_g)), map((-math.inf).__eq__, log_g))
     ruled_out = (node for node in zeros if tree.rules_out(created[node].prefix))
     early = (ledger.numbers[leaf] for leaf in tree.early_leaves if leaf in ledger.numbers)
+    dead_ends = filter(tree.is_dead_end, ledger.numbers if tree.outline.graph else ())
+    meets = (end for node, (_, other) in ledger.meetings.items() for end in (node, other))
+    causes = ledger.causes if ledger.sampling else ()
     return {
         "parents": packed("i", ledger.parents),
         "values": packed("i", [0, *(event.prefix[-1] for event in created[1:])]),
@@ -88,13 +95,16 @@ def pack(
         "estimates": {key: packed("d", column) for key, column in estimates.items()},
         "own": own,
         "earlyLeaves": packed("i", sorted(early)),
+        "deadEnds": packed("i", map(ledger.numbers.__getitem__, dead_ends)),
         "ruledOut": packed("i", ruled_out),
+        "meets": packed("i", meets),
         "twins": packed("i", twins),
         "changedNodes": packed("i", ledger.changed_nodes),
         "changedTo": packed("B", ledger.changed_to),
         "whyPruned": packed("i", why_pruned),
         "current": packed("i", ledger.current),
         "whyVisited": packed("i", why_visited),
+        "selected": packed("i", (it.selected if type(it) is Sampled else 0 for it in causes)),
         "again": packed("B", ledger.again),
         "createdBy": packed("i", ledger.created_by),
         "changedBy": packed("i", ledger.changed_by),
@@ -102,6 +112,6 @@ def pack(
         "evaluationsBy": packed("i", ledger.evaluations_by),
         "frontierSizes": packed("d", ledger.frontier_sizes),
         "reasons": list(codes),
-        "depth": tree.depth,
+        "depth": depth,
         "weight": replay.method.weight,
     }

@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any, TypeVar
 
 from core.annotation.frontier import Frontier
-from core.annotation.ledger import Ledger
+from core.annotation.ledger import NONE, Ledger
 from core.annotation.story import Story
 from core.catalogue import as_bound, info_by_name
 from core.searching.events import Noted, Others, Pruned, Sampled, Visited
@@ -32,6 +32,7 @@ class Step:
     again: bool
     created: list[Node]
     pruned: list[Pruned]
+    merged: list[Pruned]
     others: dict[Prefix, Others]
     rival: Node | None = None
     """The best of the nodes that were passed over for this visit."""
@@ -104,6 +105,19 @@ class Replay:
         node = self.ledger.numbers.get(prefix)
         return 0 if node is None else self.ledger.visits[node]
 
+    def meeting(self, prefix: Prefix) -> tuple[int, Node] | None:
+        """If a node was merged, the step of that and the node that it met."""
+        met = self.ledger.meetings.get(self.ledger.numbers.get(prefix, NONE))
+        return met and (met[0], self._story(met[1]).node)
+
+    def is_dead_end(self, prefix: Prefix) -> bool:
+        return self._trace.tree.is_dead_end(prefix)
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether it ended without a leaf, as a search of a graph can."""
+        return not self._trace.tree.is_leaf(self.result.prefix)
+
     def best_leaf_visited(self) -> float:
         """Its log g."""
         is_leaf = self._trace.tree.is_leaf
@@ -142,7 +156,8 @@ class Replay:
             cause=ledger.causes[number],
             again=bool(ledger.again[number]),
             created=[self._story(n).node for n in range(first_node, ledger.created_by[number])],
-            pruned=[event for event in events if isinstance(event, Pruned)],
+            pruned=[event for event in events if isinstance(event, Pruned) and not event.meets],
+            merged=[event for event in events if isinstance(event, Pruned) and event.meets],
             others={event.prefix: event for event in events if isinstance(event, Others)},
         )
 

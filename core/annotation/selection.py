@@ -85,8 +85,13 @@ def _steps(replays: Sequence[Replay], numbers: Sequence[int]) -> list[tuple[Repl
 
 
 def _rivals(steps: Iterable[tuple[Replay, Step]]) -> list[Prefix]:
-    """The runners-up that the sentences of these steps name."""
-    return [step.rival.prefix for replay, step in steps if step.rival and replay.method.priority]
+    """The runners-up that the sentences of these steps name, and the nodes that meet there."""
+    named = []
+    for replay, step in steps:
+        if step.rival and replay.method.priority:
+            named.append(step.rival.prefix)
+        named += [end for event in step.merged for end in (event.prefix, event.meets)]
+    return named
 
 
 def _crowd(replays: Sequence[Replay], steps: list[tuple[Replay, Step]]) -> set[Prefix]:

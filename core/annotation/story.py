@@ -7,7 +7,7 @@ from typing import Literal
 from core.searching.events import Others
 from core.searching.nodes import Node
 
-State = Literal["unreached", "queued", "expanded", "pruned", "ruled-out"]
+State = Literal["unreached", "queued", "expanded", "pruned", "merged", "ruled-out"]
 
 
 @dataclass(eq=False)

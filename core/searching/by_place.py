@@ -12,6 +12,8 @@ from core.searching.heuristic import Heuristic
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree, LogEdges, Outline
 
+BY_PLACE = "by-place:"
+
 
 class _Walks(BaseTree):
     """All ways on from one place, with those that go round in circles."""
@@ -44,7 +46,7 @@ class ByPlace(Heuristic):
 
     @property
     def name(self) -> str:
-        return f"by-place:{self._bound.name}"
+        return BY_PLACE + self._bound.name
 
     @property
     def title(self) -> str:

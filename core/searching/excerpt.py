@@ -94,6 +94,10 @@ class Excerpt(BaseTree):
             return super().labels(prefix)
         return tuple(graph.names[place] for place in graph.route(prefix)[1:])
 
+    def is_dead_end(self, prefix: Prefix) -> bool:
+        """Whether it is known that no edge leaves this node, although it is no leaf."""
+        return self.edges.get(prefix) == ()
+
     def ends_at(self, prefix: Prefix) -> bool:
         return prefix in self.early_leaves
 

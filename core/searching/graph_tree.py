@@ -54,7 +54,7 @@ class GraphTree(BaseTree):
         probabilities: bool = False,
     ) -> None:
         numbers = _numbered(edges, start)
-        self._places = list(numbers)
+        self._places: list[Hashable] = list(numbers)
         ends = _goals(goals, numbers)
         costs = not probabilities
         ways = [_ways(place, edges.get(place, {}), numbers, costs) for place in numbers]
@@ -80,7 +80,7 @@ class GraphTree(BaseTree):
 
     def state(self, prefix: Prefix) -> Hashable:
         """The place that a node has reached."""
-        return self.path(prefix)[-1]
+        return self._places[self.graph.place(self.node(prefix))]
 
     def path(self, prefix: Prefix) -> tuple[Any, ...]:
         """The places on the way to a node, from the start on."""

@@ -43,6 +43,10 @@ def _pane(graph: Any, still: Still, tag: str) -> None:
             label = f"< {_text(still.value(index, 'edge'))} >" if still.shows("edges") else None
             look = _line(EDGE_ROLES[still.role(index)])
             graph.edge(f"{tag}n{edge['parent']}", name, label, **look)
+    for arrow in still.arrows():
+        if arrow["kind"] == "meets":
+            tail, head = (f"{tag}n{end}" for end in arrow["ends"])
+            graph.edge(tail, head, dir="forward", constraint="false", **_line(EDGE_ROLES["merged"]))
     for level, members in levels.items():
         title = f"<{_text(still.tree['levels'][level][0])} >"
         with graph.subgraph(graph_attr={"rank": "same"}) as row:

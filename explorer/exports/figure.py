@@ -9,6 +9,7 @@ from functools import partial
 from explorer.exports.markup import LETTER, as_text, group, marked, text, written
 from explorer.exports.palette import COLOURS, SHEET
 from explorer.exports.still import Still
+from explorer.scene.notation import shortened
 from explorer.scene.shapes import TAG_HEIGHT, arrow_shape, shape
 from explorer.scene.states import FLAGS
 from explorer.scene.types import Shape, TreeEdge, TreeNode
@@ -17,6 +18,7 @@ SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 MARGIN = 14
 TITLE = 34
 NAME_LETTERS = 18
+NAMES_ABOVE = 20
 LEGEND = 26
 """The height of one line of the legend."""
 
@@ -73,7 +75,7 @@ def document(width: float, height: float, content: str, scale: float = 1) -> str
 
 
 def around(still: Still) -> Window:
-    nodes = [still.tree["nodes"][node] for node in still.states]
+    nodes = [still.tree["nodes"][node] for node in still.cards]
     labels = [node["edge"] for node in nodes if node["edge"] and still.shows("edges")]
     parts: list[TreeNode | TreeEdge] = [*nodes, *labels]
     left = min(part["x"] - part["width"] / 2 for part in parts) - MARGIN
@@ -81,7 +83,8 @@ def around(still: Still) -> Window:
     bottoms = [_bottom(node) for node in nodes]
     bottoms += [_bottom(still.tree["nodes"][node]) + TAG_HEIGHT for node in still.tags]
     bottom = max(bottoms) + MARGIN
-    return Window(left, -MARGIN, right - left, bottom + MARGIN)
+    top = MARGIN + (NAMES_ABOVE if still.tree["sideways"] else 0)
+    return Window(left, -top, right - left, bottom + top)
 
 
 def _bottom(node: TreeNode) -> float:
@@ -93,6 +96,8 @@ def title_height(still: Still) -> int:
 
 
 def names_width(still: Still) -> float:
+    if still.tree["sideways"]:
+        return 0
     longest = max(len(name) for name, _ in still.tree["levels"])
     return MARGIN + LETTER * min(longest + 1, NAME_LETTERS)
 
@@ -106,7 +111,11 @@ def pane(still: Still, window: Window, scale: float = 1) -> str:
     top = title_height(still)
     for name, middle in still.tree["levels"]:
         y = middle - window.top
-        if 0 < y < window.height:
+        if still.tree["sideways"]:
+            name = as_text(shortened(name, int(still.tree["pitch"] / LETTER)))
+            x = (middle - window.left) * scale
+            parts.append(text(x, top + MARGIN, name, fill=COLOURS["quiet"], text_anchor="middle"))
+        elif 0 < y < window.height:
             parts += _level_name(name, top + y * scale)
     view = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
     size = f'width="{window.width * scale:.1f}" height="{window.height * scale:.1f}"'
@@ -128,7 +137,7 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
     """Its layers from the back: edges, arrows, the edges' labels, nodes and tags."""
     nodes = still.tree["nodes"]
     edges = {}
-    for index in still.states:
+    for index in still.edges:
         edge = nodes[index]["edge"]
         if edge and window.meets(nodes[index], nodes[edge["parent"]]):
             edges[index] = edge
@@ -136,11 +145,11 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
         yield written(shape("path", "edge", d=edge["path"], **_edge_attributes(still, index)))
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
-            yield written(arrow_shape(arrow["line"], arrow["head"]))
+            yield written(arrow_shape(arrow["kind"], arrow["line"], arrow["head"]))
     for index, edge in edges.items():
-        if still.shows("edges") and window.holds(edge["x"], edge["width"]):
+        if still.has_label(index) and window.holds(edge["x"], edge["width"]):
             yield _label(still, index, edge)
-    for index in still.states:
+    for index in still.cards:
         if window.meets(nodes[index]):
             yield _node(still, index, window)
     for index in still.tags:
@@ -169,7 +178,7 @@ def _node(still: Still, index: int, window: Window) -> str:
         attributes[f"data-{flag}"] = "true"
     if not window.holds(node["x"], node["width"]):
         attributes["data-cut"] = "true"  # it is faded, as half a number reads as a wrong one
-    parts = still.pane["shapes"][node["kind"]]["children"]
+    parts = still.shape(index)["children"]
     whole = shape("g", "node", *parts, **attributes)
     markup = written(whole, partial(still.value, index), still.picture(index))
     return group(node["x"] - node["width"] / 2, node["y"] - node["height"] / 2, markup)
@@ -207,7 +216,9 @@ def _has(still: Still, sample: Shape) -> bool:
     """Whether a still shows what this entry of the legend explains."""
     attributes = sample["attributes"]
     if "data-state" in attributes:
-        return attributes["data-state"] in still.states.values()
+        return attributes["data-state"] in {still.states[it] for it in still.edges + still.cards}
+    if "data-kind" in attributes:
+        return not still.trellis
     for flag in FLAGS:
         if f"data-{flag}" in attributes:
             return any(flag in still.flags(node) for node in still.states)
@@ -218,7 +229,7 @@ def _has(still: Still, sample: Shape) -> bool:
 
 def _explains_band(still: Still) -> bool:
     """The band marks the number in use. On g, the legend explains it in terms of e."""
-    return any(
+    return not still.trellis and any(
         in_use and still.shows(key) and (key != "g" or still.shows("e"))
         for key, _, in_use in still.pane["cells"]
     )

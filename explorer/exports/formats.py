@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.annotation.annotate import annotate
 from core.annotation.selection import FigureSteps
-from core.errors import InputError
+from core.errors import InputError, check_choice
 from core.files import AnyPath, write_whole
 from core.searching.trace import Trace
 from core.searching.tree import BaseTree
@@ -18,6 +18,7 @@ from explorer.scene.hiding import NOTHING, Hidden, hidden_in
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import Drawing, both_scales, explore_scene, stored_drawing
+from explorer.scene.trellis import LAYOUTS, NO_TRELLIS
 from explorer.scene.types import Scene
 
 DRAWN_FROM_THE_START = 300  # steps
@@ -38,6 +39,8 @@ class Exportable:
     last_step: int | None = None
     where: str = ""
     """The condition whose matches the player marks."""
+    layout: str = "tree"
+    """With "trellis", the player and the figures show that, if the search has one."""
 
     @classmethod
     def of(cls, trace: Trace, tree: BaseTree, costs: bool, row: RowFacts = NO_ROW) -> "Exportable":
@@ -62,6 +65,13 @@ class Exportable:
         """A copy that leaves out these parts. A name that the picture lacks is refused."""
         return replace(self, hidden=hidden_in(self.drawing(())(self.scale, NOTHING), names))
 
+    def laid_out(self, layout: str) -> "Exportable":
+        """A copy with that layout. A trellis is refused for a search that has none."""
+        check_choice("layout", layout, LAYOUTS)
+        if layout == "trellis" and self.drawing(None)(self.scale, NOTHING)["trellis"] is None:
+            raise InputError(NO_TRELLIS)
+        return replace(self, layout=layout)
+
     def save(self, path: AnyPath, step: int | None, hide: str | Iterable[str] | None) -> None:
         """Writes the search up to `step`."""
         kind = format_of(path)
@@ -75,15 +85,15 @@ class Exportable:
     def gif(self) -> bytes:
         end = sys.maxsize if self.last_step is None else self.last_step
         steps = (*range(min(end, images.MOST_FRAMES)), end)
-        return images.gif(self.figure(steps), self.last_step)
+        return images.gif(self.figure(steps), self.last_step, self.layout)
 
     def table(self, write: Callable[[Trace, Scale, int | None], str]) -> str:
         return write(self.trace(), self.scale, self.last_step)
 
-    def stills(self) -> list[Still]:
+    def stills(self, layout: str | None = None) -> list[Still]:
         scene = self.figure(_steps_up_to(self.step))
         self._check_step(scene)
-        return Still.at(scene, self.step)
+        return Still.at(scene, self.step, layout or self.layout)
 
     def figure(self, steps: Sequence[int]) -> Scene:
         """A scene that lays out these steps and the last, however large the search."""
@@ -106,6 +116,7 @@ class Exportable:
             "step": self.step,
             "hide": sorted(self.hidden),
             "where": self.where,
+            "layout": self.layout,
         }
         return page.html(scenes[0]["panes"][-1]["title"], content)
 
@@ -134,7 +145,7 @@ FORMATS = {
     ".svg": Format("SVG", STEP, "image/svg+xml", lambda it: figure.svg(it.stills())),
     ".png": Format("PNG", STEP, "image/png", lambda it: images.png(it.stills())),
     ".pdf": Format("PDF", STEP, "application/pdf", lambda it: images.pdf(it.stills())),
-    ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills())),
+    ".dot": Format("DOT", STEP, "text/vnd.graphviz", lambda it: dot.dot(it.stills("tree"))),
     ".gif": Format("GIF", RUN, "image/gif", Exportable.gif),
     ".html": Format("HTML player", RUN, "text/html", Exportable.html),
     ".json": Format(

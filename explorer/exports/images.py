@@ -39,11 +39,11 @@ def pdf(stills: Sequence[Still]) -> bytes:
     return vl_convert.svg_to_pdf(figure.document(width, height, content, scale))
 
 
-def gif(scene: Scene, last_step: int | None = None) -> bytes:
+def gif(scene: Scene, last_step: int | None = None, layout: str = "tree") -> bytes:
     """The first steps and the last, each with its sentence. In a large tree, the view moves."""
     last = position_of(scene, last_step)
     positions = [*range(min(last, MOST_FRAMES - 1)), last]
-    moments = [[Still(scene, pane, at) for pane in scene["panes"]] for at in positions]
+    moments = [[Still(scene, pane, at, layout) for pane in scene["panes"]] for at in positions]
     width = FRAME_WIDTH * len(scene["panes"])
     height = title_height(moments[0][0]) + TREE_HEIGHT + CAPTION
     key, lines = legend([still for stills in moments for still in stills], width - 2 * MARGIN)

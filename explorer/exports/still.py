@@ -4,7 +4,7 @@ It decides nothing. Like the player's `snapshot.js`, it looks up what `scene/sho
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from explorer.scene.timelines import value_at
@@ -18,9 +18,10 @@ def position_of(scene: Scene, step: int | None) -> int:
 
 
 class Still:
-    def __init__(self, scene: Scene, pane: Pane, position: int) -> None:
+    def __init__(self, scene: Scene, pane: Pane, position: int, layout: str = "tree") -> None:
         self.scene = scene
-        self.tree = scene["tree"]
+        self.trellis = scene["trellis"] if layout == "trellis" else None
+        self.tree = self.trellis["tree"] if self.trellis else scene["tree"]
         self.pane = pane
         self.frame = pane["frames"][min(position, len(pane["frames"]) - 1)]
         self._step = scene["steps"][position]
@@ -29,9 +30,9 @@ class Still:
         self.tags = dict(value_at(pane["tags"], self._step, []))
 
     @classmethod
-    def at(cls, scene: Scene, step: int | None) -> list["Still"]:
+    def at(cls, scene: Scene, step: int | None, layout: str = "tree") -> list["Still"]:
         """A still for each of the scene's panes."""
-        return [cls(scene, pane, position_of(scene, step)) for pane in scene["panes"]]
+        return [cls(scene, pane, position_of(scene, step), layout) for pane in scene["panes"]]
 
     @cached_property
     def states(self) -> dict[int, str]:
@@ -42,6 +43,42 @@ class Still:
             if state := highlights.get(node) or value_at(changes, self._step, None):
                 states[node] = state
         return states
+
+    @cached_property
+    def cards(self) -> list[int]:
+        """The nodes that are drawn. In a trellis, one of each place covers the others."""
+        if self.trellis is None:
+            return list(self.states)
+        return self._uppermost(self.trellis["places"])
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """The nodes whose edges are drawn. In a trellis, that is one between any two places."""
+        if self.trellis is None:
+            return [node for node in self.states if self.tree["nodes"][node]["edge"]]
+        return self._uppermost(self.trellis["lines"])
+
+    def _uppermost(self, places: Iterable[list[int]]) -> list[int]:
+        """Of each place's nodes: one on a marked path, or else the best that was reached."""
+
+        def rank(node: int) -> tuple[bool, bool]:
+            return node not in self._path_roles, self.states[node] == "unreached"
+
+        shown = ([node for node in place if node in self.states] for place in places)
+        return [min(nodes, key=rank) for nodes in shown if nodes]
+
+    def has_label(self, node: int) -> bool:
+        """Whether the edge to a node shows its number."""
+        edge = self.tree["nodes"][node]["edge"]
+        if edge is None or not self.shows("edges"):
+            return False
+        if self.trellis is None or self.trellis["labelled"]:
+            return True
+        return node in self._path_roles or edge["parent"] == self.focus
+
+    def shape(self, node: int) -> Shape:
+        kind = self.tree["nodes"][node]["kind"]
+        return self.trellis["shape"] if self.trellis else self.pane["shapes"][kind]
 
     def flags(self, node: int) -> list[str]:
         return [
@@ -80,7 +117,10 @@ class Still:
             "edge": own["edge"]["label"] if own["edge"] else "",
             **value_at(self.pane["groups"].get(str(node), ()), self._step, {}),
         }
-        return texts[key] if key in texts else self.pane["values"][key][node]
+        if key in texts:
+            return texts[key]
+        noted = self.pane["noted"].get(key, {}).get(str(node), ())
+        return value_at(noted, self._step, self.pane["values"][key][node])
 
     def picture(self, node: int) -> list[Shape]:
         picture = self.tree["picture"]
@@ -93,6 +133,8 @@ class Still:
         return part not in self.scene["hidden"]
 
     def arrows(self) -> list[Arrow]:
+        if self.trellis:
+            return []
         step = self.frame["step"]
         return [
             arrow
@@ -105,7 +147,7 @@ class Still:
         title = f"{self.pane['title']}, step {self.frame['step']:,}"
         if self.scene["partial"] and self._skips:
             title += ", with only the paths to this step’s nodes"
-        if self.scene["costs"]:
+        if self.scene["scale"] == "log-costs":
             title += ", in −ln costs"
         if self.scene["given"]:
             title += f". {self.scene['given']}"

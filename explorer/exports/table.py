@@ -15,6 +15,7 @@ QUEUE_SHOWN = 40
 
 
 def csv(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
+    scale = scale.on(trace.tree)
     rows = [
         [step, node, *map(_number, values), queue]
         for step, node, *values, queue in _lines(trace, scale, last_step, 6)
@@ -31,6 +32,7 @@ def _number(text: str) -> float | str:
 
 
 def latex(trace: Trace, scale: Scale, last_step: int | None = None) -> str:
+    scale = scale.on(trace.tree)
     rows = [list(map(latex_text, line)) for line in _lines(trace, scale, last_step, 3)]
     head = ["step", "node", "$g$", "$h$", f"${scale.e}$", "queue"]
     return latex_table("rlrrrp{0.45\\linewidth}", head, rows)

@@ -71,6 +71,7 @@ def _settings(slide: Slide) -> Json:
     return {
         "title": slide.title,
         "step": slide.step,
+        "layout": slide.layout,
         "until": _last_step(slide),
         "hide": slide.settings["hide"].split(),
         "tab": slide.settings.get("tab"),

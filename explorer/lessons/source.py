@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from core.errors import InputError
+from core.errors import InputError, check_choice
 from explorer.host.workspace import Workspace
+from explorer.scene.trellis import LAYOUTS
 from explorer.searches import BY_PATH, PageSearch, SingleSearch
 from explorer.view import View, link_parameters
 
@@ -35,6 +36,7 @@ class Slide:
     kind: type[PageSearch] = SingleSearch
     views: dict[str, View] = field(default_factory=dict)
     step: int | None = None
+    layout: str | None = None
     settings: dict[str, str] = field(default_factory=dict)
     text: str = ""
     options: list[Option] = field(default_factory=list)
@@ -142,11 +144,13 @@ def _read_link(slide: Slide, workspace: Workspace) -> None:
         raise InputError(f"A slide needs show: and a link to one of {', '.join(BY_PATH)}.")
     slide.kind = BY_PATH[parts.path]
     query = dict(parse_qsl(parts.query))
-    if unknown := set(query) - {*link_parameters(), "step"}:
+    if unknown := set(query) - {*link_parameters(), "step", "layout"}:
         raise InputError(f"A link has no parameter {min(unknown)}.")
     if "step" in query:
         _check_step("step", query["step"])
         slide.step = int(query["step"])
+    slide.layout = query.get("layout")
+    check_choice("layout", slide.layout or "tree", LAYOUTS)
     # If the text names a node by its digits, as in `101`, the picture has to do so too.
     texts = [slide.text, *(f"{option.text} {option.reason}" for option in slide.options)]
     if "data" in query and re.search("`[0-9.]+`", " ".join(texts)):

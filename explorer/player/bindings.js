@@ -54,6 +54,8 @@ export function bindings(player) {
     add(", .", "its previous or next match", { ",": () => finder.go(-1), ".": () => finder.go(1) });
   }
   if (player.views.overview) add("M", "the map, or the tree", { m: () => player.switchView() });
+  if (player.scene.trellis)
+    add("R", "the trellis, or the tree", { r: () => player.switchTrellis() });
   all.push(...player.camera.bindings);
   add("N", "which numbers show", { n: () => numbers.toggle() });
   if (numbers.switchScale) add("L", "−log costs, or probabilities", { l: numbers.switchScale });

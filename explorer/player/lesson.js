@@ -50,6 +50,7 @@ export class LessonPlayer {
       step: backwards ? until : step,
       tab,
       node,
+      layout: this.#current.layout,
       banner: this.#banner,
       onPage: (way) => this.#page(way),
       onDigit: (place) => this.#choose(place),

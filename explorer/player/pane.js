@@ -1,5 +1,6 @@
 import { verdictBadge } from "./tabs/verdict.js";
 import { grouped, html } from "./dom.js";
+import { DASH } from "./large/numbers.js";
 import { rich } from "./text.js";
 import { Stage } from "./tree/stage.js";
 /** @import { Pane, Scene } from "./scene.js" */
@@ -41,9 +42,11 @@ export function nodeStory(snapshot, node) {
   const { mention, kind } = scene.tree.nodes[node];
   const group = snapshot.group(node);
   const numbers = pane.numbers[kind].map(([key, symbol]) => {
-    const value = group?.[key] ?? pane.values[key][node];
+    const value = snapshot.value(node, key) || DASH;
     if (kind !== "group") return `${symbol} = ${value}`;
-    return scene.costs ? `the cost ${value}` : `the summed probability ${value}`;
+    return scene.scale !== "probabilities"
+      ? `the cost ${value}`
+      : `the summed probability ${value}`;
   });
   const events = pane.states[node]
     .filter(([step, state]) => step <= frame.step && state !== "unreached")
@@ -70,9 +73,9 @@ export class PaneView {
   }
 
   /** @param {Snapshot} snapshot @param {boolean} glide */
-  showTree(snapshot, glide) {
+  showTree(snapshot, glide, onTrellis = false) {
     if (!this.stage.element.parentNode) this.top.after(this.stage.element);
-    this.stage.show(snapshot, glide);
+    this.stage.show(snapshot, glide, onTrellis);
   }
 
   hideTree() {

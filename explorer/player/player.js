@@ -61,9 +61,12 @@ export class Player {
         this.openRegion(prefix);
       },
       onSwitch: () => this.switchView(),
+      onTrellis: () => this.switchTrellis(),
       fixing: host.fixing,
     });
-    const isAboutNodes = host.banner || host.tab || host.node || scene.details?.code?.opens;
+    this.views.onTrellis = host.layout === "trellis" && scene.trellis !== null;
+    const isAboutNodes =
+      this.views.onTrellis || host.banner || host.tab || host.node || scene.details?.code?.opens;
     this.views.onMap = Boolean(this.views.overview?.first && !isAboutNodes);
     this.camera = new CameraControls(root, this.views, () => this.#show(false));
     this.presenter = new Presenter(root, this.views.stages);
@@ -102,6 +105,18 @@ export class Player {
     this.#show(false);
   }
 
+  switchTrellis() {
+    const { views } = this;
+    views.onTrellis = views.onMap || !views.onTrellis;
+    views.onMap = false;
+    this.host.onLayout?.(views.onTrellis ? this.layout : null);
+    this.#moved(false);
+  }
+
+  get layout() {
+    return this.views.onTrellis ? "trellis" : "tree";
+  }
+
   /** @param {string | null | undefined} prefix */
   #pickNamed(prefix) {
     const node = this.scene.tree.nodes.findIndex((drawn) => drawn.prefix === prefix);
@@ -120,6 +135,7 @@ export class Player {
 
   /** Opens any node that a search creates, in the tree round it. @param {Prefix} prefix */
   openRegion(prefix) {
+    if (this.views.onTrellis) this.switchTrellis();
     this.#region ??= new Region(this.scene, this.searches, this.transport.step);
     this.open(this.#region.nodes.indexOf(prefix));
   }
@@ -148,7 +164,9 @@ export class Player {
     this.transport.pause();
     // The host's dialog cannot show above a full screen.
     if (settings.presenting) this.presenter.toggle();
-    this.host.onExport?.(this.transport.step, this.numbers.hidden, this.finder?.text ?? "");
+    const { transport, numbers, finder, layout } = this;
+    const where = finder?.text ?? "";
+    this.host.onExport?.({ step: transport.step, hidden: numbers.hidden, where, layout });
   }
 
   /** @returns {Panel} */
@@ -180,6 +198,7 @@ export class Player {
       this.violations.element,
       this.finder?.element ?? "",
       this.views.button,
+      this.views.trellisButton ?? "",
       this.camera.element,
       this.predictor.element,
       this.numbers.element,

@@ -163,6 +163,7 @@ class Question {
       unreached: "it is not in the queue",
       queued: key ? value(key) : whenever,
       pruned: later ? whenever : "it was pruned",
+      merged: "it was merged into another node",
       expanded: "it has been visited already",
       current: "it has just been visited",
     };

@@ -13,7 +13,7 @@ export function playScales(root, scenes, host) {
   if (record && other?.record) other.record.ledgers = record.ledgers; // a page holds them only once
   const onCosts = (/** @type {number} */ step) => {
     player.destroy();
-    playScales(root, scenes.toReversed(), { ...host, step, where: null });
+    playScales(root, scenes.toReversed(), { ...host, step, where: null, layout: player.layout });
     root.focus({ preventScroll: true });
   };
   const player = new Player(root, scenes[0], { ...host, onCosts: scenes[1] && onCosts });

@@ -86,6 +86,11 @@ export class Snapshot {
     return this.#pathRoles.has(node) || this.#pointedAt.has(node);
   }
 
+  /** @param {number} node */
+  isOnMarkedPath(node) {
+    return this.#pathRoles.has(node);
+  }
+
   /** A node and those above it, up to the root. @param {number} end */
   pathTo(end) {
     const { nodes } = this.scene.tree;
@@ -114,6 +119,12 @@ export class Snapshot {
     return valueAt(this.pane.groups[node], this.#step);
   }
 
+  /** One of a node's numbers at this step. @param {number} node @param {string} key */
+  value(node, key) {
+    const { noted, values } = this.pane;
+    return this.group(node)?.[key] ?? valueAt(noted[key]?.[node], this.#step) ?? values[key][node];
+  }
+
   /**
    * The role of the edge that leads to a node. An open node's edges take the paths' place.
    * @param {number} node
@@ -123,14 +134,15 @@ export class Snapshot {
     return onPath ?? this.scene.states[this.state(node) ?? "unreached"].edge;
   }
 
-  /** The indices of the arrows that show. They too give way to an open node's edges. */
+  /** The indices of the arrows that show. An open node leaves only those of its meetings. */
   arrows() {
-    if (this.inspection) return [];
     const { arrows } = this.pane;
-    const { step } = this.frame;
-    return [...arrows.keys()].filter(
-      (index) => arrows[index].step <= step && step < (arrows[index].until ?? Infinity),
-    );
+    return [...arrows.keys()].filter((index) => {
+      const { kind, step, until, ends } = arrows[index];
+      if (this.frame.step < step) return false;
+      if (this.inspection) return kind === "meets" && ends.includes(this.inspection.node);
+      return this.frame.step < (until ?? Infinity);
+    });
   }
 
   /** The nodes that the words on screen are about, the most urgent first; each with its words. */

@@ -10,6 +10,8 @@
  * @property {string | null} [tab]
  * @property {string | null} [where] A condition, whose matches are marked.
  * @property {(where: string | null) => void} [onWhere]
+ * @property {string | null} [layout] With "trellis", it opens on that if the scene has one.
+ * @property {(layout: string | null) => void} [onLayout] null for the tree.
  * @property {HTMLElement} [banner] Stands in for the headline.
  * @property {(step: number | null) => void} [onStep] null at the end.
  * @property {(prefix: string, step: number) => void} [onAsk] For a scene with that node's reads.
@@ -20,7 +22,7 @@
  * @property {Fixing} [fixing]
  * @property {(prefix: string, step: number) => void} [onWhy] For the reasons of the edge to a node.
  * @property {RowCard} [card] The row's card, if the host keeps one from scene to scene.
- * @property {(step: number, hidden: string[], where: string) => void} [onExport] With the numbers that are switched off.
+ * @property {(shown: {step: number, hidden: string[], where: string, layout: string}) => void} [onExport] `hidden` has the numbers that are switched off.
  * @property {(way: number) => void} [onPage] Takes over PageUp and PageDown.
  * @property {(place: number) => void} [onDigit]
  */
@@ -28,7 +30,7 @@
 /** @typedef {{known: Record<string, string>, onFix: (label: string) => void}} Fixing By name, the known labels' values; and who hears a click on a label. */
 
 /** @typedef {{title: string, goal: string, slides: Slide[], scenes: Scene[]}} Lesson */
-/** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, hide: string[], variants: Variant[]}} Slide */
+/** @typedef {{title: string, step: number | null, until: number | null, tab: string | null, node: string | null, layout: string | null, hide: string[], variants: Variant[]}} Slide */
 /** @typedef {{title: string, scene: number, link: string, text: string, options: {right: boolean, text: string, reason: string}[]}} Variant */
 /** @typedef {{slide?: number | null, linked?: boolean, onSlide?: (slide: number) => void, onNext?: () => void, onPrevious?: () => void}} LessonHost */
 /** @typedef {{side: number, right: boolean, text: string}} Feedback */

@@ -57,7 +57,7 @@ export class CameraControls {
   }
 
   refresh() {
-    const fitted = this.views.onMap || this.cameras.every(({ zoom }) => zoom === 1);
+    const fitted = this.views.onMap || this.cameras.every((it) => it.zoom === 1 && it.following);
     if (fitted && this.whenZoomed.matches(":focus-within"))
       this.root.focus({ preventScroll: true });
     this.whenZoomed.hidden = fitted;

@@ -1,4 +1,4 @@
-// The panes, and the map that stands in for their trees in a long search.
+// The panes, and what may stand in for their trees: the map of a long search, or the trellis.
 import { button, html, keep } from "./dom.js";
 import { SearchMap } from "./large/map.js";
 import { PaneView } from "./pane.js";
@@ -13,6 +13,7 @@ import { settings } from "./settings.js";
  * @typedef {ConstructorParameters<typeof PaneView>[2] & {
  *   onOpen: (prefix: Prefix, firstVisit: number) => void,
  *   onSwitch: () => void,
+ *   onTrellis: () => void,
  * }} Handlers `onOpen` hears of a click on the map, and `onSwitch` of the Map button.
  */
 
@@ -20,6 +21,7 @@ export class Views {
   /** @type {SearchMap | null} It is made when it first shows. */
   #map = null;
   #onMap = false;
+  onTrellis = false;
 
   /** @param {Scene} scene @param {Search[]} searches @param {Handlers} handlers */
   constructor(scene, searches, handlers) {
@@ -33,6 +35,8 @@ export class Views {
     const about = { title: "The whole search in one picture, or the tree (M)" };
     this.button = button(handlers.onSwitch, about, "Map");
     this.button.hidden = !this.overview;
+    const title = "Draw the nodes that have the same future as one (R)";
+    this.trellisButton = scene.trellis && button(handlers.onTrellis, { title }, "Trellis");
   }
 
   /** Whether the map shows. It would give away the answers to Predict's questions. */
@@ -53,13 +57,15 @@ export class Views {
   show(snapshots, step, glide, predictor) {
     const { scene, searches, overview, onMap } = this;
     keep(this.button, "aria-pressed", onMap);
+    const onTrellis = this.onTrellis && !onMap;
+    if (this.trellisButton) keep(this.trellisButton, "aria-pressed", onTrellis);
     this.button.disabled = settings.predicting;
     if (!onMap) this.#map?.element.remove();
     snapshots.forEach((snapshot, side) => {
       const pane = this.panes[side];
       pane.say(snapshot, predictor.questionOn(snapshot), predictor.feedbackOn(snapshot));
       if (onMap) pane.hideTree();
-      else pane.showTree(snapshot, glide);
+      else pane.showTree(snapshot, glide, onTrellis);
     });
     if (!onMap || !overview) return;
     this.#map ??= new SearchMap(scene, searches, overview, this.handlers.onOpen);

@@ -23,12 +23,13 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         leaves["Optimum" if best.proven else "Better"] = best.prefix
     elif greedy := row.beaten_by(result):
         leaves["Greedy"] = greedy.prefix
+    levels = max(map(len, leaves.values())) if labels.graph else tree.depth
     shown: dict[str, Sequence[Any]] = {}
     for title, leaf in leaves.items():
-        undecided = tree.depth - len(leaf)  # a path may end early
+        undecided = levels - len(leaf)  # a path may end early
         shown[title] = [*tree.labels(leaf), *["(none)"] * undecided]
     answer = shown["Answer"]
-    summary = "" if labels.running else row.why_no_truth
+    summary = "" if labels.running or labels.graph else row.why_no_truth
     if row.truth is not None:
         shown[row.truth_title] = row.truth
         right = sum(a == b for a, b in zip(answer, row.truth, strict=True))
@@ -42,7 +43,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
         summary += " In the table, red marks what differs from the answer."
     listed = list(range(len(answer)))
     folded = None
-    if len(answer) > MOST_IN_ORDER and not labels.running:
+    if len(answer) > MOST_IN_ORDER and not (labels.running or labels.graph):
         [(off, _)] = Counter(values[0] for values in tree.values).most_common(1)
         differing, on, others = _by_interest(list(shown.values()), off)
         listed = differing + on
@@ -52,7 +53,7 @@ def answer_tab(annotated: Annotated, row: RowFacts, labels: Labels) -> AnswerTab
     return {
         "summary": summary.strip(),
         "heading": labels.nouns[0].capitalize(),
-        "names": list(tree.names),
+        "names": list(tree.names[:levels]),
         "listed": listed,
         "folded": folded,
         "columns": [(title, _column(values, answer, labels)) for title, values in shown.items()],

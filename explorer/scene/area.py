@@ -105,7 +105,7 @@ def _life(replay: Replay, story: Story, best: list[float]) -> Life:
     node = story.node
     unreached = "queued" if replay.sampling else "gone"
     done = "explored" if node.leaf else "split"
-    kinds = {"expanded": done, "pruned": "out", "unreached": unreached}
+    kinds = {"expanded": done, "pruned": "out", "merged": "out", "unreached": unreached}
     life = [(step, kinds.get(state, state)) for step, state in story.states]
     if replay.method.priority and story.state == "queued":
         # Once a better leaf is in the queue, this node's turn will never come.
@@ -145,7 +145,9 @@ def _bounds(replay: Replay, stories: list[Story]) -> list[float]:
             splits = story.others or node.prefix in replay.children
             steps = (step for step, state in story.states if state == "expanded" and splits)
             log_e = node.log_e if replay.bound else node.log_g
-            heapq.heappush(unsplit, (-log_e, next(steps, math.inf)))
+            met = None if story.others else replay.meeting(node.prefix)
+            gives_way = met[0] if met and not exceeds(node.log_g, met[1].log_g) else math.inf
+            heapq.heappush(unsplit, (-log_e, next(steps, gives_way)))
         while unsplit and unsplit[0][1] <= number:
             heapq.heappop(unsplit)
         bounds.append(min(bounds[-1], -unsplit[0][0]) if unsplit else bounds[-1])

@@ -7,10 +7,12 @@ from core.annotation.annotate import Annotated
 from core.annotation.drawn import DrawnNodes
 from core.annotation.replay import Replay
 from core.heuristics.bounds import LevelMaxima
+from explorer.scene import meetings
 from explorer.scene.geometry import Geometry
 from explorer.scene.hiding import Hidden
 from explorer.scene.legend import legend
 from explorer.scene.notation import SPACE, Labels, counted, not_comparable, shortened
+from explorer.scene.noted import noted_timelines
 from explorer.scene.numbers import DASH
 from explorer.scene.pane import arrows, frames, groups, hops, told_steps
 from explorer.scene.plan import PanePlan
@@ -20,6 +22,7 @@ from explorer.scene.scale import Scale
 from explorer.scene.shapes import TAG_HEIGHT
 from explorer.scene.showing import Showing
 from explorer.scene.states import STATES
+from explorer.scene.trellis import trellis
 from explorer.scene.types import Arrow, Pane, Scene, Tree
 from explorer.scene.verdict import missed, verdict
 
@@ -49,24 +52,29 @@ class SceneBuilder:
         grids = [plan.grid for plan in plans]
         geometry = Geometry(self.drawn, grids, self.labels, hidden, roomy=self.selection.partial)
         visits = [hops(replay, self.selection) for replay in replays]
-        distinct = list(dict.fromkeys(hop for by_step in visits for hop in by_step.values()))
+        every_hop = [hop for by_step in visits for hop in by_step.values()]
+        every_hop += [hop for it in replays for _, hop in meetings.hops(it, geometry)]
+        distinct = list(dict.fromkeys(every_hop))
         tree, drawn = geometry.tree(distinct)
         curves = dict(zip(distinct, drawn, strict=True))
-        panes = [
-            self._pane(replay, plan, geometry, arrows(by_step, curves, geometry))
-            for replay, plan, by_step in zip(replays, plans, visits, strict=True)
-        ]
-        _make_room_for_tags(tree, panes)
+        panes = []
+        for replay, plan, by_step in zip(replays, plans, visits, strict=True):
+            its = arrows(by_step, curves, geometry) + meetings.arrows(replay, geometry, curves)
+            panes.append(self._pane(replay, plan, geometry, its))
+        _make_room_below(tree, panes)
         weights = [replay.method.weight for replay in replays]
+        own = (cell for grid in grids for column in grid for cell in column if cell.longest)
+        noted = {cell.key: "a number that the method keeps" for cell in own}
         scene: Scene = {
             "question": row.question,
             "given": _given(self.annotated.tree.outline.conditions),
             "row": row.card,
             "bits": row.bits,
             "formula": scale.formula(*weights),
-            "terms": scale.terms(*weights),
+            "terms": scale.terms(*weights) | noted,
             "headline": self._headline(row),
-            "costs": scale.costs,
+            "scale": scale.name,
+            "costs": None if scale.of_graph else scale.costs,
             "jump": None,
             "opening": None,
             "badge": (None, "Training row") if row.training else None,
@@ -78,6 +86,9 @@ class SceneBuilder:
             "record": record(self.annotated, self.drawn, geometry, self.labels),
             "hidden": sorted(hidden),
             "tree": tree,
+            "trellis": trellis(
+                self.annotated, self.drawn, tree, self.labels, panes[0]["values"]["g"]
+            ),
             "panes": panes,
             "states": {name: {"words": it.words, "edge": it.edge} for name, it in STATES.items()},
             "legend": legend(panes, scale),
@@ -89,7 +100,7 @@ class SceneBuilder:
         scale = self.labels.scale
         if self.annotated.tree.outline.conditions:
             return _RESHAPED if self.labels.running else _RULED_OUT
-        if scale.costs:
+        if scale.costs or scale.of_graph:
             return scale.introduction
         if self.labels.running:
             return _TEXTS
@@ -109,7 +120,7 @@ class SceneBuilder:
             told[-1]["clauses"] = [missed(replay, plan.greedy, self.labels)]
         return {
             "title": method.title,
-            "frontier": method.frontier or "queue",
+            "frontier": scale.words(method.frontier or "queue"),
             "priority": method.priority,
             "sampling": replay.sampling,
             "pseudocode": [(scale.words(line.text), line.moment) for line in method.pseudocode],
@@ -119,6 +130,7 @@ class SceneBuilder:
             "numbers": geometry.numbers(plan.grid),
             "values": {cell.key: [cell.values[prefix] for prefix in index] for cell in cells},
             "groups": groups(self.drawn, replay, index, scale),
+            "noted": noted_timelines(replay, index, self.selection.steps, scale),
             "shapes": geometry.shapes(plan.grid),
             "arrows": arrows,
             "answer": index[replay.result.prefix] if plan.stop is None else None,
@@ -142,19 +154,20 @@ class SceneBuilder:
         uses_box = any("h_box" in (replay.method.heuristic or "") for replay in replays)
         if uses_box and self.annotated.unbounded:
             yield scale.words(_without_box(self.annotated))
-        if scale.costs and any(r.method.heuristic and r.bound is None for r in replays):
+        is_users = any(r.method.heuristic and r.bound is None for r in replays)
+        if scale.name == "log-costs" and is_users:
             yield "The heuristic gives a probability, and h here is −ln of that."
         if selection.partial or any(_shows_a_dash(pane, alone=len(panes) == 1) for pane in panes):
             yield f"A dash ({DASH}) stands for a value that was not computed."
 
 
-def _make_room_for_tags(tree: Tree, panes: Sequence[Pane]) -> None:
-    """A tag hangs below its node, so one on the last level makes the tree higher."""
+def _make_room_below(tree: Tree, panes: Sequence[Pane]) -> None:
+    """Tags and the arrows of meetings hang below their nodes, which may make the tree higher."""
     for pane in panes:
-        for _, tags in pane["tags"]:
-            for index, _ in tags:
-                node = tree["nodes"][index]
-                tree["height"] = max(tree["height"], node["y"] + node["height"] / 2 + TAG_HEIGHT)
+        tagged = [index for _, tags in pane["tags"] for index, _ in tags]
+        meeting = [end for it in pane["arrows"] if it["kind"] == "meets" for end in it["ends"]]
+        for node in (tree["nodes"][index] for index in (*tagged, *meeting)):
+            tree["height"] = max(tree["height"], node["y"] + node["height"] / 2 + TAG_HEIGHT)
 
 
 def _shows_a_dash(pane: Pane, alone: bool) -> bool:

@@ -50,7 +50,7 @@ def _describe(replay: Replay, number: int, labels: Labels) -> str:
     prefix = replay.move(number)
     if prefix is None:
         return "has finished"
-    verb = "draws leaf" if replay.ledger.is_draw(number) else "visits node"
+    verb = labels.scale.words("draws leaf") if replay.ledger.is_draw(number) else "visits node"
     return f"{verb} {labels.node(prefix)}"
 
 

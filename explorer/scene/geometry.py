@@ -34,10 +34,12 @@ class Cell:
     symbol: str
     in_use: bool
     values: dict[Prefix, str]
+    longest: str | None = None
+    """For a number of the method's own, which changes: its longest text. Leaves show it too."""
 
 
 Grid = Sequence[Sequence[Cell]]
-"""An inner node's cells, column by column. Other nodes show only the first, which is g."""
+"""An inner node's cells, column by column. Other nodes show the first, which is g."""
 
 
 class Geometry:
@@ -74,10 +76,10 @@ class Geometry:
         self._sizes: dict[Kind, tuple[float, float]] = {}
         for kind in dict.fromkeys(self.kinds.values()):
             self._measure(kind, grids)
-        self._pitch = self._sizes["inner"][1] + LEVEL_GAP
+        self._pitch = max(height for _, height in self._sizes.values()) + LEVEL_GAP
         sizes = {prefix: self._sizes[kind] for prefix, kind in self.kinds.items()}
         x = tidy(parents, self.rows, lambda prefix: sizes[prefix][0], GAP)
-        self._boxes = {
+        self.boxes = {
             p: Rectangle(x[p], self.rows[len(p)] * self._pitch + size[1] / 2, *size)
             for p, size in sizes.items()
         }
@@ -103,7 +105,8 @@ class Geometry:
         ]
         lines = max(len(column) for grid in shown for column in grid)
         # The word "root" fits above any number, so it counts only if there is none.
-        names = [self.names[prefix] if prefix or not lines else "" for prefix in nodes]
+        root_counts = self._labels.graph or not lines
+        names = [self.names[prefix] if prefix or root_counts else "" for prefix in nodes]
         details = [self._details[prefix] for prefix in nodes]
         if self._roomy:
             name, detail = self.heading.longest()
@@ -116,7 +119,7 @@ class Geometry:
 
     def tree(self, hops: Sequence[Hop]) -> tuple[Tree, list[Curve]]:
         """The part of a scene that its panes share, and the arrow for each hop."""
-        edges, arrows = draw(self._boxes, self._drawn.parents, hops)
+        edges, arrows = draw(self.boxes, self._drawn.parents, hops)
         labels = self._labels
         log_g = self._drawn.log_g
         best = max((log_g[p] for p, kind in self.kinds.items() if kind == "leaf"), default=0.0)
@@ -137,16 +140,17 @@ class Geometry:
                 "height": box.height,
                 "edge": self._edge(p, edges[p]) if p else None,
             }
-            for p, box in self._boxes.items()
+            for p, box in self.boxes.items()
         ]
-        ys = {len(prefix): box.y for prefix, box in self._boxes.items()}
+        ys = {len(prefix): box.y for prefix, box in self.boxes.items()}
         names = ["", *labels.names]
         short = ["", *short_names(labels.names)]
         return {
             "font": FONT,
+            "sideways": False,
             "pitch": self._pitch,
-            "width": max(box.x + box.width / 2 for box in self._boxes.values()),
-            "height": max(box.y + box.height / 2 for box in self._boxes.values()),
+            "width": max(box.x + box.width / 2 for box in self.boxes.values()),
+            "height": max(box.y + box.height / 2 for box in self.boxes.values()),
             "levels": [(names[level], ys[level]) for level in self.rows],
             "shortNames": [short[level] for level in self.rows],
             "picture": picture(labels),
@@ -162,7 +166,7 @@ class Geometry:
     def _edge(self, prefix: Prefix, path: str) -> TreeEdge:
         """The edge to a node. Its label stays above that node, however far away the parent is."""
         above = self._drawn.parents[prefix]
-        child = self._boxes[prefix]
+        child = self.boxes[prefix]
         scale = self._labels.scale
         log_line = self._drawn.log_line(prefix)
         text = scale.value(log_line)
@@ -172,7 +176,7 @@ class Geometry:
         if steps > 1:
             text += f" over {steps} edges"
         least_width = GROUP_LABEL if prefix in self._drawn.counts else 0
-        across = self._boxes[above].x - child.x
+        across = self.boxes[above].x - child.x
         share = min(0.4, child.width / 3 / max(abs(across), 1))
         return {
             "parent": self.index[above],
@@ -219,7 +223,8 @@ class Geometry:
         g = grid[0][0]
         if kind == "group":  # no search goes by the sum of several nodes
             g = replace(g, symbol=self._labels.scale.g_of_group, in_use=False)
-        whole = grid if kind == "inner" else [[g]]
+        own = [cell for column in grid for cell in column if cell.longest is not None]
+        whole = {"inner": grid, "leaf": [[g, *own]], "group": [[g]]}[kind]
         kept = [[cell for cell in column if cell.key not in self._hidden] for column in whole]
         lengths = list(map(len, kept))
         if lengths == list(map(len, whole)) or len(set(lengths)) == 1:
@@ -230,7 +235,8 @@ class Geometry:
 def _width(column: Sequence[Cell], prefixes: Sequence[Prefix], least: str) -> float:
     if not column:
         return 0
-    longest = max(_length(cell.values[prefix]) for cell in column for prefix in prefixes)
+    texts = (cell.longest or cell.values[prefix] for cell in column for prefix in prefixes)
+    longest = max(map(_length, texts))
     return _indent(column) + max(longest, _length(least)) + 2 * PADDING
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from core.searching.prefixes import Prefix
-from explorer.scene.notation import Labels, shortened
+from explorer.scene.notation import PLACE_LENGTH, Labels, shortened
 from explorer.scene.shapes import HEADER, PADDING, mark_shape, shape
 from explorer.scene.types import Kind, Picture, Shape
 
@@ -76,6 +76,8 @@ class Heading:
     def longest(self) -> tuple[str, str]:
         """Stand-ins for the longest name and the longest detail that any node can have."""
         labels = self._labels
+        if labels.graph:
+            return "0" * min(PLACE_LENGTH, max(map(len, labels.graph.names))), ""
         if not self.in_words:
             return "0" * min(self.most, len(labels.text((0,) * len(labels.values))) + 9), ""
         name = min(MOST_LETTERS, len("not ") + max(map(len, labels.names)))
@@ -89,6 +91,8 @@ class Heading:
         if self.in_words and kind != "group":
             name = letters * LETTER + SIGNS + (self._picture[0] or SIGNS)
             return 2 * PADDING + max(name, small * SMALL_LETTER)
+        if self._labels.graph:
+            return letters * LETTER + 2 * SIGNS
         return 2 * PADDING + letters * DIGIT + (SIGNS if letters < 5 else SIGNS + 8)
 
     def _picture_alone(self, kind: Kind) -> bool:
@@ -101,7 +105,8 @@ class Heading:
         middle = self.height / 2
         sketch = self._labels.sketch
         if kind == "group" or not (self.in_words or across):
-            return [shape("text", "name", x=width / 2, y=middle + 1, data_value="name")]
+            font = "name words" if self._labels.graph else "name"
+            return [shape("text", font, x=width / 2, y=middle + 1, data_value="name")]
         if sketch is None:
             return [
                 shape("text", "name words", x=width / 2, y=HEADER / 2 + 1, data_value="name"),

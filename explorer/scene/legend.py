@@ -16,6 +16,7 @@ TINT_WORDS = {
     "loose": "h > 2 h*",
     "proven": "proven by its reads",
 }
+ARROW_WORDS = {"visit": "order of visits", "meets": "same state"}
 
 
 def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:
@@ -31,9 +32,11 @@ def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:
             entries.append((state.words, _node("state", name)))
     for name, flag in FLAGS.items():
         if name in flags and flag.words:
-            entries.append((flag.words, _node(name, "true")))
-    if any(pane["arrows"] for pane in panes):
-        entries.append(("order of visits", arrow_shape("M0 10H26", "M26 6 36 10 26 14")))
+            entries.append((scale.words(flag.words), _node(name, "true")))
+    kinds = {arrow["kind"] for pane in panes for arrow in pane["arrows"]}
+    for kind, words in ARROW_WORDS.items():
+        if kind in kinds:
+            entries.append((words, arrow_shape(kind, "M0 10H26", "M26 6 36 10 26 14")))
     has_heuristic = any(in_use and key != "g" for pane in panes for key, _, in_use in pane["cells"])
     words = "in use" if has_heuristic else scale.words("in use (h = {1}, so {e} = g)")
     entries.append((words, shape("rect", "band", width=WIDTH, height=HEIGHT, rx=4)))

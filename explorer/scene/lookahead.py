@@ -3,10 +3,14 @@
 from core.annotation.annotate import Annotated
 from core.annotation.columns import Column, Look
 from core.annotation.drawn import DrawnNodes, is_group
+from core.annotation.replay import Replay
 from core.heuristics.bounds import BestPath, LevelMaxima
+from core.heuristics.given import GIVEN
+from core.searching.by_place import BY_PLACE
 from core.searching.excerpt import Excerpt
 from core.searching.prefixes import Prefix
 from explorer.scene.geometry import Geometry
+from explorer.scene.meetings import meeting
 from explorer.scene.notation import Labels, counted
 from explorer.scene.reasons import about, explained
 from explorer.scene.scale import Scale
@@ -15,6 +19,7 @@ from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
+_NO_ESTIMATE = "This method makes no estimate of the rest of the way."
 _FORGOTTEN = "This far into a long search, no record is kept of what an estimate read."
 _TOO_WIDE = (
     "h_l^{d} and h_nl^{d} are not shown: in a tree this wide they would read too many edges. "
@@ -28,7 +33,7 @@ def lookahead(
     columns = annotated.columns[0]
     scale = labels.scale
     tree = drawn.tree
-    fans: dict[tuple[int, tuple[Prefix, ...]], int] = {}
+    fans: dict[tuple[tuple[Prefix, ...], tuple[str, ...]], int] = {}
     nodes: list[OpenNode] = []
 
     def estimate(prefix: Prefix, ends: list[Prefix], column: Column, look: Look) -> Estimate:
@@ -44,13 +49,14 @@ def lookahead(
         if kind == "leaf":
             remark = scale.words(_LEAF)
         elif not remark and not columns:
-            remark = _TOO_WIDE.format(d=annotated.d)
+            remark = scale.words(_NO_ESTIMATE) if labels.graph else _TOO_WIDE.format(d=annotated.d)
         nodes.append(
             {
                 "title": title,
                 "g": "" if prefix in drawn.counts else _g_product(drawn, prefix, scale),
+                "meeting": _meeting(annotated.replays[0], prefix, labels),
                 "remark": remark,
-                "fan": fans.setdefault((len(prefix), suffixes), len(fans)),
+                "fan": fans.setdefault((suffixes, _initials(ends, labels)), len(fans)),
                 "edges": [scale.value(tree.log_edge(end)) for end in ends],
                 "looks": [
                     estimate(prefix, ends, column, look) if look else None
@@ -60,7 +66,7 @@ def lookahead(
         )
     return {
         "heuristics": [(c.symbol, c.in_use, scale.words(_about(annotated, c))) for c in columns],
-        "fans": [_fan(level, suffixes, labels) for level, suffixes in fans],
+        "fans": [_fan(dict(zip(*fan, strict=True))) for fan in fans],
         "nodes": nodes,
     }
 
@@ -78,7 +84,21 @@ def title_and_remark(prefix: Prefix, drawn: DrawnNodes, labels: Labels) -> tuple
     return f"Ruled out {below}", remark
 
 
+def _meeting(replay: Replay, prefix: Prefix, labels: Labels) -> tuple[int, str] | None:
+    met = replay.meeting(prefix)
+    if met is None:
+        return None
+    step, kept = met
+    labels = labels.telling_apart([prefix, kept.prefix])
+    return step, f"At step {step:,}, {meeting(replay.stories[prefix].node, kept, labels)}."
+
+
 def _about(annotated: Annotated, column: Column) -> str:
+    heuristic = annotated.replays[0].method.heuristic or ""
+    if column.bound is None and heuristic == GIVEN:
+        return "The graph’s own table gives it. Nothing guarantees that it is admissible."
+    if column.bound is None and heuristic.startswith(BY_PLACE):
+        return "A built-in bound. It reads the edges that lead back too, so a place has one value."
     if column.bound is None:
         return "Your heuristic. Nothing guarantees that it is admissible."
     d = column.bound.d
@@ -174,7 +194,14 @@ def _suffixes(tree: Excerpt, top: Prefix, d: int) -> tuple[Prefix, ...]:
     return tuple(node[len(top) :] for node in found)
 
 
-def _fan(level: int, suffixes: tuple[Prefix, ...], labels: Labels) -> Fan:
+def _initials(nodes: list[Prefix], labels: Labels) -> tuple[str, ...]:
+    """What the small circles of these nodes say."""
+    if labels.graph:
+        return tuple(labels.places(node)[-1][:2] for node in nodes)
+    return tuple(labels.symbol(len(node) - 1, node[-1])[:2] for node in nodes)
+
+
+def _fan(suffixes: dict[Prefix, str]) -> Fan:
     places: dict[Prefix, Point] = {(): (WIDTH / 2, 9)}
     edges: list[tuple[Point, Point, Point, str]] = []
     y = 9
@@ -190,8 +217,7 @@ def _fan(level: int, suffixes: tuple[Prefix, ...], labels: Labels) -> Fan:
                 label = (x, y + 20 + 18 * (position % 2))
             else:
                 label = (round(0.3 * start[0] + 0.7 * x), y - 22)
-            value = labels.symbol(level + length - 1, suffix[-1])[:2]
-            edges.append((start, (x, y), label, value))
+            edges.append((start, (x, y), label, suffixes[suffix]))
         if crowded:
             y += 38
     return {"width": WIDTH, "height": y + 11, "edges": edges}

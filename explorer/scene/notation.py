@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from core.annotation.folding import FOLDS_FROM
+from core.searching.graph import Graph
 from core.searching.prefixes import Prefix
 from core.searching.sketch import Mark, Sketch
 from core.searching.tree import WIDE, BaseTree
@@ -21,6 +22,7 @@ from explorer.scene.scale import PROBABILITIES, Scale
 SYMBOL = r"\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?"
 """A bound's symbol in a text. The player's text.js has the same pattern."""
 NAME_LENGTH = 14
+PLACE_LENGTH = 20
 PART, SPACE = "\x1f", "·"
 STRIP_FROM = 2
 """A picture that is so many times as wide as it is high needs no caption."""
@@ -110,6 +112,8 @@ class Labels:
     running: bool = False
     """Whether a node is written as one text."""
     opening: str = ""
+    graph: Graph | None = None
+    """A node is then called by the place that it has reached."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
@@ -119,11 +123,12 @@ class Labels:
             names,
             tree.values,
             outline.named_values,
-            scale,
+            scale.on(tree),
             by_label=outline.named_labels,
             rules_out=bool(outline.conditions),
             running=outline.running_text,
             opening=outline.opening,
+            graph=outline.graph,
         )
 
     @classmethod
@@ -159,6 +164,8 @@ class Labels:
     @property
     def nouns(self) -> tuple[str, str]:
         """What a level decides, and what a leaf is."""
+        if self.graph:
+            return "move", "path to a goal"
         return ("token", "text") if self.running else ("label", "label set")
 
     def value(self, value: object) -> str:
@@ -213,7 +220,8 @@ class Labels:
     def by_ones(self) -> bool:
         """Whether a node lists only its 1s, as hundreds of digits would be unreadable."""
         binary = all(len(values) <= 2 for values in self.values)
-        return len(self.values) >= FOLDS_FROM and binary and not (self.named or self.by_label)
+        in_words = self.named or self.by_label or self.graph
+        return len(self.values) >= FOLDS_FROM and binary and not in_words
 
     @property
     def notice(self) -> str:
@@ -228,7 +236,13 @@ class Labels:
         return self.value(self.values[level][value] if self.named else value) or '""'
 
     def text(self, prefix: Prefix, most: int | None = None) -> str:
-        """A prefix, cut to its last values if it is longer than `most` characters."""
+        """A prefix, cut to its last values if it is longer than `most` characters.
+
+        A graph's node is cut to its place.
+        """
+        if self.graph:
+            places = self.places(prefix)
+            return " → ".join(places) if most is None else shortened(places[-1], PLACE_LENGTH)
         if most is not None and (self.by_label or self.sketch or self.running):
             most *= 2  # words take more room than digits
         if self.by_label and len(prefix) == len(self.values):
@@ -240,6 +254,18 @@ class Labels:
         if self.running and prefix:
             return self.passage(prefix, most) or '""'
         return self._symbols(prefix, most)
+
+    def places(self, prefix: Prefix) -> list[str]:
+        """The names along a graph's path, from the start on."""
+        assert self.graph is not None
+        return [_text(self.graph.names[place]) for place in self.graph.route(prefix)]
+
+    def last_values(self, prefix: Prefix, count: int) -> str:
+        if self.graph or not prefix:
+            return self.text(prefix, NAME_LENGTH)
+        levels = range(len(prefix))[-count:]
+        texts = [self.value(self.values[level][prefix[level]]) for level in levels]
+        return ("·" if any(text[1:] for text in texts) else "").join(texts)
 
     def _label_set(self, leaf: Prefix, most: int | None) -> str:
         """A leaf, by the labels that are on."""
@@ -277,6 +303,8 @@ class Labels:
 
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""
+        if self.graph and self.name_length is None:
+            return f"`{' via '.join(self.places(prefix)[:-3:-1])}`"
         if self.sketch is None or not prefix:
             return f"`{self.text(prefix, self.name_length)}`"
         whole = self.strip or len(prefix) == len(self.values)
@@ -286,7 +314,7 @@ class Labels:
         return f"`{text}{PART}{caption}{PART}{marks}`"
 
     def telling_apart(self, prefixes: Iterable[Prefix]) -> "Labels":
-        """These labels, but cutting no name if two of `prefixes` would then read the same."""
+        """These labels, but with fuller names if two of `prefixes` would then read the same."""
         distinct = set(prefixes)
         alike = len(set(map(self.node, distinct))) < len(distinct)
         return replace(self, name_length=None) if alike else self

@@ -1,4 +1,4 @@
-"""How a probability is written."""
+"""How a probability or a graph's cost is written."""
 
 import math
 
@@ -28,6 +28,21 @@ def probability(log_value: float | None, digits: int = 3) -> str:
     if is_exact and "." in text:
         text = text.rstrip("0").removesuffix(".")
     return text if plain else f"{text}e{exponent}".replace("-", "−")
+
+
+def plain_cost(log_value: float | None, digits: int = 3) -> str:
+    """Never with an exponent, and to three digits more than a probability, so that sums add up."""
+    if log_value is None:
+        return DASH
+    if log_value in (0, -math.inf):
+        return "∞" if log_value else "0"
+    cost = abs(log_value)
+    decimals = min(15, max(0, digits + 2 - math.floor(math.log10(cost))))
+    # A final 5 always goes up, as in `probability`.
+    text = f"{cost * (1 + 1e-15):.{decimals}f}"
+    if decimals:
+        text = text.rstrip("0").removesuffix(".")
+    return f"−{text}" if log_value > 0 else text
 
 
 def told_apart(log_a: float, log_b: float) -> tuple[str, str]:

@@ -90,6 +90,7 @@ def arrows(by_step: dict[int, Hop], curves: dict[Hop, Curve], geometry: Geometry
             until[step] = step + 1
     return [
         Arrow(
+            kind="visit",
             step=step,
             until=until.get(step),
             ends=[geometry.index[end] for end in hop],
@@ -124,7 +125,9 @@ def _frame(replay: Replay, step: Step, index: dict[Prefix, int], labels: Labels)
         "frontier": [index[prefix] for prefix in frontier],
         "frontierSize": step.frontier_size,
         "draws": [step.draws[prefix] for prefix in frontier] if step.draws else [],
-        "notes": [(name, noted(note, labels)) for name, note in step.notes.items()],
+        "notes": [
+            (labels.scale.words(name), noted(note, labels)) for name, note in step.notes.items()
+        ],
     }
 
 

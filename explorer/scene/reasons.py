@@ -24,7 +24,8 @@ class _Line(NamedTuple):
 
 def about(column: Column, reasons: Sequence[Reason], scale: Scale) -> str:
     if reasons[0].kind == "path":
-        bound, text = "h_flip", "Every leaf is greedy’s, or departs from greedy’s path somewhere."
+        bound = "h_flip"
+        text = scale.words("Every leaf is greedy’s, or departs from greedy’s path somewhere.")
         if any(any(reason.logs[2:]) for reason in reasons):
             text += " What follows a departure is bounded in the same way."
     elif any(reason.kind == "interval" for reason in reasons):

@@ -6,11 +6,12 @@ from core.annotation.ledger import COMPLETING
 from core.annotation.packing import PackedLedger
 from core.annotation.replay import Replay
 from explorer.scene.geometry import Geometry
-from explorer.scene.notation import Labels, short_names
+from explorer.scene.notation import PLACE_LENGTH, Labels, short_names, shortened
+from explorer.scene.noted import packed_notes
 from explorer.scene.overview import overview
 from explorer.scene.pane import noted
-from explorer.scene.record_types import Record, Wording
-from explorer.scene.sentences import about_others, why_pruned, why_visited
+from explorer.scene.record_types import Places, Record, Wording
+from explorer.scene.sentences import about_others, phrases, why_pruned, why_visited
 from explorer.scene.spelling import Speller
 
 MOST_NOTES = 5_000
@@ -33,6 +34,8 @@ def record(
         "wordings": [_wording(replay, packed, labels) for replay, packed in searches],
         "inner": speller.naming(leaf=False),
         "leaf": speller.naming(leaf=True),
+        "places": _places(labels),
+        "phrases": phrases(labels.scale),
         "marks": marks,
         "levels": ["", *labels.names],
         "shortNames": ["", *short_names(labels.names)],
@@ -41,10 +44,22 @@ def record(
     }
 
 
+def _places(labels: Labels) -> Places | None:
+    if labels.graph is None:
+        return None
+    names = list(map(labels.value, labels.graph.names))
+    return {
+        "names": names,
+        "short": [shortened(name, PLACE_LENGTH) for name in names],
+        "ways": [[way.place for way in ways] for ways in labels.graph.ways],
+    }
+
+
 def _wording(replay: Replay, packed: PackedLedger, labels: Labels) -> Wording:
     reasons = packed["reasons"]
     notes = {}
-    for name, changes in replay.ledger.notes.items():
+    for own_name, changes in replay.ledger.notes.items():
+        name = labels.scale.words(own_name)
         notes[name] = [(step, noted(note, labels)) for step, note in changes[:MOST_NOTES]]
         notes[name] += [(step, "not kept this far") for step, _ in changes[MOST_NOTES:][:1]]
     wide_steps = {story.states[0][0] for stories in replay.others.values() for story in stories}
@@ -58,5 +73,6 @@ def _wording(replay: Replay, packed: PackedLedger, labels: Labels) -> Wording:
         "pruned": [why_pruned(replay, reason, labels.scale) for reason in reasons],
         "completing": [reason in COMPLETING for reason in reasons],
         "notes": list(notes.items()),
+        "noted": packed_notes(replay, labels.scale),
         "exhausted": bool(replay.result.exhausted_budget),
     }

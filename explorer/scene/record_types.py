@@ -30,6 +30,23 @@ class Naming(TypedDict):
     caption: Spelling | None
 
 
+class PackedNotes(TypedDict):
+    """Each time that the method puts a number of this key into a node. Two columns are packed."""
+
+    key: str
+    nodes: str
+    steps: str
+    texts: list[str]
+
+
+class Places(TypedDict):
+    """A graph's names, in full and cut short; and the places that the edges of each lead to."""
+
+    names: list[str]
+    short: list[str]
+    ways: list[list[int]]
+
+
 class Wording(TypedDict):
     """The first three go by a ledger's `reasons`. Each note has its name and a timeline.
 
@@ -41,6 +58,7 @@ class Wording(TypedDict):
     completing: list[bool]
     notes: list[tuple[str, list[tuple[int, str]]]]
     others: dict[str, list[str]]
+    noted: list[PackedNotes]
     exhausted: bool
 
 
@@ -67,13 +85,18 @@ class Overview(TypedDict):
 
 
 class Record(TypedDict):
-    """The whole of each search, and the words for it. `logG` is that of the nodes laid out."""
+    """The whole of each search, and the words for it. `logG` is that of the nodes laid out.
+
+    `phrases` has those of `sentences.PHRASES` as this scene words them.
+    """
 
     ledgers: list[PackedLedger]
     audited: Audited | None
     wordings: list[Wording]
     inner: Naming
     leaf: Naming
+    places: Places | None
+    phrases: dict[str, str]
     marks: list[dict[str, int]]
     levels: list[str]
     shortNames: list[str]

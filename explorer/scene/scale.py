@@ -1,10 +1,13 @@
-"""The two ways to write a search's numbers: as probabilities, or as the textbook's −log costs."""
+"""The ways to write a search's numbers: as probabilities, as −log costs, or as a graph's costs."""
 
 import math
 import re
 from collections.abc import Sequence
 
-from explorer.scene.numbers import DASH, probability, told_apart
+from core.searching.nodes import exceeds
+from core.searching.tree import BaseTree
+from explorer.scene.numbers import DASH, plain_cost, probability, told_apart
+from explorer.scene.types import ScaleName
 
 # What stands for each {placeholder} in a phrase: with probabilities, and with costs.
 _WORDS = {
@@ -21,13 +24,31 @@ _WORDS = {
     "1": ("1", "0"),
     "ε": ("ε", "−ln ε"),
     "h^W": ("h^W", "W · h"),
+    "more probable": ("more probable", "cheaper"),
+    "most probable": ("most probable", "cheapest"),
+    "likelier": ("likelier", "cheaper"),
+    "less likely": ("less likely", "dearer"),
+    "probability": ("probability", "cost"),
+    "product": ("product", "sum"),
 }
+_OF_GRAPHS = {
+    "leaf": "goal",
+    "leaves": "goals",
+    "root": "start",
+    "smaller prefix": "earlier edge",
+    "decision": "move",
+    "decisions": "moves",
+}
+"""The textbook's words for a graph, in place of those for a chain."""
+_CHAIN_WORD = re.compile(rf"\b({'|'.join(_OF_GRAPHS)})\b")
 
 
 class Scale:
     """Probabilities: multiplied, and the highest wins."""
 
+    name: ScaleName = "probabilities"
     costs = False
+    of_graph = False
     e = "e"
     operator = "×"
     g_of_group = "Σg"
@@ -40,6 +61,12 @@ class Scale:
         "An estimate of the best product below a node. A built-in bound is never too low.",
     )
 
+    def on(self, tree: BaseTree) -> "Scale":
+        """The scale for that tree. A graph has only the one in which it was written."""
+        if tree.outline.graph is None:
+            return self
+        return GRAPH_COSTS if tree.in_costs else GRAPH_PROBABILITIES
+
     def formula(self, *weights: float) -> str:
         """The formula of e, for searches that give h these weights."""
         weight = f"{weights[0]:g}" if len(set(weights)) == 1 else "W"
@@ -50,14 +77,15 @@ class Scale:
 
     def glossary(self, weight: float) -> list[tuple[str, str]]:
         e = f"{self.formula(weight)}, by which A* ranks its queue."
-        return [("g", self.meanings[0]), ("h", self.meanings[1]), (self.e, e)]
+        g, h = map(self.words, self.meanings)
+        return [("g", g), ("h", h), (self.e, e)]
 
     def terms(self, *weights: float) -> dict[str, str]:
         """The tooltip of each number, by its key, and of each entry of the legend."""
         what = "cost" if self.costs else "probability"
         # With a weight, e is no longer a bound.
         e = f"the best {what} to hope for from here" if set(weights) == {1} else "its priority"
-        return {
+        terms = {
             "g": f"the {what} of the decisions so far",
             "e": f"{self.formula(*weights)}: {e}",
             "h": "an estimate of the best way on",
@@ -72,12 +100,15 @@ class Scale:
             "queued": "found, and waiting for its turn",
             "expanded": "visited: the nodes below it have been created",
             "pruned": "given up by the method",
+            "merged": "dropped, as another node has the same state and so the same future",
+            "same state": "from a merged node to the one that goes on for it",
             "answer": "the leaf that the search ends with",
             "not reached": "the search has not come this far",
-            "better leaf": "more probable than the answer",
+            "better leaf": "{more probable} than the answer",
             "order of visits": "from one visited node to the next",
             "in use": "the estimate that this search goes by",
         }
+        return {self.words(key): self.words(text) for key, text in terms.items()}
 
     def value(self, log_value: float | None, digits: int = 3) -> str:
         return probability(log_value, digits)
@@ -90,11 +121,19 @@ class Scale:
         """What follows a probability in a sentence, so that it can be found in a tree of costs."""
         return f" (cost {self.value(log_value)})" if self.costs else ""
 
+    def worth(self, log_value: float, beside: float | None = None) -> str:
+        """A leaf's worth in a sentence, as in "probability 0.2". It is told apart from `beside`."""
+        text, _ = told_apart(log_value, log_value if beside is None else beside)
+        return f"probability {text}{self.cost_note(log_value)}"
+
     def apart(self, log_a: float, log_b: float) -> tuple[str, str]:
         return told_apart(log_a, log_b)
 
     def words(self, text: str) -> str:
-        """A phrase such as "the {highest} {e}", as it reads on this scale."""
+        """A phrase such as "the {highest} {e}", as it reads on this scale.
+
+        It must not hold a user's names yet, since some words change for a graph.
+        """
 
         def word(placeholder: re.Match[str]) -> str:
             if placeholder[1] not in _WORDS:
@@ -102,7 +141,8 @@ class Scale:
             of_probabilities, of_costs = _WORDS[placeholder[1]]
             return of_costs if self.costs else of_probabilities
 
-        return re.sub(r"\{(.+?)\}", word, text)
+        text = re.sub(r"\{(.+?)\}", word, text)
+        return _CHAIN_WORD.sub(lambda found: _OF_GRAPHS[found[1]], text) if self.of_graph else text
 
     def combined(self, log_parts: Sequence[float], log_total: float) -> str:
         total = self.value(log_total)
@@ -113,6 +153,7 @@ class Scale:
 class Costs(Scale):
     """Costs: added, and the lowest wins."""
 
+    name: ScaleName = "log-costs"
     costs = True
     e = "f"
     operator = "+"
@@ -146,4 +187,36 @@ class Costs(Scale):
         return next((pair for pair in texts if differ and pair[0] != pair[1]), texts[0])
 
 
+class GraphProbabilities(Scale):
+    of_graph = True
+    introduction = (
+        "Each node is a path from the start. The search looks for the path to a goal whose edges "
+        "multiply to the highest probability, g."
+    )
+
+
+class GraphCosts(Costs):
+    """A graph's own costs, written out as they were typed."""
+
+    name = "costs"
+    of_graph = True
+    introduction = (
+        "Each node is a path from the start. The search looks for the path to a goal whose edges "
+        "add up to the lowest cost, g."
+    )
+
+    def value(self, log_value: float | None, digits: int = 3) -> str:
+        return plain_cost(log_value, digits)
+
+    def worth(self, log_value: float, beside: float | None = None) -> str:
+        text, _ = self.apart(log_value, log_value if beside is None else beside)
+        return f"cost {text}"
+
+    def apart(self, log_a: float, log_b: float) -> tuple[str, str]:
+        texts = [(self.value(log_a, digits), self.value(log_b, digits)) for digits in range(3, 13)]
+        differ = exceeds(log_a, log_b) or exceeds(log_b, log_a)
+        return next((pair for pair in texts if differ and pair[0] != pair[1]), texts[0])
+
+
 PROBABILITIES, COSTS = Scale(), Costs()
+GRAPH_PROBABILITIES, GRAPH_COSTS = GraphProbabilities(), GraphCosts()

@@ -14,6 +14,7 @@ from explorer.scene.builder import SceneBuilder
 from explorer.scene.comparison import compare
 from explorer.scene.hiding import NOTHING, Hidden
 from explorer.scene.lookahead import lookahead
+from explorer.scene.noted import noted_cells
 from explorer.scene.pane import cells
 from explorer.scene.plan import PanePlan
 from explorer.scene.row import NO_ROW, RowFacts
@@ -45,9 +46,14 @@ def explore_scene(
 ) -> Scene:
     """One search and its side panel. Nodes hold g and, with `bounds`, the heuristics."""
     builder = SceneBuilder(annotated, scale)
+    scale = builder.labels.scale
     [replay] = annotated.replays
     g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], scale)
-    grid = [[g, e], estimates] if bounds and estimates else [[g]]
+    own = noted_cells(builder.drawn, replay, scale)
+    if bounds and estimates and (replay.method.heuristic or not own):
+        grid = [[g, e], [*estimates, *own]]
+    else:
+        grid = [[g, *own]]
     plan = PanePlan(grid, landmarks, greedy=row.beaten_by(replay.result))
     scene, geometry = builder.scene([plan], row, hidden)
     details: Details = {
@@ -55,7 +61,8 @@ def explore_scene(
         "lookahead": lookahead(annotated, builder.drawn, geometry, builder.labels),
         "answer": answer_tab(annotated, row, builder.labels),
     }
-    if not annotated.selection.partial:  # its blocks are the drawn nodes
+    # Its blocks are the drawn nodes, and a graph's paths are no shares of one whole.
+    if not (annotated.selection.partial or scale.of_graph):
         details["area"] = area(replay, builder.drawn, builder.selection, scale)
     scene["details"] = details
     return scene
@@ -69,6 +76,7 @@ def compare_scene(
 ) -> Scene:
     """Two searches in one layout, as in Figure 4. A node shows only what its search goes by."""
     builder = SceneBuilder(annotated, scale)
+    scale = builder.labels.scale
     left, right = annotated.replays
     comparison = compare(left, right, builder.labels)
     plans = []
@@ -77,6 +85,7 @@ def compare_scene(
     ):
         g, e, estimates = cells(builder.drawn, replay, columns, scale)
         column = [g, *estimates, e] if estimates else [g]
+        column += noted_cells(builder.drawn, replay, scale)
         plans.append(PanePlan([column], comparison.choices, comparison.parting, only_here=only))
     scene, _ = builder.scene(plans, row, hidden)
     scene["headline"] = comparison.text

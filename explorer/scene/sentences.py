@@ -8,6 +8,7 @@ from core.annotation.ledger import COMPLETING
 from core.annotation.replay import Replay, Step
 from core.searching.events import Sampled, Visited
 from core.searching.nodes import Node, exceeds
+from explorer.scene import meetings
 from explorer.scene.notation import Labels, counted, listed
 from explorer.scene.scale import Scale
 
@@ -16,11 +17,34 @@ _COMPLETING = {
     "draws": "every draw was ruled out and greedy’s path stands in",
     "budget": "the budget is spent and the path is completed greedily",
 }
+PHRASES = {
+    "drawn": "took each edge with its probability",
+    "new leaf": "a new leaf",
+    "no leaf": "and then fell into what is ruled out",
+    "tie": "smaller prefix",
+    "greedy's tie": "as no likelier, and a tie goes to the smaller prefix",
+    "greedy": "as less likely",
+}
+"""The parts of a sentence that read otherwise for a graph. The player gets them too."""
+
+
+def phrases(scale: Scale) -> dict[str, str]:
+    if not scale.of_graph:
+        return PHRASES
+    changed = {
+        "drawn": "took each edge at random",
+        "no leaf": "which is a dead end",
+        "greedy's tie": "as no {likelier}, and a tie goes to the smaller prefix",
+        "greedy": "as {less likely}",
+    }
+    return {key: scale.words(text) for key, text in (PHRASES | changed).items()}
 
 
 def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
     """The parts of a step's sentence: the visit, then what followed from it."""
     named = [part.prefix for part in (step.cause, step.rival, *step.created, *step.pruned) if part]
+    if labels.graph is None:  # in a graph, nodes that meet are meant to read the same
+        named += [node.prefix for pair in meetings.told(replay, step) for node in pair]
     if step.number == replay.last:
         named.append(replay.result.prefix)
     labels = labels.telling_apart(named)
@@ -29,14 +53,8 @@ def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
             found = [_start(replay, step, labels)]
         case Visited():
             found = [_visit(replay, step, step.cause, labels), *_consequences(replay, step, labels)]
-        case Sampled(prefix, log_g):
-            times = step.draws[prefix]
-            fate = {0: "and then fell into what is ruled out", 1: "a new leaf"}.get(times)
-            found = [
-                f"Draw {step.number} took each edge with its probability and reached "
-                f"{labels.node(prefix)} (g = {labels.scale.value(log_g)}), "
-                + (fate or f"now drawn {times} times")
-            ]
+        case Sampled():
+            found = [_draw(step, step.cause, labels)]
     return [*found, _ending(replay, step, labels)] if step.number == replay.last else found
 
 
@@ -51,7 +69,9 @@ def moment(replay: Replay, step: Step) -> str:
     kinds = {
         "again": step.again and not step.cause.prefix,
         "leaf": replay.stories[step.cause.prefix].node.leaf,
-        "prune": step.pruned or any(each.pruned is not None for each in step.others.values()),
+        "prune": step.pruned
+        or step.merged
+        or any(each.pruned is not None for each in step.others.values()),
     }
     has_line = {line.moment for line in replay.method.pseudocode}
     return next((kind for kind, holds in kinds.items() if holds and kind in has_line), "expand")
@@ -59,14 +79,28 @@ def moment(replay: Replay, step: Step) -> str:
 
 def _start(replay: Replay, step: Step, labels: Labels) -> str:
     scale = labels.scale
-    noun = labels.nouns[0]
-    text = (
-        f"The search starts at the `root`, where no {noun} is chosen yet, so g = {scale.value(0)}"
-    )
+    where = f"the `root`, where no {labels.nouns[0]} is chosen yet"
+    text = f"The search starts at {labels.node(()) if labels.graph else where}, so g = "
+    text += scale.value(0)
     if replay.method.heuristic:
         h = scale.words("h" if replay.method.weight == 1 else "{h^W}")
         text += f" and {scale.e} = {h} = {scale.value(replay.log_e(0, step.created[0].log_h))}"
     return text
+
+
+def _draw(step: Step, draw: Sampled, labels: Labels) -> str:
+    words = phrases(labels.scale)
+    times = step.draws[draw.prefix]
+    fate = {0: words["no leaf"], 1: words["new leaf"]}.get(times, f"now drawn {times} times")
+    end = f"{labels.node(draw.prefix)} (g = {labels.scale.value(draw.log_g)}), {fate}"
+    if not draw.selected:
+        return f"Draw {step.number} {words['drawn']} and reached {end}"
+    if draw.selected == len(draw.prefix):
+        return f"Round {step.number} selected {end}"
+    selected = labels.node(draw.prefix[: draw.selected])
+    return (
+        f"Round {step.number} selected {selected}, from there {words['drawn']}, and reached {end}"
+    )
 
 
 def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
@@ -74,7 +108,8 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
     scale = labels.scale
     name = labels.node(visit.prefix)
     if not visit.prefix and visit.reason == "chosen":
-        return f"Visited the {name}" + (" again" if step.again else ", the only node so far")
+        root = f"the {name}" if labels.graph is None else f"the start, {name}"
+        return f"Visited {root}" + (" again" if step.again else ", the only node so far")
     why = why_visited(replay, visit.reason, scale)
     if visit.reason in COMPLETING:
         return f"Visited {name} (g = {scale.value(visit.log_g)}){why}"
@@ -89,7 +124,7 @@ def _visit(replay: Replay, step: Step, visit: Visited, labels: Labels) -> str:
         a, b = scale.apart(mine, theirs)
         against = f"{a}, against {b} for {labels.node(rival.prefix)}"
     else:
-        wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else "smaller prefix"
+        wins = "deeper node" if len(visit.prefix) > len(rival.prefix) else phrases(scale)["tie"]
         against = f"{scale.value(mine)}, level with {labels.node(rival.prefix)}: the {wins} wins"
     return f"Visited {name}{why} ({against})"
 
@@ -120,6 +155,9 @@ def _consequences(replay: Replay, step: Step, labels: Labels) -> Iterator[str]:
     for reason, names in pruned.items():
         why = _why_pruned_in(step, replay, reason, labels.scale)
         yield f"pruned {listed(names)} {why}".rstrip()
+    yield from meetings.clauses(replay, step, labels)
+    if step.cause and replay.is_dead_end(step.cause.prefix):
+        yield "it is a dead end"
     yield from about_others(replay, step, labels)
 
 
@@ -153,12 +191,14 @@ def _why_pruned_in(step: Step, replay: Replay, reason: str, scale: Scale) -> str
     pruned = {event.prefix: replay.stories[event.prefix].node.log_g for event in step.pruned}
     best = max([*pruned.values(), *(each.log_best for each in step.others.values())])
     if any(not exceeds(node.log_g, best) for node in step.created if node.prefix not in pruned):
-        return "as no likelier, and a tie goes to the smaller prefix"
-    return "as less likely"
+        return phrases(scale)["greedy's tie"]
+    return phrases(scale)["greedy"]
 
 
 def _ending(replay: Replay, step: Step, labels: Labels) -> str:
     result = replay.result
+    if replay.is_stuck:
+        return "the search ends without reaching a goal"
     answer = f"{labels.node(result.prefix)} (g = {labels.scale.value(result.log_probability)})"
     if result.exhausted_budget:
         return f"with no {result.exhausted_budget} left to spend, the answer is {answer}"
@@ -166,9 +206,9 @@ def _ending(replay: Replay, step: Step, labels: Labels) -> str:
         times = step.draws.get(result.prefix, 0)
         return f"the answer is {answer}" + (f", drawn {times:,} times" if times > 1 else "")
     if isinstance(step.cause, Visited) and step.cause.prefix == result.prefix:
-        return "this leaf is the answer"
+        return labels.scale.words("this leaf is the answer")
     is_best = replay.visits(result.prefix) and not exceeds(
         replay.best_leaf_visited(), result.log_probability
     )
-    reached = "the best leaf reached, " if is_best else ""
+    reached = labels.scale.words("the best leaf reached, ") if is_best else ""
     return f"the answer is {reached}{answer}"

@@ -16,6 +16,7 @@ TAG_HEIGHT = 17
 _SIGNS = {
     "star": "M0-6 1.5-2 5.7-1.9 2.4.8 3.5 4.9 0 2.5-3.5 4.9-2.4.8-5.7-1.9-1.5-2Z",
     "cross": "M-4-4 4 4M4-4-4 4",
+    "join": "M-5-4 0 0 5 0M-5 4 0 0M2-3 5 0 2 3",
     "diamond": "M0-5 5 0 0 5-5 0Z",
     "alert": "M0-5.5V1M0 4.5V5",
     "query": "M-3-3C-3-6.8 3.2-6.8 3.2-3 3.2-.8 0-.9 0 1.6M0 5V5.3",
@@ -45,7 +46,14 @@ def frame_shapes(width: float, height: float, header: float, inset: float) -> li
         shape("rect", "tint", x=2, y=2, width=width - 4, height=header - 2, rx=5),
     ]
     right = width - inset
-    xs = {"star": right, "cross": right, "diamond": inset, "alert": inset, "query": inset}
+    xs = {
+        "star": right,
+        "cross": right,
+        "join": right,
+        "diamond": inset,
+        "alert": inset,
+        "query": inset,
+    }
     y = min(header, HEADER) / 2
     for sign, x in xs.items():
         parts.append(shape("path", f"sign {sign}", d=_SIGNS[sign], transform=f"translate({x} {y})"))
@@ -87,5 +95,6 @@ def _opacity(colour: str) -> float:
     return round(int(colour[7:] or "ff", 16) / 255, 2)
 
 
-def arrow_shape(line: str, head: str) -> Shape:
-    return shape("g", "arrow", shape("path", "line", d=line), shape("path", "head", d=head))
+def arrow_shape(kind: str, line: str, head: str) -> Shape:
+    parts = shape("path", "line", d=line), shape("path", "head", d=head)
+    return shape("g", "arrow", *parts, data_kind=kind)

@@ -11,6 +11,7 @@ from core.annotation.annotate import Annotated
 from core.annotation.drawn import DrawnNodes
 from core.annotation.replay import Replay, Step
 from core.searching.prefixes import Prefix
+from explorer.scene import meetings
 from explorer.scene.pane import told_steps
 from explorer.scene.plan import PanePlan
 from explorer.scene.timelines import timeline, value_at
@@ -54,6 +55,7 @@ class Showing:
         self._states = {prefix: self._states_of(prefix) for prefix in index}
         self._landmarks = [(prefix, tag) for prefix, tag in plan.landmarks if prefix in index]
         self._better = None
+        self._better_caption = "the best way" if annotated.tree.outline.graph else "a better leaf"
         self._greedy = None
         if plan.stop is None and annotated.optimum.reached_by(replay.result) is False:
             self._better = annotated.optimum.prefix
@@ -120,7 +122,7 @@ class Showing:
 
     def _emphasis(self, step: Step, previous: Step | None, slider_step: int) -> _Emphasis:
         finished = step.number == self._replay.last and self._plan.stop is None
-        if finished:
+        if finished and not self._replay.is_stuck:
             answer = self._replay.result.prefix
             emphasis = _Emphasis(answer, "answer", {answer: "answer"}, [(answer, "answer")])
         else:
@@ -133,7 +135,7 @@ class Showing:
             emphasis.tags += self._landmarks
         if finished and self._better is not None:
             emphasis.paths.append((self._better, "better"))
-            emphasis.mentioned.append((self._better, "a better leaf"))
+            emphasis.mentioned.append((self._better, self._better_caption))
         if finished and self._greedy is not None:
             # The sentence then speaks of greedy's pick, and not of the step.
             emphasis.paths.append((self._greedy, "greedy"))
@@ -172,8 +174,11 @@ class Showing:
     def _mentioned(self, step: Step) -> _Worded:
         """The nodes in the step's sentence, as far as they show."""
         method = self._replay.method
+        named = []
+        for dropped, kept in meetings.told(self._replay, step)[: meetings.MOST_TOLD]:
+            named += [(dropped.prefix, "merged"), (kept.prefix, "same state")]
         created = sorted(step.created, key=method.rank)
-        named = [(node.prefix, "") for node in created[:MOST_MENTIONED]]
+        named += [(node.prefix, "") for node in created[:MOST_MENTIONED]]
         named += [(event.prefix, "") for event in step.pruned[:MOST_MENTIONED]]
         if step.rival and method.priority:
             named.append((step.rival.prefix, "runner-up"))

@@ -103,6 +103,8 @@ def _spelling(
 
 def _values_in_use(annotated: Annotated) -> list[Sequence[int]]:
     """For each level. Of a language model's tokens, only those that some node has."""
+    if annotated.tree.outline.graph:  # its nodes go by their places
+        return []
     arities = [len(values) for values in annotated.tree.values]
     if max(arities) <= WIDE:
         return [range(arity) for arity in arities]

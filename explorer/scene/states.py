@@ -39,6 +39,7 @@ STATES = {
     "queued": NodeState("queued", Pen("current", 1.8, "dashed")),
     "expanded": NodeState("expanded", Pen("quiet", 1.4), filled=True),
     "pruned": NodeState("pruned", Pen("pruned", 1), sign="×"),
+    "merged": NodeState("merged", Pen("pruned", 1, "dashed"), edge="merged", sign="↣"),
     "ruled-out": NodeState("ruled out", _FAINT, edge="unreached"),
     "answer": NodeState("answer", Pen("answer", 2), filled=True),
     "unreached": NodeState("not reached", _FAINT, edge="unreached"),
@@ -47,6 +48,7 @@ STATES = {
 EDGE_ROLES = {
     "plain": Pen("quiet", 1.4),
     "unreached": _FAINT,
+    "merged": Pen("pruned", 1.2, "dashed"),
     "current": Pen("current", 3),
     "answer": Pen("answer", 2),
     "asked": Pen("current", 2.6, "dotted"),

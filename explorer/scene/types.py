@@ -8,6 +8,7 @@ from typing import Literal, NotRequired, TypedDict
 from explorer.scene.record_types import Record
 
 Kind = Literal["inner", "leaf", "group"]
+ScaleName = Literal["probabilities", "log-costs", "costs"]
 Point = tuple[float, float]
 
 
@@ -62,9 +63,13 @@ class Picture(TypedDict):
 
 
 class Tree(TypedDict):
-    """`pitch` is the distance between levels, and each level has a name, a short one, and a y."""
+    """`pitch` is the distance between levels, and each level has a name, a short one, and a y.
+
+    If it lies `sideways`, that is an x.
+    """
 
     font: float
+    sideways: bool
     pitch: float
     width: float
     height: float
@@ -72,6 +77,19 @@ class Tree(TypedDict):
     shortNames: list[str]
     picture: Picture | None
     nodes: list[TreeNode]
+
+
+class Trellis(TypedDict):
+    """The tree's nodes in other places, all with one `shape`. Each of `places` lists the nodes that
+    stand there, the best first, and each of `lines` those whose edges join the same two places.
+    Unless all edges are `labelled`, only the marked ones are.
+    """
+
+    tree: Tree
+    shape: Shape
+    places: list[list[int]]
+    lines: list[list[int]]
+    labelled: bool
 
 
 class Curve(TypedDict):
@@ -83,8 +101,12 @@ class Curve(TypedDict):
 
 
 class Arrow(Curve):
-    """From one visit to the next. It shows from `step` on, and before `until`."""
+    """From one visit to the next, or from a merged node to the one that it meets.
 
+    It shows from `step` on, and before `until`.
+    """
+
+    kind: Literal["visit", "meets"]
     step: int
     until: int | None
     ends: list[int]
@@ -153,6 +175,8 @@ class Pane(Shown):
     values: dict[str, list[str]]
     groups: dict[str, list[tuple[int, dict[str, str]]]]
     """For the uncreated children of a wide node, a timeline of their texts."""
+    noted: dict[str, dict[str, list[tuple[int, str]]]]
+    """By key and by node, a timeline of each number that the method itself puts there."""
     shapes: dict[str, Shape]
     """The shape of each kind of node, and of a tag."""
     arrows: list[Arrow]
@@ -205,8 +229,11 @@ class Estimate(TypedDict):
 
 
 class OpenNode(TypedDict):
+    """`meeting` has the step at which the node is merged, and words on that."""
+
     title: str
     g: str
+    meeting: tuple[int, str] | None
     remark: str
     fan: int
     edges: list[str]
@@ -397,7 +424,8 @@ class RowCard(TypedDict):
 class Scene(TypedDict):
     """`jump` is a step that the headline speaks of, and `opening` the prefix of a node to open.
 
-    `costs` is None where the numbers cannot be costs. `steps` has the step at each slider position.
+    `costs` is the state of the switch between scales, or None where there is none.
+    `steps` has the step at each slider position.
     `bits` is None where nodes have no other names than bit strings. `terms` explains the numbers,
     by their keys, and the legend's words. `hidden` is what it was laid out without, for a figure.
     `given` has the known labels and the rules, if there are any. `formula` is that of e.
@@ -415,6 +443,7 @@ class Scene(TypedDict):
     badge: tuple[bool | None, str] | None
     notice: str
     opening: str | None
+    scale: ScaleName
     costs: bool | None
     steps: list[int]
     folded: bool
@@ -423,6 +452,7 @@ class Scene(TypedDict):
     record: Record | None
     hidden: list[str]
     tree: Tree
+    trellis: Trellis | None
     panes: list[Pane]
     states: dict[str, StateFacts]
     legend: list[tuple[str, Shape]]

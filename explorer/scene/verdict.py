@@ -28,36 +28,44 @@ def how_lost(replay: Replay, optimum: Prefix, labels: Labels) -> tuple[int, str]
     name = labels.node(deepest)
     if state == "pruned":
         return step, f"pruned {name}"
+    if state == "merged" and (met := replay.meeting(deepest)):
+        labels = labels.telling_apart([deepest, met[1].prefix])
+        return step, f"merged {labels.node(deepest)} into {labels.node(met[1].prefix)}"
     if replay.result.exhausted_budget:
         return replay.ledger.last_within_budget, "was the last that the budget allowed"
     if replay.sampling and deepest == optimum and state == "expanded":
-        return replay.last, "ended the draws with another leaf at least as frequent"
+        return replay.last, labels.scale.words(
+            "ended the draws with another leaf at least as frequent"
+        )
     if replay.sampling:
         return replay.last, "ended the draws before it came up"
+    if replay.is_stuck:
+        return replay.last, f"gave up before it got past {name}"
+    leaf = labels.scale.words("leaf")
     if state == "expanded":
-        return replay.last, f"ended with another leaf, although {name} had been visited"
+        return replay.last, f"ended with another {leaf}, although {name} had been visited"
     blamed = replay.method.priority == "e" and replay.method.weight == 1
     blame = labels.scale.words(", its h being too {low}") if blamed else ""
-    return replay.last, f"took a leaf while {name} was still queued{blame}"
+    return replay.last, f"took a {leaf} while {name} was still queued{blame}"
 
 
 def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     result = replay.result
     scale = labels.scale
-    mine, theirs = told_apart(result.log_probability, best.log_probability)
+    mine = scale.worth(result.log_probability, best.log_probability)
     optimal = best.reached_by(result)
     lost_at = None
     if optimal is None:
         headline = "not known to be the optimum"
-        text = (
-            "No exact search has been completed on this tree. No leaf is more probable than "
-            f"{probability(log(result.upper_bound))}."
-        )
+        text = "No exact search has been completed on this tree."
+        if not scale.of_graph:
+            text += f" No leaf is more probable than {probability(log(result.upper_bound))}."
     elif not optimal:
         lost_at, how = how_lost(replay, best.prefix, labels)
-        name = "The optimum" if best.proven else "A better leaf"
-        if scale.costs:
-            theirs = f"probability {theirs}{scale.cost_note(best.log_probability)}"
+        name = "The optimum" if best.proven else scale.words("A better leaf")
+        theirs = scale.worth(best.log_probability, result.log_probability)
+        if not scale.costs:
+            theirs = theirs.removeprefix("probability ")
         headline = "not the optimum"
         text = (
             f"{name} is {labels.in_full(best.prefix)}, with {theirs}. "
@@ -66,15 +74,19 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
     elif result.proven_optimal:
         rival = f"{labels.nouns[1]} that fits" if labels.rules_out else labels.nouns[1]
         headline = "proven optimum"
-        text = f"No {rival} is more probable, as this search proves."
+        better = scale.words("{more probable}") if scale.of_graph else "more probable"
+        text = f"No {rival} is {better}, as this search proves."
     else:
         headline = "the optimum, unproven"
         text = "An exact search confirms the answer, but this search alone does not prove it."
+    answer = f"Answer {labels.in_full(result.prefix)} with {mine}"
+    if replay.is_stuck:
+        headline = "no goal reached"
+        answer = f"No answer: it got stuck at {labels.in_full(result.prefix)}"
     if result.exhausted_budget and not optimal:
         headline = "out of budget"
     return {
-        "answer": f"Answer {labels.in_full(result.prefix)} with probability {mine}"
-        + scale.cost_note(result.log_probability),
+        "answer": answer,
         "optimal": optimal,
         "headline": headline,
         "text": text,

@@ -224,15 +224,18 @@ def play_scene(
         case {"node": str(node)} if refuting:
             refuting.on_counterexample(node)
     match messages.get("export"):
-        case {"step": int(step), "hidden": list(keys), "where": str(where)}:
+        case {"step": int(step), "hidden": list(keys), "where": str(where), "layout": str(layout)}:
             link = None
             if view is not None and not library.is_in_memory(view.data):
                 query = view.to_query(workspace())
                 query["step"] = str(step)
                 if where:
                     query["where"] = where
+                if layout == "trellis":
+                    query["layout"] = layout
                 link = f"{st.context.url}?{urlencode(query, safe=':,')}"
-            at_step = replace(exportable, step=step, hidden=frozenset(map(str, keys)), where=where)
+            hidden = frozenset(map(str, keys))
+            at_step = replace(exportable, step=step, hidden=hidden, where=where, layout=layout)
             export_dialog(at_step, stem, link)
 
 

@@ -23,6 +23,7 @@ from tests.browser.parts import button, in_state, node, slider
 from tests.browser.test_accessibility import faults, themes
 from tests.browser.test_figures import SEEK, Deep, Wide
 from tests.explorer.test_large_searches import Ragged, visits_in, wasted_in
+from tests.graphs import Week, romania
 from tests.oracle import PAPER, of_kind, random_oracle
 from tests.scenes import as_if_large, compared, scene_of
 from tests.sources import opened
@@ -105,6 +106,11 @@ SEARCHES = {
     "out of budget": lambda: scene_of(CheapTree(), "uniform-cost", budget=Budget(20, 10_000)),
     "wide": lambda: scene_of(Wide(), "beam:3"),
     "deep": lambda: scene_of(Deep(), "uniform-cost", compact=False),
+    "merging": lambda: scene_of(Week(), "viterbi"),
+    "numbers in nodes": lambda: scene_of(tree(), "mcts:30"),
+    "a road map": lambda: scene_of(romania(), "graph:formula:given * (1 if level == 2 else 0)"),
+    "dead ends": lambda: scene_of(romania(), "exhaustive"),
+    "draws on a map": lambda: scene_of(romania(), "mcts:30"),
     "compared": lambda: compared(tree(), "uniform-cost", "astar:h_nl:2"),
     "pictures and rules": lambda: of_view(
         data="rain", row=1429, method="exhaustive", rules="count <= 2"

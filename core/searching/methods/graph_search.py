@@ -20,8 +20,8 @@ class GraphSearch(Method):
         "loop:",
         "  n ← take the {highest} {e} = g {times} h",
         ("  if n is a leaf: return n", "answer"),
-        ("  close n’s state; queue its children", "expand"),
-        ("  drop closed states and worse twins", "prune"),
+        ("  close n; queue its children", "expand"),
+        ("  drop repeats of a state", "prune"),
     )
 
     def __init__(self, heuristic: Heuristic | None = None) -> None:

@@ -8,12 +8,14 @@ import { Unreadable, or, parse } from "./parser.js";
 export const READY_MADE = new Map([
   ["turns_back", "the search turns back"],
   ["new_best", "the best leaf changes"],
+  ["meets", "two paths meet"],
   ["differ", "the two searches differ"],
   ["only_here", "one visits a node that the other never does"],
 ]);
 
 const ELSEWHERE = new Map([
   ["h_star", "The lab has it."],
+  ["meets", "This search merges no nodes."],
   ["differ", "Compare has it."],
   ["only_here", "Compare has it."],
 ]);
@@ -23,9 +25,10 @@ export function vocabulary(search) {
   const { ledger, other, pane } = search;
   const { current, levels, parents, twins } = ledger;
   const number = (/** @type {string} */ key) => (/** @type {number} */ step) =>
-    Math.exp(search.log(current[step], key));
+    search.number(search.log(current[step], key));
   /** @type {Map<string, Term>} */
   const names = new Map(["g", "h", "e"].map((key) => [key, number(key)]));
+  if (search.scale === "costs") names.set("f", number("e"));
   if (search.logHStar) names.set("h_star", number("h_star"));
   for (const [key, symbol] of pane.cells) {
     if (ledger.estimates.has(key)) names.set(symbol.replace(/\^(\w+)/, "($1)"), number(key));
@@ -42,6 +45,7 @@ export function vocabulary(search) {
   /** @type {Set<number> | undefined} */
   let records;
   names.set("new_best", (step) => Number((records ??= newBestLeaves(search)).has(step)));
+  if (ledger.meets.size) names.set("meets", (step) => Number(ledger.merged(step).length > 0));
   if (other) {
     names.set("differ", (step) => Number(twins[current[step]] !== other.current[step]));
     names.set("only_here", (step) => Number(search.visitsAlone(current[step])));

@@ -2,7 +2,7 @@
 import { rewriteAddress } from "../address.js";
 
 /** These are written separately from the view's parameters. */
-const PLACES = ["step", "where", "slide", "part"];
+const PLACES = ["step", "where", "layout", "slide", "part"];
 
 /**
  * A component that shows nothing. It writes either the view's `query` or the page's `part`.

@@ -173,10 +173,12 @@ function start(root, data, tell, kept) {
     onStep: data.linked ? onStep : undefined,
     where: data.linked ? new URLSearchParams(location.search).get("where") : null,
     onWhere: data.linked ? (where) => writeParameter("where", where) : undefined,
+    layout: data.linked ? new URLSearchParams(location.search).get("layout") : null,
+    onLayout: data.linked ? (layout) => writeParameter("layout", layout) : undefined,
     onAsk: (node, step) => tell("ask", { node, step }),
     onCosts: (step) => tell("switch", { name: "costs", on: !scene.costs, step }),
     onBits: (step) => tell("switch", { name: "bits", on: !scene.bits, step }),
-    onExport: (step, hidden, where) => tell("export", { step, hidden, where }),
+    onExport: (shown) => tell("export", shown),
   });
   if (around) {
     around.join();

@@ -112,7 +112,7 @@ function bySlack(search) {
   const words = new Map(search.record.audited?.names);
   const key = flaws.map(([tint, colour]) => swatch(css(colour), words.get(tint) ?? tint));
   if (tints.size > flaws.length) {
-    key.push(ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, false)} × h*`));
+    key.push(ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, "probabilities")} × h*`));
   }
   if (unknown) key.push(swatch(css(UNKNOWN), "h* not known"));
   const of = (/** @type {number} */ node) =>

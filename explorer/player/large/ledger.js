@@ -6,8 +6,8 @@ import { unzlibSync } from "fflate";
 export const NONE = -1;
 export const NEVER = 2 ** 31 - 1;
 export const DRAW = 0;
-const [UNREACHED, QUEUED, EXPANDED, PRUNED] = [0, 1, 2, 3];
-const STATES = ["unreached", "queued", "expanded", "pruned"];
+const [UNREACHED, QUEUED, EXPANDED, PRUNED, MERGED] = [0, 1, 2, 3, 4];
+const STATES = ["unreached", "queued", "expanded", "pruned", "merged"];
 const ARRAYS = { B: Uint8Array, i: Int32Array, d: Float64Array };
 
 /** The reverse of `packed` in core/annotation/packing.py. @param {string} text */
@@ -81,12 +81,18 @@ export class Ledger {
     }
     this.earlyLeaves = new Set(unpack(packed.earlyLeaves));
     this.ruledOut = new Set(unpack(packed.ruledOut));
+    this.deadEnds = new Set(unpack(packed.deadEnds));
+    const pairs = unpack(packed.meets);
+    /** @type {Map<number, number>} For each merged node, the one that it meets. */
+    this.meets = new Map();
+    for (let at = 0; at < pairs.length; at += 2) this.meets.set(pairs[at], pairs[at + 1]);
     /** All that the search ever creates below a node. */
     this.children = chains(this.parents, this.count);
 
     // For each step:
     this.current = unpack(packed.current);
     this.whyVisited = unpack(packed.whyVisited);
+    this.selected = unpack(packed.selected);
     this.again = unpack(packed.again);
     this.createdBy = unpack(packed.createdBy);
     this.nodesBy = unpack(packed.nodesBy);
@@ -182,10 +188,23 @@ export class Ledger {
 
   /** The nodes that a step prunes, each with the place of its reason. @param {number} step */
   pruned(step) {
+    return this.#changesTo(PRUNED, step).map((change) => ({
+      node: this.#changedNodes[change],
+      reason: this.#whyPruned[change],
+    }));
+  }
+
+  /** The nodes that a step merges, each with the one that it meets. @param {number} step */
+  merged(step) {
+    const nodes = this.#changesTo(MERGED, step).map((change) => this.#changedNodes[change]);
+    return nodes.map((node) => [node, this.meets.get(node) ?? NONE]);
+  }
+
+  /** @param {number} state @param {number} step */
+  #changesTo(state, step) {
     const found = [];
     for (let change = this.#changedBy[step - 1] ?? 0; change < this.#changedBy[step]; change++) {
-      if (this.#changedTo[change] !== PRUNED) continue;
-      found.push({ node: this.#changedNodes[change], reason: this.#whyPruned[change] });
+      if (this.#changedTo[change] === state) found.push(change);
     }
     return found;
   }

@@ -1,5 +1,5 @@
 // The names of nodes that the scene does not lay out, by the rules of explorer/scene/spelling.py.
-/** @import { Record as Recorded, Spelling } from "../scene.js" */
+/** @import { Places, Record as Recorded, Spelling } from "../scene.js" */
 /** @import { Prefix } from "./prefixes.js" */
 
 const PART = "\x1f";
@@ -27,6 +27,21 @@ export function spelt(rule, prefix, inFull = false) {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
+/** A graph's places along a path, from the start on. @param {Places} places @param {Prefix} prefix */
+function route({ ways }, prefix) {
+  const passed = [0];
+  for (const [level, value] of prefix.entries()) {
+    passed.push(ways[passed[level]].filter((place) => !passed.includes(place))[value]);
+  }
+  return passed;
+}
+
+/** What heads a node's card. @param {Recorded} record @param {Prefix} prefix @param {boolean} isLeaf */
+export function nameOf({ places, leaf, inner }, prefix, isLeaf) {
+  if (places) return places.short[route(places, prefix)[prefix.length]];
+  return spelt((isLeaf ? leaf : inner).name, prefix);
+}
+
 /** The marks of a node's picture. @param {Recorded} record @param {Prefix} prefix */
 export function marksOf({ marks }, prefix) {
   return prefix.flatMap((value, level) => marks[level][value] ?? []);
@@ -34,6 +49,12 @@ export function marksOf({ marks }, prefix) {
 
 /** A node in a sentence. @param {Recorded} record @param {Prefix} prefix @param {boolean} isLeaf */
 export function mention(record, prefix, isLeaf, inFull = false) {
+  const { places } = record;
+  if (places && !inFull) return `\`${nameOf(record, prefix, isLeaf)}\``;
+  if (places) {
+    const lastTwo = route(places, prefix).slice(-2).reverse();
+    return `\`${lastTwo.map((place) => places.names[place]).join(" via ")}\``;
+  }
   if (!prefix.length) return "`root`";
   const naming = isLeaf ? record.leaf : record.inner;
   const parts = [spelt(naming.mention, prefix, inFull)];

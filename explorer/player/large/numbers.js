@@ -1,4 +1,5 @@
 // How a number is written, as in explorer/scene/numbers.py and scale.py. A test holds them equal.
+/** @import { Scene } from "../scene.js" */
 
 export const DASH = "–";
 const MOST_DIGITS = 12;
@@ -18,20 +19,29 @@ function probability(log, digits) {
   return plain ? text : `${text}e${exponent}`.replace("-", "−");
 }
 
-/** From a logarithm, or from NaN for a value that was not computed. @param {number} log @param {boolean} costs */
-export function written(log, costs, digits = 3) {
+/** A graph's own cost. @param {number} cost @param {number} digits */
+function plainCost(cost, digits) {
+  const decimals = Math.min(15, Math.max(0, digits + 2 - Math.floor(Math.log10(cost))));
+  const text = (cost * (1 + 1e-15)).toFixed(decimals);
+  return decimals ? text.replace(/\.?0*$/, "") : text;
+}
+
+/** From a logarithm, or from NaN for a value that was not computed. @param {number} log @param {Scene["scale"]} scale */
+export function written(log, scale, digits = 3) {
   if (Number.isNaN(log)) return DASH;
-  if (!costs) return probability(log, digits);
+  if (scale === "probabilities") return probability(log, digits);
   if (log === 0 || log === -Infinity) return log ? "∞" : "0";
+  if (scale === "costs") return plainCost(Math.abs(log), digits);
   if (Math.abs(log) < 1e-14) return "0.00";
   return (log > 0 ? "−" : "") + probability(Math.log(Math.abs(log)), digits);
 }
 
-/** Two values that differ, with as many digits as it takes to see that. @param {number} a @param {number} b @param {boolean} costs */
-export function apart(a, b, costs) {
-  const asNumber = (/** @type {string} */ text) => text.replace(/\.?0*(?=e|$)/, "");
+/** Two values that differ, with as many digits as it takes to see that. @param {number} a @param {number} b @param {Scene["scale"]} scale */
+export function apart(a, b, scale) {
+  const asNumber = (/** @type {string} */ text) =>
+    text.replace(/(\.\d*?)0*(?=e|$)/, "$1").replace(/\.(?=e|$)/, "");
   for (let digits = 3; ; digits++) {
-    const texts = [written(a, costs, digits), written(b, costs, digits)];
+    const texts = [written(a, scale, digits), written(b, scale, digits)];
     if (asNumber(texts[0]) !== asNumber(texts[1]) || digits === MOST_DIGITS) return texts;
   }
 }

@@ -1,6 +1,6 @@
 // The nodes of a region. The scene's own keep their indices, so all that it says of them holds.
 import { NONE } from "./ledger.js";
-import { marksOf, mention, spelt } from "./names.js";
+import { marksOf, mention, nameOf, spelt } from "./names.js";
 import { forks, outline } from "./outline.js";
 import { spell, unspell } from "./prefixes.js";
 /** @import { Scene, Tree, TreeEdge, TreeNode } from "../scene.js" */
@@ -95,14 +95,15 @@ export class RegionNodes {
     const isLeaf = ledger.isLeaf(node);
     const naming = isLeaf ? record.leaf : record.inner;
     const answer = pane.answer ?? 0;
+    const alike = isLeaf ? base.nodes.find(({ kind }) => kind === "leaf") : undefined;
     const least = Math.max(this.#logG[answer], -1e6) + Math.log(SMALLEST_SHARE);
     this.added.push(this.count);
     this.#indices.set(spell(prefix), this.count);
     this.#logG.push(ledger.logG[node]);
     this.#nodes.push({
-      ...base.nodes[isLeaf ? answer : 0], // for its kind, its width and its height
+      ...(alike ?? base.nodes[0]), // for its kind, its width and its height
       prefix: spell(prefix),
-      name: spelt(naming.name, prefix),
+      name: nameOf(record, prefix, isLeaf),
       detail: spelt(naming.detail, prefix),
       marks: marksOf(record, prefix),
       mention: mention(record, prefix, isLeaf),

@@ -2,8 +2,8 @@
 import { valueAt } from "../snapshot.js";
 import { NONE } from "./ledger.js";
 import { RegionNodes } from "./region-nodes.js";
-import { MOST_MENTIONED, Step } from "./telling.js";
-/** @import { Frame, Pane, Scene } from "../scene.js" */
+import { MOST_MEETINGS, MOST_MENTIONED, Step } from "./telling.js";
+/** @import { Arrow, Frame, Pane, Scene } from "../scene.js" */
 /** @import { Inspection } from "../types.js" */
 /** @import { Search } from "./search.js" */
 
@@ -24,7 +24,12 @@ export class Region {
     this.nodes = new RegionNodes(scene, searches);
     this.sides = searches.map((search) => {
       const told = new Step(search, Math.min(step, search.ledger.last));
-      return { search, frames: this.#frames(told), emphasis: this.#emphasis(told) };
+      return {
+        search,
+        frames: this.#frames(told),
+        emphasis: this.#emphasis(told),
+        arrows: this.#arrows(told),
+      };
     });
   }
 
@@ -42,12 +47,13 @@ export class Region {
     return {
       ...base,
       steps: [step, step + 1],
+      trellis: null,
       tree: base.whole ? base.tree : nodes.tree(kept),
-      panes: this.sides.map(({ search, frames, emphasis }) => ({
+      panes: this.sides.map(({ search, frames, emphasis, arrows }) => ({
         ...search.pane,
         ...this.#nodesIn(search, kept),
         frames,
-        arrows: [],
+        arrows,
         focus: [[0, emphasis.focus]],
         highlights: [[0, emphasis.highlights.filter(([node]) => kept.has(node))]],
         paths: [[0, emphasis.paths]],
@@ -80,8 +86,21 @@ export class Region {
     return [frame, { ...frame, step: number + 1, current: index(ledger.current[number + 1]) }];
   }
 
+  /** The view works out their lines. @param {Step} step @returns {Arrow[]} */
+  #arrows({ search, number, merged }) {
+    return merged.slice(0, MOST_MEETINGS).map((pair) => ({
+      kind: "meets",
+      step: number,
+      until: null,
+      ends: pair.map((node) => this.nodes.indexOf(search.ledger.prefix(node))),
+      line: "",
+      head: "",
+      straight: false,
+    }));
+  }
+
   /** As explorer/scene/showing.py has it, which has decided the first step and the last. @param {Step} step @returns {Emphasis} */
-  #emphasis({ search, number, current, created, pruned, rival }) {
+  #emphasis({ search, number, current, created, pruned, merged, rival }) {
     const { ledger, pane } = search;
     if (number === 0 || number === ledger.last) {
       const now = (/** @type {Pane["tags"]} */ changes) => valueAt(changes, this.step) ?? [];
@@ -103,6 +122,9 @@ export class Region {
       paths: [worded(current, "current")],
       tags: [],
       mentioned: [
+        ...merged
+          .slice(0, MOST_MEETINGS)
+          .flatMap(([dropped, kept]) => [worded(dropped, "merged"), worded(kept, "same state")]),
         ...named.flatMap((nodes) => nodes.slice(0, MOST_MENTIONED).map((node) => worded(node))),
         ...(rival === null ? [] : [worded(rival, "runner-up")]),
       ],
@@ -151,7 +173,7 @@ export class Region {
    * What a pane has for each node. Only the `kept` ones get a state, and so only they show.
    * @param {Search} search
    * @param {Set<number>} kept
-   * @returns {Pick<Pane, "states" | "values" | "tints" | "flags">}
+   * @returns {Pick<Pane, "states" | "values" | "noted" | "tints" | "flags">}
    */
   #nodesIn(search, kept) {
     const { nodes } = this;
@@ -160,6 +182,8 @@ export class Region {
       kept.has(index) ? (pane.states[index] ?? []) : [],
     );
     const values = structuredClone(pane.values);
+    /** @type {Pane["noted"]} */
+    const noted = Object.fromEntries([...search.noted.keys()].map((key) => [key, {}]));
     const tints = { ...pane.tints };
     const [more, only] = [{ ...pane.flags.more }, { ...pane.flags.only }];
     for (const index of new Set([...kept, ...nodes.added])) {
@@ -168,12 +192,13 @@ export class Region {
       if (node === NONE) continue;
       const isDrawn = (/** @type {number} */ child) => kept.has(nodes.lookUp(ledger.prefix(child)));
       if (!this.#children(search, node).every(isDrawn)) more[index] = [[0, true]];
+      for (const [key, textOf] of search.noted) noted[key][index] = [[0, textOf(node, this.step)]];
       if (index < pane.states.length) continue;
       if (kept.has(index)) states[index] = ledger.states(node);
       for (const key of Object.keys(values)) values[key][index] = search.value(node, key);
       tints[index] = search.tint(node);
       if (search.visitsAlone(node)) only[index] = [[ledger.firstVisit[node], true]];
     }
-    return { states, values, tints, flags: { ...pane.flags, more, only } };
+    return { states, values, noted, tints, flags: { ...pane.flags, more, only } };
   }
 }

@@ -1,9 +1,9 @@
 // A pane's whole search, with the numbers and the names of all its nodes.
 import { Queue } from "./frontier.js";
-import { Ledger, NONE, unpack } from "./ledger.js";
+import { Ledger, NONE, countUpTo, unpack } from "./ledger.js";
 import { mention } from "./names.js";
 import { written } from "./numbers.js";
-/** @import { PackedLedger, Record as Recorded, Scene } from "../scene.js" */
+/** @import { PackedLedger, PackedNotes, Record as Recorded, Scene } from "../scene.js" */
 
 /** @type {WeakMap<PackedLedger, Ledger>} A scene on the other scale has the same ledgers. */
 const unpacked = new WeakMap();
@@ -20,6 +20,15 @@ export function searchesOf(scene) {
   return ledgers.map((_, side) => new Search(scene, record, ledgers, side));
 }
 
+/** Gives a node's text after a step. @param {PackedNotes} notes */
+function unpackedNotes({ nodes, steps, texts }) {
+  const [owners, when] = [unpack(nodes), unpack(steps)];
+  return (/** @type {number} */ node, /** @type {number} */ step) => {
+    const count = countUpTo(when, step);
+    return count ? (texts[owners.lastIndexOf(node, count - 1)] ?? "") : "";
+  };
+}
+
 export class Search {
   #tints;
   /** @type {Queue | undefined} */
@@ -34,8 +43,10 @@ export class Search {
     this.ledger = ledgers[side];
     /** @type {Ledger | undefined} That of the search beside it. */
     this.other = ledgers[1 - side];
-    this.costs = Boolean(scene.costs);
-    this.e = scene.costs ? "f" : "e";
+    this.scale = scene.scale;
+    this.e = scene.scale === "probabilities" ? "e" : "f";
+    /** By key, each time that the method puts a number of its own into a node. */
+    this.noted = new Map(this.wording.noted.map((notes) => [notes.key, unpackedNotes(notes)]));
     this.logHStar = audited && unpack(audited.hStar);
     this.#tints = audited && unpack(audited.tints);
   }
@@ -54,14 +65,19 @@ export class Search {
     return (key === "h_star" ? this.logHStar : ledger.estimates.get(key))?.[node] ?? NaN;
   }
 
+  /** As a formula has it: a probability, or a graph's own cost. @param {number} log */
+  number(log) {
+    return this.scale === "costs" ? 0 - log : Math.exp(log);
+  }
+
   /** @param {number} log */
   written(log) {
-    return written(log, this.costs);
+    return written(log, this.scale);
   }
 
   /** @param {number} node @param {string} key */
   value(node, key) {
-    return this.written(this.log(node, key));
+    return this.noted.has(key) ? "" : this.written(this.log(node, key));
   }
 
   /** @param {number} node */

@@ -4,11 +4,12 @@ import { grouped } from "../dom.js";
 import { valueAt } from "../snapshot.js";
 import { bestFirst, draws, exceeds } from "./frontier.js";
 import { DRAW } from "./ledger.js";
-import { apart } from "./numbers.js";
+import { apart, written } from "./numbers.js";
 /** @import { Search } from "./search.js" */
 
 const FRONTIER_SHOWN = 12;
 export const MOST_MENTIONED = 3;
+export const MOST_MEETINGS = 2;
 
 /** "a, b and c", or "a, b and 5 more". @param {string[]} items */
 function listed(items) {
@@ -29,6 +30,9 @@ export class Step {
     this.reason = ledger.whyVisited[number];
     this.created = ledger.created(number).sort(bestFirst(ledger));
     this.pruned = ledger.pruned(number);
+    const isLoss = (/** @type {number[]} */ [dropped, kept]) =>
+      Number(exceeds(ledger.logG[dropped], ledger.logG[kept]));
+    this.merged = ledger.merged(number).sort((a, b) => isLoss(b) - isLoss(a));
     this.others = search.wording.others[number] ?? [];
     this.draws = pane.sampling ? draws(ledger, number) : null;
     /** The first of the queued nodes; under Monte Carlo, the leaves drawn most often. */
@@ -46,7 +50,10 @@ export class Step {
     const kinds = {
       again: ledger.again[this.number] && this.current === 0,
       leaf: ledger.isLeaf(this.current),
-      prune: this.pruned.length || this.others.some((clause) => clause.startsWith("pruned")),
+      prune:
+        this.pruned.length ||
+        this.merged.length ||
+        this.others.some((clause) => clause.startsWith("pruned")),
     };
     const hasLine = (/** @type {string} */ kind) => pane.pseudocode.some(([, its]) => its === kind);
     return Object.entries(kinds).find(([kind, holds]) => holds && hasLine(kind))?.[0] ?? "expand";
@@ -61,23 +68,39 @@ export class Step {
   }
 
   get clauses() {
-    const { search, current, rival, created, pruned } = this;
-    const nodes = new Set([current, rival ?? current, ...created, ...pruned.map((it) => it.node)]);
+    const { search, current, rival, created, pruned, merged } = this;
+    const meeting = search.record.places ? [] : merged.flat();
+    const dropped = [...pruned.map((it) => it.node), ...meeting];
+    const nodes = new Set([current, rival ?? current, ...created, ...dropped]);
     const alike = new Set([...nodes].map((node) => search.mention(node))).size < nodes.size;
     const name = (/** @type {number} */ node) => search.mention(node, alike);
-    if (this.reason === DRAW) return [this.#draw(name(current))];
+    if (this.reason === DRAW) return [this.#draw(name)];
     return [this.#visit(name), ...this.#consequences(name), ...this.others];
   }
 
-  /** @param {string} name */
+  /** @param {(node: number) => string} name */
   #draw(name) {
-    const times = this.draws?.get(this.current) ?? 0;
-    const fates = ["and then fell into what is ruled out", "a new leaf"];
-    const g = this.search.value(this.current, "g");
-    return (
-      `Draw ${this.number} took each edge with its probability and reached ${name} (g = ${g}), ` +
-      (fates[times] ?? `now drawn ${times} times`)
-    );
+    const { search, current, number } = this;
+    const { phrases } = search.record;
+    const times = this.draws?.get(current) ?? 0;
+    const fate = [phrases["no leaf"], phrases["new leaf"]][times] ?? `now drawn ${times} times`;
+    const end = `${name(current)} (g = ${search.value(current, "g")}), ${fate}`;
+    const selected = search.ledger.path(current)[search.ledger.selected[number]];
+    if (!selected) return `Draw ${number} ${phrases.drawn} and reached ${end}`;
+    if (selected === current) return `Round ${number} selected ${end}`;
+    const start = `Round ${number} selected ${name(selected)}`;
+    return `${start}, from there ${phrases.drawn}, and reached ${end}`;
+  }
+
+  /** @param {number[]} pair @param {(node: number) => string} name */
+  #meeting([dropped, kept], name) {
+    const { ledger, scale } = this.search;
+    const [own, other] = [ledger.logG[dropped], ledger.logG[kept]];
+    const ties = !exceeds(own, other) && !exceeds(other, own);
+    const [a, b] = ties ? [own, other].map((g) => written(g, scale)) : apart(own, other, scale);
+    const meets = `${name(dropped)} (g = ${a}) meets ${name(kept)} (${b})`;
+    if (exceeds(own, other)) return `${meets} too late: it is better, but that state is closed`;
+    return `${meets} and ${ties ? "is no better" : "loses"}`;
   }
 
   /** @param {(node: number) => string} name */
@@ -86,7 +109,7 @@ export class Step {
     const { ledger, wording } = search;
     const again = ledger.again[this.number] ? " again" : "";
     if (current === 0 && ledger.reasons[reason] === "chosen") {
-      return `Visited the ${name(0)}${again || ", the only node so far"}`;
+      return `Visited the ${search.record.places ? "start, " : ""}${name(0)}${again || ", the only node so far"}`;
     }
     const why = wording.visited[reason];
     if (wording.completing[reason]) {
@@ -99,10 +122,11 @@ export class Step {
       return `${start} (${ledger.logH ? search.e : "g"} = ${value})${why}`;
     }
     if (exceeds(mine, ledger.logE[rival])) {
-      const [own, theirs] = apart(mine, ledger.logE[rival], search.costs);
+      const [own, theirs] = apart(mine, ledger.logE[rival], search.scale);
       return `${start}${why} (${own}, against ${theirs} for ${name(rival)})`;
     }
-    const wins = ledger.levels[current] > ledger.levels[rival] ? "deeper node" : "smaller prefix";
+    const isDeeper = ledger.levels[current] > ledger.levels[rival];
+    const wins = isDeeper ? "deeper node" : search.record.phrases.tie;
     return `${start}${why} (${value}, level with ${name(rival)}: the ${wins} wins)`;
   }
 
@@ -123,6 +147,10 @@ export class Step {
       const why = ledger.reasons[reason] === "greedy" ? this.#whyGreedy() : wording.pruned[reason];
       yield `pruned ${listed(names)} ${why}`.trimEnd();
     }
+    for (const pair of this.merged.slice(0, MOST_MEETINGS)) yield this.#meeting(pair, name);
+    const more = this.merged.length - MOST_MEETINGS;
+    if (more > 0) yield `${grouped(more)} more ${more === 1 ? "is" : "are"} merged`;
+    if (ledger.deadEnds.has(this.current)) yield "it is a dead end";
   }
 
   #whyGreedy() {
@@ -130,7 +158,7 @@ export class Step {
     const pruned = this.pruned.map(({ node }) => node);
     const best = Math.max(...pruned.map((node) => logG[node]));
     const isTie = this.created.some((node) => !pruned.includes(node) && !exceeds(logG[node], best));
-    return isTie ? "as no likelier, and a tie goes to the smaller prefix" : "as less likely";
+    return this.search.record.phrases[isTie ? "greedy's tie" : "greedy"];
   }
 }
 

@@ -126,7 +126,8 @@ function content(scene, snapshot, area) {
   /** @type {Element[]} */
   const parts = [area.blocks.length ? icicle(scene, snapshot, area) : noIcicle()];
   // The other numbers on screen are then costs, which these must not be taken for.
-  if (scene.costs) parts.push(html("p", { class: "quiet" }, "Shares of the probability:"));
+  if (scene.scale === "log-costs")
+    parts.push(html("p", { class: "quiet" }, "Shares of the probability:"));
   return [
     ...parts,
     html("table", { class: "icicle masses" }, ...masses),

@@ -46,14 +46,16 @@ function reasonList(reasons) {
 /**
  * @param {Lookahead} lookahead
  * @param {number} node
+ * @param {number} step
  * @param {number} chosen Which heuristic.
  * @param {(heuristic: number) => void} onChoose
  */
-export function lookaheadParts({ heuristics, fans, nodes }, node, chosen, onChoose) {
-  const { title, g, remark, fan, edges, looks } = nodes[node];
+export function lookaheadParts({ heuristics, fans, nodes }, node, step, chosen, onChoose) {
+  const { title, g, meeting, remark, fan, edges, looks } = nodes[node];
   /** @type {Element[]} */
   const parts = [html("h3", {}, ...rich(title))];
   if (g) parts.push(html("p", {}, g));
+  if (meeting && meeting[0] <= step) parts.push(html("p", {}, ...rich(meeting[1])));
   if (remark) return [...parts, html("p", {}, remark)];
 
   const choices = heuristics.map(([symbol, inUse], index) =>

@@ -28,12 +28,12 @@ export const nodeTab = (scene, actions) => {
   }
 
   /** @param {Snapshot} snapshot */
-  function content({ inspection, focus }) {
+  function content({ inspection, focus, frame }) {
     const node = inspection?.node ?? focus;
     /** @type {Element[]} */
     const parts = [];
     if (audit) parts.push(...reasonParts(scene, audit, node, actions));
-    if (lookahead) parts.push(...lookaheadParts(lookahead, node, heuristic, choose));
+    if (lookahead) parts.push(...lookaheadParts(lookahead, node, frame.step, heuristic, choose));
     const { edge, kind } = tree.nodes[node];
     if (askWhy && edge && kind !== "group") {
       const ask = button(() => askWhy(node), { class: "link" }, "Why is it this likely?");

@@ -6,7 +6,8 @@ import { rich } from "../text.js";
 /** @param {Verdict} verdict */
 export function verdictBadge({ optimal, headline }) {
   const sign = optimal === null ? "?" : optimal ? "✓" : "✕";
-  const title = "The optimum is the most probable answer, which need not be the true one";
+  const title =
+    "The optimum is the best answer in the tree. For a row of data, it need not be the true one";
   return html(
     "span",
     { class: "badge", "data-optimal": String(optimal), title },

@@ -8,7 +8,7 @@ export function clamp(value, low, high) {
 }
 
 /**
- * Which part of the picture is in view. At zoom 1 that is all of it.
+ * Which part of the picture is in view. At zoom 1 that is all of it, unless it is a long trellis.
  * `x` and `y` run from 0 to 1 over the picture, and are the point at the view's centre.
  */
 export class Camera {
@@ -37,6 +37,12 @@ export class Camera {
     return { x: start(this.x, width, this.width), y: start(this.y, height, this.height) };
   }
 
+  /** Whether some of the picture is out of view. */
+  get overflows() {
+    const { width, height } = this.extent(1);
+    return this.zoom > 1 || width > this.width + 1 || height > this.height + 1;
+  }
+
   /** @param {number} x @param {number} y */
   #setCorner(x, y) {
     const { width, height } = this.extent(this.zoom);
@@ -59,7 +65,7 @@ export class Camera {
   /** @param {number} dx @param {number} dy In pixels. */
   pan(dx, dy) {
     const { x, y } = this.corner;
-    if (this.zoom > 1) this.following = false;
+    if (this.overflows) this.following = false;
     this.#setCorner(x + dx, y + dy);
     this.onMove();
   }

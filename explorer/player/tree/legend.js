@@ -23,16 +23,18 @@ export function legend(scene) {
     svg("rect", { class: "box", x, y, width: side, height: side, rx: side / 3 }),
   );
   const hint = "Point at a small node, or zoom in, to see its numbers";
-  const sizes = entry("larger is likelier", svg("g", { "data-state": "expanded" }, ...marks), hint);
+  const costs = scene.scale !== "probabilities";
+  const larger = costs ? "larger is cheaper" : "larger is likelier";
+  const sizes = entry(larger, svg("g", { "data-state": "expanded" }, ...marks), hint);
   sizes.className = "sizes";
-  const [what, e] = scene.costs ? ["cost", "f"] : ["probability", "e"];
+  const [what, e] = costs ? ["cost", "f"] : ["probability", "e"];
   const meanings = [
     ["g", `: ${what} so far`],
     ["h", ": estimate of the rest"],
     [e, ` = ${scene.formula}`],
   ];
   const numbers = meanings
-    .slice(0, scene.panes.some(({ cells }) => cells.length > 1) ? 3 : 1)
+    .slice(0, scene.panes.some(({ cells }) => cells.some(([key]) => key === "e")) ? 3 : 1)
     .map(([symbol, text]) =>
       html("span", { class: "numbers" }, html("span", {}, html("i", {}, symbol), text)),
     );

@@ -7,7 +7,7 @@ import { clamp } from "./camera.js";
 import { paintDots } from "./dots.js";
 import { Layer } from "./layer.js";
 import { CARD, CHIP, ICON, Lens, MARK, chipSize } from "./lens.js";
-import { captionShape, cardShape, dress, dressEdge, labelShape } from "./shapes.js";
+import { captionShape, cardShape, dress, dressEdge, labelShape, meetingShape } from "./shapes.js";
 /** @import { Pane, Picture, Scene } from "../scene.js" */
 /** @import { LevelPlace, Size } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
@@ -61,9 +61,10 @@ export class LensView {
       return shape;
     });
     this.nodes = new Layer((key) => this.#shape(Math.floor(key / FORMS), key % FORMS));
+    this.meetings = svg("g");
     this.tags = svg("g");
     this.peek = svg("g", { class: "peek" });
-    const layers = [this.edges.element, this.labels.element, this.nodes.element];
+    const layers = [this.edges.element, this.meetings, this.labels.element, this.nodes.element];
     this.world = svg("g", { "font-size": tree.font }, ...layers, this.tags, this.peek);
     this.canvas = html("canvas", { hidden: "" });
     const about = { class: "tree lens", role: "img", "aria-label": "The search tree" };
@@ -160,6 +161,7 @@ export class LensView {
       const share = 1 - (1 - Math.min(1, (performance.now() - began) / GLIDE_MS)) ** 3;
       this.#shown = share < 1 ? this.#between(from, to, share) : to;
       this.#place(wanted);
+      this.#placeMeetings(snapshot);
       if (share < 1) this.#glide = requestAnimationFrame(advance);
     };
     advance();
@@ -251,6 +253,20 @@ export class LensView {
       const path = `M${from.x} ${from.y}${curves.join("")}${this.#breakIn(node)}L${to.x} ${to.y}`;
       keep(shape, "d", path);
     }
+  }
+
+  /** Older meetings would tangle here, so only this step's show. @param {Snapshot} snapshot */
+  #placeMeetings(snapshot) {
+    const { places } = this.#shown;
+    const shapes = snapshot.arrows().flatMap((index) => {
+      const { kind, step, ends } = this.pane.arrows[index];
+      const [tail, head] = ends.map((node) => places[node]);
+      const isDue = snapshot.inspection || step === snapshot.frame.step;
+      return kind === "meets" && isDue && tail && head
+        ? meetingShape(tail, head, this.sideways)
+        : [];
+    });
+    this.meetings.replaceChildren(...shapes);
   }
 
   /** Two strokes across a folded edge, unless its label says how long it is. @param {number} node */

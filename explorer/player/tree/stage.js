@@ -4,6 +4,7 @@ import { Camera } from "./camera.js";
 import { LensView } from "./lens-view.js";
 import { LevelNames } from "./levels.js";
 import { TreeView } from "./tree.js";
+import { TrellisView } from "./trellis.js";
 /** @import { Pane, Scene } from "../scene.js" */
 /** @import { Fixing } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
@@ -18,6 +19,7 @@ export class Stage {
   #snapshot = null;
   /** The size for which the tree was last fitted. */
   #size = "";
+  #onTrellis = false;
 
   /**
    * @param {Scene} scene
@@ -31,6 +33,7 @@ export class Stage {
     this.full = new TreeView(scene, pane);
     /** @type {TreeView | LensView} */
     this.view = this.full;
+    this.trellis = scene.trellis && new TrellisView(scene, pane, scene.trellis);
     this.camera = new Camera(
       (zoom) => this.view.extent(zoom),
       () => this.#draw(false),
@@ -45,11 +48,13 @@ export class Stage {
   }
 
   /** @param {Snapshot} snapshot @param {boolean} glide */
-  show(snapshot, glide) {
+  show(snapshot, glide, onTrellis = false) {
     const isOtherScene = snapshot.scene !== this.scene;
+    const isOtherLayout = onTrellis !== this.#onTrellis;
+    this.#onTrellis = onTrellis;
     this.#snapshot = snapshot;
     if (isOtherScene) this.#load(snapshot);
-    if (this.camera.width && !isOtherScene) this.#draw(glide);
+    if (this.camera.width && !isOtherScene && !isOtherLayout) this.#draw(glide);
     else this.resize();
   }
 
@@ -70,24 +75,35 @@ export class Stage {
   }
 
   resize() {
-    const { camera, element, viewport, full } = this;
+    const { camera, element, viewport } = this;
     if (!element.clientWidth) return;
-    const room = () => ({ width: viewport.clientWidth, height: viewport.clientHeight });
     this.#size = this.#measure();
+    if (this.#onTrellis && this.trellis) {
+      this.#setForm("sideways");
+      this.view = this.trellis;
+    } else this.#chooseTreeView();
+    if (!this.view.element.isConnected) viewport.replaceChildren(this.view.element, this.hint);
+    this.view.room = this.#room();
+    Object.assign(camera, this.view.room);
+    this.#draw(false);
+  }
+
+  #room() {
+    return { width: this.viewport.clientWidth, height: this.viewport.clientHeight };
+  }
+
+  #chooseTreeView() {
+    const { element, full } = this;
     // Trying a form makes the browser lay the page out, so a hopeless one is not tried.
     const mayFit = full.suits({ width: element.clientWidth, height: element.clientHeight });
     if (mayFit) this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const lensForm = sideways ? "sideways" : "down";
-    const form = mayFit && full.suits(room()) ? "full" : lensForm;
+    const form = mayFit && full.suits(this.#room()) ? "full" : lensForm;
     this.#setForm(form);
     if (form === "full") this.view = full;
-    else if (this.view === full || this.view.sideways !== sideways)
+    else if (!(this.view instanceof LensView) || this.view.sideways !== sideways)
       this.view = new LensView(this.scene, this.pane, sideways);
-    if (!this.view.element.isConnected) viewport.replaceChildren(this.view.element, this.hint);
-    this.view.room = room();
-    Object.assign(camera, this.view.room);
-    this.#draw(false);
   }
 
   #measure() {
@@ -107,7 +123,7 @@ export class Stage {
     const places = view.draw(this.#snapshot, camera, glide);
     this.levels.show(places, view.sideways ? camera.width : camera.height);
     this.hint.hidden = this.#snapshot.frame.step > 0 || this.scene.whole || camera.zoom > 1;
-    keep(this.viewport, "data-zoomed", camera.zoom > 1);
+    keep(this.viewport, "data-zoomed", camera.overflows);
   }
 
   /** @param {MouseEvent} event */

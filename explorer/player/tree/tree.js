@@ -1,6 +1,7 @@
 // A tree that is small enough to show every node with its numbers, as in the paper's figures.
 import { keep, svg } from "../dom.js";
 import { settings } from "../settings.js";
+import { clamp } from "./camera.js";
 import { Layer } from "./layer.js";
 import {
   arrowShape,
@@ -22,7 +23,7 @@ const LARGEST = { desk: 1.7, hall: 2.6, zoomed: 4 };
 const READABLE = { whole: 10.5, desk: 15, hall: 18 };
 
 export class TreeView {
-  sideways = false;
+  leastScale = 0;
   /** The view's size. */
   room = { width: 0, height: 0 };
 
@@ -31,6 +32,7 @@ export class TreeView {
     const { tree } = scene;
     const edgeTo = (/** @type {number} */ node) => tree.nodes[node].edge ?? missingEdge();
     this.scene = scene;
+    this.sideways = tree.sideways;
     this.edges = new Layer((node) =>
       svg("path", { class: "edge", d: edgeTo(node).path, "data-to": tree.nodes[node].prefix }),
     );
@@ -64,13 +66,15 @@ export class TreeView {
     const { width, height } = this.scene.tree;
     const fit = Math.min((room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
     const largest = settings.presenting ? LARGEST.hall : LARGEST.desk;
-    return Math.min(Math.min(fit, largest) * zoom, LARGEST.zoomed);
+    return Math.min(clamp(fit, this.leastScale, largest) * zoom, LARGEST.zoomed);
   }
 
   /** Whether its text can be read in a view of this size. @param {Size} room */
   suits(room) {
     const setting = settings.presenting ? "hall" : "desk";
-    const least = this.scene.whole ? READABLE.whole : READABLE[setting];
+    // A graph's costs are short, and a textbook shows them all.
+    const showsAll = this.scene.whole || this.scene.scale === "costs";
+    const least = showsAll ? READABLE.whole : READABLE[setting];
     return this.#scale(1, room) * this.scene.tree.font >= least;
   }
 
@@ -79,6 +83,13 @@ export class TreeView {
     const { width, height } = this.scene.tree;
     const scale = this.#scale(zoom);
     return { width: width * scale + 2 * MARGIN, height: height * scale + 2 * MARGIN };
+  }
+
+  /** The nodes whose cards, edges and edges' labels show; and the arrows. @param {Snapshot} snapshot */
+  shown(snapshot) {
+    const cards = [...this.scene.tree.nodes.keys()].filter((node) => snapshot.state(node));
+    const edges = cards.slice(1);
+    return { cards, edges, labels: edges, arrows: snapshot.arrows() };
   }
 
   /** @param {Snapshot} snapshot @param {Camera} camera @returns {LevelPlace[]} */
@@ -94,20 +105,19 @@ export class TreeView {
     const top = MARGIN - camera.corner.y;
     keep(this.world, "transform", `translate(${left} ${top}) scale(${scale})`);
 
-    const shown = [...nodes.keys()].filter((node) => snapshot.state(node));
+    const { cards, edges, labels, arrows } = this.shown(snapshot);
     // Half a number reads as a wrong one, so what the view cuts through is faded.
     const isCut = (/** @type {{x: number, width: number}} */ { x, width }) =>
       Math.abs(left + x * scale - camera.width / 2) + (width * scale - camera.width) / 2 > 1;
-    for (const [node, shape] of this.nodes.show(shown)) {
+    for (const [node, shape] of this.nodes.show(cards)) {
       dress(shape, node, snapshot);
       keep(shape, "data-cut", isCut(nodes[node]));
     }
-    const below = shown.slice(1);
-    const labelled = below.filter((node) => !isCut(nodes[node].edge ?? missingEdge()));
-    for (const shapes of [this.edges.show(below), this.labels.show(labelled)]) {
+    const labelled = labels.filter((node) => !isCut(nodes[node].edge ?? missingEdge()));
+    for (const shapes of [this.edges.show(edges), this.labels.show(labelled)]) {
       for (const [node, shape] of shapes) dressEdge(shape, node, snapshot);
     }
-    this.arrows.show(snapshot.arrows());
+    this.arrows.show(arrows);
     this.tags.replaceChildren();
     for (const [node, text] of snapshot.tags) {
       this.tags.append(tagShape(snapshot.pane, nodes[node], text));
@@ -115,7 +125,8 @@ export class TreeView {
     for (const [node, key] of snapshot.keys) {
       this.tags.append(captionShape(key, this.#cornerOf(node), nodes[node].width));
     }
-    return levels.map(([, y]) => ({ centre: top + y * scale, size: pitch * scale }));
+    const start = this.sideways ? left : top;
+    return levels.map(([, at]) => ({ centre: start + at * scale, size: pitch * scale }));
   }
 }
 
