@@ -65,6 +65,7 @@ bench: $(VENV)/.test language node_modules
 	$(BIN)/python -m benchmarks.bounds
 	$(BIN)/python -m benchmarks.bare_search
 	$(BIN)/python -m benchmarks.rules
+	$(BIN)/python -m benchmarks.messages
 	$(BIN)/python -m benchmarks.audit
 	$(BIN)/python -m benchmarks.reads
 	$(BIN)/python -m benchmarks.proving

@@ -1,13 +1,14 @@
 """The probability tree that a fitted chain gives to one row."""
 
+import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, cast
 
 from core.annotation.optimum import KnowsOptimum, Optimum
-from core.chains.batch.exact import best_leaves
+from core.chains.batch.exact import best_below, best_leaves
 from core.chains.coding import Floats
 from core.chains.compiled import CompiledChain
 from core.chains.linear_chain import LinearChain
@@ -19,7 +20,7 @@ from core.rules.mask import Known
 from core.searching.budget import SCREEN_BUDGET, SLOW_MODEL_BUDGET
 from core.searching.linear import Linear
 from core.searching.prefixes import Prefix
-from core.searching.shortcuts import Interval, LinkBounds, WeightSigns
+from core.searching.shortcuts import Interval, LinkBounds, PassesMessages, WeightSigns
 from core.searching.tree import BaseTree, LogEdges, Outline
 
 
@@ -35,7 +36,7 @@ class ChainLabels(NamedTuple):
         return Outline(list(self.values), names, self.order, named_labels=bool(names))
 
 
-class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
+class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum, PassesMessages):
     """One row's tree. It caches no edges, so that no search is sped up by an earlier one."""
 
     def __init__(self, compiled: CompiledChain, row: Rows, labels: ChainLabels) -> None:
@@ -52,6 +53,26 @@ class RowTree(BaseTree, WeightSigns, GreedyPaths, LinkBounds, KnowsOptimum):
         if len(prefixes) <= link.edges_from_ranges_up_to:
             return self._bounds.log_edges(prefixes)
         return link.log_edges(self.row, prefixes)
+
+    def state(self, prefix: Prefix) -> Hashable:
+        """The values of the labels that some later link still sees."""
+        if not self.has_states:
+            return prefix
+        return tuple(prefix[level] for level in self.compiled.remembered[len(prefix)])
+
+    @property
+    def has_states(self) -> bool:
+        return self.compiled.forgets
+
+    @property
+    def fewest_states(self) -> int:
+        if not self.has_states:
+            return self.fewest_nodes
+        arities = self.compiled.coding.arities
+        return sum(math.prod(map(arities.__getitem__, own)) for own in self.compiled.remembered)
+
+    def best_below(self, prefix: Prefix) -> tuple[float, Prefix] | None:
+        return best_below(self.compiled, self.row, prefix)
 
     def optimum(self) -> Optimum:
         # A node of that search costs no more than an evaluation.

@@ -58,13 +58,14 @@ class Coding:
         """How many columns the first `level` labels take."""
         return int(np.searchsorted(self._parent, level))
 
-    def encode(self, prefixes: Indices) -> Floats:
-        """(n, level) value indices as (n, width) columns."""
-        width = self.width(prefixes.shape[1])
-        values = prefixes.take(self._parent[:width], axis=1)
+    def encode(self, prefixes: Indices, seen: Indices | None = None) -> Floats:
+        """(n, level) value indices as the columns `seen`; by default, all (n, width) of them."""
+        if seen is None:
+            seen = np.arange(self.width(prefixes.shape[1]))
+        values = prefixes[:, self._parent[seen]]
         if self._holds_indices:  # several times quicker than looking them up
             return values.astype(np.float64)
-        columns: Floats = self._table[np.arange(width), values]
+        columns: Floats = self._table[seen, values]
         return columns
 
     @cached_property
@@ -96,7 +97,7 @@ class Coding:
 
     def augment(self, features: Matrix, prefixes: Indices, seen: Indices) -> Matrix:
         """What a link is given: each row's features, then the columns `seen` of its prefix."""
-        coded = self._table[seen, prefixes[:, self._parent[seen]]]
+        coded = self.encode(prefixes, seen)
         if isinstance(features, pd.DataFrame):
             parents = pd.DataFrame(coded, columns=[self.names[column] for column in seen])
             return pd.concat([features.reset_index(drop=True), parents], axis=1)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.chains.batch.messages import MOST_CELLS, MessagePassing
 from core.chains.coding import Coding, Floats, Indices, Matrix, dense
 from core.chains.extreme_prefixes import ExtremePrefixes
 from core.chains.linear_chain import LinearChain
@@ -25,6 +26,12 @@ from core.chains.models.base import (
     ScoredLink,
     parts_of,
 )
+from core.rules.mask import Mask
+
+THIN_UP_TO = 2**10
+"""The most entries of a message, and so the most settings of one link's parents."""
+THIN_UP_TO_IF_SLOW = 2**6
+"""The most settings of a link's parents, if some link has to be asked through `predict_proba`."""
 
 
 class CompiledChain:
@@ -49,8 +56,6 @@ class CompiledChain:
     ) -> None:
         self.coding = coding
         self._n_features = n_features
-        self.independent = not any(map(len, seen))
-        """Whether no link sees a label, so that greedy's answer is the best."""
         self.parents = [np.unique(coding.contents(columns)[0]).tolist() for columns in seen]
         """For each link, the levels that it sees."""
         self._n_columns = 0  # of `Rows.scores`; the links take theirs in level order
@@ -84,6 +89,38 @@ class CompiledChain:
     @cached_property
     def linear(self) -> LinearChain | None:
         return LinearChain.of(self.links, self.coding.arities)
+
+    @cached_property
+    def remembered(self) -> list[list[int]]:
+        """For each level and the leaves, the earlier labels that a link from there on still sees.
+
+        Their values are a node's state.
+        """
+        last_readers = {each: level for level, own in enumerate(self.parents) for each in own}
+        found: list[list[int]] = [[]]
+        for level in range(len(self.links)):
+            earlier = [*found[-1], level] if self.coding.arities[level] > 1 else found[-1]
+            found.append([each for each in earlier if last_readers.get(each, 0) > level])
+        return found
+
+    @cached_property
+    def forgets(self) -> bool:
+        """Whether two inner nodes can have one state. In a full chain they cannot."""
+        varying = sum(arity > 1 for arity in self.coding.arities[:-1])
+        return sum(self.coding.arities[each] > 1 for each in self.parents[-1]) < varying
+
+    def messages_under(self, mask: Mask | None) -> MessagePassing | None:
+        """For a thin structure, with the rules of this mask. Other chains are searched."""
+        if not self.forgets:
+            return None
+        arities = self.coding.arities
+        most_nodes = THIN_UP_TO if self.from_parameters else THIN_UP_TO_IF_SLOW
+        most_cells = THIN_UP_TO * max(arities) if mask is None else MOST_CELLS
+        return MessagePassing.of(arities, self.parents, most_nodes, most_cells, mask)
+
+    @cached_property
+    def messages(self) -> MessagePassing | None:
+        return self.messages_under(None)
 
     @cached_property
     def bounds(self) -> ChainBounds:

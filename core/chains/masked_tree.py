@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Iterable, Sequence
 
 from core.annotation.optimum import KnowsOptimum, Optimum
-from core.chains.batch.exact import best_masked_leaves
+from core.chains.batch.exact import best_below, best_masked_leaves
 from core.chains.batch.masks import RowMasks
 from core.chains.chain_tree import RowTree
 from core.chains.models.linear import has_linear_odds
 from core.rules.mask import BARRED, FREE, Mask, MaskedTree
 from core.searching.prefixes import Prefix
-from core.searching.shortcuts import Interval, LinkBounds, WeightSigns
+from core.searching.shortcuts import Interval, LinkBounds, PassesMessages, WeightSigns
 from core.searching.tree import BaseTree
 
 
@@ -21,10 +21,13 @@ def masked(tree: BaseTree, mask: Mask) -> BaseTree:
     return MaskedRowTree(tree, mask) if isinstance(tree, RowTree) else MaskedTree(tree, mask)
 
 
-class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum):
-    """A masked tree of a chain. It keeps the shortcuts for h_l, h_box and the optimum."""
+class MaskedRowTree(MaskedTree, WeightSigns, LinkBounds, KnowsOptimum, PassesMessages):
+    """A masked tree of a chain. It keeps the shortcuts for h_l, h_box, h* and the optimum."""
 
     source: RowTree
+
+    def best_below(self, prefix: Prefix) -> tuple[float, Prefix] | None:
+        return best_below(self.source.compiled, self.source.row, prefix, self.mask)
 
     def optimum(self) -> Optimum:
         found = best_masked_leaves(

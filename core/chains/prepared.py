@@ -47,7 +47,8 @@ class ChainRows:
         self, max_nodes: int, progress: Progress = silent, masks: RowMasks | None = None
     ) -> FoundLeaves:
         """Each row's most probable leaf, or the most probable that fits its mask."""
-        most = ROWS_PER_BLOCK if self.compiled.linear else self._searched_at_once(max_nodes)
+        all_at_once = self.compiled.messages or self.compiled.linear
+        most = ROWS_PER_BLOCK if all_at_once else self._searched_at_once(max_nodes)
         found = []
         done = 0
         for rows in self.blocks(most, progress):

@@ -14,6 +14,7 @@ from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import DECIMALS
 from core.searching.own_trees import adapt
 from core.searching.prefixes import Prefix, describe
+from core.searching.shortcuts import PassesMessages
 from core.searching.tree import WIDE, BaseTree, LogEdges, Outline, Tree
 
 
@@ -46,7 +47,8 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     """The largest product of edges from a node to a leaf: the perfect heuristic.
 
     It takes a search to find, and raises a `ValueError` if that needs more than 100,000 nodes. Of
-    the nodes that share a state, only one counts. In a graph with costs, it is the lowest cost.
+    the nodes that share a state, only one counts. A chain with a thin structure needs no search,
+    at any length. In a graph with costs, it is the lowest cost.
 
     Parameters
     ----------
@@ -63,6 +65,19 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
     """
     base = adapt(tree)
     prefix = base.node(prefix)
+    passing = base.capability(PassesMessages)
+    if passing and (passed := passing.best_below(prefix)):
+        log_best = passed[0]
+        if isinstance(base, CachedTree):
+            base.charge(base.depth - len(prefix))  # a table for each link, as h_box counts a range
+    else:
+        log_best = _searched(base, prefix)
+    if isinstance(base, CachedTree) and base.reads is not None and base.has_states:
+        base.reads.cap(prefix, log_best)  # the merged nodes' edges were not read
+    return base.number(log_best)
+
+
+def _searched(base: BaseTree, prefix: Prefix) -> float:
     best, _ = run_search(_Subtree(base, prefix), exact_search(base), Budget())
     if best.exhausted_budget and isinstance(base, CachedTree) and base.max_evaluations < math.inf:
         raise OutOfBudget(best.exhausted_budget)  # the search that asked answers as best it can
@@ -70,9 +85,7 @@ def h_star(tree: Tree, prefix: Prefix) -> float:
         raise UnaffordableError(
             f"Finding h* below {describe(prefix)} takes more than {Budget().nodes:,} nodes."
         )
-    if isinstance(base, CachedTree) and base.reads is not None and base.has_states:
-        base.reads.cap(prefix, best.log_probability)  # the merged nodes' edges were not read
-    return base.number(best.log_probability)
+    return best.log_probability
 
 
 def greedy_steps(tree: BaseTree, prefix: Prefix) -> Iterator[tuple[LogEdges, int]]:

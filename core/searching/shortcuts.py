@@ -1,4 +1,4 @@
-"""The shortcuts that a tree can offer to h_l and h_box, if it knows its model's parameters."""
+"""The shortcuts that a tree can offer to h_l, h_box and h*, if it knows its model's parameters."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -25,6 +25,14 @@ class WeightSigns(ABC):
 
         With it come the nodes that the plain loop would have read, so that they can be counted.
         """
+
+
+class PassesMessages(ABC):
+    """A shortcut of chains with a thin structure: h* takes one pass along the labels."""
+
+    @abstractmethod
+    def best_below(self, prefix: Prefix) -> tuple[float, Prefix] | None:
+        """A node's log h* and the leaf that gives it. None if the structure is not thin."""
 
 
 class Interval(NamedTuple):

@@ -9,7 +9,7 @@ from sklearn.multioutput import ClassifierChain
 from sklearn.naive_bayes import GaussianNB
 
 from core import ProbabilisticClassifierChain as Chain
-from core.chains.batch import conditional, elimination
+from core.chains.batch import conditional
 from core.progress import silent
 from explorer.pages.explore.row_distribution import RowDistribution
 from tests.core.test_rules import Case
@@ -146,7 +146,7 @@ def test_a_late_label_reveals_its_rare_parent(model, exact, monkeypatch):
     wanted += [link.predict_proba([[-1.5]])[0, 1] for link in chain.estimators_[1:23]]
     assert prior[1] < 0.05 < wanted[0]
     if not exact:
-        monkeypatch.setattr(elimination, "MOST_CELLS", 1)
+        monkeypatch.setattr(conditional, "MOST_CELLS", 1)
     for asked in ({"given": {23: 1}}, {"rules": "y23"}):
         found = chain.predict_proba([[-1.5]], **asked)[0]
         assert found == pytest.approx([*wanted, 1], abs=1e-6 if exact else 0.04)
@@ -162,7 +162,7 @@ def test_either_way_agrees_with_enumeration_under_any_rules_and_classes(seed, ex
     monkeypatch.setattr(conditional, "_enumerated", lambda evidence, _: enumerated(evidence, 0))
     monkeypatch.setattr(conditional, "ROUNDS", conditional.ROUNDS[:2])
     if not exact:
-        monkeypatch.setattr(conditional, "eliminated", lambda *_: None)
+        monkeypatch.setattr(conditional, "_by_messages", lambda *_: None)
     found = case.chain.predict_proba(case.X, given=case.given, rules=case.rules)
     for row, joint in enumerate(case.joints):
         for label, arity in enumerate(case.arities):

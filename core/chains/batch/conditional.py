@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from core.chains.batch.distribution import WeightedLeaves, no_leaves
-from core.chains.batch.elimination import eliminated
+from core.chains.batch.distribution import DRAWS, WeightedLeaves, no_leaves
 from core.chains.batch.evidence import Evidence, extended
 from core.chains.batch.lookahead import Lookahead, SampledNodes, learn
+from core.chains.batch.messages import MOST_CELLS, MessagePassing
 from core.chains.batch.particles import sample
 from core.chains.coding import Floats, Indices
 
@@ -38,7 +38,7 @@ def conditional_leaves(evidence: Evidence, most: int, seed: int) -> WeightedLeav
     chance = np.random.default_rng([seed, 5])
     return (
         _enumerated(evidence, most)
-        or eliminated(evidence, most, chance)
+        or _by_messages(evidence, most, chance)
         or _estimated(evidence, chance)
     )
 
@@ -58,6 +58,22 @@ def _enumerated(evidence: Evidence, most: int) -> WeightedLeaves | None:
         log_g = log_g[parents] + edges[parents, values]
     totals = evidence.totals(prefixes, np.exp(log_g - log_g.max()))
     return _weighted(prefixes, log_g, totals, exact=True)
+
+
+def _by_messages(
+    evidence: Evidence, most: int, chance: np.random.Generator
+) -> WeightedLeaves | None:
+    """Even a full chain is thin once most of its labels are known."""
+    mask = evidence.mask
+    passing = MessagePassing.of(
+        evidence.arities, evidence.parents, most, MOST_CELLS, mask, fixed=mask.known
+    )
+    if passing is None:
+        return None
+    row = np.zeros(1, np.intp)
+    return passing.distribution(
+        lambda _, prefixes: evidence.edges(prefixes), row, evidence.known, DRAWS, chance
+    )
 
 
 def _estimated(evidence: Evidence, chance: np.random.Generator) -> WeightedLeaves:

@@ -1,26 +1,27 @@
-"""Exact marginals under a mask when each link sees few labels: variable elimination.
+"""Variable elimination: the sum or the maximum of a product of small tables, for many rows at once.
 
-The variables are the free labels, and the state of the rules after each label that they mention.
-Each link is a table over its parents and itself, and each such label has a table of the steps
-between states. The variables are summed out one at a time, and a pass back gives their marginals.
+Each variable is taken out in its turn. That leaves a message: a table over the variables that
+shared one with it. A pass back then gives the best values, the marginals, or draws.
 """
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from core.chains.batch.distribution import DRAWS, WeightedLeaves, drawn, no_leaves
-from core.chains.batch.evidence import Evidence
+from core.chains.batch.distribution import drawn
 from core.chains.coding import Floats, Indices
-from core.rules.mask import BARRED
+from core.searching.nodes import ROUNDING
 
-MOST_CELLS = 2**16  # of one table
+Clique = Sequence[int]
+"""A variable, followed by those that share a table with it when its turn comes."""
 
 
 class Table(NamedTuple):
-    """Logarithms, with an axis for each variable. A label's variable is its level."""
+    """Logarithms, with an axis for each variable, and a last one for the rows."""
 
     variables: Sequence[int]
     logs: Floats
@@ -28,140 +29,107 @@ class Table(NamedTuple):
     def along(self, variables: Sequence[int]) -> Floats:
         """With an axis for each of these variables, which include its own."""
         others = [each for each in variables if each not in self.variables]
-        padded = self.logs.reshape(self.logs.shape + (1,) * len(others))
-        axes = [*self.variables, *others]
-        return padded.transpose([axes.index(each) for each in variables])
+        padded = self.logs.reshape((1,) * len(others) + self.logs.shape)
+        axes = [*others, *self.variables]
+        return padded.transpose([*map(axes.index, variables), len(axes)])
+
+    def given(self, values: Mapping[int, Indices], rows: Indices) -> Floats:
+        """Over its first variable, in these rows, with the others at their values."""
+        others = [values[each] for each in self.variables[1:]]
+        places = np.ravel_multi_index((*others, rows), self.logs.shape[1:])
+        return self.logs.reshape(len(self.logs), -1).take(places, axis=1)
 
 
-def eliminated(evidence: Evidence, most: int, chance: np.random.Generator) -> WeightedLeaves | None:
-    """Exact marginals, with leaves that are drawn from the exact distribution.
+def cliques_of(
+    scopes: Iterable[Sequence[int]], sizes: Mapping[int, int], most_cells: int
+) -> list[Clique] | None:
+    """The variable whose table is smallest goes next. None if that is too large.
 
-    None if a link would be asked about over `most` nodes, or a table would be too large.
-    """
-    sizes = {level: evidence.arities[level] for level in evidence.free}
-    seen = [[parent for parent in parents if parent in sizes] for parents in evidence.parents]
-    if any(math.prod(map(sizes.__getitem__, parents)) > most for parents in seen):
-        return None
-    tables = _rule_tables(evidence)
-    if tables is None:
-        return None
-    for table in tables:
-        sizes.update(zip(table.variables, table.logs.shape, strict=True))
-    families = [[*own, level] if level in sizes else own for level, own in enumerate(seen)]
-    cliques = _cliques([*families, *(table.variables for table in tables)], sizes)
-    if cliques is None:
-        return None
-    tables += [_link_table(evidence, level, parents) for level, parents in enumerate(seen)]
-    conditionals = []
-    for clique in cliques:
-        joint = np.zeros([sizes[each] for each in clique])
-        for table in tables:
-            if clique[0] in table.variables:
-                joint += table.along(clique)
-        summed = np.logaddexp.reduce(joint, axis=0)
-        tables = [table for table in tables if clique[0] not in table.variables]
-        tables.append(Table(clique[1:], summed))
-        conditionals.append(Table(clique, joint - np.where(summed > -np.inf, summed, 0)))
-    log_mass = float(sum(table.logs for table in tables))
-    if log_mass == -math.inf:
-        return no_leaves(evidence.arities)
-    found = _marginals(conditionals)
-    leaves = _drawn_leaves(evidence, conditionals, chance)
-    marginals = [
-        found[level][None] if level in found else np.eye(arity)[leaves[:1, level]]
-        for level, arity in enumerate(evidence.arities)
-    ]
-    return WeightedLeaves(
-        leaves[None], np.full((1, DRAWS), 1 / DRAWS), marginals, log_mass=log_mass
-    )
-
-
-def _rule_tables(evidence: Evidence) -> list[Table] | None:
-    """The states' variables are numbered after the labels'. None if there are too many states."""
-    states = np.array([evidence.mask.start])
-    tables = []
-    for before, level in enumerate(evidence.ruled, len(evidence.arities)):
-        after = evidence.states_after(states, level)
-        states = np.unique(after[after != BARRED])
-        if after.size * len(states) > MOST_CELLS:
-            return None
-        steps = np.where(after[..., None] == states, 0, -np.inf)
-        tables.append(Table([before, level, before + 1], steps))
-    return tables
-
-
-def _link_table(evidence: Evidence, level: int, parents: list[int]) -> Table:
-    shape = [evidence.arities[parent] for parent in parents]
-    prefixes = _known_values(evidence, math.prod(shape))[:, :level]
-    prefixes[:, parents] = np.indices(shape).reshape(len(shape), len(prefixes)).T
-    logs = evidence.edges(prefixes).reshape(*shape, -1)
-    if level in evidence.free:
-        return Table([*parents, level], logs)
-    return Table(parents, logs[..., evidence.mask.known.get(level, 0)])
-
-
-def _known_values(evidence: Evidence, count: int) -> Indices:
-    """So many leaves that have the known labels, and 0 for the others."""
-    known = evidence.mask.known
-    leaves = np.zeros((count, len(evidence.arities)), np.int16)
-    leaves[:, list(known)] = list(known.values())
-    return leaves
-
-
-def _cliques(scopes: list[Sequence[int]], sizes: dict[int, int]) -> list[list[int]] | None:
-    """Each variable in its turn, followed by those that then share a table with it.
-
-    The variable whose table is smallest goes next. None if that is too large.
+    Among equals the last goes first. The pass back then decides the labels of a Markov chain in
+    their own order, and so breaks a tie as the searches do.
     """
     near = {variable: {variable} for variable in sizes}
     for scope in scopes:
         for variable in scope:
             near[variable].update(scope)
 
-    def cells_of(variable: int) -> int:
-        return math.prod(map(sizes.__getitem__, near[variable]))
+    def entry(variable: int) -> tuple[int, int]:
+        return math.prod(map(sizes.__getitem__, near[variable])), -variable
 
-    cells = {variable: cells_of(variable) for variable in near}
-    cliques = []
-    while cells:
-        variable = min(cells, key=cells.__getitem__)
-        if cells.pop(variable) > MOST_CELLS:
+    queue = sorted(map(entry, near))
+    cliques: list[Clique] = []
+    while near:
+        cells, rank = heapq.heappop(queue)
+        variable = -rank
+        if variable not in near or (cells, rank) != entry(variable):  # it has a newer entry
+            continue
+        if cells > most_cells:
             return None
-        others = near[variable] - {variable}
+        others = near.pop(variable) - {variable}
         for other in others:
             near[other] = (near[other] | others) - {variable}
-            cells[other] = cells_of(other)
+            heapq.heappush(queue, entry(other))
         cliques.append([variable, *sorted(others)])
     return cliques
 
 
-def _marginals(conditionals: list[Table]) -> dict[int, Floats]:
-    """Each table gives its first variable's probability, given the others.
+class Elimination:
+    """`combine` is `np.logaddexp` for sum-product, or `np.maximum` for max-product."""
 
-    Those others are all in some later table, so the pass goes from the last table to the first.
-    """
-    joints: list[Table] = []
-    found = {}
-    for variables, logs in reversed(conditionals):
-        if given := set(variables[1:]):
-            holder = next(each for each in reversed(joints) if given.issubset(each.variables))
-            spare = tuple(at for at, each in enumerate(holder.variables) if each not in given)
-            kept = [each for each in holder.variables if each in given]
-            logs = logs + Table(kept, np.logaddexp.reduce(holder.logs, spare)).along(variables)
-        joints.append(Table(variables, logs))
-        shares = np.exp(logs).reshape(len(logs), -1).sum(axis=1)
-        found[variables[0]] = shares / shares.sum()
-    return found
+    def __init__(
+        self, tables: Iterable[Table], cliques: Sequence[Clique], n_rows: int, combine: np.ufunc
+    ) -> None:
+        self._rows = np.arange(n_rows)
+        self._turns = {clique[0]: turn for turn, clique in enumerate(cliques)}
+        self._conditionals: list[Table] = []
+        """Each gives its first variable's share, given the others."""
+        waiting: dict[int, list[Table]] = defaultdict(list)
+        for table in tables:
+            waiting[self._first_turn(table.variables)].append(table)
+        for turn, clique in enumerate(cliques):
+            joint = sum((table.along(clique) for table in waiting.pop(turn)), np.zeros(n_rows))
+            message = combine.reduce(joint, axis=0)
+            waiting[self._first_turn(clique[1:])].append(Table(clique[1:], message))
+            shares = joint - np.where(message > -np.inf, message, 0)
+            self._conditionals.append(Table(clique, shares))
+        self.log_total: Floats = sum(
+            (table.logs for table in waiting[len(cliques)]), np.zeros(n_rows)
+        )
+        """For each row, the sum or the maximum over all values of all variables."""
 
+    def _first_turn(self, variables: Sequence[int]) -> int:
+        return min(map(self._turns.__getitem__, variables), default=len(self._turns))
 
-def _drawn_leaves(
-    evidence: Evidence, conditionals: list[Table], chance: np.random.Generator
-) -> Indices:
-    values: dict[int, Indices] = {}
-    for (variable, *given), logs in reversed(conditionals):
-        own = np.moveaxis(logs, 0, -1)[tuple(values[each] for each in given)]
-        values[variable] = drawn(np.atleast_2d(own), chance.random((DRAWS,)))
-    leaves = _known_values(evidence, DRAWS)
-    for level in evidence.free:
-        leaves[:, level] = values[level]
-    return leaves
+    def best_values(self) -> dict[int, Indices]:
+        """After max-product: each variable's value in each row."""
+        return self._chosen(self._rows, lambda logs: (logs >= -ROUNDING).argmax(axis=0))
+
+    def drawn_values(self, count: int, chance: np.random.Generator) -> dict[int, Indices]:
+        """After sum-product: `count` draws for each row in turn, with the same random numbers."""
+
+        def choose(logs: Floats) -> Indices:
+            chances = (chance.permutation(count) + chance.random(count)) / count
+            return drawn(logs.T, np.tile(chances, len(self._rows))).astype(np.int16)
+
+        return self._chosen(self._rows.repeat(count), choose)
+
+    def _chosen(self, rows: Indices, choose: Callable[[Floats], Indices]) -> dict[int, Indices]:
+        values: dict[int, Indices] = {}
+        for table in reversed(self._conditionals):
+            values[table.variables[0]] = choose(table.given(values, rows))
+        return values
+
+    def marginals(self) -> dict[int, Floats]:
+        """After sum-product: each variable's (rows, values) probabilities."""
+        joints: dict[int, Table] = {}
+        found = {}
+        for variables, logs in reversed(self._conditionals):
+            if given := variables[1:]:
+                holder = joints[self._first_turn(given)]  # the table that its message went to
+                spare = tuple(at for at, each in enumerate(holder.variables) if each not in given)
+                kept = [each for each in holder.variables if each in given]
+                logs = logs + Table(kept, np.logaddexp.reduce(holder.logs, spare)).along(variables)
+            joints[self._turns[variables[0]]] = Table(variables, logs)
+            shares = np.exp(logs).reshape(len(logs), -1, len(self._rows)).sum(axis=1)
+            found[variables[0]] = (shares / shares.sum(axis=0)).T
+        return found

@@ -23,6 +23,7 @@ class Evidence:
         self._row = row
         self._masks = RowMasks.of(mask)
         self.mask = mask
+        self.known = self._masks.known
         self.arities = mask.book.logic.arities
         levels = range(len(self.arities))
         self.parents = parents or [range(level) for level in levels]

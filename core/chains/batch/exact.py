@@ -1,6 +1,7 @@
 """The most probable leaf of each of many rows, by the quickest search that the links allow."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,17 +9,20 @@ from core.chains.batch.dominance_search import DominanceSearch, long_turn
 from core.chains.batch.found import FoundLeaves
 from core.chains.batch.level_search import search_levels
 from core.chains.batch.linear import best_linear_leaves
+from core.chains.batch.many_leaves import chain_edges
 from core.chains.batch.masks import UNKNOWN, MaskedLink, RowMasks
+from core.chains.batch.messages import MessagePassing
 from core.chains.coding import Indices
 from core.chains.compiled import CompiledChain
 from core.chains.link import Rows
 from core.heuristics.box import BoxBound, unbounded_levels
 from core.progress import Progress, silent
-from core.rules.mask import BARRED
+from core.rules.mask import BARRED, Mask
 from core.searching.budget import Budget
 from core.searching.method import run_search
 from core.searching.methods.astar import AStar
 from core.searching.nodes import ROUNDING
+from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 
 TreeOf = Callable[[int], BaseTree]
@@ -32,9 +36,9 @@ def best_leaves(
     progress: Progress = silent,
 ) -> FoundLeaves:
     """Each row's most probable leaf. A row that needs over `max_nodes` is left unproven."""
-    if compiled.independent:
-        greedy = search_levels(compiled.links, rows, max_nodes=1)
-        return FoundLeaves(greedy.best, greedy.log_best, np.ones_like(greedy.proven))
+    if compiled.messages:
+        known = np.full((len(rows.scores), len(compiled.links)), UNKNOWN)
+        return _by_messages(compiled.messages, compiled, rows, known)
     if compiled.linear is not None:
         return best_linear_leaves(compiled.linear, rows.scores, max_nodes, progress)
     survey = search_levels(compiled.links, rows, max_nodes)
@@ -53,12 +57,22 @@ def best_masked_leaves(
 ) -> FoundLeaves:
     """Each row's most probable leaf that fits its mask. Where none does, the probability is 0."""
     n_rows, depth = masks.known.shape
-    linear = compiled.linear
     found = FoundLeaves(
         best=np.zeros((n_rows, depth), np.intp),
         log_best=np.full(n_rows, -np.inf),
         proven=masks.starts == BARRED,
     )
+    if compiled.messages:
+        # Rows that have the same rules left to meet are answered together.
+        for start in np.unique(masks.starts[~found.proven]).tolist():
+            some = np.flatnonzero(masks.starts == start)
+            if passing := compiled.messages_under(masks.row(some[0])):
+                found.update(
+                    some, _by_messages(passing, compiled, rows.only(some), masks.known[some])
+                )
+        if found.proven.all():
+            return found
+    linear = compiled.linear
 
     def by_levels(some: Indices, nodes: int) -> FoundLeaves:
         links = [MaskedLink(link, masks.only(some)) for link in compiled.links]
@@ -92,6 +106,32 @@ def best_masked_leaves(
     if linear is None:
         _prove_one_by_one(found, tree_of, max_nodes, progress)
     return found
+
+
+def best_below(
+    compiled: CompiledChain, row: Rows, prefix: Prefix, mask: Mask | None = None
+) -> tuple[float, Prefix] | None:
+    """A node's log h* and the leaf that gives it. None unless the structure is thin."""
+    passing = compiled.messages
+    known = np.full((1, len(compiled.links)), UNKNOWN)
+    if passing and mask:
+        if mask.bars(prefix):
+            return -np.inf, prefix + (0,) * (len(compiled.links) - len(prefix))
+        passing = compiled.messages_under(replace(mask, start=mask.state(prefix)))
+        known = RowMasks.of(mask).known
+    if passing is None:
+        return None
+    known[0, : len(prefix)] = prefix
+    found = passing.best(chain_edges(compiled, row), np.zeros(1, np.intp), known, len(prefix))
+    return float(found.log_best[0]), tuple(found.best[0].tolist())
+
+
+def _by_messages(
+    passing: MessagePassing, compiled: CompiledChain, rows: Rows, known: Indices
+) -> FoundLeaves:
+    edges = chain_edges(compiled, rows)
+    blocks = passing.blocks(np.arange(len(known)))
+    return FoundLeaves.joined(passing.best(edges, some, known[some]) for some in blocks)
 
 
 def _prove_one_by_one(

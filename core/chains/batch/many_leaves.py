@@ -17,7 +17,7 @@ from core.chains.batch.distribution import (
 )
 from core.chains.batch.evidence import Evidence
 from core.chains.batch.masked_decisions import best_masked_for_f1, best_masked_for_hamming
-from core.chains.batch.masks import RowMasks
+from core.chains.batch.masks import UNKNOWN, RowMasks
 from core.chains.coding import Floats, Indices
 from core.chains.compiled import CompiledChain
 from core.chains.link import Rows
@@ -35,9 +35,17 @@ def chain_edges(compiled: CompiledChain, rows: Rows) -> Edges:
 
 
 def weighted_leaves(
-    compiled: CompiledChain, rows: Rows, seed: int, masks: RowMasks | None = None
+    compiled: CompiledChain,
+    rows: Rows,
+    seed: int,
+    masks: RowMasks | None = None,
+    *,
+    for_marginals: bool = False,
 ) -> Iterator[WeightedLeaves]:
-    """All leaves or a sample, with weights, for a few rows at a time; under masks, for one."""
+    """All leaves or a sample, with weights, for a few rows at a time; under masks, for one.
+
+    If they are only `for_marginals`, a thin chain does without the sample.
+    """
     edges = chain_edges(compiled, rows)
     most = exact_up_to(compiled.from_parameters)
     if masks is not None:
@@ -49,6 +57,13 @@ def weighted_leaves(
     depth = len(compiled.links)
     n_leaves = math.prod(compiled.coding.arities)
     exact = n_leaves <= most
+    if not exact and compiled.messages:
+        draws = 1 if for_marginals else DRAWS
+        for some in compiled.messages.blocks(np.arange(len(rows.scores)), draws):
+            known = np.full((len(some), depth), UNKNOWN)
+            chance = np.random.default_rng([seed, 5])
+            yield compiled.messages.distribution(edges, some, known, draws, chance)
+        return
     cells_per_row = (n_leaves if exact else DRAWS) * depth
     size = max(1, CELLS_AT_ONCE // cells_per_row)
     for start in range(0, len(rows.scores), size):

@@ -95,7 +95,8 @@ class ConstrainedRows:
         masks = self.constraints.masks
         unanswered: dict[int, str] = {}
         if masks is None:
-            best = decisions(self._weighted_leaves(seed), compiled, positive)
+            blocks = self._weighted_leaves(seed, for_marginals=positive is None)
+            best = decisions(blocks, compiled, positive)
         else:
             found = []
             for row, leaves in enumerate(self._weighted_leaves(seed)):
@@ -109,7 +110,8 @@ class ConstrainedRows:
         """For each level, (rows, values) probabilities; and why some rows have only NaN."""
         blocks = []
         unanswered: dict[int, str] = {}
-        for row, leaves in enumerate(self._weighted_leaves(seed)):  # under masks, one row each
+        found = self._weighted_leaves(seed, for_marginals=True)
+        for row, leaves in enumerate(found):  # under masks, one row each
             blocks.append(leaves.marginals)
             unanswered |= self._why_none(row, leaves)
         return list(map(np.concatenate, zip(*blocks, strict=True))), unanswered
@@ -119,12 +121,16 @@ class ConstrainedRows:
             return {}
         return {row: self.constraints.unfit.get(row, leaves.refusal or IMPOSSIBLE)}
 
-    def _weighted_leaves(self, seed: int) -> Iterator[WeightedLeaves]:
+    def _weighted_leaves(
+        self, seed: int, *, for_marginals: bool = False
+    ) -> Iterator[WeightedLeaves]:
         masks = self.constraints.masks
         done = 0
         for block in self.rows.blocks():
             own = masks and masks.only(slice(done, done + len(block.scores)))
-            yield from weighted_leaves(self.rows.compiled, block, seed, own)
+            yield from weighted_leaves(
+                self.rows.compiled, block, seed, own, for_marginals=for_marginals
+            )
             done += len(block.scores)
 
 

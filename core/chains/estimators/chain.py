@@ -56,8 +56,9 @@ class ProbabilisticClassifierChain(LabelModel):
         stand. Or how to choose it: "random", "easiest", "dependence", or "search", which tries
         `order_steps` swaps.
     structure : str or dict
-        Which earlier labels a link sees: "full"; "none", which is binary relevance; "tree:BY" or
-        "graph:BY:K", with BY "marginal", "conditional" or "random"; or each label's parents.
+        Which earlier labels a link sees: "full"; "none", which is binary relevance; "markov" or
+        "markov:K", the K labels before it; "tree:BY" or "graph:BY:K", with BY "marginal",
+        "conditional" or "random"; or each label's parents.
     loss : "subset", "hamming" or "f1"
         What `predict` aims at: the most probable label set, the fewest wrong labels, or the highest
         expected F1.
@@ -270,8 +271,9 @@ class ProbabilisticClassifierChain(LabelModel):
         If no label has more than two values, it returns the (n_rows, n_labels) probabilities that
         they are on, which is the later value in sort order; otherwise a list with an
         (n_rows, n_values) array for each label. They are conditional on `given` and `rules`. They
-        are exact on small trees, and estimated from seeded draws on large ones. A row whose
-        estimate does not settle gets NaN, with a warning. Rounding them need not give `predict`.
+        are exact on small trees and thin structures, and else estimated from seeded draws. A row
+        whose estimate does not settle gets NaN, with a warning. Rounding them need not give
+        `predict`.
         """
         shares, unanswered = self._constrained(X, given, rules).marginals(
             seed_of(self.random_state)

@@ -7,7 +7,8 @@ from core.errors import InputError
 
 ORDERS = ("random", "easiest", "dependence", "search")
 _BY = "(marginal|conditional|random)"
-_NAMED = re.compile(f"full|none|tree:{_BY}|graph:{_BY}(:[1-9][0-9]{{0,3}})?")
+_COUNT = "(:[1-9][0-9]{0,3})?"
+_NAMED = re.compile(f"full|none|markov{_COUNT}|tree:{_BY}|graph:{_BY}{_COUNT}")
 
 
 def check_names(order: object, structure: object) -> None:
@@ -18,8 +19,8 @@ def check_names(order: object, structure: object) -> None:
         )
     if not isinstance(structure, Mapping) and not _is_named_structure(structure):
         raise InputError(
-            "structure is full, none, tree:BY, graph:BY:K or each label's parents, where BY is "
-            f"marginal, conditional or random; not {structure!r:.40}."
+            "structure is full, none, markov, markov:K, tree:BY, graph:BY:K or each label's "
+            f"parents, where BY is marginal, conditional or random; not {structure!r:.40}."
         )
 
 

@@ -185,6 +185,9 @@ class Designer:
             return {label: tuple(order[:at]) for at, label in enumerate(order)}
         if kind == "none":
             return dict.fromkeys(order, ())
+        if kind == "markov":
+            back = int(rest or 1)
+            return {label: tuple(order[max(0, at - back) : at]) for at, label in enumerate(order)}
         weights = self.dependence(by)
         if kind == "tree":
             return spanning_tree(weights, order[0])

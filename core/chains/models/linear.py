@@ -102,8 +102,14 @@ class AdditiveLink(ScoredLink):
         """[label][value]: what each value of each earlier label adds to the first score."""
         return self._coding.by_value(self._label_weights[:, 0], self._n_labels)
 
+    @cached_property
+    def _weighted_columns(self) -> Indices:
+        """In a long, thin chain, these are a few among hundreds."""
+        return np.flatnonzero(self._label_weights.any(axis=1))
+
     def scores(self, rows: Rows, which: Indices, prefixes: Indices) -> Floats:
-        label_part = self._coding.encode(prefixes) @ self._label_weights
+        seen = self._weighted_columns
+        label_part = self._coding.encode(prefixes, seen) @ self._label_weights[seen]
         return rows.scores[which, self.columns] + label_part
 
     def log_edges(self, row: Rows, prefixes: Sequence[Prefix]) -> list[LogEdges]:

@@ -35,6 +35,7 @@ ORDERS = {
 STRUCTURES = {
     "full": "Full chain",
     "none": "Binary relevance",
+    "markov": "Markov chain",
     "tree:marginal": "Tree, marginal",
     "tree:conditional": "Tree, conditional",
     "tree:random": "Tree, random",
@@ -80,8 +81,8 @@ class DataSource(Source):
         "full",
         "Structure",
         "Which of the earlier labels each label’s classifier sees.",
-        typed="full, none, tree:BY, graph:BY:K, or edges from parent to child, as in 0-1,0-2. BY "
-        "is marginal, conditional or random",
+        typed="full, none, markov, markov:K, tree:BY, graph:BY:K, or edges from parent to child, "
+        "as in 0-1,0-2. BY is marginal, conditional or random",
         choices=STRUCTURES,
         other_values=True,
         menu=SETTINGS,
@@ -147,6 +148,10 @@ class DataSource(Source):
     def by_columns(self) -> list[str]:
         """Which of `order` and `structure` name columns, and so suit only this data set."""
         return [name for name in ("order", "structure") if getattr(self, name)[:1].isdigit()]
+
+    @classmethod
+    def called(cls) -> list[str]:
+        return ["a data set"]
 
     @classmethod
     def offered(cls, resources: "Resources") -> Mapping[str, str]:
