@@ -26,6 +26,10 @@ def fill_excerpt(excerpt: Any, state: State) -> None:
     excerpt.__init__(outline, state["edges"], optimum=state["optimum"])
 
 
+def fill_stateless_excerpt(excerpt: Any, state: State) -> None:
+    vars(excerpt).update(state, states={})
+
+
 def fill_row_tree(tree: Any, state: State) -> None:
     from core.stored.row_trees import rebuilt_tree  # the others need no numerical library
 
