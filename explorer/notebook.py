@@ -10,21 +10,21 @@ from core import record
 from core.annotation.annotate import Annotated, annotate
 from core.annotation.selection import FigureSteps
 from core.auditing.audit import audit_of
-from core.auditing.report import LOST_TREE, Report, falls_short
+from core.auditing.report import LOST_TREE, Report
+from core.auditing.shortfall import falls_short
 from core.auditing.stepping.explanation import Explanation
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath
 from core.inference import AnyMethod
 from core.searching.events import Created
-from core.searching.methods.astar import AStar
 from core.searching.own_trees import adapt
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace, record_search
 from core.searching.tree import Tree
 from explorer.exports.formats import Exportable, format_of
 from explorer.scene.hiding import Hidden
-from explorer.scene.lab import annotate_audited, lab_scene
+from explorer.scene.lab import annotate_audited, lab_method, lab_scene
 from explorer.scene.pairing import check_same_tree, paired
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import Drawing, compare_scene
@@ -194,7 +194,7 @@ def _audited(report: Report, explained: Prefix | None = None) -> Exportable:
     if audit is None:
         raise InputError(LOST_TREE)
     # A report keeps no events, which would take far more memory than all the rest.
-    trace = record_search(audit.tree, AStar(audit.heuristic), audit.budget)
+    trace = record_search(audit.tree, lab_method(report, audit.heuristic), audit.budget)
     if not report.result.exhausted_budget and _estimates_differ(trace, report):
         raise InputError(
             f"The heuristic {audit.heuristic.title} no longer gives the values that were audited, "
@@ -214,5 +214,8 @@ def _audited(report: Report, explained: Prefix | None = None) -> Exportable:
 
 def _estimates_differ(trace: Trace, report: Report) -> bool:
     now = {event.prefix: event.log_h for event in trace.events if isinstance(event, Created)}
-    pairs = ((check.log_h, now[check.prefix]) for check in report.checks if check.prefix in now)
-    return any(falls_short(*sorted(pair)) for pair in pairs)
+    return any(
+        falls_short(*sorted([check.log_h, now[check.prefix]]), costs=check.costs)
+        for check in report.checks
+        if check.prefix in now
+    )

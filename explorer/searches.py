@@ -25,7 +25,7 @@ from core.sources.problem import Problem
 from explorer.rows.row import Row
 from explorer.scene.answer import as_leaf
 from explorer.scene.hiding import NOTHING, Hidden
-from explorer.scene.lab import annotate_audited, lab_scene
+from explorer.scene.lab import annotate_audited, lab_method, lab_scene
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import Drawing, compare_scene, explore_scene
@@ -212,7 +212,7 @@ class AuditedSearch(PageSearch):
 
     def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
         audit = self.audited(progress)
-        trace = self._recorded(AStar(self._fresh_heuristic()), progress)
+        trace = self._recorded(lab_method(audit.report, self._fresh_heuristic()), progress)
         annotated = annotate_audited(
             trace,
             self.tree,

@@ -12,10 +12,14 @@ from itertools import islice
 
 from core.auditing.best_leaves import WHOLE_UP_TO, BestLeaves, expansion_cost
 from core.auditing.certificate import is_certified
-from core.auditing.report import Check, Inconsistency, Report, falls_short, level_by_level
+from core.auditing.misleading import culprit_edge, too_late
+from core.auditing.report import Check, Inconsistency, Report, level_by_level
 from core.auditing.sampling import Sampler
-from core.auditing.watching import Watched
+from core.auditing.shortfall import falls_short
+from core.auditing.table import TableCheck
+from core.auditing.watching import Recalled, Watched
 from core.auditing.worst_case import WorstCase
+from core.heuristics.given import GIVEN
 from core.progress import Progress, part, silent
 from core.searching.budget import MAX_EVALUATIONS, Budget, OutOfBudget
 from core.searching.cache import CachedTree
@@ -24,6 +28,7 @@ from core.searching.events import Event, Result
 from core.searching.heuristic import Heuristic
 from core.searching.method import run_search
 from core.searching.methods.astar import AStar
+from core.searching.methods.graph_search import GraphSearch
 from core.searching.methods.uniform_cost import UniformCost
 from core.searching.nodes import Node
 from core.searching.prefixes import Prefix
@@ -61,6 +66,7 @@ class Audit:
         """With `keep_trace`, the very search that was audited. A second one might go otherwise."""
         self.truth = BestLeaves(tree)
         self.tree = self.truth.tree
+        self._costs = tree.in_costs
         self.complete = not reads_only and self.truth.solve_all(part(progress, 0, 4))
         self.budget = Budget(WHOLE_UP_TO, MAX_EVALUATIONS) if self.complete else budget
         heuristic.check(self.tree, self.budget.evaluations)
@@ -75,11 +81,19 @@ class Audit:
         else:
             result, created = self.search(watched, part(progress, 0, 4), keep_trace)
             self._hunt(watched, result, created, seed, part(progress, 0.5, 2))
+        merging = None
+        if self.tree.has_states and not reads_only:
+            merging = self._search_graph(watched)
         watched.confirm(part(progress, 3, 4))
         for node in created:
             if check := watched.checks.get(node.prefix):
                 watched.checks[node.prefix] = replace(check, met=True)
         self.report = self._report(watched, result, created)
+        if merging is not None:
+            found, dropped = merging
+            edges = self.report.inconsistencies
+            edge = culprit_edge(found, dropped, self.truth.best, edges, costs=self._costs)
+            self.report = replace(self.report, graph_result=found, culprit_edge=edge)
 
     def search(
         self, heuristic: Heuristic, progress: Progress = silent, keep_trace: bool = False
@@ -98,6 +112,15 @@ class Audit:
             self.trace = trace_of(method, events, run.tree)
         return result, run.explored.nodes
 
+    def _search_graph(self, watched: Watched) -> tuple[Result, list[Node]]:
+        """Run graph search, and give its result and the nodes that it dropped too late."""
+        heuristic = self.heuristic if self.heuristic.admissible else Recalled(watched)
+        result, run = run_search(self.tree, GraphSearch(heuristic), self.budget)
+        dropped = [] if result.exhausted_budget else too_late(run.explored.nodes)
+        for nodes in (dropped, run.explored.nodes):
+            self._solve([node.prefix for node in nodes], self.budget.nodes, silent)
+        return result, dropped
+
     def check(self, heuristic: Heuristic, progress: Progress = silent) -> tuple[Check, ...]:
         """Another heuristic at the report's nodes, as far as the budget goes."""
         heuristic.check(self.tree, self.budget.evaluations)
@@ -108,7 +131,9 @@ class Audit:
             for done, check in enumerate(audited):
                 progress(done / len(audited), f"Checking {len(audited):,} inner nodes")
                 log_h = heuristic.log_h(cache, check.prefix)
-                checks.append(Check(check.prefix, log_h, check.log_h_star, check.leaf))
+                checks.append(
+                    Check(check.prefix, log_h, check.log_h_star, check.leaf, costs=self._costs)
+                )
         return tuple(checks)
 
     def against(self, second: Heuristic) -> Report:
@@ -123,7 +148,8 @@ class Audit:
         """
         second_log_h = {check.prefix: check.log_h for check in second}
         for check in self.report.all_checks:
-            if falls_short(second_log_h.get(check.prefix, math.inf), check.log_h):
+            log_other = second_log_h.get(check.prefix, math.inf)
+            if falls_short(log_other, check.log_h, costs=self._costs):
                 return False, check.prefix
         return (True if self.complete else None), None
 
@@ -156,7 +182,7 @@ class Audit:
         if tree.wide and tree.budget.nodes < budget.nodes:  # such as a language model's
             budget = tree.budget
         progress(0, "Finding the optimum")
-        if is_certified(result, created, watched.checks, best):
+        if is_certified(result, created, watched.checks, best) and tree.is_leaf(result.prefix):
             self.truth.accept(result.prefix)
         elif tree.wide:  # this search creates only the children that matter, which `solve` does not
             exact, _ = run_search(tree, UniformCost(), budget)
@@ -216,6 +242,7 @@ class Audit:
             changed_answer = True
         elif certified or (() in best and not result.exhausted_budget):
             changed_answer = False
+        graph = self.tree.outline.graph
         leaves = sum(map(self.tree.is_leaf, best))
         return Report(
             complete=self.complete,
@@ -229,6 +256,7 @@ class Audit:
             unjustified=tuple(check for check in all_checks if check.counterexample is not None),
             unsolved=unsolved,
             certified=certified,
+            table=TableCheck.of(graph) if graph and self.heuristic.formula == GIVEN else None,
         )
 
     def _culprit(
@@ -247,7 +275,8 @@ class Audit:
             return log_g[check.prefix] + check.log_h_star
 
         check = max(on_path or queued, key=log_best_leaf)
-        return check if falls_short(result.log_probability, log_best_leaf(check)) else None
+        lost = falls_short(result.log_probability, log_best_leaf(check), costs=self._costs)
+        return check if lost else None
 
     def _inconsistencies(self, checks: Sequence[Check]) -> tuple[Inconsistency, ...]:
         log_h_of = {check.prefix: check.log_h for check in checks}
@@ -266,10 +295,9 @@ class Audit:
                     log_needed = edge  # at a leaf, h is 1
                 else:
                     continue
-                if falls_short(log_h, log_needed):
-                    found.append(
-                        Inconsistency(prefix, child, math.exp(log_h), math.exp(log_needed))
-                    )
+                if falls_short(log_h, log_needed, costs=self._costs):
+                    h, needed = map(self.tree.number, (log_h, log_needed))
+                    found.append(Inconsistency(prefix, child, h, needed))
         return tuple(found)
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections.abc import Hashable
 
 from core.heuristics.bounds import children
 from core.heuristics.box import tail_bound
@@ -9,6 +10,7 @@ from core.progress import Progress, silent
 from core.searching.cache import CachedTree
 from core.searching.nodes import DECIMALS, ROUNDING
 from core.searching.prefixes import Prefix
+from core.searching.shortcuts import PassesMessages
 from core.searching.tree import WIDE, BaseTree, LogEdges
 
 WHOLE_UP_TO = 2**17 - 1  # the nodes of 16 two-valued labels
@@ -21,11 +23,18 @@ def expansion_cost(children: int) -> int:
 
 
 class BestLeaves:
-    """`best` has, for each node solved so far, its log h* and the leaf below it that gives it."""
+    """`best` has, for each node solved so far, its log h* and the leaf below it that gives it.
+
+    Where no path of a graph leads on to a goal, that leaf is the node itself.
+    """
 
     def __init__(self, tree: BaseTree) -> None:
         self.tree = CachedTree(tree)
         self.best: dict[Prefix, tuple[float, Prefix]] = {}
+        self._graph = tree.outline.graph
+        self._log_rests = self._graph.log_rests() if self._graph else []
+        self._solved_states: dict[Hashable, Prefix] = {}
+        """A solved node for each state. In a graph, each path to a place has other ways on."""
 
     def solve_all(self, progress: Progress = silent) -> bool:
         """Every node, from the leaves up. False, with nothing solved, if there are too many."""
@@ -44,15 +53,27 @@ class BestLeaves:
 
         It is A* below the node, which ends as soon as it takes a node that is solved already.
         """
+        if self._is_solved(prefix):
+            return 0
+        passing = self.tree.capability(PassesMessages)
+        if passing and (passed := passing.best_below(prefix)):
+            log_h_star, leaf = self.best[prefix] = passed
+            if log_h_star > -math.inf:  # or else its way need not be the best from each node
+                self.best[leaf] = 0.0, leaf
+                self._solve_path(prefix, leaf)
+            return 0
         # An entry has -log e, -depth, the node and its log g.
         queue = [(0.0, 0, prefix, 0.0)]
+        closed = set()
         spent = 0
-        while True:
+        while queue:
             _, _, node, log_g = heapq.heappop(queue)
-            if self.tree.is_leaf(node):
-                self.best[node] = 0.0, node
-            if node in self.best:
-                break
+            if self._is_solved(node):
+                self._solve_path(prefix, node)
+                return min(spent, max_nodes)
+            if (state := self.tree.state_key(node)) in closed:
+                continue
+            closed.add(state)
             if spent + expansion_cost(len(self.tree.values[len(node)])) > max_nodes:
                 return max_nodes
             [edges] = self.tree.log_edges([node])
@@ -60,11 +81,28 @@ class BestLeaves:
             for value, edge in enumerate(edges):
                 child = (*node, value)
                 known = self.best.get(child)
-                log_h = known[0] if known else tail_bound(self.tree, child)
-                rank = -round(log_g + edge + log_h, DECIMALS)
-                heapq.heappush(queue, (rank, -len(child), child, log_g + edge))
-        self._solve_path(prefix, node)
+                log_h = known[0] if known else self._bound(child)
+                if log_h > -math.inf or not self._graph:
+                    rank = -round(log_g + edge + log_h, DECIMALS)
+                    heapq.heappush(queue, (rank, -len(child), child, log_g + edge))
+        self.best[prefix] = -math.inf, prefix
         return min(spent, max_nodes)
+
+    def _bound(self, node: Prefix) -> float:
+        if self._graph:
+            return self._log_rests[self._graph.place(node)]
+        return tail_bound(self.tree, node)
+
+    def _is_solved(self, node: Prefix) -> bool:
+        """A leaf is solved at once, and so is a node that shares its state with a solved one."""
+        if node in self.best:
+            return True
+        if self.tree.is_leaf(node):
+            self.best[node] = 0.0, node
+        elif (twin := self._solved_states.get(self.tree.state_key(node))) is not None:
+            log_h_star, leaf = self.best[twin]
+            self.best[node] = log_h_star, node + leaf[len(node) :]
+        return node in self.best
 
     def accept(self, optimum: Prefix) -> None:
         """Take over an optimum that is proven already. That solves the nodes on the way to it."""
@@ -80,6 +118,8 @@ class BestLeaves:
             [edges] = self.tree.log_edges([solved[:level]])
             log_h_star += edges[solved[level]]
             self.best[solved[:level]] = log_h_star, leaf
+            if self.tree.has_states and not self._graph:
+                self._solved_states[self.tree.state_key(solved[:level])] = solved[:level]
 
     def _list_nodes(self, progress: Progress) -> tuple[list[list[Prefix]], list[Prefix]] | None:
         """The inner nodes of each level, and all the leaves. None if there are too many."""
@@ -117,4 +157,4 @@ class BestLeaves:
             if value == 0 or edge + log_rest > log_h_star + ROUNDING:
                 log_h_star = edge + log_rest
                 best_leaf = leaf
-        return log_h_star, best_leaf
+        return log_h_star, node if self._graph and log_h_star == -math.inf else best_leaf

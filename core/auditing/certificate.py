@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from core.auditing.report import TOLERANCE, Check, falls_short
+from core.auditing.report import Check
+from core.auditing.shortfall import falls_short
 from core.searching.events import Result
-from core.searching.nodes import Node
+from core.searching.nodes import Node, tolerance
 from core.searching.prefixes import Prefix
 
 
@@ -23,6 +24,7 @@ def is_certified(
         return False
     if result.proven_optimal:
         return True
+    log_answer = result.log_probability
     for node in created:
         if node.visited or node.leaf:
             continue
@@ -32,7 +34,7 @@ def is_certified(
         if node.prefix in best:
             log_most = min(log_most, best[node.prefix][0])
         # The second test matters where h* is too small for a float, and an h of 0 is forgiven.
-        may_win = node.log_g + log_most > result.log_probability + 2 * TOLERANCE
-        if falls_short(node.log_h, log_most) or may_win:
+        may_win = node.log_g + log_most > log_answer + 2 * tolerance(log_answer)
+        if falls_short(node.log_h, log_most, costs=checks[node.prefix].costs) or may_win:
             return False
     return True

@@ -7,26 +7,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from statistics import fmean
 
+from core.auditing.shortfall import falls_short
 from core.auditing.stepping.explainer import Explainer
 from core.auditing.stepping.explanation import Explanation
+from core.auditing.table import TableCheck
 from core.errors import InputError
 from core.searching.events import Result
+from core.searching.nodes import tolerance
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 
 # On logarithms, and so relative: it means the same at 0.5 and at 1e-100.
 TOLERANCE = 1e-9
-_LOG_SMALLEST = math.log(sys.float_info.min)
 _LOG_LARGEST = math.log(sys.float_info.max)
 LOST_TREE = "This report was copied or pickled, and so has lost its tree. Run the audit again."
-
-
-def falls_short(log_value: float, log_needed: float) -> bool:
-    """Whether a value is too low by more than rounding.
-
-    If the needed value is too small for a float to hold, a heuristic is not blamed for giving 0.
-    """
-    return log_value < log_needed - TOLERANCE and log_needed > _LOG_SMALLEST
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +31,7 @@ class Check:
     ----------
     prefix, h, h_star, slack, leaf
         The edges from the node to `leaf` multiply to h*. If h* did not fit the budget, it is NaN.
+        In a graph with costs they add up to it, and h fails if it is above h*.
     read : tuple
         The nodes whose edges the heuristic read, in that order.
     justified : float
@@ -62,17 +57,22 @@ class Check:
     met: bool = field(default=False, compare=False, repr=False)
     """Whether A* created this node."""
     counterexample: BaseTree | None = field(default=None, compare=False, repr=False)
+    costs: bool = field(default=False, compare=False, repr=False)
+    """Whether its numbers are a graph's costs."""
+
+    def _number(self, log_value: float) -> float:
+        return 0.0 - log_value if self.costs else math.exp(log_value)
 
     def with_h_star(self, log_h_star: float, leaf: Prefix) -> "Check":
         return replace(self, log_h_star=log_h_star, leaf=leaf)
 
     @property
     def h(self) -> float:
-        return math.exp(self.log_h)
+        return self._number(self.log_h)
 
     @property
     def h_star(self) -> float:
-        return math.exp(self.log_h_star)
+        return self._number(self.log_h_star)
 
     @property
     def solved(self) -> bool:
@@ -85,16 +85,16 @@ class Check:
 
     @property
     def justified(self) -> float:
-        return math.exp(self.log_justified)
+        return self._number(self.log_justified)
 
     @property
     def is_justified(self) -> bool:
         """Whether h ≥ J, which proves h ≥ h*."""
-        return not falls_short(self.log_h, self.log_justified)
+        return not falls_short(self.log_h, self.log_justified, costs=self.costs)
 
     @property
     def is_violation(self) -> bool:
-        return falls_short(self.log_h, self.log_h_star)
+        return falls_short(self.log_h, self.log_h_star, costs=self.costs)
 
     @property
     def log_slack(self) -> float:
@@ -103,13 +103,27 @@ class Check:
 
     @property
     def slack(self) -> float:
-        """h / h*: 1 is perfect, more is loose, and less is inadmissible."""
-        return math.exp(min(self.log_slack, _LOG_LARGEST))
+        """h / h*: 1 is perfect, more is loose, and less is inadmissible. In costs, h* − h."""
+        return self.log_slack if self.costs else math.exp(min(self.log_slack, _LOG_LARGEST))
+
+    @property
+    def is_exact(self) -> bool:
+        return abs(self.log_slack) <= tolerance(self.log_h_star)
+
+    @property
+    def closeness(self) -> float:
+        """The smaller of h and h* over the larger."""
+        if not self.costs:
+            return math.exp(-abs(self.log_slack))
+        return 1.0 if self.is_exact else min(self.h, self.h_star) / max(self.h, self.h_star)
 
 
 @dataclass(frozen=True, slots=True)
 class Inconsistency:
-    """An edge from `prefix` to `child` where h is below `needed`, the edge times the child's h."""
+    """An edge from `prefix` to `child` where h is below `needed`, the edge times the child's h.
+
+    In costs, h is above `needed`, which is their sum.
+    """
 
     prefix: Prefix
     child: Prefix
@@ -150,6 +164,9 @@ class Report:
     dominates, dominance_fails_at
         Whether h is nowhere above the heuristic `versus`, and else the highest node where it is.
         Both are None without `versus`.
+    graph_result, culprit_edge
+        What graph search finds with this heuristic, if the tree has states; and if that is not the
+        optimum, the inconsistent edge that misled it. Otherwise they are None.
     """
 
     complete: bool
@@ -165,6 +182,10 @@ class Report:
     unjustified: tuple[Check, ...] = field(default=(), compare=False)
     unsolved: tuple[Check, ...] = field(default=(), compare=False)
     certified: bool = field(default=False, compare=False)
+    graph_result: Result | None = None
+    culprit_edge: Inconsistency | None = None
+    table: TableCheck | None = field(default=None, compare=False)
+    """Set if the heuristic is a graph's own table."""
 
     def __repr__(self) -> str:
         """The verdicts come first, and the long lists are left out."""
@@ -179,6 +200,8 @@ class Report:
             "dominates",
             "dominance_fails_at",
         ]
+        if self.graph_result is not None:
+            names.append("culprit_edge")
         shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"Report({shown}, unjustified=<{len(self.unjustified):,} checks>)"
 
@@ -218,11 +241,16 @@ class Report:
     def admissible(self) -> bool | None:
         if self.violations:
             return False
-        return True if self.complete else None
+        is_table_sound = self.table is not None and not self.table.violations
+        return True if self.complete or is_table_sound else None
 
     @property
     def consistent(self) -> bool | None:
-        return False if self.inconsistencies else self.admissible
+        if self.inconsistencies:
+            return False
+        if not self.complete and self.table and self.table.inconsistencies:
+            return False if self.violations else None  # perhaps no path has such an edge
+        return self.admissible
 
 
 def level_by_level(checks: Iterable[Check]) -> list[Check]:
@@ -251,5 +279,5 @@ def tightness(checks: Iterable[Check]) -> float:
     levels: dict[int, list[float]] = defaultdict(list)
     for check in checks:
         if check.solved:
-            levels[len(check.prefix)].append(math.exp(-abs(check.log_slack)))
+            levels[len(check.prefix)].append(check.closeness)
     return fmean(map(fmean, levels.values())) if levels else math.nan

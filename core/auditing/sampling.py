@@ -20,6 +20,8 @@ class Sampler:
 
     def anywhere(self, count: int) -> list[Prefix]:
         """Nodes drawn evenly. In a deep tree, they are nothing like a real label set."""
+        if graph := self._tree.outline.graph:  # its table of h has a value for each place
+            return list(graph.reachable().values())
         nodes = []
         for _ in range(count):
             level = self._chance.randrange(self._tree.depth)
@@ -68,6 +70,8 @@ class Sampler:
                 varied = (*varied, value)
                 continue
             width = len(self._tree.log_edges([varied])[0])
+            if not width:  # a dead end
+                break
             if level in drawn:
                 value = self._chance.randrange(width)
             elif level in changed and width > 1:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from core.auditing.afresh import afresh
 from core.auditing.justified import worst_path
-from core.auditing.report import Check, falls_short
+from core.auditing.report import Check
+from core.auditing.shortfall import falls_short
 from core.auditing.worst_case import WorstCase
 from core.errors import InputError
 from core.progress import Progress, silent
@@ -82,9 +83,12 @@ class Watched(Heuristic):
             overlooked=path.end,
             bounds_at=tuple(map(shared, reads.caps, reads.caps)),
             read_weights=reads.weights,
+            costs=self._tree.in_costs,
         )
         # Weights tell about edges that were not read, so a tree that changes those proves nothing.
-        if falls_short(log_h, path.log_justified) and not reads.weights:
+        # So do the names of a graph's places, for which its heuristics are written.
+        knows_more = reads.weights or self._tree.outline.graph
+        if falls_short(log_h, path.log_justified) and not knows_more:
             kept = Reads(dict(zip(read, reads.edges.values(), strict=True)), ends=reads.ends)
             worst_case = WorstCase(self._tree.outline, kept, prefix, path.end)
             worst_case.budget = self._tree.budget
@@ -141,6 +145,25 @@ class Watched(Heuristic):
             return estimate_with_reads(self._fresh_copy(), cache, prefix)
         except (InputError, OutOfBudget):
             return None
+
+
+class Recalled(Heuristic):
+    """For a second search: the values that were checked, as a function may not repeat them."""
+
+    def __init__(self, watched: Watched) -> None:
+        self._watched = watched
+
+    @property
+    def name(self) -> str:
+        return self._watched.name
+
+    @property
+    def title(self) -> str:
+        return self._watched.title
+
+    def log_h(self, tree: CachedTree, prefix: Prefix) -> float:
+        check = self._watched.checks.get(prefix)
+        return self._watched.log_h(tree, prefix) if check is None else check.log_h
 
 
 def estimate_with_reads(

@@ -65,7 +65,7 @@ class GraphTree(BaseTree):
             log_h=() if h is None else _table(h, numbers, ends, costs),
             costs=costs,
         )
-        reachable = self.graph.reachable()
+        reachable = set(self.graph.reachable())
         if reachable.isdisjoint(ends):
             raise InputError(f"No path leads from {start!s:.60} to a goal.")
         # No path is longer, and only one that ends at a goal can be this long.

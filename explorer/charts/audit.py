@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 import plotly.graph_objects as go
 
-from core.auditing.report import TOLERANCE, Check, Report
+from core.auditing.report import Check, Report
 from core.searching.prefixes import spell
 from explorer.charts.style import GREY, RED, TEAL, as_text, finish
 from explorer.scene.notation import Labels
-from explorer.scene.numbers import told_apart
 
 POINTS_PER_KIND = 900
 _HEIGHT = 380
@@ -30,13 +29,20 @@ def thinned(report: Report) -> Groups:
     kinds = {check.prefix: _LUCKY for check in report.unjustified}
     kinds |= {check.prefix: _VIOLATION for check in report.violations}
     chance = random.Random(0)
+    plottable = [check for check in report.checks if _is_finite(check)]
     groups = {}
     for kind in _MARKERS:
-        checks = [check for check in report.checks if kinds.get(check.prefix, _HOLDS) == kind]
+        checks = [check for check in plottable if kinds.get(check.prefix, _HOLDS) == kind]
         groups[kind] = _sample(checks, chance)
-    if report.culprit and report.culprit not in groups[_VIOLATION]:
-        groups[_VIOLATION].append(report.culprit)
+    culprit = report.culprit
+    if culprit and _is_finite(culprit) and culprit not in groups[_VIOLATION]:
+        groups[_VIOLATION].append(culprit)
     return groups
+
+
+def _is_finite(check: Check) -> bool:
+    """At a dead end, the true cost is infinite."""
+    return not check.costs or math.isfinite(check.h + check.h_star)
 
 
 def _sample(checks: list[Check], chance: random.Random) -> list[Check]:
@@ -55,9 +61,12 @@ def _sample(checks: list[Check], chance: random.Random) -> list[Check]:
 
 
 def h_against_h_star(groups: Groups, labels: Labels) -> go.Figure:
-    figure = _points(groups, labels, lambda check: (check.h_star, _plotted(check.log_h)))
-    lowest = min(min(trace.x) for trace in figure.data if trace.x)
-    ends = [0.9 * lowest, 1]
+    def place(check: Check) -> tuple[float, float]:
+        return check.h_star, check.h if check.costs else _plotted(check.log_h)
+
+    figure = _points(groups, labels, place)
+    truths = [truth for trace in figure.data for truth in trace.x]
+    ends = [0, 1.05 * max(truths)] if labels.scale.costs else [0.9 * min(truths), 1]
     figure.add_trace(_where_exact(ends, ends))
     figure.update_xaxes(_scale(figure, "x", "h*, the truth"))
     figure.update_yaxes(_scale(figure, "y", "h, the estimate"))
@@ -68,14 +77,17 @@ def slack_by_level(groups: Groups, labels: Labels) -> go.Figure:
     def place(check: Check) -> tuple[float, float]:
         # Spread sideways, so that equal slacks can be told apart and clicked.
         shift = random.Random(spell(check.prefix)).uniform(-0.25, 0.25) if check.prefix else 0
-        log_slack = check.log_h - check.log_h_star
-        return len(check.prefix) + shift, _plotted(log_slack if abs(log_slack) > TOLERANCE else 0)
+        log_slack = 0 if check.is_exact else check.log_slack
+        return len(check.prefix) + shift, log_slack if check.costs else _plotted(log_slack)
 
     figure = _points(groups, labels, place)
     depth = len(labels.names)
-    figure.add_trace(_where_exact([-0.5, depth - 0.5], [1, 1]))
+    if labels.graph:  # few of its paths pass every place
+        depth = 1 + max(len(check.prefix) for checks in groups.values() for check in checks)
+    exact, title = (0, "Slack, h* − h") if labels.scale.costs else (1, "Slack, h ÷ h*")
+    figure.add_trace(_where_exact([-0.5, depth - 0.5], [exact, exact]))
     figure.update_xaxes(title="Level", dtick=math.ceil(depth / 10), tick0=0, zeroline=False)
-    figure.update_yaxes(_scale(figure, "y", "Slack, h ÷ h*"))
+    figure.update_yaxes(_scale(figure, "y", title))
     return finish(figure, _HEIGHT)
 
 
@@ -126,5 +138,5 @@ def _points(
 
 
 def _hover(check: Check, labels: Labels) -> str:
-    h, h_star = told_apart(check.log_h, check.log_h_star)
+    h, h_star = labels.scale.apart(check.log_h, check.log_h_star)
     return f"{as_text(labels.text(check.prefix, 30))}<br>h = {h}, h* = {h_star}"

@@ -53,6 +53,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         first = problem.held_out[: arguments.rows or ROWS]
         rows = first if arguments.row is None else [arguments.row]
         tree_of = partial(_tree, problem, arguments.rule)
+        if problem.tree(rows[0]).outline.graph:
+            _refuse_other_trees(arguments)
         found = hunt(
             tree_of, rows, heuristic, source.seed, terminal(), versus, arguments.reads_only
         )
@@ -85,6 +87,15 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if outcome.failed:
         return VIOLATION_FOUND
     return NOT_PROVED if outcome.proof and outcome.proof.status == "unknown" else 0
+
+
+def _refuse_other_trees(arguments: argparse.Namespace) -> None:
+    for name in ("prove", "random_trees", "out"):
+        if getattr(arguments, name):
+            raise InputError(
+                f"--{name.replace('_', '-')} is about other trees of probabilities, and a graph’s "
+                "heuristic is written for that graph. Leave it out."
+            )
 
 
 def _looking_further(

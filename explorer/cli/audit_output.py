@@ -1,7 +1,7 @@
 """What `pcc-explorer audit` prints: plain sentences, or JSON."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from core.auditing.counterexamples import Trial
@@ -16,7 +16,9 @@ from explorer.scene.notation import Labels, counted
 
 ROWS_SHOWN = 10
 # A redirected output on Windows cannot take these.
-_ASCII = str.maketrans({"`": "", "≥": ">=", "×": "x", "’": "'", "−": "-"})
+_ASCII = str.maketrans(
+    {"`": "", "≥": ">=", "×": "x", "’": "'", "−": "-", "≤": "<=", "∞": "inf", "→": "->"}
+)
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,9 @@ def _row_text(finding: Finding, labels: Labels, versus: Heuristic | None) -> str
     verdict = findings.audit_verdict(
         report, finding.log_optimum, labels, finding.violations, finding.unjustified
     )
-    lines = [f"row {finding.row}: {verdict.headline}. {verdict.text}"]
-    lines.append(findings.consistency(report, finding.inconsistencies))
+    row = "" if labels.graph else f"row {finding.row}: "
+    lines = [f"{row}{verdict.headline}. {verdict.text}"]
+    lines.append(findings.consistency(report, finding.inconsistencies, finding.log_optimum, labels))
     if versus is not None and finding.versus_error is None:
         lines.append(findings.dominance(report, versus.title, labels))
     return "\n  ".join(lines)
@@ -119,6 +122,7 @@ def _proof_json(proof: Verdict) -> dict[str, Any]:
 def _row_json(finding: Finding) -> dict[str, Any]:
     report = finding.report
     log_optimum = finding.log_optimum
+    merged, edge = report.graph_result, report.culprit_edge
     return {
         "row": finding.row,
         "admissible": report.admissible,
@@ -129,6 +133,10 @@ def _row_json(finding: Finding) -> dict[str, Any]:
         "changed_answer": report.changed_answer,
         "probability": report.result.probability,
         "optimum_probability": None if log_optimum is None else math.exp(log_optimum),
+        "cost": _finite(report.result.cost),
+        "optimum_cost": None if log_optimum is None else _finite(0.0 - log_optimum),
+        "graph_search_cost": merged and _finite(merged.cost),
+        "culprit_edge": edge and asdict(edge) | {"h": _finite(edge.h)},
         "culprit": report.culprit and _violation_json(report.culprit),
         "violation_count": finding.violations,
         "violations": list(map(_violation_json, report.violations)),
@@ -140,8 +148,18 @@ def _row_json(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _finite(cost: float) -> float | None:
+    """JSON has no infinity."""
+    return cost if math.isfinite(cost) else None
+
+
 def _violation_json(check: Check) -> dict[str, Any]:
-    return {"prefix": check.prefix, "h": check.h, "h_star": check.h_star, "leaf": check.leaf}
+    return {
+        "prefix": check.prefix,
+        "h": _finite(check.h),
+        "h_star": check.h_star,
+        "leaf": check.leaf,
+    }
 
 
 def _unjustified_json(check: Check) -> dict[str, Any]:

@@ -59,7 +59,10 @@ class SceneBuilder:
         curves = dict(zip(distinct, drawn, strict=True))
         panes = []
         for replay, plan, by_step in zip(replays, plans, visits, strict=True):
-            its = arrows(by_step, curves, geometry) + meetings.arrows(replay, geometry, curves)
+            meeting = meetings.arrows(replay, geometry, curves)
+            if plan.stop is not None:
+                meeting = [arrow for arrow in meeting if arrow["step"] < plan.stop]
+            its = arrows(by_step, curves, geometry) + meeting
             panes.append(self._pane(replay, plan, geometry, its))
         _make_room_below(tree, panes)
         weights = [replay.method.weight for replay in replays]

@@ -7,6 +7,8 @@ from core.annotation.replay import Replay
 from core.searching.prefixes import Prefix
 from explorer.scene.notation import Labels, counted, listed
 
+MOST_NAMED = 3
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -32,6 +34,8 @@ def compare(left: Replay, right: Replay, labels: Labels) -> Comparison:
         f"The searches part at step {parting:,}: the left {_describe(left, parting, names)}, "
         f"the right {_describe(right, parting, names)}."
     )
+    if labels.graph:  # both may visit the goal, by different ways
+        labels = labels.telling_apart(node for prefixes in only for node in prefixes[:MOST_NAMED])
     for side, prefixes in zip(moves, only, strict=True):
         if prefixes:
             text += f" Visited only on the {side}: {_some(prefixes, labels)}."
@@ -55,7 +59,7 @@ def _describe(replay: Replay, number: int, labels: Labels) -> str:
 
 
 def _some(prefixes: list[Prefix], labels: Labels) -> str:
-    if len(prefixes) > 3:
+    if len(prefixes) > MOST_NAMED:
         return f"{counted(len(prefixes), 'node')} (◆)"
     names = listed([labels.node(prefix) for prefix in prefixes])
     return f"{'nodes' if prefixes[1:] else 'node'} {names} (◆)"

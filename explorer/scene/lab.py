@@ -10,20 +10,28 @@ from core.annotation.optimum import Optimum
 from core.annotation.packing import packed
 from core.annotation.selection import FigureSteps
 from core.auditing.audit import Audit
-from core.auditing.report import TOLERANCE, Check, Report, least_justified_first
+from core.auditing.report import Check, Report, least_justified_first
 from core.auditing.stepping.explainer import Explainer
 from core.progress import Progress, silent
+from core.searching.heuristic import Heuristic
+from core.searching.method import Method
+from core.searching.methods.astar import AStar
+from core.searching.methods.graph_search import GraphSearch
 from core.searching.prefixes import Prefix, spell
 from core.searching.trace import Trace
-from core.searching.tree import BaseTree, log
+from core.searching.tree import BaseTree
 from explorer.scene.builder import SceneBuilder
-from explorer.scene.findings import audit_verdict, consistency
+from explorer.scene.findings import (
+    audit_verdict,
+    consistency,
+    inconsistent_edge,
+    only_misleads_graph_search,
+)
 from explorer.scene.geometry import Grid
 from explorer.scene.hiding import NOTHING, Hidden
-from explorer.scene.legend import TINT_WORDS
+from explorer.scene.legend import tint_words
 from explorer.scene.lookahead import title_and_remark
 from explorer.scene.notation import Labels, counted
-from explorer.scene.numbers import digits_apart, probability, told_apart
 from explorer.scene.pane import cells
 from explorer.scene.plan import PanePlan
 from explorer.scene.reads import (
@@ -35,20 +43,24 @@ from explorer.scene.reads import (
 )
 from explorer.scene.record_types import Audited
 from explorer.scene.row import NO_ROW, RowFacts
-from explorer.scene.scale import PROBABILITIES
+from explorer.scene.scale import PROBABILITIES, Scale
 from explorer.scene.types import AuditedNode, AuditTab, Scene, Stop
 
-# Slack up to each limit gets that tint. The player's legend names them.
-TINTS = (("exact", TOLERANCE), ("near", math.log(2)), ("loose", math.inf))
+NEAR = 0.5  # the least closeness of h and h* that gets that tint
 FLAWS_DRAWN = 8
 MET_LISTED, UNMET_LISTED = 50, 40  # of each kind
 INCONSISTENT_LISTED = 3  # for each node
 LONGEST_NAME = 70  # characters
 NODE_DIGITS = 5  # the most digits for a slight violation, since all nodes grow to fit them
 GLOSSARY = [
-    ("h*", "The best product of edges below a node. An admissible h is never less."),
+    ("h*", "The best {product} of edges below a node. An admissible h is never {less}."),
     ("J", "The most that h* can be, for all that h read. A lower h claims more than it knows."),
 ]
+
+
+def lab_method(report: Report, heuristic: Heuristic) -> Method:
+    """The search that the lab plays: A*, unless only graph search shows the heuristic's fault."""
+    return GraphSearch(heuristic) if only_misleads_graph_search(report) else AStar(heuristic)
 
 
 def annotate_audited(
@@ -102,10 +114,18 @@ def _reads_alone(audit: Audit, prefix: Prefix) -> list[Check]:
 
 def _worst_flaws(report: Report, count: int) -> list[Check]:
     """The culprit, then the deepest violations, and then the least justified of the other nodes."""
-    culprit = [report.culprit] if report.culprit else []
+    culprit = [check] if (check := _culprit(report)) else []
     violations = heapq.nsmallest(count, report.violations, _rounded_slack)
     lucky = heapq.nsmallest(count, _only_unjustified(report), least_justified_first)
     return [*culprit, *violations, *lucky][:count]
+
+
+def _culprit(report: Report) -> Check | None:
+    """The node whose h made the played search miss the optimum."""
+    if report.culprit_edge and only_misleads_graph_search(report):
+        above = report.culprit_edge.prefix
+        return next(check for check in report.all_checks if check.prefix == above)
+    return report.culprit
 
 
 def _rounded_slack(check: Check) -> float:
@@ -138,17 +158,20 @@ def lab_scene(
 
     index = geometry.index
     nodes = _nodes(audit, checked, builder, index, with_reads)
-    scene["details"] = {
-        "glossary": GLOSSARY if with_reads else GLOSSARY[:1],
-        "audit": _audit_tab(report, nodes, builder, index),
-    }
+    labels = builder.labels
     optimum = audit.truth.best.get(())
-    found = audit_verdict(report, optimum and optimum[0], builder.labels, len(report.violations))
+    log_optimum = optimum[0] if optimum else None
+    terms = GLOSSARY if with_reads and not labels.graph else GLOSSARY[:1]
+    scene["details"] = {
+        "glossary": [(term, labels.scale.words(meaning)) for term, meaning in terms],
+        "audit": _audit_tab(report, log_optimum, nodes, builder, index),
+    }
+    found = audit_verdict(report, log_optimum, labels, len(report.violations))
     scene["badge"] = (found.good, found.headline)
     scene["headline"] = found.text
     scene["costs"] = None
     if scene["record"]:
-        scene["record"]["audited"] = _audited(annotated, report)
+        scene["record"]["audited"] = _audited(annotated, report, labels.scale)
     if row.training:
         scene["notice"] = f"{scene['notice']} A training row.".strip()
     if chief:
@@ -156,10 +179,10 @@ def lab_scene(
     return scene
 
 
-def _audited(annotated: Annotated, report: Report) -> Audited:
+def _audited(annotated: Annotated, report: Report, scale: Scale) -> Audited:
     """How h stands at every node of the search that the audit got to."""
     numbers = annotated.replays[0].ledger.numbers
-    names = {"": "not audited", **TINT_WORDS}
+    names = {"": "not audited", **tint_words(scale)}
     places = {name: place for place, name in enumerate(names)}
     h_star = [math.nan] * len(numbers)
     tints = [0] * len(numbers)
@@ -176,7 +199,7 @@ def _without_reads(report: Report) -> Report:
 
 
 def _tag(chief: Check, report: Report) -> str:
-    if chief is report.culprit:
+    if chief == _culprit(report):
         return "culprit"
     return "worst violation" if chief.is_violation else "least justified"
 
@@ -187,8 +210,10 @@ def _tint(check: Check) -> str:
         return "violation"
     if is_accused(check):
         return "unjustified"
+    if check.solved and (check.is_exact or check.log_slack < 0):  # too small for a float to tell
+        return "exact"
     if check.solved:
-        return next(name for name, limit in TINTS if check.log_slack <= limit)
+        return "near" if check.closeness >= NEAR else "loose"
     return "proven" if check.is_justified else ""
 
 
@@ -202,38 +227,47 @@ def _grid(builder: SceneBuilder, checked: dict[Prefix, Check]) -> Grid:
             h_star[prefix] = Look(check.log_h_star)
     columns = [Column("h", "h", True, h), Column("h_star", "h*", False, h_star)]
     [replay] = builder.annotated.replays
-    g, e, [h_cell, h_star_cell] = cells(builder.drawn, replay, columns, PROBABILITIES)
+    scale = builder.labels.scale
+    g, e, [h_cell, h_star_cell] = cells(builder.drawn, replay, columns, scale)
     for prefix, check in checked.items():
         if check.is_violation:
-            digits = min(digits_apart(check.log_h, check.log_h_star), NODE_DIGITS)
-            h_cell.values[prefix] = probability(check.log_h, digits)
-            h_star_cell.values[prefix] = probability(check.log_h_star, digits)
+            digits = min(scale.digits_apart(check.log_h, check.log_h_star), NODE_DIGITS)
+            h_cell.values[prefix] = scale.value(check.log_h, digits)
+            h_star_cell.values[prefix] = scale.value(check.log_h_star, digits)
     return [[g, e], [h_cell, h_star_cell]]
 
 
 def _audit_tab(
     report: Report,
+    log_optimum: float | None,
     nodes: dict[Prefix, AuditedNode],
     builder: SceneBuilder,
     index: dict[Prefix, int],
 ) -> AuditTab:
+    labels = builder.labels
     for edge in report.inconsistencies:
         node = nodes.get(edge.prefix)
         if node and len(node["inconsistent"]) < INCONSISTENT_LISTED:
-            low, needed = told_apart(log(edge.h), log(edge.needed))
-            node["inconsistent"].append(
-                f"The edge to {builder.labels.node(edge.child)} is inconsistent: h = {low} is "
-                f"below {needed}, which is that edge times the child’s h."
-            )
+            node["inconsistent"].append(inconsistent_edge(edge, labels))
+    culprit = _culprit(report)
     return {
         "coverage": _coverage(report),
-        "consistency": consistency(report, len(report.inconsistencies)),
+        "consistency": consistency(report, len(report.inconsistencies), log_optimum, labels),
         "violations": len(report.violations),
         "unjustified": len(_only_unjustified(report)),
         "stops": _stops(report, builder, index),
-        "culprit": index[report.culprit.prefix] if report.culprit else None,
+        "culprit": index[culprit.prefix] if culprit else None,
+        "blame": _blame(report, labels),
         "nodes": list(nodes.values()),
     }
+
+
+def _blame(report: Report, labels: Labels) -> str:
+    kept = labels.scale.words("This is the culprit: its {low} h kept it in the queue")
+    if report.culprit_edge and only_misleads_graph_search(report):
+        edge = inconsistent_edge(report.culprit_edge, labels)
+        return f"{kept} while a worse way closed a state below it. {edge}"
+    return kept + labels.scale.words(", with a better leaf below.")
 
 
 def _coverage(report: Report) -> str:
@@ -272,7 +306,7 @@ def _stops(report: Report, builder: SceneBuilder, index: dict[Prefix, int]) -> l
             "prefix": spell(check.prefix),
             "name": builder.labels.node(check.prefix),
             "violation": check.is_violation,
-            "values": told_apart(
+            "values": builder.labels.scale.apart(
                 check.log_h, check.log_h_star if check.is_violation else check.log_justified
             ),
             "node": index.get(check.prefix),
@@ -313,14 +347,13 @@ def _nodes(
         check = checked.get(prefix)
         if check is None:
             unreached = "The audit’s budget did not reach this node."
-            node["text"] = remark or (
-                "At a leaf, h = h* = 1." if tree.is_leaf(prefix) else unreached
-            )
+            at_leaf = labels.scale.words("At a leaf, h = h* = {1}.")
+            node["text"] = remark or (at_leaf if tree.is_leaf(prefix) else unreached)
             continue
         node["standing"], node["text"] = _standing(check, labels)
         node["marks"] = {str(index[end]): mark for end, mark in marks.of(check).items()}
         if check.is_violation:
-            node["product"] = _best_product(check, tree)
+            node["product"] = _best_product(check, tree, labels.scale)
         if marks.lack_nodes(check) and not builder.selection.whole:
             node["ask"] = spell(prefix)
         node["undrawn"] = node["ask"] is not None or marks.lack_reads(check)
@@ -328,8 +361,8 @@ def _nodes(
             node["reads"] = reads_in_words(check, tree, labels)
             if overlooked := overlooked_node(check, tree):
                 node["overlooked"] = index.get(overlooked)
-            # A small tree with a violation is its own counter-example.
-            is_one = check.is_violation and builder.selection.whole
+            # A small tree with a violation is its own counter-example, and so is any graph.
+            is_one = check.is_violation and (builder.selection.whole or bool(labels.graph))
             node["counterexample"] = (check.is_violation or is_accused(check)) and not is_one
     return nodes
 
@@ -342,32 +375,38 @@ def _name(prefix: Prefix, labels: Labels) -> str:
 
 def _standing(check: Check, labels: Labels) -> tuple[str, str]:
     """How h stands at a node, in a word or two and in a sentence."""
+    scale = labels.scale
     if not check.solved:
-        h, _ = told_apart(check.log_h, check.log_justified)
+        h, _ = scale.apart(check.log_h, check.log_justified)
         text = f"h = {h}. Finding h* here did not fit the budget."
         if is_accused(check):
             return "It claims too much.", text
         return ("Proven by its reads." if check.is_justified else "Not settled."), text
-    h, h_star = told_apart(check.log_h, check.log_h_star)
+    h, h_star = scale.apart(check.log_h, check.log_h_star)
     leaf = _name(check.leaf, labels)
+    if labels.graph and check.log_h_star == -math.inf:
+        return "It holds.", f"h = {h}. No path leads on from here to a goal without turning back."
     if check.is_violation:
-        return "Too low.", f"h = {h}, but the path to {leaf} gives more."
+        better = "costs less" if scale.costs else "gives more"
+        return scale.words("Too {low}."), f"h = {h}, but the path to {leaf} {better}."
     if is_accused(check):
         return "Right by luck.", f"h = {h} covers h* = {h_star}, but its reads do not ensure that."
-    if check.log_slack <= TOLERANCE:
+    if _tint(check) == "exact":
         return "Exact.", f"h = {h} is what the best path gives, which leads to {leaf}."
-    return "It holds.", f"h = {h} is above h* = {h_star}. The best path leads to {leaf}."
+    above = scale.words("{above}")
+    return "It holds.", f"h = {h} is {above} h* = {h_star}. The best path leads to {leaf}."
 
 
-def _best_product(check: Check, tree: BaseTree) -> str:
-    digits = digits_apart(check.log_h, check.log_h_star)
-    h_star = probability(check.log_h_star, digits)
+def _best_product(check: Check, tree: BaseTree, scale: Scale) -> str:
+    digits = scale.digits_apart(check.log_h, check.log_h_star)
+    h_star = scale.value(check.log_h_star, digits)
     levels = range(len(check.prefix), len(check.leaf))
     if len(levels) == 1:
         return f"h* = {h_star}"
     shown = levels if len(levels) <= 7 else levels[:5]
     edges = (tree.log_edges([check.leaf[:level]])[0][check.leaf[level]] for level in shown)
-    factors = [probability(edge, digits) for edge in edges]
+    factors = [scale.value(edge, digits) for edge in edges]
     if shown != levels:
         factors.append("…")
-    return f"h* = {' × '.join(factors)} = {h_star}"
+    combined = f" {scale.operator} ".join(factors)
+    return f"h* = {combined} = {h_star}"

@@ -16,7 +16,12 @@ TINT_WORDS = {
     "loose": "h > 2 h*",
     "proven": "proven by its reads",
 }
+_TINTS_OF_COSTS = {"violation": "h > h*", "near": "h ≥ h* / 2", "loose": "h < h* / 2"}
 ARROW_WORDS = {"visit": "order of visits", "meets": "same state"}
+
+
+def tint_words(scale: Scale) -> dict[str, str]:
+    return TINT_WORDS | _TINTS_OF_COSTS if scale.costs else TINT_WORDS
 
 
 def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:
@@ -26,7 +31,8 @@ def legend(panes: Sequence[Pane], scale: Scale) -> list[tuple[str, Shape]]:
     states |= {"current", "answer", "unreached"}
     flags = {flag for pane in panes for flag in pane["flags"]}
 
-    entries = [(words, _node("tint", tint)) for tint, words in TINT_WORDS.items() if tint in tints]
+    worded = tint_words(scale).items()
+    entries = [(words, _node("tint", tint)) for tint, words in worded if tint in tints]
     for name, state in STATES.items():
         if name in states:
             entries.append((state.words, _node("state", name)))

@@ -39,7 +39,10 @@ def lookahead(
     def estimate(prefix: Prefix, ends: list[Prefix], column: Column, look: Look) -> Estimate:
         if look.reasons:
             return _reasoned(prefix, column, look, geometry.index, labels)
-        return _look(drawn, column, look, ends, geometry.index, scale)
+        found = _look(drawn, column, look, ends, geometry.index, scale)
+        if labels.graph and not look.asked:  # as with a table, which reads no edge
+            found.update({"cost": "", "marks": ""})
+        return found
 
     for prefix, kind in geometry.kinds.items():
         looks = [column.looks.get(prefix) for column in columns]

@@ -10,7 +10,7 @@ from explorer.scene.notation import Labels
 from explorer.scene.routing import ROUTED_UP_TO, Hop, Rectangle
 from explorer.scene.types import Arrow, Curve, Point
 
-MOST_TOLD = 2
+MOST_TOLD = 1  # with two, a sentence that has pictures takes a third line
 BOW, HEAD = 30, 9
 
 

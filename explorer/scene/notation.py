@@ -23,6 +23,7 @@ SYMBOL = r"\bh_(?:n?l|flip|box|auto)\b(?!\()(?:\^\w+)?"
 """A bound's symbol in a text. The player's text.js has the same pattern."""
 NAME_LENGTH = 14
 PLACE_LENGTH = 20
+MOST_VIAS = 3
 PART, SPACE = "\x1f", "·"
 STRIP_FROM = 2
 """A picture that is so many times as wide as it is high needs no caption."""
@@ -114,6 +115,8 @@ class Labels:
     opening: str = ""
     graph: Graph | None = None
     """A node is then called by the place that it has reached."""
+    vias: int = 1
+    """How many of the places before that its fuller name has."""
 
     @classmethod
     def of(cls, tree: BaseTree, scale: Scale = PROBABILITIES) -> "Labels":
@@ -304,7 +307,7 @@ class Labels:
     def node(self, prefix: Prefix) -> str:
         """A node in a sentence."""
         if self.graph and self.name_length is None:
-            return f"`{' via '.join(self.places(prefix)[:-3:-1])}`"
+            return f"`{' via '.join(self.places(prefix)[::-1][: 1 + self.vias])}`"
         if self.sketch is None or not prefix:
             return f"`{self.text(prefix, self.name_length)}`"
         whole = self.strip or len(prefix) == len(self.values)
@@ -316,8 +319,13 @@ class Labels:
     def telling_apart(self, prefixes: Iterable[Prefix]) -> "Labels":
         """These labels, but with fuller names if two of `prefixes` would then read the same."""
         distinct = set(prefixes)
-        alike = len(set(map(self.node, distinct))) < len(distinct)
-        return replace(self, name_length=None) if alike else self
+        if len(set(map(self.node, distinct))) == len(distinct):
+            return self
+        if self.name_length is not None:
+            return replace(self, name_length=None).telling_apart(distinct)
+        if self.graph and self.vias < MOST_VIAS:
+            return replace(self, vias=self.vias + 1).telling_apart(distinct)
+        return self
 
     def in_full(self, prefix: Prefix) -> str:
         """A node with its whole name, since two answers may well end alike."""

@@ -10,7 +10,6 @@ from core.searching.edges import likeliest
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 from explorer.scene.notation import Labels, counted, listed
-from explorer.scene.numbers import told_apart
 
 MOST_READS_DRAWN = 16
 MOST_READS_NAMED = 3
@@ -28,6 +27,8 @@ def reads_in_words(check: Check, tree: BaseTree, labels: Labels) -> tuple[str, s
         if check.is_justified:
             return what, _what_follows(check, tree, labels)
         return f"{what} So its reads say nothing for it or against it.", ""
+    if labels.graph and not (check.read or check.asked_bound):  # it goes by the place's name
+        return "", ""
     return _what_was_read(check, labels), _what_follows(check, tree, labels)
 
 
@@ -47,9 +48,12 @@ def _what_was_read(check: Check, labels: Labels) -> str:
 
 
 def _what_follows(check: Check, tree: BaseTree, labels: Labels) -> str:
-    h, most = told_apart(check.log_h, check.log_justified)
+    h, most = labels.scale.apart(check.log_h, check.log_justified)
     if check.is_justified:
-        return f"No path from here can give more than {most}, whatever the unread edges are."
+        beyond = "cost less" if labels.scale.costs else "give more"
+        return f"No path from here can {beyond} than {most}, whatever the unread edges are."
+    if labels.graph:  # it may know the places by their names
+        return ""
     if not is_accused(check):
         doubt = f"That alone leaves room for {most}, which is more than h."
         if check.is_violation:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from core.searching.nodes import exceeds
-from core.searching.tree import BaseTree
-from explorer.scene.numbers import DASH, plain_cost, probability, told_apart
+from core.searching.tree import BaseTree, log
+from explorer.scene.numbers import DASH, digits_apart, plain_cost, probability, told_apart
 from explorer.scene.types import ScaleName
 
 # What stands for each {placeholder} in a phrase: with probabilities, and with costs.
@@ -30,6 +30,14 @@ _WORDS = {
     "less likely": ("less likely", "dearer"),
     "probability": ("probability", "cost"),
     "product": ("product", "sum"),
+    "below": ("below", "above"),
+    "above": ("above", "below"),
+    "less": ("less", "more"),
+    "more": ("more", "less"),
+    "higher": ("higher", "lower"),
+    "lower": ("lower", "raise"),
+    "at least": ("at least", "at most"),
+    "×": ("×", "+"),
 }
 _OF_GRAPHS = {
     "leaf": "goal",
@@ -112,6 +120,14 @@ class Scale:
 
     def value(self, log_value: float | None, digits: int = 3) -> str:
         return probability(log_value, digits)
+
+    def log_of(self, number: float) -> float:
+        """The logarithm behind one of this scale's numbers."""
+        return -number if self.costs else log(number)
+
+    def digits_apart(self, log_a: float, log_b: float) -> int:
+        """How many digits it takes to see that two numbers differ."""
+        return digits_apart(log_a, log_b)
 
     def of_group(self, log_sum: float, log_best: float) -> str:
         """The number of several nodes that are drawn as one."""
@@ -213,9 +229,13 @@ class GraphCosts(Costs):
         return f"cost {text}"
 
     def apart(self, log_a: float, log_b: float) -> tuple[str, str]:
-        texts = [(self.value(log_a, digits), self.value(log_b, digits)) for digits in range(3, 13)]
-        differ = exceeds(log_a, log_b) or exceeds(log_b, log_a)
-        return next((pair for pair in texts if differ and pair[0] != pair[1]), texts[0])
+        digits = self.digits_apart(log_a, log_b)
+        return self.value(log_a, digits), self.value(log_b, digits)
+
+    def digits_apart(self, log_a: float, log_b: float) -> int:
+        if not (exceeds(log_a, log_b) or exceeds(log_b, log_a)):
+            return 3
+        return next((n for n in range(3, 13) if self.value(log_a, n) != self.value(log_b, n)), 3)
 
 
 PROBABILITIES, COSTS = Scale(), Costs()

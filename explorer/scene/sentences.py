@@ -42,7 +42,8 @@ def phrases(scale: Scale) -> dict[str, str]:
 
 def clauses(replay: Replay, step: Step, labels: Labels) -> list[str]:
     """The parts of a step's sentence: the visit, then what followed from it."""
-    named = [part.prefix for part in (step.cause, step.rival, *step.created, *step.pruned) if part]
+    rival = step.rival if replay.method.priority else None
+    named = [part.prefix for part in (step.cause, rival, *step.created, *step.pruned) if part]
     if labels.graph is None:  # in a graph, nodes that meet are meant to read the same
         named += [node.prefix for pair in meetings.told(replay, step) for node in pair]
     if step.number == replay.last:

@@ -195,9 +195,9 @@ class Showing:
 
 
 def _up_to(states: list[tuple[int, str]], stop: int) -> list[tuple[int, str]]:
-    """What the last step pruned stays queued, since that would tell which node comes next."""
+    """What the last step dropped stays queued, since that would tell which node comes next."""
     kept = [(step, state) for step, state in states if step <= stop]
-    unpruned = [change for change in kept if change != (stop, "pruned")]
+    unpruned = [change for change in kept if change not in ((stop, "pruned"), (stop, "merged"))]
     if kept and not unpruned:
         return [(stop, "queued")]
     return unpruned

@@ -285,7 +285,10 @@ class AuditedNode(TypedDict):
 
 
 class AuditTab(TypedDict):
-    """`unjustified` counts the nodes with h < J that are no violations."""
+    """`unjustified` counts the nodes with h < J that are no violations.
+
+    `blame` says what the node `culprit` did.
+    """
 
     coverage: str
     consistency: str
@@ -293,6 +296,7 @@ class AuditTab(TypedDict):
     unjustified: int
     stops: list[Stop]
     culprit: int | None
+    blame: str
     nodes: list[AuditedNode]
 
 

@@ -85,6 +85,8 @@ def verdict(replay: Replay, best: Optimum, labels: Labels) -> Verdict:
         answer = f"No answer: it got stuck at {labels.in_full(result.prefix)}"
     if result.exhausted_budget and not optimal:
         headline = "out of budget"
+        if labels.graph and not replay.ledger.meetings:
+            text += " Graph search would visit each place only once."
     return {
         "answer": answer,
         "optimal": optimal,

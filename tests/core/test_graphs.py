@@ -97,7 +97,7 @@ def test_a_consistent_table_keeps_graph_search_exact(seed):
     for method in ("graph:given", "astar:given", "ida:given", "graph:formula:0.9 * given"):
         result = search(tree, method)
         assert result.cost == pytest.approx(true["p0"]), method
-        assert not result.proven_optimal
+        assert not result.proven_optimal or true["p0"] == 0  # h is then 0 along the way
 
 
 @pytest.mark.parametrize("seed", range(80))

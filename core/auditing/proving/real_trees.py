@@ -11,8 +11,9 @@ from core.auditing.proving.questions import Ones
 from core.auditing.proving.runs import HUGE, Run
 from core.auditing.proving.terms import Term, Values
 from core.auditing.proving.ways import Example
-from core.auditing.report import Check, falls_short, worst
+from core.auditing.report import Check, worst
 from core.auditing.rounding import rounded
+from core.auditing.shortfall import falls_short
 from core.auditing.watching import estimate_with_reads
 from core.errors import InputError
 from core.heuristics.bounds import BestPath

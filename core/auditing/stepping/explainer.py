@@ -63,15 +63,15 @@ class Explainer:
             run = _unseen_run(heuristic, tree, prefix)
         # What no step has claimed, which is everything if no line was followed.
         run.steps += _read_steps(tree.reads)
-        h = None if run.log_h is None else math.exp(run.log_h)
+        h = None if run.log_h is None else tree.number(run.log_h)
         if h is not None and audited_log_h is not None:
-            audited = math.exp(audited_log_h)
+            audited = tree.number(audited_log_h)
             if not math.isclose(h, audited, rel_tol=_SAME_WITHIN):
                 run.notes.append(
                     f"It gave {short_float(audited)} in the audit and {short_float(h)} now, so it "
                     "depends on chance or on its earlier calls."
                 )
-        steps = tuple(run.steps)
+        steps = tuple(replace(step, costs=True) if tree.in_costs else step for step in run.steps)
         return Explanation(self._title, prefix, h, steps, tuple(run.listings), tuple(run.notes))
 
 
@@ -117,7 +117,7 @@ def _function_run(
         except (Exception, SystemExit) as error:
             run.notes.append(f"It raises {Values().text(error)}.")
         else:
-            run.log_h = checked_log(value)
+            run.log_h = checked_log(value, costs=tree.in_costs)
             if run.log_h is None:
                 run.notes.append(f"It returns {Values().text(value)}, not a number from 0 up.")
     run.listings, missing = listings(recorder.ran, whole=recorder.whole)

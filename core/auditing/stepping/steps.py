@@ -50,6 +50,11 @@ class Step:
     """The variables that may name a node."""
     holds: dict[str, set[Prefix]] = field(default_factory=dict, repr=False)
     """If the run was recorded with some nodes watched, the variables that hold any of them."""
+    costs: bool = field(default=False, repr=False)
+    """Whether what it read are a graph's costs."""
+
+    def number(self, log_value: float) -> float:
+        return 0.0 - log_value if self.costs else math.exp(log_value)
 
     @property
     def read(self) -> tuple[Prefix, ...]:
@@ -57,7 +62,7 @@ class Step:
 
     @property
     def bounds(self) -> dict[Prefix, float]:
-        return {prefix: math.exp(log_cap) for prefix, log_cap in self.reads.caps.items()}
+        return {prefix: self.number(log_cap) for prefix, log_cap in self.reads.caps.items()}
 
 
 def in_words(step: Step, name: Callable[[Prefix], str]) -> str:
@@ -96,7 +101,7 @@ def _what_it_read(step: Step, name: Callable[[Prefix], str]) -> str:
         values = range(len(edges))[:EDGES_QUOTED]
         is_wide = len(edges) > WIDE  # the likeliest say most, and a recording has no others
         shown = likeliest(edges, EDGES_QUOTED) if is_wide else values
-        quoted = [short_float(math.exp(edges[value])) for value in shown]
+        quoted = [short_float(step.number(edges[value])) for value in shown]
         sentences.append(
             f"It reads the edges out of {name(prefix)}: {_listed(quoted, len(edges))}."
         )
@@ -116,8 +121,8 @@ def _listed(first: list[str], count: int) -> str:
     """A list in words, of which only the `first` of `count` items are given."""
     if count > len(first):
         first = [*first, f"{count - len(first):,} more"]
-    if count == 1:
-        return first[0]
+    if count <= 1:
+        return first[0] if first else "there are none"
     return f"{', '.join(first[:-1])} and {first[-1]}"
 
 

@@ -48,7 +48,8 @@ class GraphSearch(Method):
                 continue
             run.visit(node)
             if run.is_leaf(node):
-                return run.finish(node, proven=self.exact)
+                is_dijkstra = not any(each.log_h for each in run.explored.nodes)
+                return run.finish(node, proven=self.exact or is_dijkstra)
             queue.add_children(node)
             for child in node.children or ():
                 meetings.meet(child)

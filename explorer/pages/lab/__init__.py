@@ -19,7 +19,7 @@ from explorer.widgets.player import Refuting, play, prepare_search
 from explorer.widgets.rules import rules_control, say_rules_are_ignored
 from explorer.widgets.settings import settings_menu
 from explorer.widgets.text import explained
-from explorer.widgets.workspace import catalogue
+from explorer.widgets.workspace import catalogue, workspace
 
 CHARTS = "Estimate against truth"
 RIVALS = "Beside other heuristics"
@@ -31,8 +31,11 @@ def show() -> None:
         view = controls.data_controls()
         heuristic = view.heuristic(catalogue())
         heuristics.heuristic_controls(heuristic, "method", "Heuristic")
-        wants_proof = proof.prove_button()
-        heuristics.gallery_button()
+        # A proof and the gallery are about trees of probabilities.
+        is_graph = view.source.has_table(workspace())
+        wants_proof = not is_graph and proof.prove_button()
+        if not is_graph:
+            heuristics.gallery_button()
         rules_control(view, known_labels=True)
         settings_menu(view)
 
@@ -48,7 +51,8 @@ def show() -> None:
             _say_row_is_changed()
         if wants_proof:
             proof.prove(heuristic, view.seed)
-        proof.show_verdict(heuristic)
+        if not is_graph:
+            proof.show_verdict(heuristic)
         counterexamples.say_what_is_played(view)
 
     def on_counterexample(node: str) -> None:

@@ -15,7 +15,7 @@ from explorer.charts import audit as audit_charts
 from explorer.charts.timings import markup
 from explorer.pages.lab import heuristics
 from explorer.scene.notation import Labels
-from explorer.scene.numbers import DASH, probability
+from explorer.scene.numbers import DASH
 from explorer.scene.titles import plain_title
 from explorer.view import View
 from explorer.widgets.cache import remembered
@@ -36,7 +36,12 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
     for column, figure in zip(st.columns(2, gap="medium"), figures, strict=True):
         with column:
             on_click(figure(groups, labels), figure.__name__, show_node)
-    caption = "Click a point to see its node in the tree. Below the dashed line, h is inadmissible."
+    side = (
+        "On the left above the dashed line, and on the right below it,"
+        if labels.scale.costs
+        else "Below the dashed line,"
+    )
+    caption = f"Click a point to see its node in the tree. {side} h is inadmissible."
     if shown < checked:
         caption += f" Shown are {shown:,} of {checked:,} inner nodes, with each level’s extremes."
     st.caption(caption)
@@ -60,9 +65,11 @@ def beside_others(audit: Audit, view: View, heuristic: Heuristic, labels: Labels
     table(pd.DataFrame([_line(rival, rival is found[0], labels) for rival in found]), markup)
     st.caption(
         plain(
-            "Tightness is the smaller of h and h* over the larger, averaged level by level. An "
-            "admissible heuristic that is nowhere above another dominates it. "
-            "Nodes and evaluations are A*’s."
+            labels.scale.words(
+                "Tightness is the smaller of h and h* over the larger, averaged level by level. An "
+                "admissible heuristic that is nowhere {above} another dominates it. "
+                "Nodes and evaluations are A*’s."
+            )
         )
     )
     say_left_out(left_out)
@@ -91,12 +98,13 @@ def _line(rival: Rival, audited: bool, labels: Labels) -> dict[str, Any]:
         dominance = f"no, not at {labels.text(rival.fails_at, 24)}"
     else:
         dominance = "yes" if rival.dominated else "yes, in the nodes checked"
+    words = labels.scale.words
     return {
         "Heuristic": title,
         "Tightness": _percent(rival.tightness),
         "Violations": f"{rival.violations:,}",
         "Nodes": f"{result.nodes:,}",
         "Evaluations": evaluations,
-        "Answer’s probability": probability(result.log_probability),
-        "Audited h ≤ this one, everywhere": DASH if audited else dominance,
+        words("Answer’s {probability}"): labels.scale.value(result.log_probability),
+        words("Audited h {≤} this one, everywhere"): DASH if audited else dominance,
     }

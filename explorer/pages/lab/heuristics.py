@@ -33,6 +33,15 @@ _FORMULA_HELP = """h estimates the best product of edges below a node. Press Ent
 - `level`, `remaining`: how many labels are decided, and how many are not
 - numbers, `+ - * / **`, `min`, `max`, and `a if level < 2 else b`
 """
+_GRAPH_HELP = """h estimates the best way from a node to a goal. Press Enter to audit it.
+
+- `given`: the graph’s own table of h
+- `h_star`: the true best way
+- `h_nl(d)`: the best way over the next d moves
+- `g`: the way so far
+- `level`: the number of moves so far
+- numbers, `+ - * / **`, `min`, `max`, and `a if level < 2 else b`
+"""
 
 
 class Draft(NamedTuple):
@@ -78,7 +87,7 @@ def heuristic_controls(heuristic: Heuristic, field: str, label: str) -> None:
             label = "Its formula"
         st.text_input(
             label,
-            help=_FORMULA_HELP,
+            help=_GRAPH_HELP if current_view().source.has_table(workspace()) else _FORMULA_HELP,
             **bound(f"{field}:formula", typed, partial(_formula_typed, field)),
         )
 
