@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from core.errors import InputError
+from core.sources.graph_files import named_graphs
 from explorer.cli.shell import command_line
 from explorer.cli.source import terminal
 from explorer.course.site import pyodide
@@ -21,6 +22,12 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     local = {} if arguments.pyodide is None else pyodide.copied(Path(arguments.pyodide))
     if arguments.lessons is not None:
         workspace.lessons = lessons_folder(arguments.lessons)
+    if arguments.data is not None:
+        workspace.graphs = named_graphs(arguments.data)
+        if not workspace.graphs:
+            raise InputError(
+                f"--data is a .graph file or a folder of them, not {arguments.data!r:.200}."
+            )
     plugins, progress = _published(workspace.plugins.paths), terminal()
     files = site(workspace, plugins, local, progress)
     progress(1, "")

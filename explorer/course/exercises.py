@@ -1,13 +1,14 @@
 """Answers an exercise's requests, for the app and the published site alike. It keeps no state."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from core.catalogue import DEFAULT_METHOD, Catalogue
+from core.catalogue import DEFAULT_METHOD, GRAPH_LINEUP, GRAPH_METHOD, Catalogue
 from core.errors import InputError, check_choice
 from core.searching.method import Method
 from explorer.course.algorithm import Exercise
 from explorer.course.breaking import PUZZLES, START, breaking, instructions_for_breaking
+from explorer.course.graphs import SetGraph
 from explorer.course.instructions import instructions
 from explorer.course.types import Reply
 from explorer.course.working import working
@@ -17,7 +18,7 @@ from explorer.scene.types import Scene
 ALGORITHM = "be-the-algorithm"
 BREAKING = "break-the-heuristic"
 TITLES = {ALGORITHM: "Be the algorithm", BREAKING: "Break the heuristic"}
-PARAMETERS = ("method", "seed", "student")
+PARAMETERS = ("data", "method", "seed", "student")
 """The parameters of an exercise's link, beside `lesson`."""
 
 METHODS = (
@@ -38,11 +39,20 @@ METHODS = (
 LONGEST_TEXT = 300
 
 
-def reply(request: Mapping[str, Any], catalogue: Catalogue) -> Reply:
+Graphs = Mapping[str, Callable[[], str]]
+"""The graphs on offer: by name, what gives each one's text."""
+NO_GRAPHS: Graphs = {}
+
+
+def reply(request: Mapping[str, Any], catalogue: Catalogue, graphs: Graphs = NO_GRAPHS) -> Reply:
     """`request` has the link's parameters, with the `answers` so far or the `tree` as it stands."""
     lesson = _text(request, "lesson", ALGORITHM)
     check_choice("lesson", lesson, list(TITLES))
-    if lesson == ALGORITHM:
+    graph = _graph(_text(request, "data"), graphs) if lesson == ALGORITHM else None
+    if graph is not None:
+        offered = [*GRAPH_LINEUP, *catalogue.own_names]
+        usual = GRAPH_METHOD
+    elif lesson == ALGORITHM:
         offered = [*METHODS, *catalogue.own_names]
         usual = DEFAULT_METHOD
     else:
@@ -52,6 +62,8 @@ def reply(request: Mapping[str, Any], catalogue: Catalogue) -> Reply:
     seed = _text(request, "seed", "0")
     if not (seed.isascii() and seed.isdigit()):
         raise InputError(f"The seed is a whole number from 0 up, not {seed!r:.40}.")
+    if graph is not None:
+        seed = "0"
     menu = _menu([*map(catalogue.method, offered), method])
 
     def reply_with(sentences: list[str], scene: Scene, step: int) -> Reply:
@@ -62,6 +74,7 @@ def reply(request: Mapping[str, Any], catalogue: Catalogue) -> Reply:
             usualMethod=catalogue.method(usual).name,
             methods=menu,
             seed=int(seed),
+            graphs=list(graphs) if lesson == ALGORITHM else [],
             instructions=sentences,
             scene=scene,
             step=step,
@@ -75,12 +88,30 @@ def reply(request: Mapping[str, Any], catalogue: Catalogue) -> Reply:
     given = request.get("answers", {})
     if not isinstance(given, Mapping):
         raise InputError("The answers so far cannot be read.")
-    exercise = Exercise(method, int(seed))
+    exercise = Exercise(method, int(seed), graph)
     answers = {key: _text(given, key) for key in given}
     worked, scene, step = working(exercise, answers, _text(request, "student"))
-    shown = reply_with(instructions(method), scene, step)
+    shown = reply_with(instructions(method, exercise.tree), scene, step)
+    if graph is not None:
+        shown["graph"] = {
+            "name": graph.name,
+            "fingerprint": graph.fingerprint,
+            "task": graph.task,
+            "table": graph.table(with_h=method.heuristic is not None),
+        }
     shown["working"] = worked
     return shown
+
+
+def _graph(name: str, graphs: Graphs) -> SetGraph | None:
+    if not name:
+        return None
+    if name not in graphs:
+        raise InputError(
+            f"There is no graph {name!r:.80} here. Whoever set this exercise has to publish it, "
+            "with --data or beside the lessons."
+        )
+    return SetGraph(name, graphs[name]())
 
 
 def _text(request: Mapping[str, Any], name: str, default: str = "") -> str:

@@ -8,20 +8,28 @@ from core.heuristics.bounds import BestPath, Bound, Depth, LevelMaxima
 from core.heuristics.box import BoxBound
 from core.heuristics.departures import Departures
 from core.heuristics.formula import Formula
+from core.heuristics.given import GIVEN
 from core.searching.heuristic import Heuristic
 from core.searching.method import Method, info_of
+from core.searching.tree import BaseTree
 from explorer.scene.notation import counted
-from explorer.scene.scale import PROBABILITIES
+from explorer.scene.scale import PROBABILITIES, Scale
 
 _BEST_FIRST = (
-    "Visit the queued node with the highest {}, and queue its children. Stop when you visit a leaf."
+    "Visit the queued node with the {highest} %s, and queue its children. Stop when you visit a "
+    "leaf."
 )
-_RULES = {  # by kind of method; a number in braces is one of its parameters
-    "uniform-cost": _BEST_FIRST.format("g"),
-    "astar": _BEST_FIRST.format("e"),
-    "weighted": _BEST_FIRST.format("e"),
-    "greedy": "Visit the child with the higher g, until you visit a leaf.",
-    "beam": "Go level by level. On each, visit the {0} with the highest g, the best first, and "
+_RULES = {  # by kind of method; {0} is its first parameter, and `Scale.words` fills in the rest
+    "uniform-cost": _BEST_FIRST % "g",
+    "astar": _BEST_FIRST % "{e}",
+    "weighted": _BEST_FIRST % "{e}",
+    "graph": _BEST_FIRST % "{e}" + " If a new node has the state of a visited one, drop it. If it "
+    "has that of a queued one, keep the one with the {higher} g, and in a tie the older.",
+    "viterbi": "Go level by level, and on each from left to right. Of two nodes with one state, "
+    "keep only the one with the {higher} g, and in a tie the older. Visit each node that is left. "
+    "The answer is the best leaf that you visited.",
+    "greedy": "Visit the child with the {higher} g, until you visit a leaf.",
+    "beam": "Go level by level. On each, visit the {0} with the {highest} g, the best first, and "
     "prune the others. The answer is the best leaf that you visited.",
     "epsilon": "Visit the queued node with the highest g, and queue those of its children whose g "
     "is above {0}. Stop when you visit a leaf. If the queue runs empty, go greedily down from each "
@@ -29,12 +37,12 @@ _RULES = {  # by kind of method; a number in braces is one of its parameters
     "exhaustive": "Visit every node, level by level and from left to right. The answer is the "
     "best leaf.",
     "depth-first": "The queue is a stack: visit its deepest node, or of two the one with the "
-    "higher e, and queue its children. Prune a node whose e is no higher than the best leaf "
-    "visited so far. When nothing is left, answer that leaf.",
-    "ida": "The threshold starts as the root’s e. The queue is a stack: visit its deepest node, "
-    "or of two the one with the higher e, and queue those of its children whose e is at least the "
-    "threshold. If nothing is left, lower the threshold to the highest e that was pruned, and "
-    "visit the root again. Stop when you visit a leaf.",
+    "{higher} {e}, and queue its children. Prune a node whose {e} is no {higher} than the best "
+    "leaf visited so far. When nothing is left, answer that leaf.",
+    "ida": "The threshold starts as the root’s {e}. The queue is a stack: visit its deepest node, "
+    "or of two the one with the {higher} {e}, and queue those of its children whose {e} is "
+    "{at least} the threshold. If nothing is left, {lower} the threshold to the {highest} {e} that "
+    "was pruned, and visit the root again. Stop when you visit a leaf.",
     "discrepancy": "Go depth first, with a stack, to the likelier child before the other. A path "
     "may take the less likely child at most {0}. When nothing is left, answer the best leaf that "
     "you visited.",
@@ -47,32 +55,55 @@ _WORDS = {  # what a formula may use, beside the bounds
     "remaining": "the number of edges from the node to a leaf",
     "h_mean": "the product of each level’s mean edge, for as many levels below as its number says",
 }
-_G = "g is the product of the edges from the root to a node."
+_G = "g is the {product} of the edges from the root to a node."
+_ON_GRAPHS = (
+    "A node is a path, and its state is the place that it has reached. A path never returns to a "
+    "place that is on it. In a tie, take the deeper node, or else the one whose path has the edge "
+    "that is listed first."
+)
+_ONLY_OF_TREES = (
+    "epsilon",
+    "discrepancy",
+)  # their rules speak of probabilities, or of two children
 
 
-def instructions(method: Method) -> list[str]:
+def instructions(method: Method, tree: BaseTree) -> list[str]:
     """The method's rule, and then what its numbers mean."""
-    sentences = [_rule(method), _G]
+    scale = PROBABILITIES.on(tree)
+    sentences = [_rule(method, scale), scale.words(_G)]
     if method.heuristic is not None:
-        e = "e = g × h"
-        if method.weight != 1:
+        e = f"{scale.e} = {scale.formula(method.weight)}"
+        if method.weight != 1 and not scale.costs:
             e = f"For e, raise h to the power {method.weight:g}, and then multiply it by g"
-        sentences += [_h(method.heuristic), f"{e}. At a leaf h is 1, so e is g."]
-    return [*filter(None, sentences), "Three decimals are enough."]
+        h = _h_on_graph(method.heuristic) if scale.of_graph else _h(method.heuristic)
+        sentences += [h, e + scale.words(". At a leaf h is {1}, so {e} is g.")]
+    if scale.of_graph:
+        sentences.append(_ON_GRAPHS)
+    if not scale.costs:
+        sentences.append("Three decimals are enough.")
+    return list(filter(None, sentences))
 
 
-def _rule(method: Method) -> str:
+def _rule(method: Method, scale: Scale) -> str:
     """The method's rule from `_RULES`. Any other method is explained by its pseudocode."""
     if found := built_in_kind(method.name):
         kind, values = found
         key, _, _ = kind.key.partition(":")
         if key in _UNITS:
             values = [counted(value, _UNITS[key]) for value in values]
-        if key in _RULES:
-            return _RULES[key].format(*values)
-    lines = (PROBABILITIES.words(line.text).strip() for line in info_of(method).pseudocode)
+        if key in _RULES and not (scale.of_graph and key in _ONLY_OF_TREES):
+            return scale.words(_RULES[key]).format(*values)
+    lines = (scale.words(line.text).strip() for line in info_of(method).pseudocode)
     code = "; ".join(lines).replace(":;", ":")
     return f"The method: {code}." if code else ""
+
+
+def _h_on_graph(heuristic: Heuristic) -> str:
+    if heuristic.name == GIVEN:
+        return "h is in the table."
+    if isinstance(heuristic, Formula) and set(re.findall("[a-z_]+", heuristic.text)) <= {GIVEN}:
+        return f"h = {heuristic.text.replace(GIVEN, 'the table’s h')}."
+    return f"The heuristic is {heuristic.title}; the start shows its h as an example."
 
 
 def _h(heuristic: Heuristic) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from core.annotation.annotate import annotate
 from core.searching.prefixes import Prefix
 from explorer.course.algorithm import Exercise
-from explorer.course.questions import name_of
 from explorer.scene.builder import SceneBuilder
 from explorer.scene.geometry import Cell
 from explorer.scene.hiding import NOTHING
@@ -37,18 +36,20 @@ def picture(exercise: Exercise, texts: Mapping[str, str], stop: int | None = Non
     """
     annotated = annotate([exercise.trace], exercise.tree, both_bounds=False, figure_steps=())
     [replay] = annotated.replays
-    scale = _ByHand()
-    builder = SceneBuilder(annotated, scale)
-    g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], scale)
+    builder = SceneBuilder(annotated, _ByHand())
+    g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], builder.labels.scale)
     shown = [g]
     if estimates:
         shown += [Cell("h", "h", False, estimates[-1].values), replace(e, in_use=True)]
     # The scene is laid out for the widest texts, and the real ones are put in afterwards.
-    widest = [replace(cell, values=dict.fromkeys(cell.values, _WIDEST_TEXT)) for cell in shown]
+    numbers = (question.right for question in exercise.questions if question.value is not None)
+    longest = max([_WIDEST_TEXT, *numbers], key=len)
+    widest = [replace(cell, values=dict.fromkeys(cell.values, longest)) for cell in shown]
     scene, geometry = builder.scene([PanePlan([widest], stop=stop)], NO_ROW, NOTHING)
 
     def text(cell: Cell, node: Prefix) -> str:
-        return texts.get(f"{cell.key} {name_of(node)}", "") if node else cell.values[node]
+        key = f"{cell.symbol} {exercise.names.of(node)}"
+        return texts.get(key, "") if node else cell.values[node]
 
     scene["panes"][0]["values"] = {
         cell.key: [text(cell, node) for node in geometry.index] for cell in shown

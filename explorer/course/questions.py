@@ -1,14 +1,14 @@
 """Be the algorithm: what a student is asked about a search, and how the answers are judged."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from core.searching.prefixes import Prefix, spell
+from core.searching.prefixes import Prefix
+from explorer.course.node_names import STOP
 
-STOP = "stop"
-ROOT = "root"
 TOLERANCE = 0.00051
 """Three decimals are enough, whichever way a final 5 is rounded."""
 
@@ -28,9 +28,17 @@ class Question:
     kind: Kind
     step: int
     node: Prefix | None
+    name: str
+    """What the student calls `node`."""
     value: float | None = None
     factors: tuple[float, ...] = ()
     """If `value` is a product, the numbers that were multiplied."""
+    costs: bool = False
+    """Whether it is a cost. Its factors are then added, and e is called f."""
+
+    @property
+    def symbol(self) -> str:
+        return "f" if self.costs and self.kind == "e" else self.kind
 
     @property
     def key(self) -> str:
@@ -39,12 +47,12 @@ class Question:
             return self.kind
         if self.kind == "visit":
             return f"visit {self.step + 1}"
-        return f"{self.kind} {name_of(self.node)}"
+        return f"{self.symbol} {self.name}"
 
     @property
     def right(self) -> str:
         """The right answer, as it would be typed."""
-        return name_of(self.node) if self.value is None else decimal(self.value)
+        return self.name if self.value is None else decimal(self.value)
 
     @property
     def solution(self) -> str:
@@ -52,8 +60,9 @@ class Question:
         if self.value is not None:
             worked = self.right
             if len(self.factors) > 1:
-                worked = f"{' × '.join(map(decimal, self.factors))} = {worked}"
-            return f"{self.kind} at `{name_of(self.node)}` is {worked}"
+                operator = " + " if self.costs else " × "
+                worked = f"{operator.join(map(decimal, self.factors))} = {worked}"
+            return f"{self.symbol} at `{self.name}` is {worked}"
         if self.node is None:
             return f"The search stops after step {self.step}"
         if self.kind == "answer":
@@ -93,19 +102,18 @@ class Judgement:
         return f"{question.solution}{mistake}. {self.cause}".strip()
 
 
-def name_of(node: Prefix | None) -> str:
-    """A node as a student types it. None, for no further node, is "stop"."""
-    if node is None:
-        return STOP
-    return spell(node) or ROOT
-
-
 def decimal(value: float) -> str:
-    return f"{value:.4f}".rstrip("0").removesuffix(".")
+    return "∞" if value == math.inf else f"{value:.4f}".rstrip("0").removesuffix(".")
 
 
 def number_in(typed: str) -> float | None:
-    """0.36 may be typed as .36, 0,36 or 36%. A comma is always the decimal sign."""
+    """0.36 may be typed as .36, 0,36 or 36%. A lone comma is the decimal sign."""
+    if typed.strip().lower() in ("∞", "inf"):
+        return math.inf
+    if re.fullmatch(
+        r"[1-9][0-9]{0,2}( [0-9]{3}|([.,][0-9]{3}){2})( [0-9]{3}|[.,][0-9]{3})*", typed
+    ):
+        return float(re.sub("[., ]", "", typed[:40]))
     found = re.fullmatch(r"([0-9]+[.,]?[0-9]*|[.,][0-9]+)\s*(%?)", typed.strip()[:40])
     if not found:
         return None
@@ -115,5 +123,8 @@ def number_in(typed: str) -> float | None:
 
 
 def is_near(typed: str, value: float) -> bool:
-    number = number_in(typed)
-    return number is not None and abs(number - value) <= TOLERANCE
+    """A cost may be in the thousands, so 1,250 counts if either of its readings is right."""
+    readings = [number_in(typed)]
+    if re.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}", typed):
+        readings.append(float(re.sub("[.,]", "", typed)))
+    return any(it is not None and math.isclose(it, value, abs_tol=TOLERANCE) for it in readings)

@@ -9,13 +9,13 @@ class Turn(TypedDict):
     """One question: either pick from `choices`, as the answer to `key`, or fill in the `rows`.
 
     A choice has its answer and its words. A row has a node, and its questions' symbols and keys.
-    `clickable` has the choices that a click on the tree may make.
+    `clickable` has, by a node's prefix, the choices that a click on the tree may make.
     """
 
     prompt: str
     key: str
     choices: list[tuple[str, str]]
-    clickable: list[str]
+    clickable: dict[str, str]
     rows: list[tuple[str, list[tuple[str, str]]]]
     notes: list[tuple[str, str]]
 
@@ -45,10 +45,19 @@ class Breaking(TypedDict):
     status: str
 
 
+class GraphOnShow(TypedDict):
+    """The graph that is worked on, in place of a seed's tree. `table` begins with its heading."""
+
+    name: str
+    fingerprint: str
+    task: str
+    table: list[list[str]]
+
+
 class Reply(TypedDict):
     """`methods` has the menu's names and titles. `step` is the step of the scene to show.
 
-    `usualMethod` is the method of a link that names none.
+    `usualMethod` is the method of a link that names none. `graphs` has the names of those on offer.
     """
 
     lesson: str
@@ -57,6 +66,8 @@ class Reply(TypedDict):
     usualMethod: str
     methods: list[tuple[str, str]]
     seed: int
+    graphs: list[str]
+    graph: NotRequired[GraphOnShow]
     instructions: list[str]
     scene: Scene
     step: int

@@ -4,23 +4,16 @@ import json
 from itertools import groupby, takewhile
 
 from core.errors import InputError
-from core.searching.prefixes import Prefix
+from core.searching.prefixes import Prefix, spell
 from explorer.course.algorithm import Exercise
+from explorer.course.node_names import STOP
 from explorer.course.picture import picture, solved
-from explorer.course.questions import (
-    ROOT,
-    STOP,
-    Judgement,
-    Question,
-    TypedAnswers,
-    name_of,
-    number_in,
-)
+from explorer.course.questions import Judgement, Question, TypedAnswers, number_in
 from explorer.course.types import Turn, Working
 from explorer.scene.types import Scene
 
 FORMAT = "pcc-explorer answers"
-VERSION = 1
+VERSION = 2
 
 
 def working(exercise: Exercise, answers: TypedAnswers, student: str) -> tuple[Working, Scene, int]:
@@ -64,8 +57,9 @@ def _check_numbers(judged: list[Judgement]) -> None:
     for judgement in judged:
         question, typed = judgement.question, judgement.typed
         if question.value is not None and typed and number_in(typed) is None:
-            place = f"{question.kind} at {name_of(question.node)}"
-            raise InputError(f"For {place}, give a number such as 0.25, not {typed!r:.20}.")
+            place = f"{question.symbol} at {question.name}"
+            example = 12 if question.costs else 0.25
+            raise InputError(f"For {place}, give a number such as {example}, not {typed!r:.20}.")
 
 
 def _saved(exercise: Exercise, answers: TypedAnswers, student: str) -> str:
@@ -76,6 +70,7 @@ def _saved(exercise: Exercise, answers: TypedAnswers, student: str) -> str:
         "student": student,
         "method": exercise.method.name,
         "seed": exercise.seed,
+        "graph": exercise.graph.fingerprint if exercise.graph else "",
         "answers": answers,
     }
     return json.dumps(document, indent=2)
@@ -90,27 +85,27 @@ def _turn_key(judgement: Judgement) -> tuple[int, str]:
 def _turn_of_numbers(exercise: Exercise, questions: list[Question]) -> Turn:
     first = questions[0]
     rows = [
-        (node, [(str(question.kind), question.key) for question in of_node])
-        for node, of_node in groupby(questions, lambda question: name_of(question.node))
+        (node, [(question.symbol, question.key) for question in of_node])
+        for node, of_node in groupby(questions, lambda question: question.name)
     ]
     prompt = "Work out the new nodes."
     if visit := exercise.replay.steps[first.step].cause:
-        prompt = f"Step {first.step} visits `{name_of(visit.prefix)}`. {prompt}"
-    return Turn(prompt=prompt, key=first.key, choices=[], clickable=[], rows=rows, notes=[])
+        prompt = f"Step {first.step} visits `{exercise.names.of(visit.prefix)}`. {prompt}"
+    return Turn(prompt=prompt, key=first.key, choices=[], clickable={}, rows=rows, notes=[])
 
 
 def _turn_of_choice(exercise: Exercise, question: Question, scene: Scene) -> Turn:
-    names = map(name_of, _candidates(exercise, question))
-    choices = [(name, f"`{name}`") for name in names]
+    names = {spell(node): exercise.names.of(node) for node in _candidates(exercise, question)}
+    choices = [(name, f"`{name}`") for name in names.values()]
     if question.kind == "answer":
-        prompt = "Which leaf is the answer?"
+        prompt = f"Which {'goal' if exercise.graph else 'leaf'} is the answer?"
         notes = []
     else:
         prompt = f"Which node does step {question.step + 1} visit?"
         notes = scene["panes"][0]["frames"][question.step]["notes"]
         choices.append((STOP, "None: it stops"))
     in_play = _in_play(scene)
-    clickable = [name for name, _ in choices if name in in_play]
+    clickable = {node: name for node, name in names.items() if node in in_play}
     return Turn(
         prompt=prompt, key=question.key, choices=choices, clickable=clickable, rows=[], notes=notes
     )
@@ -134,9 +129,9 @@ def _in_play(scene: Scene) -> set[str]:
     """The nodes that are not drawn faded, in a scene that was stopped at the step on show."""
     nodes = zip(scene["tree"]["nodes"], scene["panes"][0]["states"], strict=True)
     return {
-        node["prefix"] or ROOT
+        node["prefix"]
         for node, states in nodes
-        if states and states[-1][1] not in ("unreached", "pruned")
+        if states and states[-1][1] not in ("unreached", "pruned", "merged")
     }
 
 
@@ -159,5 +154,5 @@ def _feedback(turn: list[Judgement], scene: Scene) -> list[tuple[bool | None, st
 
 def _shorten_legend(scene: Scene) -> None:
     """Leave out what only the model answer needs."""
-    later = ("answer", "in use", "in use (h = 1, so e = g)")
-    scene["legend"] = [entry for entry in scene["legend"] if entry[0] not in later]
+    later = ("answer", "in use")
+    scene["legend"] = [entry for entry in scene["legend"] if not entry[0].startswith(later)]

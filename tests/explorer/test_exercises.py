@@ -11,6 +11,7 @@ from core import Method, audit, search
 from core.catalogue import KINDS, Catalogue
 from core.errors import InputError
 from core.searching.tree_text import parse_tree
+from core.sources.fair_trees import random_tree
 from explorer.course.algorithm import Exercise
 from explorer.course.breaking import PUZZLES, START
 from explorer.course.exercises import BREAKING, METHODS, reply
@@ -112,7 +113,7 @@ def test_a_number_may_be_typed_in_any_usual_way(typed):
 
 @pytest.mark.parametrize("method", sorted({*METHODS, *(kind.default for kind in KINDS)}))
 def test_every_deterministic_method_can_be_worked_with_nothing_given_away(method):
-    if method.startswith("mc-"):
+    if method.startswith("mc"):
         with pytest.raises(InputError, match="goes by chance"):
             ask(method=method)
         return
@@ -129,7 +130,7 @@ def test_every_deterministic_method_can_be_worked_with_nothing_given_away(method
         assert [shown["step"], "pruned"] not in sum(pane["states"], [])  # noqa: RUF017
         keys = [key for _, fields in turn["rows"] for _, key in fields] or [turn["key"]]
         assert turn["rows"] or right[turn["key"]] in dict(turn["choices"])
-        assert turn["rows"] or right[turn["key"]] in [*turn["clickable"], "stop"]
+        assert turn["rows"] or right[turn["key"]] in [*turn["clickable"].values(), "stop"]
         answers |= {key: right[key] for key in keys}
     assert (shown["working"]["points"], shown["working"]["feedback"]) == (len(right), [])
     assert json.loads(shown["working"]["file"])["answers"] == right
@@ -172,7 +173,7 @@ class Dice(Leftmost):
 def test_a_method_of_ones_own_can_be_set_unless_it_goes_by_chance():
     visits = [q.right for q in Exercise(Leftmost(), 3).questions if q.kind == "visit"]
     assert visits == ["0", "00", "000", "stop"]
-    assert instructions(Leftmost())[0] == "The method: go left; stop at a leaf."
+    assert instructions(Leftmost(), random_tree(0))[0] == "The method: go left; stop at a leaf."
     with pytest.raises(InputError, match="goes by chance"):
         Exercise(Dice(), 3)
 
@@ -218,4 +219,4 @@ def test_a_node_that_is_drawn_as_pruned_takes_no_click():
     before = questions[: [question.key for question in questions].index("visit 3")]
     turn = ask(method="greedy", seed=3, answers={q.key: q.right for q in before})["working"]["turn"]
     assert "1" in dict(turn["choices"])  # greedy gave it up for 0, a step ago
-    assert turn["clickable"] == ["00", "01"]
+    assert turn["clickable"] == {"00": "00", "01": "01"}

@@ -3,6 +3,7 @@
 import pytest
 
 from core.catalogue import Catalogue
+from core.sources.fair_trees import random_tree
 from explorer.course.algorithm import Exercise
 from explorer.course.instructions import instructions
 
@@ -30,7 +31,7 @@ def by_departures(tree, node, d):
 )
 def test_the_bounds_beyond_the_paper_can_be_worked_by_hand(name, d, words):
     method = Catalogue().method(name)
-    assert words in " ".join(instructions(method))
+    assert words in " ".join(instructions(method, random_tree(0)))
     for seed in range(10):
         exercise = Exercise(method, seed)
         asked = {q.node: q.value for q in exercise.questions if q.kind == "h"}
@@ -40,7 +41,7 @@ def test_the_bounds_beyond_the_paper_can_be_worked_by_hand(name, d, words):
 
 def test_each_word_of_a_formula_is_explained_once():
     method = Catalogue().method("astar:formula:min(h_nl(1) ** remaining, h_nl(1), greedy)")
-    assert instructions(method)[2] == (
+    assert instructions(method, random_tree(0))[2] == (
         "h = min(h_nl(1) ** remaining, h_nl(1), greedy). "
         "In it, h_nl(1) is the larger of the two edges below a node. "
         "In it, remaining is the number of edges from the node to a leaf. "

@@ -116,7 +116,7 @@ def test_unusable_files_are_listed_and_stop_no_other(capsys):
         "deep.json": ("[" * 100_000, "not a file that"),
         "digits.json": ("9" * 9_000, "not a file that"),
         "large.json": (saved(padding=" " * 2**20), "too large"),
-        "newer.json": (saved(version=2), "newer release"),
+        "newer.json": (saved(version=3), "newer release"),
         "seed.json": (saved(seed="1001"), "'seed'"),
         "answers.json": (json.dumps(ADA | {"answers": []}), "'answers'"),
         "number.json": (saved({"g 0": 0.55}), "not a text"),
@@ -246,7 +246,7 @@ def test_a_plug_ins_homework_from_its_key_and_its_workbook(capsys):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer release"),
+        ('"version": 1', '"version": 3', "newer release"),
         ('"seed": 1002', '"seed": 7', "does not give the tree that was set for Alan"),
         ('"Ada Lovelace"', "7", "is damaged"),
         ("}", "", "is damaged"),

@@ -135,7 +135,7 @@ def test_pyodide_has_one_version():
 
 def test_the_archive_runs_alone_and_outlives_a_broken_plugin(tmp_path):
     (plugin := tmp_path / "broken.py").write_text("open('only on the lecturer’s disk')", "utf-8")
-    (packed := tmp_path / "python.zip").write_bytes(archive([plugin]))
+    (packed := tmp_path / "python.zip").write_bytes(archive([plugin], {}))
     zipfile.ZipFile(packed).extractall(tmp_path / "site")
     script = """
 import sys

@@ -38,7 +38,7 @@ def write_marks(out: Path, folder: Path, homework: Homework, table: Table) -> Ke
     head, rows = table
     marked = [dict(zip(map(folded, head), row, strict=True)) for row in rows]
     first = homework.students[0]
-    identity = [homework.method, first.seed, first.name]
+    identity = [homework.method, first.tree if homework.graph else first.seed, first.name]
     given = {_key(_texts(row)): _texts(row) for row in marked}
     with writing_into(out.parent) as written:
         last = written.details(out.name)

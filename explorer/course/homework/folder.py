@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from core.errors import InputError
@@ -66,7 +67,7 @@ def _write_papers(
     garbled = []
     for student, exercise in zip(homework.students, exercises, strict=True):
         progress(len(sheets) / len(exercises), f"Sheet {student.sheet:,} of {len(exercises):,}")
-        address = link(site, homework.method, student)
+        address = link(site, homework, student)
         name = sheet_file(student)
         legible = has_letters(student.name)
         if not legible:
@@ -75,8 +76,12 @@ def _write_papers(
         sheet = blank_sheet(student, exercise, address if site else "", unnamed)
         written.write(name, sheet)
         sheets.append((student.name, sheet))
-        keys.append((student.name, key_sheet(student, exercise)))
+        if homework.graph is None:
+            keys.append((student.name, key_sheet(student, exercise)))
         rows.append([student.seed, address, name])
+    if homework.graph:  # one key serves for all
+        everyone = replace(homework.students[0], name=homework.graph.name)
+        keys.append((everyone.name, key_sheet(everyone, exercises[0])))
     progress(0.99, "Joining the pages")
     written.write(ALL_SHEETS, joined(sheets, "All sheets"))
     written.write(KEY_PDF, joined(keys, "Key"))
@@ -117,12 +122,15 @@ def _claim(folder: Path, homework: Homework) -> list[str]:
 
 def _check_same(folder: Path, old: Homework, new: Homework) -> list[str]:
     def given(homework: Homework) -> list[object]:
-        return [(s.name, s.seed, s.key) for s in homework.students[: len(old.students)]]
+        return [(s.name, s.seed, s.tree, s.key) for s in homework.students[: len(old.students)]]
 
     if old.method != new.method or given(old) != given(new):
+        trees = (
+            f"on {old.graph.name} as it was" if old.graph else f"from seed {old.students[0].seed}"
+        )
         raise InputError(
             f"{folder} has another homework: {old.method} for "
-            f"{counted(len(old.students), 'student')}, from seed {old.students[0].seed}. Give "
+            f"{counted(len(old.students), 'student')}, {trees}. Give "
             "--out a new folder. To add students to that homework, put them at the roster's end."
         )
     if not (folder / TYPED).exists():

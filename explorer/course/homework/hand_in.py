@@ -24,14 +24,27 @@ class HandIn:
     note: str = ""
 
 
-def other_exercise(homework: Homework, student: Student, method: str, seed: str) -> str:
-    """Why answers to this method and seed are not the student's homework; empty if they are."""
+def other_exercise(homework: Homework, student: Student, method: str, seed: str, graph: str) -> str:
+    """Why answers to this method, seed and graph's fingerprint are not the student's homework.
+
+    It is empty if they are.
+    """
+    if graph != fingerprint(homework):
+        if homework.graph is None:
+            return f"It answers a graph, but the tree of seed {student.seed} was set."
+        return f"It answers another problem than {homework.graph.name} as it was set."
     if (method, seed) == (homework.method, str(student.seed)):
         return ""
+    if homework.graph:
+        return f"It answers {method!r:.60}, but {homework.method!r} was set."
     return (
         f"It answers {method!r:.60} on seed {seed:.20}, but {homework.method!r} on seed "
         f"{student.seed} was set."
     )
+
+
+def fingerprint(homework: Homework) -> str:
+    return homework.graph.fingerprint if homework.graph else ""
 
 
 class Register:

@@ -11,15 +11,16 @@ from core.data.formats.layout import Cells
 from core.errors import InputError, check_version
 from core.searching.method import Method
 from core.searching.tree_text import spell_tree
-from core.sources.fair_trees import MAX_SEED
+from core.sources.fair_trees import MAX_SEED, random_tree
 from explorer.course.algorithm import Exercise
+from explorer.course.graphs import SetGraph
 from explorer.course.homework.roster import Roster
 from explorer.course.homework.tables import folded
 from explorer.course.picture import solved
 
 FILE = "homework.json"
 FORMAT = "pcc-explorer homework"
-VERSION = 1
+VERSION = 2
 
 Table = tuple[list[str], list[list[object]]]
 """A header and its rows."""
@@ -39,11 +40,15 @@ class Student:
 
 @dataclass(frozen=True)
 class Homework:
-    """`columns` are the roster's own, if there was one. Each student has `cells` for them."""
+    """`columns` are the roster's own, if there was one. Each student has `cells` for them.
+
+    With a `graph`, all students get that, and their seeds are 0. Version 1 of the file has none.
+    """
 
     method: str
     columns: Cells
     students: list[Student]
+    graph: SetGraph | None = None
 
     def json(self) -> str:
         stored = {"format": FORMAT, "version": VERSION, **asdict(self)}
@@ -67,18 +72,31 @@ class Homework:
         return all(student.cells[column] == student.name for student in self.students)
 
 
-def set_homework(roster: Roster, method: Method, seed: int) -> tuple[Homework, list[Exercise]]:
+def set_homework(
+    roster: Roster, method: Method, seed: int, graph: SetGraph | None = None
+) -> tuple[Homework, list[Exercise]]:
     """The homework, and each student's exercise. Their seeds count up from `seed`."""
     highest = MAX_SEED + 1 - len(roster.names)
     if seed > highest:
         raise InputError(f"For so many students, the first seed is at most {highest}.")
-    exercises = [Exercise(method, seed + at) for at in range(len(roster.names))]
+    exercises = _exercises(method, range(seed, seed + len(roster.names)), graph)
     everyone = enumerate(zip(roster.names, roster.cells, exercises, strict=True), start=1)
     students = [
-        Student(sheet, name, cells, exercise.seed, spell_tree(exercise.tree), solved(exercise))
+        Student(sheet, name, cells, exercise.seed, _spelt(exercise), solved(exercise))
         for sheet, (name, cells, exercise) in everyone
     ]
-    return Homework(method.name, roster.columns, students), exercises
+    return Homework(method.name, roster.columns, students, graph), exercises
+
+
+def _exercises(method: Method, seeds: Sequence[int], graph: SetGraph | None) -> list[Exercise]:
+    if graph is not None:
+        return [Exercise(method, 0, graph)] * len(seeds)
+    return [Exercise(method, seed) for seed in seeds]
+
+
+def _spelt(exercise: Exercise) -> str:
+    graph = exercise.graph
+    return graph.fingerprint if graph else spell_tree(random_tree(exercise.seed))
 
 
 def exercises_of(homework: Homework, catalogue: Catalogue) -> list[Exercise]:
@@ -90,11 +108,12 @@ def exercises_of(homework: Homework, catalogue: Catalogue) -> list[Exercise]:
             f"This homework was set with the method {homework.method!r:.80}, which is not here. "
             "Give the plug-in that has it, as for exercise: --plugin FILE.py."
         ) from error
-    exercises = [Exercise(method, student.seed) for student in homework.students]
+    exercises = _exercises(method, [student.seed for student in homework.students], homework.graph)
     for student, exercise in zip(homework.students, exercises, strict=True):
-        if spell_tree(exercise.tree) != student.tree:
+        if _spelt(exercise) != student.tree:
+            maker = "The stored graph" if homework.graph else f"Seed {student.seed}"
             raise InputError(
-                f"Seed {student.seed} does not give the tree that was set for {student.name}. "
+                f"{maker} does not give the tree that was set for {student.name}. "
                 f"Mark with the release that set the homework, and with its own {FILE}."
             )
         asked = {question.key: question for question in exercise.questions}
@@ -116,7 +135,8 @@ def read_homework(folder: Path) -> Homework:
             raise ValueError(stored["format"])
         check_version(f"{path} has homework", stored["version"], VERSION)
         students = [Student(**student) for student in stored["students"]]
-        homework = Homework(stored["method"], stored["columns"], students)
+        graph = SetGraph(**stored["graph"]) if stored.get("graph") else None
+        homework = Homework(stored["method"], stored["columns"], students, graph)
         _check_types(homework)
     except InputError:
         raise
@@ -133,6 +153,8 @@ def read_homework(folder: Path) -> Homework:
 
 def _check_types(homework: Homework) -> None:
     texts = [homework.method, *homework.columns]
+    if homework.graph:
+        texts += [homework.graph.name, homework.graph.text]
     for sheet, student in enumerate(homework.students, start=1):
         texts += [student.name, *student.cells, *student.key.values()]
         if student.sheet != sheet or len(student.cells) != len(homework.columns):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from urllib.parse import quote, urlencode, urlsplit
 
 from core.errors import InputError
-from explorer.course.homework.homework import Student
+from explorer.course.homework.homework import Homework, Student
 
 PAGE = "exercise.html"
 
@@ -22,7 +22,8 @@ def site_root(address: str) -> str:
     )
 
 
-def link(root: str, method: str, student: Student) -> str:
+def link(root: str, homework: Homework, student: Student) -> str:
     """It is relative if `root` is empty."""
-    query = {"method": method, "seed": student.seed, "student": student.name}
+    tree = {"data": homework.graph.name} if homework.graph else {"seed": str(student.seed)}
+    query = {"method": homework.method, **tree, "student": student.name}
     return f"{root}{PAGE}?{urlencode(query, safe=':', quote_via=quote)}"

@@ -4,8 +4,8 @@ Nothing in the blank tree depends on the search, not even the order in which it 
 """
 
 from explorer.course.algorithm import Exercise
+from explorer.course.node_names import ROOT, PlaceNames, place_of
 from explorer.course.picture import picture, solved
-from explorer.course.questions import name_of
 from explorer.exports.markup import group, text, written
 from explorer.exports.palette import COLOURS
 from explorer.scene.shapes import HEADER, cell_shape, node_shape, shape
@@ -20,8 +20,16 @@ _GAP = 46  # between levels
 
 
 def visits_of(exercise: Exercise) -> list[str]:
-    """The nodes in the order of their visits, from the first on."""
-    return [name_of(step.cause.prefix) for step in exercise.replay.steps if step.cause]
+    """The nodes in the order of their visits, from the first on. In a graph, their places."""
+    visits = (step.cause.prefix for step in exercise.replay.steps if step.cause)
+    return [place_of(exercise.names.of(node)) for node in visits]
+
+
+def answer_of(exercise: Exercise) -> str:
+    """As it is written on paper: a leaf, or a graph's whole path."""
+    leaf = exercise.trace.result.prefix
+    names = exercise.names
+    return ", ".join(names.path(leaf)) if isinstance(names, PlaceNames) else names.of(leaf)
 
 
 def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
@@ -34,7 +42,7 @@ def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
     edges, nodes = [], []
     for index, node in sorted(enumerate(scene["tree"]["nodes"]), key=lambda n: n[1]["prefix"]):
         prefix = node["prefix"]
-        name = prefix or name_of(())
+        name = prefix or ROOT
         x = _middle(prefix)
         top = node["level"] * pitch
         if edge := node["edge"]:
@@ -47,7 +55,7 @@ def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
         first = ""
         if steps:
             first = f"{steps[0]}, …" if len(steps) > 1 else f"{steps[0]}."
-            answer = name == name_of(exercise.trace.result.prefix)
+            answer = name == answer_of(exercise)
             drawn["attributes"]["data-state"] = "answer" if answer else "expanded"
         own = {key: values[key][index] for key in keys}
         order = text(6, HEADER / 2, first, font_size=12)

@@ -21,9 +21,11 @@ def read_saved(file: str, content: bytes, homework: Homework, register: Register
     if student is None:
         why = f"No student is called {name!r:.80}." if name else "It names no student."
         owners = [s.name for s in homework.students if s.seed == saved["seed"]]
-        hint = f" Its tree is the one that was set for {owners[0]}." if owners else ""
+        is_own = owners and not (homework.graph or saved.get("graph"))
+        hint = f" Its tree is the one that was set for {owners[0]}." if is_own else ""
         return HandIn(file, fault="unknown", note=why + hint)
-    if why := other_exercise(homework, student, saved["method"], str(saved["seed"])):
+    graph = str(saved.get("graph", ""))  # version 1 has none
+    if why := other_exercise(homework, student, saved["method"], str(saved["seed"]), graph):
         return HandIn(file, student, fault="other exercise", note=why)
     return HandIn(file, student, {key: tidy(typed) for key, typed in saved["answers"].items()})
 

@@ -13,20 +13,26 @@ from core.errors import InputError
 from core.spreadsheet import xlsx_bytes
 from core.spreadsheet.workbook import workbook_bytes
 from explorer.course.algorithm import Exercise
-from explorer.course.homework.hand_in import HandIn, Register, other_exercise
+from explorer.course.homework.hand_in import HandIn, Register, fingerprint, other_exercise
 from explorer.course.homework.homework import Homework, Student, Table
-from explorer.course.homework.paper_tree import visits_of
+from explorer.course.homework.paper_tree import answer_of, visits_of
 from explorer.course.homework.tables import folded, read_small_table, tidy_rows
+from explorer.course.homework.typed_nodes import (
+    WRONG,
+    typed_bits,
+    typed_goal,
+    typed_leaf,
+    typed_places,
+    unreadable,
+)
 from explorer.course.homework.visits import lined_up
+from explorer.course.node_names import PlaceNames, place_of
 from explorer.course.picture import solved
-from explorer.course.questions import ROOT, STOP, number_in
+from explorer.course.questions import number_in
 from explorer.scene.notation import listed
 
-WRONG = "?"
-"""What to type for an answer that is illegible, or is no number or node at all."""
 _BLANK = ("", "-", "–", "—")
 _LARGEST = 10  # a larger number is no slip: some spreadsheets read 0.315 as 315
-_BETWEEN = r"(?:[\s,;>→⇒➔⟶–—]|-+>?|=>)+"
 _NO_TABLE = "It is no table of answers, which has columns such as student, visits and answer."
 _SYNONYMS = {
     "name": "student",
@@ -37,16 +43,20 @@ _SYNONYMS = {
 }
 _PREFILLED = ("sheet", "student", "seed", "method")
 _TEXT_FORMAT = "@"
+_WIDEST = 60
 _WIDTHS = {"student": 28, "visits": 30, "method": 16}
 
 
 def key_table(homework: Homework, exercises: Sequence[Exercise]) -> Table:
-    numbers = {q.key for exercise in exercises for q in exercise.questions if q.value is not None}
-    # Keys such as "g 10" go level by level, then node by node, and then as g, h, e.
-    keys = sorted(numbers, key=lambda key: (len(key), key[2:], "ghe".index(key[0])))
+    numbers = [q for exercise in exercises for q in exercise.questions if q.value is not None]
+    if homework.graph is None:  # level by level, as each student's order is another
+        numbers.sort(key=lambda q: (len(q.name), q.name, "ghe".index(q.kind)))
+    keys = list(dict.fromkeys(question.key for question in numbers))
+    between = ", " if homework.graph else " "
     rows: list[list[object]] = []
     for student, exercise in zip(homework.students, exercises, strict=True):
-        right = {**solved(exercise), "visits": " ".join(visits_of(exercise))}
+        right = solved(exercise)
+        right |= {"visits": between.join(visits_of(exercise)), "answer": answer_of(exercise)}
         cells = (right.get(key, "") for key in ("visits", "answer", *keys))
         rows.append([student.sheet, student.name, *cells, student.seed, homework.method])
     return ["sheet", "student", "visits", "answer", *keys, "seed", "method"], rows
@@ -66,7 +76,8 @@ def empty_workbook(homework: Homework, exercises: Sequence[Exercise]) -> bytes:
     grey = PatternFill("solid", fgColor="D9DADC")
     for column, heading in enumerate(head, start=1):
         layout = sheet.column_dimensions[get_column_letter(column)]
-        layout.width = _WIDTHS.get(heading, 8)
+        longest = max(len(heading), *(len(str(row[column - 1])) for row in key))
+        layout.width = max(_WIDTHS.get(heading, 8), min(longest + 2, _WIDEST))
         sheet.cell(1, column).font = Font(bold=True)
         if heading in _PREFILLED:
             continue
@@ -89,6 +100,9 @@ class TypedAnswers:
         self._exercises = exercises
         self._register = register
         self._numbers = numbers
+        # In a graph, all students are asked the same.
+        asked = exercises[0].questions if homework.graph else ()
+        self._keys = {folded(it.key): it.key for it in asked if it.value is not None}
 
     def read(self, file: str, content: bytes, notes: list[str]) -> Iterator[HandIn]:
         """A hand-in for each row that has any answer."""
@@ -101,25 +115,36 @@ class TypedAnswers:
         for place, cells in list(table.items())[header + 1 :]:
             row = {h: cell for h, cell in zip(head, cells, strict=False) if cell not in _BLANK}
             is_header_again = list(map(self._heading, cells)) == head
-            if any(map(_is_answer, row)) and not is_header_again:
+            if any(map(self._is_answer, row)) and not is_header_again:
                 yield self._hand_in(f"{file}, {place}", row, too_long=any(cells[len(head) :]))
 
     def _heading(self, cell: str) -> str:
         """In the key's spelling, such as "g 10" for G(10)."""
         heading = folded(cell)
-        if found := re.fullmatch(r"([ghe])[ _(]*([01]+|root)\)?", heading):
-            return f"{found[1]} {found[2]}"
+        if found := re.fullmatch(r"([ghef])[ _(]*(.+?)\)?", heading):
+            key = f"{found[1]} {found[2]}"
+            key = self._keys.get(key, key)
+            if self._is_number(key):
+                return key
         if heading == "name" and heading in self._register.columns:
             return heading
         return _SYNONYMS.get(heading, heading)
 
+    def _is_number(self, heading: str) -> bool:
+        if self._homework.graph:
+            return heading in self._keys.values()
+        return bool(re.fullmatch("[ghe] ([01]+|root)", heading))
+
+    def _is_answer(self, heading: str) -> bool:
+        return heading in ("visits", "answer") or self._is_number(heading)
+
     def _is_used(self, heading: str) -> bool:
         names_student = heading in self._register.columns
-        return names_student or _is_answer(heading) or heading in ("seed", "method")
+        return names_student or self._is_answer(heading) or heading in ("seed", "method")
 
     def _checked_headings(self, cells: Cells, notes: list[str]) -> Cells:
         head = list(map(self._heading, cells))
-        if self._register.columns.isdisjoint(head) or not any(map(_is_answer, head)):
+        if self._register.columns.isdisjoint(head) or not any(map(self._is_answer, head)):
             raise InputError(_NO_TABLE)
         unused = []
         for cell, heading in zip(cells, head, strict=True):
@@ -131,10 +156,11 @@ class TypedAnswers:
             notes.append(f"These columns were not used: {listed(unused, 6)}.")
         if lacking := [heading for heading in ("visits", "answer") if heading not in head]:
             notes.append(f"It has no column for {listed(lacking)}, which counts as left blank.")
-        if self._numbers and not any(map(_is_number, head)):
+        if self._numbers and not any(map(self._is_number, head)):
+            example = next(iter(self._keys.values()), "g 10")
             notes.append(
-                "It has no column such as 'g 10', so all numbers count as left blank. To mark only "
-                "the visits and the answer, give --skip-numbers."
+                f"It has no column such as {example!r}, so all numbers count as left blank. To "
+                "mark only the visits and the answer, give --skip-numbers."
             )
         return head
 
@@ -160,7 +186,8 @@ class TypedAnswers:
             method = row.get("method", self._homework.method)
             # A spreadsheet may show 1001 as 1,001 or as 1001.0.
             seed = re.sub(r"[.,]00?$|[., ]", "", row.get("seed", str(student.seed)))
-            if why := other_exercise(self._homework, student, method, seed):
+            graph = fingerprint(self._homework)
+            if why := other_exercise(self._homework, student, method, seed, graph):
                 return HandIn(file, student, fault="other exercise", note=why)
             answers = self._answers(student, row, notes)
         except InputError as error:
@@ -171,58 +198,30 @@ class TypedAnswers:
         """A cell that a spreadsheet may have mangled is an error, and never a lost point."""
         exercise = self._exercises[student.sheet - 1]
         depth = exercise.tree.depth
+        names = exercise.names
+        costs = exercise.tree.in_costs
         asked = {question.key for question in exercise.questions}
         answers = {}
         if self._numbers:
-            answers = {key: cell for key, cell in row.items() if _is_number(key)}
+            answers = {key: cell for key, cell in row.items() if self._is_number(key)}
         for key, cell in answers.items():
             number = number_in(cell)
-            if key in asked and cell != WRONG and (number is None or number > _LARGEST):
-                raise _unreadable(key, cell, "no probability")
+            is_readable = number is not None and (costs or number <= _LARGEST)
+            if key in asked and cell != WRONG and not is_readable:
+                raise unreadable(key, cell, "no cost" if costs else "no probability")
         if "visits" in row:
-            visits = _nodes("visits", row["visits"], depth)
-            if "visit 1" not in asked and visits[:1] == [ROOT]:
+            if isinstance(names, PlaceNames):
+                visits = list(map(place_of, typed_places("visits", row["visits"], names)))
+            else:
+                visits = typed_bits("visits", row["visits"], depth)
+            if "visit 1" not in asked and visits[:1] == [names.of(())]:
                 del visits[0]
             steps = [question for question in exercise.questions if question.kind == "visit"]
-            typed = lined_up(visits, [step.right for step in steps[:-1]])
+            typed = lined_up(visits, [place_of(step.right) for step in steps[:-1]])
             for step, node in zip(steps, typed, strict=True):
-                answers[step.key] = node
-        if "answer" in row:
-            answers["answer"] = _leaf(row["answer"], depth, notes)
+                answers[step.key] = step.right if node == place_of(step.right) else node
+        if "answer" in row and isinstance(names, PlaceNames):
+            answers["answer"] = typed_goal(row["answer"], names)
+        elif "answer" in row:
+            answers["answer"] = typed_leaf(row["answer"], depth, notes)
         return answers
-
-
-def _leaf(cell: str, depth: int, notes: list[str]) -> str:
-    """A spreadsheet that takes the leaf 011 for a number makes it 11, or 11.0."""
-    nodes = _nodes("answer", re.sub(r"[.,]0+$", "", cell), depth)
-    if len(nodes) != 1:
-        raise _unreadable("answer", cell, "not one node")
-    [node] = nodes
-    if re.fullmatch("0|1[01]*", node) and len(node) < depth:
-        notes.append(f"The answer {node} was read as {node.zfill(depth)}.")
-        return node.zfill(depth)
-    return node
-
-
-def _is_number(heading: str) -> bool:
-    return bool(re.fullmatch("[ghe] ([01]+|root)", heading))
-
-
-def _is_answer(heading: str) -> bool:
-    return heading in ("visits", "answer") or _is_number(heading)
-
-
-def _nodes(column: str, cell: str, depth: int) -> list[str]:
-    words = (word.strip("'\"`()[]") for word in re.split(_BETWEEN, cell.lower().removesuffix(".")))
-    nodes = list(filter(None, words))
-    for node in nodes:
-        if node not in (ROOT, STOP, WRONG) and not re.fullmatch(f"[01]{{1,{depth}}}", node):
-            raise _unreadable(column, node, "no node")
-    return nodes
-
-
-def _unreadable(column: str, text: str, what: str) -> InputError:
-    return InputError(
-        f"Under {column!r}, {text!r:.40} is {what}. "
-        f"Mend it, or type {WRONG} if the student wrote so."
-    )

@@ -7,7 +7,7 @@ position, one visit too few or too many would make all the later ones wrong.
 from collections.abc import Sequence
 from functools import cache
 
-from explorer.course.questions import STOP
+from explorer.course.node_names import STOP
 
 
 def lined_up(given: Sequence[str], right: Sequence[str]) -> list[str]:

@@ -2,9 +2,10 @@
 
 import ast
 import io
+import json
 import sys
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import core
@@ -29,7 +30,8 @@ _MODULES = (
 )
 
 
-def archive(plugins: Sequence[Path]) -> bytes:
+def archive(plugins: Sequence[Path], graphs: Mapping[str, str]) -> bytes:
+    """`graphs` has the text of each by its name."""
     root = Path(core.__file__).parents[1]
     paths = {p.relative_to(root).as_posix(): p for each in _MODULES for p in root.glob(each)}
     # Each plug-in gets a numbered folder, which keeps their order and allows equal names.
@@ -38,6 +40,7 @@ def archive(plugins: Sequence[Path]) -> bytes:
         for name, path in sorted(paths.items()):
             # A ZipInfo has no date of its own, so the same sources give the same bytes.
             target.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+        target.writestr(zipfile.ZipInfo("graphs.json"), json.dumps(graphs), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
 

@@ -44,7 +44,10 @@ def site(
     def fit(source: Source, _progress: Progress, _row: int | None) -> Problem:
         return fitted(source)  # a site has only the samples, whose rows all have their labels
 
-    shared = _shared(plugins)
+    graphs = workspace.graph_texts()
+    for name in graphs:
+        workspace.graph(name)  # so that the lecturer hears of a slip, and not the students
+    shared = _shared(plugins, {name: read() for name, read in graphs.items()})
     stamp = hashlib.sha256(b"".join(shared.values())).hexdigest()[:10]
     pages = Pages(stamp, bool(local_python))
     lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2))
@@ -55,7 +58,7 @@ def site(
         **lesson_pages,
         **story_pages,
         "exercise.html": pages.played(
-            "Exercise", python | {"exercise": openings.exercise(plugins)}
+            "Exercise", python | {"exercise": openings.exercise(plugins, graphs)}
         ),
         "playground.html": pages.played(
             "Playground", python | {"playground": openings.playground()}
@@ -70,12 +73,12 @@ def site(
     return {**local_python, **shared, **{name: text.encode() for name, text in texts.items()}}
 
 
-def _shared(plugins: Sequence[Path]) -> dict[str, bytes]:
+def _shared(plugins: Sequence[Path], graphs: Texts) -> dict[str, bytes]:
     texts = {f"{host}.js": assets.script(host) for host in ("site", "worker", "editor", "graphviz")}
     texts["site.css"] = assets.style("site")
     texts["icon.svg"] = (files("explorer") / "app/icon.svg").read_text(encoding="utf-8")
     shared = {f"assets/{name}": text.encode() for name, text in texts.items()}
-    return shared | {"assets/python.zip": archive(plugins)}
+    return shared | {"assets/python.zip": archive(plugins, graphs)}
 
 
 def _lessons(

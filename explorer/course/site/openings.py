@@ -11,7 +11,7 @@ from core.searching.methods.astar import AStar
 from core.searching.tree_text import parse_tree, spell_tree
 from core.sources.fair_trees import random_tree
 from core.sources.kinds.worked_tree import EDGES
-from explorer.course.exercises import TITLES, reply
+from explorer.course.exercises import TITLES, Graphs, reply
 from explorer.course.site.examples import examples, next_edge
 from explorer.course.site.results import YOURS, Json, searched
 
@@ -45,7 +45,7 @@ def playground() -> Json:
     }
 
 
-def exercise(plugins: Sequence[Path]) -> Json:
+def exercise(plugins: Sequence[Path], graphs: Graphs) -> Json:
     """The reply to each link of the index, by its `lesson`."""
     catalogue = Catalogue(PluginFiles(list(map(str, plugins))))
-    return {lesson: reply({"lesson": lesson}, catalogue) for lesson in TITLES}
+    return {lesson: reply({"lesson": lesson}, catalogue, graphs) for lesson in TITLES}

@@ -13,7 +13,7 @@ from explorer.pages.lessons.place import Place
 from explorer.widgets.address import publish
 from explorer.widgets.player import mount
 from explorer.widgets.session import session
-from explorer.widgets.workspace import catalogue
+from explorer.widgets.workspace import catalogue, workspace
 
 
 @dataclass
@@ -38,7 +38,8 @@ def exercise(lesson: str) -> None:
         match message:
             case {"id": str(number), "request": dict(request)}:
                 try:
-                    text = json.dumps(reply(request | {"lesson": lesson}, catalogue()))
+                    graphs = workspace().graph_texts()
+                    text = json.dumps(reply(request | {"lesson": lesson}, catalogue(), graphs))
                 except InputError as error:
                     _answer({"id": number, "fault": str(error)})
                 else:

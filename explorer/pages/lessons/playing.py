@@ -85,7 +85,7 @@ def play(name: str, toolbar: Any) -> None:
         "hasPrevious": previous is not None,
     }
     mount(
-        (name, hash(content), workspace().plugins.digest),
+        (name, hash(content), workspace().version),
         data,
         next=lambda _: open_lesson(following or name),
         previous=lambda _: open_lesson(previous or name, LAST_SLIDE),

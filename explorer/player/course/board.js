@@ -46,7 +46,8 @@ export class Board {
    * on its side. The other exercise has its edges in boxes, so there the stage may shrink nodes.
    */
   get #needsTurning() {
-    const { working, scene } = this.#reply ?? {};
+    const { working, scene, graph } = this.#reply ?? {};
+    if (graph) return false; // its tree is no narrower that way, so the view follows the search
     return Boolean(working && scene && roomFor(scene.tree.width) > this.#scroller.clientWidth);
   }
 
@@ -70,6 +71,16 @@ export class Board {
     this.#scroller.replaceChildren(this.#stage.element);
     this.#legend.replaceChildren(legend(scene));
     this.#stage.show(new Snapshot(scene, pane, scene.steps.indexOf(step)), false);
+    if (this.#reply.graph) requestAnimationFrame(() => this.#follow());
+  }
+
+  /** Scrolls the current node near the top, as the new nodes are below it. */
+  #follow() {
+    const node = this.#scroller.querySelector('[data-state="current"], [data-state="answer"]');
+    if (!node) return;
+    const [box, view] = [node, this.#scroller].map((it) => it.getBoundingClientRect());
+    const across = box.left + box.width / 2 - (view.left + view.width / 2);
+    this.#scroller.scrollBy(across, box.top - view.top - MARGIN);
   }
 }
 

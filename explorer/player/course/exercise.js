@@ -117,18 +117,25 @@ export class Exercise {
   }
 
   /** @param {Reply} reply @param {Actions} actions */
-  #writeHead({ title, method, methods, instructions, working }, { open, student }) {
+  #writeHead({ title, method, methods, instructions, working, graph, graphs }, { open, student }) {
     const options = methods.map(([value, text]) => html("option", { value }, text));
     const menu = html("select", { "aria-label": working ? "Method" : "Heuristic" }, ...options);
     menu.value = method;
     menu.onchange = () => open({ method: menu.value });
+    const problems = ["", ...graphs].map((value) =>
+      html("option", { value }, value || "A random tree"),
+    );
+    const problem = html("select", { "aria-label": "Problem" }, ...problems);
+    problem.value = graph?.name ?? "";
+    problem.onchange = () => open({ data: problem.value, method: "", seed: "" });
+    const menus = graphs.length ? [problem, menu] : [menu];
     const own = html("span", {}, `${menu.selectedOptions[0].text} · homework for ${student}`);
-    const focused = this.#head.matches(":focus-within");
+    const focused = this.#head.querySelector(":focus")?.ariaLabel;
     this.#head.replaceChildren(
-      html("div", {}, html("h1", {}, title), student ? own : menu),
+      html("div", {}, html("h1", {}, title), ...(student ? [own] : menus)),
       html("p", {}, ...rich(instructions.join(" "))),
     );
-    if (focused) menu.focus();
+    menus.find(({ ariaLabel }) => ariaLabel === focused)?.focus();
   }
 
   #watch() {

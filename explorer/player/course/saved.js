@@ -14,9 +14,10 @@ export class SavedWork {
 
   /** @param {Query} query @param {Reply} reply */
   constructor(query, reply) {
-    const { lesson, method, seed } = reply;
-    this.#key = `work ${VERSION} ${JSON.stringify([lesson, method, seed, query.student ?? ""])}`;
-    this.#oldKeys = keysOfVersion1(query, reply);
+    const { lesson, method, seed, graph } = reply;
+    const tree = graph?.fingerprint ?? seed;
+    this.#key = `work ${VERSION} ${JSON.stringify([lesson, method, tree, query.student ?? ""])}`;
+    this.#oldKeys = graph ? [] : keysOfVersion1(query, reply);
   }
 
   /** It is read anew each time, as another tab may have gone on. @returns {Stored} */

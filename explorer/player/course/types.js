@@ -2,10 +2,10 @@
 /** @import { Scene } from "../scene.js" */
 /** @import { SavedWork } from "./saved.js" */
 
-/** @typedef {{prompt: string, key: string, choices: [string, string][], clickable: string[], rows: [string, [string, string][]][], notes: [string, string][]}} Turn */
+/** @typedef {{prompt: string, key: string, choices: [string, string][], clickable: Record<string, string>, rows: [string, [string, string][]][], notes: [string, string][]}} Turn */
 /** @typedef {{answers: Record<string, string>, turn: Turn | null, feedback: [boolean | null, string][], points: number, asked: number, file: string}} Working */
 /** @typedef {{tree: string, start: string, solution: string | null, hint: string, broken: boolean, status: string}} Breaking */
-/** @typedef {{lesson: string, title: string, method: string, usualMethod: string, methods: [string, string][], seed: number, instructions: string[], scene: Scene, step: number, working?: Working, breaking?: Breaking}} Reply */
+/** @typedef {{lesson: string, title: string, method: string, usualMethod: string, methods: [string, string][], seed: number, graphs: string[], graph?: {name: string, fingerprint: string, task: string, table: string[][]}, instructions: string[], scene: Scene, step: number, working?: Working, breaking?: Breaking}} Reply */
 
 /** @typedef {Record<string, string>} Query A link's parameters. */
 /** @typedef {{answers?: Record<string, string>, tree?: string}} Work What the student has done so far. */

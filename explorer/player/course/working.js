@@ -4,8 +4,10 @@ import { rich } from "../text.js";
 /** @import { Actions, Reply, Turn, Working } from "./types.js" */
 
 const SEEDS = 100_000;
+/** A longer name gets a line of its own, above its boxes. */
+const SHORT_NAME = 4;
 /** A stray space does not fill a box, as it would be judged as a blank. */
-const FILLED = { required: "", pattern: ".*\\S.*", title: "A number, such as 0.25" };
+const FILLED = { required: "", pattern: ".*\\S.*", title: "A number, such as 0.25 or 12" };
 
 /** @param {Working["feedback"][number]} line */
 function remark([right, text]) {
@@ -14,12 +16,21 @@ function remark([right, text]) {
   return html("p", {}, ...sign, " ", ...rich(text));
 }
 
+/** @param {NonNullable<Reply["graph"]>} graph */
+function graphTable({ task, table }) {
+  const rows = table.map((cells, row) =>
+    html("tr", {}, ...cells.map((cell) => html(row ? "td" : "th", {}, cell))),
+  );
+  return [html("p", {}, task), html("table", {}, ...rows)];
+}
+
 export class WorkingPanel {
   /** @type {Working | null} */
   #working = null;
   #score = html("p", { class: "quiet" });
   #feedback = html("div", { class: "feedback", "aria-live": "polite" });
   #asked = html("div");
+  #table = html("div", { class: "graph" });
   element = html("div", {}, this.#feedback, this.#asked);
 
   /** @param {Actions} actions */
@@ -35,24 +46,25 @@ export class WorkingPanel {
     // In the middle of homework, it would look like a way to swap the tree that was set.
     this.another = button(another, student ? { title: "For practice" } : {}, "Another tree");
     const ways = html("div", { class: "group" }, this.another, button(again, {}, "Start again"));
-    this.extras = [html("div", { class: "extras" }, this.#score, ways)];
+    this.extras = [html("div", { class: "extras" }, this.#score, ways), this.#table];
   }
 
   /** A click on the tree is a choice too. @param {string} prefix */
   pick(prefix) {
     const turn = this.#working?.turn;
-    const node = prefix || "root";
-    if (turn?.clickable.includes(node)) this.#answer({ [turn.key]: node });
+    const node = turn?.clickable[prefix];
+    if (turn && node) this.#answer({ [turn.key]: node });
   }
 
   /** @param {Reply} reply */
-  show({ working, seed }) {
+  show({ working, seed, graph }) {
     if (!working) return;
     const { turn, feedback, points, asked } = working;
     const first = this.#working === null;
     this.#working = working;
-    this.#score.textContent = `Tree ${seed}${turn && asked ? ` · ${points} of ${asked} right` : ""}`;
-    this.another.hidden = Boolean(this.actions.student && turn);
+    this.#score.textContent = `${graph?.name ?? `Tree ${seed}`}${turn && asked ? ` · ${points} of ${asked} right` : ""}`;
+    this.another.hidden = Boolean(graph ?? (this.actions.student && turn));
+    this.#table.replaceChildren(...(graph ? graphTable(graph) : []));
     const score = html("h2", {}, `You scored ${points} of ${asked}.`);
     this.#feedback.replaceChildren(...feedback.map(remark));
     if (!turn) this.#feedback.prepend(score);
@@ -79,7 +91,7 @@ export class WorkingPanel {
       html(
         "div",
         { class: "numbers" },
-        html("code", {}, node),
+        html("code", node.length > SHORT_NAME ? { class: "long" } : {}, node),
         ...fields.map(([symbol, name]) => {
           const box = html("input", { ...about, name, "aria-label": `${symbol} at ${node}` });
           return html("label", {}, html("i", {}, symbol), box);

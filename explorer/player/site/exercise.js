@@ -59,6 +59,6 @@ function noteAsLast() {
 
 function linked() {
   const given = [...new URLSearchParams(location.search)];
-  const known = ["lesson", "method", "seed", "student"];
+  const known = ["lesson", "data", "method", "seed", "student"];
   return Object.fromEntries(given.filter(([name]) => known.includes(name)));
 }

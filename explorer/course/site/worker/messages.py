@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from core.catalogue import Catalogue
@@ -16,6 +16,7 @@ from explorer.course.site.worker.student_code import CodeError
 
 MOST_PRINTED = 10_000
 PLUGINS = Path(__file__).parents[4] / "plugins"
+GRAPHS = PLUGINS.with_name("graphs.json")
 
 
 def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
@@ -27,11 +28,16 @@ def answer(page: str, request: str, on_print: Callable[[str], object]) -> str:
             if page == "playground":
                 reply = playground.reply(json.loads(request))
             else:
-                reply = exercises.reply(json.loads(request), _CATALOGUE)
+                reply = exercises.reply(json.loads(request), _CATALOGUE, _graphs())
     except InputError as error:
         line = error.line if isinstance(error, CodeError) else None
         return json.dumps({"error": str(error), "line": line})
     return json.dumps({"reply": reply})
+
+
+def _graphs() -> exercises.Graphs:
+    texts = json.loads(GRAPHS.read_bytes()) if GRAPHS.exists() else {}
+    return {name: partial(str, text) for name, text in texts.items()}
 
 
 class _Published(Catalogue):
