@@ -44,6 +44,8 @@ from core.searching.methods.astar import AStar
 DEFAULT_METHOD = "astar:h_nl:2"
 TEXT_METHOD = "beam:3"
 """The default for a language model's tree, which is too wide for the usual heuristics."""
+GRAPH_METHOD = f"astar:{GIVEN}"
+"""The default for a graph that brings its own table of h."""
 
 DEPTH = Parameter(
     "Depth d", "How far the heuristics look: so many levels, or departures.", default=2
@@ -103,12 +105,6 @@ _ASTAR_WITH_BOUNDS = (
         about="A* with h_flip, h_box or both, whichever suits the model and the row.",
     ),
 )
-OWN_TABLE = MethodKind(
-    f"astar:{GIVEN}",
-    "A* with the given h",
-    lambda: AStar(Given()),
-    about="A* with the table of h that a graph brings with it.",
-)
 OWN_FORMULA = MethodKind(
     "astar:formula",
     "A* with a formula",
@@ -120,7 +116,6 @@ OWN_FORMULA = MethodKind(
 KINDS = (  # in the order of the pickers
     uniform_cost.KIND,
     *_ASTAR_WITH_BOUNDS,
-    OWN_TABLE,
     OWN_FORMULA,
     epsilon.KIND,
     greedy.KIND,
@@ -154,6 +149,16 @@ PAPERS_METHODS = (
 NEWER_METHODS = tuple(f"astar:{bound}" for bound in _NEWER_BOUNDS)
 LINEUP = (*PAPERS_METHODS, *NEWER_METHODS, "mc-mode:20", "mc-best:20", "exhaustive")
 """The methods that a chart of all methods shows."""
+GRAPH_LINEUP = (
+    GRAPH_METHOD,
+    f"graph:{GIVEN}",
+    "uniform-cost",
+    "greedy",
+    f"weighted:2:{GIVEN}",
+    f"depth-first:{GIVEN}",
+    f"ida:{GIVEN}",
+)
+"""The textbook's methods for a graph with a table of h."""
 
 
 def as_bound(name: str | None) -> Bound | None:

@@ -1,4 +1,4 @@
-"""Users' own heuristics, methods and base models. No other code of theirs is ever run.
+"""Users' own heuristics, methods, base models and trees. No other code of theirs is ever run.
 
 They come from files named on the command line, and from installed packages' entry points.
 """
@@ -22,6 +22,7 @@ from typing import Any
 
 from core.errors import InputError, line_of
 from core.searching.method import Method
+from core.searching.tree import Tree
 
 ENTRY_POINTS = "pcc_explorer.plugins"
 VERSIONS_KEPT = 8
@@ -30,7 +31,7 @@ _LOADED: defaultdict[str, deque[bytes]] = defaultdict(partial(deque, maxlen=VERS
 
 
 class Plugins:
-    """Users' heuristics (`functions`), `methods` and base models (`bases`), each by its name.
+    """Users' heuristics (`functions`), `methods`, base models (`bases`) and `trees`, by name.
 
     When it is pickled for another process, it carries the files' text, and runs that there.
     """
@@ -94,8 +95,8 @@ class Plugins:
                 own = contents(vars(_executed(source, path)))
                 if not own:
                     raise InputError(
-                        f"{path.name} defines no function of (tree, prefix), no Method and no "
-                        "classifier."
+                        f"{path.name} defines no function of (tree, prefix), no Method, no "
+                        "classifier and no tree."
                     )
                 found |= own
                 files |= {name: path for kind, name in own if kind == "function"}
@@ -108,6 +109,7 @@ class Plugins:
         self.functions = _of_kind("function", found)
         self.methods = _of_kind("method", found)
         self.bases = _of_kind("base", found)
+        self.trees = _of_kind("tree", found)
 
 
 class PluginFiles(Plugins):
@@ -211,7 +213,7 @@ def _executed(source: bytes, path: Path) -> types.ModuleType:
 
 
 def contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
-    """The plug-ins among a module's members, by kind ("function", "method" or "base") and name.
+    """The plug-ins among a module's members, by kind (function, method, base, tree) and name.
 
     What the module merely imports is left out, unless its `__all__` lists it.
     """
@@ -235,6 +237,8 @@ def contents(members: dict[str, Any]) -> dict[tuple[str, str], Any]:
                 found["method", _made(value).name] = value
         elif all(hasattr(value, each) for each in ("get_params", "fit", "predict_proba")):
             found["base", name] = value
+        elif isinstance(value, Tree):
+            found["tree", name] = value
         elif own and _takes(value, "tree", "prefix"):
             found["function", name] = value
     return found

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _LESSONS = "lessons"
 _WITHOUT_A_TREE = ("experiments", "trace")
-_NOT_OF_THE_VIEW = ("step", "where", "part", "lesson", "slide", "student")
+_NOT_OF_THE_VIEW = ("step", "where", "layout", "part", "lesson", "slide", "student")
 _FLAGS_HINT = (
     "If the app was started with flags, give them too, as in "
     'tree_from_link(link, "--data mine.csv --plugin mine.py").'

@@ -205,7 +205,8 @@ def upload_title(name: str) -> str:
 
 def _turned_to(source: Source, view: View) -> View:
     """A kind of source with usual methods of its own starts with those."""
-    if source.usual_method in (Source.usual_method, view.source.usual_method):
+    carries_over = view.source.shares_methods or type(source) is type(view.source)
+    if carries_over and source.usual_method in (Source.usual_method, view.source.usual_method):
         return replace(view, source=source)
     return replace(view, source=source, method=source.usual_method, versus=source.usual_rival)
 

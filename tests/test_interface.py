@@ -24,6 +24,7 @@ ARGUMENTS = {
     "AStar": "heuristic",
     "ChainEnsemble": "chain n_chains combine random_state",
     "DependencyNetwork": "estimator n_neighbours preprocessor n_sweeps burn_in random_state n_jobs",
+    "GraphTree": "edges start goals h probabilities",
     "LanguageTree": "model prompt tokens temperature top_k top_p",
     "LinearTree": "scores weights",
     "ProbabilisticClassifierChain": "estimator order structure loss preprocessor method max_nodes "
@@ -49,15 +50,15 @@ TREE = f"{MODEL} chain noise protocol fold tree"
 FLAGS = {
     "": f"data {LABELS} chain study lessons port host public workspace model version",
     "search": f"{TREE} row method max-nodes max-evaluations json "
-    "out step costs bits hide rule model prompt tokens temperature top-k top-p",
+    "out step costs bits layout hide rule model prompt tokens temperature top-k top-p",
     "audit": f"{TREE} heuristic versus rows row random-trees json out rule reads-only "
     "prove proof-depth proof-seconds model prompt tokens temperature top-k top-p",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
     "study": f"{MODEL} out protocol noise method timed-rows jobs scheduler",
-    "publish": "out pyodide lessons",
-    "exercise": "students method seed site out header encoding",
+    "publish": "out pyodide lessons data",
+    "exercise": "students method data seed site out header encoding",
     "mark": "skip-numbers out",
 }
 RESULT = (
@@ -76,7 +77,8 @@ def test_the_exports():
     assert explorer.__all__ == ["show", "tree_from_link"]
     assert_kept(inspect.signature(explorer.tree_from_link).parameters, "link flags")
     assert_kept(
-        inspect.signature(explorer.show).parameters, "tree method versus hide costs max_nodes seed"
+        inspect.signature(explorer.show).parameters,
+        "tree method versus hide costs layout max_nodes seed",
     )
 
 
@@ -103,10 +105,11 @@ def test_what_the_functions_give():
         (explained.steps[0], "kind function depth file line code variables changed value"),
         (explained.steps[0], "read bounds"),
         (explained.listings[0], "file lines not_run"),
-        (core.search(tree), RESULT),
+        (core.search(tree), f"{RESULT} cost"),
         (core.record(tree), "method events result save load"),
         (report, "admissible consistent complete nodes_checked checks violations inconsistencies"),
         (report, "result changed_answer culprit dominates dominance_fails_at"),
+        (report, "graph_result culprit_edge"),
         (report.violations[0], "prefix h h_star log_h log_h_star slack leaf"),
     ]
     for value, names in given:
@@ -142,7 +145,8 @@ def test_the_keys_of_json(capsys):
         audit["rows"][0],
         "row admissible consistent complete nodes_checked changed_answer probability "
         "optimum_probability culprit violation_count violations inconsistency_count dominates "
-        "dominance_fails_at certified unjustified_count unjustified",
+        "dominance_fails_at certified unjustified_count unjustified cost optimum_cost "
+        "graph_search_cost culprit_edge",
     )
 
 
@@ -183,6 +187,11 @@ def test_a_stored_link_opens_whole(link):
         ("search xor --out a.json --step 2", "--step does not apply"),
         ("--labels last:1", "--labels does not apply without --data"),
         ("predict --chain c.pkl new.csv --out a.csv --seed 1", "does not apply without SOURCE"),
+        ("search xor --out a.csv --layout trellis", "--layout does not apply"),
+        ("search detour.graph --rule a", "--rule does not apply to detour.graph"),
+        ("--data detour.graph --labels last:1", "--labels does not apply to detour.graph"),
+        ("audit detour.graph --heuristic given --prove", "--prove is about other trees"),
+        ("exercise --students 1 --out w --data detour.graph --seed 1", "not allowed with"),
         ("search xor --top-k 5", "--top-k does not apply to xor"),
         ("search next-words --model mine", "--model does not apply to next-words"),
         ("--model mine fit xor --out x.pkl", "fit does not take --model"),

@@ -81,7 +81,7 @@ def test_a_reader_can_follow_the_page(page, own_files, monkeypatch, capsys):
         monkeypatch.setattr("explorer.cli.workspace.DEFAULT_MODEL", REAL_MODEL)  # one download
     printed = ""
     for language, text in blocks(page):
-        if language == "python" and (file := re.match(r"# (\w+\.py)\n", text)):
+        if file := re.match(r"# (\w+\.(py|graph))\n", text):
             Path(file[1]).write_text(text, encoding="utf-8")
         elif language == "text" and page.parent.name == "guides":
             assert [line for line in text.splitlines() if line not in printed] == []

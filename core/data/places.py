@@ -35,6 +35,7 @@ def data_files(folder: AnyPath | None) -> dict[str, Path]:
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}.") from error
     files = [path for path in files if _ENDING.search(path.name) and path.name[0] not in ".~"]
+    files = [path for path in files if not path.name.lower().endswith(".graph.txt")]
     by_stem: dict[str, Path] = {}
     for path in files:
         if stem(path.name) not in SAMPLES:

@@ -22,13 +22,13 @@ def all_kinds() -> list[type[Source]]:
     return sorted(found, key=lambda kind: kind.rank)
 
 
-def reserved_names() -> dict[str, type[Source]]:
-    """The names that stand for something else than a data set."""
-    return {name: kind for kind in all_kinds() for name in kind.names}
-
-
 def kind_of(name: str) -> type[Source]:
-    return reserved_names().get(name, DataSource)
+    return next((kind for kind in all_kinds() if kind.claims(name)), DataSource)
+
+
+def is_single_tree(name: str) -> bool:
+    """Whether a name stands for something else than a data set."""
+    return kind_of(name) is not DataSource
 
 
 def source_named(name: str) -> Source:

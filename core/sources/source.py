@@ -42,6 +42,8 @@ class Source(ABC):
     usual_method: ClassVar[str] = DEFAULT_METHOD
     usual_rival: ClassVar[str] = "astar:h_l:2"
     """What the usual method is compared with."""
+    shares_methods: ClassVar[bool] = True
+    """Whether a method that suits it suits the other kinds too, and so may carry over to them."""
     inputs: ClassVar[tuple[str, ...]] = ("rule",)
     """The flags that it takes beside its parameters. A link cannot set these, or not by name."""
     most_lookahead: ClassVar[int | None] = None
@@ -61,6 +63,16 @@ class Source(ABC):
         return {each.name: Parameter.of(each) for each in fields(cls) if Control in each.metadata}
 
     @classmethod
+    def claims(cls, name: str) -> bool:
+        """Whether a name stands for this kind. Override it if the user chooses the names."""
+        return name in cls.names
+
+    @classmethod
+    def called(cls) -> list[str]:
+        """What a command's help calls its sources."""
+        return list(cls.names)
+
+    @classmethod
     def offered(cls, resources: "Resources") -> Mapping[str, str]:
         """Those of its names that can be opened here."""
         return cls.names
@@ -76,6 +88,10 @@ class Source(ABC):
     def shown(self, name: str, resources: "Resources") -> Any:
         """The value that a parameter's control shows, where its default stands for another."""
         return getattr(self, name)
+
+    def has_table(self, resources: "Resources") -> bool:
+        """Whether it brings its own table of h, which the heuristic "given" reads."""
+        return False
 
     def remarks(self) -> list[str]:
         """What the app should tell about values that are allowed, but likely a slip."""

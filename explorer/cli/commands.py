@@ -62,7 +62,11 @@ APP = Command(
         Group(
             "the app",
             [
-                Flag("--data", "SOURCE", "open a data file, a folder of them, or openml:ID"),
+                Flag(
+                    "--data",
+                    "SOURCE",
+                    "open a data file, a .graph file, a folder of them, or openml:ID",
+                ),
                 Flag(
                     "--port",
                     "N",
@@ -105,8 +109,8 @@ _SEARCH = Command(
                 Flag(
                     "--method",
                     "NAME",
-                    "such as greedy, beam:3 or uniform-cost (default: astar:h_nl:2, and beam:3 for "
-                    "a language model)",
+                    "such as greedy, beam:3 or uniform-cost (default: astar:h_nl:2; astar:given "
+                    "for a graph, and beam:3 for a language model)",
                 ),
                 RULE,
                 JSON,
@@ -124,6 +128,9 @@ _SEARCH = Command(
                 Flag("--step", "N", "show the search up to this step", type=whole(0)),
                 switch("--costs", "show -log costs instead of probabilities"),
                 switch("--bits", "name nodes like 101 instead of by their labels"),
+                Flag(
+                    "--layout", "NAME", "tree, or trellis to draw each state once", default="tree"
+                ),
                 repeatable("--hide", "A,B", "leave out parts, such as e, edges, numbers or legend"),
             ],
             needs="out",
@@ -150,7 +157,12 @@ _AUDIT = Command(
             "common",
             [
                 SOURCE,
-                Flag("--heuristic", "H", "a formula, or a plug-in's function:NAME", required=True),
+                Flag(
+                    "--heuristic",
+                    "H",
+                    "a formula, a plug-in's function:NAME, or for a graph given",
+                    required=True,
+                ),
                 Flag("--rows", "N", "check the first N held-out rows (default: 10)", type=whole(1)),
                 Flag("--row", "N", "check only this row, counted from 0", type=int),
                 switch("--prove", "also prove it for every small tree; then SOURCE is optional"),
@@ -291,6 +303,7 @@ _PUBLISH = Command(
             [
                 Flag("--out", "DIR", "the site's folder", required=True),
                 Flag("--lessons", "DIR", "add the lessons in this folder"),
+                Flag("--data", "FILE.graph", "offer this graph, or a folder's, in the exercises"),
                 Flag(
                     "--pyodide", "DIR", "include this copy of Pyodide, so the site fetches nothing"
                 ),
@@ -313,9 +326,10 @@ _EXERCISE = Command(
                 Flag(
                     "--method",
                     "NAME",
-                    "the search that they work by hand (default: %(default)s)",
-                    default="astar:h_nl:2",
+                    "the search that they work by hand (default: astar:h_nl:2, and astar:given "
+                    "for a graph)",
                 ),
+                Flag("--data", "FILE.graph", "set this graph for everyone, in place of the trees"),
                 Flag(
                     "--site", "URL", "the address of your published site, for the students' links"
                 ),
@@ -327,6 +341,7 @@ _EXERCISE = Command(
                     default=1001,
                 ),
             ],
+            one_of=["data", "seed"],
         ),
         Group("reading the roster", [HEADER, ENCODING]),
         _CODE,

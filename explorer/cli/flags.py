@@ -53,7 +53,9 @@ def whole(low: int, high: float = math.inf) -> Callable[[str], int]:
     return parse
 
 
-SOURCE = Flag("source", "SOURCE", "a sample such as rain or yeast, a data file, or openml:ID")
+SOURCE = Flag(
+    "source", "SOURCE", "a sample such as rain or yeast, a data or .graph file, or openml:ID"
+)
 JSON = switch("--json", "print the result as JSON")
 RULE = repeatable("--rule", "RULE", "a rule that answers must meet, such as 'puppy -> dog'")
 

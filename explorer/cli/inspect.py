@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         "encoding": data.encoding,
         "notes": data.notes,
     }
-    if own := [*workspace.catalogue.own_names, *workspace.plugins.bases]:
+    if own := [*workspace.catalogue.own_names, *workspace.plugins.bases, *workspace.own_trees()]:
         facts["plugins"] = own if arguments.json else ", ".join(own)
     if arguments.json:
         print(json.dumps(facts))

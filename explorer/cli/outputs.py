@@ -7,7 +7,7 @@ from pathlib import Path
 from core.data.places import locate
 from core.data.samples import SAMPLES
 from core.errors import InputError
-from core.sources.finding import reserved_names
+from core.sources.finding import is_single_tree
 
 
 def check_place(out: Path) -> None:
@@ -24,7 +24,7 @@ def checked_out(arguments: argparse.Namespace) -> Path:
     check_place(out)
     inputs = [arguments.chain, arguments.labels, *arguments.plugin]
     for name in (arguments.source, getattr(arguments, "new", None)):
-        if name and name not in SAMPLES and name not in reserved_names():
+        if name and name not in SAMPLES and not is_single_tree(name):
             inputs.append(locate(name))
     files = [path for path in inputs if path and os.path.isfile(path)]  # noqa: PTH113
     if os.path.isfile(out) and any(map(out.samefile, files)):  # noqa: PTH113

@@ -2,15 +2,17 @@
 
 import argparse
 import json
+import math
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from core import record, search
-from core.errors import InputError
+from core.errors import InputError, check_choice
 from core.searching.events import Result
 from core.searching.plain_data import to_json
+from core.searching.tree import BaseTree
 from core.sources.problem import Problem
 from explorer.cli.flags import spelt
 from explorer.cli.outputs import checked_out
@@ -20,7 +22,8 @@ from explorer.exports.formats import Exportable, format_of
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
-from explorer.scene.numbers import probability
+from explorer.scene.numbers import plain_cost, probability
+from explorer.scene.trellis import LAYOUTS
 
 if TYPE_CHECKING:
     from core.sources.fitted import FittedProblem
@@ -35,6 +38,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         _check_look(arguments)
     problem = open_source(source, arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
+    if arguments.costs and problem.tree(row).outline.graph:
+        raise InputError("--costs does not apply: a graph is shown in its own numbers.")
     shown = Row(problem, row, bits=arguments.bits, rules="\n".join(arguments.rule))
     # What is printed keeps the data's own values, whatever a picture calls them.
     plain = shown.recipe[0].tree(row)
@@ -52,16 +57,17 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             trace = record(shown.tree, method, **options)
             result = replace(trace.result, labels=plain.labels(trace.result.prefix))
     if arguments.json:
-        print(
-            json.dumps({"data": source.name, "row": row, "method": method.name} | to_json(result))
-        )
+        asked = {"data": source.name, "row": row, "method": method.name}
+        cost = {"cost": result.cost if result.cost < math.inf else None} if plain.in_costs else {}
+        print(json.dumps(asked | to_json(result) | cost))
     else:
         lines = {"data": source.name, **_about_row(problem, row), "method": method.name}
-        for name, value in (lines | _about_result(result, plain.outline.running_text)).items():
+        for name, value in (lines | _about_result(result, plain)).items():
             print(f"{name:<13}{value}")
     if arguments.out is not None:  # last, so that a file that cannot be made costs no answer
         with redirect_stdout(sys.stderr):
             exportable = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
+            exportable = exportable.laid_out(arguments.layout)
             hide = ",".join(arguments.hide) or None
             exportable.save(arguments.out, arguments.step, hide)
     return 0
@@ -70,8 +76,10 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
 def _check_look(arguments: argparse.Namespace) -> None:
     """Refuses a flag for the look of a file that has no such look."""
     kind = format_of(arguments.out)
-    if arguments.hide and not kind.draws:
-        raise InputError(f"--hide does not apply: {arguments.out} will not be a picture.")
+    check_choice("--layout", arguments.layout, LAYOUTS)
+    for key in ("hide", "layout"):
+        if key in arguments.changed and not kind.draws:
+            raise InputError(f"{spelt(key)} does not apply: {arguments.out} will not be a picture.")
     for key in ("step", "costs"):
         if kind.whole and key in arguments.changed:
             raise InputError(f"{spelt(key)} does not apply: {kind.whole}.")
@@ -92,15 +100,30 @@ def _about_row(problem: Problem, row: int) -> dict[str, str]:
     return {"row": f"{row}{kind}", "true labels": " ".join(map(str, truth))}
 
 
-def _about_result(result: Result, text: bool) -> dict[str, str]:
-    proof = "yes" if result.proven_optimal else f"no; no leaf exceeds {result.upper_bound:.6g}"
+def _about_result(result: Result, tree: BaseTree) -> dict[str, str]:
+    proof = "yes" if result.proven_optimal else "no"
+    if not (result.proven_optimal or tree.in_costs):
+        proof += f"; no leaf exceeds {result.upper_bound:.6g}"
     if result.exhausted_budget:
-        proof += f" (the budget ran out: raise --max-{result.exhausted_budget})"
+        other = ", or merge states with graph:given" if tree.outline.graph else ""
+        proof += f" (the budget ran out: raise --max-{result.exhausted_budget}{other})"
     uncounted = " (not comparable: it read the model's weights)" if result.read_weights else ""
+    worth = {"probability": probability(result.log_probability, 6).replace("−", "-")}
+    if tree.in_costs:
+        worth = {"cost": plain_cost(result.log_probability, 9).replace("∞", "inf")}
     return {
-        "answer": repr(joined(result.labels)) if text else " ".join(map(str, result.labels)),
-        "probability": probability(result.log_probability, 6).replace("−", "-"),
+        "answer": _answer(result, tree),
+        **worth,
         "proven": proof,
         "nodes": str(result.nodes),
         "evaluations": f"{result.evaluations}{uncounted}",
     }
+
+
+def _answer(result: Result, tree: BaseTree) -> str:
+    if graph := tree.outline.graph:
+        path = " -> ".join(graph.names[place] for place in graph.route(result.prefix))
+        return path if tree.is_leaf(result.prefix) else f"none; it got stuck after {path}"
+    if tree.outline.running_text:
+        return repr(joined(result.labels))
+    return " ".join(map(str, result.labels))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from core.errors import InputError
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.progress import Progress, silent
-from core.sources.finding import reserved_names
+from core.sources.finding import is_single_tree
+from core.sources.graph_files import is_graph_file, one_graph
 from core.sources.kinds.data_set import READING, DataSource
 from core.sources.problem import Problem
 from core.sources.source import Source
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 def open_source(source: Source, arguments: argparse.Namespace, workspace: Workspace) -> Problem:
     if "model" in source.takes() and workspace.language_model is None:
         workspace.language_model = load_model(DEFAULT_MODEL)
+    if is_graph_file(source.name):
+        workspace.graphs = {source.name: one_graph(source.name)[1]}
     source.check(workspace)
     if isinstance(source, DataSource):
         return source.fit(read_source(arguments), workspace, terminal(), arguments.row)
@@ -36,7 +39,7 @@ def data_source_of(arguments: argparse.Namespace) -> DataSource:
 
 
 def check_has_rows(name: str) -> None:
-    if name in reserved_names():
+    if is_single_tree(name):
         raise InputError(f"{name} is a single tree, so it has no rows to load.")
 
 

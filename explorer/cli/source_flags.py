@@ -41,7 +41,7 @@ def source_groups(kinds: Iterable[type[Source]]) -> list[Group]:
     for kind in kinds:
         for name, parameter in kind.parameters().items():
             parameters.setdefault(name, parameter)
-            takers.setdefault(name, []).extend(kind.names or ["a data set"])
+            takers.setdefault(name, []).extend(kind.called())
     flags: dict[str, list[Flag]] = {}
     for name, parameter in parameters.items():
         whom = "any SOURCE" if name in Source.parameters() else " or ".join(takers[name])

@@ -14,9 +14,12 @@ from core.errors import InputError
 from core.fitting.fit_cache import NO_CACHE, FitCache
 from core.language.tree import DEFAULT_MODEL, load_model
 from core.plugins import Plugins
+from core.sources.graph_files import is_graph_file, named_graphs
+from core.sources.kinds.data_set import READING
 from core.sources.kinds.language_model import LANGUAGE_MODEL
 from core.sources.names import SAVED_BASE
 from explorer.cli.arguments import parse
+from explorer.cli.flags import spelt
 from explorer.cli.source import check_has_rows, label_options, tell
 from explorer.host.limits import PUBLIC, PUBLIC_VARIABLE, is_public
 from explorer.host.workspace import Workspace, data_in, own_folder, picker_name
@@ -73,15 +76,31 @@ def open_app_workspace(arguments: argparse.Namespace) -> Workspace:
     if workspace.language_model is not None:
         workspace.start = {"data": LANGUAGE_MODEL}
     if arguments.data is not None:
-        workspace.label_options = label_options(arguments)
-        workspace.data = _data(arguments.data)
-        workspace.start = {"data": next(iter(workspace.data))}
-        if len(workspace.data) == 1:
-            workspace.load(workspace.start["data"])
+        _add_data(workspace, arguments)
     if workspace.saved is not None:
         workspace.start = {"data": _fitting_data(workspace, workspace.saved), "base": SAVED_BASE}
     data_in(os.environ.get(FOLDER_VARIABLE))
     return workspace
+
+
+def _add_data(workspace: Workspace, arguments: argparse.Namespace) -> None:
+    """What --data names. If that is one file, any fault in it is told at once."""
+    source = arguments.data
+    workspace.graphs = named_graphs(source)
+    if is_graph_file(source):
+        [name] = workspace.graphs
+        workspace.graph(name)
+        if reading := [key for key in READING if key in arguments.changed]:
+            raise InputError(f"{spelt(reading[0])} does not apply to {name}.")
+    else:
+        workspace.label_options = label_options(arguments)
+        workspace.data = _data(source)
+    names = [*workspace.data, *workspace.graphs]
+    if not names:
+        raise InputError(f"{source} has no file that ends in .{', .'.join(ENDINGS)} or .graph.")
+    workspace.start = {"data": names[0]}
+    if len(workspace.data) == 1:
+        workspace.load(names[0])
 
 
 def _data(source: str) -> dict[str, Path | str]:
@@ -89,10 +108,7 @@ def _data(source: str) -> dict[str, Path | str]:
     if source in SAMPLES:
         return {source: source}
     if Path(source).is_dir():
-        found = data_in(source)
-        if not found:
-            raise InputError(f"{source} has no file that ends in .{', .'.join(ENDINGS)}.")
-        return found
+        return data_in(source)
     path = locate(source)
     if path is None:
         return {source: source}

@@ -27,7 +27,6 @@ class Still:
         self._step = scene["steps"][position]
         self._skips = self._step > position
         self.focus, _ = value_at(pane["focus"], self._step, (0, ""))
-        self.tags = dict(value_at(pane["tags"], self._step, []))
 
     @classmethod
     def at(cls, scene: Scene, step: int | None, layout: str = "tree") -> list["Still"]:
@@ -52,6 +51,11 @@ class Still:
         return self._uppermost(self.trellis["places"])
 
     @cached_property
+    def tags(self) -> dict[int, str]:
+        tags = value_at(self.pane["tags"], self._step, [])
+        return {node: words for node, words in tags if node in self.cards}
+
+    @cached_property
     def edges(self) -> list[int]:
         """The nodes whose edges are drawn. In a trellis, that is one between any two places."""
         if self.trellis is None:
@@ -59,10 +63,12 @@ class Still:
         return self._uppermost(self.trellis["lines"])
 
     def _uppermost(self, places: Iterable[list[int]]) -> list[int]:
-        """Of each place's nodes: one on a marked path, or else the best that was reached."""
+        """Of each place's nodes: the answer's, one on a marked path, or the best that goes on."""
 
-        def rank(node: int) -> tuple[bool, bool]:
-            return node not in self._path_roles, self.states[node] == "unreached"
+        def rank(node: int) -> tuple[bool, bool, int]:
+            role = self._path_roles.get(node)
+            state = {"merged": 1, "unreached": 2}.get(self.states[node], 0)
+            return role != "answer", role is None, 0 if role else state
 
         shown = ([node for node in place if node in self.states] for place in places)
         return [min(nodes, key=rank) for nodes in shown if nodes]

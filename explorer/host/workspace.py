@@ -1,13 +1,16 @@
 """All that a command or the app was started with. Only the command line names a file."""
 
+import hashlib
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 
@@ -16,7 +19,9 @@ from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.files import clear_drafts
 from core.fitting.fit_cache import NO_CACHE
-from core.sources.finding import all_kinds, reserved_names
+from core.searching.tree import Tree
+from core.sources.finding import all_kinds, is_single_tree
+from core.sources.graph_files import graphs_in
 from core.sources.resources import Resources
 from explorer.host.limits import Limits
 
@@ -48,10 +53,33 @@ class Workspace(Resources):
 
     def for_guests(self) -> "Workspace":
         """Keeping nothing, and without the data, the chain and the study that were named."""
-        start = {} if self.data or self.saved else self.start
-        return replace(
-            self.keeping_nothing(), guest=True, data={}, saved=None, study=None, start=start
-        )
+        start = {} if self.data or self.graphs or self.saved else self.start
+        nothing = self.keeping_nothing()
+        return replace(nothing, guest=True, data={}, graphs={}, saved=None, study=None, start=start)
+
+    def own_graphs(self) -> dict[str, Path]:
+        """With those beside the lessons, which are for everyone who gets the lessons."""
+        return (graphs_in(self.lessons) if self.lessons else {}) | self.graphs
+
+    def own_trees(self) -> dict[str, Tree]:
+        """A plug-in may make a tree of private data, so strangers get only those of a lesson."""
+        trees = super().own_trees()
+        if self.shows_source or not trees:
+            return trees
+        named: set[str] = set()
+        for path in self.lessons.glob("*.md") if self.lessons else ():
+            with suppress(OSError):
+                named.update(re.findall(r"tree:\w+", unquote(path.read_text("utf-8", "replace"))))
+        return {name: tree for name, tree in trees.items() if name in named}
+
+    @property
+    def version(self) -> str:
+        """It changes when a plug-in or a graph's file is saved. Caches use it to notice that."""
+        saved = []
+        for name, path in self.own_graphs().items():
+            with suppress(OSError):
+                saved.append((name, path.stat().st_mtime_ns, path.stat().st_size))
+        return hashlib.sha256(repr((self.plugins.digest, saved)).encode()).hexdigest()[:20]
 
     @property
     def shows_paths(self) -> bool:
@@ -74,10 +102,10 @@ class Workspace(Resources):
         samples: dict[str, Path | str] = {name: name for name in SAMPLES}
         return self._own_data | samples
 
-    @cached_property
+    @property
     def sources(self) -> dict[str, str]:
         """All that a link may name, in the picker's order, each with a sentence about it."""
-        found = dict.fromkeys(self._own_data, "")
+        found = dict.fromkeys([*self._own_data, *self.own_graphs()], "")
         for kind in all_kinds():
             found.update(kind.offered(self))
         return found
@@ -136,4 +164,4 @@ def data_in(folder: str | None) -> dict[str, Path | str]:
 def picker_name(path: Path) -> str:
     """The file's name without its ending, unless that stands for something else already."""
     name = stem(path.name)
-    return path.name if name in SAMPLES or name in reserved_names() else name
+    return path.name if name in SAMPLES or is_single_tree(name) else name

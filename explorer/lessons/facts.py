@@ -13,10 +13,24 @@ from core.searching.cache import CachedTree
 from core.searching.events import Result
 from core.searching.method import run_search
 from core.searching.prefixes import Prefix, describe
-from core.searching.tree import log
+from core.searching.tree import BaseTree
 from explorer.scene.notation import Labels
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.searches import PageSearch
+
+
+def node_named(tree: BaseTree, text: str) -> Prefix:
+    """A node by its digits or as root. In a graph, by its path, as in S > A > C."""
+    graph = tree.outline.graph
+    text = text.strip()
+    if graph is None:
+        return tree.node(text.removeprefix("root"))
+    if text in ("", "root") and text not in graph.names:
+        return ()
+    try:
+        return graph.prefix_of(re.split(" *(?:-*>|→|,) *", text))
+    except InputError as error:
+        raise InputError(f"{error} Name a node by its whole path, as in S > A > C.") from error
 
 
 class Facts:
@@ -24,7 +38,7 @@ class Facts:
 
     def __init__(self, shown: PageSearch) -> None:
         self._shown = shown
-        self._scale = shown.scale
+        self._scale = shown.scale.on(shown.tree)
         self._tree = CachedTree(shown.tree)
         self._labels = Labels.with_pictures(self._tree)
 
@@ -33,12 +47,14 @@ class Facts:
 
     def _fact(self, name: str, argument: str) -> str:
         shown = self._shown
-        node_name = self._labels.node
+        leaf_name = self._labels.in_full if self._labels.graph else self._labels.node
+        costs = self._scale if self._tree.in_costs else COSTS
+        log = self._labels.scale.log_of
         d = shown.view.depth(shown.catalogue)
         of_search: dict[str, Callable[[Result], str]] = {
-            "answer": lambda result: node_name(result.prefix),
-            "probability": lambda result: PROBABILITIES.value(result.log_probability),
-            "cost": lambda result: COSTS.value(result.log_probability),
+            "answer": lambda result: self._if_stuck(result, leaf_name(result.prefix)),
+            "probability": self._probability,
+            "cost": lambda result: costs.value(result.log_probability),
             "nodes": lambda result: f"{result.nodes:,}",
             "evaluations": lambda result: f"{result.evaluations:,}",
             "verdict": self._verdict,
@@ -49,14 +65,15 @@ class Facts:
             "edge": lambda prefix: sum(self._tree.log_path(prefix)[-1:]),
             "h": self._log_h,
             "e": lambda prefix: self._log_g(prefix) + shown.method.weight * self._log_h(prefix),
+            "f": lambda prefix: of_node["e"](prefix),
             "h_l": lambda prefix: log(h_l(self._tree, prefix, d)),
             "h_nl": lambda prefix: log(h_nl(self._tree, prefix, d)),
             "h_star": lambda prefix: log(h_star(self._tree, prefix)),
             "justified": lambda prefix: self._check(prefix).log_justified,
         }
         of_tree: dict[str, Callable[[], str]] = {
-            "optimum": lambda: self._of_best(node_name(self._best.prefix)),
-            "best": lambda: self._of_best(PROBABILITIES.value(self._best.log_probability)),
+            "optimum": lambda: self._of_best(leaf_name(self._best.prefix)),
+            "best": lambda: self._of_best(self._labels.scale.value(self._best.log_probability)),
             "leaves": self._leaves,
             "violations": lambda: f"{len(self._report.violations):,}",
             "unjustified": lambda: f"{len(self._report.unjustified):,}",
@@ -65,8 +82,7 @@ class Facts:
         if name in of_search:
             return of_search[name](self._searched(argument))
         if name in of_node:
-            prefix = self._tree.node(argument.strip().removeprefix("root"))
-            return self._scale.value(of_node[name](prefix))
+            return self._scale.value(of_node[name](node_named(self._tree, argument)))
         if name in of_tree:
             return of_tree[name]()
         known = ", ".join([*of_search, *of_node, *of_tree])
@@ -97,8 +113,16 @@ class Facts:
         )
 
     def _culprit(self) -> str:
-        culprit = self._report.culprit
+        culprit = self._report.culprit or self._report.culprit_edge
         return self._labels.node(culprit.prefix) if culprit else "none"
+
+    def _if_stuck(self, result: Result, name: str) -> str:
+        return name if self._tree.is_leaf(result.prefix) else f"nothing (it gets stuck at {name})"
+
+    def _probability(self, result: Result) -> str:
+        if self._tree.in_costs:
+            raise InputError("This graph has costs, so write {cost} in place of {probability}.")
+        return PROBABILITIES.value(result.log_probability)
 
     def _of_best(self, text: str) -> str:
         return text if self._best.proven else f"{text} (the best found within the budget)"

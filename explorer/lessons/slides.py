@@ -5,10 +5,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from core.progress import Progress, part, silent
+from core.searching.prefixes import spell
+from core.searching.tree import BaseTree
 from core.sources.problem import Problem
 from core.sources.source import Source
 from explorer.host.workspace import Workspace
-from explorer.lessons.facts import Facts
+from explorer.lessons.facts import Facts, node_named
 from explorer.lessons.source import Lesson, Slide, at_line
 from explorer.scene.types import Scene
 from explorer.searches import PageSearch
@@ -45,7 +47,8 @@ def slides(
                 link = f"{shown.path}?{urlencode(view.to_query(workspace))}"
                 variant: Json = {"title": title, "scene": list(scenes).index(key), "link": link}
                 variants.append(variant | _texts(slide, shown))
-        built.append(_settings(slide) | {"variants": variants})
+            settings = _settings(slide, shown.tree)
+        built.append(settings | {"variants": variants})
     return {
         "title": lesson.title,
         "goal": lesson.goal,
@@ -65,15 +68,17 @@ def _texts(slide: Slide, shown: PageSearch) -> Json:
     }
 
 
-def _settings(slide: Slide) -> Json:
+def _settings(slide: Slide, tree: BaseTree) -> Json:
     """A step of None is the last."""
     node = slide.settings.get("node")
+    if node and tree.outline.graph:
+        node = spell(node_named(tree, node)) or "root"
     return {
         "title": slide.title,
         "step": slide.step,
         "layout": slide.layout,
         "until": _last_step(slide),
-        "hide": slide.settings["hide"].split(),
+        "hide": ["e" if key == "f" else key for key in slide.settings["hide"].split()],
         "tab": slide.settings.get("tab"),
         "node": node and node.removeprefix("root"),
     }

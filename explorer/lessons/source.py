@@ -15,7 +15,7 @@ from explorer.view import View, link_parameters
 
 BUNDLED = Path(__file__).parent / "texts"
 TABS = ("Search", "Node", "Code", "Area", "Answer", "Audit")
-NUMBERS = ("g", "e", "h", "h_l", "h_nl", "h_flip", "h_box", "h_auto", "h_star", "edges")
+NUMBERS = ("g", "e", "f", "h", "h_l", "h_nl", "h_flip", "h_box", "h_auto", "h_star", "edges")
 _SETTING = re.compile(r"(goal|show|until|tab|node|hide|choose): *(.*)")
 _OPTION = re.compile(r"- \[([ x])\] +(.*?)(?: +=> +(.*))?")
 
@@ -60,10 +60,15 @@ def lessons_folder(named: str) -> Path:
 
 def lesson_files(extra: Path | None) -> dict[str, Path]:
     """By the name that a link uses: the file's, less its ending and any number in front."""
-    files = sorted(BUNDLED.glob("*.md"))
+    files = sorted(BUNDLED.glob("*.md"), key=_by_number)
     if extra is not None:
-        files += sorted(extra.glob("*.md"))
+        files += sorted(extra.glob("*.md"), key=_by_number)
     return {re.sub(r"^\d+-", "", path.stem): path for path in files}
+
+
+def _by_number(path: Path) -> str:
+    """So that 10-x comes after 9-x."""
+    return re.sub("^[0-9]+", lambda number: number[0].zfill(20), path.name)
 
 
 def read_lesson(path: Path, workspace: Workspace) -> Lesson:

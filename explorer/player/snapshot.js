@@ -87,6 +87,11 @@ export class Snapshot {
   }
 
   /** @param {number} node */
+  pathRole(node) {
+    return this.#pathRoles.get(node);
+  }
+
+  /** @param {number} node */
   isOnMarkedPath(node) {
     return this.#pathRoles.has(node);
   }

@@ -65,7 +65,7 @@ def _visitors_cache() -> dict[str, OrderedDict[str, _Entry]]:
 
 
 def _entry(kind: str, key: object) -> _Entry:
-    name = repr(key) if kind in _INDEPENDENT_OF_PLUGINS else repr((key, workspace().plugins.digest))
+    name = repr(key) if kind in _INDEPENDENT_OF_PLUGINS else repr((key, workspace().version))
     with _CACHES_LOCK:
         entries = _visitors_cache()[kind]
         entry = entries.setdefault(name, _Entry())

@@ -10,11 +10,13 @@ from core.catalogue import (
     ANY_ASTAR,
     BOUNDS,
     DEPTH,
+    GRAPH_METHOD,
     KINDS,
     TEXT,
     built_in_kind,
 )
 from core.errors import InputError
+from core.heuristics.given import GIVEN
 from core.progress import silent
 from core.searching.kinds import HEURISTIC, Parameter
 from core.searching.trace import MAX_D
@@ -152,13 +154,15 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
     kind, values = built_in_kind(method) or (ANY_ASTAR, [])
     is_built_in = kind is not ANY_ASTAR  # if not, the method or its heuristic is from a plug-in
 
+    has_table = view.source.has_table(workspace())
+
     def switch(name: str) -> None:
         if new_kind := _KINDS.get(name):
             if DEPTH in new_kind.parameters:  # the depth carries over to the new method
                 d = values[0] if DEPTH in kind.parameters else view.d
                 name = new_kind.named(d)
             else:
-                name = last_of(new_kind)
+                name = _with_suitable_heuristic(last_of(new_kind), has_table)
         change(**{field: name}, d=view.depth(catalogue()))
 
     def set_value(place: int, value: object) -> None:
@@ -167,7 +171,8 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
         change(**{field: kind.named(*new_values)})
 
     chosen = kind.key if is_built_in else method
-    titles = {name: _method_title(name) for name in (*catalogue().own_names, *_KINDS, chosen)}
+    offered = [*([GRAPH_METHOD] if has_table else []), *catalogue().own_names, *_KINDS, chosen]
+    titles = {name: _method_title(name) for name in offered}
     st.selectbox(
         label,
         list(titles),
@@ -184,8 +189,17 @@ def method_controls(view: View, field: str, label: str) -> tuple[Parameter, ...]
             value = mistyped.removeprefix(f"{kind.key}:")
         options = bound(f"{field}:{kind.key}:{place}", value, partial(set_value, place))
         options["help"] = plain(parameter.help)
-        _method_parameter_control(parameter, value, options)
+        _method_parameter_control(parameter, value, options, has_table)
     return kind.parameters
+
+
+def _with_suitable_heuristic(name: str, has_table: bool) -> str:
+    """A graph's own table of h takes the usual heuristic's place, and no other tree has one."""
+    unsuitable, suitable = HEURISTIC.default, GIVEN
+    if not has_table:
+        unsuitable, suitable = suitable, str(unsuitable)
+    start = name.removesuffix(f":{unsuitable}")
+    return name if start == name else f"{start}:{suitable}"
 
 
 def _method_title(name: str) -> str:
@@ -197,11 +211,13 @@ def _method_title(name: str) -> str:
     return f"{title}()" if ":function:" in name else title
 
 
-def _method_parameter_control(parameter: Parameter, value: Any, options: dict[str, Any]) -> None:
+def _method_parameter_control(
+    parameter: Parameter, value: Any, options: dict[str, Any], has_table: bool
+) -> None:
     label = parameter.label
     if parameter is HEURISTIC:
         functions = (f"function:{name}" for name in workspace().plugins.functions)
-        names = list(dict.fromkeys([*functions, *BOUNDS, value]))
+        names = list(dict.fromkeys([*([GIVEN] if has_table else []), *functions, *BOUNDS, value]))
         st.selectbox(
             label, names, format_func=plain_title, accept_new_options=True, width=190, **options
         )

@@ -17,7 +17,7 @@ def part_below(page: str, titles: Mapping[str, str]) -> str:
     if linked is not None:
         controls.turn_to_part(page, titles.get(linked, titles[first]))
     with st.container(key="parts"):
-        chosen = controls.which_part(page, titles.values())
+        chosen = controls.which_part(page, titles.values()) if len(titles) > 1 else titles[first]
         if linked and linked not in titles:
             st.caption(plain(f"The link’s part was ignored. There is no {linked!r:.40} here."))
         publish_part("" if names[chosen] == first else names[chosen])

@@ -77,7 +77,7 @@ def play(
 
     `chart` is the name of a `ProgressChart`, for which the player then keeps a place.
     """
-    key = shown.name, shown.view, shown.focus, workspace().plugins.digest
+    key = shown.name, shown.view, shown.focus, workspace().version
     kind = "result" if shown.view.max_nodes is None else "large"
     with or_stop(), stoppable(shown.view):
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)), kind)

@@ -28,7 +28,7 @@ class ProgressChart:
         """It tells the player whether a chart is of its searches. None if there will be none."""
         if not self.shown.view.source.worth_timing:
             return None
-        key = [self._key(method) for method in self.methods], workspace().plugins.digest
+        key = [self._key(method) for method in self.methods], workspace().version
         return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
     @contextmanager

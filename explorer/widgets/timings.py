@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 import streamlit as st
 
-from core.catalogue import LINEUP
+from core.catalogue import GRAPH_LINEUP, LINEUP
 from core.heuristics.bounds import all_monotone
 from core.searching.budget import Budget
 from core.searching.method import Method, run_search
@@ -37,7 +37,11 @@ TIMES = "Times are the median of a few runs on this machine, with the row’s se
 
 def all_methods_on_row(shown: PageSearch) -> None:
     view = shown.view
-    if measured := _on_row(shown, _with_lineup(view.method), "Time all methods"):
+    outline = shown.tree.outline
+    subject = "graph" if outline.graph else "prompt" if outline.running_text else "row"
+    st.markdown(f"**All methods on this {subject}**")
+    lineup = GRAPH_LINEUP if outline.graph and outline.graph.log_h else LINEUP
+    if measured := _on_row(shown, _distinct(*lineup, view.method), "Time all methods"):
         chart(charts.nodes_against_time(measured.summary(), [catalogue().method(view.method).name]))
         _explain(measured, f"A hollow marker did not reach a known optimum. {TIMES}")
 
@@ -52,7 +56,7 @@ def depth_sweep(shown: PageSearch) -> None:
 
 def all_methods_on_rows(problem: Problem, view: View, count: int) -> None:
     rows = problem.held_out[:count]
-    methods = _with_lineup(view.versus, view.method)
+    methods = _distinct(*LINEUP, view.versus, view.method)
     usual = problem.tree(rows[0]).budget
     budget = replace(usual, nodes=min(usual.nodes, MANY_ROWS_NODES))
     hard = problem.instant and _is_hard(problem, view, budget)
@@ -103,9 +107,8 @@ def _noise_so_far(view: View, count: int, summary: pd.DataFrame) -> dict[float, 
     return tried.summaries
 
 
-def _with_lineup(*names: str) -> list[Method]:
-    """The methods that every comparison has, and then these, without repeats."""
-    methods = map(catalogue().method, (*LINEUP, *names))
+def _distinct(*names: str) -> list[Method]:
+    methods = map(catalogue().method, names)
     return list({method.name: method for method in methods}.values())
 
 

@@ -24,12 +24,12 @@ def limits() -> Limits:
 
 
 def watch_plugins() -> None:
-    """Draw the page again whenever a plug-in's file is saved. While one is broken, say why."""
+    """Draw the page again whenever a plug-in or a graph is saved. If a plug-in breaks, say why."""
     plugins = workspace().plugins
-    if not plugins.paths:
+    if not (plugins.paths or workspace().own_graphs()):
         return
     with st.container(key="unseen"):
-        _watch(plugins.refresh())
+        _watch(_refreshed())
     if plugins.error:
         why = plugins.error if workspace().shows_paths else "A plug-in of this host is broken."
         warn(f"{why} The page goes on when the file is saved again.")
@@ -38,5 +38,9 @@ def watch_plugins() -> None:
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(version: object) -> None:
-    if workspace().plugins.refresh() != version:
+    if _refreshed() != version:
         st.rerun()
+
+
+def _refreshed() -> object:
+    return workspace().plugins.refresh(), workspace().version

@@ -13,6 +13,7 @@ from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene
 from explorer.searches import AuditedSearch
 from tests.explorer.test_stepping import saved_scene
+from tests.graphs import Week, romania
 from tests.oracle import PAPER, TRAP, random_oracle
 from tests.scenes import annotated, compared, row_scene, scene_of
 from tests.sources import opened
@@ -134,6 +135,9 @@ SCENES = {
     ),
     "lab on a row": lambda: rain("astar:formula:0.5*h_nl(1)", kind=AuditedSearch),
     "rain": rain,
+    "a graph": lambda: scene_of(romania(), "graph:given"),
+    "merged": lambda: scene_of(Week(), "viterbi"),
+    "with a method's own numbers": lambda: scene_of(PAPER, "mcts:8"),
 }
 
 

@@ -40,7 +40,7 @@ def test_unknown_kinds_are_skipped(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3', "format 3"),
+        ('"version": 1', '"version": 4', "format 4"),
         ("pcc-explorer-trace", "other", "not a PCC Explorer trace"),
         ('"log_g"', '"g"', "'log_g' is missing"),
         ('"prefix": []', '"prefix": "x"', "damaged"),

@@ -29,6 +29,7 @@ SOURCES = {
     "worked tree": "paper-tree",
     "own tree": "own-tree",
     "random tree": "random",
+    "graph": "romania.graph",
     "sample": "xor --noise 0.3",
     "file": FILE,
     "saved chain": f"{FILE} --chain ../chain.pkl",
@@ -71,6 +72,7 @@ VALUES = {
     **{"site": "https://example.org", "data": "rain", "port": "8600", "host": "127.0.0.1"},
     **{"study": "../study", "lessons": str(FIXTURES / "release-1.0.0"), "workspace": "kept"},
     **{"role": "note=identifier", "header": "0", "tag_separator": "+", "encoding": "utf-16"},
+    "layout": "trellis",
     **{"public": "", "reads_only": "", "prove": "", "proof_depth": "2", "proof_seconds": "9"},
 }
 # These change only where a study runs, and tests/core/test_experiments.py watches that.
@@ -195,6 +197,7 @@ def test_every_flag_of_an_export_counts_or_is_refused(source, suffix, outcome):
 
 def test_every_flag_of_exercise_counts(outcome, monkeypatch):
     monkeypatch.setattr("explorer.course.homework.folder.write_folder", lambda *_: [])
+    monkeypatch.setitem(VALUES, "data", "detour.graph")
     keys = COMMANDS["exercise"].flags
     check(outcome, "exercise --students 1 --out week", keys)
 

@@ -12,12 +12,12 @@ from core.catalogue import KINDS
 from core.data.samples import SAMPLES
 from core.fitting.bases import BASES
 from core.heuristics.gallery import GALLERY
-from core.sources.finding import reserved_names
+from core.sources.finding import all_kinds
 from core.sources.source import TableSource
 from tests.explorer.test_pages import chart_counts, open_page, players, view_of
 
 FULL = bool(os.environ.get("PCC_FULL_SWEEP"))
-TREES = [name for name, kind in reserved_names().items() if issubclass(kind, TableSource)]
+TREES = [name for kind in all_kinds() if issubclass(kind, TableSource) for name in kind.names]
 LABELLED = [*SAMPLES, *TREES]  # tests/language has the others
 DATA = [name for name in LABELLED if name not in TREES]
 METHODS = [kind.default for kind in KINDS]

@@ -79,7 +79,7 @@ def test_a_probability_is_one_on_every_scale_and_a_nodes_numbers_are_those_drawn
         ("until: end", "until: later", "not 'later'"),
         ("[x]", "[ ]", "needs a right answer"),
         ("goal: ", "", "line 2: Text belongs to a slide"),
-        ("until: end", "hide: f", "hide takes"),
+        ("until: end", "hide: x", "hide takes"),
     ],
 )
 def test_a_mistake_in_a_lesson_is_reported_with_its_line(old, new, cause, tmp_path):

@@ -48,8 +48,9 @@ def test_a_trace_fits_the_schema_and_draws_the_same_under_a_name_that_nobody_kno
     VALIDATOR.validate(document)
     trace = Trace.loads(json.dumps(document | {"method": "unheard-of"}).encode(), "t")
     live, stored = scene_of(Odd(seed), method), stored_scene(trace)
-    assert stored["panes"][0]["values"]["e"] == live["panes"][0]["values"]["e"]
-    for part in ("title", "pseudocode", "frames", "states", "verdict"):
+    ranked_by = "e" if "e" in live["panes"][0]["values"] else "g"
+    assert stored["panes"][0]["values"][ranked_by] == live["panes"][0]["values"][ranked_by]
+    for part in ("title", "noted", "pseudocode", "frames", "states", "verdict"):
         assert stored["panes"][0][part] == live["panes"][0][part]
 
 
@@ -58,7 +59,9 @@ def test_a_stored_trace_fits_the_schema_and_can_be_exported(path):
     VALIDATOR.validate(json.loads(path.read_text()))
     trace = Trace.load(path)
     subject = Exportable(lambda _: lambda *look: checked(stored_scene(trace, *look)), lambda: trace)
-    assert "root" in svg_texts(FORMATS[".svg"].write(subject))
+    assert ("S" if trace.tree.outline.graph else "root") in svg_texts(
+        FORMATS[".svg"].write(subject)
+    )
     assert len(FORMATS[".csv"].write(subject).splitlines()) == 1 + trace.result.nodes
 
 

@@ -19,13 +19,12 @@ NOISE_LEVELS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.26)  # the paper's range
 
 
 def show_parts(shown: PageSearch) -> None:
-    if not shown.tree.outline.running_text:
+    if not (shown.tree.outline.running_text or shown.tree.outline.graph):
         if part_below("compare", {"depths": DEPTHS, "rows": MANY_ROWS}) == DEPTHS:
             timings.depth_sweep(shown)
         else:
             _many_rows(shown)
     elif shown.view.source.worth_timing:
-        st.markdown("**All methods on this prompt**")
         timings.all_methods_on_row(shown)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from core.catalogue import KINDS, PAPERS_METHODS
 from core.errors import InputError
 from core.fitting.protocols import PROTOCOLS
-from core.sources.finding import reserved_names
+from core.sources.finding import is_single_tree
 from core.sources.kinds.data_set import DataSource
 from explorer.host.studies.request import Request
 from explorer.pages.experiments.study_list import StudyChoice
@@ -131,7 +131,7 @@ def _pick_data(view: View) -> list[str]:
 
 
 def _can_be_studied(name: str) -> bool:
-    if name in reserved_names():  # a single tree
+    if is_single_tree(name):
         return False
     if library.trained_on(name) != name:  # new rows for another data set
         return False

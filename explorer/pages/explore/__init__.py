@@ -3,6 +3,7 @@
 from core.catalogue import DEPTH
 from core.searching.kinds import HEURISTIC
 from core.sources.kinds.language_model import TextSource
+from core.sources.kinds.typed_graph import GraphSource
 from explorer.searches import SingleSearch
 from explorer.widgets import controls
 from explorer.widgets.affordable import check_methods
@@ -23,7 +24,8 @@ def show() -> None:
         own_depth = DEPTH in parameters or HEURISTIC in parameters
         too_wide = isinstance(view.source, TextSource) and view.d > 1
         rules_control(view, known_labels=True)
-        settings_menu(view, depth=not (own_depth or too_wide))
+        has_bounds = not (too_wide or isinstance(view.source, GraphSource))
+        settings_menu(view, depth=has_bounds and not own_depth)
         if not parameters_in(view.source, ""):  # the links fit only if the source has no controls
             controls.example_links()
 

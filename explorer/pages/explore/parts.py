@@ -13,22 +13,16 @@ from explorer.widgets.parts import part_below
 
 
 def show_parts(shown: PageSearch, why_title: str) -> None:
-    parts: dict[str, tuple[str, Callable[[PageSearch], None]]]
+    parts: dict[str, tuple[str, Callable[[PageSearch], None]]] = {}
     if shown.tree.outline.running_text:
         parts = {"more": ("More than the best text", continuations)}
-    else:
+    elif not (shown.tree.outline.ends_early or shown.tree.costly):  # these go label by label
         parts = {
             "why": (why_title, why),
             "more": ("More than the best leaf", label_sets_and_marginals),
         }
     if shown.view.source.worth_timing:
-        parts["methods"] = "All methods", _all_methods
+        parts["methods"] = "All methods", timings.all_methods_on_row
     with st.container(key="why"):
         chosen = part_below("explore", {name: title for name, (title, _) in parts.items()})
         dict(parts.values())[chosen](shown)
-
-
-def _all_methods(shown: PageSearch) -> None:
-    subject = "prompt" if shown.tree.outline.running_text else "row"
-    st.markdown(f"**All methods on this {subject}**")
-    timings.all_methods_on_row(shown)

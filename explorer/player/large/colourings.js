@@ -112,7 +112,10 @@ function bySlack(search) {
   const words = new Map(search.record.audited?.names);
   const key = flaws.map(([tint, colour]) => swatch(css(colour), words.get(tint) ?? tint));
   if (tints.size > flaws.length) {
-    key.push(ramp(TIGHT_TO_LOOSE, "h = h*", `${written(loosest, "probabilities")} × h*`));
+    const by = written(loosest, search.scale);
+    key.push(
+      ramp(TIGHT_TO_LOOSE, "h = h*", search.scale === "costs" ? `h* − ${by}` : `${by} × h*`),
+    );
   }
   if (unknown) key.push(swatch(css(UNKNOWN), "h* not known"));
   const of = (/** @type {number} */ node) =>

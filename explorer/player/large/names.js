@@ -47,13 +47,20 @@ export function marksOf({ marks }, prefix) {
   return prefix.flatMap((value, level) => marks[level][value] ?? []);
 }
 
-/** A node in a sentence. @param {Recorded} record @param {Prefix} prefix @param {boolean} isLeaf */
-export function mention(record, prefix, isLeaf, inFull = false) {
+/**
+ * A node in a sentence. Its name is in full if `fuller` is above 0. In a graph, that is the number
+ * of places before its own.
+ * @param {Recorded} record @param {Prefix} prefix @param {boolean} isLeaf
+ */
+export function mention(record, prefix, isLeaf, fuller = 0) {
   const { places } = record;
+  const inFull = fuller > 0;
   if (places && !inFull) return `\`${nameOf(record, prefix, isLeaf)}\``;
   if (places) {
-    const lastTwo = route(places, prefix).slice(-2).reverse();
-    return `\`${lastTwo.map((place) => places.names[place]).join(" via ")}\``;
+    const last = route(places, prefix)
+      .slice(-1 - fuller)
+      .reverse();
+    return `\`${last.map((place) => places.names[place]).join(" via ")}\``;
   }
   if (!prefix.length) return "`root`";
   const naming = isLeaf ? record.leaf : record.inner;

@@ -81,8 +81,8 @@ export class Search {
   }
 
   /** @param {number} node */
-  mention(node, inFull = false) {
-    return mention(this.record, this.ledger.prefix(node), this.ledger.isLeaf(node), inFull);
+  mention(node, fuller = 0) {
+    return mention(this.record, this.ledger.prefix(node), this.ledger.isLeaf(node), fuller);
   }
 
   /** In the lab, how h stands at a node. @param {number} node */

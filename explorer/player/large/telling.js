@@ -9,7 +9,8 @@ import { apart, written } from "./numbers.js";
 
 const FRONTIER_SHOWN = 12;
 export const MOST_MENTIONED = 3;
-export const MOST_MEETINGS = 2;
+export const MOST_MEETINGS = 1;
+const MOST_VIAS = 3;
 
 /** "a, b and c", or "a, b and 5 more". @param {string[]} items */
 function listed(items) {
@@ -72,8 +73,9 @@ export class Step {
     const meeting = search.record.places ? [] : merged.flat();
     const dropped = [...pruned.map((it) => it.node), ...meeting];
     const nodes = new Set([current, rival ?? current, ...created, ...dropped]);
-    const alike = new Set([...nodes].map((node) => search.mention(node))).size < nodes.size;
-    const name = (/** @type {number} */ node) => search.mention(node, alike);
+    let fuller = 0;
+    const name = (/** @type {number} */ node) => search.mention(node, fuller);
+    while (fuller < MOST_VIAS && new Set([...nodes].map(name)).size < nodes.size) fuller++;
     if (this.reason === DRAW) return [this.#draw(name)];
     return [this.#visit(name), ...this.#consequences(name), ...this.others];
   }

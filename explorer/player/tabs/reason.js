@@ -5,7 +5,6 @@ import { edgeEntry } from "../tree/legend.js";
 /** @import { TabActions } from "./index.js" */
 /** @import { AuditTab, AuditedNode, Scene } from "../scene.js" */
 
-const CULPRIT = "This is the culprit: its low h kept it in the queue, with a better leaf below.";
 const MARKS = { n: "read", o: "may beat h", B: "best path, unread" };
 
 /** @param {Scene} scene @param {AuditTab} audit @param {number} node @param {TabActions} actions */
@@ -23,7 +22,7 @@ export function reasonParts(scene, audit, node, actions) {
   if (reads) {
     const [what, soWhat] = reads;
     const flawed = tint === "violation" || tint === "unjustified";
-    parts.push(html("p", {}, ...rich(what)));
+    if (what) parts.push(html("p", {}, ...rich(what)));
     if (soWhat) parts.push(html("p", {}, html(flawed ? "b" : "span", {}, ...rich(soWhat))));
   }
   parts.push(...markKey(about));
@@ -32,7 +31,8 @@ export function reasonParts(scene, audit, node, actions) {
     const ask = button(() => askForNode(node), { class: "link" }, "Draw them");
     parts.push(html("p", {}, ask, " (this searches again)"));
   }
-  if (node === audit.culprit) parts.push(culpritLine(pane.verdict.lostAt, node, actions));
+  if (node === audit.culprit)
+    parts.push(culpritLine(audit.blame, pane.verdict.lostAt, node, actions));
 
   const { test, openIn } = actions;
   if (scene.details?.code && scene.tree.nodes[node].kind === "inner") {
@@ -75,9 +75,9 @@ function markKey({ marks, undrawn }) {
   return entries.length ? [html("div", { class: "legend" }, ...entries)] : [];
 }
 
-/** @param {number | null} lostAt @param {number} node @param {TabActions} actions */
-function culpritLine(lostAt, node, { jump, pick }) {
-  const line = html("p", {}, CULPRIT, " ");
+/** @param {string} blame @param {number | null} lostAt @param {number} node @param {TabActions} actions */
+function culpritLine(blame, lostAt, node, { jump, pick }) {
+  const line = html("p", {}, ...rich(blame), " ");
   if (lostAt === null) return line;
   const go = () => {
     jump(lostAt);

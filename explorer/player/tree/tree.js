@@ -120,7 +120,8 @@ export class TreeView {
     this.arrows.show(arrows);
     this.tags.replaceChildren();
     for (const [node, text] of snapshot.tags) {
-      this.tags.append(tagShape(snapshot.pane, nodes[node], text));
+      // In a trellis, the tag of a covered node would seem to be about the one on top.
+      if (cards.includes(node)) this.tags.append(tagShape(snapshot.pane, nodes[node], text));
     }
     for (const [node, key] of snapshot.keys) {
       this.tags.append(captionShape(key, this.#cornerOf(node), nodes[node].width));

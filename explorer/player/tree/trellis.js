@@ -35,7 +35,8 @@ export class TrellisView extends TreeView {
 }
 
 /**
- * Of each place's nodes: the open one, one on a marked path, or else the best that was reached.
+ * Of each place's nodes: the open one, the answer's, one on another marked path, or else the best
+ * that goes on. The numbers along the answer's path then add up.
  * @param {number[][]} places
  * @param {Snapshot} snapshot
  */
@@ -44,7 +45,9 @@ function uppermost(places, snapshot) {
     const shown = nodes.filter((node) => snapshot.state(node));
     return (
       shown.find((node) => node === snapshot.inspection?.node) ??
+      shown.find((node) => snapshot.pathRole(node) === "answer") ??
       shown.find((node) => snapshot.isOnMarkedPath(node)) ??
+      shown.find((node) => !["unreached", "merged"].includes(snapshot.state(node) ?? "")) ??
       shown.find((node) => snapshot.state(node) !== "unreached") ??
       shown.slice(0, 1)
     );
