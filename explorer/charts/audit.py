@@ -29,18 +29,18 @@ def thinned(report: Report) -> Groups:
     kinds = {check.prefix: _LUCKY for check in report.unjustified}
     kinds |= {check.prefix: _VIOLATION for check in report.violations}
     chance = random.Random(0)
-    plottable = [check for check in report.checks if _is_finite(check)]
+    plottable = list(filter(is_finite, report.checks))
     groups = {}
     for kind in _MARKERS:
         checks = [check for check in plottable if kinds.get(check.prefix, _HOLDS) == kind]
         groups[kind] = _sample(checks, chance)
     culprit = report.culprit
-    if culprit and _is_finite(culprit) and culprit not in groups[_VIOLATION]:
+    if culprit and is_finite(culprit) and culprit not in groups[_VIOLATION]:
         groups[_VIOLATION].append(culprit)
     return groups
 
 
-def _is_finite(check: Check) -> bool:
+def is_finite(check: Check) -> bool:
     """At a dead end, the true cost is infinite."""
     return not check.costs or math.isfinite(check.h + check.h_star)
 

@@ -28,7 +28,7 @@ from explorer.widgets.workspace import catalogue
 def charts(audit: Audit, view: View, labels: Labels) -> None:
     groups = remembered(("points", view), lambda progress: audit_charts.thinned(audit.report))
     shown = sum(len(points) for points in groups.values())
-    checked = len(audit.report.checks)
+    checked = sum(map(audit_charts.is_finite, audit.report.checks))
     if not shown:
         st.write("The budget did not suffice to find h* at any inner node.")
         return
@@ -44,6 +44,8 @@ def charts(audit: Audit, view: View, labels: Labels) -> None:
     caption = f"Click a point to see its node in the tree. {side} h is inadmissible."
     if shown < checked:
         caption += f" Shown are {shown:,} of {checked:,} inner nodes, with each level’s extremes."
+    if checked < len(audit.report.checks):
+        caption += " Nodes with an infinite h or h\\*, such as dead ends, are left out."
     st.caption(caption)
 
 
