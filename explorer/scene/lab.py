@@ -29,28 +29,22 @@ from explorer.scene.findings import (
 )
 from explorer.scene.geometry import Grid
 from explorer.scene.hiding import NOTHING, Hidden
+from explorer.scene.lab_nodes import audited_nodes, tint_of
 from explorer.scene.legend import tint_words
-from explorer.scene.lookahead import title_and_remark
 from explorer.scene.notation import Labels, counted
 from explorer.scene.pane import cells
 from explorer.scene.plan import PanePlan
 from explorer.scene.reads import (
-    EdgeMarks,
-    is_accused,
     nodes_to_draw,
-    overlooked_node,
-    reads_in_words,
 )
 from explorer.scene.record_types import Audited
 from explorer.scene.row import NO_ROW, RowFacts
 from explorer.scene.scale import PROBABILITIES, Scale
 from explorer.scene.types import AuditedNode, AuditTab, Scene, Stop
 
-NEAR = 0.5  # the least closeness of h and h* that gets that tint
 FLAWS_DRAWN = 8
 MET_LISTED, UNMET_LISTED = 50, 40  # of each kind
 INCONSISTENT_LISTED = 3  # for each node
-LONGEST_NAME = 70  # characters
 NODE_DIGITS = 5  # the most digits for a slight violation, since all nodes grow to fit them
 GLOSSARY = [
     ("h*", "The best {product} of edges below a node. An admissible h is never {less}."),
@@ -149,7 +143,7 @@ def lab_scene(
     report = audit.report if with_reads else _without_reads(audit.report)
     drawn = builder.drawn.parents
     checked = {c.prefix: c for c in (*report.checks, *report.unsolved) if c.prefix in drawn}
-    tints = {prefix: tint for prefix, check in checked.items() if (tint := _tint(check))}
+    tints = {prefix: tint for prefix, check in checked.items() if (tint := tint_of(check))}
     chief = _worst_flaws(report, 1)
     landmarks = [(check.prefix, _tag(check, report)) for check in chief]
     plan = PanePlan(_grid(builder, checked), landmarks, tints=tints)
@@ -157,7 +151,7 @@ def lab_scene(
     scene, geometry = builder.scene([plan], replace(row, question="", card=None), hidden)
 
     index = geometry.index
-    nodes = _nodes(audit, checked, builder, index, with_reads)
+    nodes = audited_nodes(audit, checked, builder, index, with_reads)
     labels = builder.labels
     optimum = audit.truth.best.get(())
     log_optimum = optimum[0] if optimum else None
@@ -189,7 +183,7 @@ def _audited(annotated: Annotated, report: Report, scale: Scale) -> Audited:
     for check in (*report.checks, *report.unsolved):
         if check.prefix in numbers:
             h_star[numbers[check.prefix]] = check.log_h_star
-            tints[numbers[check.prefix]] = places[_tint(check)]
+            tints[numbers[check.prefix]] = places[tint_of(check)]
     return {"hStar": packed("d", h_star), "tints": packed("B", tints), "names": list(names.items())}
 
 
@@ -202,19 +196,6 @@ def _tag(chief: Check, report: Report) -> str:
     if chief == _culprit(report):
         return "culprit"
     return "worst violation" if chief.is_violation else "least justified"
-
-
-def _tint(check: Check) -> str:
-    """Empty where nothing is known for or against h."""
-    if check.is_violation:
-        return "violation"
-    if is_accused(check):
-        return "unjustified"
-    if check.solved and (check.is_exact or check.log_slack < 0):  # too small for a float to tell
-        return "exact"
-    if check.solved:
-        return "near" if check.closeness >= NEAR else "loose"
-    return "proven" if check.is_justified else ""
 
 
 def _grid(builder: SceneBuilder, checked: dict[Prefix, Check]) -> Grid:
@@ -314,99 +295,3 @@ def _stops(report: Report, builder: SceneBuilder, index: dict[Prefix, int]) -> l
         }
         for check in [*met, *unmet]
     ]
-
-
-def _nodes(
-    audit: Audit,
-    checked: dict[Prefix, Check],
-    builder: SceneBuilder,
-    index: dict[Prefix, int],
-    with_reads: bool,
-) -> dict[Prefix, AuditedNode]:
-    tree = audit.tree
-    labels = builder.labels
-    marks = EdgeMarks(builder.drawn.parents, tree)
-    nodes = {}
-    for prefix in index:
-        title, remark = title_and_remark(prefix, builder.drawn, labels)
-        if not remark:
-            title = f"Node {_name(prefix, labels)}"
-        node = nodes[prefix] = AuditedNode(
-            title=title,
-            standing="",
-            text=remark,
-            product="",
-            reads=None,
-            inconsistent=[],
-            marks={},
-            overlooked=None,
-            undrawn=False,
-            counterexample=False,
-            ask=None,
-        )
-        check = checked.get(prefix)
-        if check is None:
-            unreached = "The audit’s budget did not reach this node."
-            at_leaf = labels.scale.words("At a leaf, h = h* = {1}.")
-            node["text"] = remark or (at_leaf if tree.is_leaf(prefix) else unreached)
-            continue
-        node["standing"], node["text"] = _standing(check, labels)
-        node["marks"] = {str(index[end]): mark for end, mark in marks.of(check).items()}
-        if check.is_violation:
-            node["product"] = _best_product(check, tree, labels.scale)
-        if marks.lack_nodes(check) and not builder.selection.whole:
-            node["ask"] = spell(prefix)
-        node["undrawn"] = node["ask"] is not None or marks.lack_reads(check)
-        if with_reads:
-            node["reads"] = reads_in_words(check, tree, labels)
-            if overlooked := overlooked_node(check, tree):
-                node["overlooked"] = index.get(overlooked)
-            # A small tree with a violation is its own counter-example, and so is any graph.
-            is_one = check.is_violation and (builder.selection.whole or bool(labels.graph))
-            node["counterexample"] = (check.is_violation or is_accused(check)) and not is_one
-    return nodes
-
-
-def _name(prefix: Prefix, labels: Labels) -> str:
-    """In full, unless that would push the reason out of sight."""
-    is_short = len(labels.text(prefix)) <= LONGEST_NAME
-    return labels.in_full(prefix) if is_short else labels.node(prefix)
-
-
-def _standing(check: Check, labels: Labels) -> tuple[str, str]:
-    """How h stands at a node, in a word or two and in a sentence."""
-    scale = labels.scale
-    if not check.solved:
-        h, _ = scale.apart(check.log_h, check.log_justified)
-        text = f"h = {h}. Finding h* here did not fit the budget."
-        if is_accused(check):
-            return "It claims too much.", text
-        return ("Proven by its reads." if check.is_justified else "Not settled."), text
-    h, h_star = scale.apart(check.log_h, check.log_h_star)
-    leaf = _name(check.leaf, labels)
-    if labels.graph and check.log_h_star == -math.inf:
-        return "It holds.", f"h = {h}. No path leads on from here to a goal without turning back."
-    if check.is_violation:
-        better = "costs less" if scale.costs else "gives more"
-        return scale.words("Too {low}."), f"h = {h}, but the path to {leaf} {better}."
-    if is_accused(check):
-        return "Right by luck.", f"h = {h} covers h* = {h_star}, but its reads do not ensure that."
-    if _tint(check) == "exact":
-        return "Exact.", f"h = {h} is what the best path gives, which leads to {leaf}."
-    above = scale.words("{above}")
-    return "It holds.", f"h = {h} is {above} h* = {h_star}. The best path leads to {leaf}."
-
-
-def _best_product(check: Check, tree: BaseTree, scale: Scale) -> str:
-    digits = scale.digits_apart(check.log_h, check.log_h_star)
-    h_star = scale.value(check.log_h_star, digits)
-    levels = range(len(check.prefix), len(check.leaf))
-    if len(levels) == 1:
-        return f"h* = {h_star}"
-    shown = levels if len(levels) <= 7 else levels[:5]
-    edges = (tree.log_edges([check.leaf[:level]])[0][check.leaf[level]] for level in shown)
-    factors = [scale.value(edge, digits) for edge in edges]
-    if shown != levels:
-        factors.append("…")
-    combined = f" {scale.operator} ".join(factors)
-    return f"h* = {combined} = {h_star}"
