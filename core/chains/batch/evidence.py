@@ -30,9 +30,7 @@ class Evidence:
         self.free = [n for n in levels if n not in mask.known and self.arities[n] > 1]
         """The levels whose value is open."""
         [ruled] = self._masks.ruled_labels(np.array([mask.start]))
-        self.ruled: list[int] = np.flatnonzero(ruled).tolist()
-        """Those of them that matter to the rules."""
-        self.free_from = max([*mask.known, *self.ruled], default=-1) + 1
+        self.free_from = max([*mask.known, *np.flatnonzero(ruled).tolist()], default=-1) + 1
         """From this level on, nothing is barred."""
 
     def roots(self, count: int) -> tuple[Indices, Indices]:
@@ -44,13 +42,9 @@ class Evidence:
         blocks = np.split(prefixes, range(NODES_AT_ONCE, len(prefixes), NODES_AT_ONCE))
         return np.vstack([self._edges(np.full(len(each), self._row), each) for each in blocks])
 
-    def states_after(self, states: Indices, level: int) -> Indices:
-        """(n, values) states of the children of nodes of one level."""
-        return self._masks.after(np.zeros(len(states), np.intp), states, level)
-
     def children(self, prefixes: Indices, states: Indices) -> tuple[Floats, Indices]:
         """The edges below these nodes, with -inf for a barred one; and the children's states."""
-        after = self.states_after(states, prefixes.shape[1])
+        after = self._masks.after(np.zeros(len(states), np.intp), states, prefixes.shape[1])
         return np.where(after == BARRED, -np.inf, self.edges(prefixes)), after
 
     def totals(self, prefixes: Indices, weights: Floats) -> list[Floats]:
