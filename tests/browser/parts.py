@@ -42,6 +42,13 @@ def use_dropped_file(page):
     settle(page)
 
 
+def open_study_form(page):
+    """It slides open, and the server draws the page again. Either could cost a quick click."""
+    page.get_by_text("Run a study").click()
+    page.wait_for_function("document.querySelector('details[open]')?.getAnimations().length === 0")
+    settle(page)
+
+
 def type_into(page, name, text):
     box = page.get_by_label(name, exact=True)
     box.fill(text)

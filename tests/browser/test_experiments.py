@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.harness import go_to, owners_page
-from tests.browser.parts import button
+from tests.browser.parts import button, open_study_form
 
 
 def test_a_rows_point_opens_that_very_search_and_so_does_a_cell(visit):
@@ -33,8 +33,9 @@ def test_a_rows_point_opens_that_very_search_and_so_does_a_cell(visit):
 def test_a_study_outlasts_its_tab_and_another_tab_stops_and_deletes_it(browser, url):
     with owners_page(browser, url) as page:
         page.goto(f"{url}/experiments?data=yeast")
-        page.get_by_text("Run a study").click()
+        open_study_form(page)
         page.get_by_text("With noise").click()
+        expect(page.get_by_role("checkbox", name="With noise")).to_be_checked()
         button(page, "Run").click()
         page.get_by_test_id("stProgress").wait_for()
     with owners_page(browser, url) as page:
@@ -54,7 +55,7 @@ def test_a_study_outlasts_its_tab_and_another_tab_stops_and_deletes_it(browser, 
 def test_a_guests_study_is_that_tabs_alone(browser, url):
     with browser.new_page() as page, browser.new_page() as other:
         page.goto(f"{url}/experiments?data=xor")
-        page.get_by_text("Run a study").click()
+        open_study_form(page)
         button(page, "Run").click()
         page.get_by_text("Only you see your studies").wait_for()
         other.goto(f"{url}/experiments")

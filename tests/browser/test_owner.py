@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.parts import button, use_dropped_file
+from tests.browser.parts import button, open_study_form, use_dropped_file
 from tests.browser.test_public import COMMAND as STREAMLIT_RUN
 from tests.explorer.test_deleting import RARE, rare_notes
 from tests.explorer.test_uploads import notes
@@ -69,7 +69,7 @@ def test_a_second_browser_sees_nothing_of_the_owners(new_page, tmp_path):
         upload(show(owner, url + DATA_PAGE), "patients.csv", notes(seed=1))
         link = owner.url
         harness.go_to(owner, "Experiments")
-        owner.get_by_text("Run a study").click()
+        open_study_form(owner)
         button(owner, "Run").click()
         owner.get_by_role("button", name="patients · Logistic regression").wait_for()
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from core import load_dataset
 from core.sources.kinds.data_set import DataSource
-from tests.browser.parts import button, use_dropped_file
+from tests.browser.parts import button, open_study_form, use_dropped_file
 from tests.explorer.test_data_predictions import PETS, best
 from tests.explorer.test_uploads import notes
 from tests.sources import opened
@@ -55,7 +55,7 @@ def test_predictions_are_taken_away_and_the_work_outlasts_the_server(browser, tm
         )
         link = page.url.removeprefix(url)
         harness.go_to(page, "Experiments")
-        page.get_by_text("Run a study").click()
+        open_study_form(page)
         button(page, "Run").click()
         expect(page.get_by_text("Finished. Begun")).to_be_visible(timeout=120_000)
         page.close()
