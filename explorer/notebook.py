@@ -8,28 +8,24 @@ from typing import NoReturn
 
 from core import record
 from core.annotation.annotate import Annotated, annotate
-from core.annotation.selection import FigureSteps
+from core.annotation.wanted import NodeName, Wanted
 from core.auditing.audit import audit_of
 from core.auditing.report import LOST_TREE, Report
-from core.auditing.shortfall import falls_short
 from core.auditing.stepping.explanation import Explanation
 from core.catalogue import DEFAULT_METHOD, TEXT_METHOD
 from core.errors import InputError, check_count
 from core.files import AnyPath
 from core.inference import AnyMethod
-from core.searching.events import Created
 from core.searching.own_trees import adapt
-from core.searching.prefixes import Prefix
-from core.searching.trace import Trace, record_search
+from core.searching.prefixes import Prefix, as_prefix
+from core.searching.trace import Trace
 from core.searching.tree import Tree
-from explorer.exports.formats import Exportable, format_of
-from explorer.scene.hiding import Hidden
-from explorer.scene.lab import annotate_audited, lab_method, lab_scene
+from explorer.exports.audited import audited
+from explorer.exports.exportable import Exportable, Step
+from explorer.exports.formats import format_of, save
 from explorer.scene.pairing import check_same_tree, paired
 from explorer.scene.scale import COSTS, PROBABILITIES, Scale
 from explorer.scene.scenes import Drawing, compare_scene
-from explorer.scene.stepping import with_code
-from explorer.scene.types import Scene
 
 HEIGHT = 700
 
@@ -42,14 +38,26 @@ class Player:
     def __init__(self, exportable: Exportable) -> None:
         self._exportable = exportable
 
-    def save(self, path: AnyPath, *, step: int | None = None, hide: Names | None = None) -> None:
-        """As the ending says: .html, .svg, .png, .pdf, .dot, .gif, .json, .csv or .tex.
+    def save(
+        self,
+        path: AnyPath,
+        *,
+        step: Step = None,
+        hide: Names | None = None,
+        node: NodeName | None = None,
+    ) -> None:
+        """As the ending says: .html, .svg, .png, .pdf, .tikz, .dot, .gif, .json, .csv or .tex.
 
         A picture shows `step`, a GIF or a table ends at it, and the player opens at it. It is by
-        default the last. `hide` takes the place of what `show` was told to hide.
+        default the last. With "all", a PDF has a page for each step, and TikZ has overlays.
+        `hide` takes the place of what `show` was told to hide. `node`, such as "root", "10" or
+        (1, 0), is drawn with the edges that its heuristic read.
         """
-        step = None if step is None else check_count("step", step, 0)
-        self._exportable.save(path, step, hide)
+        if step is not None and step != "all":
+            step = check_count("step", step, 0)
+        if not (node is None or isinstance(node, str)):
+            node = as_prefix(node)
+        save(self._exportable, path, step, hide, node)
         why = format_of(path).whole
         if step is not None and why:
             warnings.warn(f"step does not apply: {why}.", stacklevel=2)
@@ -92,8 +100,9 @@ def show(
         of those; "title"; and "legend".
     costs : bool
         Show each probability p as the cost −log p, as textbooks on search do. Not for a report.
-    layout : "tree" or "trellis"
+    layout : "tree", "trellis" or "screen"
         A trellis draws the nodes of one level and state as one. It needs a tree with few states.
+        With "screen", a saved figure of a large tree lies sideways, as in the player.
     max_nodes : int, optional
         How many nodes the search may visit. The default is the app's, which keeps it to seconds.
         The player shows every step of up to a million.
@@ -155,9 +164,7 @@ def _searched(
     if versus is None:
         return Exportable.of(trace, base, scale.costs)
     traces = recorded(versus), trace
-    return _compared(
-        lambda steps: annotate(traces, base, both_bounds=False, figure_steps=steps), scale
-    )
+    return _compared(lambda steps: annotate(traces, base, both_bounds=False, wanted=steps), scale)
 
 
 def _replayed(trace: Trace, versus: object, scale: Scale) -> Exportable:
@@ -172,13 +179,13 @@ def _replayed(trace: Trace, versus: object, scale: Scale) -> Exportable:
     return _compared(partial(paired, versus, trace), scale)
 
 
-def _compared(annotated: Callable[[FigureSteps], Annotated], scale: Scale) -> Exportable:
+def _compared(annotated: Callable[[Wanted], Annotated], scale: Scale) -> Exportable:
     def no_trace() -> NoReturn:
         raise InputError("A trace or its table holds one search. Save each without versus.")
 
     @cache
-    def drawing(figure_steps: FigureSteps) -> Drawing:
-        searches = annotated(figure_steps)
+    def drawing(wanted: Wanted) -> Drawing:
+        searches = annotated(wanted)
         return lambda scale, hidden: compare_scene(searches, scale, hidden=hidden)
 
     return Exportable(drawing, no_trace, scale)
@@ -193,29 +200,4 @@ def _audited(report: Report, explained: Prefix | None = None) -> Exportable:
     audit = audit_of(report)
     if audit is None:
         raise InputError(LOST_TREE)
-    # A report keeps no events, which would take far more memory than all the rest.
-    trace = record_search(audit.tree, lab_method(report, audit.heuristic), audit.budget)
-    if not report.result.exhausted_budget and _estimates_differ(trace, report):
-        raise InputError(
-            f"The heuristic {audit.heuristic.title} no longer gives the values that were audited, "
-            "so its search cannot be drawn. Audit a function that repeats itself."
-        )
-
-    def scene(figure_steps: FigureSteps, _: Scale, hidden: Hidden) -> Scene:
-        annotated = annotate_audited(trace, audit.tree, audit, explained, figure_steps=figure_steps)
-        audited = lab_scene(annotated, audit, hidden=hidden)
-        return with_code(audited, audit, explained, shows_source=True, opens=explained is not None)
-
-    return Exportable(
-        lambda figure_steps: partial(scene, figure_steps),
-        cache(lambda: annotate([trace], audit.tree, figure_steps=()).trace),
-    )
-
-
-def _estimates_differ(trace: Trace, report: Report) -> bool:
-    now = {event.prefix: event.log_h for event in trace.events if isinstance(event, Created)}
-    return any(
-        falls_short(*sorted([check.log_h, now[check.prefix]]), costs=check.costs)
-        for check in report.checks
-        if check.prefix in now
-    )
+    return audited(audit, report, explained)

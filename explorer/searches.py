@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from core.annotation.annotate import annotate
-from core.annotation.selection import FigureSteps
+from core.annotation.wanted import LAST_STEP, PLAYER, Wanted
 from core.auditing.afresh import afresh
 from core.auditing.audit import Audit
 from core.catalogue import Catalogue
@@ -57,7 +57,7 @@ class PageSearch(ABC):
     """Whether the scene may hold a plug-in's code and variables. Only the lab's scene has any."""
 
     @abstractmethod
-    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
+    def drawing(self, wanted: Wanted = PLAYER, progress: Progress = silent) -> Drawing:
         """Search and annotate: for the player, or for figures of these steps."""
 
     def scene(
@@ -113,14 +113,21 @@ class PageSearch(ABC):
         """A lesson may quote the audit beside any kind of scene."""
         return Audit(self.tree, self._fresh_heuristic(), self.tree.budget, self.view.seed, progress)
 
+    def shown_audit(self) -> Audit | None:
+        """The audit, if the scene is of one."""
+        return None
+
     def _fresh_heuristic(self) -> Heuristic:
         """With its memo emptied, since that may hold values from another tree."""
         return afresh(self.view.heuristic(self.catalogue), self.tree)()
 
     def trace(self) -> Trace:
         """Of two compared searches, the right-hand one."""
-        trace = self._recorded(self.method, silent, in_full=True)
-        return annotate([trace], self.tree, figure_steps=()).trace
+        trace = self._recorded(self._played(), silent, in_full=True)
+        return annotate([trace], self.tree, wanted=LAST_STEP).trace
+
+    def _played(self) -> Method:
+        return self.method
 
     def _recorded(self, method: Method, progress: Progress, *, in_full: bool = False) -> Trace:
         """`in_full` keeps every estimate's reasons, unless the budget is too large for that."""
@@ -144,9 +151,10 @@ class SingleSearch(PageSearch):
     name = "explore"
     path = "/"
 
-    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
+    def drawing(self, wanted: Wanted = PLAYER, progress: Progress = silent) -> Drawing:
         row = self.row_on_screen.facts
-        trace = self._recorded(self.method, progress, in_full=self.focus is not None)
+        is_about_a_node = self.focus is not None or wanted.node is not None
+        trace = self._recorded(self.method, progress, in_full=is_about_a_node)
         asked = [self.asked_about] if self.asked_about else []
         annotated = annotate(
             [trace],
@@ -154,7 +162,7 @@ class SingleSearch(PageSearch):
             landmarks=[*asked, *self._in_focus()],
             extras=row.extras(trace.result),
             compact=self.view.compact,
-            figure_steps=figure_steps,
+            wanted=wanted,
             progress=progress,
         )
         tags = [(node, "the truth" if node == self.truth else "asked about") for node in asked]
@@ -173,7 +181,7 @@ class ComparedSearches(PageSearch):
     name = "compare"
     path = "/compare"
 
-    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
+    def drawing(self, wanted: Wanted = PLAYER, progress: Progress = silent) -> Drawing:
         methods = [self.catalogue.method(self.view.versus), self.method]
         traces = [self._recorded(method, progress) for method in methods]
         annotated = annotate(
@@ -181,7 +189,7 @@ class ComparedSearches(PageSearch):
             self.tree,
             both_bounds=False,
             compact=self.view.compact,
-            figure_steps=figure_steps,
+            wanted=wanted,
             progress=progress,
         )
         return lambda scale, hidden: compare_scene(annotated, scale, self._row_with_card, hidden)
@@ -210,7 +218,13 @@ class AuditedSearch(PageSearch):
             return super().audited(progress)
         return self.audit(progress)
 
-    def drawing(self, figure_steps: FigureSteps = None, progress: Progress = silent) -> Drawing:
+    def shown_audit(self) -> Audit:
+        return self.audited()
+
+    def _played(self) -> Method:
+        return lab_method(self.audited().report, self._fresh_heuristic())
+
+    def drawing(self, wanted: Wanted = PLAYER, progress: Progress = silent) -> Drawing:
         audit = self.audited(progress)
         trace = self._recorded(lab_method(audit.report, self._fresh_heuristic()), progress)
         annotated = annotate_audited(
@@ -220,7 +234,7 @@ class AuditedSearch(PageSearch):
             self.focus,
             self.view.compact,
             flaws_drawn=1,
-            figure_steps=figure_steps,
+            wanted=wanted,
             progress=progress,
         )
 

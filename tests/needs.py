@@ -1,6 +1,7 @@
 """What some tests need of the machine. Without it they skip, or in CI fail."""
 
 import os
+import shutil
 from functools import cache
 from importlib.util import find_spec
 
@@ -15,6 +16,11 @@ REAL_MODEL = "distilbert/distilgpt2"
 def need(present, absence):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(absence)
+
+
+def need_programs(*names):
+    missing = [name for name in names if shutil.which(name) is None]
+    need(not missing, f"There is no {' or '.join(missing)} on PATH.")
 
 
 def need_scikit_learn(version):

@@ -10,6 +10,7 @@ SLOW = [
     "tests/browser/*",
     "tests/language/*",
     "tests/test_manual.py::*",
+    "tests/test_typesetting.py::*",
     "tests/core/test_extra_data.py::*",
     # These only take long.
     "tests/core/test_background_studies.py::*",

@@ -50,13 +50,14 @@ TREE = f"{MODEL} chain noise protocol fold tree"
 FLAGS = {
     "": f"data {LABELS} chain study lessons port host public workspace model version",
     "search": f"{TREE} row method max-nodes max-evaluations json "
-    "out step costs bits layout hide rule model prompt tokens temperature top-k top-p",
+    "out step node costs bits layout hide rule model prompt tokens temperature top-k top-p",
     "audit": f"{TREE} heuristic versus rows row random-trees json out rule reads-only "
+    "step node layout hide "
     "prove proof-depth proof-seconds model prompt tokens temperature top-k top-p",
     "inspect": f"{LABELS} json",
     "fit": f"{MODEL} out rule",
     "predict": f"{MODEL} out chain rule given",
-    "study": f"{MODEL} out protocol noise method timed-rows jobs scheduler",
+    "study": f"{MODEL} out protocol noise method timed-rows tables jobs scheduler",
     "publish": "out pyodide lessons data",
     "exercise": "students method data seed site out header encoding",
     "mark": "skip-numbers out",

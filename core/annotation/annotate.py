@@ -11,13 +11,14 @@ from functools import cached_property
 from itertools import chain
 from typing import cast
 
-from core.annotation.columns import Column, columns, fetch
+from core.annotation.columns import Column, columns, fetch, read_at
 from core.annotation.everywhere import Estimates, estimates_everywhere
 from core.annotation.folding import FOLDS_FROM
 from core.annotation.optimum import KnowsOptimum, Optimum, find_optimum
 from core.annotation.packing import PackedLedger, pack
 from core.annotation.replay import Replay
-from core.annotation.selection import FigureSteps, Selection, select
+from core.annotation.selection import Selection, select
+from core.annotation.wanted import PLAYER, Wanted, node_named
 from core.annotation.waste import Waste, twins, waste_of
 from core.catalogue import DEPTH
 from core.heuristics.bounds import Bound, all_monotone
@@ -56,6 +57,8 @@ class Annotated:
     """On how many levels h_box takes 1, because it cannot read the model."""
     estimates: list[Estimates] | None
     """For each search, its columns' values at all its nodes. A figure needs none."""
+    opened: Prefix | None = None
+    """The node that was wanted."""
 
     @cached_property
     def twins(self) -> list[list[int]]:
@@ -101,7 +104,7 @@ def annotate(
     landmarks: Sequence[Prefix] = (),
     extras: Sequence[Prefix] = (),
     compact: bool | None = None,
-    figure_steps: FigureSteps = None,
+    wanted: Wanted = PLAYER,
     progress: Progress = silent,
 ) -> Annotated:
     """Work out all that the picture of these searches needs.
@@ -111,8 +114,7 @@ def annotate(
     which the search had no choice, and is by default on for deep trees in which no paths meet.
 
     The paths to `landmarks` are always drawn. The paths to `extras` are drawn only if nothing is
-    folded, as they would change the folds. With `figure_steps` it is for pictures of those steps,
-    and not for the player, which can work out any step of a large search by itself.
+    folded, as they would change the folds.
     """
     progress(1, "Drawing the tree")
     replays = [Replay(trace) for trace in traces]
@@ -132,7 +134,14 @@ def annotate(
         merges = any(replay.ledger.meetings for replay in replays)
         compact = source.depth >= FOLDS_FROM and not (is_graph or merges)
     ends = [optimum.prefix, *landmarks, *(() if compact else extras)]
-    selection = select(read, replays, ends, figure_steps, compact=compact)
+    d = depth_of(replays[-1].bound, traces[-1].d)
+    usual_d = d if both_bounds else None
+    opened = None if wanted.node is None else node_named(source, wanted.node)
+    if opened is not None:
+        ends.append(opened)
+        if wanted.reads and not read.is_leaf(opened):
+            ends += read_at(read, opened, replays[-1], usual_d, most, live=tree is not None)
+    selection = select(read, replays, ends, wanted.steps, compact=compact)
     below_root = selection.covered[1:]
     created = [replay.ledger.numbers for replay in replays]
     unknown = [p for p in below_root if not any(p in each for each in created)] if tree else []
@@ -144,17 +153,13 @@ def annotate(
             single[prefix] = edges[prefix[-1]]
 
     # What a node inherits is known only from its parent, even if that is folded away.
-    wanted = {*selection.parents, *(prefix[:-1] for prefix in selection.parents)}
-    inner = [p for p in selection.covered if p in wanted and not read.is_leaf(p)]
+    needed = {*selection.parents, *(prefix[:-1] for prefix in selection.parents)}
+    inner = [p for p in selection.covered if p in needed and not read.is_leaf(p)]
     if source.costly or source.outline.ends_early:
         read.max_evaluations = max(read.evaluations, most)
-    d = depth_of(replays[-1].bound, traces[-1].d)
-    found = [
-        columns(read, inner, replay, d if both_bounds else None, most, live=tree is not None)
-        for replay in replays
-    ]
+    found = [columns(read, inner, it, usual_d, most, live=tree is not None) for it in replays]
     estimates = None
-    if figure_steps is None:
+    if wanted.steps is None:
         estimates = [
             estimates_everywhere(replay, its, read, tree, selection, progress)
             for replay, its in zip(replays, found, strict=True)
@@ -166,7 +171,17 @@ def annotate(
     by_looking = not all_monotone(source) if source.capability(WeightSigns) else None
     unbounded = 0 if tree is None else unbounded_levels(tree)
     return Annotated(
-        traces, replays, stored, optimum, selection, found, d, by_looking, unbounded, estimates
+        traces,
+        replays,
+        stored,
+        optimum,
+        selection,
+        found,
+        d,
+        by_looking,
+        unbounded,
+        estimates,
+        opened,
     )
 
 

@@ -5,15 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from core.annotation.replay import Replay
+from core.annotation.selection import MOST_SIBLINGS
 from core.errors import UnaffordableError
 from core.heuristics.bounds import BestPath, Bound, LevelMaxima, all_monotone, children
 from core.searching.budget import OutOfBudget
 from core.searching.cache import CachedTree
+from core.searching.edges import likeliest
 from core.searching.events import Edge, Estimated, Reason
 from core.searching.excerpt import NotRecordedError
 from core.searching.prefixes import Prefix
 from core.searching.shortcuts import WeightSigns
 from core.searching.tree import BaseTree
+
+MOST_READS_DRAWN = 16
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,27 @@ def columns(
     if replay.method.heuristic and not replay.bound:
         made.append(Column("h", "h", True, _forgotten(replay, inner) | recorded))
     return made
+
+
+def read_at(
+    tree: CachedTree, node: Prefix, replay: Replay, d: int | None, most: int, *, live: bool
+) -> list[Prefix]:
+    """The ends of the edges that the columns read at an inner node. Of many, only the first."""
+    ends: list[Prefix] = []
+    for column in columns(tree, [node], replay, d, most, live=live):
+        look = column.looks.get(node, Look(0))
+        ends += [edge.prefix for edge in look.edges]
+        for read in list(look.asked)[:MOST_READS_DRAWN]:
+            with suppress(NotRecordedError):
+                ends += drawn_children(tree, read)
+    return ends
+
+
+def drawn_children(tree: BaseTree, node: Prefix) -> list[Prefix]:
+    """All of a node's children, or of a wide one's the likeliest."""
+    [edges] = tree.log_edges([node])
+    values = range(len(edges)) if len(edges) <= MOST_SIBLINGS else likeliest(edges, 1)
+    return [(*node, value) for value in values]
 
 
 def _forgotten(replay: Replay, inner: list[Prefix]) -> dict[Prefix, Look]:

@@ -16,12 +16,6 @@ MOST_DRAWN, MAX_STEPS, MAX_FOLDED_STEPS = 3_200, 3_000, 6_000
 DRAWN_WHOLE_UP_TO = 15
 MOST_SIBLINGS, UNVISITED_DRAWN = 10, 2
 
-FigureSteps = Sequence[int] | None
-"""The steps that pictures are wanted of, beside the search's last. None is for the player.
-
-The last of them is drawn even if it would be folded away.
-"""
-
 
 @dataclass(frozen=True)
 class Selection:
@@ -50,7 +44,7 @@ def select(
     tree: BaseTree,
     replays: Sequence[Replay],
     landmarks: Sequence[Prefix],
-    figure_steps: FigureSteps,
+    figure_steps: Sequence[int] | None,
     *,
     compact: bool,
 ) -> Selection:

@@ -9,6 +9,7 @@ from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 
+from core.auditing.afresh import afresh
 from core.auditing.audit import Audit
 from core.auditing.counterexamples import shrink, small_counterexample, try_random_trees
 from core.auditing.hunt import Finding, hunt
@@ -25,8 +26,12 @@ from core.searching.tree_text import SmallTree
 from core.sources.problem import Problem
 from explorer.cli.arguments import warn
 from explorer.cli.audit_output import Outcome, as_json, as_text
+from explorer.cli.exporting import LOOK, check_export, export
+from explorer.cli.flags import spelt
 from explorer.cli.source import open_source, terminal
 from explorer.cli.source_flags import source_of
+from explorer.exports.audited import audited
+from explorer.exports.formats import FORMATS
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene import findings
@@ -41,8 +46,9 @@ TreeOf = Callable[[int], BaseTree]
 
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     source = source_of(arguments)
+    saves_test = arguments.out is not None and Path(arguments.out).suffix == ".py"
     if arguments.out is not None:
-        _check_target(Path(arguments.out))
+        _check_out(arguments, saves_test)
     # What the user's own code prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
         heuristic, plugins = _heuristic(arguments.heuristic, workspace.plugins)
@@ -54,7 +60,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         rows = first if arguments.row is None else [arguments.row]
         tree_of = partial(_tree, problem, arguments.rule)
         if problem.tree(rows[0]).outline.graph:
-            _refuse_other_trees(arguments)
+            _refuse_other_trees(arguments, saves_test)
         found = hunt(
             tree_of, rows, heuristic, source.seed, terminal(), versus, arguments.reads_only
         )
@@ -75,13 +81,17 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     if arguments.out is not None:
         remarks = sys.stderr if arguments.json else sys.stdout
         try:
+            remark = f"Saved {arguments.out}."
             with redirect_stdout(sys.stderr):
-                small = _tree_to_save(outcome, tree_of, heuristic, source.seed)
-            if small is None:
-                print("There is no failure to save.", file=remarks)
-            else:
-                write_whole(arguments.out, pytest_file(small, heuristic, plugins.function_files))
-                print(f"Saved {arguments.out}.", file=remarks)
+                if not saves_test:
+                    row = Row(problem, found[0].row, rules="\n".join(arguments.rule))
+                    _export(row.tree, heuristic, source.seed, arguments)
+                elif (small := _tree_to_save(outcome, tree_of, heuristic, source.seed)) is None:
+                    remark = "There is no failure to save."
+                else:
+                    test = pytest_file(small, heuristic, plugins.function_files)
+                    write_whole(arguments.out, test)
+            print(remark, file=remarks)
         except InputError as error:  # the verdict stands, and so does its exit status
             warn(f"{arguments.out} was not saved. {error}")
     if outcome.failed:
@@ -89,11 +99,23 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     return NOT_PROVED if outcome.proof and outcome.proof.status == "unknown" else 0
 
 
-def _refuse_other_trees(arguments: argparse.Namespace) -> None:
-    for name in ("prove", "random_trees", "out"):
-        if getattr(arguments, name):
+def _export(tree: BaseTree, heuristic: Heuristic, seed: int, arguments: argparse.Namespace) -> None:
+    """The hunt kept only a summary of each row, so this one is audited again."""
+    fresh = afresh(heuristic, tree)()
+    audit = Audit(tree, fresh, tree.budget, seed, terminal(), reads_only=arguments.reads_only)
+    export(audited(audit, audit.report), arguments)
+
+
+def _refuse_other_trees(arguments: argparse.Namespace, saves_test: bool) -> None:
+    asked = {
+        "--prove": arguments.prove,
+        "--random-trees": arguments.random_trees,
+        "--out FILE.py": saves_test,
+    }
+    for flag, is_given in asked.items():
+        if is_given:
             raise InputError(
-                f"--{name.replace('_', '-')} is about other trees of probabilities, and a graph’s "
+                f"{flag} is about other trees of probabilities, and a graph’s "
                 "heuristic is written for that graph. Leave it out."
             )
 
@@ -141,9 +163,18 @@ def _tree(problem: Problem, rules: list[str], row: int) -> BaseTree:
     return Row(problem, row, rules="\n".join(rules)).recipe[0].tree(row)
 
 
-def _check_target(path: Path) -> None:
-    if path.suffix != ".py":
-        raise InputError(f"--out saves a pytest file, so {str(path)!r} must end in .py.")
+def _check_out(arguments: argparse.Namespace, saves_test: bool) -> None:
+    path = Path(arguments.out)
+    if not saves_test:
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(
+                f"{str(path)!r} must end in .py for a test, or in one of {', '.join(FORMATS)}."
+            )
+        check_export(arguments)
+        return
+    for key in LOOK:
+        if key in arguments.changed:
+            raise InputError(f"{spelt(key)} does not apply: {path} will be a pytest file.")
     # Unlike pathlib, os.path never raises for a name that is too long.
     if os.path.isfile(path) and not is_pytest_file(path):  # noqa: PTH113
         raise InputError(f"--out would overwrite {path}, which is not a test that it wrote.")

@@ -18,6 +18,7 @@ from explorer.cli.flags import (
     Flag,
     Group,
     repeatable,
+    step_or_all,
     switch,
     whole,
 )
@@ -28,6 +29,22 @@ _CODE = Group("your own code", [PLUGIN])
 _MODELS = Group(
     "your own models and code",
     [CHAIN, Flag("--model", "NAME", f"for language-model: {ABOUT_MODEL}"), PLUGIN],
+)
+_LOOK = (
+    Flag(
+        "--step",
+        "N|all",
+        "show the search up to this step; or all, for a page each in a .pdf or .tikz",
+        type=step_or_all,
+    ),
+    Flag("--node", "NODE", "show what the heuristic read at this node, such as root or 10"),
+    Flag(
+        "--layout",
+        "NAME",
+        "tree; screen, as the player draws a large one; or trellis, with each state once",
+        default="tree",
+    ),
+    repeatable("--hide", "A,B", "leave out parts, such as e, edges, numbers or legend"),
 )
 _FITTING = data_flags("base", "seed", "order", "structure")
 # With a saved chain, these say how to read the new rows. The others are only for SOURCE.
@@ -117,21 +134,17 @@ _SEARCH = Command(
                 Flag(
                     "--out",
                     "FILE",
-                    "save a picture (.png .svg .pdf .dot), an animation (.gif), a player (.html), "
-                    "a table (.csv .tex) or a trace (.json)",
+                    "save a picture (.png .svg .pdf .tikz .dot), an animation (.gif), a player "
+                    "(.html), a table (.csv .tex) or a trace (.json)",
                 ),
             ],
         ),
         Group(
             "how the file of --out looks",
             [
-                Flag("--step", "N", "show the search up to this step", type=whole(0)),
+                *_LOOK,
                 switch("--costs", "show -log costs instead of probabilities"),
                 switch("--bits", "name nodes like 101 instead of by their labels"),
-                Flag(
-                    "--layout", "NAME", "tree, or trellis to draw each state once", default="tree"
-                ),
-                repeatable("--hide", "A,B", "leave out parts, such as e, edges, numbers or legend"),
             ],
             needs="out",
         ),
@@ -189,11 +202,17 @@ _AUDIT = Command(
                     default=0,
                 ),
                 switch("--reads-only", "skip h*, and check only A*'s nodes, against their reads"),
-                Flag("--out", "FILE.py", "save a small failing tree as a pytest file"),
+                Flag(
+                    "--out",
+                    "FILE",
+                    "save a small failing tree as a pytest file (.py), or the worst row in any "
+                    "format of search, such as a player (.html) or a table (.csv .tex)",
+                ),
                 Flag("--versus", "H", "also check that it is never above this other heuristic"),
                 RULE,
             ],
         ),
+        Group("how the file of --out looks", _LOOK, needs="out"),
         _FILE,
         *source_groups(all_kinds()),
         _MODELS,
@@ -267,6 +286,7 @@ _STUDY = Command(
                     "--out", "DIR", "the study's folder; an unfinished one resumes", required=True
                 ),
                 repeatable("--method", "NAME", "a method, or default for the paper's and your own"),
+                Flag("--tables", "DIR", "also write its tables here, as LaTeX and as CSV"),
                 Flag("--jobs", "N", "use N processes (default: 1)", type=whole(1), default=1),
                 Flag("--scheduler", "ADDRESS", "or else run on this Dask cluster"),
             ],

@@ -53,6 +53,12 @@ def whole(low: int, high: float = math.inf) -> Callable[[str], int]:
     return parse
 
 
+def step_or_all(text: str) -> int | str:
+    if text != "all" and not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"give a whole number from 0 up, or all, not {text!r}")
+    return text if text == "all" else int(text)
+
+
 SOURCE = Flag(
     "source", "SOURCE", "a sample such as rain or yeast, a data or .graph file, or openml:ID"
 )

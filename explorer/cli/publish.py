@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.sources.graph_files import named_graphs
+from explorer.cli.arguments import warn
 from explorer.cli.shell import command_line
 from explorer.cli.source import terminal
 from explorer.course.site import pyodide
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
                 f"--data is a .graph file or a folder of them, not {arguments.data!r:.200}."
             )
     plugins, progress = _published(workspace.plugins.paths), terminal()
-    files = site(workspace, plugins, local, progress)
+    files = site(workspace, plugins, local, progress, warn)
     progress(1, "")
     folder.write(files)
 

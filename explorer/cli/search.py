@@ -9,21 +9,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from core import record, search
-from core.errors import InputError, check_choice
+from core.errors import InputError
 from core.searching.events import Result
 from core.searching.plain_data import to_json
 from core.searching.tree import BaseTree
 from core.sources.problem import Problem
-from explorer.cli.flags import spelt
-from explorer.cli.outputs import checked_out
+from explorer.cli.exporting import check_export, export
 from explorer.cli.source import open_source
 from explorer.cli.source_flags import source_of
-from explorer.exports.formats import Exportable, format_of
+from explorer.exports.exportable import Exportable
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row
 from explorer.scene.notation import joined
 from explorer.scene.numbers import plain_cost, probability
-from explorer.scene.trellis import LAYOUTS
 
 if TYPE_CHECKING:
     from core.sources.fitted import FittedProblem
@@ -34,8 +32,7 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     name = source.usual_method if arguments.method is None else arguments.method
     method = workspace.catalogue.method(name)
     if arguments.out is not None:
-        checked_out(arguments)
-        _check_look(arguments)
+        check_export(arguments)
     problem = open_source(source, arguments, workspace)
     row = problem.held_out[0] if arguments.row is None else arguments.row
     if arguments.costs and problem.tree(row).outline.graph:
@@ -66,23 +63,8 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
             print(f"{name:<13}{value}")
     if arguments.out is not None:  # last, so that a file that cannot be made costs no answer
         with redirect_stdout(sys.stderr):
-            exportable = Exportable.of(trace, shown.tree, arguments.costs, shown.facts)
-            exportable = exportable.laid_out(arguments.layout)
-            hide = ",".join(arguments.hide) or None
-            exportable.save(arguments.out, arguments.step, hide)
+            export(Exportable.of(trace, shown.tree, arguments.costs, shown.facts), arguments)
     return 0
-
-
-def _check_look(arguments: argparse.Namespace) -> None:
-    """Refuses a flag for the look of a file that has no such look."""
-    kind = format_of(arguments.out)
-    check_choice("--layout", arguments.layout, LAYOUTS)
-    for key in ("hide", "layout"):
-        if key in arguments.changed and not kind.draws:
-            raise InputError(f"{spelt(key)} does not apply: {arguments.out} will not be a picture.")
-    for key in ("step", "costs"):
-        if kind.whole and key in arguments.changed:
-            raise InputError(f"{spelt(key)} does not apply: {kind.whole}.")
 
 
 def _about_row(problem: Problem, row: int) -> dict[str, str]:

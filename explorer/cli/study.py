@@ -11,6 +11,7 @@ from core.catalogue import PAPERS_METHODS
 from core.data.loading import load_one_of
 from core.data.samples import SAMPLES
 from core.errors import InputError
+from core.files import write_whole
 from core.progress import Progress
 from core.sources.kinds.data_set import READING, DataSource
 from core.study.folder import Folder
@@ -22,7 +23,7 @@ from explorer.cli.flags import spelt
 from explorer.cli.shell import command_line
 from explorer.cli.source import check_has_rows, label_options, terminal, with_its_notes
 from explorer.cli.source_flags import given_values
-from explorer.exports.study_tables import about_optimal, shown
+from explorer.exports.study_tables import about_optimal, shown, table_files
 from explorer.host.workspace import Workspace
 
 CANCELLED = 130
@@ -37,6 +38,8 @@ _PRINTED = (
 def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
     plan = _plan(arguments, workspace)
     folder = Folder(arguments.out)
+    if arguments.tables is not None:
+        _make_folder(Path(arguments.tables))
     command = _command(arguments)
     earlier = folder.about() if folder.begun else None
     try:
@@ -55,8 +58,19 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int:
         if earlier and set(earlier["pieces"]) - set(folder.about()["pieces"]):
             print(_replaced(earlier["command"], command, arguments.out), file=sys.stderr)
     _print_tables(results)
+    if arguments.tables is not None:
+        for name, text in table_files(results):
+            write_whole(Path(arguments.tables, name), text)
+        print(f"Wrote the tables into {arguments.tables}.")
     print(f"Wrote {folder.table}. To see it all: {_app_command(arguments)}")
     return 0
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
 def _plan(arguments: argparse.Namespace, workspace: Workspace) -> Plan:
@@ -121,7 +135,8 @@ def _command(arguments: argparse.Namespace) -> str:
     """The command to store with the study. It has no paths, since the folder may be shared."""
     words = [Path(source).name for source in arguments.sources]
     names = [*READING]
-    names += [name for name in arguments.changed if name not in (*names, "out", "scheduler")]
+    left_out = *names, "out", "tables", "scheduler"
+    names += [name for name in arguments.changed if name not in left_out]
     for flag, *values in _flags(arguments, names):
         words.append(flag)
         for value in values:

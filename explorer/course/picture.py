@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.annotation.annotate import annotate
+from core.annotation.wanted import LAST_STEP
 from core.searching.prefixes import Prefix
 from explorer.course.algorithm import Exercise
 from explorer.scene.builder import SceneBuilder
@@ -34,7 +35,7 @@ def picture(exercise: Exercise, texts: Mapping[str, str], stop: int | None = Non
     The nodes have the same size whatever is written in them, so the tree stays put.
     With `stop`, the scene does not tell what follows that step.
     """
-    annotated = annotate([exercise.trace], exercise.tree, both_bounds=False, figure_steps=())
+    annotated = annotate([exercise.trace], exercise.tree, both_bounds=False, wanted=LAST_STEP)
     [replay] = annotated.replays
     builder = SceneBuilder(annotated, _ByHand())
     g, e, estimates = cells(builder.drawn, replay, annotated.columns[0], builder.labels.scale)

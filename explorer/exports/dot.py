@@ -10,11 +10,12 @@ import graphviz
 from explorer.exports.markup import as_text, pieces
 from explorer.exports.palette import COLOURS
 from explorer.exports.still import Still
-from explorer.scene.states import EDGE_ROLES, FLAGS, STATES, Pen
+from explorer.scene.states import EDGE_ROLES, FLAGS, MARKS, STATES, Pen
 
 _FONT = {"fontname": "Helvetica", "fontsize": "12"}
 _TINT_SIGNS = {"violation": "!", "unjustified": "?"}
 _FILL_OPACITY = "28"  # in hexadecimal
+_OPEN = {"style": "rounded,filled", "fillcolor": COLOURS["line"], "penwidth": "3"}
 
 
 def dot(stills: Sequence[Still]) -> str:
@@ -34,14 +35,18 @@ def dot(stills: Sequence[Still]) -> str:
 
 def _pane(graph: Any, still: Still, tag: str) -> None:
     nodes = still.tree["nodes"]
+    drawn_edges = set(still.edges)
     levels = defaultdict[int, list[str]](list)
-    for index in sorted(still.states, key=lambda index: nodes[index]["x"]):
+    for index in sorted(still.cards, key=lambda index: nodes[index]["x"]):
         name = f"{tag}n{index}"
         levels[nodes[index]["level"]].append(name)
-        graph.node(name, _label(still, index), **_node_look(still.states[index]))
-        if edge := nodes[index]["edge"]:
+        look = _OPEN if still.is_open(index) else _node_look(still.states[index])
+        graph.node(name, _label(still, index), **look)
+        edge = nodes[index]["edge"]
+        if edge and index in drawn_edges:
             label = f"< {_text(still.value(index, 'edge'))} >" if still.shows("edges") else None
-            look = _line(EDGE_ROLES[still.role(index)])
+            mark = MARKS.get(still.marks.get(index, "").lower())
+            look = _line(mark[1] if mark else EDGE_ROLES[still.role(index)])
             graph.edge(f"{tag}n{edge['parent']}", name, label, **look)
     for arrow in still.arrows():
         if arrow["kind"] == "meets":

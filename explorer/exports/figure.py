@@ -1,17 +1,20 @@
-"""A step as SVG, at the very positions that the player uses."""
+"""Steps as pages of shapes, at the very positions that the player uses; and such a page as SVG.
+
+A text's `data-room` is the width that it may take, for a format whose font is not known here.
+"""
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from explorer.exports.markup import LETTER, as_text, group, marked, text, written
+from explorer.exports.key import LEGEND, legend
+from explorer.exports.markup import LETTER, filled, written
 from explorer.exports.palette import COLOURS, SHEET
 from explorer.exports.still import Still
 from explorer.scene.notation import shortened
-from explorer.scene.shapes import TAG_HEIGHT, arrow_shape, shape
-from explorer.scene.states import FLAGS
+from explorer.scene.shapes import arrow_shape, moved, shape
 from explorer.scene.types import Shape, TreeEdge, TreeNode
 
 SANS = "'Liberation Sans', Arial, Helvetica, sans-serif"
@@ -19,8 +22,10 @@ MARGIN = 14
 TITLE = 34
 NAME_LETTERS = 18
 NAMES_ABOVE = 20
-LEGEND = 26
-"""The height of one line of the legend."""
+SENTENCE_LINE, SENTENCE_LETTER, NARROWEST_SENTENCE = 19, 7.2, 420
+
+Moment = Sequence[Still]
+"""One step: a still for each pane."""
 
 
 @dataclass(frozen=True)
@@ -39,30 +44,60 @@ class Window:
         left = min(node["x"] - node["width"] / 2 for node in nodes)
         right = max(node["x"] + node["width"] / 2 for node in nodes)
         top = min(node["y"] - node["height"] / 2 for node in nodes)
-        bottom = max(map(_bottom, nodes))
+        bottom = max(node["y"] + node["height"] / 2 for node in nodes)
         across = left < self.left + self.width and right > self.left
         return across and top < self.top + self.height and bottom > self.top
 
 
-def svg(stills: Sequence[Still]) -> str:
-    return document(*body(stills))
+class Pages:
+    """A page for each moment, with its panes side by side above a legend.
+
+    All pages have one size, and a node has one place on all of them.
+    """
+
+    def __init__(self, moments: Sequence[Moment]) -> None:
+        self._moments = moments
+        first = moments[0][0]
+        self._tells = first.shows("sentence") and bool(len(moments) > 1 or first.opened)
+        columns = list(zip(*moments, strict=True))
+        self._windows = list(map(around, columns))
+        self._widths = list(map(self._width_of, columns, self._windows))
+        self.width = sum(self._widths)
+        self._sentence_top = title_height(first) + max(it.height for it in self._windows)
+        self.height = self._sentence_top
+        if self._tells:
+            panes = (pair for moment in moments for pair in zip(moment, self._widths, strict=True))
+            self.height += SENTENCE_LINE * max(len(_lines(*pair)) for pair in panes) + 4
+        key, lines = legend([it for moment in moments for it in moment], self.width - 2 * MARGIN)
+        self._legend = moved(MARGIN, self.height + 4, *key)
+        if lines:
+            self.height += LEGEND * lines + 10
+
+    def _width_of(self, stills: Sequence[Still], window: Window) -> float:
+        widths = [window.width + names_width(stills[0])]
+        widths += [LETTER * 1.15 * len(still.title) for still in stills if still.shows("title")]
+        if self._tells:
+            widths.append(NARROWEST_SENTENCE)
+        return max(widths) + MARGIN
+
+    def __iter__(self) -> Iterator[Shape]:
+        for moment in self._moments:
+            panes = []
+            x = 0.0
+            for still, window, width in zip(moment, self._windows, self._widths, strict=True):
+                parts = pane(still, window, width)
+                if self._tells:
+                    parts += sentence(still, self._sentence_top + SENTENCE_LINE / 2, width)
+                panes.append(moved(x, 0, *parts))
+                x += width
+            yield shape("g", "", *panes, self._legend)
+
+    def svgs(self, scale: float = 1) -> Iterator[str]:
+        return (document(self.width, self.height, written(page), scale) for page in self)
 
 
-def body(stills: Sequence[Still]) -> tuple[float, float, str]:
-    """The width, the height and the markup of the panes, side by side above a legend."""
-    parts = []
-    x = height = 0.0
-    for still in stills:
-        window = around(still)
-        parts.append(group(x, 0, pane(still, window)))
-        title_width = LETTER * 1.15 * len(still.title) if still.shows("title") else 0
-        x += max(window.width + names_width(still), title_width) + MARGIN
-        height = max(height, window.height + title_height(still))
-    key, lines = legend(stills, x - 2 * MARGIN)
-    parts.append(group(MARGIN, height + 4, key))
-    if lines:
-        height += LEGEND * lines + 10
-    return x, height, "".join(parts)
+def svg(stills: Moment) -> str:
+    return next(Pages([stills]).svgs())
 
 
 def document(width: float, height: float, content: str, scale: float = 1) -> str:
@@ -74,21 +109,23 @@ def document(width: float, height: float, content: str, scale: float = 1) -> str
     )
 
 
-def around(still: Still) -> Window:
-    nodes = [still.tree["nodes"][node] for node in still.cards]
-    labels = [node["edge"] for node in nodes if node["edge"] and still.shows("edges")]
-    parts: list[TreeNode | TreeEdge] = [*nodes, *labels]
-    left = min(part["x"] - part["width"] / 2 for part in parts) - MARGIN
-    right = max(part["x"] + part["width"] / 2 for part in parts) + MARGIN
-    bottoms = [_bottom(node) for node in nodes]
-    bottoms += [_bottom(still.tree["nodes"][node]) + TAG_HEIGHT for node in still.tags]
-    bottom = max(bottoms) + MARGIN
-    top = MARGIN + (NAMES_ABOVE if still.tree["sideways"] else 0)
-    return Window(left, -top, right - left, bottom + top)
-
-
-def _bottom(node: TreeNode) -> float:
-    return node["y"] + node["height"] / 2
+def around(stills: Sequence[Still]) -> Window:
+    """It holds all that any of these stills of one pane shows."""
+    xs: list[float] = []
+    ys: list[float] = []
+    for still in stills:
+        for index in still.cards:
+            node = still.tree["nodes"][index]
+            reach = max(node["width"], LETTER * len(still.tags.get(index, ""))) / 2
+            xs += [node["x"] - reach, node["x"] + reach]
+            ys += still.extent(index)
+        for index in filter(still.has_label, still.edges):
+            edge = still.tree["nodes"][index]["edge"]
+            assert edge is not None
+            xs += [edge["x"] - edge["width"] / 2, edge["x"] + edge["width"] / 2]
+    left = min(xs) - MARGIN
+    top = min(ys) - MARGIN - (NAMES_ABOVE if stills[0].tree["sideways"] else 0)
+    return Window(left, top, max(xs) + MARGIN - left, max(ys) + MARGIN - top)
 
 
 def title_height(still: Still) -> int:
@@ -102,38 +139,54 @@ def names_width(still: Still) -> float:
     return MARGIN + LETTER * min(longest + 1, NAME_LETTERS)
 
 
-def pane(still: Still, window: Window, scale: float = 1) -> str:
+def pane(still: Still, window: Window, width: float, scale: float = 1) -> list[Shape]:
     """The title; below it the levels' names, and the tree as far as `window` shows it."""
     parts = []
     if still.shows("title"):
-        title = marked(still.title)
-        parts.append(text(MARGIN, TITLE / 2 + 2, title, font_size=16, font_weight="bold"))
+        title = _words("title", still.title, TITLE / 2 + 2, width, font_size=16, font_weight="bold")
+        parts.append(title)
     top = title_height(still)
     for name, middle in still.tree["levels"]:
-        y = middle - window.top
-        if still.tree["sideways"]:
-            name = as_text(shortened(name, int(still.tree["pitch"] / LETTER)))
+        if still.tree["sideways"] and window.holds(middle, 0):
+            name = shortened(name, int(still.tree["pitch"] / LETTER))
             x = (middle - window.left) * scale
-            parts.append(text(x, top + MARGIN, name, fill=COLOURS["quiet"], text_anchor="middle"))
-        elif 0 < y < window.height:
-            parts += _level_name(name, top + y * scale)
-    view = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
-    size = f'width="{window.width * scale:.1f}" height="{window.height * scale:.1f}"'
-    tree = "\n".join(_tree(still, window))
-    parts.append(
-        f'<svg x="{names_width(still):.1f}" y="{top}" {size} viewBox="{view}">{tree}</svg>'
-    )
-    return "".join(parts)
+            parts.append(_level_name(name, x, top + MARGIN, text_anchor="middle"))
+        elif not still.tree["sideways"] and 0 < middle - window.top < window.height:
+            lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
+            y = top + (middle - window.top) * scale - 8 * (len(lines) - 1)
+            parts += (_level_name(line, MARGIN, y + 16 * row) for row, line in enumerate(lines))
+    view = {
+        "x": round(names_width(still), 1),
+        "y": top,
+        "width": round(window.width * scale, 1),
+        "height": round(window.height * scale, 1),
+    }
+    box = f"{window.left:.1f} {window.top:.1f} {window.width:.1f} {window.height:.1f}"
+    return [*parts, shape("svg", "", *_tree(still, window), viewBox=box, **view)]
 
 
-def _level_name(name: str, middle: float) -> Iterable[str]:
-    lines = textwrap.wrap(name, NAME_LETTERS, max_lines=4, placeholder="…")
-    top = middle - 8 * (len(lines) - 1)
-    for row, line in enumerate(lines):
-        yield text(MARGIN, top + 16 * row, as_text(line), fill=COLOURS["quiet"])
+def sentence(still: Still, y: float, width: float, most_lines: int | None = None) -> list[Shape]:
+    lines = enumerate(_lines(still, width, most_lines))
+    return [_words("sentence", it, y + SENTENCE_LINE * n, width, font_size=15) for n, it in lines]
 
 
-def _tree(still: Still, window: Window) -> Iterable[str]:
+def _lines(still: Still, width: float, most: int | None = None) -> list[str]:
+    unbroken = still.sentence.replace("`", "").replace(" = ", "\N{NBSP}=\N{NBSP}")
+    return textwrap.wrap(unbroken, int((width - 2 * MARGIN) / SENTENCE_LETTER), max_lines=most)
+
+
+def _words(kind: str, text: str, y: float, width: float, **look: str | float) -> Shape:
+    """A line of our own words, across a pane of this width."""
+    room = round(width - 2 * MARGIN)
+    return shape("text", kind, text, x=MARGIN, y=y, data_marked="", data_room=room, **look)
+
+
+def _level_name(name: str, x: float, y: float, **look: str) -> Shape:
+    place = {"x": round(x, 1), "y": round(y, 1), "data_room": round(LETTER * (len(name) + 1))}
+    return shape("text", "level", name, fill=COLOURS["quiet"], **place, **look)
+
+
+def _tree(still: Still, window: Window) -> Iterable[Shape]:
     """Its layers from the back: edges, arrows, the edges' labels, nodes and tags."""
     nodes = still.tree["nodes"]
     edges = {}
@@ -142,10 +195,10 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
         if edge and window.meets(nodes[index], nodes[edge["parent"]]):
             edges[index] = edge
     for index, edge in edges.items():
-        yield written(shape("path", "edge", d=edge["path"], **_edge_attributes(still, index)))
+        yield shape("path", "edge", d=edge["path"], **_edge_attributes(still, index))
     for arrow in still.arrows():
         if window.meets(*(nodes[end] for end in arrow["ends"])):
-            yield written(arrow_shape(arrow["kind"], arrow["line"], arrow["head"]))
+            yield arrow_shape(arrow["kind"], arrow["line"], arrow["head"])
     for index, edge in edges.items():
         if still.has_label(index) and window.holds(edge["x"], edge["width"]):
             yield _label(still, index, edge)
@@ -157,79 +210,42 @@ def _tree(still: Still, window: Window) -> Iterable[str]:
 
 
 def _edge_attributes(still: Still, index: int) -> dict[str, str]:
-    return {"data-to": still.tree["nodes"][index]["prefix"], "data-role": still.role(index)}
+    return {
+        "data-to": still.tree["nodes"][index]["prefix"],
+        "data-role": still.role(index),
+        "data-mark": still.marks.get(index, ""),
+    }
 
 
-def _label(still: Still, index: int, edge: TreeEdge) -> str:
-    x, y, width = edge["x"], edge["y"], edge["width"]
-    box = shape("rect", "", x=x - width / 2, y=y - 8.5, width=width, height=17, rx=5)
-    words = shape("text", "", still.value(index, "edge"), x=x, y=y)
-    return written(shape("g", "label", box, words, data_mark="", **_edge_attributes(still, index)))
+def _label(still: Still, index: int, edge: TreeEdge) -> Shape:
+    width = edge["width"]
+    box = shape("rect", "", x=-width / 2, y=-8.5, width=width, height=17, rx=5)
+    words = shape("text", "", still.value(index, "edge"))
+    label = shape("g", "label", box, words, **_edge_attributes(still, index))
+    return moved(edge["x"], edge["y"], label, scale=still.text_scale)
 
 
-def _node(still: Still, index: int, window: Window) -> str:
+def _node(still: Still, index: int, window: Window) -> Shape:
     node = still.tree["nodes"][index]
-    attributes = {
+    whole = filled(still.shape(index), partial(still.value, index), still.picture(index))
+    attributes = whole["attributes"] = {
+        **whole["attributes"],
         "data-prefix": node["prefix"],
         "data-state": still.states[index],
         "data-tint": still.tint(index),
     }
     for flag in still.flags(index):
         attributes[f"data-{flag}"] = "true"
+    if still.is_open(index):
+        attributes["data-inspected"] = "true"
     if not window.holds(node["x"], node["width"]):
         attributes["data-cut"] = "true"  # it is faded, as half a number reads as a wrong one
-    parts = still.shape(index)["children"]
-    whole = shape("g", "node", *parts, **attributes)
-    markup = written(whole, partial(still.value, index), still.picture(index))
-    return group(node["x"] - node["width"] / 2, node["y"] - node["height"] / 2, markup)
+    left, top = node["x"] - node["width"] / 2, node["y"] - node["height"] / 2
+    return moved(left, top, whole, scale=still.scale(index))
 
 
-def _tag(still: Still, index: int) -> str:
-    node = still.tree["nodes"][index]
+def _tag(still: Still, index: int) -> Shape:
     parts = still.pane["shapes"]["tag"]["children"]
-    tag = shape("g", "tag", *parts, data_of=node["prefix"])
-    return group(node["x"], _bottom(node), written(tag, partial(still.value, index)))
-
-
-def legend(stills: Sequence[Still], width: float) -> tuple[str, int]:
-    """The legend of what these stills show, and how many lines it takes."""
-    if not stills[0].shows("legend"):
-        return "", 0
-    parts = []
-    x = 0.0
-    line = 0
-    for name, sample in stills[0].scene["legend"]:
-        if not any(_has(still, sample) for still in stills):
-            continue
-        needed = 48 + sum(3.7 if letter in " fijlrt" else 7.2 for letter in name)
-        if x and x + needed - 16 > width:
-            x = 0
-            line += 1
-        picture = f'<g transform="scale(0.75)">{written(sample)}</g>'
-        words = text(33, 8, as_text(name), font_size=13, fill=COLOURS["quiet"])
-        parts.append(group(x, LEGEND * line + 4, picture + words))
-        x += needed
-    return "".join(parts), line + 1
-
-
-def _has(still: Still, sample: Shape) -> bool:
-    """Whether a still shows what this entry of the legend explains."""
-    attributes = sample["attributes"]
-    if "data-state" in attributes:
-        return attributes["data-state"] in {still.states[it] for it in still.edges + still.cards}
-    if "data-kind" in attributes:
-        return not still.trellis
-    for flag in FLAGS:
-        if f"data-{flag}" in attributes:
-            return any(flag in still.flags(node) for node in still.states)
-    if attributes["class"] == "band":
-        return _explains_band(still)
-    return True
-
-
-def _explains_band(still: Still) -> bool:
-    """The band marks the number in use. On g, the legend explains it in terms of e."""
-    return not still.trellis and any(
-        in_use and still.shows(key) and (key != "g" or still.shows("e"))
-        for key, _, in_use in still.pane["cells"]
-    )
+    tag = shape("g", "tag", *parts, data_of=still.tree["nodes"][index]["prefix"])
+    words = filled(tag, partial(still.value, index))
+    return moved(*still.tag_place(index), words, scale=still.text_scale)

@@ -1,19 +1,20 @@
-"""The figure as PNG and PDF, and a run of figures as a GIF."""
+"""A figure as PNG, and one or a run of them as PDF or GIF."""
 
 import io
 import math
-import textwrap
 from collections.abc import Sequence
 
 import vl_convert
 from PIL import Image
+from pypdf import PdfWriter
 
 from explorer.exports import figure
-from explorer.exports.figure import LEGEND, MARGIN, Window, legend, title_height
-from explorer.exports.markup import group, marked, text
-from explorer.exports.still import Still, position_of
-from explorer.scene.notation import without_pictures
-from explorer.scene.types import Scene
+from explorer.exports.figure import MARGIN, Moment, Pages, Window, title_height
+from explorer.exports.key import LEGEND, legend
+from explorer.exports.markup import written
+from explorer.exports.still import Still
+from explorer.scene.shapes import moved
+from explorer.scene.types import Shape
 
 PNG_SCALE = 3
 MOST_PIXELS, LONGEST_SIDE = 20_000_000, 30_000
@@ -25,33 +26,40 @@ MOST_FRAMES = 100
 SLOW_MS, TOTAL_MS, LAST_MS = 1600, 40_000, 4000
 
 
-def png(stills: Sequence[Still]) -> bytes:
-    width, height, content = figure.body(stills)
+def png(stills: Moment) -> bytes:
+    page = Pages([stills])
+    longest = max(page.width, page.height)
     scale = min(
-        PNG_SCALE, math.sqrt(MOST_PIXELS / width / height), LONGEST_SIDE / max(width, height)
+        PNG_SCALE, math.sqrt(MOST_PIXELS / page.width / page.height), LONGEST_SIDE / longest
     )
-    return vl_convert.svg_to_png(figure.document(width, height, content, scale))
+    return vl_convert.svg_to_png(next(page.svgs(scale)))
 
 
-def pdf(stills: Sequence[Still]) -> bytes:
-    width, height, content = figure.body(stills)
-    scale = min(1, LONGEST_PAGE / max(width, height))
-    return vl_convert.svg_to_pdf(figure.document(width, height, content, scale))
+def pdf(moments: Sequence[Moment]) -> bytes:
+    """A page for each."""
+    pages = Pages(moments)
+    scale = min(1, LONGEST_PAGE / max(pages.width, pages.height))
+    files = map(vl_convert.svg_to_pdf, pages.svgs(scale))
+    if len(moments) == 1:
+        return next(files)
+    whole = PdfWriter()
+    for file in files:
+        whole.append(io.BytesIO(file))
+    whole.write(joined := io.BytesIO())
+    return joined.getvalue()
 
 
-def gif(scene: Scene, last_step: int | None = None, layout: str = "tree") -> bytes:
-    """The first steps and the last, each with its sentence. In a large tree, the view moves."""
-    last = position_of(scene, last_step)
-    positions = [*range(min(last, MOST_FRAMES - 1)), last]
-    moments = [[Still(scene, pane, at, layout) for pane in scene["panes"]] for at in positions]
-    width = FRAME_WIDTH * len(scene["panes"])
-    height = title_height(moments[0][0]) + TREE_HEIGHT + CAPTION
+def gif(moments: Sequence[Moment]) -> bytes:
+    """Each with its sentence. In a large tree, the view moves."""
+    first = moments[0]
+    width = FRAME_WIDTH * len(first)
+    height = title_height(first[0]) + TREE_HEIGHT + (CAPTION if first[0].shows("sentence") else 0)
     key, lines = legend([still for stills in moments for still in stills], width - 2 * MARGIN)
     size = (width, height + LEGEND * lines + 4)
     frames = []
     for stills in moments:
-        panes = (group(FRAME_WIDTH * i, 0, _frame(still)) for i, still in enumerate(stills))
-        content = "".join(panes) + group(MARGIN, height, key)
+        parts = [moved(FRAME_WIDTH * i, 0, *_frame(still)) for i, still in enumerate(stills)]
+        content = "".join(map(written, [*parts, moved(MARGIN, height, *key)]))
         drawn = Image.open(io.BytesIO(vl_convert.svg_to_png(figure.document(*size, content))))
         frames.append(drawn.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE))
     durations = [min(SLOW_MS, TOTAL_MS // len(frames))] * (len(frames) - 1) + [LAST_MS]
@@ -60,15 +68,14 @@ def gif(scene: Scene, last_step: int | None = None, layout: str = "tree") -> byt
     return file.getvalue()
 
 
-def _frame(still: Still) -> str:
+def _frame(still: Still) -> list[Shape]:
     """A pane with its sentence below it."""
-    sentence = without_pictures(f"{'; '.join(still.frame['clauses'])}.")
-    unbroken = sentence.replace("`", "").replace(" = ", "\N{NBSP}=\N{NBSP}")
-    top = title_height(still) + TREE_HEIGHT + 14
-    parts = [figure.pane(still, *_view(still))]
-    for row, line in enumerate(textwrap.wrap(unbroken, 124, max_lines=3)):
-        parts.append(text(MARGIN, top + 19 * row, marked(line), font_size=15))
-    return "".join(parts)
+    window, scale = _view(still)
+    parts = figure.pane(still, window, FRAME_WIDTH, scale)
+    if still.shows("sentence"):
+        top = title_height(still) + TREE_HEIGHT + 14
+        parts += figure.sentence(still, top, FRAME_WIDTH, most_lines=3)
+    return parts
 
 
 def _view(still: Still) -> tuple[Window, float]:

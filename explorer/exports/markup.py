@@ -15,21 +15,26 @@ _HAIR_SPACE = "&#8202;"  # an empty tspan would not move the text
 _MARKS = re.compile(f"(`[^`]+`|{SYMBOL})")
 
 
-def written(
-    shape: Shape, value_of: Callable[[str], str] = str, picture: Sequence[Shape] = ()
-) -> str:
+def filled(shape: Shape, value_of: Callable[[str], str], picture: Sequence[Shape] = ()) -> Shape:
     """`value_of` gives the text for an element with a `data-value`; `picture` is the node's."""
+    attributes = shape["attributes"]
+    children: list[Shape | str]
+    if "data-picture" in attributes:
+        children = [*picture]
+    elif "data-value" in attributes:
+        children = [value_of(str(attributes["data-value"]))]
+    else:
+        parts = shape["children"]
+        children = [it if isinstance(it, str) else filled(it, value_of, picture) for it in parts]
+    return {**shape, "children": children}
+
+
+def written(shape: Shape) -> str:
+    """The text of an element with `data-marked` is one of our sentences, which may have symbols."""
     tag = shape["tag"]
     attributes = dict(shape["attributes"])
-    parts: Sequence[Shape | str] = shape["children"]
-    if "data-picture" in attributes:
-        parts = picture
-    elif "data-value" in attributes:
-        parts = [value_of(str(attributes["data-value"]))]
-    content = "".join(
-        as_text(part) if isinstance(part, str) else written(part, value_of, picture)
-        for part in parts
-    )
+    write = marked if "data-marked" in attributes else as_text
+    content = "".join(write(it) if isinstance(it, str) else written(it) for it in shape["children"])
     if tag == "text":
         attributes["dy"] = "0.34em"  # centres it on its y
     return f"<{tag}{_attributes(attributes)}>{content}</{tag}>"

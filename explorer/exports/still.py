@@ -7,8 +7,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from explorer.exports.open_node import OpenNode
+from explorer.scene.notation import without_pictures
+from explorer.scene.shapes import TAG_HEIGHT
 from explorer.scene.timelines import value_at
-from explorer.scene.types import Arrow, Pane, Scene, Shape
+from explorer.scene.types import Arrow, Pane, Point, Scene, Shape
 
 
 def position_of(scene: Scene, step: int | None) -> int:
@@ -18,8 +21,17 @@ def position_of(scene: Scene, step: int | None) -> int:
 
 
 class Still:
-    def __init__(self, scene: Scene, pane: Pane, position: int, layout: str = "tree") -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        pane: Pane,
+        position: int,
+        layout: str = "tree",
+        opened: OpenNode | None = None,
+    ) -> None:
         self.scene = scene
+        self.opened = opened
+        self.marks = opened.marks if opened else {}
         self.trellis = scene["trellis"] if layout == "trellis" else None
         self.tree = self.trellis["tree"] if self.trellis else scene["tree"]
         self.pane = pane
@@ -41,7 +53,15 @@ class Still:
         for node, changes in enumerate(self.pane["states"]):
             if state := highlights.get(node) or value_at(changes, self._step, None):
                 states[node] = state
+            elif node in self.pointed_at:
+                states[node] = "unreached"
         return states
+
+    @cached_property
+    def pointed_at(self) -> set[int]:
+        """The open node, the ends of the edges that it marks, and the nodes above those."""
+        ends = [self.opened.node, *self.marks] if self.opened else []
+        return {*ends, *(node for end in ends for node in self._path_to(end))}
 
     @cached_property
     def cards(self) -> list[int]:
@@ -52,8 +72,33 @@ class Still:
 
     @cached_property
     def tags(self) -> dict[int, str]:
-        tags = value_at(self.pane["tags"], self._step, [])
-        return {node: words for node, words in tags if node in self.cards}
+        tags = dict(value_at(self.pane["tags"], self._step, []))
+        if self.opened:
+            tags |= self.opened.tags
+        return {node: words for node, words in tags.items() if node in self.cards}
+
+    def tag_place(self, node: int) -> Point:
+        """The middle of the upper side of a node's tag."""
+        own = self.tree["nodes"][node]
+        return own["x"], own["y"] + own["height"] / 2
+
+    def extent(self, node: int) -> tuple[float, float]:
+        """The top and the bottom of a node with its tag."""
+        own = self.tree["nodes"][node]
+        ends = [own["y"] - own["height"] / 2, own["y"] + own["height"] / 2]
+        if node in self.tags:
+            _, top = self.tag_place(node)
+            ends += [top, top + TAG_HEIGHT]
+        return min(ends), max(ends)
+
+    def scale(self, node: int) -> float:
+        """By how much a node's shape is enlarged."""
+        return 1
+
+    @property
+    def text_scale(self) -> float:
+        """The same for labels and tags."""
+        return 1
 
     @cached_property
     def edges(self) -> list[int]:
@@ -63,12 +108,12 @@ class Still:
         return self._uppermost(self.trellis["lines"])
 
     def _uppermost(self, places: Iterable[list[int]]) -> list[int]:
-        """Of each place's nodes: the answer's, one on a marked path, or the best that goes on."""
+        """Of each place: the open node, the answer's, one on a marked path, or else the best."""
 
-        def rank(node: int) -> tuple[bool, bool, int]:
+        def rank(node: int) -> tuple[bool, bool, bool, int]:
             role = self._path_roles.get(node)
             state = {"merged": 1, "unreached": 2}.get(self.states[node], 0)
-            return role != "answer", role is None, 0 if role else state
+            return not self.is_open(node), role != "answer", role is None, 0 if role else state
 
         shown = ([node for node in place if node in self.states] for place in places)
         return [min(nodes, key=rank) for nodes in shown if nodes]
@@ -80,7 +125,10 @@ class Still:
             return False
         if self.trellis is None or self.trellis["labelled"]:
             return True
-        return node in self._path_roles or edge["parent"] == self.focus
+        return node in self._path_roles or node in self.pointed_at or edge["parent"] == self.focus
+
+    def is_open(self, node: int) -> bool:
+        return self.opened is not None and self.opened.node == node
 
     def shape(self, node: int) -> Shape:
         kind = self.tree["nodes"][node]["kind"]
@@ -97,8 +145,9 @@ class Still:
         return self.pane["tints"].get(str(node), "")
 
     def role(self, node: int) -> str:
-        """The role of the edge that leads to `node`."""
-        return self._path_roles.get(node) or self.scene["states"][self.states[node]]["edge"]
+        """The role of the edge that leads to `node`. An open node's marks take the paths' place."""
+        on_path = None if self.opened else self._path_roles.get(node)
+        return on_path or self.scene["states"][self.states[node]]["edge"]
 
     @cached_property
     def _path_roles(self) -> dict[int, str]:
@@ -142,11 +191,16 @@ class Still:
         if self.trellis:
             return []
         step = self.frame["step"]
-        return [
-            arrow
-            for arrow in self.pane["arrows"]
-            if arrow["step"] <= step and (arrow["until"] is None or step < arrow["until"])
-        ]
+        begun = (arrow for arrow in self.pane["arrows"] if arrow["step"] <= step)
+        if self.opened:
+            return [it for it in begun if it["kind"] == "meets" and self.opened.node in it["ends"]]
+        return [arrow for arrow in begun if arrow["until"] is None or step < arrow["until"]]
+
+    @property
+    def sentence(self) -> str:
+        """What happens at this step, or else how the open node's h came about."""
+        said = self.opened.sentence if self.opened else f"{'; '.join(self.frame['clauses'])}."
+        return without_pictures(said)
 
     @property
     def title(self) -> str:

@@ -1,15 +1,17 @@
 """A study's tables as text, CSV and LaTeX. A published figure stands beside ours, in brackets."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from core.spreadsheet import csv_text
+from core.study import tables
 from core.study.results import Results
 from core.study.tables import EXACT, Figures
-from explorer.exports.quoting import latex_table, latex_text
+from explorer.exports.quoting import latex_sentence, latex_table, latex_text
 from explorer.scene.notation import counted, not_comparable
 from explorer.scene.numbers import DASH
 
@@ -22,6 +24,53 @@ PROPERTIES = {
     "labels": "{:,.0f}",
     "cardinality": "{:.2f}",
 }
+
+_BY_METHOD = {
+    "subset_loss": ("Subset 0/1 loss: rows with any wrong label, in %", "{:.2f}"),
+    "nodes": ("Nodes visited per row", "{:,.1f}"),
+    "ms": ("Time (ms) per row", "{:,.2f}"),
+    "optimal": ("Optimal answers, in % of the timed rows", "{:.1f}"),
+    "out_of_budget": ("Timed rows that ran out of budget, counted above as they stood", "{:,.0f}"),
+    "hamming_loss": ("Hamming loss: wrong labels, in %", "{:.2f}"),
+    "evaluations": ("Evaluations per row", "{:,.1f}"),
+}
+WILCOXON = "Wilcoxon tests of exact against approximate methods"
+
+
+@dataclass(frozen=True)
+class StudyTable:
+    title: str
+    figures: Figures
+    form: Form
+    settings: Mapping[str, object]
+
+
+def study_tables(results: Results, base: str, noise: float) -> dict[str, StudyTable]:
+    """Each by its name. Those that would be empty are left out."""
+    settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
+    settings |= results.design
+    found = {
+        name: StudyTable(title, tables.by_method(results, base, name, noise), form, settings)
+        for name, (title, form) in _BY_METHOD.items()
+    }
+    if not found["out_of_budget"].figures.ours.sum().sum():
+        del found["out_of_budget"]
+    if (significance := tables.significance(results, base, noise)) is not None:
+        found["wilcoxon"] = StudyTable(WILCOXON, significance, "{:.4f}", settings)
+    found["data_sets"] = StudyTable("The data sets", tables.properties(results), PROPERTIES, {})
+    return found
+
+
+def table_files(results: Results) -> Iterator[tuple[str, str]]:
+    """All tables, for each base model and level of noise: a file's name, and its text."""
+    for base, noise in results.folds[["base", "noise"]].drop_duplicates().itertuples(index=False):
+        for name, table in study_tables(results, base, noise).items():
+            words = [name, re.sub(r"\W+", "-", base)] if table.settings else [name]
+            if table.settings and noise:
+                words.append(f"noise-{noise:g}")
+            stem = "-".join(words)
+            yield f"{stem}.tex", latex(results, table)
+            yield f"{stem}.csv", csv(table)
 
 
 def shown(figures: Figures, form: Form) -> pd.DataFrame:
@@ -62,8 +111,9 @@ def about_evaluations(results: Results, lines: pd.DataFrame) -> list[str]:
     return [not_comparable(results.info(method).title) for method in methods]
 
 
-def csv(figures: Figures, settings: Mapping[str, object]) -> str:
-    """Each published column follows ours, and the `settings` come last."""
+def csv(table: StudyTable) -> str:
+    """Each published column follows ours, and the settings come last."""
+    figures, settings = table.figures, table.settings
     columns: dict[str, list[Any]] = {"": list(figures.ours.index)}
     for name in figures.ours:
         columns[str(name)] = figures.ours[name].tolist()
@@ -82,19 +132,11 @@ def heading(results: Results, column: str) -> str:
     return results.info(column).title.removeprefix("A* with ").removeprefix("ε-approximate, ")
 
 
-def latex(
-    results: Results, title: str, figures: Figures, form: Form, settings: Mapping[str, object]
-) -> str:
-    table = shown(figures, form)
-    rows = [[latex_text(str(cell)) for cell in line] for line in table.itertuples()]
-    head = ["", *(_latex_heading(heading(results, str(name))) for name in table)]
-    about = ", ".join(f"{name} {value}" for name, value in settings.items())
-    brackets = " In brackets: the published figure." if figures.published else ""
-    note = f"% {latex_text(f'{title}; {about}')}.{brackets}\n"
-    return note + latex_table("l" + "r" * table.shape[1], head, rows)
-
-
-def _latex_heading(text: str) -> str:
-    if bound := re.fullmatch(r"h_(n?l)\^([0-9]+|all)", text):
-        return f"$h_{{{bound[1]}}}^{{{bound[2]}}}$"
-    return latex_text(text)
+def latex(results: Results, table: StudyTable) -> str:
+    texts = shown(table.figures, table.form)
+    rows = [[latex_text(str(cell)) for cell in line] for line in texts.itertuples()]
+    head = ["", *(latex_sentence(heading(results, str(name))) for name in texts)]
+    about = ", ".join(f"{name} {value}" for name, value in table.settings.items())
+    brackets = " In brackets: the published figure." if table.figures.published else ""
+    note = " ".join(f"% {table.title}{about and '; '}{about}.{brackets}".split())
+    return f"{note}\n" + latex_table("l" + "r" * texts.shape[1], head, rows)

@@ -3,6 +3,7 @@ import { button, html, keep } from "./dom.js";
 import { SearchMap } from "./large/map.js";
 import { PaneView } from "./pane.js";
 import { settings } from "./settings.js";
+import { USUAL_ROOM } from "./tree/lens.js";
 /** @import { Prefix } from "./large/prefixes.js" */
 /** @import { Search } from "./large/search.js" */
 /** @import { Predictor } from "./predict.js" */
@@ -32,7 +33,10 @@ export class Views {
     this.panes = scene.panes.map((pane) => new PaneView(scene, pane, handlers));
     this.stages = this.panes.map(({ stage }) => stage);
     this.element = html("div", { class: "views" }, ...this.panes.map(({ element }) => element));
-    const about = { title: "The whole search in one picture, or the tree (M)" };
+    const about = {
+      class: "map-switch",
+      title: "The whole search in one picture, or the tree (M)",
+    };
     this.button = button(handlers.onSwitch, about, "Map");
     this.button.hidden = !this.overview;
     const title = "Draw the nodes that have the same future as one (R)";
@@ -46,6 +50,12 @@ export class Views {
 
   set onMap(on) {
     this.#onMap = on && this.overview !== null;
+  }
+
+  /** That of the trees. Behind the map they have none, so it is the usual one. */
+  get lensSize() {
+    if (!this.onMap) return this.stages[0].lensSize;
+    return { ...USUAL_ROOM[this.stages.length - 1], scale: 1, sideways: true };
   }
 
   destroy() {

@@ -7,6 +7,7 @@ from core.annotation.annotate import Annotated
 from core.annotation.drawn import DrawnNodes
 from core.annotation.replay import Replay
 from core.heuristics.bounds import LevelMaxima
+from core.searching.prefixes import spell
 from explorer.scene import meetings
 from explorer.scene.geometry import Geometry
 from explorer.scene.hiding import Hidden
@@ -68,6 +69,7 @@ class SceneBuilder:
         weights = [replay.method.weight for replay in replays]
         own = (cell for grid in grids for column in grid for cell in column if cell.longest)
         noted = {cell.key: "a number that the method keeps" for cell in own}
+        opened = self.annotated.opened
         scene: Scene = {
             "question": row.question,
             "given": _given(self.annotated.tree.outline.conditions),
@@ -79,7 +81,7 @@ class SceneBuilder:
             "scale": scale.name,
             "costs": None if scale.of_graph else scale.costs,
             "jump": None,
-            "opening": None,
+            "opening": None if opened is None else spell(opened),
             "badge": (None, "Training row") if row.training else None,
             "notice": " ".join(self._notices(panes)),
             "steps": self.selection.steps,

@@ -246,7 +246,7 @@ def _indent(column: Sequence[Cell]) -> float:
     if all("_" not in cell.symbol for cell in column):
         return 7 + 7 * scripts
     if scripts <= 3:
-        return SYMBOL + 4 * max(0, scripts - 2)
+        return SYMBOL + 6 * max(0, scripts - 2)
     return SYMBOL + 4 * (scripts - 1)
 
 

@@ -6,7 +6,7 @@ from core.errors import InputError
 from explorer.scene.types import Scene
 
 Hidden = frozenset[str]
-"""The keys of a node's numbers, and any of "edges", "title" and "legend"."""
+"""The keys of a node's numbers, and any of "edges", "title", "legend" and "sentence"."""
 
 NOTHING: Hidden = frozenset()
 
@@ -19,7 +19,7 @@ def hidden_in(scene: Scene, names: str | Iterable[str]) -> Hidden:
         raise InputError(f'hide is a list of names such as ["e", "title"], not {names!r:.60}.')
     numbers = [*(key for pane in scene["panes"] for key, _, _ in pane["cells"]), "edges"]
     parts = {key: [key] for key in numbers}
-    parts.update(numbers=numbers, title=["title"], legend=["legend"])
+    parts.update(numbers=numbers, title=["title"], legend=["legend"], sentence=["sentence"])
     hidden = set[str]()
     for name in names:
         if not isinstance(name, str) or name not in parts:

@@ -8,7 +8,7 @@ from core.annotation.annotate import Annotated, annotate
 from core.annotation.columns import Column, Look
 from core.annotation.optimum import Optimum
 from core.annotation.packing import packed
-from core.annotation.selection import FigureSteps
+from core.annotation.wanted import PLAYER, Wanted, node_named
 from core.auditing.audit import Audit
 from core.auditing.report import Check, Report, least_justified_first
 from core.auditing.stepping.explainer import Explainer
@@ -50,6 +50,7 @@ GLOSSARY = [
     ("h*", "The best {product} of edges below a node. An admissible h is never {less}."),
     ("J", "The most that h* can be, for all that h read. A lower h claims more than it knows."),
 ]
+KEY = [("n", "read"), ("o", "may beat h"), ("B", "best path, unread")]
 
 
 def lab_method(report: Report, heuristic: Heuristic) -> Method:
@@ -64,7 +65,7 @@ def annotate_audited(
     focus: Prefix | None = None,
     compact: bool | None = None,
     flaws_drawn: int = FLAWS_DRAWN,
-    figure_steps: FigureSteps = None,
+    wanted: Wanted = PLAYER,
     progress: Progress = silent,
 ) -> Annotated:
     """A* with an audited heuristic, ready for `lab_scene`.
@@ -74,6 +75,8 @@ def annotate_audited(
     """
     report = audit.report
     shown = _worst_flaws(report, flaws_drawn)
+    if wanted.node is not None:
+        focus = node_named(audit.tree, wanted.node)
     if focus is not None:
         checked = [check for check in (*report.checks, *report.unsolved) if check.prefix == focus]
         shown += checked or _reads_alone(audit, focus)
@@ -87,7 +90,7 @@ def annotate_audited(
         optimum=optimum,
         landmarks=landmarks,
         compact=compact,
-        figure_steps=figure_steps,
+        wanted=wanted,
         progress=progress,
     )
 
@@ -168,7 +171,7 @@ def lab_scene(
         scene["record"]["audited"] = _audited(annotated, report, labels.scale)
     if row.training:
         scene["notice"] = f"{scene['notice']} A training row.".strip()
-    if chief:
+    if chief and scene["opening"] is None:
         scene["opening"] = spell(chief[0].prefix)
     return scene
 
@@ -240,6 +243,7 @@ def _audit_tab(
         "culprit": index[culprit.prefix] if culprit else None,
         "blame": _blame(report, labels),
         "nodes": list(nodes.values()),
+        "key": KEY,
     }
 
 

@@ -18,6 +18,7 @@ from explorer.scene.types import Estimate, Fan, Lookahead, OpenNode, Point
 
 WIDTH, LEVEL = 300, 52
 MOST_LEVELS, MOST_EDGES, MOST_VALUES = 3, 8, 12
+KEY = [("n", "new"), ("i", "inherited"), ("-", "not read")]
 _LEAF = "A leaf has no edges below it, so h = {1} and {e} = g."
 _NO_ESTIMATE = "This method makes no estimate of the rest of the way."
 _FORGOTTEN = "This far into a long search, no record is kept of what an estimate read."
@@ -71,6 +72,7 @@ def lookahead(
         "heuristics": [(c.symbol, c.in_use, scale.words(_about(annotated, c))) for c in columns],
         "fans": [_fan(dict(zip(*fan, strict=True))) for fan in fans],
         "nodes": nodes,
+        "key": KEY,
     }
 
 
@@ -151,15 +153,16 @@ def _look(
     if look.forgotten and not look.asked:
         cost = _FORGOTTEN
     deepest_read = max(map(len, look.asked), default=0)
-    if ends and deepest_read >= max(map(len, ends)):
-        cost += " The picture stops short of the deepest."
+    is_cut = bool(ends) and deepest_read >= max(map(len, ends))
     return {
         "product": f"{column.symbol} = {product}",
         "about": "",
+        "cut": is_cut,
         "reasons": [],
         "cost": cost,
         "marks": "".join(map(mark, ends)),
         "inTree": {str(index[end]): mark(end) for end in read if end in index},
+        "undrawn": any(node not in drawn.children for node in look.asked),
     }
 
 
@@ -176,10 +179,12 @@ def _reasoned(
     return {
         "product": f"{column.symbol} = {result}",
         "about": about(column, look.reasons, labels.scale),
+        "cut": False,
         "reasons": lines,
         "cost": cost,
         "marks": "",
         "inTree": {str(index[end]): "N" for end in way if end in index},
+        "undrawn": any(end not in index for end in way),
     }
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from core.annotation.annotate import Annotated, annotate, stored_optimum
-from core.annotation.selection import FigureSteps
+from core.annotation.wanted import PLAYER, Wanted
 from core.errors import InputError
 from core.searching.events import Created
 from core.searching.excerpt import Excerpt, SomeValues
@@ -15,13 +15,13 @@ from core.searching.trace import Trace
 SAME_WITHIN = 1e-6
 
 
-def paired(left: Trace, right: Trace, figure_steps: FigureSteps = None) -> Annotated:
+def paired(left: Trace, right: Trace, wanted: Wanted = PLAYER) -> Annotated:
     """Both searches, annotated with all that either trace knows of the tree and its optimum."""
     optima = map(stored_optimum, (left, right))
     optimum = max(optima, key=lambda found: (found.proven, found.log_probability))
     tree = _joined(left.tree, right.tree)
     traces = [left, replace(right, tree=tree)]
-    return annotate(traces, both_bounds=False, optimum=optimum, figure_steps=figure_steps)
+    return annotate(traces, both_bounds=False, optimum=optimum, wanted=wanted)
 
 
 def check_same_tree(left: Trace, right: Trace) -> None:

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from core.annotation.columns import MOST_READS_DRAWN, drawn_children
 from core.annotation.drawn import RULED_OUT, is_group
 from core.annotation.selection import MOST_SIBLINGS
 from core.auditing.report import Check
-from core.searching.edges import likeliest
 from core.searching.prefixes import Prefix
 from core.searching.tree import BaseTree
 from explorer.scene.notation import Labels, counted, listed
 
-MOST_READS_DRAWN = 16
 MOST_READS_NAMED = 3
 
 
@@ -97,9 +96,7 @@ def nodes_to_draw(check: Check, tree: BaseTree) -> list[Prefix]:
     """The ends of all that `EdgeMarks` marks for a node. Of many reads, only the first count."""
     nodes = [check.prefix, *_marked_ends(check)]
     for node in check.read[:MOST_READS_DRAWN]:
-        [edges] = tree.log_edges([node])
-        values = range(len(edges)) if len(edges) <= MOST_SIBLINGS else likeliest(edges, 1)
-        nodes += [(*node, value) for value in values]
+        nodes += drawn_children(tree, node)
     return nodes
 
 

@@ -61,7 +61,7 @@ class Scale:
     operator = "×"
     g_of_group = "Σg"
     introduction = (
-        "A probabilistic classifier chain (PCC) decides one label on each level of this tree. "
+        "Each level of this tree adds one decision. "
         "The search looks for the leaf whose edges multiply to the highest probability, g."
     )
     meanings = (

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from core.annotation.annotate import Annotated, annotate
-from core.annotation.selection import FigureSteps
+from core.annotation.wanted import PLAYER, Wanted, node_named
 from core.errors import InputError
+from core.searching.events import Created
 from core.searching.prefixes import Prefix
 from core.searching.trace import Trace
 from explorer.scene.answer import answer_tab
@@ -93,16 +94,23 @@ def compare_scene(
     return scene
 
 
-def stored_drawing(trace: Trace, figure_steps: FigureSteps = None) -> Drawing:
+def stored_drawing(trace: Trace, wanted: Wanted = PLAYER) -> Drawing:
     """From a trace alone, which anyone may have written."""
+    if wanted.node is not None:
+        _check_recorded(trace, node_named(trace.tree, wanted.node))
     with _if_damaged():
-        annotated = annotate([trace], figure_steps=figure_steps)
+        annotated = annotate([trace], wanted=wanted)
 
     def draw(scale: Scale, hidden: Hidden) -> Scene:
         with _if_damaged():
             return explore_scene(annotated, scale, hidden=hidden)
 
     return draw
+
+
+def _check_recorded(trace: Trace, node: Prefix) -> None:
+    if not any(isinstance(event, Created) and event.prefix == node for event in trace.events):
+        trace.tree.log_path(node)  # it says which edges the trace lacks
 
 
 def stored_scene(trace: Trace, scale: Scale = PROBABILITIES, hidden: Hidden = NOTHING) -> Scene:

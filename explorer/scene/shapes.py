@@ -28,6 +28,13 @@ def shape(tag: str, classes: str, *children: Shape | str, **attributes: str | fl
     return {"tag": tag, "attributes": {"class": classes, **named}, "children": list(children)}
 
 
+def moved(x: float, y: float, *parts: Shape, scale: float = 1) -> Shape:
+    transform = f"translate({x:.1f} {y:.1f})"
+    if scale != 1:
+        transform += f" scale({scale:.4g})"
+    return shape("g", "", *parts, transform=transform)
+
+
 def node_shape(
     width: float, height: float, header: float, heading: Iterable[Shape], cells: Sequence[Shape]
 ) -> Shape:

@@ -56,6 +56,14 @@ EDGE_ROLES = {
     "greedy": Pen("quiet", 2.4, "dashed"),
 }
 
+# The edges that an open node's heuristic read. `types.py` explains these letters.
+MARKS = {
+    "n": ("read", Pen("look", 4.5)),
+    "i": ("inherited", Pen("quiet", 3.5, "dashed")),
+    "o": ("overlooked", Pen("pruned", 6, "dashed")),
+    "b": ("unread", Pen("answer", 2.2, "dashed")),
+}
+
 
 @dataclass(frozen=True)
 class Flag:

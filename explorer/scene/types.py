@@ -218,6 +218,8 @@ class Estimate(TypedDict):
 
     Each of its `reasons` has words, numbers, a bar's two ends from 0 to 1, and whether it decides.
     `about` says what they show, in place of the heuristic's own words.
+    `marks` are for the fan, which may be `cut` short. `inTree` has them by the tree's nodes, which
+    may leave some `undrawn`.
     """
 
     product: str
@@ -225,7 +227,9 @@ class Estimate(TypedDict):
     reasons: list[tuple[str, str, tuple[float, float], bool]]
     cost: str
     marks: str
+    cut: bool
     inTree: dict[str, str]
+    undrawn: bool
 
 
 class OpenNode(TypedDict):
@@ -241,11 +245,12 @@ class OpenNode(TypedDict):
 
 
 class Lookahead(TypedDict):
-    """A heuristic has its symbol, whether it is in use, and what it is."""
+    """A heuristic has its symbol, whether it is in use, and what it is. `key` explains marks."""
 
     heuristics: list[tuple[str, bool, str]]
     fans: list[Fan]
     nodes: list[OpenNode]
+    key: list[tuple[str, str]]
 
 
 class Stop(TypedDict):
@@ -287,7 +292,7 @@ class AuditedNode(TypedDict):
 class AuditTab(TypedDict):
     """`unjustified` counts the nodes with h < J that are no violations.
 
-    `blame` says what the node `culprit` did.
+    `blame` says what the node `culprit` did. `key` explains the edges' marks.
     """
 
     coverage: str
@@ -298,6 +303,7 @@ class AuditTab(TypedDict):
     culprit: int | None
     blame: str
     nodes: list[AuditedNode]
+    key: list[tuple[str, str]]
 
 
 class CodeListing(TypedDict):

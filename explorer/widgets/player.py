@@ -17,7 +17,7 @@ from core.progress import silent
 from core.searching.prefixes import unspell
 from core.sources.kinds.data_set import DataSource
 from core.sources.problem import Problem
-from explorer.exports.formats import Exportable
+from explorer.exports.exportable import Exportable
 from explorer.player import assets
 from explorer.searches import PageSearch
 from explorer.view import View
@@ -26,7 +26,7 @@ from explorer.widgets.address import correct_view, publish_view
 from explorer.widgets.budget import stoppable
 from explorer.widgets.cache import remembered
 from explorer.widgets.changes import change, current_view
-from explorer.widgets.export import export_dialog
+from explorer.widgets.export import as_on_screen, export_dialog
 from explorer.widgets.first_row import turn_to_telling_row
 from explorer.widgets.fits import fitted
 from explorer.widgets.opening import go_on_with_real_row, stored_row
@@ -81,7 +81,7 @@ def play(
     kind = "result" if shown.view.max_nodes is None else "large"
     with or_stop(), stoppable(shown.view):
         scene = remembered(key, lambda progress: json.dumps(shown.scene(progress=progress)), kind)
-    exportable = Exportable(shown.drawing, shown.trace, shown.scale)
+    exportable = Exportable(shown.drawing, shown.trace, shown.scale, shown.shown_audit)
     search = _search_identity(type(shown), shown.view)
     play_scene(search, key, scene, exportable, file_stem(shown), shown, on_why, refuting, chart)
     go_on_with_real_row(shown.problem)
@@ -236,7 +236,7 @@ def play_scene(
                 link = f"{st.context.url}?{urlencode(query, safe=':,')}"
             hidden = frozenset(map(str, keys))
             at_step = replace(exportable, step=step, hidden=hidden, where=where, layout=layout)
-            export_dialog(at_step, stem, link)
+            export_dialog(as_on_screen(at_step, messages["export"]), json.loads(scene), stem, link)
 
 
 def mount(key: object, data: dict[str, Any], **listeners: Callable[[Any], None]) -> Any:

@@ -12,6 +12,7 @@ from explorer.exports.still import Still
 from explorer.scene.scale import COSTS
 from explorer.scene.scenes import explore_scene
 from explorer.searches import AuditedSearch
+from tests.browser.test_teaching import download
 from tests.explorer.test_stepping import saved_scene
 from tests.graphs import Week, romania
 from tests.oracle import PAPER, TRAP, random_oracle
@@ -244,3 +245,43 @@ def test_the_figure_leaves_out_the_numbers_that_the_player_does(context):
         [drawn] = in_figure(sheet, explore_scene(searched, hidden=frozenset(hide)), 3)
     assert list(drawn["cards"]["1"]["numbers"]) == ["g", "h_nl"]
     assert (played["cards"], played["labels"]) == (drawn["cards"], drawn["labels"])
+
+
+# Each node's box, in the units of the tree's own plane.
+BOXES = """(nodes) => Object.fromEntries(nodes.map((node) => {
+  const box = node.querySelector(".box");
+  const world = node.closest(".tree")?.firstElementChild ?? node.ownerSVGElement;
+  const own = world.getScreenCTM().inverse().multiply(box.getScreenCTM());
+  const { width, height } = box.getBBox();
+  return [node.dataset.prefix, [own.e, own.f, width * own.a, height * own.d]];
+}))"""
+
+
+@pytest.mark.parametrize(
+    ("link", "size", "keys"),
+    [
+        ("/?data=rain&row=1429&step=7", (1366, 650), []),
+        ("/?data=yeast&row=56&method=astar:h_nl:3", (1100, 800), ["+"]),
+        ("/?data=rain&row=1429&step=5", (1366, 650), ["ArrowDown"]),
+        ("/lab?data=rain&row=1429&method=astar:formula:greedy", (1366, 650), []),
+        ("/?data=digit-segments&row=68&step=6", (390, 800), []),
+    ],
+)
+def test_export_saves_a_deep_search_as_it_is_seen(visit, context, tmp_path, link, size, keys):
+    player = visit(link, size=size)
+    player.locator(".player").focus()
+    for key in keys:
+        player.keyboard.press(key)
+    seen = player.locator(".lens .node[data-prefix]").evaluate_all(BOXES)
+    marks = "(edges) => edges.map(({ dataset }) => dataset.to + dataset.mark).sort()"
+    marked = '.edge[data-to]:not([data-mark=""])'
+    seen_marks = player.locator(f".lens {marked}").evaluate_all(marks)
+    player.keyboard.press("e")
+    with context.new_page() as sheet:
+        sheet.set_content(download(player, "SVG", tmp_path / "a.svg").read_text("utf-8"))
+        drawn = sheet.locator(".node[data-prefix]").evaluate_all(BOXES)
+        assert sheet.locator(marked).evaluate_all(marks) == seen_marks
+    assert len(seen) > 8
+    assert keys == ["+"] or seen.keys() == drawn.keys()
+    for prefix, box in seen.items():
+        assert drawn[prefix] == pytest.approx(box, abs=0.5), prefix

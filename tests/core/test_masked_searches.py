@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 import explorer
 from core import Method, Trace, audit, h_box, load_dataset, record, search
 from core import ProbabilisticClassifierChain as Chain
+from core.annotation.wanted import PLAYER
 from explorer.scene.hiding import NOTHING
 from explorer.scene.scale import COSTS, PROBABILITIES
 from tests.core.test_adapters import ANY_LABELS
@@ -107,7 +108,7 @@ def test_the_player_shows_the_answer_of_the_search_and_of_its_stored_trace(metho
     optimal = stored.result.probability == pytest.approx(best_of(case.joints[2]))
     players = explorer.show(tree, method, versus="weighted:2:h_box"), explorer.show(stored)
     for player, scale in itertools.product(players, (PROBABILITIES, COSTS)):
-        scene = checked(player._exportable.drawing(None)(scale, NOTHING))
+        scene = checked(player._exportable.drawing(PLAYER)(scale, NOTHING))
         pane = scene["panes"][-1]
         answer = scene["tree"]["nodes"][pane["answer"]]["prefix"]
         assert answer == "".join(map(str, stored.result.prefix))

@@ -11,7 +11,8 @@ from core.rules.vocabulary import Vocabulary
 from core.searching.budget import Budget
 from core.sources.kinds.data_set import DataSource
 from explorer.cli.main import main
-from explorer.exports.formats import Exportable, format_of
+from explorer.exports.exportable import Exportable
+from explorer.exports.formats import format_of
 from explorer.host.limits import Limits
 from explorer.host.workspace import Workspace
 from explorer.rows.row import Row

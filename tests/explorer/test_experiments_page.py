@@ -49,17 +49,16 @@ def test_ours_stands_beside_the_published_figure_and_never_in_its_place(stored):
     shown = study_tables.shown(figures, "{:.2f}")
     assert shown.loc["yeast", "greedy"] == f"{ours:.2f} (79.77)"
     assert "(" not in shown.loc["solar-flare", "greedy"]
-    line = pd.read_csv(io.StringIO(study_tables.csv(figures, settings)), index_col=0).loc["yeast"]
+    losses = study_tables.StudyTable("Loss", figures, "{:.2f}", settings)
+    line = pd.read_csv(io.StringIO(study_tables.csv(losses)), index_col=0).loc["yeast"]
     assert line[["greedy", "greedy (published)", "protocol"]].tolist() == [
         pytest.approx(ours),
         79.77,
         "quick",
     ]
-    assert "(79.77)" in study_tables.latex(stored, "Loss", figures, "{:.2f}", settings)
-    nodes = study_tables.latex(
-        stored, "Nodes", tables.by_method(stored, "logistic", "nodes"), "{}", settings
-    )
-    assert nodes.startswith("% Nodes; protocol quick.")
+    assert "(79.77)" in study_tables.latex(stored, losses)
+    nodes = study_tables.latex(stored, study_tables.study_tables(stored, "logistic", 0)["nodes"])
+    assert nodes.startswith("% Nodes visited per row; protocol quick, base logistic")
     assert "& Uniform-cost & $h_{nl}^{1}$ &" in nodes
     assert tables.by_method(stored, "logistic", "subset_loss", 0.1).paper.isna().all(axis=None)
     assert tables.significance(stored, "logistic").paper.isna().all(axis=None)

@@ -20,7 +20,8 @@ from core.sources.finding import source_named
 from core.spreadsheet import csv_text
 from explorer.cli.main import main
 from explorer.exports import figure
-from explorer.exports.formats import FORMATS, Exportable
+from explorer.exports.exportable import Exportable
+from explorer.exports.formats import FORMATS
 from explorer.exports.quoting import latex_text
 from explorer.exports.still import Still
 from explorer.scene.scenes import stored_scene
@@ -237,7 +238,7 @@ def test_a_figure_explains_its_marks_and_keeps_its_arrows_inside():
     words = set(ET.fromstring(figure.svg([still])).itertext())
     assert {"pruned", "answer", "better leaf"} <= words
     assert "queued" not in words
-    window = figure.around(still)
+    window = figure.around([still])
     for arrow in still.arrows():
         ys = list(map(float, re.findall(r"-?[\d.]+", arrow["line"])))[1::2]
         for at in range(0, len(ys) - 1, 3):  # the middle of each Bézier segment

@@ -73,10 +73,12 @@ VALUES = {
     **{"study": "../study", "lessons": str(FIXTURES / "release-1.0.0"), "workspace": "kept"},
     **{"role": "note=identifier", "header": "0", "tag_separator": "+", "encoding": "utf-16"},
     "layout": "trellis",
+    "node": "root",
     **{"public": "", "reads_only": "", "prove": "", "proof_depth": "2", "proof_seconds": "9"},
 }
 # These change only where a study runs, and tests/core/test_experiments.py watches that.
-NOT_IN_THE_OUTPUT = "jobs", "scheduler"
+# The tables come only after a run, which tests/test_typesetting.py makes.
+NOT_IN_THE_OUTPUT = "jobs", "scheduler", "tables"
 # Where no chain is fitted, these may leave all as it is, like any flag at its default.
 HARMLESS = "seed", "row", "rows", "bits"
 
@@ -192,7 +194,7 @@ def test_every_flag_counts_or_is_refused(line, outcome):
 @pytest.mark.parametrize("source", SOURCES)
 def test_every_flag_of_an_export_counts_or_is_refused(source, suffix, outcome):
     line = f"search {SOURCES[source]} --method greedy --out a{suffix}"
-    check(outcome, line, ["step", "costs", "bits", "hide"])
+    check(outcome, line, ["step", "costs", "bits", "hide", "node"])
 
 
 def test_every_flag_of_exercise_counts(outcome, monkeypatch):

@@ -240,14 +240,16 @@ def test_a_text_counts_in_every_cell_of_a_workbook_that_holds_it(monkeypatch):
 def test_only_a_short_search_becomes_a_gif(steps, offered):
     source = """from core.sources.finding import source_named
 from core import record
-from explorer.exports.formats import Exportable
+from explorer.exports.exportable import Exportable
 from explorer.widgets.export import export_dialog
 from dataclasses import replace
 tree = source_named("paper-tree").table()
-export_dialog(replace(Exportable.of(record(tree), tree, False), step=0), "tree", None)"""
+search = replace(Exportable.of(record(tree), tree, False), step=0)
+export_dialog(search, search.figure(()), "tree", None)"""
     app = run_script(source, replace(PATIENT, gif_steps=steps))
     labels = [button.proto.label for button in app.get("download_button")]
-    assert ("SVG" in labels, "GIF" in labels) == (True, offered)
+    assert "SVG" in labels
+    assert [name in labels for name in ("GIF", "A page for each")] == [offered] * 2
 
 
 def test_the_manual_gives_the_limits():

@@ -21,7 +21,8 @@ from core.predicting.saved_chain import SavedChain
 from core.searching.prefixes import unspell
 from core.sources.kinds.data_set import DataSource
 from explorer.exports import dot, figure
-from explorer.exports.formats import FORMATS, Exportable
+from explorer.exports.exportable import Exportable
+from explorer.exports.formats import FORMATS
 from explorer.exports.still import Still
 from explorer.host.workspace import Workspace
 from explorer.rows.card import weightiest

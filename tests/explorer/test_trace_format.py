@@ -11,7 +11,8 @@ from jsonschema import Draft202012Validator
 from core import Trace, record
 from core.catalogue import KINDS
 from core.searching.events import Event
-from explorer.exports.formats import FORMATS, Exportable
+from explorer.exports.exportable import Exportable
+from explorer.exports.formats import FORMATS
 from explorer.scene.scenes import stored_scene
 from tests.core.test_any_tree import Odd
 from tests.explorer.test_exports import svg_texts

@@ -6,6 +6,7 @@ Nothing in the blank tree depends on the search, not even the order in which it 
 from explorer.course.algorithm import Exercise
 from explorer.course.node_names import ROOT, PlaceNames, place_of
 from explorer.course.picture import picture, solved
+from explorer.exports import markup
 from explorer.exports.markup import group, text, written
 from explorer.exports.palette import COLOURS
 from explorer.scene.shapes import HEADER, cell_shape, node_shape, shape
@@ -59,7 +60,8 @@ def tree_svg(exercise: Exercise, filled: bool) -> tuple[float, str]:
             drawn["attributes"]["data-state"] = "answer" if answer else "expanded"
         own = {key: values[key][index] for key in keys}
         order = text(6, HEADER / 2, first, font_size=12)
-        nodes.append(group(x - width / 2, top, written(drawn, own.__getitem__) + order))
+        card = written(markup.filled(drawn, own.__getitem__))
+        nodes.append(group(x - width / 2, top, card + order))
     return depth * pitch + _height(1), "".join(edges + nodes)
 
 

@@ -9,7 +9,7 @@ from explorer.course.homework.printing import A4, fitting_size, page_pdf
 from explorer.course.instructions import instructions
 from explorer.course.picture import picture, solved
 from explorer.exports import figure
-from explorer.exports.markup import as_text, group, marked, text
+from explorer.exports.markup import as_text, group, marked, text, written
 from explorer.exports.palette import COLOURS
 from explorer.exports.still import Still
 from explorer.scene.notation import counted
@@ -183,7 +183,9 @@ class _Page:
         """A graph's search as the player draws it, shrunk to fit."""
         scene = picture(exercise, solved(exercise))
         scene["hidden"] = ["title"]
-        width, height, drawn = figure.body(Still.at(scene, None))
+        pages = figure.Pages([Still.at(scene, None)])
+        [page] = pages
+        width, height, drawn = pages.width, pages.height, written(page)
         self.y += 24
         scale = min(1, WIDTH / width, (_BOTTOM - self.y - 2 * _TO_WRITE_ON) / height)
         self._parts.append(group(0, self.y, f'<g transform="scale({scale:.4f})">{drawn}</g>'))

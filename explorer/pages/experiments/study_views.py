@@ -1,7 +1,7 @@
 """A study's tables and charts."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -11,11 +11,10 @@ from core.fitting.protocols import PROTOCOLS
 from core.study import tables
 from core.study.examples import Example
 from core.study.results import Results
-from core.study.tables import Figures
 from explorer.charts import study as study_charts
 from explorer.charts.timings import MEASURES, markup
 from explorer.exports import study_tables
-from explorer.exports.study_tables import PROPERTIES, Form, about_optimal, heading
+from explorer.exports.study_tables import StudyTable, about_optimal, heading
 from explorer.pages.experiments.study_links import Cells, open_search
 from explorer.scene.notation import listed
 from explorer.widgets.binding import kept
@@ -51,10 +50,8 @@ def origin(results: Results) -> None:
 
 
 def paper_tables(results: Results, base: str, noise: float) -> None:
-    settings = {"protocol": results.about["protocol"], "base": base, "noise": noise}
+    found = study_tables.study_tables(results, base, noise)
     cells = Cells(results, base, noise)
-    show = partial(_table, results, settings=settings | results.design, cells=cells)
-    by_method = partial(tables.by_method, results, base, noise=noise)
     hint = "Click a figure to watch a typical search behind it, or one that misses the best answer."
     if tables.properties(results).published:
         hint += (
@@ -63,64 +60,44 @@ def paper_tables(results: Results, base: str, noise: float) -> None:
     st.caption(hint)
     losses, tests = _PAPERS_TABLES.get(base, (0, 0)) if noise == 0 else (0, 0)
 
-    def cost(measure: str, papers: int = 0) -> None:
-        form = "{:,.2f}" if measure == "ms" else "{:,.1f}"
-        show(measure, _as_in(f"{MEASURES[measure]} per row", papers), by_method(measure), form)
+    def show(name: str, papers_table: int = 0, *, by_method: bool = True) -> None:
+        _table(results, name, found[name], papers_table, cells if by_method else None)
 
-    title = _as_in("Subset 0/1 loss: rows with any wrong label, in %", losses)
-    show("subset_loss", title, by_method("subset_loss"), "{:.2f}")
-    cost("nodes", 6)
-    cost("ms", 6)
-    show("optimal", "Optimal answers, in % of the timed rows", by_method("optimal"), "{:.1f}")
+    show("subset_loss", losses)
+    show("nodes", 6)
+    show("ms", 6)
+    show("optimal")
     folds = results.folds
     folds = folds[(folds["base"] == base) & (folds["noise"] == noise)]
     for note in about_optimal(folds):
         st.caption(note)
-    cut = by_method("out_of_budget")
-    if cut.ours.sum().sum():
-        title = "Timed rows that ran out of budget, counted above as they stood"
-        show("out_of_budget", title, cut, "{:,.0f}")
+    if "out_of_budget" in found:
+        show("out_of_budget")
     for (data, model, method), why in results.left_out.items():
         if model == base:
             say_left_out({f"On {data}, {results.info(method).title}": why})
     with st.expander("More tables"):
-        title = "Hamming loss: wrong labels, in %"
-        show("hamming_loss", title, by_method("hamming_loss"), "{:.2f}")
-        cost("evaluations")
+        show("hamming_loss")
+        show("evaluations")
         for note in study_tables.about_evaluations(results, folds):
             st.caption(plain(note))
-        title = "Wilcoxon tests of exact against approximate methods"
-        significance = tables.significance(results, base, noise)
-        if significance is None:
-            st.markdown(f"**{title}** need several data sets.")
+        if "wilcoxon" in found:
+            show("wilcoxon", tests, by_method=False)
         else:
-            show("wilcoxon", _as_in(title, tests), significance, "{:.4f}", cells=None)
-        title = _as_in("The data sets", 1)
-        _table(results, "data_sets", title, tables.properties(results), PROPERTIES, {})
+            st.markdown(f"**{study_tables.WILCOXON}** need several data sets.")
+        show("data_sets", 1, by_method=False)
     cells.follow()
 
 
-def _as_in(title: str, papers_table: int) -> str:
-    """Adds the number of the paper's table. With 0, the paper has no such table."""
-    return f"{title} (the paper’s Table {papers_table})" if papers_table else title
-
-
 def _table(
-    results: Results,
-    name: str,
-    title: str,
-    figures: Figures,
-    form: Form,
-    settings: Mapping[str, object],
-    cells: Cells | None = None,
+    results: Results, name: str, found: StudyTable, papers_table: int, cells: Cells | None
 ) -> None:
-    """With `cells`, it is a table of `tables.by_method`, and `name` is its measure."""
+    """With `cells`, `name` is the measure of a table by method. With 0, the paper has none such."""
+    figures = found.figures
+    title = f"{found.title} (the paper’s Table {papers_table})" if papers_table else found.title
     files: dict[str, tuple[str, Callable[[], str]]] = {
-        "CSV": (f"{name}.csv", lambda: study_tables.csv(figures, settings)),
-        "LaTeX": (
-            f"{name}.tex",
-            lambda: study_tables.latex(results, title, figures, form, settings),
-        ),
+        "CSV": (f"{name}.csv", partial(study_tables.csv, found)),
+        "LaTeX": (f"{name}.tex", partial(study_tables.latex, results, found)),
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(f"**{plain(title)}**", width="content")
@@ -134,7 +111,7 @@ def _table(
             return html.escape(text)
         return cells.button(text, data, method, name)
 
-    texts = study_tables.shown(figures, form)
+    texts = study_tables.shown(figures, found.form)
     lines = [
         [
             html.escape(data),

@@ -10,7 +10,7 @@ from core.annotation.annotate import annotate
 from core.data.limits import lowered, within
 from core.searching.trace import Trace
 from core.sources.kinds.worked_tree import PAPER_TREE, WorkedTree
-from explorer.exports.formats import Exportable
+from explorer.exports.exportable import Exportable
 from explorer.pages.trace.trace_file import TraceFile, kept_trace
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.scene.scenes import stored_scene

@@ -15,7 +15,7 @@ export const answerTab = ({ tree, panes, details }, { jump, fixing }) => {
     /** @type {Element[]} */
     const parts = [
       verdictBlock(panes[0].verdict, jump),
-      html("p", {}, answer.summary),
+      html("p", { class: "minor" }, answer.summary),
       ...labelTables(answer, fixing),
       glossaryList(details.glossary),
     ];

@@ -25,6 +25,16 @@ function hatching() {
   );
 }
 
+/** It takes the size of its box. Words stand outside it, and so keep theirs. @param {number} height @param {SVGElement[]} parts */
+function stretched(height, ...parts) {
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${height}`, preserveAspectRatio: "none" }, ...parts);
+}
+
+/** @param {number} part @param {number} whole */
+function percent(part, whole) {
+  return `${(100 * part) / whole}%`;
+}
+
 /** @param {Scene} scene @param {Snapshot} snapshot @param {Area} area */
 function icicle(scene, { frame, focus }, { blocks }) {
   const { nodes, levels } = scene.tree;
@@ -54,26 +64,35 @@ function icicle(scene, { frame, focus }, { blocks }) {
     if (node === focus) paths.focus = box;
     const fits = row >= 16 && width > 8.5 * nodes[node].name.length + 2;
     if (fits && !scene.tree.picture && !isShared(node)) {
-      names.push(svg("text", { x: x + width / 2, y: y + row / 2 }, nodes[node].name));
+      names.push(
+        svg(
+          "text",
+          { x: percent(x + width / 2, WIDTH), y: percent(y + row / 2, ICICLE_HEIGHT) },
+          nodes[node].name,
+        ),
+      );
     }
   });
   return svg(
     "svg",
     {
       class: "icicle",
-      viewBox: `-2 -2 ${WIDTH + 4} ${ICICLE_HEIGHT + 4}`,
+      "data-deep": String(levels.length > 4),
       role: "img",
       "aria-label": "The tree with each node as wide as its probability",
     },
     hatching(),
-    ...Object.entries(paths).map(([kind, d]) => svg("path", { "data-kind": kind, d })),
+    stretched(
+      ICICLE_HEIGHT,
+      ...Object.entries(paths).map(([kind, d]) => svg("path", { "data-kind": kind, d })),
+    ),
     ...names,
   );
 }
 
 /** It holds the stripes all the same, as the table below uses them. */
 function noIcicle() {
-  const stripes = svg("svg", { class: "icicle", height: 0 }, hatching());
+  const stripes = svg("svg", { class: "stripes", height: 0 }, hatching());
   return html("p", { class: "quiet" }, "A folded tree has no picture by area.", stripes);
 }
 
@@ -89,18 +108,22 @@ function boundChart({ frames, answer }, position) {
     const [cx, cy] = points.at(-1) ?? [];
     if (cx === undefined) return svg("g");
     const d = `M${points[0]}${points.map(([x, y]) => `H${x}V${y}`).join("")}`;
-    return svg("g", { class: key }, svg("path", { d }), svg("circle", { cx, cy, r: 3.5 }));
+    const end = svg("circle", { cx: percent(cx, WIDTH), cy: percent(cy, CHART_HEIGHT), r: 3.5 });
+    return svg("g", { class: key }, stretched(CHART_HEIGHT, svg("path", { d })), end);
   };
   return svg(
     "svg",
     {
       class: "bounds",
-      viewBox: `-5 -6 ${WIDTH + 10} ${CHART_HEIGHT + 26}`,
       role: "img",
       "aria-label": "The best remaining bound, step by step",
     },
-    svg("g", { class: "goal" }, svg("path", { d: `M0 ${toY(answer[1] ?? 0)}H${WIDTH}` })),
-    svg("text", { class: "axis", x: WIDTH, y: CHART_HEIGHT + 12 }, "steps →"),
+    svg(
+      "g",
+      { class: "goal" },
+      stretched(CHART_HEIGHT, svg("path", { d: `M0 ${toY(answer[1] ?? 0)}H${WIDTH}` })),
+    ),
+    svg("text", { class: "axis", x: "100%", y: "100%", dy: "0.7em" }, "steps →"),
     line("leaf", 2),
     line("bound", 1),
   );

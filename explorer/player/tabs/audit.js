@@ -17,7 +17,7 @@ export const auditTab = ({ details }, actions) => {
     ...flawList(audit, true, actions),
     ...flawList(audit, false, actions),
     html("p", {}, audit.consistency),
-    html("p", { class: "quiet" }, HINT),
+    html("p", { class: "quiet minor" }, HINT),
     glossaryList(details.glossary),
   ];
   return { name: "Audit", verdict: true, content };

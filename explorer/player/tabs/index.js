@@ -17,6 +17,7 @@ import { searchTab } from "./search.js";
  * @property {boolean} [verdict] Whether it opens at the end. Its content is the same at every step.
  * @property {(node: number) => Record<number, string>} [marks] For a tab that opens nodes: the
  *   edges to mark in the tree, each by the node that it leads to.
+ * @property {() => number} [heuristic] Whose marks those are, if it offers a choice.
  * @property {number} [firstNode] The node that it opens if it is chosen while none is open.
  * @property {(way: number) => void} [step] For a tab with steps of its own, which take the arrow keys.
  */

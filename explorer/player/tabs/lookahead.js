@@ -50,11 +50,11 @@ function reasonList(reasons) {
  * @param {number} chosen Which heuristic.
  * @param {(heuristic: number) => void} onChoose
  */
-export function lookaheadParts({ heuristics, fans, nodes }, node, step, chosen, onChoose) {
+export function lookaheadParts({ heuristics, fans, nodes, key }, node, step, chosen, onChoose) {
   const { title, g, meeting, remark, fan, edges, looks } = nodes[node];
   /** @type {Element[]} */
   const parts = [html("h3", {}, ...rich(title))];
-  if (g) parts.push(html("p", {}, g));
+  if (g) parts.push(html("p", { class: "minor" }, g));
   if (meeting && meeting[0] <= step) parts.push(html("p", {}, ...rich(meeting[1])));
   if (remark) return [...parts, html("p", {}, remark)];
 
@@ -67,20 +67,19 @@ export function lookaheadParts({ heuristics, fans, nodes }, node, step, chosen, 
   );
   const look = looks[chosen];
   parts.push(
-    html("div", { class: "choices" }, ...choices),
-    html("p", {}, ...rich(look?.about || heuristics[chosen][2])),
+    html("div", { class: "choices minor" }, ...choices),
+    html("p", { class: "minor" }, ...rich(look?.about || heuristics[chosen][2])),
   );
   if (!look) return [...parts, html("p", {}, "Its value was not computed for this node.")];
-  const key = html(
+  const legend = html(
     "div",
     { class: "legend" },
-    edgeEntry("new", "n"),
-    edgeEntry("inherited", "i"),
-    edgeEntry("not read", "-"),
+    ...key.map(([mark, words]) => edgeEntry(words, mark)),
   );
-  if (look.marks) parts.push(fanPicture(fans[fan], edges, look.marks), key);
+  if (look.marks) parts.push(fanPicture(fans[fan], edges, look.marks), legend);
   parts.push(html("p", { class: "product" }, ...rich(look.product)));
   if (look.reasons.length) parts.push(reasonList(look.reasons));
-  parts.push(html("p", { class: "quiet" }, look.cost));
+  const cut = look.cut ? " The picture stops short of the deepest." : "";
+  parts.push(html("p", { class: "quiet" }, look.cost + cut));
   return parts;
 }

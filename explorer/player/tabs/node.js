@@ -39,9 +39,9 @@ export const nodeTab = (scene, actions) => {
       const ask = button(() => askWhy(node), { class: "link" }, "Why is it this likely?");
       parts.splice(2, 0, html("p", {}, ask)); // below the title and the first line
     }
-    if (!inspection?.picked) parts.push(html("p", { class: "quiet" }, HINT));
+    if (!inspection?.picked) parts.push(html("p", { class: "quiet minor" }, HINT));
     return parts;
   }
 
-  return { name: "Node", spoilerFree: true, content, marks };
+  return { name: "Node", spoilerFree: true, content, marks, heuristic: () => heuristic };
 };

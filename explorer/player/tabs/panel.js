@@ -94,7 +94,7 @@ export class Panel {
     if (!this.#chosen?.marks) return null;
     const node = this.#picked ?? focus;
     const marks = node < this.#laidOut ? this.#chosen.marks(node) : {};
-    return { node, marks, picked: this.#picked !== null };
+    return { node, marks, heuristic: this.#chosen.heuristic?.(), picked: this.#picked !== null };
   }
 
   /** @param {Snapshot} snapshot @param {boolean} predicting Closes the tabs that show the answer. */

@@ -5,8 +5,6 @@ import { edgeEntry } from "../tree/legend.js";
 /** @import { TabActions } from "./index.js" */
 /** @import { AuditTab, AuditedNode, Scene } from "../scene.js" */
 
-const MARKS = { n: "read", o: "may beat h", B: "best path, unread" };
-
 /** @param {Scene} scene @param {AuditTab} audit @param {number} node @param {TabActions} actions */
 export function reasonParts(scene, audit, node, actions) {
   const about = audit.nodes[node];
@@ -25,7 +23,7 @@ export function reasonParts(scene, audit, node, actions) {
     if (what) parts.push(html("p", {}, ...rich(what)));
     if (soWhat) parts.push(html("p", {}, html(flawed ? "b" : "span", {}, ...rich(soWhat))));
   }
-  parts.push(...markKey(about));
+  parts.push(...markKey(about, audit));
   const { askForNode } = actions;
   if (scene.partial && about.ask !== null && askForNode) {
     const ask = button(() => askForNode(node), { class: "link" }, "Draw them");
@@ -65,10 +63,10 @@ export function counterexampleButton(about, prefix, { onCounterexample }, kind) 
   return [button(() => onCounterexample(prefix), look, "Play a counter-example")];
 }
 
-/** What the marks on the tree's edges mean. @param {AuditedNode} about */
-function markKey({ marks, undrawn }) {
+/** What the marks on the tree's edges mean. @param {AuditedNode} about @param {AuditTab} audit */
+function markKey({ marks, undrawn }, { key }) {
   const used = Object.values(marks).map((mark) => mark.toLowerCase());
-  const entries = Object.entries(MARKS)
+  const entries = key
     .filter(([mark]) => used.includes(mark.toLowerCase()))
     .map(([mark, words]) => edgeEntry(words, mark));
   if (undrawn) entries.push(html("span", { class: "quiet" }, "Some edges are not drawn."));

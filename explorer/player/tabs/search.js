@@ -46,7 +46,7 @@ function frontier(snapshot, pick) {
     table(snapshot, listed, pick),
   ];
   const hasGroups = Object.keys(pane.groups).length > 0;
-  if (partial && hasGroups && !pane.sampling) parts.push(html("p", { class: "quiet" }, LAZY));
+  if (partial && hasGroups && !pane.sampling) parts.push(html("p", { class: "quiet minor" }, LAZY));
   return parts;
 }
 

@@ -1,21 +1,18 @@
 // A tree of any size, whole in the view. lens.js decides each node's place and form.
 import { html, keep, svg } from "../dom.js";
-import { unspell } from "../large/prefixes.js";
 import { pictureParts } from "../picture.js";
-import { settings } from "../settings.js";
 import { clamp } from "./camera.js";
 import { paintDots } from "./dots.js";
 import { Layer } from "./layer.js";
+import { captions, edgePath, hasLabel, labelPlace, meetings } from "./lens-lines.js";
 import { CARD, CHIP, ICON, Lens, MARK, chipSize } from "./lens.js";
-import { captionShape, cardShape, dress, dressEdge, labelShape, meetingShape } from "./shapes.js";
+import { arrowShape, captionShape, cardShape, dress, dressEdge, labelShape } from "./shapes.js";
 /** @import { Pane, Picture, Scene } from "../scene.js" */
 /** @import { LevelPlace, Size } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Arrangement, Place } from "./lens.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
-/** A card's least and greatest scale. In presenter mode (hall), its text should have 18 pixels. */
-const SCALES = { desk: [0, 1.4], hall: [1.3, 2.2] };
 /** With more nodes than this in view, the marks go on a canvas, and nothing glides. */
 const CROWD = 320;
 const GLIDE_MS = 280;
@@ -106,14 +103,14 @@ export class LensView {
     return svg("svg", { class: "picture", viewBox, x: 1.4, y: 1.4, width: 7.2, height: 7.2 }, path);
   }
 
-  get #scale() {
-    return this.lens.scaleFor(this.room, settings.presenting ? SCALES.hall : SCALES.desk);
+  get scale() {
+    return this.lens.scaleFor(this.room);
   }
 
   /** Zooming adds room, until every node has its numbers. @param {number} zoom @returns {Size} */
   extent(zoom) {
     const { width, height } = this.room;
-    const full = this.lens.fullSize(this.#scale);
+    const full = this.lens.fullSize(this.scale);
     return {
       width: Math.max(width, Math.min(width * zoom, full.width)),
       height: Math.max(height, Math.min(height * zoom, full.height)),
@@ -132,7 +129,7 @@ export class LensView {
     const shows = (/** @type {number} */ node) => snapshot.state(node);
     const from = this.#shown;
     const size = this.extent(camera.zoom);
-    const to = this.lens.arrange(shows, wanted, size, this.#scale);
+    const to = this.lens.arrange(shows, wanted, size, this.scale);
     if (camera.following) camera.keepInView(to.places[snapshot.inspection?.node ?? snapshot.focus]);
     const view = { ...camera.corner, ...this.room };
     keep(this.world, "transform", `translate(${-view.x} ${-view.y})`);
@@ -161,7 +158,7 @@ export class LensView {
       const share = 1 - (1 - Math.min(1, (performance.now() - began) / GLIDE_MS)) ** 3;
       this.#shown = share < 1 ? this.#between(from, to, share) : to;
       this.#place(wanted);
-      this.#placeMeetings(snapshot);
+      this.meetings.replaceChildren(...meetings(this.lens, this.#shown, snapshot).map(arrowShape));
       if (share < 1) this.#glide = requestAnimationFrame(advance);
     };
     advance();
@@ -191,7 +188,8 @@ export class LensView {
   }
 
   /** @param {Snapshot} snapshot @param {number[]} drawn @param {Arrangement} to @param {{x: number, width: number}} view */
-  #dress(snapshot, drawn, { places }, view) {
+  #dress(snapshot, drawn, to, view) {
+    const { places } = to;
     // Half a number reads as a wrong one, so what the view cuts through is faded.
     const isCut = (/** @type {Place} */ { x, width }, before = 0) =>
       x - width / 2 - before < view.x - 1 || x + width / 2 > view.x + view.width + 1;
@@ -201,14 +199,8 @@ export class LensView {
       keep(shape, "data-cut", isCut(places[node]));
     }
     const below = drawn.filter((node) => node > 0);
-    // Beside a finished search's leaves, the last edge would be taken for their probability.
-    const isResult = (/** @type {number} */ node) =>
-      snapshot.finished && !snapshot.inspection && this.scene.tree.nodes[node].kind === "leaf";
     const labelled = below.filter(
-      (node) =>
-        places[node].form === CARD &&
-        !isResult(node) &&
-        !isCut(places[node], this.sideways ? 40 : 0),
+      (node) => hasLabel(snapshot, to, node) && !isCut(places[node], this.sideways ? 40 : 0),
     );
     for (const shapes of [this.edges.show(below), this.labels.show(labelled)]) {
       for (const [node, shape] of shapes) dressEdge(shape, node, snapshot);
@@ -240,68 +232,25 @@ export class LensView {
   }
 
   #placeEdges() {
-    const { nodes } = this.scene.tree;
-    const { places } = this.#shown;
     for (const [node, shape] of this.edges.shapes) {
-      const from = places[nodes[node].edge?.parent ?? 0];
-      const to = places[node];
-      const curves = this.lens.bends(this.#shown, node).map(([a, b]) => {
-        const [x, y] = [(a.x + b.x) / 2, (a.y + b.y) / 2];
-        const handles = this.sideways ? `${x} ${a.y} ${x} ${b.y}` : `${a.x} ${y} ${b.x} ${y}`;
-        return `L${a.x} ${a.y}C${handles} ${b.x} ${b.y}`;
-      });
-      const path = `M${from.x} ${from.y}${curves.join("")}${this.#breakIn(node)}L${to.x} ${to.y}`;
-      keep(shape, "d", path);
+      keep(shape, "d", edgePath(this.lens, this.#shown, node, this.labels.shapes.has(node)));
     }
-  }
-
-  /** Older meetings would tangle here, so only this step's show. @param {Snapshot} snapshot */
-  #placeMeetings(snapshot) {
-    const { places } = this.#shown;
-    const shapes = snapshot.arrows().flatMap((index) => {
-      const { kind, step, ends } = this.pane.arrows[index];
-      const [tail, head] = ends.map((node) => places[node]);
-      const isDue = snapshot.inspection || step === snapshot.frame.step;
-      return kind === "meets" && isDue && tail && head
-        ? meetingShape(tail, head, this.sideways)
-        : [];
-    });
-    this.meetings.replaceChildren(...shapes);
-  }
-
-  /** Two strokes across a folded edge, unless its label says how long it is. @param {number} node */
-  #breakIn(node) {
-    const { nodes } = this.scene.tree;
-    const levelOf = (/** @type {number} */ at) => unspell(nodes[at].prefix).length;
-    const isFolded = levelOf(node) - levelOf(nodes[node].edge?.parent ?? 0) > 1;
-    if (!isFolded || this.labels.shapes.has(node)) return "";
-    const [[a, b]] = this.lens.bends(this.#shown, node).slice(-1);
-    return `M${(a.x + b.x) / 2 - 6} ${(a.y + b.y) / 2 + 3}l7-10m-2 14l7-10M${b.x} ${b.y}`;
   }
 
   /** @param {Map<number, string>} wanted */
   #placeLabels(wanted) {
-    const { tree } = this.scene;
-    const { places, scale } = this.#shown;
     for (const [node, shape] of this.labels.shapes) {
-      const { x, y, width, height } = places[node];
-      const { edge } = tree.nodes[node];
-      const at = this.sideways
-        ? [x - (width + ((edge?.width ?? 0) + 7) * scale) / 2, y]
-        : [x, y - height / 2 - ((wanted.get(node) ?? "").length > 1 ? 32 : 13) * scale];
-      keep(shape, "transform", `translate(${at}) scale(${scale})`);
+      const at = labelPlace(this.lens, this.#shown, node, wanted.get(node) ?? "");
+      keep(shape, "transform", `translate(${at}) scale(${this.#shown.scale})`);
     }
   }
 
-  /** A card gets its words, and any node its key's letter. @param {Map<number, string>} wanted */
+  /** @param {Map<number, string>} wanted */
   #placeCaptions(wanted) {
     const { tree } = this.scene;
     const { places, scale } = this.#shown;
-    const tagged = [...wanted].filter(
-      ([node, tag]) => tag && (places[node].form === CARD || tag.length === 1),
-    );
     this.tags.replaceChildren(
-      ...tagged.map(([node, tag]) => {
+      ...captions(wanted, this.#shown).map(([node, tag]) => {
         const place = places[node];
         const size = { width: place.width / scale, height: place.height / scale };
         const caption = captionShape(tag, transformOf({ ...place, scale }, size), size.width);

@@ -2,6 +2,7 @@
 // and the others are drawn as large as the remaining room allows.
 // Levels follow one another "along" the picture, and a level's nodes stand "across" it.
 import { isStrip } from "../picture.js";
+import { settings } from "../settings.js";
 import { clamp } from "./camera.js";
 /** @import { Tree, TreeNode } from "../scene.js" */
 /** @import { Size } from "../types.js" */
@@ -18,6 +19,13 @@ export const CARD = 3;
 const TAG = 21;
 /** The width of one of their letters. */
 const TAG_LETTER = 7.4;
+/** A card's least and greatest scale. In presenter mode (hall), its text should have 18 pixels. */
+const SCALES = { desk: [0, 1.4], hall: [1.3, 2.2] };
+/** The room on a laptop for one tree beside the side panel, and for each of two trees. */
+export const USUAL_ROOM = [
+  { width: 970, height: 420 },
+  { width: 650, height: 400 },
+];
 const SMALLEST_CARD = 0.87;
 const LEAST_LEVEL = 22;
 /** The room that a folded edge takes in a level that it passes. */
@@ -137,8 +145,9 @@ export class Lens {
     return this.sideways ? size.height : size.width;
   }
 
-  /** The cards' scale in this room, where three should fit either way. @param {Size} room @param {number[]} limits */
-  scaleFor(room, [least, most]) {
+  /** The cards' scale in this room, where three should fit either way. @param {Size} room */
+  scaleFor(room) {
+    const [least, most] = settings.presenting ? SCALES.hall : SCALES.desk;
     const root = this.tree.nodes[0];
     const count = this.members.length;
     const along = this.#along(room) / (3 * (this.#along(root) + 50) + 40 * Math.min(count, 9));

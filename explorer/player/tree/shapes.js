@@ -3,9 +3,6 @@ import { keep, svg } from "../dom.js";
 import { pictureParts } from "../picture.js";
 /** @import { Pane, Scene, Shape, TreeNode } from "../scene.js" */
 /** @import { Snapshot } from "../snapshot.js" */
-/** @import { Size } from "../types.js" */
-
-const [BOW, BARB] = [44, 9];
 
 /**
  * @param {Shape} shape
@@ -101,25 +98,4 @@ export function tagShape(pane, { prefix, x, y, height }, text) {
 export function arrowShape({ kind, line, head }) {
   const parts = [svg("path", { class: "line", d: line }), svg("path", { class: "head", d: head })];
   return svg("g", { class: "arrow", "data-kind": kind }, ...parts);
-}
-
-/**
- * The arrow from a merged node to the one that it meets, in a tree whose nodes move. It bows out on
- * the side where their children would be.
- * @param {Size & {x: number, y: number}} tail
- * @param {Size & {x: number, y: number}} head
- * @param {boolean} sideways
- */
-export function meetingShape(tail, head, sideways) {
-  const [from, to] = [tail, head].map(({ x, y, width, height }) =>
-    sideways ? { x: x + width / 2, y } : { x, y: y + height / 2 },
-  );
-  const bend = sideways
-    ? { x: Math.max(from.x, to.x) + BOW, y: (from.y + to.y) / 2 }
-    : { x: (from.x + to.x) / 2, y: Math.max(from.y, to.y) + BOW };
-  const angle = Math.atan2(bend.y - to.y, bend.x - to.x);
-  const barb = (/** @type {number} */ turn) =>
-    `${to.x + BARB * Math.cos(angle + turn)} ${to.y + BARB * Math.sin(angle + turn)}`;
-  const line = `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`;
-  return arrowShape({ kind: "meets", line, head: `M${barb(-0.4)}L${to.x} ${to.y} ${barb(0.4)}` });
 }

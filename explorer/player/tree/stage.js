@@ -3,10 +3,10 @@ import { settings } from "../settings.js";
 import { Camera } from "./camera.js";
 import { LensView } from "./lens-view.js";
 import { LevelNames } from "./levels.js";
-import { TreeView } from "./tree.js";
+import { TreeView, suits } from "./tree.js";
 import { TrellisView } from "./trellis.js";
 /** @import { Pane, Scene } from "../scene.js" */
-/** @import { Fixing } from "../types.js" */
+/** @import { Fixing, LensSize } from "../types.js" */
 /** @import { Snapshot } from "../snapshot.js" */
 
 const DRAG_FROM_PX = 4;
@@ -88,18 +88,25 @@ export class Stage {
     this.#draw(false);
   }
 
+  /** The size in which a figure comes out as on screen. It is null while all nodes have their numbers. @returns {LensSize | null} */
+  get lensSize() {
+    const { view, camera } = this;
+    if (!(view instanceof LensView)) return null;
+    return { ...view.extent(camera.zoom), scale: view.scale, sideways: view.sideways };
+  }
+
   #room() {
     return { width: this.viewport.clientWidth, height: this.viewport.clientHeight };
   }
 
   #chooseTreeView() {
-    const { element, full } = this;
+    const { element, full, scene } = this;
     // Trying a form makes the browser lay the page out, so a hopeless one is not tried.
-    const mayFit = full.suits({ width: element.clientWidth, height: element.clientHeight });
+    const mayFit = suits(scene, { width: element.clientWidth, height: element.clientHeight });
     if (mayFit) this.#setForm("full");
     const sideways = element.clientWidth >= SIDEWAYS_FROM_PX;
     const lensForm = sideways ? "sideways" : "down";
-    const form = mayFit && full.suits(this.#room()) ? "full" : lensForm;
+    const form = mayFit && suits(scene, this.#room()) ? "full" : lensForm;
     this.#setForm(form);
     if (form === "full") this.view = full;
     else if (!(this.view instanceof LensView) || this.view.sideways !== sideways)

@@ -1,7 +1,6 @@
 // A tree that is small enough to show every node with its numbers, as in the paper's figures.
 import { keep, svg } from "../dom.js";
 import { settings } from "../settings.js";
-import { clamp } from "./camera.js";
 import { Layer } from "./layer.js";
 import {
   arrowShape,
@@ -12,7 +11,7 @@ import {
   labelShape,
   tagShape,
 } from "./shapes.js";
-/** @import { Pane, Scene } from "../scene.js" */
+/** @import { Pane, Scene, Tree } from "../scene.js" */
 /** @import { LevelPlace, Size } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Snapshot } from "../snapshot.js" */
@@ -21,6 +20,20 @@ const MARGIN = 9;
 const LARGEST = { desk: 1.7, hall: 2.6, zoomed: 4 };
 /** The least size of its text, in pixels. A tree that is drawn whole may have smaller text. */
 const READABLE = { whole: 10.5, desk: 15, hall: 18 };
+
+/** The scale at which a tree fills a view. @param {Tree} tree @param {Size} room */
+function fitting({ width, height }, room) {
+  const fit = Math.min((room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
+  return Math.min(fit, settings.presenting ? LARGEST.hall : LARGEST.desk);
+}
+
+/** Whether the text of all nodes can be read in a view of this size. @param {Scene} scene @param {Size} room */
+export function suits({ tree, whole, scale }, room) {
+  // A graph's costs are short, and a textbook shows them all.
+  const showsAll = whole || scale === "costs";
+  const least = showsAll ? READABLE.whole : READABLE[settings.presenting ? "hall" : "desk"];
+  return fitting(tree, room) * tree.font >= least;
+}
 
 export class TreeView {
   leastScale = 0;
@@ -62,20 +75,9 @@ export class TreeView {
   }
 
   /** @param {number} zoom */
-  #scale(zoom, room = this.room) {
-    const { width, height } = this.scene.tree;
-    const fit = Math.min((room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
-    const largest = settings.presenting ? LARGEST.hall : LARGEST.desk;
-    return Math.min(clamp(fit, this.leastScale, largest) * zoom, LARGEST.zoomed);
-  }
-
-  /** Whether its text can be read in a view of this size. @param {Size} room */
-  suits(room) {
-    const setting = settings.presenting ? "hall" : "desk";
-    // A graph's costs are short, and a textbook shows them all.
-    const showsAll = this.scene.whole || this.scene.scale === "costs";
-    const least = showsAll ? READABLE.whole : READABLE[setting];
-    return this.#scale(1, room) * this.scene.tree.font >= least;
+  #scale(zoom) {
+    const fit = Math.max(fitting(this.scene.tree, this.room), this.leastScale);
+    return Math.min(fit * zoom, LARGEST.zoomed);
   }
 
   /** @param {number} zoom @returns {Size} */
