@@ -17,7 +17,8 @@ for (const host of readdirSync(`${player}/hosts`)) {
     minify: true,
     metafile: true,
     // A browser runs no module from file://, and the site's lessons should play from there too.
-    format: host === "site.js" ? "iife" : "esm",
+    // Python runs none either.
+    format: ["site.js", "figure.js", "maths.js"].includes(host) ? "iife" : "esm",
     // For these browsers, esbuild flattens nested rules and adds the vendors' prefixes.
     target: ["safari16.2", "chrome111", "firefox121"],
     logLevel: "warning",

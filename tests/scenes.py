@@ -64,9 +64,28 @@ def sentence(frame):
     return "; ".join(frame["clauses"]) + "."
 
 
-def lesson_in(path):
+def lesson_with_markup(path):
     workspace = Workspace()
     return slides(read_lesson(path, workspace), workspace, lambda setup, *_: opened(setup))
+
+
+def words_of(markup):
+    """A slide's text as one line, without its elements."""
+    inside = (
+        part if isinstance(part, str) else words_of(part["children"]) + " " * (part["tag"] == "p")
+        for part in markup
+    )
+    return "".join(inside).strip()
+
+
+def lesson_in(path):
+    lesson = lesson_with_markup(path)
+    assert lesson["slips"] == []
+    for variant in (variant for slide in lesson["slides"] for variant in slide["variants"]):
+        variant["text"] = words_of(variant["text"])
+        for option in variant["options"]:
+            option.update(text=words_of(option["text"]), reason=words_of(option["reason"]))
+    return lesson
 
 
 @contextmanager

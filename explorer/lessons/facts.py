@@ -7,30 +7,21 @@ from functools import cached_property
 
 from core import h_l, h_nl, h_star
 from core.annotation.optimum import Optimum, find_optimum
+from core.annotation.wanted import node_named
 from core.auditing.report import Check, Report
 from core.errors import InputError
 from core.searching.cache import CachedTree
 from core.searching.events import Result
 from core.searching.method import run_search
 from core.searching.prefixes import Prefix, describe
-from core.searching.tree import BaseTree
-from explorer.scene.notation import Labels
+from explorer.lessons.maths import as_text
+from explorer.scene.notation import Labels, without_pictures
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.searches import PageSearch
 
-
-def node_named(tree: BaseTree, text: str) -> Prefix:
-    """A node by its digits or as root. In a graph, by its path, as in S > A > C."""
-    graph = tree.outline.graph
-    text = text.strip()
-    if graph is None:
-        return tree.node(text.removeprefix("root"))
-    if text in ("", "root") and text not in graph.names:
-        return ()
-    try:
-        return graph.prefix_of(re.split(" *(?:-*>|→|,) *", text))
-    except InputError as error:
-        raise InputError(f"{error} Name a node by its whole path, as in S > A > C.") from error
+FACT = re.compile(r"\{(\w+) *([^{}]*)\}")
+# TeX has braces of its own: those of one letter, and those after a command, a ^ or a _.
+_FACT_IN_FORMULA = re.compile(rf"(?<![\w^}}\]])(?!\{{\w\}}){FACT.pattern}")
 
 
 class Facts:
@@ -43,7 +34,24 @@ class Facts:
         self._labels = Labels.with_pictures(self._tree)
 
     def fill(self, text: str) -> str:
-        return re.sub(r"\{(\w+) *([^{}]*)\}", lambda found: self._fact(*found.groups()), text)
+        return FACT.sub(lambda found: self._fact(*found.groups()), text)
+
+    def fill_known(self, text: str) -> str:
+        """It leaves the braces that hold no fact."""
+        return FACT.sub(lambda found: self._if_known(found) or found[0], text)
+
+    def fill_formula(self, tex: str) -> str:
+        def in_tex(found: re.Match[str]) -> str:
+            value = self._if_known(found)
+            return as_text(without_pictures(value).replace("`", "")) if value else found[0]
+
+        return _FACT_IN_FORMULA.sub(in_tex, tex)
+
+    def _if_known(self, found: re.Match[str]) -> str | None:
+        try:
+            return self._fact(*found.groups())
+        except InputError:
+            return None
 
     def _fact(self, name: str, argument: str) -> str:
         shown = self._shown

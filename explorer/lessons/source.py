@@ -45,6 +45,7 @@ class Slide:
 @dataclass
 class Lesson:
     file: str
+    folder: Path
     title: str = ""
     goal: str = ""
     slides: list[Slide] = field(default_factory=list)
@@ -76,8 +77,8 @@ def read_lesson(path: Path, workspace: Workspace) -> Lesson:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot read {path.name} as UTF-8 text: {error}.") from error
-    lesson = Lesson(path.name)
-    for number, line in enumerate(map(str.strip, lines), start=1):
+    lesson = Lesson(path.name, path.parent)
+    for number, line in enumerate(map(str.rstrip, lines), start=1):
         with at_line(lesson, number):
             _read_line(lesson, line, number)
     if not (lesson.title and lesson.goal and lesson.slides):
@@ -103,7 +104,8 @@ def at_line(lesson: Lesson, number: int) -> Iterator[None]:
         raise InputError(f"{lesson.file}, line {number}: {error}") from error
 
 
-def _read_line(lesson: Lesson, line: str, number: int) -> None:
+def _read_line(lesson: Lesson, indented: str, number: int) -> None:
+    line = indented.lstrip()
     setting = _SETTING.fullmatch(line)
     if line.startswith("## "):
         lesson.slides.append(Slide(line[3:].strip(), number))
@@ -118,9 +120,8 @@ def _read_line(lesson: Lesson, line: str, number: int) -> None:
     elif option := _OPTION.fullmatch(line):
         mark, text, reason = option.groups()
         lesson.slides[-1].options.append(Option(mark == "x", text, reason or ""))
-    elif line:
-        slide = lesson.slides[-1]
-        slide.text = f"{slide.text} {line}" if slide.text else line
+    elif lesson.slides:
+        lesson.slides[-1].text += f"{indented}\n"
 
 
 def _check_settings(slide: Slide) -> None:

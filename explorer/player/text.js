@@ -1,7 +1,11 @@
 // The scene's sentences as elements. explorer/scene/notation.py explains their marks.
-import { html } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { isStrip, pictureElement } from "./picture.js";
-/** @import { Picture } from "./scene.js" */
+/** @import { Picture, Shape } from "./scene.js" */
+/** @import { Markup } from "./types.js" */
+
+const STOPS = /^[.,;:!?)]+/;
+const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 /** @type {Picture | null} */
 let picture = null;
@@ -40,4 +44,28 @@ export function rich(text) {
       const scripts = html("span", {}, html("sup", {}, sup || "\u00a0"), html("sub", {}, sub));
       return html("span", { class: "symbol" }, letter, scripts);
     });
+}
+
+/** A lesson's words. explorer/lessons/markdown.py chose every tag. @param {Markup} markup @returns {(Node | string)[]} */
+export function marked(markup) {
+  const isInline = (/** @type {Markup[number] | undefined} */ part) =>
+    typeof part === "object" && part.tag === "math" && !part.attributes.display;
+  return markup.flatMap((part, at) => {
+    if (typeof part === "string")
+      return rich(isInline(markup[at - 1]) ? part.replace(STOPS, "") : part);
+    if (isInline(part)) {
+      // A browser would break the line between a formula and the stop after it.
+      const next = markup[at + 1];
+      const stops = typeof next === "string" ? (STOPS.exec(next)?.[0] ?? "") : "";
+      return html("span", { class: "formula" }, formula(part), stops);
+    }
+    if (part.tag === "math") return formula(part);
+    return html(/** @type {"p"} */ (part.tag), part.attributes, ...marked(part.children));
+  });
+}
+
+/** @param {Shape} shape @returns {Element} */
+function formula({ tag, attributes, children }) {
+  const parts = children.map((part) => (typeof part === "string" ? part : formula(part)));
+  return fill(document.createElementNS(MATHML, tag), attributes, parts);
 }

@@ -18,7 +18,7 @@ from explorer.lessons.source import lesson_files, read_lesson
 from explorer.view import View
 from tests.explorer.test_pages import all_warnings, open_page, players, view_of
 from tests.graphs import worked_graph
-from tests.scenes import scene_of
+from tests.scenes import scene_of, words_of
 
 DETOUR = sample_graphs()["detour.graph"].read_text(encoding="utf-8")
 PLUGIN = """from core import GraphTree
@@ -123,7 +123,7 @@ def test_a_lesson_takes_the_graph_beside_it_and_names_nodes_by_their_paths(tmp_p
     show = "show: /?data=mine.graph&method=graph:given\n"
     facts = "{answer} {cost} {best} {g S > A > C} {f A} {h_star B} {h_nl S} {culprit}"
     slide = built(tmp_path, f"{show}node: B -> C\nhide: f\n{facts}")
-    assert slide["variants"][0]["text"] == "`S → B → C → G` 10 8 3 8 9 3 `A`"
+    assert words_of(slide["variants"][0]["text"]) == "`S → B → C → G` 10 8 3 8 9 3 `A`"
     assert (slide["node"], slide["hide"]) == ("10", ["e"])
     with pytest.raises(InputError, match=r"line 3: No edge leads on from 'S' to 'C'.*whole path"):
         built(tmp_path, show + "{g C}")
@@ -133,7 +133,7 @@ def test_a_lesson_takes_the_graph_beside_it_and_names_nodes_by_their_paths(tmp_p
 
 def test_a_lesson_takes_a_plug_ins_tree(tmp_path, plugins):
     slide = built(tmp_path, "show: /?data=tree:coin\n{probability}", plugins=plugins)
-    assert slide["variants"][0]["text"] == "0.3"
+    assert words_of(slide["variants"][0]["text"]) == "0.3"
     with pytest.raises(InputError, match="They have tree:coin, tree:roads"):
         built(tmp_path, "show: /?data=tree:dice", plugins=plugins)
 

@@ -36,7 +36,7 @@ def test_each_lesson_has_a_change_and_a_question_and_its_nodes_are_drawn(name):
     for slide in lesson["slides"]:
         texts = [variant["text"] for variant in slide["variants"]]
         assert len(set(texts)) == len(texts), "each choice must make a difference"
-        assert not re.search("[{}]", "".join(texts))
+        assert not re.search(r"\{\w\w|\{\w ", "".join(texts))
         nodes = lesson["scenes"][slide["variants"][0]["scene"]]["tree"]["nodes"]
         assert slide["node"] in (None, *(node["prefix"] for node in nodes))
     assert not open_page("lessons", lesson=name).warning

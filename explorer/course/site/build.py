@@ -34,8 +34,12 @@ def site(
     plugins: Sequence[Path],
     local_python: Mapping[str, bytes],
     progress: Progress = silent,
+    on_slip: Callable[[str], None] = lambda _: None,
 ) -> dict[str, bytes]:
-    """Each file by its name. `local_python` has Pyodide's files, or none if the CDN serves them."""
+    """Each file by its name. `local_python` has Pyodide's files, or none if the CDN serves them.
+
+    `on_slip` hears of each formula or picture in a lesson that has to be shown as it was typed.
+    """
 
     @cache
     def fitted(source: Source) -> Problem:
@@ -50,7 +54,7 @@ def site(
     shared = _shared(plugins, {name: read() for name, read in graphs.items()})
     stamp = hashlib.sha256(b"".join(shared.values())).hexdigest()[:10]
     pages = Pages(stamp, bool(local_python))
-    lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2))
+    lessons, lesson_pages = _lessons(workspace, fit, pages, part(progress, 0, 2), on_slip)
     stories, story_pages = _stories(workspace, fit, pages, part(progress, 1, 2))
     python = {"python": pyodide.location(local=bool(local_python)) | {"stamp": stamp}}
     paper = SingleSearch(View(), fitted(View().source), bounds=False)
@@ -82,7 +86,7 @@ def _shared(plugins: Sequence[Path], graphs: Texts) -> dict[str, bytes]:
 
 
 def _lessons(
-    workspace: Workspace, fit: Fit, pages: Pages, progress: Progress
+    workspace: Workspace, fit: Fit, pages: Pages, progress: Progress, on_slip: Callable[[str], None]
 ) -> tuple[list[Card], Texts]:
     # All are read first, so that a slip in the last is told at once.
     paths = lesson_files(workspace.lessons)
@@ -91,11 +95,10 @@ def _lessons(
     links, texts = [None, *(card.address for card in cards), None], {}
     for place, (card, lesson) in enumerate(zip(cards, lessons.values(), strict=True)):
         step = part(progress, place, len(cards), f"Preparing the lesson {lesson.title}")
-        content = {
-            "lesson": slides(lesson, workspace, fit, step),
-            "previous": links[place],
-            "next": links[place + 2],
-        }
+        built = slides(lesson, workspace, fit, step)
+        for slip in built["slips"]:
+            on_slip(slip)
+        content = {"lesson": built, "previous": links[place], "next": links[place + 2]}
         texts[card.link] = pages.played(f"{place + 1}. {lesson.title}", content)
     return cards, texts
 

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.progress import Progress
 from explorer.course.exercises import TITLES
 from explorer.exports import page
+from explorer.lessons.pictures import picture_versions
 from explorer.lessons.slides import slides
 from explorer.lessons.source import lesson_files, read_lesson
 from explorer.pages.lessons.place import LAST_SLIDE, Place, open_lesson
@@ -21,7 +22,7 @@ from explorer.widgets.fits import fitted
 from explorer.widgets.notices import notify
 from explorer.widgets.player import mount
 from explorer.widgets.session import session
-from explorer.widgets.text import or_stop
+from explorer.widgets.text import or_stop, warn
 from explorer.widgets.workspace import workspace
 
 
@@ -66,10 +67,13 @@ def play(name: str, toolbar: Any) -> None:
             open_lesson(name)
         publish({"lesson": name})
 
-        def build(progress: Progress) -> str:
-            return json.dumps(slides(lesson, workspace(), fitted, progress))
+        def build(progress: Progress) -> tuple[str, list[str]]:
+            built = slides(lesson, workspace(), fitted, progress)
+            return json.dumps(built), built["slips"]
 
-        content = remembered(lesson, build)
+        content, slips = remembered((lesson, picture_versions(lesson.folder)), build)
+    for slip in slips:
+        warn(slip)
     with toolbar:
         download_button(
             "Take it home",
