@@ -18,4 +18,5 @@ export default [
       ],
     },
   },
+  { files: ["explorer/player/deck.js"], languageOptions: { globals: { Reveal: "readonly" } } },
 ];

@@ -19,6 +19,11 @@ def sheet(name: str) -> str:
     return _read(f"{name}.css")
 
 
+def deck_script() -> str:
+    """The lines that a deck of slides needs, as they are written, since people read them."""
+    return _read("deck.js")
+
+
 def licences() -> str:
     """The licences of the libraries in the bundles."""
     return _read("built/licences.txt")

@@ -18,7 +18,6 @@ export function bindings(player) {
     const inTab = transport.slider.matches(":focus") ? undefined : panel?.stepInTab;
     (inTab ?? step)(way);
   };
-  const page = host.onPage ?? step;
   const paging = host.onPage ? "back or on through the lesson" : "the same, from a clicker";
 
   add("Space", "play or pause", { " ": () => transport.toggle() });
@@ -27,7 +26,7 @@ export function bindings(player) {
     arrowleft: () => stepInFront(-1),
     arrowright: () => stepInFront(1),
   });
-  add("PageUp PageDown", paging, { pageup: () => page(-1), pagedown: () => page(1) });
+  add("PageUp PageDown", paging, { pageup: () => player.page(-1), pagedown: () => player.page(1) });
   add("Home End", "the first or the last step", {
     home: () => stepInFront(-Infinity),
     end: () => stepInFront(Infinity),

@@ -1,5 +1,6 @@
 // The words above the tree, and those below it.
 import { button, grouped, html } from "./dom.js";
+import { settings } from "./settings.js";
 import { rich } from "./text.js";
 import { legend } from "./tree/legend.js";
 /** @import { Scene } from "./scene.js" */
@@ -9,8 +10,10 @@ import { legend } from "./tree/legend.js";
 export function headline(scene, onJump) {
   const { badge, jump } = scene;
   const line = html("p", { class: "headline" });
-  const question = `${scene.question} ${scene.given}`.trim();
+  const question = `${settings.bare ? "" : scene.question} ${scene.given}`.trim();
   if (question) line.append(html("b", { class: "asked" }, question), " ");
+  // On somebody's own slide, only what changes the meaning of the picture stays.
+  if (settings.bare && !scene.details?.audit) return line;
   if (badge) {
     const [optimal, words] = badge;
     const inLab = Boolean(scene.details?.audit);

@@ -1,10 +1,11 @@
 import { verdictBadge } from "./tabs/verdict.js";
 import { grouped, html } from "./dom.js";
 import { DASH } from "./large/numbers.js";
+import { settings } from "./settings.js";
 import { rich } from "./text.js";
 import { Stage } from "./tree/stage.js";
 /** @import { Pane, Scene } from "./scene.js" */
-/** @import { Feedback } from "./types.js" */
+/** @import { Feedback, Inspection } from "./types.js" */
 /** @import { Snapshot } from "./snapshot.js" */
 
 /** @param {number} count @param {string} noun @param {string} meaning */
@@ -31,9 +32,20 @@ function sentence(snapshot) {
   const { scene, frame, inspection, undecided } = snapshot;
   // Without a side panel, a clicked node is described here.
   if (inspection && !scene.details) return nodeStory(snapshot, inspection.node);
+  if (inspection && settings.bare) return nodeInBrief(snapshot, inspection);
   // The clauses after the visit would tell which of the candidates were pruned.
   const clauses = undecided.length ? frame.clauses.slice(0, 1) : frame.clauses;
   return `${clauses.join("; ")}.`;
+}
+
+/** The gist of the Node tab, which the bare player lacks. @param {Snapshot} snapshot @param {Inspection} inspection */
+function nodeInBrief(snapshot, { node, heuristic }) {
+  const { audit, lookahead } = snapshot.scene.details ?? {};
+  const audited = audit?.nodes[node];
+  if (audited) return `${audited.title}. ${audited.standing} ${audited.text}`;
+  const opened = lookahead?.nodes[node];
+  const look = opened?.looks[heuristic ?? 0];
+  return look ? `${opened.title}: ${look.product}. ${look.cost}` : nodeStory(snapshot, node);
 }
 
 /** A node's numbers, and what this search has done with it. @param {Snapshot} snapshot @param {number} node */

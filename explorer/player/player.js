@@ -48,7 +48,7 @@ export class Player {
     setPicture(scene.tree.picture);
     this.card = host.card ?? (scene.row && new RowCard(scene.row, undefined));
     this.searches = searchesOf(scene);
-    this.transport = new Transport(scene, (glide) => this.#moved(glide));
+    this.transport = new Transport(scene, (glide) => this.#moved(glide), host.range);
     this.finder = scene.record && new Finder(root, this.searches, this.transport, host);
     this.violations = new Violations(this);
     this.predictor = new Predictor(root, this.transport, () => this.#show(true));
@@ -72,11 +72,36 @@ export class Player {
     this.presenter = new Presenter(root, this.views.stages);
     this.numbers = new NumbersMenu(root, scene, host, () => this.transport.step);
     this.#assemble();
+    this.toStart();
+  }
+
+  /** Goes to where it opens. */
+  toStart() {
+    const { host, scene } = this;
     this.transport.seekStep(host.step ?? Infinity);
     const tab = host.tab ?? (scene.details?.code?.opens ? "Code" : null);
     if (tab) this.panel?.chooseNamed(tab);
     const isDirected = typeof host.step === "number" || host.tab;
     this.#pickNamed(host.node ?? (isDirected ? null : scene.opening));
+  }
+
+  toEnd() {
+    if (this.host.step === null)
+      this.toStart(); // the node that it opens on is open again
+    else this.toStep(Infinity);
+  }
+
+  /** @param {number} step */
+  toStep(step) {
+    this.transport.seekStep(step);
+  }
+
+  /** A clicker's press. @param {number} way */
+  page(way) {
+    const { host, transport } = this;
+    if (host.onPage) host.onPage(way);
+    else if (way > 0 ? transport.atEnd : transport.atStart) host.onEdge?.(way);
+    else transport.advance(way);
   }
 
   destroy() {
@@ -162,11 +187,20 @@ export class Player {
 
   export() {
     this.transport.pause();
+    const size = this.views.lensSize;
     // The host's dialog cannot show above a full screen.
     if (settings.presenting) this.presenter.toggle();
-    const { transport, numbers, finder, layout } = this;
-    const where = finder?.text ?? "";
-    this.host.onExport?.({ step: transport.step, hidden: numbers.hidden, where, layout });
+    const [{ scene, inspection }] = this.#snapshots;
+    const open = inspection && this.panel && scene.tree.nodes[inspection.node];
+    this.host.onExport?.({
+      step: this.transport.step,
+      hidden: this.numbers.hidden,
+      where: this.finder?.text ?? "",
+      layout: this.layout,
+      size,
+      node: open && open.kind !== "group" ? unspell(open.prefix) : null,
+      heuristic: inspection?.heuristic ?? null,
+    });
   }
 
   /** @returns {Panel} */
@@ -176,7 +210,10 @@ export class Player {
     const prefixOf = (/** @type {number} */ node) =>
       this.#snapshots[0].scene.tree.nodes[node].prefix;
     return new Panel(scene, {
-      redraw: () => this.#show(true),
+      redraw: () => {
+        this.#show(true);
+        this.host.onPanel?.();
+      },
       showTree: () => (this.views.onMap = false),
       jump: (step) => transport.seekStep(step),
       openViolation: (stop) => this.violations.open(stop),
@@ -254,6 +291,7 @@ export class Player {
     this.#show(glide);
     if (this.predictor.asking) this.transport.pause();
     this.host.onStep?.(atEnd ? null : step);
+    this.host.onMove?.(step);
   }
 
   /** @param {boolean} glide */

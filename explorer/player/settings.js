@@ -3,6 +3,10 @@ export const settings = {
   speed: 1,
   predicting: false,
   presenting: false,
+  /** Whether it is the bare player, which has no side panel. */
+  bare: false,
+  /** Whether it is in a frame of another page, from which it must not take the focus. */
+  framed: false,
   /** The condition whose matches are marked. */
   where: "",
   /** The tab in which a node opens. */

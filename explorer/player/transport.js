@@ -52,22 +52,29 @@ export class Transport {
   #stops = [];
   #stopMarks = html("div", { class: "matches", "aria-hidden": "true" });
 
-  /** @param {Scene} scene @param {(glide: boolean) => void} onMove */
-  constructor(scene, onMove) {
+  /** @param {Scene} scene @param {(glide: boolean) => void} onMove @param {[number, number]} range Of steps. */
+  constructor(scene, onMove, [from, to] = [0, Infinity]) {
     const steps = slidersSteps(scene);
     this.steps = steps;
     this.reachesAll = scene.record !== null;
-    this.last = steps.length - 1;
+    /** The positions at the two ends of the slider. */
+    this.first = Math.min(steps.length - 1, countUpTo(steps, from - 1));
+    this.last = Math.max(this.first, countUpTo(steps, to) - 1);
     this.onMove = onMove;
     this.play = button(() => this.toggle(), {
       class: "primary play",
       title: "Play or pause (Space)",
     });
-    this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
+    this.slider = html("input", {
+      type: "range",
+      min: this.first,
+      max: this.last,
+      "aria-label": "Step",
+    });
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber, false));
     this.marks = html("div", { class: "marks", "aria-hidden": "true" });
     this.counter = html("span", { class: "counter" });
-    this.counter.style.minWidth = `${7 + 2 * grouped(steps[this.last]).length}ch`;
+    this.counter.style.minWidth = `${7 + 2 * grouped(steps[steps.length - 1]).length}ch`;
     const options = SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`));
     const speed = html("select", { "aria-label": "Speed", title: "Speed" }, ...options);
     speed.value = String(settings.speed);
@@ -90,9 +97,10 @@ export class Transport {
 
   /** One for each place on the timeline that some of these steps share. @param {number[]} steps */
   #marksAt(steps, attributes = {}) {
-    const percents = steps.map(
-      (step) => Math.round((400 * this.#positionOf(step)) / this.last) / 4,
-    );
+    const { first, last } = this;
+    const percents = steps
+      .filter((step) => this.steps[first] <= step && step <= this.steps[last])
+      .map((step) => Math.round((400 * (this.#positionOf(step) - first)) / (last - first)) / 4);
     return [...new Set(percents)].map((percent) => {
       const mark = html("i", attributes);
       mark.style.left = `${percent}%`;
@@ -125,9 +133,10 @@ export class Transport {
 
   /** @param {number} step */
   seekStep(step) {
-    const next = this.steps[this.#positionOf(step)];
+    const next = this.#stepAt(this.#positionOf(step));
+    const isFoldedAway = this.steps[this.first] <= step && step < next;
     this.pause();
-    this.#move(this.reachesAll && step >= 0 && step < next ? Math.ceil(step) : next, false);
+    this.#move(this.reachesAll && isFoldedAway ? Math.ceil(step) : next, false);
   }
 
   /** @param {number} positions */
@@ -138,7 +147,11 @@ export class Transport {
 
   /** @param {number} position */
   #stepAt(position) {
-    return this.steps[Math.max(0, Math.min(this.last, position))];
+    return this.steps[Math.max(this.first, Math.min(this.last, position))];
+  }
+
+  get atStart() {
+    return this.step === this.steps[this.first];
   }
 
   get atEnd() {
@@ -147,7 +160,7 @@ export class Transport {
 
   toggle() {
     if (this.#timer) return this.pause();
-    if (this.atEnd) this.#move(0, false);
+    if (this.atEnd) this.#move(this.steps[this.first], false);
     this.play.replaceChildren(icon("pause"), "Pause");
     this.#schedule();
   }
@@ -160,7 +173,7 @@ export class Transport {
   }
 
   #schedule() {
-    const stepMs = (this.sweeps ? SWEEP_MS / this.last : STEP_MS) / settings.speed;
+    const stepMs = (this.sweeps ? SWEEP_MS / (this.last - this.first) : STEP_MS) / settings.speed;
     const stride = this.sweeps ? Math.ceil(FRAME_MS / stepMs) : 1;
     this.#timer = setTimeout(() => {
       const stop = this.#stops[countUpTo(this.#stops, this.step)] ?? Infinity;
@@ -176,7 +189,7 @@ export class Transport {
     this.step = step;
     this.position = this.#positionOf(step);
     this.onMove(glide);
-    const text = `Step ${grouped(this.step)} of ${grouped(this.steps[this.last])}`;
+    const text = `Step ${grouped(this.step)} of ${grouped(this.steps[this.steps.length - 1])}`;
     this.slider.value = String(this.position);
     keep(this.slider, "aria-valuetext", text);
     this.counter.textContent = text;

@@ -33,7 +33,7 @@ export class Violations {
     const others = flaws.map(({ step }) => step).filter((step) => !harmful.has(step));
     player.transport.mark(others, true);
     player.transport.mark([...harmful]);
-    this.element = html("span", { class: "group" });
+    this.element = html("span", { class: "group flaws" });
     if (flaws.length) {
       const words = flaws.every(({ violation }) => violation) ? "Next violation" : "Next flaw";
       this.element.append(button(() => this.next(), { title: `${words} (V)` }, words));
