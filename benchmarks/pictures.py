@@ -12,6 +12,7 @@ import pandas as pd
 from PIL import Image
 from playwright.sync_api import Page
 
+from benchmarks import routes
 from benchmarks.harness import chromium, running_app, served, settle, visit
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -36,7 +37,7 @@ def main() -> None:
             page = visit(browser, url, WINDOW, reduced_motion="reduce")
             _week_of_weather(page)
 
-            _open(page, f"{url}/lessons?lesson=tree&slide=3")
+            _open(page, f"{url}/lessons?lesson=astar&slide=8")
             page.get_by_role("button", name="Present").click()
             _save(page, "lesson")
 
@@ -56,6 +57,8 @@ def main() -> None:
         with served(folder / "site") as url:
             page.goto(url)
             _save(page, "site")
+
+        routes.make(browser, COMMAND, folder, PICTURES)
 
 
 def _guides_file(guide: str, folder: Path) -> Path:
