@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import cast
 
@@ -106,28 +107,14 @@ class DrawnNodes:
                 found.append((step, whole))
         return found
 
-    def shrinking(self, replay: Replay, group: Prefix) -> list[tuple[int, int, float, float]]:
-        """From which step a group has how many members, with their summed and their best edge.
+    def members(self, group: Prefix, unseen: Iterable[Prefix]) -> tuple[int, float, float]:
+        """How many members a group has, with their summed and their best edge.
 
-        A wide node's children are created one by one, and each is a member until then.
+        Its drawn siblings are members too, for as long as they are `unseen`.
         """
-        count = self.counts[group]
-        share = math.exp(self.log_edge[group] or 0.0)
-        log_best = self.log_best[group]
-        leaving = defaultdict[float, list[Prefix]](list)
-        for prefix in () if self._whole else self.children[group[:-1]]:
-            story = replay.stories.get(prefix)
-            if prefix in self.parents:
-                leaving[story.states[0][0] if story else math.inf].append(prefix)
-        found = []
-        for step in sorted({0, *leaving}, reverse=True):
-            if step < math.inf:
-                found.append((int(step), count, log(share), log_best))
-            edges = [self.log_edge[prefix] or 0.0 for prefix in leaving[step]]
-            count += len(edges)
-            share += math.fsum(map(math.exp, edges))
-            log_best = max([log_best, *edges])
-        return found[::-1]
+        edges = [self.log_edge[prefix] or 0.0 for prefix in unseen]
+        share = math.fsum(map(math.exp, [self.log_edge[group] or 0.0, *edges]))
+        return self.counts[group] + len(edges), log(share), max([self.log_best[group], *edges])
 
     def _add_groups(self, parent: Prefix) -> None:
         drawn = self.children[parent]

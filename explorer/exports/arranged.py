@@ -109,6 +109,10 @@ class Arranged(Still):
     def arrows(self) -> list[Arrow]:
         return self._meetings
 
+    @property
+    def has_sizes(self) -> bool:
+        return any(self._places[node]["form"] < CHIP for node in self.cards)
+
     def scale(self, node: int) -> float:
         return float(self._places[node]["scale"])
 
@@ -123,7 +127,7 @@ class Arranged(Still):
         if place["form"] == CARD:
             return super().shape(node)
         if place["form"] == CHIP:
-            return _chip(own, picture, **place["chip"])
+            return _chip(own, self.value(node, "name"), picture, **place["chip"])
         side = place["width"]
         box = shape("rect", "box", width=side, height=side, rx=0.3 * side)
         if place["form"] == ICON and picture and own["marks"]:
@@ -131,13 +135,12 @@ class Arranged(Still):
         return shape("g", "node mark", box)
 
 
-def _chip(node: TreeNode, picture: Picture | None, width: float, height: float) -> Shape:
+def _chip(node: TreeNode, name: str, picture: Picture | None, width: float, height: float) -> Shape:
     box = shape("rect", "box", width=width, height=height, rx=5)
     if picture and node["kind"] != "group" and node["level"]:
         scale = (width - 2 * CHIP_PADDING) / picture["width"]
         place = f"translate({CHIP_PADDING} {CHIP_PADDING}) scale({scale:.4g})"
         return shape("g", "node chip", box, shape("g", "picture", transform=place, data_picture=""))
-    name = node["name"]
     if name.endswith(","):  # a card would go on in its second line
         name = f"{name[:-1]}…"
     return shape(

@@ -123,18 +123,19 @@ class SceneBuilder:
         told = frames(replay, told_steps(replay, self.selection, plan.stop), index, self.labels)
         if plan.greedy:
             told[-1]["clauses"] = [missed(replay, plan.greedy, self.labels)]
+        shown = Showing(self.annotated, self.drawn, index, replay, plan).timelines()
         return {
             "title": method.title,
             "frontier": scale.words(method.frontier or "queue"),
             "priority": method.priority,
             "sampling": replay.sampling,
             "pseudocode": [(scale.words(line.text), line.moment) for line in method.pseudocode],
-            **Showing(self.annotated, self.drawn, index, replay, plan).timelines(),
+            **shown,
             "frames": told,
             "cells": [(cell.key, cell.symbol, cell.in_use) for cell in cells],
             "numbers": geometry.numbers(plan.grid),
             "values": {cell.key: [cell.values[prefix] for prefix in index] for cell in cells},
-            "groups": groups(self.drawn, replay, index, scale),
+            "groups": groups(self.drawn, replay, index, scale, shown),
             "noted": noted_timelines(replay, index, self.selection.steps, scale),
             "shapes": geometry.shapes(plan.grid),
             "arrows": arrows,

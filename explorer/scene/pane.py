@@ -1,5 +1,7 @@
 """One search's part of a scene: its numbers, its arrows, and a frame for each step."""
 
+import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -14,7 +16,8 @@ from explorer.scene.notation import Labels, counted
 from explorer.scene.routing import Hop
 from explorer.scene.scale import Scale
 from explorer.scene.sentences import clauses, moment
-from explorer.scene.types import Arrow, Curve, Frame
+from explorer.scene.timelines import timeline, value_at
+from explorer.scene.types import Arrow, Curve, Frame, Shown
 
 
 def cells(
@@ -45,11 +48,20 @@ def cells(
 
 
 def groups(
-    drawn: DrawnNodes, replay: Replay, index: dict[Prefix, int], scale: Scale
+    drawn: DrawnNodes, replay: Replay, index: dict[Prefix, int], scale: Scale, shown: Shown
 ) -> dict[str, list[tuple[int, dict[str, str]]]]:
-    """A group's name, its g and its edge change as its members are created."""
+    """A group's name, its g and its edge change whenever one of its members shows by itself."""
+    lit = defaultdict[int, list[tuple[int, bool]]](list)
+    for (step, nodes), (until, _) in pairwise([*shown["highlights"], (sys.maxsize, [])]):
+        for node, _ in nodes:
+            lit[node] += [(step, True), (until, False)]
 
-    def texts(group: Prefix, count: int, log_sum: float, log_best: float) -> dict[str, str]:
+    def shows(node: int, step: int) -> bool:
+        return bool(value_at(shown["states"][node], step, "")) or value_at(lit[node], step, False)
+
+    def texts(group: Prefix, siblings: list[Prefix], step: int) -> dict[str, str]:
+        unseen = (prefix for prefix in siblings if not shows(index[prefix], step))
+        count, log_sum, log_best = drawn.members(group, unseen)
         above = drawn.log_g[group[:-1]]
         return {
             "name": counted(count, "other"),
@@ -57,14 +69,15 @@ def groups(
             "edge": scale.of_group(log_sum, log_best),
         }
 
-    return {
-        str(index[group]): [
-            (step, texts(group, count, log_sum, log_best))
-            for step, count, log_sum, log_best in drawn.shrinking(replay, group)
-        ]
-        for group in drawn.counts
-        if group[:-1] in replay.others
-    }
+    def changes(group: Prefix) -> list[tuple[int, dict[str, str]]]:
+        siblings = [prefix for prefix in drawn.children[group[:-1]] if prefix in index]
+        nodes = (index[prefix] for prefix in siblings)
+        steps = {step for node in nodes for step, _ in (*shown["states"][node][:1], *lit[node])}
+        return timeline(
+            (it, texts(group, siblings, it)) for it in sorted({0, *steps} - {sys.maxsize})
+        )
+
+    return {str(index[it]): changes(it) for it in drawn.counts if it[:-1] in replay.others}
 
 
 def hops(replay: Replay, selection: Selection) -> dict[int, Hop]:
