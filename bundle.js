@@ -14,6 +14,7 @@ for (const host of readdirSync(`${player}/hosts`)) {
     entryPoints: [`${player}/hosts/${host}`],
     outdir,
     bundle: true,
+    loader: { ".woff2": "empty" }, // Temml's font is only for a second kind of script letters
     minify: true,
     metafile: true,
     // A browser runs no module from file://, and the site's lessons should play from there too.

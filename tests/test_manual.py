@@ -95,7 +95,8 @@ def test_a_reader_can_follow_the_page(page, own_files, monkeypatch, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_links_lead_somewhere(page):
-    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', read(page)):
+    prose = re.sub(r"(?ms)^```.*?^```", "", read(page))
+    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', prose):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         assert target.exists(), link

@@ -146,7 +146,7 @@ def test_a_trace(method):
         trace = Trace.loads(given.encode(), "t.json")
         for scale in (PROBABILITIES, COSTS):
             assert json.dumps(scene := stored_scene(trace, scale), allow_nan=False)
-            assert table.csv(trace, scale)
+            assert table.Table(trace, scale, None, None).csv()
         assert figure.svg(Still.at(scene, None))
 
     check_all(80, mutate, use)

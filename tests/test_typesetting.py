@@ -104,7 +104,8 @@ def test_in_beamer_it_has_a_slide_for_each_step(name, tmp_path):
     assert len(slides) == len(player._exportable.figure(())["steps"])
     for step, slide in enumerate(slides):
         assert f"step {step}" in slide
-        if "screen" not in name or step == len(slides) - 1:  # alone, a step has other cards
+        # By itself, step 0 has the tree's outline, and a step as on screen has other cards.
+        if step == len(slides) - 1 or (step and "screen" not in name):
             assert numbers_in(slide) == numbers_drawn(player, tmp_path, step=step), step
 
 
@@ -179,6 +180,17 @@ def test_a_trace_table_has_the_numbers_of_its_csv_file(name, preamble):
     printed = [float(number) for number in re.findall(r"\d+\.?\d*", page)]
     for g in pd.read_csv("a.csv")["g"]:
         assert pytest.approx(g, rel=0.006) in printed
+
+
+def test_a_long_table_runs_over_pages_if_the_document_can():
+    explorer.show(explorer.tree_from_link("/?data=yeast&row=56"), "greedy").save("a.tex")
+    explorer.show(explorer.tree_from_link("/?data=yeast&row=56")).save("b.tex")
+    wide = r"\usepackage{longtable,booktabs}\usepackage[margin=2cm]{geometry}"
+    pages = typeset(r"\input{b.tex}", preamble=wide)
+    assert len(pages) > 1
+    assert re.search(r"^46\b", pages[-1], re.MULTILINE)
+    [page] = typeset(r"\noindent\input{a.tex}", preamble=r"\usepackage[margin=2cm]{geometry}")
+    assert re.search(r"^15\b", page, re.MULTILINE)
 
 
 def test_a_studys_tables_are_written_with_booktabs(tmp_path):

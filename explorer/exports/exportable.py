@@ -116,6 +116,11 @@ class Exportable:
         scene = self.figure(())
         if refusal := too_long(scene, MOST_PAGES):
             raise InputError(f"{refusal} Export single steps, or a search with a lower budget.")
+        # The outline that the player shows before the first step would give the end away.
+        for pane in scene["panes"]:
+            pane["highlights"] = [
+                (step, nodes if step else []) for step, nodes in pane["highlights"]
+            ]
         return self._moments(scene, range(len(scene["steps"])))
 
     def frames(self) -> Sequence[Moment]:
@@ -130,7 +135,8 @@ class Exportable:
         if self.layout == "screen" and (found := arranged(scene, positions, opened, self.size)):
             return found
         panes = scene["panes"]
-        if opened and not self.as_seen and self.layout == "tree" and not scene["whole"]:
+        stands_alone = self.layout == "tree" and not (self.as_seen or scene["whole"])
+        if opened and opened.marks and stands_alone:
             return [[Alone(scene, panes[0], at, opened)] for at in positions]
         return [[Still(scene, pane, at, self.layout, opened) for pane in panes] for at in positions]
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import vl_convert
 from PIL import Image
-from pypdf import PdfWriter
 
 from explorer.exports import figure
 from explorer.exports.figure import MARGIN, Moment, Pages, Window, title_height
@@ -42,6 +41,8 @@ def pdf(moments: Sequence[Moment]) -> bytes:
     files = map(vl_convert.svg_to_pdf, pages.svgs(scale))
     if len(moments) == 1:
         return next(files)
+    from pypdf import PdfWriter  # imported late, or every start would wait for it
+
     whole = PdfWriter()
     for file in files:
         whole.append(io.BytesIO(file))

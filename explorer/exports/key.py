@@ -38,6 +38,15 @@ def _entries(stills: Sequence[Still]) -> Iterator[tuple[str, Shape]]:
     for mark, name in first.opened.key if first.opened else ():
         if mark.lower() in used:
             yield name, shape("path", "edge", d="M0 10H34", data_role="plain", data_mark=mark)
+    if any(still.has_sizes for still in stills):
+        large = shape("rect", "box", width=20, height=20, rx=6)
+        sample = shape("g", "node mark", large, data_state="expanded")
+        yield (
+            "larger is likelier"
+            if first.scene["scale"] == "probabilities"
+            else "larger is cheaper",
+            sample,
+        )
     for name, sample in first.scene["legend"]:
         if any(_has(still, sample) for still in stills):
             yield name, sample

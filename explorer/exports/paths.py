@@ -3,13 +3,14 @@
 from typing import Any
 
 from fontTools.pens.boundsPen import BoundsPen
-from fontTools.svgLib.path import parse_path
 
 from core.errors import InputError
 
 
 def trace_path(data: str, pen: Any) -> None:
     """Draws the path with a pen of fontTools, in absolute lines and curves."""
+    from fontTools.svgLib.path import parse_path  # imported late, or every start would wait for it
+
     try:
         parse_path(data, pen)
     except (ValueError, IndexError, TypeError) as error:

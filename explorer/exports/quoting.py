@@ -49,6 +49,8 @@ _CHARACTER = r"""\providecommand\pccchar[2]{{\def\TextSymbolUnavailable##1{[U+#1
 _RULES = "".join(
     rf"\providecommand\{rule}{{\hline}}" for rule in ("toprule", "midrule", "bottomrule")
 )
+_OVER_PAGES = r"""\ifdefined\longtable\let\pcctable\longtable\let\endpcctable\endlongtable
+\else\let\pcctable\tabular\let\endpcctable\endtabular\fi"""
 
 
 def latex_text(text: str) -> str:
@@ -89,14 +91,19 @@ def self_contained(source: str) -> str:
     return _CHARACTER + source if r"\pccchar" in source else source
 
 
-def latex_table(columns: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are LaTeX already. Its rules are those of booktabs, or without that plain lines."""
+def latex_table(
+    columns: str, head: Sequence[str], rows: Iterable[Sequence[str]], *, long: bool = False
+) -> str:
+    """The cells are LaTeX already. Its rules are those of booktabs, or without that plain lines.
+
+    A `long` one runs over several pages, if the document has the package for that.
+    """
     first, *lines = (" & ".join(row) + r" \\" for row in (head, *rows))
     body = [r"\toprule", first, r"\midrule", *lines, r"\bottomrule"]
-    table = [
-        f"{{{_RULES}\\tabcolsep=4pt%",
-        f"\\begin{{tabular}}{{{columns}}}",
-        *body,
-        "\\end{tabular}}\n",
-    ]
+    setup = [rf"{{{_RULES}\tabcolsep=4pt%"]
+    kind = "tabular"
+    if long:
+        kind = "pcctable"
+        setup.append(_OVER_PAGES)
+    table = [*setup, rf"\begin{{{kind}}}{{{columns}}}", *body, rf"\end{{{kind}}}}}", ""]
     return self_contained("\n".join(table))

@@ -91,6 +91,11 @@ class Still:
             ends += [top, top + TAG_HEIGHT]
         return min(ends), max(ends)
 
+    @property
+    def has_sizes(self) -> bool:
+        """Whether some nodes are only as large as their g."""
+        return False
+
     def scale(self, node: int) -> float:
         """By how much a node's shape is enlarged."""
         return 1

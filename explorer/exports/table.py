@@ -18,7 +18,9 @@ from explorer.scene.notation import Labels, counted
 from explorer.scene.scale import Scale
 
 QUEUE_SHOWN = 40
-UNVISITED_PRINTED = 20
+QUEUE_PRINTED, UNVISITED_PRINTED = 10, 20
+LEAST_ROOM = "100pt"  # for the names and the queue, even if the table is then wider than its column
+ROWS_OF_A_PAGE = 12
 SHORT_NAME = 9  # characters
 _NUMBERS = ("g", "h", "e", "f", "h*")
 
@@ -46,7 +48,7 @@ class Table:
         self._head = ["step", "node", "g", "h", self._scale.e, *audited, "queue"]
 
     def csv(self) -> str:
-        visits = list(self._visits())
+        visits = list(self._visits(QUEUE_SHOWN))
         rows = [
             [
                 _number(cell) if name in _NUMBERS and cell else cell
@@ -57,7 +59,7 @@ class Table:
         return csv_text(self._head, rows, marked=True)
 
     def latex(self) -> str:
-        visits = list(self._visits())
+        visits = list(self._visits(QUEUE_PRINTED))
         unvisited = self._unvisited(visits)
         lines = (*visits, *unvisited[:UNVISITED_PRINTED])
         rows = [list(map(latex_text, self._cells(line, 3))) for line in lines]
@@ -71,23 +73,26 @@ class Table:
             words = f"and {counted(more, 'more violation')}"
             rows.append(["", rf"\multicolumn{{{len(self._head) - 1}}}{{l}}{{{words}}}"])
         head = [latex_symbol(name) if name in _NUMBERS else name for name in self._head]
-        return latex_table("rlrrrrll" if self._audit else "rlrrrl", head, rows)
+        columns = "rlrrrrll" if self._audit else "rlrrrl"
+        table = latex_table(columns, head, rows, long=len(rows) > ROWS_OF_A_PAGE)
+        rest = rf"\dimexpr\linewidth-{240 if self._audit else 160}pt\relax"
+        room = rf"\dimexpr\ifdim{rest}<{LEAST_ROOM} {LEAST_ROOM}\else{rest}\fi\relax"
+        return f"\\def\\pccroom{{{room}}}%\n{table}"
 
     def _wrapped(self, cell: str, share: float) -> str:
         """A cell that takes this share of the line that the columns of numbers leave."""
-        width = rf"{share}\dimexpr\linewidth-{240 if self._audit else 160}pt"
-        return rf"\parbox[t]{{{width}}}{{\raggedright {cell}\strut}}"
+        return rf"\parbox[t]{{{share}\pccroom}}{{\raggedright {cell}\strut}}"
 
     def _name(self, prefix: Prefix) -> str:
         # The brackets keep a spreadsheet from reading 011 as eleven.
         return f"[{self._labels.text(prefix)}]"
 
-    def _visits(self) -> Iterator[_Line]:
+    def _visits(self, longest_queue: int) -> Iterator[_Line]:
         replay = self._replay
         for step in replay.steps[1:][: self._last_step]:
             cause = step.cause
             assert cause is not None
-            nodes = [replay.stories[prefix].node for prefix in step.frontier]
+            nodes = [replay.stories[prefix].node for prefix in step.frontier[:longest_queue]]
             ranks = {node.prefix: replay.log_e(node.log_g, node.log_h) for node in nodes}
             queue = [f"{self._name(node)} {self._scale.value(e)}" for node, e in ranks.items()]
             if more := step.frontier_size - len(queue):

@@ -197,12 +197,15 @@ class Writer:
     def _cell(self, cell: Shape, frame: Frame, look: str, is_faint: bool) -> Iterator[str]:
         parts = {_classes(part)[0]: part for part in _parts(cell)}
         styles = f"{look}, {self._use('text')}"
+        room = None
         if "band" in parts and not is_faint:
+            [start] = _measures(parts["value"], "x")
+            room = sum(_measures(parts["band"], "x", "width")) - start - 1  # bold digits are wide
             yield self._box(parts["band"], frame, self._use("band"))
             styles += f", {self._use('in use')}"
         symbol = (_words(parts[it]) if it in parts else "" for it in ("letter", "sub", "sup"))
         yield self._text(parts["letter"], frame, styles, latex=latex_symbol(*symbol))
-        yield self._text(parts["value"], frame, styles)
+        yield self._text(parts["value"], frame, styles, room=room)
 
     def _picture(self, picture: Shape, frame: Frame) -> Iterable[str]:
         inner = frame.inside(picture)

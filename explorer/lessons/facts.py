@@ -19,7 +19,7 @@ from explorer.scene.notation import Labels, without_pictures
 from explorer.scene.scale import COSTS, PROBABILITIES
 from explorer.searches import PageSearch
 
-FACT = re.compile(r"\{(\w+) *([^{}]*)\}")
+FACT = re.compile(r"\{([^\W\d]\w*)(?: +|(?=\}))([^{}]*)\}")
 # TeX has braces of its own: those of one letter, and those after a command, a ^ or a _.
 _FACT_IN_FORMULA = re.compile(rf"(?<![\w^}}\]])(?!\{{\w\}}){FACT.pattern}")
 

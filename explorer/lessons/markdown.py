@@ -23,14 +23,18 @@ from explorer.scene.types import Shape
 Markup = list[Shape | str]
 
 _ENDS_A_SENTENCE = re.compile(r"([.:!?]\**|\$\$)$")
+_TWO_ITEMS = re.compile(r" *(?:([-*+]) .*\n *\1 |1\. .*\n *2\. )")
+_STARRED = re.compile(r"(\**)\b(A|IDA|h)$")
 _BETWEEN_WORDS = re.compile(r"[\w)\]]\*+[\w(\[]")
 
 
 def _list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """In the middle of a sentence, a line that begins with a minus sign begins no list."""
+    """In the middle of a sentence, one line that begins with a minus sign is no list."""
     if silent and state.parentType == "paragraph" and state.listIndent < 0:
         before = state.src[state.bMarks[start - 1] : state.eMarks[start - 1]]
-        if not _ENDS_A_SENTENCE.search(before):
+        if not (
+            _ENDS_A_SENTENCE.search(before) or _TWO_ITEMS.match(state.src, state.bMarks[start])
+        ):
             return False
     return list_block(state, start, end, silent)
 
@@ -43,7 +47,18 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         state.pending += product[0][1:-1]
         state.pos = product.end() - 1
         return True
+    if _is_part_of_a_name(state.src, state.pos):
+        state.pending += "*"
+        state.pos += 1
+        return True
     return emphasis.tokenize(state, silent)
+
+
+def _is_part_of_a_name(text: str, place: int) -> bool:
+    """The star of A* and h* is, even inside **A* search**. The second one of *h* is not."""
+    name = _STARRED.search(text[max(0, place - 8) : place])
+    stars = len(text) - place - len(text[place:].lstrip("*"))
+    return name is not None and stars % 2 == 1 and (name[2] != "h" or len(name[1]) != stars)
 
 
 def _escape(state: StateInline, silent: bool) -> bool:

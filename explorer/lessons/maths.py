@@ -18,8 +18,7 @@ def formula(tex: str, *, displayed: bool) -> Shape:
     result = engine.run("maths", tex=tex, displayMode=displayed)
     if "error" in result:
         raise InputError(f"Cannot read the formula {tex!r:.60}. {result['error']}.")
-    [math] = ET.fromstring(result["mathml"])
-    return _shape(math)
+    return _shape(ET.fromstring(result["mathml"]))
 
 
 def as_text(text: str) -> str:

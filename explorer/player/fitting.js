@@ -14,6 +14,16 @@ export function loosen(root) {
   root.dataset.tight = "";
 }
 
+/** A formula cannot be broken into lines. @param {HTMLElement} banner */
+function narrowFormulas(banner) {
+  for (const formula of banner.querySelectorAll("math")) {
+    formula.style.zoom = "";
+    const room = formula.closest("li, p, .lesson > div")?.clientWidth ?? 0;
+    const width = Math.max(formula.scrollWidth, formula.firstElementChild?.scrollWidth ?? 0);
+    if (width > room) formula.style.zoom = String((0.95 * room) / width);
+  }
+}
+
 /** It never loosens, or parts would come and go with each step. @param {HTMLElement} root */
 export function tighten(root) {
   const degrees = root.dataset.tight ? root.dataset.tight.split(" ") : [];
@@ -24,5 +34,6 @@ export function tighten(root) {
     degrees.push(String(degrees.length + 1));
     root.dataset.tight = degrees.join(" ");
   }
+  narrowFormulas(banner);
   for (const size of TEXT_SIZES) if (overflows(banner)) banner.style.fontSize = `${size}em`;
 }

@@ -96,9 +96,15 @@ def export_dialog(search: Exportable, scene: Scene, stem: str, link: str | None)
             "Save the HTML player beside your page, and paste this. In reveal.js and Quarto, the "
             "script lets your clicker step through the search."
         )
-        is_over = search.step == scene["steps"][-1]  # then a clicker would have nothing to do
-        st.code(snippet(f"{stem}.html", 0 if is_over else search.step), language="html")
+        st.code(snippet(f"{stem}.html", _first_step(search, scene)), language="html")
     st.components.v2.component("escape", js=_CLOSE_ON_ESCAPE, isolate_styles=False)()
+
+
+def _first_step(search: Exportable, scene: Scene) -> int:
+    """At a search's end, a clicker would have nothing to do. But an audit is about its end."""
+    is_over = search.step == scene["steps"][-1]
+    is_audit = "audit" in (scene["details"] or {})
+    return 0 if is_over and not is_audit else search.step or 0
 
 
 def _formats_in(group: str) -> dict[str, Format]:

@@ -23,7 +23,8 @@ WALK = """async (root, least) => {
       if (hidden > 2 || bottom > innerHeight + 1 || right > innerWidth + 1)
         note(`${box.className || box.localName} is cut off`);
     }
-    if (root.querySelector(".panel[data-chosen=true] .body")?.clientHeight < 60) note("no panel");
+    const subject = root.querySelector("[data-about-panel=true] ~ .panel .body");
+    if (subject?.clientHeight < 60) note("no panel");
     // A long trellis is wider than a small view, which moves along it.
     if (all('.tree:not(.trellis) [data-cut="true"]').length) note("a node is cut off");
     for (const text of all(".lesson p, .panel :is(p, td, li, text)")) {

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
+from benchmarks.harness import served
 from core import TableTree, audit
 from explorer.exports import page as exported
 from explorer.exports.embedding import snippet
@@ -24,6 +25,7 @@ REVEAL = ROOT / "node_modules/reveal.js/dist"
 DECK = """<!doctype html><link rel="stylesheet" href="reveal.css">
 <div class="reveal"><div class="slides">{}</div></div>
 <script src="reveal.js"></script><script>Reveal.initialize({{transition: "none"}})</script>"""
+NOTES = '<script src="notes.js"></script><script>Reveal.initialize({plugins: [RevealNotes], '
 SCRIPT = f"<script>{assets.deck_script()}</script>"
 
 
@@ -161,6 +163,54 @@ def test_several_players_take_their_turns_and_nothing_else_holds_the_deck_up(dec
     step_through(page, "PageDown", [2, 3, 4], number=3)
     page.keyboard.press("PageDown")
     assert_on_slide(page, 4)
+
+
+def test_a_player_in_a_fragment_waits_for_it_and_typing_moves_none(deck):
+    hidden = f'<input><div class="fragment">{frame("search.html?embed=1")}</div>'
+    page = deck(hidden + SCRIPT, at="#/1")
+    assert_on_slide(page, 1)
+    page.keyboard.press("PageDown")
+    expect(page.locator(".fragment.visible")).to_have_count(1)
+    page.locator("section > input").press_sequentially("a b")
+    expect(page.locator("section > input")).to_have_value("a b")
+    page.locator("section > input").blur()
+    step_through(page, "PageDown", [1, 2])
+
+
+def test_the_speaker_view_leads_the_audiences_player(browser, folder):
+    shutil.copy(REVEAL / "plugin/notes.js", folder)
+    source = DECK.format(f"<section>{snippet('search.html', 2)}</section><section>After</section>")
+    source = source.replace("<script>Reveal.initialize({", NOTES)
+    (folder / "speaker.html").write_text(source, encoding="utf-8")
+    with served(folder) as url, browser.new_page() as page:
+        page.goto(f"{url}speaker.html")
+        assert_on_slide(page, 0)
+        with page.expect_popup() as opened:
+            page.keyboard.press("s")
+        speaker = opened.value
+        preview = speaker.locator("#current-slide iframe").element_handle().content_frame()
+        preview.wait_for_function("window.Reveal?.isReady() && window.pccPlayers")
+        assert_on_slide(preview, 0)
+        for step in ("3", "4"):
+            speaker.keyboard.press("PageDown")
+            expect(slider(player(page))).to_have_value(step)
+            expect(slider(player(preview))).to_have_value(step)
+        speaker.keyboard.press("PageDown")
+        assert_on_slide(page, 1)
+        assert_on_slide(preview, 1)
+
+
+def test_a_formula_that_is_too_wide_is_made_to_fit(folder, open_file):
+    terms = " + ".join(rf"\mathbf{{y}}_{{{n}}}" for n in range(20))
+    text = f"# A\ngoal: B\n## C\nshow: /\n$$ {terms} $$\n\n- So ${terms}$."
+    (folder / "wide.md").write_text(text, encoding="utf-8")
+    lesson = lesson_with_markup(folder / "wide.md")
+    (folder / "wide.html").write_text(exported.html("A", {"lesson": lesson}), encoding="utf-8")
+    page = open_file("wide.html?embed=1", size=(960, 540))
+    banner = page.locator(".lesson").bounding_box()
+    expect(page.locator("msub")).to_have_count(40)
+    for box in (term.bounding_box() for term in page.locator("msub").all()):
+        assert banner["x"] < box["x"] < box["x"] + box["width"] < banner["x"] + banner["width"]
 
 
 def test_the_messages(folder, open_file):

@@ -69,6 +69,30 @@ def test_no_node_moves_from_page_to_page(player):
     assert len(pages[1]) < len(pages[-1])
 
 
+def test_the_first_page_does_not_give_the_end_away():
+    pages = Pages(explorer.show(DEEP.table_tree())._exportable.at("all").pages())
+    assert list(places_in(next(pages.svgs()))) == [(0, "")]
+
+
+@pytest.mark.parametrize("layout", ["tree", "screen"])
+def test_each_token_is_counted_once_on_every_page(layout):
+    """The last page also shows the way to the better text, which the beam never created."""
+    search = explorer.show(explorer.tree_from_link("/?data=next-words"), layout=layout)._exportable
+    groups = 0
+    for svg in Pages(search.at("all").pages()).svgs():
+        nodes = ET.fromstring(svg).findall(".//*[@data-prefix]")
+        drawn = {node.get("data-prefix"): "".join(node.itertext()) for node in nodes}
+        for prefix, words in drawn.items():
+            if count := re.match(r"([\d,]+) others", words):
+                parent = unspell(prefix.removesuffix("+others"))
+                siblings = [
+                    it for it in drawn if it and "+" not in it and unspell(it)[:-1] == parent
+                ]
+                assert int(count[1].replace(",", "")) + len(siblings) == 50_257
+                groups += 1
+    assert groups > 20
+
+
 def test_the_sentence_can_be_left_out(tmp_path):
     path = saved(explorer.show(TableTree(PAPER)), tmp_path, ".pdf", step="all", hide="sentence")
     assert not any("Visited" in page.extract_text() for page in PdfReader(path).pages)

@@ -72,6 +72,10 @@ def test_so_does_any_mixture_of_the_words_of_search(seed, tmp_path):
             "<p><em>Proof.</em> A* stops.</p><p>Then <em>h</em>.</p>",
         ),
         ("Steps:\n- one\n  more\n- two", "<p>Steps:</p><ul><li>one more</li><li>two</li></ul>"),
+        ("Two things\n- a\n- b", "<p>Two things</p><ul><li>a</li><li>b</li></ul>"),
+        ("**A* search**, *A* search*", "<p><strong>A* search</strong>, <em>A* search</em></p>"),
+        ("**only h***, **h**", "<p><strong>only h*</strong>, <strong>h</strong></p>"),
+        ("The sets {0, 1} and {a, b}", "<p>The sets {0, 1} and {a, b}</p>"),
         ("1. a\n   - b\n2. c", "<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>"),
         ("So\n\n$$\n\\frac{g}{h}\n$$\n\nholds", r"<p>So</p><block \frac{g}{h}><p>holds</p>"),
         (
@@ -97,15 +101,20 @@ def test_the_answers_to_a_question_take_it_too(tmp_path):
     assert outline(option["text"] + option["reason"]) == "<math h^*>It is <strong>exact</strong>."
 
 
-def test_a_formula_cannot_link_or_load_anything(tmp_path):
-    tex = r"$\href{javascript:alert(1)}{a} \includegraphics{b.png} \htmlStyle{color:red}{c}$"
-    variant, _ = slide(tmp_path, tex)
+@pytest.mark.parametrize(
+    "tex", [r"\href{a.html}{a}", r"\includegraphics{b.png}", r"\style{top:0}{c}"]
+)
+def test_a_formula_cannot_link_load_or_style_anything(tex, tmp_path):
+    variant, [_] = slide(tmp_path, f"${tex}$")
+    assert outline(variant["text"]) == f"<p>${tex}$</p>"
 
-    def attributes(markup):
-        shapes = [part for part in markup if not isinstance(part, str)]
-        return {name for it in shapes for name in (*it["attributes"], *attributes(it["children"]))}
 
-    assert attributes(variant["text"]) == {"encoding", "mathcolor"}
+def test_a_bold_letter_is_another_letter(tmp_path):
+    """Chromium ignores the attribute that asks for another kind of letter."""
+    variant, _ = slide(tmp_path, r"$\mathbf{y} \in \mathbb{R}$")
+    assert words_of(variant["text"]).startswith(
+        "\N{MATHEMATICAL BOLD SMALL Y}∈\N{DOUBLE-STRUCK CAPITAL R}"
+    )
 
 
 def test_a_picture_is_built_in(tmp_path):
@@ -119,7 +128,7 @@ def test_a_picture_is_built_in(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (r"$h \gee 1$", r"Undefined control sequence: \gee"),
+        (r"$h \gee 1$", r"Unsupported function name: \gee"),
         (r"$\def\a{\a\a}\a$", "Too many expansions"),
         (f"${'x' * 2001}$", "at most 2,000 characters"),
         (f"${'(^{' * 300}{'}' * 300}$", "nested too deeply"),

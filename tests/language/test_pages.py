@@ -147,8 +147,9 @@ def test_every_export_names_the_tokens(tmp_path, capsys):
     words = ["search", "next-words", "--prompt", "and they lived happily ever", "--tokens", "6"]
     for ending in FORMATS:
         assert main([*words, "--method", "beam:2", "--out", str(tmp_path / f"run{ending}")]) == 0
-    for ending in (".svg", ".dot", ".csv", ".tex"):
-        assert "·after" in (tmp_path / f"run{ending}").read_text(encoding="utf-8")
+    for ending in (".svg", ".dot", ".csv", ".tex", ".tikz"):
+        text = (tmp_path / f"run{ending}").read_text(encoding="utf-8")
+        assert "·after" in text.replace(r"$\cdot$", "·")
     verdict = stored_scene(Trace.load(tmp_path / "run.json"))["panes"][0]["verdict"]
     assert "`·after.<|endoftext|>`, with 0.0115" in verdict["text"]
     assert main(["audit", "next-words", "--heuristic", "1"]) == 0

@@ -1,14 +1,18 @@
 // TeX as MathML, for explorer/lessons/maths.py, which runs this without a browser.
-import katex from "katex";
+import temml from "temml";
 
 /** @param {{tex: string, displayMode: boolean}} asked */
 function typeset({ tex, displayMode }) {
   try {
-    return { mathml: katex.renderToString(tex, { displayMode, output: "mathml", strict: false }) };
+    const options = { displayMode, annotate: true, xml: true, throwOnError: true };
+    return { mathml: temml.renderToString(tex, options) };
   } catch (error) {
-    if (error instanceof katex.ParseError) return { error: error.rawMessage };
     if (error instanceof RangeError) return { error: "It is nested too deeply" };
-    throw error;
+    return {
+      error: String(error instanceof Error ? error.message : error)
+        .split(" at ")[0]
+        .trim(),
+    };
   }
 }
 
