@@ -47,7 +47,7 @@ def test_at_every_step_the_children_on_screen_are_the_whole_vocabulary(page):
     nodes, checked = scene["tree"]["nodes"], 0
     for step in scene["steps"]:
         for still in Still.at(scene, step):
-            shown = [node for node, state in still.states.items() if state != "unreached"]
+            shown = list(still.states)
             for group in (node for node in shown if nodes[node]["kind"] == "group"):
                 parent = nodes[group]["edge"]["parent"]
                 below = [node for node in shown[1:] if nodes[node]["edge"]["parent"] == parent]
